@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseEnv } from 'node:util';
+import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
+import { type Config, ConfigSchema } from './schema.js';
+
+export type { Config };
+export type Environment = Record<string, string | undefined>;
+
+/** Validates settings. An empty value counts as unset. */
+export function parseConfig(environment: Environment): Config {
+  const given = Object.entries(environment).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
+  const result = ConfigSchema.safeParse(Object.fromEntries(given));
+  if (!result.success) {
+    const faults = result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`);
+    throw new OperatorError(`${[...new Set(faults)].join('; ')}. Correct it in the environment or in .env.`);
+  }
+  return { ...result.data, DATA_DIR: resolve(result.data.DATA_DIR) };
+}
+
+/** The process's environment, over the `.env` file of the working directory. */
+export function readEnvironment(file = '.env'): Environment {
+  try {
+    const bytes = readFileSync(file);
+    // Windows PowerShell saves UTF-16. The decoder drops either byte order mark.
+    const content = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+    return { ...parseEnv(content), ...process.env };
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return process.env;
+    throw new OperatorError(`Cannot read ${file}: ${messageOf(error)}. Fix or remove the file.`);
+  }
+}
+
+/** A URL that is safe to log: no user, password or query. */
+export function withoutCredentials(address: string): string {
+  const { protocol, host, pathname } = new URL(address);
+  return `${protocol}//${host}${pathname}`;
+}

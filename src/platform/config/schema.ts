@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { list, number, port, text, url } from './values.js';
+
+/** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
+export const ConfigSchema = z.object({
+  HOST: text.default('127.0.0.1'),
+  PORT: port.default(8080),
+  ALLOWED_HOSTS: list.default([]),
+  CORS_ORIGINS: list
+    .pipe(
+      z.array(
+        url('http', 'https').transform((origin) => new URL(origin).origin),
+      ),
+    )
+    .default([]),
+
+  DATA_DIR: text.default('./data'),
+  DATABASE_URL: url('postgres', 'postgresql').optional(),
+  DATABASE_POOL_SIZE: number(2, 200).pipe(z.int('must be a whole number')).default(10),
+  REDIS_URL: url('redis', 'rediss').optional(),
+
+  MQTT_URL: url('mqtt', 'mqtts', 'ws', 'wss').optional(),
+  /** Unset means 1883, or any free port when that one is taken. */
+  MQTT_PORT: port.optional(),
+  MQTT_USERNAME: text.optional(),
+  MQTT_PASSWORD: text.optional(),
+  FLEET_TELEMETRY_TOPIC_BASE: text
+    .regex(/^[^+#$/]([^+#]*[^+#/])?$/, 'must be an MQTT topic without wildcards or outer slashes')
+    .default('telemetry'),
+  FLEET_TELEMETRY_REDIS_URL: url('redis', 'rediss').optional(),
+
+  DRIVE_MAX_STOP_S: number(0, 3600).default(30),
+  DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),
+  DRIVE_MIN_DISTANCE_M: number(0, 10_000).default(10),
+  DRIVE_MAX_UNSEEN_START_M: number(0, 1_000_000).default(20_000),
+  SESSION_SETTLE_S: number(0, 600).default(60),
+
+  LOG_LEVEL: z
+    .enum(['debug', 'info', 'warn', 'error', 'silent'], 'must be debug, info, warn, error or silent')
+    .default('info'),
+  LOG_FORMAT: z.enum(['json', 'pretty'], 'must be json or pretty').optional(),
+});
+
+export type Config = z.output<typeof ConfigSchema>;

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+
+// Each message completes the sentence "NAME …". None repeats the value, which may be a secret.
+
+export const text = z.string();
+
+export function number(min: number, max: number): z.ZodPipe<z.ZodString, z.ZodTransform<number, string>> {
+  return z
+    .string()
+    .refine(
+      (value) => /^-?\d+(\.\d+)?$/.test(value) && Number(value) >= min && Number(value) <= max,
+      `must be a number from ${min} to ${max}`,
+    )
+    .transform(Number);
+}
+
+export const port = z
+  .string()
+  .refine((value) => /^\d+$/.test(value) && Number(value) <= 65_535, 'must be a port from 0 to 65535')
+  .transform(Number);
+
+export const flag = z.stringbool('must be true or false');
+
+export const list = z.string().transform((value) => value.split(/\s*,\s*/).filter(Boolean));
+
+export function url(...schemes: string[]): z.ZodString {
+  return z
+    .string()
+    .refine(
+      (value) => URL.canParse(value) && schemes.includes(new URL(value).protocol.slice(0, -1)),
+      `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
+    );
+}

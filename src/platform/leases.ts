@@ -1,0 +1,27 @@
+import { randomUUID } from 'node:crypto';
+import { type Micros, SECOND } from '../domain/time.js';
+import type { Sql } from './database/index.js';
+
+/** Gives a named piece of work to one replica at a time. Expiry follows the database's clock. */
+export class Leases {
+  /** Names this process. */
+  readonly holder: string = randomUUID();
+
+  constructor(private readonly db: Sql) {}
+
+  /** Takes the lease, or extends it when this process has it. False when another replica holds it. */
+  async acquire(name: string, span: Micros): Promise<boolean> {
+    const rows = await this.db.query(
+      `insert into leases (name, holder, expires_at) values ($1, $2, now() + make_interval(secs => $3))
+       on conflict (name) do update set holder = excluded.holder, expires_at = excluded.expires_at
+       where leases.holder = excluded.holder or leases.expires_at < now()
+       returning name`,
+      [name, this.holder, span / SECOND],
+    );
+    return rows.length > 0;
+  }
+
+  async release(name: string): Promise<void> {
+    await this.db.query('delete from leases where name = $1 and holder = $2', [name, this.holder]);
+  }
+}

@@ -1,0 +1,39 @@
+import { initTRPC } from '@trpc/server';
+import { toAppError, toTrpcError } from './errors.js';
+import type { Context } from './gate.js';
+import type { ProcedureMeta } from './meta.js';
+
+const trpc = initTRPC
+  .context<Context>()
+  .meta<ProcedureMeta>()
+  .create({
+    isDev: false,
+    sse: { ping: { enabled: true, intervalMs: 15_000 } },
+    errorFormatter: ({ shape, error }) => {
+      const { message, code, details, retryAfterSeconds } = toAppError(error);
+      return { ...shape, message, data: { ...shape.data, code, details, retry_after_s: retryAfterSeconds } };
+    },
+  });
+
+const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
+  try {
+    if (!meta) throw new Error(`${path} declares no access rule.`);
+    const call = { ctx, path, type, access: meta.access, input: await getRawInput() };
+    return await ctx.services.gate.pass(call, async (caller) => {
+      const result = await next({ ctx: { caller } });
+      if (!result.ok) throw toAppError(result.error);
+      return result;
+    });
+  } catch (thrown) {
+    const error = toAppError(thrown);
+    if (error.code === 'INTERNAL_ERROR') ctx.services.log.error({ err: error.cause, path }, 'A call failed');
+    throw toTrpcError(error);
+  }
+});
+
+/** The only way to make a procedure, so none can go without an access rule or skip the gate. */
+export function procedure(meta: ProcedureMeta): typeof guarded {
+  return guarded.meta(meta);
+}
+
+export const router = trpc.router;

@@ -1,0 +1,36 @@
+import type { ZodType } from 'zod';
+import type { Access } from './access.js';
+
+export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** Relative to `/api/v1`. `{name}` is an input field. */
+export type Route = `${HttpMethod} /${string}`;
+
+/** Offers the procedure as a field of another GraphQL type: `args` maps its inputs to the parent's fields. */
+export interface Relation {
+  on: string;
+  field: string;
+  args: Record<string, string>;
+}
+
+/** All that the generators need to know about a procedure, beside its input and output schemas. */
+export interface ProcedureMeta {
+  summary: string;
+  description?: string;
+  tag: string;
+  route: Route;
+  /** Further routes to the same procedure. */
+  aliases?: Route[];
+  /** With 302, REST redirects to the output's `url`. Default 200. */
+  status?: 201 | 202 | 302;
+  /** Error statuses beyond those that follow from the access rule and the input. */
+  errors?: number[];
+  access: Access;
+  /** Default: the path in camelCase, without a final `.list`. */
+  graphql?: string;
+  relations?: Relation[];
+  /** A subscription's events. Over SSE an event's `event` field is its name, and the rest is its data. */
+  event?: ZodType;
+  /** Default 1 MB. */
+  bodyLimitBytes?: number;
+}

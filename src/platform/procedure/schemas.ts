@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { type Micros, parseTimestamp, toMicros } from '../../domain/time.js';
+
+export const Id = z.int32().positive();
+
+/** A time in a reply. */
+export const Timestamp = z.string().meta({ format: 'date-time' });
+
+/** A time in a request. */
+export const TimeInput = z
+  .string()
+  .refine((text) => parseTimestamp(text) !== null, 'Expected an RFC 3339 time, such as 2026-03-02T06:31:00Z')
+  .meta({ format: 'date-time' });
+
+/** Any JSON value. */
+export const JsonValue = z.unknown();
+
+export const Measure = z.number().nullable();
+
+export const Message = z.object({ message: z.string() }).meta({ id: 'Message' });
+
+export function paging(
+  defaultLimit = 50,
+  maxLimit = 1000,
+): { limit: z.ZodDefault<z.ZodInt32>; offset: z.ZodDefault<z.ZodInt32> } {
+  return {
+    limit: z.int32().min(1).max(maxLimit).default(defaultLimit),
+    offset: z.int32().min(0).default(0),
+  };
+}
+
+export const period = {
+  from: TimeInput.optional().describe('Earliest time, inclusive'),
+  to: TimeInput.optional().describe('Latest time, exclusive'),
+};
+
+export interface Period {
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+export function periodInMicros({ from, to }: Period): { from?: Micros; to?: Micros } {
+  return { from: from ? toMicros(from) : undefined, to: to ? toMicros(to) : undefined };
+}

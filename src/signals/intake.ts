@@ -1,0 +1,25 @@
+import type { Refusal, Signal } from '../domain/signals/types.js';
+
+/** Where a signal came from: the stream, a poll, or the id of an import. */
+export type Source = 'stream' | 'poll' | { importId: number };
+
+export interface Receipt {
+  accepted: number;
+  duplicates: number;
+  /** Indexes of the signals that were dropped because their vehicle was deleted. */
+  dropped: number[];
+}
+
+/** A message that could not be decoded, as it came. */
+export interface DeadLetter {
+  refusal: Refusal;
+  /** The MQTT topic, or `http`. */
+  topic: string;
+  payload: Buffer;
+}
+
+/** The one way into the log. Both calls resolve after the commit, and reject if it failed. */
+export interface Intake {
+  append(signals: readonly Signal[], source: Source): Promise<Receipt>;
+  bury(letters: readonly DeadLetter[]): Promise<void>;
+}
