@@ -1,0 +1,13 @@
+import type { IncomingMessage } from 'node:http';
+import type { Context, RequestInfo } from '../platform/procedure/index.js';
+import type { Services } from '../platform/services.js';
+
+/** The context of one HTTP request, or of a WebSocket, whose request is its upgrade. */
+export function createContext(
+  services: Services,
+  request: IncomingMessage,
+  transport: RequestInfo['transport'],
+): Context {
+  const { headers, rawHeaders, socket } = request;
+  return { services, request: { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders } };
+}
