@@ -1,0 +1,26 @@
+import { defineConfig } from 'vitest/config';
+
+/** These need servers, outside data or minutes. They run only when the command line names them. */
+const OPTIONAL = ['test/services', 'test/shared', 'test/install', 'test/bench'];
+
+const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));
+
+export default defineConfig(({ mode }) => {
+  const onServices = mode === 'services' || isNamed('test/services');
+  const runs = (folder: string): boolean => isNamed(folder) || (onServices && folder === 'test/services');
+  return {
+    test: {
+      include: ['test/**/*.test.ts'],
+      exclude: OPTIONAL.filter((folder) => !runs(folder)).map((folder) => `${folder}/**`),
+      globalSetup: 'test/support/global-setup.ts',
+      provide: { onServices },
+      // Tests wait for processes and disks as much as they compute, so every core gets a worker.
+      maxWorkers: '100%',
+      // Limits only catch a hang: a loaded machine must not reach them.
+      testTimeout: 120_000,
+      hookTimeout: 180_000,
+      teardownTimeout: 60_000,
+      expect: { poll: { timeout: 60_000, interval: 50 } },
+    },
+  };
+});
