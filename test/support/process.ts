@@ -36,6 +36,8 @@ const leftovers = new Set<() => void>();
 process.once('exit', () => {
   for (const clear of [...leftovers].reverse()) clear();
 });
+// vitest ends its workers with SIGTERM, which would skip the handler above.
+process.once('SIGTERM', () => process.exit());
 
 /** Runs `clear` when this process exits, unless the returned function is called first. */
 export function atExit(clear: () => void): () => void {
