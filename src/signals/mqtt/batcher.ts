@@ -1,0 +1,110 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../domain/errors.js';
+import { MILLISECOND, SECOND } from '../../domain/time.js';
+import type { Platform } from '../../platform/services.js';
+import type { DeadLetter, Intake } from '../intake.js';
+import { BatchWriter, type Message } from './batch-writer.js';
+import { readMessage } from './topics.js';
+
+const MAX_BATCH = 5_000;
+export const MAX_HELD_MESSAGES = 20_000;
+const MAX_HELD_BYTES = 32 * 1024 * 1024;
+const FIRST_RETRY = 100 * MILLISECOND;
+const LONGEST_RETRY = 5 * SECOND;
+
+interface Held extends Message {
+  settle(stored: boolean): void;
+}
+
+/** Holds messages until they are committed. A batch is whatever arrived during the commit before it. */
+export class Batcher {
+  private readonly writer: BatchWriter;
+  private readonly stopping = new AbortController();
+  /** In order of arrival. The batch that is being committed is at the front. */
+  private readonly held: Held[] = [];
+  private heldBytes = 0;
+  private readonly waitingForRoom = new Set<() => void>();
+  private running: Promise<void> | null = null;
+
+  constructor(
+    private readonly platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
+    intake: Intake,
+    onBuried: (letter: DeadLetter) => void,
+  ) {
+    this.writer = new BatchWriter(platform, intake, onBuried);
+  }
+
+  /** While this is true, callers stop reading their sockets, so that the backlog stays with the sender. */
+  get full(): boolean {
+    return this.held.length >= MAX_HELD_MESSAGES || this.heldBytes >= MAX_HELD_BYTES;
+  }
+
+  /** Calls back once, when the batcher is no longer full. Returns the way to cancel that. */
+  onRoom(resume: () => void): () => void {
+    this.waitingForRoom.add(resume);
+    return () => this.waitingForRoom.delete(resume);
+  }
+
+  /**
+   * `settle(true)` comes after the commit, in order of arrival: acknowledge then. `settle(false)` means
+   * that Voltrail is stopping without the message, and the sender must keep it.
+   */
+  take(topic: string, payload: Buffer, settle: (stored: boolean) => void): void {
+    if (this.stopping.signal.aborted) {
+      settle(false);
+      return;
+    }
+    const { config, clock } = this.platform;
+    const unstored = readMessage(topic, payload, config.FLEET_TELEMETRY_TOPIC_BASE, clock.now());
+    this.held.push({ topic, payload, unstored, settle });
+    this.heldBytes += topic.length + payload.length;
+    this.running ??= this.run();
+  }
+
+  /** Takes nothing more and commits what is held, unless the database is away. */
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.running;
+  }
+
+  private async run(): Promise<void> {
+    do {
+      // Lets what the sockets already have join the batch.
+      await nextTurn();
+      const batch = this.held.slice(0, MAX_BATCH);
+      if (await this.commit(batch)) this.release(batch.length, true);
+      else this.release(this.held.length, false);
+    } while (this.held.length > 0);
+    this.running = null;
+  }
+
+  private async commit(batch: Held[]): Promise<boolean> {
+    const { clock, log } = this.platform;
+    for (let pause = FIRST_RETRY; ; pause = Math.min(pause * 2, LONGEST_RETRY)) {
+      try {
+        await this.writer.write(batch);
+        if (pause > FIRST_RETRY) log.info('Telemetry is being stored again');
+        return true;
+      } catch (error) {
+        log.warn(
+          { held: this.held.length },
+          `Telemetry waits unacknowledged for the database: ${messageOf(error)}`,
+        );
+        if (this.stopping.signal.aborted) return false;
+        await clock.sleep(pause, this.stopping.signal);
+      }
+    }
+  }
+
+  private release(count: number, stored: boolean): void {
+    for (const { topic, payload, settle } of this.held.splice(0, count)) {
+      this.heldBytes -= topic.length + payload.length;
+      settle(stored);
+    }
+    for (const resume of [...this.waitingForRoom]) {
+      if (this.full) return;
+      this.waitingForRoom.delete(resume);
+      resume();
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { createServer } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Aedes, type AedesOptions } from 'aedes';
+import type { Platform } from '../../../platform/services.js';
+import type { Batcher } from '../batcher.js';
+import type { MqttLink } from '../link.js';
+import { MAX_PAYLOAD_BYTES } from '../topics.js';
+import { type Access, brokerAccess } from './access.js';
+import { Connection } from './connection.js';
+import { listen } from './listen.js';
+
+/** A subscriber that stops reading holds up every publisher, so it is dropped soon. */
+const STALLED_CLIENT_MS = 5_000;
+
+function brokerOptions(access: Access, batcher: Batcher): AedesOptions {
+  return {
+    drainTimeout: STALLED_CLIENT_MS,
+    preConnect: (_client, packet, done) => {
+      // aedes would queue the stream in memory, without limit, for a subscriber that never comes back.
+      packet.clean = true;
+      done(null, true);
+    },
+    authenticate: (_client, username, password, done) => done(null, access.admits(username, password)),
+    // aedes sends PUBACK before it delivers, so this hook is the only place to wait for the commit.
+    authorizePublish: (_client, packet, done) => {
+      if (packet.topic.startsWith('$SYS/')) return done(new Error('The $SYS topics are reserved'));
+      if (packet.payload.length > MAX_PAYLOAD_BYTES) packet.retain = false;
+      batcher.take(packet.topic, asBuffer(packet.payload), (stored) => {
+        if (stored) done(null);
+      });
+    },
+    // An oversize payload may have been cut, and no subscriber should get half a message.
+    authorizeForward: (_client, packet) => (packet.payload.length > MAX_PAYLOAD_BYTES ? null : packet),
+  };
+}
+
+const asBuffer = (payload: string | Buffer): Buffer =>
+  typeof payload === 'string' ? Buffer.from(payload) : payload;
+
+/** Runs aedes in this process. */
+export async function startBroker(platform: Platform, batcher: Batcher): Promise<MqttLink> {
+  const { log } = platform;
+  const access = brokerAccess(platform);
+  const broker = await Aedes.createBroker(brokerOptions(access, batcher));
+  const closeBroker = (): Promise<void> => new Promise((resolve) => broker.close(resolve));
+  const report = (client: { id: string | null }, error: Error): void => {
+    // Only a refused CONNECT has an errorCode. The rest are clients that went away.
+    if ('errorCode' in error) log.warn({ client: client.id }, `MQTT client refused: ${error.message}`);
+    else log.debug({ client: client.id }, `MQTT client dropped: ${error.message}`);
+  };
+  broker.on('clientError', report).on('connectionError', report);
+
+  const connections = new Set<Connection>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    const connection = new Connection(socket, batcher);
+    connections.add(connection);
+    connection.once('close', () => connections.delete(connection));
+    broker.handle(connection);
+  });
+  const url = await listen(platform, server, access.host).catch(async (error) => {
+    await closeBroker();
+    throw error;
+  });
+  server.on('error', (error) => log.error(`The MQTT broker cannot accept a client: ${error.message}`));
+
+  const stopped = (): Error => new Error('The embedded MQTT broker has stopped');
+  return {
+    url,
+    publish: (topic, body, { retain = false } = {}) =>
+      new Promise((resolve, reject) => {
+        const payload = asBuffer(body);
+        // `broker.publish` skips the hook that ingests.
+        batcher.take(topic, payload, (stored) => {
+          if (!stored) return reject(stopped());
+          broker.publish({ cmd: 'publish', topic, payload, qos: 1, retain, dup: false }, (error) =>
+            error ? reject(error) : resolve(),
+          );
+        });
+      }),
+    check: async () => {
+      if (!server.listening) throw stopped();
+    },
+    stop: async () => {
+      const closed = new Promise((resolve) => server.close(resolve));
+      await batcher.stop();
+      // The last PUBACKs are corked until the next turn.
+      await nextTurn();
+      await closeBroker();
+      for (const connection of connections) connection.destroy();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,148 @@
+import { messageOf, OperatorError } from '../../../domain/errors.js';
+import { SECOND } from '../../../domain/time.js';
+import { withoutCredentials } from '../../../platform/config/index.js';
+import type { Platform } from '../../../platform/services.js';
+import type { Batcher } from '../batcher.js';
+import type { MqttLink } from '../link.js';
+import { telemetryFilters } from '../topics.js';
+import { AdoptedSession } from './adopted-session.js';
+import { Session } from './session.js';
+import { Slots } from './slots.js';
+
+const UPKEEP_INTERVAL = SECOND;
+
+/** Joins this install's shared subscription at the broker of MQTT_URL. */
+export async function joinBroker(platform: Platform, batcher: Batcher, url: string): Promise<MqttLink> {
+  const slots = new Slots(platform);
+  const link = new ExternalLink(platform, batcher, slots, url, await slots.takeLowest());
+  await link.start();
+  return link;
+}
+
+/** This replica's own session, and those that it drains for replicas that are gone. */
+class ExternalLink implements MqttLink {
+  readonly url: string;
+  // A real private field, so that logging the link cannot show the password.
+  readonly #urlWithCredentials: string;
+  private readonly filters: string[];
+  private session: Session;
+  private readonly adopted = new Map<string, AdoptedSession>();
+  private readonly stopping = new AbortController();
+  private upkeep: Promise<void> | undefined;
+  private stopped: Promise<void> | undefined;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly batcher: Batcher,
+    private readonly slots: Slots,
+    url: string,
+    private clientId: string,
+  ) {
+    this.url = withoutCredentials(url);
+    this.#urlWithCredentials = url;
+    this.filters = telemetryFilters(platform.config.FLEET_TELEMETRY_TOPIC_BASE).map(
+      (filter) => `$share/${slots.group}/${filter}`,
+    );
+    this.session = this.subscribe();
+  }
+
+  async start(): Promise<void> {
+    try {
+      await this.session.opened;
+    } catch (error) {
+      await this.stop();
+      throw new OperatorError(
+        `Cannot use the MQTT broker at ${this.url}: ${messageOf(error)}. ` +
+          'Start it, or check MQTT_URL, MQTT_USERNAME and MQTT_PASSWORD.',
+      );
+    }
+    this.upkeep = this.keepSlots();
+  }
+
+  publish(topic: string, payload: string | Buffer, options?: { retain?: boolean }): Promise<void> {
+    return this.session.publish(topic, payload, options?.retain);
+  }
+
+  async check(): Promise<void> {
+    const { fault } = this.session;
+    if (fault !== null) throw new Error(`The MQTT broker at ${this.url} is away: ${fault}`);
+  }
+
+  stop(): Promise<void> {
+    this.stopped ??= this.leave();
+    return this.stopped;
+  }
+
+  private async leave(): Promise<void> {
+    await this.batcher.stop();
+    this.stopping.abort();
+    await this.upkeep;
+    const sessions = new Map<string, Session>(this.adopted).set(this.clientId, this.session);
+    await Promise.all(
+      [...sessions].map(async ([clientId, session]) => {
+        await session.close();
+        await this.slots.abandon(clientId).catch((error) => {
+          this.platform.log.debug({ clientId }, `The MQTT slot is left to expire: ${messageOf(error)}`);
+        });
+      }),
+    );
+  }
+
+  private subscribe(): Session {
+    return new Session(this.platform, this.batcher, {
+      url: this.#urlWithCredentials,
+      clientId: this.clientId,
+      prepare: (client) => client.subscribeAsync(this.filters, { qos: 1 }),
+    });
+  }
+
+  private async keepSlots(): Promise<void> {
+    const { signal } = this.stopping;
+    while (!signal.aborted) {
+      try {
+        await this.renewOwn();
+        await this.tendAdopted();
+        // With nobody left in the shared subscription, the broker would drop the stream.
+        if (this.session.fault === null) await this.adoptAbandoned();
+      } catch (error) {
+        this.platform.log.debug(`Cannot renew the MQTT slots: ${messageOf(error)}`);
+      }
+      await this.platform.clock.sleep(UPKEEP_INTERVAL, signal);
+    }
+  }
+
+  private async renewOwn(): Promise<void> {
+    if (await this.slots.hold(this.clientId)) return;
+    const lost = this.session;
+    this.clientId = await this.slots.takeLowest(this.adopted);
+    this.platform.log.warn(
+      { clientId: this.clientId },
+      'Another replica took over the MQTT session; changing slot',
+    );
+    this.session = this.subscribe();
+    await lost.close();
+  }
+
+  private async tendAdopted(): Promise<void> {
+    for (const [clientId, session] of this.adopted) {
+      if (!(await this.slots.hold(clientId))) {
+        this.adopted.delete(clientId);
+        await session.close();
+      } else if (session.poll()) {
+        this.adopted.delete(clientId);
+        await session.discard();
+        await this.slots.forget(clientId);
+        this.platform.log.info({ clientId }, 'Drained the MQTT session of a replica that is gone');
+      }
+    }
+  }
+
+  private async adoptAbandoned(): Promise<void> {
+    for (const clientId of await this.slots.abandoned()) {
+      if (clientId === this.clientId || this.adopted.has(clientId)) continue;
+      if (!(await this.slots.hold(clientId))) continue;
+      const options = { url: this.#urlWithCredentials, clientId, filters: this.filters };
+      this.adopted.set(clientId, new AdoptedSession(this.platform, this.batcher, options));
+    }
+  }
+}

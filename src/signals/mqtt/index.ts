@@ -1,0 +1,19 @@
+import type { Platform } from '../../platform/services.js';
+import type { Intake } from '../intake.js';
+import { Batcher } from './batcher.js';
+import { deadLetterQueue } from './dead-letter-queue.js';
+import type { MqttLink } from './link.js';
+
+export type { MqttLink };
+
+/** Feeds the telemetry stream into the log. A message is acknowledged only after its commit. */
+export async function startMqtt(platform: Platform, intake: Intake): Promise<MqttLink> {
+  const { MQTT_URL } = platform.config;
+  // A persistent session delivers its backlog while the link is still starting.
+  const announce = deadLetterQueue(platform, async (topic, payload) => (await link).publish(topic, payload));
+  const batcher = new Batcher(platform, intake, announce);
+  const link: Promise<MqttLink> = MQTT_URL
+    ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
+    : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));
+  return link;
+}

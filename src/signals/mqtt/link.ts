@@ -1,0 +1,11 @@
+/** Voltrail's connection to its broker, embedded or external. */
+export interface MqttLink {
+  /** Where to publish. Holds no credentials. */
+  url: string;
+  /** Publishes at QoS 1, and resolves when the broker has the message. */
+  publish(topic: string, payload: string | Buffer, options?: { retain?: boolean }): Promise<void>;
+  /** Throws, with the cause, when the broker is away. */
+  check(): Promise<void>;
+  /** Stops taking messages, commits and acknowledges those that are held, and closes. */
+  stop(): Promise<void>;
+}
