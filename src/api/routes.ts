@@ -1,6 +1,8 @@
 import type { HttpMethod, ProcedureMeta, Route } from '../platform/procedure/index.js';
 
 export const API_ROOT = '/api/v1';
+export const TRPC_PATH = `${API_ROOT}/trpc`;
+export const DOCS_PATH = `${API_ROOT}/docs`;
 
 const PARAMETER = /\{([^}]+)\}/g;
 

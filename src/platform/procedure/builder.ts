@@ -1,6 +1,7 @@
 import { initTRPC } from '@trpc/server';
 import { toAppError, toTrpcError } from './errors.js';
 import type { Context } from './gate.js';
+import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
 
 const trpc = initTRPC
@@ -15,10 +16,17 @@ const trpc = initTRPC
     },
   });
 
-const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
+// No input means no fields, so a call whose fields are all optional needs none, as in REST.
+const withInput = trpc.procedure.use(({ getRawInput, next }) =>
+  next({ getRawInput: async () => (await getRawInput()) ?? {} }),
+);
+
+const guarded = withInput.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
   try {
     if (!meta) throw new Error(`${path} declares no access rule.`);
     const call = { ctx, path, type, access: meta.access, input: await getRawInput() };
+    // Before the gate, which looks up the ids that the input names.
+    if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.services.gate.pass(call, async (caller) => {
       const result = await next({ ctx: { caller } });
       if (!result.ok) throw toAppError(result.error);

@@ -33,4 +33,6 @@ export interface ProcedureMeta {
   event?: ZodType;
   /** Default 1 MB. */
   bodyLimitBytes?: number;
+  /** Skips the checks for NUL and nesting, for a batch that refuses its bad items one by one. */
+  checksOwnInput?: true;
 }

@@ -1,0 +1,28 @@
+// Writes schema/ from the router. With --check it writes nothing, and exits 1 when a file is stale.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { printGraphqlSchema } from './src/api/graphql/index.js';
+import { buildOpenApi } from './src/api/openapi/document.js';
+import { appRouter } from './src/api/router.js';
+
+const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
+
+const files = {
+  'schema/openapi.json': JSON.stringify(buildOpenApi(appRouter), null, 2),
+  'schema/schema.graphql': printGraphqlSchema(appRouter),
+};
+
+for (const [name, text] of Object.entries(files)) {
+  const file = new URL(name, import.meta.url);
+  const content = `${text.trimEnd()}\n`;
+  // Git on Windows may check the file out with CRLF.
+  if (existsSync(file) && readFileSync(file, 'utf8').replaceAll('\r\n', '\n') === content) continue;
+  if (values.check) {
+    console.error(`${name} is stale. Run \`npm run codegen\` and commit the result.`);
+    process.exitCode = 1;
+  } else {
+    mkdirSync(new URL('.', file), { recursive: true });
+    writeFileSync(file, content);
+    console.log(`Wrote ${name}`);
+  }
+}

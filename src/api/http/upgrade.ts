@@ -1,0 +1,43 @@
+import { IncomingMessage, type Server } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { notFound } from '../../domain/errors.js';
+import type { SiteCheck } from './cross-site.js';
+import { pathOf, refuseConnection } from './errors.js';
+
+export interface SocketEndpoint {
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  close(): Promise<void>;
+}
+
+/**
+ * Node hands every offer to upgrade to the `upgrade` listener. Java's client and `curl --http2` offer h2c
+ * with ordinary requests, which must be served as they are, so only a WebSocket counts as an upgrade here.
+ */
+export class WebSocketAwareRequest extends IncomingMessage {
+  declare private offered: boolean;
+
+  get upgrade(): boolean {
+    return this.offered && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean) {
+    this.offered = offered;
+  }
+}
+
+/** Hands each WebSocket to the endpoint of its path. */
+export function routeUpgrades(
+  server: Server,
+  check: SiteCheck,
+  endpoints: Map<string, SocketEndpoint>,
+): void {
+  server.on('upgrade', (request, socket, head) => {
+    // Node has taken its own listener off, and an unheard error would end the process.
+    socket.on('error', () => socket.destroy());
+    const path = pathOf(request.url ?? '').replace(/\/$/, '');
+    const endpoint = endpoints.get(path);
+    const refusal = check(request.headers);
+    if (endpoint && !refusal) endpoint.upgrade(request, socket, head);
+    else refuseConnection(socket, refusal ?? notFound(`There is no WebSocket at ${path}.`));
+  });
+}

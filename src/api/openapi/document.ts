@@ -1,0 +1,39 @@
+import type { AnyTRPCRouter } from '@trpc/server';
+import { generateOpenApiDocument, type OpenAPIObject, type OpenApiRouter } from 'trpc-to-openapi';
+import { listProcedures } from '../procedures.js';
+import { API_ROOT, routesOf } from '../routes.js';
+import { completeOperation, standIn } from './operation.js';
+import { PROBE_PATHS, PROBE_TAG } from './probes.js';
+import { ErrorBody, sharedResponses } from './responses.js';
+
+const DESCRIPTION = `Every operation here is also a tRPC procedure at \`${API_ROOT}/trpc\`, named by its operation id, \
+and a GraphQL field at \`${API_ROOT}/graphql\`. Values are SI, with the unit as the name's suffix. \
+Times are RFC 3339. Errors are \`{error, code}\`: match on \`code\`.`;
+
+/** The OpenAPI 3.1 document of the router's REST routes and of the probes. */
+export function buildOpenApi(router: AnyTRPCRouter): OpenAPIObject {
+  const procedures = listProcedures(router);
+  const operations = procedures.flatMap((procedure) =>
+    routesOf(procedure.meta).map((route, index) => ({
+      procedure,
+      route,
+      id: index === 0 ? procedure.path : `${procedure.path}.alias${index}`,
+    })),
+  );
+  const standIns = Object.fromEntries(operations.map((operation) => [operation.id, standIn(operation)]));
+  const document = generateOpenApiDocument({ _def: { procedures: standIns } } as unknown as OpenApiRouter, {
+    title: 'Voltrail API',
+    description: DESCRIPTION,
+    version: '1.0.0',
+    openApiVersion: '3.1.0',
+    license: { name: 'MIT', identifier: 'MIT' },
+    baseUrl: API_ROOT,
+    securitySchemes: {},
+    tags: [...new Set([...procedures.map(({ meta }) => meta.tag), PROBE_TAG])],
+    defs: { Error: ErrorBody },
+    paths: PROBE_PATHS,
+  });
+  for (const operation of operations) completeOperation(document, operation);
+  document.components = { ...document.components, responses: sharedResponses(operations) };
+  return document;
+}

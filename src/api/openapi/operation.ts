@@ -1,0 +1,69 @@
+import type { OpenAPIObject, OpenApiMeta } from 'trpc-to-openapi';
+import { type ZodObject, ZodOptional, type ZodType, z } from 'zod';
+import type { oas31 } from 'zod-openapi';
+import type { ProcedureInfo } from '../procedures.js';
+import { type ParsedRoute, takesBody } from '../routes.js';
+import { errorResponses, successResponse } from './responses.js';
+
+/** A procedure at one of its routes. */
+export interface Operation {
+  id: string;
+  procedure: ProcedureInfo;
+  route: ParsedRoute;
+}
+
+/** The operation as a procedure that trpc-to-openapi can read. It knows neither aliases nor subscriptions. */
+export function standIn({ id, procedure: { meta, input, output }, route }: Operation): object {
+  const openapi: OpenApiMeta['openapi'] = {
+    method: route.method,
+    path: route.path as `/${string}`,
+    operationId: id,
+    summary: meta.summary,
+    description: meta.description,
+    tags: [meta.tag],
+    protect: false,
+    errorResponses: [],
+  };
+  const inputs = input ? [withUrlFieldsWrapped(input, route)] : [];
+  return { _def: { type: 'query', meta: { openapi }, inputs, output: meta.event ?? output } };
+}
+
+/**
+ * The generator refuses URL fields that its own handler could not coerce, such as an id or a VIN, and optional
+ * ones in a path. It lets any pipe through, and documents the pipe's input.
+ */
+function withUrlFieldsWrapped(input: ZodObject, route: ParsedRoute): ZodObject {
+  const fields = Object.entries<ZodType>(input.shape).map(([name, field]) => {
+    const inPath = route.parameters.includes(name);
+    if (!inPath && takesBody(route)) return [name, field];
+    return [name, (inPath && field instanceof ZodOptional ? field.nonoptional() : field).pipe(z.any())];
+  });
+  const wrapped = z.object(Object.fromEntries(fields));
+  return input.def.catchall ? wrapped.catchall(input.def.catchall) : wrapped;
+}
+
+/** Adds to a generated operation what the generator cannot know. */
+export function completeOperation(document: OpenAPIObject, operation: Operation): void {
+  const { procedure, route } = operation;
+  const method = route.method.toLowerCase() as Lowercase<ParsedRoute['method']>;
+  const entry = document.paths?.[route.path]?.[method] as oas31.OperationObject;
+  const { who, action } = procedure.meta.access;
+  entry['x-access'] = { who, action };
+  entry.responses = { ...successResponse(procedure, entry.responses?.[200]), ...errorResponses(operation) };
+  for (const parameter of (entry.parameters ?? []) as oas31.ParameterObject[]) {
+    parameter.description ??= (parameter.schema as oas31.SchemaObject).description;
+    if (parameter.in === 'path') parameter.required = true;
+  }
+  if (takesBody(route)) completeBody(entry, procedure.input);
+}
+
+function completeBody(entry: oas31.OperationObject, input: ZodObject | undefined): void {
+  // The generator leaves the body out when every named field is in the path, even for a loose object.
+  const catchall = input?.def.catchall;
+  if (catchall && catchall._zod.def.type !== 'never') {
+    entry.requestBody ??= { content: { 'application/json': { schema: { type: 'object' } } } };
+  }
+  const body = entry.requestBody as oas31.RequestBodyObject | undefined;
+  const schema = body?.content['application/json']?.schema as oas31.SchemaObject | undefined;
+  if (body) body.required = Boolean(schema?.required?.length);
+}

@@ -1,0 +1,37 @@
+import { type ZodType, z } from 'zod';
+import type {
+  ZodOpenApiPathItemObject,
+  ZodOpenApiPathsObject,
+  ZodOpenApiResponseObject,
+  ZodOpenApiResponsesObject,
+} from 'zod-openapi';
+import { ErrorBody } from './responses.js';
+
+export const PROBE_TAG = 'Probes';
+
+const Alive = z.object({ status: z.literal('ok') });
+const checks = z.record(z.string(), z.enum(['ok', 'down'])).describe('The state of each part, by name');
+
+function answer(description: string, schema: ZodType, type = 'application/json'): ZodOpenApiResponseObject {
+  return { description, content: { [type]: { schema } } };
+}
+
+function probe(
+  name: string,
+  summary: string,
+  responses: ZodOpenApiResponsesObject,
+): ZodOpenApiPathItemObject {
+  return { servers: [{ url: '/' }], get: { operationId: name, summary, tags: [PROBE_TAG], responses } };
+}
+
+/** The plain HTTP handlers at the server's root. */
+export const PROBE_PATHS: ZodOpenApiPathsObject = {
+  '/healthz': probe('healthz', 'Check that the process answers', { 200: answer('It answers', Alive) }),
+  '/readyz': probe('readyz', 'Check every part that the server needs', {
+    200: answer('Every part is up', Alive.extend({ checks })),
+    503: answer('A part is down', ErrorBody.omit({ details: true }).extend({ checks })),
+  }),
+  '/metrics': probe('metrics', 'Read Prometheus metrics', {
+    200: answer('The Prometheus text format', z.string(), 'text/plain'),
+  }),
+};

@@ -1,0 +1,61 @@
+import type { FastifyInstance, RouteHandlerMethod } from 'fastify';
+import type { Services } from '../../platform/services.js';
+import { createContext } from '../context.js';
+import { leaveBodiesUnread } from '../http/body.js';
+import { whileOpen } from '../http/streams.js';
+import type { ProcedureInfo } from '../procedures.js';
+import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../routes.js';
+import { readInput } from './input.js';
+import { sendEvents } from './sse.js';
+
+/** Serves each procedure at its route and aliases. Streams end when `stopping` aborts. */
+export function mountRest(
+  app: FastifyInstance,
+  services: Services,
+  procedures: ProcedureInfo[],
+  stopping: AbortSignal,
+): void {
+  app.register(async (scope) => {
+    leaveBodiesUnread(scope);
+    for (const procedure of procedures) {
+      for (const route of routesOf(procedure.meta)) {
+        scope.route({
+          method: route.method,
+          url: API_ROOT + replaceParameters(route.path, (name) => `:${name}`),
+          // HEAD must neither open a stream nor change anything.
+          exposeHeadRoute: procedure.type === 'query',
+          handler:
+            procedure.type === 'subscription'
+              ? streamHandler(services, procedure, route, stopping)
+              : callHandler(services, procedure, route),
+        });
+      }
+    }
+  });
+}
+
+function callHandler(services: Services, procedure: ProcedureInfo, route: ParsedRoute): RouteHandlerMethod {
+  const { status = 200 } = procedure.meta;
+  return async (request, reply) => {
+    const context = createContext(services, request.raw, 'rest');
+    const output = await procedure.call(context, await readInput(request, procedure, route));
+    if (status === 302) return reply.redirect((output as { url: string }).url);
+    // Serialized here, because Fastify would send a string as it is.
+    reply.code(status).type('application/json');
+    return JSON.stringify(output ?? null);
+  };
+}
+
+function streamHandler(
+  services: Services,
+  procedure: ProcedureInfo,
+  route: ParsedRoute,
+  stopping: AbortSignal,
+): RouteHandlerMethod {
+  return async (request, reply) => {
+    const context = createContext(services, request.raw, 'rest');
+    const signal = whileOpen(reply.raw, stopping);
+    const events = await procedure.call(context, await readInput(request, procedure, route), signal);
+    await sendEvents(services, reply, events as AsyncIterable<object>, signal);
+  };
+}

@@ -1,0 +1,96 @@
+import { setMaxListeners } from 'node:events';
+import { maxHeaderSize } from 'node:http';
+import type { AnyTRPCRouter } from '@trpc/server';
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { HealthCheck, Services } from '../platform/services.js';
+import { mountGraphql } from './graphql/index.js';
+import { DEFAULT_BODY_LIMIT } from './http/body.js';
+import { createSiteCheck, guardAgainstOtherSites, type SiteCheck } from './http/cross-site.js';
+import { refuseBrokenHttp, refuseUnknownRoute, reportRequestError, sendError } from './http/errors.js';
+import { listen } from './http/listener.js';
+import { observeRequests } from './http/observe.js';
+import { addSecurityHeaders } from './http/security-headers.js';
+import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './http/upgrade.js';
+import { mountReference } from './openapi/index.js';
+import { mountProbes } from './probes.js';
+import { listProcedures } from './procedures.js';
+import { mountRest } from './rest/index.js';
+import { API_ROOT, DOCS_PATH, TRPC_PATH } from './routes.js';
+import { mountTrpcHttp } from './trpc/http.js';
+import { createTrpcSocket } from './trpc/websocket.js';
+
+const REQUEST_TIMEOUT_MS = 300_000;
+
+export interface ServerOptions {
+  router: AnyTRPCRouter;
+  checks: HealthCheck[];
+}
+
+export interface RunningServer {
+  url: string;
+  port: number;
+  /** Lets requests in flight finish, and ends event streams and WebSockets. */
+  close(): Promise<void>;
+}
+
+/** Serves the router on every transport, at `HOST` and `PORT`. */
+export async function startServer(
+  services: Services,
+  { router, checks }: ServerOptions,
+): Promise<RunningServer> {
+  const procedures = listProcedures(router);
+  const checkSite = createSiteCheck(services.config);
+  const stopping = new AbortController();
+  // Every open stream listens.
+  setMaxListeners(0, stopping.signal);
+
+  const app = createApp(services, checkSite);
+  app.get('/', async (_request, reply) => reply.redirect(DOCS_PATH));
+  mountProbes(app, services, checks);
+  mountReference(app, router);
+  mountRest(app, services, procedures, stopping.signal);
+  mountTrpcHttp(app, services, { router, procedures }, stopping.signal);
+  const endpoints = new Map<string, SocketEndpoint>([
+    [TRPC_PATH, createTrpcSocket(services, router)],
+    [`${API_ROOT}/graphql`, mountGraphql(app, services, router)],
+  ]);
+  routeUpgrades(app.server, checkSite, endpoints);
+  await app.ready();
+
+  const closeEndpoints = (): Promise<unknown> =>
+    Promise.all([...endpoints.values()].map((one) => one.close()));
+  const listener = await listen(app.server, services.config).catch(async (error) => {
+    await Promise.all([closeEndpoints(), app.close()]);
+    throw error;
+  });
+  const shutDown = async (): Promise<void> => {
+    stopping.abort();
+    await listener.close(closeEndpoints());
+    await app.close();
+  };
+  let closed: Promise<void> | undefined;
+  return { url: listener.url, port: listener.port, close: () => (closed ??= shutDown()) };
+}
+
+/** Fastify with what holds for every request: guards, headers, metrics and the shape of errors. */
+function createApp(services: Services, checkSite: SiteCheck): FastifyInstance {
+  const answerFailure = (thrown: unknown, request: FastifyRequest, reply: FastifyReply): void =>
+    sendError(reply, reportRequestError(services.log, thrown, request));
+  const app = Fastify({
+    http: { IncomingMessage: WebSocketAwareRequest },
+    bodyLimit: DEFAULT_BODY_LIMIT,
+    requestTimeout: REQUEST_TIMEOUT_MS,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: maxHeaderSize },
+    frameworkErrors: answerFailure,
+    clientErrorHandler: refuseBrokenHttp,
+  });
+  app.setErrorHandler(answerFailure);
+  observeRequests(app, services);
+  addSecurityHeaders(app);
+  guardAgainstOtherSites(app, services.config, checkSite);
+  // Not a not-found handler, which would run only after the body was parsed.
+  app.addHook('onRequest', (request, reply, done) =>
+    request.is404 ? refuseUnknownRoute(request, reply) : done(),
+  );
+  return app;
+}

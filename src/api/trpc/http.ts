@@ -1,0 +1,62 @@
+import { type AnyTRPCRouter, getTRPCErrorShape } from '@trpc/server';
+import { fastifyRequestHandler } from '@trpc/server/adapters/fastify';
+import type { FastifyInstance } from 'fastify';
+import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
+import type { Services } from '../../platform/services.js';
+import { createContext } from '../context.js';
+import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
+import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
+import { whileOpen } from '../http/streams.js';
+import type { ProcedureInfo } from '../procedures.js';
+import { TRPC_PATH } from '../routes.js';
+
+/** Single calls, batches and SSE subscriptions. Streams end when `stopping` aborts. */
+export function mountTrpcHttp(
+  app: FastifyInstance,
+  services: Services,
+  { router, procedures }: { router: AnyTRPCRouter; procedures: ProcedureInfo[] },
+  stopping: AbortSignal,
+): void {
+  const byPath = new Map(procedures.map((procedure) => [procedure.path, procedure]));
+  app.register(async (scope) => {
+    leaveBodiesUnread(scope);
+
+    // tRPC clients read only tRPC's envelope, also for what is refused before any procedure runs.
+    scope.setErrorHandler((thrown, request, reply) => {
+      const error = reportRequestError(services.log, thrown, request);
+      const call = { type: 'unknown', path: undefined, input: undefined, ctx: undefined } as const;
+      const shape = getTRPCErrorShape({ ...call, config: router._def._config, error: toTrpcError(error) });
+      sendError(reply, error, { error: shape });
+    });
+
+    scope.route<{ Params: { '*': string } }>({
+      method: ['GET', 'POST'],
+      url: `${TRPC_PATH}/*`,
+      exposeHeadRoute: false,
+      async handler(request, reply) {
+        const path = request.params['*'];
+        const called = path.split(',').map((name) => byPath.get(name));
+        if (request.method === 'POST') {
+          // The smallest limit, so that no procedure borrows another's by sharing its batch.
+          const limit = Math.min(...called.map((procedure) => bodyLimitOf(procedure?.meta)));
+          request.body = (await readBody(request.raw, limit)) || '{}';
+        }
+        if (called.some((procedure) => procedure?.type === 'subscription')) {
+          // Cut, not ended: a client takes the end of the stream as final, but reconnects after a cut.
+          whileOpen(reply.raw, stopping).addEventListener('abort', () => {
+            if (stopping.aborted) reply.raw.destroy();
+          });
+        }
+        await fastifyRequestHandler({
+          router,
+          path,
+          req: request,
+          res: reply,
+          createContext: () => createContext(services, request.raw, 'trpc'),
+          responseMeta: ({ errors: [error] }) => ({ headers: error && retryHeaders(toAppError(error)) }),
+          onError: (failure) => void reportError(services.log, failure.error, failure.path),
+        });
+      },
+    });
+  });
+}
