@@ -1,0 +1,50 @@
+import type { ProcedureInfo } from '../procedures.js';
+import { pascalCase } from './names.js';
+import { type Field, isLoose, type Shape, type ShapeReader, scalar } from './shapes.js';
+import { unwrap } from './unwrap.js';
+
+export type Values = Record<string, unknown>;
+
+/** The arguments of a procedure's field, and the way from their values to the procedure's input. */
+export interface Arguments {
+  fields: Field[];
+  toInput(args: Values): unknown;
+}
+
+/** `hidden` names the inputs that a relation fills from its parent. */
+export function argumentsOf(reader: ShapeReader, procedure: ProcedureInfo, hidden: string[] = []): Arguments {
+  const { input, path } = procedure;
+  if (!input) return { fields: [], toInput: () => undefined };
+  if (isLoose(input)) {
+    const optional = Object.entries(input.shape).every(
+      ([key, schema]) => hidden.includes(key) || unwrap(schema, 'input').optional,
+    );
+    const known = Object.keys(input.shape).filter((key) => !hidden.includes(key));
+    const description = `The input as REST spells it: ${[...known, 'any further keys'].join(', ')}.`;
+    return {
+      fields: [
+        { key: 'input', name: 'input', shape: scalar('JSON'), nullable: false, optional, description },
+      ],
+      toInput: (args) => args.input ?? {},
+    };
+  }
+  const fields = reader.fields(input, 'input', pascalCase(path)).filter(({ key }) => !hidden.includes(key));
+  return { fields, toInput: (args) => renameFields(fields, args) };
+}
+
+function renameFields(fields: Field[], values: Values): Values {
+  const input: Values = {};
+  for (const { key, name, shape, nullable } of fields) {
+    const value = values[name];
+    // GraphQL lets a client send null for anything optional; zod tells null from absent.
+    if (value === undefined || (value === null && !nullable)) continue;
+    input[key] = renameWithin(shape, value);
+  }
+  return input;
+}
+
+function renameWithin(shape: Shape, value: unknown): unknown {
+  if (value === null) return null;
+  if (shape.kind === 'list') return (value as unknown[]).map((item) => renameWithin(shape.item.shape, item));
+  return shape.kind === 'input' ? renameFields(shape.fields, value as Values) : value;
+}

@@ -1,0 +1,69 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { codeOf, payloadTooLarge } from '../../domain/errors.js';
+import type { Services } from '../../platform/services.js';
+import { createContext } from '../context.js';
+import type { Page } from './graphiql.js';
+import { MAX_BYTES, TOO_LARGE } from './limits.js';
+import type { Operations } from './operations.js';
+import type { Yoga } from './yoga.js';
+
+export const GRAPHQL_PATH = '/api/v1/graphql';
+
+/** Needs a plugin scope of its own, since it replaces the body parsers. */
+export function serveHttp(scope: FastifyInstance, services: Services, operations: Operations): void {
+  // Both load on first use: GraphiQL alone is 9 MB of source.
+  let yoga: Promise<Yoga> | undefined;
+  let page: Promise<Page> | undefined;
+
+  async function sendGraphiql(reply: FastifyReply): Promise<FastifyReply> {
+    page ??= import('./graphiql.js').then(({ renderPage }) => renderPage());
+    const { html, contentSecurityPolicy } = await page;
+    return reply
+      .header('content-security-policy', contentSecurityPolicy)
+      .type('text/html; charset=utf-8')
+      .send(html);
+  }
+
+  async function sendResult(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    yoga ??= import('./yoga.js').then(({ createHttpHandler }) => createHttpHandler(operations, GRAPHQL_PATH));
+    const { accept = '*/*', 'content-type': contentType = '' } = request.headers;
+    // Handled in this process: the URL only carries the path and the query string.
+    const response = await (await yoga).fetch(
+      `http://localhost${request.url}`,
+      {
+        method: request.method,
+        headers: { accept, 'content-type': contentType },
+        body: request.body as string,
+      },
+      { ctx: createContext(services, request.raw, 'graphql') },
+    );
+    // Through the reply, so that the headers of the server's hooks stay.
+    return reply
+      .status(response.status)
+      .headers(Object.fromEntries(response.headers))
+      .send(await response.text());
+  }
+
+  // No form encodings: a page of another site can post those without a preflight.
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser(
+    ['application/json', 'application/graphql'],
+    { parseAs: 'string' },
+    (_, body, done) => done(null, body),
+  );
+  scope.setErrorHandler((error, _, reply) => {
+    if (codeOf(error) !== 'FST_ERR_CTP_BODY_TOO_LARGE') throw error;
+    const { status, message, code } = payloadTooLarge(TOO_LARGE);
+    return reply.status(status).send({ error: message, code });
+  });
+  scope.route({
+    method: ['GET', 'POST'],
+    url: GRAPHQL_PATH,
+    bodyLimit: MAX_BYTES,
+    exposeHeadRoute: false,
+    handler: (request, reply) =>
+      request.method === 'GET' && request.headers.accept?.includes('text/html')
+        ? sendGraphiql(reply)
+        : sendResult(request, reply),
+  });
+}

@@ -1,0 +1,119 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
+import { WebSocket, WebSocketServer } from 'ws';
+import type { Context } from '../../platform/procedure/index.js';
+import type { Services } from '../../platform/services.js';
+import { createContext } from '../context.js';
+import { MAX_BYTES, TOO_LARGE } from './limits.js';
+import type { Operations } from './operations.js';
+
+export interface GraphqlSockets {
+  /** The caller has checked the path, the Origin and the Host. */
+  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+  /** Closes every socket, and so ends every subscription. */
+  close(): Promise<void>;
+}
+
+const GOING_AWAY = 1001;
+const MESSAGE_TOO_BIG = 1009;
+const PING_INTERVAL_MS = 15_000;
+const CLOSE_GRACE_MS = 1000;
+
+/** ws closes on an oversized message without saying what the limit is. */
+class ExplainingSocket extends WebSocket {
+  override close(code?: number, reason?: string | Buffer): void {
+    super.close(code, code === MESSAGE_TOO_BIG ? TOO_LARGE : reason);
+  }
+}
+
+export function serveWebSockets(services: Services, operations: Operations): GraphqlSockets {
+  const protocol = createProtocol(services, operations);
+  const server = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_BYTES,
+    handleProtocols,
+    WebSocket: ExplainingSocket,
+  });
+
+  // In place of graphql-ws's own adapter, which writes each client's mistake to the console.
+  function serve(socket: WebSocket, request: IncomingMessage): void {
+    const fail = (err: unknown): void => {
+      services.log.error({ err }, 'A GraphQL WebSocket failed');
+      socket.close(CloseCode.InternalServerError, 'Internal server error');
+    };
+    const closed = protocol.opened(
+      {
+        protocol: socket.protocol,
+        // Waiting for the write makes a slow client slow its own stream. A failed write closes the socket.
+        send: (data) => new Promise((resolve) => socket.send(data, () => resolve())),
+        close: (code, reason) => socket.close(code, reason),
+        onMessage: (handle) => socket.on('message', (data) => handle(String(data)).catch(fail)),
+      },
+      request,
+    );
+    socket.on('error', (err) => services.log.debug({ err }, 'A GraphQL WebSocket broke'));
+    socket.once('close', (code, reason) => closed(code, String(reason)).catch(fail));
+    dropWhenSilent(socket);
+  }
+
+  return {
+    upgrade: (request, socket, head) => server.handleUpgrade(request, socket, head, serve),
+    async close(): Promise<void> {
+      for (const socket of server.clients) socket.close(GOING_AWAY, 'The server is stopping.');
+      const deadline = setTimeout(() => {
+        for (const socket of server.clients) socket.terminate();
+      }, CLOSE_GRACE_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(deadline);
+    },
+  };
+}
+
+function createProtocol(services: Services, operations: Operations): Server<IncomingMessage> {
+  return makeServer<Record<string, unknown> | undefined, IncomingMessage>({
+    onSubscribe({ extra: request, connectionParams }, _id, payload) {
+      const prepared = operations.prepare(payload);
+      if ('errors' in prepared) return prepared.errors;
+      const token = connectionParams?.authorization ?? connectionParams?.Authorization;
+      const ctx = createContext(services, request, 'graphql');
+      return {
+        ...prepared.args,
+        contextValue: typeof token === 'string' ? withAuthorization(ctx, token) : ctx,
+      };
+    },
+    onNext(_connection, _id, _payload, _args, { data, errors }) {
+      return { data, errors: errors && operations.present(errors).map((error) => error.toJSON()) };
+    },
+    onError: (_connection, _id, _payload, errors) =>
+      operations.present(errors).map((error) => error.toJSON()),
+  });
+}
+
+/** A browser cannot set headers on a WebSocket. */
+function withAuthorization(ctx: Context, authorization: string): Context {
+  const { headers, rawHeaders } = ctx.request;
+  const others = rawHeaders.filter(
+    (_, index) => rawHeaders[index - (index % 2)]?.toLowerCase() !== 'authorization',
+  );
+  const request = {
+    ...ctx.request,
+    headers: { ...headers, authorization },
+    rawHeaders: [...others, 'Authorization', authorization],
+  };
+  return { ...ctx, request };
+}
+
+/** A peer that vanished sends no close, and its subscriptions would stay for ever. */
+function dropWhenSilent(socket: WebSocket): void {
+  let answered = true;
+  const timer = setInterval(() => {
+    if (!answered) return socket.terminate();
+    answered = false;
+    socket.ping();
+  }, PING_INTERVAL_MS).unref();
+  socket.on('pong', () => {
+    answered = true;
+  });
+  socket.once('close', () => clearInterval(timer));
+}
