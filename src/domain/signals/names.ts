@@ -7,7 +7,7 @@ export const UNDECODED_RECORD = '$record';
 export const MAX_FIELD_LENGTH = 128;
 
 const VIN = /^[A-Z0-9]{17}$/;
-const TOPIC_LEVEL = /^[^\p{C}/+#$ ][^\p{C}/+#]*$/u;
+const TOPIC_LEVEL = /^[^\p{C}/+#$ ][^\p{C}/+#]*(?<! )$/u;
 
 export function isVin(text: unknown): text is string {
   return typeof text === 'string' && VIN.test(text);

@@ -91,7 +91,7 @@ function decodeWith(decoder: Decoder, field: string, raw: unknown): SignalValue 
 export function refuseField(field: unknown, vin: string | null = null): Refusal {
   return new Refusal(
     'invalid_field',
-    `The field must be a name of up to ${MAX_FIELD_LENGTH} characters, not reserved and without /, +, # or control characters, but got ${describe(field)}.`,
+    `The field must be a name of up to ${MAX_FIELD_LENGTH} characters, not reserved and without /, +, #, outer spaces or control characters, but got ${describe(field)}.`,
     vin,
   );
 }
