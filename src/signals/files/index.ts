@@ -1,0 +1,1 @@
+export { readSignalFile, type SignalBatch } from './json-lines.js';
