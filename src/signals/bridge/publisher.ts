@@ -1,0 +1,105 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { connect, type MqttClient } from 'mqtt';
+import type { Logger } from 'pino';
+import { messageOf } from '../../domain/errors.js';
+import { SECOND } from '../../domain/time.js';
+import type { Clock } from '../../platform/clock.js';
+import { withoutCredentials } from '../../platform/config/index.js';
+import type { Message } from './segment.js';
+import type { Spool } from './spool.js';
+
+/** Messages in flight. The embedded broker acknowledges after its commit, so this also sizes its batches. */
+const WINDOW = 1000;
+
+export interface PublisherOptions {
+  url: string;
+  username: string | undefined;
+  password: string | undefined;
+  spool: Spool;
+  log: Logger;
+  clock: Clock;
+}
+
+/** Empties the spool into the broker until the signal aborts, through any outage. Never rejects. */
+export async function publishSpool(options: PublisherOptions, stop: AbortSignal): Promise<void> {
+  const { spool, log, clock } = options;
+  const broker = withoutCredentials(options.url);
+  /** What is left of the oldest segment. It outlives a connection, so that only this is sent again. */
+  let unacknowledged: Set<Message> | null = null;
+  let reported: string | null = null;
+
+  while (!stop.aborted) {
+    const lost = new AbortController();
+    const onStop = (): void => lost.abort();
+    stop.addEventListener('abort', onStop);
+    let client: MqttClient | undefined;
+    try {
+      client = openClient(options, lost);
+      await whenConnected(client, lost.signal);
+      log.info({ broker }, 'Bridge is connected to the broker');
+      reported = null;
+      for (;;) {
+        const segment = await spool.oldest(lost.signal);
+        unacknowledged ??= new Set(segment.messages);
+        await publishAll(client, unacknowledged, lost.signal);
+        await segment.remove();
+        unacknowledged = null;
+      }
+    } catch (error) {
+      const cause = messageOf(lost.signal.aborted ? lost.signal.reason : error);
+      if (!stop.aborted && cause !== reported)
+        log.warn({ broker, cause }, 'Cannot publish; records are spooled');
+      reported = cause;
+    } finally {
+      stop.removeEventListener('abort', onStop);
+      client?.end(true);
+    }
+    await clock.sleep(SECOND, stop);
+  }
+}
+
+/** The spool is the only memory of what is unsent, so each connection gets a fresh client. */
+function openClient({ url, username, password }: PublisherOptions, lost: AbortController): MqttClient {
+  const client = connect(url, {
+    clientId: `voltrail-bridge-${randomBytes(3).toString('hex')}`,
+    reconnectPeriod: 0,
+    ...(username === undefined ? {} : { username, password }),
+  });
+  client.on('error', (error) => lost.abort(error));
+  client.on('close', () => lost.abort(new Error('The broker closed the connection')));
+  // Every publish that waits for a full socket adds a listener.
+  client.stream.setMaxListeners(2 * WINDOW);
+  return client;
+}
+
+async function whenConnected(client: MqttClient, signal: AbortSignal): Promise<void> {
+  // The client is an event emitter with narrower types than `once` accepts.
+  await once(client as unknown as NodeJS.EventEmitter, 'connect', { signal });
+}
+
+/** Sends in order with a sliding window, and takes each message out of the set at its PUBACK. */
+function publishAll(client: MqttClient, messages: Set<Message>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const unsent = messages.values();
+    const onAbort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', onAbort);
+
+    const sendNext = (): void => {
+      if (messages.size === 0) {
+        signal.removeEventListener('abort', onAbort);
+        resolve();
+        return;
+      }
+      const { value: message } = unsent.next();
+      if (!message || signal.aborted) return;
+      client.publish(message.topic, message.payload, { qos: 1 }, (error) => {
+        if (error) return reject(error);
+        messages.delete(message);
+        sendNext();
+      });
+    };
+    for (let slots = Math.min(WINDOW, messages.size || 1); slots > 0; slots--) sendNext();
+  });
+}
