@@ -15,7 +15,10 @@ export function whileOpen(response: ServerResponse, stopping: AbortSignal): Abor
   return controller.signal;
 }
 
-/** Resolves when the reader has caught up, or is gone. Pull the next event only then, and memory stays bounded. */
+/** Resolves when the reader has caught up, or on abort. Pull the next event only then, and memory stays bounded. */
 export async function drained(stream: Writable, signal: AbortSignal | undefined): Promise<void> {
-  if (stream.writableNeedDrain) await once(stream, 'drain', { signal }).catch(() => undefined);
+  // A broken stream takes any number of writes, so it waits too, for the abort that follows its close.
+  while ((stream.writableNeedDrain || stream.destroyed) && signal?.aborted === false) {
+    await once(stream, 'drain', { signal }).catch(() => undefined);
+  }
 }

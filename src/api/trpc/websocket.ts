@@ -1,21 +1,33 @@
 import type { IncomingMessage } from 'node:http';
 import type { AnyTRPCProcedure, AnyTRPCRouter } from '@trpc/server';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
-import { WebSocketServer } from 'ws';
+import { WebSocket, WebSocketServer } from 'ws';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
-import { DEFAULT_BODY_LIMIT } from '../http/body.js';
+import { bodyTooLarge, DEFAULT_BODY_LIMIT } from '../http/body.js';
 import { reportError } from '../http/errors.js';
 import { drained } from '../http/streams.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 
 const GOING_AWAY = 1001;
+const MESSAGE_TOO_BIG = 1009;
+
+/** ws closes on an oversized message without naming the limit. */
+class LimitedSocket extends WebSocket {
+  override close(code?: number, reason?: string | Buffer): void {
+    super.close(code, code === MESSAGE_TOO_BIG ? bodyTooLarge(DEFAULT_BODY_LIMIT).message : reason);
+  }
+}
 
 type CallOptions = Parameters<AnyTRPCProcedure>[0];
 
 /** The endpoint for tRPC's `wsLink`. */
 export function createTrpcSocket(services: Services, router: AnyTRPCRouter): SocketEndpoint {
-  const wss = new WebSocketServer({ noServer: true, maxPayload: DEFAULT_BODY_LIMIT });
+  const wss = new WebSocketServer({
+    noServer: true,
+    maxPayload: DEFAULT_BODY_LIMIT,
+    WebSocket: LimitedSocket,
+  });
   const procedures = Object.entries(router._def.procedures as Record<string, AnyTRPCProcedure>).map(
     ([path, procedure]) => [path, overSocket(services, procedure)],
   );

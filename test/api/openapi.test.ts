@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { buildOpenApi } from '../../src/api/openapi/document.js';
+import { sampleRouter } from './sample-router.js';
+import { serveSamples } from './sample-server.js';
+
+const text = JSON.stringify(buildOpenApi(sampleRouter));
+const document = JSON.parse(text);
+const { paths } = document;
+const statuses = (operation: { responses: object }) => Object.keys(operation.responses).map(Number);
+
+test('the server serves the document', async () => {
+  const { body } = await (await serveSamples()).send('GET /openapi.json');
+  expect(body).toEqual(document);
+  expect(body).toMatchObject({ openapi: '3.1.0', info: { version: '1.0.0', license: { name: 'MIT' } } });
+});
+
+test('every reference resolves', () => {
+  const references = Array.from(text.matchAll(/"\$ref":"#\/(.+?)"/g), ([, path = '']) => path.split('/'));
+  expect(references.length).toBeGreaterThan(0);
+  for (const path of references) expect(document).toHaveProperty(path);
+});
+
+test('statuses follow from the meta and the access rule', () => {
+  expect(statuses(paths['/widgets'].post)).toEqual([201, 400, 401, 403, 413, 429, 500, 503]);
+  expect(statuses(paths['/widgets/{id}'].get)).toEqual([200, 400, 401, 403, 404, 429, 500, 503]);
+  expect(statuses(paths['/widgets/{id}'].put)).toContain(409);
+  expect(statuses(paths['/widgets/sync'].post)[0]).toBe(202);
+  expect(statuses(paths['/login'].get)).toEqual([302, 429, 500, 503]);
+  expect(paths['/login'].get.responses[302].headers).toHaveProperty('Location');
+  expect(document.components.schemas.Error.required).toEqual(['error', 'code']);
+});
+
+test('parameters keep their types, defaults and descriptions', () => {
+  const parameter = (path: string, name: string) =>
+    paths[path].get.parameters.find((one: { name: string }) => one.name === name);
+  expect(parameter('/widgets', 'limit')).toMatchObject({
+    in: 'query',
+    schema: { type: 'integer', default: 50 },
+  });
+  expect(parameter('/widgets', 'ids').schema).toMatchObject({ type: 'array', items: { type: 'integer' } });
+  expect(parameter('/widgets', 'ratio').description).toBe('Any ratio');
+  expect(paths['/widgets'].get.parameters.filter((one: { required?: boolean }) => one.required)).toEqual([]);
+  expect(parameter('/makers/{maker}/widgets', 'maker')).toMatchObject({
+    in: 'path',
+    required: true,
+    schema: { anyOf: [{ type: 'integer' }, { type: 'string' }] },
+  });
+});
+
+test('a body leaves out the path, and is required only when a field is', () => {
+  const { required, content } = paths['/widgets/{id}'].put.requestBody;
+  expect([required, Object.keys(content['application/json'].schema.properties)]).toEqual([
+    false,
+    ['count', 'name'],
+  ]);
+  expect(paths['/widgets'].post.requestBody.required).toBe(true);
+  expect(paths['/widgets/{id}/command'].post.requestBody.content).toHaveProperty(['application/json']);
+  expect(paths['/widgets/sync'].post).not.toHaveProperty('requestBody');
+});
+
+test('streams and probes are in it', () => {
+  expect(paths['/ticks'].get.responses[200].content).toEqual({
+    'text/event-stream': { schema: { $ref: '#/components/schemas/Tick' } },
+  });
+  for (const path of ['/healthz', '/readyz', '/metrics']) expect(paths[path].servers).toEqual([{ url: '/' }]);
+});
