@@ -1,0 +1,77 @@
+import type { Sample } from '../signals/types.js';
+import { calibrate } from './battery.js';
+import { batteryLevel, hear, THROTTLE } from './car.js';
+import { elapseCharge, stepCharge } from './charge.js';
+import { elapseDrive, stepDrive } from './drive.js';
+import { type Frame, readFrame } from './frame.js';
+import { elapseGap, followOdometerShift, stepGap } from './gap.js';
+import { inferCharge } from './inferred-charge.js';
+import type { Reading } from './odometer.js';
+import type { SettledRecord } from './records.js';
+import type { Moment, Step, TimelineState } from './state.js';
+import { hearConnectivity, settleStretches, updateStretches } from './stretches.js';
+import type { Thresholds } from './thresholds.js';
+
+/** Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. */
+export const TIMELINE_VERSION: number = 1;
+
+/** Applies what the passing of time alone decides. */
+export function elapse(moment: Moment): void {
+  elapseDrive(moment);
+  elapseCharge(moment);
+  elapseGap(moment);
+  updateStretches(moment.state);
+}
+
+function learnBattery({ state, frame, now }: Step): void {
+  if (frame.EnergyRemaining == null) return;
+  const recent = (gauge: Reading | null): number | null =>
+    gauge && now - gauge.at <= THROTTLE ? gauge.value : null;
+  const { car, calibration } = state;
+  state.calibration = calibrate(
+    calibration,
+    frame.EnergyRemaining,
+    recent(batteryLevel(car)),
+    recent(car.range),
+  );
+}
+
+function applyFrame(moment: Moment, frame: Frame): void {
+  const { state, thresholds, now, settled } = moment;
+  if (state.at !== null && now < state.at)
+    throw new RangeError('Timeline samples must come in order of time');
+  elapse(moment);
+  const step: Step = { state, thresholds, now, settled, frame, before: state.car };
+  state.at = now;
+  state.car = hear(state.car, frame, now, thresholds.settle);
+  hearConnectivity(step);
+  followOdometerShift(step);
+  stepCharge(step);
+  stepDrive(step);
+  stepGap(step);
+  inferCharge(step);
+  learnBattery(step);
+  updateStretches(state);
+  settleStretches(step);
+}
+
+/**
+ * Reads samples, sorted by time, and returns the next state and the records that became final.
+ * Samples with the same time are one frame, and must come in the same call.
+ */
+export function advance(
+  previous: TimelineState,
+  samples: readonly Sample[],
+  thresholds: Thresholds,
+): { state: TimelineState; settled: SettledRecord[] } {
+  const state = structuredClone(previous);
+  const settled: SettledRecord[] = [];
+  let first = 0;
+  samples.forEach(({ ts }, index) => {
+    if (samples[index + 1]?.ts === ts) return;
+    const frame = readFrame(samples.slice(first, index + 1));
+    first = index + 1;
+    if (frame) applyFrame({ state, thresholds, now: ts, settled }, frame);
+  });
+  return { state, settled };
+}

@@ -1,0 +1,157 @@
+import { HOUR, MINUTE, type Micros } from '../time.js';
+import { calibrate } from './battery.js';
+import { odometerAt, THROTTLE } from './car.js';
+import { flowsIn, measureCharge, newCharge, showsChargerPower } from './charge-measures.js';
+import { chargeRecord, chargerType, isRealCharge } from './charge-record.js';
+import type { Counter } from './counter.js';
+import { parkDrive, showsDriving } from './drive.js';
+import { isPositive } from './frame.js';
+import type { Integral } from './integral.js';
+import { rise, type Snapshot } from './snapshot.js';
+import { emit, type Moment, type Step, type TimelineState } from './state.js';
+import { retract, returnToRest } from './stretches.js';
+
+/** With no sign of charging for this long, the end was missed. */
+const MAX_QUIET_AC: Micros = 12 * HOUR;
+const MAX_QUIET_DC: Micros = 2 * HOUR;
+/** A car that is this much further after this long a silence has left the charger. */
+const LEFT_AFTER: Micros = 5 * MINUTE;
+const LEFT_BY_M = 200;
+
+export type Charge = {
+  startedAt: Micros;
+  endedAt: Micros | null;
+  /** The last sign of charging. */
+  activeAt: Micros;
+  /** The car says that it is charging. Otherwise the power decides. */
+  declared: boolean;
+  /** False while the charger runs but nothing shows that the pack gets any of it. */
+  confirmed: boolean;
+  /** What the pack current has shown: inflow at some time, never any, or nothing at all. */
+  pack: 'filling' | 'idle' | 'unheard';
+  start: Snapshot;
+  /** Its place and odometer are the charger's. */
+  end: Snapshot;
+  added: Counter;
+  drawn: Counter;
+  peakW: number;
+  sawFastCharger: boolean;
+  sawAc: boolean;
+  sawDc: boolean;
+  acPower: Integral;
+  packPower: Integral;
+  outsideTemp: Integral;
+};
+
+function stopCharge(state: TimelineState, charge: Charge, at: Micros, lost = false): void {
+  if (!charge.confirmed) {
+    state.charge = null;
+    return;
+  }
+  charge.endedAt = at;
+  returnToRest(state, at, lost);
+}
+
+export function settleCharge(moment: Moment): void {
+  const { state } = moment;
+  const { charge } = state;
+  if (!charge || charge.endedAt === null) return;
+  state.charge = null;
+  const record = chargeRecord(charge, charge.endedAt, state.calibration);
+  if (!isRealCharge(charge, record)) {
+    retract(state, 'charging', charge.startedAt);
+    return;
+  }
+  emit(moment, record);
+  state.lastChargeEndedAt = charge.endedAt;
+  if (record.energy_source === 'counter' && record.energy_added_wh !== null) {
+    const points = rise(charge.start.level, charge.end.level);
+    const rangeM = rise(charge.start.rangeM, charge.end.rangeM);
+    state.calibration = calibrate(state.calibration, record.energy_added_wh, points, rangeM);
+  }
+}
+
+/** The last time at which the open charge still is open, if nothing more is heard. */
+export function chargeDeadline(charge: Charge): Micros {
+  return charge.activeAt + (chargerType(charge) === 'dc' ? MAX_QUIET_DC : MAX_QUIET_AC);
+}
+
+export function elapseCharge(moment: Moment): void {
+  const { state, now, thresholds } = moment;
+  const { charge } = state;
+  if (!charge) return;
+  const deadline = charge.confirmed ? chargeDeadline(charge) : charge.startedAt + thresholds.maxSilence;
+  if (charge.endedAt === null && now > deadline) {
+    stopCharge(state, charge, charge.activeAt, (state.car.heardAt ?? now) - charge.activeAt <= THROTTLE);
+  }
+  if (charge.endedAt !== null && now - charge.endedAt > thresholds.settle) settleCharge(moment);
+}
+
+function hasLeft({ state, before, now }: Step): boolean {
+  const movedM = rise(before.odometer?.value ?? null, odometerAt(state.car, now)) ?? 0;
+  return movedM > LEFT_BY_M && now - (before.heardAt ?? now) > LEFT_AFTER;
+}
+
+function powerHasStopped({ state, before, frame, now }: Step, charge: Charge): boolean {
+  const { car } = state;
+  const powered = isPositive(car.acW) || isPositive(car.dcW);
+  if (!powered && (isPositive(before.acW) || isPositive(before.dcW))) return true;
+  // ChargeState describes the on-board charger, which idles through a DC charge.
+  const idle = frame.ChargeState === 'Idle' || frame.ChargeState === 'Shutdown';
+  if (idle && chargerType(charge) !== 'dc') return true;
+  if (frame.PackCurrent == null || flowsIn(frame.PackCurrent)) return false;
+  return charge.confirmed ? !powered && !car.chargerEnabled : now - charge.startedAt > THROTTLE;
+}
+
+/** When the charge ended, if this frame shows that it has. */
+function endShownBy(step: Step, charge: Charge): Micros | null {
+  const { frame, before, now, thresholds } = step;
+  const overdue = now - charge.activeAt > thresholds.maxSilence;
+  if (hasLeft(step)) return charge.activeAt;
+  if (showsDriving(step) || frame.Connectivity === 'asleep') return overdue ? charge.activeAt : now;
+  const told = frame.DetailedChargeState;
+  if (told === 'Charging' || told === 'Starting') return null;
+  if (told || (before.fastCharger && frame.FastChargerPresent === false)) return now;
+  if (charge.declared) return null;
+  if (powerHasStopped(step, charge)) return now;
+  // The charger runs on, but for the cabin.
+  const starved = frame.PackCurrent != null && !flowsIn(frame.PackCurrent) && !flowsIn(before.packAmps);
+  return starved && overdue ? charge.activeAt : null;
+}
+
+/** Power is a reason to watch for a charge only when the car has not just said that there is none. */
+function hintsAtCharge({ state, frame, now, thresholds }: Step): boolean {
+  const { car, drive } = state;
+  const told = car.chargeState;
+  if (told?.value && told.value !== 'Charging' && now - told.at <= thresholds.settle) return false;
+  if (isPositive(car.speedMps)) return false;
+  if (showsChargerPower(frame)) return true;
+  // In a drive, current into the pack is regeneration.
+  return drive?.endedAt !== null && (frame.ChargeState === 'Enable' || flowsIn(frame.PackCurrent));
+}
+
+function startIfShown(step: Step): void {
+  const { state, frame, now } = step;
+  if (showsDriving(step) || frame.Connectivity === 'asleep') return;
+  const declared = frame.DetailedChargeState === 'Charging';
+  const { charge, drive } = state;
+  if (charge?.endedAt === null && charge.confirmed) {
+    if (frame.DetailedChargeState !== undefined) charge.declared = frame.DetailedChargeState !== null;
+    return;
+  }
+  if (!declared && (charge || !hintsAtCharge(step))) return;
+  settleCharge(step);
+  if (drive?.endedAt === null) parkDrive(state, drive, now);
+  state.charge = newCharge(step, declared);
+}
+
+export function stepCharge(step: Step): void {
+  const { state } = step;
+  if (state.charge?.endedAt === null) {
+    const endedAt = endShownBy(step, state.charge);
+    if (endedAt !== null) stopCharge(state, state.charge, endedAt);
+    elapseCharge(step);
+  }
+  startIfShown(step);
+  if (state.charge) measureCharge(step, state.charge);
+}

@@ -1,0 +1,78 @@
+import { distanceBetween } from '../geometry.js';
+import { SECOND } from '../time.js';
+import { odometerAt, THROTTLE } from './car.js';
+import type { Drive } from './drive.js';
+import { isPositive } from './frame.js';
+import { integrate } from './integral.js';
+import { completed, rise, snapshot, withBattery } from './snapshot.js';
+import type { Step } from './state.js';
+
+/** Assumed between the start of a drive and its first odometer reading, unless the car was seen going faster. */
+const BRISK_SPEED_MPS = 40;
+/** Positions wander this far while the car stands, and a hop beyond the fastest possible is a bad fix. */
+const GPS_WANDER_M = 30;
+const GPS_MAX_SPEED_MPS = 120;
+
+/** Decides, from the drive's first odometer reading, where it began. */
+export function locateStart({ state, now, thresholds }: Step, drive: Drive, reading: number): void {
+  const { anchor, car } = state;
+  const from = anchor?.snapshot.odometerM ?? null;
+  drive.unseen = null;
+  drive.start = { ...drive.start, odometerM: Math.min(reading, from ?? reading) };
+  if (!anchor || from === null) return;
+
+  const reach = ((now - drive.startedAt) / SECOND) * Math.max(BRISK_SPEED_MPS, drive.maxSpeedMps ?? 0);
+  const unseenM = reading - from - reach;
+  if (unseenM <= 0 || unseenM < thresholds.minDistanceM) return;
+  if (anchor.parked && unseenM <= thresholds.maxUnseenStartM) {
+    drive.unseen = 'driven';
+    drive.start = anchor.snapshot;
+  } else {
+    drive.unseen = 'gap';
+    drive.start = { ...snapshot(car, anchor.at), odometerM: reading };
+  }
+}
+
+function measureMotion({ state, before, frame, now }: Step, drive: Drive): void {
+  const { car } = state;
+  if (frame.VehicleSpeed != null) drive.maxSpeedMps = Math.max(drive.maxSpeedMps ?? 0, frame.VehicleSpeed);
+  let hopM = 0;
+  if (frame.Location && before.place && now > drive.startedAt) {
+    hopM = distanceBetween(before.place.value, frame.Location);
+    const sinceFix = (now - Math.max(before.place.at, drive.startedAt)) / SECOND;
+    if (hopM <= sinceFix * GPS_MAX_SPEED_MPS + GPS_WANDER_M) drive.trackM += hopM;
+  }
+  const speedShows =
+    frame.VehicleSpeed !== undefined && (isPositive(car.speedMps) || isPositive(before.speedMps));
+  const odometerShows = isPositive(rise(before.odometer?.value ?? null, odometerAt(car, now)));
+  if (speedShows || odometerShows || hopM > GPS_WANDER_M) drive.movedAt = now;
+}
+
+function measureHeldValues({ state, before, frame, now }: Step, drive: Drive): void {
+  const span = now - Math.max(before.heardAt ?? now, drive.startedAt);
+  const powerW = drive.metered ? before.packW : null;
+  drive.power = integrate(drive.power, powerW, span);
+  drive.regen = integrate(drive.regen, powerW === null ? null : Math.max(0, -powerW), span);
+  drive.outsideTemp = integrate(drive.outsideTemp, before.outsideC ?? state.car.outsideC, span);
+  if (powerW === null || span > THROTTLE) drive.blind += span;
+  if (frame.Power != null || frame.PackCurrent != null) drive.metered = true;
+}
+
+/** Takes a frame into a drive that is open, or that ended within the settling time. */
+export function measureDrive(step: Step, drive: Drive): void {
+  const { state, frame, now, thresholds } = step;
+  if (!frame.heard || (drive.endedAt !== null && now - drive.endedAt > thresholds.settle)) return;
+  if (drive.endedAt === null || drive.endedAt === now) {
+    measureMotion(step, drive);
+    measureHeldValues(step, drive);
+  }
+  const reading = odometerAt(state.car, now);
+  // A reading below the start shows that the first one was a spike.
+  if (reading !== null && (drive.start.odometerM === null || reading < drive.start.odometerM)) {
+    locateStart(step, drive, reading);
+  }
+  const current = snapshot(state.car);
+  drive.start = completed(drive.start, snapshot(state.car, drive.startedAt - 1));
+  const charging = state.charge?.confirmed && state.charge.startedAt > drive.startedAt;
+  drive.end = charging ? withBattery(current, drive.end) : current;
+}

@@ -1,0 +1,79 @@
+import type { Micros } from '../time.js';
+import { type Car, isParked, odometerAt } from './car.js';
+import type { GapRecord } from './records.js';
+import { ends, rise, rounded, type Snapshot, snapshot } from './snapshot.js';
+import { emit, type Moment, type Step } from './state.js';
+
+/**
+ * The point up to which the odometer is accounted for, and the car as last heard there. Every drive and gap starts
+ * at the anchor's odometer and moves it on, which is why together they equal the odometer.
+ */
+export type Anchor = { at: Micros; parked: boolean; snapshot: Snapshot };
+
+/** Distance beyond the anchor, seen outside any drive. */
+export type Gap = { endedAt: Micros; end: Snapshot };
+
+export function anchorAt(car: Car, at: Micros, odometerM: number | null): Anchor {
+  return { at, parked: isParked(car), snapshot: { ...snapshot(car), odometerM } };
+}
+
+export function emitGap(moment: Moment, from: Anchor, gap: Gap): void {
+  const record: GapRecord = {
+    kind: 'gap',
+    started_at: from.at,
+    ended_at: gap.endedAt,
+    distance_m: rounded(rise(from.snapshot.odometerM, gap.end.odometerM) ?? 0),
+    ...ends(from.snapshot, gap.end),
+  };
+  emit(moment, record);
+}
+
+export function settleGap(moment: Moment, car: Car): void {
+  const { state } = moment;
+  if (!state.gap || !state.anchor) return;
+  emitGap(moment, state.anchor, state.gap);
+  state.anchor = anchorAt(car, state.gap.endedAt, state.gap.end.odometerM);
+  state.gap = null;
+}
+
+export function elapseGap(moment: Moment): void {
+  const { state, now, thresholds } = moment;
+  const { car } = state;
+  if (state.gap && now - state.gap.endedAt > thresholds.settle) settleGap(moment, car);
+  if (state.drive || state.gap || !state.anchor || car.heardAt === null) return;
+  // Just after a silence, a new position may be ahead of the odometer reading that will reveal a gap.
+  if (car.silence && now - car.silence.to <= thresholds.settle) return;
+  state.anchor = anchorAt(car, Math.max(car.heardAt, state.anchor.at), state.anchor.snapshot.odometerM);
+}
+
+/** Follows the odometer outside drives. */
+export function stepGap({ state, now, thresholds }: Step): void {
+  if (state.drive) return;
+  const { car, anchor, gap } = state;
+  const reading = odometerAt(car, now);
+  const from = anchor?.snapshot.odometerM ?? null;
+  if (reading === null) {
+    if (gap && anchor) gap.end = snapshot(car, anchor.at);
+  } else if (anchor && from !== null && reading > from && reading - from >= thresholds.minDistanceM) {
+    const endedAt = gap?.end.odometerM === reading ? gap.endedAt : now;
+    state.gap = { endedAt, end: snapshot(car, anchor.at) };
+  } else {
+    // A creep too short for a gap is left for the next drive to cover.
+    state.anchor = anchorAt(car, now, Math.min(reading, from ?? reading));
+    state.gap = null;
+  }
+}
+
+/** When the odometer's whole scale moves, what was measured on the old scale moves with it. */
+export function followOdometerShift({ state, now }: Step): void {
+  const { odometer } = state.car;
+  if (odometer?.at !== now || odometer.shiftM === 0) return;
+  const shifted = (point: Snapshot): Snapshot =>
+    point.odometerM === null ? point : { ...point, odometerM: point.odometerM + odometer.shiftM };
+  if (state.anchor) state.anchor.snapshot = shifted(state.anchor.snapshot);
+  if (state.gap) state.gap.end = shifted(state.gap.end);
+  if (state.drive) {
+    state.drive.start = shifted(state.drive.start);
+    state.drive.end = shifted(state.drive.end);
+  }
+}

@@ -1,0 +1,6 @@
+export { advance, TIMELINE_VERSION } from './advance.js';
+export { TIMELINE_FIELDS } from './frame.js';
+export { type Projection, project } from './project.js';
+export * from './records.js';
+export { initialState, type TimelineState } from './state.js';
+export { DEFAULT_THRESHOLDS, type Thresholds } from './thresholds.js';
