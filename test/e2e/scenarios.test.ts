@@ -1,0 +1,4 @@
+import { SCENARIOS } from '../support/expected.js';
+import { describeReplays } from './support/replay.js';
+
+describeReplays(SCENARIOS);
