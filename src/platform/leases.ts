@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Micros, SECOND } from '../domain/time.js';
+import { MILLISECOND, type Micros, SECOND } from '../domain/time.js';
 import type { Sql } from './database/index.js';
 
 /** Gives a named piece of work to one replica at a time. Expiry follows the database's clock. */
@@ -19,6 +19,27 @@ export class Leases {
       [name, this.holder, span / SECOND],
     );
     return rows.length > 0;
+  }
+
+  /** Runs the work under the lease, renewing it meanwhile. False, and nothing runs, when another has it. */
+  async whileHolding(name: string, span: Micros, work: () => Promise<void>): Promise<boolean> {
+    if (!(await this.acquire(name, span))) return false;
+    let renewal: Promise<unknown> = Promise.resolve();
+    const timer = setInterval(
+      () => {
+        // A failed renewal means that the database is away, which the work meets by itself.
+        renewal = this.acquire(name, span).catch(() => false);
+      },
+      span / MILLISECOND / 3,
+    );
+    try {
+      await work();
+      return true;
+    } finally {
+      clearInterval(timer);
+      await renewal;
+      await this.release(name);
+    }
   }
 
   async release(name: string): Promise<void> {

@@ -4,6 +4,7 @@ import type { Bus } from './bus/index.js';
 import type { Clock } from './clock.js';
 import type { Config } from './config/index.js';
 import type { Database } from './database/index.js';
+import type { Jobs } from './jobs.js';
 import type { Leases } from './leases.js';
 import type { Gate } from './procedure/gate.js';
 
@@ -16,6 +17,9 @@ export interface Platform {
   db: Database;
   bus: Bus;
   leases: Leases;
+  jobs: Jobs;
+  /** The same for every replica on one database. It keeps installs apart on a shared Redis or broker. */
+  installId: string;
 }
 
 /**

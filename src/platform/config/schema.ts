@@ -7,11 +7,7 @@ export const ConfigSchema = z.object({
   PORT: port.default(8080),
   ALLOWED_HOSTS: list.default([]),
   CORS_ORIGINS: list
-    .pipe(
-      z.array(
-        url('http', 'https').transform((origin) => new URL(origin).origin),
-      ),
-    )
+    .pipe(z.array(url('http', 'https').transform((origin) => new URL(origin).origin)))
     .default([]),
 
   DATA_DIR: text.default('./data'),

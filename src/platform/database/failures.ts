@@ -6,7 +6,9 @@ const FAILURE_TEXT = /Connection (terminated|ended)|Timeout acquiring a connecti
 
 /** True when the database is away or full, as opposed to a statement being wrong. */
 export function isConnectionFailure(error: unknown): boolean {
-  return FAILURE_CODE.test(codeOf(error) ?? '') || (error instanceof Error && FAILURE_TEXT.test(error.message));
+  return (
+    FAILURE_CODE.test(codeOf(error) ?? '') || (error instanceof Error && FAILURE_TEXT.test(error.message))
+  );
 }
 
 export function isDeadlock(error: unknown): boolean {

@@ -1,4 +1,4 @@
-import { defineError, type ErrorFactory } from '../../domain/errors.js';
+import { defineError } from '../../domain/errors.js';
 
 /** A kind of row that callers name by id, and whose owner decides who may use it. */
 export interface Resource {
@@ -8,12 +8,21 @@ export interface Resource {
   table: string;
   /** `self` is the vehicle itself; `vehicle` rows have a `vehicle_id`, and `user` rows an `owner_id`. */
   owner: 'self' | 'vehicle' | 'user';
-  notFound: ErrorFactory;
+  /** Throws its 404, whose code is `{name}_not_found`. */
+  missing(): never;
+  /** The id only narrows a list, so an unknown one gives an empty list and not a 404. */
+  filter?: boolean;
 }
 
-export function defineResource(resource: Omit<Resource, 'notFound'>): Resource {
+export function defineResource(resource: Omit<Resource, 'missing'>): Resource {
   const label = resource.name.replaceAll('_', ' ');
-  return { ...resource, notFound: defineError(`${resource.name}_not_found`, 404, `No ${label} has this id.`) };
+  const notFound = defineError(`${resource.name}_not_found`, 404, `No such ${label}.`);
+  return {
+    ...resource,
+    missing: () => {
+      throw notFound();
+    },
+  };
 }
 
 export type Action = 'read' | 'write' | 'command' | 'ingest';

@@ -39,3 +39,13 @@ export interface Gate {
   /** Throws when the call is refused; otherwise gives what `run` gives. */
   pass<Result>(call: Call, run: (caller: Caller) => Promise<Result>): Promise<Result>;
 }
+
+/** What a procedure's body gets. */
+export interface CallContext extends Context {
+  caller: Caller;
+}
+
+/** For SQL of the form `($1::int[] is null or vehicle_id = any($1))`. */
+export function visibleVehicleIds({ vehicleIds }: Caller): number[] | null {
+  return vehicleIds && [...vehicleIds];
+}

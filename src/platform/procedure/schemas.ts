@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Micros, parseTimestamp, toMicros } from '../../domain/time.js';
+import { formatTimestamp, type Micros, parseTimestamp, toMicros } from '../../domain/time.js';
 
 export const Id = z.int32().positive();
 
@@ -39,6 +39,27 @@ export interface Period {
   to?: string | undefined;
 }
 
-export function periodInMicros({ from, to }: Period): { from?: Micros; to?: Micros } {
+export function periodInMicros({ from, to }: Period): { from: Micros | undefined; to: Micros | undefined } {
   return { from: from ? toMicros(from) : undefined, to: to ? toMicros(to) : undefined };
+}
+
+export const Points = z
+  .int32()
+  .min(4)
+  .max(10_000)
+  .optional()
+  .describe('Thin to this many, keeping the extremes');
+
+/** A period as `timestamptz` bounds, for SQL parameters. */
+export function periodBounds({ from, to }: Period): { from: string; to: string } {
+  return {
+    from: from ? formatTimestamp(toMicros(from)) : '-infinity',
+    to: to ? formatTimestamp(toMicros(to)) : 'infinity',
+  };
+}
+
+/** A period as a condition on an entity's time. */
+export function within(range: Period): { $gte: string; $lt: string } {
+  const { from, to } = periodBounds(range);
+  return { $gte: from, $lt: to };
 }

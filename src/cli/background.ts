@@ -1,0 +1,15 @@
+import { MINUTE } from '../domain/time.js';
+import { watchForeignImports } from '../features/imports/index.js';
+import { vacuumChangedTables } from '../platform/database/index.js';
+import type { Services } from '../platform/services.js';
+import { mirrorLiveState, pruneDeadLetters } from '../signals/index.js';
+
+/** The work that only the server does, and no subcommand. */
+export function startBackgroundWork(services: Services): void {
+  const { db, bus, jobs, worker, live } = services;
+  worker.start();
+  watchForeignImports(services);
+  if (bus.redis) mirrorLiveState(services, live, bus.redis);
+  jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
+  if (db.embedded) jobs.start({ name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) });
+}

@@ -1,0 +1,22 @@
+import { readSchemaState } from '../../platform/database/index.js';
+import { importTask } from './import.js';
+import type { Task } from './task.js';
+
+/** Opening the database has already migrated it. */
+const reportSchema: Task<null> = async ({ db }, _args, output) => {
+  output.print(`The database is up to date, at schema version ${(await readSchemaState(db)).version}.`);
+  return 0;
+};
+
+export const TASKS = { import: importTask, migrate: reportSchema };
+
+export type TaskName = keyof typeof TASKS;
+
+export interface TaskRequest<Name extends TaskName = TaskName> {
+  task: Name;
+  args: Parameters<(typeof TASKS)[Name]>[1];
+}
+
+export function taskNamed(name: TaskName): Task<unknown> {
+  return TASKS[name] as Task<unknown>;
+}

@@ -1,0 +1,1 @@
+export { INSTALL_USER_ID, OpenGate } from './gate.js';

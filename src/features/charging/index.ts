@@ -1,0 +1,1 @@
+export { chargingRouter, chargingSession } from './router.js';

@@ -1,0 +1,1 @@
+export { drive, drivesRouter } from './router.js';

@@ -1,0 +1,2 @@
+export { Feed } from './feed.js';
+export { eventsRouter } from './router.js';

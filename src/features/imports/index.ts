@@ -1,0 +1,2 @@
+export { ImportEntity } from './entity.js';
+export { type ImportSummary, importFile, watchForeignImports } from './import-file.js';

@@ -1,0 +1,3 @@
+export { DeadLetterEntity } from './entity.js';
+export { telemetryRouter } from './router.js';
+export { signalsRouter } from './signals-router.js';

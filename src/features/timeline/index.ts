@@ -1,0 +1,4 @@
+export { rangeOf, recordReader } from './queries.js';
+export { adoptRules, rulesFrom } from './rules.js';
+export { type Change, ChargingSession, Drive, Gap, StateSpan } from './schema.js';
+export { timelineStep } from './step.js';

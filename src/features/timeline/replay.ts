@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Sample } from '../../domain/signals/types.js';
+import { HOUR, type Micros, SECOND } from '../../domain/time.js';
+import {
+  advance,
+  initialState,
+  type SettledRecord,
+  TIMELINE_FIELDS,
+  type TimelineState,
+} from '../../domain/timeline/index.js';
+import type { Services } from '../../platform/services.js';
+import { type Pass, scan } from '../../signals/index.js';
+import { type Checkpoint, checkpointAtOrBefore, type Stretch } from './checkpoints.js';
+import type { Rules } from './rules.js';
+
+export interface Replay {
+  /** Ends early when the pass rejoined a checkpoint, after which nothing changes. */
+  stretch: Stretch;
+  settled: SettledRecord[];
+  checkpoints: Checkpoint[];
+  state: TimelineState;
+}
+
+const GRID: Micros = 6 * HOUR;
+/** The trailing checkpoint stays this far behind, so that slightly late samples still fall after it. */
+const TRAIL: Micros = 10 * SECOND;
+
+interface Run {
+  /** A checkpoint is due before these samples. */
+  cut: Omit<Checkpoint, 'state'> | null;
+  samples: Sample[];
+}
+
+function cutIntoRuns(samples: Sample[], lastCut: Micros, trailAt: Micros): Run[] {
+  let run: Run = { cut: null, samples: [] };
+  const runs = [run];
+  let previous = lastCut;
+  const cutAt = (ts: Micros, is_trailing: boolean): void => {
+    run = { cut: { ts, is_trailing }, samples: [] };
+    runs.push(run);
+    previous = ts;
+  };
+  for (const sample of samples) {
+    const gridLine = sample.ts - (sample.ts % GRID);
+    if (gridLine > previous) cutAt(gridLine, false);
+    if (sample.ts >= trailAt && trailAt > previous) cutAt(trailAt, true);
+    run.samples.push(sample);
+  }
+  return runs;
+}
+
+/** Runs the rules over the log, from the checkpoint before the new samples to one that they do not change. */
+export async function replay(
+  { db, signalLog }: Pick<Services, 'db' | 'signalLog'>,
+  { thresholds, version }: Rules,
+  { vehicleId, dirtyFrom, dirtyTo, signal }: Pass,
+): Promise<Replay> {
+  const start = await checkpointAtOrBefore(db, vehicleId, version, dirtyFrom ?? Number.MAX_SAFE_INTEGER);
+  const result: Replay = {
+    stretch: { from: start?.ts ?? 0, to: null },
+    settled: [],
+    checkpoints: [],
+    state: start ? JSON.parse(start.state) : initialState(),
+  };
+  const rejoins = async (ts: Micros, state: string): Promise<boolean> => {
+    if (dirtyTo === null || ts <= dirtyTo) return false;
+    const stored = await checkpointAtOrBefore(db, vehicleId, version, ts);
+    return stored?.ts === ts && isDeepStrictEqual(JSON.parse(stored.state), JSON.parse(state));
+  };
+
+  let readUpTo = result.stretch.from;
+  for await (const page of scan(signalLog, vehicleId, TIMELINE_FIELDS, { from: result.stretch.from })) {
+    signal?.throwIfAborted();
+    const newest = page.samples.at(-1)?.ts ?? readUpTo;
+    for (const { cut, samples } of cutIntoRuns(page.samples, readUpTo, page.last ? newest - TRAIL : 0)) {
+      if (cut) {
+        const state = JSON.stringify(result.state);
+        if (!cut.is_trailing && (await rejoins(cut.ts, state))) {
+          return { ...result, stretch: { ...result.stretch, to: cut.ts } };
+        }
+        result.checkpoints.push({ ...cut, state });
+      }
+      const { state, settled } = advance(result.state, samples, thresholds);
+      result.state = state;
+      for (const record of settled) result.settled.push(record);
+    }
+    readUpTo = newest;
+  }
+  return result;
+}

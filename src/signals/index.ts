@@ -1,0 +1,39 @@
+import type { Platform } from '../platform/services.js';
+import type { Intake } from './intake.js';
+import { LiveState } from './live/live-state.js';
+import type { SignalLog } from './log/log.js';
+import { RowLog } from './log/row-log.js';
+import { LogIntake } from './log-intake.js';
+import { VehicleRegistry } from './registry.js';
+import { VehicleWorker } from './worker/vehicle-worker.js';
+
+export { pruneDeadLetters } from './dead-letters.js';
+export type * from './intake.js';
+export type { LiveState, LiveValues } from './live/live-state.js';
+export { mirrorLiveState } from './live/mirror.js';
+export * from './log/frames.js';
+export type * from './log/log.js';
+export { scan } from './log/scan.js';
+export type { LiveValue } from './topics.js';
+export { markDirty } from './worker/claims.js';
+export type { Pass, StepResult, VehicleStep } from './worker/vehicle-worker.js';
+
+export interface SignalServices {
+  signalLog: SignalLog;
+  registry: VehicleRegistry;
+  live: LiveState;
+  intake: Intake;
+  worker: VehicleWorker;
+}
+
+declare module '../platform/services.js' {
+  interface Services extends SignalServices {}
+}
+
+export function createSignalServices(platform: Platform): SignalServices {
+  const log = new RowLog(platform.db);
+  const registry = new VehicleRegistry(platform.db, platform.bus, log);
+  const live = new LiveState(platform, log);
+  const intake = new LogIntake(platform, { log, registry, live });
+  return { signalLog: log, registry, live, intake, worker: new VehicleWorker(platform) };
+}

@@ -1,0 +1,75 @@
+import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
+import type { Platform } from '../../platform/services.js';
+import type { SignalLog, VehicleSample } from '../log/log.js';
+import type { LiveValue } from '../topics.js';
+
+export type LiveValues = ReadonlyMap<string, LiveValue>;
+
+/** A car's clock may run this far ahead before its stamp counts as being in the future. */
+const CLOCK_SKEW: Micros = 10 * SECOND;
+const CURRENT: Micros = 2 * MINUTE;
+
+function supersedes(ts: Micros, held: LiveValue | undefined, now: Micros): boolean {
+  if (!held || ts > held.ts) return true;
+  return held.ts > now + CLOCK_SKEW && ts < held.ts && ts > now - CURRENT;
+}
+
+/** The newest value of every field, in memory. After a restart a vehicle is restored from the log. */
+export class LiveState {
+  private readonly vehicles = new Map<number, Map<string, LiveValue>>();
+  private readonly restored = new Set<number>();
+  private readonly listeners = new Set<(changes: VehicleSample[]) => void>();
+
+  constructor(
+    private readonly platform: Pick<Platform, 'bus' | 'clock'>,
+    private readonly log: SignalLog,
+  ) {
+    platform.bus.subscribe('samples', (samples) => this.announce(this.apply(samples)));
+    platform.bus.subscribe('resync', () => this.restored.clear());
+    platform.bus.subscribe('vehicleDeleted', ({ id }) => {
+      this.vehicles.delete(id);
+      this.restored.delete(id);
+    });
+  }
+
+  async of(vehicleId: number): Promise<LiveValues> {
+    if (!this.restored.has(vehicleId)) await this.restore([vehicleId]);
+    return this.peek(vehicleId);
+  }
+
+  /** What is in memory. Complete only after `restore`. */
+  peek(vehicleId: number): LiveValues {
+    return this.vehicles.get(vehicleId) ?? new Map();
+  }
+
+  async restore(vehicleIds: Iterable<number>): Promise<void> {
+    const missing = [...vehicleIds].filter((id) => !this.restored.has(id));
+    if (missing.length === 0) return;
+    this.apply(await this.log.latest(missing, this.platform.clock.now() + CLOCK_SKEW));
+    for (const id of missing) this.restored.add(id);
+  }
+
+  /** Tells of each sample that became a field's newest. Returns the function that unsubscribes. */
+  onChange(listener: (changes: VehicleSample[]) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  private apply(samples: readonly VehicleSample[]): VehicleSample[] {
+    const now = this.platform.clock.now();
+    return samples.filter(({ vehicleId, field, value, ts }) => {
+      let values = this.vehicles.get(vehicleId);
+      if (!values) {
+        values = new Map();
+        this.vehicles.set(vehicleId, values);
+      }
+      if (!supersedes(ts, values.get(field), now)) return false;
+      values.set(field, { value, ts });
+      return true;
+    });
+  }
+
+  private announce(changes: VehicleSample[]): void {
+    if (changes.length > 0) for (const listener of this.listeners) listener(changes);
+  }
+}

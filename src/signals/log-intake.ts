@@ -1,0 +1,100 @@
+import { Counter } from 'prom-client';
+import type { Signal } from '../domain/signals/types.js';
+import type { Platform } from '../platform/services.js';
+import { storeDeadLetters } from './dead-letters.js';
+import type { DeadLetter, Intake, Receipt, Source } from './intake.js';
+import type { LiveState } from './live/live-state.js';
+import type { SignalLog, VehicleSample } from './log/log.js';
+import type { VehicleRegistry } from './registry.js';
+
+/** An import's history is no news: only what may be a field's newest value goes to live state. */
+function newestPerField(samples: VehicleSample[]): VehicleSample[] {
+  const newest = new Map<string, VehicleSample>();
+  for (const sample of samples) {
+    const key = `${sample.vehicleId} ${sample.field}`;
+    if (sample.ts > (newest.get(key)?.ts ?? 0)) newest.set(key, sample);
+  }
+  return [...newest.values()];
+}
+
+export class LogIntake implements Intake {
+  private readonly signalCount: Counter<'outcome'>;
+  private readonly deadLetterCount: Counter<'code'>;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly parts: { log: SignalLog; registry: VehicleRegistry; live: LiveState },
+  ) {
+    const registers = [platform.metrics];
+    this.signalCount = new Counter({
+      name: 'voltrail_signals_total',
+      help: 'Signals offered to the log. A conflict is a duplicate with another value.',
+      labelNames: ['outcome'],
+      registers,
+    });
+    this.deadLetterCount = new Counter({
+      name: 'voltrail_dead_letters_total',
+      help: 'Messages that could not be decoded.',
+      labelNames: ['code'],
+      registers,
+    });
+  }
+
+  async append(signals: readonly Signal[], source: Source): Promise<Receipt> {
+    if (signals.length === 0) return { accepted: 0, duplicates: 0, dropped: [] };
+    const { log, registry, live } = this.parts;
+    const ids = await registry.resolve(new Set(signals.map(({ vin }) => vin)));
+    // Live state must know the past first, or it would take a late signal for the newest.
+    await live.restore(ids.values());
+
+    const samples: VehicleSample[] = [];
+    const dropped: number[] = [];
+    signals.forEach(({ vin, field, value, ts }, index) => {
+      const vehicleId = ids.get(vin);
+      if (vehicleId === undefined) dropped.push(index);
+      else samples.push({ vehicleId, field, value, ts });
+    });
+
+    const { stored, conflicts, missingVehicles } = await log.append(samples, source);
+    const missing = new Set(missingVehicles);
+    const conflicting = new Set(conflicts);
+    const kept = samples.filter(({ vehicleId }, index) => !missing.has(vehicleId) && !conflicting.has(index));
+    if (kept.length > 0) {
+      this.platform.bus.publish('samples', typeof source === 'string' ? kept : newestPerField(kept));
+    }
+    const duplicates = kept.length + conflicts.length - stored;
+    this.count({
+      stored,
+      duplicate: duplicates,
+      conflict: conflicts.length,
+      deleted_vehicle: dropped.length,
+    });
+    const receipt = { accepted: stored, duplicates, dropped };
+    if (missing.size === 0) return receipt;
+
+    // The remembered ids were stale. Their VINs may belong to new vehicles by now.
+    for (const id of missing) registry.forget(id);
+    const indexes = [...signals.keys()].filter((index) =>
+      missing.has(ids.get(signals[index]?.vin ?? '') ?? 0),
+    );
+    const again = await this.append(
+      indexes.map((index) => signals[index] as Signal),
+      source,
+    );
+    return {
+      accepted: stored + again.accepted,
+      duplicates: duplicates + again.duplicates,
+      dropped: [...dropped, ...again.dropped.map((index) => indexes[index] as number)],
+    };
+  }
+
+  async bury(letters: readonly DeadLetter[]): Promise<void> {
+    if (letters.length === 0) return;
+    await storeDeadLetters(this.platform.db, letters, this.platform.clock.now());
+    for (const { refusal } of letters) this.deadLetterCount.inc({ code: refusal.code });
+  }
+
+  private count(outcomes: Record<string, number>): void {
+    for (const [outcome, amount] of Object.entries(outcomes)) this.signalCount.inc({ outcome }, amount);
+  }
+}

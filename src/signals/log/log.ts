@@ -1,0 +1,42 @@
+import type { Sample, SignalValue } from '../../domain/signals/types.js';
+import type { Micros } from '../../domain/time.js';
+import type { Sql } from '../../platform/database/index.js';
+import type { Source } from '../intake.js';
+
+export interface VehicleSample extends Sample {
+  vehicleId: number;
+}
+
+/** `from` is inclusive and `to` exclusive. */
+export interface TimeRange {
+  from?: Micros | undefined;
+  to?: Micros | undefined;
+}
+
+export interface ReadOptions extends TimeRange {
+  limitPerField: number;
+  newestFirst?: boolean;
+}
+
+export interface AppendResult {
+  stored: number;
+  /** Vehicles that were deleted meanwhile. Their samples were left out. */
+  missingVehicles: number[];
+  /** Indexes of duplicates whose value differs from the one that stays. */
+  conflicts: number[];
+}
+
+/** All that the app knows about how signals are stored. */
+export interface SignalLog {
+  /** In one commit, stores the samples and marks their vehicles dirty. Of duplicates the first stays. */
+  append(samples: readonly VehicleSample[], source: Source): Promise<AppendResult>;
+  /** Each field's samples, in time order. A field with none is absent. */
+  read(vehicleId: number, fields: readonly string[], options: ReadOptions): Promise<Map<string, Sample[]>>;
+  /** For each time, the values that held then. */
+  valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]>;
+  /** Every field's newest sample up to a time, or its first one after it when there is no other. */
+  latest(vehicleIds: readonly number[], upTo: Micros): Promise<VehicleSample[]>;
+  erase(tx: Sql, vehicleId: number): Promise<void>;
+}
+
+export type Values = Partial<Record<string, SignalValue>>;

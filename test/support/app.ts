@@ -1,0 +1,108 @@
+import { type App, startApp as start } from '../../src/cli/app.js';
+import { type Clock, systemClock } from '../../src/platform/clock.js';
+import { parseConfig } from '../../src/platform/config/index.js';
+import { createLogger } from '../../src/platform/logger.js';
+import { createEnvironment } from './environment.js';
+
+export interface AppOptions {
+  env?: Record<string, string>;
+  clock?: Clock;
+}
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  // biome-ignore lint/suspicious/noExplicitAny: a test reads whatever the API answered
+  body: any;
+}
+
+export interface RawSignal {
+  vin: string;
+  field: string;
+  value: unknown;
+  ts: string;
+}
+
+/** A REST client for paths under `/api/v1`. */
+export function restClient(baseUrl: () => string, headers: Record<string, string> = {}) {
+  const request = async (method: string, path: string, body?: unknown): Promise<Reply> => {
+    const response = await fetch(`${baseUrl()}/api/v1${path}`, {
+      method,
+      redirect: 'manual',
+      headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+      body: body === undefined ? undefined : JSON.stringify(body),
+    });
+    const isJson = response.headers.get('content-type')?.includes('json');
+    return {
+      status: response.status,
+      headers: response.headers,
+      body: await (isJson ? response.json() : response.text()),
+    };
+  };
+  return {
+    request,
+    get: (path: string) => request('GET', path),
+    post: (path: string, body?: unknown) => request('POST', path, body),
+    put: (path: string, body?: unknown) => request('PUT', path, body),
+    patch: (path: string, body?: unknown) => request('PATCH', path, body),
+    delete: (path: string) => request('DELETE', path),
+    graphql: async (query: string, variables?: object) =>
+      (await request('POST', '/graphql', { query, variables })).body,
+  };
+}
+
+/** The whole app in this process, on a fresh install: embedded, or on the servers of `test:services`. */
+export async function startApp({ env: overrides, clock = systemClock }: AppOptions = {}) {
+  const environment = await createEnvironment();
+  const env = { ...environment.env, LOG_LEVEL: 'debug', ...overrides };
+  const logLines: string[] = [];
+  const launch = (): Promise<App> => {
+    const config = parseConfig(env);
+    return start({ config, clock, log: createLogger(config, { write: (line) => void logLines.push(line) }) });
+  };
+  let app = await launch();
+  const rest = restClient(() => app.url);
+
+  return {
+    ...rest,
+    env: env as Record<string, string>,
+    /** Everything the app has logged, as JSON lines. */
+    logLines,
+    get url() {
+      return app.url;
+    },
+    get mqttUrl() {
+      return app.mqttUrl;
+    },
+    get services() {
+      return app.services;
+    },
+    /** A client that sends these headers. */
+    with: (headers: Record<string, string>) => restClient(() => app.url, headers),
+    /** Sends signals in the vendor's units over HTTP, and waits for the history that follows. */
+    async ingest(signals: RawSignal[]) {
+      const { status, body } = await rest.post('/telemetry/ingest', { signals });
+      if (status !== 200 || body.rejected.length > 0)
+        throw new Error(`Ingest failed: ${JSON.stringify(body)}`);
+      await app.services.worker.drain();
+      return body;
+    },
+    async vehicleId(vin: string) {
+      const id = await app.services.registry.idOf(vin);
+      if (id === undefined) throw new Error(`No vehicle has the VIN ${vin}.`);
+      return id;
+    },
+    /** Stops and starts again on the same data, with these settings changed. */
+    async restart(changes: Record<string, string> = {}) {
+      await app.stop();
+      Object.assign(env, changes);
+      app = await launch();
+    },
+    async stop() {
+      await app.stop();
+      await environment.dispose();
+    },
+  };
+}
+
+export type TestApp = Awaited<ReturnType<typeof startApp>>;
