@@ -87,8 +87,7 @@ export class BatchWriter {
     if (messages.length === 0) return;
     const letters = messages.map(({ unstored, topic, payload }) => ({
       refusal: unstored,
-      // PostgreSQL's text cannot hold NUL, and a letter that cannot be stored would stall the stream.
-      topic: topic.replaceAll('\0', '\uFFFD'),
+      topic,
       payload,
     }));
     await this.intake.bury(letters);

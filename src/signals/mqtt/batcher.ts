@@ -4,7 +4,7 @@ import { MILLISECOND, SECOND } from '../../domain/time.js';
 import type { Platform } from '../../platform/services.js';
 import type { DeadLetter, Intake } from '../intake.js';
 import { BatchWriter, type Message } from './batch-writer.js';
-import { readMessage } from './topics.js';
+import { MessageReader } from './message-reader.js';
 
 const MAX_BATCH = 5_000;
 export const MAX_HELD_MESSAGES = 20_000;
@@ -18,6 +18,7 @@ interface Held extends Message {
 
 /** Holds messages until they are committed. A batch is whatever arrived during the commit before it. */
 export class Batcher {
+  private readonly reader: MessageReader;
   private readonly writer: BatchWriter;
   private readonly stopping = new AbortController();
   /** In order of arrival. The batch that is being committed is at the front. */
@@ -31,6 +32,7 @@ export class Batcher {
     intake: Intake,
     onBuried: (letter: DeadLetter) => void,
   ) {
+    this.reader = new MessageReader(platform.config.FLEET_TELEMETRY_TOPIC_BASE);
     this.writer = new BatchWriter(platform, intake, onBuried);
   }
 
@@ -54,8 +56,7 @@ export class Batcher {
       settle(false);
       return;
     }
-    const { config, clock } = this.platform;
-    const unstored = readMessage(topic, payload, config.FLEET_TELEMETRY_TOPIC_BASE, clock.now());
+    const unstored = this.reader.read(topic, payload, this.platform.clock.now());
     this.held.push({ topic, payload, unstored, settle });
     this.heldBytes += topic.length + payload.length;
     this.running ??= this.run();

@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
+import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import type { Batcher } from '../batcher.js';
-import { MAX_PAYLOAD_BYTES } from '../topics.js';
 import { PacketLimiter } from './packet-limiter.js';
 
 /** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
-const MAX_PACKET_BYTES = MAX_PAYLOAD_BYTES + 1 + 65_535 + 4;
+const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
 /** aedes reads again once its last read is acknowledged, so this sets the size of one publisher's batches. */
 const READ_AHEAD_BYTES = 256 * 1024;
 const WRITE_BUFFER_BYTES = 256 * 1024;

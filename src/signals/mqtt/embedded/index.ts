@@ -1,10 +1,10 @@
 import { createServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Aedes, type AedesOptions } from 'aedes';
+import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import type { Platform } from '../../../platform/services.js';
 import type { Batcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
-import { MAX_PAYLOAD_BYTES } from '../topics.js';
 import { type Access, brokerAccess } from './access.js';
 import { Connection } from './connection.js';
 import { listen } from './listen.js';
@@ -24,13 +24,13 @@ function brokerOptions(access: Access, batcher: Batcher): AedesOptions {
     // aedes sends PUBACK before it delivers, so this hook is the only place to wait for the commit.
     authorizePublish: (_client, packet, done) => {
       if (packet.topic.startsWith('$SYS/')) return done(new Error('The $SYS topics are reserved'));
-      if (packet.payload.length > MAX_PAYLOAD_BYTES) packet.retain = false;
+      if (packet.payload.length > MAX_MESSAGE_BYTES) packet.retain = false;
       batcher.take(packet.topic, asBuffer(packet.payload), (stored) => {
         if (stored) done(null);
       });
     },
     // An oversize payload may have been cut, and no subscriber should get half a message.
-    authorizeForward: (_client, packet) => (packet.payload.length > MAX_PAYLOAD_BYTES ? null : packet),
+    authorizeForward: (_client, packet) => (packet.payload.length > MAX_MESSAGE_BYTES ? null : packet),
   };
 }
 

@@ -4,7 +4,7 @@ import { withoutCredentials } from '../../../platform/config/index.js';
 import type { Platform } from '../../../platform/services.js';
 import type { Batcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
-import { telemetryFilters } from '../topics.js';
+import { telemetryFilters } from '../message-reader.js';
 import { AdoptedSession } from './adopted-session.js';
 import { Session } from './session.js';
 import { Slots } from './slots.js';

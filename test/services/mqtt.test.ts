@@ -1,0 +1,218 @@
+import { createConnection, type Socket } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { parseConfig } from '../../src/platform/config/index.js';
+import { migrate, openDatabase } from '../../src/platform/database/index.js';
+import { Leases } from '../../src/platform/leases.js';
+import { MAX_HELD_MESSAGES } from '../../src/signals/mqtt/batcher.js';
+import { startMqtt } from '../../src/signals/mqtt/index.js';
+import {
+  collect,
+  connect,
+  databaseAway,
+  FakeIntake,
+  fakePlatform,
+  range,
+  reading,
+  serve,
+  VIN,
+} from '../signals/mqtt/support.js';
+import { createEnvironment } from '../support/environment.js';
+import { spawnVoltrail } from '../support/process.js';
+import { startMosquitto } from '../support/servers.js';
+
+const distinct = (...intakes: FakeIntake[]) =>
+  [...new Set(intakes.flatMap((intake) => intake.values))].sort((a, b) => a - b);
+
+/** One install on real PostgreSQL and Mosquitto, whose replicas each get a fake log. */
+async function install(brokerUrl?: string) {
+  const { env, dispose } = await createEnvironment();
+  const broker = brokerUrl ?? (env.MQTT_URL as string);
+  const { platform, topic, base } = fakePlatform(env);
+  const db = await openDatabase({ config: parseConfig(env), log: platform.log, entities: [], onCrash() {} });
+  onTestFinished(() => db.close().then(dispose));
+  await migrate(db);
+
+  async function replica(settings: Record<string, string> = {}) {
+    const fake = fakePlatform({ ...env, MQTT_URL: broker, ...settings }, { db, leases: new Leases(db) });
+    const intake = new FakeIntake();
+    const link = await startMqtt(fake.platform, intake);
+    onTestFinished(() => link.stop());
+    return { link, intake, warnings: fake.warnings };
+  }
+  async function publish(numbers: number[], qos: 0 | 1 = 1) {
+    const client = await connect(broker);
+    for (const n of numbers) client.publish(topic, reading(n), { qos });
+    // Waits for every PUBACK.
+    await client.endAsync();
+  }
+  const slots = async () =>
+    (
+      await db.query<{ name: string }>("select name from leases where name like 'voltrail-%' order by name")
+    ).map(({ name }) => name.at(-1));
+  return { env, broker, db, base, topic, replica, publish, slots };
+}
+
+/** A way to the broker whose connections can be cut. */
+async function relay(broker: string) {
+  const { port, hostname } = new URL(broker);
+  const sockets: Socket[] = [];
+  const own = await serve((near) => {
+    const far = createConnection(Number(port), hostname);
+    sockets.push(near, far);
+    near.on('error', () => {}).pipe(far);
+    far.on('error', () => {}).pipe(near);
+  });
+  const cut = () => {
+    for (const socket of sockets.splice(0)) socket.destroy();
+  };
+  return { url: `mqtt://127.0.0.1:${own}`, cut };
+}
+
+test('a restart gets exactly what was not committed, and what came meanwhile', async () => {
+  const { replica, publish } = await install();
+  const first = await replica();
+  await publish(range(0, 300));
+  await expect.poll(() => first.intake.values.length).toBe(300);
+  first.intake.failWith(databaseAway());
+  const { attempts } = first.intake;
+  await publish(range(300, 800));
+  await expect.poll(() => first.intake.attempts).toBeGreaterThan(attempts + 1);
+  await first.link.stop();
+  await publish(range(800, 900));
+
+  const second = await replica();
+  await expect.poll(() => second.intake.values).toEqual(range(300, 900));
+});
+
+test('messages keep arriving during a commit, far beyond the default window of 20', async () => {
+  const { replica, publish, base } = await install();
+  const { link, intake } = await replica();
+  const release = intake.hold();
+  await publish(range(0, 800));
+  // The broker answers this behind what it has already sent.
+  await link.publish(`${base}/barrier`, '');
+  release();
+  await expect.poll(() => intake.values).toEqual(range(0, 800));
+  expect(Math.max(...intake.batches.map((batch) => batch.length))).toBeGreaterThan(200);
+});
+
+test('a connection cut during a commit loses nothing', async () => {
+  const { broker, replica, publish } = await install();
+  const { url, cut } = await relay(broker);
+  const { link, intake, warnings } = await replica({ MQTT_URL: url });
+  const release = intake.hold();
+  await publish(range(0, 200));
+  await link.publish('barrier', '');
+  cut();
+  await expect.poll(() => warnings).toEqual([expect.stringContaining('broker lost')]);
+  await publish(range(200, 400));
+  await expect.poll(() => link.check().then(() => 'back')).toBe('back');
+
+  // The old connection's batches commit, and the redelivered copies do not.
+  intake.beforeAppend = () => intake.batches.length > 0 && Promise.reject(databaseAway());
+  release();
+  await link.stop();
+  const next = await replica();
+  await expect.poll(() => next.intake.values).toEqual(range(0, 400));
+});
+
+test('reading resumes after a flood at QoS 0 has filled the batcher', async () => {
+  const { replica, publish } = await install();
+  const { link, intake } = await replica();
+  const release = intake.hold();
+  const count = MAX_HELD_MESSAGES + 5000;
+  await publish(range(0, count), 0);
+  release();
+  await expect.poll(() => intake.values.length).toBe(count);
+  await link.check();
+});
+
+test('bad messages are buried and announced, and the stream goes on', async () => {
+  const { broker, base, topic, replica } = await install();
+  const announced = await collect(broker, `${base}/dlq/#`);
+  const { link, intake } = await replica();
+  await link.publish(topic, '{"value":1}');
+  await link.publish(topic, Buffer.alloc(1024 * 1024));
+  await link.publish(
+    `${base}/${VIN}/connectivity`,
+    '{"Status":"CONNECTED","CreatedAt":"2024-01-01T00:00:00Z"}',
+  );
+  await expect.poll(() => intake.values).toEqual(['online']);
+  await expect
+    .poll(() => announced.map(({ body }) => JSON.parse(body)))
+    .toMatchObject([
+      { code: 'missing_ts', vin: VIN, truncated: false },
+      { code: 'too_large', vin: VIN, truncated: true },
+    ]);
+});
+
+test('replicas split the stream, and a survivor drains and removes the session of one that left', async () => {
+  const { replica, publish, slots } = await install();
+  const [survivor, leaver] = [await replica(), await replica()];
+  expect(await slots()).toEqual(['0', '1']);
+  await publish(range(0, 100));
+  await expect.poll(() => distinct(survivor.intake, leaver.intake)).toEqual(range(0, 100));
+  expect([survivor.intake.values.length, leaver.intake.values.length]).toEqual([50, 50]);
+
+  leaver.intake.failWith(databaseAway());
+  await publish(range(100, 30_000));
+  await leaver.link.stop();
+  await expect.poll(slots).toEqual(['0']);
+  await publish(range(30_000, 30_100));
+  await expect.poll(() => distinct(survivor.intake, leaver.intake).length).toBe(30_100);
+});
+
+test('a lone process that was killed drains its old session after the restart', async () => {
+  const { env, db, publish, slots } = await install();
+  const stored = async () => (await db.query('select from signals')).length;
+  const killed = await spawnVoltrail(env);
+  await publish(range(0, 5000));
+  await killed.kill();
+  await publish(range(5000, 6000));
+  // However slow the restart, it finds the slot still taken.
+  await db.query("update leases set expires_at = now() + interval '1 hour' where name like 'voltrail-%'");
+  const restarted = await spawnVoltrail(env);
+  onTestFinished(async () => void (await restarted.stop()));
+  await publish(range(6000, 7000));
+  await db.query("update leases set expires_at = now() where name like 'voltrail-%-0'");
+  await expect.poll(slots).toEqual(['1']);
+  await expect.poll(stored).toBe(7000);
+});
+
+test('a replica whose lease was taken moves to another slot, and nothing is lost', async () => {
+  const { db, replica, publish, slots } = await install();
+  const { intake } = await replica();
+  await db.query("update leases set holder = 'another', expires_at = now() + interval '1 hour'");
+  await expect.poll(slots).toEqual(['0', '1']);
+  await publish(range(0, 100));
+  await db.query("update leases set expires_at = now() where holder = 'another'");
+  await expect.poll(slots).toEqual(['1']);
+  await expect.poll(() => distinct(intake)).toEqual(range(0, 100));
+});
+
+test('an outage of the broker shows in check, and the stream resumes after it', async () => {
+  const mosquitto = await startMosquitto();
+  onTestFinished(() => mosquitto.stop());
+  const { replica, publish } = await install(mosquitto.url);
+  const { link, intake } = await replica();
+  const health = () => link.check().then(() => 'up', String);
+  await mosquitto.stop();
+  await expect.poll(health).toContain(`${mosquitto.url} is away`);
+  await mosquitto.start();
+  await expect.poll(health).toBe('up');
+  await publish([1]);
+  await expect.poll(() => intake.values).toEqual([1]);
+});
+
+const NOT_AUTHORIZED = Buffer.from([0x20, 3, 0, 0x87, 0]);
+
+test.each([
+  ['refuses the login', (socket: Socket) => socket.end(NOT_AUTHORIZED), 'Not authorized'],
+  ['hangs up', (socket: Socket) => socket.end(), 'MQTT 5'],
+])('a broker that %s stops the start with one line and no password', async (_name, answer, cause) => {
+  const port = await serve((socket) => socket.on('error', () => {}).once('data', () => answer(socket)));
+  const { replica } = await install(`mqtt://car:hunter2@127.0.0.1:${port}`);
+  const error = await replica().catch((failure) => failure);
+  expect(error).toMatchObject({ name: 'OperatorError', message: expect.stringContaining(cause) });
+  expect(error.message).not.toMatch(/hunter2|\n/);
+});
