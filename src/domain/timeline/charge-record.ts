@@ -14,6 +14,8 @@ const MIN_KNOWN_W = 1_000;
 const LONG_SILENCE: Micros = 15 * MINUTE;
 /** Two measures of one energy agree if the smaller is at least this share of the larger. */
 const AGREEMENT = 0.7;
+/** The same for EnergyRemaining, which needs no assumed capacity. */
+const CLOSE_AGREEMENT = 0.9;
 /** What a rounded level can be off by. */
 const GAUGE_ERROR_WH = 1_000;
 const MIN_CHARGE_WH = 10;
@@ -27,15 +29,17 @@ export function chargerType(charge: Charge): ChargeRecord['charger_type'] {
   return charge.drawn.trustedWh + charge.drawn.doubtedWh > 0 ? 'ac' : null;
 }
 
-function clearlyLess(wh: number, thanWh: number): boolean {
-  return wh < thanWh * AGREEMENT && thanWh - wh > GAUGE_ERROR_WH;
+function clearlyLess(wh: number, thanWh: number, agreement = AGREEMENT): boolean {
+  return wh < thanWh * agreement && thanWh - wh > GAUGE_ERROR_WH;
 }
 
 function countedWh(charge: Charge, counter: Counter, stored: StoredEnergy | null): number | null {
+  const acrossSilence = counter.doubtedSpan > LONG_SILENCE;
+  // While no current enters the pack, a jump stands for nothing at all.
+  if (charge.pack === 'idle' && !acrossSilence) return counterGain(counter, 0);
   // During a long silence the power may have risen unseen, which the battery's gauges then bear out.
   const claimedWh = counter.trustedWh + counter.doubtedWh;
-  const borneOut =
-    counter.doubtedSpan > LONG_SILENCE && stored !== null && !clearlyLess(stored.wh, claimedWh);
+  const borneOut = acrossSilence && stored !== null && !clearlyLess(stored.wh, claimedWh);
   const ceilingW = chargerType(charge) === 'ac' ? MAX_AC_W : MAX_DC_W;
   return counterGain(counter, borneOut || charge.peakW < MIN_KNOWN_W ? ceilingW : charge.peakW);
 }
@@ -55,15 +59,19 @@ function estimate(charge: Charge, stored: StoredEnergy | null): Energy {
   return preferGauge ? gauged : { wh: powerWh, source: 'power' };
 }
 
+/** The counter is overruled only when the power and the gauges, where known, both say that it stuck. */
+function isStuck(charge: Charge, counted: number, stored: StoredEnergy | null): boolean {
+  const powerWh = total(charge.packPower);
+  if (!stored) return counted === 0 && (powerWh ?? 0) >= MIN_DOUBTFUL_CHARGE_WH;
+  const leastWh = Math.min(stored.wh, powerWh ?? stored.wh);
+  if (counted === 0) return leastWh >= MIN_DOUBTFUL_CHARGE_WH;
+  return clearlyLess(counted, leastWh, stored.source === 'energy_remaining' ? CLOSE_AGREEMENT : AGREEMENT);
+}
+
 function energyAdded(charge: Charge, stored: StoredEnergy | null): Energy {
   const counted = countedWh(charge, charge.added, stored);
-  const estimated = estimate(charge, stored);
-  if (counted === null) return estimated;
-  // The counter is overruled only when the power and the gauges, where known, both say that it stuck.
-  const leastWh = Math.min(estimated.wh ?? 0, stored?.wh ?? Number.POSITIVE_INFINITY);
-  const stuck =
-    counted === 0 ? leastWh >= MIN_DOUBTFUL_CHARGE_WH : stored !== null && clearlyLess(counted, leastWh);
-  return stuck ? estimated : { wh: counted, source: 'counter' };
+  if (counted === null || isStuck(charge, counted, stored)) return estimate(charge, stored);
+  return { wh: counted, source: 'counter' };
 }
 
 function energyDrawn(charge: Charge, stored: StoredEnergy | null, addedWh: number | null): number | null {

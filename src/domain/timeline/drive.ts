@@ -3,7 +3,7 @@ import type { Car } from './car.js';
 import { locateStart, measureDrive } from './drive-measures.js';
 import { driveRecord, isRealDrive } from './drive-record.js';
 import { isEngaged, isPositive } from './frame.js';
-import { anchorAt, emitGap, settleGap } from './gap.js';
+import { anchorAt, emitGapBefore, settleGap } from './gap.js';
 import { EMPTY_INTEGRAL, type Integral } from './integral.js';
 import { type Snapshot, snapshot } from './snapshot.js';
 import { emit, type Moment, type Step, type TimelineState } from './state.js';
@@ -63,8 +63,7 @@ export function settleDrive(moment: Moment, car: Car): void {
   if (!drive || drive.endedAt === null) return;
   state.drive = null;
   let accountedM = drive.start.odometerM ?? anchor?.snapshot.odometerM ?? null;
-  if (anchor && drive.unseen === 'gap')
-    emitGap(moment, anchor, { endedAt: drive.startedAt, end: drive.start });
+  emitGapBefore(moment, drive);
 
   const record = driveRecord(drive, drive.endedAt, state.calibration, thresholds);
   if (isRealDrive(record, thresholds)) {

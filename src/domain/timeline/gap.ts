@@ -1,5 +1,6 @@
 import type { Micros } from '../time.js';
 import { type Car, isParked, odometerAt } from './car.js';
+import type { Drive } from './drive.js';
 import type { GapRecord } from './records.js';
 import { ends, rise, rounded, type Snapshot, snapshot } from './snapshot.js';
 import { emit, type Moment, type Step } from './state.js';
@@ -17,7 +18,7 @@ export function anchorAt(car: Car, at: Micros, odometerM: number | null): Anchor
   return { at, parked: isParked(car), snapshot: { ...snapshot(car), odometerM } };
 }
 
-export function emitGap(moment: Moment, from: Anchor, gap: Gap): void {
+function emitGap(moment: Moment, from: Anchor, gap: Gap): void {
   const record: GapRecord = {
     kind: 'gap',
     started_at: from.at,
@@ -26,6 +27,13 @@ export function emitGap(moment: Moment, from: Anchor, gap: Gap): void {
     ...ends(from.snapshot, gap.end),
   };
   emit(moment, record);
+}
+
+/** Emits the gap between the anchor and a drive that was first heard too far from it. */
+export function emitGapBefore(moment: Moment, drive: Drive): void {
+  const { anchor } = moment.state;
+  if (anchor && drive.unseen === 'gap')
+    emitGap(moment, anchor, { endedAt: drive.startedAt, end: drive.start });
 }
 
 export function settleGap(moment: Moment, car: Car): void {

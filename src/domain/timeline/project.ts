@@ -4,7 +4,7 @@ import { chargeDeadline, settleCharge } from './charge.js';
 import { chargeRecord } from './charge-record.js';
 import { driveDeadline, settleDrive } from './drive.js';
 import { driveRecord } from './drive-record.js';
-import { emitGap, settleGap } from './gap.js';
+import { emitGapBefore, settleGap } from './gap.js';
 import type { TimelineRecord, VehicleState } from './records.js';
 import { emit, type Moment, type TimelineState } from './state.js';
 import { stateRecord } from './stretches.js';
@@ -20,10 +20,9 @@ export interface Projection {
 
 /** Emits the open drive or charge as it stands, and returns the time at which silence would end it. */
 function emitOpen(moment: Moment): Micros | null {
-  const { drive, charge, car, anchor, calibration } = moment.state;
+  const { drive, charge, car, calibration } = moment.state;
   if (drive) {
-    if (anchor && drive.unseen === 'gap')
-      emitGap(moment, anchor, { endedAt: drive.startedAt, end: drive.start });
+    emitGapBefore(moment, drive);
     emit(moment, driveRecord(drive, car.heardAt ?? drive.startedAt, calibration, moment.thresholds));
     return driveDeadline(drive, car, moment.thresholds) + 1;
   }
