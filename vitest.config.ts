@@ -9,6 +9,8 @@ export default defineConfig(({ mode }) => {
   const onServices = mode === 'services' || isNamed('test/services');
   const runs = (folder: string): boolean => isNamed(folder) || (onServices && folder === 'test/services');
   return {
+    // Vite would load graphql's ES build beside the CommonJS one that its other users get from Node.
+    resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
     test: {
       include: ['test/**/*.test.ts'],
       exclude: OPTIONAL.filter((folder) => !runs(folder)).map((folder) => `${folder}/**`),

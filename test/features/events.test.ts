@@ -19,7 +19,6 @@ afterAll(async () => {
   await app.stop();
 });
 
-const patiently = { timeout: 30_000 };
 const subscribers = async () =>
   Number(/^voltrail_subscribers (\d+)/m.exec(await app.services.metrics.metrics())?.[1]);
 
@@ -39,21 +38,21 @@ it('pushes an MQTT signal to SSE, graphql-ws and tRPC clients, and forgets them 
     { query: `subscription { signals(vehicleId: ${id}) { field value ts } }` },
     {
       next: ({ data }) => Object.assign(received, { graphql: data?.signals }),
-      error: console.error,
+      error: (error) => Object.assign(received, { error }),
       complete() {},
     },
   );
   const trpc = createTRPCClient<AppRouter>({
     links: [httpSubscriptionLink({ url: `${app.url}/api/v1/trpc`, EventSource })],
   }).events.signals.subscribe({ vehicle_id: id }, { onData: (trpc) => Object.assign(received, { trpc }) });
-  await expect.poll(subscribers, patiently).toBe(3);
+  await expect.poll(subscribers).toBe(3);
 
   const ts = '2026-03-02T06:00:01.000Z';
   const topic = `${app.env.FLEET_TELEMETRY_TOPIC_BASE}/${vin}/v/VehicleSpeed`;
   await publisher.publishAsync(topic, JSON.stringify({ value: 100, ts }), { qos: 1 });
   const signal = { field: 'VehicleSpeed', value: expect.closeTo(44.704), ts };
   await expect
-    .poll(() => received, patiently)
+    .poll(() => received)
     .toEqual({
       sse: { vehicle_id: id, ...signal },
       graphql: signal,
@@ -63,7 +62,7 @@ it('pushes an MQTT signal to SSE, graphql-ws and tRPC clients, and forgets them 
   sse.close();
   leaveGraphql();
   trpc.unsubscribe();
-  await expect.poll(subscribers, patiently).toBe(0);
+  await expect.poll(subscribers).toBe(0);
   await graphql.dispose();
 });
 
@@ -76,7 +75,7 @@ it('announces drives, charges and states', async () => {
   await new Promise((resolve) => sse.addEventListener('open', resolve));
   await app.ingest(scenario('road-trip', newVin()));
 
-  await expect.poll(() => seen.drive, patiently).toEqual((await app.get('/drives')).body.toReversed());
+  await expect.poll(() => seen.drive).toEqual((await app.get('/drives')).body.toReversed());
   expect(seen.charge).toMatchObject([{ charger_type: 'dc' }]);
   expect(seen.state).toContainEqual(expect.objectContaining({ state: 'driving' }));
   sse.close();

@@ -113,3 +113,11 @@ it('deletes a vehicle with all its data, and it stays deleted', async () => {
   for (const { name } of tables)
     expect(await db.query(`select from ${name} where vehicle_id = ${id}`), name).toEqual([]);
 });
+
+it('refuses one absurdly nested value and keeps its neighbour', async () => {
+  const signal = (field: string, value: string) =>
+    `{"vin":"${newVin()}","field":"${field}","ts":"${ts}","value":${value}}`;
+  const body = `{"signals":[${signal('Deep', '['.repeat(100_000) + ']'.repeat(100_000))},${signal('Soc', '5')}]}`;
+  const reply = await fetch(`${app.url}/api/v1/telemetry/ingest`, { method: 'POST', body });
+  expect(await reply.json()).toMatchObject({ accepted: 1, rejected: [{ index: 0 }] });
+});

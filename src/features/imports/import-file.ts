@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
-import { readSignalFile } from '../../signals/files/json-lines.js';
+import { readSignalFile } from '../../signals/files/index.js';
 import { ImportEntity } from './entity.js';
 
 export interface ImportSummary {

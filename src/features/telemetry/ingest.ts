@@ -18,6 +18,14 @@ function decode(entry: unknown, now: Micros): Signal | Refusal {
   return decodeSignal({ vin: entry.vin, field: entry.field, value: entry.value, ts: entry.ts }, now);
 }
 
+function asPayload(entry: unknown): Buffer {
+  try {
+    return Buffer.from(JSON.stringify(entry) ?? '');
+  } catch {
+    return Buffer.from('(nested too deeply to be kept)');
+  }
+}
+
 /** One bad signal never fails the others: it is named in the receipt and kept as a dead letter. */
 export async function ingest(intake: Intake, entries: unknown[], now: Micros): Promise<IngestReceipt> {
   const signals: Signal[] = [];
@@ -28,7 +36,7 @@ export async function ingest(intake: Intake, entries: unknown[], now: Micros): P
     const decoded = decode(entry, now);
     if (decoded instanceof Refusal) {
       rejected.push({ index, reason: decoded.reason });
-      letters.push({ refusal: decoded, topic: 'http', payload: Buffer.from(JSON.stringify(entry) ?? '') });
+      letters.push({ refusal: decoded, topic: 'http', payload: asPayload(entry) });
     } else {
       signals.push(decoded);
       indexes.push(index);

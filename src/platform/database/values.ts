@@ -22,7 +22,8 @@ class TimestampType extends Type<string, string> {
   }
 }
 
-export const timestamp = () => defineEntity.properties.type(TimestampType).$type<string>();
+export const timestamp = () =>
+  defineEntity.properties.type(TimestampType).runtimeType('string').$type<string>();
 
 /** Raw queries give numbers for counts and sums, and text for dates and times. */
 export const rawTypes: pg.CustomTypesConfig = (() => {
