@@ -11,6 +11,14 @@ export function isConnectionFailure(error: unknown): boolean {
   );
 }
 
+// Classes 40 (rolled back) and 58 (disk), a read-only standby, and the lock and statement timeouts.
+const PASSING_CODE = /^(40...|58...|25006|55P03|57014)$/;
+
+/** True when the same statement, with the same data, may succeed later. */
+export function isTransient(error: unknown): boolean {
+  return isConnectionFailure(error) || PASSING_CODE.test(codeOf(error) ?? '');
+}
+
 export function isDeadlock(error: unknown): boolean {
   return codeOf(error) === '40P01';
 }

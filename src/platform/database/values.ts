@@ -22,7 +22,9 @@ class TimestampType extends Type<string, string> {
   }
 }
 
-export const timestamp = () =>
+type TextProperty = ReturnType<typeof defineEntity.properties.string>;
+
+export const timestamp = (): TextProperty =>
   defineEntity.properties.type(TimestampType).runtimeType('string').$type<string>();
 
 /** Raw queries give numbers for counts and sums, and text for dates and times. */

@@ -1,7 +1,7 @@
 import { Counter, type Registry } from 'prom-client';
 import { codeOf, messageOf } from '../../domain/errors.js';
 import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
-import { isConnectionFailure, isDeadlock } from '../../platform/database/failures.js';
+import { isTransient } from '../../platform/database/failures.js';
 import type { Platform } from '../../platform/services.js';
 import type { DeadLetter, Intake } from '../intake.js';
 
@@ -65,7 +65,7 @@ export class BatchWriter {
         'stream',
       );
     } catch (error) {
-      if (isConnectionFailure(error) || isDeadlock(error)) throw error;
+      if (isTransient(error)) throw error;
       if (messages.length === 1) return this.buryPoison(first, error);
       const half = messages.length >> 1;
       await this.append(messages.slice(0, half));

@@ -1,4 +1,4 @@
-import type { Micros } from '../../domain/time.js';
+import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 
 // A claim moves a vehicle's dirty range aside. Signals that arrive meanwhile start a new one, and the range
@@ -18,6 +18,11 @@ export function presenceLease(holder: string): string {
 
 const HAS_WORK = '(dirty_from is not null or claimed_from is not null or wake_at <= $1)';
 
+/** How long a vehicle rests after a failed pass. */
+export const RETRY_PAUSE: Micros = MINUTE;
+// No rest is longer than that, so a time further ahead was written before the clock was set back.
+const IS_DUE = `${HAS_WORK} and (not_before <= $1 or not_before > $1 + ${RETRY_PAUSE})`;
+
 export function claimVehicles(sql: Sql, holder: string, now: Micros, limit: number): Promise<Claim[]> {
   return sql.query<Claim>(
     `update vehicle_work set
@@ -25,10 +30,10 @@ export function claimVehicles(sql: Sql, holder: string, now: Micros, limit: numb
        claimed_from = least(claimed_from, dirty_from), claimed_to = greatest(claimed_to, dirty_to)
      where vehicle_id = any(array(
        select vehicle_id from vehicle_work work
-       where ${HAS_WORK} and not_before <= $1
+       where ${IS_DUE}
          and (holder is null or holder = $2 or not exists (
            select from leases where name = 'worker:' || work.holder and expires_at > now()))
-       order by not_before limit $3
+       order by not_before <= $1, not_before limit $3
        for update skip locked))
      returning vehicle_id as "vehicleId", claimed_from as "dirtyFrom", claimed_to as "dirtyTo"`,
     [now, holder, limit],
@@ -68,7 +73,7 @@ export async function postponeClaim(
 export async function countWaiting(sql: Sql, now: Micros, vehicleIds: number[] | null): Promise<number> {
   const [row] = await sql.query<{ count: number }>(
     `select count(*) from vehicle_work
-     where ${HAS_WORK} and not_before <= $1 and ($2::int[] is null or vehicle_id = any($2))`,
+     where ${IS_DUE} and ($2::int[] is null or vehicle_id = any($2))`,
     [now, vehicleIds],
   );
   return row?.count ?? 0;

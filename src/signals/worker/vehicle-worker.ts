@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
+import { type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure, type Sql } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
 import {
@@ -9,6 +9,7 @@ import {
   finishClaim,
   postponeClaim,
   presenceLease,
+  RETRY_PAUSE,
 } from './claims.js';
 
 export interface Pass extends Claim {
@@ -31,7 +32,6 @@ const PRESENCE: Micros = 9 * SECOND;
 const IDLE_PAUSE: Micros = SECOND;
 /** Signals that arrive within this span share a pass. */
 const GATHER_MS = 100;
-const RETRY_PAUSE: Micros = MINUTE;
 
 /** Gives each vehicle with new signals, or a due wake-up, to one worker at a time. */
 export class VehicleWorker {

@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { createConnection, createServer, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { OperatorError } from '../../../src/domain/errors.js';
+import { MAX_MESSAGE_BYTES } from '../../../src/domain/signals/index.js';
+import { Translator } from '../../../src/signals/bridge/translator.js';
 import { Batcher, MAX_HELD_MESSAGES } from '../../../src/signals/mqtt/batcher.js';
 import { brokerAccess } from '../../../src/signals/mqtt/embedded/access.js';
 import { Connection } from '../../../src/signals/mqtt/embedded/connection.js';
@@ -89,6 +91,30 @@ test('a huge message is cut, buried and not forwarded, and the stream goes on', 
   expect(intake.letters[0]?.payload.length).toBeLessThan(330 * 1024);
   await expect.poll(() => forwarded.map(({ body }) => body)).toEqual([reading(1)]);
 });
+
+test("the bridge's oversized record is buried and acknowledged", async () => {
+  const { link, intake, base } = await start();
+  const client = await connect(link.url);
+  const record = Buffer.alloc(2 * MAX_MESSAGE_BYTES, 'x');
+  for (const { topic, payload } of new Translator(base).translate(`fleet_V_{${VIN}}`, record)) {
+    await client.publishAsync(topic, payload, { qos: 1 });
+  }
+  expect(intake.letters).toMatchObject([
+    { topic: `${base}/${VIN}/v/$record`, refusal: { code: 'too_large', vin: VIN } },
+  ]);
+  expect(intake.letters[0]?.payload.length).toBe(MAX_MESSAGE_BYTES + 1);
+});
+
+test.each(['57014', '55P03', '40001', '25006', '58030'])(
+  'a good signal outlasts SQLSTATE %s and is no dead letter',
+  async (code) => {
+    const { link, intake, topic } = await start();
+    intake.beforeAppend = () => intake.attempts === 1 && Promise.reject(Object.assign(new Error(), { code }));
+    await (await connect(link.url)).publishAsync(topic, reading(3), { qos: 1 });
+    expect(intake.values).toEqual([3]);
+    expect(intake.letters).toEqual([]);
+  },
+);
 
 test('a socket is not read while the batcher is full', async () => {
   const { platform, topic } = fakePlatform();
