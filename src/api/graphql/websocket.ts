@@ -1,40 +1,18 @@
 import type { IncomingMessage } from 'node:http';
-import type { Duplex } from 'node:stream';
 import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
-import { WebSocket, WebSocketServer } from 'ws';
+import type { WebSocket } from 'ws';
 import type { Context } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
-import { MAX_BYTES, TOO_LARGE } from './limits.js';
+import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
+import type { SocketEndpoint } from '../http/upgrade.js';
 import type { Operations } from './operations.js';
 
-export interface GraphqlSockets {
-  /** The caller has checked the path, the Origin and the Host. */
-  upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
-  /** Closes every socket, and so ends every subscription. */
-  close(): Promise<void>;
-}
-
-const GOING_AWAY = 1001;
-const MESSAGE_TOO_BIG = 1009;
 const PING_INTERVAL_MS = 15_000;
-const CLOSE_GRACE_MS = 1000;
 
-/** ws closes on an oversized message without saying what the limit is. */
-class ExplainingSocket extends WebSocket {
-  override close(code?: number, reason?: string | Buffer): void {
-    super.close(code, code === MESSAGE_TOO_BIG ? TOO_LARGE : reason);
-  }
-}
-
-export function serveWebSockets(services: Services, operations: Operations): GraphqlSockets {
+export function serveWebSockets(services: Services, operations: Operations): SocketEndpoint {
   const protocol = createProtocol(services, operations);
-  const server = new WebSocketServer({
-    noServer: true,
-    maxPayload: MAX_BYTES,
-    handleProtocols,
-    WebSocket: ExplainingSocket,
-  });
+  const server = createSocketServer({ handleProtocols });
 
   // In place of graphql-ws's own adapter, which writes each client's mistake to the console.
   function serve(socket: WebSocket, request: IncomingMessage): void {
@@ -59,14 +37,7 @@ export function serveWebSockets(services: Services, operations: Operations): Gra
 
   return {
     upgrade: (request, socket, head) => server.handleUpgrade(request, socket, head, serve),
-    async close(): Promise<void> {
-      for (const socket of server.clients) socket.close(GOING_AWAY, 'The server is stopping.');
-      const deadline = setTimeout(() => {
-        for (const socket of server.clients) socket.terminate();
-      }, CLOSE_GRACE_MS);
-      await new Promise((resolve) => server.close(resolve));
-      clearTimeout(deadline);
-    },
+    close: () => closeSocketServer(server),
   };
 }
 

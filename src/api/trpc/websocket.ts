@@ -1,33 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 import type { AnyTRPCProcedure, AnyTRPCRouter } from '@trpc/server';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
-import { WebSocket, WebSocketServer } from 'ws';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
-import { bodyTooLarge, DEFAULT_BODY_LIMIT } from '../http/body.js';
 import { reportError } from '../http/errors.js';
+import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import { drained } from '../http/streams.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
-
-const GOING_AWAY = 1001;
-const MESSAGE_TOO_BIG = 1009;
-
-/** ws closes on an oversized message without naming the limit. */
-class LimitedSocket extends WebSocket {
-  override close(code?: number, reason?: string | Buffer): void {
-    super.close(code, code === MESSAGE_TOO_BIG ? bodyTooLarge(DEFAULT_BODY_LIMIT).message : reason);
-  }
-}
 
 type CallOptions = Parameters<AnyTRPCProcedure>[0];
 
 /** The endpoint for tRPC's `wsLink`. */
 export function createTrpcSocket(services: Services, router: AnyTRPCRouter): SocketEndpoint {
-  const wss = new WebSocketServer({
-    noServer: true,
-    maxPayload: DEFAULT_BODY_LIMIT,
-    WebSocket: LimitedSocket,
-  });
+  const wss = createSocketServer();
   const procedures = Object.entries(router._def.procedures as Record<string, AnyTRPCProcedure>).map(
     ([path, procedure]) => [path, overSocket(services, procedure)],
   );
@@ -42,11 +27,7 @@ export function createTrpcSocket(services: Services, router: AnyTRPCRouter): Soc
   return {
     upgrade: (request, socket, head) =>
       wss.handleUpgrade(request, socket, head, (client) => wss.emit('connection', client, request)),
-    close: () =>
-      new Promise((resolve) => {
-        for (const client of wss.clients) client.close(GOING_AWAY, 'The server is stopping');
-        wss.close(() => resolve());
-      }),
+    close: () => closeSocketServer(wss),
   };
 }
 
