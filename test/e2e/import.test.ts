@@ -14,6 +14,12 @@ describe.for(['alone', 'beside a running server'])('voltrail import, %s', (mode)
   });
   afterAll(() => install?.dispose());
 
+  test('points out a misspelt field', async () => {
+    const file = await install.write('misspelt.jsonl', jsonLines([{ ...reading(1), field: 'odometer' }]));
+    const { stderr } = await install.run(['import', file]);
+    expect(stderr).toContain('unknown field odometer. Did you mean Odometer?');
+  });
+
   test('names the lines that it refuses, keeps the rest, and takes a repeat only once', async () => {
     const good = range(0, 3).map((index) => ({ ...reading(index), field: 'Kept' }));
     const content = [

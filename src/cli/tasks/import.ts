@@ -28,7 +28,7 @@ async function describeVehicle({ db }: Services, { id, vin }: { id: number; vin:
 
 async function importOne(services: Services, { path, name }: GivenFile, output: Output): Promise<boolean> {
   let refusals = 0;
-  const { accepted, duplicates, refused, vehicles } = await importFile(services, path, {
+  const { accepted, duplicates, refused, vehicles, unknownFields } = await importFile(services, path, {
     ownerId: INSTALL_USER_ID,
     onRefusal: ({ line, reason }) => {
       if (++refusals <= MOST_REFUSALS_SHOWN) output.warn(`${name}: line ${line}: ${reason}`);
@@ -36,6 +36,12 @@ async function importOne(services: Services, { path, name }: GivenFile, output: 
   });
   if (refusals > MOST_REFUSALS_SHOWN)
     output.warn(`${name}: and ${refusals - MOST_REFUSALS_SHOWN} more refusals`);
+  for (const { field, count: amount, resembles } of unknownFields) {
+    if (!resembles) continue;
+    output.warn(
+      `${name}: ${count(amount, 'signal')} stored under the unknown field ${field}. Did you mean ${resembles}?`,
+    );
+  }
   output.print(
     `${name}: ${count(accepted, 'signal')} taken, ${count(duplicates, 'duplicate')}, ${refused} refused.`,
   );

@@ -19,7 +19,7 @@ export const UNITS = {
   bar: { unit: 'Pa', factor: 100_000, limit: 1e3 },
   degC: { unit: 'degC', factor: 1, limit: 1e4 },
   deg: { unit: 'deg', factor: 1, limit: 1e3 },
-  '%': { unit: '%', factor: 1, limit: 1e3 },
+  '%': { unit: '%', factor: 1, limit: 150 },
   h: { unit: 's', factor: 3600, limit: 1e6 },
   min: { unit: 's', factor: 60, limit: 1e7 },
   ms: { unit: 's', factor: 0.001, limit: 1e12 },

@@ -1,4 +1,4 @@
-import type { Micros } from '../time.js';
+import { HOUR, type Micros } from '../time.js';
 import { type Calibration, rangeToWh } from './battery.js';
 import type { Drive } from './drive.js';
 import { isPositive } from './frame.js';
@@ -28,9 +28,16 @@ function distance(drive: Drive, thresholds: Thresholds): Distance {
 
 type Energy = { wh: number | null; source: DriveRecord['energy_source'] };
 
-function energyUsed(drive: Drive, span: Micros, calibration: Calibration): Energy {
+/** Above what a laden truck needs to climb and to stay warm: a larger change is the gauge's fault. */
+function mostEnergyWh(metres: number | null, span: Micros): number {
+  return metres === null ? Infinity : 5000 + 6 * metres + (15_000 * span) / HOUR;
+}
+
+function energyUsed(drive: Drive, metres: number | null, span: Micros, calibration: Calibration): Energy {
   const fallWh = rise(drive.end.energyWh, drive.start.energyWh);
-  if (fallWh) return { wh: fallWh + drive.chargedWh, source: 'energy_remaining' };
+  if (fallWh && Math.abs(fallWh + drive.chargedWh) <= mostEnergyWh(metres, span)) {
+    return { wh: fallWh + drive.chargedWh, source: 'energy_remaining' };
+  }
   const powerWh = total(drive.power);
   const fallM = rise(drive.end.rangeM, drive.start.rangeM);
   const patchy = drive.unseen === 'driven' || drive.blind > span * MAX_BLIND_SHARE;
@@ -47,7 +54,7 @@ export function driveRecord(
   thresholds: Thresholds,
 ): DriveRecord {
   const { metres, byOdometer } = distance(drive, thresholds);
-  const energy = energyUsed(drive, until - drive.startedAt, calibration);
+  const energy = energyUsed(drive, metres, until - drive.startedAt, calibration);
   const duration = seconds(drive.startedAt, until);
   let average = metres !== null && duration > 0 ? metres / duration : null;
   // An unseen start adds distance but no time.

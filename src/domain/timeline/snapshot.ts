@@ -21,7 +21,8 @@ export function snapshot(car: Car, after: Micros = Number.NEGATIVE_INFINITY): Sn
     odometerM: known(car.odometer),
     place: known(car.place),
     level: known(batteryLevel(car)),
-    energyWh: known(car.energy),
+    // A gauge that has lost its reading says 0.
+    energyWh: known(car.energy) || null,
     rangeM: known(car.range),
   };
 }

@@ -3,12 +3,14 @@ import { formatTimestamp, SECOND } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import { readSignalFile } from '../../signals/files/index.js';
 import { ImportEntity } from './entity.js';
+import { type UnknownField, UnknownFields } from './unknown-fields.js';
 
 export interface ImportSummary {
   accepted: number;
   duplicates: number;
   refused: number;
   vehicles: { id: number; vin: string }[];
+  unknownFields: UnknownField[];
 }
 
 export interface ImportOptions {
@@ -25,12 +27,14 @@ export async function importFile(
   const { db, clock, intake, registry, worker } = services;
   const counts = { accepted: 0, duplicates: 0, refused: 0 };
   const vins = new Set<string>();
+  const unknown = new UnknownFields();
   let importId: number | undefined;
 
   for await (const { signals, refusals } of readSignalFile(path, clock.now())) {
     refusals.forEach(options.onRefusal);
     counts.refused += refusals.length;
     if (signals.length === 0) continue;
+    for (const { field } of signals) unknown.note(field);
     importId ??= await db.em().insert(ImportEntity, {
       ...counts,
       name: basename(path),
@@ -54,7 +58,7 @@ export async function importFile(
       .nativeUpdate(ImportEntity, importId, { ...counts, finished_at: formatTimestamp(clock.now()) });
     await worker.drain(vehicles.map(({ id }) => id));
   }
-  return { ...counts, vehicles };
+  return { ...counts, vehicles, unknownFields: unknown.list() };
 }
 
 /** On PostgreSQL without Redis, the server hears nothing of an import that another process ran. */

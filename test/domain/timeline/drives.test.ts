@@ -255,6 +255,14 @@ describe('energy', () => {
     });
   });
 
+  test.each([0, 1000])('passes over a gauge that drops to %d Wh', (EnergyRemaining) => {
+    const first = { EnergyRemaining: 60_000, PackVoltage: 400, PackCurrent: -100 };
+    expect(drive(first, { PackCurrent: 25 }, { EnergyRemaining })).toMatchObject({
+      energy_used_wh: 750,
+      energy_source: 'pack_power',
+    });
+  });
+
   test('is unknown without any of them', () => {
     expect(drive({}, {}, {})).toMatchObject({
       energy_used_wh: null,
