@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** These need servers, outside data or minutes. They run only when the command line names them. */
@@ -16,8 +17,10 @@ export default defineConfig(({ mode }) => {
       exclude: OPTIONAL.filter((folder) => !runs(folder)).map((folder) => `${folder}/**`),
       globalSetup: 'test/support/global-setup.ts',
       provide: { onServices },
-      // Tests wait for processes and disks as much as they compute, so every core gets a worker.
-      maxWorkers: '100%',
+      // Tests wait for processes and disks as much as they compute, so there are more workers than cores.
+      maxWorkers: availableParallelism() + 1,
+      // Loading the app takes longer than most files' tests, so a worker does it once.
+      isolate: false,
       // Limits only catch a hang: a loaded machine must not reach them.
       testTimeout: 120_000,
       hookTimeout: 180_000,

@@ -1,14 +1,11 @@
+import { join } from 'node:path';
 import type { Logger } from 'pino';
 import { OperatorError } from '../domain/errors.js';
-import { ImportEntity } from '../features/imports/index.js';
-import { DeadLetterEntity } from '../features/telemetry/index.js';
-import { VehicleEntity } from '../features/vehicles/index.js';
 import type { Config } from '../platform/config/index.js';
-import { type Database, openDatabase } from '../platform/database/index.js';
+import { type EmbeddedEngine, startEmbeddedEngine } from '../platform/database/embedded.js';
+import type { Database } from '../platform/database/index.js';
 import { type FolderLock, lockFolder } from '../platform/folder-lock.js';
 import type { Teardown } from './teardown.js';
-
-const ENTITIES = [VehicleEntity, DeadLetterEntity, ImportEntity];
 
 export interface Storage {
   db: Database;
@@ -22,21 +19,26 @@ export function folderInUse(config: Config): OperatorError {
   );
 }
 
+function startEngine(config: Config, log: Logger): Promise<EmbeddedEngine> {
+  return startEmbeddedEngine(join(config.DATA_DIR, 'db'), (error) => {
+    // Whatever was acknowledged is on disk, and a restart recovers it.
+    log.error({ err: error }, 'Stopping');
+    process.exit(1);
+  });
+}
+
 export async function openStorage(config: Config, log: Logger, teardown: Teardown): Promise<Storage> {
   const lock = config.DATABASE_URL ? null : await lockFolder(config.DATA_DIR);
   if (!config.DATABASE_URL && !lock) throw folderInUse(config);
   if (lock) teardown.add(lock.release);
 
-  const db = await openDatabase({
-    config,
-    log,
-    entities: ENTITIES,
-    onCrash: (error) => {
-      // Whatever was acknowledged is on disk, and a restart recovers it.
-      log.error({ err: error }, 'Stopping');
-      process.exit(1);
-    },
-  });
+  // The engine starts on its own thread while this one loads the ORM and the features.
+  const [source, { openDatabase }, { ENTITIES }] = await Promise.all([
+    config.DATABASE_URL ?? startEngine(config, log),
+    import('../platform/database/index.js'),
+    import('./entities.js'),
+  ]);
+  const db = await openDatabase(source, { config, log, entities: ENTITIES });
   teardown.add(() => db.close());
   return { db, lock };
 }

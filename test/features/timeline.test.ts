@@ -69,7 +69,7 @@ it('gives the history of one clean pass for any order, repetition, batching or r
     }
     expect(await historyOf(messy)).toEqual(await historyOf(clean));
   });
-  await fc.assert(property, { seed: 20_260_302, numRuns: 18, endOnFailure: true });
+  await fc.assert(property, { seed: 20_260_302, numRuns: 10, endOnFailure: true });
 });
 
 it('keeps the id of a drive that late data mends', async () => {

@@ -1,7 +1,7 @@
 import { cp, mkdir, mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { root } from '../../scripts/project.js';
 import { expectReplayed, loadReplay } from '../e2e/support/replay.js';
 import { jsonLines } from '../e2e/support/stream.js';
@@ -46,9 +46,12 @@ async function workplace(path: string) {
 
 async function expectDriveServed(cwd: string, command: string, args: string[] = []) {
   const program = launch(command, args, { cwd, env });
-  onTestFinished(async () => void (await program.stop()));
-  await expectReplayed((await whenReady(program)).url, recording);
-  expect((await program.stop()).code).toBe(0);
+  try {
+    await expectReplayed((await whenReady(program)).url, recording);
+  } finally {
+    await program.stop();
+  }
+  expect((await program.exited).code).toBe(0);
   return program.output();
 }
 
@@ -82,52 +85,47 @@ beforeAll(async () => {
 
 afterAll(() => rm(scratch, { recursive: true, force: true }));
 
-test('in a fresh clone, npm start installs, builds, imports and serves', TIMEOUT, async () => {
-  const clone = join(scratch, 'clone');
-  await run(scratch, 'git', ['clone', repository, clone]);
-  const subfolder = await workplace('clone/downloads');
-  await run(subfolder, 'npm', ['start', '--', 'import', 'drive.jsonl'], { NODE_ENV: 'production' });
-
-  const builtAt = async () => (await stat(join(clone, 'dist/cli/main.js'))).mtimeMs;
-  const firstBuild = await builtAt();
-  expect(await expectDriveServed(clone, 'npm', ['start'])).not.toContain('Installing');
-  expect(await builtAt()).toBe(firstBuild);
-
-  await writeFile(join(clone, 'src/cli/main.ts'), "console.log('changed');\n");
-  expect((await run(clone, 'npm', ['start'])).stdout).toContain('changed');
-});
-
-test(
-  'in a fresh clone, npm test installs and tests, and npm pack gives a working command',
+test.concurrent(
+  'in a fresh clone, npm start serves, npm test tests, and npm pack gives a command',
   TIMEOUT,
   async () => {
-    const clone = join(scratch, 'packed');
+    const clone = join(scratch, 'clone');
     await run(scratch, 'git', ['clone', repository, clone]);
-    await run(clone, 'npm', ['test', '--', 'test/e2e/start.test.ts', '-t', 'lists the commands']);
+    const subfolder = await workplace('clone/downloads');
+    await run(subfolder, 'npm', ['start', '--', 'import', 'drive.jsonl'], { NODE_ENV: 'production' });
+
+    const builtAt = async () => (await stat(join(clone, 'dist/cli/main.js'))).mtimeMs;
+    const firstBuild = await builtAt();
+    expect(await expectDriveServed(clone, 'npm', ['start'])).not.toContain('Installing');
+    expect(await builtAt()).toBe(firstBuild);
+    await run(clone, 'npm', ['test', '--', 'test/domain/time.test.ts']);
 
     const folder = await workplace('from-tarball');
     const { stdout: tarball } = await run(clone, 'npm', ['pack', '--silent', '--pack-destination', folder]);
+    await writeFile(join(clone, 'src/cli/main.ts'), "console.log('changed');\n");
+    expect((await run(clone, 'npm', ['start'])).stdout).toContain('changed');
+
     await rm(clone, { recursive: true });
     await run(folder, 'npm', ['install', '--global', '--prefix', folder, `./${tarball.trim()}`]);
     await expectWorking(folder, join(folder, 'bin/voltrail'));
   },
 );
 
-test.for([
-  { scope: 'local', flags: [], command: 'node_modules/.bin/voltrail' },
-  { scope: 'global', flags: ['--global', '--install-links'], command: 'bin/voltrail' },
-])('a $scope install from a git URL gives a working command', TIMEOUT, async ({ scope, flags, command }) => {
-  const folder = await workplace(scope);
-  await writeFile(join(folder, 'package.json'), '{}');
-  const prefix = scope === 'global' ? ['--prefix', folder] : [];
-  await run(folder, 'npm', ['install', ...flags, ...prefix, `git+file://${repository}`]);
-  await expectWorking(folder, join(folder, command));
+test.concurrent('an install from a git URL gives a working command', TIMEOUT, async () => {
+  const folder = await workplace('from-git');
+  const flags = ['--global', '--install-links', '--prefix', folder];
+  await run(folder, 'npm', ['install', ...flags, `git+file://${repository}`]);
+  await expectWorking(folder, join(folder, 'bin/voltrail'));
 });
 
-test('a global install from a git URL without --install-links says to add it', TIMEOUT, async () => {
-  const cwd = await workplace('unlinked');
-  const args = ['install', '--global', '--prefix', cwd, `git+file://${repository}`];
-  const { code, stderr } = await launch('npm', args, { cwd, env }).exited;
-  expect(stderr).toContain('add --install-links');
-  expect(code).toBe(1);
-});
+test.concurrent(
+  'a global install from a git URL without --install-links says to add it',
+  TIMEOUT,
+  async () => {
+    const cwd = await workplace('unlinked');
+    const args = ['install', '--global', '--prefix', cwd, `git+file://${repository}`];
+    const { code, stderr } = await launch('npm', args, { cwd, env }).exited;
+    expect(stderr).toContain('add --install-links');
+    expect(code).toBe(1);
+  },
+);

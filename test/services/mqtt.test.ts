@@ -28,7 +28,11 @@ async function install(brokerUrl?: string) {
   const { env, dispose } = await createEnvironment();
   const broker = brokerUrl ?? (env.MQTT_URL as string);
   const { platform, topic, base } = fakePlatform(env);
-  const db = await openDatabase({ config: parseConfig(env), log: platform.log, entities: [], onCrash() {} });
+  const db = await openDatabase(env.DATABASE_URL as string, {
+    config: parseConfig(env),
+    log: platform.log,
+    entities: [],
+  });
   onTestFinished(() => db.close().then(dispose));
   await migrate(db);
 

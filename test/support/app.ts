@@ -1,8 +1,16 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { root } from '../../scripts/project.js';
 import { type App, startApp as start } from '../../src/cli/app.js';
 import { type Clock, systemClock } from '../../src/platform/clock.js';
 import { parseConfig } from '../../src/platform/config/index.js';
 import { createLogger } from '../../src/platform/logger.js';
 import { createEnvironment } from './environment.js';
+
+// While this module lives, V8 reuses its machine code for every embedded database that the process starts.
+export const compiledEngine = await WebAssembly.compile(
+  await readFile(join(root, 'node_modules/@electric-sql/pglite/dist/pglite.wasm')),
+);
 
 export interface AppOptions {
   env?: Record<string, string>;

@@ -1,18 +1,15 @@
-import { join } from 'node:path';
 import { type EntitySchema, MikroORM } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
 import type { Logger } from 'pino';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import { type Config, withoutCredentials } from '../config/index.js';
 import { Database } from './database.js';
-import { startEmbeddedEngine } from './embedded.js';
+import type { EmbeddedEngine } from './embedded.js';
 
 export interface DatabaseOptions {
   config: Config;
   log: Logger;
   entities: EntitySchema[];
-  /** The embedded engine has died and this process cannot go on. */
-  onCrash(error: Error): void;
 }
 
 const CONNECT_TIMEOUT_MS = 10_000;
@@ -36,8 +33,7 @@ function createOrm({ entities, log }: DatabaseOptions, connection: object, pool:
   });
 }
 
-async function openEmbedded(options: DatabaseOptions): Promise<Database> {
-  const engine = await startEmbeddedEngine(join(options.config.DATA_DIR, 'db'), options.onCrash);
+async function openEmbedded(options: DatabaseOptions, engine: EmbeddedEngine): Promise<Database> {
   // There is one backend, and an open transaction on it would outlive a reconnect.
   const pool = { min: 1, max: 1, afterCreate: onEachConnection('rollback') };
   const orm = await createOrm(options, { stream: engine.createSocket, ssl: false }, pool);
@@ -73,7 +69,7 @@ async function openServer(options: DatabaseOptions, url: string): Promise<Databa
   }
 }
 
-export function openDatabase(options: DatabaseOptions): Promise<Database> {
-  const url = options.config.DATABASE_URL;
-  return url ? openServer(options, url) : openEmbedded(options);
+/** `source` is a server's URL, or the embedded engine, which then closes with the database. */
+export function openDatabase(source: string | EmbeddedEngine, options: DatabaseOptions): Promise<Database> {
+  return typeof source === 'string' ? openServer(options, source) : openEmbedded(options, source);
 }
