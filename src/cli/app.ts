@@ -1,3 +1,4 @@
+import { guardPlaintext } from '../platform/secrets/index.js';
 import type { Services } from '../platform/services.js';
 import type { Basics } from './services.js';
 import { openStorage } from './storage.js';
@@ -14,6 +15,7 @@ export interface App {
 export function startApp(basics: Basics): Promise<App> {
   const teardown = new Teardown();
   return teardown.guard(async () => {
+    guardPlaintext(basics.config, basics.log);
     const storage = await openStorage(basics.config, basics.log, teardown);
     // Loaded late, so that the embedded database gets a head start.
     const { startServing } = await import('./serving.js');

@@ -45,6 +45,23 @@ program
   .description("forward the records of Tesla's fleet-telemetry server from Redis to MQTT")
   .action(async () => (await import('./commands/bridge.js')).bridge(readEnvironment()));
 
+program
+  .command('keygen')
+  .description('print a new value for ENCRYPTION_KEY')
+  .action(async () => {
+    const { generateKey } = await import('../platform/secrets/key.js');
+    process.stdout.write(`${generateKey()}\n`);
+  });
+
+program
+  .command('forget-secrets')
+  .description('count the stored secrets whose key is lost')
+  .option('--yes', 'delete them, so that the server starts again')
+  .action(async (options: { yes?: boolean }) => {
+    const { forgetSecrets } = await import('./commands/forget-secrets.js');
+    process.stdout.write(`${await forgetSecrets(readEnvironment(), options.yes === true)}\n`);
+  });
+
 try {
   const [word] = process.argv.slice(2);
   const known = ['help', ...program.commands.map((command) => command.name())];

@@ -9,8 +9,10 @@ import type { Config } from '../platform/config/index.js';
 import { type Database, migrate } from '../platform/database/index.js';
 import { Jobs } from '../platform/jobs.js';
 import { Leases } from '../platform/leases.js';
+import { openSecrets } from '../platform/secrets/index.js';
 import type { Platform, Services } from '../platform/services.js';
 import { createSignalServices } from '../signals/index.js';
+import { SEALED_COLUMNS } from './sealed-columns.js';
 import type { Teardown } from './teardown.js';
 
 export interface Basics {
@@ -28,12 +30,13 @@ async function createPlatform(
   // Nobody else can have the embedded database, so any lease in it is a dead process's.
   if (db.embedded) await db.query('delete from leases');
   const [{ id: installId }] = (await db.query('select id from install')) as [{ id: string }];
+  const secrets = await openSecrets({ config, db, log }, SEALED_COLUMNS);
   const bus = await openBus(config.REDIS_URL, installId, log);
   teardown.add(() => bus.close());
   const leases = new Leases(db);
   const jobs = new Jobs(clock, leases, log);
   teardown.add(() => jobs.stop());
-  return { config, log, clock, db, bus, leases, jobs, installId, metrics: new Registry() };
+  return { config, log, clock, db, bus, leases, jobs, secrets, installId, metrics: new Registry() };
 }
 
 /** Migrates, and wires what the server and the subcommands share. Nothing listens or runs yet. */

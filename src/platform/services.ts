@@ -7,6 +7,7 @@ import type { Database } from './database/index.js';
 import type { Jobs } from './jobs.js';
 import type { Leases } from './leases.js';
 import type { Gate } from './procedure/gate.js';
+import type { Secrets } from './secrets/index.js';
 
 /** What every part of the app may use. */
 export interface Platform {
@@ -18,6 +19,7 @@ export interface Platform {
   bus: Bus;
   leases: Leases;
   jobs: Jobs;
+  secrets: Secrets;
   /** The same for every replica on one database. It keeps installs apart on a shared Redis or broker. */
   installId: string;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { list, number, port, text, url } from './values.js';
+import { encryptionKey, list, number, port, text, url } from './values.js';
 
 /** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
 export const ConfigSchema = z.object({
@@ -9,6 +9,11 @@ export const ConfigSchema = z.object({
   CORS_ORIGINS: list
     .pipe(z.array(url('http', 'https').transform((origin) => new URL(origin).origin)))
     .default([]),
+
+  ENCRYPTION_KEY: encryptionKey.optional(),
+  ENCRYPTION_KEY_PREVIOUS: list.pipe(z.array(encryptionKey)).default([]),
+  APP_ENV: text.optional(),
+  GO_ENV: text.optional(),
 
   DATA_DIR: text.default('./data'),
   DATABASE_URL: url('postgres', 'postgresql').optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isKey } from '../secrets/key.js';
 
 // Each message completes the sentence "NAME …". None repeats the value, which may be a secret.
 
@@ -22,6 +23,10 @@ export const port = z
 export const flag = z.stringbool('must be true or false');
 
 export const list = z.string().transform((value) => value.split(/\s*,\s*/).filter(Boolean));
+
+export const encryptionKey = z
+  .string()
+  .refine(isKey, 'must be 32 bytes in base64, as "voltrail keygen" prints');
 
 export function url(...schemes: string[]): z.ZodString {
   return z

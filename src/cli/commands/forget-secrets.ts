@@ -1,0 +1,25 @@
+import { type Environment, parseConfig } from '../../platform/config/index.js';
+import { migrate } from '../../platform/database/index.js';
+import { createLogger } from '../../platform/logger.js';
+import { countByColumn, findLost, forget, secretsFrom } from '../../platform/secrets/index.js';
+import { SEALED_COLUMNS } from '../sealed-columns.js';
+import { openStorage } from '../storage.js';
+import { Teardown } from '../teardown.js';
+
+/** Not a task: the services that tasks run on refuse to start while a secret cannot be read. */
+export async function forgetSecrets(environment: Environment, confirmed: boolean): Promise<string> {
+  const config = parseConfig(environment);
+  const teardown = new Teardown();
+  try {
+    const { db } = await openStorage(config, createLogger(config, process.stderr), teardown);
+    await migrate(db);
+    const lost = await findLost(db, secretsFrom(config), SEALED_COLUMNS);
+    if (lost.length === 0) return 'Every stored secret can be read. Nothing was changed.';
+    if (!confirmed)
+      return `These secrets cannot be decrypted: ${countByColumn(lost)}. Nothing was changed. Add --yes to delete them for good.`;
+    await forget(db, lost);
+    return `Deleted the secrets that could not be decrypted: ${countByColumn(lost)}.`;
+  } finally {
+    await teardown.run();
+  }
+}
