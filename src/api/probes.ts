@@ -1,16 +1,30 @@
 import type { FastifyInstance } from 'fastify';
 import { defineError, messageOf } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
+import { isOpenMode } from '../features/access/index.js';
 import type { Clock } from '../platform/clock.js';
+import { can, type ProcedureMeta } from '../platform/procedure/index.js';
 import type { HealthCheck, Services } from '../platform/services.js';
+import { createContext } from './context.js';
 import { errorBody, sendError } from './http/errors.js';
 
 const notReady = defineError('NOT_READY', 503, 'A part that the server needs is down.');
 
 export const CHECK_DEADLINE = 3 * SECOND;
 
+/** The metrics pass the gate as a procedure would, so that its rules, limits and audit hold for them. */
+export const METRICS: ProcedureMeta = {
+  summary: 'Read Prometheus metrics',
+  tag: 'Probes',
+  route: 'GET /metrics',
+  access: can.administer('read'),
+};
+
 /** `/healthz`, `/readyz` and `/metrics`. */
-export function mountProbes(app: FastifyInstance, { clock, metrics }: Services, checks: HealthCheck[]): void {
+export function mountProbes(app: FastifyInstance, services: Services, checks: HealthCheck[]): void {
+  const { clock, config, gate, log, metrics } = services;
+  const open = isOpenMode(config);
+
   app.get('/healthz', async () => ({ status: 'ok' }));
 
   app.get('/readyz', async (_request, reply) => {
@@ -20,14 +34,23 @@ export function mountProbes(app: FastifyInstance, { clock, metrics }: Services, 
     const states = Object.fromEntries(parts.map(({ name, fault }) => [name, fault === null ? 'ok' : 'down']));
     const down = parts.filter(({ fault }) => fault !== null);
     if (down.length === 0) return { status: 'ok', checks: states };
-    const error = notReady(down.map(({ name, fault }) => `${name} is down: ${fault}`).join('; '));
+    // Anyone may ask, and a cause can name hosts and accounts.
+    if (!open) log.warn({ down }, 'A part that the server needs is down');
+    const error = notReady(
+      down.map(({ name, fault }) => `${name} is down${open ? `: ${fault}` : ''}`).join('; '),
+    );
     sendError(reply, error, { ...errorBody(error), checks: states });
     return reply;
   });
 
-  app.get('/metrics', async (_request, reply) =>
-    reply.type(metrics.contentType).send(await metrics.metrics()),
-  );
+  app.get('/metrics', async (request, reply) => {
+    const read = (): Promise<string> => metrics.metrics();
+    const ctx = createContext(services, request.raw, 'rest');
+    const text = await (open
+      ? read()
+      : gate.pass({ ctx, path: 'metrics', type: 'query', meta: METRICS, input: undefined }, read));
+    return reply.type(metrics.contentType).send(text);
+  });
 }
 
 /** Why the part is down, or null when it is up. */

@@ -2,11 +2,13 @@ import { setMaxListeners } from 'node:events';
 import { maxHeaderSize } from 'node:http';
 import type { AnyTRPCRouter } from '@trpc/server';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import { isOpenMode } from '../features/access/index.js';
 import type { HealthCheck, Services } from '../platform/services.js';
 import { mountGraphql } from './graphql/index.js';
 import { DEFAULT_BODY_LIMIT } from './http/body.js';
 import { createSiteCheck, guardAgainstOtherSites, type SiteCheck } from './http/cross-site.js';
 import { refuseBrokenHttp, refuseUnknownRoute, reportRequestError, sendError } from './http/errors.js';
+import { admitRequest, admitUnrouted } from './http/identity.js';
 import { listen } from './http/listener.js';
 import { observeRequests } from './http/observe.js';
 import { addSecurityHeaders } from './http/security-headers.js';
@@ -54,7 +56,7 @@ export async function startServer(
     [TRPC_PATH, createTrpcSocket(services, router)],
     [`${API_ROOT}/graphql`, mountGraphql(app, services, router)],
   ]);
-  routeUpgrades(app.server, checkSite, endpoints);
+  routeUpgrades(app.server, services, checkSite, endpoints);
   await app.ready();
 
   const closeEndpoints = (): Promise<unknown> =>
@@ -81,13 +83,18 @@ function createApp(services: Services, checkSite: SiteCheck): FastifyInstance {
     bodyLimit: DEFAULT_BODY_LIMIT,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: maxHeaderSize },
-    frameworkErrors: answerFailure,
+    frameworkErrors: (thrown, request, reply) =>
+      void admitUnrouted(services, request.raw).then(
+        () => answerFailure(thrown, request, reply),
+        (refusal) => answerFailure(refusal, request, reply),
+      ),
     clientErrorHandler: refuseBrokenHttp,
   });
   app.setErrorHandler(answerFailure);
   observeRequests(app, services);
   addSecurityHeaders(app);
   guardAgainstOtherSites(app, services.config, checkSite);
+  if (!isOpenMode(services.config)) app.addHook('onRequest', (request) => admitRequest(services, request));
   // Not a not-found handler, which would run only after the body was parsed.
   app.addHook('onRequest', (request, reply, done) =>
     request.is404 ? refuseUnknownRoute(request, reply) : done(),

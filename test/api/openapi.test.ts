@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { buildOpenApi } from '../../src/api/openapi/document.js';
+import { can, procedure, router } from '../../src/platform/procedure/index.js';
 import { sampleRouter } from './sample-router.js';
 import { serveSamples } from './sample-server.js';
 
@@ -28,6 +30,27 @@ test('statuses follow from the meta and the access rule', () => {
   expect(statuses(paths['/login'].get)).toEqual([302, 429, 500, 503]);
   expect(paths['/login'].get.responses[302].headers).toHaveProperty('Location');
   expect(document.components.schemas.Error.required).toEqual(['error', 'code']);
+});
+
+test('security follows from the meta', () => {
+  expect(paths['/widgets'].post.security).toEqual([{ apiKey: ['write'] }, { forwardAuth: [] }]);
+  expect(paths['/login'].get.security).toEqual([]);
+  expect(Object.keys(document.components.securitySchemes)).toEqual(['apiKey', 'forwardAuth']);
+  const flags = { needsIdentity: true, credential: true, destructive: true } as const;
+  const reset = procedure({
+    summary: 'Reset',
+    tag: 'Keys',
+    route: 'POST /reset',
+    access: can.write(),
+    ...flags,
+  })
+    .output(z.object({}))
+    .mutation(() => ({}));
+  expect(buildOpenApi(router({ reset })).paths?.['/reset']?.post).toMatchObject({
+    security: [{ forwardAuth: [] }],
+    parameters: [{ name: 'X-Sudo-Token', in: 'header' }],
+    responses: { 501: {} },
+  });
 });
 
 test('parameters keep their types, defaults and descriptions', () => {

@@ -7,8 +7,9 @@ import { startServer } from '../../src/api/server.js';
 import type { Clock } from '../../src/platform/clock.js';
 import { parseConfig } from '../../src/platform/config/index.js';
 import { createLogger } from '../../src/platform/logger.js';
-import type { Call, Gate } from '../../src/platform/procedure/index.js';
+import type { Call } from '../../src/platform/procedure/index.js';
 import type { HealthCheck, Services } from '../../src/platform/services.js';
+import { admitAll } from './fake-gate.js';
 import { sampleRouter } from './sample-router.js';
 
 /** The sample router behind a gate that admits all, closed when the test ends. */
@@ -18,12 +19,7 @@ export async function serveSamples(settings: Record<string, string> = {}, checks
   const calls: Call[] = [];
   const sleepers: (() => void)[] = [];
   const clock: Clock = { now: () => 0, sleep: () => new Promise((resolve) => sleepers.push(resolve)) };
-  const gate: Gate = {
-    pass(call, run) {
-      calls.push(call);
-      return run({ userId: 1, vehicleIds: null });
-    },
-  };
+  const gate = admitAll((call) => calls.push(call));
   const log = createLogger(config, { write: (line) => logs.push(line) });
   const services = { config, log, clock, gate, metrics: new Registry() } as Services;
   const server = await startServer(services, { router: sampleRouter, checks });

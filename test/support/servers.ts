@@ -24,7 +24,7 @@ export interface Server {
 
 const POSTGRES_VERSIONS = '/usr/lib/postgresql';
 
-function findProgram(name: string, debianPackage: string): string {
+export function findProgram(name: string, debianPackage: string): string {
   const versions = existsSync(POSTGRES_VERSIONS) ? readdirSync(POSTGRES_VERSIONS) : [];
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),

@@ -61,6 +61,7 @@ export function serveHttp(scope: FastifyInstance, services: Services, operations
     url: GRAPHQL_PATH,
     bodyLimit: MAX_BYTES,
     exposeHeadRoute: false,
+    config: { admission: () => ({ transport: 'graphql', label: 'graphql' }) },
     handler: (request, reply) =>
       request.method === 'GET' && request.headers.accept?.includes('text/html')
         ? sendGraphiql(reply)

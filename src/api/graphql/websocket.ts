@@ -1,14 +1,19 @@
 import type { IncomingMessage } from 'node:http';
 import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
 import type { WebSocket } from 'ws';
+import { AppError } from '../../domain/errors.js';
 import type { Context } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
+import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
+import { requireIdentity } from '../http/identity.js';
 import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 import type { Operations } from './operations.js';
 
 const PING_INTERVAL_MS = 15_000;
+/** A refusal closes the socket with this plus its HTTP status, as graphql-ws's own 4401 and 4403 do. */
+const REFUSED = 4000;
 
 export function serveWebSockets(services: Services, operations: Operations): SocketEndpoint {
   const protocol = createProtocol(services, operations);
@@ -17,6 +22,10 @@ export function serveWebSockets(services: Services, operations: Operations): Soc
   // In place of graphql-ws's own adapter, which writes each client's mistake to the console.
   function serve(socket: WebSocket, request: IncomingMessage): void {
     const fail = (err: unknown): void => {
+      if (err instanceof AppError && err.status < 500) {
+        socket.close(REFUSED + err.status, err.code);
+        return;
+      }
       services.log.error({ err }, 'A GraphQL WebSocket failed');
       socket.close(CloseCode.InternalServerError, 'Internal server error');
     };
@@ -42,16 +51,16 @@ export function serveWebSockets(services: Services, operations: Operations): Soc
 }
 
 function createProtocol(services: Services, operations: Operations): Server<IncomingMessage> {
+  const contextOf = (request: IncomingMessage, params: ConnectionParams): Context =>
+    withConnectionParams(createContext(services, request, 'graphql'), params);
   return makeServer<Record<string, unknown> | undefined, IncomingMessage>({
+    // Not at the upgrade: a key may come with the first message.
+    onConnect: ({ extra: request, connectionParams }) =>
+      requireIdentity(contextOf(request, connectionParams), 'graphql'),
     onSubscribe({ extra: request, connectionParams }, _id, payload) {
       const prepared = operations.prepare(payload);
       if ('errors' in prepared) return prepared.errors;
-      const token = connectionParams?.authorization ?? connectionParams?.Authorization;
-      const ctx = createContext(services, request, 'graphql');
-      return {
-        ...prepared.args,
-        contextValue: typeof token === 'string' ? withAuthorization(ctx, token) : ctx,
-      };
+      return { ...prepared.args, contextValue: contextOf(request, connectionParams) };
     },
     onNext(_connection, _id, _payload, _args, { data, errors }) {
       return { data, errors: errors && operations.present(errors).map((error) => error.toJSON()) };
@@ -59,20 +68,6 @@ function createProtocol(services: Services, operations: Operations): Server<Inco
     onError: (_connection, _id, _payload, errors) =>
       operations.present(errors).map((error) => error.toJSON()),
   });
-}
-
-/** A browser cannot set headers on a WebSocket. */
-function withAuthorization(ctx: Context, authorization: string): Context {
-  const { headers, rawHeaders } = ctx.request;
-  const others = rawHeaders.filter(
-    (_, index) => rawHeaders[index - (index % 2)]?.toLowerCase() !== 'authorization',
-  );
-  const request = {
-    ...ctx.request,
-    headers: { ...headers, authorization },
-    rawHeaders: [...others, 'Authorization', authorization],
-  };
-  return { ...ctx, request };
 }
 
 /** A peer that vanished sends no close, and its subscriptions would stay for ever. */

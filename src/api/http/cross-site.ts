@@ -7,12 +7,25 @@ import type { Config } from '../../platform/config/index.js';
 const hostNotAllowed = defineError('HOST_NOT_ALLOWED', 403, 'The Host header is not in ALLOWED_HOSTS.');
 const originNotAllowed = defineError('ORIGIN_NOT_ALLOWED', 403, 'The Origin header is not in CORS_ORIGINS.');
 
-const PREFLIGHT_HEADERS = {
-  'access-control-allow-methods': 'GET, POST, PUT, PATCH, DELETE',
-  // A fixed list, so that a page cannot pose as a proxy by sending its headers.
-  'access-control-allow-headers': 'authorization, cache-control, content-type, last-event-id, trpc-accept',
-  'access-control-max-age': '600',
-};
+const ALLOWED_HEADERS = [
+  'authorization',
+  'cache-control',
+  'content-type',
+  'idempotency-key',
+  'last-event-id',
+  'trpc-accept',
+  'x-sudo-token',
+];
+
+/** A fixed list without the identity header, so that a page cannot pose as a proxy by sending its headers. */
+function preflightHeaders(config: Config): Record<string, string> {
+  const identity = config.FORWARD_AUTH_HEADER?.toLowerCase();
+  return {
+    'access-control-allow-methods': 'GET, POST, PUT, PATCH, DELETE',
+    'access-control-allow-headers': ALLOWED_HEADERS.filter((name) => name !== identity).join(', '),
+    'access-control-max-age': '600',
+  };
+}
 
 /** Gives the refusal for a request that another site's page may have made, and otherwise nothing. */
 export type SiteCheck = (headers: IncomingHttpHeaders) => AppError | undefined;
@@ -56,6 +69,6 @@ export function guardAgainstOtherSites(app: FastifyInstance, config: Config, che
     reply.raw.setHeader('access-control-allow-credentials', 'true');
     reply.raw.setHeader('access-control-expose-headers', 'retry-after');
     if (method !== 'OPTIONS') return done();
-    reply.code(204).headers(PREFLIGHT_HEADERS).send();
+    reply.code(204).headers(preflightHeaders(config)).send();
   });
 }

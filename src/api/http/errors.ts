@@ -65,6 +65,7 @@ export function refuseConnection(socket: Duplex, error: AppError): void {
   const head = [
     `HTTP/1.1 ${error.status} ${STATUS_CODES[error.status]}`,
     'Connection: close',
+    ...Object.entries(retryHeaders(error)).map(([name, value]) => `${name}: ${value}`),
     'Content-Type: application/json; charset=utf-8',
     `Content-Length: ${Buffer.byteLength(body)}`,
   ];

@@ -1,10 +1,14 @@
 import { IncomingMessage, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { notFound } from '../../domain/errors.js';
+import type { Services } from '../../platform/services.js';
 import type { SiteCheck } from './cross-site.js';
-import { pathOf, refuseConnection } from './errors.js';
+import { pathOf, refuseConnection, reportError } from './errors.js';
+import { admitUnrouted } from './identity.js';
 
 export interface SocketEndpoint {
+  /** Throws to refuse the upgrade. Without it, the endpoint checks the identity once the socket is open. */
+  admit?(request: IncomingMessage): Promise<void>;
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
   close(): Promise<void>;
 }
@@ -28,16 +32,25 @@ export class WebSocketAwareRequest extends IncomingMessage {
 /** Hands each WebSocket to the endpoint of its path. */
 export function routeUpgrades(
   server: Server,
+  services: Services,
   check: SiteCheck,
   endpoints: Map<string, SocketEndpoint>,
 ): void {
+  async function endpointFor(request: IncomingMessage): Promise<SocketEndpoint> {
+    const refusal = check(request.headers);
+    if (refusal) throw refusal;
+    const path = pathOf(request.url ?? '').replace(/\/$/, '');
+    const endpoint = endpoints.get(path);
+    await (endpoint ? endpoint.admit?.(request) : admitUnrouted(services, request));
+    if (!endpoint) throw notFound(`There is no WebSocket at ${path}.`);
+    return endpoint;
+  }
+
   server.on('upgrade', (request, socket, head) => {
     // Node has taken its own listener off, and an unheard error would end the process.
     socket.on('error', () => socket.destroy());
-    const path = pathOf(request.url ?? '').replace(/\/$/, '');
-    const endpoint = endpoints.get(path);
-    const refusal = check(request.headers);
-    if (endpoint && !refusal) endpoint.upgrade(request, socket, head);
-    else refuseConnection(socket, refusal ?? notFound(`There is no WebSocket at ${path}.`));
+    endpointFor(request)
+      .then((endpoint) => endpoint.upgrade(request, socket, head))
+      .catch((thrown) => refuseConnection(socket, reportError(services.log, thrown, 'WebSocket')));
   });
 }

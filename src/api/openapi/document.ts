@@ -5,6 +5,7 @@ import { API_ROOT, routesOf } from '../routes.js';
 import { completeOperation, standIn } from './operation.js';
 import { PROBE_PATHS, PROBE_TAG } from './probes.js';
 import { ErrorBody, sharedResponses } from './responses.js';
+import { SECURITY_SCHEMES } from './security.js';
 
 const DESCRIPTION = `Every operation here is also a tRPC procedure at \`${API_ROOT}/trpc\`, named by its operation id, \
 and a GraphQL field at \`${API_ROOT}/graphql\`. Values are SI, with the unit as the name's suffix. \
@@ -28,7 +29,7 @@ export function buildOpenApi(router: AnyTRPCRouter): OpenAPIObject {
     openApiVersion: '3.1.0',
     license: { name: 'MIT', identifier: 'MIT' },
     baseUrl: API_ROOT,
-    securitySchemes: {},
+    securitySchemes: SECURITY_SCHEMES,
     tags: [...new Set([...procedures.map(({ meta }) => meta.tag), PROBE_TAG])],
     defs: { Error: ErrorBody },
     paths: PROBE_PATHS,

@@ -4,6 +4,7 @@ import type { oas31 } from 'zod-openapi';
 import type { ProcedureInfo } from '../procedures.js';
 import { type ParsedRoute, takesBody } from '../routes.js';
 import { errorResponses, successResponse } from './responses.js';
+import { SUDO_PARAMETER, securityOf } from './security.js';
 
 /** A procedure at one of its routes. */
 export interface Operation {
@@ -49,6 +50,8 @@ export function completeOperation(document: OpenAPIObject, operation: Operation)
   const entry = document.paths?.[route.path]?.[method] as oas31.OperationObject;
   const { who, action } = procedure.meta.access;
   entry['x-access'] = { who, action };
+  entry.security = securityOf(procedure.meta);
+  if (procedure.meta.destructive) entry.parameters = [...(entry.parameters ?? []), SUDO_PARAMETER];
   entry.responses = { ...successResponse(procedure, entry.responses?.[200]), ...errorResponses(operation) };
   for (const parameter of (entry.parameters ?? []) as oas31.ParameterObject[]) {
     parameter.description ??= (parameter.schema as oas31.SchemaObject).description;

@@ -1,11 +1,14 @@
 import { type ZodType, z } from 'zod';
 import type {
+  oas31,
   ZodOpenApiPathItemObject,
   ZodOpenApiPathsObject,
   ZodOpenApiResponseObject,
   ZodOpenApiResponsesObject,
 } from 'zod-openapi';
+import { METRICS } from '../probes.js';
 import { ErrorBody } from './responses.js';
+import { securityOf } from './security.js';
 
 export const PROBE_TAG = 'Probes';
 
@@ -20,8 +23,12 @@ function probe(
   name: string,
   summary: string,
   responses: ZodOpenApiResponsesObject,
+  security: oas31.SecurityRequirementObject[] = [],
 ): ZodOpenApiPathItemObject {
-  return { servers: [{ url: '/' }], get: { operationId: name, summary, tags: [PROBE_TAG], responses } };
+  return {
+    servers: [{ url: '/' }],
+    get: { operationId: name, summary, tags: [PROBE_TAG], security, responses },
+  };
 }
 
 /** The plain HTTP handlers at the server's root. */
@@ -31,7 +38,15 @@ export const PROBE_PATHS: ZodOpenApiPathsObject = {
     200: answer('Every part is up', Alive.extend({ checks })),
     503: answer('A part is down', ErrorBody.omit({ details: true }).extend({ checks })),
   }),
-  '/metrics': probe('metrics', 'Read Prometheus metrics', {
-    200: answer('The Prometheus text format', z.string(), 'text/plain'),
-  }),
+  '/metrics': probe(
+    'metrics',
+    METRICS.summary,
+    {
+      200: answer('The Prometheus text format', z.string(), 'text/plain'),
+      401: answer('No identity, in forward-auth mode', ErrorBody),
+      403: answer('The caller is no admin', ErrorBody),
+      429: answer('Too many requests', ErrorBody),
+    },
+    securityOf(METRICS),
+  ),
 };

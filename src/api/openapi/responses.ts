@@ -42,6 +42,7 @@ function errorStatuses({ procedure: { meta, input }, route }: Served): number[] 
     ...(resources.some(({ filter }) => !filter) ? [404] : []),
     ...(takesBody(route) ? [413] : []),
     ...[429, 500, 503],
+    ...(meta.needsIdentity ? [501] : []),
     ...(meta.errors ?? []),
   ];
 }

@@ -1,7 +1,8 @@
-import type { FastifyInstance, RouteHandlerMethod } from 'fastify';
+import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { leaveBodiesUnread } from '../http/body.js';
+import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
 import type { ProcedureInfo } from '../procedures.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../routes.js';
@@ -24,6 +25,7 @@ export function mountRest(
           url: API_ROOT + replaceParameters(route.path, (name) => `:${name}`),
           // HEAD must neither open a stream nor change anything.
           exposeHeadRoute: procedure.type === 'query',
+          config: { admission: (request) => admissionOf(procedure, request) },
           handler:
             procedure.type === 'subscription'
               ? streamHandler(services, procedure, route, stopping)
@@ -32,6 +34,12 @@ export function mountRest(
       }
     }
   });
+}
+
+/** A GET with no escapes has nothing to read or refuse before the gate, and is spared a second check. */
+function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequest): Admission | null {
+  const reachesGate = method === 'GET' && !url.includes('%');
+  return reachesGate || meta.access.who === 'anyone' ? null : { transport: 'rest', label: path };
 }
 
 function callHandler(services: Services, procedure: ProcedureInfo, route: ParsedRoute): RouteHandlerMethod {

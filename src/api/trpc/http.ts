@@ -1,11 +1,12 @@
 import { type AnyTRPCRouter, getTRPCErrorShape } from '@trpc/server';
 import { fastifyRequestHandler } from '@trpc/server/adapters/fastify';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
+import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
 import type { ProcedureInfo } from '../procedures.js';
 import { TRPC_PATH } from '../routes.js';
@@ -18,6 +19,17 @@ export function mountTrpcHttp(
   stopping: AbortSignal,
 ): void {
   const byPath = new Map(procedures.map((procedure) => [procedure.path, procedure]));
+  const calledBy = ({ params }: FastifyRequest): (ProcedureInfo | undefined)[] =>
+    (params as { '*': string })['*'].split(',').map((name) => byPath.get(name));
+
+  /** A batch is open to anyone only when each of its calls is. */
+  function admission(request: FastifyRequest): Admission | null {
+    const guarded = calledBy(request).filter((procedure) => procedure?.meta.access.who !== 'anyone');
+    return guarded.length === 0
+      ? null
+      : { transport: 'trpc', label: guarded[0]?.path ?? 'unknown procedure' };
+  }
+
   app.register(async (scope) => {
     leaveBodiesUnread(scope);
 
@@ -33,9 +45,10 @@ export function mountTrpcHttp(
       method: ['GET', 'POST'],
       url: `${TRPC_PATH}/*`,
       exposeHeadRoute: false,
+      config: { admission },
       async handler(request, reply) {
         const path = request.params['*'];
-        const called = path.split(',').map((name) => byPath.get(name));
+        const called = calledBy(request);
         if (request.method === 'POST') {
           // The smallest limit, so that no procedure borrows another's by sharing its batch.
           const limit = Math.min(...called.map((procedure) => bodyLimitOf(procedure?.meta)));
@@ -53,7 +66,9 @@ export function mountTrpcHttp(
           req: request,
           res: reply,
           createContext: () => createContext(services, request.raw, 'trpc'),
-          responseMeta: ({ errors: [error] }) => ({ headers: error && retryHeaders(toAppError(error)) }),
+          responseMeta: ({ errors }) => ({
+            headers: Object.assign({}, ...errors.map(toAppError).map(retryHeaders)),
+          }),
           onError: (failure) => void reportError(services.log, failure.error, failure.path),
         });
       },

@@ -1,14 +1,27 @@
 import type { IncomingMessage } from 'node:http';
 import type { AnyTRPCProcedure, AnyTRPCRouter } from '@trpc/server';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
+import type { WebSocket } from 'ws';
+import { type Context, toTrpcError } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
+import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
 import { reportError } from '../http/errors.js';
+import { requireIdentity } from '../http/identity.js';
 import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import { drained } from '../http/streams.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 
 type CallOptions = Parameters<AnyTRPCProcedure>[0];
+
+interface Connection {
+  upgrade: IncomingMessage;
+  params: ConnectionParams;
+}
+
+const LABEL = 'trpc';
+const PARAMS_DEADLINE_MS = 10_000;
+const PARAMS_TIMEOUT = 4408;
 
 /** The endpoint for tRPC's `wsLink`. */
 export function createTrpcSocket(services: Services, router: AnyTRPCRouter): SocketEndpoint {
@@ -16,19 +29,50 @@ export function createTrpcSocket(services: Services, router: AnyTRPCRouter): Soc
   const procedures = Object.entries(router._def.procedures as Record<string, AnyTRPCProcedure>).map(
     ([path, procedure]) => [path, overSocket(services, procedure)],
   );
+  const deadlines = new WeakMap<WebSocket, NodeJS.Timeout>();
   applyWSSHandler<AnyTRPCRouter>({
     wss,
     router: { ...router, _def: { ...router._def, procedures: Object.fromEntries(procedures) } },
-    createContext: ({ req }) => ({ upgrade: req }),
+    async createContext({ req, res: client, info }): Promise<Connection> {
+      clearTimeout(deadlines.get(client));
+      const connection = { upgrade: req, params: info.connectionParams };
+      if (!sendsParams(req)) return connection;
+      await requireIdentity(contextOf(services, connection), LABEL).catch((thrown) => {
+        throw toTrpcError(reportError(services.log, thrown, LABEL));
+      });
+      return connection;
+    },
     keepAlive: { enabled: true, pingMs: 30_000, pongWaitMs: 10_000 },
     // An error without a path is the client's broken frame, not our failure.
     onError: ({ error, path }) => void (path && reportError(services.log, error, path)),
   });
+
+  function serve(client: WebSocket, request: IncomingMessage): void {
+    if (sendsParams(request)) {
+      // Until they come, the socket has no identity, and must not be kept for ever.
+      const giveUp = (): void => client.close(PARAMS_TIMEOUT, 'The connectionParams did not come.');
+      deadlines.set(client, setTimeout(giveUp, PARAMS_DEADLINE_MS).unref());
+      client.once('close', () => clearTimeout(deadlines.get(client)));
+    }
+    wss.emit('connection', client, request);
+  }
+
   return {
-    upgrade: (request, socket, head) =>
-      wss.handleUpgrade(request, socket, head, (client) => wss.emit('connection', client, request)),
+    async admit(request) {
+      if (!sendsParams(request)) await requireIdentity(createContext(services, request, 'trpc'), LABEL);
+    },
+    upgrade: (request, socket, head) => wss.handleUpgrade(request, socket, head, serve),
     close: () => closeSocketServer(wss),
   };
+}
+
+/** How tRPC's client announces that its first message holds connectionParams. */
+function sendsParams({ url = '' }: IncomingMessage): boolean {
+  return new URL(url, 'http://localhost').searchParams.get('connectionParams') === '1';
+}
+
+function contextOf(services: Services, { upgrade, params }: Connection): Context {
+  return withConnectionParams(createContext(services, upgrade, 'trpc'), params);
 }
 
 /**
@@ -37,12 +81,12 @@ export function createTrpcSocket(services: Services, router: AnyTRPCRouter): Soc
  */
 function overSocket(services: Services, procedure: AnyTRPCProcedure): AnyTRPCProcedure {
   const call = async (options: CallOptions): Promise<unknown> => {
-    const { upgrade } = options.ctx as { upgrade: IncomingMessage };
-    const result = await procedure({ ...options, ctx: createContext(services, upgrade, 'trpc') });
+    const connection = options.ctx as Connection;
+    const result = await procedure({ ...options, ctx: contextOf(services, connection) });
     if (options.type !== 'subscription') return result;
     const iterator = (result as AsyncIterable<unknown>)[Symbol.asyncIterator]();
     const paced: AsyncIterator<unknown> = {
-      next: () => drained(upgrade.socket, options.signal).then(() => iterator.next()),
+      next: () => drained(connection.upgrade.socket, options.signal).then(() => iterator.next()),
       return: iterator.return?.bind(iterator),
     };
     return { [Symbol.asyncIterator]: () => paced };

@@ -5,8 +5,10 @@ import { pino } from 'pino';
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { GRAPHQL_PATH, mountGraphql } from '../../../src/api/graphql/index.js';
-import type { Gate, RequestInfo } from '../../../src/platform/procedure/index.js';
+import { parseConfig } from '../../../src/platform/config/index.js';
+import type { RequestInfo } from '../../../src/platform/procedure/index.js';
 import type { Services } from '../../../src/platform/services.js';
+import { admitAll } from '../fake-gate.js';
 import { createFleet } from './fleet.js';
 
 type Variables = Record<string, unknown>;
@@ -16,18 +18,13 @@ export async function startServer() {
   const fleet = createFleet();
   const logged: string[] = [];
   const requests: RequestInfo[] = [];
-  const gate: Gate = {
-    pass(call, run) {
-      requests.push(call.ctx.request);
-      return run({ userId: 1, vehicleIds: null });
-    },
-  };
+  const gate = admitAll((call) => requests.push(call.ctx.request));
   const log = pino({}, { write: (line) => logged.push(line) });
   const app = Fastify({ forceCloseConnections: true });
   app.addHook('onRequest', async (_, reply) => {
     reply.header('x-from-hook', 'kept').header('content-security-policy', "default-src 'self'");
   });
-  const graphql = mountGraphql(app, { gate, log } as unknown as Services, fleet.api);
+  const graphql = mountGraphql(app, { config: parseConfig({}), gate, log } as unknown as Services, fleet.api);
   app.server.on('upgrade', graphql.upgrade);
   const url = (await app.listen({ port: 0, host: '127.0.0.1' })) + GRAPHQL_PATH;
   onTestFinished(async () => {

@@ -1,0 +1,53 @@
+import type { IncomingMessage } from 'node:http';
+import type { FastifyRequest } from 'fastify';
+import { isOpenMode } from '../../features/access/index.js';
+import type { Context, RequestInfo } from '../../platform/procedure/index.js';
+import type { Services } from '../../platform/services.js';
+import { createContext } from '../context.js';
+import { API_ROOT } from '../routes.js';
+import { pathOf } from './errors.js';
+
+/** How a route's request is checked for an identity, before its body is read. */
+export interface Admission {
+  transport: RequestInfo['transport'];
+  /** What the audit log calls a refusal. Never the URL, which may hold a token. */
+  label: string;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Null leaves the request to its procedure's own rule. Without this, a route of the API needs an identity. */
+    admission?: (request: FastifyRequest) => Admission | null;
+  }
+}
+
+const UNKNOWN_ROUTE: Admission = { transport: 'rest', label: 'unknown route' };
+
+/** In forward-auth mode, throws unless the request has an identity. */
+export async function requireIdentity(ctx: Context, label: string): Promise<void> {
+  if (!isOpenMode(ctx.services.config)) await ctx.services.gate.admit(ctx, label);
+}
+
+export async function admitRequest(services: Services, request: FastifyRequest): Promise<void> {
+  // The matched route, because the router decodes percent escapes that the URL still has.
+  const { url, config } = request.routeOptions;
+  if (url === undefined) return admitUnrouted(services, request.raw);
+  if (!isInApi(url)) return;
+  const admission = config.admission
+    ? config.admission(request)
+    : { transport: 'rest' as const, label: `${request.method} ${url}` };
+  if (admission) await admit(services, request.raw, admission);
+}
+
+/** So that a stranger cannot tell which routes exist. */
+export async function admitUnrouted(services: Services, request: IncomingMessage): Promise<void> {
+  if (isInApi(pathOf(request.url ?? ''))) await admit(services, request, UNKNOWN_ROUTE);
+}
+
+function admit(services: Services, request: IncomingMessage, { transport, label }: Admission): Promise<void> {
+  return requireIdentity(createContext(services, request, transport), label);
+}
+
+function isInApi(path: string): boolean {
+  return path === API_ROOT || path.startsWith(`${API_ROOT}/`);
+}
