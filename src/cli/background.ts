@@ -1,4 +1,5 @@
-import { MINUTE } from '../domain/time.js';
+import { HOUR, MINUTE } from '../domain/time.js';
+import { pruneAuditLog } from '../features/audit/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
 import { vacuumChangedTables } from '../platform/database/index.js';
 import type { Services } from '../platform/services.js';
@@ -11,5 +12,11 @@ export function startBackgroundWork(services: Services): void {
   watchForeignImports(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
+  jobs.start({
+    name: 'audit-retention',
+    every: HOUR,
+    exclusive: true,
+    run: (stopping) => pruneAuditLog(services, stopping),
+  });
   if (db.embedded) jobs.start({ name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) });
 }

@@ -1,3 +1,4 @@
+import { type GraphQLResolveInfo, responsePathAsArray } from 'graphql';
 import type { ZodType } from 'zod';
 import type { Context, Relation } from '../../platform/procedure/index.js';
 import type { ProcedureInfo } from '../procedures.js';
@@ -15,7 +16,7 @@ export interface CallField {
   args: Field[];
   result: Slot;
   /** A subscription's gives its stream. */
-  call(parent: Values, args: Values, ctx: Context): Promise<unknown> | null;
+  call(parent: Values, args: Values, ctx: Context, info: GraphQLResolveInfo): Promise<unknown> | null;
 }
 
 export interface Graph {
@@ -79,11 +80,12 @@ function relationField(reader: ShapeReader, { procedure, result }: CallField, re
     args: fields,
     // Nullable, so that a relation that fails for one parent does not take the whole list with it.
     result: { ...result, nullable: true },
-    call(parent, args, ctx) {
+    call(parent, args, ctx, { path }) {
       const filled = links.map(([inputKey, parentKey]) => [inputKey, parent[parentKey] ?? null]);
       if (filled.some(([, value]) => value === null)) return null;
       const input = { ...(toInput(args) as Values), ...Object.fromEntries(filled) };
-      return procedure.call({ ...ctx, relation: true }, input);
+      const place = responsePathAsArray(path).filter((key) => typeof key === 'string');
+      return procedure.call({ ...ctx, relation: place.join('.') }, input);
     },
   };
 }

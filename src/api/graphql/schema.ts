@@ -5,7 +5,7 @@ import SchemaBuilder, {
   type OutputType,
 } from '@pothos/core';
 import type { AnyTRPCRouter } from '@trpc/server';
-import { assertValidSchema, type GraphQLSchema } from 'graphql';
+import { assertValidSchema, type GraphQLResolveInfo, type GraphQLSchema } from 'graphql';
 import type { Context } from '../../platform/procedure/index.js';
 import { listProcedures } from '../procedures.js';
 import type { Values } from './arguments.js';
@@ -81,15 +81,16 @@ function addCall(builder: Builder, { on, name, procedure, args, result, call }: 
     args: inputFields(args, t.arg, t.arg),
     extensions: { procedure: procedure.path },
   });
-  const resolve = (parent: unknown, values: Values, ctx: Context): unknown =>
-    call(parent as Values, values, ctx);
+  const resolve = (parent: unknown, values: Values, ctx: Context, info: GraphQLResolveInfo): unknown =>
+    call(parent as Values, values, ctx, info);
   if (on === 'Query') builder.queryField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Mutation') builder.mutationField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Subscription') {
     builder.subscriptionField(name, (t) =>
       t.field({
         ...options(t),
-        subscribe: (parent, values, ctx) => resolve(parent, values, ctx) as Promise<AsyncIterable<unknown>>,
+        subscribe: (parent, values, ctx, info) =>
+          resolve(parent, values, ctx, info) as Promise<AsyncIterable<unknown>>,
         resolve: (event) => event,
       }),
     );

@@ -35,7 +35,7 @@ export function createHttpHandler(operations: Operations, endpoint: string): Yog
         errors: [refusal('A mutation needs a POST request.', { status: 405, headers: { allow: 'POST' } })],
       };
     }
-    return operations.presentResult(await execute({ ...prepared.args, contextValue: ctx }));
+    return withRetryAfter(operations.presentResult(await execute({ ...prepared.args, contextValue: ctx })));
   }
 
   /** Sees only what Yoga throws while it reads the request. A SyntaxError is bad JSON in the query string. */
@@ -64,6 +64,16 @@ export function createHttpHandler(operations: Operations, endpoint: string): Yog
     multipart: false,
     parserAndValidationCache: false,
   });
+}
+
+/** The status stays, since other fields may have answered. The header gives the longest wait. */
+function withRetryAfter(result: ExecutionResult): ExecutionResult {
+  const waitOf = (error: GraphQLError): number => Number(error.extensions.retry_after_s ?? 0);
+  const longest = result.errors?.toSorted((a, b) => waitOf(b) - waitOf(a))[0];
+  if (longest && waitOf(longest) > 0) {
+    withHttp(longest, { headers: { 'retry-after': String(Math.ceil(waitOf(longest))) } });
+  }
+  return result;
 }
 
 /** Yoga takes the reply's status and headers from this extension, and does not send it. */

@@ -1,0 +1,3 @@
+export { AuditLog } from './audit-log.js';
+export { auditRouter } from './router.js';
+export { pruneAuditLog } from './store.js';

@@ -1,0 +1,2 @@
+export { RateLimiter } from './limiter.js';
+export { networkOf } from './network.js';
