@@ -1,7 +1,12 @@
+import { apiKeysRouter } from '../features/api-keys/index.js';
+import { auditRouter } from '../features/audit/index.js';
 import { chargingRouter } from '../features/charging/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
+import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
 import { signalsRouter, telemetryRouter } from '../features/telemetry/index.js';
+import { totpRouter } from '../features/totp/index.js';
+import { impersonationRouter, ownersRouter, usersRouter } from '../features/users/index.js';
 import { vehiclesRouter } from '../features/vehicles/index.js';
 import { router } from '../platform/procedure/index.js';
 
@@ -12,6 +17,14 @@ export const appRouter = router({
   signals: signalsRouter,
   telemetry: telemetryRouter,
   events: eventsRouter,
+  users: usersRouter,
+  impersonation: impersonationRouter,
+  owners: ownersRouter,
+  groups: groupsRouter,
+  shares: sharesRouter,
+  audit: auditRouter,
+  apiKeys: apiKeysRouter,
+  totp: totpRouter,
 });
 
 export type AppRouter = typeof appRouter;

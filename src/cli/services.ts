@@ -1,8 +1,12 @@
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
-import { OpenGate } from '../features/access/index.js';
+import { AccessGate, Directory } from '../features/access/index.js';
+import { ApiKeys } from '../features/api-keys/index.js';
+import { AuditLog } from '../features/audit/index.js';
 import { Feed } from '../features/events/index.js';
+import { RateLimiter } from '../features/rate-limits/index.js';
 import { adoptRules, rulesFrom, timelineStep } from '../features/timeline/index.js';
+import { StepUpCheck } from '../features/totp/index.js';
 import { openBus } from '../platform/bus/index.js';
 import type { Clock } from '../platform/clock.js';
 import type { Config } from '../platform/config/index.js';
@@ -42,8 +46,14 @@ async function createPlatform(
 /** Migrates, and wires what the server and the subcommands share. Nothing listens or runs yet. */
 export async function createServices(basics: Basics, db: Database, teardown: Teardown): Promise<Services> {
   const platform = await createPlatform(basics, db, teardown);
-  const base = { ...platform, ...createSignalServices(platform) };
-  const services: Services = { ...base, gate: new OpenGate(), feed: new Feed(base) };
+  const base = { ...platform, ...createSignalServices(platform), directory: new Directory(platform) };
+  const gate = new AccessGate(base, {
+    keys: new ApiKeys(base),
+    stepUp: new StepUpCheck(base),
+    limiter: new RateLimiter(base),
+    audit: new AuditLog(base),
+  });
+  const services: Services = { ...base, gate, feed: new Feed(base) };
 
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);

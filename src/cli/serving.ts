@@ -1,5 +1,6 @@
 import { appRouter } from '../api/router.js';
 import { startServer } from '../api/server.js';
+import { noteMode } from '../features/access/index.js';
 import { checkSchema, listMigrations } from '../platform/database/index.js';
 import type { HealthCheck, Services } from '../platform/services.js';
 import { type MqttLink, startMqtt } from '../signals/mqtt/index.js';
@@ -23,6 +24,7 @@ function healthChecks({ db, bus }: Services, mqtt: MqttLink): HealthCheck[] {
 /** Starts the broker, the API and the background work on storage that is open. */
 export async function startServing(basics: Basics, { db, lock }: Storage, teardown: Teardown): Promise<App> {
   const services = await createServices(basics, db, teardown);
+  await noteMode(services);
 
   const mqtt = await startMqtt(services, services.intake);
   teardown.add(() => mqtt.stop());

@@ -87,9 +87,11 @@ export async function startApp({ env: overrides, clock = systemClock }: AppOptio
     },
     /** A client that sends these headers. */
     with: (headers: Record<string, string>) => restClient(() => app.url, headers),
+    /** A client that the login proxy has let in under this name. */
+    as: (subject: string) => restClient(() => app.url, { 'x-forwarded-user': subject }),
     /** Sends signals in the vendor's units over HTTP, and waits for the history that follows. */
-    async ingest(signals: RawSignal[]) {
-      const { status, body } = await rest.post('/telemetry/ingest', { signals });
+    async ingest(signals: RawSignal[], client = rest) {
+      const { status, body } = await client.post('/telemetry/ingest', { signals });
       if (status !== 200 || body.rejected.length > 0)
         throw new Error(`Ingest failed: ${JSON.stringify(body)}`);
       await app.services.worker.drain();

@@ -1,1 +1,21 @@
-export { INSTALL_USER_ID, OpenGate } from './gate.js';
+export { AccessCache } from './cache.js';
+export { Directory } from './directory.js';
+export {
+  configuredAdmin,
+  keyNotAllowed,
+  keyVehicleLimit,
+  lastAdmin,
+  notWhileImpersonating,
+} from './errors.js';
+export { AccessGate } from './gate.js';
+export { reaches } from './grants.js';
+export type { Auditor, KeyCheck, Limiter, Outcome, StepUp } from './parts.js';
+export {
+  INSTALL_USER_ID,
+  isOpenMode,
+  lockUsers,
+  MAX_SUBJECT_LENGTH,
+  noteMode,
+  USERS,
+  type UserRow,
+} from './users.js';

@@ -13,7 +13,7 @@ import {
 } from '../../platform/procedure/index.js';
 import { framesBetween } from '../../signals/index.js';
 import { ChargingSession, rangeOf, recordReader } from '../timeline/index.js';
-import { vehicleFilter } from '../vehicles/index.js';
+import { FLEET, fleetFilter } from '../vehicles/index.js';
 import { CHARGING_READING_SHAPE, ChargingReading, chargerPower, toChargingReading } from './readings.js';
 
 export const chargingSession: Resource = defineResource({
@@ -32,11 +32,11 @@ export const chargingRouter = router({
     tag,
     summary: 'List charging sessions, newest first',
     route: 'GET /charging',
-    access: can.read(vehicleFilter),
+    access: can.read(...FLEET),
     graphql: 'chargingSessions',
     relations: [{ on: 'Vehicle', field: 'chargingSessions', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ vehicle_id: Id.optional(), ...paging(), ...period }))
+    .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(ChargingSession))
     .query(({ ctx, input }) => charges.list(ctx, input)),
 

@@ -17,7 +17,7 @@ import {
 } from '../../platform/procedure/index.js';
 import { type Frame, type FrameShape, framesBetween } from '../../signals/index.js';
 import { Drive, Gap, rangeOf, recordReader } from '../timeline/index.js';
-import { POSITION_SHAPE, Position, toPositions, vehicle, vehicleFilter } from '../vehicles/index.js';
+import { FLEET, fleetFilter, POSITION_SHAPE, Position, toPositions, vehicle } from '../vehicles/index.js';
 import { DRIVE_READING_SHAPE, DriveReading, toDriveReading } from './readings.js';
 
 export const drive: Resource = defineResource({
@@ -51,10 +51,10 @@ export const drivesRouter = router({
     tag,
     summary: 'List drives, newest first',
     route: 'GET /drives',
-    access: can.read(vehicleFilter),
+    access: can.read(...FLEET),
     relations: [{ on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ vehicle_id: Id.optional(), ...paging(), ...period }))
+    .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(Drive))
     .query(({ ctx, input }) => drives.list(ctx, input)),
 

@@ -49,7 +49,16 @@ export class Feed {
     };
     signal?.addEventListener('abort', leave);
     if (signal?.aborted) leave();
-    return subscriber.mailbox.read(leave) as AsyncIterable<Event>;
+    const events = subscriber.mailbox.read(leave) as AsyncGenerator<Event, void>;
+    // A generator's own `return` would queue behind a pending `next`.
+    const iterator: AsyncIterator<Event> = {
+      next: () => events.next(),
+      return: () => {
+        leave();
+        return events.return();
+      },
+    };
+    return { [Symbol.asyncIterator]: () => iterator };
   }
 
   private sendSamples(samples: VehicleSample[]): void {

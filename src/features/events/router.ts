@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { type Caller, can, Id, procedure, router } from '../../platform/procedure/index.js';
-import { vehicle } from '../vehicles/index.js';
+import { groupFilter, vehicle } from '../vehicles/index.js';
 import { FleetEvent, SignalEvent } from './schema.js';
 
 const tag = 'Telemetry';
 
 const Filter = z.object({
   vehicle_id: Id.optional().describe('Without it, every vehicle'),
+  group_id: Id.optional(),
   fields: z.array(z.string()).max(500).optional().describe('Without it, every signal'),
 });
 
@@ -21,7 +22,7 @@ export const eventsRouter = router({
     summary: 'Follow signals, drives, charges and states as they happen',
     description: 'A subscriber that falls far behind gets only the latest value of each field.',
     route: 'GET /events',
-    access: can.read(vehicle),
+    access: can.read(vehicle, groupFilter),
     graphql: 'events',
     event: FleetEvent,
   })
@@ -35,7 +36,7 @@ export const eventsRouter = router({
     tag,
     summary: 'Follow signals as they arrive',
     route: 'GET /events/signals',
-    access: can.read(vehicle),
+    access: can.read(vehicle, groupFilter),
     graphql: 'signals',
     event: SignalEvent,
   })

@@ -26,13 +26,24 @@ function asPayload(entry: unknown): Buffer {
   }
 }
 
-/** One bad signal never fails the others: it is named in the receipt and kept as a dead letter. */
-export async function ingest(intake: Intake, entries: unknown[], now: Micros): Promise<IngestReceipt> {
+const OUT_OF_REACH = 'The API key may not send signals for this vehicle.';
+
+/** `vins`, when given, are the only vehicles to take. One bad signal never fails the others: it is named in the receipt and kept as a dead letter. */
+export async function ingest(
+  intake: Intake,
+  entries: unknown[],
+  now: Micros,
+  vins: ReadonlySet<unknown> | null,
+): Promise<IngestReceipt> {
   const signals: Signal[] = [];
   const indexes: number[] = [];
   const letters: DeadLetter[] = [];
   const rejected: IngestReceipt['rejected'] = [];
   entries.forEach((entry, index) => {
+    if (vins && !(isObject(entry) && vins.has(entry.vin))) {
+      rejected.push({ index, reason: OUT_OF_REACH });
+      return;
+    }
     const decoded = decode(entry, now);
     if (decoded instanceof Refusal) {
       rejected.push({ index, reason: decoded.reason });

@@ -41,7 +41,11 @@ export const telemetryRouter = router({
   })
     .input(z.object({ signals: z.array(JsonValue.describe('`{vin, field, value, ts}`')).max(150_000) }))
     .output(IngestReceipt)
-    .mutation(({ ctx: { services }, input }) => ingest(services.intake, input.signals, services.clock.now())),
+    .mutation(async ({ ctx: { services, caller }, input }) => {
+      const allowed = caller.key?.vehicleIds ? [...(caller.vehicleIds ?? [])] : null;
+      const vins = allowed && new Set(await Promise.all(allowed.map((id) => services.registry.vinOf(id))));
+      return ingest(services.intake, input.signals, services.clock.now(), vins);
+    }),
 
   deadLetters: procedure({
     tag,

@@ -40,8 +40,10 @@ export function recordReader<K extends Kind>(kind: K): RecordReader<Rows[K]> {
   });
 
   return {
-    list: (ctx, query) => {
-      if (query.vehicle_id !== undefined) return listPerVehicle(ctx, query);
+    list: async (ctx, query) => {
+      if (query.vehicle_id !== undefined) {
+        return ctx.caller.vehicleIds?.has(query.vehicle_id) === false ? [] : listPerVehicle(ctx, query);
+      }
       const { from, to } = periodBounds(query);
       return ctx.services.db.query(
         `select * from ${table}

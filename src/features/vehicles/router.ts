@@ -13,23 +13,24 @@ import {
 import { newestFrames } from '../../signals/index.js';
 import { POSITION_SHAPE, toPositions } from './positions.js';
 import { findVehicles, loadVehicle } from './queries.js';
-import { Position, Vehicle, vehicle } from './schema.js';
+import { groupFilter, Position, Vehicle, vehicle } from './schema.js';
 
 const tag = 'Vehicles';
 const ByVehicle = z.object({ vehicle_id: Id });
 
 export const vehiclesRouter = router({
-  list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read() })
+  list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
+        group_id: Id.optional(),
         limit: z.int32().min(1).max(10_000).optional().describe('Without it, every vehicle'),
         offset: paging().offset,
       }),
     )
     .output(z.array(Vehicle))
-    .query(({ ctx, input }) => {
+    .query(({ ctx, input: { limit, offset } }) => {
       const ids = visibleVehicleIds(ctx.caller);
-      return findVehicles(ctx.services, ids ? { id: ids } : {}, input);
+      return findVehicles(ctx.services, ids ? { id: ids } : {}, { limit, offset });
     }),
 
   get: procedure({
@@ -54,6 +55,7 @@ export const vehiclesRouter = router({
     description: 'It stays deleted, whatever still streams in, until a sync or an import brings it back.',
     route: 'DELETE /vehicles/{vehicle_id}',
     access: can.write(vehicle),
+    destructive: true,
   })
     .input(ByVehicle)
     .output(Message)

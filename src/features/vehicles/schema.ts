@@ -11,6 +11,20 @@ export const vehicle: Resource = defineResource({
 
 export const vehicleFilter: Resource = { ...vehicle, filter: true };
 
+export const group: Resource = defineResource({
+  name: 'group',
+  param: 'group_id',
+  table: 'vehicle_groups',
+  owner: 'group',
+});
+
+/** The gate narrows the caller's vehicles to those of the group. */
+export const groupFilter: Resource = { ...group, filter: true };
+
+/** The input fields of a list that spans vehicles, and `FLEET` the resources that go with them. */
+export const fleetFilter = { vehicle_id: Id.optional(), group_id: Id.optional() };
+export const FLEET: Resource[] = [vehicleFilter, groupFilter];
+
 export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
 
 export const Vehicle = z

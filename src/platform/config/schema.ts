@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { encryptionKey, list, number, port, text, url } from './values.js';
+import { encryptionKey, list, network, number, port, text, url } from './values.js';
 
 /** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
 export const ConfigSchema = z.object({
@@ -15,6 +15,10 @@ export const ConfigSchema = z.object({
   APP_ENV: text.optional(),
   GO_ENV: text.optional(),
 
+  FORWARD_AUTH_HEADER: text.regex(/^[\w-]+$/, 'must be the name of an HTTP header').optional(),
+  ADMIN_USERS: list.default([]),
+  TRUSTED_PROXIES: list.pipe(z.array(network)).default(['127.0.0.0/8', '::1']),
+
   DATA_DIR: text.default('./data'),
   DATABASE_URL: url('postgres', 'postgresql').optional(),
   DATABASE_POOL_SIZE: number(2, 200).pipe(z.int('must be a whole number')).default(10),
@@ -29,6 +33,10 @@ export const ConfigSchema = z.object({
     .regex(/^[^+#$/]([^+#]*[^+#/])?$/, 'must be an MQTT topic without wildcards or outer slashes')
     .default('telemetry'),
   FLEET_TELEMETRY_REDIS_URL: url('redis', 'rediss').optional(),
+
+  RATE_LIMIT_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(6000),
+  RATE_LIMIT_COMMANDS_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(30),
+  AUDIT_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(365),
 
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),

@@ -36,3 +36,8 @@ export function url(...schemes: string[]): z.ZodString {
       `must be a URL that starts with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
     );
 }
+
+export const network = z.union(
+  [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
+  'must list addresses or networks, such as 10.0.0.5 or 172.16.0.0/12',
+);

@@ -24,13 +24,17 @@ const withInput = trpc.procedure.use(({ getRawInput, next }) =>
 const guarded = withInput.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
   try {
     if (!meta) throw new Error(`${path} declares no access rule.`);
-    const call = { ctx, path, type, access: meta.access, input: await getRawInput() };
+    const call = { ctx, path, type, meta, input: await getRawInput() };
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.services.gate.pass(call, async (caller) => {
       const result = await next({ ctx: { caller } });
       if (!result.ok) throw toAppError(result.error);
-      return result;
+      if (type !== 'subscription') return result;
+      return {
+        ...result,
+        data: ctx.services.gate.follow(call, caller, result.data as AsyncIterable<unknown>),
+      };
     });
   } catch (thrown) {
     const error = toAppError(thrown);

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Services } from '../services.js';
-import type { Access } from './access.js';
+import type { Action, Role } from './access.js';
+import type { ProcedureMeta } from './meta.js';
 
 /** One HTTP request, or one operation on a WebSocket. Batching and identity are scoped to this object. */
 export interface RequestInfo {
@@ -15,12 +16,27 @@ export interface RequestInfo {
 export interface Context {
   services: Services;
   request: RequestInfo;
-  /** Set for calls that resolve a GraphQL relation. Their reads are batched. */
-  relation?: boolean;
+  /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */
+  relation?: string;
+}
+
+/** What an API key allows. Its user's rights still apply. */
+export interface KeyGrant {
+  id: number;
+  userId: number;
+  scopes: Action[];
+  vehicleIds: number[] | null;
 }
 
 export interface Caller {
+  /** 0 for the anonymous caller of a `can.anyone` procedure. */
   userId: number;
+  /** Null in open mode. */
+  subject: string | null;
+  role: Role;
+  key: KeyGrant | null;
+  /** The admin who acts in this user's name. */
+  impersonator: { id: number; subject: string | null } | null;
   /** The vehicles whose data lists, totals and streams may hold. Null means every vehicle. */
   vehicleIds: ReadonlySet<number> | null;
 }
@@ -29,7 +45,7 @@ export interface Call {
   ctx: Context;
   path: string;
   type: 'query' | 'mutation' | 'subscription';
-  access: Access;
+  meta: ProcedureMeta;
   /** Not yet validated. */
   input: unknown;
 }
@@ -38,6 +54,12 @@ export interface Call {
 export interface Gate {
   /** Throws when the call is refused; otherwise gives what `run` gives. */
   pass<Result>(call: Call, run: (caller: Caller) => Promise<Result>): Promise<Result>;
+  /** A subscription's events, ending with an error when the caller's access does. */
+  follow<Event>(call: Call, caller: Caller, events: AsyncIterable<Event>): AsyncIterable<Event>;
+  /** For handlers that are no procedure. Throws 401. */
+  identify(request: RequestInfo): Promise<Caller>;
+  /** As `identify`, but a refusal is rate limited and audited under the label. */
+  admit(ctx: Context, label: string): Promise<Caller>;
 }
 
 /** What a procedure's body gets. */
@@ -45,7 +67,8 @@ export interface CallContext extends Context {
   caller: Caller;
 }
 
-/** For SQL of the form `($1::int[] is null or vehicle_id = any($1))`. */
-export function visibleVehicleIds({ vehicleIds }: Caller): number[] | null {
+/** For SQL of the form `($1::int[] is null or vehicle_id = any($1))`. `only` narrows it to one vehicle. */
+export function visibleVehicleIds({ vehicleIds }: Caller, only?: number): number[] | null {
+  if (only !== undefined) return !vehicleIds || vehicleIds.has(only) ? [only] : [];
   return vehicleIds && [...vehicleIds];
 }

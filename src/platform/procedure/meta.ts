@@ -26,6 +26,16 @@ export interface ProcedureMeta {
   /** Error statuses beyond those that follow from the access rule and the input. */
   errors?: number[];
   access: Access;
+  /** Answers 501 in open mode. */
+  needsIdentity?: true;
+  /** A user with TOTP needs a fresh code. A function gets the input before it is validated. */
+  destructive?: true | ((input: Record<string, unknown>) => boolean);
+  /** Makes, shows or changes credentials or grants: refused to API keys and under impersonation. */
+  credential?: true;
+  /** Spends the budget for commands, as every `can.command` procedure does. */
+  scarce?: true;
+  /** Input fields that the audit log may keep, beside the ids of resources. */
+  audited?: string[];
   /** Default: the path in camelCase, without a final `.list`. */
   graphql?: string;
   relations?: Relation[];

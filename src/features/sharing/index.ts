@@ -1,0 +1,2 @@
+export { groupsRouter } from './groups.js';
+export { sharesRouter } from './shares.js';
