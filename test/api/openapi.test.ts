@@ -33,9 +33,16 @@ test('statuses follow from the meta and the access rule', () => {
 });
 
 test('security follows from the meta', () => {
-  expect(paths['/widgets'].post.security).toEqual([{ apiKey: ['write'] }, { forwardAuth: [] }]);
+  expect(paths['/widgets'].post.security).toEqual([{ apiKey: ['read'] }, { forwardAuth: [] }]);
+  expect(paths['/metrics'].get.responses).toHaveProperty(['403']);
   expect(paths['/login'].get.security).toEqual([]);
   expect(Object.keys(document.components.securitySchemes)).toEqual(['apiKey', 'forwardAuth']);
+  const send = procedure({ summary: 'Send', tag: 'Keys', route: 'POST /send', access: can.command() })
+    .output(z.object({}))
+    .mutation(() => ({}));
+  expect(buildOpenApi(router({ send })).paths?.['/send']?.post?.security).toContainEqual({
+    apiKey: ['command'],
+  });
   const flags = { needsIdentity: true, credential: true, destructive: true } as const;
   const reset = procedure({
     summary: 'Reset',

@@ -80,7 +80,7 @@ test('each operation has its own request, with the authorization of the connecti
   expect(new Set(requests).size).toBe(2);
   expect(requests[1]?.headers).toMatchObject({ authorization: 'Bearer new', 'x-user': 'ada' });
   expect(requests[1]?.rawHeaders.filter((text) => /^(bearer|authorization)/i.test(text))).toEqual([
-    'Authorization',
+    'authorization',
     'Bearer new',
   ]);
 });
