@@ -1,0 +1,2 @@
+export { ApiKeys } from './check.js';
+export { apiKeysRouter } from './router.js';

@@ -1,0 +1,2 @@
+export { totpRouter } from './router.js';
+export { StepUpCheck } from './sudo.js';
