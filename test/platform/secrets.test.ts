@@ -1,5 +1,7 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { forgetSecrets } from '../../src/cli/commands/forget-secrets.js';
+import { SEALED_COLUMNS } from '../../src/cli/sealed-columns.js';
 import { OperatorError } from '../../src/domain/errors.js';
 import { parseConfig } from '../../src/platform/config/index.js';
 import type { Database } from '../../src/platform/database/index.js';
@@ -13,6 +15,7 @@ import {
 } from '../../src/platform/secrets/index.js';
 import { hashToken, newToken } from '../../src/platform/tokens.js';
 import { startApp, type TestApp } from '../support/app.js';
+import { runVoltrail } from '../support/process.js';
 
 const OLD = Buffer.alloc(32, 1).toString('base64');
 const NEW = Buffer.alloc(32, 2).toString('base64');
@@ -67,6 +70,16 @@ test('without a key production refuses, and anything else warns', () => {
   expect(warningsFor({ APP_ENV: 'production', ENCRYPTION_KEY: OLD })).toEqual([]);
   expect(() => warningsFor({ APP_ENV: 'production' })).toThrow(/APP_ENV is production.*keygen/);
   expect(() => warningsFor({ APP_ENV: 'dev', GO_ENV: 'Production' })).toThrow(/GO_ENV is production/);
+});
+
+test('the production guard stops the server with one line, and keygen prints a key that passes it', async () => {
+  const refused = await runVoltrail({ APP_ENV: 'production', PORT: '0', MQTT_PORT: '0' }, []);
+  expect(refused).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^ENCRYPTION_KEY is required.*\n$/),
+  });
+  const { stdout } = await runVoltrail({ APP_ENV: 'production' }, ['keygen']);
+  expect(parseConfig({ ENCRYPTION_KEY: stdout }).ENCRYPTION_KEY).toHaveLength(44);
 });
 
 test('tokens are unique, and stored as SHA-256', () => {
@@ -147,5 +160,20 @@ describe('stored secrets', () => {
     await insert(kept, underOld.seal('lost'));
     await forget(db, await findLost(db, underNew, COLUMNS));
     expect(await rows()).toEqual([{ required: kept, optional: null }]);
+  });
+
+  // Last, because it restarts the app.
+  test('a lost key stops the start until its secrets are given up', async () => {
+    SEALED_COLUMNS.push(...COLUMNS);
+    await insert(underOld.seal('lost'));
+    await insert(keyless.seal('kept'));
+    await expect(app.restart({ ENCRYPTION_KEY: NEW })).rejects.toThrow(/1 in vault.required.*forget-secrets/);
+    expect(await forgetSecrets(app.env, false)).toContain('Add --yes');
+    expect(await forgetSecrets(app.env, true)).toMatch(/^Deleted.*1 in vault.required/);
+    await app.restart();
+    db = app.services.db;
+    expect(await openedBy(underNew)).toEqual(['kept']);
+    expect(JSON.stringify(await rows())).not.toContain('kept');
+    expect(app.logLines.join()).not.toContain(NEW);
   });
 });
