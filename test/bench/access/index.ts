@@ -8,9 +8,10 @@ import type { Burst } from './client.js';
 const HEADER = 'X-Forwarded-User';
 const MEMBER = { [HEADER.toLowerCase()]: 'member' };
 const ROWS = 20;
-const REQUESTS_PER_BURST = 10;
-const WARM_UP_MS = 2000;
-const ROUND_MS = 1500;
+// Many small samples, so that the median passes over those that a compiler or the collector ran in.
+const REQUESTS_PER_BURST = 2;
+const WARM_UP_MS = 3000;
+const ROUND_MS = 2000;
 
 const vinOf = (index: number): string => `5YJ3E1EA7KF${100_000 + index}`;
 
