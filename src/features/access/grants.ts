@@ -14,17 +14,21 @@ export function reaches(held: Level | undefined, needed: Level): boolean {
 }
 
 // A shared group passes on only the vehicles that its owner still has.
+// What open mode stored is the admins' until one of them has taken over the install's user.
 const GRANTS = `
-  with admins as (select id from ${USERS} users where role = 'admin')
+  with admins as (select id from ${USERS} users where role = 'admin'),
+    nobody as (select id from users where subject is null)
   select 'vehicle' as kind, id, 'owner' as level from vehicles
-    where owner_id = $2 or (owner_id is null and $2 in (select id from admins))
+    where owner_id = $2
+      or ((owner_id is null or owner_id in (select id from nobody)) and $2 in (select id from admins))
   union all select 'vehicle', vehicle_id, level from shares where user_id = $2 and vehicle_id is not null
   union all select 'vehicle', vehicles.id, level from shares
     join vehicle_groups groups on groups.id = shares.group_id
     join group_vehicles members on members.group_id = groups.id
     join vehicles on vehicles.id = members.vehicle_id
     where user_id = $2 and (vehicles.owner_id = groups.owner_id
-      or (vehicles.owner_id is null and groups.owner_id in (select id from admins)))
+      or ((vehicles.owner_id is null or vehicles.owner_id in (select id from nobody))
+        and groups.owner_id in (select id from admins)))
   union all select 'group', id, 'owner' from vehicle_groups where owner_id = $2
   union all select 'group', group_id, level from shares where user_id = $2 and group_id is not null`;
 

@@ -13,6 +13,7 @@ import {
   Timestamp,
   visibleVehicleIds,
 } from '../../platform/procedure/index.js';
+import { keyNotAllowed, notWhileImpersonating } from '../access/index.js';
 import { group, vehicle } from '../vehicles/index.js';
 
 declare module '../../platform/bus/bus.js' {
@@ -63,6 +64,22 @@ async function addVehicles(tx: Sql, id: number, vehicleIds: number[]): Promise<n
     vehicleIds,
   ]);
   return id;
+}
+
+/** Adding a vehicle to a shared group grants access to it, which keys and impersonators may not do. */
+async function assertMayAdd(
+  { caller }: CallContext,
+  tx: Sql,
+  id: number,
+  vehicleIds: number[],
+): Promise<void> {
+  if (!caller.key && !caller.impersonator) return;
+  const granted = await tx.query(
+    `select from shares where group_id = $1
+       and not $2::int[] <@ array(select vehicle_id from group_vehicles where group_id = $1)`,
+    [id, vehicleIds],
+  );
+  if (granted.length > 0) throw caller.key ? keyNotAllowed() : notWhileImpersonating();
 }
 
 /** `write` gives the id of the group that it changed. */
@@ -130,6 +147,7 @@ export const groupsRouter = router({
     .output(Group)
     .mutation(async ({ ctx, input: { group_id, name, vehicle_ids } }) => {
       await change(ctx, async (tx) => {
+        await assertMayAdd(ctx, tx, group_id, vehicle_ids ?? []);
         await tx.query('update vehicle_groups set name = coalesce($2, name) where id = $1', [group_id, name]);
         if (vehicle_ids) await tx.query('delete from group_vehicles where group_id = $1', [group_id]);
         return addVehicles(tx, group_id, vehicle_ids ?? []);
@@ -145,9 +163,13 @@ export const groupsRouter = router({
   })
     .input(ByGroup.extend({ vehicle_ids: VehicleIds }))
     .output(Group)
-    .mutation(async ({ ctx, input }) =>
-      getGroup(ctx, await change(ctx, (tx) => addVehicles(tx, input.group_id, input.vehicle_ids))),
-    ),
+    .mutation(async ({ ctx, input: { group_id, vehicle_ids } }) => {
+      await change(ctx, async (tx) => {
+        await assertMayAdd(ctx, tx, group_id, vehicle_ids);
+        return addVehicles(tx, group_id, vehicle_ids);
+      });
+      return getGroup(ctx, group_id);
+    }),
 
   removeVehicle: procedure({
     tag,

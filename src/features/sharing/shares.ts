@@ -92,6 +92,7 @@ export const sharesRouter = router({
     ...changing,
     summary: 'Share a vehicle, or change the level of a share',
     route: 'POST /vehicles/{vehicle_id}/shares',
+    destructive: true,
     status: 201,
     access: can.write(vehicle),
   })
@@ -123,6 +124,7 @@ export const sharesRouter = router({
     ...changing,
     summary: 'Share every vehicle that is, or will be, in a group',
     route: 'POST /groups/{group_id}/shares',
+    destructive: true,
     status: 201,
     access: can.write(group),
   })

@@ -55,7 +55,8 @@ export function removeUser(services: Services, id: number): Promise<void> {
     await tx.query('delete from shares where vehicle_id in (select id from vehicles where owner_id = $1)', [
       id,
     ]);
-    await tx.query('delete from users where id = $1', [id]);
+    const gone = await tx.query('delete from users where id = $1 and subject is not null returning id', [id]);
+    if (gone.length === 0) user.missing();
     // Open mode and the command line need this row. Its role keeps a newcomer from taking it over.
     if (id === INSTALL_USER_ID) await tx.query("insert into users (id, role) values ($1, 'member')", [id]);
   });
