@@ -22,7 +22,8 @@ export class Repeats {
     const client = `${network} ${entry.user_id}`;
     const entries = this.entriesByClient.get(client) ?? 0;
     if (entries >= ENTRIES_PER_CLIENT) {
-      return this.open({ ...restOfFlood(entry, network), user_id: entry.user_id, actor: entry.actor });
+      const { user_id, actor, impersonator_id, impersonator } = entry;
+      return this.open({ ...restOfFlood(entry, network), user_id, actor, impersonator_id, impersonator });
     }
     this.entriesByClient.set(client, entries + 1);
     return this.open(entry);

@@ -42,7 +42,7 @@ const Group = z
 type Group = z.infer<typeof Group>;
 
 async function findGroups({ services, caller }: CallContext, id: number | null): Promise<Group[]> {
-  return services.db.query(
+  const groups = await services.db.query<Group>(
     `select groups.*, subject as owner, array(
        select vehicle_id from group_vehicles
        where group_id = groups.id and ($3::int[] is null or vehicle_id = any($3)) order by 1) as vehicle_ids
@@ -52,6 +52,8 @@ async function findGroups({ services, caller }: CallContext, id: number | null):
      order by name, groups.id`,
     [id, caller.userId, visibleVehicleIds(caller)],
   );
+  // A key for certain vehicles learns only of the groups that hold them.
+  return caller.key?.vehicleIds ? groups.filter(({ vehicle_ids }) => vehicle_ids.length > 0) : groups;
 }
 
 async function getGroup(ctx: CallContext, id: number): Promise<Group> {
