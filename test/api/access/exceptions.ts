@@ -1,0 +1,25 @@
+/** Input that cannot be guessed from the schema, by procedure. Queries need valid input; others only valid types. */
+export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
+
+/** Column values that a check constraint demands, by table. */
+export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {};
+
+/** Ids and path parameters that no resource covers, as `field` or `procedure field`, each with the reason. */
+export const UNCHECKED_FIELDS: Record<string, string> = {
+  'shares.withdrawVehicle share_id': 'Looked up within the vehicle',
+  'shares.withdrawGroup share_id': 'Looked up within the group',
+  'audit.list vehicle_id': 'Narrows the entries that the caller may see, which outlive their vehicles',
+  'users.assignRoles users.id': 'An admin may name any user',
+  'signals.history field': 'The name of a signal, not a row',
+};
+
+/** The routes that may be called without an identity. Each brings its own protection. */
+export const PUBLIC_ROUTES = [
+  /^GET \/auth\/callback$/,
+  /^GET \/share\/\{token\}$/,
+  /^POST \/automations\/webhook\/\{token\}$/,
+];
+
+/** The features that make no sense without users. */
+export const IDENTITY_ROUTES =
+  / \/(settings\/export|system\/audit|admin\/(rbac|users|impersonate)|api-keys|auth\/totp|scheduled-exports)(\/|$)/;
