@@ -1,3 +1,4 @@
+import type { Tracer } from '@opentelemetry/api';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Bus } from './bus/index.js';
@@ -15,6 +16,7 @@ export interface Platform {
   log: Logger;
   clock: Clock;
   metrics: Registry;
+  tracer: Tracer;
   db: Database;
   bus: Bus;
   leases: Leases;

@@ -1,5 +1,5 @@
 import type { Platform } from '../platform/services.js';
-import type { Intake } from './intake.js';
+import type { Intake, StreamWatch } from './intake.js';
 import { LiveState } from './live/live-state.js';
 import type { SignalLog } from './log/log.js';
 import { RowLog } from './log/row-log.js';
@@ -22,7 +22,7 @@ export interface SignalServices {
   signalLog: SignalLog;
   registry: VehicleRegistry;
   live: LiveState;
-  intake: Intake;
+  intake: Intake & StreamWatch;
   worker: VehicleWorker;
 }
 

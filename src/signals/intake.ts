@@ -1,4 +1,5 @@
 import type { Refusal, Signal } from '../domain/signals/types.js';
+import type { VehicleSample } from './log/log.js';
 
 /** Where a signal came from: the stream, a poll, or the id of an import. */
 export type Source = 'stream' | 'poll' | { importId: number };
@@ -16,6 +17,17 @@ export interface DeadLetter {
   /** The MQTT topic, or `http`. */
   topic: string;
   payload: Buffer;
+}
+
+export interface StreamedBatch {
+  samples: readonly VehicleSample[];
+  /** How many of them were new. */
+  stored: number;
+}
+
+export interface StreamWatch {
+  /** Hears what this process, and no other replica, has committed from the stream. It must be quick. */
+  onStreamed(listener: (batch: StreamedBatch) => void): void;
 }
 
 /** The one way into the log. Both calls resolve after the commit, and reject if it failed. */

@@ -2,7 +2,7 @@ import { Counter } from 'prom-client';
 import type { Signal } from '../domain/signals/types.js';
 import type { Platform } from '../platform/services.js';
 import { storeDeadLetters } from './dead-letters.js';
-import type { DeadLetter, Intake, Receipt, Source } from './intake.js';
+import type { DeadLetter, Intake, Receipt, Source, StreamedBatch, StreamWatch } from './intake.js';
 import type { LiveState } from './live/live-state.js';
 import type { SignalLog, VehicleSample } from './log/log.js';
 import type { VehicleRegistry } from './registry.js';
@@ -17,7 +17,8 @@ function newestPerField(samples: VehicleSample[]): VehicleSample[] {
   return [...newest.values()];
 }
 
-export class LogIntake implements Intake {
+export class LogIntake implements Intake, StreamWatch {
+  private readonly streamListeners: ((batch: StreamedBatch) => void)[] = [];
   private readonly signalCount: Counter<'outcome'>;
   private readonly deadLetterCount: Counter<'code'>;
 
@@ -38,6 +39,10 @@ export class LogIntake implements Intake {
       labelNames: ['code'],
       registers,
     });
+  }
+
+  onStreamed(listener: (batch: StreamedBatch) => void): void {
+    this.streamListeners.push(listener);
   }
 
   async append(signals: readonly Signal[], source: Source): Promise<Receipt> {
@@ -62,6 +67,7 @@ export class LogIntake implements Intake {
     if (kept.length > 0) {
       this.platform.bus.publish('samples', typeof source === 'string' ? kept : newestPerField(kept));
     }
+    if (source === 'stream') for (const listener of this.streamListeners) listener({ samples: kept, stored });
     const duplicates = kept.length + conflicts.length - stored;
     this.count({
       stored,

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { root } from '../../scripts/project.js';
 import { type App, startApp as start } from '../../src/cli/app.js';
 import { type Clock, systemClock } from '../../src/platform/clock.js';
@@ -15,6 +16,7 @@ export const compiledEngine = await WebAssembly.compile(
 export interface AppOptions {
   env?: Record<string, string>;
   clock?: Clock;
+  spanExporter?: SpanExporter;
 }
 
 export interface Reply {
@@ -60,13 +62,18 @@ export function restClient(baseUrl: () => string, headers: Record<string, string
 }
 
 /** The whole app in this process, on a fresh install: embedded, or on the servers of `test:services`. */
-export async function startApp({ env: overrides, clock = systemClock }: AppOptions = {}) {
+export async function startApp({ env: overrides, clock = systemClock, spanExporter }: AppOptions = {}) {
   const environment = await createEnvironment();
   const env = { ...environment.env, LOG_LEVEL: 'debug', ...overrides };
   const logLines: string[] = [];
   const launch = (): Promise<App> => {
     const config = parseConfig(env);
-    return start({ config, clock, log: createLogger(config, { write: (line) => void logLines.push(line) }) });
+    return start({
+      config,
+      clock,
+      spanExporter,
+      log: createLogger(config, { write: (line) => void logLines.push(line) }),
+    });
   };
   let app = await launch();
   const rest = restClient(() => app.url);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { encryptionKey, list, network, number, port, text, url } from './values.js';
+import { encryptionKey, flag, list, network, number, origin, port, text, url } from './values.js';
 
 /** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
 export const ConfigSchema = z.object({
@@ -34,9 +34,40 @@ export const ConfigSchema = z.object({
     .default('telemetry'),
   FLEET_TELEMETRY_REDIS_URL: url('redis', 'rediss').optional(),
 
+  VENDOR_CLIENT_ID: text.optional(),
+  VENDOR_CLIENT_SECRET: text.optional(),
+  VENDOR_REDIRECT_URI: url('http', 'https').optional(),
+  VENDOR_API_BASE_URL: origin.optional(),
+  VENDOR_AUTH_URL: origin.optional(),
+  VENDOR_PARTNER_AUTH_URL: origin.optional(),
+  VENDOR_REFRESH_WINDOW_S: number(60, 14_400).default(1800),
+  VENDOR_TIMEOUT_S: number(0.1, 300).default(30),
+  VEHICLE_COMMAND_PROXY_URL: origin.optional(),
+  VEHICLE_COMMAND_PROXY_CA_FILE: text.optional(),
+
   RATE_LIMIT_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(6000),
   RATE_LIMIT_COMMANDS_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(30),
   AUDIT_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(365),
+
+  API_LOG_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(30),
+  OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z
+    .url({ protocol: /^https?$/, error: 'must be an http(s) URL' })
+    .optional(),
+  OTEL_EXPORTER_OTLP_PROTOCOL: z
+    .enum(['http/protobuf', 'http/json'], 'must be http/protobuf or http/json')
+    .default('http/protobuf'),
+  OTEL_EXPORTER_OTLP_HEADERS: z.string().optional(),
+  OTEL_SERVICE_NAME: z.string().default('voltrail'),
+  OTEL_SDK_DISABLED: z.stringbool('must be true or false').default(false),
+
+  POLL_ENABLED: flag.default(true),
+  POLL_LIST_INTERVAL_S: number(10, 3600).default(60),
+  POLL_DRIVING_INTERVAL_S: number(5, 600).default(60),
+  POLL_CHARGING_INTERVAL_S: number(10, 3600).default(600),
+  POLL_SLEEP_PAUSE_S: number(960, 86_400).default(1260),
+  POLL_STREAM_STALE_S: number(60, 86_400).default(900),
+  POLL_CONCURRENCY: number(1, 200).pipe(z.int('must be a whole number')).default(16),
 
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),

@@ -1,0 +1,3 @@
+export { administersInstall, settingsRouter } from './router.js';
+export { type InstallSettings, TimeZone, UserSettings } from './schema.js';
+export { Settings } from './settings.js';

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+
+function isTimeZone(name: string): boolean {
+  try {
+    new Intl.DateTimeFormat('en', { timeZone: name });
+    // Newer runtimes take bare offsets, whose sign PostgreSQL reads the other way round.
+    return /^[a-z]/i.test(name);
+  } catch {
+    return false;
+  }
+}
+
+export const TimeZone = z.string().refine(isTimeZone, 'Expected an IANA time zone, such as Europe/Oslo');
+
+/** The keys that Voltrail itself reads. A feature adds its own here and to `DEFAULTS`. */
+export const KnownSettings = z.object({
+  timezone: TimeZone,
+  currency: z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR'),
+  units: z.enum(['metric', 'imperial']).meta({ id: 'UnitSystem' }),
+  electricity_price: z.number().min(0).max(1_000_000).nullable().describe('Per kWh, in `currency`'),
+  monthly_budget_usd: z.number().min(0).max(1_000_000).describe('For the whole install; admins change it'),
+});
+
+export const DEFAULTS: Omit<z.infer<typeof KnownSettings>, 'monthly_budget_usd'> = {
+  timezone: 'UTC',
+  currency: 'USD',
+  units: 'metric',
+  electricity_price: null,
+};
+
+export const UserSettings = KnownSettings.extend({
+  api_suspended: z.boolean().describe('Changed only by `POST /settings/suspend-api`'),
+})
+  .loose()
+  .meta({ id: 'Settings' });
+export type UserSettings = z.infer<typeof UserSettings>;
+
+export const SettingsChange = KnownSettings.partial().loose();
+export type SettingsChange = z.infer<typeof SettingsChange>;
+
+export interface InstallSettings {
+  suspended: boolean;
+  monthly_budget_usd: number;
+}

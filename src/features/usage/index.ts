@@ -1,0 +1,5 @@
+export { type BilledKind, PRICES } from './bill.js';
+export { pruneApiLogs } from './call-log.js';
+export { FLUSH_INTERVAL, type MonthUsage } from './meter.js';
+export { apiLogsRouter, apiUsageRouter } from './router.js';
+export { Usage } from './usage.js';
