@@ -1,0 +1,129 @@
+import { formatTimestamp, type Micros, SECOND } from '../../domain/time.js';
+import { plugIn, unplug } from './charging.js';
+import { type CommandResult, obey } from './commands.js';
+import { depart } from './driving.js';
+import { type CarOptions, createCar } from './factory.js';
+import { type PlaceName, type Route, routeOfLength, routeTo } from './roads.js';
+import { between, type CarSignal, type CarState, type Connectivity, stayAwake, type Truth } from './state.js';
+import { catchUp, nextStepAt, reportPower, step } from './step.js';
+import { vehicleData } from './vehicle-data.js';
+
+export type { CarOptions };
+
+/** A car that lives by its routine. Only `advanceTo` moves its time; all else happens at the time last given. */
+export class SimulatedCar {
+  private readonly car: CarState;
+
+  constructor(options: CarOptions | { saved: CarState }) {
+    this.car = 'saved' in options ? structuredClone(options.saved) : createCar(options);
+  }
+
+  get vin(): string {
+    return this.car.vin;
+  }
+
+  get name(): string {
+    return String(this.car.values.VehicleName);
+  }
+
+  get firmware(): string {
+    return String(this.car.values.Version);
+  }
+
+  get signingRequired(): boolean {
+    return this.car.signingRequired;
+  }
+
+  get state(): Connectivity {
+    return this.car.connectivity;
+  }
+
+  get now(): Micros {
+    return this.car.now;
+  }
+
+  get driving(): boolean {
+    return this.car.trip !== null;
+  }
+
+  /** Null on the road and at the roadside. */
+  get place(): PlaceName | null {
+    return this.car.place;
+  }
+
+  get truth(): Truth {
+    return structuredClone(this.car.truth);
+  }
+
+  /** Lives until then, and gives what changed since the last call. How often it is called makes no difference. */
+  advanceTo(now: Micros): CarSignal[] {
+    const { car } = this;
+    for (let at = nextStepAt(car); at <= now; at = nextStepAt(car)) {
+      this.passTime(at);
+      step(car);
+    }
+    this.passTime(Math.max(now, car.now));
+    return car.outbox.splice(0);
+  }
+
+  /** Every current reading, as a car sends them when its stream starts. */
+  snapshot(): CarSignal[] {
+    const ts = formatTimestamp(this.car.now);
+    return Object.entries(this.car.values).map(([field, value]) => ({ vin: this.vin, field, value, ts }));
+  }
+
+  /** Restarts the sleep timer, as a real poll does. */
+  vehicleData(endpoints: readonly string[]): Record<string, Record<string, unknown>> {
+    stayAwake(this.car);
+    return vehicleData(this.car, endpoints);
+  }
+
+  wake(): void {
+    const { car } = this;
+    if (car.connectivity === 'asleep') car.wakeAt ??= car.now + Math.round(between(car, 10, 60)) * SECOND;
+    else stayAwake(car);
+  }
+
+  command(name: string, params: Record<string, unknown> = {}): CommandResult {
+    return this.act(() => obey(this.car, name, params));
+  }
+
+  /** Sets off now, for a distance or to a place. Does nothing while the car drives or installs an update. */
+  startDrive(goal: { distanceKm: number } | { to: PlaceName }): void {
+    const { car } = this;
+    if (car.trip || car.connectivity === 'offline') return;
+    const destination = 'to' in goal ? goal.to : null;
+    const route: Route =
+      'to' in goal ? routeTo(car.wayOut, goal.to) : routeOfLength(car.wayOut, goal.distanceKm * 1000);
+    this.act(() => depart(car, route, destination));
+  }
+
+  /** Charges up to the limit. Does nothing unless the car is parked and unplugged. */
+  plugIn(type: 'ac' | 'dc' = 'ac'): void {
+    const { car } = this;
+    if (!car.trip && !car.cable && car.connectivity !== 'offline') this.act(() => plugIn(car, type));
+  }
+
+  unplug(): void {
+    this.act(() => unplug(this.car));
+  }
+
+  /** JSON from which `new SimulatedCar({ saved })` carries on. */
+  save(): CarState {
+    return structuredClone(this.car);
+  }
+
+  private act<T>(action: () => T): T {
+    catchUp(this.car);
+    const result = action();
+    stayAwake(this.car);
+    reportPower(this.car);
+    return result;
+  }
+
+  private passTime(until: Micros): void {
+    const { car } = this;
+    if (car.connectivity === 'asleep') car.truth.asleepMicros += until - car.now;
+    car.now = until;
+  }
+}
