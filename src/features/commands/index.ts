@@ -1,0 +1,10 @@
+export {
+  type CommandName,
+  type CommandParams,
+  isDestructiveCommand,
+  isKnownCommand,
+  parseCommand,
+} from '../../vendor/commands/index.js';
+export { type CommandRequest, Commands } from './commands.js';
+export { commandsRouter } from './router.js';
+export type { CommandReply } from './schema.js';
