@@ -1,17 +1,26 @@
 import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
 import { chargingRouter } from '../features/charging/index.js';
+import { commandsRouter } from '../features/commands/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
+import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
+import { pollingRouter } from '../features/polling/index.js';
+import { settingsRouter } from '../features/settings/index.js';
 import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
 import { signalsRouter, telemetryRouter } from '../features/telemetry/index.js';
 import { totpRouter } from '../features/totp/index.js';
+import { apiLogsRouter, apiUsageRouter } from '../features/usage/index.js';
 import { impersonationRouter, ownersRouter, usersRouter } from '../features/users/index.js';
 import { vehiclesRouter } from '../features/vehicles/index.js';
 import { router } from '../platform/procedure/index.js';
 
 export const appRouter = router({
   vehicles: vehiclesRouter,
+  auth: authRouter,
+  linkedVehicles: linkedVehiclesRouter,
+  polling: pollingRouter,
+  commands: commandsRouter,
   drives: drivesRouter,
   charging: chargingRouter,
   signals: signalsRouter,
@@ -24,6 +33,9 @@ export const appRouter = router({
   shares: sharesRouter,
   audit: auditRouter,
   apiKeys: apiKeysRouter,
+  settings: settingsRouter,
+  apiUsage: apiUsageRouter,
+  apiLogs: apiLogsRouter,
   totp: totpRouter,
 });
 

@@ -1,6 +1,8 @@
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
+import { startPolling } from '../features/polling/index.js';
+import { FLUSH_INTERVAL, pruneApiLogs } from '../features/usage/index.js';
 import { vacuumChangedTables } from '../platform/database/index.js';
 import type { Services } from '../platform/services.js';
 import { mirrorLiveState, pruneDeadLetters } from '../signals/index.js';
@@ -10,6 +12,7 @@ export function startBackgroundWork(services: Services): void {
   const { db, bus, jobs, worker, live } = services;
   worker.start();
   watchForeignImports(services);
+  startPolling(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
   jobs.start({
@@ -17,6 +20,14 @@ export function startBackgroundWork(services: Services): void {
     every: HOUR,
     exclusive: true,
     run: (stopping) => pruneAuditLog(services, stopping),
+  });
+  jobs.start({ name: 'api-usage', every: FLUSH_INTERVAL, run: () => services.usage.flush() });
+  jobs.start({ name: 'api-log-retention', every: HOUR, exclusive: true, run: () => pruneApiLogs(services) });
+  jobs.start({
+    name: 'token-refresh',
+    every: MINUTE,
+    exclusive: true,
+    run: () => services.vendor.links.refreshDue(),
   });
   if (db.embedded) jobs.start({ name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) });
 }

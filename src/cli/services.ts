@@ -1,12 +1,18 @@
+import type { SpanExporter } from '@opentelemetry/sdk-trace-base';
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import { AccessGate, Directory } from '../features/access/index.js';
 import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
+import { Commands } from '../features/commands/index.js';
 import { Feed } from '../features/events/index.js';
+import { VendorLink } from '../features/link/index.js';
+import { Poller } from '../features/polling/index.js';
 import { RateLimiter } from '../features/rate-limits/index.js';
+import { Settings } from '../features/settings/index.js';
 import { adoptRules, rulesFrom, timelineStep } from '../features/timeline/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
+import { Usage } from '../features/usage/index.js';
 import { openBus } from '../platform/bus/index.js';
 import type { Clock } from '../platform/clock.js';
 import type { Config } from '../platform/config/index.js';
@@ -15,6 +21,7 @@ import { Jobs } from '../platform/jobs.js';
 import { Leases } from '../platform/leases.js';
 import { openSecrets } from '../platform/secrets/index.js';
 import type { Platform, Services } from '../platform/services.js';
+import { openTracing } from '../platform/tracing.js';
 import { createSignalServices } from '../signals/index.js';
 import { SEALED_COLUMNS } from './sealed-columns.js';
 import type { Teardown } from './teardown.js';
@@ -23,10 +30,12 @@ export interface Basics {
   config: Config;
   log: Logger;
   clock: Clock;
+  /** In place of the exporter that the OTEL_* settings describe. */
+  spanExporter?: SpanExporter | undefined;
 }
 
 async function createPlatform(
-  { config, log, clock }: Basics,
+  { config, log, clock, spanExporter }: Basics,
   db: Database,
   teardown: Teardown,
 ): Promise<Platform> {
@@ -37,23 +46,42 @@ async function createPlatform(
   const secrets = await openSecrets({ config, db, log }, SEALED_COLUMNS);
   const bus = await openBus(config.REDIS_URL, installId, log);
   teardown.add(() => bus.close());
+  const { tracer, close } = await openTracing(config, log, spanExporter);
+  teardown.add(close);
   const leases = new Leases(db);
   const jobs = new Jobs(clock, leases, log);
   teardown.add(() => jobs.stop());
-  return { config, log, clock, db, bus, leases, jobs, secrets, installId, metrics: new Registry() };
+  return { config, log, clock, db, bus, leases, jobs, secrets, installId, tracer, metrics: new Registry() };
 }
 
 /** Migrates, and wires what the server and the subcommands share. Nothing listens or runs yet. */
 export async function createServices(basics: Basics, db: Database, teardown: Teardown): Promise<Services> {
   const platform = await createPlatform(basics, db, teardown);
-  const base = { ...platform, ...createSignalServices(platform), directory: new Directory(platform) };
+  const settings = new Settings(platform);
+  const base = {
+    ...platform,
+    ...createSignalServices(platform),
+    directory: new Directory(platform),
+    settings,
+    vendor: new VendorLink(platform, async () => (await settings.install()).suspended),
+  };
+  const usage = new Usage(base);
+  base.vendor.onCall((call) => usage.record(call));
+  teardown.add(async () => {
+    // A job that is under way may still call the vendor.
+    await platform.jobs.stop();
+    await usage
+      .flush()
+      .catch((error) => platform.log.error({ err: error }, 'The last API usage was not saved'));
+  });
   const gate = new AccessGate(base, {
     keys: new ApiKeys(base),
     stepUp: new StepUpCheck(base),
     limiter: new RateLimiter(base),
     audit: new AuditLog(base),
   });
-  const services: Services = { ...base, gate, feed: new Feed(base) };
+  const poller = new Poller({ ...base, usage, vendor });
+  const services: Services = { ...base, poller, gate, usage, commands: new Commands(base), feed: new Feed(base) };
 
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);
