@@ -80,7 +80,7 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     limiter: new RateLimiter(base),
     audit: new AuditLog(base),
   });
-  const poller = new Poller({ ...base, usage, vendor });
+  const poller = new Poller({ ...base, usage });
   const services: Services = { ...base, poller, gate, usage, commands: new Commands(base), feed: new Feed(base) };
 
   const rules = rulesFrom(basics.config);

@@ -33,6 +33,7 @@ export type SiteCheck = (headers: IncomingHttpHeaders) => AppError | undefined;
 /** The Host check stops DNS rebinding, which would make another site's page same-origin. */
 export function createSiteCheck(config: Config): SiteCheck {
   const names = new Set(['localhost', config.HOST, ...config.ALLOWED_HOSTS].map(hostnameOf));
+  if (config.VENDOR_REDIRECT_URI) names.add(hostnameOf(new URL(config.VENDOR_REDIRECT_URI).host));
   const admits = (name: string): boolean => names.has(name) || isIP(name) !== 0;
   return ({ host, origin }) => {
     // Browsers always send Host. HTTP/1.0 health checkers do not.

@@ -1,7 +1,7 @@
 import type { FilterQuery } from '@mikro-orm/postgresql';
 import { asCoordinates, asNumber, asText } from '../../domain/signals/readings.js';
 import type { SignalValue } from '../../domain/signals/types.js';
-import { formatTimestamp } from '../../domain/time.js';
+import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
 import { batched, type Context } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import type { LiveValues } from '../../signals/index.js';
@@ -18,21 +18,33 @@ const MODEL_BY_VIN: Record<string, string> = {
   T: 'Semi',
 };
 
+/** A sync speaks only where it is newer than the signals, and adds to what they say. */
+function currentState({ state, synced_state, synced_at }: VehicleRow, lastSeen: Micros): Vehicle['state'] {
+  if (!state) return synced_state ?? null;
+  if (!synced_state || !synced_at || toMicros(synced_at) <= lastSeen) return state;
+  return synced_state === 'online' && state !== 'asleep' && state !== 'offline' ? state : synced_state;
+}
+
 function describe(row: VehicleRow, live: LiveValues): Vehicle {
   const value = (field: string): SignalValue | undefined => live.get(field)?.value;
   const location = asCoordinates(value('Location'));
   const lastSeen = [...live.values()].reduce((newest, { ts }) => Math.max(newest, ts), 0);
+  const streamedName = asText(value('VehicleName'));
+  const namedSinceSync = !row.synced_at || (live.get('VehicleName')?.ts ?? 0) > toMicros(row.synced_at);
   return {
     id: row.id,
+    vehicle_id: row.vendor_id ?? null,
     vin: row.vin,
-    display_name: asText(value('VehicleName')) || null,
+    display_name:
+      (namedSinceSync ? streamedName || row.synced_name : row.synced_name || streamedName) || null,
     model:
       asText(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ?? MODEL_BY_VIN[row.vin.charAt(3)] ?? null,
     trim_badging: asText(value('Trim')),
     exterior_color: asText(value('ExteriorColor')),
     wheel_type: asText(value('WheelType')),
     software_version: asText(value('Version')),
-    state: row.state ?? null,
+    state: currentState(row, lastSeen),
+    healthy: row.healthy ?? null,
     battery_level: asNumber(value('BatteryLevel') ?? value('Soc')),
     range_m: asNumber(value('RatedRange') ?? value('IdealBatteryRange')),
     odometer_m: asNumber(value('Odometer')),

@@ -30,6 +30,7 @@ export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
 export const Vehicle = z
   .object({
     id: Id,
+    vehicle_id: z.string().nullable().describe("Tesla's id, as text because it can exceed 2^53"),
     vin: z.string(),
     display_name: z.string().nullable(),
     model: z.string().nullable(),
@@ -37,7 +38,12 @@ export const Vehicle = z
     exterior_color: z.string().nullable(),
     wheel_type: z.string().nullable(),
     software_version: z.string().nullable(),
-    state: VehicleState.nullable(),
+    state: z
+      .enum([...VEHICLE_STATES, 'online'])
+      .meta({ id: 'CurrentVehicleState' })
+      .nullable()
+      .describe('`online` is awake at the last sync, with no signal since'),
+    healthy: z.boolean().nullable().describe('At the last sync it was in the account, and not in service'),
     battery_level: Measure.describe('Percent'),
     range_m: Measure,
     odometer_m: Measure,

@@ -7,14 +7,25 @@ import { type Config, ConfigSchema } from './schema.js';
 export type { Config };
 export type Environment = Record<string, string | undefined>;
 
+/** The name in the schema of a setting that has several. */
+function mainName(name: string): string {
+  return name.replace(/^TESLA_/, 'VENDOR_').replace(/^VENDOR_COMMAND_PROXY_/, 'VEHICLE_COMMAND_PROXY_');
+}
+
 /** Validates settings. An empty value counts as unset. */
 export function parseConfig(environment: Environment): Config {
-  const given = Object.entries(environment).flatMap(([name, value]) =>
-    value?.trim() ? [[name, value.trim()]] : [],
+  const given = new Map<string, { name: string; value: string }>();
+  for (const [name, value] of Object.entries(environment)) {
+    const main = mainName(name);
+    if (value?.trim() && (name === main || !given.has(main))) given.set(main, { name, value: value.trim() });
+  }
+  const result = ConfigSchema.safeParse(
+    Object.fromEntries([...given].map(([main, { value }]) => [main, value])),
   );
-  const result = ConfigSchema.safeParse(Object.fromEntries(given));
   if (!result.success) {
-    const faults = result.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`);
+    const faults = result.error.issues.map(
+      ({ path: [main], message }) => `${given.get(String(main))?.name ?? String(main)} ${message}`,
+    );
     throw new OperatorError(`${[...new Set(faults)].join('; ')}. Correct it in the environment or in .env.`);
   }
   return { ...result.data, DATA_DIR: resolve(result.data.DATA_DIR) };

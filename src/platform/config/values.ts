@@ -37,6 +37,10 @@ export function url(...schemes: string[]): z.ZodString {
     );
 }
 
+export const origin = url('http', 'https')
+  .refine((value) => !URL.canParse(value) || new URL(value).pathname === '/', 'must have no path')
+  .transform((value) => new URL(value).origin);
+
 export const network = z.union(
   [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
   'must list addresses or networks, such as 10.0.0.5 or 172.16.0.0/12',
