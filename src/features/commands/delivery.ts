@@ -9,7 +9,8 @@ import {
   type ParsedCommand,
   verdictOf,
 } from '../../vendor/commands/index.js';
-import { endpoints, responseOf, type VendorReply, type VendorRequest } from '../../vendor/index.js';
+import { endpoints, responseOf, type VendorReply } from '../../vendor/index.js';
+import type { VendorRequest } from '../link/index.js';
 import { commandRefused, keyNotPaired, outcomeUnknown, signingRequired, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';
 

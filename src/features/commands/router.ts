@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { badRequest } from '../../domain/errors.js';
+import { isVin } from '../../domain/signals/index.js';
 import {
+  type Context,
   can,
   Id,
   invalidInput,
@@ -23,6 +25,9 @@ import {
 } from './schema.js';
 
 const tag = 'Commands';
+const IdOrVin = z
+  .union([Id, z.string().regex(/^([1-9]\d{0,8}|[A-Za-z0-9]{17})$/)])
+  .describe('An id or a VIN');
 const historyFilter = {
   command: z.string().optional(),
   status: CommandStatus.optional(),
@@ -41,6 +46,12 @@ function describeCommands(): CommandInfo[] {
     params_schema: { ...z.toJSONSchema(params, { io: 'input' }) },
   }));
   return catalogue;
+}
+
+async function idOf({ services }: Context, named: number | string): Promise<number> {
+  if (typeof named === 'number') return named;
+  const vin = named.toUpperCase();
+  return isVin(vin) ? ((await services.registry.idOf(vin)) ?? vehicle.missing()) : Number(named);
 }
 
 function keyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
@@ -75,7 +86,7 @@ export const commandsRouter = router({
   })
     .input(
       z.object({
-        vehicle_id: Id,
+        vehicle_id: IdOrVin,
         command: z.string().describe('A name from `GET /commands`'),
         params: JsonObject.nullish(),
         wake: z.boolean().optional().describe('Wake a sleeping car and wait for it first'),
@@ -83,11 +94,11 @@ export const commandsRouter = router({
       }),
     )
     .output(CommandReply)
-    .mutation(({ ctx, input: { vehicle_id, idempotency_key, ...order } }) =>
+    .mutation(async ({ ctx, input: { vehicle_id, idempotency_key, ...order } }) =>
       ctx.services.commands.send({
         ...order,
         caller: ctx.caller,
-        vehicleId: vehicle_id,
+        vehicleId: await idOf(ctx, vehicle_id),
         idempotencyKey: keyOf(ctx.request, idempotency_key),
         source: 'api',
       }),

@@ -146,7 +146,9 @@ describe('replies', () => {
     answerNext({ result: false, reason: 'car could not execute command: disconnected' });
     const { status, body } = await send({ command: 'charge_start' });
     expect([status, body.code, body.details.reason]).toEqual([409, 'COMMAND_REFUSED', 'disconnected']);
-    expect((await linked.app.get(`/vehicles/${NEW}/commands?limit=1`)).body).toMatchObject([
+    expect(
+      (await linked.app.get(`/vehicles/${await linked.app.vehicleId(NEW)}/commands?limit=1`)).body,
+    ).toMatchObject([
       { command: 'charge_start', status: 'refused', error_code: 'COMMAND_REFUSED', source: 'api' },
     ]);
   });
@@ -159,7 +161,7 @@ describe('replies', () => {
 
   it('answers over GraphQL', async () => {
     const id = await linked.app.vehicleId(NEW);
-    const query = `mutation { commandsSend(vehicle_id: ${id}, command: "adjust_volume", params: {volume: 3}) { result } }`;
+    const query = `mutation { commandsSend(vehicleId: ${id}, command: "adjust_volume", params: {volume: 3}) { result } }`;
     expect(await linked.app.graphql(query)).toMatchObject({
       data: { commandsSend: { result: { result: true } } },
     });
