@@ -268,10 +268,10 @@ describe('secrets', () => {
     for (const [place, content] of Object.entries(places)) {
       const text = JSON.stringify(content);
       // Not as part of a longer number, such as a time or a port.
-      expect(text, place).not.toMatch(new RegExp(`(?<![\\w.]|pid\\W{2,4})${PIN}(?!\\d)`));
-      expect(text, place).not.toContain(PASSWORD);
-      expect(text, place).not.toContain(token);
-      expect(text, place).not.toMatch(/eyJ[\w-]{10,}\./);
+      expect.soft(text, place).not.toMatch(new RegExp(`(?<![\\w.]|pid\\W{2,4})${PIN}(?!\\d)`));
+      expect.soft(text, place).not.toContain(PASSWORD);
+      expect.soft(text, place).not.toContain(token);
+      expect.soft(text, place).not.toMatch(/eyJ[\w-]{10,}\./);
     }
   });
 });
