@@ -18,6 +18,12 @@ program
   .action(async () => (await import('./commands/serve.js')).serve(readEnvironment()));
 
 program
+  .command('demo')
+  .description('start with three simulated cars and 90 days of history')
+  // Not .env, which describes the real install.
+  .action(async () => (await import('./commands/demo.js')).demo(process.env));
+
+program
   .command('import')
   .description('read signals or vendor records from JSON Lines files')
   .argument('<file...>')

@@ -56,9 +56,9 @@ export class SimulatedCar {
   }
 
   /** Lives until then, and gives what changed since the last call. How often it is called makes no difference. */
-  advanceTo(now: Micros): CarSignal[] {
+  advanceTo(now: Micros, { coarse = false }: { coarse?: boolean } = {}): CarSignal[] {
     const { car } = this;
-    for (let at = nextStepAt(car); at <= now; at = nextStepAt(car)) {
+    for (let at = nextStepAt(car, coarse); at <= now; at = nextStepAt(car, coarse)) {
       this.passTime(at);
       step(car);
     }

@@ -71,7 +71,8 @@ export function reportPosition(car: CarState, point: Waypoint): void {
 export function depart(car: CarState, { path, wayOut }: Route, destination: PlaceName | null): void {
   wakeUp(car);
   unplug(car);
-  const pace = between(car, 0.8, 1.08);
+  // Rush-hour traffic stretches each way of that routine to half an hour.
+  const pace = between(car, 0.8, 1.08) * (car.routine === 'hour-a-day' ? 0.7 : 1);
   const lengthM = lengthOf(path);
   car.trip = {
     startedAt: car.now,

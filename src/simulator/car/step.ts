@@ -23,9 +23,9 @@ const SHORTEST_STOP: Micros = 5 * MINUTE;
 /** Below this level the car gives up Sentry and climate. */
 const COMFORT_RESERVE = 0.2;
 
-function stepLength(car: CarState): Micros {
-  if (car.trip) return 10 * SECOND;
-  if (car.charge) return car.cable?.type === 'dc' ? 30 * SECOND : 2 * MINUTE;
+function stepLength(car: CarState, coarse: boolean): Micros {
+  if (car.trip) return (coarse ? 40 : 10) * SECOND;
+  if (car.charge) return car.cable?.type === 'dc' ? 30 * SECOND : (coarse ? 10 : 2) * MINUTE;
   if (car.connectivity !== 'online') return 6 * HOUR;
   return isClimateOn(car) ? MINUTE : 15 * MINUTE;
 }
@@ -51,11 +51,11 @@ function sleepAt(car: CarState): Micros | null {
   return car.connectivity === 'online' && !isBusy(car) ? car.awakeUntil : null;
 }
 
-export function nextStepAt(car: CarState): Micros {
+export function nextStepAt(car: CarState, coarse: boolean): Micros {
   const events = [car.wakeAt, car.leaveAt, departureAt(car), updateDueAt(car), sleepAt(car)];
   const soonest = Math.min(
     car.planAt,
-    car.steppedAt + stepLength(car),
+    car.steppedAt + stepLength(car, coarse),
     ...events.filter((at) => at !== null),
   );
   return Math.max(car.now, soonest);

@@ -1,0 +1,55 @@
+import { type Environment, parseConfig } from '../platform/config/index.js';
+import * as demo from '../simulator/demo/index.js';
+import { startVendorSimulator } from '../simulator/index.js';
+import type { App } from './app.js';
+import type { Basics } from './services.js';
+import { openStorage } from './storage.js';
+import { Teardown } from './teardown.js';
+
+export interface DemoOptions extends Omit<Basics, 'config'> {
+  environment: Environment;
+  historyDays?: number;
+}
+
+/** The whole app, linked to a simulated vendor whose cars stream to it. */
+export function startDemo({ environment, historyDays = 90, log, clock }: DemoOptions): Promise<App> {
+  const settings = demo.demoSettings(environment);
+  const local = parseConfig(settings);
+  const folder = local.DATA_DIR;
+  const teardown = new Teardown();
+  return teardown.guard(async () => {
+    await demo.claimFolder(folder, clock.now(), historyDays);
+    const fleet = await demo.loadFleet(folder);
+    const save = (): Promise<void> => demo.saveFleet(folder, fleet);
+    const [storage, history, { startServing }] = await Promise.all([
+      openStorage(local, log, teardown),
+      demo.liveUntil(fleet.cars, clock.now()),
+      import('./serving.js'),
+    ]);
+    // The last start's link names tokens and ports that went with its simulator.
+    const [links] = await storage.db.query("select 1 from pg_tables where tablename = 'vendor_links'");
+    if (links) await storage.db.query('delete from vendor_links');
+
+    const sim = await startVendorSimulator({ clock, cars: fleet.cars });
+    teardown.add(() => sim.close());
+    const config = parseConfig({ ...settings, ...sim.env });
+    const app = await startServing({ config, log, clock }, storage, teardown);
+    await demo.storeHistory(app.services, history);
+    await save();
+
+    sim.registerPartner();
+    for (const { vin } of fleet.cars) {
+      sim.pair(vin);
+      sim.configureStreaming(vin);
+    }
+    demo.sendOneOut(fleet.cars);
+    teardown.add(await demo.streamLive(sim, app, save));
+    await demo.linkAccount(app.url);
+    if (!fleet.seeded) {
+      await demo.seedDemo({ services: app.services, call: demo.apiClient(app.url) });
+      fleet.seeded = true;
+      await save();
+    }
+    return app;
+  });
+}

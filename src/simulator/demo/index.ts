@@ -1,0 +1,6 @@
+export { claimFolder, loadFleet, saveFleet } from './fleet.js';
+export { liveUntil, storeHistory } from './history.js';
+export { sendOneOut, streamLive } from './live.js';
+export { apiClient, linkAccount } from './owner.js';
+export { seedDemo } from './seed.js';
+export { demoSettings } from './settings.js';

@@ -1,0 +1,41 @@
+import type { SeedContext } from './seed.js';
+
+const DEADLINE_MS = 60_000;
+
+async function request(url: string, init: RequestInit = {}): Promise<Response> {
+  const response = await fetch(url, {
+    ...init,
+    redirect: 'manual',
+    signal: AbortSignal.timeout(DEADLINE_MS),
+  });
+  if (response.status < 400) return response;
+  throw new Error(
+    `The demo's call to ${new URL(url).pathname} gave ${response.status}: ${await response.text()}`,
+  );
+}
+
+export function apiClient(appUrl: string): SeedContext['call'] {
+  return async (method, path, body) => {
+    const json =
+      body === undefined
+        ? {}
+        : { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    const text = await (await request(`${appUrl}/api/v1${path}`, { method, ...json })).text();
+    return text === '' ? null : JSON.parse(text);
+  };
+}
+
+async function redirectFrom(url: string): Promise<URL> {
+  const response = await request(url);
+  await response.arrayBuffer();
+  return new URL(response.headers.get('location') ?? '');
+}
+
+/** Logs in to the simulated vendor as a browser would, and syncs the cars. */
+export async function linkAccount(appUrl: string): Promise<void> {
+  const consent = await redirectFrom(`${appUrl}/api/v1/auth/login`);
+  const callback = await redirectFrom(consent.href);
+  const call = apiClient(appUrl);
+  await call('GET', `/auth/callback${callback.search}`);
+  await call('POST', '/vehicles/sync');
+}
