@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { codeOf, messageOf } from '../../domain/errors.js';
 import type { Platform } from '../../platform/services.js';
+import { withoutSecretsOf } from '../../vendor/commands/index.js';
 import {
   endpoints,
   errorTextOf,
@@ -39,7 +40,8 @@ export class Transport {
         billing: status !== null && status < 500 ? (request.billing ?? null) : null,
         background: request.background ?? false,
         loggedBody: request.loggedBody ?? null,
-        error,
+        // Tesla's error text may quote a PIN from the request.
+        error: withoutSecretsOf({ ...(body as object) }, error),
       });
     const reply = await exchange({
       method: request.method,
