@@ -16,13 +16,18 @@ import { type Sender, Transport } from './transport.js';
 import type { LinkedVehicle, VendorCall, VendorRequest } from './types.js';
 import { Waits } from './waits.js';
 
-/** Per vehicle the best link: one that works, then the owner's. Open mode's install owns what nobody does. */
+/**
+ * Per vehicle the best link: one that works, then one whose account lists the car, then the owner's.
+ * Open mode's install owns what nobody does.
+ */
 const BEST_LINKS = `
   select distinct on (v.id) v.id as "vehicleId", v.vin, l.owner_id as "userId", l.base_url as "baseUrl"
   from vehicles v join vendor_links l
     on l.owner_id = coalesce(v.owner_id, (select id from users where subject is null limit 1))
     or l.id in (select link_id from synced_vehicles where vehicle_id = v.id)`;
-const BEST_FIRST = 'order by v.id, l.access_token is null, l.owner_id is distinct from v.owner_id, l.id';
+const BEST_FIRST = `order by v.id, l.access_token is null,
+  l.id not in (select link_id from synced_vehicles where vehicle_id = v.id),
+  l.owner_id is distinct from v.owner_id, l.id`;
 
 function refusesToken(reply: VendorReply): boolean {
   return reply.status === 401 && !reply.text.includes('mobile_access_disabled');
