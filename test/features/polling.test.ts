@@ -86,3 +86,14 @@ test('suspending stops the vehicle list too', async () => {
   expect(linked.sim.requests).toHaveLength(before);
   expect(await status()).toMatchObject({ running: false });
 });
+
+test("a user's own read of the state is not taken for a stream", async () => {
+  await linked.app.services.settings.suspend(false);
+  car().wake();
+  await pass(2);
+  clock.jump(MINUTE);
+  const id = await linked.app.vehicleId(SIMULATED_VIN);
+  expect((await linked.app.get(`/vehicles/${id}/state`)).status).toBe(200);
+  await pass(1);
+  expect((await status()).vehicles).toMatchObject([{ last_streamed_at: null }]);
+});

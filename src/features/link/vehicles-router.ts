@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { signalsFromVehicleData } from '../../domain/signals/polled.js';
 import { can, Id, Message, procedure, router } from '../../platform/procedure/index.js';
 import { vehicleAsleep } from '../../vendor/index.js';
 import { vehicle } from '../vehicles/index.js';
@@ -42,14 +41,14 @@ export const linkedVehiclesRouter = router({
     .input(ByVehicle)
     .output(z.record(z.string(), z.unknown()))
     .query(async ({ ctx: { services, caller }, input: { vehicle_id: id } }) => {
-      const { vendor, registry, intake, clock } = services;
+      const { vendor, registry, poller } = services;
       const vin = (await registry.vinOf(id)) ?? vehicle.missing();
       // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
       const state = await vendor.vehicleState(id, { actorId: caller.userId });
       if (state === 'asleep' || state === 'offline')
         throw vehicleAsleep(`The vehicle is ${state}. Wake it first.`);
       const data = await vendor.vehicleData(id, { actorId: caller.userId });
-      await intake.append(signalsFromVehicleData(vin, data, clock.now()), 'poll');
+      await poller.record(id, vin, data);
       return withoutInvalid(data);
     }),
 
@@ -63,8 +62,7 @@ export const linkedVehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      const { state } = await ctx.services.vendor.wake(input.vehicle_id, { actorId: ctx.caller.userId });
-      return { message: state === 'online' ? 'The vehicle is online.' : 'The vehicle is waking.' };
-    }),
+    .mutation(({ ctx: { services, caller }, input }) =>
+      services.commands.send({ caller, vehicleId: input.vehicle_id, command: 'wake', source: 'api' }),
+    ),
 });

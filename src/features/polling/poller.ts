@@ -93,6 +93,16 @@ export class Poller {
     return { running: halt === null, slowdown: pace.slowdown, outgrown_budget: pace.outgrown, vehicles };
   }
 
+  /** Logs data that a user asked for. The poller must know of it, or would take it for the stream's. */
+  async record(vehicleId: number, vin: string, response: unknown): Promise<void> {
+    const { db, clock, intake } = this.services;
+    const signals = signalsFromVehicleData(vin, response, clock.now());
+    const memory = (await loadMemories(db, [vehicleId])).get(vehicleId) ?? UNSEEN_CAR;
+    const wroteUpTo = Math.max(memory.wroteUpTo, ...signals.map(({ ts }) => ts));
+    await saveMemories(db, [{ vehicleId, memory: { ...memory, wroteUpTo } }]);
+    await intake.append(signals, 'poll');
+  }
+
   private async haltReason(): Promise<string | null> {
     if (!this.services.config.POLL_ENABLED) return 'POLL_ENABLED is false.';
     const { suspended } = await this.services.settings.install();
