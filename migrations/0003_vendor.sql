@@ -99,3 +99,29 @@ alter table vehicles
   add column synced_state text,
   add column synced_at timestamptz,
   add column healthy boolean;
+
+alter table install
+  add column partner_domain text,
+  add column partner_public_key text;
+
+create table group_streams (
+  group_id integer primary key references vehicle_groups on delete cascade,
+  user_id integer not null references users on delete cascade,
+  plan jsonb not null
+);
+
+-- `group_id` has no foreign key: it must outlive a deleted group, until the configuration is withdrawn.
+create table vehicle_streams (
+  vehicle_id integer primary key references vehicles on delete cascade,
+  group_id integer,
+  plan jsonb,
+  state text not null,
+  message text,
+  checked_at timestamptz not null
+);
+
+-- Configurations that are still to be deleted at the vendor. The vehicle may be gone.
+create table stream_removals (
+  vin text primary key,
+  user_id integer not null references users on delete cascade
+);

@@ -2,12 +2,15 @@ import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
 import { chargingRouter } from '../features/charging/index.js';
 import { commandsRouter } from '../features/commands/index.js';
+import { doctorRouter } from '../features/doctor/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
 import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
+import { partnerRouter } from '../features/partner/index.js';
 import { pollingRouter } from '../features/polling/index.js';
 import { settingsRouter } from '../features/settings/index.js';
 import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
+import { streamErrorsRouter, streamingRouter } from '../features/streaming/index.js';
 import { signalsRouter, telemetryRouter } from '../features/telemetry/index.js';
 import { totpRouter } from '../features/totp/index.js';
 import { apiLogsRouter, apiUsageRouter } from '../features/usage/index.js';
@@ -19,6 +22,10 @@ export const appRouter = router({
   vehicles: vehiclesRouter,
   auth: authRouter,
   linkedVehicles: linkedVehiclesRouter,
+  partner: partnerRouter,
+  streaming: streamingRouter,
+  streamErrors: streamErrorsRouter,
+  doctor: doctorRouter,
   polling: pollingRouter,
   commands: commandsRouter,
   drives: drivesRouter,

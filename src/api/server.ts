@@ -16,6 +16,7 @@ import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './htt
 import { mountReference } from './openapi/index.js';
 import { mountProbes } from './probes.js';
 import { listProcedures } from './procedures.js';
+import { mountPublicKey } from './public-key.js';
 import { mountRest } from './rest/index.js';
 import { API_ROOT, DOCS_PATH, TRPC_PATH } from './routes.js';
 import { mountTrpcHttp } from './trpc/http.js';
@@ -49,6 +50,7 @@ export async function startServer(
   const app = createApp(services, checkSite);
   app.get('/', async (_request, reply) => reply.redirect(DOCS_PATH));
   mountProbes(app, services, checks);
+  mountPublicKey(app, services);
   mountReference(app, router);
   mountRest(app, services, procedures, stopping.signal);
   mountTrpcHttp(app, services, { router, procedures }, stopping.signal);

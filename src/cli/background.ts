@@ -2,6 +2,7 @@ import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
 import { startPolling } from '../features/polling/index.js';
+import { startStreamUpkeep } from '../features/streaming/index.js';
 import { FLUSH_INTERVAL, pruneApiLogs } from '../features/usage/index.js';
 import { vacuumChangedTables } from '../platform/database/index.js';
 import type { Services } from '../platform/services.js';
@@ -13,6 +14,7 @@ export function startBackgroundWork(services: Services): void {
   worker.start();
   watchForeignImports(services);
   startPolling(services);
+  startStreamUpkeep(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
   jobs.start({

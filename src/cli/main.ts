@@ -47,6 +47,14 @@ program
   });
 
 program
+  .command('doctor')
+  .description('check the link to Tesla, and name the next thing to fix')
+  .action(async () => {
+    const { runTask } = await import('./tasks/run.js');
+    process.exitCode = await runTask({ task: 'doctor', args: null });
+  });
+
+program
   .command('bridge')
   .description("forward the records of Tesla's fleet-telemetry server from Redis to MQTT")
   .action(async () => (await import('./commands/bridge.js')).bridge(readEnvironment()));

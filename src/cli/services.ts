@@ -10,6 +10,7 @@ import { VendorLink } from '../features/link/index.js';
 import { Poller } from '../features/polling/index.js';
 import { RateLimiter } from '../features/rate-limits/index.js';
 import { Settings } from '../features/settings/index.js';
+import { Streaming } from '../features/streaming/index.js';
 import { adoptRules, rulesFrom, timelineStep } from '../features/timeline/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
 import { Usage } from '../features/usage/index.js';
@@ -81,7 +82,15 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     audit: new AuditLog(base),
   });
   const poller = new Poller({ ...base, usage });
-  const services: Services = { ...base, poller, gate, usage, commands: new Commands(base), feed: new Feed(base) };
+  const services: Services = {
+    ...base,
+    poller,
+    streaming: new Streaming(base),
+    gate,
+    usage,
+    commands: new Commands(base),
+    feed: new Feed(base),
+  };
 
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);

@@ -6,6 +6,7 @@ import type {
   ZodOpenApiResponseObject,
   ZodOpenApiResponsesObject,
 } from 'zod-openapi';
+import { PUBLIC_KEY_PATHS } from '../../features/partner/index.js';
 import { METRICS } from '../probes.js';
 import { ErrorBody } from './responses.js';
 import { securityOf } from './security.js';
@@ -33,6 +34,15 @@ function probe(
 
 /** The plain HTTP handlers at the server's root. */
 export const PROBE_PATHS: ZodOpenApiPathsObject = {
+  ...Object.fromEntries(
+    PUBLIC_KEY_PATHS.map((path, index) => [
+      path,
+      probe(index === 0 ? 'publicKey' : `publicKey.alias${index}`, "Get the application's public key", {
+        200: answer('A P-256 key in PEM', z.string(), 'application/x-pem-file'),
+        404: answer('There is no key yet', ErrorBody),
+      }),
+    ]),
+  ),
   '/healthz': probe('healthz', 'Check that the process answers', { 200: answer('It answers', Alive) }),
   '/readyz': probe('readyz', 'Check every part that the server needs', {
     200: answer('Every part is up', Alive.extend({ checks })),

@@ -1,4 +1,5 @@
 import { readSchemaState } from '../../platform/database/index.js';
+import { doctorTask } from './doctor.js';
 import { importTask } from './import.js';
 import type { Task } from './task.js';
 
@@ -8,7 +9,7 @@ const reportSchema: Task<null> = async ({ db }, _args, output) => {
   return 0;
 };
 
-export const TASKS = { import: importTask, migrate: reportSchema };
+export const TASKS = { doctor: doctorTask, import: importTask, migrate: reportSchema };
 
 export type TaskName = keyof typeof TASKS;
 

@@ -60,6 +60,7 @@ export const vehiclesRouter = router({
     .input(ByVehicle)
     .output(Message)
     .mutation(async ({ ctx, input }) => {
+      await ctx.services.streaming.withdraw(input.vehicle_id);
       await ctx.services.registry.delete(input.vehicle_id);
       return { message: 'The vehicle and all its data were deleted.' };
     }),

@@ -32,6 +32,11 @@ export const ConfigSchema = z.object({
   FLEET_TELEMETRY_TOPIC_BASE: text
     .regex(/^[^+#$/]([^+#]*[^+#/])?$/, 'must be an MQTT topic without wildcards or outer slashes')
     .default('telemetry'),
+  FLEET_TELEMETRY_HOST: text
+    .regex(/^[a-z0-9.-]+$/i, 'must be a host name, without scheme or port')
+    .optional(),
+  FLEET_TELEMETRY_PORT: port.default(4443),
+  FLEET_TELEMETRY_CA_FILE: text.optional(),
   FLEET_TELEMETRY_REDIS_URL: url('redis', 'rediss').optional(),
 
   VENDOR_CLIENT_ID: text.optional(),
@@ -42,6 +47,8 @@ export const ConfigSchema = z.object({
   VENDOR_PARTNER_AUTH_URL: origin.optional(),
   VENDOR_REFRESH_WINDOW_S: number(60, 14_400).default(1800),
   VENDOR_TIMEOUT_S: number(0.1, 300).default(30),
+  VENDOR_PRIVATE_KEY_FILE: text.optional(),
+  VENDOR_PUBLIC_KEY_FILE: text.optional(),
   VEHICLE_COMMAND_PROXY_URL: origin.optional(),
   VEHICLE_COMMAND_PROXY_CA_FILE: text.optional(),
 
