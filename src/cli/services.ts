@@ -11,7 +11,7 @@ import { Poller } from '../features/polling/index.js';
 import { RateLimiter } from '../features/rate-limits/index.js';
 import { Settings } from '../features/settings/index.js';
 import { Streaming } from '../features/streaming/index.js';
-import { adoptRules, rulesFrom, timelineStep } from '../features/timeline/index.js';
+import { adoptRules, rulesFrom, TimelineHooks, timelineStep } from '../features/timeline/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
 import { Usage } from '../features/usage/index.js';
 import { openBus } from '../platform/bus/index.js';
@@ -63,6 +63,7 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     ...platform,
     ...createSignalServices(platform),
     directory: new Directory(platform),
+    timelineHooks: new TimelineHooks(),
     settings,
     vendor: new VendorLink(platform, async () => (await settings.install()).suspended),
   };

@@ -7,6 +7,8 @@ export interface ErrorKind {
 
 export interface AppErrorOptions {
   details?: unknown;
+  /** Another service's answer, whose members REST sends beside our own. */
+  relayed?: object;
   retryAfterSeconds?: number;
   cause?: unknown;
 }
@@ -16,6 +18,7 @@ export class AppError extends Error {
   readonly code: string;
   readonly status: number;
   readonly details: unknown;
+  readonly relayed: object | undefined;
   readonly retryAfterSeconds: number | undefined;
 
   constructor(kind: ErrorKind, message: string, options: AppErrorOptions = {}) {
@@ -24,6 +27,7 @@ export class AppError extends Error {
     this.code = kind.code;
     this.status = kind.status;
     this.details = options.details;
+    this.relayed = options.relayed;
     this.retryAfterSeconds = options.retryAfterSeconds;
   }
 }

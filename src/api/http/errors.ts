@@ -17,8 +17,8 @@ const headersTooLarge = defineError(
 
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
 
-export function errorBody({ message, code, details }: AppError): object {
-  return { error: message, code, details };
+export function errorBody({ message, code, details, relayed }: AppError): object {
+  return { error: message, ...relayed, code, details };
 }
 
 /** What the caller may be told. Logs an unexpected failure, unless the procedure builder already has. */

@@ -1,4 +1,5 @@
 import { AppError, badRequest, defineError } from '../../domain/errors.js';
+import { isObject } from '../../domain/signals/index.js';
 import type { Platform, Services } from '../../platform/services.js';
 import {
   endpoints,
@@ -59,7 +60,11 @@ export async function registerPartner(
   if (reply.status >= 400) {
     const { code, message: description } = registrationRefused();
     const message = errorTextOf(reply) || explain(reply).message;
-    throw new AppError({ code, description, status: reply.status }, message, { details: reply.body });
+    const relayed = isObject(reply.body) ? reply.body : undefined;
+    throw new AppError({ code, description, status: reply.status }, message, {
+      details: reply.body,
+      relayed,
+    });
   }
   responseOf(reply);
   await db.query('update install set partner_domain = $1', [domain]);

@@ -1,3 +1,4 @@
+export { type Enricher, type Merge, type MergeListener, TimelineHooks } from './hooks.js';
 export { rangeOf, recordReader } from './queries.js';
 export { adoptRules, rulesFrom } from './rules.js';
 export { type Change, ChargingSession, Drive, Gap, StateSpan } from './schema.js';

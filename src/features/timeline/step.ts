@@ -17,7 +17,7 @@ function newest(changes: Change[]): Change[] {
 
 /** Keeps a vehicle's drives, charges, gaps and states equal to what the rules make of its log. */
 export function timelineStep(
-  services: Pick<Services, 'db' | 'signalLog' | 'bus'>,
+  services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'timelineHooks'>,
   rules: Rules,
 ): VehicleStep {
   return async (pass) => {
@@ -25,12 +25,19 @@ export function timelineStep(
     const { stretch, settled, checkpoints, state } = await replay(services, rules, pass);
     const present = stretch.to === null ? project(state, now, rules.thresholds) : null;
     const unsettled = present?.records.map((record) => ({ record, settledAt: null })) ?? [];
+    const hooks = services.timelineHooks;
+    const records = [...settled, ...unsettled];
+    const extras = await hooks.enrich(
+      vehicleId,
+      records.map(({ record }) => record),
+    );
+    const computed = records.map((one, index) => ({ ...one, extra: extras[index] }));
     return {
       // A pass that stopped early has not looked at the present, so the next one does at once.
       wakeAt: present ? present.wakeAt : now,
       commit: async (tx) => {
         await replaceCheckpoints(tx, vehicleId, rules.version, stretch, checkpoints);
-        const changes = await storeRecords(tx, vehicleId, stretch, [...settled, ...unsettled]);
+        const changes = await storeRecords(tx, vehicleId, stretch, computed, hooks.mergeListeners);
         if (present && (changes.some(({ kind }) => kind === 'state') || present.vehicleState === null)) {
           await tx.query(
             'update vehicles set state = $2, updated_at = now() where id = $1 and state is distinct from $2',

@@ -4,12 +4,15 @@ import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
 import type { TimelineRecord } from '../../domain/timeline/index.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Stretch } from './checkpoints.js';
+import type { MergeListener } from './hooks.js';
 import { type Change, type Kind, TABLES } from './schema.js';
 
 /** `settledAt` is null for a record that later samples may still change. */
 export interface Computed {
   record: TimelineRecord;
   settledAt: Micros | null;
+  /** The columns that other features added. */
+  extra?: object;
 }
 
 interface Stored {
@@ -30,9 +33,10 @@ const OWNED = KINDS.map(
     where vehicle_id = $1 and ((settled_at >= $2 and settled_at < $3) or (settled_at is null and $4))`,
 ).join(' union all ');
 
-function toColumns({ record: { kind: _, ...record }, settledAt }: Computed): Columns {
+function toColumns({ record: { kind: _, ...record }, settledAt, extra }: Computed): Columns {
   const columns = {
     ...record,
+    ...extra,
     started_at: formatTimestamp(record.started_at),
     ended_at: record.ended_at === null ? null : formatTimestamp(record.ended_at),
     settled_at: settledAt,
@@ -58,6 +62,7 @@ async function storeKind(
   kind: Kind,
   olds: Stored[],
   news: Computed[],
+  listeners: MergeListener[],
 ): Promise<Change[]> {
   const before = olds.map((old): Stored & Interval => ({
     ...old,
@@ -75,6 +80,11 @@ async function storeKind(
     .filter((next) => inherits.get(next)?.digest !== next.columns.digest)
     .map((next) => ({ ...next.columns, id: inherits.get(next)?.id }));
   const written = rows.length > 0 ? await writeRows(tx, TABLES[kind], vehicleId, rows) : [];
+  for (const [old, heir] of dropped) {
+    const made = written.find((row) => heir && toMicros(row.started_at) === heir.start);
+    const intoId = (heir && inherits.get(heir)?.id) ?? made?.id ?? null;
+    for (const listener of listeners) await listener(tx, { kind, vehicleId, fromId: old.id, intoId });
+  }
   if (dropped.size > 0) {
     const ids = [...dropped.keys()].map(({ id }) => id);
     await tx.query(`delete from ${TABLES[kind]} where vehicle_id = $1 and id = any($2)`, [vehicleId, ids]);
@@ -91,13 +101,14 @@ export async function storeRecords(
   vehicleId: number,
   { from, to }: Stretch,
   computed: Computed[],
+  listeners: MergeListener[],
 ): Promise<Change[]> {
   const owned = await tx.query<Stored>(OWNED, [vehicleId, from, to ?? Number.MAX_SAFE_INTEGER, to === null]);
   const changes: Change[][] = [];
   for (const kind of KINDS) {
     const olds = owned.filter((old) => old.kind === kind);
     const news = computed.filter(({ record }) => record.kind === kind);
-    changes.push(await storeKind(tx, vehicleId, kind, olds, news));
+    changes.push(await storeKind(tx, vehicleId, kind, olds, news, listeners));
   }
   return changes.flat();
 }
