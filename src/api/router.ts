@@ -5,6 +5,7 @@ import { commandsRouter } from '../features/commands/index.js';
 import { doctorRouter } from '../features/doctor/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
+import { gasPriceRouter } from '../features/gas-price/index.js';
 import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
 import { partnerRouter } from '../features/partner/index.js';
 import { pollingRouter } from '../features/polling/index.js';
@@ -44,6 +45,7 @@ export const appRouter = router({
   apiUsage: apiUsageRouter,
   apiLogs: apiLogsRouter,
   totp: totpRouter,
+  gasPrice: gasPriceRouter,
 });
 
 export type AppRouter = typeof appRouter;

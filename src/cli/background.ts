@@ -1,5 +1,6 @@
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
+import { pollGasPriceIfDue } from '../features/gas-price/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
 import { startPolling } from '../features/polling/index.js';
 import { startStreamUpkeep } from '../features/streaming/index.js';
@@ -30,6 +31,12 @@ export function startBackgroundWork(services: Services): void {
     every: MINUTE,
     exclusive: true,
     run: () => services.vendor.links.refreshDue(),
+  });
+  jobs.start({
+    name: 'gas-price',
+    every: HOUR,
+    exclusive: true,
+    run: (stop) => pollGasPriceIfDue(services, stop),
   });
   if (db.embedded) jobs.start({ name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) });
 }

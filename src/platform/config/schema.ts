@@ -76,6 +76,10 @@ export const ConfigSchema = z.object({
   POLL_STREAM_STALE_S: number(60, 86_400).default(900),
   POLL_CONCURRENCY: number(1, 200).pipe(z.int('must be a whole number')).default(16),
 
+  EIA_API_KEY: text.optional(),
+  EIA_BASE_URL: origin.default('https://api.eia.gov'),
+  EIA_SERIES: text.default('EMM_EPMR_PTE_NUS_DPG'),
+
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),
   DRIVE_MIN_DISTANCE_M: number(0, 10_000).default(10),

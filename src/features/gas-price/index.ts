@@ -1,0 +1,2 @@
+export { pollGasPriceIfDue } from './prices.js';
+export { gasPriceRouter } from './router.js';
