@@ -74,8 +74,12 @@ test('savings use the prices of each drive, within one currency', async () => {
       currency,
       recorded_at: `2024-0${month}-01T00:00:00Z`,
     });
+  await app.ingest(
+    [{ vin: '5YJ3E1EA7KF000001', field: 'Soc', value: 50, ts: '2024-01-01T00:00:00Z' }],
+    admin,
+  );
   await app.services.db.query(
-    `with car as (insert into vehicles (vin) values ('5YJ3E1EA7KF000001') returning id),
+    `with car as (select id from vehicles),
      charge as (
        insert into charges (vehicle_id, digest, started_at, duration_s, inferred, energy_added_wh, cost, currency)
        select id, '', '2024-05-09Z', 60, false, 50000, 100, 'NOK' from car)
