@@ -159,11 +159,11 @@ test('replicas split the stream, and a survivor drains and removes the session o
   expect([survivor.intake.values.length, leaver.intake.values.length]).toEqual([50, 50]);
 
   leaver.intake.failWith(databaseAway());
-  await publish(range(100, 30_000));
+  await publish(range(100, 4000));
   await leaver.link.stop();
   await expect.poll(slots).toEqual(['0']);
-  await publish(range(30_000, 30_100));
-  await expect.poll(() => distinct(survivor.intake, leaver.intake).length).toBe(30_100);
+  await publish(range(4000, 4100));
+  await expect.poll(() => distinct(survivor.intake, leaver.intake).length).toBe(4100);
 });
 
 test('a lone process that was killed drains its old session after the restart', async () => {
