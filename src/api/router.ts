@@ -1,21 +1,34 @@
+import { analyticsRouter } from '../features/analytics/index.js';
 import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
+import { batteryRouter } from '../features/battery/index.js';
 import { chargingRouter } from '../features/charging/index.js';
 import { commandsRouter } from '../features/commands/index.js';
 import { doctorRouter } from '../features/doctor/index.js';
+import { driveLinksRouter } from '../features/drive-links/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
 import { gasPriceRouter } from '../features/gas-price/index.js';
+import { geofencesRouter } from '../features/geofences/index.js';
 import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
+import { logbookRouter } from '../features/logbook/index.js';
+import { mileageRouter } from '../features/mileage/index.js';
 import { partnerRouter } from '../features/partner/index.js';
+import { locationsRouter } from '../features/places/index.js';
 import { pollingRouter } from '../features/polling/index.js';
+import { readingRouters } from '../features/readings/index.js';
 import { settingsRouter } from '../features/settings/index.js';
 import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
+import { softwareUpdatesRouter } from '../features/software-updates/index.js';
+import { statesRouter } from '../features/states/index.js';
 import { streamErrorsRouter, streamingRouter } from '../features/streaming/index.js';
+import { devToolsRouter, systemRouter } from '../features/system/index.js';
 import { signalsRouter, telemetryRouter } from '../features/telemetry/index.js';
 import { totpRouter } from '../features/totp/index.js';
+import { tripsRouter } from '../features/trips/index.js';
 import { apiLogsRouter, apiUsageRouter } from '../features/usage/index.js';
 import { impersonationRouter, ownersRouter, usersRouter } from '../features/users/index.js';
+import { vampireDrainRouter } from '../features/vampire-drain/index.js';
 import { vehiclesRouter } from '../features/vehicles/index.js';
 import { router } from '../platform/procedure/index.js';
 
@@ -30,7 +43,15 @@ export const appRouter = router({
   polling: pollingRouter,
   commands: commandsRouter,
   drives: drivesRouter,
+  logbook: logbookRouter,
+  driveLinks: driveLinksRouter,
+  vampireDrain: vampireDrainRouter,
+  analytics: analyticsRouter,
+  mileage: mileageRouter,
+  states: statesRouter,
+  trips: tripsRouter,
   charging: chargingRouter,
+  battery: batteryRouter,
   signals: signalsRouter,
   telemetry: telemetryRouter,
   events: eventsRouter,
@@ -45,6 +66,12 @@ export const appRouter = router({
   apiUsage: apiUsageRouter,
   apiLogs: apiLogsRouter,
   totp: totpRouter,
+  ...readingRouters,
+  softwareUpdates: softwareUpdatesRouter,
+  system: systemRouter,
+  devTools: devToolsRouter,
+  geofences: geofencesRouter,
+  locations: locationsRouter,
   gasPrice: gasPriceRouter,
 });
 

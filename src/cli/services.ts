@@ -5,11 +5,16 @@ import { AccessGate, Directory } from '../features/access/index.js';
 import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
 import { Commands } from '../features/commands/index.js';
+import { mergeDriveLinks } from '../features/drive-links/index.js';
 import { Feed } from '../features/events/index.js';
+import { Geofences } from '../features/geofences/index.js';
 import { VendorLink } from '../features/link/index.js';
+import { mergeLogbook } from '../features/logbook/index.js';
+import { placeEnricher, renamePlaces } from '../features/places/index.js';
 import { Poller } from '../features/polling/index.js';
 import { RateLimiter } from '../features/rate-limits/index.js';
 import { Settings } from '../features/settings/index.js';
+import { softwareStep } from '../features/software-updates/index.js';
 import { Streaming } from '../features/streaming/index.js';
 import { adoptRules, rulesFrom, TimelineHooks, timelineStep } from '../features/timeline/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
@@ -63,10 +68,13 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     ...platform,
     ...createSignalServices(platform),
     directory: new Directory(platform),
+    geofences: new Geofences(platform),
     timelineHooks: new TimelineHooks(),
     settings,
     vendor: new VendorLink(platform, async () => (await settings.install()).suspended),
   };
+  base.timelineHooks.enrichers.push(placeEnricher(base));
+  base.geofences.backfills.push((vehicleIds) => renamePlaces(base, vehicleIds));
   const usage = new Usage(base);
   base.vendor.onCall((call) => usage.record(call));
   teardown.add(async () => {
@@ -91,10 +99,13 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     usage,
     commands: new Commands(base),
     feed: new Feed(base),
+    healthChecks: [],
   };
 
+  services.timelineHooks.mergeListeners.push(mergeLogbook, mergeDriveLinks);
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);
   services.worker.addStep(timelineStep(services, rules));
+  services.worker.addStep(softwareStep(services));
   return services;
 }

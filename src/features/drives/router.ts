@@ -18,6 +18,7 @@ import {
 import { type Frame, type FrameShape, framesBetween } from '../../signals/index.js';
 import { Drive, Gap, rangeOf, recordReader } from '../timeline/index.js';
 import { FLEET, fleetFilter, POSITION_SHAPE, Position, toPositions, vehicle } from '../vehicles/index.js';
+import { listDrives, logbookFilter } from './filters.js';
 import { DRIVE_READING_SHAPE, DriveReading, toDriveReading } from './readings.js';
 
 export const drive: Resource = defineResource({
@@ -54,9 +55,9 @@ export const drivesRouter = router({
     access: can.read(...FLEET),
     relations: [{ on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ ...fleetFilter, ...paging(), ...period }))
+    .input(z.object({ ...fleetFilter, ...paging(), ...period, ...logbookFilter }))
     .output(z.array(Drive))
-    .query(({ ctx, input }) => drives.list(ctx, input)),
+    .query(({ ctx, input }) => listDrives(ctx, input)),
 
   page: procedure({
     tag,
@@ -70,6 +71,7 @@ export const drivesRouter = router({
         limit: paging().limit,
         before: TimeInput.optional().describe('The `next_before` of the previous page'),
         ...period,
+        ...logbookFilter,
       }),
     )
     .output(
@@ -83,7 +85,7 @@ export const drivesRouter = router({
     .query(async ({ ctx, input: { before, limit, ...query } }) => {
       const to =
         before && query.to && Date.parse(query.to) < Date.parse(before) ? query.to : (before ?? query.to);
-      const found = await drives.list(ctx, { ...query, to, limit: limit + 1 });
+      const found = await listDrives(ctx, { ...query, to, limit: limit + 1 });
       const next_before = found.length > limit ? found[limit - 1]?.started_at : undefined;
       return { drives: found.slice(0, limit), next_before };
     }),

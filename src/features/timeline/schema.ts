@@ -37,6 +37,9 @@ export const Drive = z
     start_range_m: Measure,
     end_range_m: Measure,
     outside_temp_avg_c: Measure,
+    notes: z.string().nullable(),
+    tags: z.array(z.string()),
+    purpose: z.enum(['business', 'private', 'commute']).meta({ id: 'DrivePurpose' }).nullable(),
   })
   .meta({ id: 'Drive' });
 export type Drive = z.infer<typeof Drive>;

@@ -8,6 +8,9 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
 export const UNCHECKED_FIELDS: Record<string, string> = {
   'shares.withdrawVehicle share_id': 'Looked up within the vehicle',
   'shares.withdrawGroup share_id': 'Looked up within the group',
+  'driveLinks.revokeById share_id': 'Looked up within the drive',
+  'driveLinks.revoke token': "A secret; the handler checks the caller against the link's vehicle",
+  'driveLinks.open token': 'A secret that grants the read',
   'audit.list vehicle_id': 'Narrows the entries that the caller may see, which outlive their vehicles',
   'users.assignRoles users.id': 'An admin may name any user',
   'signals.history field': 'The name of a signal, not a row',

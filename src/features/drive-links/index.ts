@@ -1,0 +1,2 @@
+export { mergeDriveLinks } from './merge.js';
+export { driveLinksRouter } from './router.js';

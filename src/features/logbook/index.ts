@@ -1,0 +1,2 @@
+export { mergeLogbook } from './merge.js';
+export { logbookRouter } from './router.js';

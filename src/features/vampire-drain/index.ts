@@ -1,0 +1,1 @@
+export { vampireDrainRouter } from './router.js';
