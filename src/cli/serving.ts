@@ -28,7 +28,8 @@ export async function startServing(basics: Basics, { db, lock }: Storage, teardo
 
   const mqtt = await startMqtt(services, services.intake);
   teardown.add(() => mqtt.stop());
-  const server = await startServer(services, { router: appRouter, checks: healthChecks(services, mqtt) });
+  services.healthChecks.push(...healthChecks(services, mqtt));
+  const server = await startServer(services, { router: appRouter, checks: services.healthChecks });
   teardown.add(() => server.close());
   if (lock) teardown.add(serveTasks(lock, services));
 

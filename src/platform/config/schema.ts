@@ -14,6 +14,8 @@ export const ConfigSchema = z.object({
   ENCRYPTION_KEY_PREVIOUS: list.pipe(z.array(encryptionKey)).default([]),
   APP_ENV: text.optional(),
   GO_ENV: text.optional(),
+  BUILD_COMMIT: text.optional(),
+  BUILD_DATE: text.optional(),
 
   FORWARD_AUTH_HEADER: text.regex(/^[\w-]+$/, 'must be the name of an HTTP header').optional(),
   ADMIN_USERS: list.default([]),
@@ -75,6 +77,9 @@ export const ConfigSchema = z.object({
   POLL_SLEEP_PAUSE_S: number(960, 86_400).default(1260),
   POLL_STREAM_STALE_S: number(60, 86_400).default(900),
   POLL_CONCURRENCY: number(1, 200).pipe(z.int('must be a whole number')).default(16),
+
+  NOMINATIM_URL: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
+  NOMINATIM_INTERVAL_S: number(1, 3600).default(15),
 
   EIA_API_KEY: text.optional(),
   EIA_BASE_URL: origin.default('https://api.eia.gov'),

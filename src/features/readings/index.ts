@@ -1,0 +1,2 @@
+export { fleetIds } from './fleet.js';
+export { readingRouters } from './router.js';

@@ -1,0 +1,2 @@
+export { softwareUpdatesRouter } from './router.js';
+export { softwareStep } from './step.js';

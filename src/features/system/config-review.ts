@@ -1,0 +1,37 @@
+import { access, constants } from 'node:fs/promises';
+import type { Config } from '../../platform/config/index.js';
+
+const FILES = [
+  'FLEET_TELEMETRY_CA_FILE',
+  'VENDOR_PRIVATE_KEY_FILE',
+  'VENDOR_PUBLIC_KEY_FILE',
+  'VEHICLE_COMMAND_PROXY_CA_FILE',
+] as const;
+
+const WHEN_UNSET: [keyof Config, string][] = [
+  ['FORWARD_AUTH_HEADER', 'whoever reaches the server may use all of it'],
+  ['VENDOR_CLIENT_ID', 'no Tesla account can be linked'],
+  ['VEHICLE_COMMAND_PROXY_URL', 'cars that demand signed commands will refuse them'],
+  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream'],
+];
+
+/** What a start lets through: a malformed value never gets this far. Names settings, never their values. */
+export async function reviewConfig(
+  config: Config,
+): Promise<{ valid: boolean; errors: string[]; warnings: string[] }> {
+  const errors: string[] = [];
+  for (const name of FILES) {
+    const file = config[name];
+    if (file)
+      await access(file, constants.R_OK).catch(() =>
+        errors.push(`${name} names a file that cannot be read.`),
+      );
+  }
+  for (const name of ['VENDOR_CLIENT_SECRET', 'VENDOR_REDIRECT_URI'] as const) {
+    if (config.VENDOR_CLIENT_ID && !config[name]) errors.push(`VENDOR_CLIENT_ID is set without ${name}.`);
+  }
+  const warnings = WHEN_UNSET.filter(([name]) => !config[name]).map(
+    ([name, effect]) => `${name} is not set, so ${effect}.`,
+  );
+  return { valid: errors.length === 0, errors, warnings };
+}

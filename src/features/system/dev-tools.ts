@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { type Config, ConfigSchema } from '../../platform/config/schema.js';
+import { listMigrations, readSchemaState } from '../../platform/database/index.js';
+import { can, procedure, router } from '../../platform/procedure/index.js';
+
+const common = { tag: 'Dev Tools', access: can.administer('read') };
+
+const TableStats = z
+  .object({
+    name: z.string(),
+    size_bytes: z.int().describe('With indexes'),
+    estimated_rows: z.int().nullable().describe("The planner's estimate. Null until the table is analysed"),
+  })
+  .meta({ id: 'TableStats' });
+
+export const devToolsRouter = router({
+  dbStats: procedure({
+    ...common,
+    summary: 'Get the size of each table',
+    route: 'GET /dev-tools/db-stats',
+    aliases: ['GET /devtools/db-stats'],
+  })
+    .output(
+      z
+        .object({ embedded: z.boolean(), size_bytes: z.int(), tables: z.array(TableStats) })
+        .meta({ id: 'DatabaseStats' }),
+    )
+    .query(
+      async ({
+        ctx: {
+          services: { db },
+        },
+      }) => {
+        const tables = await db.query<z.infer<typeof TableStats>>(
+          `select relname as name, pg_total_relation_size(oid) as size_bytes, nullif(reltuples, -1)::bigint as estimated_rows
+         from pg_class where relkind = 'r' and relnamespace = current_schema()::regnamespace order by 2 desc, 1`,
+        );
+        return {
+          embedded: db.embedded,
+          size_bytes: tables.reduce((sum, table) => sum + table.size_bytes, 0),
+          tables,
+        };
+      },
+    ),
+
+  migrationStatus: procedure({
+    ...common,
+    summary: 'List the migrations',
+    route: 'GET /dev-tools/migration-status',
+    aliases: ['GET /devtools/migration-status'],
+  })
+    .output(
+      z
+        .object({
+          version: z.int32(),
+          dirty: z.boolean(),
+          migrations: z.array(
+            z
+              .object({ version: z.int32(), file: z.string(), applied: z.boolean() })
+              .meta({ id: 'Migration' }),
+          ),
+        })
+        .meta({ id: 'MigrationStatus' }),
+    )
+    .query(async ({ ctx }) => {
+      const state = await readSchemaState(ctx.services.db);
+      return {
+        ...state,
+        migrations: listMigrations().map(({ version, file }) => ({
+          version,
+          file,
+          applied: version <= state.version,
+        })),
+      };
+    }),
+
+  envCheck: procedure({
+    ...common,
+    summary: 'See which settings have a value, without the values',
+    route: 'GET /dev-tools/env-check',
+    aliases: ['GET /devtools/env-check'],
+  })
+    .output(
+      z.array(
+        z
+          .object({ name: z.string(), set: z.boolean().describe('A default counts') })
+          .meta({ id: 'SettingPresence' }),
+      ),
+    )
+    .query(({ ctx }) =>
+      (Object.keys(ConfigSchema.shape) as (keyof Config)[]).map((name) => {
+        const value = ctx.services.config[name];
+        return { name, set: Array.isArray(value) ? value.length > 0 : value !== undefined };
+      }),
+    ),
+});
