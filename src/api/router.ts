@@ -4,6 +4,7 @@ import { auditRouter } from '../features/audit/index.js';
 import { batteryRouter } from '../features/battery/index.js';
 import { chargingRouter } from '../features/charging/index.js';
 import { commandsRouter } from '../features/commands/index.js';
+import { costsRouter } from '../features/costs/index.js';
 import { doctorRouter } from '../features/doctor/index.js';
 import { driveLinksRouter } from '../features/drive-links/index.js';
 import { drivesRouter } from '../features/drives/index.js';
@@ -51,6 +52,7 @@ export const appRouter = router({
   states: statesRouter,
   trips: tripsRouter,
   charging: chargingRouter,
+  costs: costsRouter,
   battery: batteryRouter,
   signals: signalsRouter,
   telemetry: telemetryRouter,

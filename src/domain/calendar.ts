@@ -1,4 +1,4 @@
-import { DAY, HOUR, type Micros, MILLISECOND, MINUTE, SECOND, toMicros } from './time.js';
+import { DAY, HOUR, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from './time.js';
 
 /** A calendar day, as YYYY-MM-DD. */
 export type LocalDate = string;

@@ -1,0 +1,1 @@
+export { mileageRouter } from './router.js';

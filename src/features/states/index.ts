@@ -1,0 +1,1 @@
+export { statesRouter } from './router.js';

@@ -1,0 +1,2 @@
+export { trip, tripsRouter } from './router.js';
+export { listTrips, Trip } from './trips.js';
