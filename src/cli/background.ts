@@ -1,7 +1,9 @@
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
+import { startCostUpkeep } from '../features/costs/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
+import { startPlaceUpkeep } from '../features/places/index.js';
 import { startPolling } from '../features/polling/index.js';
 import { startStreamUpkeep } from '../features/streaming/index.js';
 import { FLUSH_INTERVAL, pruneApiLogs } from '../features/usage/index.js';
@@ -14,7 +16,9 @@ export function startBackgroundWork(services: Services): void {
   const { db, bus, jobs, worker, live } = services;
   worker.start();
   watchForeignImports(services);
+  startPlaceUpkeep(services);
   startPolling(services);
+  startCostUpkeep(services);
   startStreamUpkeep(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });

@@ -6,6 +6,7 @@ import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
 import { Commands } from '../features/commands/index.js';
 import { mergeDriveLinks } from '../features/drive-links/index.js';
+import { registerCosts } from '../features/costs/index.js';
 import { Feed } from '../features/events/index.js';
 import { Geofences } from '../features/geofences/index.js';
 import { VendorLink } from '../features/link/index.js';
@@ -103,6 +104,7 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
   };
 
   services.timelineHooks.mergeListeners.push(mergeLogbook, mergeDriveLinks);
+  registerCosts(services);
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);
   services.worker.addStep(timelineStep(services, rules));

@@ -25,6 +25,10 @@ export class AccessCache<Key, Value> {
     for (const topic of ACCESS_TOPICS) platform.bus.subscribe(topic, () => this.entries.clear());
   }
 
+  clear(): void {
+    this.entries.clear();
+  }
+
   get(key: Key): Promise<Value> {
     const now = this.platform.clock.now();
     if (Math.abs(now - this.since) >= FRESH_FOR) {

@@ -1,4 +1,22 @@
 import type { Services } from '../../platform/services.js';
+import { PLACES } from '../car/roads.js';
+
+const HOME_PRICES = {
+  cost_per_kwh: 0.31,
+  tariffs: [
+    { cost_per_kwh: 0.18, start_time: '23:00', end_time: '07:00' },
+    { cost_per_kwh: 0.52, start_time: '16:00', end_time: '21:00', weekdays: [1, 2, 3, 4, 5] },
+  ],
+};
+
+const GEOFENCES = [
+  { at: PLACES.sunnyvale, name: 'Sunnyvale home', ...HOME_PRICES },
+  { at: PLACES.paloAlto, name: 'Palo Alto home', ...HOME_PRICES },
+  { at: PLACES.santaClara, name: 'Santa Clara home', cost_per_kwh: 0.17 },
+  { at: PLACES.redwoodCity, name: 'Redwood City office', cost_per_kwh: 0 },
+  { at: PLACES.sanJose, name: 'San Jose office', cost_per_minute: 0.03, session_fee: 1 },
+  { at: PLACES.fastCharger, name: 'King City fast charger', cost_per_kwh: 0.46 },
+];
 
 export interface SeedContext {
   services: Services;
@@ -16,4 +34,12 @@ export async function seedDemo({ call }: SeedContext): Promise<void> {
     currency: 'USD',
     electricity_price: 0.28,
   });
+  for (const { at, ...geofence } of GEOFENCES) {
+    await call('POST', '/geofences', {
+      ...geofence,
+      latitude: at.latitude,
+      longitude: at.longitude,
+      radius: 150,
+    });
+  }
 }
