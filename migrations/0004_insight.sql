@@ -122,12 +122,6 @@ end $$;
 create trigger count_visit after insert or delete or update of end_place_key on drives
   for each row execute function count_visit();
 
-create view reporting.charges as
-select c.id, vehicle_id, vin, started_at, ended_at, duration_s, energy_added_wh, energy_drawn_wh, inferred,
-  max_power_w, charger_type, start_battery_level, end_battery_level, start_range_m, end_range_m, odometer_m,
-  latitude, longitude, place, outside_temp_avg_c, cost
-from charges c join vehicles v on v.id = vehicle_id;
-
 alter table drives add column notes text, add column tags text[] not null default '{}', add column purpose text;
 create index on drives (vehicle_id, purpose, started_at) where purpose is not null;
 create index on drives using gin (tags) where tags <> '{}';
@@ -187,3 +181,9 @@ create table cost_progress (
   priced_with text,
   bills_fetched_at timestamptz
 );
+
+create view reporting.charges as
+select c.id, vehicle_id, vin, started_at, ended_at, duration_s, energy_added_wh, energy_drawn_wh, inferred,
+  max_power_w, charger_type, start_battery_level, end_battery_level, start_range_m, end_range_m, odometer_m,
+  latitude, longitude, place, outside_temp_avg_c, cost, currency
+from charges c join vehicles v on v.id = vehicle_id;

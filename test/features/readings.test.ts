@@ -43,7 +43,7 @@ beforeAll(async () => {
     ],
     admin,
   );
-}, 60_000);
+});
 afterAll(() => app.stop());
 
 it('reads only signals that exist', () => {
@@ -69,7 +69,8 @@ it('holds values, and pages across vehicles', async () => {
   expect(await get(`/tire-pressure?vehicle_id=${await app.vehicleId(A)}&offset=1`)).toMatchObject([
     { front_right: null },
   ]);
-  const { data } = await admin.graphql('{ vehicles { tirePressure { front_left } } }');
+  const { data, errors } = await admin.graphql('{ vehicles { tirePressure { front_left } } }');
+  expect(errors).toBeUndefined();
   expect(data.vehicles.flatMap((car: { tirePressure: unknown[] }) => car.tirePressure)).toHaveLength(3);
 });
 

@@ -67,7 +67,8 @@ function readingRouter<Reading extends object>(name: Name) {
       .query(async ({ ctx, input }) => {
         const [row] = await rows(ctx, { ...input, limit: 1, offset: 0 });
         if (!row) throw noReading(`No ${tag.toLowerCase()} reading has been recorded.`);
-        return row;
+        // tRPC cannot compare a result with an output type that is still generic.
+        return row as never;
       }),
   };
 }
