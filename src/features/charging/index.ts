@@ -1,1 +1,2 @@
+export { chargerPower } from './readings.js';
 export { chargingRouter, chargingSession } from './router.js';

@@ -1,0 +1,4 @@
+export * from './capacity.js';
+export * from './curve.js';
+export * from './leak.js';
+export * from './statistics.js';

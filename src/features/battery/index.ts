@@ -1,0 +1,1 @@
+export { batteryRouter } from './router.js';
