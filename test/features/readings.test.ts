@@ -69,7 +69,7 @@ it('holds values, and pages across vehicles', async () => {
   expect(await get(`/tire-pressure?vehicle_id=${await app.vehicleId(A)}&offset=1`)).toMatchObject([
     { front_right: null },
   ]);
-  const { data, errors } = await admin.graphql('{ vehicles { tirePressure { front_left } } }');
+  const { data, errors } = await admin.graphql('{ vehicles { tirePressure { frontLeft } } }');
   expect(errors).toBeUndefined();
   expect(data.vehicles.flatMap((car: { tirePressure: unknown[] }) => car.tirePressure)).toHaveLength(3);
 });
