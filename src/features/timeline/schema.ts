@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { COST_SOURCES } from '../../domain/tariffs/schema.js';
 import { CHARGE_ENERGY_SOURCES, DRIVE_ENERGY_SOURCES } from '../../domain/timeline/index.js';
 import { Id, Measure, Timestamp } from '../../platform/procedure/index.js';
 import { VehicleState } from '../vehicles/index.js';
@@ -59,6 +60,8 @@ export const ChargingSession = z
     max_power_w: Measure,
     charger_type: z.enum(['ac', 'dc']).meta({ id: 'ChargerType' }).nullable(),
     cost: Measure,
+    currency: z.string().nullable(),
+    cost_source: z.enum(COST_SOURCES).meta({ id: 'CostSource' }).nullable(),
     place: z.string().nullable(),
     start_battery_level: Measure,
     end_battery_level: Measure,

@@ -1,0 +1,3 @@
+export { costsRouter } from './router.js';
+export { Costs, totalCost } from './totals.js';
+export { registerCosts, startCostUpkeep } from './upkeep.js';
