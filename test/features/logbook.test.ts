@@ -95,7 +95,7 @@ it('hides the same ends in every link, and keeps tokens secret', async () => {
 });
 
 it("ends a link with its maker's access", async () => {
-  const grant = await alice.post(`/vehicles/${car}/shares`, { subject: 'bob', role: 'driver' });
+  const grant = await alice.post(`/vehicles/${car}/shares`, { subject: 'bob', level: 'driver' });
   expect(grant.body).toHaveProperty('id');
   expect((await bob.patch(`/drives/${ids[0]}`, { notes: 'Mine' })).status).toBe(200);
   const { token } = (await bob.post(`/drives/${ids[0]}/share`, {})).body;
