@@ -56,15 +56,17 @@ export async function redact(services: Services, drive: Drive, timeZone: string)
     max_speed_mps: speeds.length > 0 ? speeds.reduce((a, b) => Math.max(a, b)) : null,
     start_battery_level: first?.battery_level ?? null,
     end_battery_level: last?.battery_level ?? null,
-    route: thin(shown, MAX_POINTS, ({ speed_mps }) => speed_mps).map(
-      ({ latitude, longitude, timestamp, speed_mps, power_w, elevation_m }) => ({
-        latitude,
-        longitude,
-        elapsed_s: elapsed(timestamp),
-        speed_mps,
-        power_w,
-        elevation_m,
-      }),
-    ),
+    route: thin(
+      shown.map((one) => ({ ...one, ts: toMicros(one.timestamp) })),
+      MAX_POINTS,
+      ({ speed_mps }) => speed_mps,
+    ).map(({ latitude, longitude, timestamp, speed_mps, power_w, elevation_m }) => ({
+      latitude,
+      longitude,
+      elapsed_s: elapsed(timestamp),
+      speed_mps,
+      power_w,
+      elevation_m,
+    })),
   };
 }
