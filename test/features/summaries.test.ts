@@ -8,17 +8,20 @@ beforeAll(async () => {
   app = await startApp({ env: { FORWARD_AUTH_HEADER: 'X-Forwarded-User', RATE_LIMIT_PER_MIN: '0' } });
   await app.as('alice').get('/vehicles');
   await app.services.db.query(`
-    with cars as (insert into vehicles (id, vin) values (1, '5YJ3E1EA7KF000001'), (2, '5YJ3E1EA7KF000002')),
+    with cars as (
+      insert into vehicles (id, vin, owner_id)
+      select n, '5YJ3E1EA7KF00000' || n, users.id from generate_series(1, 2) n, users where subject = 'alice'),
     driven as (
       insert into drives (vehicle_id, digest, started_at, ended_at, duration_s, distance_m, energy_used_wh)
       select 1, '', at::timestamptz, at::timestamptz + interval '20 minutes', 1200, metres, wh from (values
         ('2025-07-31T15:30Z', 10000, 1500), ('2025-09-30T23:30Z', 20000, 3000), ('2025-10-01T01:00Z', 30000, null)
       ) v (at, metres, wh)),
     charged as (
-      insert into charges (vehicle_id, digest, started_at, duration_s, inferred, energy_added_wh, cost, currency)
+      insert into charges (vehicle_id, digest, started_at, duration_s, inferred, energy_added_wh, manual_cost, manual_currency)
       values (1, '', '2025-10-01T00:00Z', 600, false, 9000, 4.1, 'GBP'), (1, '', '2025-08-05T00:00Z', 600, false, 5000, 2, 'EUR'))
     insert into states (vehicle_id, digest, started_at, ended_at, state) values
       (1, '', '2025-03-01T00:00Z', '2025-10-26T12:00Z', 'asleep'), (1, '', '2025-10-26T12:00Z', null, 'parked')`);
+  await app.services.bus.publish('accessChanged', null);
 });
 afterAll(() => app.stop());
 
