@@ -28,6 +28,7 @@ export async function startServing(basics: Basics, { db, lock }: Storage, teardo
 
   const mqtt = await startMqtt(services, services.intake);
   teardown.add(() => mqtt.stop());
+  services.mqtt = mqtt;
   services.healthChecks.push(...healthChecks(services, mqtt));
   const server = await startServer(services, { router: appRouter, checks: services.healthChecks });
   teardown.add(() => server.close());

@@ -39,9 +39,17 @@ export const softwareUpdatesRouter = router({
     .query(async ({ ctx, input }) => {
       const { from = 0, to = Infinity } = periodInMicros(input);
       const vehicles = await ctx.services.db.query<{ vehicle_id: number; changes: VersionChange[] }>(
-        `select vehicle_id, jsonb_agg(change order by ts, field desc) as changes from software_changes change
-         where $1::integer[] is null or vehicle_id = any($1) group by vehicle_id order by vehicle_id`,
-        [visibleVehicleIds(ctx.caller, input.vehicle_id)],
+        // Each installed version is an update, so a page needs no more than that many, and two for context.
+        `select vehicle_id, jsonb_agg(change order by ts, field desc) as changes from vehicles, lateral (
+           select * from software_changes where vehicle_id = vehicles.id and ts >= coalesce((
+             select ts from software_changes where vehicle_id = vehicles.id and field = 'Version' and ts < $2
+             order by ts desc offset $3 limit 1), 0)) change
+         where $1::integer[] is null or vehicles.id = any($1) group by vehicle_id order by vehicle_id`,
+        [
+          visibleVehicleIds(ctx.caller, input.vehicle_id),
+          Math.min(to, Number.MAX_SAFE_INTEGER),
+          input.offset + input.limit + 2,
+        ],
       );
       return vehicles
         .flatMap(({ vehicle_id, changes }) =>

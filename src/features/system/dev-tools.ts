@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { messageOf } from '../../domain/errors.js';
 import { type Config, ConfigSchema } from '../../platform/config/schema.js';
 import { listMigrations, readSchemaState } from '../../platform/database/index.js';
 import { can, procedure, router } from '../../platform/procedure/index.js';
@@ -72,6 +73,28 @@ export const devToolsRouter = router({
           applied: version <= state.version,
         })),
       };
+    }),
+
+  mqttTest: procedure({
+    ...common,
+    access: can.administer('write'),
+    summary: 'Publish a test message, and wait for the broker to take it',
+    route: 'POST /dev-tools/mqtt-test',
+    aliases: ['POST /devtools/mqtt-test'],
+  })
+    .output(
+      z.object({ ok: z.boolean(), topic: z.string(), error: z.string().nullable() }).meta({ id: 'MqttTest' }),
+    )
+    .mutation(async ({ ctx: { services } }) => {
+      const topic = `${services.config.FLEET_TELEMETRY_TOPIC_BASE}/test`;
+      try {
+        if (!services.mqtt) throw new Error('This process has no broker.');
+        await services.mqtt.check();
+        await services.mqtt.publish(topic, 'test');
+        return { ok: true, topic, error: null };
+      } catch (error) {
+        return { ok: false, topic, error: messageOf(error) };
+      }
     }),
 
   envCheck: procedure({
