@@ -45,7 +45,7 @@ export async function redact(services: Services, drive: Drive, timeZone: string)
     ...route.slice(-1),
   ].filter((end): end is Coordinates => end.latitude !== null && end.longitude !== null);
   const runs = visibleRuns(route, await zonesHiding(services, drive.vehicle_id, ends));
-  const shown = runs.flat();
+  const shown = runs.flat().map((point) => ({ ...point, ts: toMicros(point.timestamp) }));
   const [first, last] = [shown[0], shown.at(-1)];
   const elapsed = (time: string): number => (toMicros(time) - toMicros(first?.timestamp ?? time)) / SECOND;
   const speeds = shown.flatMap(({ speed_mps }) => speed_mps ?? []);
