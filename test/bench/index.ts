@@ -5,6 +5,7 @@ import type { Benchmark } from './report.js';
 /** To add a benchmark, write a module that exports `run` and name it here. */
 const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   access: () => import('./access/index.js'),
+  alerts: () => import('./alerts/index.js'),
   history: () => import('./history/index.js'),
   ingest: () => import('./ingest/index.js'),
 };

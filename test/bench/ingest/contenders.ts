@@ -53,6 +53,7 @@ async function voltrail(env: Record<string, string>, count: (folder: string) => 
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-bench-'));
   const server = await spawnVoltrail({ DATA_DIR, PORT: '0', MQTT_PORT: '0', ...env });
   return {
+    url: server.url,
     mqttUrl: server.mqttUrl,
     reach: (goal: number) => committed(server, goal),
     async stop() {
@@ -80,7 +81,7 @@ export async function insertEach({ mosquittoUrl, base, databaseUrl }: Arena): Pr
   };
 }
 
-export function voltrailOnServers({ mosquittoUrl, base, databaseUrl }: Arena): Promise<Contender> {
+export function voltrailOnServers({ mosquittoUrl, base, databaseUrl }: Arena) {
   const env = { MQTT_URL: mosquittoUrl, DATABASE_URL: databaseUrl, FLEET_TELEMETRY_TOPIC_BASE: base };
   return voltrail(env, () => countRows(databaseUrl));
 }
