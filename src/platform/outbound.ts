@@ -18,6 +18,8 @@ export interface OutboundOptions {
   /** For the whole exchange, with its redirects and the reply's body. */
   timeoutMs?: number;
   maxBytes?: number;
+  /** A redirect that would turn the request into a GET, and so lose its body, is the reply. */
+  keepsMethod?: boolean;
   signal?: AbortSignal | undefined;
 }
 
@@ -127,7 +129,7 @@ export async function outbound(target: string | URL, options: OutboundOptions = 
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const reply = await send(url, request, signal);
       const { statusCode: status = 0, headers } = reply;
-      if (!REDIRECTS.has(status) || !headers.location) {
+      if (!REDIRECTS.has(status) || !headers.location || (options.keepsMethod && status < 307)) {
         const text = await readCapped(reply, url.host, maxBytes);
         signal.throwIfAborted();
         return { status, ok: status >= 200 && status < 300, headers, text };
@@ -144,4 +146,20 @@ export async function outbound(target: string | URL, options: OutboundOptions = 
     // The cause is left out: it may quote the URL.
     throw failed(`The request to ${url.host} failed (${codeOf(error) ?? 'unknown cause'}).`);
   }
+}
+
+/** As `checkOutboundUrl`, for the host of another protocol. */
+export function checkOutboundHost(host: string, allowPrivate: boolean): void {
+  const refusal = isIP(host) ? refusalOf(host, host, allowPrivate) : null;
+  if (refusal) throw refusal;
+}
+
+/** The addresses of a host, all checked. Connect to these and not to the name, whose answer may change. */
+export function resolveOutboundHost(host: string, allowPrivate: boolean): Promise<string[]> {
+  return new Promise((resolve, reject) =>
+    checkedLookup(allowPrivate)(host, { all: true }, (error, found) => {
+      if (error) reject(error);
+      else resolve(typeof found === 'string' ? [found] : found.map(({ address }) => address));
+    }),
+  );
 }

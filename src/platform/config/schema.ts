@@ -58,6 +58,7 @@ export const ConfigSchema = z.object({
   RATE_LIMIT_COMMANDS_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(30),
   AUDIT_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(365),
 
+  NOTIFICATION_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(90),
   API_LOG_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(30),
   OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z
@@ -84,6 +85,9 @@ export const ConfigSchema = z.object({
   EIA_API_KEY: text.optional(),
   EIA_BASE_URL: origin.default('https://api.eia.gov'),
   EIA_SERIES: text.default('EMM_EPMR_PTE_NUS_DPG'),
+
+  TELEGRAM_API_URL: origin.default('https://api.telegram.org'),
+  PUSHOVER_API_URL: origin.default('https://api.pushover.net'),
 
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),

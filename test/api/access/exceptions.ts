@@ -2,7 +2,9 @@
 export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
 
 /** Column values that a check constraint demands, by table. */
-export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {};
+export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {
+  channels: { type: 'webhook' },
+};
 
 /** Ids and path parameters that no resource covers, as `field` or `procedure field`, each with the reason. */
 export const UNCHECKED_FIELDS: Record<string, string> = {
