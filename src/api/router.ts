@@ -5,6 +5,7 @@ import { batteryRouter } from '../features/battery/index.js';
 import { chargingRouter } from '../features/charging/index.js';
 import { commandsRouter } from '../features/commands/index.js';
 import { costsRouter } from '../features/costs/index.js';
+import { deliveriesRouter } from '../features/deliveries/index.js';
 import { doctorRouter } from '../features/doctor/index.js';
 import { driveLinksRouter } from '../features/drive-links/index.js';
 import { drivesRouter } from '../features/drives/index.js';
@@ -18,6 +19,7 @@ import { partnerRouter } from '../features/partner/index.js';
 import { locationsRouter } from '../features/places/index.js';
 import { pollingRouter } from '../features/polling/index.js';
 import { readingRouters } from '../features/readings/index.js';
+import { schedulesRouter } from '../features/schedules/index.js';
 import { settingsRouter } from '../features/settings/index.js';
 import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
 import { softwareUpdatesRouter } from '../features/software-updates/index.js';
@@ -74,6 +76,8 @@ export const appRouter = router({
   devTools: devToolsRouter,
   geofences: geofencesRouter,
   locations: locationsRouter,
+  deliveries: deliveriesRouter,
+  schedules: schedulesRouter,
   gasPrice: gasPriceRouter,
 });
 

@@ -1,10 +1,12 @@
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
+import { pruneDeliveries } from '../features/deliveries/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
 import { startPlaceUpkeep } from '../features/places/index.js';
 import { startPolling } from '../features/polling/index.js';
+import { runDueSchedules } from '../features/schedules/index.js';
 import { startStreamUpkeep } from '../features/streaming/index.js';
 import { FLUSH_INTERVAL, pruneApiLogs } from '../features/usage/index.js';
 import { vacuumChangedTables } from '../platform/database/index.js';
@@ -41,6 +43,14 @@ export function startBackgroundWork(services: Services): void {
     every: HOUR,
     exclusive: true,
     run: (stop) => pollGasPriceIfDue(services, stop),
+  });
+  services.outbox.start(services);
+  jobs.start({ name: 'schedules', every: MINUTE / 4, run: () => runDueSchedules(services) });
+  jobs.start({
+    name: 'notification-retention',
+    every: HOUR,
+    exclusive: true,
+    run: () => pruneDeliveries(services),
   });
   if (db.embedded) jobs.start({ name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) });
 }

@@ -6,6 +6,7 @@ import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
 import { Commands } from '../features/commands/index.js';
 import { registerCosts } from '../features/costs/index.js';
+import { Outbox } from '../features/deliveries/index.js';
 import { mergeDriveLinks } from '../features/drive-links/index.js';
 import { Feed } from '../features/events/index.js';
 import { Geofences } from '../features/geofences/index.js';
@@ -99,11 +100,13 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     gate,
     usage,
     commands: new Commands(base),
+    outbox: new Outbox(base),
     feed: new Feed(base),
     healthChecks: [],
   };
 
   services.timelineHooks.mergeListeners.push(mergeLogbook, mergeDriveLinks);
+  teardown.add(() => services.outbox.stop());
   registerCosts(services);
   const rules = rulesFrom(basics.config);
   await adoptRules(db, rules);

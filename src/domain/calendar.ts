@@ -30,7 +30,7 @@ export function isTimeZone(name: string): boolean {
   }
 }
 
-function offsetAt(time: Micros, zone: string): Micros {
+export function offsetAt(time: Micros, zone: string): Micros {
   const text = formatterFor(zone).format(Math.floor(time / MILLISECOND));
   const [, sign, hours = 0, minutes = 0, seconds = 0] = /GMT([+\-−])(\d+):(\d+)(?::(\d+))?/.exec(text) ?? [];
   const size = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND;

@@ -1,0 +1,3 @@
+export { type Notice, Outbox } from './outbox.js';
+export { pruneDeliveries } from './retention.js';
+export { deliveriesRouter } from './router.js';
