@@ -1,8 +1,10 @@
 import { HOUR, MINUTE } from '../domain/time.js';
 import { pruneAuditLog } from '../features/audit/index.js';
+import { startAutomations } from '../features/automations/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
 import { pruneDeliveries } from '../features/deliveries/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
+import { startHomeAssistant } from '../features/home-assistant/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
 import { startPlaceUpkeep } from '../features/places/index.js';
 import { startPolling } from '../features/polling/index.js';
@@ -16,12 +18,14 @@ import { mirrorLiveState, pruneDeadLetters } from '../signals/index.js';
 /** The work that only the server does, and no subcommand. */
 export function startBackgroundWork(services: Services): void {
   const { db, bus, jobs, worker, live } = services;
+  startAutomations(services);
   worker.start();
   watchForeignImports(services);
   startPlaceUpkeep(services);
   startPolling(services);
   startCostUpkeep(services);
   startStreamUpkeep(services);
+  startHomeAssistant(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
   jobs.start({

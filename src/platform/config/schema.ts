@@ -1,6 +1,11 @@
 import { z } from 'zod';
 import { encryptionKey, flag, list, network, number, origin, port, text, url } from './values.js';
 
+const topic = text.regex(
+  /^[^+#$/]([^+#]*[^+#/])?$/,
+  'must be an MQTT topic without wildcards or outer slashes',
+);
+
 /** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
 export const ConfigSchema = z.object({
   HOST: text.default('127.0.0.1'),
@@ -31,9 +36,13 @@ export const ConfigSchema = z.object({
   MQTT_PORT: port.optional(),
   MQTT_USERNAME: text.optional(),
   MQTT_PASSWORD: text.optional(),
-  FLEET_TELEMETRY_TOPIC_BASE: text
-    .regex(/^[^+#$/]([^+#]*[^+#/])?$/, 'must be an MQTT topic without wildcards or outer slashes')
-    .default('telemetry'),
+  HOME_ASSISTANT_ENABLED: flag.default(false),
+  HOME_ASSISTANT_MQTT_URL: url('mqtt', 'mqtts', 'ws', 'wss').optional(),
+  HOME_ASSISTANT_DISCOVERY_PREFIX: topic.default('homeassistant'),
+  HOME_ASSISTANT_TOPIC_BASE: topic.default('voltrail'),
+  TESLAMATE_MQTT_ENABLED: flag.default(false),
+  TESLAMATE_MQTT_TOPIC_BASE: topic.default('teslamate'),
+  FLEET_TELEMETRY_TOPIC_BASE: topic.default('telemetry'),
   FLEET_TELEMETRY_HOST: text
     .regex(/^[a-z0-9.-]+$/i, 'must be a host name, without scheme or port')
     .optional(),
