@@ -19,16 +19,17 @@ const receiver = createServer(async (request, response) => {
   (replies.get(path) ?? (() => response.end()))(response);
 });
 let app: TestApp;
+let alice: ReturnType<TestApp['as']>;
 let ownerId: number;
 
 const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000, interval: 20 });
 const bodies = (name: string) => received.filter(({ path }) => path === name).map(({ body }) => body);
-const logOf = async (id: number) => (await app.get(`/notifications/logs?channel_id=${id}`)).body;
+const logOf = async (id: number) => (await alice.get(`/notifications/logs?channel_id=${id}`)).body;
 const drain = (id: number) => drainLane(app.services, id, new AbortController().signal);
 
 async function addChannel(name: string): Promise<number> {
   const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/${name}`;
-  const { status, body } = await app.post('/notifications', { name, type: 'webhook', config: { url } });
+  const { status, body } = await alice.post('/notifications', { name, type: 'webhook', config: { url } });
   expect(status, JSON.stringify(body)).toBe(201);
   [{ ownerId }] = (await app.services.db.query('select owner_id as "ownerId" from channels')) as [
     { ownerId: number },
@@ -36,13 +37,13 @@ async function addChannel(name: string): Promise<number> {
   return body.id;
 }
 
-function enqueue(channelIds: number[], title = 'Low battery') {
+function enqueue(channelIds: number[], severity: Notice['severity'] = 'warning') {
   const notice: Notice = {
     ownerId,
     channelIds,
-    title,
-    text: title,
-    severity: 'warning',
+    title: 'Low battery',
+    text: severity,
+    severity,
     event: 'alert',
     data: {},
   };
@@ -51,7 +52,8 @@ function enqueue(channelIds: number[], title = 'Low battery') {
 
 beforeAll(async () => {
   await once(receiver.listen(0, '127.0.0.1'), 'listening');
-  app = await startApp({ clock, env: { RATE_LIMIT_PER_MIN: '0' } });
+  app = await startApp({ clock, env: { RATE_LIMIT_PER_MIN: '0', FORWARD_AUTH_HEADER: 'X-Forwarded-User' } });
+  alice = app.as('alice');
 });
 afterAll(async () => {
   receiver.closeAllConnections();
@@ -60,7 +62,7 @@ afterAll(async () => {
 });
 
 test('there is no success rate before any delivery', async () => {
-  expect((await app.get('/notifications/stats')).body).toMatchObject({ total_sent: 0, success_rate: null });
+  expect((await alice.get('/notifications/stats')).body).toMatchObject({ total_sent: 0, success_rate: null });
 });
 
 test('a channel that hangs delays no other', async () => {
@@ -73,11 +75,11 @@ test('a channel that hangs delays no other', async () => {
   expect(await logOf(stuck)).toMatchObject([{ status: 'pending', error: null }]);
   response.writeHead(410).end();
   await soon(() => logOf(stuck)).toMatchObject([{ status: 'failed', attempts: 1, sent_at: null }]);
-  expect((await app.get(`/notifications/${stuck}/metrics`)).body).toMatchObject({
+  expect((await alice.get(`/notifications/${stuck}/metrics`)).body).toMatchObject({
     total_failed: 1,
     success_rate: 0,
   });
-  expect((await app.get('/notifications/analytics')).body).toMatchObject({
+  expect((await alice.get('/notifications/analytics')).body).toMatchObject({
     success_rate: 0.5,
     by_day: [{ date: '2026-03-02', total_sent: 1, total_failed: 1 }],
   });
@@ -118,6 +120,23 @@ test('a message is claimed once, and comes back when its sender never records an
   expect(await logOf(id)).toMatchObject([{ status: 'sent', attempts: 2 }]);
 });
 
+test('quiet hours hold all but the critical, until they are switched off', async () => {
+  const id = await addChannel('quiet');
+  const hours = { start: '05:00', end: '07:00' };
+  await alice.put('/notifications/quiet-hours', hours);
+  await enqueue([id]);
+  await enqueue([id], 'critical');
+  await drain(id);
+  clock.advance(60 * SECOND);
+  await drain(id);
+  expect(await logOf(id)).toMatchObject([{ status: 'sent' }, { status: 'pending', attempts: 0 }]);
+  await alice.put('/notifications/quiet-hours', { ...hours, enabled: false });
+  clock.advance(60 * SECOND);
+  await drain(id);
+  expect(bodies('quiet')).toHaveLength(2);
+  expect((await app.as('bob').get('/notifications/logs')).body).toEqual([]);
+});
+
 test('switching a channel off cancels what waits', async () => {
   const id = await addChannel('off');
   await enqueue([id]);
@@ -129,25 +148,25 @@ test('switching a channel off cancels what waits', async () => {
 
 test('a schedule follows the time zone, and runs once after downtime for the time since its last run', async () => {
   const id = await addChannel('digest');
-  const bad = await app.post('/notifications/schedules', { name: 'x', cron: '61 * * * *' });
+  const bad = await alice.post('/notifications/schedules', { name: 'x', cron: '61 * * * *' });
   expect([bad.status, JSON.stringify(bad.body)]).toEqual([400, expect.stringContaining('cron')]);
-  const { body } = await app.post('/notifications/schedules', {
+  const { body } = await alice.post('/notifications/schedules', {
     name: 'Daily',
     cron: '0 8 * * *',
     channel_ids: [id],
     vehicle_ids: null,
   });
   const path = `/notifications/schedules/${body.id}`;
-  await app.put('/settings', { timezone: 'Europe/Oslo', units: 'imperial' });
+  await alice.put('/settings', { timezone: 'Europe/Oslo', units: 'imperial' });
   await runDueSchedules(app.services);
-  expect((await app.get(path)).body).toMatchObject({
+  expect((await alice.get(path)).body).toMatchObject({
     next_run_at: '2026-03-02T07:00:00.000Z',
     last_run_at: null,
   });
 
   const vin = '5YJ3E1EA7KF000001';
   const ts = formatTimestamp(clock.now());
-  await app.ingest([{ vin, field: 'BatteryLevel', value: 50, ts }]);
+  await app.ingest([{ vin, field: 'BatteryLevel', value: 50, ts }], alice);
   await app.services.db.query(
     `insert into drives (vehicle_id, digest, started_at, ended_at, duration_s, distance_m, energy_used_wh)
      values ($1, '', $2, $2, 600, 16093, 3000)`,
@@ -161,15 +180,18 @@ test('a schedule follows the time zone, and runs once after downtime for the tim
     { message: '2026-03-05 to 2026-03-06\nNo drives. No charges.' },
     { message: '2026-03-02 to 2026-03-05\n1 drive: 10.0 mi, 3.0 kWh used. No charges.' },
   ]);
-  expect((await app.put(path, { enabled: false })).body).toMatchObject({ name: 'Daily', next_run_at: null });
-  expect((await app.delete(path)).status).toBe(200);
-  expect((await app.get('/notifications/schedules')).body).toEqual([]);
+  expect((await alice.put(path, { enabled: false })).body).toMatchObject({
+    name: 'Daily',
+    next_run_at: null,
+  });
+  expect((await alice.delete(path)).status).toBe(200);
+  expect((await alice.get('/notifications/schedules')).body).toEqual([]);
 });
 
 test('retention keeps what is still pending', async () => {
   clock.advance(91 * DAY);
   await pruneDeliveries(app.services);
-  expect((await app.get('/notifications/logs')).body).toMatchObject([
+  expect((await alice.get('/notifications/logs')).body).toMatchObject([
     { status: 'pending' },
     { status: 'pending' },
   ]);
