@@ -2,7 +2,9 @@ import { analyticsRouter } from '../features/analytics/index.js';
 import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
 import { batteryRouter } from '../features/battery/index.js';
+import { channelsRouter } from '../features/channels/index.js';
 import { chargingRouter } from '../features/charging/index.js';
+import { automationsRouter } from '../features/automations/index.js';
 import { commandsRouter } from '../features/commands/index.js';
 import { costsRouter } from '../features/costs/index.js';
 import { deliveriesRouter } from '../features/deliveries/index.js';
@@ -78,7 +80,9 @@ export const appRouter = router({
   locations: locationsRouter,
   deliveries: deliveriesRouter,
   schedules: schedulesRouter,
+  automations: automationsRouter,
   gasPrice: gasPriceRouter,
+  channels: channelsRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -6,7 +6,7 @@ export function preferencesOf(row: HasPreferences): Preferences {
   return { min_severity: 'info', muted_types: [], ...row.preferences };
 }
 
-const rank = (severity: string): number => SEVERITIES.findIndex((known) => known === severity);
+const rank = (severity: string): number => (SEVERITIES as readonly string[]).indexOf(severity);
 
 export function accepts(
   row: HasPreferences,
