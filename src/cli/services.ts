@@ -4,6 +4,7 @@ import { Registry } from 'prom-client';
 import { AccessGate, Directory } from '../features/access/index.js';
 import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
+import { CommandQueue } from '../features/automations/index.js';
 import { Commands } from '../features/commands/index.js';
 import { registerCosts } from '../features/costs/index.js';
 import { Outbox } from '../features/deliveries/index.js';
@@ -93,13 +94,20 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     audit: new AuditLog(base),
   });
   const poller = new Poller({ ...base, usage });
+  const commands = new Commands(base);
+  const actions = new CommandQueue({ ...base, commands });
+  teardown.add(async () => {
+    await platform.jobs.stop();
+    await actions.drain();
+  });
   const services: Services = {
     ...base,
     poller,
     streaming: new Streaming(base),
     gate,
     usage,
-    commands: new Commands(base),
+    commands,
+    actions,
     outbox: new Outbox(base),
     feed: new Feed(base),
     healthChecks: [],

@@ -15,6 +15,9 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'driveLinks.open token': 'A secret that grants the read',
   'audit.list vehicle_id': 'Narrows the entries that the caller may see, which outlive their vehicles',
   'users.assignRoles users.id': 'An admin may name any user',
+  'automations.webhook token': 'A secret that starts the run',
+  'automations.create conditions.geofence_id': "Looked up among the caller's geofences",
+  'automations.update conditions.geofence_id': "Looked up among the caller's geofences",
   'signals.history field': 'The name of a signal, not a row',
 };
 

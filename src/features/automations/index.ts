@@ -1,0 +1,4 @@
+export { type CommandAction, checkAction, openAction, publicAction, sealAction } from './command-action.js';
+export { CommandQueue } from './queue.js';
+export { automationsRouter } from './router.js';
+export { startAutomations } from './upkeep.js';
