@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RULE_TYPES } from '../../domain/rules/index.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../platform/procedure/index.js';
 
 export const channel: Resource = defineResource({
@@ -48,7 +49,7 @@ export type Preferences = z.infer<typeof Preferences>;
 export const PreferencesInput = z.object({
   min_severity: MinSeverity.optional(),
   muted_types: z
-    .array(z.string().regex(/^[a-z_]{1,50}$/, 'Expected a rule type'))
+    .array(z.string().refine((type) => RULE_TYPES.some((known) => known === type), 'Expected a rule type'))
     .max(100)
     .optional(),
 });
