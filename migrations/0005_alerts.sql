@@ -83,7 +83,7 @@ create table alert_rules (
   channel_ids jsonb,
   severity text not null default 'info',
   params jsonb not null default '{}',
-  command jsonb,
+  command text,
   enabled boolean not null default true,
   revision integer not null default 0,
   active_since bigint not null,

@@ -1,10 +1,11 @@
+import { alertRulesRouter, alertsRouter } from '../features/alerts/index.js';
 import { analyticsRouter } from '../features/analytics/index.js';
 import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
+import { automationsRouter } from '../features/automations/index.js';
 import { batteryRouter } from '../features/battery/index.js';
 import { channelsRouter } from '../features/channels/index.js';
 import { chargingRouter } from '../features/charging/index.js';
-import { automationsRouter } from '../features/automations/index.js';
 import { commandsRouter } from '../features/commands/index.js';
 import { costsRouter } from '../features/costs/index.js';
 import { deliveriesRouter } from '../features/deliveries/index.js';
@@ -76,6 +77,8 @@ export const appRouter = router({
   softwareUpdates: softwareUpdatesRouter,
   system: systemRouter,
   devTools: devToolsRouter,
+  alerts: alertsRouter,
+  alertRules: alertRulesRouter,
   geofences: geofencesRouter,
   locations: locationsRouter,
   deliveries: deliveriesRouter,

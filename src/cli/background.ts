@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from '../domain/time.js';
+import { startAlertUpkeep } from '../features/alerts/index.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { startAutomations } from '../features/automations/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
@@ -22,6 +23,7 @@ export function startBackgroundWork(services: Services): void {
   worker.start();
   watchForeignImports(services);
   startPlaceUpkeep(services);
+  startAlertUpkeep(services);
   startPolling(services);
   startCostUpkeep(services);
   startStreamUpkeep(services);

@@ -2,6 +2,7 @@ import type { SealedColumn } from '../platform/secrets/index.js';
 
 /** Every column that holds sealed text. Only these are encrypted when a key appears, and rotated. */
 export const SEALED_COLUMNS: SealedColumn[] = [
+  { table: 'alert_rules', column: 'command' },
   { table: 'channels', column: 'config' },
   { table: 'automations', column: 'actions' },
   { table: 'command_queue', column: 'params' },

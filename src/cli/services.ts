@@ -2,6 +2,7 @@ import type { SpanExporter } from '@opentelemetry/sdk-trace-base';
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import { AccessGate, Directory } from '../features/access/index.js';
+import { Alerts, alertStep } from '../features/alerts/index.js';
 import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
 import { CommandQueue } from '../features/automations/index.js';
@@ -109,6 +110,7 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     commands,
     actions,
     outbox: new Outbox(base),
+    alerts: new Alerts({ ...base, usage }),
     feed: new Feed(base),
     healthChecks: [],
   };
@@ -120,5 +122,6 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
   await adoptRules(db, rules);
   services.worker.addStep(timelineStep(services, rules));
   services.worker.addStep(softwareStep(services));
+  services.worker.addStep(alertStep(services));
   return services;
 }

@@ -7,6 +7,7 @@ import type { Change } from '../timeline/index.js';
 import { FleetEvent } from './schema.js';
 
 interface Subscriber {
+  userId: number | undefined;
   wants(event: FleetEvent): boolean;
   mailbox: Mailbox<FleetEvent>;
 }
@@ -26,6 +27,9 @@ export class Feed {
     });
     live.onChange((samples) => this.sendSamples(samples));
     bus.subscribe('timeline', (changes) => this.sendChanges(changes));
+    bus.subscribe('alert', ({ ownerId, alert }) =>
+      this.send(`alert ${alert.id}`, { ...alert, event: 'alert' }, ownerId),
+    );
   }
 
   /** Listens from this call on, not from the first read, so that nothing after the reply's start is missed. */
@@ -33,9 +37,10 @@ export class Feed {
     vehicleId: number | undefined,
     wants: (event: FleetEvent) => event is Event,
     signal: AbortSignal | undefined,
+    userId?: number,
   ): AsyncIterable<Event> {
     const key = vehicleId ?? EVERY_VEHICLE;
-    const subscriber: Subscriber = { wants, mailbox: new Mailbox() };
+    const subscriber: Subscriber = { userId, wants, mailbox: new Mailbox() };
     const subscribers = this.byVehicle.get(key) ?? new Set();
     this.byVehicle.set(key, subscribers.add(subscriber));
     this.count.inc();
@@ -83,10 +88,10 @@ export class Feed {
     }
   }
 
-  private send(key: string, event: FleetEvent): void {
+  private send(key: string, event: FleetEvent, onlyTo?: number): void {
     for (const group of [event.vehicle_id, EVERY_VEHICLE]) {
-      for (const { wants, mailbox } of this.byVehicle.get(group) ?? [])
-        if (wants(event)) mailbox.put(key, event);
+      for (const { userId, wants, mailbox } of this.byVehicle.get(group) ?? [])
+        if ((onlyTo === undefined || onlyTo === userId) && wants(event)) mailbox.put(key, event);
     }
   }
 }

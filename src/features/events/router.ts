@@ -19,7 +19,7 @@ function matches(caller: Caller, { fields }: z.infer<typeof Filter>, event: Flee
 export const eventsRouter = router({
   stream: procedure({
     tag,
-    summary: 'Follow signals, drives, charges and states as they happen',
+    summary: 'Follow signals, drives, charges, states and your alerts as they happen',
     description: 'A subscriber that falls far behind gets only the latest value of each field.',
     route: 'GET /events',
     access: can.read(vehicle, groupFilter),
@@ -29,7 +29,7 @@ export const eventsRouter = router({
     .input(Filter)
     .subscription(({ ctx, input, signal }) => {
       const wants = (event: FleetEvent): event is FleetEvent => matches(ctx.caller, input, event);
-      return ctx.services.feed.subscribe(input.vehicle_id, wants, signal);
+      return ctx.services.feed.subscribe(input.vehicle_id, wants, signal, ctx.caller.userId);
     }),
 
   signals: procedure({

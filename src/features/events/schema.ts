@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Id, JsonValue, Timestamp } from '../../platform/procedure/index.js';
+import { Alert } from '../alerts/index.js';
 import { ChargingSession, Drive, StateSpan } from '../timeline/index.js';
 
 export const SignalEvent = z
@@ -13,6 +14,7 @@ export const FleetEvent = z
     Drive.extend({ event: z.literal('drive') }).meta({ id: 'DriveEvent' }),
     ChargingSession.extend({ event: z.literal('charge') }).meta({ id: 'ChargeEvent' }),
     StateSpan.extend({ event: z.literal('state') }).meta({ id: 'StateEvent' }),
+    Alert.extend({ event: z.literal('alert') }).meta({ id: 'AlertEvent' }),
   ])
   .meta({ id: 'FleetEvent' });
 export type FleetEvent = z.infer<typeof FleetEvent>;

@@ -16,6 +16,8 @@ export interface TimeRange {
 export interface ReadOptions extends TimeRange {
   limitPerField: number;
   newestFirst?: boolean;
+  /** Only what was streamed or polled. */
+  withoutImports?: boolean | undefined;
 }
 
 export interface AppendResult {

@@ -108,6 +108,7 @@ export class RowLog implements SignalLog {
       `select found.* from unnest($2::text[]) wanted, lateral (
          select field, ts, number, data from signals
          where vehicle_id = $1 and field = wanted collate "C" and ts >= $3 and ts < $4
+           ${options.withoutImports ? 'and source <= 0' : ''}
          order by ts ${order} limit $5
        ) found`,
       [vehicleId, fields, options.from ?? 0, options.to ?? Number.MAX_SAFE_INTEGER, options.limitPerField],

@@ -1,6 +1,6 @@
 import type { Sample } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import type { SignalLog, TimeRange } from './log.js';
+import type { ReadOptions, SignalLog, TimeRange } from './log.js';
 
 const FIRST_PAGE = 500;
 const LARGEST_PAGE = 8_000;
@@ -16,7 +16,7 @@ export async function* scan(
   log: SignalLog,
   vehicleId: number,
   fields: readonly string[],
-  range: TimeRange,
+  range: TimeRange & Pick<ReadOptions, 'withoutImports'>,
 ): AsyncGenerator<Page, void> {
   /** For each field that has more in the log, how far it has been read. */
   const readUpTo = new Map<string, Micros>();
@@ -25,7 +25,7 @@ export async function* scan(
   let from = range.from;
 
   for (let size = FIRST_PAGE; ; size = Math.min(size * 2, LARGEST_PAGE)) {
-    const found = await log.read(vehicleId, toRead, { from, to: range.to, limitPerField: size });
+    const found = await log.read(vehicleId, toRead, { ...range, from, limitPerField: size });
     for (const field of toRead) {
       const lastOfFullPage = found.get(field)?.[size - 1];
       if (lastOfFullPage) readUpTo.set(field, lastOfFullPage.ts);

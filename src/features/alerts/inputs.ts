@@ -1,0 +1,63 @@
+import { asText } from '../../domain/signals/readings.js';
+import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
+import type { Services } from '../../platform/services.js';
+import type { Environment, Moment } from './run.js';
+
+export type AlertServices = Pick<
+  Services,
+  'db' | 'bus' | 'clock' | 'live' | 'signalLog' | 'directory' | 'settings' | 'geofences' | 'usage'
+>;
+export type EndedDrive = NonNullable<Moment['drive']> & { start: Micros; end: Micros };
+
+export async function ownerEnvironment(
+  { settings, geofences }: AlertServices,
+  ownerId: number,
+): Promise<Omit<Environment, 'vehicleName'>> {
+  const { units, timezone } = await settings.of(ownerId);
+  return { units, timezone, geofences: await geofences.ofOwner(ownerId) };
+}
+
+export async function nameOf({ db, live }: AlertServices, vehicleId: number): Promise<string> {
+  const streamed = asText((await live.of(vehicleId)).get('VehicleName')?.value);
+  if (streamed) return streamed;
+  const [row] = await db.query<{ name: string }>(
+    `select coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = $1`,
+    [vehicleId],
+  );
+  return row?.name ?? `Vehicle ${vehicleId}`;
+}
+
+export async function endedDrives(
+  { db }: AlertServices,
+  vehicleId: number,
+  from: Micros,
+  to: Micros,
+): Promise<EndedDrive[]> {
+  const rows = await db.query<NonNullable<Moment['drive']> & { started_at: string; ended_at: string }>(
+    `select id, distance_m, duration_s, energy_used_wh, end_place, started_at, ended_at from drives
+     where vehicle_id = $1 and ended_at between $2 and $3 order by ended_at`,
+    [vehicleId, formatTimestamp(from), formatTimestamp(to)],
+  );
+  return rows.map(({ started_at, ended_at, ...drive }) => ({
+    ...drive,
+    start: toMicros(started_at),
+    end: toMicros(ended_at),
+  }));
+}
+
+export type HealthOf = (vehicleId: number) => NonNullable<Moment['health']>;
+
+export async function loadHealth({ db, usage }: AlertServices): Promise<HealthOf> {
+  const ids = async (sql: string): Promise<Set<number>> =>
+    new Set((await db.query<{ id: number }>(sql)).map(({ id }) => id));
+  const unlinked = await ids(
+    `select vehicle_id as id from synced_vehicles join vendor_links link on link.id = link_id
+     group by vehicle_id having bool_and(access_token is null and refresh_token is null)`,
+  );
+  const silent = await ids(
+    `select vehicle_id as id from vehicle_streams where state in ('failed', 'dropped')`,
+  );
+  const { spentUsd, budgetUsd } = await usage.month();
+  const budgetShare = budgetUsd > 0 ? spentUsd / budgetUsd : 0;
+  return (id) => ({ linkBroken: unlinked.has(id), streamBroken: silent.has(id), budgetShare });
+}
