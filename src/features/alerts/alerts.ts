@@ -1,7 +1,8 @@
+import { asText } from '../../domain/signals/readings.js';
 import type { Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import { AccessCache } from '../access/index.js';
-import { type AlertServices, type HealthOf, loadHealth, ownerEnvironment } from './inputs.js';
+import { type AlertServices, type HealthOf, loadHealth, nameOf, ownerEnvironment } from './inputs.js';
 import type { Environment } from './run.js';
 import type { RuleRow } from './schema.js';
 
@@ -30,6 +31,7 @@ export class Alerts {
   readonly health: AccessCache<null, HealthOf>;
   /** Cars that need another pass though no signal is waiting. */
   readonly overdue = new Set<number>();
+  private readonly names = new Map<number, string>();
   private index: Promise<Map<number, RuleRow[]>> | undefined;
 
   constructor(private readonly services: AlertServices) {
@@ -51,7 +53,13 @@ export class Alerts {
 
   forget(): void {
     this.index = undefined;
+    this.names.clear();
     this.environments.clear();
+  }
+
+  async nameOf(vehicleId: number): Promise<string> {
+    const streamed = asText(this.services.live.peek(vehicleId).get('VehicleName')?.value);
+    return streamed || (this.names.get(vehicleId) ?? nameOf(this.services, vehicleId));
   }
 
   /** The enabled rules of each car whose owners may still see it. */
@@ -76,6 +84,12 @@ export class Alerts {
         if (owner && (await directory.may(owner, id, 'viewer')))
           index.set(id, [...(index.get(id) ?? []), rule]);
     }
+    if (index.size === 0) return index;
+    const named = await db.query<{ id: number; name: string }>(
+      `select id, coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = any($1)`,
+      [[...index.keys()]],
+    );
+    for (const { id, name } of named) this.names.set(id, name);
     return index;
   }
 }

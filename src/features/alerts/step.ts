@@ -5,7 +5,7 @@ import { HOUR, type Micros, SECOND } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import { type Pass, type StepResult, scan, type VehicleStep } from '../../signals/index.js';
-import { type EndedDrive, endedDrives, nameOf } from './inputs.js';
+import { type EndedDrive, endedDrives } from './inputs.js';
 import { raise } from './raise.js';
 import { freshProgress, type Progress, Run } from './run.js';
 import type { RuleRow } from './schema.js';
@@ -104,7 +104,7 @@ async function advance(
   );
   const needed = [...new Set(starts.flatMap(({ fields }) => fields))];
   const samples = await readNews(services, pass, needed, Math.min(...cursors) + 1);
-  const vehicleName = await nameOf(services, vehicleId);
+  const vehicleName = await services.alerts.nameOf(vehicleId);
   const outcomes: Outcome[] = [];
   for (const { rule, progress, fields } of starts) {
     const run = new Run(rule, progress, {

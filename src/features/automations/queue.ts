@@ -53,7 +53,7 @@ export class CommandQueue {
     const { origin, vehicleId, at } = order;
     const [{ hour, day }] = (await tx.query(
       `select count(*) filter (where triggered_at > $3) as hour, count(*) as day from command_queue
-       where origin = $1 and vehicle_id = $2 and triggered_at > $4 and (attempts > 0 or status = 'pending')`,
+       where origin = $1 and vehicle_id = $2 and triggered_at > $4 and (attempts > 0 or status in ('pending', 'sending'))`,
       [origin, vehicleId, formatTimestamp(at - HOUR), formatTimestamp(at - DAY)],
     )) as [{ hour: number; day: number }];
     const outcome =

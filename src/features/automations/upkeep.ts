@@ -8,7 +8,7 @@ const HISTORY = 90 * DAY;
 /** Every replica runs these: each step claims its rows in the database. */
 export function startAutomations(services: Services): void {
   const { jobs, actions, db, clock } = services;
-  services.alerts?.listeners.push(triggerByAlert);
+  services.alerts.listeners.push(triggerByAlert);
   actions.wake = jobs.start({
     name: 'automations',
     every: SECOND,

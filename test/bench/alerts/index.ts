@@ -11,7 +11,7 @@ import { type Arena, query, voltrailOnServers } from '../ingest/contenders.js';
 import { CARS, MESSAGES_PER_SECOND } from '../ingest/fleet.js';
 import { type Benchmark, median, printTable, whole } from '../report.js';
 
-const SECONDS = 20;
+const SECONDS = 10;
 const LATENCY_SAMPLES = 15;
 
 /** Most watch fields that change every second, and none fires. */
@@ -72,68 +72,63 @@ async function latencies(api: Api, { mosquittoUrl, base }: Arena) {
   return times;
 }
 
-async function measure(arena: Arena, seconds: number, withRules: boolean) {
+/** An install with the fleet in it, which takes further stretches of the stream on request. */
+async function openSide(postgresUrl: string, mosquittoUrl: string, epochMs: number) {
+  const base = `bench_${randomBytes(4).toString('hex')}`;
+  await query(postgresUrl, `create database ${base}`);
+  const databaseUrl = Object.assign(new URL(postgresUrl), { pathname: base }).href;
+  const arena = { base, databaseUrl, mosquittoUrl };
   const server = await voltrailOnServers(arena);
   const publisher = await startRole('publisher', server.mqttUrl);
-  try {
-    const api = restClient(() => server.url);
-    const epochMs = Date.now() - (seconds + 1) * 1000;
-    const stream = async (from: number, length: number) => {
-      await publisher.call('prepare', { base: arena.base, epochMs, from, seconds: length });
-      const began = performance.now();
-      const speed = () => (length * MESSAGES_PER_SECOND * 1000) / (performance.now() - began);
-      await publisher.call('publish');
-      await server.reach((from + length) * MESSAGES_PER_SECOND);
-      const stored = speed();
-      await caughtUp(arena);
-      return { stored, judged: speed() };
-    };
-    await stream(0, 1);
-    if (withRules) await addRules(api);
+  let from = 0;
+  async function stream(seconds: number) {
+    await publisher.call('prepare', { base, epochMs, from, seconds });
+    from += seconds;
+    const began = performance.now();
+    const speed = () => (seconds * MESSAGES_PER_SECOND * 1000) / (performance.now() - began);
+    await publisher.call('publish');
+    await server.reach(from * MESSAGES_PER_SECOND);
+    const stored = speed();
     await caughtUp(arena);
-    const speeds = await stream(1, seconds);
-    return { ...speeds, latencies: withRules ? await latencies(api, arena) : [] };
-  } finally {
-    await publisher.stop();
-    await server.stop();
+    return { stored, judged: speed() };
   }
+  const results: Awaited<ReturnType<typeof stream>>[] = [];
+  const stop = () => Promise.all([publisher.stop(), server.stop()]);
+  return { arena, api: restClient(() => server.url), stream, results, stop };
 }
 
 export const run: Benchmark = async ({ rounds, scale }) => {
   console.log(`Alerts: ${RULES.length} rules on each of ${whole(CARS)} cars`);
+  const seconds = Math.ceil(SECONDS * scale);
   const [postgres, mosquitto] = await Promise.all([startPostgres(), startMosquitto()]);
-  const sides = [false, true].map((withRules) => ({
-    withRules,
-    results: [] as Awaited<ReturnType<typeof measure>>[],
-  }));
+  const open = () => openSide(postgres.url, mosquitto.url, Date.now() - (rounds * seconds + 1) * 1000);
+  const sides = await Promise.all([open(), open()]);
+  const [, ruled] = sides;
   try {
-    for (let round = 0; round < rounds; round++) {
-      for (const { withRules, results } of sides) {
-        const base = `bench_${randomBytes(4).toString('hex')}`;
-        await query(postgres.url, `create database ${base}`);
-        const databaseUrl = Object.assign(new URL(postgres.url), { pathname: base }).href;
-        results.push(
-          await measure(
-            { base, databaseUrl, mosquittoUrl: mosquitto.url },
-            Math.ceil(SECONDS * scale),
-            withRules,
-          ),
-        );
-      }
+    await Promise.all(sides.map((side) => side.stream(1)));
+    await addRules(ruled.api);
+    await caughtUp(ruled.arena);
+    // The sides take turns, so that a change in the machine's load touches both.
+    for (let round = 1; round <= rounds; round++) {
+      for (const side of sides) side.results.push(await side.stream(seconds));
+      console.error(
+        `  round ${round}: ${sides.map(({ results }) => whole(results.at(-1)?.stored ?? 0)).join(' against ')}`,
+      );
     }
+    const row = (title: string, key: 'stored' | 'judged') => {
+      const [plain = 0, withRules = 0] = sides.map(({ results }) => median(results.map((one) => one[key])));
+      return [title, whole(plain), whole(withRules), `${(100 * (1 - withRules / plain)).toFixed(1)} %`];
+    };
+    printTable(
+      ['Messages a second, until', 'No rules', 'With rules', 'Lost'],
+      [row('stored', 'stored'), row('history and rules have caught up', 'judged')],
+    );
+    const times = await latencies(ruled.api, ruled.arena);
+    console.log(
+      `Signal to webhook: median ${whole(median(times))} ms, slowest ${whole(Math.max(...times))} ms`,
+    );
   } finally {
+    await Promise.all(sides.map((side) => side.stop()));
     await Promise.all([postgres.stop(), mosquitto.stop()]);
   }
-  const row = (title: string, key: 'stored' | 'judged') => {
-    const [plain = 0, ruled = 0] = sides.map(({ results }) => median(results.map((result) => result[key])));
-    return [title, whole(plain), whole(ruled), `${(100 * (1 - ruled / plain)).toFixed(1)} %`];
-  };
-  printTable(
-    ['Messages a second, until', 'No rules', 'With rules', 'Lost'],
-    [row('stored', 'stored'), row('history and rules have caught up', 'judged')],
-  );
-  const times = sides.flatMap(({ results }) => results.flatMap((result) => result.latencies));
-  console.log(
-    `Signal to webhook: median ${whole(median(times))} ms, slowest ${whole(Math.max(...times))} ms`,
-  );
 };
