@@ -1,8 +1,10 @@
 // Writes schema/ from the router. With --check it writes nothing, and exits 1 when a file is stale.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { printSdkTypes } from './scripts/codegen/sdk-types.js';
 import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
+import { listProcedures } from './src/api/procedures.js';
 import { appRouter } from './src/api/router.js';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
@@ -10,6 +12,7 @@ const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 const files = {
   'schema/openapi.json': JSON.stringify(buildOpenApi(appRouter), null, 2),
   'schema/schema.graphql': printGraphqlSchema(appRouter),
+  'clients/typescript/src/generated/procedures.ts': printSdkTypes(listProcedures(appRouter)),
 };
 
 for (const [name, text] of Object.entries(files)) {

@@ -18,9 +18,10 @@ import { mountProbes } from './probes.js';
 import { listProcedures } from './procedures.js';
 import { mountPublicKey } from './public-key.js';
 import { mountRest } from './rest/index.js';
-import { API_ROOT, DOCS_PATH, TRPC_PATH } from './routes.js';
+import { API_ROOT, TRPC_PATH } from './routes.js';
 import { mountTrpcHttp } from './trpc/http.js';
 import { createTrpcSocket } from './trpc/websocket.js';
+import { mountWebApp, sendPage, wantsPage } from './web.js';
 
 const REQUEST_TIMEOUT_MS = 300_000;
 
@@ -48,7 +49,7 @@ export async function startServer(
   setMaxListeners(0, stopping.signal);
 
   const app = createApp(services, checkSite);
-  app.get('/', async (_request, reply) => reply.redirect(DOCS_PATH));
+  mountWebApp(app, services.config);
   mountProbes(app, services, checks);
   mountPublicKey(app, services);
   mountReference(app, router);
@@ -98,8 +99,10 @@ function createApp(services: Services, checkSite: SiteCheck): FastifyInstance {
   guardAgainstOtherSites(app, services.config, checkSite);
   if (!isOpenMode(services.config)) app.addHook('onRequest', (request) => admitRequest(services, request));
   // Not a not-found handler, which would run only after the body was parsed.
-  app.addHook('onRequest', (request, reply, done) =>
-    request.is404 ? refuseUnknownRoute(request, reply) : done(),
-  );
+  app.addHook('onRequest', (request, reply, done) => {
+    if (!request.is404) return done();
+    if (!wantsPage(request)) return refuseUnknownRoute(request, reply);
+    sendPage(reply, services.config).catch(done);
+  });
   return app;
 }

@@ -171,7 +171,7 @@ export const alertRulesRouter = router({
   })
     .input(Condition.extend({ vehicle_id: Id, ...period }))
     .output(Trial)
-    .mutation(({ ctx: { services, caller }, input }) => {
+    .query(({ ctx: { services, caller }, input }) => {
       if (input.type === 'budget' || input.type === 'connection_broken')
         throw badRequest(`type: ${input.type} has no history to try.`);
       const range = periodInMicros(input);

@@ -21,6 +21,7 @@ export const ConfigSchema = z.object({
   GO_ENV: text.optional(),
   BUILD_COMMIT: text.optional(),
   BUILD_DATE: text.optional(),
+  MAP_TILE_URL: url('http', 'https').optional(),
 
   FORWARD_AUTH_HEADER: text.regex(/^[\w-]+$/, 'must be the name of an HTTP header').optional(),
   ADMIN_USERS: list.default([]),

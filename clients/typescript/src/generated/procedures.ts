@@ -1,0 +1,621 @@
+// Written by `npm run codegen` from the router. Do not edit.
+
+export type Alert = { id: number; vehicle_id: number; rule_id: number | null; type: AlertType; severity: AlertSeverity; message: string; data: unknown; read: boolean; occurred_at: string; created_at: string };
+export type AlertEvent = { id: number; vehicle_id: number; rule_id: number | null; type: AlertType; severity: AlertSeverity; message: string; data: unknown; read: boolean; occurred_at: string; created_at: string; event: "alert" };
+export type AlertRule = { id: number; name: string; type: AlertType; threshold: number | null; vehicle_id: number | null; group_id: number | null; geofence_id: number | null; channel_ids: Array<number> | null; severity: AlertSeverity; params: unknown; command: unknown; enabled: boolean; created_at: string; updated_at: string };
+export type AlertSeverity = "info" | "warning" | "critical";
+export type AlertTrial = { firings: Array<AlertTrialFiring>; truncated: boolean };
+export type AlertTrialFiring = { at: string; message: string };
+export type AlertType = "battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal";
+export type ApiKey = { id: number; name: string; /** The start of the key, to recognise it by */ key_prefix: string; scopes: Array<KeyScope>; /** Null means all its user's vehicles */ vehicle_ids: Array<number> | null; expires_at: string | null; /** Updated at most once a minute */ last_used_at: string | null; revoked: boolean; revoked_at: string | null; created_at: string };
+export type ApiLog = { id: number; timestamp: string; vehicle_id: number | null; method: string; path: string; via: string; /** Null when no reply came */ status_code: number | null; duration_ms: number; /** `data`, `command` or `wake`; null when free */ billing: string | null; /** JSON with secrets masked, cut at 4,000 characters */ request_body: string | null; error: string | null };
+export type ApiLogStats = { total_calls: number; billed_calls: number; /** Calls with no reply, or a status of 400 or more */ error_count: number; /** From 0 to 1 */ error_rate: number | null; avg_duration_ms: number | null; p95_duration_ms: number | null; by_status: Array<ApiStatusCount> };
+export type ApiStatusCount = { status_code: number | null; count: number };
+export type ApiSuspension = { suspended: boolean };
+export type ApiUsage = { /** Ever, the free ones included */ total_calls: number; /** Since midnight in your time zone */ calls_today: number; month_start: string; month_end: string; signals: number; commands: number; data_requests: number; wakes: number; estimated_usd: number; /** For the whole month, at the rate so far */ forecast_usd: number; budget_usd: number; /** The whole install's forecast exceeds the budget */ over_budget: boolean; suspended: boolean; vehicles: Array<VehicleApiUsage> };
+export type ApiUsageBucket = { start: string; signals: number; commands: number; data_requests: number; wakes: number; estimated_usd: number };
+export type AuditEntry = { id: number; timestamp: string; /** The procedure, or `*` for the rest of a flood */ action: string; /** In whose name the call was made. Null when nobody was identified */ actor: string | null; /** The admin who made the call in the name of the actor */ impersonator: string | null; api_key_id: number | null; address: string | null; outcome: AuditOutcome; error_code: string | null; /** The vehicles that the call named */ vehicle_ids: Array<number>; details: { [key: string]: unknown }; /** How many calls the entry stands for */ count: number; /** The time of the last of them */ last_at: string };
+export type AuditOutcome = "succeeded" | "failed" | "refused";
+export type AuthMode = "open" | "forward_auth";
+export type Automation = { id: number; name: string; vehicle_id: number; enabled: boolean; trigger: AutomationTrigger; rule_id: number | null; cron: string | null; next_run_at: string | null; conditions: Array<AutomationCondition>; actions: Array<AutomationAction>; channel_ids: Array<number> | null; /** Only in the reply that made it */ webhook_token: string | null; created_at: string; updated_at: string };
+export type AutomationAction = { type: AutomationActionType; command?: string; params?: { [key: string]: unknown }; message?: string };
+export type AutomationActionType = "command" | "notification";
+export type AutomationComparison = "eq" | "ne" | "lt" | "lte" | "gt" | "gte";
+export type AutomationCondition = { type: AutomationConditionType; geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: AutomationComparison; /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number };
+export type AutomationConditionType = "place" | "time" | "signal";
+export type AutomationDryRun = { would_run: boolean; reason: string | null; conditions: Array<CheckedCondition>; actions: Array<AutomationAction>; /** Why its commands would not be sent now */ commands_blocked: string | null };
+export type AutomationPreset = { name: string; trigger: AutomationTrigger; cron: string | null; conditions: Array<AutomationCondition>; actions: Array<AutomationAction> };
+export type AutomationRun = { id: number; automation_id: number; vehicle_id: number; trigger: AutomationTrigger; triggered_at: string; status: AutomationRunStatus; reason: string | null; commands: Array<QueuedCommand> };
+export type AutomationRunStatus = "pending" | "ran" | "skipped" | "expired";
+export type AutomationStarted = { run_id: number };
+export type AutomationTrigger = "rule" | "cron" | "webhook";
+export type BackupCodes = { /** Shown this once. Each works once */ backup_codes: Array<string> };
+export type BatteryReport = { current_capacity_wh: number | null; original_capacity_wh: number | null; original_source: OriginalCapacitySource | null; degradation_percent: number | null; /** 100 less the degradation */ health_score: number | null; /** Two standard errors of the capacity */ uncertainty_wh: number | null; /** The charges behind the capacity */ charge_count: number; /** Why it is null */ reason: CapacityReason | null; /** The car's own range, scaled to 100 % */ rated_range_m: number | null; /** A full battery at the consumption of recent drives */ projected_range_m: number | null };
+export type BillSync = { /** Bills read */ fetched: number; /** Charges that have a bill */ matched: number };
+export type CapacityMonth = { /** YYYY-MM */ month: string; odometer_m: number | null; capacity_wh: number | null; /** Two standard errors of the capacity */ uncertainty_wh: number | null; /** The charges behind the capacity */ charge_count: number; /** Why it is null */ reason: CapacityReason | null; /** The car's own range, scaled to 100 % */ rated_range_m: number | null };
+export type CapacityReason = "no_charges" | "no_usable_charges" | "too_uncertain";
+export type ChannelMinSeverity = "info" | "warning" | "critical";
+export type ChannelPreferences = { min_severity: ChannelMinSeverity; /** Rule types that this channel does not get */ muted_types: Array<string> };
+export type ChannelTestResult = { success: boolean; message: string };
+export type ChannelType = "email" | "webhook" | "telegram" | "pushover";
+export type ChargeEnergySource = "counter" | "energy_remaining" | "power" | "level";
+export type ChargeEvent = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; duration_s: number; /** Into the battery */ energy_added_wh: number | null; /** From the grid */ energy_drawn_wh: number | null; /** Anything but `counter` is an estimate */ energy_source: ChargeEnergySource | null; /** Nobody saw it: the battery gained energy during a silence */ inferred: boolean; max_power_w: number | null; charger_type: ChargerType | null; cost: number | null; currency: string | null; cost_source: CostSource | null; place: string | null; start_battery_level: number | null; end_battery_level: number | null; start_range_m: number | null; end_range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; outside_temp_avg_c: number | null; event: "charge" };
+export type ChargerType = "ac" | "dc";
+export type ChargingCurvePoint = { battery_level: number; /** The median over the charges */ power_w: number; max_power_w: number; charge_count: number };
+export type ChargingLosses = { charge_count: number; energy_drawn_wh: number | null; energy_added_wh: number | null; energy_lost_wh: number | null; loss_percent: number | null };
+export type ChargingReading = { timestamp: string; /** Percent */ battery_level: number | null; /** Range gained, in m/s */ charge_rate: number | null; /** W */ charger_power: number | null; /** V: the grid's on AC, the pack's on DC */ voltage: number | null; /** A: the grid's on AC, the pack's on DC */ current: number | null };
+export type ChargingSession = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; duration_s: number; /** Into the battery */ energy_added_wh: number | null; /** From the grid */ energy_drawn_wh: number | null; /** Anything but `counter` is an estimate */ energy_source: ChargeEnergySource | null; /** Nobody saw it: the battery gained energy during a silence */ inferred: boolean; max_power_w: number | null; charger_type: ChargerType | null; cost: number | null; currency: string | null; cost_source: CostSource | null; place: string | null; start_battery_level: number | null; end_battery_level: number | null; start_range_m: number | null; end_range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; outside_temp_avg_c: number | null };
+export type ChargingTelemetryReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Percent */ battery_level: number | null; /** Metres of range per second */ charge_rate: number | null; /** Metres of range per second */ charge_rate_mps: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power_w: number | null; /** V */ charger_voltage: number | null; /** V */ charger_voltage_v: number | null; /** A */ charger_current: number | null; /** A */ charger_current_a: number | null; /** Wh */ charge_energy_added: number | null; /** Wh */ charge_energy_added_wh: number | null; /** s */ time_to_full_charge: number | null; /** s */ time_to_full_charge_s: number | null; /** The signal DetailedChargeState */ charging_state: string | null };
+export type CheckedCondition = { type: AutomationConditionType; geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: AutomationComparison; /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number; /** Null is unknown */ holds: boolean | null };
+export type ClimateReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** °C */ inside_temp: number | null; /** °C */ inside_temp_c: number | null; /** °C */ outside_temp: number | null; /** °C */ outside_temp_c: number | null; /** °C */ driver_temp_setting: number | null; /** °C */ driver_temp_setting_c: number | null; /** °C */ passenger_temp_setting: number | null; /** °C */ passenger_temp_setting_c: number | null; /** HvacPower is not Off */ is_climate_on: boolean | null; /** Level */ fan_status: number | null; /** Level */ seat_heater_left: number | null; /** Level */ seat_heater_right: number | null; /** The signal ClimateKeeperMode */ climate_keeper_mode: string | null };
+export type CommandInfo = { name: string; group: string; /** The vendor's name for it */ upstream: string; /** A user with TOTP needs a fresh code */ destructive: boolean; /** JSON Schema of `params` */ params_schema: { [key: string]: unknown } };
+export type CommandRecord = { id: number; vehicle_id: number; user_id: number | null; command: string; /** Under the vendor's names, with PINs masked */ params: { [key: string]: unknown }; source: string; status: CommandStatus; error_code: string | null; error: string | null; created_at: string; finished_at: string | null };
+export type CommandReply = { message: string; /** The vendor's `response` */ result: { [key: string]: unknown }; /** The same as `result` */ response: { [key: string]: unknown } };
+export type CommandStatus = "pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown";
+export type ConfigValidation = { valid: boolean; errors: Array<string>; warnings: Array<string> };
+export type Cost = { currency: string; amount: number };
+export type CostSource = "manual" | "vendor" | "geofence" | "default_price";
+export type CreatedApiKey = { id: number; name: string; /** The start of the key, to recognise it by */ key_prefix: string; scopes: Array<KeyScope>; /** Null means all its user's vehicles */ vehicle_ids: Array<number> | null; expires_at: string | null; /** Updated at most once a minute */ last_used_at: string | null; revoked: boolean; revoked_at: string | null; created_at: string; /** Shown this once */ key: string };
+export type CurrentVehicleState = "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+export type DailyMileage = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; distance_km: number | null; date: string };
+export type DatabaseStats = { embedded: boolean; size_bytes: number; tables: Array<TableStats> };
+export type DeadLetter = { id: number; vin: string | null; /** The MQTT topic, or `http` */ topic: string; code: string; reason: string; payload: string; payload_encoding: PayloadEncoding; received_at: string };
+export type DeliveryStatus = "pending" | "sent" | "failed" | "cancelled";
+export type Diagnosis = { ok: boolean; next_step: string | null; checks: Array<DoctorFinding> };
+export type Disconnection = { message: string; revoke_url: string | null };
+export type DoctorFinding = { name: string; status: DoctorStatus; message: string };
+export type DoctorStatus = "ok" | "failed" | "skipped";
+export type DrainEnergySource = "energy_remaining" | "range" | "level" | "nominal";
+export type Drive = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; duration_s: number; distance_m: number | null; /** Net of regeneration, so it can be negative */ energy_used_wh: number | null; energy_regen_wh: number | null; energy_source: DriveEnergySource | null; max_speed_mps: number | null; avg_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; start_odometer_m: number | null; end_odometer_m: number | null; start_latitude: number | null; start_longitude: number | null; end_latitude: number | null; end_longitude: number | null; start_place: string | null; end_place: string | null; start_range_m: number | null; end_range_m: number | null; outside_temp_avg_c: number | null; notes: string | null; tags: Array<string>; purpose: DrivePurpose | null };
+export type DriveEnergySource = "energy_remaining" | "pack_power" | "range";
+export type DriveEvent = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; duration_s: number; distance_m: number | null; /** Net of regeneration, so it can be negative */ energy_used_wh: number | null; energy_regen_wh: number | null; energy_source: DriveEnergySource | null; max_speed_mps: number | null; avg_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; start_odometer_m: number | null; end_odometer_m: number | null; start_latitude: number | null; start_longitude: number | null; end_latitude: number | null; end_longitude: number | null; start_place: string | null; end_place: string | null; start_range_m: number | null; end_range_m: number | null; outside_temp_avg_c: number | null; notes: string | null; tags: Array<string>; purpose: DrivePurpose | null; event: "drive" };
+export type DriveLink = { id: number; drive_id: number; created_by: number; created_at: string; expires_at: string };
+export type DrivePage = { drives: Array<Drive>; /** Absent on the last page */ next_before?: string };
+export type DrivePurpose = "business" | "private" | "commute";
+export type DriveReading = { timestamp: string; /** m/s */ speed: number | null; /** W, positive when the battery is drawn on */ power: number | null; /** °C */ outside_temp: number | null; /** m */ elevation: number | null; /** Percent */ battery_level: number | null };
+export type Efficiency = { by_temperature: Array<TemperatureBand>; by_speed: Array<SpeedBand> };
+export type ErrorCatalogEntry = { code: string; status: number; description: string };
+export type FleetAnalytics = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; total_vehicles: number; total_drives: number; total_distance_km: number | null; /** Used by drives */ total_energy_wh: number | null; total_charging_sessions: number; /** Null unless exactly one currency is involved */ total_charging_cost: number | null; vehicles: Array<VehicleTotals> };
+export type FleetApiInfo = { base_url: string; client_id: string | null; /** Tesla's regional bases */ regions: Array<string>; public_key_url: string };
+export type FleetEvent = SignalEvent | DriveEvent | ChargeEvent | StateEvent | AlertEvent;
+export type FuelUnit = "litre" | "gallon" | "imperial_gallon";
+export type Gap = { id: number; vehicle_id: number; started_at: string; ended_at: string; distance_m: number; start_battery_level: number | null; end_battery_level: number | null; start_odometer_m: number | null; end_odometer_m: number | null; start_latitude: number | null; start_longitude: number | null; end_latitude: number | null; end_longitude: number | null; start_place: string | null; end_place: string | null };
+export type GasPrice = { /** Per `unit`, in `currency` */ price: number; unit: FuelUnit; currency: string; price_per_litre: number; source: GasPriceSource; /** When the price took effect */ recorded_at: string };
+export type GasPricePoll = { /** Per `unit`, in `currency` */ price: number; unit: FuelUnit; currency: string; price_per_litre: number; source: GasPriceSource; /** When the price took effect */ recorded_at: string; updated_at: string };
+export type GasPriceSource = "eia" | "manual";
+export type GasPriceStatus = { /** Whether EIA is polled on a schedule */ enabled: boolean; source: GasPriceSource; api_key_set: boolean; litres_per_100km: number; /** The last poll that succeeded */ last_poll: string | null; last_error: string | null; current_price: number | null; price_per_litre: number | null; unit: FuelUnit | null; currency: string | null };
+export type GasPriceToggle = { enabled: boolean };
+export type Geofence = { id: number; name: string; latitude: number; longitude: number; /** Metres */ radius: number; /** Where no tariff applies */ cost_per_kwh: number | null; cost_per_minute: number | null; session_fee: number | null; /** Null means the owner's */ currency: string | null; /** The first that applies sets the price per kWh */ tariffs: Array<Tariff> | null };
+export type Group = { id: number; name: string; owner: string | null; vehicle_ids: Array<number>; created_at: string };
+export type Impersonation = { active: boolean; admin: string | null; subject: string | null; expires_at: string | null };
+export type IngestReceipt = { accepted: number; duplicates: number; rejected: Array<RejectedSignal> };
+export type KeyComparison = { response: RegisteredKey; verification: KeyVerification };
+export type KeyPairing = { /** To open on a phone with the owner's Tesla app */ pairing_url: string; key_paired: boolean | null; signing_required: boolean | null; firmware: string | null };
+export type KeyScope = "read" | "write" | "command" | "ingest";
+export type KeyVerification = { remote_key_found: boolean; matches_local: boolean; local_key_configured: boolean };
+export type LinkState = "not_configured" | "not_linked" | "linked" | "link_again";
+export type LinkStatus = { authenticated: boolean; state: LinkState; /** When the access token ends */ expires_at: string | null; scopes: Array<string> | null; missing_scopes: Array<string>; /** The Fleet API of the account's region */ api_base_url: string; /** What to do next */ message: string };
+export type LiveState = { vehicle_id: number; signals: { [key: string]: SignalReading } };
+export type LocationSnapshotsReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Degrees */ latitude: number | null; /** Degrees */ longitude: number | null; /** Degrees */ heading: number | null; /** m/s */ speed: number | null; /** m/s */ speed_mps: number | null };
+export type LogbookTotal = { period_start: string; /** Null for drives that have none */ purpose: DrivePurpose | null; drives: number; duration_s: number; distance_m: number | null; energy_used_wh: number | null };
+export type LoginRedirect = { url: string };
+export type Me = { mode: AuthMode; id: number; subject: string | null; role: Role; /** The admin who is acting in this name */ impersonated_by: string | null; api_key_id: number | null };
+export type MediaReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** MediaPlaybackStatus is Playing */ media_playing: boolean | null; /** The signal MediaPlaybackSource */ media_source: string | null; /** On the car's own scale */ volume: number | null; /** The signal MediaNowPlayingTitle */ title: string | null; /** The signal MediaNowPlayingArtist */ artist: string | null; /** The signal MediaNowPlayingAlbum */ album: string | null; /** The signal MediaNowPlayingStation */ station: string | null };
+export type Message = { message: string };
+export type Migration = { version: number; file: string; applied: boolean };
+export type MigrationStatus = { version: number; dirty: boolean; migrations: Array<Migration> };
+export type MileageStats = { total_distance_km: number | null; total_distance_m: number | null; avg_daily_km: number | null; avg_daily_m: number | null; avg_monthly_km: number | null; avg_monthly_m: number | null; total_drives: number; /** From the first record to the last, both included */ days: number };
+export type MonthlyMileage = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; distance_km: number | null; /** YYYY-MM */ month: string };
+export type MotorReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** °C */ front_motor_temp: number | null; /** °C */ front_motor_temp_c: number | null; /** °C, the highest of DiStatorTempR, DiStatorTempREL, DiStatorTempRER */ rear_motor_temp: number | null; /** °C, the highest of DiStatorTempR, DiStatorTempREL, DiStatorTempRER */ rear_motor_temp_c: number | null; /** W, as DiVBatF times DiMotorCurrentF */ front_motor_power: number | null; /** W, as DiVBatF times DiMotorCurrentF */ front_motor_power_w: number | null; /** W, as DiVBatR times DiMotorCurrentR */ rear_motor_power: number | null; /** W, as DiVBatR times DiMotorCurrentR */ rear_motor_power_w: number | null; /** °C, the highest of DiInverterTF, DiInverterTR, DiInverterTREL, DiInverterTRER */ inverter_temp: number | null; /** °C, the highest of DiInverterTF, DiInverterTR, DiInverterTREL, DiInverterTRER */ inverter_temp_c: number | null };
+export type MqttTest = { ok: boolean; topic: string; error: string | null };
+export type NewDriveLink = { id: number; drive_id: number; created_by: number; created_at: string; expires_at: string; /** Shown only this once */ token: string; /** Where the drive can be read without a login */ path: string };
+export type NotificationAnalytics = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; by_channel: Array<NotificationsOfChannel>; by_event: Array<NotificationsOfEvent>; by_day: Array<NotificationsOfDay> };
+export type NotificationChannel = { id: number; name: string; type: ChannelType; /** Without its secrets. Null when it can no longer be decrypted. */ config: { [key: string]: unknown } | null; /** The names of the secrets that are stored */ secrets_set: Array<string>; enabled: boolean; preferences: ChannelPreferences; created_at: string; updated_at: string };
+export type NotificationLogEntry = { id: number; /** The same on every attempt */ delivery_id: string; channel_id: number; vehicle_id: number | null; alert_id: number | null; event: string; severity: string; title: string; message: string; status: DeliveryStatus; attempts: number; /** Why the last attempt failed */ error: string | null; created_at: string; next_attempt_at: string | null; sent_at: string | null };
+export type NotificationSchedule = { id: number; name: string; cron: string; enabled: boolean; channel_ids: Array<number> | null; vehicle_ids: Array<number> | null; timezone: string; next_run_at: string | null; last_run_at: string | null; created_at: string };
+export type NotificationStats = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null };
+export type NotificationsOfChannel = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; channel_id: number };
+export type NotificationsOfDay = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; date: string };
+export type NotificationsOfEvent = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; event: string };
+export type OriginalCapacitySource = "user" | "first_charges";
+export type PartnerKeyStatus = { configured: boolean; /** PEM */ public_key: string | null; /** SHA-256 of the key in DER */ fingerprint: string | null; /** Where Tesla fetches it */ public_key_url: string; /** For the command proxy. Null when this server does not hold it */ private_key_file: string | null };
+export type PayloadEncoding = "utf8" | "base64";
+export type PetrolSaving = { currency: string; drives: number; distance_m: number; petrol_cost: number; electricity_cost: number; saved: number };
+export type PetrolSavings = { litres_per_100km: number; drives: number; /** With an unknown figure, or prices in two currencies */ uncompared_drives: number; /** Null unless exactly one currency is involved */ saved: number | null; currency: string | null; savings: Array<PetrolSaving> };
+export type PlaceCredit = { text: string; url: string };
+export type PollMode = "driving" | "charging" | "awake" | "settling" | "asleep" | "offline" | "streaming" | "paused";
+export type PollingStatus = { /** False when polling is switched off or vendor calls are suspended */ running: boolean; /** How many times longer the budget makes each interval */ slowdown: number; /** The fleet needs much more than the monthly budget allows */ outgrown_budget: boolean; vehicles: Array<VehiclePolling> };
+export type Position = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; latitude: number; longitude: number; speed_mps: number | null; /** Positive when the battery is drawn on */ power_w: number | null; /** Degrees clockwise from north */ heading: number | null; elevation_m: number | null; odometer_m: number | null; ideal_range_m: number | null; rated_range_m: number | null; battery_level: number | null; inside_temp_c: number | null; outside_temp_c: number | null; fan_status: number | null; is_climate_on: boolean | null };
+export type QueuedCommand = { command: string; status: QueuedCommandStatus; error: string | null };
+export type QueuedCommandStatus = "pending" | "sending" | "succeeded" | "failed" | "unknown" | "expired" | "suspended" | "capped" | "cancelled";
+export type QuietHours = { enabled: boolean; start: string | null; end: string | null; /** From your settings */ timezone: string; /** Null unless it is quiet now */ held_until: string | null };
+export type RegisteredKey = { /** PEM */ public_key: string | null };
+export type RejectedSignal = { index: number; reason: string };
+export type Role = "admin" | "member" | "viewer";
+export type RoleMatrix = { roles: Array<RolePermissions>; users: Array<User> };
+export type RolePermissions = { role: Role; permissions: Array<string> };
+export type SafetyReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal ForwardCollisionWarning */ forward_collision_warning: string | null; /** AutomaticEmergencyBrakingOff is not true */ automatic_emergency_braking: boolean | null; /** The signal BlindSpotCollisionWarningChime */ blind_spot_warning: boolean | null; /** The signal LaneDepartureAvoidance */ lane_departure_warning: string | null; /** The signal SpeedLimitWarning */ speed_limit_warning: string | null };
+export type SecurityReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal Locked */ locked: boolean | null; /** SentryMode is not Off */ sentry_mode: boolean | null; /** The signal SentryMode */ sentry_state: string | null; /** The signal ValetModeEnabled */ valet_mode: boolean | null; /** What is set in DoorState */ open_doors: Array<string> | null; /** The signal FdWindow */ front_driver_window: string | null; /** The signal FpWindow */ front_passenger_window: string | null; /** The signal RdWindow */ rear_driver_window: string | null; /** The signal RpWindow */ rear_passenger_window: string | null };
+export type SettingPresence = { name: string; /** A default counts */ set: boolean };
+export type Settings = { timezone: string; currency: string; units: UnitSystem; /** Per kWh, in `currency` */ electricity_price: number | null; /** For the whole install; admins change it */ monthly_budget_usd: number; /** Changed only by `POST /settings/suspend-api` */ api_suspended: boolean; [key: string]: unknown };
+export type Share = { id: number; vehicle_id: number | null; group_id: number | null; subject: string; level: ShareLevel; created_at: string };
+export type ShareLevel = "viewer" | "driver";
+export type SharedDrive = { date: string; distance_m: number | null; duration_s: number | null; max_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; route: Array<SharedPoint> };
+export type SharedDrivePayload = { payload_version: number; drive: SharedDrive };
+export type SharedPoint = { latitude: number; longitude: number; /** Since the first point shown */ elapsed_s: number; speed_mps: number | null; power_w: number | null; elevation_m: number | null };
+export type SignalDefinition = { name: string; type: string; /** The SI unit in which it is stored and served */ unit: string | null; group: string; /** An enum's spellings */ values: Array<string> | null };
+export type SignalEvent = { event: "signal"; vehicle_id: number; field: string; value: unknown; ts: string };
+export type SignalReading = { ts: string; value: unknown };
+export type SoftwareUpdate = { /** The start in microseconds */ id: number; vehicle_id: number; version: string; previous_version: string | null; status: SoftwareUpdateStatus; /** When the car first named this version */ started_at: string; /** When it first ran it. Null for the version it came with */ completed_at: string | null };
+export type SoftwareUpdateStatus = "available" | "installed" | "skipped";
+export type SpeedBand = { from_mps: number; to_mps: number; drive_count: number; distance_m: number; energy_used_wh: number; efficiency_wh_per_m: number; projected_range_m: number | null };
+export type StateEvent = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; state: VehicleState; event: "state" };
+export type StatePeriod = { vehicle_id: number; state: VehicleState; start_time: string; end_time: string; /** The vehicle is still in this state */ ongoing: boolean; duration_minutes: number; duration_s: number };
+export type StateSummary = { driving_minutes: number; charging_minutes: number; sleeping_minutes: number; idle_minutes: number; offline_minutes: number; driving_s: number; charging_s: number; sleeping_s: number; idle_s: number; offline_s: number };
+export type StreamDefaults = { fields: unknown; estimate: StreamEstimate };
+export type StreamError = { vin: string; name: string | null; error: string | null; error_name: string | null; created_at: string | null };
+export type StreamEstimate = { signals_per_month: number; usd_per_month: number };
+export type StreamState = "off" | "pending" | "active" | "skipped" | "failed" | "dropped";
+export type StreamStatus = { vehicle_id: number; vin: string; /** The group whose configuration it follows */ group_id: number | null; state: StreamState; /** What is wrong, and what to do */ message: string | null; checked_at: string | null; /** The rule of each field, by name */ fields: unknown; estimate: StreamEstimate | null };
+export type SudoToken = { /** Send it as `X-Sudo-Token` */ sudo_token: string; expires_at: string };
+export type SyncResult = { message: string; count: number };
+export type SystemComponent = { name: string; healthy: boolean };
+export type SystemCondition = "ok" | "degraded";
+export type SystemHealth = { status: SystemCondition; components: Array<SystemComponent> };
+export type SystemStatus = { status: SystemCondition; uptime_seconds: number; database: SystemCondition; /** The caller's link. Tesla is not called */ tesla_api: LinkState };
+export type SystemVersion = { version: string; /** The setting BUILD_COMMIT */ commit: string | null; /** The setting BUILD_DATE */ build_date: string | null; node_version: string };
+export type SystemWorker = { name: string; healthy: boolean; interval_s: number; runs: number; failures: number; last_run_at: string | null; last_error: string | null };
+export type TableStats = { name: string; /** With indexes */ size_bytes: number; /** The planner's estimate. Null until the table is analysed */ estimated_rows: number | null };
+export type Tariff = { cost_per_kwh: number; /** HH:MM, inclusive; 00:00 if absent */ start_time?: string | null; /** HH:MM, exclusive; before `start_time`, it is on the next day */ end_time?: string | null; /** 1 is Monday */ weekdays?: Array<number> | null; /** The first day */ valid_from?: string | null; /** The last day */ valid_to?: string | null };
+export type TelemetryStatus = { /** Whether the MQTT link is up. HTTP ingest always is */ enabled: boolean; /** Signals that this replica has stored since it started */ total_records: number; /** The car's time on the newest signal in the log */ last_ingested_at: string | null };
+export type TemperatureBand = { from_c: number; to_c: number; drive_count: number; distance_m: number; energy_used_wh: number; efficiency_wh_per_m: number; projected_range_m: number | null };
+export type TirePressureReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Pa */ front_left: number | null; /** Pa */ front_left_pa: number | null; /** Pa */ front_right: number | null; /** Pa */ front_right_pa: number | null; /** Pa */ rear_left: number | null; /** Pa */ rear_left_pa: number | null; /** Pa */ rear_right: number | null; /** Pa */ rear_right_pa: number | null; /** What is set in TpmsSoftWarnings */ soft_warnings: Array<string> | null; /** What is set in TpmsHardWarnings */ hard_warnings: Array<string> | null };
+export type TireTrend = { tire: TrendTire; /** The last reading used, as it would be at 20 °C */ corrected_pressure_pa: number | null; loss_pa_per_day: number | null; /** Null with too few readings */ leaking: boolean | null; reading_count: number };
+export type TotpSecret = { /** Base32 */ secret: string; /** For an authenticator app, usually as a QR code */ otpauth_url: string };
+export type TotpStatus = { enrolled: boolean; /** A secret was issued and awaits its first code */ pending: boolean; verified_at: string | null; backup_codes_remaining: number };
+export type TrendTire = "front_left" | "front_right" | "rear_left" | "rear_right";
+export type Trip = { drive_count: number; charge_count: number; energy_added_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null for an automatic trip */ id: number | null; vehicle_id: number; kind: TripKind; name: string | null; started_at: string; /** Null while its last drive goes on */ ended_at: string | null; total_distance_m: number | null; /** Time spent driving */ total_duration_s: number; /** Used by its drives */ total_energy_wh: number | null; /** Null unless exactly one currency is involved */ total_cost: number | null };
+export type TripKind = "automatic" | "saved";
+export type UnitSystem = "metric" | "imperial";
+export type User = { id: number; subject: string; role: Role; created_at: string; last_seen_at: string | null };
+export type UserPreferencesReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The signal SettingDistanceUnit */ gui_distance_units: string | null; /** The signal SettingTemperatureUnit */ gui_temperature_units: string | null; /** The signal SettingChargeUnit */ gui_charge_rate_units: string | null; /** The signal SettingTirePressureUnit */ gui_tire_pressure_units: string | null; /** The signal Setting24HourTime */ gui_24_hour_time: boolean | null; /** Always null: no signal carries it */ gui_range_display: string | null };
+export type VampireDrain = { vehicle_id: number; start_time: string; end_time: string; duration_s: number; duration_hours: number; start_battery_level: number | null; end_battery_level: number | null; range_lost_m: number | null; /** Null when the pack cooled, or no gauge was heard */ energy_lost_wh: number | null; energy_source: DrainEnergySource | null; drain_rate_w: number | null; sentry_on_s: number | null; climate_on_s: number | null };
+export type VampireDrainStats = { total_events: number; total_energy_lost_wh: number | null; avg_drain_rate_w: number | null; worst_drain_wh: number | null; /** Over the events with Sentry on for more than half the time */ sentry_drain_rate_w: number | null; /** Over the events with the climate on for more than half the time */ climate_drain_rate_w: number | null; /** Over the events in which neither was seen on */ idle_drain_rate_w: number | null };
+export type Vehicle = { id: number; /** Tesla's id, as text because it can exceed 2^53 */ vehicle_id: string | null; vin: string; display_name: string | null; model: string | null; trim_badging: string | null; exterior_color: string | null; wheel_type: string | null; software_version: string | null; /** `online` is awake at the last sync, with no signal since */ state: CurrentVehicleState | null; /** At the last sync it was in the account, and not in service */ healthy: boolean | null; /** Percent */ battery_level: number | null; range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; /** The time of its newest signal */ last_seen_at: string | null; created_at: string; updated_at: string };
+export type VehicleApiUsage = { vehicle_id: number; signals: number; commands: number; data_requests: number; wakes: number; estimated_usd: number };
+export type VehicleConfigReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The signal CarType */ car_type: string | null; /** The signal Trim */ trim_badging: string | null; /** The signal ExteriorColor */ exterior_color: string | null; /** The signal WheelType */ wheel_type: string | null; /** The signal RoofColor */ roof_color: string | null; /** The signal ChargePort */ charge_port_type: string | null; /** The signal RightHandDrive */ right_hand_drive: boolean | null; /** Always null: no signal carries it */ spoiler_type: string | null; /** Always null: no signal carries it */ plg: boolean | null };
+export type VehicleEnergy = { /** Net of regeneration */ total_energy_used_wh: number | null; total_energy_regen_wh: number | null; efficiency_wh_per_m: number | null; total_distance_m: number | null; drive_count: number };
+export type VehicleOwner = { vehicle_id: number; vin: string; owner: string | null };
+export type VehiclePolling = { vehicle_id: number; mode: PollMode; reason: string; /** Null when no data call is planned */ next_poll_at: string | null; /** The latest data call since the car last woke */ last_poll_at: string | null; last_streamed_at: string | null; last_error: string | null };
+export type VehicleState = "driving" | "charging" | "parked" | "asleep" | "offline";
+export type VehicleTotals = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; vehicle_id: number };
+export type VendorConnectivity = { url: string; reachable: boolean | null; status_code: number | null; latency_ms: number | null; error: string | null };
+export type VendorRegion = { region: string | null; fleet_api_base_url: string | null };
+export type VendorRegionAnswer = { response: VendorRegion };
+export type VendorTokenInfo = { valid: boolean; expires_at: string | null; scopes: Array<string> | null };
+export type VisitedLocation = { /** Null far from any town */ name: string | null; geofence_id: number | null; /** Of the last visit */ latitude: number; longitude: number; /** Drives that ended here */ visit_count: number; last_visited: string };
+
+export interface Procedures {
+  /** List vehicles. GET /vehicles */ 
+  'vehicles.list': { type: 'query'; input: { group_id?: number; /** Without it, every vehicle */ limit?: number; offset?: number }; output: Array<Vehicle> };
+  /** Get a vehicle. GET /vehicles/{vehicle_id} */ 
+  'vehicles.get': { type: 'query'; input: { vehicle_id: number }; output: Vehicle };
+  /** Delete a vehicle and all its data. DELETE /vehicles/{vehicle_id} */ 
+  'vehicles.delete': { type: 'mutation'; input: { vehicle_id: number }; output: Message };
+  /** List a vehicle's positions, newest first. GET /vehicles/{vehicle_id}/positions */ 
+  'vehicles.positions': { type: 'query'; input: { vehicle_id: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<Position> };
+  /** Go to Tesla's login page to link an account. GET /auth/login */ 
+  'auth.login': { type: 'query'; input: Record<string, never>; output: LoginRedirect };
+  /** Finish linking an account. GET /auth/callback */ 
+  'auth.callback': { type: 'query'; input: { code?: string; state?: string; error?: string }; output: Message };
+  /** Get the state of your link. GET /auth/status */ 
+  'auth.status': { type: 'query'; input: Record<string, never>; output: LinkStatus };
+  /** Renew your tokens now. POST /auth/refresh */ 
+  'auth.refresh': { type: 'mutation'; input: Record<string, never>; output: Message };
+  /** Delete your tokens. POST /auth/disconnect */ 
+  'auth.disconnect': { type: 'mutation'; input: Record<string, never>; output: Disconnection };
+  /** Fetch the vehicles of your Tesla account. POST /vehicles/sync */ 
+  'linkedVehicles.sync': { type: 'mutation'; input: Record<string, never>; output: SyncResult };
+  /** Ask Tesla for a vehicle's state. GET /vehicles/{vehicle_id}/state */ 
+  'linkedVehicles.state': { type: 'query'; input: { vehicle_id: number }; output: { [key: string]: unknown } };
+  /** Wake a vehicle. POST /vehicles/{vehicle_id}/wake */ 
+  'linkedVehicles.wake': { type: 'mutation'; input: { vehicle_id: number }; output: Message };
+  /** Show the Fleet API settings. GET /devtools/fleet-api-info */ 
+  'partner.info': { type: 'query'; input: Record<string, never>; output: FleetApiInfo };
+  /** Check that the Fleet API answers. GET /devtools/test-connectivity */ 
+  'partner.testConnectivity': { type: 'query'; input: Record<string, never>; output: VendorConnectivity };
+  /** Ask Tesla for your account's region. GET /devtools/user/region */ 
+  'partner.region': { type: 'query'; input: Record<string, never>; output: VendorRegionAnswer };
+  /** Describe your Tesla token. GET /devtools/token-info */ 
+  'partner.tokenInfo': { type: 'query'; input: Record<string, never>; output: VendorTokenInfo };
+  /** Show the application's public key. GET /devtools/public-key-status */ 
+  'partner.keyStatus': { type: 'query'; input: Record<string, never>; output: PartnerKeyStatus };
+  /** Make the application's key pair. POST /devtools/generate-keypair */ 
+  'partner.generateKey': { type: 'mutation'; input: { /** Replace the key. Every car must pair again */ overwrite?: boolean }; output: PartnerKeyStatus };
+  /** Register the application with Tesla in one region. POST /devtools/register-partner */ 
+  'partner.register': { type: 'mutation'; input: { domain: string; /** Default: the region of VENDOR_API_BASE_URL */ region?: "na" | "eu" | "cn" }; output: unknown };
+  /** Compare the key that Tesla holds with the local one. GET /devtools/partner-public-key */ 
+  'partner.registeredKey': { type: 'query'; input: { /** Default: the registered one */ domain?: string; /** Default: the region of VENDOR_API_BASE_URL */ region?: "na" | "eu" | "cn" }; output: KeyComparison };
+  /** Get the link that adds the key to a car, and whether the car has it. POST /devtools/pair-vehicle-key */ 
+  'partner.pair': { type: 'mutation'; input: { vehicle_id?: number; domain?: string }; output: KeyPairing };
+  /** Show the fields that are streamed by default, and their cost. GET /devtools/fleet-telemetry-defaults */ 
+  'streaming.defaults': { type: 'query'; input: Record<string, never>; output: StreamDefaults };
+  /** List each vehicle's telemetry configuration. GET /devtools/fleet-telemetry-config */ 
+  'streaming.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: Array<StreamStatus> };
+  /** Tell a vehicle, or every member of a group, to stream. POST /devtools/fleet-telemetry-subscribe */ 
+  'streaming.subscribe': { type: 'mutation'; input: { vehicle_id?: number; group_id?: number; /** In place of the defaults */ fields?: Array<{ field: string; interval_seconds: number; /** In Tesla's unit for the field */ minimum_delta?: number; resend_interval_seconds?: number }> }; output: Array<StreamStatus> };
+  /** Delete the telemetry configuration of a vehicle or a group. DELETE /devtools/fleet-telemetry-config */ 
+  'streaming.delete': { type: 'mutation'; input: { vehicle_id?: number; group_id?: number }; output: Message };
+  /** List the errors that your cars met while streaming. GET /vendor/fleet-telemetry/errors */ 
+  'streamErrors.list': { type: 'query'; input: Record<string, never>; output: Array<StreamError> };
+  /** List the VINs that report streaming errors. GET /vendor/fleet-telemetry/error-vins */ 
+  'streamErrors.vins': { type: 'query'; input: Record<string, never>; output: Array<string> };
+  /** Check the chain from the settings to a streaming car, and name the next step. GET /devtools/doctor */ 
+  'doctor.run': { type: 'query'; input: Record<string, never>; output: Diagnosis };
+  /** Show when each linked vehicle is polled next, and why. GET /polling/status */ 
+  'polling.status': { type: 'query'; input: { vehicle_id?: number }; output: PollingStatus };
+  /** List the commands and their parameters. GET /commands */ 
+  'commands.list': { type: 'query'; input: Record<string, never>; output: Array<CommandInfo> };
+  /** Send a command to a vehicle. POST /vehicles/{vehicle_id}/command */ 
+  'commands.send': { type: 'mutation'; input: { /** An id or a VIN */ vehicle_id: number | string; /** A name from `GET /commands` */ command: string; params?: { [key: string]: unknown } | null; /** Wake a sleeping car and wait for it first */ wake?: boolean; /** In place of the `Idempotency-Key` header */ idempotency_key?: string }; output: CommandReply };
+  /** List the commands that were sent, newest first. GET /commands/history */ 
+  'commands.history': { type: 'query'; input: { vehicle_id?: number; group_id?: number; command?: string; status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown"); limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<CommandRecord> };
+  /** List a vehicle's commands, newest first. GET /vehicles/{vehicle_id}/commands */ 
+  'commands.ofVehicle': { type: 'query'; input: { vehicle_id: number; command?: string; status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown"); limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<CommandRecord> };
+  /** List drives, newest first. GET /drives */ 
+  'drives.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Only drives with this tag */ tag?: string; purpose?: ("business" | "private" | "commute"); /** Only drives with, or without, a purpose */ classified?: boolean }; output: Array<Drive> };
+  /** Page through a vehicle's drives by time. GET /vehicles/{vehicle_id}/drives */ 
+  'drives.page': { type: 'query'; input: { vehicle_id: number; limit?: number; /** The `next_before` of the previous page */ before?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Only drives with this tag */ tag?: string; purpose?: ("business" | "private" | "commute"); /** Only drives with, or without, a purpose */ classified?: boolean }; output: DrivePage };
+  /** Get a drive. GET /drives/{drive_id} */ 
+  'drives.get': { type: 'query'; input: { drive_id: number }; output: Drive };
+  /** Get a drive's route, from start to end. GET /drives/{drive_id}/positions */ 
+  'drives.positions': { type: 'query'; input: { drive_id: number; /** Thin to this many, keeping the extremes */ points?: number }; output: Array<Position> };
+  /** Get a drive's readings, from start to end. GET /drives/{drive_id}/telemetry */ 
+  'drives.telemetry': { type: 'query'; input: { drive_id: number; /** Thin to this many, keeping the extremes */ points?: number }; output: Array<DriveReading> };
+  /** List the distance that a vehicle covered unseen. GET /vehicles/{vehicle_id}/gaps */ 
+  'drives.gaps': { type: 'query'; input: { vehicle_id: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<Gap> };
+  /** Replace a drive's notes, tags and purpose. PUT /drives/{drive_id} */ 
+  'logbook.replace': { type: 'mutation'; input: { drive_id: number; notes?: string | null; tags?: Array<string> | null; purpose?: ("business" | "private" | "commute") | null }; output: Drive };
+  /** Change a drive's notes, tags or purpose. PATCH /drives/{drive_id} */ 
+  'logbook.update': { type: 'mutation'; input: { drive_id: number; notes?: string | null; tags?: Array<string> | null; purpose?: ("business" | "private" | "commute") | null }; output: Drive };
+  /** Total the drives by period and purpose, newest first. GET /logbook/totals */ 
+  'logbook.totals': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Only drives with this tag */ tag?: string; purpose?: ("business" | "private" | "commute"); /** Only drives with, or without, a purpose */ classified?: boolean; period?: ("day" | "week" | "month" | "year") }; output: Array<LogbookTotal> };
+  /** Make a link to a drive that needs no login. POST /drives/{drive_id}/share */ 
+  'driveLinks.create': { type: 'mutation'; input: { drive_id: number; expires_in_days?: number }; output: NewDriveLink };
+  /** List a drive's links, newest first. GET /drives/{drive_id}/shares */ 
+  'driveLinks.list': { type: 'query'; input: { drive_id: number; limit?: number; offset?: number }; output: Array<DriveLink> };
+  /** Revoke a link by its token. DELETE /shares/{token} */ 
+  'driveLinks.revoke': { type: 'mutation'; input: { token: string }; output: Message };
+  /** Revoke a link by its id. DELETE /drives/{drive_id}/shares/{share_id} */ 
+  'driveLinks.revokeById': { type: 'mutation'; input: { drive_id: number; share_id: number }; output: Message };
+  /** Read a shared drive. GET /share/{token} */ 
+  'driveLinks.open': { type: 'query'; input: { token: string }; output: SharedDrivePayload };
+  /** List what was lost while parked, newest first. GET /vampire-drain */ 
+  'vampireDrain.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Leave out shorter stays */ min_hours?: number; limit?: number; offset?: number }; output: Array<VampireDrain> };
+  /** Total what was lost while parked. GET /vampire-drain/stats */ 
+  'vampireDrain.stats': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Leave out shorter stays */ min_hours?: number }; output: VampireDrainStats };
+  /** Total the driving and charging of the fleet, and of each vehicle. GET /analytics/fleet */ 
+  'analytics.fleet': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: FleetAnalytics };
+  /** Total distance, energy and charging cost by day. GET /mileage/daily */ 
+  'mileage.daily': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<DailyMileage> };
+  /** Total distance, energy and charging cost by month. GET /mileage/monthly */ 
+  'mileage.monthly': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<MonthlyMileage> };
+  /** Get the total and average distance. GET /mileage/stats */ 
+  'mileage.stats': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: MileageStats };
+  /** List states, oldest first, cut to the period. GET /states/timeline */ 
+  'states.timeline': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; limit?: number; offset?: number }; output: Array<StatePeriod> };
+  /** List the states of one day. GET /states/daily */ 
+  'states.daily': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** By default today */ date?: string; /** Where days begin. By default the user's setting */ timezone?: string; limit?: number; offset?: number }; output: Array<StatePeriod> };
+  /** Total the time spent in each state. GET /states/summary */ 
+  'states.summary': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: StateSummary };
+  /** List automatic and saved trips, newest first. GET /trips */ 
+  'trips.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; kind?: ("automatic" | "saved"); limit?: number; offset?: number }; output: Array<Trip> };
+  /** Get a saved trip. GET /trips/{trip_id} */ 
+  'trips.get': { type: 'query'; input: { trip_id: number }; output: Trip };
+  /** Save a date range as a trip. POST /trips */ 
+  'trips.create': { type: 'mutation'; input: { vehicle_id: number; name: string; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Trip };
+  /** Rename a saved trip or change its dates. PATCH /trips/{trip_id} */ 
+  'trips.update': { type: 'mutation'; input: { trip_id: number; name?: string; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Trip };
+  /** Delete a saved trip, keeping its drives and charges. DELETE /trips/{trip_id} */ 
+  'trips.delete': { type: 'mutation'; input: { trip_id: number }; output: Message };
+  /** List charging sessions, newest first. GET /charging */ 
+  'charging.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<ChargingSession> };
+  /** Get a charging session. GET /charging/{session_id} */ 
+  'charging.get': { type: 'query'; input: { session_id: number }; output: ChargingSession };
+  /** Get a charging session's curve, from start to end. GET /charging/{session_id}/telemetry */ 
+  'charging.telemetry': { type: 'query'; input: { session_id: number; /** Thin to this many, keeping the extremes */ points?: number }; output: Array<ChargingReading> };
+  /** Set or clear the cost of a charging session. PUT /charging/{session_id} */ 
+  'costs.set': { type: 'mutation'; input: { session_id: number; /** Null goes back to the billed or computed cost */ cost: number | null; /** If absent, the charge's own, or else the owner's */ currency?: string | null }; output: ChargingSession };
+  /** Change the cost of a charging session. PATCH /charging/{session_id} */ 
+  'costs.patch': { type: 'mutation'; input: { session_id: number; /** Null goes back to the billed or computed cost */ cost: number | null; /** If absent, the charge's own, or else the owner's */ currency?: string | null }; output: ChargingSession };
+  /** Fetch what Tesla billed for a vehicle's charges. POST /vehicles/{vehicle_id}/charging-history/sync */ 
+  'costs.fetchBills': { type: 'mutation'; input: { vehicle_id: number }; output: BillSync };
+  /** Total a vehicle's driving energy. GET /vehicles/{vehicle_id}/energy */ 
+  'battery.energy': { type: 'query'; input: { vehicle_id: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: VehicleEnergy };
+  /** Estimate a battery's capacity, health and range. GET /vehicles/{vehicle_id}/battery */ 
+  'battery.report': { type: 'query'; input: { vehicle_id: number }; output: BatteryReport };
+  /** Set a battery's capacity when new. PUT /vehicles/{vehicle_id}/battery */ 
+  'battery.setOriginal': { type: 'mutation'; input: { vehicle_id: number; /** Null returns to the measured figure */ original_capacity_wh: number | null }; output: BatteryReport };
+  /** List a battery's capacity by month, newest first. GET /vehicles/{vehicle_id}/battery/history */ 
+  'battery.history': { type: 'query'; input: { vehicle_id: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<CapacityMonth> };
+  /** Break consumption down by temperature and speed. GET /vehicles/{vehicle_id}/efficiency */ 
+  'battery.efficiency': { type: 'query'; input: { vehicle_id: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Efficiency };
+  /** Total the energy lost between the grid and the battery. GET /vehicles/{vehicle_id}/charging-losses */ 
+  'battery.losses': { type: 'query'; input: { vehicle_id: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: ChargingLosses };
+  /** Get power by battery level over the latest charges. GET /vehicles/{vehicle_id}/charging-curve */ 
+  'battery.curve': { type: 'query'; input: { vehicle_id: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; charger_type?: "ac" | "dc" }; output: Array<ChargingCurvePoint> };
+  /** Get one charge's power by battery level. GET /charging/{session_id}/curve */ 
+  'battery.sessionCurve': { type: 'query'; input: { session_id: number }; output: Array<ChargingCurvePoint> };
+  /** Look for a slow leak in each tyre. GET /vehicles/{vehicle_id}/tire-leaks */ 
+  'battery.tireLeaks': { type: 'query'; input: { vehicle_id: number; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string }; output: Array<TireTrend> };
+  /** List the known signals. GET /signals */ 
+  'signals.catalogue': { type: 'query'; input: Record<string, never>; output: Array<SignalDefinition> };
+  /** Get the newest value of each of a vehicle's signals. GET /vehicles/{vehicle_id}/live */ 
+  'signals.live': { type: 'query'; input: { vehicle_id: number }; output: LiveState };
+  /** Get one signal's history, newest first. GET /vehicles/{vehicle_id}/signals/{field} */ 
+  'signals.history': { type: 'query'; input: { vehicle_id: number; field: string; limit?: number; /** Thin to this many, keeping the extremes */ points?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<SignalReading> };
+  /** Store signals. POST /telemetry/ingest */ 
+  'telemetry.ingest': { type: 'mutation'; input: { signals: Array<unknown> }; output: IngestReceipt };
+  /** List the messages that could not be decoded, newest first. GET /telemetry/dead-letters */ 
+  'telemetry.deadLetters': { type: 'query'; input: { vin?: string; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<DeadLetter> };
+  /** Follow signals, drives, charges, states and your alerts as they happen. GET /events */ 
+  'events.stream': { type: 'subscription'; input: { /** Without it, every vehicle */ vehicle_id?: number; group_id?: number; /** Without it, every signal */ fields?: Array<string> }; output: FleetEvent };
+  /** Follow signals as they arrive. GET /events/signals */ 
+  'events.signals': { type: 'subscription'; input: { /** Without it, every vehicle */ vehicle_id?: number; group_id?: number; /** Without it, every signal */ fields?: Array<string> }; output: SignalEvent };
+  /** Tell who is calling. GET /me */ 
+  'users.me': { type: 'query'; input: Record<string, never>; output: Me };
+  /** List users. GET /admin/users */ 
+  'users.list': { type: 'query'; input: Record<string, never>; output: Array<User> };
+  /** Add a user before their first sign-in. POST /admin/users */ 
+  'users.create': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; role?: ("admin" | "member" | "viewer") }; output: User };
+  /** Change a user's role. PUT /admin/users/{user_id} */ 
+  'users.setRole': { type: 'mutation'; input: { user_id: number; role: ("admin" | "member" | "viewer") }; output: User };
+  /** Remove a user. DELETE /admin/users/{user_id} */ 
+  'users.delete': { type: 'mutation'; input: { user_id: number }; output: Message };
+  /** List what each role may do, and who has it. GET /admin/rbac/matrix */ 
+  'users.matrix': { type: 'query'; input: Record<string, never>; output: RoleMatrix };
+  /** Change several roles, all or none. PUT /admin/rbac/matrix */ 
+  'users.assignRoles': { type: 'mutation'; input: { users: Array<({ id: number; role: ("admin" | "member" | "viewer") })> }; output: RoleMatrix };
+  /** Tell whether an admin is acting as another user. GET /admin/impersonate */ 
+  'impersonation.status': { type: 'query'; input: Record<string, never>; output: Impersonation };
+  /** Act as another user for a while. POST /admin/impersonate */ 
+  'impersonation.start': { type: 'mutation'; input: { user_id?: number; /** The name that the login proxy sends */ subject?: string; duration_s?: number; reason?: string }; output: Impersonation };
+  /** Be yourself again. POST /admin/impersonate/end */ 
+  'impersonation.end': { type: 'mutation'; input: Record<string, never>; output: Message };
+  /** List who owns each vehicle. GET /admin/vehicles */ 
+  'owners.list': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<VehicleOwner> };
+  /** Give a vehicle, with its history, to a user. PUT /admin/vehicles/{vehicle_id}/owner */ 
+  'owners.set': { type: 'mutation'; input: { vehicle_id: number; subject: string | null }; output: Message };
+  /** List your groups and those shared with you. GET /groups */ 
+  'groups.list': { type: 'query'; input: Record<string, never>; output: Array<Group> };
+  /** Get a group. GET /groups/{group_id} */ 
+  'groups.get': { type: 'query'; input: { group_id: number }; output: Group };
+  /** Group vehicles that you own. POST /groups */ 
+  'groups.create': { type: 'mutation'; input: { name: string; vehicle_ids?: Array<number> }; output: Group };
+  /** Rename a group or replace its vehicles. PUT /groups/{group_id} */ 
+  'groups.update': { type: 'mutation'; input: { group_id: number; name?: string; vehicle_ids?: Array<number> }; output: Group };
+  /** Add vehicles to a group. POST /groups/{group_id}/vehicles */ 
+  'groups.addVehicles': { type: 'mutation'; input: { group_id: number; vehicle_ids: Array<number> }; output: Group };
+  /** Take a vehicle out of a group. DELETE /groups/{group_id}/vehicles/{vehicle_id} */ 
+  'groups.removeVehicle': { type: 'mutation'; input: { group_id: number; vehicle_id: number }; output: Message };
+  /** Delete a group, with its shares but not its vehicles. DELETE /groups/{group_id} */ 
+  'groups.delete': { type: 'mutation'; input: { group_id: number }; output: Message };
+  /** List who a vehicle is shared with. GET /vehicles/{vehicle_id}/shares */ 
+  'shares.ofVehicle': { type: 'query'; input: { vehicle_id: number }; output: Array<Share> };
+  /** Share a vehicle, or change the level of a share. POST /vehicles/{vehicle_id}/shares */ 
+  'shares.shareVehicle': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); vehicle_id: number }; output: Share };
+  /** Withdraw the share of a vehicle. DELETE /vehicles/{vehicle_id}/shares/{share_id} */ 
+  'shares.withdrawVehicle': { type: 'mutation'; input: { vehicle_id: number; share_id: number }; output: Message };
+  /** List who a group is shared with. GET /groups/{group_id}/shares */ 
+  'shares.ofGroup': { type: 'query'; input: { group_id: number }; output: Array<Share> };
+  /** Share every vehicle that is, or will be, in a group. POST /groups/{group_id}/shares */ 
+  'shares.shareGroup': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); group_id: number }; output: Share };
+  /** Withdraw the share of a group. DELETE /groups/{group_id}/shares/{share_id} */ 
+  'shares.withdrawGroup': { type: 'mutation'; input: { group_id: number; share_id: number }; output: Message };
+  /** List changes and refusals, newest first. GET /system/audit */ 
+  'audit.list': { type: 'query'; input: { /** Matches the actor or the impersonator */ actor?: string; /** A procedure (`groups.create`) or a family (`groups`) */ action?: string; outcome?: ("succeeded" | "failed" | "refused"); vehicle_id?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; limit?: number; offset?: number }; output: Array<AuditEntry> };
+  /** List your API keys, newest first. GET /api-keys */ 
+  'apiKeys.list': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<ApiKey> };
+  /** Create an API key. POST /api-keys */ 
+  'apiKeys.create': { type: 'mutation'; input: { name: string; /** No scope implies another */ scopes?: Array<("read" | "write" | "command" | "ingest")>; /** Without it, all your vehicles */ vehicle_ids?: Array<number>; /** Without it, the key does not expire */ expires_at?: string | null }; output: CreatedApiKey };
+  /** Revoke an API key. POST /api-keys/{api_key_id}/revoke */ 
+  'apiKeys.revoke': { type: 'mutation'; input: { api_key_id: number }; output: ApiKey };
+  /** Delete an API key. DELETE /api-keys/{api_key_id} */ 
+  'apiKeys.delete': { type: 'mutation'; input: { api_key_id: number }; output: Message };
+  /** Get your settings. GET /settings */ 
+  'settings.get': { type: 'query'; input: Record<string, never>; output: Settings };
+  /** Change your settings. PUT /settings */ 
+  'settings.update': { type: 'mutation'; input: { timezone?: string; currency?: string; units?: ("metric" | "imperial"); /** Per kWh, in `currency` */ electricity_price?: number | null; /** For the whole install; admins change it */ monthly_budget_usd?: number; [key: string]: unknown }; output: Message };
+  /** Suspend or resume calls to the vendor. POST /settings/suspend-api */ 
+  'settings.suspendApi': { type: 'mutation'; input: { /** Without it, the switch flips */ suspended?: boolean }; output: ApiSuspension };
+  /** Get this month's use of the vendor's API, with its cost and a forecast. GET /system/api-usage */ 
+  'apiUsage.get': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: ApiUsage };
+  /** List use and cost over time, oldest first. GET /system/api-usage/history */ 
+  'apiUsage.history': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** Inclusive. Default: 30 days before `end` */ start?: string; /** Exclusive. Default: now */ end?: string; bucket?: ("hour" | "day" | "week" | "month"); /** Default: the one in your settings */ timezone?: string }; output: Array<ApiUsageBucket> };
+  /** List calls to the vendor, newest first. GET /api-logs */ 
+  'apiLogs.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; method?: string; status_code?: number; limit?: number; offset?: number }; output: Array<ApiLog> };
+  /** Sum up the calls to the vendor. GET /api-logs/stats */ 
+  'apiLogs.stats': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; method?: string; status_code?: number }; output: ApiLogStats };
+  /** Get the state of your TOTP enrolment. GET /auth/totp */ 
+  'totp.status': { type: 'query'; input: Record<string, never>; output: TotpStatus };
+  /** Start enrolling in TOTP. POST /auth/totp/enroll */ 
+  'totp.enroll': { type: 'mutation'; input: Record<string, never>; output: TotpSecret };
+  /** Finish enrolling with a first code. POST /auth/totp/verify */ 
+  'totp.verify': { type: 'mutation'; input: { code: string }; output: BackupCodes };
+  /** Exchange a code or a backup code for a sudo token. POST /auth/totp/sudo */ 
+  'totp.sudo': { type: 'mutation'; input: { code: string }; output: SudoToken };
+  /** Replace your backup codes. POST /auth/totp/backup-codes/regenerate */ 
+  'totp.regenerateBackupCodes': { type: 'mutation'; input: Record<string, never>; output: BackupCodes };
+  /** Remove TOTP, with its backup codes and sudo tokens. DELETE /auth/totp */ 
+  'totp.remove': { type: 'mutation'; input: Record<string, never>; output: Message };
+  /** List tire pressure readings, newest first. GET /tire-pressure */ 
+  'tirePressure.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<TirePressureReading> };
+  /** Get the latest tire pressure reading. GET /tire-pressure/latest */ 
+  'tirePressure.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: TirePressureReading };
+  /** List motor readings, newest first. GET /motor */ 
+  'motor.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<MotorReading> };
+  /** Get the latest motor reading. GET /motor/latest */ 
+  'motor.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: MotorReading };
+  /** List climate readings, newest first. GET /climate */ 
+  'climate.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<ClimateReading> };
+  /** Get the latest climate reading. GET /climate/latest */ 
+  'climate.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: ClimateReading };
+  /** List security readings, newest first. GET /security */ 
+  'security.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<SecurityReading> };
+  /** Get the latest security reading. GET /security/latest */ 
+  'security.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: SecurityReading };
+  /** List charging telemetry readings, newest first. GET /charging-telemetry */ 
+  'chargingTelemetry.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<ChargingTelemetryReading> };
+  /** Get the latest charging telemetry reading. GET /charging-telemetry/latest */ 
+  'chargingTelemetry.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: ChargingTelemetryReading };
+  /** List media readings, newest first. GET /media */ 
+  'media.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<MediaReading> };
+  /** Get the latest media reading. GET /media/latest */ 
+  'media.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: MediaReading };
+  /** List vehicle config readings, newest first. GET /vehicle-config */ 
+  'vehicleConfig.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<VehicleConfigReading> };
+  /** Get the latest vehicle config reading. GET /vehicle-config/latest */ 
+  'vehicleConfig.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: VehicleConfigReading };
+  /** List location readings, newest first. GET /location-snapshots */ 
+  'locationSnapshots.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<LocationSnapshotsReading> };
+  /** Get the latest location reading. GET /location-snapshots/latest */ 
+  'locationSnapshots.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: LocationSnapshotsReading };
+  /** List safety readings, newest first. GET /safety */ 
+  'safety.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<SafetyReading> };
+  /** Get the latest safety reading. GET /safety/latest */ 
+  'safety.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: SafetyReading };
+  /** List user preferences readings, newest first. GET /user-preferences */ 
+  'userPreferences.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<UserPreferencesReading> };
+  /** Get the latest user preferences reading. GET /user-preferences/latest */ 
+  'userPreferences.latest': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: UserPreferencesReading };
+  /** List software updates, newest first. GET /software-updates */ 
+  'softwareUpdates.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<SoftwareUpdate> };
+  /** Get the state of the server. GET /system/status */ 
+  'system.status': { type: 'query'; input: Record<string, never>; output: SystemStatus };
+  /** Check each part of the server. GET /system/health */ 
+  'system.health': { type: 'query'; input: Record<string, never>; output: SystemHealth };
+  /** Get the version. GET /system/version */ 
+  'system.version': { type: 'query'; input: Record<string, never>; output: SystemVersion };
+  /** List the background jobs of this replica. GET /system/workers */ 
+  'system.workers': { type: 'query'; input: Record<string, never>; output: Array<SystemWorker> };
+  /** List every error code. GET /system/errors/catalog */ 
+  'system.errorCatalog': { type: 'query'; input: Record<string, never>; output: Array<ErrorCatalogEntry> };
+  /** Review the settings. GET /system/config-validation */ 
+  'system.configValidation': { type: 'query'; input: Record<string, never>; output: ConfigValidation };
+  /** See whether signals arrive. GET /telemetry */ 
+  'system.telemetry': { type: 'query'; input: Record<string, never>; output: TelemetryStatus };
+  /** Get the size of each table. GET /dev-tools/db-stats */ 
+  'devTools.dbStats': { type: 'query'; input: Record<string, never>; output: DatabaseStats };
+  /** List the migrations. GET /dev-tools/migration-status */ 
+  'devTools.migrationStatus': { type: 'query'; input: Record<string, never>; output: MigrationStatus };
+  /** Publish a test message, and wait for the broker to take it. POST /dev-tools/mqtt-test */ 
+  'devTools.mqttTest': { type: 'mutation'; input: Record<string, never>; output: MqttTest };
+  /** See which settings have a value, without the values. GET /dev-tools/env-check */ 
+  'devTools.envCheck': { type: 'query'; input: Record<string, never>; output: Array<SettingPresence> };
+  /** List your alerts, newest first. GET /alerts */ 
+  'alerts.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; read?: boolean; limit?: number; offset?: number }; output: Array<Alert> };
+  /** Mark an alert as read. POST /alerts/{alert_id}/read */ 
+  'alerts.markRead': { type: 'mutation'; input: { alert_id: number }; output: Message };
+  /** Mark all your alerts as read. POST /alerts/read-all */ 
+  'alerts.markAllRead': { type: 'mutation'; input: Record<string, never>; output: Message };
+  /** List your alert rules. GET /alerts/rules */ 
+  'alertRules.list': { type: 'query'; input: Record<string, never>; output: Array<AlertRule> };
+  /** Get an alert rule. GET /alerts/rules/{rule_id} */ 
+  'alertRules.get': { type: 'query'; input: { rule_id: number }; output: AlertRule };
+  /** Create an alert rule for a vehicle or a group. POST /alerts/rules */ 
+  'alertRules.create': { type: 'mutation'; input: { type: ("battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal"); /** In SI units; ignored by types that need none */ threshold?: number | null; geofence_id?: number | null; params?: ({ /** signal: the field to watch */ field?: string; operator?: ("gt" | "gte" | "lt" | "lte" | "eq" | "ne"); /** signal: what to compare with, in SI units */ value?: number | boolean | string; /** How long the condition must hold */ duration_s?: number; /** not_plugged_in: the time of day in your zone */ time?: string }); name: string; /** Null is every channel, and empty is none */ channel_ids?: Array<number> | null; severity?: ("info" | "warning" | "critical"); /** Sent to the car when the rule fires */ command?: { command: string; params?: { [key: string]: unknown } } | null; enabled?: boolean; vehicle_id?: number; group_id?: number }; output: AlertRule };
+  /** Change an alert rule. PUT /alerts/rules/{rule_id} */ 
+  'alertRules.update': { type: 'mutation'; input: { type?: ("battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal"); /** In SI units; ignored by types that need none */ threshold?: number | null; geofence_id?: number | null; params?: ({ /** signal: the field to watch */ field?: string; operator?: ("gt" | "gte" | "lt" | "lte" | "eq" | "ne"); /** signal: what to compare with, in SI units */ value?: number | boolean | string; /** How long the condition must hold */ duration_s?: number; /** not_plugged_in: the time of day in your zone */ time?: string }); name?: string; /** Null is every channel, and empty is none */ channel_ids?: Array<number> | null; severity?: ("info" | "warning" | "critical"); /** Sent to the car when the rule fires */ command?: { command: string; params?: { [key: string]: unknown } } | null; enabled?: boolean; rule_id: number }; output: AlertRule };
+  /** Delete an alert rule. DELETE /alerts/rules/{rule_id} */ 
+  'alertRules.delete': { type: 'mutation'; input: { rule_id: number }; output: Message };
+  /** Show when a rule would have fired. POST /alerts/rules/preview */ 
+  'alertRules.preview': { type: 'query'; input: { type: ("battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal"); /** In SI units; ignored by types that need none */ threshold?: number | null; geofence_id?: number | null; params?: ({ /** signal: the field to watch */ field?: string; operator?: ("gt" | "gte" | "lt" | "lte" | "eq" | "ne"); /** signal: what to compare with, in SI units */ value?: number | boolean | string; /** How long the condition must hold */ duration_s?: number; /** not_plugged_in: the time of day in your zone */ time?: string }); vehicle_id: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: AlertTrial };
+  /** List your geofences. GET /geofences */ 
+  'geofences.list': { type: 'query'; input: Record<string, never>; output: Array<Geofence> };
+  /** Create a geofence. POST /geofences */ 
+  'geofences.create': { type: 'mutation'; input: { name: string; latitude: number; longitude: number; /** Metres */ radius: number; /** Where no tariff applies */ cost_per_kwh?: number | null; cost_per_minute?: number | null; session_fee?: number | null; /** Null means the owner's */ currency?: string | null; tariffs?: Array<({ cost_per_kwh: number; /** HH:MM, inclusive; 00:00 if absent */ start_time?: string | null; /** HH:MM, exclusive; before `start_time`, it is on the next day */ end_time?: string | null; /** 1 is Monday */ weekdays?: Array<number> | null; /** The first day */ valid_from?: string | null; /** The last day */ valid_to?: string | null })> | null }; output: Geofence };
+  /** Get a geofence. GET /geofences/{geofence_id} */ 
+  'geofences.get': { type: 'query'; input: { geofence_id: number }; output: Geofence };
+  /** Change a geofence. PUT /geofences/{geofence_id} */ 
+  'geofences.update': { type: 'mutation'; input: { name?: string; latitude?: number; longitude?: number; /** Metres */ radius?: number; /** Where no tariff applies */ cost_per_kwh?: number | null; cost_per_minute?: number | null; session_fee?: number | null; /** Null means the owner's */ currency?: string | null; tariffs?: Array<({ cost_per_kwh: number; /** HH:MM, inclusive; 00:00 if absent */ start_time?: string | null; /** HH:MM, exclusive; before `start_time`, it is on the next day */ end_time?: string | null; /** 1 is Monday */ weekdays?: Array<number> | null; /** The first day */ valid_from?: string | null; /** The last day */ valid_to?: string | null })> | null; geofence_id: number }; output: Geofence };
+  /** Delete a geofence. DELETE /geofences/{geofence_id} */ 
+  'geofences.delete': { type: 'mutation'; input: { geofence_id: number }; output: Message };
+  /** List the places where drives ended, most visited first. GET /locations */ 
+  'locations.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number }; output: Array<VisitedLocation> };
+  /** List the credits to show beside place names. GET /locations/credits */ 
+  'locations.credits': { type: 'query'; input: Record<string, never>; output: Array<PlaceCredit> };
+  /** List your notifications, newest first. GET /notifications/logs */ 
+  'deliveries.logs': { type: 'query'; input: { channel_id?: number; status?: ("pending" | "sent" | "failed" | "cancelled"); /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; limit?: number; offset?: number }; output: Array<NotificationLogEntry> };
+  /** Count sent and failed notifications. GET /notifications/stats */ 
+  'deliveries.stats': { type: 'query'; input: { /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: NotificationStats };
+  /** Count notifications by channel, event and day. GET /notifications/analytics */ 
+  'deliveries.analytics': { type: 'query'; input: { /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: NotificationAnalytics };
+  /** Count one channel's notifications. GET /notifications/{channel_id}/metrics */ 
+  'deliveries.metrics': { type: 'query'; input: { channel_id: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: NotificationStats };
+  /** List your digest schedules. GET /notifications/schedules */ 
+  'schedules.list': { type: 'query'; input: Record<string, never>; output: Array<NotificationSchedule> };
+  /** Schedule a digest of distance, energy and cost. POST /notifications/schedules */ 
+  'schedules.create': { type: 'mutation'; input: { name: string; /** Five fields, in your time zone */ cron: string; enabled?: boolean; /** Null is all your channels, and empty is none */ channel_ids?: Array<number> | null; /** Null is every car that you can see */ vehicle_ids?: Array<number> | null }; output: NotificationSchedule };
+  /** Get a digest schedule. GET /notifications/schedules/{schedule_id} */ 
+  'schedules.get': { type: 'query'; input: { schedule_id: number }; output: NotificationSchedule };
+  /** Change a digest schedule. PUT /notifications/schedules/{schedule_id} */ 
+  'schedules.update': { type: 'mutation'; input: { name?: string; /** Five fields, in your time zone */ cron?: string; enabled?: boolean; /** Null is all your channels, and empty is none */ channel_ids?: Array<number> | null; /** Null is every car that you can see */ vehicle_ids?: Array<number> | null; schedule_id: number }; output: NotificationSchedule };
+  /** Delete a digest schedule. DELETE /notifications/schedules/{schedule_id} */ 
+  'schedules.delete': { type: 'mutation'; input: { schedule_id: number }; output: Message };
+  /** List your automations. GET /automations */ 
+  'automations.list': { type: 'query'; input: Record<string, never>; output: Array<Automation> };
+  /** List ready-made automations. GET /automations/presets */ 
+  'automations.presets': { type: 'query'; input: Record<string, never>; output: Array<AutomationPreset> };
+  /** List the runs of your automations, newest first. GET /automations/history */ 
+  'automations.history': { type: 'query'; input: { automation_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<AutomationRun> };
+  /** Create an automation. POST /automations */ 
+  'automations.create': { type: 'mutation'; input: { name: string; vehicle_id: number; enabled?: boolean; trigger: ("rule" | "cron" | "webhook"); rule_id?: number | null; cron?: string | null; conditions?: Array<{ type: ("place" | "time" | "signal"); geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: ("eq" | "ne" | "lt" | "lte" | "gt" | "gte"); /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number }>; actions: Array<{ type: ("command" | "notification"); command?: string; params?: { [key: string]: unknown }; message?: string }>; /** Null means all your channels */ channel_ids?: Array<number> | null }; output: Automation };
+  /** Get an automation. GET /automations/{automation_id} */ 
+  'automations.get': { type: 'query'; input: { automation_id: number }; output: Automation };
+  /** Change an automation. PUT /automations/{automation_id} */ 
+  'automations.update': { type: 'mutation'; input: { name?: string; vehicle_id?: number; enabled?: boolean; trigger?: ("rule" | "cron" | "webhook"); rule_id?: number | null; cron?: string | null; conditions?: Array<{ type: ("place" | "time" | "signal"); geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: ("eq" | "ne" | "lt" | "lte" | "gt" | "gte"); /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number }>; actions?: Array<{ type: ("command" | "notification"); command?: string; params?: { [key: string]: unknown }; message?: string }>; /** Null means all your channels */ channel_ids?: Array<number> | null; automation_id: number }; output: Automation };
+  /** Turn an automation on or off. PATCH /automations/{automation_id}/toggle */ 
+  'automations.toggle': { type: 'mutation'; input: { automation_id: number; /** Without it, the switch flips */ enabled?: boolean }; output: Automation };
+  /** Delete an automation and its history. DELETE /automations/{automation_id} */ 
+  'automations.delete': { type: 'mutation'; input: { automation_id: number }; output: Message };
+  /** Show what an automation would do now. POST /automations/{automation_id}/test-run */ 
+  'automations.testRun': { type: 'mutation'; input: { automation_id: number }; output: AutomationDryRun };
+  /** Replace an automation's webhook token. POST /automations/{automation_id}/rotate-token */ 
+  'automations.rotateToken': { type: 'mutation'; input: { automation_id: number }; output: Automation };
+  /** Start an automation by its webhook token. POST /automations/webhook/{token} */ 
+  'automations.webhook': { type: 'mutation'; input: { token: string }; output: AutomationStarted };
+  /** Get the gas price and its source. GET /gas-price/status */ 
+  'gasPrice.status': { type: 'query'; input: Record<string, never>; output: GasPriceStatus };
+  /** List gas prices, newest first. GET /gas-price/history */ 
+  'gasPrice.history': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<GasPrice> };
+  /** Get the savings against a petrol car. GET /gas-price/savings */ 
+  'gasPrice.savings': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** First day, inclusive */ start_date?: string; /** Last day, inclusive */ end_date?: string; /** Where days begin. By default the user's setting */ timezone?: string; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; /** Of the petrol car compared with */ litres_per_100km?: number }; output: PetrolSavings };
+  /** Fetch the gas price now. POST /gas-price/poll */ 
+  'gasPrice.poll': { type: 'mutation'; input: Record<string, never>; output: GasPricePoll };
+  /** Turn scheduled polling on or off. POST /gas-price/toggle */ 
+  'gasPrice.toggle': { type: 'mutation'; input: Record<string, never>; output: GasPriceToggle };
+  /** Choose the source, or type a price. PUT /gas-price/config */ 
+  'gasPrice.configure': { type: 'mutation'; input: { enabled?: boolean; /** Becomes `manual` when a price is given */ source?: ("eia" | "manual"); /** Of the petrol car compared with */ litres_per_100km?: number; /** Needs `unit` and `currency` */ price?: number; unit?: ("litre" | "gallon" | "imperial_gallon"); currency?: string; /** When the price took effect; now by default */ recorded_at?: string }; output: Message };
+  /** List your channels. GET /notifications */ 
+  'channels.list': { type: 'query'; input: Record<string, never>; output: Array<NotificationChannel> };
+  /** Create a channel. POST /notifications */ 
+  'channels.create': { type: 'mutation'; input: { name: string; type: ("email" | "webhook" | "telegram" | "pushover"); /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security. */ config: { [key: string]: unknown }; enabled?: boolean }; output: NotificationChannel };
+  /** Get your quiet hours. GET /notifications/quiet-hours */ 
+  'channels.quietHours': { type: 'query'; input: Record<string, never>; output: QuietHours };
+  /** Set your quiet hours. PUT /notifications/quiet-hours */ 
+  'channels.setQuietHours': { type: 'mutation'; input: { enabled?: boolean; start: string; end: string }; output: QuietHours };
+  /** Get a channel. GET /notifications/{channel_id} */ 
+  'channels.get': { type: 'query'; input: { channel_id: number }; output: NotificationChannel };
+  /** Change a channel. PUT /notifications/{channel_id} */ 
+  'channels.update': { type: 'mutation'; input: { name?: string; type?: ("email" | "webhook" | "telegram" | "pushover"); /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security. */ config?: { [key: string]: unknown }; enabled?: boolean; channel_id: number }; output: NotificationChannel };
+  /** Delete a channel. DELETE /notifications/{channel_id} */ 
+  'channels.delete': { type: 'mutation'; input: { channel_id: number }; output: Message };
+  /** Turn a channel on or off. POST /notifications/{channel_id}/toggle */ 
+  'channels.toggle': { type: 'mutation'; input: { channel_id: number; enabled?: boolean }; output: NotificationChannel };
+  /** Send a test message. POST /notifications/{channel_id}/test */ 
+  'channels.test': { type: 'mutation'; input: { channel_id: number }; output: ChannelTestResult };
+  /** Get what a channel receives. GET /notifications/{channel_id}/preferences */ 
+  'channels.preferences': { type: 'query'; input: { channel_id: number }; output: ChannelPreferences };
+  /** Choose what a channel receives. PUT /notifications/{channel_id}/preferences */ 
+  'channels.setPreferences': { type: 'mutation'; input: { min_severity?: ("info" | "warning" | "critical"); muted_types?: Array<string>; channel_id: number }; output: ChannelPreferences };
+}

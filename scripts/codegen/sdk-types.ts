@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import type { ProcedureInfo } from '../../src/api/procedures.js';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+const HEADER = '// Written by `npm run codegen` from the router. Do not edit.\n';
+
+function quoted(key: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key);
+}
+
+function comment(text: string | undefined): string {
+  return text ? `/** ${text.replaceAll('*/', '* /')} */ ` : '';
+}
+
+/** Prints zod schemas as TypeScript. Outputs with an id become named types; inputs are written out. */
+export class TypePrinter {
+  readonly named = new Map<string, string>();
+
+  print(schema: z.ZodType, io: 'input' | 'output'): string {
+    const root = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
+    const visit = (node: Schema | boolean | undefined): string => {
+      if (typeof node !== 'object') return 'unknown';
+      if (node.$ref) {
+        const name = node.$ref.replace('#/$defs/', '');
+        const text = visit(root.$defs?.[name]);
+        if (io === 'input') return `(${text})`;
+        this.named.set(name, text);
+        return name;
+      }
+      if (node.const !== undefined) return JSON.stringify(node.const);
+      if (node.enum) return node.enum.map((value) => JSON.stringify(value)).join(' | ');
+      const options = node.anyOf ?? node.oneOf;
+      if (options) return options.map(visit).join(' | ');
+      if (node.allOf) return node.allOf.map((part) => `(${visit(part)})`).join(' & ');
+      if (Array.isArray(node.type)) return node.type.map((type) => visit({ ...node, type })).join(' | ');
+      if (node.type === 'array') return `Array<${visit(node.items as Schema | undefined)}>`;
+      if (node.type !== 'object') return node.type === 'integer' ? 'number' : (node.type ?? 'unknown');
+      const members = Object.entries(node.properties ?? {}).map(([key, member]) => {
+        const description = typeof member === 'object' ? member.description : undefined;
+        return `${comment(description)}${quoted(key)}${node.required?.includes(key) ? '' : '?'}: ${visit(member)}`;
+      });
+      if (node.additionalProperties) {
+        members.push(`[key: string]: ${members.length > 0 ? 'unknown' : visit(node.additionalProperties)}`);
+      }
+      return members.length > 0 ? `{ ${members.join('; ')} }` : 'Record<string, never>';
+    };
+    const text = visit(root);
+    const id = z.globalRegistry.get(schema)?.id;
+    if (!id || io === 'input' || text === id) return text;
+    this.named.set(id, text);
+    return id;
+  }
+}
+
+/** Every procedure's input and output, with no import from the server. */
+export function printSdkTypes(procedures: ProcedureInfo[]): string {
+  const printer = new TypePrinter();
+  const entries = procedures.map(({ path, type, meta, input, output }) => {
+    const given = input ? printer.print(input, 'input') : 'Record<string, never>';
+    const result = printer.print((output ?? meta.event) as z.ZodType, 'output');
+    return `  ${comment(`${meta.summary}. ${meta.route}`)}\n  '${path}': { type: '${type}'; input: ${given}; output: ${result} };`;
+  });
+  const types = [...printer.named].sort().map(([name, text]) => `export type ${name} = ${text};`);
+  return `${HEADER}\n${types.join('\n')}\n\nexport interface Procedures {\n${entries.join('\n')}\n}\n`;
+}
