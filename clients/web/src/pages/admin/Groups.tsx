@@ -1,0 +1,88 @@
+import { Group as Row } from '@mantine/core';
+import type { Group, Input } from '@voltrail/client';
+import {
+  ConfirmButton,
+  DataTable,
+  type Field,
+  FormButton,
+  Loaded,
+  Panel,
+  useAction,
+  useApi,
+  useVehicles,
+} from '../../kit';
+
+export function Groups({ editable }: { editable: boolean }) {
+  const groups = useApi('groups.list');
+  const subject = useApi('users.me').data?.subject ?? null;
+  const { nameOf, options } = useVehicles();
+  const create = useAction('groups.create', { success: 'Group created' });
+  const update = useAction('groups.update', { success: 'Group saved' });
+  const remove = useAction('groups.delete', { success: 'Group deleted' });
+  const fields: Field[] = [
+    { name: 'name', label: 'Name', type: 'text', required: true },
+    { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options },
+  ];
+
+  const actionsFor = (group: Group) => {
+    if (subject !== null && group.owner !== null && group.owner !== subject)
+      return `Shared by ${group.owner}`;
+    if (!editable) return null;
+    return (
+      <Row gap="xs" justify="flex-end">
+        <FormButton
+          subtle
+          label="Edit"
+          title={`Edit ${group.name}`}
+          fields={fields}
+          initial={{ name: group.name, vehicle_ids: group.vehicle_ids }}
+          submitLabel="Save group"
+          onSubmit={(values) => update.mutateAsync({ vehicle_ids: [], ...values, group_id: group.id })}
+        />
+        <ConfirmButton
+          danger
+          question={`Delete ${group.name} and end its shares? Its vehicles stay.`}
+          onConfirm={() => remove.mutate({ group_id: group.id })}
+        >
+          Delete
+        </ConfirmButton>
+      </Row>
+    );
+  };
+
+  return (
+    <Panel
+      title="Vehicle groups"
+      actions={
+        editable && (
+          <FormButton
+            label="New group"
+            fields={fields}
+            submitLabel="Create group"
+            onSubmit={(values) => create.mutateAsync(values as Input<'groups.create'>)}
+          />
+        )
+      }
+    >
+      <Loaded
+        query={groups}
+        empty="No groups yet. A group names a set of vehicles, to filter or share them together."
+      >
+        {(rows) => (
+          <DataTable
+            label="Vehicle groups"
+            rows={rows}
+            columns={[
+              { title: 'Name', cell: (group) => group.name },
+              {
+                title: 'Vehicles',
+                cell: (group) => group.vehicle_ids.map((id) => nameOf(id)).join(', ') || 'None',
+              },
+              { title: 'Actions', right: true, cell: actionsFor },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,119 @@
+import { SimpleGrid, Stack, Text } from '@mantine/core';
+import type { Input, Settings as StoredSettings } from '@voltrail/client';
+import { ConfirmButton, Form, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { Groups } from './Groups';
+
+export default function Settings() {
+  const settings = useApi('settings.get');
+  const role = useApi('users.me').data?.role;
+  return (
+    <Page title="Settings">
+      <Loaded query={settings}>
+        {(stored) => (
+          <SimpleGrid cols={{ base: 1, md: 2 }}>
+            <Preferences stored={stored} />
+            {role === 'admin' && <VendorSpending stored={stored} />}
+          </SimpleGrid>
+        )}
+      </Loaded>
+      <Groups editable={role !== undefined && role !== 'viewer'} />
+    </Page>
+  );
+}
+
+/** The stored value is offered even when the browser's list lacks it, as it does UTC. */
+function choices(kind: 'timeZone' | 'currency', current: string) {
+  return [...new Set([current, ...Intl.supportedValuesOf(kind)])].map((value) => ({ value, label: value }));
+}
+
+function Preferences({ stored }: { stored: StoredSettings }) {
+  const update = useAction('settings.update', { success: 'Settings saved' });
+  const { units, timezone, currency, electricity_price } = stored;
+  return (
+    <Panel title="Preferences">
+      <Form
+        fields={[
+          {
+            name: 'units',
+            label: 'Units',
+            type: 'select',
+            required: true,
+            options: [
+              { value: 'metric', label: 'Metric (km, °C)' },
+              { value: 'imperial', label: 'Imperial (mi, °F)' },
+            ],
+          },
+          {
+            name: 'timezone',
+            label: 'Time zone',
+            type: 'select',
+            required: true,
+            options: choices('timeZone', timezone),
+          },
+          {
+            name: 'currency',
+            label: 'Currency',
+            type: 'select',
+            required: true,
+            options: choices('currency', currency),
+          },
+          {
+            name: 'electricity_price',
+            label: 'Electricity price per kWh',
+            type: 'number',
+            hint: 'In your currency, for charges with no bill and no price at their place.',
+          },
+        ]}
+        initial={{ units, timezone, currency, electricity_price }}
+        submitLabel="Save preferences"
+        // The form leaves an emptied price out, and only null clears it.
+        onSubmit={(values) =>
+          update.mutateAsync({ electricity_price: null, ...values } as Input<'settings.update'>)
+        }
+      />
+    </Panel>
+  );
+}
+
+function VendorSpending({ stored }: { stored: StoredSettings }) {
+  const update = useAction('settings.update', { success: 'Budget saved' });
+  const suspend = useAction('settings.suspendApi');
+  const suspended = stored.api_suspended;
+  return (
+    <Stack>
+      <Panel title="Tesla API budget">
+        <Form
+          fields={[
+            {
+              name: 'monthly_budget_usd',
+              label: 'Monthly budget (USD)',
+              type: 'number',
+              required: true,
+              hint: 'For the whole install. The System page compares the forecast with it.',
+            },
+          ]}
+          initial={{ monthly_budget_usd: stored.monthly_budget_usd }}
+          submitLabel="Save budget"
+          onSubmit={(values) => update.mutateAsync(values as Input<'settings.update'>)}
+        />
+      </Panel>
+      <Panel title="Calls to Tesla">
+        <Stack align="flex-start">
+          <Text size="sm" role="status">
+            {suspended
+              ? 'Suspended. Polling has stopped and commands are refused, for every user.'
+              : 'Allowed. Suspending them stops polling and refuses commands, for every user.'}
+          </Text>
+          <ConfirmButton
+            question={suspended ? 'Resume calls to Tesla?' : 'Suspend calls to Tesla for every user?'}
+            danger={!suspended}
+            loading={suspend.isPending}
+            onConfirm={() => suspend.mutate({ suspended: !suspended })}
+          >
+            {suspended ? 'Resume calls' : 'Suspend calls'}
+          </ConfirmButton>
+        </Stack>
+      </Panel>
+    </Stack>
+  );
+}
