@@ -1,0 +1,95 @@
+import { Anchor, Button, Group, Table, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+
+export type Column<Row> = { title: string; cell: (row: Row) => ReactNode; right?: boolean; wide?: boolean };
+type Props<Row> = {
+  label: string;
+  rows: readonly Row[];
+  columns: readonly Column<Row>[];
+  href?: (row: Row) => string;
+};
+
+function placement({ right, wide }: { right?: boolean; wide?: boolean }) {
+  return { ta: right ? 'right' : 'left', visibleFrom: wide ? 'sm' : undefined } as const;
+}
+
+// Keyed by id where there is one, so an open dialog stays with its row through a refresh.
+function keyOf(row: unknown, index: number): string {
+  return typeof row === 'object' && row !== null && 'id' in row && row.id != null
+    ? `id-${row.id}`
+    : String(index);
+}
+
+export function DataTable<Row>({ label, rows, columns, href }: Props<Row>) {
+  const keyed = columns.map((column, index) => ({ ...column, key: index }));
+  const keys = rows.map(keyOf);
+  const unique = new Set(keys).size === keys.length;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a wide table
+    <div tabIndex={0} style={{ overflowX: 'auto' }}>
+      <Table aria-label={label} highlightOnHover={Boolean(href)} tabularNums>
+        <Table.Thead>
+          <Table.Tr>
+            {keyed.map((column) => (
+              <Table.Th
+                key={column.key}
+                scope="col"
+                aria-label={column.title || 'Actions'}
+                {...placement(column)}
+              >
+                {column.title}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map((row, index) => (
+            <Table.Tr key={unique ? keys[index] : index}>
+              {keyed.map((column) => (
+                <Table.Td
+                  key={column.key}
+                  {...placement(column)}
+                  style={column.right ? { whiteSpace: 'nowrap' } : undefined}
+                >
+                  {href && column.key === 0 ? (
+                    <Anchor component={Link} href={href(row)} inherit fw={500}>
+                      {column.cell(row)}
+                    </Anchor>
+                  ) : (
+                    column.cell(row)
+                  )}
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </div>
+  );
+}
+
+export function Pager({
+  page,
+  onPage,
+  hasMore,
+}: {
+  page: number;
+  onPage: (page: number) => void;
+  hasMore: boolean;
+}) {
+  if (page === 0 && !hasMore) return null;
+  return (
+    <Group justify="center">
+      <Button variant="default" size="xs" disabled={page === 0} onClick={() => onPage(page - 1)}>
+        Previous
+      </Button>
+      <Text size="sm" aria-live="polite">
+        Page {page + 1}
+      </Text>
+      <Button variant="default" size="xs" disabled={!hasMore} onClick={() => onPage(page + 1)}>
+        Next
+      </Button>
+    </Group>
+  );
+}

@@ -1,0 +1,64 @@
+import {
+  MultiSelect,
+  NativeSelect,
+  NumberInput,
+  Switch,
+  TagsInput,
+  Textarea,
+  TextInput,
+} from '@mantine/core';
+import type { Entry, Field } from './form-values';
+
+type Props = { field: Field; entry: Entry; unit?: string; error?: string; onChange: (entry: Entry) => void };
+
+export function FieldInput({ field, entry, unit, error, onChange }: Props) {
+  const shared = { label: unit ? `${field.label} (${unit})` : field.label, description: field.hint, error };
+  const input = { ...shared, name: field.name, required: field.required };
+  const text = {
+    ...input,
+    value: String(entry),
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
+  const list = { ...input, value: Array.isArray(entry) ? entry : [], onChange };
+  const options = (field.options ?? []).map(({ value, label }) => ({ value: String(value), label }));
+  switch (field.type) {
+    case 'switch':
+      return (
+        <Switch {...shared} checked={entry === true} onChange={(event) => onChange(event.target.checked)} />
+      );
+    case 'number':
+      return (
+        <NumberInput
+          {...input}
+          hideControls
+          value={typeof entry === 'number' ? entry : String(entry)}
+          onChange={onChange}
+        />
+      );
+    case 'select': {
+      const hasBlank = options.some(({ value }) => value === '');
+      return (
+        <NativeSelect
+          {...text}
+          data={
+            hasBlank ? options : [{ value: '', label: field.required ? 'Choose…' : 'Not set' }, ...options]
+          }
+        />
+      );
+    }
+    case 'multi':
+      return <MultiSelect {...list} data={options} searchable />;
+    case 'tags':
+      return <TagsInput {...list} data={options.map(({ value }) => value)} />;
+    case 'textarea':
+      return <Textarea {...text} rows={4} resize="vertical" />;
+    default:
+      return (
+        <TextInput
+          {...text}
+          type={field.type}
+          autoComplete={field.type === 'password' ? 'new-password' : 'off'}
+        />
+      );
+  }
+}

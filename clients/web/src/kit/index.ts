@@ -1,0 +1,16 @@
+export { api, apiUrl, messageOf } from './api';
+export { ConfirmButton } from './ConfirmButton';
+export { type Column, DataTable, Pager } from './DataTable';
+export { Form, FormButton } from './Form';
+export { useFilters, useVehicles } from './filters';
+export type { Field, FormValues } from './form-values';
+export { type Format, useFormat } from './format';
+export { Empty, Loaded } from './Loaded';
+export { Page, Panel, Sections, StateBadge, Stats } from './layout';
+export { LiveUpdates, useLive, useStreamStatus } from './live';
+export { Providers } from './Providers';
+export { useParam } from './params';
+export { useAction, useApi } from './queries';
+export { withSudo } from './sudo';
+export { toast } from './toasts';
+export type { Quantity, Unit } from './units';

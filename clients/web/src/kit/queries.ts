@@ -1,0 +1,46 @@
+import {
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from '@tanstack/react-query';
+import type { Input, Output, Path } from '@voltrail/client';
+import { api, messageOf } from './api';
+import { withSudo } from './sudo';
+import { toast } from './toasts';
+
+type CallOptions = { signal?: AbortSignal; headers?: Record<string, string> };
+
+// The hooks' signatures tie input and output to the path; the compiler cannot follow that through a generic.
+function call<P extends Path>(path: P, input: unknown, options: CallOptions): Promise<Output<P>> {
+  return api.call(path as never, (input ?? {}) as never, options) as Promise<Output<P>>;
+}
+
+export function useApi<P extends Path>(
+  path: P,
+  input?: Input<P>,
+  options: { enabled?: boolean; refetchMs?: number } = {},
+): UseQueryResult<Output<P>> {
+  return useQuery({
+    queryKey: [path, input ?? {}],
+    queryFn: ({ signal }) => call(path, input, { signal }),
+    enabled: options.enabled ?? true,
+    refetchInterval: options.refetchMs ?? false,
+  });
+}
+
+export function useAction<P extends Path>(
+  path: P,
+  options: { success?: string } = {},
+): UseMutationResult<Output<P>, Error, Input<P>> {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (input: Input<P>) => withSudo((headers) => call(path, input, { headers })),
+    onSuccess() {
+      if (options.success) toast(options.success);
+      void queries.invalidateQueries();
+    },
+    onError: (error) => toast(messageOf(error), 'error'),
+  });
+}
