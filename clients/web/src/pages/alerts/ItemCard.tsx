@@ -1,0 +1,39 @@
+import { Card, Group, Stack, Switch, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+
+type Props = {
+  name: string;
+  enabled: boolean;
+  onToggle: (enabled: boolean) => void;
+  /** Those that are not text are skipped. */
+  lines: (string | false | null)[];
+  badge?: ReactNode;
+  children: ReactNode;
+};
+
+/** A rule, channel, schedule or automation: its switch, what it does and its buttons. */
+export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Props): ReactNode {
+  return (
+    <Card withBorder component="article" aria-label={name}>
+      <Stack gap="xs" h="100%" style={{ overflowWrap: 'anywhere' }}>
+        <Group justify="space-between" wrap="nowrap">
+          <Group gap="xs">
+            <Text fw={600}>{name}</Text>
+            {badge}
+          </Group>
+          <Switch
+            aria-label={`Enable ${name}`}
+            checked={enabled}
+            onChange={(event) => onToggle(event.currentTarget.checked)}
+          />
+        </Group>
+        <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
+          {lines.filter(Boolean).join('\n')}
+        </Text>
+        <Group gap="xs" mt="auto">
+          {children}
+        </Group>
+      </Stack>
+    </Card>
+  );
+}

@@ -1,0 +1,111 @@
+import type { SignalDefinition } from '@voltrail/client';
+import type { Field, FormValues, Quantity, useFormat } from '../../kit';
+import { labelIn, optionsOf } from './form-values';
+
+export type Format = ReturnType<typeof useFormat>;
+
+const OPERATORS = optionsOf({
+  eq: 'is',
+  ne: 'is not',
+  lt: 'is below',
+  lte: 'is at most',
+  gt: 'is above',
+  gte: 'is at least',
+});
+const QUANTITIES: Record<string, Quantity> = {
+  '%': 'percent',
+  Pa: 'pressure',
+  W: 'power',
+  Wh: 'energy',
+  degC: 'temperature',
+  m: 'distance',
+  'm/s': 'speed',
+};
+const SCALARS = ['number', 'integer', 'boolean', 'string', 'text', 'enum'];
+
+const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | undefined =>
+  signals.find((signal) => signal.name === name);
+
+/** Signals that take the same kind of value share an input. */
+function inputOf(signal: SignalDefinition | undefined): string {
+  if (signal?.values) return `enum_${signal.name}`;
+  if (signal?.type === 'boolean') return 'boolean';
+  return signal?.type === 'number' || signal?.type === 'integer' ? `number_${signal.unit ?? ''}` : 'text';
+}
+
+function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
+  const label = 'Value';
+  if (signal.values)
+    return { label, type: 'select', options: signal.values.map((value) => ({ value, label: value })) };
+  if (signal.type === 'boolean')
+    return { label, type: 'select', options: optionsOf({ true: 'Yes', false: 'No' }) };
+  if (inputOf(signal) === 'text') return { label, type: 'text' };
+  const unit = QUANTITIES[signal.unit ?? ''];
+  return unit
+    ? { label, type: 'number', unit }
+    : { label: signal.unit ? `Value (${signal.unit})` : label, type: 'number' };
+}
+
+export function comparisonFields(prefix: string, catalogue: SignalDefinition[]): Field[] {
+  const signals = catalogue.filter((signal) => SCALARS.includes(signal.type));
+  const inputs = new Map(signals.map((signal) => [inputOf(signal), signal]));
+  const options = signals.map(({ name }) => ({ value: name, label: name }));
+  return [
+    { name: `${prefix}field`, label: 'Signal', type: 'select', required: true, options },
+    { name: `${prefix}operator`, label: 'Comparison', type: 'select', required: true, options: OPERATORS },
+    ...[...inputs].map(
+      ([input, signal]): Field => ({
+        ...valueField(signal),
+        name: prefix + input,
+        required: true,
+        when: (values) => inputOf(find(signals, values[`${prefix}field`])) === input,
+      }),
+    ),
+  ];
+}
+
+export function comparisonValues(
+  prefix: string,
+  signals: SignalDefinition[],
+  saved: Record<string, unknown>,
+): FormValues {
+  const { field, operator = 'eq', value } = saved;
+  return {
+    [`${prefix}field`]: field,
+    [`${prefix}operator`]: operator,
+    [prefix + inputOf(find(signals, field))]: typeof value === 'boolean' ? String(value) : value,
+  };
+}
+
+export function comparisonInput(
+  prefix: string,
+  signals: SignalDefinition[],
+  values: FormValues,
+): Record<string, unknown> {
+  const field = values[`${prefix}field`];
+  const input = inputOf(find(signals, field));
+  const value = values[prefix + input];
+  return {
+    field,
+    operator: values[`${prefix}operator`],
+    value: input === 'boolean' ? value === 'true' : value,
+  };
+}
+
+export function inUserUnit(format: Format, quantity: Quantity, si: number): string {
+  const { fromSi, label } = format.unit(quantity);
+  return `${Number(fromSi(si).toFixed(2))} ${label}`;
+}
+
+export function describeComparison(
+  saved: Record<string, unknown>,
+  signals: SignalDefinition[],
+  format: Format,
+): string {
+  const { field, operator = 'eq', value } = saved;
+  const unit = find(signals, field)?.unit ?? '';
+  const quantity = QUANTITIES[unit];
+  const amount =
+    quantity && typeof value === 'number' ? inUserUnit(format, quantity, value) : `${value} ${unit}`;
+  return `${field} ${labelIn(OPERATORS, operator)} ${amount}`.trim();
+}
