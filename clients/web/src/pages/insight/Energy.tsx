@@ -1,0 +1,21 @@
+import { Sections } from '../../kit';
+import { CostsTab } from './CostsTab';
+import { DrainTab } from './DrainTab';
+import { EfficiencyTab } from './EfficiencyTab';
+import { VehiclePage } from './VehiclePage';
+
+export default function Energy() {
+  return (
+    <VehiclePage title="Energy" subtitle="Where it goes, and what it costs">
+      {(scope) => (
+        <Sections
+          tabs={[
+            { value: 'efficiency', label: 'Efficiency', content: <EfficiencyTab scope={scope} /> },
+            { value: 'costs', label: 'Costs and savings', content: <CostsTab scope={scope} /> },
+            { value: 'drain', label: 'Vampire drain', content: <DrainTab scope={scope} /> },
+          ]}
+        />
+      )}
+    </VehiclePage>
+  );
+}

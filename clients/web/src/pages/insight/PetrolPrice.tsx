@@ -1,0 +1,122 @@
+import { Alert, Button, Group, Stack, Text } from '@mantine/core';
+import type { FuelUnit, GasPriceStatus, Input } from '@voltrail/client';
+import { FormButton, Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import { startOfDay } from './calendar';
+
+const UNITS: Record<FuelUnit, string> = {
+  litre: 'litre',
+  gallon: 'US gallon',
+  imperial_gallon: 'imperial gallon',
+};
+
+export function PetrolPrice() {
+  const format = useFormat();
+  const query = useApi('gasPrice.status', {});
+  const isAdmin = useApi('users.me', {}).data?.role === 'admin';
+  return (
+    <Panel title="Petrol price">
+      <Loaded query={query}>
+        {(status) => (
+          <Stack gap="sm">
+            <Text>
+              {status.current_price !== null && status.currency && status.unit
+                ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
+                : 'No price yet.'}{' '}
+              The petrol car uses {format.number(status.litres_per_100km, 1)} L/100 km.
+            </Text>
+            {status.source === 'eia' && status.last_error && (
+              <Alert color="red" title="The last price fetch failed">
+                {status.last_error}
+              </Alert>
+            )}
+            {isAdmin ? (
+              <PriceActions status={status} />
+            ) : (
+              <Text size="sm" c="dimmed">
+                An admin sets these for everyone.
+              </Text>
+            )}
+          </Stack>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function PriceActions({ status }: { status: GasPriceStatus }) {
+  const { timezone } = useFormat();
+  const settings = useApi('settings.get', {}).data;
+  const configure = useAction('gasPrice.configure', { success: 'Petrol settings saved' });
+  const poll = useAction('gasPrice.poll', { success: 'Price fetched' });
+  return (
+    <Group>
+      <FormButton
+        label="Set petrol price"
+        submitLabel="Save"
+        initial={{
+          unit: status.unit ?? (settings?.units === 'imperial' ? 'gallon' : 'litre'),
+          currency: status.currency ?? settings?.currency,
+        }}
+        fields={[
+          { name: 'price', label: 'Price', type: 'number', required: true },
+          {
+            name: 'currency',
+            label: 'Currency',
+            type: 'text',
+            required: true,
+            hint: 'The currency of your charging costs, such as EUR.',
+          },
+          {
+            name: 'unit',
+            label: 'Per',
+            type: 'select',
+            required: true,
+            options: Object.entries(UNITS).map(([value, label]) => ({ value, label })),
+          },
+          {
+            name: 'recorded_at',
+            label: 'In effect from',
+            type: 'date',
+            hint: 'Now if empty. Choose an earlier day to price past drives.',
+          },
+        ]}
+        onSubmit={({ recorded_at: day, ...price }) =>
+          configure.mutateAsync({
+            ...price,
+            recorded_at: typeof day === 'string' ? startOfDay(day, timezone) : undefined,
+          } as Input<'gasPrice.configure'>)
+        }
+      />
+      <FormButton
+        subtle
+        label="Set petrol consumption"
+        submitLabel="Save"
+        initial={{ litres_per_100km: status.litres_per_100km }}
+        fields={[
+          {
+            name: 'litres_per_100km',
+            label: 'Litres per 100 km',
+            type: 'number',
+            required: true,
+            hint: '30 US mpg is 7.8, and 40 imperial mpg is 7.1.',
+          },
+        ]}
+        onSubmit={(values) => configure.mutateAsync(values as Input<'gasPrice.configure'>)}
+      />
+      {status.api_key_set &&
+        (status.source === 'eia' ? (
+          <Button variant="subtle" loading={poll.isPending} onClick={() => poll.mutate({})}>
+            Fetch from EIA now
+          </Button>
+        ) : (
+          <Button
+            variant="subtle"
+            loading={configure.isPending}
+            onClick={() => configure.mutate({ source: 'eia', enabled: true })}
+          >
+            Use EIA prices
+          </Button>
+        ))}
+    </Group>
+  );
+}

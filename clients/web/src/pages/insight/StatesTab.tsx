@@ -1,0 +1,64 @@
+import { Stack } from '@mantine/core';
+import { Bars } from '../../charts';
+import { DataTable, Empty, Loaded, Pager, Panel, StateBadge, useApi, useFormat } from '../../kit';
+import { knownBars } from './knownBars';
+import { usePaging } from './usePaging';
+import type { ScopeProps } from './VehiclePage';
+
+export function StatesTab({ scope }: ScopeProps) {
+  const format = useFormat();
+  const paging = usePaging(scope);
+  const summary = useApi('states.summary', scope);
+  const timeline = useApi('states.timeline', paging.input);
+  return (
+    <Stack>
+      <Panel title="Time in each state">
+        <Loaded query={summary}>
+          {(time) => {
+            const seconds = {
+              Driving: time.driving_s,
+              Charging: time.charging_s,
+              Parked: time.idle_s,
+              Asleep: time.sleeping_s,
+              Offline: time.offline_s,
+            };
+            const total = Object.values(seconds).reduce((sum, part) => sum + part, 0);
+            if (total === 0) return <Empty>Nothing was recorded in this period.</Empty>;
+            return (
+              <Bars
+                label="Time in each state"
+                items={knownBars(
+                  seconds,
+                  (part) => `${format.duration(part)} · ${format.percent((100 * part) / total)}`,
+                )}
+              />
+            );
+          }}
+        </Loaded>
+      </Panel>
+      <Panel title="Timeline">
+        <Loaded query={timeline} empty="No states in this period.">
+          {(rows) => (
+            <>
+              <DataTable
+                label="State timeline"
+                rows={paging.visible(rows)}
+                columns={[
+                  { title: 'State', cell: (row) => <StateBadge state={row.state} /> },
+                  { title: 'From', cell: (row) => format.dateTime(row.start_time) },
+                  {
+                    title: 'Until',
+                    wide: true,
+                    cell: (row) => (row.ongoing ? 'Now' : format.dateTime(row.end_time)),
+                  },
+                  { title: 'For', right: true, cell: (row) => format.duration(row.duration_s) },
+                ]}
+              />
+              <Pager {...paging.pager(rows)} />
+            </>
+          )}
+        </Loaded>
+      </Panel>
+    </Stack>
+  );
+}

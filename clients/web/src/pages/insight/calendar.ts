@@ -1,0 +1,33 @@
+/** A chart time for YYYY-MM: mid-month, so that no time zone moves it into another month. */
+export function middleOfMonth(month: string): string {
+  return `${month}-15T12:00:00Z`;
+}
+
+export function monthName(month: string): string {
+  return new Date(middleOfMonth(month)).toLocaleDateString(undefined, {
+    month: 'short',
+    year: 'numeric',
+    timeZone: 'UTC',
+  });
+}
+
+/** A chart time for YYYY-MM-DD: noon of that day in the given zone. */
+export function middleOfDay(date: string, timeZone: string): string {
+  return instantOf(`${date}T12:00:00`, timeZone);
+}
+
+export function startOfDay(date: string, timeZone: string): string {
+  return instantOf(`${date}T00:00:00`, timeZone);
+}
+
+function instantOf(wallClock: string, timeZone: string): string {
+  const asUtc = Date.parse(`${wallClock}Z`);
+  // The second pass corrects a guess that fell across a clock change.
+  const guess = asUtc - offsetAt(asUtc, timeZone);
+  return new Date(asUtc - offsetAt(guess, timeZone)).toISOString();
+}
+
+function offsetAt(time: number, timeZone: string): number {
+  // Swedish dates are written as ISO 8601 with a space.
+  return Date.parse(`${new Date(time).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T')}Z`) - time;
+}
