@@ -1,0 +1,137 @@
+import { Anchor, NativeSelect } from '@mantine/core';
+import type { Drive } from '@voltrail/client';
+import { Link } from 'wouter';
+import {
+  DataTable,
+  Loaded,
+  Page,
+  Panel,
+  Sections,
+  Stats,
+  useAction,
+  useApi,
+  useFormat,
+  useParam,
+} from '../../kit';
+import { journey, sumKnown } from './figures';
+import { asPurpose, PURPOSES, purposeLabel } from './purposes';
+import { type DriveFilter, useDriveFilters } from './useDriveFilters';
+import { usePaging } from './usePaging';
+
+const PERIODS = ['day', 'week', 'month', 'year'] as const;
+
+export default function Logbook() {
+  const format = useFormat();
+  const { filter, bar } = useDriveFilters();
+  const [by, setBy] = useParam('by', 'month');
+  const period = PERIODS.find((name) => name === by) ?? 'month';
+  const totals = useApi('logbook.totals', { ...filter, period });
+  const stats = [...PURPOSES.map(({ value }) => value), null].map((purpose) => {
+    const rows = totals.data?.filter((row) => row.purpose === purpose) ?? [];
+    const drives = sumKnown(rows.map((row) => row.drives)) ?? 0;
+    return {
+      label: purposeLabel(purpose),
+      value: format.distance(sumKnown(rows.map((row) => row.distance_m))),
+      hint: totals.data && `${format.number(drives)} ${drives === 1 ? 'drive' : 'drives'}`,
+    };
+  });
+  const table = (
+    <Panel
+      title="Totals by purpose"
+      actions={
+        <NativeSelect
+          label="Per"
+          data={[...PERIODS]}
+          value={period}
+          onChange={(event) => setBy(event.currentTarget.value)}
+        />
+      }
+    >
+      <Loaded query={totals} empty="No drives match these filters.">
+        {(rows) => (
+          <DataTable
+            label="Totals by purpose"
+            rows={rows}
+            columns={[
+              { title: 'Starting', cell: (row) => row.period_start },
+              { title: 'Purpose', cell: (row) => purposeLabel(row.purpose) },
+              { title: 'Drives', right: true, cell: (row) => format.number(row.drives) },
+              { title: 'Distance', right: true, cell: (row) => format.distance(row.distance_m) },
+              { title: 'Time', right: true, wide: true, cell: (row) => format.duration(row.duration_s) },
+              { title: 'Energy', right: true, wide: true, cell: (row) => format.energy(row.energy_used_wh) },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+  return (
+    <Page title="Logbook" subtitle="What each drive was for">
+      {bar}
+      <Stats items={stats} />
+      <Sections
+        tabs={[
+          { value: 'entries', label: 'Entries', content: <Entries filter={filter} /> },
+          { value: 'totals', label: 'Totals', content: table },
+        ]}
+      />
+    </Page>
+  );
+}
+
+function Entries({ filter }: { filter: DriveFilter }) {
+  const format = useFormat();
+  const paging = usePaging();
+  const drives = useApi('drives.list', { ...filter, ...paging.window });
+  return (
+    <>
+      <Loaded query={drives} empty="No drives match these filters.">
+        {(rows) => (
+          <DataTable
+            label="Logbook entries"
+            rows={paging.visible(rows)}
+            columns={[
+              {
+                title: 'Started',
+                cell: (drive) => (
+                  <Anchor component={Link} size="sm" href={`/drives/${drive.id}`}>
+                    {format.dateTime(drive.started_at)}
+                  </Anchor>
+                ),
+              },
+              { title: 'Route', wide: true, cell: journey },
+              {
+                title: 'Odometer',
+                right: true,
+                wide: true,
+                cell: (drive) => format.distance(drive.end_odometer_m),
+              },
+              { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
+              { title: 'Purpose', cell: (drive) => <PurposePicker key={drive.id} drive={drive} /> },
+              { title: 'Tags', wide: true, cell: (drive) => drive.tags.join(', ') },
+              { title: 'Notes', wide: true, cell: (drive) => drive.notes },
+            ]}
+          />
+        )}
+      </Loaded>
+      {paging.pager(drives.data)}
+    </>
+  );
+}
+
+function PurposePicker({ drive }: { drive: Drive }) {
+  const format = useFormat();
+  const save = useAction('logbook.update');
+  return (
+    <NativeSelect
+      size="xs"
+      miw={110}
+      aria-label={`Purpose of the drive of ${format.dateTime(drive.started_at)}`}
+      data={[{ value: '', label: 'Unclassified' }, ...PURPOSES]}
+      value={(save.isPending ? save.variables.purpose : drive.purpose) ?? ''}
+      onChange={(event) =>
+        save.mutate({ drive_id: drive.id, purpose: asPurpose(event.currentTarget.value) ?? null })
+      }
+    />
+  );
+}

@@ -1,0 +1,90 @@
+import { Container, Stack } from '@mantine/core';
+import type { SharedPoint } from '@voltrail/client';
+import { useMemo, useState } from 'react';
+import { useParams } from 'wouter';
+import { TimeChart } from '../../charts';
+import { Empty, Loaded, Page, Panel, Stats, useApi, useFormat } from '../../kit';
+import { MapView } from '../../map';
+import { levelChange } from './figures';
+
+const CHARTS = [
+  { label: 'Speed', field: 'speed_mps', quantity: 'speed' },
+  { label: 'Power', field: 'power_w', quantity: 'power' },
+  { label: 'Elevation', field: 'elevation_m', quantity: 'elevation' },
+] as const;
+
+export default function SharedDrive() {
+  const { token } = useParams<{ token: string }>();
+  const format = useFormat();
+  const query = useApi('driveLinks.open', { token });
+  return (
+    <Container component="main" size="md" py="lg">
+      <Page
+        title="Shared drive"
+        subtitle={
+          query.data &&
+          `${query.data.drive.date} · The start and end are hidden; figures cover the part shown.`
+        }
+      >
+        {query.error && 'status' in query.error && query.error.status === 404 ? (
+          <Empty>This link has expired, was revoked or does not exist.</Empty>
+        ) : (
+          <Loaded query={query}>
+            {({ drive }) => (
+              <Stack>
+                <Stats
+                  items={[
+                    { label: 'Distance', value: format.distance(drive.distance_m) },
+                    { label: 'Duration', value: format.duration(drive.duration_s) },
+                    { label: 'Top speed', value: format.speed(drive.max_speed_mps) },
+                    { label: 'Battery', value: levelChange(drive) },
+                  ]}
+                />
+                {drive.route.length ? (
+                  <Route route={drive.route} />
+                ) : (
+                  <Empty>None of the route lies outside its hidden ends.</Empty>
+                )}
+              </Stack>
+            )}
+          </Loaded>
+        )}
+      </Page>
+    </Container>
+  );
+}
+
+function Route({ route }: { route: SharedPoint[] }) {
+  const [index, setIndex] = useState<number | null>(null);
+  const routes = useMemo(() => [route], [route]);
+  const charts = useMemo(() => {
+    const x = route.map((point) => point.elapsed_s / 60);
+    return CHARTS.filter(({ field }) => route.some((point) => point[field] !== null)).map(
+      ({ label, field, quantity }) => (
+        <TimeChart
+          key={field}
+          label={label}
+          x={x}
+          xLabel="Minutes"
+          height={160}
+          sync="shared"
+          onCursor={setIndex}
+          series={[{ label, quantity, values: route.map((point) => point[field]) }]}
+        />
+      ),
+    );
+  }, [route]);
+  return (
+    <Panel>
+      <Stack>
+        <MapView
+          label="Route of the drive"
+          height={380}
+          routes={routes}
+          cursor={index === null ? null : (route[index] ?? null)}
+        />
+        {charts}
+      </Stack>
+    </Panel>
+  );
+}
