@@ -1,0 +1,181 @@
+import { Alert, Button, Group, Loader, Modal, Select, SimpleGrid, Stack, Text } from '@mantine/core';
+import { type CommandInfo, type Input, type Vehicle, VoltrailError } from '@voltrail/client';
+import {
+  Fan,
+  Lightbulb,
+  Lock,
+  LockOpen,
+  Megaphone,
+  Plug,
+  Power,
+  Shield,
+  ShieldOff,
+  Sun,
+  Zap,
+  ZapOff,
+} from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Form, type FormValues, Loaded, Panel, useAction, useApi } from '../../kit';
+import { carName } from './cars';
+import { fieldsOf, paramsOf, questionFor, titleOf } from './commandForm';
+
+type Order = Input<'commands.send'>;
+
+const SHORTCUTS = Object.entries({
+  lock: Lock,
+  unlock: LockOpen,
+  climate_on: Fan,
+  climate_off: Power,
+  charge_start: Zap,
+  charge_stop: ZapOff,
+  sentry_on: Shield,
+  sentry_off: ShieldOff,
+  open_charge_port: Plug,
+  flash_lights: Lightbulb,
+  honk_horn: Megaphone,
+  wake: Sun,
+});
+
+// Waking a car takes far longer than an ordinary request.
+const COMMAND_TIMEOUT_MS = 180_000;
+
+/** `crypto.randomUUID` is missing on plain HTTP, as on a home network. */
+function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
+function Failure({ title, error, onRetry }: { title: string; error: Error; onRetry: () => void }): ReactNode {
+  const refused = error instanceof VoltrailError && error.code === 'COMMAND_REFUSED';
+  return (
+    <Alert color="red" title={`${title}: ${refused ? 'the car refused' : 'not confirmed'}`}>
+      <Text size="sm">{error.message}</Text>
+      {!refused && (
+        <Group mt="xs">
+          <Button size="xs" variant="default" onClick={onRetry}>
+            Retry
+          </Button>
+          <Text size="xs">A retry never runs the command twice.</Text>
+        </Group>
+      )}
+    </Alert>
+  );
+}
+
+function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo[] }): ReactNode {
+  const send = useAction('commands.send', { timeoutMs: COMMAND_TIMEOUT_MS });
+  const [asking, ask] = useState<{ question: string; order: Order } | null>(null);
+  const [chosenName, choose] = useState<string | null>(null);
+  const chosen = commands.find(({ name }) => name === chosenName);
+  const last = send.variables;
+
+  async function request(command: CommandInfo, values: FormValues): Promise<void> {
+    if (send.isPending) return;
+    const order = {
+      vehicle_id: vehicle.id,
+      command: command.name,
+      params: paramsOf(command, values),
+      wake: true,
+      idempotency_key: newKey(),
+    };
+    const question = questionFor(command, carName(vehicle));
+    if (question) ask({ question, order });
+    else send.mutate(order);
+  }
+
+  return (
+    <Stack>
+      <SimpleGrid cols={{ base: 2, sm: 4, xl: 6 }} spacing="xs">
+        {SHORTCUTS.map(([name, Icon]) => {
+          const command = commands.find((one) => one.name === name);
+          return (
+            command && (
+              <Button
+                key={name}
+                variant="default"
+                px={6}
+                leftSection={<Icon size={16} />}
+                disabled={send.isPending}
+                onClick={() => request(command, {})}
+              >
+                {titleOf(name)}
+              </Button>
+            )
+          );
+        })}
+      </SimpleGrid>
+      {last && send.isPending && (
+        <Alert role="status" icon={<Loader size="xs" />} title={titleOf(last.command)}>
+          {vehicle.state === 'asleep' || vehicle.state === 'offline'
+            ? 'Waking the car, then sending…'
+            : 'Waiting for the car…'}
+        </Alert>
+      )}
+      {last && send.data && (
+        <Alert role="status" color="teal" title={titleOf(last.command)}>
+          {send.data.message}
+        </Alert>
+      )}
+      {last && send.error && (
+        <Failure title={titleOf(last.command)} error={send.error} onRetry={() => send.mutate(last)} />
+      )}
+      <Stack maw={420}>
+        <Select
+          label="More commands"
+          placeholder="Charge limit, temperature, trunk…"
+          searchable
+          clearable
+          value={chosenName}
+          onChange={choose}
+          data={[...new Set(commands.map(({ group }) => group))].map((group) => ({
+            group: titleOf(group),
+            items: commands
+              .filter((one) => one.group === group)
+              .map(({ name }) => ({ value: name, label: titleOf(name) })),
+          }))}
+        />
+        {chosen && (
+          <Form
+            key={chosen.name}
+            fields={fieldsOf(chosen)}
+            submitLabel="Send"
+            onSubmit={(values) => request(chosen, values)}
+          />
+        )}
+      </Stack>
+      {asking && (
+        <Modal
+          opened
+          centered
+          title="Confirm command"
+          closeButtonProps={{ 'aria-label': 'Close' }}
+          onClose={() => ask(null)}
+        >
+          <Text>{asking.question}</Text>
+          <Group justify="flex-end" mt="md">
+            <Button variant="default" data-autofocus onClick={() => ask(null)}>
+              Cancel
+            </Button>
+            <Button
+              color="red"
+              onClick={() => {
+                send.mutate(asking.order);
+                ask(null);
+              }}
+            >
+              {titleOf(asking.order.command)}
+            </Button>
+          </Group>
+        </Modal>
+      )}
+    </Stack>
+  );
+}
+
+export function Controls({ vehicle }: { vehicle: Vehicle }): ReactNode {
+  const catalogue = useApi('commands.list', {});
+  return (
+    <Panel title="Controls">
+      <Loaded query={catalogue}>{(commands) => <Remote vehicle={vehicle} commands={commands} />}</Loaded>
+    </Panel>
+  );
+}

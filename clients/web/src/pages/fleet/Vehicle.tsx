@@ -1,0 +1,47 @@
+import { Stack } from '@mantine/core';
+import type { Vehicle as Car } from '@voltrail/client';
+import type { ReactNode } from 'react';
+import { useParams } from 'wouter';
+import { Loaded, Page, Sections, StateBadge, useApi, useFormat } from '../../kit';
+import { Controls } from './Controls';
+import { carName } from './cars';
+import { LiveStatus } from './LiveStatus';
+import { RecentCommands, RecentDrives } from './Recent';
+import { Sharing } from './Sharing';
+
+function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
+  const format = useFormat();
+  const { id, model, vin, software_version, last_seen_at } = vehicle;
+  const facts = [
+    model,
+    vin,
+    software_version,
+    last_seen_at ? `seen ${format.ago(last_seen_at)}` : 'no signal yet',
+  ];
+  return (
+    <Page
+      title={carName(vehicle)}
+      subtitle={facts.filter(Boolean).join(' · ')}
+      actions={<StateBadge state={vehicle.state} />}
+    >
+      <Stack>
+        <LiveStatus vehicle={vehicle} />
+        <Controls vehicle={vehicle} />
+        <Sections
+          tabs={[
+            { value: 'drives', label: 'Drives', content: <RecentDrives vehicleId={id} /> },
+            { value: 'commands', label: 'Commands', content: <RecentCommands vehicleId={id} /> },
+            { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
+          ]}
+        />
+      </Stack>
+    </Page>
+  );
+}
+
+export default function Vehicle(): ReactNode {
+  const { id } = useParams<{ id: string }>();
+  const vehicle = useApi('vehicles.get', { vehicle_id: Number(id) }, { refetchMs: 30_000 });
+  // The key keeps one car's pending command off another car's page.
+  return <Loaded query={vehicle}>{(car) => <CarPage key={car.id} vehicle={car} />}</Loaded>;
+}
