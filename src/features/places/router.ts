@@ -9,6 +9,7 @@ import {
   visibleVehicleIds,
 } from '../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../vehicles/index.js';
+import { Bounds, MapTown, townsWithin } from './map-towns.js';
 
 const tag = 'Visited Locations';
 
@@ -56,6 +57,16 @@ export const locationsRouter = router({
         [visibleVehicleIds(ctx.caller, input.vehicle_id), input.limit, input.offset],
       ),
     ),
+
+  towns: procedure({
+    tag,
+    summary: 'List up to 40 towns spread over an area, to label a map',
+    route: 'GET /locations/towns',
+    access: can.read(),
+  })
+    .input(Bounds)
+    .output(z.array(MapTown))
+    .query(({ input }) => townsWithin(input)),
 
   credits: procedure({
     tag,

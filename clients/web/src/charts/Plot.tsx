@@ -1,0 +1,76 @@
+import 'uplot/dist/uPlot.min.css';
+import { useComputedColorScheme } from '@mantine/core';
+import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import uPlot from 'uplot';
+import { useFormat } from '../kit';
+import { type Layout, plotOptions } from './options';
+import type { TimeChartProps } from './TimeChart';
+
+export default function Plot(props: TimeChartProps & { height: number }): ReactNode {
+  const { label, x, xLabel, series, bars, height, sync, onCursor } = props;
+  const format = useFormat();
+  const dark = useComputedColorScheme() === 'dark';
+  const host = useRef<HTMLElement>(null);
+  const plot = useRef<uPlot>(null);
+
+  // uPlot needs x ascending, and lists arrive newest first.
+  const points = x
+    .map((value, index) => ({
+      index,
+      at: xLabel === undefined ? new Date(value).getTime() / 1000 : Number(value),
+    }))
+    .sort((a, b) => a.at - b.at);
+  const units = series.map(({ quantity }) => quantity && format.unit(quantity));
+  const columns = series.map(({ values }, column) =>
+    points.map(({ index }) => {
+      const value = values[index] ?? null;
+      return value === null ? null : (units[column]?.fromSi(value) ?? value);
+    }),
+  );
+  const named = series.map(({ label, unit }, column) => ({
+    label,
+    unit: units[column]?.label ?? unit ?? '',
+  }));
+
+  // Compared as text: callers pass fresh arrays on each render, which must not reset the zoom or cursor.
+  const layout = JSON.stringify({
+    series: named,
+    xLabel,
+    bars,
+    sync,
+    height,
+    dark,
+    timezone: format.timezone,
+  } satisfies Layout);
+  const data = JSON.stringify([points.map(({ at }) => at), ...columns]);
+  const currentData = useEffectEvent((): uPlot.AlignedData => JSON.parse(data));
+  const reportCursor = useEffectEvent(({ cursor }: uPlot) =>
+    onCursor?.(points[cursor.idx ?? -1]?.index ?? null),
+  );
+
+  useEffect(() => {
+    const element = host.current;
+    if (!element) return;
+    const options = plotOptions(JSON.parse(layout), element.clientWidth);
+    const chart = new uPlot(
+      { ...options, hooks: { setCursor: [(self) => reportCursor(self)] } },
+      currentData(),
+      element,
+    );
+    plot.current = chart;
+    const observer = new ResizeObserver(() => {
+      const width = element.clientWidth;
+      if (width > 0 && width !== chart.width) chart.setSize({ width, height: options.height });
+    });
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      chart.destroy();
+    };
+  }, [layout]);
+  useEffect(() => plot.current?.setData(JSON.parse(data)), [data]);
+
+  return (
+    <figure ref={host} aria-label={label} style={{ margin: 0, contain: 'inline-size', overflow: 'hidden' }} />
+  );
+}

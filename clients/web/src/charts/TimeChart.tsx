@@ -1,0 +1,41 @@
+import { Skeleton, Text } from '@mantine/core';
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { useFormat } from '../kit';
+
+const Plot = lazy(() => import('./Plot'));
+
+export interface ChartSeries {
+  label: string;
+  /** In SI when `quantity` is given. */
+  values: (number | null)[];
+  quantity?: Parameters<ReturnType<typeof useFormat>['unit']>[0];
+  unit?: string;
+}
+
+export interface TimeChartProps {
+  label: string;
+  x: string[] | number[];
+  /** Makes the x axis numeric. Without it, `x` holds ISO times or epoch milliseconds. */
+  xLabel?: string;
+  series: ChartSeries[];
+  bars?: boolean;
+  height?: number;
+  /** Charts with the same key share a cursor. */
+  sync?: string;
+  onCursor?: (index: number | null) => void;
+}
+
+export function TimeChart({ height = 220, ...props }: TimeChartProps): ReactNode {
+  if (!props.series.some(({ values }) => values.some((value) => value !== null))) {
+    return (
+      <Text c="dimmed" size="sm" ta="center" py="xl">
+        {props.label}: no readings.
+      </Text>
+    );
+  }
+  return (
+    <Suspense fallback={<Skeleton height={height} />}>
+      <Plot {...props} height={height} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,130 @@
+import uPlot from 'uplot';
+
+export interface Layout {
+  series: { label: string; unit: string }[];
+  xLabel?: string;
+  bars?: boolean;
+  sync?: string;
+  height: number;
+  dark: boolean;
+  timezone: string;
+}
+
+const LIGHT = ['#1971c2', '#e8590c', '#099268', '#9c36b5', '#c2255c', '#5c940d'];
+const DARK = ['#4dabf7', '#ffa94d', '#38d9a9', '#da77f2', '#f783ac', '#a9e34b'];
+const DAY_SECONDS = 86_400;
+const number = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
+
+function timeTicks(timeZone: string): uPlot.Axis.Values {
+  const day = new Intl.DateTimeFormat(undefined, { timeZone, month: 'short', day: 'numeric' });
+  const month = new Intl.DateTimeFormat(undefined, { timeZone, month: 'short', year: 'numeric' });
+  return (_plot, ticks, _axis, _space, step) => {
+    if (step >= DAY_SECONDS)
+      return ticks.map((at) => (step >= 28 * DAY_SECONDS ? month : day).format(at * 1000));
+    const time = new Intl.DateTimeFormat(undefined, { timeZone, timeStyle: step < 60 ? 'medium' : 'short' });
+    const days = ticks.map((at) => day.format(at * 1000));
+    return ticks.map(
+      (at, index) => time.format(at * 1000) + (days[index] === days[index - 1] ? '' : `\n${days[index]}`),
+    );
+  };
+}
+
+/** Several series stand side by side within each step of x. */
+function barPaths(position: number, count: number): uPlot.Series.PathBuilder | undefined {
+  if (count === 1) return uPlot.paths.bars?.({ size: [0.7, 48] });
+  const width = (plot: uPlot): number => {
+    const xs = Array.from(plot.data[0]);
+    const gaps = xs
+      .slice(1)
+      .map((x, index) => x - (xs[index] ?? x))
+      .filter((gap) => gap > 0);
+    return ((gaps.length ? Math.min(...gaps) : 1) * 0.8) / count;
+  };
+  return uPlot.paths.bars?.({
+    disp: {
+      x0: {
+        unit: 1,
+        values: (plot) => {
+          const shift = (position - count / 2) * width(plot);
+          return Array.from(plot.data[0], (x) => x + shift);
+        },
+      },
+      size: { unit: 1, values: (plot) => [width(plot)] },
+    },
+  });
+}
+
+/** Leaves half a step at each end, so that the outer bars are whole. */
+const paddedRange: uPlot.Range.Function = (plot, min, max) => {
+  const xs = plot.data[0];
+  const [first = min, last = max] = [xs[0], xs[xs.length - 1]];
+  const pad = xs.length > 1 ? (last - first) / (xs.length - 1) / 2 : 1;
+  return [Math.max(min, first) - pad, Math.min(max, last) + pad];
+};
+
+export function plotOptions(layout: Layout, width: number): uPlot.Options {
+  const { series, xLabel, bars, sync, height, dark, timezone } = layout;
+  const colours = dark ? DARK : LIGHT;
+  const grid = { stroke: dark ? '#ffffff1a' : '#00000014', width: 1 };
+  const axis = {
+    stroke: dark ? '#c1c2c5' : '#495057',
+    grid,
+    ticks: { show: false },
+    labelSize: 18,
+    labelFont: '12px system-ui',
+  };
+  const units = [...new Set(series.map(({ unit }) => unit))];
+  const moment = new Intl.DateTimeFormat(undefined, {
+    timeZone: timezone,
+    dateStyle: 'medium',
+    timeStyle: bars ? undefined : 'medium',
+  });
+  const fromZero: uPlot.Scale = {
+    range: (_plot, min, max) => [Math.min(0, min * 1.1), Math.max(0, max * 1.1) || 1],
+  };
+  return {
+    width,
+    height,
+    tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), timezone),
+    cursor: { y: false, ...(sync && { sync: { key: sync } }) },
+    scales: {
+      x: { time: xLabel === undefined, ...(bars && { range: paddedRange }) },
+      ...Object.fromEntries(units.map((unit) => [`y${unit}`, bars ? fromZero : {}])),
+    },
+    axes: [
+      {
+        ...axis,
+        space: 80,
+        ...(xLabel === undefined ? { values: timeTicks(timezone) } : { label: xLabel, size: 30 }),
+      },
+      ...units.map((unit, index) => ({
+        ...axis,
+        scale: `y${unit}`,
+        label: unit || undefined,
+        show: index < 2,
+        side: index === 0 ? 3 : 1,
+        grid: { ...grid, show: index === 0 },
+      })),
+    ],
+    series: [
+      {
+        label: xLabel ?? 'Time',
+        value: (_plot, x) =>
+          x == null ? '–' : xLabel === undefined ? moment.format(x * 1000) : number.format(x),
+      },
+      ...series.map(({ label, unit }, index): uPlot.Series => {
+        const colour = colours[index % colours.length];
+        return {
+          label,
+          scale: `y${unit}`,
+          stroke: colour,
+          width: bars ? 0 : 2,
+          spanGaps: true,
+          fill: bars ? colour : series.length === 1 ? `${colour}1f` : undefined,
+          value: (_plot, value) => (value == null ? '–' : `${number.format(value)} ${unit}`),
+          ...(bars && { paths: barPaths(index, series.length), points: { show: false } }),
+        };
+      }),
+    ],
+  };
+}

@@ -1,0 +1,2 @@
+export { MapView } from './MapView';
+export type { MapCircle, MapMarker, Position } from './types';

@@ -1,0 +1,108 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import type { Geofence, Tariff } from '@voltrail/client';
+import type { ReactNode } from 'react';
+import { ConfirmButton, DataTable, FormButton, Panel, useAction, useFormat } from '../../kit';
+import { GEOFENCE_FIELDS, NO_PRICES, TARIFF_FIELDS, WEEKDAYS } from './fields';
+
+function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tariff): string {
+  return [
+    start_time || end_time ? `${start_time ?? '00:00'}–${end_time ?? '24:00'}` : 'All day',
+    weekdays?.map((day) => WEEKDAYS[day - 1]).join(' '),
+    valid_from && `from ${valid_from}`,
+    valid_to && `until ${valid_to}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
+  const format = useFormat();
+  const update = useAction('geofences.update', { success: 'Geofence saved' });
+  const remove = useAction('geofences.delete', { success: 'Geofence deleted' });
+  const geofence_id = geofence.id;
+  const tariffs = geofence.tariffs ?? [];
+  const withTariffs = (next: Tariff[]) => ({ geofence_id, tariffs: next.length ? next : null });
+  const price = (amount: number): string => format.money(amount, geofence.currency ?? undefined);
+  const length = format.unit('elevation');
+  const facts = [
+    `${format.number(length.fromSi(geofence.radius), 0)} ${length.label} radius`,
+    geofence.cost_per_kwh !== null && `${price(geofence.cost_per_kwh)} per kWh`,
+    geofence.cost_per_minute !== null && `${price(geofence.cost_per_minute)} per minute`,
+    geofence.session_fee !== null && `${price(geofence.session_fee)} per session`,
+  ];
+  const tariffActions = (tariff: Tariff): ReactNode => {
+    const at = tariffs.indexOf(tariff);
+    const others = tariffs.filter((other) => other !== tariff);
+    return (
+      <Group gap={4} justify="flex-end">
+        {at > 0 && (
+          <Button variant="subtle" size="xs" onClick={() => update.mutate(withTariffs([tariff, ...others]))}>
+            Put first
+          </Button>
+        )}
+        <FormButton
+          subtle
+          label="Edit tariff"
+          fields={TARIFF_FIELDS}
+          initial={tariff}
+          submitLabel="Save"
+          onSubmit={(values) =>
+            update.mutateAsync(withTariffs(tariffs.map((old) => (old === tariff ? (values as Tariff) : old))))
+          }
+        />
+        <ConfirmButton
+          danger
+          question="Remove this tariff?"
+          onConfirm={() => update.mutate(withTariffs(others))}
+        >
+          Remove
+        </ConfirmButton>
+      </Group>
+    );
+  };
+  return (
+    <Panel title={geofence.name}>
+      <Stack gap="sm">
+        <Text size="sm">{facts.filter(Boolean).join(' · ')}</Text>
+        {tariffs.length > 0 && (
+          <DataTable
+            label={`Tariffs at ${geofence.name}`}
+            rows={tariffs}
+            columns={[
+              { title: 'Tariff (first match wins)', cell: schedule },
+              { title: 'Per kWh', cell: (tariff) => price(tariff.cost_per_kwh), right: true },
+              { title: 'Actions', cell: tariffActions, right: true },
+            ]}
+          />
+        )}
+        <Group gap="xs">
+          <FormButton
+            subtle
+            label="Edit"
+            title={`Edit ${geofence.name}`}
+            fields={GEOFENCE_FIELDS}
+            initial={geofence}
+            submitLabel="Save"
+            onSubmit={(values) => update.mutateAsync({ ...NO_PRICES, ...values, geofence_id })}
+          />
+          <FormButton
+            subtle
+            label="Add tariff"
+            title="Add a time-of-use tariff"
+            fields={TARIFF_FIELDS}
+            submitLabel="Add"
+            onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values as Tariff]))}
+          />
+          <ConfirmButton
+            danger
+            question={`Delete ${geofence.name}?`}
+            loading={remove.isPending}
+            onConfirm={() => remove.mutate({ geofence_id })}
+          >
+            Delete
+          </ConfirmButton>
+        </Group>
+      </Stack>
+    </Panel>
+  );
+}

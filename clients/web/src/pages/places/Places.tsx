@@ -1,0 +1,113 @@
+import { Badge, Button, Modal, SimpleGrid } from '@mantine/core';
+import type { Input, VisitedLocation } from '@voltrail/client';
+import { type ReactNode, useState } from 'react';
+import {
+  DataTable,
+  Form,
+  Loaded,
+  Page,
+  Pager,
+  Panel,
+  Sections,
+  useAction,
+  useApi,
+  useFormat,
+} from '../../kit';
+import { MapView } from '../../map';
+import { GEOFENCE_FIELDS } from './fields';
+import { GeofenceCard } from './GeofenceCard';
+
+const PAGE_SIZE = 50;
+const DEFAULT_RADIUS_M = 100;
+
+export default function Places(): ReactNode {
+  const format = useFormat();
+  const [page, setPage] = useState(0);
+  const [draft, setDraft] = useState<Partial<Input<'geofences.create'>>>();
+  const geofences = useApi('geofences.list');
+  const visited = useApi('locations.list', { limit: PAGE_SIZE + 1, offset: page * PAGE_SIZE });
+  const create = useAction('geofences.create', { success: 'Geofence added' });
+  const places = visited.data?.slice(0, PAGE_SIZE) ?? [];
+  const nameOf = (place: VisitedLocation): string => place.name ?? 'Unnamed place';
+  // Both lists go to the map together, since it fits its content only once.
+  const content = !geofences.isPending &&
+    !visited.isPending && {
+      circles: geofences.data?.map((geofence) => ({ ...geofence, label: geofence.name })),
+      markers: places
+        .filter((place) => place.geofence_id === null)
+        .map((place, id) => ({ ...place, id, label: nameOf(place) })),
+    };
+  const geofenceCell = ({ geofence_id, name, latitude, longitude }: VisitedLocation): ReactNode =>
+    geofence_id === null ? (
+      <Button variant="subtle" size="xs" onClick={() => setDraft({ name: name ?? '', latitude, longitude })}>
+        Make geofence
+      </Button>
+    ) : (
+      <Badge variant="default">Geofence</Badge>
+    );
+
+  const geofenceList = (
+    <Loaded query={geofences} empty="No geofences yet. Click the map where you park or charge.">
+      {(rows) => (
+        <SimpleGrid cols={{ base: 1, lg: 2 }}>
+          {rows.map((geofence) => (
+            <GeofenceCard key={geofence.id} geofence={geofence} />
+          ))}
+        </SimpleGrid>
+      )}
+    </Loaded>
+  );
+  const visitedList = (
+    <Panel>
+      <Loaded query={visited} empty="Places appear here once a drive has ended.">
+        {() => (
+          <DataTable
+            label="Visited places"
+            rows={places}
+            columns={[
+              { title: 'Place', cell: nameOf },
+              { title: 'Visits', cell: (place) => format.number(place.visit_count, 0), right: true },
+              { title: 'Last visit', cell: (place) => format.dateTime(place.last_visited), wide: true },
+              { title: 'Geofence', cell: geofenceCell, right: true },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Pager page={page} onPage={setPage} hasMore={(visited.data?.length ?? 0) > PAGE_SIZE} />
+    </Panel>
+  );
+
+  return (
+    <Page
+      title="Places"
+      subtitle="Click the map to add a geofence. It names the drives that end there and prices the charges."
+      actions={<Button onClick={() => setDraft({})}>Add geofence</Button>}
+    >
+      <MapView label="Map of geofences and visited places" height={420} {...content} onPick={setDraft} />
+      <Sections
+        tabs={[
+          { value: 'geofences', label: 'Geofences', content: geofenceList },
+          { value: 'visited', label: 'Visited places', content: visitedList },
+        ]}
+      />
+      <Modal
+        opened={draft !== undefined}
+        onClose={() => setDraft(undefined)}
+        title="New geofence"
+        closeButtonProps={{ 'aria-label': 'Close' }}
+      >
+        {draft && (
+          <Form
+            fields={GEOFENCE_FIELDS}
+            initial={{ radius: DEFAULT_RADIUS_M, ...draft }}
+            submitLabel="Save geofence"
+            onSubmit={async (values) => {
+              await create.mutateAsync(values as Input<'geofences.create'>);
+              setDraft(undefined);
+            }}
+          />
+        )}
+      </Modal>
+    </Page>
+  );
+}

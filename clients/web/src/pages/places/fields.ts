@@ -1,0 +1,32 @@
+import type { Field } from '../../kit';
+
+export const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
+
+/** A form leaves out its empty fields, and an update keeps what is left out: these clear them. */
+export const NO_PRICES = { cost_per_kwh: null, cost_per_minute: null, session_fee: null, currency: null };
+
+export const GEOFENCE_FIELDS: Field[] = [
+  { name: 'name', label: 'Name', type: 'text', required: true },
+  { name: 'latitude', label: 'Latitude', type: 'number', required: true },
+  { name: 'longitude', label: 'Longitude', type: 'number', required: true },
+  { name: 'radius', label: 'Radius', type: 'number', unit: 'elevation', required: true },
+  { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies' },
+  { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
+  { name: 'session_fee', label: 'Fee per session', type: 'number' },
+  { name: 'currency', label: 'Currency', type: 'text', hint: 'Such as EUR. Empty means your own' },
+];
+
+export const TARIFF_FIELDS: Field[] = [
+  { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', required: true },
+  { name: 'start_time', label: 'From', type: 'time' },
+  { name: 'end_time', label: 'Until', type: 'time', hint: 'An earlier time means the next day' },
+  {
+    name: 'weekdays',
+    label: 'Days',
+    type: 'multi',
+    hint: 'Empty means every day',
+    options: WEEKDAYS.map((label, index) => ({ value: index + 1, label })),
+  },
+  { name: 'valid_from', label: 'First day', type: 'date' },
+  { name: 'valid_to', label: 'Last day', type: 'date' },
+];
