@@ -1,18 +1,28 @@
-// Writes schema/ from the router. With --check it writes nothing, and exits 1 when a file is stale.
+// Writes schema/ and the SDK's types from the router.
+// With --check it writes nothing, and exits 1 when a file is stale.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { printSdkTypes } from './scripts/codegen/sdk-types.js';
+import { printDocuments } from './scripts/codegen/graphql-documents.js';
+import { printCommandTypes, printSdkPaths, printSdkTypes } from './scripts/codegen/sdk-types.js';
 import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
 import { listProcedures } from './src/api/procedures.js';
 import { appRouter } from './src/api/router.js';
+import { COMMANDS } from './src/vendor/commands/index.js';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 
+const procedures = listProcedures(appRouter);
+const graphqlSchema = printGraphqlSchema(appRouter);
+const operations = readFileSync(new URL('clients/typescript/operations.graphql', import.meta.url), 'utf8');
+
 const files = {
   'schema/openapi.json': JSON.stringify(buildOpenApi(appRouter), null, 2),
-  'schema/schema.graphql': printGraphqlSchema(appRouter),
-  'clients/typescript/src/generated/procedures.ts': printSdkTypes(listProcedures(appRouter)),
+  'schema/schema.graphql': graphqlSchema,
+  'clients/typescript/src/generated/procedures.ts': printSdkTypes(procedures),
+  'clients/typescript/src/generated/paths.ts': printSdkPaths(procedures),
+  'clients/typescript/src/generated/commands.ts': printCommandTypes(COMMANDS),
+  'clients/typescript/src/generated/documents.ts': printDocuments(graphqlSchema, operations),
 };
 
 for (const [name, text] of Object.entries(files)) {

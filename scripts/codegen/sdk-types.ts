@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { ProcedureInfo } from '../../src/api/procedures.js';
+import type { CommandSpec } from '../../src/vendor/commands/index.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const HEADER = '// Written by `npm run codegen` from the router. Do not edit.\n';
+export const HEADER = '// Written by `npm run codegen` from the router. Do not edit.\n';
 
 function quoted(key: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key);
@@ -28,6 +29,7 @@ export class TypePrinter {
         this.named.set(name, text);
         return name;
       }
+      if (node.not) return 'never';
       if (node.const !== undefined) return JSON.stringify(node.const);
       if (node.enum) return node.enum.map((value) => JSON.stringify(value)).join(' | ');
       const options = node.anyOf ?? node.oneOf;
@@ -63,4 +65,19 @@ export function printSdkTypes(procedures: ProcedureInfo[]): string {
   });
   const types = [...printer.named].sort().map(([name, text]) => `export type ${name} = ${text};`);
   return `${HEADER}\n${types.join('\n')}\n\nexport interface Procedures {\n${entries.join('\n')}\n}\n`;
+}
+
+/** What the client needs at run time: the type decides how a procedure is called. */
+export function printSdkPaths(procedures: ProcedureInfo[]): string {
+  const entries = procedures.map(({ path, type }) => `  '${path}': '${type}',`).join('\n');
+  const type = "Record<keyof Procedures, 'query' | 'mutation' | 'subscription'>";
+  return `${HEADER}import type { Procedures } from './procedures.js';\n\nexport const PROCEDURE_TYPES: ${type} = {\n${entries}\n};`;
+}
+
+export function printCommandTypes(commands: Record<string, CommandSpec>): string {
+  const printer = new TypePrinter();
+  const entries = Object.entries(commands).map(
+    ([name, { params }]) => `  ${quoted(name)}: ${printer.print(params, 'input')};`,
+  );
+  return `${HEADER}\n/** Each command's parameters. */\nexport interface Commands {\n${entries.join('\n')}\n}`;
 }

@@ -99,6 +99,7 @@ export type LiveState = { vehicle_id: number; signals: { [key: string]: SignalRe
 export type LocationSnapshotsReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Degrees */ latitude: number | null; /** Degrees */ longitude: number | null; /** Degrees */ heading: number | null; /** m/s */ speed: number | null; /** m/s */ speed_mps: number | null };
 export type LogbookTotal = { period_start: string; /** Null for drives that have none */ purpose: DrivePurpose | null; drives: number; duration_s: number; distance_m: number | null; energy_used_wh: number | null };
 export type LoginRedirect = { url: string };
+export type MapTown = { name: string; latitude: number; longitude: number };
 export type Me = { mode: AuthMode; id: number; subject: string | null; role: Role; /** The admin who is acting in this name */ impersonated_by: string | null; api_key_id: number | null };
 export type MediaReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** MediaPlaybackStatus is Playing */ media_playing: boolean | null; /** The signal MediaPlaybackSource */ media_source: string | null; /** On the car's own scale */ volume: number | null; /** The signal MediaNowPlayingTitle */ title: string | null; /** The signal MediaNowPlayingArtist */ artist: string | null; /** The signal MediaNowPlayingAlbum */ album: string | null; /** The signal MediaNowPlayingStation */ station: string | null };
 export type Message = { message: string };
@@ -542,6 +543,8 @@ export interface Procedures {
   'geofences.delete': { type: 'mutation'; input: { geofence_id: number }; output: Message };
   /** List the places where drives ended, most visited first. GET /locations */ 
   'locations.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number }; output: Array<VisitedLocation> };
+  /** List up to 40 towns spread over an area, to label a map. GET /locations/towns */ 
+  'locations.towns': { type: 'query'; input: { south: number; west: number; north: number; /** Less than `west` when the area crosses the 180th meridian */ east: number }; output: Array<MapTown> };
   /** List the credits to show beside place names. GET /locations/credits */ 
   'locations.credits': { type: 'query'; input: Record<string, never>; output: Array<PlaceCredit> };
   /** List your notifications, newest first. GET /notifications/logs */ 

@@ -1,0 +1,6 @@
+export { type Client, createClient } from './client.js';
+export { type ErrorDetails, VoltrailError } from './error.js';
+export type { Commands } from './generated/commands.js';
+export * from './generated/documents.js';
+export type * from './generated/procedures.js';
+export type * from './types.js';
