@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { VoltrailError } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { Anonymous } from './format';
-import { SudoPrompt } from './sudo';
+import { SudoPrompt } from './SudoPrompt';
 import { readableColors, theme } from './theme';
 import { Toasts } from './toasts';
 
