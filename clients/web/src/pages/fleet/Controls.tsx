@@ -36,9 +36,6 @@ const SHORTCUTS = Object.entries({
   wake: Sun,
 });
 
-// Waking a car takes far longer than an ordinary request.
-const COMMAND_TIMEOUT_MS = 180_000;
-
 /** `crypto.randomUUID` is missing on plain HTTP, as on a home network. */
 function newKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join('-');
@@ -62,7 +59,7 @@ function Failure({ title, error, onRetry }: { title: string; error: Error; onRet
 }
 
 function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo[] }): ReactNode {
-  const send = useAction('commands.send', { timeoutMs: COMMAND_TIMEOUT_MS });
+  const send = useAction('commands.send');
   const [asking, ask] = useState<{ question: string; order: Order } | null>(null);
   const [chosenName, choose] = useState<string | null>(null);
   const chosen = commands.find(({ name }) => name === chosenName);
