@@ -80,10 +80,13 @@ export default function Trips() {
 function TripCard({ trip }: { trip: Trip }) {
   const format = useFormat();
   const { nameOf } = useVehicles();
+  // The lists filter by whole days, and Swedish dates are written as ISO ones.
+  const day = (time: string) => new Date(time).toLocaleDateString('sv-SE', { timeZone: format.timezone });
   const search = new URLSearchParams({
     vehicle: String(trip.vehicle_id),
-    from: trip.started_at,
-    ...(trip.ended_at && { to: trip.ended_at }),
+    period: 'custom',
+    from: day(trip.started_at),
+    ...(trip.ended_at && { to: day(trip.ended_at) }),
   });
   const figures = {
     Distance: format.distance(trip.total_distance_m),
