@@ -10,7 +10,7 @@ import { api, messageOf } from './api';
 import { withSudo } from './sudo';
 import { toast } from './toasts';
 
-type CallOptions = { signal?: AbortSignal; headers?: Record<string, string> };
+type CallOptions = { timeoutMs?: number; signal?: AbortSignal; headers?: Record<string, string> };
 
 // The hooks' signatures tie input and output to the path; the compiler cannot follow that through a generic.
 function call<P extends Path>(path: P, input: unknown, options: CallOptions): Promise<Output<P>> {
@@ -32,11 +32,12 @@ export function useApi<P extends Path>(
 
 export function useAction<P extends Path>(
   path: P,
-  options: { success?: string } = {},
+  options: { success?: string; timeoutMs?: number } = {},
 ): UseMutationResult<Output<P>, Error, Input<P>> {
   const queries = useQueryClient();
   return useMutation({
-    mutationFn: (input: Input<P>) => withSudo((headers) => call(path, input, { headers })),
+    mutationFn: (input: Input<P>) =>
+      withSudo((headers) => call(path, input, { headers, timeoutMs: options.timeoutMs })),
     onSuccess() {
       if (options.success) toast(options.success);
       void queries.invalidateQueries();
