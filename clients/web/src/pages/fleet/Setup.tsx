@@ -1,6 +1,7 @@
 import { Accordion, Alert, Anchor, Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
+import { useIsMutating } from '@tanstack/react-query';
 import type { DoctorFinding, DoctorStatus } from '@voltrail/client';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { Loaded, Page, useApi } from '../../kit';
 import {
@@ -93,8 +94,13 @@ function Steps({ checks }: { checks: DoctorFinding[] }): ReactNode {
 }
 
 export default function Setup(): ReactNode {
-  // Not on a timer: each run calls Tesla for every car.
-  const diagnosis = useApi('doctor.run', {});
+  // Each run calls Tesla for every car, so it follows the user's actions and not live events.
+  const diagnosis = useApi('doctor.run', {}, { enabled: false });
+  const { refetch } = diagnosis;
+  const acting = useIsMutating() > 0;
+  useEffect(() => {
+    if (!acting) void refetch();
+  }, [acting, refetch]);
   return (
     <Page
       title="Set-up"
