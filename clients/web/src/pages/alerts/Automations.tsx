@@ -1,0 +1,64 @@
+import { Group, SimpleGrid } from '@mantine/core';
+import type { Automation, Input } from '@voltrail/client';
+import { type ReactNode, useState } from 'react';
+import { FormButton, type FormValues, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { AutomationCard } from './AutomationCard';
+import { AutomationHistory } from './AutomationHistory';
+import { automationFields, automationInput, automationValues } from './automation-form';
+import { channelValues } from './form-values';
+import { useChoices } from './use-choices';
+import { WebhookToken } from './WebhookToken';
+
+export default function Automations(): ReactNode {
+  const choices = useChoices();
+  const automations = useApi('automations.list');
+  const presets = useApi('automations.presets');
+  const create = useAction('automations.create', { success: 'Automation created' });
+  const [token, setToken] = useState<string | null>(null);
+  const showToken = (saved: Automation): void => setToken(saved.webhook_token);
+  const form = {
+    fields: automationFields(choices),
+    submitLabel: 'Create',
+    onSubmit: async (values: FormValues) =>
+      showToken(await create.mutateAsync(automationInput(values, choices) as Input<'automations.create'>)),
+  };
+  return (
+    <Page
+      title="Automations"
+      subtitle="Commands and messages that follow a schedule, a rule or a webhook"
+      actions={<FormButton label="New automation" initial={channelValues()} {...form} />}
+    >
+      <Loaded query={automations} empty="No automations yet. Create one, or start from an example.">
+        {(rows) => (
+          <SimpleGrid cols={{ base: 1, md: 2 }}>
+            {rows.map((automation) => (
+              <AutomationCard
+                key={automation.id}
+                automation={automation}
+                choices={choices}
+                onSaved={showToken}
+              />
+            ))}
+          </SimpleGrid>
+        )}
+      </Loaded>
+      {choices.ready && presets.data && (
+        <Panel title="Start from an example">
+          <Group gap="xs">
+            {presets.data.map((preset) => (
+              <FormButton
+                key={preset.name}
+                subtle
+                label={preset.name}
+                initial={automationValues(preset, choices)}
+                {...form}
+              />
+            ))}
+          </Group>
+        </Panel>
+      )}
+      <AutomationHistory />
+      {token && <WebhookToken token={token} onClose={() => setToken(null)} />}
+    </Page>
+  );
+}

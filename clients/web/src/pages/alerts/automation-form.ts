@@ -1,0 +1,170 @@
+import type { Automation, AutomationPreset } from '@voltrail/client';
+import type { Field, FormValues } from '../../kit';
+import { commandFields, commandInput, commandValues, unlessSame } from './command-form';
+import { comparisonFields, comparisonInput, comparisonValues } from './comparison-form';
+import {
+  CRON_FIELD,
+  channelFields,
+  channelIds,
+  channelValues,
+  type Options,
+  optionsOf,
+  shownWhen,
+} from './form-values';
+import type { Choices } from './use-choices';
+
+export const TRIGGERS = optionsOf({
+  cron: 'On a schedule',
+  rule: 'When a rule fires',
+  webhook: 'On a webhook call',
+});
+export const WEEKDAYS: Options = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'].map((label, index) => ({
+  value: index + 1,
+  label,
+}));
+const CONDITIONS = optionsOf({
+  place: 'The car is at a place',
+  time: 'The time or weekday',
+  signal: 'A signal has a value',
+});
+const ACTIONS = optionsOf({ command: 'Send a command', notification: 'Send a notification' });
+
+const MAX_STEPS = 20;
+type List = 'condition' | 'action';
+const prefixOf = (list: List, index: number): string => `${list}${index}_`;
+const prefixesOf = (list: List): string[] =>
+  Array.from({ length: MAX_STEPS }, (_, index) => prefixOf(list, index));
+const usedPrefixes = (list: List, values: FormValues): string[] =>
+  prefixesOf(list).filter((prefix) => values[`${prefix}type`]);
+const prefixed = (prefix: string, values: object): FormValues =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [prefix + key, value]));
+
+/** A list that grows: giving a step a type reveals the next, and clearing the type removes the step. */
+function steps(
+  list: List,
+  label: string,
+  options: Options,
+  details: (prefix: string) => Record<string, Field[]>,
+): Field[] {
+  return prefixesOf(list).flatMap((prefix, index): Field[] => [
+    {
+      name: `${prefix}type`,
+      label: `${label} ${index + 1}`,
+      type: 'select',
+      options,
+      when: (values) =>
+        index === 0 || Boolean(values[`${prefix}type`] || values[`${prefixOf(list, index - 1)}type`]),
+    },
+    ...Object.entries(details(prefix)).flatMap(([type, fields]) =>
+      shownWhen((values) => values[`${prefix}type`] === type, fields),
+    ),
+  ]);
+}
+
+function conditionFields(prefix: string, choices: Choices): Record<string, Field[]> {
+  const maxAge: Field = {
+    name: `${prefix}max_age_s`,
+    label: 'Ignore readings older than (seconds)',
+    type: 'number',
+  };
+  return {
+    place: [
+      {
+        name: `${prefix}geofence_id`,
+        label: 'Place',
+        type: 'select',
+        required: true,
+        options: choices.places,
+      },
+      { name: `${prefix}elsewhere`, label: 'Anywhere but there', type: 'switch' },
+      maxAge,
+    ],
+    time: [
+      { name: `${prefix}after`, label: 'From', type: 'time' },
+      { name: `${prefix}before`, label: 'Until', type: 'time' },
+      { name: `${prefix}weekdays`, label: 'Weekdays', type: 'multi', options: WEEKDAYS },
+    ],
+    signal: [...comparisonFields(prefix, choices.signals), maxAge],
+  };
+}
+
+export function automationFields(choices: Choices): Field[] {
+  const notifies = (values: FormValues): boolean =>
+    prefixesOf('action').some((prefix) => values[`${prefix}type`] === 'notification');
+  return [
+    { name: 'name', label: 'Name', type: 'text', required: true },
+    { name: 'vehicle_id', label: 'Vehicle', type: 'select', required: true, options: choices.vehicles },
+    { name: 'trigger', label: 'Trigger', type: 'select', required: true, options: TRIGGERS },
+    { ...CRON_FIELD, when: (values) => values.trigger === 'cron' },
+    {
+      name: 'rule_id',
+      label: 'Rule',
+      type: 'select',
+      required: true,
+      options: choices.rules,
+      when: (values) => values.trigger === 'rule',
+    },
+    ...steps('condition', 'Condition', CONDITIONS, (prefix) => conditionFields(prefix, choices)),
+    ...steps('action', 'Action', ACTIONS, (prefix) => ({
+      command: commandFields(prefix, choices.commands),
+      notification: [{ name: `${prefix}message`, label: 'Message', type: 'text', required: true }],
+    })),
+    ...shownWhen(notifies, channelFields(choices.channels)),
+  ];
+}
+
+export function automationValues(
+  saved: AutomationPreset & Partial<Automation>,
+  choices: Choices,
+): FormValues {
+  const conditions = saved.conditions.map((condition, index) => {
+    const prefix = prefixOf('condition', index);
+    return {
+      ...prefixed(prefix, { ...condition, elsewhere: condition.inside === false }),
+      ...comparisonValues(prefix, choices.signals, condition),
+    };
+  });
+  const actions = saved.actions.map((action, index) => {
+    const prefix = prefixOf('action', index);
+    return { ...prefixed(prefix, action), ...commandValues(prefix, action) };
+  });
+  return Object.assign({ ...saved }, channelValues(saved.channel_ids), ...conditions, ...actions);
+}
+
+function conditionsOf(values: FormValues, choices: Choices): FormValues[] {
+  return usedPrefixes('condition', values).map((prefix) => {
+    const read = (key: string): unknown => values[prefix + key];
+    const type = read('type');
+    if (type === 'time')
+      return { type, after: read('after'), before: read('before'), weekdays: read('weekdays') };
+    const test =
+      type === 'place'
+        ? { geofence_id: read('geofence_id'), inside: !read('elsewhere') }
+        : comparisonInput(prefix, choices.signals, values);
+    return { type, ...test, max_age_s: read('max_age_s') };
+  });
+}
+
+function actionsOf(values: FormValues, choices: Choices): FormValues[] {
+  return usedPrefixes('action', values).map((prefix) => {
+    const type = values[`${prefix}type`];
+    return type === 'command'
+      ? { type, ...commandInput(prefix, choices.commands, values) }
+      : { type, message: values[`${prefix}message`] };
+  });
+}
+
+export function automationInput(values: FormValues, choices: Choices, saved?: Automation): FormValues {
+  const actions = actionsOf(values, choices);
+  if (actions.length === 0) throw new Error('Choose at least one action');
+  return {
+    name: values.name,
+    vehicle_id: values.vehicle_id,
+    trigger: values.trigger,
+    cron: values.cron ?? null,
+    rule_id: values.rule_id ?? null,
+    conditions: conditionsOf(values, choices),
+    actions: unlessSame(actions, saved && actionsOf(automationValues(saved, choices), choices)),
+    ...('all_channels' in values && { channel_ids: channelIds(values) }),
+  };
+}
