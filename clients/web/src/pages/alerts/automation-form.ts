@@ -29,7 +29,7 @@ const CONDITIONS = optionsOf({
 });
 const ACTIONS = optionsOf({ command: 'Send a command', notification: 'Send a notification' });
 
-const MAX_STEPS = 20;
+const MAX_STEPS = 10;
 type List = 'condition' | 'action';
 const prefixOf = (list: List, index: number): string => `${list}${index}_`;
 const prefixesOf = (list: List): string[] =>

@@ -21,7 +21,7 @@ const QUANTITIES: Record<string, Quantity> = {
   m: 'distance',
   'm/s': 'speed',
 };
-const SCALARS = ['number', 'integer', 'boolean', 'string', 'text', 'enum'];
+const SCALARS = ['number', 'boolean', 'string', 'enum'];
 
 const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | undefined =>
   signals.find((signal) => signal.name === name);
@@ -30,7 +30,7 @@ const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | un
 function inputOf(signal: SignalDefinition | undefined): string {
   if (signal?.values) return `enum_${signal.name}`;
   if (signal?.type === 'boolean') return 'boolean';
-  return signal?.type === 'number' || signal?.type === 'integer' ? `number_${signal.unit ?? ''}` : 'text';
+  return signal?.type === 'number' ? `number_${signal.unit ?? ''}` : 'text';
 }
 
 function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
