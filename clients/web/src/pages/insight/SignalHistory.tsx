@@ -10,8 +10,10 @@ const TABLE_ROWS = 50;
 
 export function SignalHistory({ scope, signal }: ScopeProps & { signal: SignalDefinition }) {
   const format = useFormat();
-  const quantity = quantityOf(signal.unit);
-  const query = useApi('signals.history', { ...scope, field: signal.name, points: CHART_POINTS });
+  const quantity = quantityOf(signal);
+  // Thinning keeps extremes, which only numbers have.
+  const size = signal.type === 'number' ? { points: CHART_POINTS } : { limit: TABLE_ROWS };
+  const query = useApi('signals.history', { ...scope, field: signal.name, ...size });
   const show = (value: unknown): string => {
     if (value === null || value === undefined) return '–';
     if (typeof value === 'boolean') return value ? 'Yes' : 'No';

@@ -1,7 +1,8 @@
+import type { SignalDefinition } from '@voltrail/client';
 import type { Quantity } from '../../kit';
 
 // The catalogue's SI units that users see in their own. Any other is shown as it is served.
-const QUANTITIES: Record<string, Exclude<Quantity, 'elevation'>> = {
+const QUANTITIES: Record<string, Quantity> = {
   m: 'distance',
   'm/s': 'speed',
   degC: 'temperature',
@@ -11,6 +12,7 @@ const QUANTITIES: Record<string, Exclude<Quantity, 'elevation'>> = {
   '%': 'percent',
 };
 
-export function quantityOf(unit: string | null): Exclude<Quantity, 'elevation'> | undefined {
+export function quantityOf({ name, unit }: SignalDefinition): Quantity | undefined {
+  if (name === 'Elevation') return 'elevation';
   return unit === null ? undefined : QUANTITIES[unit];
 }
