@@ -86,6 +86,20 @@ test('towns are found from the start of the data to its end, and not at sea', as
   expect(await nearestTown({ latitude: 0, longitude: -30 })).toBeUndefined();
 });
 
+test('a map gets distinct towns within its bounds, also across the 180th meridian', async () => {
+  const towns = async (bounds: string): Promise<{ name: string; latitude: number; longitude: number }[]> =>
+    (await alice.get(`/locations/towns?${bounds}`)).body;
+  const inland = await towns('south=48&west=8&north=50&east=12');
+  expect(new Set(inland.map((town) => JSON.stringify(town))).size).toBe(40);
+  expect(
+    inland.filter((town) => Math.abs(town.latitude - 49) > 1 || Math.abs(town.longitude - 10) > 2),
+  ).toEqual([]);
+  const pacific = await towns('south=-23&west=176&north=-12&east=-170');
+  expect(new Set(pacific.map((town) => Math.sign(town.longitude)))).toEqual(new Set([1, -1]));
+  expect(await towns('south=-1&west=-31&north=1&east=-29')).toEqual([]);
+  expect((await alice.get('/locations/towns?south=0&west=0&north=91&east=1')).status).toBe(400);
+});
+
 test('creating, moving and deleting a geofence renames the past', async () => {
   expect(await visits()).toEqual(['Palo Alto 2', 'Sunnyvale 1']);
   const made = await alice.post('/geofences', { name: 'Work', ...PALO_ALTO, radius: 100, cost_per_kwh: 0.2 });

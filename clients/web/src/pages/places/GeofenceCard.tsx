@@ -22,7 +22,11 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
   const geofence_id = geofence.id;
   const tariffs = geofence.tariffs ?? [];
   const withTariffs = (next: Tariff[]) => ({ geofence_id, tariffs: next.length ? next : null });
-  const price = (amount: number): string => format.money(amount, geofence.currency ?? undefined);
+  // Unit prices often have fractions of a cent, which `money` would round away.
+  const price = (amount: number): string =>
+    Number(amount.toFixed(2)) === amount
+      ? format.money(amount, geofence.currency)
+      : `${format.number(amount, 4)} ${geofence.currency ?? ''}`.trim();
   const length = format.unit('elevation');
   const facts = [
     `${format.number(length.fromSi(geofence.radius), 0)} ${length.label} radius`,
