@@ -133,8 +133,9 @@ export function PairingStep(): ReactNode {
             options,
             hint: 'Leave empty to choose in the Tesla app',
           },
+          { name: 'domain', label: 'Key domain', type: 'text', hint: 'Leave empty for the registered one' },
         ]}
-        onSubmit={({ vehicle_id }) => pair.mutateAsync(vehicle_id ? { vehicle_id: Number(vehicle_id) } : {})}
+        onSubmit={(values) => pair.mutateAsync(values as Input<'partner.pair'>)}
       />
       {url && (
         <Stack gap="xs">
