@@ -24,6 +24,9 @@ const STEPS = [
   { title: 'Stream live data', checks: ['telemetry-server', 'streaming', 'signals'], Action: StreamStep },
 ];
 
+/** The accordion makes element ids of its values, and those take no spaces. */
+const idOf = (title: string): string => title.replaceAll(' ', '-');
+
 const LOOKS: Record<DoctorStatus, { label: string; color: string }> = {
   ok: { label: 'Done', color: 'teal' },
   failed: { label: 'To do', color: 'orange' },
@@ -61,11 +64,13 @@ function Steps({ checks }: { checks: DoctorFinding[] }): ReactNode {
       <Accordion
         variant="separated"
         order={2}
-        value={open}
-        onChange={(title) => choose({ during: next, title })}
+        value={open && idOf(open)}
+        onChange={(id) =>
+          choose({ during: next, title: steps.find(({ title }) => idOf(title) === id)?.title ?? null })
+        }
       >
         {steps.map(({ title, findings, status, Action }, index) => (
-          <Accordion.Item key={title} value={title}>
+          <Accordion.Item key={title} value={idOf(title)}>
             <Accordion.Control>
               <Group justify="space-between" wrap="nowrap" pr="sm">
                 <Text fw={600} flex={1}>

@@ -1,9 +1,10 @@
 import { Container, Stack } from '@mantine/core';
-import type { SharedPoint } from '@voltrail/client';
+import { useQuery } from '@tanstack/react-query';
+import type { Output, SharedPoint } from '@voltrail/client';
 import { useMemo, useState } from 'react';
 import { useParams } from 'wouter';
 import { TimeChart } from '../../charts';
-import { Empty, Loaded, Page, Panel, Stats, useApi, useFormat } from '../../kit';
+import { apiUrl, Empty, Loaded, Page, Panel, Stats, useFormat } from '../../kit';
 import { MapView } from '../../map';
 import { levelChange } from './figures';
 
@@ -13,10 +14,18 @@ const CHARTS = [
   { label: 'Elevation', field: 'elevation_m', quantity: 'elevation' },
 ] as const;
 
+/** By its REST path, which is the one that a login proxy lets through. */
+async function openLink(token: string): Promise<Output<'driveLinks.open'>> {
+  const response = await fetch(`${apiUrl}/share/${encodeURIComponent(token)}`);
+  const body = await response.json();
+  if (!response.ok) throw Object.assign(new Error(body.error), { status: response.status });
+  return body;
+}
+
 export default function SharedDrive() {
   const { token } = useParams<{ token: string }>();
   const format = useFormat();
-  const query = useApi('driveLinks.open', { token });
+  const query = useQuery({ queryKey: ['shared', token], queryFn: () => openLink(token), retry: false });
   return (
     <Container component="main" size="md" py="lg">
       <Page

@@ -1,0 +1,115 @@
+import {
+  ActionIcon,
+  Alert,
+  AppShell,
+  Badge,
+  Burger,
+  Button,
+  Container,
+  Group,
+  Loader,
+  Text,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { Moon, Sun } from 'lucide-react';
+import { type ReactNode, Suspense } from 'react';
+import { Route, Switch, useLocation } from 'wouter';
+import { Empty, LiveUpdates, Page, useAction, useApi, useStreamStatus } from '../kit';
+import logo from './logo.svg';
+import { Menu } from './Menu';
+import { PageBoundary } from './PageBoundary';
+import { SECTIONS } from './pages';
+
+const STREAM = {
+  connecting: { color: 'gray', text: 'Connecting' },
+  open: { color: 'teal', text: 'Live' },
+  down: { color: 'orange', text: 'Not live: polling' },
+};
+
+function Header({ opened, toggle }: { opened: boolean; toggle(): void }): ReactNode {
+  const stream = STREAM[useStreamStatus()];
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  return (
+    <Group h="100%" px="md" gap="sm" wrap="nowrap">
+      <Burger opened={opened} onClick={toggle} hiddenFrom="sm" size="sm" aria-label="Menu" />
+      <img src={logo} width={26} height={26} alt="" />
+      <Text fw={700} size="lg" mr="auto">
+        Voltrail
+      </Text>
+      <Badge role="status" variant="dot" color={stream.color} tt="none" size="lg" fw={500}>
+        {stream.text}
+      </Badge>
+      <ActionIcon
+        variant="default"
+        size="lg"
+        aria-label={`Use the ${other} theme`}
+        onClick={() => setColorScheme(other)}
+      >
+        {other === 'dark' ? <Moon size={17} /> : <Sun size={17} />}
+      </ActionIcon>
+    </Group>
+  );
+}
+
+function Impersonation(): ReactNode {
+  const me = useApi('users.me').data;
+  const end = useAction('impersonation.end');
+  if (!me?.impersonated_by) return null;
+  return (
+    <Alert color="orange" mb="md" title={`You are acting as ${me.subject}`}>
+      <Button
+        variant="default"
+        size="xs"
+        onClick={() => end.mutate({}, { onSuccess: () => location.reload() })}
+      >
+        Be {me.impersonated_by} again
+      </Button>
+    </Alert>
+  );
+}
+
+export function Layout(): ReactNode {
+  const [opened, { toggle, close }] = useDisclosure();
+  const [path] = useLocation();
+  return (
+    <AppShell
+      header={{ height: 56 }}
+      navbar={{ width: 210, breakpoint: 'sm', collapsed: { mobile: !opened } }}
+      padding="md"
+    >
+      <LiveUpdates />
+      <AppShell.Header>
+        <Header opened={opened} toggle={toggle} />
+      </AppShell.Header>
+      <AppShell.Navbar px="xs" pb="md" style={{ overflowY: 'auto' }}>
+        <Menu onNavigate={close} />
+      </AppShell.Navbar>
+      <AppShell.Main>
+        <Container size={1280} px={0}>
+          <Impersonation />
+          <PageBoundary key={path}>
+            <Suspense fallback={<Loader role="img" aria-label="Loading" m="xl" />}>
+              <Switch>
+                {Object.values(SECTIONS)
+                  .flat()
+                  .map((page) => (
+                    <Route key={page.path} path={page.path}>
+                      <page.Component />
+                    </Route>
+                  ))}
+                <Route>
+                  <Page title="Not found">
+                    <Empty>There is no page at this address.</Empty>
+                  </Page>
+                </Route>
+              </Switch>
+            </Suspense>
+          </PageBoundary>
+        </Container>
+      </AppShell.Main>
+    </AppShell>
+  );
+}

@@ -1,0 +1,67 @@
+import {
+  Activity,
+  BatteryMedium,
+  Bell,
+  BookOpen,
+  Car,
+  ChartLine,
+  Cog,
+  KeyRound,
+  Leaf,
+  ListChecks,
+  type LucideIcon,
+  Luggage,
+  MapPin,
+  Route,
+  Server,
+  Workflow,
+  Zap,
+} from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
+
+export interface PageEntry {
+  path: string;
+  Component: ComponentType;
+  /** Only pages with a label are in the menu. */
+  label?: string;
+  icon?: LucideIcon;
+}
+
+function page(
+  path: string,
+  load: () => Promise<{ default: ComponentType }>,
+  label?: string,
+  icon?: LucideIcon,
+): PageEntry {
+  return { path, Component: lazy(load), label, icon };
+}
+
+export const SECTIONS: Record<string, PageEntry[]> = {
+  Fleet: [
+    page('/', () => import('../pages/fleet/Overview'), 'Overview', Car),
+    page('/vehicles/:id', () => import('../pages/fleet/Vehicle')),
+    page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
+    page('/alerts', () => import('../pages/alerts/Alerts'), 'Alerts', Bell),
+    page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
+  ],
+  History: [
+    page('/drives', () => import('../pages/history/Drives'), 'Drives', Route),
+    page('/drives/:id', () => import('../pages/history/Drive')),
+    page('/charges', () => import('../pages/history/Charges'), 'Charges', Zap),
+    page('/charges/:id', () => import('../pages/history/Charge')),
+    page('/trips', () => import('../pages/history/Trips'), 'Trips', Luggage),
+    page('/logbook', () => import('../pages/history/Logbook'), 'Logbook', BookOpen),
+  ],
+  Insight: [
+    page('/battery', () => import('../pages/insight/Battery'), 'Battery', BatteryMedium),
+    page('/energy', () => import('../pages/insight/Energy'), 'Energy', Leaf),
+    page('/activity', () => import('../pages/insight/Activity'), 'Activity', Activity),
+    page('/signals', () => import('../pages/insight/Signals'), 'Signals', ChartLine),
+  ],
+  Manage: [
+    page('/setup', () => import('../pages/fleet/Setup'), 'Set-up', ListChecks),
+    page('/settings', () => import('../pages/admin/Settings'), 'Settings', Cog),
+    page('/access', () => import('../pages/admin/Access'), 'Access', KeyRound),
+    page('/system', () => import('../pages/admin/System'), 'System', Server),
+  ],
+};

@@ -1,0 +1,138 @@
+import { gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launchChromium, seriousFindings, startDemo, visit } from './browser.js';
+
+let demo: Awaited<ReturnType<typeof startDemo>>;
+let browser: Awaited<ReturnType<typeof launchChromium>>;
+let driving: { id: number; vin: string };
+let parked: { id: number; vin: string; display_name: string };
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+beforeAll(async () => {
+  [demo, browser] = await Promise.all([startDemo(), launchChromium()]);
+  const cars = async () => (await demo.api.get('/vehicles')).body;
+  await expect
+    .poll(async () => (await cars()).map(({ state }: { state: string }) => state))
+    .toContain('driving');
+  const all = await cars();
+  driving = all.find(({ state }: { state: string }) => state === 'driving');
+  parked = all.findLast(({ id }: { id: number }) => id !== driving.id);
+}, 400_000);
+afterAll(() => Promise.all([browser?.close(), demo?.stop()]));
+
+async function open(path: string, options = {}) {
+  const { page, problems } = await browser.open(demo.url, options);
+  page.setDefaultTimeout(90_000);
+  onTestFinished(() => page.close());
+  await visit(page, path);
+  const expectSound = async () => {
+    expect(await seriousFindings(page)).toEqual([]);
+    expect(problems).toEqual([]);
+  };
+  return { page, expectSound };
+}
+
+test('the first page needs under 300 KB of compressed script', async () => {
+  const html = await (await fetch(demo.url)).text();
+  const scripts = Array.from(html.matchAll(/"(\/assets\/[^"]+\.js)"/g), ([, path]) => path);
+  let bytes = 0;
+  for (const path of scripts) bytes += gzipSync(await (await fetch(demo.url + path)).arrayBuffer()).length;
+  expect(bytes).toBeGreaterThan(50_000);
+  expect(bytes).toBeLessThan(280_000);
+});
+
+test('set-up checks each step, and its actions move it on', async () => {
+  const { page, expectSound } = await open('/setup');
+  await page.getByText('3 of 7 steps done').waitFor();
+  await page.getByRole('button', { name: 'Generate key' }).click();
+  await page.getByText('4 of 7 steps done').waitFor();
+  await expectSound();
+});
+
+test('a drive is watched live', async () => {
+  const { page, expectSound } = await open(`/vehicles/${driving.id}`, { colorScheme: 'dark' });
+  await page.getByRole('status').getByText('Live', { exact: true }).waitFor();
+  const speed = () =>
+    page
+      .getByText(/^\d+ km\/h$/)
+      .first()
+      .textContent();
+  const first = await speed();
+  await expect.poll(speed).not.toBe(first);
+  await expectSound();
+});
+
+test('a drive opens from thinned data', async () => {
+  const { page, expectSound } = await open('/drives', { width: 390 });
+  await expectSound();
+  const thinned = page.waitForRequest((request) =>
+    /drives\.positions.*points/.test(request.url() + request.postData()),
+  );
+  await page.locator('table a[href^="/drives/"]').nth(2).click();
+  await thinned;
+  await page.locator('.uplot').first().waitFor();
+  await expectSound();
+});
+
+test('unlocking asks first, and reaches the car', async () => {
+  const { page, expectSound } = await open(`/vehicles/${driving.id}`);
+  const history = async () => (await demo.api.get(`/vehicles/${driving.id}/commands`)).body;
+  await page.getByRole('button', { name: 'Unlock' }).click();
+  await page.getByRole('dialog').waitFor();
+  expect(await history()).toEqual([]);
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /unlock|confirm|send/i })
+    .click();
+  await expect.poll(history).toMatchObject([{ command: 'unlock', status: 'succeeded' }]);
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
+  await expectSound();
+});
+
+test('a geofence is drawn on the map, and its name stays text', async () => {
+  const { page, expectSound } = await open('/places');
+  const dialog = page.getByRole('dialog');
+  await page
+    .locator('canvas')
+    .first()
+    .click({ position: { x: 200, y: 200 } });
+  await dialog.getByLabel('Name').fill(MARKUP);
+  await dialog.locator('button[type=submit]').click();
+  await page.getByRole('heading', { name: MARKUP }).waitFor();
+  expect(await page.locator('img[src=x]').count()).toBe(0);
+  await dialog.waitFor({ state: 'hidden' });
+  await expectSound();
+});
+
+test('a rule made in the form raises its alert in the inbox', async () => {
+  const { page, expectSound } = await open('/alerts?tab=rules');
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('button', { name: 'New rule' }).click();
+  await dialog.getByLabel('Name').fill('Nearly empty');
+  await dialog.getByLabel('Type').selectOption('battery_low');
+  await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
+  await dialog.getByLabel('Threshold').fill('5');
+  await dialog.locator('button[type=submit]').click();
+  await dialog.waitFor({ state: 'hidden' });
+  await page.getByRole('tab', { name: 'Inbox' }).click();
+  const ts = new Date().toISOString();
+  const signals = ['BatteryLevel', 'Soc'].map((field) => ({ vin: parked.vin, field, value: 3, ts }));
+  await demo.api.post('/telemetry/ingest', { signals });
+  await page
+    .getByText(/\b3 ?%/)
+    .first()
+    .waitFor();
+  await expectSound();
+});
+
+test('without the event stream the page says so and polls, until the stream is back', async () => {
+  const { page } = await open('/settings');
+  const stream = /\/events(\?|$)|events\.stream/;
+  await page.route(stream, (route) => route.abort());
+  await visit(page, '/drives');
+  await page.getByText('Not live: polling').waitFor();
+  await page.waitForRequest(/drives\.list/);
+  await page.unroute(stream);
+  await page.getByRole('status').getByText('Live', { exact: true }).waitFor();
+});
