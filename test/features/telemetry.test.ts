@@ -107,7 +107,9 @@ it('deletes a vehicle with all its data, and it stays deleted', async () => {
 
   const { db } = app.services;
   const tables = await db.query<{ name: string }>(
-    "select table_name as name from information_schema.columns where column_name = 'vehicle_id'",
+    // What the vendor billed outlives the vehicle.
+    `select table_name as name from information_schema.columns
+     where column_name = 'vehicle_id' and table_schema = 'public' and table_name <> 'api_usage'`,
   );
   expect(tables.length).toBeGreaterThan(5);
   for (const { name } of tables)

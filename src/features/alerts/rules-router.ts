@@ -38,7 +38,7 @@ function present({ services }: CallContext, row: RuleRow): AlertRule {
 function specOf({ type, threshold, geofence_id, params }: z.infer<typeof Condition>): RuleSpec {
   const spec = { type, threshold: threshold ?? null, geofence_id: geofence_id ?? null, params: params ?? {} };
   const problem = checkSpec(spec);
-  if (problem) throw badRequest(`${problem.field}: ${problem.message}`);
+  if (problem) throw badRequest(`${problem.field}: ${problem.message}`, { details: { fields: [problem] } });
   return spec;
 }
 

@@ -4,6 +4,9 @@ export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
 /** Column values that a check constraint demands, by table. */
 export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {
   channels: { type: 'webhook' },
+  // Settled before any signal, so that no pass of the worker removes them.
+  drives: { settled_at: -1 },
+  charges: { settled_at: -1 },
 };
 
 /** Ids and path parameters that no resource covers, as `field` or `procedure field`, each with the reason. */

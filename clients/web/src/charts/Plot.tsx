@@ -1,4 +1,5 @@
 import 'uplot/dist/uPlot.min.css';
+import './plot.css';
 import { useComputedColorScheme } from '@mantine/core';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import uPlot from 'uplot';

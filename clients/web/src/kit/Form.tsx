@@ -29,8 +29,8 @@ function problemsOf(error: unknown): Problem[] {
   return fields?.length ? fields : [{ field: '', message: messageOf(error) }];
 }
 
-function concerns(problem: Problem, { name }: Field): boolean {
-  return problem.field === name || problem.field.startsWith(`${name}.`);
+function concerns(problem: Problem, { name, errorPath }: Field): boolean {
+  return problem.field === name || problem.field === errorPath || problem.field.startsWith(`${name}.`);
 }
 
 export function Form({ fields, initial, submitLabel, onSubmit }: Props) {

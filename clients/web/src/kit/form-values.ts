@@ -2,6 +2,8 @@ import type { Quantity, Unit } from './units';
 
 export type FormValues = Record<string, unknown>;
 export type Field = {
+  /** What the server calls this field in its errors, where that differs from `name`. */
+  errorPath?: string;
   /** Dots nest: `config.url`. */
   name: string;
   label: string;

@@ -1,4 +1,4 @@
-export { api, apiUrl, messageOf } from './api';
+export { api, messageOf, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
 export { type Column, DataTable, Pager } from './DataTable';
 export { Form, FormButton } from './Form';

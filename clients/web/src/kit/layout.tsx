@@ -67,7 +67,10 @@ export function Stats({
       component="dl"
       m={0}
       spacing="sm"
-      style={{ gridTemplateColumns: 'repeat(auto-fit, minmax(140px, 1fr))' }}
+      // Eight make two even rows, where one row would leave a card alone in the next.
+      style={{
+        gridTemplateColumns: `repeat(auto-fit, minmax(${items.length > 7 ? 'max(140px, 22%)' : '140px'}, 1fr))`,
+      }}
     >
       {items.map(({ label, value, hint }) => (
         <Paper key={label} withBorder p="sm">

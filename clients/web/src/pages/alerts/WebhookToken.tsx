@@ -1,8 +1,9 @@
 import { Button, CopyButton, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { restUrl } from '../../kit';
 
 export function WebhookToken({ token, onClose }: { token: string; onClose: () => void }): ReactNode {
-  const url = new URL(`api/v1/automations/webhook/${token}`, location.href).href;
+  const url = restUrl(`/automations/webhook/${token}`);
   return (
     <Modal
       opened

@@ -1,5 +1,6 @@
 import type { SignalDefinition } from '@voltrail/client';
 import type { Field, FormValues, Quantity, useFormat } from '../../kit';
+import { quantityOf } from '../insight/signalUnits';
 import { labelIn, optionsOf } from './form-values';
 
 export type Format = ReturnType<typeof useFormat>;
@@ -12,15 +13,6 @@ const OPERATORS = optionsOf({
   gt: 'is above',
   gte: 'is at least',
 });
-const QUANTITIES: Record<string, Quantity> = {
-  '%': 'percent',
-  Pa: 'pressure',
-  W: 'power',
-  Wh: 'energy',
-  degC: 'temperature',
-  m: 'distance',
-  'm/s': 'speed',
-};
 const SCALARS = ['number', 'boolean', 'string', 'enum'];
 
 const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | undefined =>
@@ -30,7 +22,7 @@ const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | un
 function inputOf(signal: SignalDefinition | undefined): string {
   if (signal?.values) return `enum_${signal.name}`;
   if (signal?.type === 'boolean') return 'boolean';
-  return signal?.type === 'number' ? `number_${signal.unit ?? ''}` : 'text';
+  return signal?.type === 'number' ? `number_${quantityOf(signal) ?? signal.unit ?? ''}` : 'text';
 }
 
 function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
@@ -40,7 +32,7 @@ function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
   if (signal.type === 'boolean')
     return { label, type: 'select', options: optionsOf({ true: 'Yes', false: 'No' }) };
   if (inputOf(signal) === 'text') return { label, type: 'text' };
-  const unit = QUANTITIES[signal.unit ?? ''];
+  const unit = quantityOf(signal);
   return unit
     ? { label, type: 'number', unit }
     : { label: signal.unit ? `Value (${signal.unit})` : label, type: 'number' };
@@ -103,8 +95,9 @@ export function describeComparison(
   format: Format,
 ): string {
   const { field, operator = 'eq', value } = saved;
-  const unit = find(signals, field)?.unit ?? '';
-  const quantity = QUANTITIES[unit];
+  const signal = find(signals, field);
+  const unit = signal?.unit ?? '';
+  const quantity = signal && quantityOf(signal);
   const amount =
     quantity && typeof value === 'number' ? inUserUnit(format, quantity, value) : `${value} ${unit}`;
   return `${field} ${labelIn(OPERATORS, operator)} ${amount}`.trim();

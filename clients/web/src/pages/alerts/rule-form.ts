@@ -22,6 +22,7 @@ const thresholdFields = (format: Format): Field[] =>
     return [
       {
         name: `threshold_${type}`,
+        errorPath: 'threshold',
         label: 'Threshold',
         type: 'number',
         unit,

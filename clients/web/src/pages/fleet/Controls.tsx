@@ -76,7 +76,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
     };
     const question = questionFor(command, carName(vehicle));
     if (question) ask({ question, order });
-    else send.mutate(order);
+    else await send.mutateAsync(order);
   }
 
   return (
@@ -92,7 +92,8 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
                 px={6}
                 leftSection={<Icon size={16} />}
                 disabled={send.isPending}
-                onClick={() => request(command, {})}
+                // The failure shows below the buttons.
+                onClick={() => request(command, {}).catch(() => {})}
               >
                 {titleOf(name)}
               </Button>

@@ -54,7 +54,8 @@ export function fieldsOf(command: CommandInfo): Field[] {
     label: titleOf(name),
     type: typeOf(name, schema),
     required: required.includes(name),
-    hint: hintOf(schema),
+    ...(/^(driver|passenger)_temp$/.test(name) ? { unit: 'temperature' as const } : { hint: hintOf(schema) }),
+    errorPath: `params.${name}`,
     options:
       schema.type === 'boolean' ? YES_OR_NO : schema.enum?.map((value) => ({ value, label: String(value) })),
   }));

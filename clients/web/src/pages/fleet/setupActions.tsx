@@ -2,7 +2,7 @@ import { Anchor, Button, Code, Group, Image, Stack, Text } from '@mantine/core';
 import type { Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { renderSVG } from 'uqr';
-import { ConfirmButton, Form, Loaded, useAction, useApi, useVehicles } from '../../kit';
+import { ConfirmButton, Form, Loaded, restUrl, useAction, useApi, useVehicles } from '../../kit';
 
 export function ApplicationStep(): ReactNode {
   const settings = [
@@ -99,7 +99,7 @@ export function RegistrationStep(): ReactNode {
 export function LinkStep(): ReactNode {
   return (
     <Group>
-      <Button component="a" href="/api/v1/auth/login">
+      <Button component="a" href={restUrl('/auth/login')}>
         Sign in with Tesla
       </Button>
     </Group>

@@ -1,6 +1,6 @@
-import type { ChargingSession, Cost } from '@voltrail/client';
+import type { FleetAnalytics } from '@voltrail/client';
 import { DataTable, Loaded, Page, Stats, useApi, useFilters, useFormat, useVehicles } from '../../kit';
-import { levelChange, sumKnown } from './figures';
+import { levelChange } from './figures';
 import { usePaging } from './usePaging';
 
 export default function Charges() {
@@ -9,16 +9,14 @@ export default function Charges() {
   const { vehicleId, period, bar } = useFilters();
   const paging = usePaging();
   const charges = useApi('charging.list', { vehicle_id: vehicleId, ...period, ...paging.window });
+  const totals = useApi('analytics.fleet', { vehicle_id: vehicleId, ...period });
   return (
     <Page title="Charges">
       {bar}
       <Loaded query={charges} empty="No charges in this period.">
         {(rows) => (
           <>
-            <Totals
-              charges={paging.visible(rows)}
-              partial={paging.window.offset > 0 || paging.visible(rows).length < rows.length}
-            />
+            {totals.data && <Totals totals={totals.data} />}
             <DataTable
               label="Charges"
               rows={paging.visible(rows)}
@@ -56,34 +54,17 @@ export default function Charges() {
   );
 }
 
-function costsByCurrency(charges: ChargingSession[]): Cost[] {
-  const sums = new Map<string, number>();
-  for (const { cost, currency } of charges) {
-    if (cost !== null && currency !== null) sums.set(currency, (sums.get(currency) ?? 0) + cost);
-  }
-  return [...sums].map(([currency, amount]) => ({ currency, amount }));
-}
-
-function Totals({ charges, partial }: { charges: ChargingSession[]; partial: boolean }) {
+function Totals({ totals }: { totals: FleetAnalytics }) {
   const format = useFormat();
-  const scope = partial ? ' on this page' : '';
-  const unpriced = charges.filter((charge) => charge.cost === null).length;
+  const unpriced = totals.unpriced_charge_count;
   return (
     <Stats
       items={[
-        { label: `Charges${scope}`, value: format.number(charges.length) },
+        { label: 'Charges', value: format.number(totals.charge_count) },
+        { label: 'Energy added', value: format.energy(totals.energy_added_wh) },
         {
-          label: `Energy added${scope}`,
-          value: format.energy(sumKnown(charges.map((charge) => charge.energy_added_wh))),
-        },
-        {
-          label: `Drawn from the grid${scope}`,
-          value: format.energy(sumKnown(charges.map((charge) => charge.energy_drawn_wh))),
-          hint: 'Where it was measured',
-        },
-        {
-          label: `Cost${scope}`,
-          value: format.costs(costsByCurrency(charges)),
+          label: 'Cost',
+          value: format.costs(totals.costs),
           hint: unpriced ? `${unpriced} without a price` : undefined,
         },
       ]}

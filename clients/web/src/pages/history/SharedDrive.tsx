@@ -4,7 +4,7 @@ import type { Output, SharedPoint } from '@voltrail/client';
 import { useMemo, useState } from 'react';
 import { useParams } from 'wouter';
 import { TimeChart } from '../../charts';
-import { apiUrl, Empty, Loaded, Page, Panel, Stats, useFormat } from '../../kit';
+import { Empty, Loaded, Page, Panel, restUrl, Stats, useFormat } from '../../kit';
 import { MapView } from '../../map';
 import { levelChange } from './figures';
 
@@ -16,7 +16,9 @@ const CHARTS = [
 
 /** By its REST path, which is the one that a login proxy lets through. */
 async function openLink(token: string): Promise<Output<'driveLinks.open'>> {
-  const response = await fetch(`${apiUrl}/share/${encodeURIComponent(token)}`);
+  const response = await fetch(restUrl(`/share/${encodeURIComponent(token)}`), {
+    signal: AbortSignal.timeout(30_000),
+  });
   const body = await response.json();
   if (!response.ok) throw Object.assign(new Error(body.error), { status: response.status });
   return body;

@@ -15,7 +15,8 @@ export function levelChange(span: Pick<Drive, 'start_battery_level' | 'end_batte
   return `${level(span.start_battery_level)} → ${level(span.end_battery_level)}`;
 }
 
-export function journey(span: Pick<Drive, 'start_place' | 'end_place'>): string {
+export function journey(span: Pick<Drive, 'start_place' | 'end_place' | 'ended_at'>): string {
+  if (span.ended_at === null) return 'Under way';
   return `${span.start_place ?? 'Unnamed place'} → ${span.end_place ?? 'Unnamed place'}`;
 }
 
