@@ -47,7 +47,10 @@ async function workplace(path: string) {
 async function expectDriveServed(cwd: string, command: string, args: string[] = []) {
   const program = launch(command, args, { cwd, env });
   try {
-    await expectReplayed((await whenReady(program)).url, recording);
+    const { url } = await whenReady(program);
+    await expectReplayed(url, recording);
+    const script = /\/assets\/[^"]+\.js/.exec(await (await fetch(url)).text())?.[0];
+    expect((await fetch(url + script)).headers.get('content-type')).toContain('javascript');
   } finally {
     await program.stop();
   }

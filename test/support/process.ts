@@ -91,7 +91,7 @@ export function launch(command: string, args: string[], options: SpawnOptions = 
 export const ANNOUNCE = { LOG_FORMAT: 'json', LOG_LEVEL: 'info' };
 
 export async function whenReady(program: Program): Promise<VoltrailProcess> {
-  const { url, mqtt } = JSON.parse(await program.line(/"msg":"Voltrail is ready"/));
+  const { url, mqtt } = JSON.parse(await program.line(/"msg":"(Voltrail|The Voltrail demo) is ready"/));
   return { ...program, url, mqttUrl: mqtt };
 }
 

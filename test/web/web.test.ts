@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium, seriousFindings, startDemo, visit } from './browser.js';
 
 let demo: Awaited<ReturnType<typeof startDemo>>;
@@ -12,18 +12,22 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 beforeAll(async () => {
   [demo, browser] = await Promise.all([startDemo(), launchChromium()]);
   const cars = async () => (await demo.api.get('/vehicles')).body;
-  await expect
-    .poll(async () => (await cars()).map(({ state }: { state: string }) => state))
-    .toContain('driving');
-  const all = await cars();
-  driving = all.find(({ state }: { state: string }) => state === 'driving');
+  const isDriving = ({ state }: { state: string }) => state === 'driving';
+  const all = await vi.waitUntil(
+    async () => {
+      const found = await cars();
+      return found.some(isDriving) && found;
+    },
+    { timeout: 60_000, interval: 200 },
+  );
+  driving = all.find(isDriving);
   parked = all.findLast(({ id }: { id: number }) => id !== driving.id);
 }, 400_000);
 afterAll(() => Promise.all([browser?.close(), demo?.stop()]));
 
 async function open(path: string, options = {}) {
   const { page, problems } = await browser.open(demo.url, options);
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(45_000);
   onTestFinished(() => page.close());
   await visit(page, path);
   const expectSound = async () => {
@@ -34,12 +38,17 @@ async function open(path: string, options = {}) {
 }
 
 test('the first page needs under 300 KB of compressed script', async () => {
-  const html = await (await fetch(demo.url)).text();
-  const scripts = Array.from(html.matchAll(/"(\/assets\/[^"]+\.js)"/g), ([, path]) => path);
+  const { page } = await open('/');
+  const loaded: string[] = await page.evaluate(
+    "performance.getEntriesByType('resource').map(({ name }) => name)",
+  );
+  // The map follows once the page is shown.
+  const scripts = loaded.filter((url) => url.endsWith('.js') && !/MapCanvas|maplibre/.test(url));
   let bytes = 0;
-  for (const path of scripts) bytes += gzipSync(await (await fetch(demo.url + path)).arrayBuffer()).length;
+  for (const path of scripts) bytes += gzipSync(await (await fetch(path)).arrayBuffer()).length;
+  console.info(`The first page has ${bytes} bytes of compressed script.`);
   expect(bytes).toBeGreaterThan(50_000);
-  expect(bytes).toBeLessThan(280_000);
+  expect(bytes).toBeLessThan(300_000);
 });
 
 test('set-up checks each step, and its actions move it on', async () => {

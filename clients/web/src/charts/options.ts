@@ -54,11 +54,13 @@ function barPaths(position: number, count: number): uPlot.Series.PathBuilder | u
   });
 }
 
+const WEEK_S = 7 * 86_400;
+
 /** Leaves half a step at each end, so that the outer bars are whole. */
 const paddedRange: uPlot.Range.Function = (plot, min, max) => {
   const xs = plot.data[0];
   const [first = min, last = max] = [xs[0], xs[xs.length - 1]];
-  const pad = xs.length > 1 ? (last - first) / (xs.length - 1) / 2 : 1;
+  const pad = xs.length > 1 ? (last - first) / (xs.length - 1) / 2 : plot.scales.x?.time ? WEEK_S : 1;
   return [Math.max(min, first) - pad, Math.min(max, last) + pad];
 };
 

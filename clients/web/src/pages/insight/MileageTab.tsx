@@ -23,7 +23,7 @@ export function MileageTab({ scope }: ScopeProps) {
           />
         )}
       </Loaded>
-      <Panel title="Distance by day">
+      <Panel title={scope.from ? 'Distance by day' : 'Distance by day, last month'}>
         <Loaded query={daily} empty="No drives in this period.">
           {(rows) => {
             const days = [...rows].sort((a, b) => a.date.localeCompare(b.date));

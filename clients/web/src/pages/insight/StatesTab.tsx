@@ -12,7 +12,7 @@ export function StatesTab({ scope }: ScopeProps) {
   const timeline = useApi('states.timeline', paging.input);
   return (
     <Stack>
-      <Panel title="Time in each state">
+      <Panel title={scope.from ? 'Time in each state' : 'Time in each state, last month'}>
         <Loaded query={summary}>
           {(time) => {
             const seconds = {
