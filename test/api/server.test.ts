@@ -91,7 +91,7 @@ test('metrics and the log know a request by its route only', async () => {
   expect(metrics + logs.join()).not.toContain('secret');
 });
 
-test('the reference page's script is served here', async () => {
+test("the reference page's script is served here", async () => {
   const { url, api } = await serveSamples();
   const html = await (await fetch(`${api}/docs`)).text();
   expect(html).not.toMatch(/https?:/);
