@@ -1,4 +1,4 @@
-export { AccessCache } from './cache.js';
+export { ACCESS_TOPICS, AccessCache } from './cache.js';
 export { Directory } from './directory.js';
 export {
   configuredAdmin,

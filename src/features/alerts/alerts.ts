@@ -1,8 +1,14 @@
-import { asText } from '../../domain/signals/readings.js';
 import type { Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
-import { AccessCache } from '../access/index.js';
-import { type AlertServices, type HealthOf, loadHealth, nameOf, ownerEnvironment } from './inputs.js';
+import { ACCESS_TOPICS, AccessCache } from '../access/index.js';
+import {
+  type AlertServices,
+  type HealthOf,
+  loadHealth,
+  nameOf,
+  ownerEnvironment,
+  storedNames,
+} from './inputs.js';
 import type { Environment } from './run.js';
 import type { RuleRow } from './schema.js';
 
@@ -31,22 +37,14 @@ export class Alerts {
   readonly health: AccessCache<null, HealthOf>;
   /** Cars that need another pass though no signal is waiting. */
   readonly overdue = new Set<number>();
-  private readonly names = new Map<number, string>();
+  private names = new Map<number, string>();
   private index: Promise<Map<number, RuleRow[]>> | undefined;
 
   constructor(private readonly services: AlertServices) {
     const { bus } = services;
     this.environments = new AccessCache(services, (ownerId) => ownerEnvironment(services, ownerId));
     this.health = new AccessCache(services, () => loadHealth(services));
-    for (const topic of [
-      'accessChanged',
-      'vehicleCreated',
-      'vehicleDeleted',
-      'resync',
-      'alertRulesChanged',
-      'groupChanged',
-      'geofenceChanged',
-    ] as const)
+    for (const topic of [...ACCESS_TOPICS, 'alertRulesChanged', 'groupChanged', 'geofenceChanged'] as const)
       bus.subscribe(topic, () => this.forget());
     bus.subscribe('settingsChanged', () => this.environments.clear());
   }
@@ -57,9 +55,8 @@ export class Alerts {
     this.environments.clear();
   }
 
-  async nameOf(vehicleId: number): Promise<string> {
-    const streamed = asText(this.services.live.peek(vehicleId).get('VehicleName')?.value);
-    return streamed || (this.names.get(vehicleId) ?? nameOf(this.services, vehicleId));
+  nameOf(vehicleId: number): Promise<string> {
+    return nameOf(this.services, vehicleId, this.names.get(vehicleId));
   }
 
   /** The enabled rules of each car whose owners may still see it. */
@@ -84,12 +81,7 @@ export class Alerts {
         if (owner && (await directory.may(owner, id, 'viewer')))
           index.set(id, [...(index.get(id) ?? []), rule]);
     }
-    if (index.size === 0) return index;
-    const named = await db.query<{ id: number; name: string }>(
-      `select id, coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = any($1)`,
-      [[...index.keys()]],
-    );
-    for (const { id, name } of named) this.names.set(id, name);
+    if (index.size > 0) this.names = await storedNames(this.services, [...index.keys()]);
     return index;
   }
 }

@@ -17,14 +17,19 @@ export async function ownerEnvironment(
   return { units, timezone, geofences: await geofences.ofOwner(ownerId) };
 }
 
-export async function nameOf({ db, live }: AlertServices, vehicleId: number): Promise<string> {
-  const streamed = asText((await live.of(vehicleId)).get('VehicleName')?.value);
-  if (streamed) return streamed;
-  const [row] = await db.query<{ name: string }>(
-    `select coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = $1`,
-    [vehicleId],
+export async function storedNames({ db }: AlertServices, vehicleIds: number[]): Promise<Map<number, string>> {
+  const rows = await db.query<{ id: number; name: string }>(
+    `select id, coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = any($1)`,
+    [vehicleIds],
   );
-  return row?.name ?? `Vehicle ${vehicleId}`;
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}
+
+/** `stored` saves the query, when the caller already has the name from `storedNames`. */
+export async function nameOf(services: AlertServices, vehicleId: number, stored?: string): Promise<string> {
+  const streamed = asText((await services.live.of(vehicleId)).get('VehicleName')?.value);
+  if (streamed) return streamed;
+  return stored ?? (await storedNames(services, [vehicleId])).get(vehicleId) ?? `Vehicle ${vehicleId}`;
 }
 
 export async function endedDrives(

@@ -64,7 +64,7 @@ function DriveList({ filter }: { filter: DriveFilter }) {
             columns={[
               { title: 'Started', cell: (drive) => format.dateTime(drive.started_at) },
               { title: 'Vehicle', wide: true, cell: (drive) => nameOf(drive.vehicle_id) },
-              { title: 'Route', cell: (drive) => (drive.ended_at ? journey(drive) : 'Under way') },
+              { title: 'Route', cell: journey },
               { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
               {
                 title: 'Duration',
