@@ -48,7 +48,8 @@ export class CarLog {
 
   private count(row: CsvRow): void {
     this.name = textIn(row, 'display_name') ?? this.name;
-    const [drive, charge] = [numberIn(row, 'drivenumber'), numberIn(row, 'chargenumber')];
+    const drive = numberIn(row, 'drivenumber') ?? numberIn(row, 'drive_number');
+    const charge = numberIn(row, 'chargenumber') ?? numberIn(row, 'charge_number');
     if (drive !== undefined) this.drives ??= new Map();
     if (charge !== undefined) this.charges ??= new Map();
     if (drive) {

@@ -1,6 +1,6 @@
 import { type CsvRow, csvNumber } from '../../../../signals/files/csv.js';
 
-const NO_VALUE = /^(|none|null|<invalid>|n\/a|#n\/a|na|nan|-)$/i;
+const NO_VALUE = /^(|none|null|<invalid>|invalid|unknown|sna|n\/a|#n\/a|na|nan|-)$/i;
 
 export function isTeslaFiHeader(columns: string[]): boolean {
   const telling = ['data_id', 'shift_state', 'charging_state', 'charge_energy_added', 'drivenumber'];

@@ -35,8 +35,11 @@ async function* read(path: string, options: SourceOptions): SourceReader {
   const refusals = refused.map(({ line, reason }) => ({ where: `line ${line}`, reason }));
   let batch: Omit<SourceBatch, 'progress'> = { signals: [], rowsTaken: 0, refusals };
   let done = 0;
+  const firstUnreadable = new Map<string, number>();
   for await (const [row, place] of inTimeOrder(path, rows)) {
-    const readings = readingsOf(row, place);
+    const readings = readingsOf(row, place, (field) =>
+      firstUnreadable.set(field, firstUnreadable.get(field) ?? row.line),
+    );
     if (typeof readings === 'string') batch.refusals.push({ where: `line ${row.line}`, reason: readings });
     else {
       const car = cars.get(place.vin) ?? new CarLog(place.vin);
@@ -49,9 +52,12 @@ async function* read(path: string, options: SourceOptions): SourceReader {
     batch = { signals: [], rowsTaken: 0, refusals: [] };
   }
   yield { ...batch, progress: 1 };
+  const warnings = [...firstUnreadable].map(
+    ([field, line]) => `Unreadable values of ${field} were left out, the first on line ${line}.`,
+  );
   return {
     vehicles: [...cars.values()].map((car) => car.totals()),
-    warnings: rows.length === 0 ? ['The file has a header and no rows.'] : [],
+    warnings: rows.length === 0 ? ['The file has a header and no rows.'] : warnings,
   };
 }
 

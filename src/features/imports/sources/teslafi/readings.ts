@@ -14,7 +14,11 @@ const COLUMNS = [...SIGNALS.values()].flatMap(({ type, polledPaths }) =>
 /** The history is built from these, so a row in which one is unreadable is refused. */
 const VITAL = ['odometer', 'latitude', 'longitude', 'speed', 'battery_level', 'charge_energy_added'];
 /** A parked car sends none of these, so here an empty cell is a reading. */
-const EMPTY_WHEN_PARKED = ['shift_state', 'speed'];
+const EMPTY_WHEN_PARKED = new Map([
+  ['Gear', 'shift_state'],
+  ['VehicleSpeed', 'speed'],
+]);
+const PARKED_COLUMNS = [...EMPTY_WHEN_PARKED.values()];
 const STATES = new Map([
   ['online', 'online'],
   ['waking', 'online'],
@@ -36,7 +40,7 @@ function asVehicleData(row: CsvRow): Record<string, Record<string, unknown>> {
   const hasPosition = Boolean(numberIn(row, 'latitude') || numberIn(row, 'longitude'));
   for (const { section, member, isText } of COLUMNS) {
     const text = textIn(row, member);
-    if (text === undefined && !(hasDriveState && EMPTY_WHEN_PARKED.includes(member))) continue;
+    if (text === undefined && !(hasDriveState && PARKED_COLUMNS.includes(member))) continue;
     if (!hasPosition && (member === 'latitude' || member === 'longitude')) continue;
     data[section] ??= {};
     data[section][member] = text === undefined || isText ? (text ?? null) : typed(text, row.decimalComma);
@@ -44,9 +48,15 @@ function asVehicleData(row: CsvRow): Record<string, Record<string, unknown>> {
   return data;
 }
 
-/** Every reading of a row in SI, or why the row is refused. */
-export function readingsOf(row: CsvRow, { vin, ts }: Placed): Signal[] | string {
-  const state = STATES.get(textIn(row, 'state')?.toLowerCase() ?? '');
+/** Every reading of a row in SI, or why the row is refused. A lesser one that is unreadable goes to `leaveOut`. */
+export function readingsOf(
+  row: CsvRow,
+  { vin, ts }: Placed,
+  leaveOut: (field: string) => void,
+): Signal[] | string {
+  const written = textIn(row, 'state')?.toLowerCase();
+  const state = STATES.get(written ?? '');
+  if (written && !state) leaveOut('Connectivity');
   const signals: Signal[] = state ? [{ vin, field: 'Connectivity', value: state, ts }] : [];
   // Whatever else such a row holds is left over from when the car was awake.
   if (state === 'asleep' || state === 'offline') return signals;
@@ -56,8 +66,9 @@ export function readingsOf(row: CsvRow, { vin, ts }: Placed): Signal[] | string 
   );
   if (bad) return `The ${bad}, ${JSON.stringify(textIn(row, bad)?.slice(0, 40))}, is not a number.`;
   for (const signal of signalsFromVehicleData(vin, asVehicleData(row), ts)) {
-    if (signal.value !== null || signal.field === 'Gear' || signal.field === 'VehicleSpeed')
-      signals.push(signal);
+    const parked = EMPTY_WHEN_PARKED.get(signal.field);
+    if (signal.value !== null || (parked && textIn(row, parked) === undefined)) signals.push(signal);
+    else leaveOut(signal.field);
   }
   const elevation = decodeValue('Elevation', numberIn(row, 'elevation') ?? null);
   if (elevation !== null && !(elevation instanceof Refusal)) {
