@@ -2,6 +2,7 @@ import { HOUR, MINUTE } from '../domain/time.js';
 import { startAlertUpkeep } from '../features/alerts/index.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { startAutomations } from '../features/automations/index.js';
+import { startBackups } from '../features/backups/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
 import { pruneDeliveries } from '../features/deliveries/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
@@ -28,7 +29,14 @@ export function startBackgroundWork(services: Services): void {
   startCostUpkeep(services);
   startStreamUpkeep(services);
   startHomeAssistant(services);
+  startBackups(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);
+  jobs.start({
+    name: 'packing',
+    every: 10 * MINUTE,
+    exclusive: true,
+    run: (stop) => services.signalLog.compact(stop),
+  });
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
   jobs.start({
     name: 'audit-retention',

@@ -2,7 +2,7 @@ import type { Platform } from '../platform/services.js';
 import type { Intake, StreamWatch } from './intake.js';
 import { LiveState } from './live/live-state.js';
 import type { SignalLog } from './log/log.js';
-import { RowLog } from './log/row-log.js';
+import { PackedLog } from './log/packed-log.js';
 import { LogIntake } from './log-intake.js';
 import { VehicleRegistry } from './registry.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
@@ -31,7 +31,7 @@ declare module '../platform/services.js' {
 }
 
 export function createSignalServices(platform: Platform): SignalServices {
-  const log = new RowLog(platform.db);
+  const log = new PackedLog(platform.db, platform.clock);
   const registry = new VehicleRegistry(platform.db, platform.bus, log);
   const live = new LiveState(platform, log);
   const intake = new LogIntake(platform, { log, registry, live });

@@ -30,7 +30,7 @@ export interface AppendResult {
 
 /** All that the app knows about how signals are stored. */
 export interface SignalLog {
-  /** In one commit, stores the samples and marks their vehicles dirty. Of duplicates the first stays. */
+  /** Stores the samples, each in the commit that marks its vehicle dirty. Of duplicates the first stays. */
   append(samples: readonly VehicleSample[], source: Source): Promise<AppendResult>;
   /** Each field's samples, in time order. A field with none is absent. */
   read(vehicleId: number, fields: readonly string[], options: ReadOptions): Promise<Map<string, Sample[]>>;
@@ -38,7 +38,13 @@ export interface SignalLog {
   valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]>;
   /** Every field's newest sample up to a time, or its first one after it when there is no other. */
   latest(vehicleIds: readonly number[], upTo: Micros): Promise<VehicleSample[]>;
+  /** Every field of which the vehicle has a sample, sorted. */
+  fields(vehicleId: number): Promise<string[]>;
   erase(tx: Sql, vehicleId: number): Promise<void>;
+  /** Removes what an import stored, marks the vehicle dirty, and returns how many signals went. */
+  eraseImport(vehicleId: number, importId: number): Promise<number>;
+  /** Stores older signals in less room. No read changes its answer. */
+  compact(signal?: AbortSignal): Promise<void>;
 }
 
 export type Values = Partial<Record<string, SignalValue>>;

@@ -1,0 +1,117 @@
+import type { Sample } from '../../../domain/signals/types.js';
+import type { Micros } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { walkFields } from '../fields.js';
+import type { ReadOptions, VehicleSample } from '../log.js';
+import { type Entry, type Packed, unpack } from './codec.js';
+
+/** Small enough to unpack for one value, and large enough to make its row's overhead slight. */
+export const CHUNK_SIZE = 256;
+
+export interface Chunk extends Packed {
+  field: string;
+  first_ts: Micros;
+  last_ts: Micros;
+}
+
+const OF_FIELD = 'from signal_chunks where vehicle_id = $1 and field = wanted collate "C"';
+
+/** SQL for the start of the chunk of the field `wanted` in which a time falls, or after which it comes. */
+export function chunkStartAt(ts: string): string {
+  return `(select first_ts ${OF_FIELD} and first_ts <= ${ts} order by first_ts desc limit 1)`;
+}
+
+export async function readChunks(
+  sql: Sql,
+  vehicleId: number,
+  fields: readonly string[],
+  options: ReadOptions & { from: Micros; to: Micros },
+): Promise<Map<string, Sample[]>> {
+  const { from, to, limitPerField, newestFirst, withoutImports } = options;
+  const most = Math.ceil(limitPerField / CHUNK_SIZE) + 1;
+  const chunks = await sql.query<Chunk>(
+    `select found.* from unnest($2::text[]) wanted, lateral (
+       select field, first_ts, last_ts, data, others ${OF_FIELD}
+         and first_ts >= coalesce(${chunkStartAt('$3')}, 0) and first_ts < $4 and last_ts >= $3
+         ${withoutImports ? 'and least_source <= 0' : ''}
+       order by first_ts ${newestFirst ? 'desc' : 'asc'} limit $5
+     ) found`,
+    [vehicleId, fields, from, to, most],
+  );
+  const byField = new Map<string, Sample[]>();
+  for (const field of new Set(chunks.map((chunk) => chunk.field))) {
+    const own = chunks.filter((chunk) => chunk.field === field);
+    let samples: Sample[] = [];
+    for (const chunk of own) {
+      if (samples.length >= limitPerField) break;
+      for (const { ts, value, source } of newestFirst ? unpack(chunk).reverse() : unpack(chunk)) {
+        if (ts >= from && ts < to && !(withoutImports && source > 0)) samples.push({ field, value, ts });
+      }
+    }
+    const last = own[most - 1];
+    if (last && samples.length < limitPerField) {
+      // These chunks were not full, so there may be more.
+      const rest = newestFirst ? { to: last.first_ts } : { from: last.last_ts + 1 };
+      const more = await readChunks(sql, vehicleId, [field], { ...options, ...rest });
+      samples = samples.concat(more.get(field) ?? []);
+    }
+    if (samples.length > 0) byField.set(field, samples.slice(0, limitPerField));
+  }
+  return byField;
+}
+
+/** The last of the items, which are in time order, that is not after `ts`. -1 when there is none. */
+export function indexAt<Item>(items: readonly Item[], timeOf: (item: Item) => Micros, ts: Micros): number {
+  let low = 0;
+  for (let high = items.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (timeOf(items[middle] as Item) <= ts) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Calls `found` with the entry that held at each of these times, for each field that had one. */
+export async function findHeld(
+  sql: Sql,
+  vehicleId: number,
+  asked: readonly { field: string; ts: Micros }[],
+  found: (index: number, entry: Entry) => void,
+): Promise<void> {
+  const chunks = await sql.query<Packed & { indexes: number[] }>(
+    `select indexes, data, others from (
+       select wanted, ${chunkStartAt('ts')} as start, array_agg(position::int - 1) as indexes
+       from unnest($2::text[], $3::bigint[]) with ordinality as asked (wanted, ts, position) group by 1, 2
+     ) needed, lateral (select data, others ${OF_FIELD} and first_ts = start limit 1) chunk`,
+    [vehicleId, asked.map(({ field }) => field), asked.map(({ ts }) => ts)],
+  );
+  for (const chunk of chunks) {
+    const entries = unpack(chunk);
+    for (const index of chunk.indexes) {
+      found(index, entries[indexAt(entries, ({ ts }) => ts, asked[index]?.ts ?? 0)] as Entry);
+    }
+  }
+}
+
+/** Every field's newest packed sample up to a time, or its first one when there is no other. */
+export async function latestPacked(
+  sql: Sql,
+  vehicleIds: readonly number[],
+  upTo: Micros,
+): Promise<VehicleSample[]> {
+  const own = 'from signal_chunks where vehicle_id = fields.vehicle_id and field = fields.field';
+  const chunks = await sql.query<Chunk & { vehicle_id: number }>(
+    `${walkFields('signal_chunks')}
+     select vehicle_id, field, newest.* from fields, lateral (
+       (select data, others ${own} and first_ts <= $2 order by first_ts desc limit 1)
+       union all (select data, others ${own} order by first_ts limit 1)
+       limit 1
+     ) newest`,
+    [vehicleIds, upTo],
+  );
+  return chunks.map((chunk) => {
+    const entries = unpack(chunk);
+    const { ts, value } = (entries.findLast((entry) => entry.ts <= upTo) ?? entries[0]) as Entry;
+    return { vehicleId: chunk.vehicle_id, field: chunk.field, value, ts };
+  });
+}

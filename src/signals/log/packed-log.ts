@@ -1,0 +1,148 @@
+import type { Sample } from '../../domain/signals/types.js';
+import { HOUR, type Micros } from '../../domain/time.js';
+import type { Clock } from '../../platform/clock.js';
+import type { Database, Sql } from '../../platform/database/index.js';
+import type { Source } from '../intake.js';
+import { findHeld, latestPacked, readChunks } from './chunk/read.js';
+import { fieldsIn } from './fields.js';
+import type { AppendResult, ReadOptions, SignalLog, Values, VehicleSample } from './log.js';
+import { Packer } from './packer.js';
+import { appendRows, heldRows, latestRows, readRows } from './rows.js';
+
+/** Signals stay rows for at least this long, since stragglers and the timeline still come for them. */
+const SETTLED: Micros = HOUR;
+/** Packing rewrites each field's last chunk, so a vehicle waits until its oldest row is this old. */
+const OVERDUE: Micros = 6 * HOUR;
+const VEHICLES_PER_READ = 100;
+
+function sourceCode(source: Source): number {
+  if (source === 'stream') return 0;
+  return source === 'poll' ? -1 : source.importId;
+}
+
+/** Each vehicle's signals are chunks before its `packed_until`, and rows from then on. */
+export class PackedLog implements SignalLog {
+  private readonly packer: Packer;
+
+  constructor(
+    private readonly db: Database,
+    private readonly clock: Clock,
+  ) {
+    this.packer = new Packer(db);
+  }
+
+  async append(samples: readonly VehicleSample[], source: Source): Promise<AppendResult> {
+    const code = sourceCode(source);
+    // Imported history never becomes rows.
+    const rowsFrom = code > 0 ? this.clock.now() - SETTLED : 0;
+    const recent =
+      code > 0 ? [...samples.keys()].filter((index) => (samples[index]?.ts ?? 0) >= rowsFrom) : null;
+    const rows = recent?.map((index) => samples[index] as VehicleSample) ?? samples;
+    const { packedUntil, ...result } = await appendRows(this.db, rows, code);
+    if (recent) result.conflicts = result.conflicts.map((index) => recent[index] as number);
+    else if (!packedUntil) return result;
+
+    const older = new Map<number, number[]>();
+    samples.forEach(({ vehicleId, ts }, index) => {
+      if (ts >= Math.max(rowsFrom, packedUntil?.[vehicleId] ?? 0)) return;
+      const indexes = older.get(vehicleId);
+      if (indexes) indexes.push(index);
+      else older.set(vehicleId, [index]);
+    });
+    for (const [vehicleId, indexes] of older) {
+      const merged = await this.packer.merge(vehicleId, samples, indexes, code);
+      result.stored += merged.stored;
+      result.conflicts = result.conflicts.concat(merged.conflicts);
+      result.missingVehicles.push(...merged.missingVehicles);
+    }
+    return result;
+  }
+
+  async read(
+    vehicleId: number,
+    fields: readonly string[],
+    options: ReadOptions,
+  ): Promise<Map<string, Sample[]>> {
+    const { from = 0, to = Number.MAX_SAFE_INTEGER, limitPerField, newestFirst } = options;
+    const { packedUntil, byField: rows } = await readRows(this.db, vehicleId, fields, {
+      ...options,
+      from,
+      to,
+    });
+    if (from >= packedUntil) return rows;
+
+    const packed = (wanted: readonly string[]): Promise<Map<string, Sample[]>> =>
+      readChunks(this.db, vehicleId, wanted, { ...options, from, to: Math.min(to, packedUntil) });
+    const found = newestFirst ? rows : await packed(fields);
+    const short = fields.filter((field) => (found.get(field)?.length ?? 0) < limitPerField);
+    if (short.length === 0 || (!newestFirst && to <= packedUntil)) return found;
+    const rest = await (newestFirst
+      ? packed(short)
+      : this.read(vehicleId, short, { ...options, from: packedUntil }));
+    for (const [field, samples] of rest) {
+      found.set(field, (found.get(field) ?? []).concat(samples).slice(0, limitPerField));
+    }
+    return found;
+  }
+
+  async valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]> {
+    const { packedUntil, held } = await heldRows(this.db, vehicleId, fields, times);
+    const values = times.map((): Values => ({}));
+    for (const { index, field, value } of held) (values[index] as Values)[field] = value;
+    if (packedUntil === 0) return values;
+
+    const asked = values.flatMap((known, index) =>
+      fields
+        .filter((field) => !Object.hasOwn(known, field))
+        .map((field) => ({ field, known, ts: times[index] as Micros })),
+    );
+    if (asked.length === 0) return values;
+    await findHeld(this.db, vehicleId, asked, (index, { value }) => {
+      const { known, field } = asked[index] as (typeof asked)[number];
+      known[field] = value;
+    });
+    return values;
+  }
+
+  async latest(vehicleIds: readonly number[], upTo: Micros): Promise<VehicleSample[]> {
+    const newest = new Map<string, VehicleSample>();
+    const isBetter = ({ ts }: Sample, other: Sample): boolean =>
+      other.ts > upTo ? ts < other.ts : ts > other.ts && ts <= upTo;
+    for (let start = 0; start < vehicleIds.length; start += VEHICLES_PER_READ) {
+      const ids = vehicleIds.slice(start, start + VEHICLES_PER_READ);
+      // Rows first: one that is packed meanwhile is then seen twice, and never missed.
+      for (const sample of [
+        ...(await latestRows(this.db, ids, upTo)),
+        ...(await latestPacked(this.db, ids, upTo)),
+      ]) {
+        const key = `${sample.vehicleId} ${sample.field}`;
+        const other = newest.get(key);
+        if (!other || isBetter(sample, other)) newest.set(key, sample);
+      }
+    }
+    return [...newest.values()];
+  }
+
+  async fields(vehicleId: number): Promise<string[]> {
+    const recent = await fieldsIn(this.db, 'signals', vehicleId);
+    return [...new Set([...recent, ...(await fieldsIn(this.db, 'signal_chunks', vehicleId))])].sort();
+  }
+
+  async erase(tx: Sql, vehicleId: number): Promise<void> {
+    await tx.query('delete from signals where vehicle_id = $1', [vehicleId]);
+    await tx.query('delete from signal_chunks where vehicle_id = $1', [vehicleId]);
+  }
+
+  eraseImport(vehicleId: number, importId: number): Promise<number> {
+    return this.packer.eraseImport(vehicleId, importId);
+  }
+
+  async compact(signal?: AbortSignal): Promise<void> {
+    const due = await this.db.query<{ vehicle_id: number }>(
+      'select vehicle_id from vehicle_work where rows_from < $1 order by rows_from',
+      [this.clock.now() - OVERDUE],
+    );
+    for (const { vehicle_id } of due)
+      await this.packer.packRows(vehicle_id, this.clock.now() - SETTLED, signal);
+  }
+}

@@ -1,0 +1,138 @@
+import type { Micros } from '../../domain/time.js';
+import type { Database, Sql } from '../../platform/database/index.js';
+import { type Entry, unpack } from './chunk/codec.js';
+import type { Chunk } from './chunk/read.js';
+import { ChunkChanges, mergeIntoChunks } from './chunk/write.js';
+import { fieldsIn } from './fields.js';
+import type { AppendResult, VehicleSample } from './log.js';
+import { markChanged, packingBoundary, takeRows } from './rows.js';
+
+const CHUNKS_PER_COMMIT = 500;
+
+function sortedByField<Given extends Entry & { field: string }>(entries: Given[]): Map<string, Given[]> {
+  const byField = new Map<string, Given[]>();
+  for (const entry of entries) {
+    const list = byField.get(entry.field);
+    if (list) list.push(entry);
+    else byField.set(entry.field, [entry]);
+  }
+  for (const list of byField.values()) list.sort((a, b) => a.ts - b.ts);
+  return byField;
+}
+
+/** Changes one vehicle's chunks at a time. Its lock makes appends wait, and then see the new boundary. */
+export class Packer {
+  constructor(private readonly db: Database) {}
+
+  /** Moves the rows before a time into chunks, in commits of bounded size. */
+  async packRows(vehicleId: number, until: Micros, signal?: AbortSignal): Promise<void> {
+    for (let done = false; !done && !signal?.aborted; ) {
+      done = (await this.locked(vehicleId, (tx) => this.packSome(tx, vehicleId, until))) !== false;
+    }
+  }
+
+  /** Stores samples straight into chunks. `indexes` picks them from the batch; all are of this vehicle. */
+  async merge(
+    vehicleId: number,
+    batch: readonly VehicleSample[],
+    indexes: number[],
+    source: number,
+  ): Promise<AppendResult> {
+    const given = indexes.map((index) => {
+      const { field, ts, value } = batch[index] as VehicleSample;
+      return { ts, value, source, field, index, isNew: true };
+    });
+    const until = given.reduce((latest, { ts }) => Math.max(latest, ts + 1), 0);
+    for (;;) {
+      const result = await this.locked(vehicleId, async (tx, packedUntil) => {
+        if (packedUntil < until && !(await this.packSome(tx, vehicleId, until))) return null;
+        await tx.query('update vehicles set packed_until = $2 where id = $1 and packed_until < $2', [
+          vehicleId,
+          until,
+        ]);
+        const conflicts: number[] = [];
+        await mergeIntoChunks(tx, vehicleId, sortedByField(given), (entry, differs) => {
+          entry.isNew = false;
+          if (differs) conflicts.push(entry.index);
+        });
+        const stored = given.filter(({ isNew }) => isNew);
+        await markChanged(tx, vehicleId, stored);
+        return { stored: stored.length, conflicts, missingVehicles: [] };
+      });
+      if (result !== null) return result ?? { stored: 0, conflicts: [], missingVehicles: [vehicleId] };
+    }
+  }
+
+  async eraseImport(vehicleId: number, importId: number): Promise<number> {
+    let erased = 0;
+    const note = (tx: Sql, gone: { ts: Micros }[]): Promise<void> => {
+      erased += gone.length;
+      return markChanged(tx, vehicleId, gone);
+    };
+    await this.locked(vehicleId, async (tx) =>
+      note(
+        tx,
+        await tx.query('delete from signals where vehicle_id = $1 and source = $2 returning ts', [
+          vehicleId,
+          importId,
+        ]),
+      ),
+    );
+    for (let after: Chunk | undefined, more = true; more; ) {
+      const chunks = await this.locked(vehicleId, async (tx) => {
+        const page = await tx.query<Chunk>(
+          `select field, first_ts, last_ts, data, others from signal_chunks
+           where vehicle_id = $1 and (field, first_ts) > ($3, $4) and $2 between least_source and greatest_source
+           order by field, first_ts limit ${CHUNKS_PER_COMMIT}`,
+          [vehicleId, importId, after?.field ?? '', after?.last_ts ?? 0],
+        );
+        await note(tx, await this.rewrite(tx, vehicleId, page, ({ source }) => source !== importId));
+        return page;
+      });
+      after = chunks?.at(-1);
+      more = chunks?.length === CHUNKS_PER_COMMIT;
+    }
+    return erased;
+  }
+
+  /** Returns the entries that went. */
+  private async rewrite(
+    tx: Sql,
+    vehicleId: number,
+    chunks: Chunk[],
+    keep: (entry: Entry) => boolean,
+  ): Promise<Entry[]> {
+    const changes = new ChunkChanges();
+    const gone = chunks.flatMap((chunk) => {
+      const entries = unpack(chunk);
+      changes.remove(chunk);
+      changes.add(chunk.field, entries.filter(keep));
+      return entries.filter((entry) => !keep(entry));
+    });
+    await changes.write(tx, vehicleId);
+    return gone;
+  }
+
+  /** True when no row before `until` is left. */
+  private async packSome(tx: Sql, vehicleId: number, until: Micros): Promise<boolean> {
+    const fields = await fieldsIn(tx, 'signals', vehicleId);
+    const boundary = await packingBoundary(tx, vehicleId, fields, until);
+    const rows = await takeRows(tx, vehicleId, fields, boundary);
+    await mergeIntoChunks(tx, vehicleId, sortedByField(rows), () => {});
+    return boundary === until;
+  }
+
+  /** Undefined when the vehicle is gone. */
+  private locked<Result>(
+    vehicleId: number,
+    work: (tx: Sql, packedUntil: Micros) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    return this.db.transaction(async (tx) => {
+      const [vehicle] = await tx.query<{ packed_until: Micros }>(
+        'select packed_until from vehicles where id = $1 for update',
+        [vehicleId],
+      );
+      return vehicle && work(tx, vehicle.packed_until);
+    });
+  }
+}

@@ -1,0 +1,228 @@
+import type { Sample, SignalValue } from '../../domain/signals/types.js';
+import type { Micros } from '../../domain/time.js';
+import { isDeadlock, type Sql } from '../../platform/database/index.js';
+import type { Entry } from './chunk/codec.js';
+import { walkFields } from './fields.js';
+import type { AppendResult, ReadOptions, VehicleSample } from './log.js';
+
+// The newest part of the log, with a row per signal. Each read also tells the vehicle's `packed_until` as
+// of the same snapshot: whatever is earlier is in chunks, and stays there.
+
+interface Row {
+  field: string;
+  ts: Micros;
+  number: number | null;
+  data: SignalValue;
+}
+
+/** A row of an outer join from the vehicle: its other columns are null when nothing was found. */
+type Joined<Found> = { packed_until: Micros } & (Found | { field: null });
+
+const BATCH = `unnest($1::int[], $2::text[], $3::bigint[], $4::float8[], $5::jsonb[])
+  with ordinality as batch (vehicle_id, field, ts, number, data, position)`;
+
+const MARK_DIRTY = `on conflict (vehicle_id) do update set
+  dirty_from = least(work.dirty_from, excluded.dirty_from),
+  dirty_to = greatest(work.dirty_to, excluded.dirty_to),
+  rows_from = least(work.rows_from, excluded.rows_from)`;
+
+// The key-share lock makes a concurrent deletion or packing wait, so that it leaves no signal behind.
+const APPEND = `
+  with alive as (select id, packed_until from vehicles where id = any($6::int[]) order by id for key share),
+  stored as (
+    insert into signals (vehicle_id, field, ts, number, data, source)
+    select vehicle_id, field, ts, number, data, $7 from ${BATCH}
+    join alive on id = vehicle_id and ts >= packed_until order by vehicle_id, position
+    on conflict do nothing
+    returning vehicle_id, ts
+  ),
+  marked as (
+    insert into vehicle_work as work (vehicle_id, dirty_from, dirty_to, rows_from)
+    select vehicle_id, min(ts), max(ts), min(ts) from stored group by vehicle_id order by vehicle_id
+    ${MARK_DIRTY}
+  )
+  select (select count(*) from stored) as stored,
+    array(select unnest($6::int[]) except select id from alive) as "missingVehicles",
+    (select json_object_agg(id, packed_until) from alive where packed_until > $8) as "packedUntil"`;
+
+const CONFLICTS = `
+  select position - 1 as index from ${BATCH},
+  lateral (
+    select from signals kept
+    where (kept.vehicle_id, kept.field, kept.ts) = (batch.vehicle_id, batch.field collate "C", batch.ts)
+      and (kept.number, kept.data) is distinct from (batch.number, batch.data)
+    limit 1
+  ) differing`;
+
+const OF_FIELD = 'from signals where vehicle_id = $1 and field = wanted collate "C"';
+const DEADLOCK_RETRIES = 3;
+const PACKED_PER_FIELD = 4_096;
+
+function toColumns(samples: readonly VehicleSample[]): unknown[] {
+  const literal = (column: (sample: VehicleSample) => number | string): string =>
+    `{${samples.map(column).join()}}`;
+  return [
+    literal(({ vehicleId }) => vehicleId),
+    samples.map(({ field }) => field),
+    literal(({ ts }) => ts),
+    literal(({ value }) => (typeof value === 'number' ? value : 'NULL')),
+    samples.map(({ value }) => (value === null || typeof value === 'number' ? null : JSON.stringify(value))),
+  ];
+}
+
+function toSample({ field, ts, number, data }: Row): Sample {
+  return { field, value: number ?? data, ts };
+}
+
+export interface RowsAppended extends AppendResult {
+  /** By vehicle, where some of the batch may be earlier. Those samples were left out. */
+  packedUntil: Partial<Record<number, Micros>> | null;
+}
+
+/** Two writers that hold the same signals in different orders can deadlock; the loser goes again. */
+async function insert(db: Sql, params: unknown[]): Promise<RowsAppended> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return (await db.query<RowsAppended>(APPEND, params))[0] as RowsAppended;
+    } catch (error) {
+      if (!isDeadlock(error) || attempt === DEADLOCK_RETRIES) throw error;
+    }
+  }
+}
+
+export async function appendRows(
+  db: Sql,
+  samples: readonly VehicleSample[],
+  source: number,
+): Promise<RowsAppended> {
+  const columns = toColumns(samples);
+  const vehicleIds = [...new Set(samples.map(({ vehicleId }) => vehicleId))];
+  const earliest = samples.reduce((least, { ts }) => Math.min(least, ts), Number.MAX_SAFE_INTEGER);
+  const result = await insert(db, [...columns, vehicleIds, source, earliest]);
+  const differing =
+    result.stored < samples.length ? await db.query<{ index: number }>(CONFLICTS, columns) : [];
+  return { ...result, conflicts: differing.map(({ index }) => index) };
+}
+
+/** Marks the vehicle dirty over the times of these samples. */
+export async function markChanged(
+  tx: Sql,
+  vehicleId: number,
+  changed: readonly { ts: Micros }[],
+): Promise<void> {
+  if (changed.length === 0) return;
+  const from = changed.reduce((least, { ts }) => Math.min(least, ts), Infinity);
+  const to = changed.reduce((greatest, { ts }) => Math.max(greatest, ts), 0);
+  await tx.query(
+    `insert into vehicle_work as work (vehicle_id, dirty_from, dirty_to) values ($1, $2, $3) ${MARK_DIRTY}`,
+    [vehicleId, from, to],
+  );
+}
+
+/** A forward read that starts among the chunks may never get this far, so it gets no rows. */
+export async function readRows(
+  sql: Sql,
+  vehicleId: number,
+  fields: readonly string[],
+  options: ReadOptions & { from: Micros; to: Micros },
+): Promise<{ packedUntil: Micros; byField: Map<string, Sample[]> }> {
+  const rows = await sql.query<Joined<Row>>(
+    `select packed_until, found.* from vehicles left join lateral (
+       select own.* from unnest($2::text[]) wanted, lateral (
+         select field, ts, number, data ${OF_FIELD} and ts >= $3 and ts < $4
+           ${options.withoutImports ? 'and source <= 0' : ''}
+         order by ts ${options.newestFirst ? 'desc' : 'asc'} limit $5
+       ) own where packed_until ${options.newestFirst ? '< $4' : '<= $3'} offset 0
+     ) found on true where id = $1`,
+    [vehicleId, fields, options.from, options.to, options.limitPerField],
+  );
+  const byField = new Map<string, Sample[]>();
+  for (const row of rows) {
+    if (row.field === null) continue;
+    const samples = byField.get(row.field);
+    if (samples) samples.push(toSample(row));
+    else byField.set(row.field, [toSample(row)]);
+  }
+  return { packedUntil: rows[0]?.packed_until ?? 0, byField };
+}
+
+/** The rows that held at each time, with that time's index. */
+export async function heldRows(
+  sql: Sql,
+  vehicleId: number,
+  fields: readonly string[],
+  times: readonly Micros[],
+): Promise<{ packedUntil: Micros; held: (Sample & { index: number })[] }> {
+  const rows = await sql.query<Joined<Row & { position: number }>>(
+    `select packed_until, found.* from vehicles left join lateral (
+       select position, held.* from unnest($3::bigint[]) with ordinality as moment (ts, position),
+       unnest($2::text[]) wanted, lateral (
+         select field, ts, number, data ${OF_FIELD} and ts <= moment.ts order by ts desc limit 1
+       ) held where moment.ts >= packed_until offset 0
+     ) found on true where id = $1`,
+    [vehicleId, fields, times],
+  );
+  const held = rows.flatMap((row) =>
+    row.field === null ? [] : { ...toSample(row), index: row.position - 1 },
+  );
+  return { packedUntil: rows[0]?.packed_until ?? 0, held };
+}
+
+export async function latestRows(
+  sql: Sql,
+  vehicleIds: readonly number[],
+  upTo: Micros,
+): Promise<VehicleSample[]> {
+  const own =
+    'select ts, number, data from signals where vehicle_id = fields.vehicle_id and field = fields.field';
+  const rows = await sql.query<Row & { vehicle_id: number }>(
+    `${walkFields('signals')}
+     select vehicle_id, field, newest.* from fields, lateral (
+       (${own} and ts <= $2 order by ts desc limit 1) union all (${own} and ts > $2 order by ts limit 1)
+       limit 1
+     ) newest`,
+    [vehicleIds, upTo],
+  );
+  return rows.map((row) => ({ vehicleId: row.vehicle_id, ...toSample(row) }));
+}
+
+/** `until`, or an earlier time before which no field has more rows than one commit should take. */
+export async function packingBoundary(
+  tx: Sql,
+  vehicleId: number,
+  fields: string[],
+  until: Micros,
+): Promise<Micros> {
+  const [row] = await tx.query<{ boundary: Micros }>(
+    `select least($3, min((select ts ${OF_FIELD} and ts < $3 order by ts offset ${PACKED_PER_FIELD} limit 1))) as boundary
+     from unnest($2::text[]) wanted`,
+    [vehicleId, fields, until],
+  );
+  return row?.boundary ?? until;
+}
+
+/** Removes the rows before a time, and moves the boundary to just after the last of them. */
+export async function takeRows(
+  tx: Sql,
+  vehicleId: number,
+  fields: string[],
+  until: Micros,
+): Promise<(Entry & { field: string })[]> {
+  const rows = await tx.query<Row & { source: number }>(
+    `with taken as (
+       delete from signals where vehicle_id = $1 and field = any($2::text[]) and ts < $3
+       returning field, ts, number, data, source
+     ),
+     moved as (
+       update vehicles set packed_until = (select max(ts) + 1 from taken) where id = $1 and exists (select from taken)
+     ),
+     noted as (
+       update vehicle_work set rows_from = (
+         select min((select ts ${OF_FIELD} and ts >= $3 order by ts limit 1)) from unnest($2::text[]) wanted)
+       where vehicle_id = $1
+     )
+     select * from taken`,
+    [vehicleId, fields, until],
+  );
+  return rows.map(({ field, ts, number, data, source }) => ({ ts, value: number ?? data, source, field }));
+}
