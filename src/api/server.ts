@@ -23,7 +23,8 @@ import { mountTrpcHttp } from './trpc/http.js';
 import { createTrpcSocket } from './trpc/websocket.js';
 import { mountWebApp, sendPage, wantsPage } from './web.js';
 
-const REQUEST_TIMEOUT_MS = 300_000;
+/** Long enough to upload years of history over a home connection. */
+const REQUEST_TIMEOUT_MS = 3_600_000;
 
 export interface ServerOptions {
   router: AnyTRPCRouter;

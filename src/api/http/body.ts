@@ -14,6 +14,10 @@ export function bodyLimitOf(meta: ProcedureMeta | undefined): number {
   return meta?.bodyLimitBytes ?? DEFAULT_BODY_LIMIT;
 }
 
+export function uploadLimitOf(meta: ProcedureMeta): number {
+  return meta.bodyLimitBytes ?? 20 * 1024 * MB;
+}
+
 export function bodyTooLarge(limit: number): AppError {
   const size = limit >= MB ? `${limit / MB} MB` : `${limit / KB} KB`;
   return payloadTooLarge(`The request body is over the limit of ${size} (${limit} bytes).`);

@@ -3,7 +3,7 @@ import { type ZodObject, ZodOptional, type ZodType, z } from 'zod';
 import type { oas31 } from 'zod-openapi';
 import type { ProcedureInfo } from '../procedures.js';
 import { type ParsedRoute, takesBody } from '../routes.js';
-import { errorResponses, successResponse } from './responses.js';
+import { errorResponses, FILE_CONTENT, successResponse } from './responses.js';
 import { SUDO_PARAMETER, securityOf } from './security.js';
 
 /** A procedure at one of its routes. */
@@ -57,7 +57,25 @@ export function completeOperation(document: OpenAPIObject, operation: Operation)
     parameter.description ??= (parameter.schema as oas31.SchemaObject).description;
     if (parameter.in === 'path') parameter.required = true;
   }
-  if (takesBody(route)) completeBody(entry, procedure.input);
+  if (procedure.meta.transfer === 'upload') describeUpload(entry);
+  else if (takesBody(route)) completeBody(entry, procedure.input);
+}
+
+/** The body is the file, so the other inputs go in the query string. */
+function describeUpload(entry: oas31.OperationObject): void {
+  const body = entry.requestBody as oas31.RequestBodyObject | undefined;
+  const { properties = {}, required = [] } = (body?.content['application/json']?.schema ??
+    {}) as oas31.SchemaObject;
+  const inQuery = Object.entries(properties).map(
+    ([name, schema]): oas31.ParameterObject => ({
+      name,
+      in: 'query',
+      required: required.includes(name),
+      schema,
+    }),
+  );
+  entry.parameters = [...(entry.parameters ?? []), ...inQuery];
+  entry.requestBody = { required: true, content: FILE_CONTENT };
 }
 
 function completeBody(entry: oas31.OperationObject, input: ZodObject | undefined): void {

@@ -15,6 +15,10 @@ export const ErrorBody = z.object({
   details: z.unknown().optional().describe('For invalid input, `fields` lists each field and its fault'),
 });
 
+export const FILE_CONTENT: oas31.ContentObject = {
+  'application/octet-stream': { schema: { type: 'string', format: 'binary' } },
+};
+
 const STREAM_DESCRIPTION =
   "Server-sent events. The schema's `event` field is the event's name, and its other fields are the JSON data. " +
   'A failure in mid-stream is an `error` event with `{error, code}`, and ends the stream.';
@@ -28,6 +32,7 @@ export function successResponse(
     const content = { 'text/event-stream': generated.content?.['application/json'] };
     return { 200: { description: STREAM_DESCRIPTION, content } };
   }
+  if (meta.transfer === 'download') return { 200: { description: 'The file', content: FILE_CONTENT } };
   const { status = 200 } = meta;
   const description = STATUS_CODES[status];
   if (status !== 302) return { [status]: { ...generated, description } };

@@ -1,11 +1,12 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
-import { leaveBodiesUnread } from '../http/body.js';
+import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
 import type { ProcedureInfo } from '../procedures.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../routes.js';
+import { sendAttachment, uploadedBytes } from './files.js';
 import { readInput } from './input.js';
 import { sendEvents } from './sse.js';
 
@@ -43,10 +44,14 @@ function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequ
 }
 
 function callHandler(services: Services, procedure: ProcedureInfo, route: ParsedRoute): RouteHandlerMethod {
-  const { status = 200 } = procedure.meta;
+  const { status = 200, transfer } = procedure.meta;
   return async (request, reply) => {
     const context = createContext(services, request.raw, 'rest');
+    if (transfer === 'download') context.transfer = {};
+    if (transfer === 'upload')
+      context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
     const output = await procedure.call(context, await readInput(request, procedure, route));
+    if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
     if (status === 302) return reply.redirect((output as { url: string }).url);
     // Serialized here, because Fastify would send a string as it is.
     reply.code(status).type('application/json');

@@ -19,7 +19,10 @@ export async function readInput(
     });
     return Object.fromEntries(fields);
   };
-  const body = route.method === 'GET' ? {} : parseBody(await readBody(request.raw, bodyLimitOf(meta)));
+  const body =
+    route.method === 'GET' || meta.transfer === 'upload'
+      ? {}
+      : parseBody(await readBody(request.raw, bodyLimitOf(meta)));
   return { ...fromUrl(request.query), ...body, ...fromUrl(request.params) };
 }
 

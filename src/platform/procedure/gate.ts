@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Services } from '../services.js';
 import type { Action, Role } from './access.js';
+import type { Transfer } from './files.js';
 import type { ProcedureMeta } from './meta.js';
 
 /** One HTTP request, or one operation on a WebSocket. Batching and identity are scoped to this object. */
@@ -14,6 +15,7 @@ export interface RequestInfo {
 }
 
 export interface Context {
+  transfer?: Transfer;
   services: Services;
   request: RequestInfo;
   /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */

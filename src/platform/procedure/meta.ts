@@ -41,7 +41,9 @@ export interface ProcedureMeta {
   relations?: Relation[];
   /** A subscription's events. Over SSE an event's `event` field is its name, and the rest is its data. */
   event?: ZodType;
-  /** Default 1 MB. */
+  /** Over REST the body of the request (`receivedFile`) or of the reply (`sendFile`) is a file. */
+  transfer?: 'upload' | 'download';
+  /** Default 1 MB, and 20 GB for an upload. */
   bodyLimitBytes?: number;
   /** Skips the checks for NUL and nesting, for a batch that refuses its bad items one by one. */
   checksOwnInput?: true;

@@ -1,0 +1,42 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf, OperatorError } from '../domain/errors.js';
+
+const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
+
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path, 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+/** Writes under another name and renames at the end, so that a file at `path` is always a whole one. */
+export async function writeWhole(
+  path: string,
+  chunks: AsyncIterable<Uint8Array | string>,
+): Promise<{ size: number; sha256: string }> {
+  const explain = (error: NodeJS.ErrnoException): never => {
+    const cause = NO_ROOM.has(error.code ?? '') ? 'the disk is full' : messageOf(error);
+    throw new OperatorError(`Cannot write ${path}: ${cause}.`);
+  };
+  const partial = `${path}.${randomBytes(4).toString('hex')}.partial`;
+  await mkdir(dirname(path), { recursive: true }).catch(explain);
+  const file = await open(partial, 'wx', 0o600).catch(explain);
+  try {
+    const hash = createHash('sha256');
+    let size = 0;
+    for await (const chunk of chunks) {
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+      hash.update(bytes);
+      size += bytes.length;
+      await file.writeFile(bytes).catch(explain);
+    }
+    await file.sync().catch(explain);
+    await rename(partial, path).catch(explain);
+    await syncFolder(dirname(path)).catch(explain);
+    return { size, sha256: hash.digest('hex') };
+  } finally {
+    await file.close();
+    await rm(partial, { force: true });
+  }
+}
