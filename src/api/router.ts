@@ -3,6 +3,7 @@ import { analyticsRouter } from '../features/analytics/index.js';
 import { apiKeysRouter } from '../features/api-keys/index.js';
 import { auditRouter } from '../features/audit/index.js';
 import { automationsRouter } from '../features/automations/index.js';
+import { backupConfigsRouter, backupsRouter } from '../features/backups/index.js';
 import { batteryRouter } from '../features/battery/index.js';
 import { channelsRouter } from '../features/channels/index.js';
 import { chargingRouter } from '../features/charging/index.js';
@@ -13,6 +14,7 @@ import { doctorRouter } from '../features/doctor/index.js';
 import { driveLinksRouter } from '../features/drive-links/index.js';
 import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
+import { exportJobsRouter, exportsRouter, scheduledExportsRouter } from '../features/exports/index.js';
 import { gasPriceRouter } from '../features/gas-price/index.js';
 import { geofencesRouter } from '../features/geofences/index.js';
 import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
@@ -21,6 +23,7 @@ import { mileageRouter } from '../features/mileage/index.js';
 import { partnerRouter } from '../features/partner/index.js';
 import { locationsRouter } from '../features/places/index.js';
 import { pollingRouter } from '../features/polling/index.js';
+import { portableRouter } from '../features/portable/index.js';
 import { readingRouters } from '../features/readings/index.js';
 import { schedulesRouter } from '../features/schedules/index.js';
 import { settingsRouter } from '../features/settings/index.js';
@@ -70,6 +73,7 @@ export const appRouter = router({
   audit: auditRouter,
   apiKeys: apiKeysRouter,
   settings: settingsRouter,
+  portable: portableRouter,
   apiUsage: apiUsageRouter,
   apiLogs: apiLogsRouter,
   totp: totpRouter,
@@ -85,7 +89,12 @@ export const appRouter = router({
   schedules: schedulesRouter,
   automations: automationsRouter,
   gasPrice: gasPriceRouter,
+  exports: exportsRouter,
+  exportJobs: exportJobsRouter,
+  scheduledExports: scheduledExportsRouter,
   channels: channelsRouter,
+  backups: backupsRouter,
+  backupConfigs: backupConfigsRouter,
 });
 
 export type AppRouter = typeof appRouter;

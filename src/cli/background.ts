@@ -5,6 +5,7 @@ import { startAutomations } from '../features/automations/index.js';
 import { startBackups } from '../features/backups/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
 import { pruneDeliveries } from '../features/deliveries/index.js';
+import { startExports } from '../features/exports/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
 import { startHomeAssistant } from '../features/home-assistant/index.js';
 import { watchForeignImports } from '../features/imports/index.js';
@@ -28,6 +29,7 @@ export function startBackgroundWork(services: Services): void {
   startPolling(services);
   startCostUpkeep(services);
   startStreamUpkeep(services);
+  startExports(services);
   startHomeAssistant(services);
   startBackups(services);
   if (bus.redis) mirrorLiveState(services, live, bus.redis);

@@ -10,6 +10,7 @@ export {
 export { AccessGate } from './gate.js';
 export { reaches } from './grants.js';
 export type { Auditor, KeyCheck, Limiter, Outcome, StepUp } from './parts.js';
+export { TrustedProxies } from './proxies.js';
 export {
   INSTALL_USER_ID,
   isOpenMode,

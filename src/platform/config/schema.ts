@@ -99,6 +99,17 @@ export const ConfigSchema = z.object({
   TELEGRAM_API_URL: origin.default('https://api.telegram.org'),
   PUSHOVER_API_URL: origin.default('https://api.pushover.net'),
 
+  BACKUP_S3_ENDPOINT: origin.optional(),
+  BACKUP_S3_REGION: text.regex(/^[\w-]+$/, 'must be a region, such as eu-central-1').default('us-east-1'),
+  BACKUP_S3_BUCKET: text
+    .regex(/^\w[\w.-]*$/, 'must be the name of a bucket, without scheme or path')
+    .optional(),
+  BACKUP_S3_PREFIX: text
+    .regex(/^\w[\w.-]*(\/\w[\w.-]*)*$/, 'must be a folder without outer slashes, such as backups/voltrail')
+    .default('voltrail'),
+  BACKUP_S3_ACCESS_KEY_ID: text.optional(),
+  BACKUP_S3_SECRET_ACCESS_KEY: text.optional(),
+
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),
   DRIVE_MIN_DISTANCE_M: number(0, 10_000).default(10),

@@ -3,10 +3,14 @@ export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
 
 /** Column values that a check constraint demands, by table. */
 export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {
+  export_jobs: { type: 'drives', format: 'csv', status: 'failed' },
+  scheduled_exports: { type: 'drives', format: 'csv' },
   channels: { type: 'webhook' },
   // Settled before any signal, so that no pass of the worker removes them.
   drives: { settled_at: -1 },
   charges: { settled_at: -1 },
+  gaps: { settled_at: -1 },
+  timeline_edits: { kind: 'drive', action: 'hide' },
 };
 
 /** Ids and path parameters that no resource covers, as `field` or `procedure field`, each with the reason. */
@@ -21,6 +25,16 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'automations.webhook token': 'A secret that starts the run',
   'automations.create conditions.geofence_id': "Looked up among the caller's geofences",
   'automations.update conditions.geofence_id': "Looked up among the caller's geofences",
+  config_id: 'A backup schedule belongs to the install, and only admins name one',
+  'backups.get run_id': 'A backup belongs to the install, and only admins name one',
+  'backups.preview run_id': 'A backup belongs to the install, and only admins name one',
+  'backups.download run_id': 'A backup belongs to the install, and only admins name one',
+  'backups.verify run_id': 'A backup belongs to the install, and only admins name one',
+  'backups.delete run_id': 'A backup belongs to the install, and only admins name one',
+  'backups.restore run_id': 'A backup belongs to the install, and only admins name one',
+  'exports.download type': 'A kind of export, not a row',
+  'repair.replayDeadLetters ids': 'Dead letters, which only admins reach',
+  'repair.discardDeadLetters ids': 'Dead letters, which only admins reach',
   'signals.history field': 'The name of a signal, not a row',
 };
 
