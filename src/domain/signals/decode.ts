@@ -33,7 +33,7 @@ export function decodeSignal({ vin, field, value, ts }: RawSignal, now: Micros):
   return { vin, field, value: decoded, ts: time };
 }
 
-function decodeTime(ts: unknown, now: Micros, vin: string): Micros | Refusal {
+export function decodeTime(ts: unknown, now: Micros, vin: string): Micros | Refusal {
   if (ts === undefined || ts === null) return new Refusal('missing_ts', MISSING_TS, vin);
   const time = typeof ts === 'string' ? parseTimestamp(ts) : null;
   if (time !== null && time >= EARLIEST && time <= now + MAX_AHEAD) return time;

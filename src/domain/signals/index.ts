@@ -1,7 +1,14 @@
 export { SIGNALS, type SignalGroup, type SignalSpec, type SignalType } from './catalogue.js';
 export { DOORS, TIRES } from './compounds.js';
-export { decodeEntry, decodeMessage, decodeSignal, MAX_MESSAGE_BYTES, parsePayload } from './decode.js';
-export { isObject } from './json.js';
+export {
+  decodeEntry,
+  decodeMessage,
+  decodeSignal,
+  decodeTime,
+  MAX_MESSAGE_BYTES,
+  parsePayload,
+} from './decode.js';
+export { isObject, storable } from './json.js';
 export { ALERT_PREFIX, ERROR_PREFIX, isFieldName, isVin, UNDECODED_RECORD } from './names.js';
 export { flattenRecord, type RawSignal } from './records.js';
 export * from './types.js';

@@ -35,7 +35,7 @@ function present({ services }: CallContext, row: RuleRow): AlertRule {
   return AlertRule.parse({ ...row, command: row.command && publicAction(openAction(services, row.command)) });
 }
 
-function specOf({ type, threshold, geofence_id, params }: z.infer<typeof Condition>): RuleSpec {
+export function specOf({ type, threshold, geofence_id, params }: z.infer<typeof Condition>): RuleSpec {
   const spec = { type, threshold: threshold ?? null, geofence_id: geofence_id ?? null, params: params ?? {} };
   const problem = checkSpec(spec);
   if (problem) throw badRequest(`${problem.field}: ${problem.message}`, { details: { fields: [problem] } });

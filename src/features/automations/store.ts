@@ -75,19 +75,34 @@ function faultOf(condition: Condition, geofenceIds: number[]): [field: string, m
     : ['value', 'Expected a number, text or boolean'];
 }
 
-async function check({ services, caller }: CallContext, input: AutomationInput): Promise<void> {
+interface Referents {
+  /** Of its rule: null for a group's rule, and undefined when there is no such rule. */
+  ruleVehicleId: number | null | undefined;
+  geofenceIds: number[];
+}
+
+async function referentsOf({ services, caller }: CallContext, input: AutomationInput): Promise<Referents> {
+  const [rule] = await services.db.query<{ vehicle_id: number | null }>(
+    'select vehicle_id from alert_rules where id = $1',
+    [input.rule_id],
+  );
+  const geofences = await services.geofences.ofOwner(caller.userId);
+  return { ruleVehicleId: rule?.vehicle_id, geofenceIds: geofences.map(({ id }) => id) };
+}
+
+export async function checkAutomation(
+  { services, caller }: Pick<CallContext, 'services' | 'caller'>,
+  input: AutomationInput,
+  { ruleVehicleId, geofenceIds }: Referents,
+): Promise<void> {
   await services.directory.assertMay(caller, input.vehicle_id, 'viewer');
   if (input.trigger === 'cron' && !input.cron) throw badField('cron', 'A cron trigger needs it');
   if (input.trigger === 'rule') {
-    const [rule] = await services.db.query<{ vehicle_id: number | null }>(
-      'select vehicle_id from alert_rules where id = $1',
-      [input.rule_id],
-    );
-    if (!rule) throw badField('rule_id', 'A rule trigger needs one of your alert rules');
-    if ((rule.vehicle_id ?? input.vehicle_id) !== input.vehicle_id)
+    if (ruleVehicleId === undefined)
+      throw badField('rule_id', 'A rule trigger needs one of your alert rules');
+    if ((ruleVehicleId ?? input.vehicle_id) !== input.vehicle_id)
       throw badField('rule_id', 'That rule watches another vehicle');
   }
-  const geofenceIds = (await services.geofences.ofOwner(caller.userId)).map(({ id }) => id);
   for (const [index, condition] of (input.conditions ?? []).entries()) {
     const fault = faultOf(condition, geofenceIds);
     if (fault) throw badField(`conditions.${index}.${fault[0]}`, fault[1]);
@@ -109,7 +124,7 @@ export async function save(
   old?: AutomationRow,
 ): Promise<Automation> {
   const { services, caller } = ctx;
-  await check(ctx, input);
+  await checkAutomation(ctx, input, await referentsOf(ctx, input));
   const { trigger, enabled = true } = input;
   const token = trigger === 'webhook' && !old?.token_hash ? newToken('vtw_') : null;
   if (token && (caller.key || caller.impersonator)) {

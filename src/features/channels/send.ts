@@ -13,9 +13,18 @@ export function minIntervalOf(row: Pick<ChannelRow, 'type'>): Micros {
 /** One attempt, with the owner's rights of this moment. Not for use inside a transaction. */
 export async function send(services: Services, row: ChannelRow, message: Outgoing): Promise<void> {
   const config = openConfig(services, row);
-  if (!config) throw new DeliveryFailure("The channel's config cannot be decrypted. Enter it again.", true);
+  if (!config)
+    throw new DeliveryFailure(
+      "The channel's config is missing or cannot be decrypted. Enter it again.",
+      true,
+    );
   const owner = await services.directory.callerFor(row.owner_id);
   const sender = SENDERS[row.type];
+  // An imported channel comes without its secrets.
+  const missing = sender.schema.safeParse(config).success
+    ? []
+    : sender.secrets.filter((key) => !(key in config));
+  if (missing.length > 0) throw new DeliveryFailure(`The channel lacks its ${missing.join(' and ')}.`, true);
   try {
     await sender.send(config, message, { services, allowPrivate: owner?.role === 'admin' });
   } catch (error) {

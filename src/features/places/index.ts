@@ -1,4 +1,4 @@
-export { placeEnricher } from './naming.js';
+export { cellOf, placeEnricher } from './naming.js';
 export { lookUpNextAddress } from './nominatim.js';
 export { renamePlaces } from './rename.js';
 export { locationsRouter } from './router.js';

@@ -3,6 +3,7 @@ import { formatTimestamp } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import { geofenceAt } from '../geofences/index.js';
 import type { Enricher } from '../timeline/index.js';
+import { importedAddresses } from './imported.js';
 import { nearestTown } from './towns.js';
 
 export type PlaceServices = Pick<Services, 'db' | 'config' | 'clock' | 'geofences'>;
@@ -30,7 +31,7 @@ export interface Located {
 type PlaceColumns = Record<string, string | null>;
 
 /** Four decimals are about 11 m. */
-function cellOf({ latitude, longitude }: Coordinates, decimals = 4): string {
+export function cellOf({ latitude, longitude }: Coordinates, decimals = 4): string {
   return `${latitude.toFixed(decimals)},${longitude.toFixed(decimals)}`;
 }
 
@@ -71,11 +72,10 @@ export async function placeColumns(
 ): Promise<(PlaceColumns | undefined)[]> {
   const points = records.flatMap(endsOf).filter((point) => point !== null);
   const fences = points.length > 0 ? await services.geofences.forVehicle(vehicleId) : [];
-  const addresses = await addressesOf(
-    services,
-    vehicleId,
-    points.filter((point) => !geofenceAt(fences, point)),
-  );
+  const unfenced = points.filter((point) => !geofenceAt(fences, point));
+  const imported = await importedAddresses(services.db, vehicleId, unfenced);
+  const addresses = await addressesOf(services, vehicleId, unfenced.filter((_, index) => !imported[index]));
+  for (const [index, point] of unfenced.entries()) if (imported[index]) addresses.set(cellOf(point), imported[index]);
 
   const placeAt = async (point: Point): Promise<Place | undefined> => {
     if (!point) return undefined;

@@ -1,4 +1,5 @@
 import { badRequest } from '../../domain/errors.js';
+import type { Sql } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
 import { DEFAULTS, type InstallSettings, type SettingsChange, type UserSettings } from './schema.js';
 
@@ -16,6 +17,20 @@ declare module '../../platform/bus/bus.js' {
 }
 
 const MAX_BYTES = 256 * 1024;
+
+/** Stores the user's own keys, and never the install's. The caller announces the change. */
+export async function mergeSettings(tx: Sql, userId: number, change: SettingsChange): Promise<void> {
+  const { monthly_budget_usd: _budget, api_suspended: _readOnly, ...own } = change;
+  const removed = Object.keys(own).filter((key) => own[key] === null);
+  const [{ bytes }] = (await tx.query(
+    `insert into user_settings (owner_id, document) values ($1, $2::jsonb - $3::text[])
+         on conflict (owner_id) do update set document = (user_settings.document || excluded.document) - $3::text[]
+         returning octet_length(document::text) as bytes`,
+    [userId, JSON.stringify(own), removed],
+  )) as [{ bytes: number }];
+  if (bytes > MAX_BYTES)
+    throw badRequest(`Your settings would exceed ${MAX_BYTES / 1024} KiB. Set keys to null to remove them.`);
+}
 
 /** Read from the database each time, so that a suspension holds on every replica at once. */
 export class Settings {
@@ -40,19 +55,9 @@ export class Settings {
   /** Merges by top-level key, and null removes a key. The caller decides who may pass a budget. */
   async change(userId: number, change: SettingsChange): Promise<void> {
     const { db, bus } = this.platform;
-    const { monthly_budget_usd: budget, api_suspended: _readOnly, ...own } = change;
-    const removed = Object.keys(own).filter((key) => own[key] === null);
+    const budget = change.monthly_budget_usd;
     await db.transaction(async (tx) => {
-      const [{ bytes }] = (await tx.query(
-        `insert into user_settings (owner_id, document) values ($1, $2::jsonb - $3::text[])
-         on conflict (owner_id) do update set document = (user_settings.document || excluded.document) - $3::text[]
-         returning octet_length(document::text) as bytes`,
-        [userId, JSON.stringify(own), removed],
-      )) as [{ bytes: number }];
-      if (bytes > MAX_BYTES)
-        throw badRequest(
-          `Your settings would exceed ${MAX_BYTES / 1024} KiB. Set keys to null to remove them.`,
-        );
+      await mergeSettings(tx, userId, change);
       if (budget !== undefined) await tx.query('update install set monthly_budget_usd = $1', [budget]);
     });
     bus.publish('settingsChanged', { userId });
