@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   access: () => import('./access/index.js'),
   alerts: () => import('./alerts/index.js'),
   history: () => import('./history/index.js'),
+  import: () => import('./import/index.js'),
   ingest: () => import('./ingest/index.js'),
 };
 
