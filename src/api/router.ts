@@ -16,6 +16,7 @@ import { drivesRouter } from '../features/drives/index.js';
 import { eventsRouter } from '../features/events/index.js';
 import { exportJobsRouter, exportsRouter, scheduledExportsRouter } from '../features/exports/index.js';
 import { gasPriceRouter } from '../features/gas-price/index.js';
+import { importsRouter } from '../features/imports/index.js';
 import { geofencesRouter } from '../features/geofences/index.js';
 import { authRouter, linkedVehiclesRouter } from '../features/link/index.js';
 import { logbookRouter } from '../features/logbook/index.js';
@@ -25,6 +26,7 @@ import { locationsRouter } from '../features/places/index.js';
 import { pollingRouter } from '../features/polling/index.js';
 import { portableRouter } from '../features/portable/index.js';
 import { readingRouters } from '../features/readings/index.js';
+import { repairRouter } from '../features/repair/index.js';
 import { schedulesRouter } from '../features/schedules/index.js';
 import { settingsRouter } from '../features/settings/index.js';
 import { groupsRouter, sharesRouter } from '../features/sharing/index.js';
@@ -93,6 +95,8 @@ export const appRouter = router({
   exportJobs: exportJobsRouter,
   scheduledExports: scheduledExportsRouter,
   channels: channelsRouter,
+  repair: repairRouter,
+  imports: importsRouter,
   backups: backupsRouter,
   backupConfigs: backupConfigsRouter,
 });

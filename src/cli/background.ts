@@ -8,7 +8,7 @@ import { pruneDeliveries } from '../features/deliveries/index.js';
 import { startExports } from '../features/exports/index.js';
 import { pollGasPriceIfDue } from '../features/gas-price/index.js';
 import { startHomeAssistant } from '../features/home-assistant/index.js';
-import { watchForeignImports } from '../features/imports/index.js';
+import { startImportJobs } from '../features/imports/index.js';
 import { startPlaceUpkeep } from '../features/places/index.js';
 import { startPolling } from '../features/polling/index.js';
 import { runDueSchedules } from '../features/schedules/index.js';
@@ -23,7 +23,7 @@ export function startBackgroundWork(services: Services): void {
   const { db, bus, jobs, worker, live } = services;
   startAutomations(services);
   worker.start();
-  watchForeignImports(services);
+  startImportJobs(services);
   startPlaceUpkeep(services);
   startAlertUpkeep(services);
   startPolling(services);

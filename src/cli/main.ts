@@ -3,6 +3,8 @@ import { Command } from 'commander';
 import { messageOf, OperatorError } from '../domain/errors.js';
 import { readEnvironment } from '../platform/config/index.js';
 import { VERSION } from '../platform/package.js';
+import type { ImportFlags } from './tasks/import.js';
+import type { ExportOptions } from './tasks/export.js';
 
 // Each command loads its own code, so that help is instant and the bridge stays small.
 
@@ -25,12 +27,58 @@ program
 
 program
   .command('import')
-  .description('read signals or vendor records from JSON Lines files')
-  .argument('<file...>')
-  .action(async (names: string[]) => {
+  .description('read history from TeslaFi, TeslaMate, Voltrail exports or JSON Lines')
+  .argument('[file...]', "files, or the postgres:// URL of TeslaMate's database")
+  .option('--timezone <zone>', 'the zone of times that carry none, such as Europe/Oslo')
+  .option('--date-order <order>', 'dmy or mdy, for dates that read both ways')
+  .option('--vin <vin>', 'the car of rows that name none')
+  .option('--currency <code>', 'of costs and prices that name none (default: your setting)')
+  .option('--dry-run', 'read and report, and change nothing')
+  .option('--undo <id>', 'remove what that import added')
+  .action(async (names: string[], flags: ImportFlags, command: Command) => {
+    if (flags.undo === undefined && names.length === 0) command.error("error: missing required argument 'file'");
+    if (flags.undo !== undefined && (names.length > 0 || flags.dryRun))
+      command.error('error: --undo takes neither files nor --dry-run');
     const { runTask } = await import('./tasks/run.js');
-    const files = names.map((name) => ({ name, path: resolve(name) }));
-    process.exitCode = await runTask({ task: 'import', args: { files } });
+    const files = names.map((name) => ({ name, path: /^postgres(ql)?:\/\//i.test(name) ? name : resolve(name) }));
+    process.exitCode = await runTask({ task: 'import', args: { files, ...flags } });
+  });
+
+program
+  .command('export')
+  .description('write records, signals, a route or an account to a file')
+  .argument('<type>', 'drives, charging, trips, positions, analytics, logbook, signals, route or account')
+  .argument('<file>')
+  .option('--vehicle <id-or-vin>', 'only this vehicle')
+  .option('--format <format>', "csv, json, parquet, gpx or geojson; by default the file's extension")
+  .option('--from <date-or-time>', 'the first day, or the earliest time')
+  .option('--to <date-or-time>', 'the last day, or the time to stop before')
+  .option('--drive <id>', 'the drive whose route to write')
+  .option('--trip <id>', 'the saved trip whose route to write')
+  .option('--user <name>', "use this user's vehicles, time zone and units")
+  .action(async (type: string, file: string, options: ExportOptions) => {
+    const { runTask } = await import('./tasks/run.js');
+    process.exitCode = await runTask({ task: 'export', args: { ...options, type, path: resolve(file) } });
+  });
+
+program
+  .command('backup')
+  .description('write the whole install to one file, whether or not the server is running')
+  .argument('<file>')
+  .option('--verify', 'check an existing backup instead, and change nothing')
+  .action(async (file: string, options: { verify?: boolean }) => {
+    const { backup, verify } = await import('./commands/archive.js');
+    process.exitCode = await (options.verify ? verify : backup)(resolve(file));
+  });
+
+program
+  .command('restore')
+  .description("verify a backup, then replace this install's data with it")
+  .argument('<file>')
+  .option('--force', 'go ahead even though this install has data')
+  .action(async (file: string, options: { force?: boolean }) => {
+    const { restore } = await import('./commands/archive.js');
+    process.exitCode = await restore(resolve(file), options.force === true);
   });
 
 program

@@ -1,6 +1,9 @@
 import { readSchemaState } from '../../platform/database/index.js';
+import { backupTask } from './backup.js';
 import { doctorTask } from './doctor.js';
+import { exportTask } from './export.js';
 import { importTask } from './import.js';
+import { restoreTask } from './restore.js';
 import type { Task } from './task.js';
 
 /** Opening the database has already migrated it. */
@@ -9,7 +12,14 @@ const reportSchema: Task<null> = async ({ db }, _args, output) => {
   return 0;
 };
 
-export const TASKS = { doctor: doctorTask, import: importTask, migrate: reportSchema };
+export const TASKS = {
+  backup: backupTask,
+  restore: restoreTask,
+  doctor: doctorTask,
+  export: exportTask,
+  import: importTask,
+  migrate: reportSchema,
+};
 
 export type TaskName = keyof typeof TASKS;
 
