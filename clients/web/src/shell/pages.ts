@@ -6,6 +6,8 @@ import {
   Car,
   ChartLine,
   Cog,
+  DatabaseBackup,
+  Download,
   KeyRound,
   Leaf,
   ListChecks,
@@ -14,6 +16,7 @@ import {
   MapPin,
   Route,
   Server,
+  Upload,
   Workflow,
   Zap,
 } from 'lucide-react';
@@ -57,6 +60,11 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/energy', () => import('../pages/insight/Energy'), 'Energy', Leaf),
     page('/activity', () => import('../pages/insight/Activity'), 'Activity', Activity),
     page('/signals', () => import('../pages/insight/Signals'), 'Signals', ChartLine),
+  ],
+  Data: [
+    page('/import', () => import('../pages/data/Import'), 'Import', Upload),
+    page('/export', () => import('../pages/data/Export'), 'Export', Download),
+    page('/backups', () => import('../pages/data/Backups'), 'Backups', DatabaseBackup),
   ],
   Manage: [
     page('/setup', () => import('../pages/fleet/Setup'), 'Set-up', ListChecks),

@@ -16,6 +16,7 @@ import {
   useVehicles,
 } from '../../kit';
 import { MapView } from '../../map';
+import { DownloadLink } from '../data/file-parts';
 import { DriveLinks } from './DriveLinks';
 import { journey, levelChange, nearestInTime, ratio } from './figures';
 import { PURPOSES } from './purposes';
@@ -92,7 +93,17 @@ function RouteAndCharts({ drive }: { drive: DriveRecord }) {
   const cursor = reading ? nearestInTime(positions.data ?? [], reading.timestamp) : null;
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }}>
-      <Panel title="Route">
+      <Panel
+        title="Route"
+        actions={
+          Boolean(positions.data?.length) && (
+            <>
+              <DownloadLink path={`/drives/${drive.id}/route?format=gpx`}>GPX</DownloadLink>
+              <DownloadLink path={`/drives/${drive.id}/route?format=geojson`}>GeoJSON</DownloadLink>
+            </>
+          )
+        }
+      >
         <Loaded query={positions} empty="No positions were recorded for this drive.">
           {() => <MapView label="Route of the drive" height={520} routes={routes} cursor={cursor} />}
         </Loaded>

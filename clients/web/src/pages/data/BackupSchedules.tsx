@@ -1,0 +1,120 @@
+import { Button, Code, Group } from '@mantine/core';
+import type { BackupConfig, Input } from '@voltrail/client';
+import {
+  ConfirmButton,
+  DataTable,
+  type Field,
+  FormButton,
+  Loaded,
+  Panel,
+  useAction,
+  useApi,
+  useFormat,
+} from '../../kit';
+
+const FIELDS: Field[] = [
+  { name: 'name', label: 'Name', type: 'text', required: true },
+  {
+    name: 'schedule',
+    label: 'Schedule',
+    type: 'text',
+    required: true,
+    hint: 'Cron, in your time zone: 30 3 * * * is every night at 03:30',
+  },
+  {
+    name: 'retention_days',
+    label: 'Days to keep',
+    type: 'number',
+    required: true,
+    hint: 'The newest good backup is always kept',
+  },
+  {
+    name: 'storage_type',
+    label: 'Storage',
+    type: 'select',
+    required: true,
+    options: [
+      { value: 'local', label: "This server's disk" },
+      { value: 's3', label: 'S3 bucket' },
+    ],
+  },
+  { name: 'enabled', label: 'Enabled', type: 'switch' },
+];
+const NIGHTLY = {
+  name: 'Nightly',
+  schedule: '30 3 * * *',
+  retention_days: 30,
+  storage_type: 'local',
+  enabled: true,
+};
+
+export function BackupSchedules() {
+  const format = useFormat();
+  const configs = useApi('backupConfigs.list');
+  const create = useAction('backupConfigs.create', { success: 'Schedule added' });
+  return (
+    <Panel
+      title="Schedules"
+      actions={
+        <FormButton
+          label="Add schedule"
+          fields={FIELDS}
+          initial={NIGHTLY}
+          submitLabel="Save"
+          onSubmit={(values) => create.mutateAsync(values as Input<'backupConfigs.create'>)}
+        />
+      }
+    >
+      <Loaded query={configs} empty="Nothing is backed up until you add a schedule.">
+        {(rows) => (
+          <DataTable
+            label="Backup schedules"
+            rows={rows}
+            columns={[
+              { title: 'Name', cell: (row) => row.name },
+              {
+                title: 'Schedule',
+                wide: true,
+                cell: (row) => <Code title={row.timezone}>{row.schedule}</Code>,
+              },
+              { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
+              { title: 'Days kept', wide: true, cell: (row) => row.retention_days },
+              { title: 'Storage', wide: true, cell: (row) => row.storage_type },
+              { title: '', right: true, cell: (row) => <Actions config={row} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Panel>
+  );
+}
+
+function Actions({ config }: { config: BackupConfig }) {
+  const id = { config_id: config.id };
+  const trigger = useAction('backupConfigs.trigger', { success: 'Backup started' });
+  const update = useAction('backupConfigs.update', { success: 'Schedule saved' });
+  const remove = useAction('backupConfigs.delete', { success: 'Schedule deleted' });
+  return (
+    <Group gap={4} justify="flex-end" wrap="nowrap">
+      <Button size="xs" variant="subtle" loading={trigger.isPending} onClick={() => trigger.mutate(id)}>
+        Run now
+      </Button>
+      <FormButton
+        subtle
+        label="Edit"
+        title="Edit schedule"
+        fields={FIELDS}
+        initial={config}
+        submitLabel="Save"
+        onSubmit={(values) => update.mutateAsync({ ...values, ...id })}
+      />
+      <ConfirmButton
+        danger
+        question={`Delete the schedule ${config.name}? Its backups stay.`}
+        onConfirm={() => remove.mutate(id)}
+      >
+        Delete
+      </ConfirmButton>
+    </Group>
+  );
+}

@@ -1,0 +1,97 @@
+import { Group, Progress, Text } from '@mantine/core';
+import type { ExportJob, Input } from '@voltrail/client';
+import {
+  ConfirmButton,
+  DataTable,
+  Form,
+  Loaded,
+  Pager,
+  Panel,
+  useAction,
+  useApi,
+  useFormat,
+  useVehicles,
+} from '../../kit';
+import { usePaging } from '../admin/usePaging';
+import { canNarrow, describeExport, useExportFields } from './export-fields';
+import { DownloadLink, fileSize, StatusBadge } from './file-parts';
+
+export function ExportJobs() {
+  const format = useFormat();
+  const fields = useExportFields();
+  const { nameOf } = useVehicles();
+  const paging = usePaging();
+  const jobs = useApi('exportJobs.list', paging.input, { refetchMs: 2000 });
+  const create = useAction('exportJobs.create', { success: 'Export started' });
+  const remove = useAction('exportJobs.delete', { success: 'Export deleted' });
+  return (
+    <>
+      <Panel title="New export">
+        <Form
+          fields={[
+            ...fields,
+            { name: 'start', label: 'First day', type: 'date', when: canNarrow },
+            { name: 'end', label: 'Last day', type: 'date', when: canNarrow },
+          ]}
+          initial={{ type: 'drives', format: 'csv' }}
+          submitLabel="Export"
+          onSubmit={(values) => create.mutateAsync(values as Input<'exportJobs.create'>)}
+        />
+      </Panel>
+      <Panel title="Your exports">
+        <Loaded query={jobs} empty="No exports yet.">
+          {(rows) => (
+            <DataTable
+              label="Exports"
+              rows={paging.visible(rows)}
+              columns={[
+                { title: 'Export', cell: describeExport },
+                {
+                  title: 'Vehicles',
+                  wide: true,
+                  cell: ({ vehicle_ids: ids }) => (ids.length === 1 ? nameOf(ids[0]) : ids.length),
+                },
+                { title: 'Started', wide: true, cell: (job) => format.dateTime(job.created_at) },
+                { title: 'Status', cell: (job) => <JobStatus job={job} /> },
+                { title: 'Kept until', wide: true, cell: (job) => format.date(job.expires_at) },
+                { title: 'Size', right: true, cell: (job) => fileSize(job.size_bytes) },
+                {
+                  title: '',
+                  right: true,
+                  cell: (job) => (
+                    <Group gap={4} justify="flex-end" wrap="nowrap">
+                      {job.status === 'completed' && (
+                        <DownloadLink path={`/export/jobs/${job.id}/download`} />
+                      )}
+                      <ConfirmButton
+                        danger
+                        question="Delete this export and its file?"
+                        onConfirm={() => remove.mutate({ job_id: job.id })}
+                      >
+                        Delete
+                      </ConfirmButton>
+                    </Group>
+                  ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+        <Pager {...paging.pager(jobs.data)} />
+      </Panel>
+    </>
+  );
+}
+
+function JobStatus({ job }: { job: ExportJob }) {
+  if (job.status === 'running')
+    return <Progress aria-label="Progress" miw={80} animated value={job.progress * 100} />;
+  return (
+    <>
+      <StatusBadge status={job.status} />
+      <Text size="xs" c="dimmed">
+        {job.error}
+      </Text>
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { Button, Code, Group } from '@mantine/core';
+import type { Input, ScheduledExport } from '@voltrail/client';
+import {
+  ConfirmButton,
+  DataTable,
+  type Field,
+  FormButton,
+  Loaded,
+  Pager,
+  Panel,
+  useAction,
+  useApi,
+  useFormat,
+} from '../../kit';
+import { usePaging } from '../admin/usePaging';
+import { canNarrow, describeExport, useExportFields } from './export-fields';
+
+const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true };
+// The form leaves out emptied and hidden fields, which the server would keep as they were.
+const CLEARED = { vehicle_id: null, period_days: null, format: 'json' } as const;
+
+export function ScheduledExports() {
+  const format = useFormat();
+  const paging = usePaging();
+  const schedules = useApi('scheduledExports.list', paging.input);
+  const create = useAction('scheduledExports.create', { success: 'Export scheduled' });
+  const fields: Field[] = [
+    { name: 'name', label: 'Name', type: 'text', required: true },
+    ...useExportFields(),
+    {
+      name: 'period_days',
+      label: 'Days before each run',
+      type: 'number',
+      hint: 'Leave empty for all history',
+      when: canNarrow,
+    },
+    {
+      name: 'cron',
+      label: 'Schedule',
+      type: 'text',
+      required: true,
+      hint: 'Cron, in your time zone: 0 6 * * 1 is every Monday at 06:00',
+    },
+    { name: 'keep', label: 'Files to keep', type: 'number', required: true },
+    { name: 'enabled', label: 'Enabled', type: 'switch' },
+  ];
+  return (
+    <Panel
+      title="Scheduled exports"
+      actions={
+        <FormButton
+          label="Schedule an export"
+          fields={fields}
+          initial={WEEKLY}
+          submitLabel="Save"
+          onSubmit={(values) => create.mutateAsync(values as Input<'scheduledExports.create'>)}
+        />
+      }
+    >
+      <Loaded query={schedules} empty="No exports are scheduled. Their files would appear under Files.">
+        {(rows) => (
+          <DataTable
+            label="Scheduled exports"
+            rows={paging.visible(rows)}
+            columns={[
+              { title: 'Name', cell: (row) => row.name },
+              { title: 'Export', wide: true, cell: describeExport },
+              { title: 'Schedule', wide: true, cell: (row) => <Code>{row.cron}</Code> },
+              { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
+              { title: '', right: true, cell: (row) => <Actions schedule={row} fields={fields} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Pager {...paging.pager(schedules.data)} />
+    </Panel>
+  );
+}
+
+function Actions({ schedule, fields }: { schedule: ScheduledExport; fields: Field[] }) {
+  const id = { schedule_id: schedule.id };
+  const run = useAction('scheduledExports.run', { success: 'Export started. It is under Files' });
+  const update = useAction('scheduledExports.update', { success: 'Schedule saved' });
+  const remove = useAction('scheduledExports.delete', { success: 'Schedule deleted' });
+  return (
+    <Group gap={4} justify="flex-end" wrap="nowrap">
+      <Button size="xs" variant="subtle" loading={run.isPending} onClick={() => run.mutate(id)}>
+        Run now
+      </Button>
+      <FormButton
+        subtle
+        label="Edit"
+        title="Edit scheduled export"
+        fields={fields}
+        initial={schedule}
+        submitLabel="Save"
+        onSubmit={(values) => update.mutateAsync({ ...CLEARED, ...values, ...id })}
+      />
+      <ConfirmButton
+        danger
+        question={`Delete the schedule ${schedule.name}?`}
+        onConfirm={() => remove.mutate(id)}
+      >
+        Delete
+      </ConfirmButton>
+    </Group>
+  );
+}

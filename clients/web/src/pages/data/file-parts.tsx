@@ -1,0 +1,33 @@
+import { Badge, Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { restUrl } from '../../kit';
+
+const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
+const STATUS_COLORS: Record<string, string> = {
+  running: 'blue',
+  completed: 'teal',
+  failed: 'red',
+  damaged: 'red',
+};
+
+export function fileSize(bytes: number | null | undefined): string {
+  if (bytes == null) return '–';
+  const step = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), SIZE_UNITS.length - 1);
+  return `${(bytes / 1000 ** step).toLocaleString(undefined, { maximumFractionDigits: 1 })} ${SIZE_UNITS[step]}`;
+}
+
+export function StatusBadge({ status }: { status: string }) {
+  return (
+    <Badge variant="light" miw="max-content" color={STATUS_COLORS[status] ?? 'gray'}>
+      {status}
+    </Badge>
+  );
+}
+
+export function DownloadLink({ path, children = 'Download' }: { path: string; children?: ReactNode }) {
+  return (
+    <Button component="a" href={restUrl(path)} download size="xs" variant="subtle">
+      {children}
+    </Button>
+  );
+}
