@@ -1,6 +1,5 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
-import { ImportEntity } from '../features/imports/index.js';
 import { DeadLetterEntity } from '../features/telemetry/index.js';
 import { VehicleEntity } from '../features/vehicles/index.js';
 
-export const ENTITIES: EntitySchema[] = [VehicleEntity, DeadLetterEntity, ImportEntity];
+export const ENTITIES: EntitySchema[] = [VehicleEntity, DeadLetterEntity];

@@ -3,8 +3,8 @@ import { Command } from 'commander';
 import { messageOf, OperatorError } from '../domain/errors.js';
 import { readEnvironment } from '../platform/config/index.js';
 import { VERSION } from '../platform/package.js';
-import type { ImportFlags } from './tasks/import.js';
 import type { ExportOptions } from './tasks/export.js';
+import type { ImportFlags } from './tasks/import.js';
 
 // Each command loads its own code, so that help is instant and the bridge stays small.
 
@@ -36,11 +36,15 @@ program
   .option('--dry-run', 'read and report, and change nothing')
   .option('--undo <id>', 'remove what that import added')
   .action(async (names: string[], flags: ImportFlags, command: Command) => {
-    if (flags.undo === undefined && names.length === 0) command.error("error: missing required argument 'file'");
+    if (flags.undo === undefined && names.length === 0)
+      command.error("error: missing required argument 'file'");
     if (flags.undo !== undefined && (names.length > 0 || flags.dryRun))
       command.error('error: --undo takes neither files nor --dry-run');
     const { runTask } = await import('./tasks/run.js');
-    const files = names.map((name) => ({ name, path: /^postgres(ql)?:\/\//i.test(name) ? name : resolve(name) }));
+    const files = names.map((name) => ({
+      name,
+      path: /^postgres(ql)?:\/\//i.test(name) ? name : resolve(name),
+    }));
     process.exitCode = await runTask({ task: 'import', args: { files, ...flags } });
   });
 

@@ -12,6 +12,7 @@ import { Outbox } from '../features/deliveries/index.js';
 import { mergeDriveLinks } from '../features/drive-links/index.js';
 import { Feed } from '../features/events/index.js';
 import { Geofences } from '../features/geofences/index.js';
+import { passOnImportedCost } from '../features/imports/index.js';
 import { VendorLink } from '../features/link/index.js';
 import { mergeLogbook } from '../features/logbook/index.js';
 import { placeEnricher, renamePlaces } from '../features/places/index.js';
@@ -23,6 +24,7 @@ import { Streaming } from '../features/streaming/index.js';
 import { adoptRules, rulesFrom, TimelineHooks, timelineStep } from '../features/timeline/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
 import { Usage } from '../features/usage/index.js';
+import { backUpBeforeMigrating } from '../platform/backup/index.js';
 import { openBus } from '../platform/bus/index.js';
 import type { Clock } from '../platform/clock.js';
 import type { Config } from '../platform/config/index.js';
@@ -49,6 +51,8 @@ async function createPlatform(
   db: Database,
   teardown: Teardown,
 ): Promise<Platform> {
+  const backup = await backUpBeforeMigrating(db, config, clock.now());
+  if (backup) log.info({ file: backup }, 'Backed up the database before migrating it');
   for (const file of await migrate(db)) log.debug({ file }, 'Applied a migration');
   // Nobody else can have the embedded database, so any lease in it is a dead process's.
   if (db.embedded) await db.query('delete from leases');
@@ -113,9 +117,10 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     alerts: new Alerts({ ...base, usage }),
     feed: new Feed(base),
     healthChecks: [],
+    sealedColumns: SEALED_COLUMNS,
   };
 
-  services.timelineHooks.mergeListeners.push(mergeLogbook, mergeDriveLinks);
+  services.timelineHooks.mergeListeners.push(mergeLogbook, mergeDriveLinks, passOnImportedCost);
   teardown.add(() => services.outbox.stop());
   registerCosts(services);
   const rules = rulesFrom(basics.config);

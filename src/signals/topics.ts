@@ -3,6 +3,8 @@ import type { VehicleSample } from './log/log.js';
 
 declare module '../platform/bus/bus.js' {
   interface Topics {
+    /** Signals have left the log, so memory may hold values that are gone. */
+    signalsErased: { vehicleIds: number[] };
     /** Committed to the log. */
     samples: VehicleSample[];
     vehicleCreated: { ids: number[] };

@@ -1,23 +1,37 @@
-import { OperatorError } from '../../domain/errors.js';
-import { INSTALL_USER_ID } from '../../features/access/index.js';
-import { importFile } from '../../features/imports/index.js';
+import { AppError, OperatorError } from '../../domain/errors.js';
+import {
+  type Import,
+  isDatabaseUrl,
+  listRefusals,
+  type Reconciliation,
+  type RunOptions,
+  runImport,
+  undoImport,
+} from '../../features/imports/index.js';
 import type { Services } from '../../platform/services.js';
 import type { Output, Task } from './task.js';
 
 interface GivenFile {
-  /** Absolute, since a server with another working directory may be the one to read it. */
+  /** Absolute, since a server with another working directory may be the one to read it. Or a database's URL. */
   path: string;
   /** As it was typed. */
   name: string;
 }
 
+export type ImportFlags = Omit<RunOptions, 'onProgress'> & { undo?: string | undefined };
+
 const MOST_REFUSALS_SHOWN = 100;
 
-function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
 
-async function describeVehicle({ db }: Services, { id, vin }: { id: number; vin: string }): Promise<string> {
+function thousands(amount: number | null | undefined, unit: string): string {
+  if (amount === null || amount === undefined) return '-';
+  return `${(amount / 1000).toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} ${unit}`;
+}
+
+async function describeVehicle({ db }: Services, id: number, vin: string): Promise<string> {
   const [totals] = (await db.query(
     `select (select count(*) from drives where vehicle_id = $1) as drives,
        (select count(*) from charges where vehicle_id = $1) as charges`,
@@ -26,35 +40,102 @@ async function describeVehicle({ db }: Services, { id, vin }: { id: number; vin:
   return `Vehicle ${id} (${vin}) now has ${count(totals.drives, 'drive')} and ${count(totals.charges, 'charge')}.`;
 }
 
-async function importOne(services: Services, { path, name }: GivenFile, output: Output): Promise<boolean> {
-  let refusals = 0;
-  const { accepted, duplicates, refused, vehicles, unknownFields } = await importFile(services, path, {
-    ownerId: INSTALL_USER_ID,
-    onRefusal: ({ line, reason }) => {
-      if (++refusals <= MOST_REFUSALS_SHOWN) output.warn(`${name}: line ${line}: ${reason}`);
-    },
-  });
-  if (refusals > MOST_REFUSALS_SHOWN)
-    output.warn(`${name}: and ${refusals - MOST_REFUSALS_SHOWN} more refusals`);
-  for (const { field, count: amount, resembles } of unknownFields) {
+/** Nothing for a source that keeps no figures of its own. */
+function reconciliationTable({ from, to, source, ours }: Reconciliation): string[] {
+  if (!from || !to || Object.values(source).every((figure) => figure === null)) return [];
+  const rows = [
+    [`${from.slice(0, 10)} to ${to.slice(0, 10)}`, 'Source', 'Voltrail'],
+    ['Drives', source.drives, ours?.drives],
+    ['Distance', thousands(source.distance_m, 'km'), thousands(ours?.distance_m, 'km')],
+    ['Distance in gaps', null, thousands(ours?.gap_distance_m, 'km')],
+    ['Charges', source.charges, ours?.charges],
+    ['Energy added', thousands(source.energy_added_wh, 'kWh'), thousands(ours?.energy_added_wh, 'kWh')],
+    ['Energy gained unseen', null, thousands(ours?.inferred_energy_wh, 'kWh')],
+  ];
+  return rows.map(
+    ([label, ...cells]) =>
+      `  ${String(label).padEnd(24)}${cells.map((cell) => String(cell ?? '-').padStart(15)).join('')}`,
+  );
+}
+
+async function warnAbout(
+  { db }: Services,
+  { id, refused, report }: Import,
+  name: string,
+  output: Output,
+): Promise<void> {
+  for (const { where, reason } of await listRefusals(db, id, { limit: MOST_REFUSALS_SHOWN, offset: 0 }))
+    output.warn(`${name}: ${where}: ${reason}`);
+  if (refused > MOST_REFUSALS_SHOWN)
+    output.warn(`${name}: and ${refused - MOST_REFUSALS_SHOWN} more refusals`);
+  for (const { field, count: amount, resembles } of report?.unknown_fields ?? []) {
     if (!resembles) continue;
     output.warn(
       `${name}: ${count(amount, 'signal')} stored under the unknown field ${field}. Did you mean ${resembles}?`,
     );
   }
+  for (const warning of report?.warnings ?? []) output.warn(`${name}: ${warning}`);
+}
+
+async function importOne(
+  services: Services,
+  file: GivenFile,
+  flags: ImportFlags,
+  output: Output,
+): Promise<boolean> {
+  // A URL holds a password.
+  const live = isDatabaseUrl(file.path);
+  const onProgress = (fraction: number): void => output.progress(live ? 'TeslaMate' : file.name, fraction);
+  const result = await runImport(services, file.path, { ...flags, onProgress });
+  const { id, accepted, duplicates, refused, report, dry_run } = result;
+  const name = live ? result.name : file.name;
+  await warnAbout(services, result, name, output);
   output.print(
-    `${name}: ${count(accepted, 'signal')} taken, ${count(duplicates, 'duplicate')}, ${refused} refused.`,
+    duplicates === null
+      ? `${name}: ${count(accepted, 'signal')} read, ${refused} refused. This was a dry run: nothing has changed.`
+      : `${name}: ${count(accepted, 'signal')} taken, ${count(duplicates, 'duplicate')}, ${refused} refused.`,
   );
-  for (const vehicle of vehicles) output.print(await describeVehicle(services, vehicle));
-  return accepted + duplicates > 0;
+  for (const vehicle of report?.vehicles ?? []) {
+    const { vehicle_id, vin } = vehicle;
+    if (vehicle_id === null) output.print(`${vin} would become a new vehicle.`);
+    else
+      output.print(
+        dry_run ? `${vin} is vehicle ${vehicle_id}.` : await describeVehicle(services, vehicle_id, vin),
+      );
+    for (const line of reconciliationTable(vehicle)) output.print(line);
+  }
+  const extras = report ? report.geofences + report.costs + report.addresses : 0;
+  if (report && extras > 0) {
+    const list = `${count(report.geofences, 'geofence')}, ${count(report.costs, 'cost')} and ${count(report.addresses, 'address', 'addresses')}`;
+    output.print(`${dry_run ? 'Found' : 'Carried over'} ${list}.`);
+  }
+  if (!dry_run && accepted + extras > 0)
+    output.print(
+      `Read ${count(result.rows_taken, 'row')} as ${result.format}. To take this back: voltrail import --undo ${id}`,
+    );
+  return accepted + (duplicates ?? 0) + extras > 0;
+}
+
+async function undo(services: Services, id: string, output: Output): Promise<number> {
+  if (!/^\d{1,9}$/.test(id)) throw new OperatorError('--undo takes the number of an import.');
+  const { name } = await undoImport(services, Number(id)).catch((error) => {
+    throw error instanceof AppError ? new OperatorError(`Cannot undo import ${id}. ${error.message}`) : error;
+  });
+  output.print(`Import ${id} (${name}) is undone.`);
+  return 0;
 }
 
 /** A file that cannot be read does not stop the others, but makes the exit code 1. */
-export const importTask: Task<{ files: GivenFile[] }> = async (services, { files }, output) => {
+export const importTask: Task<{ files: GivenFile[] } & ImportFlags> = async (
+  services,
+  { files, ...flags },
+  output,
+) => {
+  if (flags.undo !== undefined) return undo(services, flags.undo, output);
   let exitCode = 0;
   for (const file of files) {
     try {
-      if (!(await importOne(services, file, output))) exitCode = 1;
+      if (!(await importOne(services, file, flags, output))) exitCode = 1;
     } catch (error) {
       if (!(error instanceof OperatorError)) throw error;
       output.warn(error.message);

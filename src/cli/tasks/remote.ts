@@ -9,13 +9,17 @@ import type { Output } from './task.js';
 // Only one process can open the embedded database, so the server runs subcommands for the others. They
 // speak JSON lines over the folder's lock socket, which only those who may write to the data can open.
 
-type Reply = { print: string } | { warn: string } | { exit: number };
+type Reply = { print: string } | { warn: string } | { progress: [string, number] } | { exit: number };
 
 async function answer(socket: Socket, line: string, services: Services): Promise<void> {
   const send = (reply: Reply): void => void socket.write(`${JSON.stringify(reply)}\n`);
   try {
     const { task, args }: TaskRequest = JSON.parse(line);
-    const output: Output = { print: (print) => send({ print }), warn: (warn) => send({ warn }) };
+    const output: Output = {
+      print: (print) => send({ print }),
+      warn: (warn) => send({ warn }),
+      progress: (...progress) => send({ progress }),
+    };
     send({ exit: await taskNamed(task)(services, args, output) });
   } catch (error) {
     send({ warn: messageOf(error) });
@@ -51,6 +55,7 @@ export function askServer(socket: Socket, request: TaskRequest, output: Output):
         const reply: Reply = JSON.parse(line);
         if ('print' in reply) output.print(reply.print);
         else if ('warn' in reply) output.warn(reply.warn);
+        else if ('progress' in reply) output.progress(...reply.progress);
         else resolve(reply.exit);
       });
   });

@@ -9,12 +9,9 @@ import { openStorage } from '../storage.js';
 import { Teardown } from '../teardown.js';
 import { type TaskName, type TaskRequest, taskNamed } from './registry.js';
 import { askServer } from './remote.js';
-import type { Output } from './task.js';
+import { createTerminal } from './terminal.js';
 
-const terminal: Output = {
-  print: (line) => void process.stdout.write(`${line}\n`),
-  warn: (line) => void process.stderr.write(`${line}\n`),
-};
+const terminal = createTerminal(process, systemClock);
 
 /** Runs a task here, or in the server that holds the embedded database. Resolves to the exit code. */
 export async function runTask<Name extends TaskName>(

@@ -1,2 +1,8 @@
-export { ImportEntity } from './entity.js';
-export { type ImportSummary, importFile, watchForeignImports } from './import-file.js';
+export { passOnImportedCost } from './costs.js';
+export { isDatabaseUrl } from './formats.js';
+export { startImportJobs } from './jobs.js';
+export { importsRouter } from './router.js';
+export { type RunOptions, runImport } from './run.js';
+export type { Import, ImportReport, Reconciliation } from './schema.js';
+export { listRefusals } from './store.js';
+export { undoImport } from './undo.js';

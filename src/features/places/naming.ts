@@ -74,8 +74,13 @@ export async function placeColumns(
   const fences = points.length > 0 ? await services.geofences.forVehicle(vehicleId) : [];
   const unfenced = points.filter((point) => !geofenceAt(fences, point));
   const imported = await importedAddresses(services.db, vehicleId, unfenced);
-  const addresses = await addressesOf(services, vehicleId, unfenced.filter((_, index) => !imported[index]));
-  for (const [index, point] of unfenced.entries()) if (imported[index]) addresses.set(cellOf(point), imported[index]);
+  const addresses = await addressesOf(
+    services,
+    vehicleId,
+    unfenced.filter((_, index) => !imported[index]),
+  );
+  for (const [index, point] of unfenced.entries())
+    if (imported[index]) addresses.set(cellOf(point), imported[index]);
 
   const placeAt = async (point: Point): Promise<Place | undefined> => {
     if (!point) return undefined;

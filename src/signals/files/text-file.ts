@@ -61,6 +61,38 @@ export async function* readLines(path: string): AsyncGenerator<LineBatch> {
   yield { lines: last, bytesRead: file.bytesRead };
 }
 
+const HEAD_BYTES = 64 * 1024;
+
+/** The start of a file as it is stored, and unzipped and decoded, for telling its format. */
+export async function readHead(path: string): Promise<{ text: string; bytes: Buffer }> {
+  const stored: Buffer[] = [];
+  const decoded: Buffer[] = [];
+  const file = createReadStream(path);
+  async function* tapped(): AsyncGenerator<Buffer> {
+    for await (const chunk of file) {
+      stored.push(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    let size = 0;
+    for await (const chunk of asUtf8(decompressed(tapped()))) {
+      decoded.push(chunk);
+      size += chunk.length;
+      if (size >= HEAD_BYTES) break;
+    }
+  } catch (error) {
+    // Damaged gzip data is for the reader to report, which knows how far it got.
+    const code = codeOf(error) ?? '';
+    if (!code.startsWith('Z_')) throw unreadable(path, OPEN_FAULTS[code] ?? messageOf(error));
+  } finally {
+    file.destroy();
+  }
+  const bytes = Buffer.concat(stored).subarray(0, HEAD_BYTES);
+  if (bytes.length === 0) throw unreadable(path, 'it is empty');
+  return { text: new TextDecoder().decode(Buffer.concat(decoded).subarray(0, HEAD_BYTES)), bytes };
+}
+
 /** The first two bytes in hex, and the whole stream again. It never seeks, so a pipe works too. */
 async function peek(source: AsyncIterable<Buffer>): Promise<[string, AsyncIterable<Buffer>]> {
   const iterator = source[Symbol.asyncIterator]();

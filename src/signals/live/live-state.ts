@@ -26,6 +26,16 @@ export class LiveState {
   ) {
     platform.bus.subscribe('samples', (samples) => this.announce(this.apply(samples)));
     platform.bus.subscribe('resync', () => this.restored.clear());
+    platform.bus.subscribe('restored', () => {
+      this.vehicles.clear();
+      this.restored.clear();
+    });
+    platform.bus.subscribe('signalsErased', ({ vehicleIds }) => {
+      for (const id of vehicleIds) {
+        this.vehicles.delete(id);
+        this.restored.delete(id);
+      }
+    });
     platform.bus.subscribe('vehicleDeleted', ({ id }) => {
       this.vehicles.delete(id);
       this.restored.delete(id);

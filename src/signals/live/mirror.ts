@@ -6,6 +6,18 @@ import type { LiveState } from './live-state.js';
 /** Copies live state to the Redis hashes `live:{vehicle id}` once a second, for other programs to read. */
 export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis: Redis): void {
   let changed = new Set<number>();
+  const mirrored = new Set<number>();
+  let outdated = new Set<number>();
+  bus.subscribe('restored', () => {
+    outdated = new Set(mirrored);
+    for (const id of mirrored) changed.add(id);
+  });
+  bus.subscribe('signalsErased', ({ vehicleIds }) => {
+    for (const id of vehicleIds) {
+      outdated.add(id);
+      changed.add(id);
+    }
+  });
   live.onChange((changes) => {
     for (const { vehicleId } of changes) changed.add(vehicleId);
   });
@@ -16,6 +28,7 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
     every: SECOND,
     run: async () => {
       if (changed.size === 0 || redis.status !== 'ready') return;
+      await live.restore(outdated);
       const vehicleIds = changed;
       changed = new Set();
       const pipeline = redis.pipeline();
@@ -24,8 +37,9 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
           field,
           JSON.stringify({ value, ts: formatTimestamp(ts) }),
         ]);
+        mirrored.add(id);
+        if (outdated.delete(id) || fields.length === 0) pipeline.del(`live:${id}`);
         if (fields.length > 0) pipeline.hset(`live:${id}`, fields);
-        else pipeline.del(`live:${id}`);
       }
       const failure = (await pipeline.exec())?.find(([error]) => error)?.[0];
       if (!failure) return;
