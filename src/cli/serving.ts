@@ -6,6 +6,7 @@ import type { HealthCheck, Services } from '../platform/services.js';
 import { type MqttLink, startMqtt } from '../signals/mqtt/index.js';
 import type { App } from './app.js';
 import { startBackgroundWork } from './background.js';
+import { watchRestores } from './restore-watch.js';
 import { type Basics, createServices } from './services.js';
 import type { Storage } from './storage.js';
 import { serveTasks } from './tasks/remote.js';
@@ -25,6 +26,7 @@ function healthChecks({ db, bus }: Services, mqtt: MqttLink): HealthCheck[] {
 export async function startServing(basics: Basics, { db, lock }: Storage, teardown: Teardown): Promise<App> {
   const services = await createServices(basics, db, teardown);
   await noteMode(services);
+  await watchRestores(services);
 
   const mqtt = await startMqtt(services, services.intake);
   teardown.add(() => mqtt.stop());

@@ -45,7 +45,11 @@ export class Jobs {
 
   start(job: Job): RunningJob {
     this.loops.push(this.repeat(job));
-    return { wake: () => this.pauses.get(job.name)?.abort() };
+    return { wake: () => this.wake(job.name) };
+  }
+
+  wake(name: string): void {
+    this.pauses.get(name)?.abort();
   }
 
   /** Waits for the runs that are under way. */

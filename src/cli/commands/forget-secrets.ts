@@ -1,3 +1,5 @@
+import { backUpBeforeMigrating } from '../../platform/backup/index.js';
+import { systemClock } from '../../platform/clock.js';
 import { type Environment, parseConfig } from '../../platform/config/index.js';
 import { migrate } from '../../platform/database/index.js';
 import { createLogger } from '../../platform/logger.js';
@@ -12,6 +14,7 @@ export async function forgetSecrets(environment: Environment, confirmed: boolean
   const teardown = new Teardown();
   try {
     const { db } = await openStorage(config, createLogger(config, process.stderr), teardown);
+    await backUpBeforeMigrating(db, config, systemClock.now());
     await migrate(db);
     const lost = await findLost(db, secretsFrom(config), SEALED_COLUMNS);
     if (lost.length === 0) return 'Every stored secret can be read. Nothing was changed.';

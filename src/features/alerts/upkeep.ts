@@ -11,6 +11,7 @@ export function watchesHealth({ type }: RuleRow): boolean {
 export function startAlertUpkeep(services: Services): void {
   const { alerts, bus, clock, db, jobs } = services;
   const known = new Map<number, string>();
+  bus.subscribe('restored', () => known.clear());
   jobs.start({
     name: 'alert-upkeep',
     every: MINUTE,

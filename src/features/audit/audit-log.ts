@@ -10,7 +10,12 @@ const REPEAT_WINDOW: Micros = 10 * MINUTE;
 export class AuditLog implements Auditor {
   private window: { repeats: Repeats; endsAt: Micros } | null = null;
 
-  constructor(private readonly platform: Pick<Platform, 'db' | 'clock' | 'log'>) {}
+  constructor(private readonly platform: Pick<Platform, 'db' | 'clock' | 'log' | 'bus'>) {
+    // The tallies hold ids of entries.
+    platform.bus.subscribe('restored', () => {
+      this.window = null;
+    });
+  }
 
   async record(outcome: CallOutcome): Promise<void> {
     const { db, clock, log } = this.platform;

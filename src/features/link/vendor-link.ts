@@ -31,6 +31,11 @@ function stateIn(response: unknown): ListedVehicle['state'] {
 export class VendorLink extends VendorClient {
   private readonly fleetStatuses = new Map<number, { status: FleetStatus; goodUntil: Micros }>();
 
+  constructor(...parts: ConstructorParameters<typeof VendorClient>) {
+    super(...parts);
+    this.platform.bus.subscribe('restored', () => this.fleetStatuses.clear());
+  }
+
   async status(userId: number): Promise<LinkStatus> {
     const link = await this.links.find(userId);
     return describeLink(this.platform, link, this.links.baseUrlOf(link?.base_url));

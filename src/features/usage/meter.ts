@@ -18,7 +18,11 @@ export class Meter {
   private stored: { counts: Count[]; monthStart: Micros; readAt: Micros } | null = null;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly services: Platform & { settings: Settings }) {}
+  constructor(private readonly services: Platform & { settings: Settings }) {
+    services.bus.subscribe('resync', () => {
+      this.stored = null;
+    });
+  }
 
   add(vehicleId: number, kind: Kind, count: number, time: Micros): void {
     const period = time - (time % PERIOD);

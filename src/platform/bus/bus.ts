@@ -5,6 +5,8 @@ import type { Logger } from 'pino';
 export interface Topics {
   /** Messages from other replicas may have been missed: whatever was learned from them is suspect. */
   resync: null;
+  /** A backup has replaced the data, so even an id may now mean something else. `resync` follows. */
+  restored: null;
 }
 
 type Listener = (payload: never) => void;

@@ -56,7 +56,7 @@ export async function startEmbeddedEngine(
     await once(worker, 'message');
   } catch (error) {
     throw new OperatorError(
-      `Cannot open the database in ${folder} (${messageOf(error)}). Check the disk, or restore a backup.`,
+      `Cannot open the database in ${folder} (${messageOf(error)}). Check the disk. If the folder is damaged, move it aside and run "voltrail restore FILE".`,
     );
   }
 

@@ -32,21 +32,30 @@ export async function readSchemaState(sql: Sql): Promise<SchemaState> {
   return state ?? { version: 0, dirty: false };
 }
 
-/** Replicas that start together take turns here. */
+/** Replicas that start together take turns here, until the transaction ends. */
+export async function lockSchema(tx: Sql): Promise<SchemaState> {
+  await tx.query('select pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
+  await tx.query(
+    'create table if not exists schema_migrations (version integer not null, dirty boolean not null)',
+  );
+  await tx.query(
+    'insert into schema_migrations select 0, false where not exists (select from schema_migrations)',
+  );
+  return readSchemaState(tx);
+}
+
 function withLockedState<Result>(
   db: Database,
   work: (tx: Sql, state: SchemaState) => Promise<Result>,
 ): Promise<Result> {
-  return db.transaction(async (tx) => {
-    await tx.query('select pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
-    await tx.query(
-      'create table if not exists schema_migrations (version integer not null, dirty boolean not null)',
-    );
-    await tx.query(
-      'insert into schema_migrations select 0, false where not exists (select from schema_migrations)',
-    );
-    return work(tx, await readSchemaState(tx));
-  });
+  return db.transaction(async (tx) => work(tx, await lockSchema(tx)));
+}
+
+/** Migrates up to a version inside the caller's transaction, so a failure leaves no dirty flag. */
+export async function migrateWithin(tx: Sql, target: number): Promise<void> {
+  const { version } = await lockSchema(tx);
+  for (const { sql } of listMigrations().slice(version, target)) await tx.query(sql());
+  await tx.query('update schema_migrations set version = $1', [target]);
 }
 
 function assertUsable({ version, dirty }: SchemaState, newest: number): void {

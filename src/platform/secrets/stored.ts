@@ -37,7 +37,7 @@ export function countByColumn(stored: readonly StoredSecret[]): string {
  * read it changes none: the key is probably wrong, and must not spread.
  */
 export async function resealAll(
-  db: Database,
+  db: Sql,
   secrets: Secrets,
   columns: readonly SealedColumn[],
 ): Promise<number> {
@@ -71,16 +71,18 @@ export async function findLost(
 }
 
 /** Empties each secret's column, or deletes its row where the row cannot exist without it. */
+export async function forgetWithin(tx: Sql, lost: readonly StoredSecret[]): Promise<void> {
+  for (const { table, column, id, sealed } of lost) {
+    const required = await tx.query(
+      'select 1 from pg_attribute where attrelid = $1::regclass and attname = $2 and attnotnull',
+      [table, column],
+    );
+    const change =
+      required.length > 0 ? `delete from "${table}"` : `update "${table}" set "${column}" = null`;
+    await tx.query(`${change} where id = $1 and "${column}" = $2`, [id, sealed]);
+  }
+}
+
 export function forget(db: Database, lost: readonly StoredSecret[]): Promise<void> {
-  return db.transaction(async (tx) => {
-    for (const { table, column, id, sealed } of lost) {
-      const required = await tx.query(
-        'select 1 from pg_attribute where attrelid = $1::regclass and attname = $2 and attnotnull',
-        [table, column],
-      );
-      const change =
-        required.length > 0 ? `delete from "${table}"` : `update "${table}" set "${column}" = null`;
-      await tx.query(`${change} where id = $1 and "${column}" = $2`, [id, sealed]);
-    }
-  });
+  return db.transaction((tx) => forgetWithin(tx, lost));
 }

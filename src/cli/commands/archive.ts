@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { OperatorError } from '../../domain/errors.js';
+import { inspectBackup } from '../../platform/backup/index.js';
+import { Bus } from '../../platform/bus/index.js';
+import { systemClock } from '../../platform/clock.js';
+import { type Config, parseConfig, readEnvironment } from '../../platform/config/index.js';
+import type { Database } from '../../platform/database/index.js';
+import { connectToHolder } from '../../platform/folder-lock.js';
+import { createLogger } from '../../platform/logger.js';
+import { secretsFrom } from '../../platform/secrets/index.js';
+import { SEALED_COLUMNS } from '../sealed-columns.js';
+import { openStorage } from '../storage.js';
+import { backupTask, describeBackup } from '../tasks/backup.js';
+import type { TaskRequest } from '../tasks/registry.js';
+import { askServer } from '../tasks/remote.js';
+import { restoreTask } from '../tasks/restore.js';
+import { createTerminal } from '../tasks/terminal.js';
+import { Teardown } from '../teardown.js';
+
+const terminal = createTerminal(process, systemClock);
+
+/** Unlike `runTask`, this neither migrates nor opens secrets, so it works on an install that cannot start. */
+async function onStorage(
+  config: Config,
+  request: TaskRequest,
+  work: (db: Database, bus: Bus) => Promise<number>,
+): Promise<number> {
+  const holder = config.DATABASE_URL ? null : await connectToHolder(config.DATA_DIR).catch(() => null);
+  if (holder) {
+    const exitCode = await askServer(holder, request, terminal);
+    if (exitCode !== null) return exitCode;
+    throw new OperatorError(
+      `The process that holds ${config.DATA_DIR} is busy or stopping. Try again shortly.`,
+    );
+  }
+  const log = createLogger(config, process.stderr);
+  const teardown = new Teardown();
+  try {
+    // Servers on PostgreSQL notice a restore by themselves, so the bus need not reach them.
+    return await work((await openStorage(config, log, teardown)).db, new Bus(log));
+  } finally {
+    await teardown.run();
+  }
+}
+
+export async function verify(path: string): Promise<number> {
+  const info = await inspectBackup(path);
+  terminal.print(`${path} is whole: ${describeBackup(info)}.`);
+  terminal.print(`SHA-256 ${info.checksum}`);
+  return 0;
+}
+
+export async function backup(path: string): Promise<number> {
+  const config = parseConfig(readEnvironment());
+  if (!config.DATABASE_URL && !existsSync(join(config.DATA_DIR, 'db')))
+    throw new OperatorError(`There is no database in ${config.DATA_DIR}. Check DATA_DIR and DATABASE_URL.`);
+  const args = { path };
+  return onStorage(config, { task: 'backup', args }, (db) =>
+    backupTask({ db, clock: systemClock }, args, terminal),
+  );
+}
+
+export async function restore(path: string, force: boolean): Promise<number> {
+  const config = parseConfig(readEnvironment());
+  const args = { path, force, verified: await inspectBackup(path) };
+  return onStorage(config, { task: 'restore', args }, (db, bus) =>
+    restoreTask({ db, bus, secrets: secretsFrom(config), sealedColumns: SEALED_COLUMNS }, args, terminal),
+  );
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+
+// A backup is a first line, one gzip stream of JSON lines (the header, then each table's rows), and a
+// last line with the SHA-256 of all that precedes it. See docs/backup.md.
+
+export const FORMAT_VERSION = 1;
+export const MAGIC = 'VOLTRAIL BACKUP ';
+export const TRAILER = /^\nSHA256 ([0-9a-f]{64})\n$/;
+export const trailerOf = (digest: string): string => `\nSHA256 ${digest}\n`;
+export const TRAILER_BYTES = trailerOf('').length + 64;
+
+/** Rows travel to and from the database in batches of about this size. */
+export const BATCH_BYTES = 2 * 1024 * 1024;
+
+export const Header = z.object({
+  schema_version: z.int().positive(),
+  voltrail_version: z.string().regex(/^[\w.+-]+$/),
+  created_at: z.iso.datetime(),
+  tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()), rows: z.int().nonnegative() })),
+  sequences: z.array(z.object({ name: z.string(), value: z.string().regex(/^-?\d+$/), called: z.boolean() })),
+});
+export type Header = z.infer<typeof Header>;
+export type TableEntry = Header['tables'][number];
+
+export interface BackupInfo {
+  format_version: number;
+  schema_version: number;
+  voltrail_version: string;
+  created_at: string;
+  size_bytes: number;
+  /** SHA-256 of the whole file, as `sha256sum` prints it. */
+  checksum: string;
+  tables: { name: string; rows: number }[];
+}
+
+export function infoOf(header: Header, size: number, checksum: string): BackupInfo {
+  return {
+    format_version: FORMAT_VERSION,
+    schema_version: header.schema_version,
+    voltrail_version: header.voltrail_version,
+    created_at: header.created_at,
+    size_bytes: size,
+    checksum,
+    tables: header.tables.map(({ name, rows }) => ({ name, rows })),
+  };
+}
