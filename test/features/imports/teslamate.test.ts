@@ -90,7 +90,7 @@ test('gives known fields in SI, and the totals', async () => {
   expect(costs).toMatchObject([{ amount: 1.2, currency: null }]);
 });
 
-const BLOCK = /^(COPY .*\n)([^]*?)^\\\.$/gm;
+const BLOCK = /^(COPY .*\n)([\s\S]*?)^\\\.$/gm;
 const reverseLines = (text: string) =>
   text
     .split(/(?<=\n)/)

@@ -22,7 +22,7 @@ const BEGIN_SNAPSHOT = `begin isolation level repeatable read read only;
 
 function createClient(url: string): pg.Client {
   try {
-    if (/^postgres(ql)?:\/\//.test(url)) {
+    if (/^postgres(ql)?:\/\//i.test(url)) {
       return new pg.Client({
         connectionString: url,
         connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
