@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Edit, editsCutBy } from '../../domain/repair/index.js';
 import type { Sample } from '../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND } from '../../domain/time.js';
 import {
@@ -8,6 +9,7 @@ import {
   TIMELINE_FIELDS,
   type TimelineState,
 } from '../../domain/timeline/index.js';
+import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import { type Pass, scan } from '../../signals/index.js';
 import { type Checkpoint, checkpointAtOrBefore, type Stretch } from './checkpoints.js';
@@ -49,13 +51,30 @@ function cutIntoRuns(samples: Sample[], lastCut: Micros, trailAt: Micros): Run[]
   return runs;
 }
 
+/** The last checkpoint at or before `ts` that cuts through no edit. */
+async function startingPoint(
+  sql: Sql,
+  vehicleId: number,
+  rules: Rules,
+  edits: readonly Edit[],
+  ts: Micros,
+): Promise<Checkpoint | undefined> {
+  const found = await checkpointAtOrBefore(sql, vehicleId, rules.version, ts);
+  if (!found || edits.length === 0) return found;
+  const cut = editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle);
+  if (cut.length === 0) return found;
+  return startingPoint(sql, vehicleId, rules, edits, Math.min(...cut.map(({ from_ts }) => from_ts)));
+}
+
 /** Runs the rules over the log, from the checkpoint before the new samples to one that they do not change. */
 export async function replay(
   { db, signalLog }: Pick<Services, 'db' | 'signalLog'>,
-  { thresholds, version }: Rules,
+  rules: Rules,
   { vehicleId, dirtyFrom, dirtyTo, signal }: Pass,
+  edits: readonly Edit[],
 ): Promise<Replay> {
-  const start = await checkpointAtOrBefore(db, vehicleId, version, dirtyFrom ?? Number.MAX_SAFE_INTEGER);
+  const { thresholds, version } = rules;
+  const start = await startingPoint(db, vehicleId, rules, edits, dirtyFrom ?? Number.MAX_SAFE_INTEGER);
   const result: Replay = {
     stretch: { from: start?.ts ?? 0, to: null },
     settled: [],
@@ -64,6 +83,7 @@ export async function replay(
   };
   const rejoins = async (ts: Micros, state: string): Promise<boolean> => {
     if (dirtyTo === null || ts <= dirtyTo) return false;
+    if (editsCutBy(edits, ts, result.state, thresholds.settle).length > 0) return false;
     const stored = await checkpointAtOrBefore(db, vehicleId, version, ts);
     return stored?.ts === ts && isDeepStrictEqual(JSON.parse(stored.state), JSON.parse(state));
   };

@@ -1,11 +1,11 @@
-import { project } from '../../domain/timeline/index.js';
 import type { Services } from '../../platform/services.js';
 import type { VehicleStep } from '../../signals/index.js';
 import { replaceCheckpoints } from './checkpoints.js';
-import { replay } from './replay.js';
+import { computeHistory } from './compute.js';
 import type { Rules } from './rules.js';
 import type { Change } from './schema.js';
 import { storeRecords } from './store.js';
+import { finishUndos, markApplied } from './undo.js';
 
 /** A pass over years of imported history would otherwise flood every subscriber. */
 const MOST_ANNOUNCED = 100;
@@ -15,18 +15,15 @@ function newest(changes: Change[]): Change[] {
   return byStart.slice(-MOST_ANNOUNCED);
 }
 
-/** Keeps a vehicle's drives, charges, gaps and states equal to what the rules make of its log. */
+/** Keeps a vehicle's drives, charges, gaps and states equal to what the rules and the edits make of its log. */
 export function timelineStep(
   services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'timelineHooks'>,
   rules: Rules,
 ): VehicleStep {
   return async (pass) => {
     const { vehicleId, now } = pass;
-    const { stretch, settled, checkpoints, state } = await replay(services, rules, pass);
-    const present = stretch.to === null ? project(state, now, rules.thresholds) : null;
-    const unsettled = present?.records.map((record) => ({ record, settledAt: null })) ?? [];
+    const { stretch, checkpoints, records, present, edits } = await computeHistory(services, rules, pass);
     const hooks = services.timelineHooks;
-    const records = [...settled, ...unsettled];
     const extras = await hooks.enrich(
       vehicleId,
       records.map(({ record }) => record),
@@ -37,7 +34,9 @@ export function timelineStep(
       wakeAt: present ? present.wakeAt : now,
       commit: async (tx) => {
         await replaceCheckpoints(tx, vehicleId, rules.version, stretch, checkpoints);
+        await finishUndos(tx, vehicleId, stretch, edits);
         const changes = await storeRecords(tx, vehicleId, stretch, computed, hooks.mergeListeners);
+        await markApplied(tx, vehicleId, edits);
         if (present && (changes.some(({ kind }) => kind === 'state') || present.vehicleState === null)) {
           await tx.query(
             'update vehicles set state = $2, updated_at = now() where id = $1 and state is distinct from $2',

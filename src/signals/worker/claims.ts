@@ -79,11 +79,16 @@ export async function countWaiting(sql: Sql, now: Micros, vehicleIds: number[] |
   return row?.count ?? 0;
 }
 
-/** Has the history of these vehicles computed again from a time on. Null stands for every vehicle. */
-export async function markDirty(sql: Sql, vehicleIds: number[] | null, from: Micros = 0): Promise<void> {
+/** Has the history of these vehicles computed again between two times. Null stands for every vehicle. */
+export async function markDirty(
+  sql: Sql,
+  vehicleIds: number[] | null,
+  from: Micros = 0,
+  to: Micros = Number.MAX_SAFE_INTEGER,
+): Promise<void> {
   await sql.query(
-    `update vehicle_work set dirty_from = least(dirty_from, $2), dirty_to = $3
+    `update vehicle_work set dirty_from = least(dirty_from, $2), dirty_to = greatest(dirty_to, $3)
      where $1::int[] is null or vehicle_id = any($1)`,
-    [vehicleIds, from, Number.MAX_SAFE_INTEGER],
+    [vehicleIds, from, to],
   );
 }

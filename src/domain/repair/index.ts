@@ -1,0 +1,4 @@
+export { applyEdits, type Entry } from './apply.js';
+export * from './edit.js';
+export { lastSign } from './reshape.js';
+export { type Surveyor, survey } from './survey.js';

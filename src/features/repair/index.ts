@@ -1,0 +1,2 @@
+export { repairRouter } from './router.js';
+export { ChargeCorrection, DriveCorrection } from './schemas.js';
