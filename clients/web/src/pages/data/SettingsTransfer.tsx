@@ -57,6 +57,7 @@ export function SettingsTransfer() {
           placeholder="Choose a file"
           accept=".json"
           clearable
+          clearButtonProps={{ 'aria-label': 'Clear the file' }}
           onChange={choose}
         />
         {load.error && <Alert color="red">{messageOf(load.error)}</Alert>}
