@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { text } from 'node:stream/consumers';
+import type { AnyTRPCRouter } from '@trpc/server';
 import { Registry } from 'prom-client';
 import { onTestFinished } from 'vitest';
 import { startServer } from '../../src/api/server.js';
@@ -13,7 +14,11 @@ import { admitAll } from './fake-gate.js';
 import { sampleRouter } from './sample-router.js';
 
 /** The sample router behind a gate that admits all, closed when the test ends. */
-export async function serveSamples(settings: Record<string, string> = {}, checks: HealthCheck[] = []) {
+export async function serveSamples(
+  settings: Record<string, string> = {},
+  checks: HealthCheck[] = [],
+  router: AnyTRPCRouter = sampleRouter,
+) {
   const config = parseConfig({ PORT: '0', LOG_LEVEL: 'debug', ...settings });
   const logs: string[] = [];
   const calls: Call[] = [];
@@ -22,7 +27,7 @@ export async function serveSamples(settings: Record<string, string> = {}, checks
   const gate = admitAll((call) => calls.push(call));
   const log = createLogger(config, { write: (line) => logs.push(line) });
   const services = { config, log, clock, gate, metrics: new Registry() } as Services;
-  const server = await startServer(services, { router: sampleRouter, checks });
+  const server = await startServer(services, { router, checks });
   onTestFinished(() => server.close());
 
   const api = `${server.url}/api/v1`;
