@@ -1,0 +1,90 @@
+import { Alert, Stack, Text, Title } from '@mantine/core';
+import type { Output } from '@voltrail/client';
+import { DataTable, Loaded, Pager, useApi, useFormat } from '../../kit';
+import { usePaging } from '../admin/usePaging';
+
+type Report = NonNullable<Output<'imports.get'>['report']>;
+
+function Reconciliation({ vehicle }: { vehicle: Report['vehicles'][number] }) {
+  const format = useFormat();
+  const { source, ours } = vehicle;
+  const name = vehicle.name ? `${vehicle.name} (${vehicle.vin})` : vehicle.vin;
+  const figures = [
+    { title: 'Drives', key: 'drives', show: format.number },
+    { title: 'Distance', key: 'distance_m', show: format.distance },
+    { title: 'Charges', key: 'charges', show: format.number },
+    { title: 'Energy added', key: 'energy_added_wh', show: format.energy },
+  ] as const;
+  return (
+    <Stack gap={4}>
+      <Title order={3} size="h6">
+        {name}, {format.date(vehicle.from)} to {format.date(vehicle.to)}
+      </Title>
+      <DataTable
+        label={`Reconciliation of ${name}`}
+        rows={figures}
+        columns={[
+          { title: 'Figure', cell: ({ title }) => title },
+          { title: 'Source', right: true, cell: ({ key, show }) => show(source[key]) },
+          { title: 'Voltrail', right: true, cell: ({ key, show }) => show(ours?.[key]) },
+        ]}
+      />
+      {ours && ours.gaps + ours.inferred_charges > 0 && (
+        <Text size="sm" c="dimmed">
+          Not counted above: {ours.gaps} gaps of {format.distance(ours.gap_distance_m)}, and{' '}
+          {ours.inferred_charges} inferred charges of {format.energy(ours.inferred_energy_wh)}.
+        </Text>
+      )}
+    </Stack>
+  );
+}
+
+export function ImportReport({ report, dryRun }: { report: Report; dryRun: boolean }) {
+  const { vehicles, geofences, costs, addresses, warnings, unknown_fields } = report;
+  const remarks = [
+    ...warnings,
+    ...unknown_fields.map(
+      ({ field, count, resembles }) =>
+        `${count} signals have the unknown field ${field}.${resembles ? ` Did you mean ${resembles}?` : ''}`,
+    ),
+  ];
+  return (
+    <>
+      {vehicles.map((vehicle) => (
+        <Reconciliation key={vehicle.vin} vehicle={vehicle} />
+      ))}
+      {geofences + costs + addresses > 0 && (
+        <Text size="sm">
+          {dryRun ? 'Found' : 'Added'} {geofences} geofences, {costs} costs and {addresses} addresses.
+        </Text>
+      )}
+      {[...new Set(remarks)].map((remark) => (
+        <Alert key={remark} color="yellow">
+          {remark}
+        </Alert>
+      ))}
+    </>
+  );
+}
+
+export function RefusedRows({ importId }: { importId: number }) {
+  const paging = usePaging();
+  const refusals = useApi('imports.refusals', { import_id: importId, ...paging.input });
+  return (
+    <>
+      <Loaded query={refusals} empty="No refused rows are listed.">
+        {(rows) => (
+          <DataTable
+            label="Refused rows"
+            rows={paging.visible(rows)}
+            columns={[
+              { title: 'Refused row', cell: (row) => row.where },
+              { title: 'Reason', cell: (row) => row.reason },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Pager {...paging.pager(refusals.data)} />
+    </>
+  );
+}
