@@ -6,7 +6,8 @@ import { isOpenMode } from '../access/index.js';
 import type { RefusedRow } from './source.js';
 import { type Car, type ImportRow, saveImport } from './store.js';
 
-const NOT_YOURS = 'This car is not yours. Its owner can import it, or an admin can assign it to you.';
+const NOT_YOURS =
+  'This car is not yours. Sync it from your Tesla account first, or ask an admin to import it.';
 
 /** Decides which cars an import may write to. Without a caller it acts for the install, and may write to all. */
 export class Cars {
@@ -18,7 +19,7 @@ export class Cars {
     private readonly caller: Caller | null,
   ) {}
 
-  /** Null when the car is somebody else's. A new VIN becomes the caller's vehicle. */
+  /** Null when the car is somebody else's. A new VIN becomes the vehicle of the admin who imports it. */
   async admit(vin: string): Promise<Car | null> {
     if (!this.verdicts.has(vin)) this.verdicts.set(vin, await this.judge(vin));
     return this.verdicts.get(vin) ?? null;
@@ -57,10 +58,10 @@ export class Cars {
       'select id, owner_id from vehicles where vin = $1',
       [vin],
     );
-    if (vehicle && caller && !isOpenMode(config)) {
-      const allowed =
-        vehicle.owner_id === null ? caller.role === 'admin' : vehicle.owner_id === caller.userId;
-      if (!allowed) return null;
+    if (caller && !isOpenMode(config)) {
+      // A file proves nothing. Whoever could claim a VIN with one would get what that car streams later.
+      const ownerId = vehicle?.owner_id ?? null;
+      if (ownerId === null ? caller.role !== 'admin' : ownerId !== caller.userId) return null;
     }
     const car: Car = { from: null, to: null, ...row.cars[vin], id: vehicle?.id ?? null };
     const creating = !vehicle && !row.dry_run;

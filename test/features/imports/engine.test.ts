@@ -49,11 +49,11 @@ const ended = (user: string, id: number) =>
 const rows = (sql: string) => app.services.db.query(sql);
 
 test('a dry run changes nothing, starts for real without an upload, repeats to no effect, and is undone', async () => {
-  const [bob, vin] = [app.as('bob'), vinOf(1)];
+  const [admin, vin] = [app.as('admin'), vinOf(1)];
   const content = `${readings(vin, 3)}not JSON\n`;
-  const { status, body } = await upload('bob', content, '&dry_run=true');
+  const { status, body } = await upload('admin', content, '&dry_run=true');
   expect(status).toBe(202);
-  expect(await ended('bob', body.id)).toMatchObject({
+  expect(await ended('admin', body.id)).toMatchObject({
     accepted: 3,
     duplicates: null,
     refused: 1,
@@ -61,13 +61,18 @@ test('a dry run changes nothing, starts for real without an upload, repeats to n
   });
   expect(await app.services.registry.idOf(vin)).toBeUndefined();
 
-  expect((await bob.post(`/imports/${body.id}/start`, {})).status).toBe(202);
-  expect(await ended('bob', body.id)).toMatchObject({ dry_run: false, accepted: 3, refused: 1, progress: 1 });
-  expect((await bob.get(`/imports/${body.id}/refusals`)).body).toEqual([
+  expect((await admin.post(`/imports/${body.id}/start`, {})).status).toBe(202);
+  expect(await ended('admin', body.id)).toMatchObject({
+    dry_run: false,
+    accepted: 3,
+    refused: 1,
+    progress: 1,
+  });
+  expect((await admin.get(`/imports/${body.id}/refusals`)).body).toEqual([
     { where: 'line 4', reason: 'The line is not valid JSON.' },
   ]);
-  expect((await bob.get('/vehicles')).body).toMatchObject([{ vin }]);
-  expect(await ended('bob', (await upload('bob', content)).body.id)).toMatchObject({
+  expect((await admin.get('/vehicles')).body).toMatchObject([{ vin }]);
+  expect(await ended('admin', (await upload('admin', content)).body.id)).toMatchObject({
     accepted: 0,
     duplicates: 3,
   });
@@ -75,14 +80,25 @@ test('a dry run changes nothing, starts for real without an upload, repeats to n
     expect(await readdir(join(app.services.config.DATA_DIR, 'uploads'))).toEqual([]),
   );
 
-  expect((await bob.post(`/imports/${body.id}/undo`)).body.status).toBe('undone');
-  expect((await bob.get('/vehicles')).body).toEqual([]);
+  expect((await admin.post(`/imports/${body.id}/undo`)).body.status).toBe('undone');
+  expect((await admin.get('/vehicles')).body).toEqual([]);
   expect(await rows('select vin from deleted_vehicles')).toEqual([]);
+});
+
+test('a member cannot claim a VIN with a file', async () => {
+  const { body } = await upload('bob', readings(vinOf(9), 3));
+  expect(await ended('bob', body.id)).toMatchObject({ accepted: 0, refused: 3 });
+  expect(await app.services.registry.idOf(vinOf(9))).toBeUndefined();
 });
 
 test("refuses rows for another's car, and for an unclaimed one unless an admin imports", async () => {
   const [bobs, unclaimed] = [vinOf(2), vinOf(3)];
   await app.services.registry.resolve([unclaimed]);
+  await app.services.db.query(
+    "insert into vehicles (vin, owner_id) select $1, id from users where subject = 'bob'",
+    [bobs],
+  );
+  app.services.bus.publish('accessChanged', null);
   const content = readings(bobs, 2) + readings(unclaimed, 3);
   const byBob = await ended('bob', (await upload('bob', content)).body.id);
   expect(byBob).toMatchObject({ accepted: 2, refused: 3, report: { vehicles: [{ vin: bobs }] } });
@@ -122,13 +138,13 @@ test('resumes the same import after the last stored batch', async () => {
 });
 
 test('an upload that a stop cut short goes on at the next start', async () => {
-  const { body } = await upload('bob', readings(vinOf(5), 3), '&dry_run=true');
-  await ended('bob', body.id);
+  const { body } = await upload('admin', readings(vinOf(5), 3), '&dry_run=true');
+  await ended('admin', body.id);
   await rows(
     `update imports set status = 'running', dry_run = false, batches_done = 0, accepted = 0 where id = ${body.id}`,
   );
   await app.restart();
-  expect(await ended('bob', body.id)).toMatchObject({ status: 'completed', accepted: 3, duplicates: 0 });
+  expect(await ended('admin', body.id)).toMatchObject({ status: 'completed', accepted: 3, duplicates: 0 });
 });
 
 test("a database's password reaches no reply, table or log", async () => {
