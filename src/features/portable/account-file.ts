@@ -7,7 +7,8 @@ import type { Services } from '../../platform/services.js';
 import { cellOf } from '../places/index.js';
 import { ChargingSession, Drive } from '../timeline/index.js';
 import { findVehicles } from '../vehicles/index.js';
-import { ACCOUNT_FORMAT } from './account-schema.js';
+import { ACCOUNT_FORMAT, Originals } from './account-schema.js';
+import { editsOf } from './edits.js';
 import { exportSettings } from './settings-export.js';
 import { jsonRow } from './signal-rows.js';
 import { signalBatches } from './signals-file.js';
@@ -45,7 +46,7 @@ const TABLES = {
   battery_baseline: { from: 'battery_baselines', order: 'vehicle_id', columns: ['capacity_wh'] },
 };
 
-/** The cached addresses of the places where these records begin and end. */
+/** Imported addresses, and the cached ones of the places where these records begin and end. */
 async function addressesOf({ db }: Services, vehicleIds: number[]): Promise<Row[]> {
   const points = await db.query<Coordinates>(
     `select * from (
@@ -60,7 +61,11 @@ async function addressesOf({ db }: Services, vehicleIds: number[]): Promise<Row[
     'select cell, label from addresses where cell = any($1) and label is not null order by cell',
     [[...byCell.keys()]],
   );
-  return rows.map(({ cell, label }) => ({ ...byCell.get(cell), label }));
+  const imported = await db.query<Row>(
+    'select distinct latitude, longitude, label from import_addresses where vehicle_id = any($1) order by 1, 2, 3',
+    [vehicleIds],
+  );
+  return [...imported, ...rows.map(({ cell, label }) => ({ ...byCell.get(cell), label }))];
 }
 
 async function* accountLines(
@@ -98,6 +103,11 @@ async function* accountLines(
         rows.map((row) => ({ vin, ...Object.fromEntries(columns.map((name) => [name, row[name]])) })),
       );
     }
+    const edits = await editsOf(db, id);
+    yield lines(
+      'edit',
+      edits.map((edit) => ({ vin, ...edit, originals: Originals.parse(edit.originals) })),
+    );
   }
   yield lines('address', await addressesOf(services, vehicleIds));
   for await (const batch of signalBatches(services, { vehicleIds, onProgress })) {

@@ -2,6 +2,7 @@ import { AppError } from '../../domain/errors.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import type { Addition } from './account-schema.js';
+import { restoreEdits } from './edits.js';
 import { importSettings, parseSettings } from './settings-import.js';
 
 type OfVehicle = Exclude<Addition, { kind: 'settings' }>;
@@ -14,7 +15,11 @@ const matching = (table: string): string => `vehicle_id = $1 and id = coalesce(
    order by least(ended_at, $3, now()) - greatest(started_at, $2) desc, id limit 1))`;
 
 /** False when it belongs to a drive or charge that is not there. What the user has entered here stays. */
-async function restore(tx: Sql, vehicleId: number, row: OfVehicle): Promise<boolean> {
+async function restore(
+  tx: Sql,
+  vehicleId: number,
+  row: Exclude<OfVehicle, { kind: 'edit' }>,
+): Promise<boolean> {
   if (row.kind === 'battery_baseline') {
     await tx.query(
       'insert into battery_baselines (vehicle_id, capacity_wh) values ($1, $2) on conflict do nothing',
@@ -98,9 +103,12 @@ export async function restoreAdditions(
       remarks.push(`${vin} is not yours here, so its notes, costs, trips and edits were left out.`);
       continue;
     }
+    // The edits come first, since the notes and costs belong to the records that they leave.
+    const edits = rows.filter((row) => row.kind === 'edit');
+    await db.transaction((tx) => restoreEdits(tx, vehicleId, edits));
     await worker.drain([vehicleId]);
     await db.transaction(async (tx) => {
-      for (const row of rows) {
+      for (const row of rows.filter((one) => one.kind !== 'edit')) {
         if ((await restore(tx, vehicleId, row)) || !('started_at' in row)) continue;
         remarks.push(
           `${vin} has no ${row.kind} at ${row.started_at}, so what was entered for it was left out.`,

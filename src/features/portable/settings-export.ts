@@ -53,12 +53,16 @@ export async function exportSettings(services: Services, caller: Caller): Promis
     exported_at: formatTimestamp(clock.now()),
     settings,
     quiet_hours,
-    geofences: await entries<GeofenceRow>('geofences', ({ latitude, longitude, radius, pricing }) => ({
-      latitude,
-      longitude,
-      radius,
-      ...pricing,
-    })),
+    geofences: await entries<GeofenceRow>(
+      'geofences',
+      ({ id, name, latitude, longitude, radius, pricing }) => ({
+        ...(names.geofences.get(name) !== id && { shown_as: name }),
+        latitude,
+        longitude,
+        radius,
+        ...pricing,
+      }),
+    ),
     channels: await entries<ChannelRow>('channels', (row) => ({
       type: row.type,
       ...exportedConfig(services, row),

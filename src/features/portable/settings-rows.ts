@@ -51,8 +51,15 @@ function stamps({ clock }: Services): { created_at: string; updated_at: string }
 
 /** How an entry of each section becomes a row of its table. */
 export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Draft } = {
-  geofences: ({ name, latitude, longitude, radius, ...pricing }) => ({
-    columns: { name, latitude, longitude, radius, pricing: JSON.stringify(pricing) },
+  geofences: ({ name, shown_as, latitude, longitude, radius, ...pricing }, { names }) => ({
+    columns: {
+      // Only beside its namesake does it get its number again, by which a second import knows it.
+      name: shown_as && names.geofences.has(shown_as) ? shown_as : name,
+      latitude,
+      longitude,
+      radius,
+      pricing: JSON.stringify(pricing),
+    },
   }),
 
   channels: ({ name, type, preferences, ...entry }, { services, caller }) => {

@@ -47,4 +47,4 @@ export const PUBLIC_ROUTES = [
 
 /** The features that make no sense without users. */
 export const IDENTITY_ROUTES =
-  / \/(settings\/export|system\/audit|admin\/(rbac|users|impersonate)|api-keys|auth\/totp|scheduled-exports)(\/|$)/;
+  / \/(settings\/export|settings\/import|system\/audit|admin\/(rbac|users|impersonate)|api-keys|auth\/totp|scheduled-exports)(\/|$)/;

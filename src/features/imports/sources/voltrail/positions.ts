@@ -28,15 +28,18 @@ const within = (value: unknown, limit: number): value is number =>
 function positionReader(path: string, options: SourceOptions): (row: Fields) => Row['result'] {
   const newest = new Map<string, SignalValue>();
   let unnamedCar: unknown;
+  let namesCars = false;
   return (row) => {
     const { timestamp, latitude, longitude, is_climate_on } = row;
-    if (!('vin' in row)) {
+    if (!within(latitude, 90) || !within(longitude, 180)) return 'The latitude or longitude is not valid.';
+    if ('vin' in row) namesCars = true;
+    else if (namesCars) return 'The row has no vin.';
+    else {
       if (!options.vin) throw unreadable(path, 'its positions name no VIN. Give it with --vin');
       unnamedCar ??= row.vehicle_id;
       if (row.vehicle_id !== unnamedCar)
         return 'The row is of another vehicle_id than the first, and names no VIN.';
     }
-    if (!within(latitude, 90) || !within(longitude, 180)) return 'The latitude or longitude is not valid.';
     const vin = row.vin ?? options.vin;
     const signals = storedSignal(
       { vin, timestamp, field: 'Location', value_si: { latitude, longitude } },
