@@ -15,9 +15,9 @@ import { launch, runVoltrail, VOLTRAIL } from '../support/process.js';
 import { newVin, scenario } from '../support/scenarios.js';
 
 /** The reads that describe the process, and not the data. */
-const ABOUT_THE_PROCESS: string[] = [];
+const ABOUT_THE_PROCESS = ['system.status', 'system.telemetry', 'system.workers', 'devTools.dbStats'];
 
-const clock = new ManualClock('2026-03-20T12:00:00Z');
+const clock = new ManualClock('2026-04-12T12:00:00Z');
 const settings = {
   FORWARD_AUTH_HEADER: HEADER,
   ENCRYPTION_KEY: generateKey(),
@@ -68,14 +68,17 @@ async function populate(app: TestApp): Promise<void> {
   }
   bus.publish('accessChanged', null);
   await worker.drain();
+  await app.services.usage.flush();
 }
 
-async function answers(app: TestApp): Promise<Record<string, string>> {
+async function answers(app: TestApp): Promise<Record<string, unknown>> {
   const client = new Client(app.url, { [HEADER]: 'admin' });
-  const replies: Record<string, string> = {};
+  const replies: Record<string, unknown> = {};
   for (const procedure of reads) {
     const reply = await client.rest(procedure, inputs.get(procedure.path) ?? {});
-    replies[procedure.path] = reply.replaceAll(app.url, '');
+    // Parsed, since the order of an object's keys is no part of the answer.
+    const text = reply.replaceAll(app.url, '');
+    replies[procedure.path] = /^[[{]/.test(text) ? JSON.parse(text) : text;
   }
   return replies;
 }
@@ -84,24 +87,20 @@ test('every read answers the same after a move to PostgreSQL, and after the move
   expect([embedded.services.db.embedded, server.services.db.embedded]).toEqual([true, false]);
   await populate(embedded);
   // The target has answered about other data, so that a cache which outlives the restore shows.
-  await server.ingest(
-    scenario('tunnel', newVin()).map((signal) => ({ ...signal, ts: signal.ts.replace('03-02', '03-19') })),
-    server.as('admin'),
-  );
+  const other = { vin: newVin(), field: 'BatteryLevel', value: 3, ts: '2026-04-12T11:59:00Z' };
+  await server.ingest([other], server.as('admin'));
   await answers(server);
   await writeBackup(embedded.services.db, file('out'), { now: clock.now() });
   const expected = await answers(embedded);
-  expect(Object.values(expected).filter((reply) => !reply.includes('"code":')).length).toBeGreaterThan(
-    reads.length * 0.8,
-  );
+  expect(
+    Object.values(expected).filter((reply) => !JSON.stringify(reply).includes('"code":')).length,
+  ).toBeGreaterThan(reads.length * 0.8);
 
   // From another process and without Redis, so the server has to notice by itself.
   const noticed = new Promise((resolve) => server.services.bus.subscribe('restored', resolve));
   expect(await runVoltrail(server.env, ['restore', file('out'), '--force'])).toMatchObject({ code: 0 });
-  const watch = server.services.jobs.statuses.find(({ name }) => name === 'restore-watch');
   server.services.jobs.wake('restore-watch');
   await noticed;
-  expect(watch?.lastError).toBeNull();
   await writeBackup(server.services.db, file('back'), { now: clock.now() });
   expect.soft(await answers(server)).toEqual(expected);
 

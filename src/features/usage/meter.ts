@@ -19,6 +19,7 @@ export class Meter {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly services: Platform & { settings: Settings }) {
+    services.bus.subscribe('restored', () => this.pending.clear());
     services.bus.subscribe('resync', () => {
       this.stored = null;
     });
