@@ -18,6 +18,7 @@ import {
   Server,
   Upload,
   Workflow,
+  Wrench,
   Zap,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
@@ -65,6 +66,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/import', () => import('../pages/data/Import'), 'Import', Upload),
     page('/export', () => import('../pages/data/Export'), 'Export', Download),
     page('/backups', () => import('../pages/data/Backups'), 'Backups', DatabaseBackup),
+    page('/repair', () => import('../pages/data/Repair'), 'Repair', Wrench),
   ],
   Manage: [
     page('/setup', () => import('../pages/fleet/Setup'), 'Set-up', ListChecks),

@@ -14,6 +14,7 @@ import {
   useVehicles,
 } from '../../kit';
 import { MapView } from '../../map';
+import { RepairPanel } from '../data/RepairActions';
 import { ChargeCharts } from './ChargeCharts';
 import { COST_SOURCES } from './costLabels';
 import { levelChange } from './figures';
@@ -78,6 +79,7 @@ export default function Charge() {
                 </Panel>
               )}
             </SimpleGrid>
+            <RepairPanel kind="charge" record={charge} />
           </Stack>
         )}
       </Loaded>

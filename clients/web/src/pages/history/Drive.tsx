@@ -17,6 +17,7 @@ import {
 } from '../../kit';
 import { MapView } from '../../map';
 import { DownloadLink } from '../data/file-parts';
+import { RepairPanel } from '../data/RepairActions';
 import { DriveLinks } from './DriveLinks';
 import { journey, levelChange, nearestInTime, ratio } from './figures';
 import { PURPOSES } from './purposes';
@@ -74,6 +75,7 @@ export default function Drive() {
               <LogbookEntry drive={drive} />
               <DriveLinks drive={drive} />
             </SimpleGrid>
+            <RepairPanel kind="drive" record={drive} />
           </Stack>
         )}
       </Loaded>

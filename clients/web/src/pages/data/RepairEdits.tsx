@@ -1,0 +1,103 @@
+import { Badge, NativeSelect } from '@mantine/core';
+import type { TimelineEdit } from '@voltrail/client';
+import {
+  ConfirmButton,
+  DataTable,
+  type Format,
+  Loaded,
+  useAction,
+  useApi,
+  useFilters,
+  useFormat,
+  useParam,
+  useVehicles,
+} from '../../kit';
+import { usePaging } from '../history/usePaging';
+import { EDIT_TIMEOUT_MS } from './RepairForms';
+import { RecordLink } from './RepairRecord';
+import { describeValue, labelOf } from './repair-fields';
+
+const DONE: Record<TimelineEdit['action'], string> = {
+  merge: 'Merged',
+  split: 'Split',
+  close: 'Closed',
+  correct: 'Corrected',
+  hide: 'Hidden',
+  to_drive: 'Turned into a drive',
+};
+
+function describe({ action, at, corrections }: TimelineEdit, format: Format): string {
+  const values = Object.entries(corrections ?? {}).map(
+    ([name, value]) => `${labelOf(name)} ${describeValue(name, value, format)}`,
+  );
+  return `${DONE[action]}${at ? ` at ${format.dateTime(at)}` : ''}${values.length ? `: ${values.join('; ')}` : ''}`;
+}
+
+export function RepairEdits() {
+  const format = useFormat();
+  const { options } = useVehicles();
+  const { vehicleId } = useFilters();
+  const [, setVehicle] = useParam('vehicle');
+  const paging = usePaging();
+  const edits = useApi('repair.edits', { vehicle_id: vehicleId, ...paging.window });
+  return (
+    <>
+      <NativeSelect
+        aria-label="Vehicle"
+        maw={220}
+        data={[
+          { value: '', label: 'All vehicles' },
+          ...options.map(({ value, label }) => ({ value: String(value), label })),
+        ]}
+        value={String(vehicleId ?? '')}
+        onChange={(event) => setVehicle(event.target.value)}
+      />
+      <Loaded
+        query={edits}
+        empty="No edits yet. Make them from the report, or on the page of a drive or charge."
+      >
+        {(rows) => (
+          <DataTable
+            label="Edits"
+            rows={paging.visible(rows)}
+            columns={[
+              {
+                title: 'Record',
+                cell: (edit) => (
+                  <RecordLink
+                    record={{ ...edit, id: null, kind: edit.kind === 'gap' ? 'drive' : edit.kind }}
+                  />
+                ),
+              },
+              { title: 'Edit', cell: (edit) => describe(edit, format) },
+              { title: 'Reason', wide: true, cell: (edit) => edit.reason ?? '–' },
+              { title: 'Made', wide: true, cell: (edit) => format.dateTime(edit.created_at) },
+              { title: '', right: true, cell: (edit) => <Undo edit={edit} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      {paging.pager(edits.data)}
+    </>
+  );
+}
+
+function Undo({ edit }: { edit: TimelineEdit }) {
+  const undo = useAction('repair.undo', { success: 'Edit undone', timeoutMs: EDIT_TIMEOUT_MS });
+  return (
+    <>
+      {edit.status !== 'applied' && (
+        <Badge variant="light" color="gray" mr="xs">
+          {edit.status}
+        </Badge>
+      )}
+      <ConfirmButton
+        question="Undo this edit? The records come back as they were before it."
+        loading={undo.isPending}
+        onConfirm={() => undo.mutate({ edit_id: edit.id })}
+      >
+        Undo
+      </ConfirmButton>
+    </>
+  );
+}

@@ -1,0 +1,185 @@
+import type { EditResult, Input, RepairRecord } from '@voltrail/client';
+import { Form, type FormValues, Loaded, useAction, useApi, useFormat } from '../../kit';
+import { MEASURES, REASON, type SessionKind } from './repair-fields';
+import { timeFields, typedTime, wallTime } from './repair-times';
+
+export type Target = Pick<RepairRecord, 'vehicle_id' | 'started_at' | 'ended_at' | 'duration_s'> & {
+  id: number;
+};
+export type EditProps = { kind: SessionKind; record: Target; onDone: (result: EditResult) => void };
+
+const ROUTERS = { drive: 'repair.drive', charge: 'repair.charging' } as const;
+// An edit answers once its stretch of the history is computed again.
+export const EDIT_TIMEOUT_MS = 120_000;
+
+function saying(success: string) {
+  return { success, timeoutMs: EDIT_TIMEOUT_MS };
+}
+
+function reasonOf({ reason }: FormValues): string | undefined {
+  return typeof reason === 'string' ? reason : undefined;
+}
+
+function after({ started_at }: Target, seconds: number): string {
+  return new Date(Date.parse(started_at) + seconds * 1000).toISOString();
+}
+
+function lastSign(record: Target): string {
+  return record.ended_at ?? after(record, record.duration_s);
+}
+
+export function MergeForm({ kind, record, onDone }: EditProps) {
+  const format = useFormat();
+  const merge = useAction(`${ROUTERS[kind]}.merge`, saying('Merged'));
+  const earlier = useApi(kind === 'drive' ? 'drives.list' : 'charging.list', {
+    vehicle_id: record.vehicle_id,
+    to: record.started_at,
+    limit: 1,
+  });
+  return (
+    <Loaded query={earlier}>
+      {([previous]) => (
+        <Form
+          fields={[
+            {
+              name: 'neighbour',
+              label: 'Merge with',
+              type: 'select',
+              required: true,
+              options: [
+                ...(previous
+                  ? [
+                      {
+                        value: previous.id,
+                        label: `The previous ${kind}, ${format.dateTime(previous.started_at)}`,
+                      },
+                    ]
+                  : []),
+                { value: 'next', label: `The next ${kind}` },
+              ],
+            },
+            REASON,
+          ]}
+          submitLabel="Merge"
+          onSubmit={(values) => {
+            const with_id = typeof values.neighbour === 'number' ? values.neighbour : undefined;
+            return merge.mutateAsync({ id: record.id, with_id, reason: reasonOf(values) }).then(onDone);
+          }}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function SplitForm({ kind, record, onDone }: EditProps) {
+  const { timezone } = useFormat();
+  const split = useAction(`${ROUTERS[kind]}.split`, saying('Split in two'));
+  const middle = after(record, record.duration_s / 2);
+  return (
+    <Form
+      fields={[...timeFields('at', 'Split', timezone), REASON]}
+      initial={{ at: wallTime(middle, timezone) }}
+      submitLabel="Split"
+      onSubmit={(values) => {
+        const at = typedTime(values.at, middle, timezone) ?? middle;
+        return split.mutateAsync({ id: record.id, at, reason: reasonOf(values) }).then(onDone);
+      }}
+    />
+  );
+}
+
+export function CloseForm({ kind, record, onDone }: EditProps) {
+  const { timezone } = useFormat();
+  const close = useAction(`${ROUTERS[kind]}.close`, saying('Closed'));
+  return (
+    <Form
+      fields={[...timeFields('ended_at', 'End', timezone), { ...REASON, errorPath: 'rule' }]}
+      initial={{ ended_at: wallTime(lastSign(record), timezone) }}
+      submitLabel={`Close the ${kind}`}
+      onSubmit={(values) =>
+        close
+          .mutateAsync({
+            id: record.id,
+            ended_at: typedTime(values.ended_at, lastSign(record), timezone),
+            expected_stored_ended_at: record.ended_at,
+            rule: reasonOf(values),
+          })
+          .then(onDone)
+      }
+    />
+  );
+}
+
+function spanForm(record: Target, timezone: string) {
+  return {
+    fields: [...timeFields('started_at', 'Start', timezone), ...timeFields('ended_at', 'End', timezone)],
+    initial: {
+      started_at: wallTime(record.started_at, timezone),
+      ended_at: wallTime(lastSign(record), timezone),
+    },
+    read: (values: FormValues) => ({
+      started_at: typedTime(values.started_at, record.started_at, timezone),
+      ended_at: typedTime(values.ended_at, lastSign(record), timezone),
+    }),
+  };
+}
+
+export function CorrectForm({ kind, record, onDone }: EditProps) {
+  const span = spanForm(record, useFormat().timezone);
+  const correct = useAction(`${ROUTERS[kind]}.correct`, saying('Corrected'));
+  const drive = useApi('drives.get', { drive_id: record.id }, { enabled: kind === 'drive' });
+  const charge = useApi('charging.get', { session_id: record.id }, { enabled: kind === 'charge' });
+
+  // A value that is sent stays fixed through later data, so only changes go. Null clears an emptied one.
+  function submit(values: FormValues, stored: FormValues): Promise<void> {
+    const changes = MEASURES[kind]
+      .map(({ name }) => [name, values[name] ?? null] as const)
+      .filter(([name, value]) => value !== stored[name]);
+    const input = {
+      ...Object.fromEntries(changes),
+      ...span.read(values),
+      id: record.id,
+      reason: reasonOf(values),
+    };
+    return correct.mutateAsync(input as Input<'repair.drive.correct'>).then(onDone);
+  }
+
+  return (
+    <Loaded<FormValues> query={kind === 'drive' ? drive : charge}>
+      {(stored) => (
+        <Form
+          fields={[...MEASURES[kind], ...span.fields, REASON]}
+          initial={{ ...stored, ...span.initial }}
+          submitLabel="Save corrections"
+          onSubmit={(values) => submit(values, stored)}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+export function HideForm({ kind, record, onDone }: EditProps) {
+  const hide = useAction(`${ROUTERS[kind]}.hide`, saying('Hidden'));
+  return (
+    <Form
+      fields={[{ ...REASON, required: true }]}
+      submitLabel={`Hide the ${kind}`}
+      onSubmit={(values) => hide.mutateAsync({ id: record.id, reason: String(values.reason) }).then(onDone)}
+    />
+  );
+}
+
+export function GapForm({ record, onDone }: Omit<EditProps, 'kind'>) {
+  const span = spanForm(record, useFormat().timezone);
+  const convert = useAction('repair.gapToDrive', saying('The gap is now a drive'));
+  return (
+    <Form
+      fields={[...span.fields, REASON]}
+      initial={span.initial}
+      submitLabel="Make the drive"
+      onSubmit={(values) =>
+        convert.mutateAsync({ id: record.id, ...span.read(values), reason: reasonOf(values) }).then(onDone)
+      }
+    />
+  );
+}
