@@ -15,7 +15,13 @@ import { launch, runVoltrail, VOLTRAIL } from '../support/process.js';
 import { newVin, scenario } from '../support/scenarios.js';
 
 /** The reads that describe the process, and not the data. */
-const ABOUT_THE_PROCESS = ['system.status', 'system.telemetry', 'system.workers', 'devTools.dbStats'];
+const ABOUT_THE_PROCESS = [
+  'system.status',
+  'system.telemetry',
+  'system.workers',
+  'devTools.dbStats',
+  'devTools.envCheck',
+];
 
 const clock = new ManualClock('2026-04-12T12:00:00Z');
 const settings = {

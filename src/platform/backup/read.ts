@@ -49,8 +49,9 @@ async function checkEnvelope(file: FileHandle, size: number): Promise<{ start: n
   if (size === 0) throw new Fault('is empty. Use another backup.');
   const head = (await bytesAt(file, 0, 64)).toString('latin1');
   if (`${MAGIC}${FORMAT_VERSION}`.startsWith(head)) throw cutOff();
-  if (!head.includes(MAGIC) && !head.replaceAll('\0', '').includes(MAGIC)) {
-    const advice = /^(PK|.\x8b)/s.test(head) ? 'If it is a compressed copy of one, unpack it first. ' : '';
+  const compressed = /^(PK|.\x8b)/s.test(head);
+  if (compressed || !head.replaceAll('\0', '').includes(MAGIC)) {
+    const advice = compressed ? 'If it is a compressed copy of one, unpack it first. ' : '';
     throw new Fault(
       `is not a Voltrail backup. ${advice}Exports and other loggers' files go to "voltrail import".`,
     );
