@@ -81,13 +81,10 @@ export function periodOf({ start, end }: Pick<ExportRequest, 'start' | 'end'>, z
 
 /** The vehicles that an account export holds: not those shared with the user. */
 export async function ownVehicleIds({ db, directory }: Services, caller: Caller): Promise<number[]> {
-  const rows = await db.query<{ id: number; owner_id: number | null }>(
-    'select id, owner_id from vehicles where $1::int[] is null or id = any($1) order by id',
-    [visibleVehicleIds(caller)],
-  );
   const ids: number[] = [];
-  for (const { id, owner_id } of rows)
-    if (owner_id === caller.userId || (await directory.may(caller, id, 'owner'))) ids.push(id);
+  // The viewer role caps every level, but its own cars are still its own.
+  for (const id of await listVehicleIds(db, visibleVehicleIds(caller)))
+    if (await directory.may({ ...caller, role: 'member' }, id, 'owner')) ids.push(id);
   return ids;
 }
 
