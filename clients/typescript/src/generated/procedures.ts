@@ -30,10 +30,19 @@ export type AutomationRunStatus = "pending" | "ran" | "skipped" | "expired";
 export type AutomationStarted = { run_id: number };
 export type AutomationTrigger = "rule" | "cron" | "webhook";
 export type BackupCodes = { /** Shown this once. Each works once */ backup_codes: Array<string> };
+export type BackupConfig = { id: number; name: string; schedule: string; /** Of the admin who last set the schedule */ timezone: string; retention_days: number; storage_type: BackupStorageType; enabled: boolean; next_run_at: string | null; created_at: string };
+export type BackupOrigin = "schedule" | "manual" | "upload";
+export type BackupPreview = { format_version: number; schema_version: number; voltrail_version: string; created_at: string; size_bytes: number; checksum: string; tables: Array<BackupTable> };
+export type BackupRun = { id: number; config_id: number | null; origin: BackupOrigin; status: BackupStatus; storage_type: BackupStorageType; filename: string; created_at: string; started_at: string | null; completed_at: string | null; size_bytes: number | null; checksum: string | null; error: string | null; /** The result of the last verification; null before the first */ valid: boolean | null; verified_at: string | null };
+export type BackupStatus = "pending" | "running" | "completed" | "failed";
+export type BackupStorageType = "local" | "s3";
+export type BackupTable = { name: string; rows: number };
+export type BackupVerdict = { valid: boolean; checksum: string | null; error: string | null };
 export type BatteryReport = { current_capacity_wh: number | null; original_capacity_wh: number | null; original_source: OriginalCapacitySource | null; degradation_percent: number | null; /** 100 less the degradation */ health_score: number | null; /** Two standard errors of the capacity */ uncertainty_wh: number | null; /** The charges behind the capacity */ charge_count: number; /** Why it is null */ reason: CapacityReason | null; /** The car's own range, scaled to 100 % */ rated_range_m: number | null; /** A full battery at the consumption of recent drives */ projected_range_m: number | null };
 export type BillSync = { /** Bills read */ fetched: number; /** Charges that have a bill */ matched: number };
 export type CapacityMonth = { /** YYYY-MM */ month: string; odometer_m: number | null; capacity_wh: number | null; /** Two standard errors of the capacity */ uncertainty_wh: number | null; /** The charges behind the capacity */ charge_count: number; /** Why it is null */ reason: CapacityReason | null; /** The car's own range, scaled to 100 % */ rated_range_m: number | null };
 export type CapacityReason = "no_charges" | "no_usable_charges" | "too_uncertain";
+export type ChangedRecord = { before: RepairRecord; after: RepairRecord; fields: Array<string> };
 export type ChannelMinSeverity = "info" | "warning" | "critical";
 export type ChannelPreferences = { min_severity: ChannelMinSeverity; /** Rule types that this channel does not get */ muted_types: Array<string> };
 export type ChannelTestResult = { success: boolean; message: string };
@@ -48,6 +57,7 @@ export type ChargingSession = { id: number; vehicle_id: number; started_at: stri
 export type ChargingTelemetryReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Percent */ battery_level: number | null; /** Metres of range per second */ charge_rate: number | null; /** Metres of range per second */ charge_rate_mps: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power_w: number | null; /** V */ charger_voltage: number | null; /** V */ charger_voltage_v: number | null; /** A */ charger_current: number | null; /** A */ charger_current_a: number | null; /** Wh */ charge_energy_added: number | null; /** Wh */ charge_energy_added_wh: number | null; /** s */ time_to_full_charge: number | null; /** s */ time_to_full_charge_s: number | null; /** The signal DetailedChargeState */ charging_state: string | null };
 export type CheckedCondition = { type: AutomationConditionType; geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: AutomationComparison; /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number; /** Null is unknown */ holds: boolean | null };
 export type ClimateReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** °C */ inside_temp: number | null; /** °C */ inside_temp_c: number | null; /** °C */ outside_temp: number | null; /** °C */ outside_temp_c: number | null; /** °C */ driver_temp_setting: number | null; /** °C */ driver_temp_setting_c: number | null; /** °C */ passenger_temp_setting: number | null; /** °C */ passenger_temp_setting_c: number | null; /** HvacPower is not Off */ is_climate_on: boolean | null; /** Level */ fan_status: number | null; /** Level */ seat_heater_left: number | null; /** Level */ seat_heater_right: number | null; /** The signal ClimateKeeperMode */ climate_keeper_mode: string | null };
+export type ClosePreview = { before: RepairRecord; /** The record, and any gap that it leaves */ after: Array<RepairRecord> };
 export type CommandInfo = { name: string; group: string; /** The vendor's name for it */ upstream: string; /** A user with TOTP needs a fresh code */ destructive: boolean; /** JSON Schema of `params` */ params_schema: { [key: string]: unknown } };
 export type CommandRecord = { id: number; vehicle_id: number; user_id: number | null; command: string; /** Under the vendor's names, with PINs masked */ params: { [key: string]: unknown }; source: string; status: CommandStatus; error_code: string | null; error: string | null; created_at: string; finished_at: string | null };
 export type CommandReply = { message: string; /** The vendor's `response` */ result: { [key: string]: unknown }; /** The same as `result` */ response: { [key: string]: unknown } };
@@ -62,6 +72,7 @@ export type DatabaseStats = { embedded: boolean; size_bytes: number; tables: Arr
 export type DeadLetter = { id: number; vin: string | null; /** The MQTT topic, or `http` */ topic: string; code: string; reason: string; payload: string; payload_encoding: PayloadEncoding; received_at: string };
 export type DeliveryStatus = "pending" | "sent" | "failed" | "cancelled";
 export type Diagnosis = { ok: boolean; next_step: string | null; checks: Array<DoctorFinding> };
+export type DiscardResult = { discarded: number };
 export type Disconnection = { message: string; revoke_url: string | null };
 export type DoctorFinding = { name: string; status: DoctorStatus; message: string };
 export type DoctorStatus = "ok" | "failed" | "skipped";
@@ -73,8 +84,17 @@ export type DriveLink = { id: number; drive_id: number; created_by: number; crea
 export type DrivePage = { drives: Array<Drive>; /** Absent on the last page */ next_before?: string };
 export type DrivePurpose = "business" | "private" | "commute";
 export type DriveReading = { timestamp: string; /** m/s */ speed: number | null; /** W, positive when the battery is drawn on */ power: number | null; /** °C */ outside_temp: number | null; /** m */ elevation: number | null; /** Percent */ battery_level: number | null };
+export type EditAction = "merge" | "split" | "close" | "correct" | "hide" | "to_drive";
+export type EditResult = { edit: TimelineEdit; /** The records that now lie in the edit's time, oldest first */ records: Array<RepairRecord> };
+export type EditStatus = "pending" | "applied" | "undoing";
 export type Efficiency = { by_temperature: Array<TemperatureBand>; by_speed: Array<SpeedBand> };
 export type ErrorCatalogEntry = { code: string; status: number; description: string };
+export type ExportFormat = "csv" | "json" | "parquet";
+export type ExportJob = { id: number; /** The same as `id` */ job_id: number; schedule_id: number | null; type: ExportType; format: ExportFormat; vehicle_ids: Array<number>; start: string | null; /** Exclusive */ end: string | null; status: ExportStatus; /** From 0 to 1 */ progress: number; error: string | null; size_bytes: number | null; /** SHA-256 of the file, in hex */ checksum: string | null; created_at: string; completed_at: string | null; /** Null while it is unfinished, or while a schedule keeps it */ expires_at: string | null };
+export type ExportStatus = "pending" | "running" | "completed" | "failed";
+export type ExportType = "drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup";
+export type FailedReplay = { id: number; code: string; reason: string };
+export type FileInfo = { filename: string; content_type: string };
 export type FleetAnalytics = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; total_vehicles: number; total_drives: number; total_distance_km: number | null; /** Used by drives */ total_energy_wh: number | null; total_charging_sessions: number; /** Null unless exactly one currency is involved */ total_charging_cost: number | null; vehicles: Array<VehicleTotals> };
 export type FleetApiInfo = { base_url: string; client_id: string | null; /** Tesla's regional bases */ regions: Array<string>; public_key_url: string };
 export type FleetEvent = SignalEvent | DriveEvent | ChargeEvent | StateEvent | AlertEvent;
@@ -88,6 +108,16 @@ export type GasPriceToggle = { enabled: boolean };
 export type Geofence = { id: number; name: string; latitude: number; longitude: number; /** Metres */ radius: number; /** Where no tariff applies */ cost_per_kwh: number | null; cost_per_minute: number | null; session_fee: number | null; /** Null means the owner's */ currency: string | null; /** The first that applies sets the price per kWh */ tariffs: Array<Tariff> | null };
 export type Group = { id: number; name: string; owner: string | null; vehicle_ids: Array<number>; created_at: string };
 export type Impersonation = { active: boolean; admin: string | null; subject: string | null; expires_at: string | null };
+export type Import = { id: number; /** The same as `id` */ job_id: number; name: string; format: string | null; status: ImportStatus; dry_run: boolean; options: ImportOptions; /** A dry run or failed import whose source is still kept */ can_start: boolean; /** From 0 to 1 */ progress: number; seconds_left: number | null; rows_taken: number; /** New signals; in a dry run, all that were read */ accepted: number; /** Signals that were there already. Null in a dry run */ duplicates: number | null; /** Rows */ refused: number; error: string | null; report: ImportReport | null; started_at: string; finished_at: string | null };
+export type ImportDateOrder = "dmy" | "mdy";
+export type ImportOptions = { /** The zone of times that carry none, as in TeslaFi files */ timezone?: string; /** For dates that read both ways */ date_order?: ImportDateOrder; /** The car of rows that name none */ vin?: string; /** Of costs and prices that name none. Default: your setting */ currency?: string };
+export type ImportOwnTotals = { drives: number | null; distance_m: number | null; charges: number | null; energy_added_wh: number | null; gaps: number; gap_distance_m: number; inferred_charges: number; inferred_energy_wh: number };
+export type ImportReconciliation = { vin: string; /** Null for a new car in a dry run */ vehicle_id: number | null; name: string | null; /** The first signal read */ from: string | null; /** The last signal read */ to: string | null; /** The source's own figures, null where it keeps none */ source: ImportSourceTotals; /** Our history of that period, with inferred charges apart. Null in a dry run */ ours: ImportOwnTotals | null };
+export type ImportRefusal = { /** Such as "line 12" */ where: string; reason: string };
+export type ImportReport = { vehicles: Array<ImportReconciliation>; /** Added; in a dry run, found. Likewise costs and addresses */ geofences: number; costs: number; addresses: number; warnings: Array<string>; unknown_fields: Array<ImportUnknownField> };
+export type ImportSourceTotals = { drives: number | null; distance_m: number | null; charges: number | null; energy_added_wh: number | null };
+export type ImportStatus = "pending" | "running" | "completed" | "failed" | "undoing" | "undone";
+export type ImportUnknownField = { field: string; count: number; resembles: string | null };
 export type IngestReceipt = { accepted: number; duplicates: number; rejected: Array<RejectedSignal> };
 export type KeyComparison = { response: RegisteredKey; verification: KeyVerification };
 export type KeyPairing = { /** To open on a phone with the owner's Tesla app */ pairing_url: string; key_paired: boolean | null; signing_required: boolean | null; firmware: string | null };
@@ -130,15 +160,28 @@ export type Position = { /** The time in microseconds, which is unique within a 
 export type QueuedCommand = { command: string; status: QueuedCommandStatus; error: string | null };
 export type QueuedCommandStatus = "pending" | "sending" | "succeeded" | "failed" | "unknown" | "expired" | "suspended" | "capped" | "cancelled";
 export type QuietHours = { enabled: boolean; start: string | null; end: string | null; /** From your settings */ timezone: string; /** Null unless it is quiet now */ held_until: string | null };
+export type Recomputation = { preview: boolean; added: Array<RepairRecord>; changed: Array<ChangedRecord>; removed: Array<RepairRecord> };
 export type RegisteredKey = { /** PEM */ public_key: string | null };
 export type RejectedSignal = { index: number; reason: string };
+export type RepairCounts = { gap: number; open: number; outlier: number; doubtful_energy: number };
+export type RepairFinding = { problem: RepairProblem; reason: string; record: RepairRecord };
+export type RepairKind = "drive" | "charge" | "gap";
+export type RepairProblem = "gap" | "open" | "outlier" | "doubtful_energy";
+export type RepairRecord = { kind: RepairKind; /** Null for a record that is not stored */ id: number | null; vehicle_id: number; started_at: string; ended_at: string | null; duration_s: number; distance_m: number | null; /** Used by a drive, or added by a charge */ energy_wh: number | null; start_battery_level: number | null; end_battery_level: number | null };
+export type RepairReport = { counts: RepairCounts; /** Newest first */ findings: Array<RepairFinding> };
+export type ReplayResult = { replayed: Array<number>; failed: Array<FailedReplay>; /** Signals that were new */ accepted: number; duplicates: number };
+export type RestoreResult = { backup: BackupPreview; warnings: Array<string> };
 export type Role = "admin" | "member" | "viewer";
 export type RoleMatrix = { roles: Array<RolePermissions>; users: Array<User> };
 export type RolePermissions = { role: Role; permissions: Array<string> };
 export type SafetyReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal ForwardCollisionWarning */ forward_collision_warning: string | null; /** AutomaticEmergencyBrakingOff is not true */ automatic_emergency_braking: boolean | null; /** The signal BlindSpotCollisionWarningChime */ blind_spot_warning: boolean | null; /** The signal LaneDepartureAvoidance */ lane_departure_warning: string | null; /** The signal SpeedLimitWarning */ speed_limit_warning: string | null };
+export type ScheduledExport = { id: number; name: string; cron: string; type: ExportType; format: ExportFormat; vehicle_id: number | null; period_days: number | null; keep: number; enabled: boolean; next_run_at: string | null; last_run_at: string | null; created_at: string };
 export type SecurityReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal Locked */ locked: boolean | null; /** SentryMode is not Off */ sentry_mode: boolean | null; /** The signal SentryMode */ sentry_state: string | null; /** The signal ValetModeEnabled */ valet_mode: boolean | null; /** What is set in DoorState */ open_doors: Array<string> | null; /** The signal FdWindow */ front_driver_window: string | null; /** The signal FpWindow */ front_passenger_window: string | null; /** The signal RdWindow */ rear_driver_window: string | null; /** The signal RpWindow */ rear_passenger_window: string | null };
 export type SettingPresence = { name: string; /** A default counts */ set: boolean };
 export type Settings = { timezone: string; currency: string; units: UnitSystem; /** Per kWh, in `currency` */ electricity_price: number | null; /** For the whole install; admins change it */ monthly_budget_usd: number; /** Changed only by `POST /settings/suspend-api` */ api_suspended: boolean; [key: string]: unknown };
+export type SettingsExport = { format: string; version: number; exported_at: string; settings: { [key: string]: unknown }; quiet_hours: { [key: string]: unknown } | null; geofences: Array<{ [key: string]: unknown }>; channels: Array<{ [key: string]: unknown }>; alert_rules: Array<{ [key: string]: unknown }>; automations: Array<{ [key: string]: unknown }>; schedules: Array<{ [key: string]: unknown }>; /** Entries whose car, place or rule is gone */ left_out: Array<string> };
+export type SettingsImport = { dry_run: boolean; geofences: SettingsImportCounts; channels: SettingsImportCounts; alert_rules: SettingsImportCounts; automations: SettingsImportCounts; schedules: SettingsImportCounts; /** What arrives switched off, and what it needs */ notices: Array<string> };
+export type SettingsImportCounts = { added: number; /** Already there by name */ kept: number };
 export type Share = { id: number; vehicle_id: number | null; group_id: number | null; subject: string; level: ShareLevel; created_at: string };
 export type ShareLevel = "viewer" | "driver";
 export type SharedDrive = { date: string; distance_m: number | null; duration_s: number | null; max_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; route: Array<SharedPoint> };
@@ -150,6 +193,7 @@ export type SignalReading = { ts: string; value: unknown };
 export type SoftwareUpdate = { /** The start in microseconds */ id: number; vehicle_id: number; version: string; previous_version: string | null; status: SoftwareUpdateStatus; /** When the car first named this version */ started_at: string; /** When it first ran it. Null for the version it came with */ completed_at: string | null };
 export type SoftwareUpdateStatus = "available" | "installed" | "skipped";
 export type SpeedBand = { from_mps: number; to_mps: number; drive_count: number; distance_m: number; energy_used_wh: number; efficiency_wh_per_m: number; projected_range_m: number | null };
+export type StaleSessions = { stale_drives: Array<RepairRecord>; stale_charging: Array<RepairRecord> };
 export type StateEvent = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; state: VehicleState; event: "state" };
 export type StatePeriod = { vehicle_id: number; state: VehicleState; start_time: string; end_time: string; /** The vehicle is still in this state */ ongoing: boolean; duration_minutes: number; duration_s: number };
 export type StateSummary = { driving_minutes: number; charging_minutes: number; sleeping_minutes: number; idle_minutes: number; offline_minutes: number; driving_s: number; charging_s: number; sleeping_s: number; idle_s: number; offline_s: number };
@@ -170,6 +214,7 @@ export type TableStats = { name: string; /** With indexes */ size_bytes: number;
 export type Tariff = { cost_per_kwh: number; /** HH:MM, inclusive; 00:00 if absent */ start_time?: string | null; /** HH:MM, exclusive; before `start_time`, it is on the next day */ end_time?: string | null; /** 1 is Monday */ weekdays?: Array<number> | null; /** The first day */ valid_from?: string | null; /** The last day */ valid_to?: string | null };
 export type TelemetryStatus = { /** Whether the MQTT link is up. HTTP ingest always is */ enabled: boolean; /** Signals that this replica has stored since it started */ total_records: number; /** The car's time on the newest signal in the log */ last_ingested_at: string | null };
 export type TemperatureBand = { from_c: number; to_c: number; drive_count: number; distance_m: number; energy_used_wh: number; efficiency_wh_per_m: number; projected_range_m: number | null };
+export type TimelineEdit = { id: number; vehicle_id: number; kind: RepairKind; action: EditAction; /** With `ended_at`, the time whose records the edit changes */ started_at: string; ended_at: string; /** Where a split or a close cuts */ at: string | null; /** The typed values, by field */ corrections: unknown; reason: string | null; status: EditStatus; created_at: string };
 export type TirePressureReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Pa */ front_left: number | null; /** Pa */ front_left_pa: number | null; /** Pa */ front_right: number | null; /** Pa */ front_right_pa: number | null; /** Pa */ rear_left: number | null; /** Pa */ rear_left_pa: number | null; /** Pa */ rear_right: number | null; /** Pa */ rear_right_pa: number | null; /** What is set in TpmsSoftWarnings */ soft_warnings: Array<string> | null; /** What is set in TpmsHardWarnings */ hard_warnings: Array<string> | null };
 export type TireTrend = { tire: TrendTire; /** The last reading used, as it would be at 20 °C */ corrected_pressure_pa: number | null; loss_pa_per_day: number | null; /** Null with too few readings */ leaking: boolean | null; reading_count: number };
 export type TotpSecret = { /** Base32 */ secret: string; /** For an authenticator app, usually as a QR code */ otpauth_url: string };
@@ -429,6 +474,10 @@ export interface Procedures {
   'settings.update': { type: 'mutation'; input: { timezone?: string; currency?: string; units?: ("metric" | "imperial"); /** Per kWh, in `currency` */ electricity_price?: number | null; /** For the whole install; admins change it */ monthly_budget_usd?: number; [key: string]: unknown }; output: Message };
   /** Suspend or resume calls to the vendor. POST /settings/suspend-api */ 
   'settings.suspendApi': { type: 'mutation'; input: { /** Without it, the switch flips */ suspended?: boolean }; output: ApiSuspension };
+  /** Export your settings, geofences, rules, automations, channels and schedules. GET /settings/export */ 
+  'portable.exportSettings': { type: 'query'; input: Record<string, never>; output: SettingsExport };
+  /** Import a settings export. POST /settings/import */ 
+  'portable.importSettings': { type: 'mutation'; input: { format?: string; version?: number; exported_at?: string; settings?: { [key: string]: unknown }; quiet_hours?: { [key: string]: unknown } | null; geofences?: Array<{ [key: string]: unknown }>; channels?: Array<{ [key: string]: unknown }>; alert_rules?: Array<{ [key: string]: unknown }>; automations?: Array<{ [key: string]: unknown }>; schedules?: Array<{ [key: string]: unknown }>; /** Entries whose car, place or rule is gone */ left_out?: Array<string>; /** Check and count, and change nothing */ dry_run?: boolean; [key: string]: unknown }; output: SettingsImport };
   /** Get this month's use of the vendor's API, with its cost and a forecast. GET /system/api-usage */ 
   'apiUsage.get': { type: 'query'; input: { vehicle_id?: number; group_id?: number }; output: ApiUsage };
   /** List use and cost over time, oldest first. GET /system/api-usage/history */ 
@@ -599,6 +648,36 @@ export interface Procedures {
   'gasPrice.toggle': { type: 'mutation'; input: Record<string, never>; output: GasPriceToggle };
   /** Choose the source, or type a price. PUT /gas-price/config */ 
   'gasPrice.configure': { type: 'mutation'; input: { enabled?: boolean; /** Becomes `manual` when a price is given */ source?: ("eia" | "manual"); /** Of the petrol car compared with */ litres_per_100km?: number; /** Needs `unit` and `currency` */ price?: number; unit?: ("litre" | "gallon" | "imperial_gallon"); currency?: string; /** When the price took effect; now by default */ recorded_at?: string }; output: Message };
+  /** Download records, signals, a logbook or the account. GET /export/{type} */ 
+  'exports.download': { type: 'query'; input: { type: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup"); /** By default every vehicle that you may read */ vehicle_id?: number; /** By default csv, and json for the account */ format?: ("csv" | "json" | "parquet"); /** The first day in your time zone, or the earliest time */ start?: string; /** The last day, inclusive, or the latest time, exclusive */ end?: string }; output: FileInfo };
+  /** Download a drive's route as GPX or GeoJSON. GET /drives/{drive_id}/route */ 
+  'exports.driveRoute': { type: 'query'; input: { drive_id: number; format?: ("gpx" | "geojson") }; output: FileInfo };
+  /** Download a saved trip's route as GPX or GeoJSON. GET /trips/{trip_id}/route */ 
+  'exports.tripRoute': { type: 'query'; input: { trip_id: number; format?: ("gpx" | "geojson") }; output: FileInfo };
+  /** Download the routes of the drives in a period as GPX or GeoJSON. GET /vehicles/{vehicle_id}/route */ 
+  'exports.vehicleRoute': { type: 'query'; input: { vehicle_id: number; format?: ("gpx" | "geojson"); /** The first day in your time zone, or the earliest time */ start?: string; /** The last day, inclusive, or the latest time, exclusive */ end?: string }; output: FileInfo };
+  /** Start an export in the background. POST /export/jobs */ 
+  'exportJobs.create': { type: 'mutation'; input: { type: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup"); /** By default every vehicle that you may read */ vehicle_id?: number; /** By default csv, and json for the account */ format?: ("csv" | "json" | "parquet"); /** The first day in your time zone, or the earliest time */ start?: string; /** The last day, inclusive, or the latest time, exclusive */ end?: string }; output: ExportJob };
+  /** List your export jobs, newest first. GET /export/jobs */ 
+  'exportJobs.list': { type: 'query'; input: { schedule_id?: number; limit?: number; offset?: number }; output: Array<ExportJob> };
+  /** Get an export job's status and progress. GET /export/jobs/{job_id} */ 
+  'exportJobs.get': { type: 'query'; input: { job_id: number }; output: ExportJob };
+  /** Download a completed job's file. GET /export/jobs/{job_id}/download */ 
+  'exportJobs.download': { type: 'query'; input: { job_id: number }; output: FileInfo };
+  /** Delete an export job and its file, stopping it if it runs. DELETE /export/jobs/{job_id} */ 
+  'exportJobs.delete': { type: 'mutation'; input: { job_id: number }; output: Message };
+  /** List your scheduled exports. GET /scheduled-exports */ 
+  'scheduledExports.list': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<ScheduledExport> };
+  /** Get a scheduled export. GET /scheduled-exports/{schedule_id} */ 
+  'scheduledExports.get': { type: 'query'; input: { schedule_id: number }; output: ScheduledExport };
+  /** Schedule an export. POST /scheduled-exports */ 
+  'scheduledExports.create': { type: 'mutation'; input: { type: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup"); /** By default csv, and json for the account */ format?: ("csv" | "json" | "parquet"); name: string; /** Five fields, in your time zone */ cron: string; /** Null is every vehicle that you may read at the time */ vehicle_id?: number | null; /** Whole days before the run. Null is all history */ period_days?: number | null; /** How many files stay. Default 5 */ keep?: number; /** Default true */ enabled?: boolean }; output: ScheduledExport };
+  /** Change a scheduled export. PUT /scheduled-exports/{schedule_id} */ 
+  'scheduledExports.update': { type: 'mutation'; input: { type?: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup"); /** By default csv, and json for the account */ format?: ("csv" | "json" | "parquet"); name?: string; /** Five fields, in your time zone */ cron?: string; /** Null is every vehicle that you may read at the time */ vehicle_id?: number | null; /** Whole days before the run. Null is all history */ period_days?: number | null; /** How many files stay. Default 5 */ keep?: number; /** Default true */ enabled?: boolean; schedule_id: number }; output: ScheduledExport };
+  /** Delete a scheduled export. DELETE /scheduled-exports/{schedule_id} */ 
+  'scheduledExports.delete': { type: 'mutation'; input: { schedule_id: number }; output: Message };
+  /** Run a scheduled export now. POST /scheduled-exports/{schedule_id}/run */ 
+  'scheduledExports.run': { type: 'mutation'; input: { schedule_id: number }; output: ExportJob };
   /** List your channels. GET /notifications */ 
   'channels.list': { type: 'query'; input: Record<string, never>; output: Array<NotificationChannel> };
   /** Create a channel. POST /notifications */ 
@@ -621,4 +700,88 @@ export interface Procedures {
   'channels.preferences': { type: 'query'; input: { channel_id: number }; output: ChannelPreferences };
   /** Choose what a channel receives. PUT /notifications/{channel_id}/preferences */ 
   'channels.setPreferences': { type: 'mutation'; input: { min_severity?: ("info" | "warning" | "critical"); muted_types?: Array<string>; channel_id: number }; output: ChannelPreferences };
+  /** List what looks wrong in the history. GET /data-repair/report */ 
+  'repair.report': { type: 'query'; input: { /** Default: all that you own */ vehicle_id?: number; problem?: ("gap" | "open" | "outlier" | "doubtful_energy"); /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; limit?: number; offset?: number }; output: RepairReport };
+  /** List the open drives and charges that have gone quiet. GET /data-repair/stale-sessions */ 
+  'repair.staleSessions': { type: 'query'; input: { /** Default: all that you own */ vehicle_id?: number; /** Least time since the last sign */ quiet_s?: number }; output: StaleSessions };
+  /** Compute a range of the history again. POST /data-repair/recompute */ 
+  'repair.recompute': { type: 'mutation'; input: { vehicle_id: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; preview?: boolean }; output: Recomputation };
+  /** Hide a drive from every list and total. DELETE /data-repair/drive/{id} */ 
+  'repair.drive.hide': { type: 'mutation'; input: { id: number; reason: string }; output: EditResult };
+  /** End a drive at a given time. POST /data-repair/drive/{id}/close */ 
+  'repair.drive.close': { type: 'mutation'; input: { id: number; /** Default: the record's last sign */ ended_at?: string; /** Why this end was chosen. It is kept as the edit's reason. */ rule?: string; /** The end that you saw: null or empty for an open record. Any other stored end gives 409. */ expected_stored_ended_at?: string | null }; output: EditResult };
+  /** Show what closing a drive would do. POST /data-repair/drive/{id}/preview */ 
+  'repair.drive.preview': { type: 'mutation'; input: { id: number; /** Default: the record's last sign */ ended_at?: string; /** Why this end was chosen. It is kept as the edit's reason. */ rule?: string; /** The end that you saw: null or empty for an open record. Any other stored end gives 409. */ expected_stored_ended_at?: string | null }; output: ClosePreview };
+  /** Split a drive in two. POST /data-repair/drive/{id}/split */ 
+  'repair.drive.split': { type: 'mutation'; input: { id: number; at: string; reason?: string }; output: EditResult };
+  /** Merge a drive with another, and with those between them. POST /data-repair/drive/{id}/merge */ 
+  'repair.drive.merge': { type: 'mutation'; input: { id: number; /** Default: the next one */ with_id?: number; reason?: string }; output: EditResult };
+  /** Correct a drive's values. PUT /data-repair/drive/{id} */ 
+  'repair.drive.correct': { type: 'mutation'; input: { id: number; reason?: string; started_at?: string; ended_at?: string; start_battery_level?: number | null; end_battery_level?: number | null; distance_m?: number | null; energy_used_wh?: number | null; energy_regen_wh?: number | null; max_speed_mps?: number | null }; output: EditResult };
+  /** Hide a charge from every list and total. DELETE /data-repair/charging/{id} */ 
+  'repair.charging.hide': { type: 'mutation'; input: { id: number; reason: string }; output: EditResult };
+  /** End a charge at a given time. POST /data-repair/charging/{id}/close */ 
+  'repair.charging.close': { type: 'mutation'; input: { id: number; /** Default: the record's last sign */ ended_at?: string; /** Why this end was chosen. It is kept as the edit's reason. */ rule?: string; /** The end that you saw: null or empty for an open record. Any other stored end gives 409. */ expected_stored_ended_at?: string | null }; output: EditResult };
+  /** Show what closing a charge would do. POST /data-repair/charging/{id}/preview */ 
+  'repair.charging.preview': { type: 'mutation'; input: { id: number; /** Default: the record's last sign */ ended_at?: string; /** Why this end was chosen. It is kept as the edit's reason. */ rule?: string; /** The end that you saw: null or empty for an open record. Any other stored end gives 409. */ expected_stored_ended_at?: string | null }; output: ClosePreview };
+  /** Split a charge in two. POST /data-repair/charging/{id}/split */ 
+  'repair.charging.split': { type: 'mutation'; input: { id: number; at: string; reason?: string }; output: EditResult };
+  /** Merge a charge with another, and with those between them. POST /data-repair/charging/{id}/merge */ 
+  'repair.charging.merge': { type: 'mutation'; input: { id: number; /** Default: the next one */ with_id?: number; reason?: string }; output: EditResult };
+  /** Correct a charge's values. PUT /data-repair/charging/{id} */ 
+  'repair.charging.correct': { type: 'mutation'; input: { id: number; reason?: string; started_at?: string; ended_at?: string; start_battery_level?: number | null; end_battery_level?: number | null; energy_added_wh?: number | null; energy_drawn_wh?: number | null; max_power_w?: number | null; charger_type?: ("ac" | "dc") | null; latitude?: number | null; longitude?: number | null }; output: EditResult };
+  /** Turn a gap into a drive. POST /data-repair/gap/{id}/to-drive */ 
+  'repair.gapToDrive': { type: 'mutation'; input: { id: number; started_at?: string; ended_at?: string; reason?: string }; output: EditResult };
+  /** List edits, newest first. GET /data-repair/edits */ 
+  'repair.edits': { type: 'query'; input: { /** Default: all that you own */ vehicle_id?: number; limit?: number; offset?: number }; output: Array<TimelineEdit> };
+  /** Undo an edit. POST /data-repair/edits/{edit_id}/undo */ 
+  'repair.undo': { type: 'mutation'; input: { edit_id: number }; output: EditResult };
+  /** Decode dead letters again. POST /data-repair/dead-letters/replay */ 
+  'repair.replayDeadLetters': { type: 'mutation'; input: { ids: Array<number>; /** In place of each letter's time */ ts?: string; /** In place of each letter's VIN */ vin?: string; /** In place of the payload, for a single letter */ payload?: string }; output: ReplayResult };
+  /** Delete dead letters. POST /data-repair/dead-letters/discard */ 
+  'repair.discardDeadLetters': { type: 'mutation'; input: { ids: Array<number> }; output: DiscardResult };
+  /** Import a file from TeslaFi, TeslaMate or Voltrail. POST /export/jobs/import */ 
+  'imports.upload': { type: 'mutation'; input: { /** The zone of times that carry none, as in TeslaFi files */ timezone?: string; /** For dates that read both ways */ date_order?: ("dmy" | "mdy"); /** The car of rows that name none */ vin?: string; /** Of costs and prices that name none. Default: your setting */ currency?: string; /** Read and report, and change nothing */ dry_run?: boolean; /** The file's name */ name?: string }; output: Import };
+  /** Import from TeslaMate's live database. POST /imports/teslamate */ 
+  'imports.teslamate': { type: 'mutation'; input: { /** The zone of times that carry none, as in TeslaFi files */ timezone?: string; /** For dates that read both ways */ date_order?: ("dmy" | "mdy"); /** The car of rows that name none */ vin?: string; /** Of costs and prices that name none. Default: your setting */ currency?: string; /** Read and report, and change nothing */ dry_run?: boolean; /** postgres://USER:PASSWORD@HOST:PORT/DATABASE */ url: string }; output: Import };
+  /** List your imports, newest first. GET /imports */ 
+  'imports.list': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<Import> };
+  /** Get an import, with its progress and reconciliation. GET /imports/{import_id} */ 
+  'imports.get': { type: 'query'; input: { import_id: number }; output: Import };
+  /** List the rows that an import refused, with the reasons. GET /imports/{import_id}/refusals */ 
+  'imports.refusals': { type: 'query'; input: { import_id: number; limit?: number; offset?: number }; output: Array<ImportRefusal> };
+  /** Run a dry run for real, or a failed import again. POST /imports/{import_id}/start */ 
+  'imports.start': { type: 'mutation'; input: { /** The zone of times that carry none, as in TeslaFi files */ timezone?: string; /** For dates that read both ways */ date_order?: ("dmy" | "mdy"); /** The car of rows that name none */ vin?: string; /** Of costs and prices that name none. Default: your setting */ currency?: string; /** Read and report, and change nothing */ dry_run?: boolean; import_id: number }; output: Import };
+  /** Undo an import. POST /imports/{import_id}/undo */ 
+  'imports.undo': { type: 'mutation'; input: { import_id: number }; output: Import };
+  /** Back up now. POST /backup/quick */ 
+  'backups.quick': { type: 'mutation'; input: Record<string, never>; output: BackupRun };
+  /** List backup runs, newest first. GET /backup/runs */ 
+  'backups.list': { type: 'query'; input: { config_id?: number; limit?: number; offset?: number }; output: Array<BackupRun> };
+  /** Get a backup run. GET /backup/runs/{run_id} */ 
+  'backups.get': { type: 'query'; input: { run_id: number }; output: BackupRun };
+  /** List a backup's tables and versions. GET /backup/runs/{run_id}/preview */ 
+  'backups.preview': { type: 'query'; input: { run_id: number }; output: BackupPreview };
+  /** Download a backup. GET /backup/runs/{run_id}/download */ 
+  'backups.download': { type: 'query'; input: { run_id: number }; output: FileInfo };
+  /** Read all of a backup and check it. POST /backup/runs/{run_id}/verify */ 
+  'backups.verify': { type: 'mutation'; input: { run_id: number }; output: BackupVerdict };
+  /** Delete a run and its backup. DELETE /backup/runs/{run_id} */ 
+  'backups.delete': { type: 'mutation'; input: { run_id: number }; output: Message };
+  /** Upload a backup. POST /backup/upload */ 
+  'backups.upload': { type: 'mutation'; input: Record<string, never>; output: BackupRun };
+  /** Replace all data with a backup. POST /backup/runs/{run_id}/restore */ 
+  'backups.restore': { type: 'mutation'; input: { run_id: number; /** Needed when the install holds data */ force?: boolean }; output: RestoreResult };
+  /** List backup schedules. GET /backup/configs */ 
+  'backupConfigs.list': { type: 'query'; input: Record<string, never>; output: Array<BackupConfig> };
+  /** Create a backup schedule. POST /backup/configs */ 
+  'backupConfigs.create': { type: 'mutation'; input: { name: string; /** Five fields, in your time zone */ schedule: string; /** The newest good backup is kept beyond this */ retention_days?: number; storage_type?: ("local" | "s3"); enabled?: boolean }; output: BackupConfig };
+  /** Get a backup schedule. GET /backup/configs/{config_id} */ 
+  'backupConfigs.get': { type: 'query'; input: { config_id: number }; output: BackupConfig };
+  /** Change a backup schedule. PUT /backup/configs/{config_id} */ 
+  'backupConfigs.update': { type: 'mutation'; input: { name?: string; /** Five fields, in your time zone */ schedule?: string; /** The newest good backup is kept beyond this */ retention_days?: number; storage_type?: ("local" | "s3"); enabled?: boolean; config_id: number }; output: BackupConfig };
+  /** Delete a backup schedule. DELETE /backup/configs/{config_id} */ 
+  'backupConfigs.delete': { type: 'mutation'; input: { config_id: number }; output: Message };
+  /** Run a backup schedule now. POST /backup/configs/{config_id}/trigger */ 
+  'backupConfigs.trigger': { type: 'mutation'; input: { config_id: number }; output: BackupRun };
 }
