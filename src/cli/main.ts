@@ -3,10 +3,13 @@ import { Command } from 'commander';
 import { messageOf, OperatorError } from '../domain/errors.js';
 import { readEnvironment } from '../platform/config/index.js';
 import { VERSION } from '../platform/package.js';
+import { limitHeapGrowth } from './heap.js';
 import type { ExportOptions } from './tasks/export.js';
 import type { ImportFlags } from './tasks/import.js';
 
 // Each command loads its own code, so that help is instant and the bridge stays small.
+
+limitHeapGrowth();
 
 const program = new Command('voltrail')
   .description('Records what your Teslas report and serves it as drives, charges and live values.')

@@ -9,12 +9,13 @@ import type { VehicleRegistry } from './registry.js';
 
 /** An import's history is no news: only what may be a field's newest value goes to live state. */
 function newestPerField(samples: VehicleSample[]): VehicleSample[] {
-  const newest = new Map<string, VehicleSample>();
+  const byVehicle = new Map<number, Map<string, VehicleSample>>();
   for (const sample of samples) {
-    const key = `${sample.vehicleId} ${sample.field}`;
-    if (sample.ts > (newest.get(key)?.ts ?? 0)) newest.set(key, sample);
+    const newest = byVehicle.get(sample.vehicleId);
+    if (!newest) byVehicle.set(sample.vehicleId, new Map([[sample.field, sample]]));
+    else if (sample.ts > (newest.get(sample.field)?.ts ?? 0)) newest.set(sample.field, sample);
   }
-  return [...newest.values()];
+  return [...byVehicle.values()].flatMap((newest) => [...newest.values()]);
 }
 
 export class LogIntake implements Intake, StreamWatch {

@@ -3,7 +3,7 @@ import type { Micros } from '../../domain/time.js';
 import type { ReadOptions, SignalLog, TimeRange } from './log.js';
 
 const FIRST_PAGE = 500;
-const LARGEST_PAGE = 8_000;
+const LARGEST_PAGE = 2_000;
 
 export interface Page {
   /** In time order. The samples of one instant are never split between pages. */

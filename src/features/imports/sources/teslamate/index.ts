@@ -7,7 +7,7 @@ import { readHistory } from './history.js';
 import { takeReadings } from './readings.js';
 import type { TeslaMateTables } from './tables.js';
 
-const BATCH_SIZE = 50_000;
+const BATCH_SIZE = 15_000;
 
 const emptyBatch = (): SourceBatch => ({ signals: [], rowsTaken: 0, refusals: [], progress: 0 });
 

@@ -9,7 +9,7 @@ import {
 import type { Micros } from '../../../../domain/time.js';
 import type { CarryOver, SourceBatch, SourceReader } from '../../source.js';
 
-const BATCH_ROWS = 50_000;
+const BATCH_ROWS = 15_000;
 
 /** One row of a file: its signals, or why it has none. */
 export interface Row {
