@@ -1,10 +1,11 @@
-import { open, stat } from 'node:fs/promises';
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
 import { parse } from 'csv-parse';
 import { parse as parseSync } from 'csv-parse/sync';
-import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
-import { LINE_FAULTS, MAX_LINE_BYTES, unreadable } from './text-file.js';
+import { messageOf, OperatorError } from '../../domain/errors.js';
+import { LINE_FAULTS, MAX_LINE_BYTES, textBytes, throwUnlessGzipFault, unreadable } from './text-file.js';
 
 export interface CsvRow {
   /** Where the row ends, counted from 1. */
@@ -71,35 +72,36 @@ interface TextState {
   damaged: boolean;
 }
 
-/** Unzipped and decoded: UTF-16 by its mark, else UTF-8 for as long as it is valid, then Windows-1252. */
+/** UTF-8 for as long as it is valid, then Windows-1252, which spreadsheets write with no mark. */
 async function* textOf(path: string, state: TextState): AsyncGenerator<string> {
-  const { size } = await stat(path);
-  const handle = await open(path);
+  const file = createReadStream(path);
+  let legacy: InstanceType<typeof TextDecoder> | undefined;
+  const decode = (bytes: Buffer): string => {
+    if (!legacy && !isUtf8(bytes)) legacy = new TextDecoder('windows-1252');
+    const text = legacy ? legacy.decode(bytes, { stream: true }) : bytes.toString();
+    if (text !== '') state.endsWithLineEnd = /[\r\n]/.test(text.slice(-1));
+    return text.replace(/^(\uFEFF|ï»¿)/, '');
+  };
+  // The bytes after a chunk's last ASCII one may be half a character, so they wait for the next chunk.
+  let held: Buffer = Buffer.alloc(0);
   try {
-    const { buffer: magic } = await handle.read(Buffer.alloc(2), 0, 2, 0);
-    const file = handle.createReadStream({ start: 0 });
-    const chunks = magic.toString('hex') === '1f8b' ? pipeline(file, createGunzip(), () => {}) : file;
-    let decoder: InstanceType<typeof TextDecoder> | undefined;
-    for await (const chunk of chunks as AsyncIterable<Buffer>) {
-      const utf16 = { fffe: 'utf-16le', feff: 'utf-16be' }[chunk.toString('hex', 0, 2)];
-      decoder ??= new TextDecoder(utf16 ?? 'utf-8', { fatal: !utf16 });
-      let text: string;
-      try {
-        text = decoder.decode(chunk, { stream: true });
-      } catch {
-        decoder = new TextDecoder('windows-1252');
-        text = decoder.decode(chunk, { stream: true }).replace(/^ï»¿/, '');
-      }
+    let size: number | undefined;
+    for await (const chunk of textBytes(file)) {
+      size ??= (await stat(path)).size;
       state.progress = Math.min(1, file.bytesRead / size);
-      state.endsWithLineEnd = /[\r\n]/.test(text.slice(-1));
-      yield text;
+      const bytes = Buffer.concat([held, chunk]);
+      const end =
+        bytes.length > MAX_LINE_BYTES ? bytes.length : bytes.findLastIndex((byte) => byte < 0x80) + 1;
+      held = bytes.subarray(end);
+      yield decode(bytes.subarray(0, end));
     }
   } catch (error) {
-    if (!codeOf(error)?.startsWith('Z_')) throw error;
+    throwUnlessGzipFault(path, error);
     state.damaged = true;
   } finally {
-    await handle.close();
+    file.destroy();
   }
+  yield decode(held);
 }
 
 /** Positive when most of these cells that can tell have a decimal comma. */

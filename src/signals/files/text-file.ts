@@ -32,6 +32,17 @@ export function unreadable(path: string, cause: string): OperatorError {
   return new OperatorError(`Cannot read ${path}: ${cause}.`);
 }
 
+/** Damaged gzip data spoils only the rest of a file. Any other failure makes it unreadable. */
+export function throwUnlessGzipFault(path: string, error: unknown): void {
+  const code = codeOf(error) ?? '';
+  if (!code.startsWith('Z_')) throw unreadable(path, OPEN_FAULTS[code] ?? messageOf(error));
+}
+
+/** A file's bytes, unzipped, and turned into UTF-8 if they have a UTF-16 mark. */
+export function textBytes(stored: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  return asUtf8(decompressed(stored));
+}
+
 /**
  * Streams the lines of a UTF-8 or UTF-16 file, gzipped or not, with any line ending. Blank lines are
  * counted and left out. Throws OperatorError when the file cannot be read or holds no line.
@@ -42,7 +53,7 @@ export async function* readLines(path: string): AsyncGenerator<LineBatch> {
   let empty = true;
   let last: Line[];
   try {
-    for await (const chunk of asUtf8(decompressed(file))) {
+    for await (const chunk of textBytes(file)) {
       const lines = splitter.push(chunk);
       if (lines.length === 0) continue;
       empty = false;
@@ -50,8 +61,7 @@ export async function* readLines(path: string): AsyncGenerator<LineBatch> {
     }
     last = splitter.end();
   } catch (error) {
-    const code = codeOf(error) ?? '';
-    if (!code.startsWith('Z_')) throw unreadable(path, OPEN_FAULTS[code] ?? messageOf(error));
+    throwUnlessGzipFault(path, error);
     if (empty) throw unreadable(path, `its gzip data is damaged (${messageOf(error)}). Copy it again`);
     last = [{ number: splitter.number, fault: LINE_FAULTS.cutOff }];
   } finally {
@@ -76,15 +86,14 @@ export async function readHead(path: string): Promise<{ text: string; bytes: Buf
   }
   try {
     let size = 0;
-    for await (const chunk of asUtf8(decompressed(tapped()))) {
+    for await (const chunk of textBytes(tapped())) {
       decoded.push(chunk);
       size += chunk.length;
       if (size >= HEAD_BYTES) break;
     }
   } catch (error) {
     // Damaged gzip data is for the reader to report, which knows how far it got.
-    const code = codeOf(error) ?? '';
-    if (!code.startsWith('Z_')) throw unreadable(path, OPEN_FAULTS[code] ?? messageOf(error));
+    throwUnlessGzipFault(path, error);
   } finally {
     file.destroy();
   }
