@@ -8,11 +8,12 @@ const words = (text: string) => text.trim().split(/\s+/);
 const TAGS = `Auth, Vehicles, Drives, Charging, Geofences, Settings, Analytics, Tire Pressure, Motor, Climate,
   Security, Charging Telemetry, Media, Vehicle Config, Location, Safety, User Preferences, Software Updates,
   Vampire Drain, Visited Locations, Mileage, Trips, States, System, API Keys, Telemetry, Dev Tools,
-  Gas Price`.split(/,\s+/);
+  Gas Price, Data Repair, Backup, Export`.split(/,\s+/);
 
 const READINGS = words(`tire-pressure motor climate security charging-telemetry media vehicle-config
   location-snapshots safety user-preferences`);
 const under = (prefix: string, names: string) => words(names).map((name) => `${prefix}/${name}`);
+const REPAIRED = under('data-repair', 'drive/{} charging/{}');
 
 const PATHS = {
   GET: [
@@ -33,6 +34,9 @@ const PATHS = {
       'fleet-api-info detect-region test-api token-info db-stats migration-status env-check',
     ),
     ...under('devtools', 'public-key-status fleet-telemetry-config'),
+    ...under('backup', 'configs configs/{} runs runs/{} runs/{}/download runs/{}/preview'),
+    ...under('export', '{} jobs/{} jobs/{}/download'),
+    ...words('data-repair/stale-sessions scheduled-exports settings/export'),
   ],
   POST: [
     ...words(`auth/refresh auth/disconnect vehicles/sync vehicles/{}/wake vehicles/{}/command geofences
@@ -41,9 +45,17 @@ const PATHS = {
       'devtools',
       'register-partner generate-keypair pair-vehicle-key fleet-telemetry-subscribe mqtt-test',
     ),
+    ...REPAIRED.flatMap((record) => under(record, 'close preview')),
+    ...under('backup', 'configs configs/{}/trigger quick runs/{}/verify'),
+    ...words('export/jobs export/jobs/import scheduled-exports settings/import'),
   ],
-  PUT: words('geofences/{} settings gas-price/config'),
-  DELETE: words('vehicles/{} geofences/{} api-keys/{} shares/{} devtools/fleet-telemetry-config'),
+  PUT: [...words('geofences/{} settings gas-price/config backup/configs/{}'), ...REPAIRED],
+  DELETE: [
+    ...words(
+      'vehicles/{} geofences/{} api-keys/{} shares/{} devtools/fleet-telemetry-config backup/configs/{}',
+    ),
+    ...REPAIRED,
+  ],
 };
 
 let app: TestApp;
