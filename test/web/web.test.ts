@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
+import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { launchChromium, seriousFindings, startDemo, visit } from './browser.js';
 
@@ -30,11 +32,19 @@ async function open(path: string, options = {}) {
   page.setDefaultTimeout(45_000);
   onTestFinished(() => page.close());
   await visit(page, path);
-  const expectSound = async () => {
+  const expectSound = async (expected?: RegExp) => {
     expect(await seriousFindings(page)).toEqual([]);
-    expect(problems).toEqual([]);
+    expect(problems.filter((problem) => !expected?.test(problem))).toEqual([]);
   };
   return { page, expectSound };
+}
+
+async function download(page: Page, name: string): Promise<string> {
+  const [file] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name, exact: true }).click(),
+  ]);
+  return readFile(await file.path(), 'utf8');
 }
 
 test('the first page needs under 300 KB of compressed script', async () => {
@@ -144,4 +154,71 @@ test('without the event stream the page says so and polls, until the stream is b
   await page.waitForRequest(/drives\.list/);
   await page.unroute(stream);
   await page.getByRole('status').getByText('Live', { exact: true }).waitFor();
+});
+
+test('a TeslaFi file is uploaded and reconciled', async () => {
+  const { page, expectSound } = await open('/import', { width: 390, colorScheme: 'dark' });
+  // Ten minutes at 30 mph: five miles.
+  const rows = Array.from({ length: 13 }, (_, minute) => {
+    const gone = Math.min(Math.max(minute - 1, 0), 10);
+    const motion = minute === 0 || minute > 10 ? 'P,0' : 'D,30';
+    const drive = minute === 0 || minute > 11 ? 0 : 1;
+    const date = `2023-03-14 09:${10 + minute}:00`;
+    const place = `${48 + gone * 0.007},11.5`;
+    return `${minute + 1},${date},5YJ3E1EA7KF000316,Old car,online,${motion},${1000 + gone / 2},${place},70,${drive}`;
+  });
+  const header =
+    'data_id,Date,vin,display_name,state,shift_state,speed,odometer,latitude,longitude,battery_level,driveNumber';
+  const buffer = Buffer.from(`${[header, ...rows].join('\n')}\n`);
+  await page.locator('input[type=file]').setInputFiles({ name: 'march.csv', mimeType: 'text/csv', buffer });
+  await page.getByRole('button', { name: 'Import files' }).click();
+  const figures = page.getByRole('table', { name: /Reconciliation/ }).getByRole('row');
+  await figures.first().waitFor();
+  const cells = (name: RegExp) => figures.filter({ hasText: name }).getByRole('cell').allInnerTexts();
+  expect(await cells(/Drives/)).toEqual(['Drives', '1', '1']);
+  expect(await cells(/Distance/)).toEqual(['Distance', '8 km', '8 km']);
+  await expectSound();
+});
+
+test('an export is made and downloaded', async () => {
+  const { page, expectSound } = await open('/export');
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  const [header, ...drives] = (await download(page, 'Download')).trim().split('\n');
+  expect(header).toContain('started_at');
+  expect(drives.length).toBeGreaterThan(5);
+  await expectSound();
+});
+
+test('a backup is made and verified', async () => {
+  const { page, expectSound } = await open('/backups');
+  await page.getByRole('button', { name: 'Back up now' }).click();
+  await page.getByRole('button', { name: 'Verify' }).click();
+  await page.getByText('The backup is intact').waitFor();
+  await expectSound();
+});
+
+test('a drive gives its GPX file, is hidden, and comes back on undo', async () => {
+  const drives = async (): Promise<{ id: number; started_at: string }[]> =>
+    (await demo.api.get(`/drives?vehicle_id=${parked.id}&limit=5`)).body;
+  const starts = async () => (await drives()).map(({ started_at }) => started_at);
+  const drive = (await drives())[2];
+  const { page, expectSound } = await open(`/drives/${drive?.id}`);
+  const dialog = page.getByRole('dialog');
+  expect(await download(page, 'GPX')).toContain('<trkpt');
+
+  await page.getByRole('button', { name: 'Hide', exact: true }).click();
+  await dialog.getByLabel('Reason').fill(MARKUP);
+  await dialog.getByRole('button', { name: 'Hide the drive' }).click();
+  await page.waitForURL('**/drives');
+  expect(await starts()).not.toContain(drive?.started_at);
+
+  await page.getByRole('link', { name: 'Repair' }).click();
+  await page.getByRole('tab', { name: 'Edits' }).click();
+  await page.getByRole('row').filter({ hasText: MARKUP }).getByRole('button', { name: 'Undo' }).click();
+  await dialog.getByRole('button', { name: /undo|confirm/i }).click();
+  await page.getByText('Edit undone').waitFor();
+  expect(await starts()).toContain(drive?.started_at);
+  await dialog.waitFor({ state: 'hidden' });
+  // The drive's page refreshes once before it is left, and by then the drive is gone.
+  await expectSound(new RegExp(`status of 404.*drive_id%22%3A${drive?.id}%7D`));
 });

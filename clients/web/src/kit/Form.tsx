@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Stack } from '@mantine/core';
+import { Alert, Button, Group, Modal, SimpleGrid, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { VoltrailError } from '@voltrail/client';
 import { type SyntheticEvent, useState } from 'react';
@@ -19,6 +19,8 @@ import { useFormat } from './format';
 type Props = {
   fields: readonly Field[];
   initial?: object;
+  /** How many fields stand side by side on a wide screen. */
+  columns?: number;
   submitLabel: string;
   onSubmit: (values: FormValues) => Promise<unknown>;
 };
@@ -33,7 +35,7 @@ function concerns(problem: Problem, { name, errorPath }: Field): boolean {
   return problem.field === name || problem.field === errorPath || problem.field.startsWith(`${name}.`);
 }
 
-export function Form({ fields, initial, submitLabel, onSubmit }: Props) {
+export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Props) {
   const format = useFormat();
   const [edits, setEdits] = useState<Record<string, Entry>>({});
   const [problems, setProblems] = useState<Problem[]>([]);
@@ -70,16 +72,18 @@ export function Form({ fields, initial, submitLabel, onSubmit }: Props) {
   return (
     <form onSubmit={submit} noValidate>
       <Stack gap="sm">
-        {shown.map((field) => (
-          <FieldInput
-            key={field.name}
-            field={field}
-            entry={edits[field.name] ?? toEntry(field, initialValue(field, initial), unitOf(field))}
-            unit={unitOf(field)?.label}
-            error={problems.find((problem) => concerns(problem, field))?.message}
-            onChange={(entry) => setEdits((before) => ({ ...before, [field.name]: entry }))}
-          />
-        ))}
+        <SimpleGrid cols={{ base: 1, sm: columns }} verticalSpacing="sm" style={{ alignItems: 'end' }}>
+          {shown.map((field) => (
+            <FieldInput
+              key={field.name}
+              field={field}
+              entry={edits[field.name] ?? toEntry(field, initialValue(field, initial), unitOf(field))}
+              unit={unitOf(field)?.label}
+              error={problems.find((problem) => concerns(problem, field))?.message}
+              onChange={(entry) => setEdits((before) => ({ ...before, [field.name]: entry }))}
+            />
+          ))}
+        </SimpleGrid>
         {general.length > 0 && (
           <Alert color="red">
             {general.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ')}

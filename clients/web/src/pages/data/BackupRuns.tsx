@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Alert, Button, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { BackupRun } from '@voltrail/client';
 import { useState } from 'react';
@@ -14,7 +14,7 @@ import {
   useFormat,
 } from '../../kit';
 import { usePaging } from '../admin/usePaging';
-import { DownloadLink, fileSize, StatusBadge } from './file-parts';
+import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
 
 const LONG_CALL_MS = 3_600_000;
 
@@ -40,7 +40,7 @@ export function BackupRuns() {
               { title: 'Status', cell: (run) => <Outcome run={run} /> },
               { title: 'Origin', wide: true, cell: (run) => run.origin },
               { title: 'Storage', wide: true, cell: (run) => run.storage_type },
-              { title: 'Size', right: true, cell: (run) => fileSize(run.size_bytes) },
+              { title: 'Size', wide: true, right: true, cell: (run) => fileSize(run.size_bytes) },
               { title: '', right: true, cell: (run) => <Actions run={run} onWarnings={setWarnings} /> },
             ]}
           />
@@ -74,7 +74,7 @@ function Actions({ run, onWarnings }: { run: BackupRun; onWarnings: (warnings: s
       onSuccess: ({ error }) => (error ? toast(error, 'error') : toast('The backup is intact')),
     });
   return (
-    <Group gap={4} justify="flex-end" wrap="nowrap">
+    <RowActions>
       {run.status === 'completed' && (
         <>
           <Button size="xs" variant="subtle" loading={verify.isPending} onClick={check}>
@@ -108,7 +108,7 @@ function Actions({ run, onWarnings }: { run: BackupRun; onWarnings: (warnings: s
           Delete
         </ConfirmButton>
       )}
-    </Group>
+    </RowActions>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Button, Code, Group } from '@mantine/core';
+import { Button, Code } from '@mantine/core';
 import type { BackupConfig, Input } from '@voltrail/client';
 import {
   ConfirmButton,
@@ -11,6 +11,7 @@ import {
   useApi,
   useFormat,
 } from '../../kit';
+import { RowActions } from './file-parts';
 
 const FIELDS: Field[] = [
   { name: 'name', label: 'Name', type: 'text', required: true },
@@ -95,7 +96,7 @@ function Actions({ config }: { config: BackupConfig }) {
   const update = useAction('backupConfigs.update', { success: 'Schedule saved' });
   const remove = useAction('backupConfigs.delete', { success: 'Schedule deleted' });
   return (
-    <Group gap={4} justify="flex-end" wrap="nowrap">
+    <RowActions>
       <Button size="xs" variant="subtle" loading={trigger.isPending} onClick={() => trigger.mutate(id)}>
         Run now
       </Button>
@@ -115,6 +116,6 @@ function Actions({ config }: { config: BackupConfig }) {
       >
         Delete
       </ConfirmButton>
-    </Group>
+    </RowActions>
   );
 }

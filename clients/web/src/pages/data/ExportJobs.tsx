@@ -1,4 +1,4 @@
-import { Group, Progress, Text } from '@mantine/core';
+import { Progress, Text } from '@mantine/core';
 import type { ExportJob, Input } from '@voltrail/client';
 import {
   ConfirmButton,
@@ -14,7 +14,7 @@ import {
 } from '../../kit';
 import { usePaging } from '../admin/usePaging';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
-import { DownloadLink, fileSize, StatusBadge } from './file-parts';
+import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
 
 export function ExportJobs() {
   const format = useFormat();
@@ -34,6 +34,7 @@ export function ExportJobs() {
             { name: 'end', label: 'Last day', type: 'date', when: canNarrow },
           ]}
           initial={{ type: 'drives', format: 'csv' }}
+          columns={3}
           submitLabel="Export"
           onSubmit={(values) => create.mutateAsync(values as Input<'exportJobs.create'>)}
         />
@@ -54,12 +55,12 @@ export function ExportJobs() {
                 { title: 'Started', wide: true, cell: (job) => format.dateTime(job.created_at) },
                 { title: 'Status', cell: (job) => <JobStatus job={job} /> },
                 { title: 'Kept until', wide: true, cell: (job) => format.date(job.expires_at) },
-                { title: 'Size', right: true, cell: (job) => fileSize(job.size_bytes) },
+                { title: 'Size', wide: true, right: true, cell: (job) => fileSize(job.size_bytes) },
                 {
                   title: '',
                   right: true,
                   cell: (job) => (
-                    <Group gap={4} justify="flex-end" wrap="nowrap">
+                    <RowActions>
                       {job.status === 'completed' && (
                         <DownloadLink path={`/export/jobs/${job.id}/download`} />
                       )}
@@ -70,7 +71,7 @@ export function ExportJobs() {
                       >
                         Delete
                       </ConfirmButton>
-                    </Group>
+                    </RowActions>
                   ),
                 },
               ]}

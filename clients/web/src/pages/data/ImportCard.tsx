@@ -2,19 +2,11 @@ import { Alert, Badge, Button, Progress, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { Input, Output } from '@voltrail/client';
 import { ConfirmButton, FormButton, Panel, useAction, useFormat } from '../../kit';
+import { StatusBadge } from './file-parts';
 import { ImportReport, RefusedRows } from './ImportReport';
 import { fileFields } from './import-form';
 
 type Job = Output<'imports.get'>;
-
-const COLORS: Record<Job['status'], string> = {
-  pending: 'gray',
-  running: 'blue',
-  completed: 'green',
-  failed: 'red',
-  undoing: 'blue',
-  undone: 'gray',
-};
 
 export function isBusy({ status }: Job): boolean {
   return status === 'pending' || status === 'running' || status === 'undoing';
@@ -57,7 +49,7 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
   const facts = [
     format.dateTime(job.started_at),
     job.format,
-    `${format.number(job.rows_taken)} rows taken`,
+    `${format.number(job.rows_taken)} ${job.rows_taken === 1 ? 'row' : 'rows'} taken`,
     `${format.number(job.refused)} refused`,
     `${format.number(job.accepted)} ${job.dry_run ? 'signals read' : 'new signals'}`,
     job.duplicates ? `${format.number(job.duplicates)} already there` : null,
@@ -68,9 +60,7 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
       actions={
         <>
           {job.dry_run && <Badge variant="light">Dry run</Badge>}
-          <Badge variant="light" color={COLORS[job.status]}>
-            {job.status}
-          </Badge>
+          <StatusBadge status={job.status} />
           {hasDetails && (
             <Button variant="subtle" size="xs" aria-expanded={opened} onClick={toggle}>
               Details

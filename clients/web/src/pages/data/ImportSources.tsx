@@ -52,6 +52,7 @@ export function ImportFiles() {
       <Form
         fields={fileFields({ timezone })}
         initial={{ timezone }}
+        columns={2}
         submitLabel="Import files"
         onSubmit={submit}
       />

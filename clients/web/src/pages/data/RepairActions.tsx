@@ -62,7 +62,13 @@ export function EditButton({
       <Button size="xs" variant="light" color={action === 'hide' ? 'red' : undefined} onClick={open}>
         {label}
       </Button>
-      <Modal opened={opened} onClose={close} title={label} closeOnClickOutside={false}>
+      <Modal
+        opened={opened}
+        onClose={close}
+        title={label}
+        size={action === 'correct' ? 'lg' : undefined}
+        closeOnClickOutside={false}
+      >
         <Text size="sm" fw={500}>
           {format.dateTime(record.started_at)} –{' '}
           {record.ended_at ? format.dateTime(record.ended_at) : 'still open'}

@@ -150,6 +150,7 @@ export function CorrectForm({ kind, record, onDone }: EditProps) {
         <Form
           fields={[...MEASURES[kind], ...span.fields, REASON]}
           initial={{ ...stored, ...span.initial }}
+          columns={2}
           submitLabel="Save corrections"
           onSubmit={(values) => submit(values, stored)}
         />

@@ -1,4 +1,4 @@
-import { Button, Code, Group } from '@mantine/core';
+import { Button, Code } from '@mantine/core';
 import type { Input, ScheduledExport } from '@voltrail/client';
 import {
   ConfirmButton,
@@ -14,6 +14,7 @@ import {
 } from '../../kit';
 import { usePaging } from '../admin/usePaging';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
+import { RowActions } from './file-parts';
 
 const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true };
 // The form leaves out emptied and hidden fields, which the server would keep as they were.
@@ -83,7 +84,7 @@ function Actions({ schedule, fields }: { schedule: ScheduledExport; fields: Fiel
   const update = useAction('scheduledExports.update', { success: 'Schedule saved' });
   const remove = useAction('scheduledExports.delete', { success: 'Schedule deleted' });
   return (
-    <Group gap={4} justify="flex-end" wrap="nowrap">
+    <RowActions>
       <Button size="xs" variant="subtle" loading={run.isPending} onClick={() => run.mutate(id)}>
         Run now
       </Button>
@@ -103,6 +104,6 @@ function Actions({ schedule, fields }: { schedule: ScheduledExport; fields: Fiel
       >
         Delete
       </ConfirmButton>
-    </Group>
+    </RowActions>
   );
 }

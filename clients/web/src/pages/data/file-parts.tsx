@@ -1,10 +1,11 @@
-import { Badge, Button } from '@mantine/core';
+import { Badge, Button, Flex } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { restUrl } from '../../kit';
 
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 const STATUS_COLORS: Record<string, string> = {
   running: 'blue',
+  undoing: 'blue',
   completed: 'teal',
   failed: 'red',
   damaged: 'red',
@@ -21,6 +22,15 @@ export function StatusBadge({ status }: { status: string }) {
     <Badge variant="light" miw="max-content" color={STATUS_COLORS[status] ?? 'gray'}>
       {status}
     </Badge>
+  );
+}
+
+/** A row's buttons, stacked on a phone, where a line of them would leave the screen. */
+export function RowActions({ children }: { children: ReactNode }) {
+  return (
+    <Flex gap={4} direction={{ base: 'column', sm: 'row' }} justify="flex-end">
+      {children}
+    </Flex>
   );
 }
 
