@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
-import { messageOf } from '../../domain/errors.js';
+import { messageOf, OperatorError } from '../../domain/errors.js';
 import type { FolderLock } from '../../platform/folder-lock.js';
 import type { Services } from '../../platform/services.js';
 import { type TaskRequest, taskNamed } from './registry.js';
@@ -9,7 +9,12 @@ import type { Output } from './task.js';
 // Only one process can open the embedded database, so the server runs subcommands for the others. They
 // speak JSON lines over the folder's lock socket, which only those who may write to the data can open.
 
-type Reply = { print: string } | { warn: string } | { progress: [string, number] } | { exit: number };
+type Reply =
+  | { started: true }
+  | { print: string }
+  | { warn: string }
+  | { progress: [string, number] }
+  | { exit: number };
 
 async function answer(socket: Socket, line: string, services: Services): Promise<void> {
   const send = (reply: Reply): void => void socket.write(`${JSON.stringify(reply)}\n`);
@@ -20,6 +25,7 @@ async function answer(socket: Socket, line: string, services: Services): Promise
       warn: (warn) => send({ warn }),
       progress: (...progress) => send({ progress }),
     };
+    send({ started: true });
     send({ exit: await taskNamed(task)(services, args, output) });
   } catch (error) {
     send({ warn: messageOf(error) });
@@ -45,15 +51,21 @@ export function serveTasks(lock: FolderLock, services: Services): () => Promise<
   };
 }
 
-/** The exit code, or null when the holder hung up without finishing. */
+const CUT_SHORT =
+  'The server stopped while it was running this command. Run it again: an import continues where it was, and a restore happened either wholly or not at all.';
+
+/** The exit code, or null when the holder hung up without starting. Throws when it hung up later. */
 export function askServer(socket: Socket, request: TaskRequest, output: Output): Promise<number | null> {
-  return new Promise((resolve) => {
-    socket.on('close', () => resolve(null)).write(`${JSON.stringify(request)}\n`);
+  return new Promise((resolve, reject) => {
+    let started = false;
+    const hungUp = (): void => (started ? reject(new OperatorError(CUT_SHORT)) : resolve(null));
+    socket.on('close', hungUp).write(`${JSON.stringify(request)}\n`);
     createInterface({ input: socket })
-      .on('error', () => resolve(null))
+      .on('error', hungUp)
       .on('line', (line) => {
         const reply: Reply = JSON.parse(line);
-        if ('print' in reply) output.print(reply.print);
+        if ('started' in reply) started = true;
+        else if ('print' in reply) output.print(reply.print);
         else if ('warn' in reply) output.warn(reply.warn);
         else if ('progress' in reply) output.progress(...reply.progress);
         else resolve(reply.exit);
