@@ -32,9 +32,9 @@ async function open(path: string, options = {}) {
   page.setDefaultTimeout(45_000);
   onTestFinished(() => page.close());
   await visit(page, path);
-  const expectSound = async (expected?: RegExp) => {
+  const expectSound = async () => {
     expect(await seriousFindings(page)).toEqual([]);
-    expect(problems.filter((problem) => !expected?.test(problem))).toEqual([]);
+    expect(problems).toEqual([]);
   };
   return { page, expectSound };
 }
@@ -219,6 +219,5 @@ test('a drive gives its GPX file, is hidden, and comes back on undo', async () =
   await page.getByText('Edit undone').waitFor();
   expect(await starts()).toContain(drive?.started_at);
   await dialog.waitFor({ state: 'hidden' });
-  // The drive's page refreshes once before it is left, and by then the drive is gone.
-  await expectSound(new RegExp(`status of 404.*drive_id%22%3A${drive?.id}%7D`));
+  await expectSound();
 });

@@ -30,9 +30,10 @@ export function useApi<P extends Path>(
   });
 }
 
+/** `removes` names the id of a record that the action takes away, so that nothing asks for it again. */
 export function useAction<P extends Path>(
   path: P,
-  options: { success?: string; timeoutMs?: number } = {},
+  options: { success?: string; timeoutMs?: number; removes?: Record<string, number> } = {},
 ): UseMutationResult<Output<P>, Error, Input<P>> {
   const queries = useQueryClient();
   return useMutation({
@@ -40,7 +41,10 @@ export function useAction<P extends Path>(
       withSudo((headers) => call(path, input, { headers, timeoutMs: options.timeoutMs })),
     onSuccess() {
       if (options.success) toast(options.success);
-      void queries.invalidateQueries();
+      const gone = Object.entries(options.removes ?? {});
+      void queries.invalidateQueries({
+        predicate: ({ queryKey: [, input] }) => !gone.some(([name, id]) => Object(input)[name] === id),
+      });
     },
     onError: (error) => toast(messageOf(error), 'error'),
   });

@@ -17,11 +17,12 @@ function greatestDivisor(a: number, b: number): number {
 }
 
 /** The median of a few. */
-function typicalOf(differences: number[]): number {
-  if (differences.some((difference) => Math.abs(difference) > LARGEST_BIASED)) return 0;
+function typicalOf(differences: Float64Array): number {
+  for (const difference of differences) if (Math.abs(difference) > LARGEST_BIASED) return 0;
   const stride = Math.ceil(differences.length / 9);
-  const few = differences.filter((_, index) => index % stride === 0).sort((a, b) => a - b);
-  return few[few.length >> 1] ?? 0;
+  const few: number[] = [];
+  for (let index = 0; index < differences.length; index += stride) few.push(differences[index] as number);
+  return few.sort((a, b) => a - b)[few.length >> 1] ?? 0;
 }
 
 export class ColumnWriter {
@@ -29,8 +30,8 @@ export class ColumnWriter {
 
   unsigned(value: number): void {
     let rest = value;
-    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes.push((rest % 128) | 128);
-    this.bytes.push(rest);
+    for (; rest >= 128; rest = Math.floor(rest / 128)) this.bytes.push((rest & 127) | 128);
+    this.bytes.push(rest & 127);
   }
 
   column(values: readonly number[]): void {
@@ -38,11 +39,14 @@ export class ColumnWriter {
     if (values.length === 0) return;
     this.signed(values[0] as number);
     if (values.length === 1) return;
-    const differences = values.slice(1).map((value, index) => value - (values[index] as number));
+    const differences = new Float64Array(values.length - 1);
+    for (let index = 0; index < differences.length; index++) {
+      differences[index] = (values[index + 1] as number) - (values[index] as number);
+    }
     const typical = typicalOf(differences);
     let step = 0;
     for (const difference of differences) {
-      if (step !== 1) step = greatestDivisor(Math.abs(difference - typical), step);
+      if (step !== 1 && difference !== typical) step = greatestDivisor(Math.abs(difference - typical), step);
     }
     this.signed(typical);
     this.unsigned(step);
@@ -92,6 +96,6 @@ export class ColumnReader {
 
   private signed(): number {
     const value = this.unsigned();
-    return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
+    return (value & 1) === 0 ? value / 2 : -(value + 1) / 2;
   }
 }

@@ -160,7 +160,10 @@ export function CorrectForm({ kind, record, onDone }: EditProps) {
 }
 
 export function HideForm({ kind, record, onDone }: EditProps) {
-  const hide = useAction(`${ROUTERS[kind]}.hide`, saying('Hidden'));
+  const hide = useAction(`${ROUTERS[kind]}.hide`, {
+    ...saying('Hidden'),
+    removes: { [kind === 'drive' ? 'drive_id' : 'session_id']: record.id },
+  });
   return (
     <Form
       fields={[{ ...REASON, required: true }]}
