@@ -44,7 +44,7 @@ function errorStatuses({ procedure: { meta, input }, route }: Served): number[] 
   return [
     ...(input || takesBody(route) ? [400] : []),
     ...(who === 'anyone' ? [] : [401, 403]),
-    ...(resources.some(({ filter }) => !filter) ? [404] : []),
+    ...(meta.feature || resources.some(({ filter }) => !filter) ? [404] : []),
     ...(takesBody(route) ? [413] : []),
     ...[429, 500, 503],
     ...(meta.needsIdentity ? [501] : []),

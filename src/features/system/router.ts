@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { errorCatalogue } from '../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
+import { AI_FEATURES } from '../../platform/config/index.js';
 import { VERSION } from '../../platform/package.js';
 import { can, procedure, router, Timestamp } from '../../platform/procedure/index.js';
 import { LinkStatus } from '../link/index.js';
@@ -67,6 +68,7 @@ export const systemRouter = router({
           commit: z.string().nullable().describe('The setting BUILD_COMMIT'),
           build_date: z.string().nullable().describe('The setting BUILD_DATE'),
           node_version: z.string(),
+          ai_features: z.array(z.enum(AI_FEATURES).meta({ id: 'AiFeature' })).describe('Those that are on'),
         })
         .meta({ id: 'SystemVersion' }),
     )
@@ -75,6 +77,7 @@ export const systemRouter = router({
       commit: services.config.BUILD_COMMIT ?? null,
       build_date: services.config.BUILD_DATE ?? null,
       node_version: process.versions.node,
+      ai_features: services.config.AI_FEATURES,
     })),
 
   workers: procedure({

@@ -49,3 +49,4 @@ export function withoutCredentials(address: string): string {
   const { protocol, host, pathname } = new URL(address);
   return `${protocol}//${host}${pathname}`;
 }
+export { AI_FEATURES, type AiFeature } from './schema.js';

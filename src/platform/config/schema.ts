@@ -6,6 +6,9 @@ const topic = text.regex(
   'must be an MQTT topic without wildcards or outer slashes',
 );
 
+export const AI_FEATURES = ['chat', 'summaries', 'rules', 'mcp'] as const;
+export type AiFeature = (typeof AI_FEATURES)[number];
+
 /** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
 export const ConfigSchema = z.object({
   HOST: text.default('127.0.0.1'),
@@ -109,6 +112,25 @@ export const ConfigSchema = z.object({
     .default('voltrail'),
   BACKUP_S3_ACCESS_KEY_ID: text.optional(),
   BACKUP_S3_SECRET_ACCESS_KEY: text.optional(),
+
+  AI_FEATURES: list
+    .pipe(z.array(z.enum(AI_FEATURES, 'must list only chat, summaries, rules and mcp')))
+    .default([]),
+  AI_PROVIDER: z
+    .enum(
+      ['openai', 'anthropic', 'ollama', 'openai-compatible'],
+      'must be openai, anthropic, ollama or openai-compatible',
+    )
+    .optional(),
+  AI_BASE_URL: url('http', 'https').optional(),
+  AI_MODEL: text.optional(),
+  AI_API_KEY: text.optional(),
+  AI_RATE_LIMIT_PER_MIN: number(0, 100_000).pipe(z.int('must be a whole number')).default(10),
+  AI_DAILY_BUDGET_USD: number(0, 1_000_000).optional(),
+  AI_INPUT_USD_PER_MTOK: number(0, 10_000).optional(),
+  AI_OUTPUT_USD_PER_MTOK: number(0, 10_000).optional(),
+  AI_REDACTION_ENABLED: flag.default(true),
+  AI_TIMEOUT_S: number(0.1, 1800).default(120),
 
   DRIVE_MAX_STOP_S: number(0, 3600).default(30),
   DRIVE_MAX_SILENCE_S: number(60, 86_400).default(900),

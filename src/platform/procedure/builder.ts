@@ -1,5 +1,6 @@
 import { initTRPC } from '@trpc/server';
 import { toAppError, toTrpcError } from './errors.js';
+import { assertFeatureOn } from './feature.js';
 import type { Context } from './gate.js';
 import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
@@ -24,6 +25,7 @@ const withInput = trpc.procedure.use(({ getRawInput, next }) =>
 const guarded = withInput.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
   try {
     if (!meta) throw new Error(`${path} declares no access rule.`);
+    assertFeatureOn(ctx.services.config, meta.feature);
     const call = { ctx, path, type, meta, input: await getRawInput() };
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);

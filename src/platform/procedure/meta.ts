@@ -1,4 +1,5 @@
 import type { ZodType } from 'zod';
+import type { AiFeature } from '../config/index.js';
 import type { Access } from './access.js';
 
 export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -26,6 +27,8 @@ export interface ProcedureMeta {
   /** Error statuses beyond those that follow from the access rule and the input. */
   errors?: number[];
   access: Access;
+  /** Answers 404 unless one of these is on. */
+  feature?: readonly AiFeature[];
   /** Answers 501 in open mode. */
   needsIdentity?: true;
   /** A user with TOTP needs a fresh code. A function gets the input before it is validated. */
