@@ -13,6 +13,7 @@ import { listen } from './http/listener.js';
 import { observeRequests } from './http/observe.js';
 import { addSecurityHeaders } from './http/security-headers.js';
 import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './http/upgrade.js';
+import { mountMcp } from './mcp/index.js';
 import { mountReference } from './openapi/index.js';
 import { mountProbes } from './probes.js';
 import { listProcedures } from './procedures.js';
@@ -55,6 +56,7 @@ export async function startServer(
   mountPublicKey(app, services);
   mountReference(app, router);
   mountRest(app, services, procedures, stopping.signal);
+  mountMcp(app, services);
   mountTrpcHttp(app, services, { router, procedures }, stopping.signal);
   const endpoints = new Map<string, SocketEndpoint>([
     [TRPC_PATH, createTrpcSocket(services, router)],

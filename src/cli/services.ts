@@ -2,6 +2,7 @@ import type { SpanExporter } from '@opentelemetry/sdk-trace-base';
 import type { Logger } from 'pino';
 import { Registry } from 'prom-client';
 import { AccessGate, Directory } from '../features/access/index.js';
+import { Ai } from '../features/ai/index.js';
 import { Alerts, alertStep } from '../features/alerts/index.js';
 import { ApiKeys } from '../features/api-keys/index.js';
 import { AuditLog } from '../features/audit/index.js';
@@ -22,6 +23,7 @@ import { Settings } from '../features/settings/index.js';
 import { softwareStep } from '../features/software-updates/index.js';
 import { Streaming } from '../features/streaming/index.js';
 import { adoptRules, rulesFrom, TimelineHooks, timelineStep } from '../features/timeline/index.js';
+import { Tools } from '../features/tools/index.js';
 import { StepUpCheck } from '../features/totp/index.js';
 import { Usage } from '../features/usage/index.js';
 import { backUpBeforeMigrating } from '../platform/backup/index.js';
@@ -116,6 +118,8 @@ export async function createServices(basics: Basics, db: Database, teardown: Tea
     outbox: new Outbox(base),
     alerts: new Alerts({ ...base, usage }),
     feed: new Feed(base),
+    ai: new Ai(base),
+    tools: new Tools(),
     healthChecks: [],
     sealedColumns: SEALED_COLUMNS,
   };

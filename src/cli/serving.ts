@@ -1,3 +1,4 @@
+import { listProcedures } from '../api/procedures.js';
 import { appRouter } from '../api/router.js';
 import { startServer } from '../api/server.js';
 import { noteMode } from '../features/access/index.js';
@@ -25,6 +26,7 @@ function healthChecks({ db, bus }: Services, mqtt: MqttLink): HealthCheck[] {
 /** Starts the broker, the API and the background work on storage that is open. */
 export async function startServing(basics: Basics, { db, lock }: Storage, teardown: Teardown): Promise<App> {
   const services = await createServices(basics, db, teardown);
+  services.tools.adopt(listProcedures(appRouter));
   await noteMode(services);
   await watchRestores(services);
 

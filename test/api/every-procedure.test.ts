@@ -6,6 +6,7 @@ import { listProcedures } from '../../src/api/procedures.js';
 import { appRouter } from '../../src/api/router.js';
 import { replaceParameters, routesOf } from '../../src/api/routes.js';
 import { forbidden } from '../../src/domain/errors.js';
+import { EVERY_AI_FEATURE } from '../support/ai-features.js';
 import { startApp, type TestApp } from '../support/app.js';
 
 let app: TestApp;
@@ -13,7 +14,7 @@ let openapi: OpenAPIObject;
 let graph: GraphQLSchema;
 
 beforeAll(async () => {
-  app = await startApp();
+  app = await startApp({ env: EVERY_AI_FEATURE });
   openapi = (await app.get('/openapi.json')).body;
   graph = buildClientSchema((await app.graphql(getIntrospectionQuery())).data);
   // The gate refuses each call by name: the reply proves which procedure a route reached, and nothing runs.

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { EVERY_AI_FEATURE } from '../support/ai-features.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { type Operation, operationsOf, urlOf } from '../support/operations.js';
 
@@ -8,7 +9,7 @@ const words = (text: string) => text.trim().split(/\s+/);
 const TAGS = `Auth, Vehicles, Drives, Charging, Geofences, Settings, Analytics, Tire Pressure, Motor, Climate,
   Security, Charging Telemetry, Media, Vehicle Config, Location, Safety, User Preferences, Software Updates,
   Vampire Drain, Visited Locations, Mileage, Trips, States, System, API Keys, Telemetry, Dev Tools,
-  Gas Price, Data Repair, Backup, Export`.split(/,\s+/);
+  Gas Price, Data Repair, Backup, Export, Chatbot`.split(/,\s+/);
 
 const READINGS = words(`tire-pressure motor climate security charging-telemetry media vehicle-config
   location-snapshots safety user-preferences`);
@@ -63,7 +64,9 @@ let admin: ReturnType<TestApp['as']>;
 let operations: Operation[];
 
 beforeAll(async () => {
-  app = await startApp({ env: { RATE_LIMIT_PER_MIN: '0', FORWARD_AUTH_HEADER: 'X-Forwarded-User' } });
+  app = await startApp({
+    env: { ...EVERY_AI_FEATURE, RATE_LIMIT_PER_MIN: '0', FORWARD_AUTH_HEADER: 'X-Forwarded-User' },
+  });
   admin = app.as('alice');
   operations = await operationsOf(admin);
 });
@@ -85,9 +88,9 @@ test('every specified path exists', () => {
 test('every GET answers for a car with no data', async () => {
   await app.services.registry.resolve([VIN]);
   const vehicle_id = await app.vehicleId(VIN);
-  // These stream without end, ask the vendor, or are served at the root.
+  // These stream without end, ask the vendor or the AI provider, or are served at the root.
   const elsewhere =
-    /^\/(events|graphql|auth\/(login|callback)|vendor\/|tesla\/|\.well-known|healthz|readyz|metrics)|\/state$/;
+    /^\/(events|graphql|chatbot\/stream|ai\/provider|auth\/(login|callback)|vendor\/|tesla\/|\.well-known|healthz|readyz|metrics)|\/state$/;
   const gets = operations.filter(({ method, path }) => method === 'GET' && !elsewhere.test(path));
   const month = { start_date: '2025-03-01', end_date: '2025-03-31', date: '2025-03-30' };
   const urls = new Set(

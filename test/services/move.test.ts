@@ -8,6 +8,7 @@ import { HEADER, succeeds } from '../api/access/household.js';
 import { type Input, inputFor } from '../api/access/inputs.js';
 import { Rows } from '../api/access/rows.js';
 import { Client, procedures } from '../api/access/transports.js';
+import { EVERY_AI_FEATURE } from '../support/ai-features.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { ManualClock } from '../support/clock.js';
 import { createEmbeddedEnvironment, type TestEnvironment } from '../support/environment.js';
@@ -25,12 +26,16 @@ const ABOUT_THE_PROCESS = [
 
 const clock = new ManualClock('2026-04-12T12:00:00Z');
 const settings = {
+  ...EVERY_AI_FEATURE,
   FORWARD_AUTH_HEADER: HEADER,
   ENCRYPTION_KEY: generateKey(),
   RATE_LIMIT_PER_MIN: '0',
   LOG_LEVEL: 'error',
 };
-const reads = procedures.filter(({ type, path }) => type === 'query' && !ABOUT_THE_PROCESS.includes(path));
+const reads = procedures.filter(
+  ({ type, path, meta }) =>
+    type === 'query' && !ABOUT_THE_PROCESS.includes(path) && meta.route !== 'GET /ai/provider/health',
+);
 const inputs = new Map<string, Input>();
 let folder: TestEnvironment;
 let embedded: TestApp;

@@ -2,6 +2,7 @@ import type { AnyTRPCRouter } from '@trpc/server';
 import { generateOpenApiDocument, type OpenAPIObject, type OpenApiRouter } from 'trpc-to-openapi';
 import { listProcedures } from '../procedures.js';
 import { API_ROOT, routesOf } from '../routes.js';
+import { MCP_PATHS, MCP_TAG } from './mcp.js';
 import { completeOperation, standIn } from './operation.js';
 import { PROBE_PATHS, PROBE_TAG } from './probes.js';
 import { ErrorBody, sharedResponses } from './responses.js';
@@ -30,9 +31,9 @@ export function buildOpenApi(router: AnyTRPCRouter): OpenAPIObject {
     license: { name: 'MIT', identifier: 'MIT' },
     baseUrl: API_ROOT,
     securitySchemes: SECURITY_SCHEMES,
-    tags: [...new Set([...procedures.map(({ meta }) => meta.tag), PROBE_TAG])],
+    tags: [...new Set([...procedures.map(({ meta }) => meta.tag), MCP_TAG, PROBE_TAG])],
     defs: { Error: ErrorBody },
-    paths: PROBE_PATHS,
+    paths: { ...PROBE_PATHS, ...MCP_PATHS },
   });
   for (const operation of operations) completeOperation(document, operation);
   document.components = { ...document.components, responses: sharedResponses(operations) };

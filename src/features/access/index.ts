@@ -9,7 +9,9 @@ export {
 } from './errors.js';
 export { AccessGate } from './gate.js';
 export { reaches } from './grants.js';
+export { checkOwnership } from './ownership.js';
 export type { Auditor, KeyCheck, Limiter, Outcome, StepUp } from './parts.js';
+export { checkStanding } from './policy.js';
 export { TrustedProxies } from './proxies.js';
 export {
   INSTALL_USER_ID,

@@ -6,7 +6,7 @@ import type { ProcedureMeta } from './meta.js';
 
 /** One HTTP request, or one operation on a WebSocket. Batching and identity are scoped to this object. */
 export interface RequestInfo {
-  transport: 'rest' | 'trpc' | 'graphql';
+  transport: 'rest' | 'trpc' | 'graphql' | 'mcp';
   /** The peer of the socket, before any proxy header is considered. */
   remoteAddress: string;
   headers: IncomingHttpHeaders;

@@ -1,3 +1,4 @@
+import { EVERY_AI_FEATURE } from '../../support/ai-features.js';
 import { startApp } from '../../support/app.js';
 import { newVin, scenario } from '../../support/scenarios.js';
 import { HEADER, succeeds } from './household.js';
@@ -14,6 +15,7 @@ const HIDDEN_ID = 7_654_321;
 export async function assembleCast() {
   const app = await startApp({
     env: {
+      ...EVERY_AI_FEATURE,
       FORWARD_AUTH_HEADER: HEADER,
       LOG_LEVEL: 'error',
       RATE_LIMIT_PER_MIN: '0',

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { routesOf } from '../../../src/api/routes.js';
-import { PUBLIC_ROUTES, UNCHECKED_FIELDS } from './exceptions.js';
+import { MUTATIONS_FOR_READERS, PUBLIC_ROUTES, UNCHECKED_FIELDS } from './exceptions.js';
 import { fieldPaths } from './inputs.js';
 import { procedures } from './transports.js';
 
@@ -22,7 +22,7 @@ describe.each(procedures)('$path', (procedure) => {
     expect(params.filter((param) => !input?.shape[param])).toEqual([]);
   });
 
-  if (type === 'mutation')
+  if (type === 'mutation' && !MUTATIONS_FOR_READERS.test(meta.route))
     test('changes nothing under a read rule', () => {
       expect(meta.access.action).not.toBe('read');
     });

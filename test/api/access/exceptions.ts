@@ -5,6 +5,7 @@ export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
 export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {
   export_jobs: { type: 'drives', format: 'csv', status: 'failed' },
   scheduled_exports: { type: 'drives', format: 'csv' },
+  chat_messages: { role: 'user' },
   channels: { type: 'webhook' },
   // Settled before any signal, so that no pass of the worker removes them.
   drives: { settled_at: -1 },
@@ -48,3 +49,7 @@ export const PUBLIC_ROUTES = [
 /** The features that make no sense without users. */
 export const IDENTITY_ROUTES =
   / \/(settings\/export|settings\/import|system\/audit|admin\/(rbac|users|impersonate)|api-keys|auth\/totp|scheduled-exports)(\/|$)/;
+
+/** Mutations that a reader may call: they keep only the caller's own chat, or pass the gate again to act. */
+export const MUTATIONS_FOR_READERS =
+  /^POST \/(chatbot|chatbot\/proposals\/\{id\}\/(confirm|reject)|ai\/summaries\/.+)$/;

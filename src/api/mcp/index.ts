@@ -1,0 +1,17 @@
+import type { FastifyInstance } from 'fastify';
+import type { Services } from '../../platform/services.js';
+import { leaveBodiesUnread } from '../http/body.js';
+import { API_ROOT } from '../routes.js';
+
+/** While `mcp` is off there is no route. The SDK is loaded by the first request. */
+export function mountMcp(app: FastifyInstance, services: Services): void {
+  if (!services.config.AI_FEATURES.includes('mcp')) return;
+  app.register(async (scope) => {
+    leaveBodiesUnread(scope);
+    scope.post(
+      `${API_ROOT}/mcp`,
+      { config: { admission: () => ({ transport: 'mcp', label: 'mcp' }) } },
+      async (request, reply) => (await import('./http.js')).answer(services, request, reply),
+    );
+  });
+}

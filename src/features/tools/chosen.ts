@@ -1,0 +1,38 @@
+import type { ToolLink } from './links.js';
+
+export interface Choice {
+  /** The kind of record that the result's own `id`, or each row's, names. */
+  rows?: ToolLink['kind'];
+  /** Tells a model when to prefer the tool. */
+  hint?: string;
+}
+
+/** The procedures that a model may use. Never credentials, files, administration or Helix's own. */
+export const CHOSEN: Record<string, Choice> = {
+  'vehicles.list': { rows: 'vehicle', hint: 'Gives the vehicle_id that other tools take.' },
+  'vehicles.get': { rows: 'vehicle' },
+  'signals.live': {},
+  'drives.list': { rows: 'drive' },
+  'drives.get': { rows: 'drive' },
+  'charging.list': { rows: 'charge', hint: 'Each has its energy, place and cost.' },
+  'charging.get': { rows: 'charge' },
+  'analytics.fleet': { hint: 'Use it for totals of distance, energy and cost, in place of adding up rows.' },
+  'battery.report': {},
+  'battery.energy': {},
+  'battery.efficiency': {},
+  'mileage.monthly': {},
+  'mileage.stats': {},
+  'states.summary': {},
+  'vampireDrain.stats': {},
+  'trips.list': {},
+  'locations.list': {},
+  'geofences.list': { rows: 'geofence' },
+  'alerts.list': { rows: 'alert' },
+  'alertRules.list': {},
+  'settings.get': {},
+  'commands.send': {},
+  'linkedVehicles.wake': {},
+  'logbook.update': { rows: 'drive' },
+  'alertRules.create': {},
+  'automations.create': {},
+};

@@ -1,0 +1,2 @@
+export type { ToolLink } from './links.js';
+export { type Tool, type ToolResult, Tools } from './tools.js';
