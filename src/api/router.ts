@@ -1,3 +1,5 @@
+import { aiRouter } from '../features/ai/index.js';
+import { aiRulesRouter, summariesRouter } from '../features/ai-drafts/index.js';
 import { alertRulesRouter, alertsRouter } from '../features/alerts/index.js';
 import { analyticsRouter } from '../features/analytics/index.js';
 import { apiKeysRouter } from '../features/api-keys/index.js';
@@ -7,6 +9,7 @@ import { backupConfigsRouter, backupsRouter } from '../features/backups/index.js
 import { batteryRouter } from '../features/battery/index.js';
 import { channelsRouter } from '../features/channels/index.js';
 import { chargingRouter } from '../features/charging/index.js';
+import { chatbotRouter } from '../features/chat/index.js';
 import { commandsRouter } from '../features/commands/index.js';
 import { costsRouter } from '../features/costs/index.js';
 import { deliveriesRouter } from '../features/deliveries/index.js';
@@ -95,10 +98,14 @@ export const appRouter = router({
   exportJobs: exportJobsRouter,
   scheduledExports: scheduledExportsRouter,
   channels: channelsRouter,
+  chatbot: chatbotRouter,
   repair: repairRouter,
   imports: importsRouter,
   backups: backupsRouter,
   backupConfigs: backupConfigsRouter,
+  summaries: summariesRouter,
+  aiRules: aiRulesRouter,
+  ai: aiRouter,
 });
 
 export type AppRouter = typeof appRouter;

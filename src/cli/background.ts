@@ -3,6 +3,7 @@ import { startAlertUpkeep } from '../features/alerts/index.js';
 import { pruneAuditLog } from '../features/audit/index.js';
 import { startAutomations } from '../features/automations/index.js';
 import { startBackups } from '../features/backups/index.js';
+import { pruneChat } from '../features/chat/index.js';
 import { startCostUpkeep } from '../features/costs/index.js';
 import { pruneDeliveries } from '../features/deliveries/index.js';
 import { startExports } from '../features/exports/index.js';
@@ -60,6 +61,8 @@ export function startBackgroundWork(services: Services): void {
     exclusive: true,
     run: (stop) => pollGasPriceIfDue(services, stop),
   });
+  if (services.config.AI_FEATURES.includes('chat'))
+    jobs.start({ name: 'chat-expiry', every: MINUTE, exclusive: true, run: () => pruneChat(services) });
   services.outbox.start(services);
   jobs.start({ name: 'schedules', every: MINUTE / 4, run: () => runDueSchedules(services) });
   jobs.start({

@@ -30,7 +30,7 @@ export function mountRest(
           handler:
             procedure.type === 'subscription'
               ? streamHandler(services, procedure, route, stopping)
-              : callHandler(services, procedure, route),
+              : callHandler(services, procedure, route, stopping),
         });
       }
     }
@@ -43,14 +43,21 @@ function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequ
   return reachesGate || meta.access.who === 'anyone' ? null : { transport: 'rest', label: path };
 }
 
-function callHandler(services: Services, procedure: ProcedureInfo, route: ParsedRoute): RouteHandlerMethod {
-  const { status = 200, transfer } = procedure.meta;
+function callHandler(
+  services: Services,
+  procedure: ProcedureInfo,
+  route: ParsedRoute,
+  stopping: AbortSignal,
+): RouteHandlerMethod {
+  const { status = 200, transfer, feature } = procedure.meta;
   return async (request, reply) => {
     const context = createContext(services, request.raw, 'rest');
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
-    const output = await procedure.call(context, await readInput(request, procedure, route));
+    // A call to a model is paid for, so it ends when its client leaves.
+    const signal = feature && whileOpen(reply.raw, stopping);
+    const output = await procedure.call(context, await readInput(request, procedure, route), signal);
     if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
     if (status === 302) return reply.redirect((output as { url: string }).url);
     // Serialized here, because Fastify would send a string as it is.

@@ -1,0 +1,2 @@
+export { pruneChat } from './proposals.js';
+export { chatbotRouter } from './router.js';
