@@ -38,10 +38,10 @@ export async function launchChromium() {
 }
 
 /** `voltrail demo` in a temporary folder, with the web app built. */
-export async function startDemo() {
+export async function startDemo(env: Record<string, string> = {}) {
   if (!buildWeb()) throw new Error('The web app does not build.');
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-web-'));
-  const demo = await spawnVoltrail({ DATA_DIR, PORT: '0', MQTT_PORT: '0' }, ['demo']);
+  const demo = await spawnVoltrail({ ...env, DATA_DIR, PORT: '0', MQTT_PORT: '0' }, ['demo']);
   return {
     url: demo.url,
     api: restClient(() => demo.url),

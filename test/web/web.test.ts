@@ -2,17 +2,23 @@ import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { type Provider, startProvider } from '../support/ai-providers.js';
 import { launchChromium, seriousFindings, startDemo, visit } from './browser.js';
 
 let demo: Awaited<ReturnType<typeof startDemo>>;
 let browser: Awaited<ReturnType<typeof launchChromium>>;
+let provider: Provider;
 let driving: { id: number; vin: string };
 let parked: { id: number; vin: string; display_name: string };
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 beforeAll(async () => {
-  [demo, browser] = await Promise.all([startDemo(), launchChromium()]);
+  provider = await startProvider('openai-compatible');
+  [demo, browser] = await Promise.all([
+    startDemo({ ...provider.env, AI_FEATURES: 'chat' }),
+    launchChromium(),
+  ]);
   const cars = async () => (await demo.api.get('/vehicles')).body;
   const isDriving = ({ state }: { state: string }) => state === 'driving';
   const all = await vi.waitUntil(
@@ -25,7 +31,7 @@ beforeAll(async () => {
   driving = all.find(isDriving);
   parked = all.findLast(({ id }: { id: number }) => id !== driving.id);
 }, 400_000);
-afterAll(() => Promise.all([browser?.close(), demo?.stop()]));
+afterAll(() => Promise.all([browser?.close(), demo?.stop(), provider?.stop()]));
 
 async function open(path: string, options = {}) {
   const { page, problems } = await browser.open(demo.url, options);
@@ -178,6 +184,22 @@ test('a TeslaFi file is uploaded and reconciled', async () => {
   expect(await cells(/Drives/)).toEqual(['Drives', '1', '1']);
   expect(await cells(/Distance/)).toEqual(['Distance', '8 km', '8 km']);
   await expectSound();
+});
+
+test('Helix answers in plain text and links to the record, and what is off leaves no trace', async () => {
+  const [drive] = (await demo.api.get(`/drives?vehicle_id=${parked.id}&limit=1`)).body;
+  const answer = `A short one. ${MARKUP}`;
+  provider.script({ calls: [{ name: 'drives_get', args: { drive_id: drive.id } }] }, { text: answer });
+  const { page, expectSound } = await open('/helix');
+  await page.getByLabel('Your question').fill('How was my last drive?');
+  await page.getByRole('button', { name: 'Ask', exact: true }).click();
+  await page.getByText(answer).waitFor();
+  await page.getByRole('button', { name: 'Ask', exact: true }).waitFor();
+  expect(await page.locator('img[src=x]').count()).toBe(0);
+  await expectSound();
+  await page.getByRole('link', { name: `Drive ${drive.id}`, exact: true }).click();
+  await page.getByText('Logbook entry').waitFor();
+  expect(await page.getByRole('button', { name: 'Summarise' }).count()).toBe(0);
 });
 
 test('an export is made and downloaded', async () => {

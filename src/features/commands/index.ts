@@ -6,5 +6,5 @@ export {
   parseCommand,
 } from '../../vendor/commands/index.js';
 export { type CommandRequest, Commands } from './commands.js';
-export { commandsRouter } from './router.js';
+export { commandsRouter, describeCommands } from './router.js';
 export type { CommandReply } from './schema.js';

@@ -37,7 +37,7 @@ const historyFilter = {
 
 let catalogue: CommandInfo[] | undefined;
 
-function describeCommands(): CommandInfo[] {
+export function describeCommands(): CommandInfo[] {
   catalogue ??= Object.entries(COMMANDS).map(([name, { group, upstream, params }]) => ({
     name,
     group,

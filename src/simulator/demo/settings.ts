@@ -7,6 +7,8 @@ const INHERITED = ['HOST', 'PORT', 'ALLOWED_HOSTS', 'CORS_ORIGINS', 'LOG_LEVEL',
 export function demoSettings(environment: Environment): Environment {
   return {
     ...Object.fromEntries(INHERITED.map((name) => [name, environment[name]])),
+    // Helix reaches a provider only where the user has turned it on and named one.
+    ...Object.fromEntries(Object.entries(environment).filter(([name]) => name.startsWith('AI_'))),
     DATA_DIR: environment.DATA_DIR?.trim() || './data-demo',
     // Not 1883, where real cars may be publishing.
     MQTT_PORT: '0',

@@ -2,6 +2,7 @@ export { api, messageOf, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
 export { type Column, DataTable, Pager } from './DataTable';
 export { Form, FormButton } from './Form';
+export { type AiFeature, useAiFeature, useAiFeatures } from './features';
 export { useFilters, useVehicles } from './filters';
 export type { Field, FormValues } from './form-values';
 export { type Format, useFormat } from './format';

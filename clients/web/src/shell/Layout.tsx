@@ -16,11 +16,11 @@ import { useDisclosure } from '@mantine/hooks';
 import { Moon, Sun } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
-import { Empty, LiveUpdates, Page, useAction, useApi, useStreamStatus } from '../kit';
+import { Empty, LiveUpdates, Page, useAction, useAiFeatures, useApi, useStreamStatus } from '../kit';
 import logo from './logo.svg';
 import { Menu } from './Menu';
 import { PageBoundary } from './PageBoundary';
-import { SECTIONS } from './pages';
+import { available, SECTIONS } from './pages';
 
 const STREAM = {
   connecting: { color: 'gray', text: 'Connecting' },
@@ -74,6 +74,7 @@ function Impersonation(): ReactNode {
 export function Layout(): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
   const [path] = useLocation();
+  const features = useAiFeatures();
   return (
     <AppShell
       header={{ height: 56 }}
@@ -93,17 +94,17 @@ export function Layout(): ReactNode {
           <PageBoundary key={path}>
             <Suspense fallback={<Loader role="img" aria-label="Loading" m="xl" />}>
               <Switch>
-                {Object.values(SECTIONS)
-                  .flat()
-                  .map((page) => (
-                    <Route key={page.path} path={page.path}>
-                      <page.Component />
-                    </Route>
-                  ))}
+                {available(Object.values(SECTIONS).flat(), features).map((page) => (
+                  <Route key={page.path} path={page.path}>
+                    <page.Component />
+                  </Route>
+                ))}
                 <Route>
-                  <Page title="Not found">
-                    <Empty>There is no page at this address.</Empty>
-                  </Page>
+                  {features && (
+                    <Page title="Not found">
+                      <Empty>There is no page at this address.</Empty>
+                    </Page>
+                  )}
                 </Route>
               </Switch>
             </Suspense>

@@ -1,17 +1,19 @@
 import { NavLink, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { SECTIONS } from './pages';
+import { useAiFeatures } from '../kit';
+import { available, SECTIONS } from './pages';
 
 export function Menu({ onNavigate }: { onNavigate(): void }): ReactNode {
   const [location] = useLocation();
+  const features = useAiFeatures();
   const current = `/${location.split('/')[1]}`.replace('/vehicles', '/');
   return Object.entries(SECTIONS).map(([title, pages]) => (
     <div key={title}>
       <Text size="xs" fw={600} c="dimmed" tt="uppercase" px="sm" pt="md" pb={4}>
         {title}
       </Text>
-      {pages.map(
+      {available(pages, features).map(
         ({ path, label, icon: Icon }) =>
           Icon && (
             <NavLink

@@ -14,6 +14,7 @@ import {
   type LucideIcon,
   Luggage,
   MapPin,
+  MessageCircle,
   Route,
   Server,
   Upload,
@@ -22,6 +23,7 @@ import {
   Zap,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
+import type { AiFeature } from '../kit';
 
 export interface PageEntry {
   path: string;
@@ -29,6 +31,8 @@ export interface PageEntry {
   /** Only pages with a label are in the menu. */
   label?: string;
   icon?: LucideIcon;
+  /** The page exists only while this is on. */
+  feature?: AiFeature;
 }
 
 function page(
@@ -38,6 +42,10 @@ function page(
   icon?: LucideIcon,
 ): PageEntry {
   return { path, Component: lazy(load), label, icon };
+}
+
+export function available(pages: PageEntry[], features: readonly AiFeature[] = []): PageEntry[] {
+  return pages.filter(({ feature }) => !feature || features.includes(feature));
 }
 
 export const SECTIONS: Record<string, PageEntry[]> = {
@@ -61,6 +69,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/energy', () => import('../pages/insight/Energy'), 'Energy', Leaf),
     page('/activity', () => import('../pages/insight/Activity'), 'Activity', Activity),
     page('/signals', () => import('../pages/insight/Signals'), 'Signals', ChartLine),
+    { ...page('/helix', () => import('../pages/helix/Helix'), 'Helix', MessageCircle), feature: 'chat' },
   ],
   Data: [
     page('/import', () => import('../pages/data/Import'), 'Import', Upload),

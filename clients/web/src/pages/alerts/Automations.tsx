@@ -1,13 +1,16 @@
 import { Group, SimpleGrid } from '@mantine/core';
-import type { Automation, Input } from '@voltrail/client';
+import type { Automation, AutomationPreset, Input } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { FormButton, type FormValues, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { Form, FormButton, type FormValues, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { DescribeRule } from '../helix/DescribeRule';
 import { AutomationCard } from './AutomationCard';
 import { AutomationHistory } from './AutomationHistory';
 import { automationFields, automationInput, automationValues } from './automation-form';
 import { channelValues } from './form-values';
 import { useChoices } from './use-choices';
 import { WebhookToken } from './WebhookToken';
+
+const BLANK: AutomationPreset = { name: '', trigger: 'cron', cron: null, conditions: [], actions: [] };
 
 export default function Automations(): ReactNode {
   const choices = useChoices();
@@ -26,7 +29,22 @@ export default function Automations(): ReactNode {
     <Page
       title="Automations"
       subtitle="Commands and messages that follow a schedule, a rule or a webhook"
-      actions={<FormButton label="New automation" initial={channelValues()} {...form} />}
+      actions={
+        <>
+          {choices.ready && (
+            <DescribeRule kind="automation" example="Such as: warm the car at 7:30 on weekdays">
+              {(draft, close) => (
+                <Form
+                  {...form}
+                  initial={automationValues({ ...BLANK, ...draft }, choices)}
+                  onSubmit={(values) => form.onSubmit(values).then(close)}
+                />
+              )}
+            </DescribeRule>
+          )}
+          <FormButton label="New automation" initial={channelValues()} {...form} />
+        </>
+      }
     >
       <Loaded query={automations} empty="No automations yet. Create one, or start from an example.">
         {(rows) => (

@@ -1,7 +1,19 @@
 import { Button, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { AlertRule, Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { ConfirmButton, DataTable, Empty, FormButton, Loaded, useAction, useApi, useFormat } from '../../kit';
+import {
+  ConfirmButton,
+  DataTable,
+  Empty,
+  Form,
+  FormButton,
+  type FormValues,
+  Loaded,
+  useAction,
+  useApi,
+  useFormat,
+} from '../../kit';
+import { DescribeRule } from '../helix/DescribeRule';
 import { describeComparison, inUserUnit } from './comparison-form';
 import { channelValues, labelIn, recordOf, sentence } from './form-values';
 import { ItemCard } from './ItemCard';
@@ -116,18 +128,31 @@ export function Rules(): ReactNode {
   const format = useFormat();
   const rules = useApi('alertRules.list');
   const create = useAction('alertRules.create', { success: 'Rule created' });
+  const form = {
+    fields: ruleFields(choices, format, scopeFields(choices)),
+    submitLabel: 'Create',
+    onSubmit: async (values: FormValues) =>
+      create.mutateAsync(ruleInput(values, choices) as Input<'alertRules.create'>),
+  };
+  function draftValues(draft: object): FormValues {
+    const rule = { params: {}, command: null, channel_ids: null, ...draft } as AlertRule;
+    return { ...ruleValues(rule, choices), vehicle_id: rule.vehicle_id };
+  }
   return (
     <Stack>
       <Group justify="flex-end">
-        <FormButton
-          label="New rule"
-          submitLabel="Create"
-          fields={ruleFields(choices, format, scopeFields(choices))}
-          initial={channelValues()}
-          onSubmit={async (values) =>
-            create.mutateAsync(ruleInput(values, choices) as Input<'alertRules.create'>)
-          }
-        />
+        {choices.ready && (
+          <DescribeRule kind="alert_rule" example="Such as: tell me when the battery is under 25%">
+            {(draft, close) => (
+              <Form
+                {...form}
+                initial={draftValues(draft)}
+                onSubmit={(values) => form.onSubmit(values).then(close)}
+              />
+            )}
+          </DescribeRule>
+        )}
+        <FormButton label="New rule" initial={channelValues()} {...form} />
       </Group>
       <Loaded query={rules} empty="No rules yet. A rule raises an alert when, say, the battery runs low.">
         {(rows) => (

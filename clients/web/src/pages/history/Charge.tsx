@@ -15,6 +15,7 @@ import {
 } from '../../kit';
 import { MapView } from '../../map';
 import { RepairPanel } from '../data/RepairActions';
+import { ChargeSummary } from '../helix/Summary';
 import { ChargeCharts } from './ChargeCharts';
 import { COST_SOURCES } from './costLabels';
 import { levelChange } from './figures';
@@ -59,6 +60,7 @@ export default function Charge() {
                 },
               ]}
             />
+            <ChargeSummary id={charge.id} />
             <Readings charge={charge} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <TypedCost charge={charge} />

@@ -18,6 +18,7 @@ import {
 import { MapView } from '../../map';
 import { DownloadLink } from '../data/file-parts';
 import { RepairPanel } from '../data/RepairActions';
+import { DriveSummary } from '../helix/Summary';
 import { DriveLinks } from './DriveLinks';
 import { journey, levelChange, nearestInTime, ratio } from './figures';
 import { PURPOSES } from './purposes';
@@ -70,6 +71,7 @@ export default function Drive() {
                 { label: 'Outside', value: format.temperature(drive.outside_temp_avg_c) },
               ]}
             />
+            <DriveSummary id={drive.id} />
             <RouteAndCharts drive={drive} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <LogbookEntry drive={drive} />

@@ -1,0 +1,2 @@
+export { aiRulesRouter } from './rules-router.js';
+export { summariesRouter } from './summaries-router.js';
