@@ -63,7 +63,7 @@ test("a month stands beside the month before, over the caller's cars only", asyn
 });
 
 test("a stranger's drive and a bad month never reach the provider", async () => {
-  expect((await post('/ai/summaries/drive/3')).status).toBe(404);
+  expect((await post('/ai/summaries/drive/3')).status).toBe(403);
   expect((await post('/ai/summaries/month', { month: '2025-13' })).status).toBe(400);
   expect(provider.requests).toEqual([]);
 });
@@ -102,13 +102,14 @@ test('an automation is drafted after a look at the commands', async () => {
   expect((await post('/automations', body.draft)).status).toBe(201);
 });
 
-test("unlocking and a stranger's car make no draft", async () => {
-  provider.script(morning('unlock'), morning('honk_horn', 2), { text: 'I cannot.' });
-  expect((await post('/ai/rules/draft', { text: 'Unlock at 7:30' })).body).toEqual({
+test("a destructive command and a stranger's car make no draft", async () => {
+  provider.script(morning('erase_user_data'), morning('honk_horn', 2), { text: 'I cannot.' });
+  expect((await post('/ai/rules/draft', { text: 'Erase at 7:30' })).body).toEqual({
     kind: null,
     draft: null,
     explanation: 'I cannot.',
   });
+  expect(sent()).toContain('cannot run unattended');
 });
 
 test('a model that never gets it right is stopped', async () => {
