@@ -53,7 +53,9 @@ const PATTERNS: [Kind, RegExp][] = [
 export function findSensitive(text: string): Span[] {
   return PATTERNS.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].flatMap(({ indices = [] }) =>
-      (indices.length > 1 ? indices.slice(1) : indices).map(([start, end]) => ({ kind, start, end })),
+      (indices.length > 1 ? indices.slice(1) : indices).flatMap((span) =>
+        span ? { kind, start: span[0], end: span[1] } : [],
+      ),
     ),
   );
 }

@@ -168,7 +168,7 @@ test('replicas split the stream, and a survivor drains and removes the session o
 
 test('a lone process that was killed drains its old session after the restart', async () => {
   const { env, db, publish, slots } = await install();
-  const stored = async () => (await db.query('select from signals')).length;
+  const stored = async () => (await db.query('select from reporting.signals')).length;
   const killed = await spawnVoltrail(env);
   await publish(range(0, 5000));
   await killed.kill();

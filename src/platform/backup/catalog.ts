@@ -19,6 +19,7 @@ const BOOKKEEPING = [
   'audit_log',
   'api_logs',
   'api_usage',
+  'ai_usage',
 ];
 
 /** Zero for a database that Voltrail has never migrated. */

@@ -1,5 +1,11 @@
 // Written by `npm run codegen` from the router. Do not edit.
 
+export type AiDraft = { /** Null when the model made no draft */ kind: AiDraftKind | null; /** The body for POST /alerts/rules or POST /automations, or null */ draft: unknown; /** The model's words, as plain text */ explanation: string };
+export type AiDraftKind = "alert_rule" | "automation";
+export type AiFeature = "chat" | "summaries" | "rules" | "mcp";
+export type AiProviderHealth = { status: AiProviderStatus; provider: string | null; model: string | null; model_listed: boolean | null; message: string };
+export type AiProviderStatus = "ok" | "model_not_listed" | "not_configured";
+export type AiSummary = { /** The model's words, as plain text */ summary: string; /** What it was given, in your units */ figures: unknown };
 export type Alert = { id: number; vehicle_id: number; rule_id: number | null; type: AlertType; severity: AlertSeverity; message: string; data: unknown; read: boolean; occurred_at: string; created_at: string };
 export type AlertEvent = { id: number; vehicle_id: number; rule_id: number | null; type: AlertType; severity: AlertSeverity; message: string; data: unknown; read: boolean; occurred_at: string; created_at: string; event: "alert" };
 export type AlertRule = { id: number; name: string; type: AlertType; threshold: number | null; vehicle_id: number | null; group_id: number | null; geofence_id: number | null; channel_ids: Array<number> | null; severity: AlertSeverity; params: unknown; command: unknown; enabled: boolean; created_at: string; updated_at: string };
@@ -55,6 +61,20 @@ export type ChargingLosses = { charge_count: number; energy_drawn_wh: number | n
 export type ChargingReading = { timestamp: string; /** Percent */ battery_level: number | null; /** Range gained, in m/s */ charge_rate: number | null; /** W */ charger_power: number | null; /** V: the grid's on AC, the pack's on DC */ voltage: number | null; /** A: the grid's on AC, the pack's on DC */ current: number | null };
 export type ChargingSession = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; duration_s: number; /** Into the battery */ energy_added_wh: number | null; /** From the grid */ energy_drawn_wh: number | null; /** Anything but `counter` is an estimate */ energy_source: ChargeEnergySource | null; /** Nobody saw it: the battery gained energy during a silence */ inferred: boolean; max_power_w: number | null; charger_type: ChargerType | null; cost: number | null; currency: string | null; cost_source: CostSource | null; place: string | null; start_battery_level: number | null; end_battery_level: number | null; start_range_m: number | null; end_range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; outside_temp_avg_c: number | null };
 export type ChargingTelemetryReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Percent */ battery_level: number | null; /** Metres of range per second */ charge_rate: number | null; /** Metres of range per second */ charge_rate_mps: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power: number | null; /** W, the highest of ACChargingPower, DCChargingPower */ charger_power_w: number | null; /** V */ charger_voltage: number | null; /** V */ charger_voltage_v: number | null; /** A */ charger_current: number | null; /** A */ charger_current_a: number | null; /** Wh */ charge_energy_added: number | null; /** Wh */ charge_energy_added_wh: number | null; /** s */ time_to_full_charge: number | null; /** s */ time_to_full_charge_s: number | null; /** The signal DetailedChargeState */ charging_state: string | null };
+export type ChatCall = { tool: string; args: unknown; error: string | null; links: Array<ChatLink> };
+export type ChatCallEvent = { tool: string; args: unknown; error: string | null; links: Array<ChatLink>; event: "call" };
+export type ChatConfirmation = { id: number; tool: string; /** Written by the server from the arguments, not by the model */ description: string; /** With PINs and passwords masked */ args: unknown; destructive: boolean; status: ChatProposalStatus; error: string | null; expires_at: string; result: unknown; links: Array<ChatLink> };
+export type ChatDoneEvent = { response: string; session_id: number; calls: Array<ChatCall>; proposals: Array<ChatProposal>; event: "done" };
+export type ChatEvent = ChatTextEvent | ChatCallEvent | ChatProposalEvent | ChatDoneEvent;
+export type ChatLink = { /** vehicle, drive, charge, geofence or alert */ kind: string; id: number; /** In the web app */ path: string };
+export type ChatMessage = { id: number; session_id: number; role: ChatRole; content: string; timestamp: string; calls: Array<ChatCall>; proposals: Array<ChatProposal> };
+export type ChatProposal = { id: number; tool: string; /** Written by the server from the arguments, not by the model */ description: string; /** With PINs and passwords masked */ args: unknown; destructive: boolean; status: ChatProposalStatus; error: string | null; expires_at: string };
+export type ChatProposalEvent = { id: number; tool: string; /** Written by the server from the arguments, not by the model */ description: string; /** With PINs and passwords masked */ args: unknown; destructive: boolean; status: ChatProposalStatus; error: string | null; expires_at: string; event: "proposal" };
+export type ChatProposalStatus = "pending" | "running" | "confirmed" | "failed" | "rejected" | "expired";
+export type ChatReply = { response: string; session_id: number; calls: Array<ChatCall>; proposals: Array<ChatProposal> };
+export type ChatRole = "user" | "assistant";
+export type ChatSession = { id: number; /** The start of the first question */ title: string; message_count: number; created_at: string; updated_at: string };
+export type ChatTextEvent = { event: "text"; text: string };
 export type CheckedCondition = { type: AutomationConditionType; geofence_id?: number; /** False asks for the car to be elsewhere */ inside?: boolean; after?: string; before?: string; /** 1 is Monday */ weekdays?: Array<number>; field?: string; operator?: AutomationComparison; /** In the signal's SI unit */ value?: unknown; /** An older reading counts as unknown */ max_age_s?: number; /** Null is unknown */ holds: boolean | null };
 export type ClimateReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** °C */ inside_temp: number | null; /** °C */ inside_temp_c: number | null; /** °C */ outside_temp: number | null; /** °C */ outside_temp_c: number | null; /** °C */ driver_temp_setting: number | null; /** °C */ driver_temp_setting_c: number | null; /** °C */ passenger_temp_setting: number | null; /** °C */ passenger_temp_setting_c: number | null; /** HvacPower is not Off */ is_climate_on: boolean | null; /** Level */ fan_status: number | null; /** Level */ seat_heater_left: number | null; /** Level */ seat_heater_right: number | null; /** The signal ClimateKeeperMode */ climate_keeper_mode: string | null };
 export type ClosePreview = { before: RepairRecord; /** The record, and any gap that it leaves */ after: Array<RepairRecord> };
@@ -208,7 +228,7 @@ export type SystemComponent = { name: string; healthy: boolean };
 export type SystemCondition = "ok" | "degraded";
 export type SystemHealth = { status: SystemCondition; components: Array<SystemComponent> };
 export type SystemStatus = { status: SystemCondition; uptime_seconds: number; database: SystemCondition; /** The caller's link. Tesla is not called */ tesla_api: LinkState };
-export type SystemVersion = { version: string; /** The setting BUILD_COMMIT */ commit: string | null; /** The setting BUILD_DATE */ build_date: string | null; node_version: string };
+export type SystemVersion = { version: string; /** The setting BUILD_COMMIT */ commit: string | null; /** The setting BUILD_DATE */ build_date: string | null; node_version: string; /** Those that are on */ ai_features: Array<AiFeature> };
 export type SystemWorker = { name: string; healthy: boolean; interval_s: number; runs: number; failures: number; last_run_at: string | null; last_error: string | null };
 export type TableStats = { name: string; /** With indexes */ size_bytes: number; /** The planner's estimate. Null until the table is analysed */ estimated_rows: number | null };
 export type Tariff = { cost_per_kwh: number; /** HH:MM, inclusive; 00:00 if absent */ start_time?: string | null; /** HH:MM, exclusive; before `start_time`, it is on the next day */ end_time?: string | null; /** 1 is Monday */ weekdays?: Array<number> | null; /** The first day */ valid_from?: string | null; /** The last day */ valid_to?: string | null };
@@ -700,6 +720,20 @@ export interface Procedures {
   'channels.preferences': { type: 'query'; input: { channel_id: number }; output: ChannelPreferences };
   /** Choose what a channel receives. PUT /notifications/{channel_id}/preferences */ 
   'channels.setPreferences': { type: 'mutation'; input: { min_severity?: ("info" | "warning" | "critical"); muted_types?: Array<string>; channel_id: number }; output: ChannelPreferences };
+  /** Ask Helix a question. POST /chatbot */ 
+  'chatbot.send': { type: 'mutation'; input: { message: string; /** Continues that session. Without it a new one begins */ session_id?: number | null }; output: ChatReply };
+  /** Ask Helix a question, and follow the answer as it is written. GET /chatbot/stream */ 
+  'chatbot.stream': { type: 'subscription'; input: { message: string; /** Continues that session. Without it a new one begins */ session_id?: number | null; /** New for each question. It tells a question that is asked again from a reconnect */ request_id?: string }; output: ChatEvent };
+  /** List your latest chat messages, oldest first. GET /chatbot/history */ 
+  'chatbot.history': { type: 'query'; input: { session_id?: number; limit?: number; offset?: number }; output: Array<ChatMessage> };
+  /** List your chat sessions, latest first. GET /chatbot/sessions */ 
+  'chatbot.sessions': { type: 'query'; input: { limit?: number; offset?: number }; output: Array<ChatSession> };
+  /** Delete a chat session with its messages and proposals. DELETE /chatbot/sessions/{session_id} */ 
+  'chatbot.deleteSession': { type: 'mutation'; input: { session_id: number }; output: Message };
+  /** Carry out a proposal. POST /chatbot/proposals/{id}/confirm */ 
+  'chatbot.confirm': { type: 'mutation'; input: { id: number }; output: ChatConfirmation };
+  /** Reject a proposal. POST /chatbot/proposals/{id}/reject */ 
+  'chatbot.reject': { type: 'mutation'; input: { id: number }; output: ChatProposal };
   /** List what looks wrong in the history. GET /data-repair/report */ 
   'repair.report': { type: 'query'; input: { /** Default: all that you own */ vehicle_id?: number; problem?: ("gap" | "open" | "outlier" | "doubtful_energy"); /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; limit?: number; offset?: number }; output: RepairReport };
   /** List the open drives and charges that have gone quiet. GET /data-repair/stale-sessions */ 
@@ -784,4 +818,14 @@ export interface Procedures {
   'backupConfigs.delete': { type: 'mutation'; input: { config_id: number }; output: Message };
   /** Run a backup schedule now. POST /backup/configs/{config_id}/trigger */ 
   'backupConfigs.trigger': { type: 'mutation'; input: { config_id: number }; output: BackupRun };
+  /** Have the model summarise a drive. POST /ai/summaries/drive/{drive_id} */ 
+  'summaries.drive': { type: 'mutation'; input: { drive_id: number }; output: AiSummary };
+  /** Have the model summarise a charge. POST /ai/summaries/charge/{session_id} */ 
+  'summaries.charge': { type: 'mutation'; input: { session_id: number }; output: AiSummary };
+  /** Have the model summarise a month, beside the month before. POST /ai/summaries/month */ 
+  'summaries.month': { type: 'mutation'; input: { vehicle_id?: number; group_id?: number; /** In your time zone; by default this one */ month?: string }; output: AiSummary };
+  /** Turn a sentence into a draft alert rule or automation. POST /ai/rules/draft */ 
+  'aiRules.draft': { type: 'mutation'; input: { text: string; /** Without it, the model chooses */ kind?: ("alert_rule" | "automation"); vehicle_id?: number }; output: AiDraft };
+  /** Ask the model provider whether it is up and has the model. GET /ai/provider/health */ 
+  'ai.health': { type: 'query'; input: Record<string, never>; output: AiProviderHealth };
 }
