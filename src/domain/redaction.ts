@@ -11,6 +11,9 @@ const NAME = `(?:${Object.values(LABELS).join('|')})_\\d+`;
 /** Small models drop the brackets. */
 const PLACEHOLDER = new RegExp(`\\[(${NAME})\\]|\\b(${NAME})\\b`, 'g');
 const UNFINISHED = /\[?[A-Z][A-Z_\d]{0,15}$|\[$/;
+/** From this length on, a value inside a longer word is no coincidence. */
+const DISTINCTIVE = 8;
+const DECIMALS = /\.\d{4}/g;
 /** Keys whose meaning is that of the object around them. */
 const NAME_KEYS = new Set(['name', 'display_name', 'label']);
 const VALUE_KEYS = new Set([
@@ -37,13 +40,21 @@ function kindOfSignal(object: Json | undefined): Kind | undefined {
 }
 
 function describesPlace(object: Record<string, Json>): boolean {
-  return Object.keys(object).some((key) => /^(?:lat|latitude|address|geofence_id|place_id)$/.test(key));
+  // Every alert rule has a `geofence_id`, mostly null.
+  return Object.entries(object).some(
+    ([key, value]) =>
+      /^(?:lat|latitude|address)$/.test(key) || (/^(?:geofence|place)_id$/.test(key) && value !== null),
+  );
 }
 
 /** Null for a value that could as well be any number or letter in a text. */
 function matcherFor({ kind, value }: Redacted): RegExp | null {
   if (kind === 'coordinate' ? !/\.\d{3}|°/.test(value) : !/\p{L}.|.\p{L}|\d\.\d{3}/u.test(value)) return null;
-  const literal = value.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  // Errors and alerts quote a value as JSON.
+  const forms = new Set([JSON.stringify(value).slice(1, -1), value]);
+  const literal = `(?:${[...forms].map((form) => form.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|')})`;
+  // A model may join a placeholder to a word, which comes back restored in the history or in an error.
+  if (value.length >= DISTINCTIVE) return new RegExp(literal, 'giu');
   // Only scripts that put spaces between words have a boundary to ask for.
   const letter = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\d]';
   // "Work" is a place, and "work" a verb.
@@ -56,6 +67,8 @@ export class Redactor {
   private readonly names = new Map<string, string>();
   private readonly byName = new Map<string, Redacted>();
   private readonly matchers: { kind: Kind; pattern: RegExp }[] = [];
+  /** By their first four decimals: there are too many for a matcher each. */
+  private readonly coordinates = new Map<string, string[]>();
   private readonly counts: Record<Kind, number> = { vin: 0, coordinate: 0, address: 0, email: 0 };
 
   /** A `watched` value gets a placeholder only once a text holds it. */
@@ -69,6 +82,12 @@ export class Redactor {
     for (const { kind, pattern } of this.matchers)
       for (const { index, 0: match } of text.matchAll(pattern))
         spans.push({ kind, start: index, end: index + match.length });
+    for (const { index, 0: decimals } of text.matchAll(DECIMALS))
+      for (const value of this.coordinates.get(decimals) ?? []) {
+        const start = index - value.indexOf('.');
+        if (start >= 0 && text.startsWith(value, start))
+          spans.push({ kind: 'coordinate', start, end: start + value.length });
+      }
     const taken = [...text.matchAll(PLACEHOLDER)];
     const fresh = spans.filter(
       ({ start, end }) => !taken.some(({ index, 0: match }) => start >= index && end <= index + match.length),
@@ -141,8 +160,11 @@ export class Redactor {
   }
 
   private watch(entry: Redacted): void {
-    // The patterns find these anyway, and a route has thousands.
-    if (entry.kind === 'coordinate' && /^-?\d+\.\d{4,}$/.test(entry.value)) return;
+    const decimals = entry.kind === 'coordinate' && /^-?\d+(\.\d{4})\d*$/.exec(entry.value)?.[1];
+    if (decimals) {
+      this.coordinates.set(decimals, [...(this.coordinates.get(decimals) ?? []), entry.value]);
+      return;
+    }
     const pattern = matcherFor(entry);
     if (pattern) this.matchers.push({ kind: entry.kind, pattern });
   }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Redactor, StreamRestorer } from '../../src/domain/redaction.js';
+import { bound } from '../../src/features/tools/bounds.js';
 
 test.each([
   ['car 5YJ3E1EA7KF000001.', 'car [VIN_1].'],
@@ -52,4 +53,34 @@ test('restores a placeholder wherever the stream splits it', () => {
       'At $& Inn, not [PLACE_12]: $& Inn',
     );
   }
+});
+
+test('hides a restored value again when the model joined it to a word, or an error quoted it', () => {
+  const first = new Redactor();
+  first.json({ vin: '5YJ3E1EA7KF000001', latitude: 59.91273, place: 'The "Quince" Inn' });
+  const said = 'x[VIN_1] 00[COORD_1] 1:[COORD_1] [PLACE_1]s';
+  const next = new Redactor(first.values);
+  expect(next.text(first.restore(said))).toBe(said);
+  expect(next.text(JSON.stringify(first.restore('[PLACE_1]')))).not.toContain('Quince');
+});
+
+test("hides the places in live signals and alerts, and not every rule's name", () => {
+  const ts = '2026-03-01T12:00:05Z';
+  const rule = { name: 'Low battery', geofence_id: null };
+  const hidden = new Redactor().json({
+    signals: {
+      Location: { value: { latitude: 59.91273, longitude: 10.74609 }, ts },
+      DestinationName: { value: 'Quince Clinic', ts },
+      RouteLine: { value: 'cXVpbmNl+/==', ts },
+    },
+    alert: { message: 'Red finished a drive at Pear Farm: 5 km.', data: { end_place: 'Pear Farm' } },
+    rule,
+  });
+  expect(JSON.stringify(hidden)).not.toMatch(/59\.9|10\.7|Quince|cXVp|Pear/);
+  expect(hidden).toMatchObject({ rule });
+});
+
+test('cutting a long note leaves no half of a VIN', () => {
+  const { result } = bound({ note: `${'a '.repeat(492)}5YJ3E1EA7KF000001 and more` });
+  expect(JSON.stringify(new Redactor().json(result))).not.toContain('5YJ');
 });

@@ -140,6 +140,19 @@ describe.each(['openai', 'anthropic'] as const)('a chat over the %s format', (ki
     expect((await confirm(owners.proposals[0].id, key)).status).toBe(404);
   });
 
+  test("a read-only key settles none of its user's proposals", async () => {
+    const keyWith = async (...scopes: string[]) => {
+      const { body } = await alice().post('/api-keys', { name: scopes.join(), scopes });
+      return linked.app.with({ authorization: `Bearer ${body.key}` });
+    };
+    const id = await propose('unlock');
+    const reader = await keyWith('read');
+    expect((await confirm(id, reader)).status).toBe(403);
+    expect((await reader.post(`/chatbot/proposals/${id}/reject`)).status).toBe(403);
+    const driver = await keyWith('read', 'command');
+    expect((await driver.post(`/chatbot/proposals/${id}/reject`)).body.status).toBe('rejected');
+  });
+
   test('bad arguments go back to the model, a bounded number of times', async () => {
     const before = provider.requests.length;
     provider.script(...Array<Step>(30).fill(command('set_charge_limit', { percent: 'lots' })));

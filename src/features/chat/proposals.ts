@@ -1,3 +1,4 @@
+import { forbidden } from '../../domain/errors.js';
 import { formatTimestamp } from '../../domain/time.js';
 import { type CallContext, toAppError } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
@@ -11,10 +12,11 @@ const REFUSALS = new Set([401, 403, 429]);
 
 /** Takes the proposal out of `pending`. Of concurrent calls, one succeeds. */
 async function claim(
-  { services, caller }: CallContext,
+  ctx: CallContext,
   id: number,
   status: 'running' | 'rejected',
 ): Promise<{ proposal: Proposal; sealed: string }> {
+  const { services, caller } = ctx;
   const now = formatTimestamp(services.clock.now());
   const [found] = await services.db.query<Proposal & { sealed: string | null }>(
     `select ${proposalColumns('$4')}, p.args as sealed from chat_proposals p
@@ -25,6 +27,13 @@ async function claim(
   const { sealed, ...proposal } = found ?? chatProposal.missing();
   if (proposal.status === 'expired') throw proposalExpired();
   if (sealed === null) throw proposalSettled();
+  // A confirmation meets the gate. A rejection does not, and a key shares its user's sessions.
+  if (
+    status === 'rejected' &&
+    caller.key &&
+    !services.tools.usableBy(ctx, caller).some(({ name }) => name === proposal.tool)
+  )
+    throw forbidden('This API key lacks the scope to confirm the proposal, so it cannot reject it.');
   const claimed = await services.db.query(
     `update chat_proposals set status = $2, args = null where id = $1 and status = 'pending' returning 1`,
     [id, status],

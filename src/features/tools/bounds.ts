@@ -14,8 +14,15 @@ export interface Bounded {
   truncated: boolean;
 }
 
+/** Ends between words, since redaction would not know half of a VIN or an e-mail address. */
+function shorten(text: string): string {
+  const start = text.slice(0, MAX_TEXT);
+  const space = start.search(/\s\S*$/);
+  return `${space < 0 ? start : start.slice(0, space)}…`;
+}
+
 function cut(value: Json, rows: number, fields: number): Json {
-  if (typeof value === 'string') return value.length > MAX_TEXT ? `${value.slice(0, MAX_TEXT)}…` : value;
+  if (typeof value === 'string') return value.length > MAX_TEXT ? shorten(value) : value;
   if (value === null || typeof value !== 'object') return value;
   if (Array.isArray(value)) return value.slice(0, rows).map((item) => cut(item, rows, fields));
   const entries = Object.entries(value).slice(0, fields);
