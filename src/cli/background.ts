@@ -14,6 +14,7 @@ import { startPlaceUpkeep } from '../features/places/index.js';
 import { startPolling } from '../features/polling/index.js';
 import { runDueSchedules } from '../features/schedules/index.js';
 import { startStreamUpkeep } from '../features/streaming/index.js';
+import { enforceRetention } from '../features/timeline/index.js';
 import { FLUSH_INTERVAL, pruneApiLogs } from '../features/usage/index.js';
 import { vacuumChangedTables } from '../platform/database/index.js';
 import type { Services } from '../platform/services.js';
@@ -39,6 +40,12 @@ export function startBackgroundWork(services: Services): void {
     every: 10 * MINUTE,
     exclusive: true,
     run: (stop) => services.signalLog.compact(stop),
+  });
+  jobs.start({
+    name: 'signal-retention',
+    every: 6 * HOUR,
+    exclusive: true,
+    run: (stop) => enforceRetention(services, stop),
   });
   jobs.start({ name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) });
   jobs.start({

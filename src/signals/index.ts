@@ -35,5 +35,5 @@ export function createSignalServices(platform: Platform): SignalServices {
   const registry = new VehicleRegistry(platform.db, platform.bus, log);
   const live = new LiveState(platform, log);
   const intake = new LogIntake(platform, { log, registry, live });
-  return { signalLog: log, registry, live, intake, worker: new VehicleWorker(platform) };
+  return { signalLog: log, registry, live, intake, worker: new VehicleWorker(platform, intake) };
 }

@@ -6,6 +6,7 @@ import type { Benchmark } from './report.js';
 const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   access: () => import('./access/index.js'),
   alerts: () => import('./alerts/index.js'),
+  disk: () => import('./disk/index.js'),
   history: () => import('./history/index.js'),
   import: () => import('./import/index.js'),
   ingest: () => import('./ingest/index.js'),

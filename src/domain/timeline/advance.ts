@@ -12,7 +12,10 @@ import type { Moment, Step, TimelineState } from './state.js';
 import { hearConnectivity, settleStretches, updateStretches } from './stretches.js';
 import type { Thresholds } from './thresholds.js';
 
-/** Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. */
+/**
+ * Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. The one
+ * at a vehicle's `retained_from` cannot be, so a new shape needs a migration for it.
+ */
 export const TIMELINE_VERSION: number = 1;
 
 /** Applies what the passing of time alone decides. */

@@ -4,6 +4,7 @@ import { formatTimestamp, SECOND, toMicros } from '../../domain/time.js';
 import type { Caller } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { INSTALL_USER_ID } from '../access/index.js';
+import { retainedFrom } from '../timeline/index.js';
 import { carryOver } from './carry-over.js';
 import { Cars } from './cars.js';
 import { LIVE_DATABASE, type Source } from './formats.js';
@@ -156,6 +157,12 @@ export class ImportRun {
     }
     const vehicles: Reconciliation[] = [];
     for (const [vin, car] of cars) {
+      const horizon = car.id === null ? 0 : await retainedFrom(services.db, car.id);
+      if ((car.from ?? horizon) < horizon) {
+        carried.warnings.push(
+          `${vin}: Retention has made the history before ${formatTimestamp(horizon)} final. Earlier signals add nothing to it.`,
+        );
+      }
       const source = rest.vehicles.find((vehicle) => vehicle.vin === vin);
       vehicles.push(await reconcile(services.db, { vin, car, source, dryRun: row.dry_run }));
     }

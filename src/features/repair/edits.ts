@@ -3,8 +3,8 @@ import { formatTimestamp } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import { markDirty } from '../../signals/index.js';
-import { type StoredEdit, surveyorOf, TABLES } from '../timeline/index.js';
-import { laterEdit, staleRecord } from './errors.js';
+import { retainedFrom, type StoredEdit, surveyorOf, TABLES } from '../timeline/index.js';
+import { laterEdit, signalsExpired, staleRecord } from './errors.js';
 import type { Planner } from './plans.js';
 import { type Kind, recordsBetween, type Stored, selectRecords, summarise } from './records.js';
 import { RECORDS, timelineEdit } from './resources.js';
@@ -50,6 +50,7 @@ async function changeEdits(
     await tx.query(`select pg_advisory_xact_lock(hashtext('timeline_edits'), $1)`, [vehicleId]);
     const changed = await change(tx);
     await markDirty(tx, [vehicleId], changed.from_ts, changed.to_ts);
+    if (changed.from_ts < (await retainedFrom(tx, vehicleId))) throw signalsExpired();
     return changed;
   });
   await worker.drain([vehicleId]);

@@ -12,3 +12,8 @@ export const laterEdit = defineError(
   409,
   'A later edit builds on this one. Undo that first.',
 );
+export const signalsExpired = defineError(
+  'repair_signals_expired',
+  409,
+  'Retention has deleted the signals of that time, so its history is final.',
+);

@@ -1,5 +1,6 @@
 import { asText } from '../../domain/signals/readings.js';
 import { INSTALLED, OFFERED, type VersionChange, versionOf } from '../../domain/software-updates.js';
+import { HOUR } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import { type StepResult, scan, type VehicleStep } from '../../signals/index.js';
 
@@ -7,7 +8,7 @@ const NOTHING: StepResult = { wakeAt: null, commit: async () => () => {} };
 
 /** Cars repeat their version endlessly. Keeping only its changes makes the list cheap at any age. */
 export function softwareStep({ db, signalLog }: Pick<Services, 'db' | 'signalLog'>): VehicleStep {
-  return async ({ vehicleId, dirtyFrom: from }) => {
+  return async ({ vehicleId, dirtyFrom: from, now }) => {
     if (from === null) return NOTHING;
     const changes: VersionChange[] = [];
     let held: Map<string, string | null> | undefined;
@@ -27,7 +28,8 @@ export function softwareStep({ db, signalLog }: Pick<Services, 'db' | 'signalLog
         changes.push({ ts, field, version });
       }
     }
-    if (!held) return NOTHING;
+    // Finding none in older history may mean that an import was undone.
+    if (!held && from > now - HOUR) return NOTHING;
     return {
       wakeAt: null,
       async commit(tx) {

@@ -29,6 +29,16 @@ export async function checkpointAtOrBefore(
   return checkpoint;
 }
 
+/** Where history starts once retention has deleted the signals before it, whatever thresholds made it. */
+export async function retentionCheckpoint(sql: Sql, vehicleId: number): Promise<Checkpoint | undefined> {
+  const [checkpoint] = await sql.query<Checkpoint>(
+    `select ts, state, is_trailing from timeline_checkpoints join vehicle_work using (vehicle_id)
+     where vehicle_id = $1 and ts = retained_from`,
+    [vehicleId],
+  );
+  return checkpoint;
+}
+
 export async function replaceCheckpoints(
   tx: Sql,
   vehicleId: number,

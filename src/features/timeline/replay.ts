@@ -12,7 +12,7 @@ import {
 import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import { type Pass, scan } from '../../signals/index.js';
-import { type Checkpoint, checkpointAtOrBefore, type Stretch } from './checkpoints.js';
+import { type Checkpoint, checkpointAtOrBefore, retentionCheckpoint, type Stretch } from './checkpoints.js';
 import type { Rules } from './rules.js';
 
 export interface Replay {
@@ -52,7 +52,7 @@ function cutIntoRuns(samples: Sample[], lastCut: Micros, trailAt: Micros): Run[]
 }
 
 /** The last checkpoint at or before `ts` that cuts through no edit. */
-async function startingPoint(
+export async function startingPoint(
   sql: Sql,
   vehicleId: number,
   rules: Rules,
@@ -60,7 +60,8 @@ async function startingPoint(
   ts: Micros,
 ): Promise<Checkpoint | undefined> {
   const found = await checkpointAtOrBefore(sql, vehicleId, rules.version, ts);
-  if (!found || edits.length === 0) return found;
+  if (!found) return retentionCheckpoint(sql, vehicleId);
+  if (edits.length === 0) return found;
   const cut = editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle);
   if (cut.length === 0) return found;
   return startingPoint(sql, vehicleId, rules, edits, Math.min(...cut.map(({ from_ts }) => from_ts)));

@@ -69,6 +69,7 @@ export const ConfigSchema = z.object({
 
   RATE_LIMIT_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(6000),
   RATE_LIMIT_COMMANDS_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(30),
+  SIGNAL_RETENTION_DAYS: number(0, 100_000).pipe(z.int('must be a whole number')).default(0),
   AUDIT_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(365),
 
   NOTIFICATION_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(90),

@@ -43,6 +43,8 @@ export interface SignalLog {
   erase(tx: Sql, vehicleId: number): Promise<void>;
   /** Removes what an import stored, marks the vehicle dirty, and returns how many signals went. */
   eraseImport(vehicleId: number, importId: number): Promise<number>;
+  /** Removes the signals before a time, but for each field's last, whose value still holds. */
+  expire(vehicleId: number, before: Micros): Promise<void>;
   /** Stores older signals in less room. No read changes its answer. */
   compact(signal?: AbortSignal): Promise<void>;
 }

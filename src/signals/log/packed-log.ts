@@ -137,6 +137,11 @@ export class PackedLog implements SignalLog {
     return this.packer.eraseImport(vehicleId, importId);
   }
 
+  async expire(vehicleId: number, before: Micros): Promise<void> {
+    await this.packer.packRows(vehicleId, before);
+    await this.packer.dropChunksBefore(vehicleId, before);
+  }
+
   async compact(signal?: AbortSignal): Promise<void> {
     const due = await this.db.query<{ vehicle_id: number }>(
       'select vehicle_id from vehicle_work where rows_from < $1 order by rows_from',

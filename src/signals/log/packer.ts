@@ -95,6 +95,27 @@ export class Packer {
     return erased;
   }
 
+  async dropChunksBefore(vehicleId: number, before: Micros): Promise<void> {
+    await this.locked(vehicleId, async (tx) => {
+      const edges = await tx.query<Chunk>(
+        `select edge.* from unnest($2::text[]) wanted, lateral (
+           select field, first_ts, last_ts, data, others from signal_chunks
+           where vehicle_id = $1 and field = wanted collate "C" and first_ts < $3 order by first_ts desc limit 1
+         ) edge`,
+        [vehicleId, await fieldsIn(tx, 'signal_chunks', vehicleId), before],
+      );
+      for (const edge of edges) {
+        await tx.query('delete from signal_chunks where vehicle_id = $1 and field = $2 and first_ts < $3', [
+          vehicleId,
+          edge.field,
+          edge.first_ts,
+        ]);
+        const heldFrom = unpack(edge).findLast(({ ts }) => ts < before)?.ts ?? 0;
+        if (heldFrom > edge.first_ts) await this.rewrite(tx, vehicleId, [edge], ({ ts }) => ts >= heldFrom);
+      }
+    });
+  }
+
   /** Returns the entries that went. */
   private async rewrite(
     tx: Sql,

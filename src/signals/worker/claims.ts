@@ -23,20 +23,28 @@ export const RETRY_PAUSE: Micros = MINUTE;
 // No rest is longer than that, so a time further ahead was written before the clock was set back.
 const IS_DUE = `${HAS_WORK} and (not_before <= $1 or not_before > $1 + ${RETRY_PAUSE})`;
 
-export function claimVehicles(sql: Sql, holder: string, now: Micros, limit: number): Promise<Claim[]> {
+/** `busy` are the vehicles whose passes this process has under way. */
+export function claimVehicles(
+  sql: Sql,
+  holder: string,
+  now: Micros,
+  limit: number,
+  busy: number[],
+): Promise<Claim[]> {
   return sql.query<Claim>(
     `update vehicle_work set
        holder = $2, dirty_from = null, dirty_to = null,
        claimed_from = least(claimed_from, dirty_from), claimed_to = greatest(claimed_to, dirty_to)
      where vehicle_id = any(array(
        select vehicle_id from vehicle_work work
-       where ${IS_DUE}
+       where ${IS_DUE} and vehicle_id <> all($4)
          and (holder is null or holder = $2 or not exists (
            select from leases where name = 'worker:' || work.holder and expires_at > now()))
        order by not_before <= $1, not_before limit $3
        for update skip locked))
-     returning vehicle_id as "vehicleId", claimed_from as "dirtyFrom", claimed_to as "dirtyTo"`,
-    [now, holder, limit],
+     returning vehicle_id as "vehicleId", claimed_to as "dirtyTo",
+       case when claimed_from < retained_from then retained_from else claimed_from end as "dirtyFrom"`,
+    [now, holder, limit, busy],
   );
 }
 

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure, type Sql } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
+import type { StreamWatch } from '../intake.js';
 import {
   type Claim,
   claimVehicles,
@@ -11,6 +12,8 @@ import {
   presenceLease,
   RETRY_PAUSE,
 } from './claims.js';
+import { Lanes } from './lanes.js';
+import { RightOfWay } from './right-of-way.js';
 
 export interface Pass extends Claim {
   now: Micros;
@@ -38,7 +41,14 @@ export class VehicleWorker {
   private readonly steps: VehicleStep[] = [];
   private sweeping: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platform: Platform) {}
+  private readonly rightOfWay = new RightOfWay();
+
+  constructor(
+    private readonly platform: Platform,
+    stream: StreamWatch,
+  ) {
+    stream.onStreamed(({ samples }) => this.rightOfWay.noteCommit(samples.length));
+  }
 
   addStep(step: VehicleStep): void {
     this.steps.push(step);
@@ -79,14 +89,26 @@ export class VehicleWorker {
     const due = await countWaiting(db, clock.now(), null);
     let passes = 0;
     if (due === 0) return passes;
-    await leases.whileHolding(presenceLease(leases.holder), PRESENCE, async () => {
-      while (passes < due && !signal?.aborted) {
-        const claims = await claimVehicles(db, leases.holder, clock.now(), CLAIM_SIZE);
-        if (claims.length === 0) return;
-        for (const claim of claims) if (!signal?.aborted) await this.passOrPostpone(claim, signal);
+    const lanes = new Lanes();
+    const hurry = due > CLAIM_SIZE;
+    const dispatch = async (): Promise<void> => {
+      // While a long pass goes on, the vehicles that fall due meanwhile are served too.
+      while ((passes < due || (await lanes.anyIsLong())) && !signal?.aborted) {
+        if (signal) await this.rightOfWay.wait(signal);
+        const busy = lanes.vehicleIds;
+        const claims = await claimVehicles(db, leases.holder, clock.now(), CLAIM_SIZE, busy);
+        if (claims.length === 0 && busy.length === 0) return;
+        for (const claim of claims) {
+          if (!signal?.aborted)
+            await lanes.start(claim.vehicleId, () => this.passOrPostpone(claim, signal), hurry);
+        }
         passes += claims.length;
+        if (claims.length === 0) await lanes.pause(GATHER_MS);
       }
-    });
+    };
+    await leases.whileHolding(presenceLease(leases.holder), PRESENCE, () =>
+      dispatch().finally(() => lanes.finish()),
+    );
     return passes;
   }
 

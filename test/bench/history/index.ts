@@ -55,9 +55,35 @@ async function timed(app: TestApp, url: string): Promise<number> {
   return performance.now() - start;
 }
 
+/** From sending one new signal until the history has taken it in. */
+async function compareSteps(small: TestApp, large: TestApp, samples: number): Promise<string[]> {
+  const pairs: number[][] = [];
+  for (let sample = 0; sample < samples; sample++) {
+    const ts = new Date(Date.UTC(2025, 11, 31, 23, 50, sample)).toISOString();
+    const times = new Map<TestApp, number>();
+    for (const app of sample % 2 === 0 ? [small, large] : [large, small]) {
+      const start = performance.now();
+      await app.ingest([{ vin: vinOf(0), field: 'VehicleSpeed', value: 20 + sample, ts }]);
+      times.set(app, performance.now() - start);
+    }
+    pairs.push([small, large].map((app) => times.get(app) as number));
+  }
+  const column = (pick: (one: number, ten: number) => number) =>
+    median(pairs.map(([one = 0, ten = 0]) => pick(one, ten)));
+  return [
+    "A new signal's timeline step",
+    '',
+    column((one) => one).toFixed(1),
+    column((_, ten) => ten).toFixed(1),
+    column((one, ten) => ten / one).toFixed(2),
+  ];
+}
+
 async function compare(small: TestApp, large: TestApp, samples: number): Promise<void> {
   const rows: string[][] = [];
-  for (const url of await historyUrls(small)) {
+  const [drive] = (await small.get('/drives?limit=1&to=2025-11-15T00:00:00Z')).body;
+  const detail = ['', '/positions', '/telemetry'].map((part) => `/drives/${drive.id}${part}`);
+  for (const url of [...(await historyUrls(small)), ...detail]) {
     const [path = url] = url.split('?');
     const replies = [await small.get(url), await large.get(url)];
     const failed = replies.find(({ status }) => status !== 200);
@@ -80,6 +106,7 @@ async function compare(small: TestApp, large: TestApp, samples: number): Promise
       `${ratio.toFixed(2)}${ratio > TARGET ? ' (over)' : ''}`,
     ]);
   }
+  rows.push(await compareSteps(small, large, samples));
   printTable(['GET', 'Rows', '1 year, ms', '10 years, ms', 'Ratio'], rows);
 }
 
@@ -125,9 +152,13 @@ export const run: Benchmark = async ({ rounds }) => {
     const open = async (name: string, earlierYears: number) => {
       const app = await startOn(postgres.url, name);
       apps.push(app);
+      // Packing waits until the earlier years are in.
+      await app.services.jobs.stop();
       await recordYear(app);
       await addEarlierYears(app.services.db, earlierYears);
       const [size] = await app.services.db.query<{ count: number }>('select count(*)::int from signals');
+      await app.services.signalLog.compact();
+      await app.services.db.query('vacuum analyze');
       console.log(`${name}: ${whole(size?.count ?? 0)} signals`);
       return app;
     };

@@ -30,3 +30,31 @@ test('a clock set back stalls no vehicle, while a failed pass still rests for a 
   await app.services.worker.drain();
   expect(passes).toBe(2);
 });
+
+test('a long pass holds up no other vehicle, and no vehicle has two passes at once', async () => {
+  const app = await startApp();
+  onTestFinished(() => app.stop());
+  const send = (vins: string[]) =>
+    app.post('/telemetry/ingest', {
+      signals: vins.map((vin) => ({ vin, field: 'Gear', value: 'D', ts: new Date().toISOString() })),
+    });
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  onTestFinished(release);
+  const passes: number[] = [];
+  app.services.worker.addStep(async ({ vehicleId }) => {
+    passes.push(vehicleId);
+    if (vehicleId === 1) await released;
+    return { wakeAt: null, commit: async () => () => {} };
+  });
+  await send([vin]);
+  await expect.poll(() => passes).toEqual([1]);
+  await send([vin, ...Array.from({ length: 25 }, (_, index) => `5YJ3E1EA7KF0001${10 + index}`)]);
+  await expect.poll(() => new Set(passes).size).toBe(26);
+  expect(passes.filter((id) => id === 1)).toHaveLength(1);
+  release();
+  await app.services.worker.drain();
+  expect(passes.filter((id) => id === 1)).toHaveLength(2);
+});
