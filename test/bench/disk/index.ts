@@ -9,8 +9,8 @@ import { vinOf } from '../history/seed.js';
 import { type Benchmark, printTable, whole } from '../report.js';
 
 const START = toMicros('2026-03-02T00:00:00Z');
-const CARS = 8;
-const DAYS = 5;
+const CARS = 12;
+const DAYS = 14;
 
 /** A real car's stamps stray by up to a millisecond, and those of one record stray together. */
 const jitter = (ts: number): number => ts + ((Math.imul(ts / 1000, 0x9e3779b1) >>> 0) % 1000);
@@ -57,14 +57,20 @@ export const run: Benchmark = async ({ scale }) => {
         );
         await log.append(samples, 'stream');
       }
-      await db.query('insert into plain select * from signals order by ts on conflict do nothing');
+      await db.query(
+        'insert into plain select * from signals where ts > $1 order by ts on conflict do nothing',
+        [clock.now() - 4 * HOUR],
+      );
       await log.compact();
       await db.query('vacuum signal_chunks');
     }
-    const [sizes] = await db.query<Record<'signals' | 'rows' | 'chunks' | 'unpacked' | 'differing', number>>(
+    const [sizes] = await db.query<
+      Record<'signals' | 'rows' | 'chunks' | 'payload' | 'unpacked' | 'differing', number>
+    >(
       `with unpacked as (select vehicle_id, field, entry.* from signal_chunks, unpack_signals(data, others) entry)
        select (select count(*) from plain) as signals, pg_total_relation_size('plain') as rows,
          (select sum(pg_total_relation_size(relid)) from pg_partition_tree('signal_chunks')) as chunks,
+         (select sum(length(data) + coalesce(pg_column_size(others), 0)) from signal_chunks) as payload,
          (select count(*) from signals) as unpacked,
          (select count(*) from plain full join unpacked using (vehicle_id, field, ts)
           where plain.ts is null or unpacked.ts is null
@@ -80,6 +86,7 @@ export const run: Benchmark = async ({ scale }) => {
       [
         ['A row per signal', (sizes.rows / sizes.signals).toFixed(1)],
         ['Chunks', (sizes.chunks / sizes.signals).toFixed(1)],
+        ['Of that, times and values', (sizes.payload / sizes.signals).toFixed(1)],
       ],
     );
   } finally {
