@@ -5,11 +5,13 @@ import type { Benchmark } from './report.js';
 /** To add a benchmark, write a module that exports `run` and name it here. */
 const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   access: () => import('./access/index.js'),
-  alerts: () => import('./alerts/index.js'),
   disk: () => import('./disk/index.js'),
   history: () => import('./history/index.js'),
   import: () => import('./import/index.js'),
   ingest: () => import('./ingest/index.js'),
+  latency: () => import('./latency/index.js'),
+  live: () => import('./live/index.js'),
+  memory: () => import('./memory/index.js'),
 };
 
 function refuse(problem: string): never {

@@ -1,0 +1,19 @@
+// What a process has used, as Linux tells it.
+import { readFileSync } from 'node:fs';
+
+const TICK_MS = 10;
+
+export function cpuMs(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const [user, system] = stat
+    .slice(stat.lastIndexOf(')') + 2)
+    .split(' ')
+    .slice(11);
+  return (Number(user) + Number(system)) * TICK_MS;
+}
+
+export function residentMb(pid: number): { now: number; peak: number } {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const read = (name: string) => (Number(new RegExp(`${name}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
+  return { now: read('VmRSS'), peak: read('VmHWM') };
+}
