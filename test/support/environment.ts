@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { fingerprint, root } from '../../scripts/project.js';
+import { listMigrations } from '../../src/platform/database/migrations.js';
 import { runVoltrail } from './process.js';
 
 export interface TestEnvironment {
@@ -43,6 +44,19 @@ async function administer(url: string, statement: string): Promise<void> {
   await client.query(statement).finally(() => client.end());
 }
 
+const MIGRATED = 'migrated';
+
+const urlOf = (server: string, database: string) =>
+  Object.assign(new URL(server), { pathname: database }).href;
+
+/** Makes the database on the server that each test's own is copied from. */
+export async function createServerTemplate(server: string): Promise<void> {
+  await administer(server, `create database ${MIGRATED}`);
+  const migrations = listMigrations().map(({ sql }) => sql());
+  const state = `create table schema_migrations as select ${migrations.length} as version, false as dirty`;
+  await administer(urlOf(server, MIGRATED), [...migrations, state].join(';'));
+}
+
 async function emptyInstall(name: string): Promise<TestEnvironment> {
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-data-'));
   return {
@@ -69,9 +83,11 @@ export async function createEnvironment(): Promise<TestEnvironment> {
   if (!server || !MQTT_URL || !REDIS_URL) return createEmbeddedEnvironment();
 
   const name = uniqueName();
-  await administer(server, `create database ${name}`);
+  await administer(server, `create database ${name} template ${MIGRATED}`);
   const install = await emptyInstall(name);
-  const DATABASE_URL = Object.assign(new URL(server), { pathname: name }).href;
+  const DATABASE_URL = urlOf(server, name);
+  // The id keeps installs apart on the one Redis and the one broker.
+  await administer(DATABASE_URL, `update install set id = '${name.slice(-8)}'`);
   return {
     env: { ...install.env, DATABASE_URL, MQTT_URL, REDIS_URL },
     async dispose() {

@@ -1,5 +1,6 @@
 import type { TestProject } from 'vitest/node';
 import { compile, isBuilt } from '../../scripts/compile.js';
+import { createServerTemplate } from './environment.js';
 import { startMosquitto, startPostgres, startRedis } from './servers.js';
 
 declare module 'vitest' {
@@ -24,6 +25,7 @@ export default async function setup(project: TestProject) {
     Object.entries(SERVERS).map(async ([variable, start]) => {
       const server = await start();
       process.env[variable] = server.url;
+      if (start === startPostgres) await createServerTemplate(server.url);
       return server;
     }),
   );
