@@ -14,6 +14,9 @@ export interface RawSignal {
 
 type Flattener = (item: JsonObject, record: JsonObject) => RawSignal[];
 
+/** Far above what a car sends. Each item costs a reading or a refusal, however short it is. */
+const MAX_ITEMS = 50_000;
+
 const LISTS: Record<string, Flattener> = { data: flattenDatum, alerts: flattenAlert, errors: flattenError };
 
 /** Splits one of the vendor's records (V, connectivity, alerts or errors) into its readings. */
@@ -26,6 +29,7 @@ export function flattenRecord(json: unknown): RawSignal[] | Refusal {
     if (items === undefined) continue;
     if (!Array.isArray(items))
       return refuse(`A record's ${key} must be an array, but got ${describe(items)}.`);
+    if (items.length > MAX_ITEMS) return refuse(`A record's ${key} has over ${MAX_ITEMS} items.`);
     // An item that is no object yields a reading without a field, which is then refused on its own.
     return items.flatMap((item) => flatten(isObject(item) ? item : {}, json));
   }

@@ -17,6 +17,9 @@ export interface RefusedRow {
   reason: string;
 }
 
+/** A reader that holds its refusals until a first pass ends gives up beyond this many. */
+export const MAX_HELD_REFUSALS = 100_000;
+
 export interface SourceBatch {
   /** Decoded, in SI. */
   signals: Signal[];

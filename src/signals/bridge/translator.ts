@@ -8,6 +8,7 @@ import {
   type RawSignal,
   Refusal,
   type Signal,
+  storable,
   UNDECODED_RECORD,
 } from '../../domain/signals/index.js';
 import { formatTimestamp, type Micros, SECOND } from '../../domain/time.js';
@@ -53,7 +54,9 @@ export class Translator {
     return time;
   }
 
-  private envelope({ vin, field }: Signal, { value, ts }: RawSignal): Message {
+  private envelope({ vin, field, value: decoded }: Signal, { value: raw, ts }: RawSignal): Message {
+    // A member that decoding passed over may nest too deep to write. Such values have no unit to keep.
+    const value = isObject(raw) && storable(field, raw) instanceof Refusal ? decoded : raw;
     return this.message(vin, field, Buffer.from(JSON.stringify({ value, ts })));
   }
 

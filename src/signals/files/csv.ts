@@ -26,6 +26,8 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_ENDS = ['\r\n', '\n', '\r'];
 const HEAD_CHARS = 64 * 1024;
 const MAX_TITLE_LINES = 50;
+/** A double written out in full has 309 digits. */
+const LONGEST_NUMBER = 400;
 const SETTLED_VOTES = 200;
 const CUT_OFF = 'The file ends in the middle of this row.';
 /** A mark that could just as well group thousands, as in 1,234. */
@@ -35,15 +37,15 @@ const COMMA_NUMBER = /^[+-]?(\d+|\d{1,3}(\.\d{3})+)?(,\d+)?(e[+-]?\d+)?$/i;
 
 /** Reads a number with either decimal mark and any grouping. Undefined for other text. */
 export function csvNumber(text: string, decimalComma: boolean): number | undefined {
-  const bare = text
-    .trim()
-    .replace(/(?<=\d)[\s'’](?=\d{3}(\D|$))/g, '')
-    .replace('−', '-');
+  const trimmed = text.trim();
+  if (trimmed.length > LONGEST_NUMBER) return undefined;
+  const bare = trimmed.replace(/(?<=\d)[\s'’](?=\d{3}(\D|$))/g, '').replace('−', '-');
   if (!/^[+-]?[.,]?\d/.test(bare)) return undefined;
   const [point, comma] = [POINT_NUMBER.test(bare), COMMA_NUMBER.test(bare)];
   if (!point && !comma) return undefined;
   const byComma = point && comma ? (AMBIGUOUS.test(bare) ? decimalComma : bare.includes(',')) : comma;
-  return Number(byComma ? bare.replaceAll('.', '').replace(',', '.') : bare.replaceAll(',', ''));
+  const value = Number(byComma ? bare.replaceAll('.', '').replace(',', '.') : bare.replaceAll(',', ''));
+  return Number.isFinite(value) ? value : undefined;
 }
 
 function columnName(cell: string): string {
@@ -125,7 +127,14 @@ async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: str
   const { columns, delimiter } = header;
   async function* body(titleLines: number): AsyncGenerator<string> {
     yield head.replace(new RegExp(`^(?:[^\\r\\n]*(?:\\r\\n|\\r|\\n|$)){${titleLines}}`), '');
-    yield* text;
+    // The parser's own limit counts only what is inside cells, so a line of delimiters would pass it.
+    let unbroken = 0;
+    for await (const piece of text) {
+      unbroken = /[\r\n]/.test(piece) ? 0 : unbroken + piece.length;
+      if (unbroken > MAX_LINE_BYTES)
+        throw unreadable(path, `it has a line of over ${MAX_LINE_BYTES >> 20} MB`);
+      yield piece;
+    }
   }
 
   let unclosedQuote = false;

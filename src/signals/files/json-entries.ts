@@ -14,6 +14,8 @@ export interface EntryBatch {
 
 /** A file with no JSON in this many lines is of another kind. */
 const LINES_TO_TRY = 1000;
+/** More than the signals that fit in the longest line. */
+const MAX_LIST_ITEMS = 300_000;
 /** The first line of a JSON document that spans lines. A cut-off line of JSON Lines does not match. */
 const DOCUMENT_START = /^\s*(\{\s*$|(\{\s*"signals"\s*:\s*)?\[\s*($|\{))/;
 const CONVERT = `Convert it to one object a line: jq -c '(.signals? // .) | arrays[], objects' FILE`;
@@ -71,6 +73,8 @@ function entriesOf(line: Line): Entry[] {
 function unlist(json: unknown, line: number, size: number): Entry[] {
   const list = isObject(json) ? json.signals : json;
   if (!Array.isArray(list)) return [{ line, size, json }];
+  if (list.length > MAX_LIST_ITEMS)
+    return [{ line, size, fault: `The list has over ${MAX_LIST_ITEMS} items.` }];
   return list.map((item, index) => ({ line, size: size / list.length, json: item, position: index + 1 }));
 }
 

@@ -82,6 +82,7 @@ function present<Value>(value: Value | undefined): Value {
 export function unpack({ data, others }: Packed): Entry[] {
   const reader = new ColumnReader(data);
   const times = reader.column();
+  if (times.length === 0) throw new DamagedChunk('it is empty');
   const sources = reader.column();
   const kinds = reader.column();
   const numbers = readNumbers(reader);

@@ -73,6 +73,7 @@ export class ColumnReader {
       const byte = this.bytes[this.position++];
       if (byte === undefined) throw new DamagedChunk('it ends early');
       value += (byte & 127) * weight;
+      if (value > Number.MAX_SAFE_INTEGER) break;
       if (byte < 128) return value;
     }
     throw new DamagedChunk('a number is too long');
@@ -89,6 +90,7 @@ export class ColumnReader {
     const step = this.unsigned();
     while (values.length < length) {
       value += step === 0 ? typical : typical + step * this.signed();
+      if (!Number.isSafeInteger(value)) throw new DamagedChunk('a number is too large');
       values.push(value);
     }
     return values;

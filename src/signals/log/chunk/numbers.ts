@@ -78,6 +78,8 @@ export function readNumbers(reader: ColumnReader): number[] {
   return wholes.map((fraction, index) => {
     bits.setUint32(0, (exponents[index] ?? 0) * 2 ** 20 + Math.floor(fraction / 2 ** 32));
     bits.setUint32(4, fraction % 2 ** 32);
-    return (bits.getFloat64(0) * times) / over;
+    const value = (bits.getFloat64(0) * times) / over;
+    if (!Number.isFinite(value)) throw new DamagedChunk('a number is not finite');
+    return value;
   });
 }

@@ -8,6 +8,12 @@ import { numberIn, textIn } from './cells.js';
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
+/** A figure beyond the unit's limit is no reading, and would overflow the totals. */
+function plausible(row: CsvRow, column: string, { limit }: { limit: number }): number | undefined {
+  const value = numberIn(row, column);
+  return value !== undefined && Math.abs(value) <= limit ? value : undefined;
+}
+
 function activityOf(readings: Signal[]): Activity {
   const reading = (name: string): string => String(readings.find(({ field }) => field === name)?.value);
   if (['D', 'R', 'N'].includes(reading('Gear'))) return 'driving';
@@ -53,11 +59,14 @@ export class CarLog {
     if (drive !== undefined) this.drives ??= new Map();
     if (charge !== undefined) this.charges ??= new Map();
     if (drive) {
-      const miles = numberIn(row, 'odometer') || undefined;
+      const miles = plausible(row, 'odometer', UNITS.mi) || undefined;
       const { first = miles, last } = this.drives?.get(drive) ?? {};
       this.drives?.set(drive, { first, last: miles ?? last });
     }
     if (charge)
-      this.charges?.set(charge, numberIn(row, 'charge_energy_added') ?? this.charges.get(charge) ?? 0);
+      this.charges?.set(
+        charge,
+        plausible(row, 'charge_energy_added', UNITS.kWh) ?? this.charges.get(charge) ?? 0,
+      );
   }
 }

@@ -15,6 +15,8 @@ const TIME =
 /** Spreadsheets count days from 1899-12-30. */
 const SERIAL = /^[3-6]\d{4}([.,]\d+)?$/;
 const SERIAL_OF_1970 = 25_569;
+/** `TIME` takes quadratic time over a run of spaces. */
+const LONGEST_DATE = 100;
 
 const pad = (part: string | number): string => String(part).padStart(2, '0');
 
@@ -27,6 +29,7 @@ function offsetOf(text: string | undefined): Micros | null {
 /** Null when the text is no date and time under either order. */
 export function readDate(written: string): WrittenDate | null {
   const text = written.trim().toLowerCase();
+  if (text.length > LONGEST_DATE) return null;
   if (SERIAL.test(text)) {
     const wall = Math.round(((Number(text.replace(',', '.')) - SERIAL_OF_1970) * DAY) / SECOND) * SECOND;
     return { dmy: wall, mdy: wall, offset: null };

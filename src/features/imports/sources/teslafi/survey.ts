@@ -3,7 +3,7 @@ import { OperatorError } from '../../../../domain/errors.js';
 import { isVin } from '../../../../domain/signals/index.js';
 import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../../domain/time.js';
 import { type CsvRow, readCsv } from '../../../../signals/files/csv.js';
-import type { SourceOptions } from '../../source.js';
+import { MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
 import { isTeslaFiHeader, numberIn, textIn } from './cells.js';
 import { instantsIn, readDate, type WrittenDate } from './dates.js';
 
@@ -159,6 +159,9 @@ export async function survey(path: string, options: SourceOptions): Promise<Surv
     const entry = entryOf(row);
     if (typeof entry === 'string') refuse(row.line, entry);
     else entries.push(entry);
+    if (refused[0] && refused.length > Math.max(MAX_HELD_REFUSALS, entries.length)) {
+      throw new OperatorError(`Most rows cannot be read. Line ${refused[0].line}: ${refused[0].reason}`);
+    }
   }
   const rows = spread(withCars(withTimes(entries, options, refuse), options.vin, refuse));
   refused.sort((a, b) => a.line - b.line);

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { LINE_FAULTS, type Line, readLines, unreadable } from '../../../../signals/files/text-file.js';
+import { MAX_HELD_REFUSALS } from '../../source.js';
 import { type CopyHeader, END_OF_COPY, readCopyHeader, readCopyRow } from './copy-text.js';
 import {
   findSchema,
@@ -102,6 +103,12 @@ export async function openDump(path: string): Promise<TeslaMateTables> {
     if (!name) continue;
     const small = smallBySchema.get(schema) ?? {};
     small[name] = splitInto(small[name] ?? noRows(piece.header), piece);
+    if (small[name].refusals.length > MAX_HELD_REFUSALS) {
+      throw unreadable(
+        path,
+        `over ${MAX_HELD_REFUSALS} lines of the table ${name} are not its rows. ${AGAIN}`,
+      );
+    }
     smallBySchema.set(schema, small);
   }
   const found = findSchema(layout);

@@ -11,6 +11,8 @@ import type { FileFormat, SourceOptions, SourceReader, SourceVehicle } from '../
 import { firstObject, jsonRows } from './json-objects.js';
 import { type Fields, inBatches, type Row, storedSignal } from './rows.js';
 
+const ISSUES_NAMED = 5;
+
 function checkHeader(path: string, header: Fields): void {
   const newer = newerVersion('account', header.version);
   if (newer) throw unreadable(path, newer);
@@ -54,7 +56,10 @@ async function* readAccount(services: Services, path: string, { now }: SourceOpt
     if (object.kind === 'signal') return storedSignal(object, now);
     const { data, error } = AccountRecord.safeParse(object);
     if (error)
-      return error.issues.map(({ path: field, message }) => `${field.join('.')}: ${message}.`).join(' ');
+      return error.issues
+        .slice(0, ISSUES_NAMED)
+        .map(({ path: field, message }) => `${field.join('.')}: ${message}.`)
+        .join(' ');
     records.push(data);
     return null;
   }

@@ -1,16 +1,8 @@
-import { messageOf, OperatorError } from '../../../../domain/errors.js';
 import { formatTimestamp, type Micros } from '../../../../domain/time.js';
-import { unreadable } from '../../../../signals/files/text-file.js';
 import { PARQUET_COLUMNS } from '../../../portable/index.js';
 import type { FileFormat } from '../../source.js';
+import { decodeParquet } from './parquet-process.js';
 import { type Fields, inBatches, type Row, storedSignal } from './rows.js';
-
-/** The library's own give a Date, which has no microseconds. Other tools may write the file in another unit. */
-const parsers = {
-  timestampFromMilliseconds: (millis: bigint) => Number(millis) * 1000,
-  timestampFromMicroseconds: (micros: bigint) => Number(micros),
-  timestampFromNanoseconds: (nanos: bigint) => Number(nanos / 1000n),
-};
 
 function toSignal(
   { vin, timestamp, field, number, text, boolean, json }: Fields,
@@ -24,44 +16,19 @@ function toSignal(
   } catch {
     return 'The json column is not valid JSON.';
   }
+  // A column of another type gives bytes or a date, which would be stored as an object.
+  if (ArrayBuffer.isView(value_si) || value_si instanceof Date)
+    return 'The value is of the wrong column type.';
   return storedSignal({ vin, timestamp: formatTimestamp(timestamp), field, value_si }, now);
 }
 
 async function* parquetRows(path: string, now: Micros): AsyncGenerator<Row> {
-  const { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } = await import('hyparquet');
-  try {
-    const file = await asyncBufferFromFile(path);
-    const metadata = await parquetMetadataAsync(file, { parsers });
-    const missing = PARQUET_COLUMNS.filter((column) => !metadata.schema.some(({ name }) => name === column));
-    if (missing.length > 0)
-      throw unreadable(
-        path,
-        `it is not a Voltrail signals export: it lacks the columns ${missing.join(', ')}`,
-      );
-    let done = 0;
-    for (const { num_rows } of metadata.row_groups) {
-      const range = { rowStart: done, rowEnd: done + Number(num_rows) };
-      for (const row of await parquetReadObjects({
-        file,
-        metadata,
-        parsers,
-        columns: [...PARQUET_COLUMNS],
-        ...range,
-      })) {
-        done++;
-        yield {
-          where: `row ${done}`,
-          progress: done / Number(metadata.num_rows),
-          result: toSignal(row, now),
-        };
-      }
+  let done = 0;
+  for await (const { rows, total } of decodeParquet(path, PARQUET_COLUMNS)) {
+    for (const row of rows) {
+      done++;
+      yield { where: `row ${done}`, progress: done / total, result: toSignal(row, now) };
     }
-  } catch (error) {
-    if (error instanceof OperatorError) throw error;
-    throw unreadable(
-      path,
-      `its Parquet data is cut off, damaged or not compressed with Snappy (${messageOf(error)})`,
-    );
   }
 }
 
