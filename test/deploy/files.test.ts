@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { ConfigSchema } from '../../src/platform/config/schema.js';
+import { packagePath } from '../../src/platform/package.js';
+
+const read = (name: string): string => readFileSync(packagePath(`deploy/${name}`), 'utf8');
+
+/** The words that the pattern's group matches. Finding none means that the pattern is stale. */
+function wordsIn(name: string, pattern: RegExp): string[] {
+  const words = [...read(name).matchAll(pattern)].flatMap(([, match = '']) => match.split(' '));
+  expect(words, `${pattern} in ${name}`).not.toEqual([]);
+  return words;
+}
+
+test('the deployment files name only settings that exist', () => {
+  const ofOthers = ['POSTGRES_USER', 'POSTGRES_PASSWORD', 'COMPOSE_PROFILES', 'NODE_ENV'];
+  const names = [
+    ...wordsIn('compose.yaml', /^ +([A-Z\d_]+):/gm),
+    ...['.env.example', 'voltrail.service', 'Dockerfile'].flatMap((name) =>
+      wordsIn(name, /\b([A-Z][A-Z\d_]+)=/g),
+    ),
+  ];
+  expect(names.filter((name) => !(name in ConfigSchema.shape || ofOthers.includes(name)))).toEqual([]);
+});
+
+test('they name only paths that exist, and the build is given those that it copies', () => {
+  const copied = wordsIn('Dockerfile', /^COPY (?!--from)(.+) \S+$/gm);
+  const paths = [
+    ...copied,
+    ...wordsIn('compose.yaml', /dockerfile: (\S+)/g),
+    ...wordsIn('compose.yaml', /- \.\/(?!tls)([^:]+):/g).map((path) => `deploy/${path}`),
+    ...wordsIn('voltrail.service', /\/opt\/voltrail\/(\S+)/g),
+  ];
+  expect(paths.filter((path) => !existsSync(packagePath(path)))).toEqual([]);
+  expect(new Set(wordsIn('../.dockerignore', /^!(.+)/gm))).toEqual(new Set(copied));
+});
+
+test("the container's Mosquitto has the settings that the tests run on, and a login", () => {
+  const shared = (name: string): string[] =>
+    read(name).match(/^(?!listener|allow_anonymous|password_file|persistence_location)\w.*/gm) ?? [];
+  expect(shared('compose/mosquitto.conf')).toEqual(shared('mosquitto.conf'));
+  expect(read('compose/mosquitto.conf')).toMatch(/^allow_anonymous false$/m);
+});
+
+test('only the telemetry port is published beyond loopback', () => {
+  const ports = wordsIn('compose.yaml', /^ +- "?([\d.:]+)"?$/gm);
+  expect(ports.filter((port) => !port.startsWith('127.0.0.1:'))).toEqual(['4443:4443']);
+});
