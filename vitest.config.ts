@@ -2,7 +2,15 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** These need servers, outside data or minutes. They run only when the command line names them. */
-const OPTIONAL = ['test/services', 'test/shared', 'test/install', 'test/web', 'test/bench', 'test/slow'];
+const OPTIONAL = [
+  'test/services',
+  'test/shared',
+  'test/install',
+  'test/web',
+  'test/bench',
+  'test/slow',
+  'test/faults',
+];
 
 const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));
 

@@ -10,6 +10,7 @@ export interface Job {
   every: Micros;
   /** Run on one replica at a time. */
   exclusive?: boolean;
+  /** The signal aborts at shutdown, and when an exclusive job has passed to another replica. */
   run(signal: AbortSignal): Promise<void>;
 }
 
@@ -35,6 +36,7 @@ export class Jobs {
   private readonly stopping = new AbortController();
   private readonly loops: Promise<void>[] = [];
   private readonly pauses = new Map<string, AbortController>();
+  private readonly runs = new Set<AbortController>();
   readonly statuses: JobStatus[] = [];
 
   constructor(
@@ -55,7 +57,7 @@ export class Jobs {
   /** Waits for the runs that are under way. */
   async stop(): Promise<void> {
     this.stopping.abort();
-    for (const pause of this.pauses.values()) pause.abort();
+    for (const waiting of [...this.runs, ...this.pauses.values()]) waiting.abort();
     await Promise.all(this.loops);
   }
 
@@ -72,10 +74,13 @@ export class Jobs {
   }
 
   private async runOnce(job: Job, status: JobStatus): Promise<void> {
-    const run = async (): Promise<void> => {
+    const ending = new AbortController();
+    this.runs.add(ending);
+    const run = async (lost?: AbortSignal): Promise<void> => {
+      lost?.addEventListener('abort', () => ending.abort());
       status.runs++;
       status.lastRunAt = this.clock.now();
-      await job.run(this.stopping.signal);
+      await job.run(lost ? ending.signal : this.stopping.signal);
     };
     try {
       await (job.exclusive ? this.leases.whileHolding(`job:${job.name}`, LEASE, run) : run());
@@ -86,6 +91,8 @@ export class Jobs {
       if (status.lastError !== messageOf(error))
         this.log.error({ err: error, job: job.name }, 'A job failed');
       status.lastError = messageOf(error);
+    } finally {
+      this.runs.delete(ending);
     }
   }
 }

@@ -21,19 +21,30 @@ export class Leases {
     return rows.length > 0;
   }
 
-  /** Runs the work under the lease, renewing it meanwhile. False, and nothing runs, when another has it. */
-  async whileHolding(name: string, span: Micros, work: () => Promise<void>): Promise<boolean> {
+  /**
+   * Runs the work under the lease, renewing it meanwhile. False, and nothing runs, when another has it.
+   * `lost` aborts when the lease ran out, in an outage say, and another replica has taken it.
+   */
+  async whileHolding(
+    name: string,
+    span: Micros,
+    work: (lost: AbortSignal) => Promise<void>,
+  ): Promise<boolean> {
     if (!(await this.acquire(name, span))) return false;
+    const lost = new AbortController();
     let renewal: Promise<unknown> = Promise.resolve();
     const timer = setInterval(
       () => {
         // A failed renewal means that the database is away, which the work meets by itself.
-        renewal = this.acquire(name, span).catch(() => false);
+        renewal = this.acquire(name, span).then(
+          (held) => held || lost.abort(),
+          () => false,
+        );
       },
       span / MILLISECOND / 3,
     );
     try {
-      await work();
+      await work(lost.signal);
       return true;
     } finally {
       clearInterval(timer);

@@ -17,7 +17,8 @@ import { atExit, launch, type Program } from './process.js';
 
 export interface Server {
   url: string;
-  stop(): Promise<void>;
+  /** Cleanly, unless another signal is given. */
+  stop(signal?: NodeJS.Signals): Promise<void>;
   /** Starts it again, with the same port and data. */
   start(): Promise<void>;
 }
@@ -55,7 +56,7 @@ export async function freePort(): Promise<number> {
 }
 
 /** Kept until the process exits, because a stopped server may be started again. */
-function dataFolder(name: string): string {
+export function dataFolder(name: string): string {
   const folder = mkdtempSync(join(tmpdir(), `voltrail-${name}-`));
   atExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
@@ -69,9 +70,9 @@ async function supervise(url: string, run: () => Program, ready: RegExp): Promis
       program ??= run();
       await program.line(ready);
     },
-    async stop() {
+    async stop(signal: NodeJS.Signals = 'SIGINT') {
       // All three shut down cleanly on SIGINT. On SIGTERM PostgreSQL would wait for its clients to leave.
-      await program?.stop('SIGINT');
+      await program?.stop(signal);
       program = undefined;
     },
   };
@@ -80,7 +81,7 @@ async function supervise(url: string, run: () => Program, ready: RegExp): Promis
 }
 
 /** PostgreSQL refuses to run as root. */
-function unprivileged(folder: string): SpawnOptions {
+export function unprivileged(folder: string): SpawnOptions {
   if (process.getuid?.() !== 0) return {};
   const idOf = (flag: string) => Number(execFileSync('id', [flag, 'nobody']));
   const [uid, gid] = [idOf('-u'), idOf('-g')];
@@ -113,7 +114,7 @@ export async function startRedis(): Promise<Server> {
 }
 
 /** Runs the configuration that we ship, moved to a free port and a temporary folder. */
-export async function startMosquitto(): Promise<Server> {
+export async function startMosquitto(extraSettings = ''): Promise<Server> {
   const mosquitto = findProgram('mosquitto', 'mosquitto');
   const folder = dataFolder('mosquitto');
   const port = await freePort();
@@ -121,6 +122,6 @@ export async function startMosquitto(): Promise<Server> {
     .replace(/^listener .*/m, `listener ${port} 127.0.0.1`)
     .replace(/^persistence_location .*/m, `persistence_location ${folder}/`);
   const file = join(folder, 'mosquitto.conf');
-  writeFileSync(file, `${settings}user ${userInfo().username}\n`);
+  writeFileSync(file, `${settings}${extraSettings}user ${userInfo().username}\n`);
   return supervise(`mqtt://127.0.0.1:${port}`, () => launch(mosquitto, ['-c', file]), /version \S+ running/);
 }

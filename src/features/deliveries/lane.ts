@@ -22,8 +22,8 @@ type Failure = Pick<DeliveryFailure, 'message' | 'permanent' | 'retryAfterS'>;
 
 /** Sends what is due on one channel, one message at a time. False when another replica is at it. */
 export function drainLane(services: Services, channelId: number, stopping: AbortSignal): Promise<boolean> {
-  return services.leases.whileHolding(`channel:${channelId}`, CLAIM, async () => {
-    while (!stopping.aborted) {
+  return services.leases.whileHolding(`channel:${channelId}`, CLAIM, async (lost) => {
+    while (!stopping.aborted && !lost.aborted) {
       const [row] = await services.db.query<ChannelRow>('select * from channels where id = $1', [channelId]);
       if (!row?.enabled) return cancelPending(services, channelId);
       await holdIfQuiet(services, row);
@@ -52,7 +52,7 @@ async function cancelPending({ db }: Services, channelId: number): Promise<void>
 
 async function holdIfQuiet(services: Services, row: ChannelRow): Promise<void> {
   const now = services.clock.now();
-  const until = await heldUntil(services, services.db, row.owner_id, now);
+  const until = await heldUntil(services.db, row.owner_id, now);
   if (until === null) return;
   // Asking again in a minute lets a change of the quiet hours release what they hold.
   await services.db.query(

@@ -1,5 +1,6 @@
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import {
+  allowPauses,
   type Database,
   isConnectionFailure,
   isDeadlock,
@@ -75,7 +76,10 @@ export async function replaceDatabase<Result>(
 ): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await db.transaction((tx) => replace(tx, path, info, options));
+      return await db.transaction(async (tx) => {
+        await allowPauses(tx);
+        return replace(tx, path, info, options);
+      });
     } catch (error) {
       // A running server takes the same locks in another order.
       if (isDeadlock(error) && attempt < ATTEMPTS) continue;

@@ -3,7 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { OperatorError } from '../../domain/errors.js';
 import { formatTimestamp, type Micros } from '../../domain/time.js';
-import { type Database, listMigrations, type Sql } from '../database/index.js';
+import { allowPauses, type Database, listMigrations, type Sql } from '../database/index.js';
 import { writeWhole } from '../files.js';
 import { VERSION } from '../package.js';
 import { fixTextForms, LOCAL_TABLES, ownTables, schemaVersion, sequencesOf, type Table } from './catalog.js';
@@ -88,6 +88,7 @@ export async function writeBackup(db: Database, path: string, options: BackupOpt
     throw new OperatorError('This database holds no Voltrail install. Check DATABASE_URL and DATA_DIR.');
   return db.transaction(async (tx) => {
     await tx.query('set transaction isolation level repeatable read, read only');
+    await allowPauses(tx);
     await fixTextForms(tx);
     // Before the snapshot, to which a table that a restore or migration rewrote would look empty.
     await tx.query(`lock table schema_migrations, ${known.map(({ name }) => name)} in access share mode`);

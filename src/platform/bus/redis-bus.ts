@@ -6,6 +6,9 @@ import { withoutCredentials } from '../config/index.js';
 import { Bus, type Topics } from './bus.js';
 
 const COMMAND_TIMEOUT_MS = 2_000;
+/** A subscriber only listens, so without a ping it could not tell a dead connection from a quiet one. */
+const HEARTBEAT_MS = 1_000;
+const STALL_MS = 4_000;
 const LARGEST_SEND_BUFFER = 16 * 1024 * 1024;
 
 export class RedisBus extends Bus {
@@ -15,6 +18,7 @@ export class RedisBus extends Bus {
   private readonly sender: string = randomUUID();
   private lastError: string | null = null;
   private missedSending = false;
+  private heartbeat: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly url: string,
@@ -30,8 +34,15 @@ export class RedisBus extends Bus {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       commandTimeout: COMMAND_TIMEOUT_MS,
+      socketTimeout: STALL_MS,
     });
-    this.subscriber = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+    this.subscriber = new Redis(url, {
+      lazyConnect: true,
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      autoResubscribe: false,
+      socketTimeout: STALL_MS,
+    });
   }
 
   async connect(): Promise<this> {
@@ -47,29 +58,59 @@ export class RedisBus extends Bus {
       );
     }
     this.subscriber.on('message', (_channel: string, message: string) => this.receive(message));
-    this.subscriber.on('ready', () => this.deliver('resync', null));
+    this.subscriber.on('ready', () => this.resubscribe());
     this.redis.on('close', () => this.warnOnce());
     this.redis.on('ready', () => this.publish('resync', null));
+    this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
     return this;
+  }
+
+  override async check(): Promise<void> {
+    await Promise.all([this.redis.ping(), this.subscriber.ping()]);
   }
 
   override publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): void {
     this.deliver(topic, payload);
-    if (this.redis.status !== 'ready' || this.redis.stream.writableLength > LARGEST_SEND_BUFFER) {
+    if (!this.canSend) {
       this.missedSending = true;
       return;
     }
-    if (this.missedSending) this.send('resync', null);
-    this.missedSending = false;
+    this.ownUpToMissed();
     this.send(topic, payload);
   }
 
   override async close(): Promise<void> {
+    clearInterval(this.heartbeat);
     this.redis.removeAllListeners('close');
     this.subscriber.disconnect();
     if (this.redis.status === 'ready') await this.redis.quit().catch((error) => this.remember(error));
     this.redis.disconnect();
     await super.close();
+  }
+
+  private get canSend(): boolean {
+    return this.redis.status === 'ready' && this.redis.stream.writableLength <= LARGEST_SEND_BUFFER;
+  }
+
+  private ownUpToMissed(): void {
+    if (this.missedSending) this.send('resync', null);
+    this.missedSending = false;
+  }
+
+  private beat(): void {
+    this.check().catch((error) => this.remember(error));
+    if (this.canSend) this.ownUpToMissed();
+  }
+
+  /** What is read anew before the subscription stands could miss a message again. */
+  private resubscribe(): void {
+    this.subscriber.subscribe(this.channel).then(
+      () => this.deliver('resync', null),
+      (error) => {
+        this.remember(error);
+        if (this.subscriber.status === 'ready') this.subscriber.disconnect(true);
+      },
+    );
   }
 
   private send(topic: string, payload: unknown): void {

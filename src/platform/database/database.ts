@@ -1,6 +1,7 @@
 import type { EntityManager, Knex, MikroORM } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
 import { rawTypes } from './values.js';
+import { WriteRefusals } from './write-refusals.js';
 
 /** The database, or one transaction on it. */
 export interface Sql {
@@ -10,16 +11,14 @@ export interface Sql {
   em(): EntityManager;
 }
 
-async function run<Row>(knex: Knex, text: string, values?: unknown[]): Promise<Row[]> {
-  const connection: Client = await knex.client.acquireConnection();
-  try {
-    return (await connection.query({ text, values, types: rawTypes })).rows;
-  } finally {
-    await knex.client.releaseConnection(connection);
-  }
+/** Lifts the limit on a transaction's pauses, for one that waits for a file or a slow reader. */
+export async function allowPauses(tx: Sql): Promise<void> {
+  await tx.query('set local idle_in_transaction_session_timeout = 0');
 }
 
 export class Database implements Sql {
+  private readonly refusals = new WriteRefusals();
+
   constructor(
     readonly orm: MikroORM,
     readonly embedded: boolean,
@@ -27,7 +26,7 @@ export class Database implements Sql {
   ) {}
 
   query<Row = unknown>(text: string, params?: unknown[]): Promise<Row[]> {
-    return run(this.orm.em.getKnex(), text, params);
+    return this.run(this.orm.em.getKnex(), text, params);
   }
 
   em(): EntityManager {
@@ -41,7 +40,7 @@ export class Database implements Sql {
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
     return this.orm.em.getKnex().transaction((trx) =>
       work({
-        query: (text, params) => run(trx, text, params),
+        query: (text, params) => this.run(trx, text, params),
         em: () => {
           const em = this.orm.em.fork();
           em.setTransactionContext(trx);
@@ -52,11 +51,29 @@ export class Database implements Sql {
   }
 
   async check(): Promise<void> {
-    await this.query('select 1');
+    const [server] = await this.query<{ read_only: boolean }>(
+      "select current_setting('transaction_read_only')::boolean as read_only",
+    );
+    if (server?.read_only) throw new Error('it is read-only');
+    this.refusals.assertNone();
   }
 
   async close(): Promise<void> {
     await this.orm.close(true);
     await this.closeEngine();
+  }
+
+  private async run<Row>(knex: Knex, text: string, values?: unknown[]): Promise<Row[]> {
+    const connection: Client = await knex.client.acquireConnection();
+    try {
+      const { rows } = await connection.query({ text, values, types: rawTypes });
+      this.refusals.noteSuccess(text);
+      return rows;
+    } catch (error) {
+      this.refusals.noteFailure(text, error);
+      throw error;
+    } finally {
+      await knex.client.releaseConnection(connection);
+    }
   }
 }

@@ -1,4 +1,4 @@
-export { Database, type Sql } from './database.js';
+export { allowPauses, Database, type Sql } from './database.js';
 export * from './failures.js';
 export * from './migrations.js';
 export { openDatabase } from './open.js';

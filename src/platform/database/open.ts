@@ -5,6 +5,7 @@ import { messageOf, OperatorError } from '../../domain/errors.js';
 import { type Config, withoutCredentials } from '../config/index.js';
 import { Database } from './database.js';
 import type { EmbeddedEngine } from './embedded.js';
+import { StallWatch } from './stall-watch.js';
 
 export interface DatabaseOptions {
   config: Config;
@@ -14,6 +15,14 @@ export interface DatabaseOptions {
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const OLDEST_SERVER = 150_000;
+const SESSION_SETTINGS = [
+  "set timezone = 'UTC'",
+  "set datestyle = 'ISO'",
+  // Compiling a query costs more than any of ours takes to run.
+  'set jit = off',
+  // A replica that is cut off in a transaction would keep its locks, and so stop the others' ingest.
+  "set idle_in_transaction_session_timeout = '30s'",
+].join('; ');
 
 function onEachConnection(statement: string): object {
   return (client: Client, done: (error: Error | null, client: Client) => void): void => {
@@ -47,8 +56,13 @@ async function openServer(options: DatabaseOptions, url: string): Promise<Databa
     keepAlive: true,
     application_name: 'voltrail',
   };
-  // Compiling a query costs more than any of ours takes to run.
-  const afterCreate = onEachConnection("set timezone = 'UTC'; set datestyle = 'ISO'; set jit = off");
+  const stalls = new StallWatch(connection, options.log);
+  const afterCreate = (client: Client, done: (error: Error | null, client: Client) => void): void => {
+    stalls.adopt(client, SESSION_SETTINGS).then(
+      () => done(null, client),
+      (error) => done(error, client),
+    );
+  };
   const orm = await createOrm(options, connection, {
     min: 1,
     max: options.config.DATABASE_POOL_SIZE,

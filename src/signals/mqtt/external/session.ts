@@ -1,16 +1,25 @@
 import { Socket } from 'node:net';
+import { Transform } from 'node:stream';
 import mqtt, { type IDisconnectPacket, type IPublishPacket, type MqttClient } from 'mqtt';
 import { messageOf } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/services.js';
+import { Acknowledger } from '../acknowledger.js';
 import type { Batcher } from '../batcher.js';
-import { Acknowledger, WITHOUT_PUBACK } from './acknowledge.js';
+import { PublishReader } from '../publish-reader.js';
+import { interceptInput } from './intercept.js';
 
 /** Unacknowledged messages that the broker may send: one batch in the database while the next arrives. */
 const WINDOW = 10_000;
 /** How long the broker keeps the backlog of an install that is switched off. */
 const SESSION_EXPIRY = 30 * DAY;
 const GOODBYE_TIMEOUT = 2 * SECOND;
+
+/**
+ * mqtt.js reads nothing more until `handleMessage` calls back, and sends PUBACK when it does. Calling back
+ * with an error lets it read on and send nothing. That is undocumented: test/services pins it.
+ */
+const WITHOUT_PUBACK = new Error('Acknowledged after the commit');
 
 export interface SessionOptions {
   url: string;
@@ -40,17 +49,21 @@ export class Session {
       username: config.MQTT_USERNAME,
       password: config.MQTT_PASSWORD,
       protocolVersion: 5,
+      manualConnect: true,
       clean: false,
       resubscribe: false,
       reconnectOnConnackError: true,
       connectTimeout: 10_000,
-      keepalive: 20,
+      // A stalled connection is given up after one and a half times this many seconds.
+      keepalive: 6,
       properties: { sessionExpiryInterval: SESSION_EXPIRY / SECOND, receiveMaximum: WINDOW },
       // The default logger costs several calls per message even when it prints nothing.
       log: () => {},
     });
     this.client = client;
     client.handleMessage = (packet, readOn) => this.receive(packet, readOn);
+    interceptInput(client, (stream) => this.publishFilter(stream));
+    client.connect();
     this.opened = new Promise((resolve, reject) => {
       const fail = (cause: string): void => {
         if (this.fault === null && !client.disconnecting)
@@ -103,20 +116,53 @@ export class Session {
   }
 
   /** Called for each message that was taken; the result is called once it is stored. */
-  protected track?(packet: IPublishPacket): () => void;
+  protected track?(topic: string, payload: Buffer): () => void;
 
-  private receive(packet: IPublishPacket, readOn: (error?: Error) => void): void {
-    const { stream } = this.client;
-    if (this.acknowledger?.stream !== stream) this.acknowledger = new Acknowledger(stream);
-    const { acknowledger } = this;
-    const { topic, payload, messageId } = packet;
-    const onStored = this.track?.(packet);
-    this.batcher.take(topic, payload as Buffer, (stored) => {
+  private publishFilter(stream: MqttClient['stream']): Transform {
+    const acknowledger = new Acknowledger(stream);
+    this.acknowledger = acknowledger;
+    const reader = new PublishReader(5, {
+      take: (topic, payload, messageId) => {
+        this.take(topic, payload, messageId, acknowledger);
+        return true;
+      },
+      pass: (bytes) => filter.push(bytes),
+    });
+    const filter: Transform = new Transform({
+      transform: (chunk: Buffer, _encoding, readOn) => {
+        try {
+          reader.feed(chunk);
+        } catch (error) {
+          return readOn(error as Error);
+        }
+        this.whenRoom(readOn);
+      },
+    });
+    return filter;
+  }
+
+  /** What the filter left to mqtt.js. */
+  private receive({ topic, payload, messageId }: IPublishPacket, readOn: (error?: Error) => void): void {
+    this.take(topic, payload as Buffer, messageId, this.acknowledger);
+    this.whenRoom(() => readOn(WITHOUT_PUBACK));
+  }
+
+  private take(
+    topic: string,
+    payload: Buffer,
+    id: number | undefined,
+    acknowledger: Acknowledger | null,
+  ): void {
+    const onStored = this.track?.(topic, payload);
+    this.batcher.take(topic, payload, (stored) => {
       if (!stored) return;
-      if (packet.qos > 0 && messageId !== undefined) acknowledger.acknowledge(messageId);
+      if (id !== undefined) acknowledger?.acknowledge(id);
       onStored?.();
     });
-    if (this.batcher.full) this.cancelWait = this.batcher.onRoom(() => readOn(WITHOUT_PUBACK));
-    else readOn(WITHOUT_PUBACK);
+  }
+
+  private whenRoom(readOn: () => void): void {
+    if (this.batcher.full) this.cancelWait = this.batcher.onRoom(readOn);
+    else readOn();
   }
 }
