@@ -1,7 +1,7 @@
 import { compile, isBuilt } from '../../scripts/compile.js';
 import { fuzz, optionsFrom } from './run.js';
 
-// The Parquet decoder runs from dist/.
+// The parsers run from dist/.
 if (!isBuilt()) compile();
 const { counts, faults } = await fuzz(optionsFrom(process.env, 1000));
 for (const fault of faults) console.error(`${fault}\n`);

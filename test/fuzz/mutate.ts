@@ -64,7 +64,7 @@ function replacing(make: Mutation, spans = SPANS): Mutation {
 }
 
 function repeated(unit: string, dice: Dice): string {
-  const bytes = dice.pick(dice.heavy ? [250_000, 250_000, 1e6, 15e6, 40e6] : [40, 300, 3000]);
+  const bytes = dice.pick(dice.heavy ? [250_000, 250_000, 250_000, 1e6, 15e6, 40e6] : [40, 300, 3000]);
   return unit.repeat(Math.ceil(bytes / unit.length));
 }
 

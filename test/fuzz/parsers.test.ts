@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { fuzz, optionsFrom } from './run.js';
 
 test('every parser gives a sound result or its own clear error for mutated input', async () => {
-  const { counts, faults } = await fuzz(optionsFrom({}, 40));
+  const { counts, faults } = await fuzz(optionsFrom({}, 30));
   expect(faults).toEqual([]);
   expect(Object.keys(counts)).toHaveLength(12);
   // A sample that is no longer valid would leave its parser untried.

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
+import { compileChild } from './compile-child.js';
 
 export interface Options {
   seed: number;
@@ -23,13 +23,11 @@ export interface Report {
   faults: string[];
 }
 
-const CHILD = fileURLToPath(new URL('child.ts', import.meta.url));
 const HEAP_MB = 512;
 
 /** Runs one child until it ends, and gives the input that killed it, if one did. */
-async function runChild(plan: Plan, { counts, faults }: Report): Promise<Input | undefined> {
-  const flags = [`--max-old-space-size=${HEAP_MB}`, '--import', 'tsx'];
-  const child = spawn(process.execPath, [...flags, CHILD, JSON.stringify(plan)]);
+async function runChild(script: string, plan: Plan, { counts, faults }: Report): Promise<Input | undefined> {
+  const child = spawn(process.execPath, [`--max-old-space-size=${HEAP_MB}`, script, JSON.stringify(plan)]);
   const closed = once(child, 'close');
   let stderr = '';
   child.stderr.on('data', (text) => {
@@ -69,9 +67,10 @@ async function runChild(plan: Plan, { counts, faults }: Report): Promise<Input |
 /** Tries every input in a child process, and goes on in a new one after a hang or a crash. */
 export async function fuzz(options: Options): Promise<Report> {
   const folder = mkdtempSync(join(tmpdir(), 'voltrail-fuzz-'));
+  const script = await compileChild(folder);
   const report: Report = { counts: {}, faults: [] };
   for (let after: number | undefined = 0; after !== undefined; ) {
-    after = (await runChild({ ...options, path: join(folder, 'input'), after }, report))?.position;
+    after = (await runChild(script, { ...options, path: join(folder, 'input'), after }, report))?.position;
   }
   if (report.faults.length === 0) rmSync(folder, { recursive: true });
   return report;

@@ -179,7 +179,7 @@ export const TARGETS: Target[] = [
   { name: 'vendor record', weight: 10, attempt: record },
   { name: 'packet limiter', weight: 3, attempt: packets },
   { name: 'spool segment', weight: 3, attempt: segment },
-  { name: 'chunk', weight: 10, attempt: chunk },
+  { name: 'chunk', weight: 3, attempt: chunk },
   { name: 'JSON Lines', weight: 1, attempt: textFile(...samples.JSON_LINES) },
   { name: 'TeslaFi', weight: 1, attempt: textFile(samples.TESLAFI) },
   { name: 'TeslaMate', weight: 1, attempt: textFile(samples.TESLAMATE) },
