@@ -91,7 +91,7 @@ const ON_TOKENS: Mutation[] = [
   replacing((_, dice) => dice.pick(TOKENS)),
   replacing((_, dice) => structure(dice)),
   replacing((_, dice) => `{"extra":${structure(dice)},`, [/\{/g]),
-  replacing((line, dice) => line.repeat(dice.pick([0, 2, 5])), [/.*\n/g]),
+  replacing((line, dice) => line.repeat(dice.pick([0, 2, 5])), [/[^\n]+\n?/g]),
 ];
 
 const GROWING: Mutation[] = [
