@@ -13,7 +13,7 @@ export interface Storage {
   lock: FolderLock | null;
 }
 
-export function folderInUse(config: Config): OperatorError {
+function folderInUse(config: Config): OperatorError {
   return new OperatorError(
     `Another Voltrail process is using the data folder ${config.DATA_DIR}. Stop it, or set DATA_DIR to another folder.`,
   );

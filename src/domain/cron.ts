@@ -2,7 +2,7 @@ import { Cron } from 'croner';
 import { z } from 'zod';
 import { offsetAt } from './calendar.js';
 import { messageOf } from './errors.js';
-import { DAY, MILLISECOND, type Micros } from './time.js';
+import { DAY, formatTimestamp, MILLISECOND, type Micros } from './time.js';
 
 // The colon is left out because croner would read the text as a date.
 const FIVE_FIELDS = /^[\w*,/#-]+(?: +[\w*,/#-]+){4}$/;
@@ -32,6 +32,12 @@ export function nextRun(cron: string, zone: string, after: Micros): Micros | nul
     best = Math.min(best, ...runs.filter((at) => at > after));
     if (wall - Math.max(...offsets) >= best) return best;
   }
+}
+
+/** `nextRun` as a `next_run_at` column holds it. Without an expression there is no run. */
+export function nextRunAt(cron: string | null, zone: string, after: Micros): string | null {
+  const next = cron === null ? null : nextRun(cron, zone, after);
+  return next === null ? null : formatTimestamp(next);
 }
 
 function faultOf(cron: string): string | null {

@@ -17,7 +17,7 @@ type Tracks = AsyncIterable<Track> | Iterable<Track>;
 /** XML 1.0 cannot hold these, even as references. */
 const NOT_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 
-export function escapeXml(text: string): string {
+function escapeXml(text: string): string {
   return text.replace(NOT_XML, '\uFFFD').replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }
 

@@ -186,7 +186,7 @@ test('toggle, test, preferences and delete', async () => {
 
 test("quiet hours follow the user's zone", async () => {
   const { owner_id } = await rowOf(await create('webhook', { url: http.url }));
-  const held = () => heldUntil(app.services, app.services.db, owner_id, toMicros('2026-01-10T14:00:00Z'));
+  const held = () => heldUntil(app.services.db, owner_id, toMicros('2026-01-10T14:00:00Z'));
   await admin.put('/settings', { timezone: 'Asia/Tokyo' });
   expect(await held()).toBeNull();
   await admin.put('/notifications/quiet-hours', { start: '22:00', end: '07:00' });

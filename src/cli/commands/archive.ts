@@ -6,14 +6,13 @@ import { Bus } from '../../platform/bus/index.js';
 import { systemClock } from '../../platform/clock.js';
 import { type Config, parseConfig, readEnvironment } from '../../platform/config/index.js';
 import type { Database } from '../../platform/database/index.js';
-import { connectToHolder } from '../../platform/folder-lock.js';
 import { createLogger } from '../../platform/logger.js';
 import { secretsFrom } from '../../platform/secrets/index.js';
 import { SEALED_COLUMNS } from '../sealed-columns.js';
 import { openStorage } from '../storage.js';
 import { backupTask, describeBackup } from '../tasks/backup.js';
 import type { TaskRequest } from '../tasks/registry.js';
-import { askServer } from '../tasks/remote.js';
+import { runInHolder } from '../tasks/remote.js';
 import { restoreTask } from '../tasks/restore.js';
 import { createTerminal } from '../tasks/terminal.js';
 import { Teardown } from '../teardown.js';
@@ -26,14 +25,8 @@ async function onStorage(
   request: TaskRequest,
   work: (db: Database, bus: Bus) => Promise<number>,
 ): Promise<number> {
-  const holder = config.DATABASE_URL ? null : await connectToHolder(config.DATA_DIR).catch(() => null);
-  if (holder) {
-    const exitCode = await askServer(holder, request, terminal);
-    if (exitCode !== null) return exitCode;
-    throw new OperatorError(
-      `The process that holds ${config.DATA_DIR} is busy or stopping. Try again shortly.`,
-    );
-  }
+  const exitCode = await runInHolder(config, request, terminal);
+  if (exitCode !== null) return exitCode;
   const log = createLogger(config, process.stderr);
   const teardown = new Teardown();
   try {

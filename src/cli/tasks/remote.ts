@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { messageOf, OperatorError } from '../../domain/errors.js';
-import type { FolderLock } from '../../platform/folder-lock.js';
+import type { Config } from '../../platform/config/index.js';
+import { connectToHolder, type FolderLock } from '../../platform/folder-lock.js';
 import type { Services } from '../../platform/services.js';
 import { type TaskRequest, taskNamed } from './registry.js';
 import type { Output } from './task.js';
@@ -71,4 +72,19 @@ export function askServer(socket: Socket, request: TaskRequest, output: Output):
         else resolve(reply.exit);
       });
   });
+}
+
+/** Hands the task to the process that holds the embedded database. The exit code, or null when none holds it. */
+export async function runInHolder(
+  config: Config,
+  request: TaskRequest,
+  output: Output,
+): Promise<number | null> {
+  const holder = config.DATABASE_URL ? null : await connectToHolder(config.DATA_DIR).catch(() => null);
+  if (!holder) return null;
+  const exitCode = await askServer(holder, request, output);
+  if (exitCode !== null) return exitCode;
+  throw new OperatorError(
+    `The process that holds ${config.DATA_DIR} is busy or stopping. Try again shortly.`,
+  );
 }

@@ -26,7 +26,7 @@ export interface TyreTrend {
 }
 
 /** The gauge pressure that the same air would have at 20 °C. */
-export function correctedPressure({ pa, outsideC }: TyreReading): number {
+function correctedPressure({ pa, outsideC }: TyreReading): number {
   return ((pa + ATMOSPHERE_PA) * (REFERENCE_C + ZERO_C)) / (outsideC + ZERO_C) - ATMOSPHERE_PA;
 }
 

@@ -17,7 +17,7 @@ const WORDS: Record<Operator, string> = {
 const LEAST_BAND: Record<string, number> = { '%': 1, degC: 1, 'm/s': 0.5, W: 100, A: 0.5 };
 
 /** A value that is unknown, or of another type, satisfies no comparison. */
-export function compare(actual: SignalValue | undefined, operator: Operator, expected: Scalar): boolean {
+function compare(actual: SignalValue | undefined, operator: Operator, expected: Scalar): boolean {
   if (typeof actual !== typeof expected) return false;
   if (operator === 'eq' || operator === 'ne') return (actual === expected) === (operator === 'eq');
   if (typeof actual !== 'number' || typeof expected !== 'number') return false;

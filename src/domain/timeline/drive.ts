@@ -46,7 +46,7 @@ export function showsDriving({ frame, state, now }: Step): boolean {
   return isPositive(frame.VehicleSpeed) && !(gear?.value === 'P' && now - gear.at <= SPEED_LAG);
 }
 
-export function stopDrive(state: TimelineState, drive: Drive, at: Micros, lost: boolean): void {
+function stopDrive(state: TimelineState, drive: Drive, at: Micros, lost: boolean): void {
   drive.endedAt = at;
   returnToRest(state, at, lost);
 }

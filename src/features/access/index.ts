@@ -8,17 +8,8 @@ export {
   notWhileImpersonating,
 } from './errors.js';
 export { AccessGate } from './gate.js';
-export { reaches } from './grants.js';
 export { checkOwnership } from './ownership.js';
-export type { Auditor, KeyCheck, Limiter, Outcome, StepUp } from './parts.js';
+export type { Auditor, KeyCheck, Limiter, StepUp } from './parts.js';
 export { checkStanding } from './policy.js';
 export { TrustedProxies } from './proxies.js';
-export {
-  INSTALL_USER_ID,
-  isOpenMode,
-  lockUsers,
-  MAX_SUBJECT_LENGTH,
-  noteMode,
-  USERS,
-  type UserRow,
-} from './users.js';
+export { INSTALL_USER_ID, isOpenMode, lockUsers, MAX_SUBJECT_LENGTH, noteMode, USERS } from './users.js';

@@ -23,7 +23,7 @@ export const cancelled = (): AppError =>
 export const tooSlow = (seconds: number): AppError =>
   providerUnavailable(`The model provider did not answer within ${seconds} s (AI_TIMEOUT_S).`);
 
-export function faultOfStatus(status: number, retryAfter?: string | null): AppError {
+function faultOfStatus(status: number, retryAfter?: string | null): AppError {
   if (status === 429) {
     const seconds = Math.ceil(Number(retryAfter));
     return providerBusy(undefined, { retryAfterSeconds: seconds > 0 ? Math.min(seconds, 86_400) : 30 });

@@ -1,10 +1,8 @@
 import type { Ai } from './ai.js';
 
-export type { Redacted } from '../../domain/redaction.js';
 export { Ai } from './ai.js';
-export { providerNonsense } from './faults.js';
 export { aiRouter } from './router.js';
-export type { Conversation, Message, ModelTool } from './types.js';
+export type { Conversation } from './types.js';
 
 declare module '../../platform/services.js' {
   interface Services {

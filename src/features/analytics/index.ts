@@ -1,4 +1,4 @@
 export { analyticsRouter } from './router.js';
 export { resolveScope, type Scope, ScopeInput } from './scope.js';
-export { FleetSummary, summarise } from './summarise.js';
+export { summarise } from './summarise.js';
 export { kilometres, listVehicleIds, Totals, withTotals } from './totals.js';

@@ -8,7 +8,7 @@ import type { QueueStatus } from './schema.js';
 
 /** How long after its trigger an action may still start. */
 export const EXPIRY: Micros = 2 * MINUTE;
-export const COMMANDS_PER_HOUR = 20;
+const COMMANDS_PER_HOUR = 20;
 const COMMANDS_PER_DAY = 100;
 /** Longer than any wake and send, so whoever claimed the command has died. */
 const ABANDONED: Micros = 10 * MINUTE;

@@ -1,7 +1,7 @@
 import type { Condition } from '../../domain/conditions.js';
-import { nextRun } from '../../domain/cron.js';
+import { nextRunAt } from '../../domain/cron.js';
 import { forbidden } from '../../domain/errors.js';
-import { formatTimestamp, type Micros } from '../../domain/time.js';
+import { formatTimestamp } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { CallContext } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
@@ -42,11 +42,6 @@ export async function load({ services, caller }: CallContext, id: number): Promi
   if (caller.key?.vehicleIds?.includes(row.vehicle_id) === false)
     throw forbidden('The API key does not cover its vehicle.');
   return row;
-}
-
-export function nextRunAt(cron: string | null, zone: string, after: Micros): string | null {
-  const next = cron === null ? null : nextRun(cron, zone, after);
-  return next === null ? null : formatTimestamp(next);
 }
 
 /** Stops whatever was triggered and has not happened yet. */

@@ -1,8 +1,8 @@
+import { nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp, HOUR, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import type { AutomationRow } from './schema.js';
-import { nextRunAt } from './store.js';
 
 export const WEBHOOK_RUNS_PER_HOUR = 60;
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import { can, Id, Message, procedure, router } from '../../platform/procedure/index.js';
 import { configNotFound } from './errors.js';
-import { nextRunAt, wakeBackups } from './runner.js';
+import { wakeBackups } from './runner.js';
 import { queueRun } from './runs.js';
 import { BackupConfig, BackupRun, type ConfigRow, configFields, toRun } from './schema.js';
 import { storageOf } from './storage.js';
@@ -51,7 +52,7 @@ export const backupConfigsRouter = router({
       const { timezone } = await settings.of(ctx.caller.userId);
       const { name, schedule, retention_days, storage_type, enabled } = input;
       const now = clock.now();
-      const next = nextRunAt({ ...input, timezone }, now);
+      const next = input.enabled ? nextRunAt(input.schedule, timezone, now) : null;
       return oneConfig(
         db,
         `insert into backup_configs (name, schedule, timezone, retention_days, storage_type, enabled, next_run_at, created_at)
@@ -90,7 +91,7 @@ export const backupConfigsRouter = router({
         const timezone = input.schedule ? own.timezone : old.timezone;
         // A run that is due must survive a change of name.
         const same = schedule === old.schedule && timezone === old.timezone && enabled === old.enabled;
-        const next = same ? old.next_run_at : nextRunAt({ schedule, timezone, enabled }, clock.now());
+        const next = same ? old.next_run_at : nextRunAt(enabled ? schedule : null, timezone, clock.now());
         return oneConfig(
           tx,
           `update backup_configs set name = coalesce($2, name), retention_days = coalesce($3, retention_days),

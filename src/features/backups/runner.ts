@@ -1,6 +1,6 @@
-import { nextRun } from '../../domain/cron.js';
+import { nextRunAt } from '../../domain/cron.js';
 import { messageOf } from '../../domain/errors.js';
-import { formatTimestamp, HOUR, MINUTE, type Micros } from '../../domain/time.js';
+import { formatTimestamp, HOUR, MINUTE } from '../../domain/time.js';
 import { type BackupInfo, writeBackup } from '../../platform/backup/index.js';
 import type { Jobs, RunningJob } from '../../platform/jobs.js';
 import type { Platform } from '../../platform/services.js';
@@ -23,14 +23,6 @@ export function wakeBackups({ jobs }: Platform): void {
   runners.get(jobs)?.wake();
 }
 
-export function nextRunAt(
-  config: Pick<ConfigRow, 'schedule' | 'timezone' | 'enabled'>,
-  now: Micros,
-): string | null {
-  const next = config.enabled ? nextRun(config.schedule, config.timezone, now) : null;
-  return next === null ? null : formatTimestamp(next);
-}
-
 /** Safe on any number of replicas at once. Runs that downtime missed become one. */
 export async function queueDueBackups({ db, config, clock }: Platform): Promise<void> {
   const now = clock.now();
@@ -41,7 +33,7 @@ export async function queueDueBackups({ db, config, clock }: Platform): Promise<
     await db.transaction(async (tx) => {
       const won = await tx.query(
         'update backup_configs set next_run_at = $3 where id = $1 and next_run_at = $2 returning id',
-        [row.id, row.next_run_at, nextRunAt(row, now)],
+        [row.id, row.next_run_at, row.enabled ? nextRunAt(row.schedule, row.timezone, now) : null],
       );
       if (won.length > 0) await queueRun({ db: tx, config, clock }, 'schedule', row);
     });

@@ -15,7 +15,7 @@ import {
 import type { BackupVerdict, CompletedRun, ConfigRow, RunRow, StorageType } from './schema.js';
 import { newLocation, storageOf, withFileOnDisk, withScratchFile } from './storage.js';
 
-export function oneRun([row]: RunRow[]): RunRow {
+function oneRun([row]: RunRow[]): RunRow {
   if (!row) throw runNotFound();
   return row;
 }

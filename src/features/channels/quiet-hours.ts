@@ -22,12 +22,7 @@ function endOf({ enabled, start, end, timezone }: Stored, now: Micros): Micros |
 }
 
 /** When the user's quiet hours end, or null outside them. */
-export async function heldUntil(
-  _services: unknown,
-  tx: Sql,
-  userId: number,
-  now: Micros,
-): Promise<Micros | null> {
+export async function heldUntil(tx: Sql, userId: number, now: Micros): Promise<Micros | null> {
   return endOf(await read(tx, userId), now);
 }
 

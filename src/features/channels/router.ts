@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { badRequest } from '../../domain/errors.js';
 import { formatTimestamp } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import { type CallContext, can, Id, Message, procedure, router } from '../../platform/procedure/index.js';
 import { checkDestination, mergeConfig, openConfig, publicConfig } from './config.js';
 import { DeliveryFailure } from './message.js';
 import { preferencesOf } from './preferences.js';
-import { quietHoursOf } from './quiet-hours.js';
+import { quietHoursProcedures } from './quiet-hours-procedures.js';
 import {
   Channel,
   ChannelInput,
@@ -17,8 +16,6 @@ import {
   channel,
   Preferences,
   PreferencesInput,
-  QuietHours,
-  QuietHoursInput,
 } from './schema.js';
 import { send } from './send.js';
 
@@ -80,33 +77,7 @@ export const channelsRouter = router({
       return toChannel(ctx, row);
     }),
 
-  quietHours: procedure({
-    tag,
-    summary: 'Get your quiet hours',
-    route: 'GET /notifications/quiet-hours',
-    access: can.read(),
-  })
-    .output(QuietHours)
-    .query(({ ctx }) => quietHoursOf(ctx.services, ctx.caller.userId)),
-
-  setQuietHours: procedure({
-    tag,
-    summary: 'Set your quiet hours',
-    description: 'Between these times in your zone, all but critical messages wait.',
-    route: 'PUT /notifications/quiet-hours',
-    access: can.write(),
-  })
-    .input(QuietHoursInput)
-    .output(QuietHours)
-    .mutation(async ({ ctx: { services, caller }, input: { enabled, start, end } }) => {
-      if (start === end) throw badRequest('end: Expected a time other than start.');
-      await services.db.query(
-        `insert into quiet_hours (owner_id, enabled, starts, ends) values ($1, $2, $3, $4)
-         on conflict (owner_id) do update set enabled = $2, starts = $3, ends = $4`,
-        [caller.userId, enabled, start, end],
-      );
-      return quietHoursOf(services, caller.userId);
-    }),
+  ...quietHoursProcedures,
 
   get: procedure({
     tag,

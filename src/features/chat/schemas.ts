@@ -30,7 +30,7 @@ export const StreamedQuestion = Question.extend({
 });
 export type StreamedQuestion = z.infer<typeof StreamedQuestion>;
 
-export const ChatLink = z
+const ChatLink = z
   .object({
     kind: z.string().describe('vehicle, drive, charge, geofence or alert'),
     id: Id,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CronExpression } from '../../domain/cron.js';
+import { CronExpression, nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp } from '../../domain/time.js';
 import {
   type CallContext,
@@ -14,7 +14,7 @@ import {
 import { vehicle } from '../vehicles/index.js';
 import { ExportJob, FILE_LIFETIME, queueJob } from './jobs.js';
 import { ExportRequest, layoutOf } from './plan.js';
-import { jobOf, nextRunAt, ScheduledExport, type ScheduleRow, scheduledExport } from './schedules.js';
+import { jobOf, ScheduledExport, type ScheduleRow, scheduledExport } from './schedules.js';
 
 const common = { tag: 'Export', needsIdentity: true } as const;
 const BySchedule = z.object({ schedule_id: Id });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addDays, localDate, startOfDay } from '../../domain/calendar.js';
-import { nextRun } from '../../domain/cron.js';
+import { nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
 import {
   defineResource,
@@ -39,11 +39,6 @@ export const ScheduledExport = z
   .meta({ id: 'ScheduledExport' });
 
 export type ScheduleRow = z.infer<typeof ScheduledExport> & Layout & { owner_id: number };
-
-export function nextRunAt(cron: string, zone: string, after: Micros): string | null {
-  const next = nextRun(cron, zone, after);
-  return next === null ? null : formatTimestamp(next);
-}
 
 /** The period is counted back from `due`, so a run that downtime delayed leaves nothing out. */
 export async function jobOf(services: Services, schedule: ScheduleRow, due: Micros): Promise<NewJob> {

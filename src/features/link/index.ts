@@ -6,10 +6,8 @@ declare module '../../platform/services.js' {
   }
 }
 
-export { responseOf, type VendorReply } from '../../vendor/index.js';
 export { authRouter } from './auth-router.js';
-export { LinkStatus, type ListedVehicle } from './schema.js';
-export { syncVehicles } from './sync.js';
+export { LinkStatus } from './schema.js';
 export type * from './types.js';
 export { linkedVehiclesRouter } from './vehicles-router.js';
 export { VendorLink } from './vendor-link.js';

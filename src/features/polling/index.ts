@@ -4,7 +4,6 @@ import type { Poller } from './poller.js';
 
 export { Poller } from './poller.js';
 export { pollingRouter } from './router.js';
-export type { PollingStatus } from './schema.js';
 
 declare module '../../platform/services.js' {
   interface Services {

@@ -1,8 +1,8 @@
 export { accountFile } from './account-file.js';
-export { ACCOUNT_FORMAT, AccountHeader, AccountRecord, type Addition } from './account-schema.js';
+export { ACCOUNT_FORMAT, AccountHeader, AccountRecord } from './account-schema.js';
 export { restoreAdditions } from './additions.js';
 export { portableRouter } from './router.js';
 export { SETTINGS_FORMAT } from './settings-schema.js';
 export { PARQUET_COLUMNS, SIGNAL_COLUMNS } from './signal-rows.js';
-export { type SignalsFileOptions, signalsFile } from './signals-file.js';
+export { signalsFile } from './signals-file.js';
 export { newerVersion } from './versions.js';

@@ -11,7 +11,7 @@ export type Names = Record<Kind, Map<string, number>>;
 const STEM = 90;
 
 /** Names need not be unique, so a second "Home" becomes "Home (2)", on export and on import alike. */
-export function uniqueNames(rows: { id: number; name: string }[]): Map<string, number> {
+function uniqueNames(rows: { id: number; name: string }[]): Map<string, number> {
   const real = new Set(rows.map(({ name }) => name));
   const ids = new Map<string, number>();
   for (const { id, name } of rows) {

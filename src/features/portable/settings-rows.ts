@@ -1,3 +1,4 @@
+import { nextRunAt } from '../../domain/cron.js';
 import { defaultSeverity } from '../../domain/rules/index.js';
 import { formatTimestamp } from '../../domain/time.js';
 import type { Caller } from '../../platform/procedure/index.js';
@@ -5,7 +6,6 @@ import type { Services } from '../../platform/services.js';
 import { specOf } from '../alerts/index.js';
 import { type CommandAction, checkAction, checkAutomation, sealAction } from '../automations/index.js';
 import { importedConfig } from '../channels/index.js';
-import { nextRunAt } from '../schedules/index.js';
 import { idOf, type Kind, type Names } from './names.js';
 import type { Entry, Section } from './settings-schema.js';
 

@@ -14,7 +14,7 @@ export interface Row {
   ended_at: string | null;
 }
 
-export function toStored(kind: Kind, row: Row): Stored {
+function toStored(kind: Kind, row: Row): Stored {
   const times = {
     started_at: toMicros(row.started_at),
     ended_at: row.ended_at === null ? null : toMicros(row.ended_at),

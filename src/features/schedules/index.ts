@@ -1,3 +1,3 @@
 export { schedulesRouter } from './router.js';
 export { runDueSchedules } from './run.js';
-export { nextRunAt, Schedule, ScheduleInput, schedule } from './schema.js';
+export { Schedule, ScheduleInput } from './schema.js';

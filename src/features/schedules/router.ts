@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp } from '../../domain/time.js';
 import {
   type CallContext,
@@ -11,7 +12,7 @@ import {
 } from '../../platform/procedure/index.js';
 import { channel } from '../channels/index.js';
 import { vehicle } from '../vehicles/index.js';
-import { nextRunAt, Schedule, ScheduleInput, schedule } from './schema.js';
+import { Schedule, ScheduleInput, schedule } from './schema.js';
 
 const tag = 'Notifications';
 const ById = z.object({ schedule_id: Id });

@@ -1,11 +1,12 @@
 import { localDate } from '../../domain/calendar.js';
+import { nextRunAt } from '../../domain/cron.js';
 import { describeTotals } from '../../domain/digest.js';
 import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
 import { visibleVehicleIds } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { summarise } from '../analytics/index.js';
 import type { Notice } from '../deliveries/index.js';
-import { nextRunAt, type Schedule } from './schema.js';
+import type { Schedule } from './schema.js';
 
 type Row = Schedule & { owner_id: number; next_run_at: string };
 

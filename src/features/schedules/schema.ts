@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { CronExpression, nextRun } from '../../domain/cron.js';
-import { formatTimestamp, type Micros } from '../../domain/time.js';
+import { CronExpression } from '../../domain/cron.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../platform/procedure/index.js';
 
 export const schedule: Resource = defineResource({
@@ -35,8 +34,3 @@ export const Schedule = z
   })
   .meta({ id: 'NotificationSchedule' });
 export type Schedule = z.infer<typeof Schedule>;
-
-export function nextRunAt(cron: string, zone: string, after: Micros): string | null {
-  const next = nextRun(cron, zone, after);
-  return next === null ? null : formatTimestamp(next);
-}

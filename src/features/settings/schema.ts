@@ -13,7 +13,7 @@ function isTimeZone(name: string): boolean {
 export const TimeZone = z.string().refine(isTimeZone, 'Expected an IANA time zone, such as Europe/Oslo');
 
 /** The keys that Voltrail itself reads. A feature adds its own here and to `DEFAULTS`. */
-export const KnownSettings = z.object({
+const KnownSettings = z.object({
   timezone: TimeZone,
   currency: z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR'),
   units: z.enum(['metric', 'imperial']).meta({ id: 'UnitSystem' }),

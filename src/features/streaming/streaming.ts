@@ -1,11 +1,11 @@
-import { AppError } from '../../domain/errors.js';
 import { formatTimestamp, HOUR } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import { vendorNotLinked } from '../../vendor/index.js';
 import type { LinkedVehicle } from '../link/index.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
+import { flushRemovals, queueRemoval } from './removals.js';
 import type { Plan, StreamState, StreamStatus } from './schema.js';
-import { deleteConfig, type Outcome, readConfig, sendConfig, telemetryServer } from './upstream.js';
+import { deleteConfig, type Outcome, readConfig, reasonOf, sendConfig, telemetryServer } from './upstream.js';
 
 type Parts = Pick<Services, 'db' | 'config' | 'clock' | 'log' | 'vendor' | 'directory' | 'settings'>;
 type Cars = Map<number, LinkedVehicle>;
@@ -17,11 +17,6 @@ interface Wish {
 }
 
 const OFF: Outcome = { state: 'off', message: null };
-
-function reasonOf(error: unknown): string {
-  if (error instanceof AppError) return error.message;
-  throw error;
-}
 
 function linked(cars: Cars, vehicleId: number): LinkedVehicle {
   const car = cars.get(vehicleId);
@@ -82,7 +77,7 @@ export class Streaming {
     return this.inTurn(async (cars) => {
       await this.parts.db.query('delete from group_streams where group_id = $1', [groupId]);
       await this.followGroups(cars);
-      return this.flushRemovals();
+      return flushRemovals(this.parts);
     });
   }
 
@@ -91,8 +86,8 @@ export class Streaming {
     return this.inTurn(async (cars) => {
       const car = cars.get(vehicleId);
       if (!car) return;
-      await this.queueRemoval(car);
-      await this.flushRemovals(car.vin);
+      await queueRemoval(this.parts, car);
+      await flushRemovals(this.parts, car.vin);
     });
   }
 
@@ -109,7 +104,7 @@ export class Streaming {
     if ((await this.parts.settings.install()).suspended) return;
     const cars = await this.inTurn(async (known) => {
       await this.followGroups(known, stopping);
-      await this.flushRemovals();
+      await flushRemovals(this.parts);
       return known;
     });
     const due = (ids: number[] | null): ReturnType<Streaming['rows']> =>
@@ -171,7 +166,7 @@ export class Streaming {
       // Without a link nothing can be withdrawn, so the row waits for one.
       if (row.group_id === null || wanted.has(keyOf(row)) || !car) settled.add(row.vehicle_id);
       else {
-        await this.queueRemoval(car);
+        await queueRemoval(this.parts, car);
         await db.query('delete from vehicle_streams where vehicle_id = $1', [row.vehicle_id]);
       }
     }
@@ -225,31 +220,5 @@ export class Streaming {
         formatTimestamp(this.parts.clock.now()),
       ],
     );
-  }
-
-  private async queueRemoval({ vin, userId }: LinkedVehicle): Promise<void> {
-    await this.parts.db.query(
-      'insert into stream_removals values ($1, $2) on conflict (vin) do update set user_id = $2',
-      [vin, userId],
-    );
-  }
-
-  private async flushRemovals(onlyVin: string | null = null): Promise<boolean> {
-    const { db, vendor, log } = this.parts;
-    const removals = await db.query<{ vin: string; user_id: number }>(
-      'select * from stream_removals where $1::text is null or vin = $1',
-      [onlyVin],
-    );
-    let complete = true;
-    for (const { vin, user_id } of removals) {
-      try {
-        await deleteConfig(vendor, user_id, vin);
-        await db.query('delete from stream_removals where vin = $1', [vin]);
-      } catch (error) {
-        log.warn({ reason: reasonOf(error) }, 'A telemetry configuration is still to be deleted at Tesla');
-        complete = false;
-      }
-    }
-    return complete;
   }
 }

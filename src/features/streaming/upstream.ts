@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { codeOf, defineError } from '../../domain/errors.js';
+import { AppError, codeOf, defineError } from '../../domain/errors.js';
 import type { Config } from '../../platform/config/index.js';
 import { explain, memberOf, responseOf, vendorFailed } from '../../vendor/index.js';
 import type { LinkedVehicle, VendorLink } from '../link/index.js';
@@ -99,4 +99,10 @@ export async function deleteConfig(vendor: VendorLink, userId: number, vin: stri
     path: `/vehicles/${vin}/fleet_telemetry_config`,
   });
   if (reply.status >= 300 && reply.status !== 404) throw explain(reply);
+}
+
+/** Why the vendor call failed. Anything but an expected failure is thrown on. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof AppError) return error.message;
+  throw error;
 }

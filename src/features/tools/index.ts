@@ -1,2 +1,1 @@
-export type { ToolLink } from './links.js';
-export { type Tool, type ToolResult, Tools } from './tools.js';
+export { type Tool, Tools } from './tools.js';

@@ -2,4 +2,4 @@ export { backUpBeforeMigrating, backupFolder } from './before-migrating.js';
 export type { BackupInfo } from './format.js';
 export { inspectBackup } from './read.js';
 export { replaceDatabase } from './replace.js';
-export { type BackupOptions, writeBackup } from './write.js';
+export { writeBackup } from './write.js';

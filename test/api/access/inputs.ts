@@ -15,7 +15,7 @@ const FORMATS: Record<string, string> = {
 };
 const TEXTS = ['sample', '5YJ3E1EA7KF999999', '123456', '1234', '06:30', '2026-03', '2026-03-02', 'UTC'];
 
-export function jsonSchemaOf({ input }: ProcedureInfo): Schema {
+function jsonSchemaOf({ input }: ProcedureInfo): Schema {
   return z.toJSONSchema(input ?? z.object({}), { io: 'input', unrepresentable: 'any' });
 }
 

@@ -10,7 +10,7 @@ import {
 } from '../../../src/domain/timeline/index.js';
 import { type Case, expectHistory } from '../../support/expected.js';
 
-export const START = toMicros('2026-01-05T10:00:00Z');
+const START = toMicros('2026-01-05T10:00:00Z');
 
 /** The time this many seconds into a script. */
 export const at = (seconds: number): Micros => START + seconds * SECOND;
@@ -25,7 +25,7 @@ export function script(lines: Line[]): Sample[] {
     .sort((a, b) => a.ts - b.ts);
 }
 
-export function byKind(records: TimelineRecord[]) {
+function byKind(records: TimelineRecord[]) {
   const inOrder = records.toSorted((a, b) => a.started_at - b.started_at);
   return {
     drives: inOrder.filter((record) => record.kind === 'drive'),

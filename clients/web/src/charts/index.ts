@@ -1,2 +1,2 @@
 export { Bars } from './Bars';
-export { type ChartSeries, TimeChart } from './TimeChart';
+export { TimeChart } from './TimeChart';

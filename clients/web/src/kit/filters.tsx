@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import { useFormat } from './format';
 import { useParam } from './params';
 import { useApi } from './queries';
+import { instantAt, wallClock } from './zones';
 
 type Filters = { vehicleId: number | undefined; period: { from?: string; to?: string }; bar: ReactNode };
 
@@ -14,17 +15,10 @@ const PERIODS = [
   { value: 'custom', label: 'Choose dates' },
 ];
 
-function wallClock(ms: number, timeZone: string): string {
-  return new Date(ms).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T');
-}
-
 /** When the day `shift` days after `day` begins in the zone. */
 function midnight(day: string, shift: number, timeZone: string): string | undefined {
   const wall = Date.parse(`${day}T00:00:00Z`) + shift * DAY_MS;
-  const corrected = (guess: number) =>
-    Number.isNaN(guess) ? guess : guess + wall - Date.parse(`${wallClock(guess, timeZone)}Z`);
-  // The second pass settles days on which the offset changes.
-  const start = corrected(corrected(wall));
+  const start = instantAt(wall, timeZone);
   return Number.isNaN(start) ? undefined : new Date(start).toISOString();
 }
 

@@ -24,6 +24,10 @@ function number(n: Maybe<number>, digits = 0): string {
   return (Number(n.toFixed(digits)) || 0).toLocaleString(undefined, { maximumFractionDigits: digits });
 }
 
+function count(n: Maybe<number>, noun: string): string {
+  return `${number(n)} ${noun}${n === 1 ? '' : 's'}`;
+}
+
 function duration(seconds: Maybe<number>): string {
   if (seconds == null) return UNKNOWN;
   if (seconds < 60) return `${Math.round(seconds)} s`;
@@ -81,6 +85,7 @@ function createFormat(system: UnitSystem, timezone: string, homeCurrency: string
     duration,
     ago,
     number,
+    count,
     unit,
     timezone,
   };

@@ -1,2 +1,1 @@
 export { MapView } from './MapView';
-export type { MapCircle, MapMarker, Position } from './types';

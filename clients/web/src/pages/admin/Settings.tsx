@@ -1,6 +1,6 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Input, Settings as StoredSettings } from '@voltrail/client';
-import { ConfirmButton, Form, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi } from '../../kit';
 import { Groups } from './Groups';
 
 export default function Settings() {
@@ -19,11 +19,6 @@ export default function Settings() {
       <Groups editable={role !== undefined && role !== 'viewer'} />
     </Page>
   );
-}
-
-/** The stored value is offered even when the browser's list lacks it, as it does UTC. */
-function choices(kind: 'timeZone' | 'currency', current: string) {
-  return [...new Set([current, ...Intl.supportedValuesOf(kind)])].map((value) => ({ value, label: value }));
 }
 
 function Preferences({ stored }: { stored: StoredSettings }) {
@@ -48,14 +43,14 @@ function Preferences({ stored }: { stored: StoredSettings }) {
             label: 'Time zone',
             type: 'select',
             required: true,
-            options: choices('timeZone', timezone),
+            options: intlOptions('timeZone', timezone),
           },
           {
             name: 'currency',
             label: 'Currency',
             type: 'select',
             required: true,
-            options: choices('currency', currency),
+            options: intlOptions('currency', currency),
           },
           {
             name: 'electricity_price',

@@ -49,7 +49,7 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
   const facts = [
     format.dateTime(job.started_at),
     job.format,
-    `${format.number(job.rows_taken)} ${job.rows_taken === 1 ? 'row' : 'rows'} taken`,
+    `${format.count(job.rows_taken, 'row')} taken`,
     `${format.number(job.refused)} refused`,
     `${format.number(job.accepted)} ${job.dry_run ? 'signals read' : 'new signals'}`,
     job.duplicates ? `${format.number(job.duplicates)} already there` : null,

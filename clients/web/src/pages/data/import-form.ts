@@ -1,10 +1,4 @@
-import type { Field } from '../../kit';
-
-/** The current value is offered even when the browser's list lacks it, as it does UTC. */
-function choices(kind: 'timeZone' | 'currency', current: string | undefined) {
-  const values = new Set([...(current ? [current] : []), ...Intl.supportedValuesOf(kind)]);
-  return [...values].map((value) => ({ value, label: value }));
-}
+import { type Field, intlOptions } from '../../kit';
 
 export const DRY_RUN: Field = {
   name: 'dry_run',
@@ -17,7 +11,7 @@ export function currencyField(current?: string): Field {
     name: 'currency',
     label: 'Currency',
     type: 'select',
-    options: choices('currency', current),
+    options: intlOptions('currency', current),
     hint: 'Of costs and prices. Empty means the one in your settings',
   };
 }
@@ -28,7 +22,7 @@ export function fileFields(current: { timezone?: string; currency?: string }): F
       name: 'timezone',
       label: 'Time zone',
       type: 'select',
-      options: choices('timeZone', current.timezone),
+      options: intlOptions('timeZone', current.timezone),
       hint: 'For TeslaFi: the zone set in that account',
     },
     {

@@ -1,12 +1,8 @@
-import type { Field, FormValues } from '../../kit';
+import { type Field, type FormValues, offsetAt, wallClock } from '../../kit';
 
 export type WallTime = { day: string; time: string };
 
 const DAY_MS = 86_400_000;
-
-function wallClock(ms: number, timeZone: string): string {
-  return new Date(ms).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T');
-}
 
 export function wallTime(iso: string, timeZone: string): WallTime {
   const text = wallClock(Date.parse(iso), timeZone);
@@ -37,11 +33,10 @@ export function typedTime(value: FormValues[string], shown: string, timeZone: st
   if (day === before.day && time === before.time) return undefined;
   const wall = Date.parse(`${day}T${time}Z`);
   if (Number.isNaN(wall)) throw new Error(`${day} ${time} is not a valid time.`);
-  const offsetAt = (ms: number) => Date.parse(`${wallClock(ms, timeZone)}Z`) - ms;
   const away = (ms: number) => Math.abs(ms - Date.parse(shown));
   const [instant] = [wall - DAY_MS, wall + DAY_MS]
-    .map((probe) => wall - offsetAt(probe))
-    .filter((ms) => ms + offsetAt(ms) === wall)
+    .map((probe) => wall - offsetAt(probe, timeZone))
+    .filter((ms) => ms + offsetAt(ms, timeZone) === wall)
     .sort((a, b) => away(a) - away(b));
   if (instant === undefined) throw new Error(`${day} ${time} does not exist in ${timeZone}.`);
   return new Date(instant).toISOString();

@@ -32,7 +32,7 @@ export default function Logbook() {
     return {
       label: purposeLabel(purpose),
       value: format.distance(sumKnown(rows.map((row) => row.distance_m))),
-      hint: totals.data && `${format.number(drives)} ${drives === 1 ? 'drive' : 'drives'}`,
+      hint: totals.data && format.count(drives, 'drive'),
     };
   });
   const table = (

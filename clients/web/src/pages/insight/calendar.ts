@@ -1,3 +1,5 @@
+import { instantAt } from '../../kit';
+
 /** A chart time for YYYY-MM: mid-month, so that no time zone moves it into another month. */
 export function middleOfMonth(month: string): string {
   return `${month}-15T12:00:00Z`;
@@ -21,13 +23,5 @@ export function startOfDay(date: string, timeZone: string): string {
 }
 
 function instantOf(wallClock: string, timeZone: string): string {
-  const asUtc = Date.parse(`${wallClock}Z`);
-  // The second pass corrects a guess that fell across a clock change.
-  const guess = asUtc - offsetAt(asUtc, timeZone);
-  return new Date(asUtc - offsetAt(guess, timeZone)).toISOString();
-}
-
-function offsetAt(time: number, timeZone: string): number {
-  // Swedish dates are written as ISO 8601 with a space.
-  return Date.parse(`${new Date(time).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T')}Z`) - time;
+  return new Date(instantAt(Date.parse(`${wallClock}Z`), timeZone)).toISOString();
 }
