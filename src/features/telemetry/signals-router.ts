@@ -15,6 +15,7 @@ import {
 } from '../../platform/procedure/index.js';
 import { vehicle } from '../vehicles/index.js';
 import { signalHistory } from './history.js';
+import { liveReadings } from './live-readings.js';
 
 const tag = 'Telemetry';
 
@@ -50,13 +51,10 @@ export const signalsRouter = router({
     .output(
       z.object({ vehicle_id: Id, signals: z.record(z.string(), SignalReading) }).meta({ id: 'LiveState' }),
     )
-    .query(async ({ ctx, input: { vehicle_id } }) => {
-      const values = [...(await ctx.services.live.of(vehicle_id))];
-      const entries = values.map(
-        ([field, { value, ts }]) => [field, { value, ts: formatTimestamp(ts) }] as const,
-      );
-      return { vehicle_id, signals: Object.fromEntries(entries) };
-    }),
+    .query(async ({ ctx, input: { vehicle_id } }) => ({
+      vehicle_id,
+      signals: liveReadings(await ctx.services.live.of(vehicle_id)),
+    })),
 
   history: procedure({
     tag,

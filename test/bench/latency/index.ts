@@ -5,6 +5,7 @@ import { call, committed, reach } from '../serving/client.js';
 import { spread } from '../serving/figures.js';
 import { withStack } from '../serving/stack.js';
 import { flood, pace } from '../serving/stream.js';
+import { quiet } from '../serving/usage.js';
 import { type Audience, type Car, listenToBroker, listenToVoltrail } from './subscribers.js';
 
 const SUBSCRIBERS = 500;
@@ -56,6 +57,7 @@ export const run: Benchmark = ({ rounds, scale }) =>
       for (let round = 0; round < rounds; round++) {
         const from = 1 + flooded + round * seconds;
         const publish = (topics: string) => () => pace(mqttUrl, { base: topics, from, seconds }, top / 2);
+        await quiet(server.pid);
         broker.push(await measure(await listenToBroker(mqttUrl, 'direct', cars), seconds, publish('direct')));
         voltrail.push(await measure(await listenToVoltrail(server, cars), seconds, publish(base)));
       }

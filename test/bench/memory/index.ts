@@ -16,6 +16,9 @@ async function underLoad(rounds: number, scale: number): Promise<string[][]> {
     for (let round = 1; round <= rounds; round++) {
       calm.push(await steady(stack, seconds));
       deaf.push(await steady(stack, seconds, { deaf: true }));
+      console.error(
+        `  round ${round}: ${[calm, deaf].map((peaks) => whole(peaks.at(-1) ?? 0)).join(' and ')} MB`,
+      );
     }
   });
   // Once, whatever the rounds: it takes longer than all the rest.
