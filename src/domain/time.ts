@@ -10,8 +10,20 @@ export const DAY: Micros = 24 * HOUR;
 const RFC_3339 =
   /^(\d{4})-(\d\d)-(\d\d)[Tt ](\d\d):(\d\d):(\d\d)(?:\.(\d+))?(?:[Zz]|([+-])([01]\d|2[0-3]):?([0-5]\d))$/;
 
+// The fields of a car's record share one time, and follow each other.
+let lastText = '';
+let lastTime: Micros | null = null;
+
 /** Reads an RFC 3339 time with an offset. Null for anything else, impossible dates included. */
 export function parseTimestamp(text: string): Micros | null {
+  if (text !== lastText) {
+    lastTime = readTimestamp(text);
+    lastText = text;
+  }
+  return lastTime;
+}
+
+function readTimestamp(text: string): Micros | null {
   const parts = RFC_3339.exec(text);
   if (!parts) return null;
   const year = Number(parts[1]);

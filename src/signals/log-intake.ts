@@ -64,7 +64,10 @@ export class LogIntake implements Intake, StreamWatch {
     const { stored, conflicts, missingVehicles } = await log.append(samples, source);
     const missing = new Set(missingVehicles);
     const conflicting = new Set(conflicts);
-    const kept = samples.filter(({ vehicleId }, index) => !missing.has(vehicleId) && !conflicting.has(index));
+    const kept =
+      missing.size + conflicting.size === 0
+        ? samples
+        : samples.filter(({ vehicleId }, index) => !missing.has(vehicleId) && !conflicting.has(index));
     if (kept.length > 0) {
       this.platform.bus.publish('samples', typeof source === 'string' ? kept : newestPerField(kept));
     }

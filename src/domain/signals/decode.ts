@@ -1,4 +1,5 @@
 import { HOUR, MILLISECOND, type Micros, parseTimestamp } from '../time.js';
+import { SIGNALS } from './catalogue.js';
 import { describe, isObject } from './json.js';
 import { isVin, UNDECODED_RECORD } from './names.js';
 import { flattenRecord, type RawSignal } from './records.js';
@@ -30,7 +31,8 @@ export function decodeSignal({ vin, field, value, ts }: RawSignal, now: Micros):
   }
   const decoded = decodeValue(field, value);
   if (decoded instanceof Refusal) return new Refusal(decoded.code, decoded.reason, vin);
-  return { vin, field, value: decoded, ts: time };
+  // The catalogue's copy of the name is quicker to look up, and keeps no topic or file in memory.
+  return { vin, field: SIGNALS.get(field)?.name ?? field, value: decoded, ts: time };
 }
 
 export function decodeTime(ts: unknown, now: Micros, vin: string): Micros | Refusal {
@@ -68,6 +70,16 @@ export function decodeMessage(
     const reason = `The topic must be ${topicBase}/{VIN}/v/{Field}, but got ${describe(topic)}.`;
     return new Refusal('invalid_topic', reason, validVin(vin));
   }
+  return decodeEnvelope(vin, field, payload, now);
+}
+
+/** The same, for a topic that is already taken apart. */
+export function decodeEnvelope(
+  vin: string | undefined,
+  field: string | undefined,
+  payload: Uint8Array,
+  now: Micros,
+): Signal | Refusal {
   if (payload.byteLength > MAX_MESSAGE_BYTES) {
     const reason = `The payload is over the limit of ${MAX_MESSAGE_BYTES / 1024} KB.`;
     return new Refusal('too_large', reason, validVin(vin));

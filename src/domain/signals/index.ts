@@ -2,6 +2,7 @@ export { SIGNALS, type SignalGroup, type SignalSpec, type SignalType } from './c
 export { DOORS, TIRES } from './compounds.js';
 export {
   decodeEntry,
+  decodeEnvelope,
   decodeMessage,
   decodeSignal,
   decodeTime,

@@ -1,49 +1,73 @@
 import type { Redis } from 'ioredis';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
 import type { Platform } from '../../platform/services.js';
-import type { LiveState } from './live-state.js';
+import type { LiveState, LiveValues } from './live-state.js';
+
+/** The names and values for HSET. */
+function hashEntries(values: LiveValues, fields: Iterable<string>): string[] {
+  const entries: string[] = [];
+  let time = { ts: Number.NaN, text: '' };
+  for (const field of fields) {
+    const held = values.get(field);
+    if (!held) continue;
+    if (held.ts !== time.ts) time = { ts: held.ts, text: formatTimestamp(held.ts) };
+    entries.push(field, `{"value":${JSON.stringify(held.value)},"ts":"${time.text}"}`);
+  }
+  return entries;
+}
 
 /** Copies live state to the Redis hashes `live:{vehicle id}` once a second, for other programs to read. */
 export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis: Redis): void {
-  let changed = new Set<number>();
+  /** By vehicle, the fields to write. */
+  let changed = new Map<number, Set<string> | 'all'>();
   const mirrored = new Set<number>();
   let outdated = new Set<number>();
   bus.subscribe('restored', () => {
     outdated = new Set(mirrored);
-    for (const id of mirrored) changed.add(id);
+    for (const id of mirrored) changed.set(id, 'all');
   });
   bus.subscribe('signalsErased', ({ vehicleIds }) => {
     for (const id of vehicleIds) {
       outdated.add(id);
-      changed.add(id);
+      changed.set(id, 'all');
     }
   });
+  // What live state restores after a gap is not announced, so the next change writes everything.
+  const whole = new Set<number>();
+  bus.subscribe('resync', () => whole.clear());
   live.onChange((changes) => {
-    for (const { vehicleId } of changes) changed.add(vehicleId);
+    for (const { vehicleId, field } of changes) {
+      const fields = changed.get(vehicleId);
+      if (!fields) changed.set(vehicleId, whole.has(vehicleId) ? new Set([field]) : 'all');
+      else if (fields !== 'all') fields.add(field);
+    }
   });
-  bus.subscribe('vehicleDeleted', ({ id }) => changed.add(id));
+  bus.subscribe('vehicleDeleted', ({ id }) => changed.set(id, 'all'));
 
   jobs.start({
     name: 'live-mirror',
     every: SECOND,
     run: async () => {
       if (changed.size === 0 || redis.status !== 'ready') return;
-      await live.restore(outdated);
-      const vehicleIds = changed;
-      changed = new Set();
+      await live.restore([...outdated, ...changed.keys()]);
+      const due = changed;
+      changed = new Map();
       const pipeline = redis.pipeline();
-      for (const id of vehicleIds) {
-        const fields = [...live.peek(id)].flatMap(([field, { value, ts }]) => [
-          field,
-          JSON.stringify({ value, ts: formatTimestamp(ts) }),
-        ]);
+      for (const [id, fields] of due) {
+        const values = live.peek(id);
+        const entries = hashEntries(values, fields === 'all' ? values.keys() : fields);
         mirrored.add(id);
-        if (outdated.delete(id) || fields.length === 0) pipeline.del(`live:${id}`);
-        if (fields.length > 0) pipeline.hset(`live:${id}`, fields);
+        if (fields === 'all') whole.add(id);
+        if (outdated.delete(id) || values.size === 0) pipeline.del(`live:${id}`);
+        if (entries.length === 0) continue;
+        pipeline.hset(`live:${id}`, ...entries, (_error, added) => {
+          // A field that Redis lacked may mean that it lost the whole hash.
+          if (added && fields !== 'all') changed.set(id, 'all');
+        });
       }
       const failure = (await pipeline.exec())?.find(([error]) => error)?.[0];
       if (!failure) return;
-      for (const id of vehicleIds) changed.add(id);
+      for (const id of due.keys()) changed.set(id, 'all');
       throw failure;
     },
   });

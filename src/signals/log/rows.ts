@@ -1,6 +1,8 @@
+import { codeOf } from '../../domain/errors.js';
 import type { Sample, SignalValue } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
 import { isDeadlock, type Sql } from '../../platform/database/index.js';
+import { float8Array, int4Array, int8Array, jsonbArray, textArray } from './binary-array.js';
 import type { Entry } from './chunk/codec.js';
 import { walkFields } from './fields.js';
 import type { AppendResult, ReadOptions, VehicleSample } from './log.js';
@@ -27,13 +29,13 @@ const MARK_DIRTY = `on conflict (vehicle_id) do update set
   rows_from = least(work.rows_from, excluded.rows_from)`;
 
 // The key-share lock makes a concurrent deletion or packing wait, so that it leaves no signal behind.
-const APPEND = `
+const append = (onConflict: string): string => `
   with alive as (select id, packed_until from vehicles where id = any($6::int[]) order by id for key share),
   stored as (
     insert into signals (vehicle_id, field, ts, number, data, source)
     select vehicle_id, field, ts, number, data, $7 from ${BATCH}
     join alive on id = vehicle_id and ts >= packed_until order by vehicle_id, position
-    on conflict do nothing
+    ${onConflict}
     returning vehicle_id, ts
   ),
   marked as (
@@ -44,6 +46,15 @@ const APPEND = `
   select (select count(*) from stored) as stored,
     array(select unnest($6::int[]) except select id from alive) as "missingVehicles",
     (select json_object_agg(id, packed_until) from alive where packed_until > $8) as "packedUntil"`;
+
+const APPEND = append('on conflict do nothing');
+/** Searches the index once for each row, not twice, but fails on a duplicate. */
+const APPEND_NEW = append('');
+const UNIQUE_VIOLATION = '23505';
+/** Only a backlog is worth the gamble, and only while the large batches before it had no duplicates. */
+const LARGE_BATCH = 1_000;
+const WARY_BATCHES = 50;
+const wariness = new WeakMap<Sql, number>();
 
 const CONFLICTS = `
   select position - 1 as index from ${BATCH},
@@ -59,14 +70,12 @@ const DEADLOCK_RETRIES = 3;
 const PACKED_PER_FIELD = 4_096;
 
 function toColumns(samples: readonly VehicleSample[]): unknown[] {
-  const literal = (column: (sample: VehicleSample) => number | string): string =>
-    `{${samples.map(column).join()}}`;
   return [
-    literal(({ vehicleId }) => vehicleId),
-    samples.map(({ field }) => field),
-    literal(({ ts }) => ts),
-    literal(({ value }) => (typeof value === 'number' ? value : 'NULL')),
-    samples.map(({ value }) => (value === null || typeof value === 'number' ? null : JSON.stringify(value))),
+    int4Array(samples.map(({ vehicleId }) => vehicleId)),
+    textArray(samples.map(({ field }) => field)),
+    int8Array(samples.map(({ ts }) => ts)),
+    float8Array(samples.map(({ value }) => (typeof value === 'number' ? value : null))),
+    jsonbArray(samples.map(({ value }) => (typeof value === 'number' ? null : value))),
   ];
 }
 
@@ -80,12 +89,14 @@ export interface RowsAppended extends AppendResult {
 }
 
 /** Two writers that hold the same signals in different orders can deadlock; the loser goes again. */
-async function insert(db: Sql, params: unknown[]): Promise<RowsAppended> {
+async function insert(db: Sql, params: unknown[], expectNew: boolean): Promise<RowsAppended> {
+  let statement = expectNew ? APPEND_NEW : APPEND;
   for (let attempt = 0; ; attempt++) {
     try {
-      return (await db.query<RowsAppended>(APPEND, params))[0] as RowsAppended;
+      return (await db.query<RowsAppended>(statement, params))[0] as RowsAppended;
     } catch (error) {
-      if (!isDeadlock(error) || attempt === DEADLOCK_RETRIES) throw error;
+      if (statement === APPEND_NEW && codeOf(error) === UNIQUE_VIOLATION) statement = APPEND;
+      else if (!isDeadlock(error) || attempt >= DEADLOCK_RETRIES) throw error;
     }
   }
 }
@@ -98,7 +109,10 @@ export async function appendRows(
   const columns = toColumns(samples);
   const vehicleIds = [...new Set(samples.map(({ vehicleId }) => vehicleId))];
   const earliest = samples.reduce((least, { ts }) => Math.min(least, ts), Number.MAX_SAFE_INTEGER);
-  const result = await insert(db, [...columns, vehicleIds, source, earliest]);
+  const large = source === 0 && samples.length >= LARGE_BATCH;
+  const wary = wariness.get(db) ?? 0;
+  const result = await insert(db, [...columns, vehicleIds, source, earliest], large && wary === 0);
+  if (large) wariness.set(db, result.stored < samples.length ? WARY_BATCHES : Math.max(wary - 1, 0));
   const differing =
     result.stored < samples.length ? await db.query<{ index: number }>(CONFLICTS, columns) : [];
   return { ...result, conflicts: differing.map(({ index }) => index) };

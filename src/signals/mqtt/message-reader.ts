@@ -1,4 +1,5 @@
 import {
+  decodeEnvelope,
   decodeMessage,
   decodeSignal,
   isObject,
@@ -18,10 +19,17 @@ export class MessageReader {
   /** By VIN, the ids of a car's last two connections to the vendor's telemetry server. */
   private readonly connections = new Map<string, { current: string; replaced: string | undefined }>();
 
-  constructor(private readonly base: string) {}
+  /** The topic of nearly every message, taken apart in one step. */
+  private readonly signalTopic: RegExp;
+
+  constructor(private readonly base: string) {
+    this.signalTopic = new RegExp(`^${base.replace(/[^\w]/g, '\\$&')}/([^/]*)/v/([^/]*)$`);
+  }
 
   /** Null when there is nothing to store. */
   read(topic: string, payload: Buffer, now: Micros): Signal | Refusal | null {
+    const plain = this.signalTopic.exec(topic);
+    if (plain) return decodeEnvelope(plain[1] as string, plain[2] as string, payload, now);
     const [, vin, connectivity] =
       (topic.startsWith(this.base) && TELEMETRY.exec(topic.slice(this.base.length))) || [];
     if (vin !== undefined && !connectivity) return decodeMessage(topic, payload, this.base, now);

@@ -144,3 +144,22 @@ test('SQL unpacks a chunk to the same bits', async () => {
     );
   }
 });
+
+test('a large batch with duplicates and a conflict is stored once, with the first value', async () => {
+  const vehicleId = await newCar();
+  const log = new PackedLog(app.services.db, new ManualClock(START));
+  const values = [1.5, 'Grüße 🚗', null, { a: [true] }];
+  const batch = (from: number) =>
+    Array.from({ length: 1_000 }, (_, i) => ({
+      vehicleId,
+      field: 'Tür',
+      value: values[(from + i) % 4] ?? null,
+      ts: START + from + i,
+    }));
+  expect(await log.append(batch(0), 'stream')).toMatchObject({ stored: 1_000, conflicts: [] });
+  const again = [{ vehicleId, field: 'Tür', value: 2, ts: START }, ...batch(900)];
+  expect(await log.append(again, 'stream')).toMatchObject({ stored: 900, conflicts: [0] });
+  const kept = (await log.read(vehicleId, ['Tür'], { limitPerField: 4 })).get('Tür');
+  expect(kept?.map(({ value, ts }) => [value, ts - START])).toEqual(values.map((value, i) => [value, i]));
+  expect(await countOf('signals', vehicleId)).toBe(1_900);
+});

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createConnection, createServer, type Socket } from 'node:net';
+import { Aedes } from 'aedes';
 import { expect, onTestFinished, test } from 'vitest';
 import { OperatorError } from '../../../src/domain/errors.js';
 import { MAX_MESSAGE_BYTES } from '../../../src/domain/signals/index.js';
@@ -125,7 +126,11 @@ test('a socket is not read while the batcher is full', async () => {
   const sender = createConnection(await serve((socket) => accepted.push(socket)), '127.0.0.1');
   await expect.poll(() => accepted.length).toBe(1);
   const socket = accepted[0] as Socket;
-  const connection = new Connection(socket, batcher).resume();
+  const connection = new Connection(socket, {
+    broker: new Aedes(),
+    batcher,
+    subscribers: new Set(),
+  }).resume();
 
   for (const n of range(0, MAX_HELD_MESSAGES)) batcher.take(topic, Buffer.from(reading(n)), () => {});
   sender.write(Buffer.from([0xc0, 0]));

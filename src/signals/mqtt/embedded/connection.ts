@@ -1,42 +1,61 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
-import type { Batcher } from '../batcher.js';
+import { PublishReader } from '../publish-reader.js';
+import { FastLane, type Hub } from './fast-lane.js';
 import { PacketLimiter } from './packet-limiter.js';
 
 /** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
 const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
-/** aedes reads again once its last read is acknowledged, so this sets the size of one publisher's batches. */
+/** aedes reads again once its last read is acknowledged, so this sets the size of batches outside the fast lane. */
 const READ_AHEAD_BYTES = 256 * 1024;
 const WRITE_BUFFER_BYTES = 256 * 1024;
+/** A client that does not read its acknowledgements is not read either. */
+const MAX_UNSENT_BYTES = 1024 * 1024;
 
-/** A client's socket as aedes sees it: packets are bounded, and reading stops while the batcher is full. */
+/**
+ * A client's socket as aedes sees it: packets are bounded, ordinary messages take the fast lane, and reading
+ * stops while whatever comes next is full.
+ */
 export class Connection extends Duplex {
+  private readonly lane: FastLane;
   private cancelWait: (() => void) | null = null;
 
   constructor(
     private readonly socket: Socket,
-    private readonly batcher: Batcher,
+    private readonly hub: Hub,
   ) {
     super({ readableHighWaterMark: READ_AHEAD_BYTES, writableHighWaterMark: WRITE_BUFFER_BYTES });
+    const lane = new FastLane(hub, socket, () => this.regulate());
+    this.lane = lane;
     const limiter = new PacketLimiter(MAX_PACKET_BYTES);
+    const reader = new PublishReader(4, { take: lane.take.bind(lane), pass: (bytes) => this.push(bytes) });
     socket.on('data', (chunk: Buffer) => {
       try {
-        for (const bytes of limiter.feed(chunk)) this.push(bytes);
+        for (const bytes of limiter.feed(chunk)) reader.feed(bytes);
       } catch (error) {
         this.destroy(error as Error);
       }
-      if (batcher.full) this.waitForRoom();
-      else if (this.readableLength >= READ_AHEAD_BYTES) socket.pause();
+      lane.keepAlive();
+      this.regulate();
     });
+    socket.on('drain', () => this.regulate());
     // What a client sent before it hung up is still to be read, so a failure only ends the input.
     socket.on('error', () => socket.destroy());
     socket.on('close', () => this.push(null));
   }
 
+  /** Hands the connection to aedes. */
+  serve(): void {
+    const client = this.hub.broker.handle(this);
+    this.lane.client = client;
+    client.once('connected', () => this.regulate());
+    this.once('close', () => this.hub.subscribers.delete(client));
+  }
+
   override _read(): void {
-    if (this.batcher.full) this.waitForRoom();
-    else this.socket.resume();
+    // The buffer shrinks only after this call.
+    queueMicrotask(() => this.regulate());
   }
 
   override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
@@ -49,11 +68,20 @@ export class Connection extends Duplex {
     done(error);
   }
 
-  private waitForRoom(): void {
-    this.socket.pause();
-    this.cancelWait ??= this.batcher.onRoom(() => {
+  private regulate(): void {
+    if (this.destroyed) return;
+    const { socket, lane } = this;
+    const { batcher } = this.hub;
+    const unread = this.readableLength >= this.readableHighWaterMark;
+    const unsent = socket.writableLength > MAX_UNSENT_BYTES;
+    // A first message that came before aedes had finished the handshake would miss the fast lane.
+    const greeting = lane.client?.connecting;
+    if (batcher.full || lane.congested || greeting || unread || unsent) socket.pause();
+    else socket.resume();
+    if (!batcher.full) return;
+    this.cancelWait ??= batcher.onRoom(() => {
       this.cancelWait = null;
-      this.socket.resume();
+      this.regulate();
     });
   }
 }

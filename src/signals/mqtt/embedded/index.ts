@@ -1,6 +1,6 @@
 import { createServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Aedes, type AedesOptions } from 'aedes';
+import { Aedes, type AedesOptions, type Client } from 'aedes';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import type { Platform } from '../../../platform/services.js';
 import type { Batcher } from '../batcher.js';
@@ -12,7 +12,7 @@ import { listen } from './listen.js';
 /** A subscriber that stops reading holds up every publisher, so it is dropped soon. */
 const STALLED_CLIENT_MS = 5_000;
 
-function brokerOptions(access: Access, batcher: Batcher): AedesOptions {
+function brokerOptions(access: Access, batcher: Batcher, subscribers: Set<Client>): AedesOptions {
   return {
     drainTimeout: STALLED_CLIENT_MS,
     preConnect: (_client, packet, done) => {
@@ -29,6 +29,10 @@ function brokerOptions(access: Access, batcher: Batcher): AedesOptions {
         if (stored) done(null);
       });
     },
+    authorizeSubscribe: (client, subscription, done) => {
+      if (!client.closed) subscribers.add(client);
+      done(null, subscription);
+    },
     // An oversize payload may have been cut, and no subscriber should get half a message.
     authorizeForward: (_client, packet) => (packet.payload.length > MAX_MESSAGE_BYTES ? null : packet),
   };
@@ -41,7 +45,8 @@ const asBuffer = (payload: string | Buffer): Buffer =>
 export async function startBroker(platform: Platform, batcher: Batcher): Promise<MqttLink> {
   const { log } = platform;
   const access = brokerAccess(platform);
-  const broker = await Aedes.createBroker(brokerOptions(access, batcher));
+  const subscribers = new Set<Client>();
+  const broker = await Aedes.createBroker(brokerOptions(access, batcher, subscribers));
   const closeBroker = (): Promise<void> => new Promise((resolve) => broker.close(resolve));
   const report = (client: { id: string | null }, error: Error): void => {
     // Only a refused CONNECT has an errorCode. The rest are clients that went away.
@@ -52,10 +57,10 @@ export async function startBroker(platform: Platform, batcher: Batcher): Promise
 
   const connections = new Set<Connection>();
   const server = createServer({ noDelay: true }, (socket) => {
-    const connection = new Connection(socket, batcher);
+    const connection = new Connection(socket, { broker, batcher, subscribers });
     connections.add(connection);
     connection.once('close', () => connections.delete(connection));
-    broker.handle(connection);
+    connection.serve();
   });
   const url = await listen(platform, server, access.host).catch(async (error) => {
     await closeBroker();

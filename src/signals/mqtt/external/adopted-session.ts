@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { IPublishPacket } from 'mqtt';
 import { messageOf } from '../../../domain/errors.js';
 import type { Platform } from '../../../platform/services.js';
 import type { Batcher } from '../batcher.js';
@@ -56,7 +55,7 @@ export class AdoptedSession extends Session {
     return this.close({ sessionExpiryInterval: 0 });
   }
 
-  protected override track({ topic, payload }: IPublishPacket): () => void {
+  protected override track(topic: string, payload: Buffer): () => void {
     this.unstored++;
     if (topic !== this.markerTopic) this.quiet = false;
     return () => {

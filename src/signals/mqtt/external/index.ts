@@ -6,6 +6,7 @@ import type { Batcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
 import { telemetryFilters } from '../message-reader.js';
 import { AdoptedSession } from './adopted-session.js';
+import { watchDrops } from './drop-watch.js';
 import { Session } from './session.js';
 import { Slots } from './slots.js';
 
@@ -29,6 +30,7 @@ class ExternalLink implements MqttLink {
   private readonly adopted = new Map<string, AdoptedSession>();
   private readonly stopping = new AbortController();
   private upkeep: Promise<void> | undefined;
+  private stopWatching: (() => void) | undefined;
   private stopped: Promise<void> | undefined;
 
   constructor(
@@ -57,6 +59,7 @@ class ExternalLink implements MqttLink {
       );
     }
     this.upkeep = this.keepSlots();
+    this.stopWatching = watchDrops(this.platform, this.#urlWithCredentials);
   }
 
   publish(topic: string, payload: string | Buffer, options?: { retain?: boolean }): Promise<void> {
@@ -74,6 +77,7 @@ class ExternalLink implements MqttLink {
   }
 
   private async leave(): Promise<void> {
+    this.stopWatching?.();
     await this.batcher.stop();
     this.stopping.abort();
     await this.upkeep;

@@ -1,18 +1,10 @@
-import type { MqttClient } from 'mqtt';
-
 const PUBACK_HEADER = 0x4002;
-
-/**
- * mqtt.js reads nothing more until `handleMessage` calls back, and sends PUBACK when it does. Calling back
- * with an error lets it read on and send nothing. That is undocumented: test/services pins it.
- */
-export const WITHOUT_PUBACK = new Error('Acknowledged after the commit');
 
 /** Writes PUBACKs to one connection, a batch in one write. On a later one its ids mean other messages. */
 export class Acknowledger {
   private ids: number[] = [];
 
-  constructor(readonly stream: MqttClient['stream']) {}
+  constructor(readonly stream: { writable: boolean; write(bytes: Buffer): unknown }) {}
 
   acknowledge(messageId: number): void {
     if (this.ids.push(messageId) === 1) queueMicrotask(() => this.flush());
