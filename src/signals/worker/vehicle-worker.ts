@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { Gauge } from 'prom-client';
 import { type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure, type Sql } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
@@ -42,11 +43,17 @@ export class VehicleWorker {
   private sweeping: Promise<unknown> = Promise.resolve();
 
   private readonly rightOfWay = new RightOfWay();
+  private readonly waiting: Gauge;
 
   constructor(
     private readonly platform: Platform,
     stream: StreamWatch,
   ) {
+    this.waiting = new Gauge({
+      name: 'voltrail_vehicles_waiting',
+      help: 'Vehicles whose history and rules were behind the log when the worker last counted.',
+      registers: [platform.metrics],
+    });
     stream.onStreamed(({ samples }) => this.rightOfWay.noteCommit(samples.length));
   }
 
@@ -87,6 +94,7 @@ export class VehicleWorker {
   private async passOverDue(signal?: AbortSignal): Promise<number> {
     const { db, clock, leases } = this.platform;
     const due = await countWaiting(db, clock.now(), null);
+    this.waiting.set(due);
     let passes = 0;
     if (due === 0) return passes;
     const lanes = new Lanes();
@@ -109,6 +117,7 @@ export class VehicleWorker {
     await leases.whileHolding(presenceLease(leases.holder), PRESENCE, () =>
       dispatch().finally(() => lanes.finish()),
     );
+    this.waiting.set(await countWaiting(db, clock.now(), null));
     return passes;
   }
 

@@ -10,11 +10,18 @@ import { startRole } from './child.js';
 export interface Arena {
   base: string;
   mosquittoUrl: string;
+  redisUrl: string;
   /** An empty database. */
   databaseUrl: string;
 }
 
 export interface Contender {
+  /** Only Voltrail has these. */
+  server?: {
+    url: string;
+    /** Resolves to the `performance.now()` at which history and rules had caught up with the log. */
+    caughtUp(): Promise<number>;
+  };
   mqttUrl: string;
   /** Called once the publisher has its acknowledgements. Resolves when so many messages are dealt with. */
   reach(count: number): Promise<unknown>;
@@ -23,7 +30,9 @@ export interface Contender {
 }
 
 const COUNT = 'select count(*)::int as count from signals';
-const POLL_MS = 40;
+const POLL_MS = 50;
+/** Longer than the worker takes to notice new signals. */
+const SETTLE_MS = 400;
 const STALL_MS = 60_000;
 
 export async function query(url: string, statement: string) {
@@ -34,14 +43,27 @@ export async function query(url: string, statement: string) {
 
 const countRows = async (url: string): Promise<number> => (await query(url, COUNT))[0].count;
 
+async function metric(server: VoltrailProcess, name: string) {
+  const lines = (await (await fetch(`${server.url}/metrics`)).text()).split('\n');
+  const line = lines.find((text) => text.startsWith(`${name} `));
+  if (!line) throw new Error(`/metrics has no ${name}.`);
+  return Number(line.slice(name.length));
+}
+
+async function caughtUp(server: VoltrailProcess) {
+  let busyAt = performance.now();
+  while (performance.now() - busyAt < SETTLE_MS) {
+    if ((await metric(server, 'voltrail_vehicles_waiting')) > 0) busyAt = performance.now();
+    await sleep(POLL_MS);
+  }
+  return busyAt;
+}
+
 /** Watches the counter that moves after each commit. Polling the table would slow what is measured. */
 async function committed(server: VoltrailProcess, count: number) {
   let last = { seen: 0, at: performance.now() };
   for (;;) {
-    const metrics = await (await fetch(`${server.url}/metrics`)).text();
-    const seen = Number(
-      /^service_mqtt_telemetry_event_time_total\{outcome="source"\} (\S+)/m.exec(metrics)?.[1],
-    );
+    const seen = await metric(server, 'service_mqtt_telemetry_event_time_total{outcome="source"}');
     if (seen >= count) return;
     if (seen > last.seen) last = { seen, at: performance.now() };
     if (performance.now() - last.at > STALL_MS) throw new Error(`Stalled at ${seen}:\n${server.output()}`);
@@ -53,7 +75,7 @@ async function voltrail(env: Record<string, string>, count: (folder: string) => 
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-bench-'));
   const server = await spawnVoltrail({ DATA_DIR, PORT: '0', MQTT_PORT: '0', ...env });
   return {
-    url: server.url,
+    server: { url: server.url, caughtUp: () => caughtUp(server) },
     mqttUrl: server.mqttUrl,
     reach: (goal: number) => committed(server, goal),
     async stop() {
@@ -81,8 +103,13 @@ export async function insertEach({ mosquittoUrl, base, databaseUrl }: Arena): Pr
   };
 }
 
-export function voltrailOnServers({ mosquittoUrl, base, databaseUrl }: Arena) {
-  const env = { MQTT_URL: mosquittoUrl, DATABASE_URL: databaseUrl, FLEET_TELEMETRY_TOPIC_BASE: base };
+export function voltrailOnServers({ mosquittoUrl, base, databaseUrl, redisUrl }: Arena) {
+  const env = {
+    MQTT_URL: mosquittoUrl,
+    REDIS_URL: redisUrl,
+    DATABASE_URL: databaseUrl,
+    FLEET_TELEMETRY_TOPIC_BASE: base,
+  };
   return voltrail(env, () => countRows(databaseUrl));
 }
 
