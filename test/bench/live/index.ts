@@ -10,14 +10,17 @@ import { cpuMs } from '../serving/usage.js';
 
 const PLAIN = fileURLToPath(new URL('./plain.js', import.meta.url));
 const SECONDS = 8;
-const WARM_UP_SECONDS = 3;
+/** A count and not a time, so that a slow machine is measured with compiled code too. */
+const WARM_UP_REQUESTS = 10_000;
 const CONNECTIONS = 50;
 /** On, and out of reach. */
 const RATE_LIMIT_PER_MIN = '100000000';
 
-async function load({ url, pid }: { url: string; pid: number }, path: string, duration: number) {
+type Extent = { duration: number } | { amount: number };
+
+async function load({ url, pid }: { url: string; pid: number }, path: string, extent: Extent) {
   const before = cpuMs(pid);
-  const result = await autocannon({ url: `${url}/api/v1${path}`, connections: CONNECTIONS, duration });
+  const result = await autocannon({ url: `${url}/api/v1${path}`, connections: CONNECTIONS, ...extent });
   const failed = result.errors + result.non2xx;
   if (failed > 0) throw new Error(`${failed} requests to ${url} failed.`);
   return { rate: result['2xx'] / result.duration, cpuMicros: ((cpuMs(pid) - before) * 1000) / result['2xx'] };
@@ -39,10 +42,10 @@ export const run: Benchmark = async ({ rounds, scale }) => {
     { name: 'Voltrail', pid: voltrail.pid, url: voltrail.url },
   ].map((server) => ({ ...server, rates: [] as number[], costs: [] as number[] }));
   try {
-    for (const server of contenders) await load(server, path, WARM_UP_SECONDS);
+    for (const server of contenders) await load(server, path, { amount: WARM_UP_REQUESTS });
     for (let round = 1; round <= rounds; round++) {
       for (const server of contenders) {
-        const { rate, cpuMicros } = await load(server, path, Math.ceil(SECONDS * scale));
+        const { rate, cpuMicros } = await load(server, path, { duration: Math.ceil(SECONDS * scale) });
         server.rates.push(rate);
         server.costs.push(cpuMicros);
       }
