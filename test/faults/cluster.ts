@@ -94,7 +94,7 @@ export class Cluster {
       text
         .split('\n')
         .slice(-25)
-        .map((line) => line.slice(0, 300))
+        .map((line) => line.replace(/,"stack".*/, ''))
         .join('\n');
     return this.programs.map((program) => `--- process ${program.pid}\n${tail(program.output())}`).join('\n');
   }

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
+import pino from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { parseConfig } from '../../src/platform/config/index.js';
+import { openDatabase } from '../../src/platform/database/index.js';
 import { spawnVoltrail } from '../support/process.js';
 import { dataFolder, startPostgres } from '../support/servers.js';
 import {
@@ -105,6 +108,16 @@ async function expectHarmNoticed(cluster: Cluster, traffic: Traffic) {
   await cluster.sql('update drives set distance_m = distance_m + 1');
   expect((await historyIn(database)).drives).not.toEqual((await historyIn((await cleanRun).database)).drives);
 }
+
+test.concurrent('a long statement, and one that waits for its lock, are not taken for stalled', async () => {
+  const options = { config: parseConfig({}), log: pino({ level: 'silent' }), entities: [] };
+  const db = await openDatabase((await cleanRun).database, options);
+  const slow = () => db.query('select 1 as done from pg_advisory_xact_lock(1), pg_sleep(6)');
+  expect(await Promise.all([slow(), slow()]).finally(() => db.close())).toEqual([
+    [{ done: 1 }],
+    [{ done: 1 }],
+  ]);
+});
 
 test.concurrent.for(SEEDS)(
   'seed %i loses nothing',

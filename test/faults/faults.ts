@@ -21,9 +21,9 @@ export type Fault = (scene: Scene) => Promise<void>;
 const downWithout = (part: Part) => (part === 'database' ? [part, 'schema'] : [part]);
 
 const restart =
-  (part: Part, signal?: NodeJS.Signals): Fault =>
+  (part: Part, signal: NodeJS.Signals = 'SIGINT'): Fault =>
   async ({ cluster }) => {
-    await cluster.servers[part].stop(signal);
+    await cluster.servers[part].stopBy(signal);
     await expectDown(cluster.replicas, downWithout(part));
     await cluster.servers[part].start();
   };

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import mqtt, { type MqttClient } from 'mqtt';
+import { NO_SUBSCRIBERS } from '../../src/signals/bridge/publisher.js';
 import type { Cluster } from './cluster.js';
 import type { Reading } from './workload.js';
 
@@ -23,19 +24,22 @@ export class Traffic {
   readonly acknowledged: Reading[] = [];
   private readonly sending: Promise<unknown>[] = [];
   private readonly publisher: MqttClient;
+  /** The ids of messages that the broker says it threw away. Like the bridge, we send those again. */
+  private readonly unheard = new Set<number | undefined>();
   private stopped = false;
   private turn = 0;
 
   constructor(private readonly cluster: Cluster) {
-    this.publisher = mqtt.connect(cluster.servers.mqtt.url, { reconnectPeriod: 100 }).on('error', () => {});
+    this.publisher = mqtt
+      .connect(cluster.servers.mqtt.url, { protocolVersion: 5, reconnectPeriod: 100 })
+      .on('error', () => {});
+    this.publisher.on('packetreceive', (packet) => {
+      if (packet.cmd === 'puback' && packet.reasonCode === NO_SUBSCRIBERS) this.unheard.add(packet.messageId);
+    });
   }
 
   overMqtt(readings: Reading[]): void {
-    for (const reading of readings) {
-      const { vin, field, value, ts } = reading;
-      const payload = JSON.stringify({ value, ts });
-      this.track([reading], this.publisher.publishAsync(`telemetry/${vin}/v/${field}`, payload, { qos: 1 }));
-    }
+    for (const reading of readings) this.track([reading], this.publish(reading));
   }
 
   overHttp(readings: Reading[]): void {
@@ -66,6 +70,15 @@ export class Traffic {
     // `finish` reports it.
     noted.catch(() => {});
     this.sending.push(noted);
+  }
+
+  private async publish({ vin, field, value, ts }: Reading): Promise<void> {
+    const [topic, payload] = [`telemetry/${vin}/v/${field}`, JSON.stringify({ value, ts })];
+    while (!this.stopped) {
+      const packet = await this.publisher.publishAsync(topic, payload, { qos: 1 });
+      if (!this.unheard.delete(packet?.messageId)) return;
+      await delay(250);
+    }
   }
 
   private async insist(readings: Reading[]): Promise<void> {

@@ -208,3 +208,19 @@ test('delivers through Mosquitto, in order', async () => {
   await rig.stream(range(0, 3000));
   await expect.poll(rig.numbers).toEqual(range(0, 3000));
 });
+
+test('keeps what Mosquitto acknowledges with nobody subscribed, as after its restart', async () => {
+  const rig = await setUp();
+  const broker = await startMosquitto();
+  onTestFinished(() => broker.stop());
+  await rig.bridge({ MQTT_URL: broker.url });
+  await rig.stream(range(0, 50));
+  await expect.poll(() => rig.logged.join()).toContain('No Voltrail is subscribed');
+
+  const replica = await connectAsync(broker.url);
+  onTestFinished(() => replica.endAsync(true));
+  replica.on('message', (topic, payload) => rig.received.push(decodeMessage(topic, payload, 'telemetry', START)));
+  await replica.subscribeAsync('$share/replicas/telemetry/#', { qos: 1 });
+  await expect.poll(() => new Set(rig.numbers()).size).toBe(50);
+  await expect.poll(rig.segments).toEqual([]);
+});

@@ -17,8 +17,8 @@ import { atExit, launch, type Program } from './process.js';
 
 export interface Server {
   url: string;
-  /** Cleanly, unless another signal is given. */
-  stop(signal?: NodeJS.Signals): Promise<void>;
+  stop(): Promise<void>;
+  stopBy(signal: NodeJS.Signals): Promise<void>;
   /** Starts it again, with the same port and data. */
   start(): Promise<void>;
 }
@@ -70,8 +70,9 @@ async function supervise(url: string, run: () => Program, ready: RegExp): Promis
       program ??= run();
       await program.line(ready);
     },
-    async stop(signal: NodeJS.Signals = 'SIGINT') {
-      // All three shut down cleanly on SIGINT. On SIGTERM PostgreSQL would wait for its clients to leave.
+    // All three shut down cleanly on SIGINT. On SIGTERM PostgreSQL would wait for its clients to leave.
+    stop: (): Promise<void> => server.stopBy('SIGINT'),
+    async stopBy(signal: NodeJS.Signals): Promise<void> {
       await program?.stop(signal);
       program = undefined;
     },

@@ -11,6 +11,10 @@ import type { Spool } from './spool.js';
 
 /** Messages in flight. The embedded broker acknowledges after its commit, so this also sizes its batches. */
 const WINDOW = 1000;
+/** MQTT 5's reason for acknowledging a message that the broker has thrown away. */
+export const NO_SUBSCRIBERS = 0x10;
+/** CONNACK's "unsupported protocol version", in MQTT 3.1.1 and in 5. */
+const WRONG_VERSION: unknown[] = [0x01, 0x84];
 
 export interface PublisherOptions {
   url: string;
@@ -28,6 +32,7 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
   /** What is left of the oldest segment. It outlives a connection, so that only this is sent again. */
   let unacknowledged: Set<Message> | null = null;
   let reported: string | null = null;
+  let version: 4 | 5 = 5;
 
   while (!stop.aborted) {
     const lost = new AbortController();
@@ -35,7 +40,7 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
     stop.addEventListener('abort', onStop);
     let client: MqttClient | undefined;
     try {
-      client = openClient(options, lost);
+      client = openClient(options, version, lost);
       await whenConnected(client, lost.signal);
       log.info({ broker }, 'Bridge is connected to the broker');
       reported = null;
@@ -47,7 +52,11 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
         unacknowledged = null;
       }
     } catch (error) {
-      const cause = messageOf(lost.signal.aborted ? lost.signal.reason : error);
+      const reason = lost.signal.aborted ? lost.signal.reason : error;
+      // The embedded broker speaks only 3.1.1. It stores before it acknowledges, so it needs no reasons.
+      version = version === 5 && WRONG_VERSION.includes(reason?.code) ? 4 : 5;
+      if (version === 4) continue;
+      const cause = messageOf(reason);
       if (!stop.aborted && cause !== reported)
         log.warn({ broker, cause }, 'Cannot publish; records are spooled');
       reported = cause;
@@ -60,14 +69,24 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
 }
 
 /** The spool is the only memory of what is unsent, so each connection gets a fresh client. */
-function openClient({ url, username, password }: PublisherOptions, lost: AbortController): MqttClient {
+function openClient(
+  { url, username, password }: PublisherOptions,
+  protocolVersion: 4 | 5,
+  lost: AbortController,
+): MqttClient {
   const client = connect(url, {
     clientId: `voltrail-bridge-${randomBytes(3).toString('hex')}`,
+    protocolVersion,
     reconnectPeriod: 0,
     ...(username === undefined ? {} : { username, password }),
   });
   client.on('error', (error) => lost.abort(error));
   client.on('close', () => lost.abort(new Error('The broker closed the connection')));
+  // Mosquitto forgets shared subscriptions when it restarts, and drops the stream until a replica is back.
+  client.on('packetreceive', (packet) => {
+    if (packet.cmd === 'puback' && packet.reasonCode === NO_SUBSCRIBERS)
+      lost.abort(new Error('No Voltrail is subscribed at the broker'));
+  });
   // Every publish that waits for a full socket adds a listener.
   client.stream.setMaxListeners(2 * WINDOW);
   return client;
@@ -96,6 +115,7 @@ function publishAll(client: MqttClient, messages: Set<Message>, signal: AbortSig
       if (!message || signal.aborted) return;
       client.publish(message.topic, message.payload, { qos: 1 }, (error) => {
         if (error) return reject(error);
+        if (signal.aborted) return;
         messages.delete(message);
         sendNext();
       });
