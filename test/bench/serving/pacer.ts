@@ -1,4 +1,5 @@
 // The process behind `pace`.
+import { once } from 'node:events';
 import { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import mqtt from 'mqtt';
@@ -18,6 +19,8 @@ for (const [index, [topic, value]] of prepared.entries()) {
   while (performance.now() < began + (index * 1000) / rate) await sleep(1);
   const ts = formatTimestamp(Math.round((performance.timeOrigin + performance.now()) * MILLISECOND));
   client.publish(topic, `{"value":${value},"ts":"${ts}"}`, { qos: 1 });
+  // The client adds a listener for each write to a full socket, and removes them in quadratic time.
+  if (client.stream.writableNeedDrain) await once(client.stream, 'drain');
 }
 console.log((prepared.length * 1000) / (performance.now() - began));
 // Waits for the broker's acknowledgements.
