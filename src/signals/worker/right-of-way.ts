@@ -1,32 +1,31 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
 /** A commit of this many streamed signals shows that they had queued up. */
-const BACKLOG = 1_000;
-const QUIET_MS = 400;
-const LONGEST_WAIT_MS = 5_000;
-const TURN_MS = 1_250;
+const QUEUED = 300;
+const QUIET_MS = 500;
+const REST_PER_WORK = 9;
+const LONGEST_REST_MS = 500;
 
 /**
  * Storing comes first, since only the broker holds what is not yet stored, and a later pass takes in more for
- * the same cost. So passes wait out a backlog, but get a fifth of the time however long it lasts.
+ * the same cost. So while signals queue up, passes go one at a time and get a tenth of the time.
  */
 export class RightOfWay {
-  private backlogAt = -Infinity;
-  private turnEndsAt = -Infinity;
+  private queuedAt = -Infinity;
+  private restedAt = -Infinity;
 
   noteCommit(signals: number): void {
-    if (signals >= BACKLOG) this.backlogAt = performance.now();
+    if (signals >= QUEUED) this.queuedAt = performance.now();
   }
 
-  async wait(signal: AbortSignal): Promise<void> {
-    const began = performance.now();
-    if (began < this.turnEndsAt) return;
-    while (performance.now() - this.backlogAt < QUIET_MS && !signal.aborted) {
-      if (performance.now() - began > LONGEST_WAIT_MS) {
-        this.turnEndsAt = performance.now() + TURN_MS;
-        return;
-      }
-      await delay(QUIET_MS / 4);
-    }
+  get contested(): boolean {
+    return performance.now() - this.queuedAt < QUIET_MS;
+  }
+
+  /** Call it before each pass. */
+  async rest(): Promise<void> {
+    const worked = performance.now() - this.restedAt;
+    if (this.contested) await delay(Math.min(worked * REST_PER_WORK, LONGEST_REST_MS));
+    this.restedAt = performance.now();
   }
 }

@@ -98,17 +98,17 @@ export class VehicleWorker {
     let passes = 0;
     if (due === 0) return passes;
     const lanes = new Lanes();
-    const hurry = due > CLAIM_SIZE;
     const dispatch = async (): Promise<void> => {
       // While a long pass goes on, the vehicles that fall due meanwhile are served too.
       while ((passes < due || (await lanes.anyIsLong())) && !signal?.aborted) {
-        if (signal) await this.rightOfWay.wait(signal);
         const busy = lanes.vehicleIds;
         const claims = await claimVehicles(db, leases.holder, clock.now(), CLAIM_SIZE, busy);
         if (claims.length === 0 && busy.length === 0) return;
         for (const claim of claims) {
-          if (!signal?.aborted)
-            await lanes.start(claim.vehicleId, () => this.passOrPostpone(claim, signal), hurry);
+          if (signal?.aborted) return;
+          await this.rightOfWay.rest();
+          const hurry = due > CLAIM_SIZE && !this.rightOfWay.contested;
+          await lanes.start(claim.vehicleId, () => this.passOrPostpone(claim, signal), hurry);
         }
         passes += claims.length;
         if (claims.length === 0) await lanes.pause(GATHER_MS);

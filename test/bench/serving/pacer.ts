@@ -14,14 +14,17 @@ const client = await mqtt.connectAsync(mqttUrl, { reconnectPeriod: 0 }, false);
 client.stream.setMaxListeners(0);
 if (client.stream instanceof Socket) client.stream.setNoDelay();
 
+const WINDOW = 10_000;
+const acknowledged: Promise<unknown>[] = [];
 const began = performance.now();
 for (const [index, [topic, value]] of prepared.entries()) {
   while (performance.now() < began + (index * 1000) / rate) await sleep(1);
   const ts = formatTimestamp(Math.round((performance.timeOrigin + performance.now()) * MILLISECOND));
-  client.publish(topic, `{"value":${value},"ts":"${ts}"}`, { qos: 1 });
+  await acknowledged[index % WINDOW];
+  acknowledged[index % WINDOW] = client.publishAsync(topic, `{"value":${value},"ts":"${ts}"}`, { qos: 1 });
   // The client adds a listener for each write to a full socket, and removes them in quadratic time.
   if (client.stream.writableNeedDrain) await once(client.stream, 'drain');
 }
 console.log((prepared.length * 1000) / (performance.now() - began));
-// Waits for the broker's acknowledgements.
+await Promise.all(acknowledged);
 await client.endAsync();
