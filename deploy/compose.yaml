@@ -90,7 +90,8 @@ services:
       - ./compose/start-mosquitto.sh:/mosquitto/config/start.sh:ro
       - mosquitto:/mosquitto/data
     healthcheck:
-      test: [CMD-SHELL, 'mosquitto_sub -h 127.0.0.1 -u "$$MQTT_USERNAME" -P "$$MQTT_PASSWORD" -t health -E -W 5']
+      test:
+        [CMD-SHELL, 'mosquitto_sub -h 127.0.0.1 -u "$$MQTT_USERNAME" -P "$$MQTT_PASSWORD" -t health -E -W 5']
       interval: 10s
 
   command-proxy:
@@ -99,7 +100,19 @@ services:
     image: tesla/vehicle-command:latest
     # Voltrail's user, who alone can read the partner key.
     user: "1000:1000"
-    command: [-host, 0.0.0.0, -port, "4430", -cert, /certs/proxy.pem, -tls-key, /keys/proxy.pem, -key-file, /partner/private-key.pem]
+    command:
+      [
+        -host,
+        0.0.0.0,
+        -port,
+        "4430",
+        -cert,
+        /certs/proxy.pem,
+        -tls-key,
+        /keys/proxy.pem,
+        -key-file,
+        /partner/private-key.pem,
+      ]
     volumes:
       - ./tls/certs:/certs:ro
       - ./tls/proxy:/keys:ro

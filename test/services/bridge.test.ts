@@ -219,7 +219,9 @@ test('keeps what Mosquitto acknowledges with nobody subscribed, as after its res
 
   const replica = await connectAsync(broker.url);
   onTestFinished(() => replica.endAsync(true));
-  replica.on('message', (topic, payload) => rig.received.push(decodeMessage(topic, payload, 'telemetry', START)));
+  replica.on('message', (topic, payload) =>
+    rig.received.push(decodeMessage(topic, payload, 'telemetry', START)),
+  );
   await replica.subscribeAsync('$share/replicas/telemetry/#', { qos: 1 });
   await expect.poll(() => new Set(rig.numbers()).size).toBe(50);
   await expect.poll(rig.segments).toEqual([]);
