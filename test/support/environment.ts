@@ -16,7 +16,7 @@ export interface TestEnvironment {
 const CACHE = join(root, 'node_modules/.cache/voltrail');
 
 /** A migrated embedded database. Making one takes seconds, so it is kept until the migrations change. */
-async function databaseTemplate(): Promise<string> {
+export async function databaseTemplate(): Promise<string> {
   const template = join(
     CACHE,
     `db-${fingerprint('migrations', 'node_modules/@electric-sql/pglite/package.json')}`,

@@ -1,6 +1,6 @@
 import type { TestProject } from 'vitest/node';
 import { compile, isBuilt } from '../../scripts/compile.js';
-import { createServerTemplate } from './environment.js';
+import { createServerTemplate, databaseTemplate } from './environment.js';
 import { startMosquitto, startPostgres, startRedis } from './servers.js';
 
 declare module 'vitest' {
@@ -19,6 +19,8 @@ export default async function setup(project: TestProject) {
   // The database's worker thread and the spawned commands run from dist/. A file that does not
   // compile fails only the tests that load it.
   if (!isBuilt()) compile();
+  // Here, or each worker would make its own.
+  await databaseTemplate();
   if (!project.getProvidedContext().onServices) return;
 
   const starts = await Promise.allSettled(

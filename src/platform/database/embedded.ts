@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Duplex } from 'node:stream';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 
@@ -48,6 +49,8 @@ export async function startEmbeddedEngine(
   folder: string,
   onCrash: (error: Error) => void,
 ): Promise<EmbeddedEngine> {
+  // By default V8 optimises functions that only the start runs, which takes a third of the start's CPU time.
+  setFlagsFromString('--wasm-tiering-budget=30000000');
   const worker = new Worker(createRequire(import.meta.url).resolve('#pglite-worker'), {
     workerData: folder,
     execArgv: [],
