@@ -93,7 +93,8 @@ beforeAll(async () => {
   url = source.env.DATABASE_URL ?? '';
   folder = await mkdtemp(join(tmpdir(), 'voltrail-teslamate-'));
   await writeFile(join(folder, 'seed.sql'), threeWeeks().dump());
-  await postgresTool('psql', '-Xq', '-v', 'ON_ERROR_STOP=1', '-f', join(folder, 'seed.sql'));
+  const emptied = 'drop schema public, reporting cascade; create schema public';
+  await postgresTool('psql', '-Xq', '-v', 'ON_ERROR_STOP=1', '-c', emptied, '-f', join(folder, 'seed.sql'));
   teslamate = new pg.Client(url);
   await teslamate.connect();
   await teslamate.query(LATER_CHANGES);
