@@ -97,13 +97,13 @@ export const run: Benchmark = async ({ rounds, scale }) => {
     const databaseUrl = Object.assign(new URL(postgres.url), { pathname: base }).href;
     return { base, databaseUrl, mosquittoUrl: mosquitto.url, redisUrl: redis.url };
   }
-  const rows: string[][] = [];
   try {
     for (const group of GROUPS) {
       const sides = [];
       for (const entry of group) sides.push(await open(entry, await newArena(), seconds, rounds));
       // Contenders take turns, so that a change in the machine's load touches them all.
       for (let round = 0; round < rounds; round++) for (const side of sides) await side.round();
+      const rows: string[][] = [];
       let ceiling: number | undefined;
       for (const { name, results, finish } of sides) {
         const speeds = results.map(({ stored }) => stored);
@@ -112,12 +112,12 @@ export const run: Benchmark = async ({ rounds, scale }) => {
         const ratio = (median(speeds) / ceiling).toFixed(2);
         rows.push([name, spread(speeds), ratio, spread(caughtUp), spread(await finish())]);
       }
+      printTable(
+        ['Path', 'Messages/s', 'Of the ceiling', 'Until history and rules caught up', 'Signal to webhook, ms'],
+        rows,
+      );
     }
   } finally {
     await Promise.all([postgres.stop(), mosquitto.stop(), redis.stop()]);
   }
-  printTable(
-    ['Path', 'Messages/s', 'Of the ceiling', 'Until history and rules caught up', 'Signal to webhook, ms'],
-    rows,
-  );
 };
