@@ -140,7 +140,7 @@ test.concurrent.for(SEEDS)(
       if (seed === FIRST_SEED) await expectHarmNoticed(cluster, traffic);
       note(`done with ${traffic.acknowledged.length} signals`);
     } catch (error) {
-      console.error(cluster.logs());
+      console.error(`Seed ${seed} failed: ${error}\n${cluster.logs()}`);
       throw error;
     } finally {
       console.info(`Seed ${seed}: ${steps.join(', ')}`);

@@ -94,14 +94,16 @@ export const FAULTS: Record<string, Fault> = {
 
 export const killForGood: Fault = async ({ cluster, victim, atTheEnd }) => {
   await cluster.kill(victim);
-  const [{ url }] = cluster.replicas as [Replica];
+  const [survivor] = cluster.replicas as [Replica];
   // With no account linked, this job calls nobody. It runs on one replica at a time.
-  const runs = async () =>
+  const runsOn = async ({ url }: Replica) =>
     (await get<{ name: string; runs: number }[]>(url, '/system/workers')).find(
       ({ name }) => name === 'polling',
     )?.runs ?? 0;
-  const before = await runs();
-  atTheEnd.push(async () =>
-    expect(await runs(), 'runs of an exclusive job on the survivor').toBeGreaterThan(before),
-  );
+  const before = await runsOn(survivor);
+  atTheEnd.push(async () => {
+    // A later fault may have replaced the survivor too.
+    const [last] = cluster.replicas as [Replica];
+    expect(await runsOn(last), 'runs of an exclusive job').toBeGreaterThan(last === survivor ? before : 0);
+  });
 };

@@ -26,7 +26,3 @@ export function isTransient(error: unknown): boolean {
 export function isDeadlock(error: unknown): boolean {
   return codeOf(error) === '40P01';
 }
-
-export function isUniqueViolation(error: unknown): boolean {
-  return codeOf(error) === '23505';
-}
