@@ -15,7 +15,7 @@ const ONE_MONTH = {
   end_date: '2025-11-30',
   date: '2025-11-15',
 };
-const NOT_HISTORY = ['Auth', 'Dev Tools', 'System', 'API Keys', 'Settings'];
+const NOT_HISTORY = ['Auth', 'Export', 'Data Repair', 'Dev Tools', 'System', 'API Keys', 'Settings'];
 const LAST_DRIVES = '{ vehicles { vin drives(limit: 5) { startedAt distanceM vehicle { vin } } } }';
 
 async function startOn(server: string, name: string): Promise<TestApp> {

@@ -113,7 +113,13 @@ export const run: Benchmark = async ({ rounds, scale }) => {
         rows.push([name, spread(speeds), ratio, spread(caughtUp), spread(await finish())]);
       }
       printTable(
-        ['Path', 'Messages/s', 'Of the ceiling', 'Until history and rules caught up', 'Signal to webhook, ms'],
+        [
+          'Path',
+          'Messages/s',
+          'Of the ceiling',
+          'Until history and rules caught up',
+          'Signal to webhook, ms',
+        ],
         rows,
       );
     }
