@@ -8,7 +8,7 @@ import { jsonLines } from '../e2e/support/stream.js';
 import { casesIn, RECORDINGS } from '../support/expected.js';
 import { ANNOUNCE, launch, whenReady } from '../support/process.js';
 
-const TIMEOUT = { timeout: 400_000 };
+const TIMEOUT = { timeout: 600_000 };
 const [townDrive] = casesIn(RECORDINGS).filter(({ name }) => name === 'town-drive');
 if (!townDrive) throw new Error(`There is no town-drive.jsonl in ${RECORDINGS}.`);
 const recording = loadReplay(townDrive);

@@ -19,8 +19,10 @@ export default async function setup(project: TestProject) {
   // The database's worker thread and the spawned commands run from dist/. A file that does not
   // compile fails only the tests that load it.
   if (!isBuilt()) compile();
-  // Here, or each worker would make its own.
-  await databaseTemplate();
+  // Here, or each worker would make its own. A run of a few files leaves it to those that need it.
+  if (!process.argv.some((argument) => argument.endsWith('.test.ts')) || process.argv.includes('--exclude')) {
+    await databaseTemplate();
+  }
   if (!project.getProvidedContext().onServices) return;
 
   const starts = await Promise.allSettled(
