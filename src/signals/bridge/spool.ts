@@ -5,6 +5,7 @@ import type { Logger } from 'pino';
 import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
+import { syncFolder } from '../../platform/files.js';
 import { type Message, readFrames, toFrame } from './segment.js';
 
 const SEGMENT_NAME = /^\d+\.spool$/;
@@ -156,13 +157,6 @@ async function appendDurably(path: string, bytes: Buffer): Promise<void> {
   } finally {
     await file.close();
   }
-}
-
-/** Makes a new file's name durable. Windows cannot sync a folder. */
-async function syncFolder(folder: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const handle = await open(folder);
-  await handle.sync().finally(() => handle.close());
 }
 
 function emptyIfMissing(error: unknown): Buffer {

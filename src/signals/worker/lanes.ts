@@ -6,8 +6,7 @@ const PATIENCE_MS = 2_000;
 
 /** The passes that are under way in this process. */
 export class Lanes {
-  private readonly running = new Map<number, Promise<void>>();
-  private readonly startedAt = new Map<number, number>();
+  private readonly running = new Map<number, { done: Promise<void>; startedAt: number }>();
   private failure: { error: unknown } | undefined;
 
   get vehicleIds(): number[] {
@@ -20,33 +19,33 @@ export class Lanes {
       .catch((error) => {
         this.failure ??= { error };
       })
-      .finally(() => {
-        this.running.delete(vehicleId);
-        this.startedAt.delete(vehicleId);
-      });
-    this.startedAt.set(vehicleId, performance.now());
-    this.running.set(vehicleId, done);
+      .finally(() => this.running.delete(vehicleId));
+    this.running.set(vehicleId, { done, startedAt: performance.now() });
     if (!hurry) await this.briefly([done], PATIENCE_MS);
-    if (this.running.size >= MOST_AT_ONCE) await Promise.race(this.running.values());
+    if (this.running.size >= MOST_AT_ONCE) await Promise.race(this.passes);
     if (this.failure) throw this.failure.error;
   }
 
   /** Waits for a pass to end, but not for long. */
   pause(ms: number): Promise<void> {
-    return this.briefly([...this.running.values()], ms);
+    return this.briefly(this.passes, ms);
   }
 
   /** False once every pass has ended. True when one takes too long to wait for. */
   async anyIsLong(): Promise<boolean> {
-    const [oldest] = this.startedAt.values();
-    const left = (oldest ?? 0) + PATIENCE_MS - performance.now();
-    if (oldest !== undefined && left > 0) await this.briefly([this.finish()], left);
+    const [oldest] = this.running.values();
+    const left = oldest ? oldest.startedAt + PATIENCE_MS - performance.now() : 0;
+    if (left > 0) await this.briefly([this.finish()], left);
     return this.running.size > 0;
   }
 
   async finish(): Promise<void> {
-    await Promise.all(this.running.values());
+    await Promise.all(this.passes);
     if (this.failure) throw this.failure.error;
+  }
+
+  private get passes(): Promise<void>[] {
+    return [...this.running.values()].map(({ done }) => done);
   }
 
   private async briefly(passes: Promise<void>[], ms: number): Promise<void> {
