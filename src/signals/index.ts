@@ -16,7 +16,7 @@ export type * from './log/log.js';
 export { scan } from './log/scan.js';
 export type { LiveValue } from './topics.js';
 export { markDirty } from './worker/claims.js';
-export type { Pass, StepResult, VehicleStep } from './worker/vehicle-worker.js';
+export type { Pass, StepResult, VehicleStep } from './worker/step.js';
 
 export interface SignalServices {
   signalLog: SignalLog;

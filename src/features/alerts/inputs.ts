@@ -1,5 +1,6 @@
 import { asText } from '../../domain/signals/readings.js';
 import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
+import { gatheredRead } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import type { Environment, Moment } from './run.js';
 
@@ -38,9 +39,10 @@ export async function endedDrives(
   from: Micros,
   to: Micros,
 ): Promise<EndedDrive[]> {
-  const rows = await db.query<NonNullable<Moment['drive']> & { started_at: string; ended_at: string }>(
+  const rows = await gatheredRead<NonNullable<Moment['drive']> & { started_at: string; ended_at: string }>(
+    db,
     `select id, distance_m, duration_s, energy_used_wh, end_place, started_at, ended_at from drives
-     where vehicle_id = $1 and ended_at between $2 and $3 order by ended_at`,
+     where vehicle_id = $1::int and ended_at between $2::timestamptz and $3::timestamptz order by ended_at`,
     [vehicleId, formatTimestamp(from), formatTimestamp(to)],
   );
   return rows.map(({ started_at, ended_at, ...drive }) => ({

@@ -6,8 +6,9 @@ import type { Sql } from '../../platform/database/index.js';
 import type { Services } from '../../platform/services.js';
 import { type Pass, type StepResult, scan, type VehicleStep } from '../../signals/index.js';
 import { type EndedDrive, endedDrives } from './inputs.js';
+import { storedProgress, storeProgress } from './progress.js';
 import { raise } from './raise.js';
-import { freshProgress, type Progress, Run } from './run.js';
+import { type Firing, freshProgress, type Progress, Run } from './run.js';
 import type { RuleRow } from './schema.js';
 import { watchesHealth } from './upkeep.js';
 
@@ -38,12 +39,9 @@ async function loadProgress(
   rules: RuleRow[],
   memory: Memory | undefined,
 ): Promise<{ rule: RuleRow; progress: Progress }[]> {
-  const rows = await db.query<{ rule_id: number; progress: Progress }>(
-    'select rule_id, progress from alert_progress where vehicle_id = $1',
-    [vehicleId],
-  );
+  const rows = await storedProgress(db, vehicleId);
   return rules.map((rule) => {
-    const row = rows.find(({ rule_id }) => rule_id === rule.id)?.progress;
+    const row = rows.get(rule.id);
     const stored = row?.revision === rule.revision ? row : freshProgress(rule.revision);
     const held = memory?.progress.get(rule.id);
     return {
@@ -131,27 +129,35 @@ async function advance(
   return outcomes;
 }
 
+function newsOf({ firings, progress }: Run, now: Micros): Firing[] {
+  const news = firings.filter(({ causedAt }) => causedAt >= now - NEWS);
+  // A new rule that met only old readings has told nobody, so its episode starts with the next fresh one.
+  if (progress.version === 0 && news.length < firings.length && news.length === 0) {
+    Object.assign(progress, { state: null, wakeAt: null });
+  }
+  return news;
+}
+
 async function store(
   services: Services,
   tx: Sql,
   { vehicleId, now }: Pass,
-  { rule, run }: Outcome,
+  outcomes: Outcome[],
 ): Promise<(() => void)[]> {
-  const news = run.firings.filter(({ causedAt }) => causedAt >= now - NEWS);
-  // A new rule that met only old readings has told nobody, so its episode starts with the next fresh one.
-  if (run.progress.version === 0 && news.length < run.firings.length && news.length === 0) {
-    Object.assign(run.progress, { state: null, wakeAt: null });
-  }
-  run.progress.version += 1;
-  // The rule may have been changed or deleted during the pass.
-  const stored = await tx.query(
-    `insert into alert_progress (vehicle_id, rule_id, progress)
-     select $1, id, $4 from alert_rules where id = $2 and revision = $3 and enabled for key share
-     on conflict (vehicle_id, rule_id) do update set progress = excluded.progress returning rule_id`,
-    [vehicleId, rule.id, rule.revision, JSON.stringify(run.progress)],
+  const toRaise = await Promise.all(
+    outcomes.map(async ({ rule, run }) => {
+      const news = newsOf(run, now);
+      run.progress.version += 1;
+      const stored = await storeProgress(tx, {
+        vehicle_id: vehicleId,
+        rule_id: rule.id,
+        progress: run.progress,
+      });
+      return stored ? news.map((firing) => ({ rule, firing })) : [];
+    }),
   );
   const announcements: (() => void)[] = [];
-  for (const firing of stored.length > 0 ? news : [])
+  for (const { rule, firing } of toRaise.flat())
     announcements.push(await raise(services, tx, rule, vehicleId, firing));
   return announcements;
 }
@@ -207,9 +213,12 @@ export function alertStep(services: Services): VehicleStep {
     return {
       wakeAt,
       commit: async (tx) => {
-        const announcements: (() => void)[] = [];
-        for (const outcome of outcomes)
-          if (outcome.changed) announcements.push(...(await store(services, tx, pass, outcome)));
+        const announcements = await store(
+          services,
+          tx,
+          pass,
+          outcomes.filter(({ changed }) => changed),
+        );
         return () => {
           const progress = new Map(outcomes.map(({ rule, run }) => [rule.id, run.progress]));
           memories.set(vehicleId, { rules: digest, progress, checked, passedUpTo, wakeAt });

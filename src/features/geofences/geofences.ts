@@ -1,3 +1,4 @@
+import { gatheredRead } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
 import { AccessCache, INSTALL_USER_ID, USERS } from '../access/index.js';
 import { type GeofenceRow, type OwnedGeofence, toGeofence } from './schema.js';
@@ -31,19 +32,20 @@ export class Geofences {
   constructor(private readonly platform: Platform) {
     const { db, bus, config } = platform;
     const read = async (sql: string, values: unknown[]): Promise<OwnedGeofence[]> =>
-      (await db.query<GeofenceRow>(`${sql} order by g.id`, values)).map(toGeofence);
+      (await gatheredRead<GeofenceRow>(db, `${sql} order by g.id`, values)).map(toGeofence);
     this.byOwner = new AccessCache(platform, (id) =>
-      read('select * from geofences g where owner_id = $1', [id]),
+      read('select * from geofences g where owner_id = $1::int', [id]),
     );
     this.byVehicle = new AccessCache(platform, (id) =>
-      read(`select g.* from vehicles v join geofences g on ${APPLIES} where v.id = $2`, [
+      read(`select g.* from vehicles v join geofences g on ${APPLIES} where v.id = $2::int`, [
         config.ADMIN_USERS,
         id,
       ]),
     );
     this.owners = new AccessCache(platform, async (id) => {
-      const [row] = await db.query<{ owner_id: number | null }>(
-        'select owner_id from vehicles where id = $1',
+      const [row] = await gatheredRead<{ owner_id: number | null }>(
+        db,
+        'select owner_id from vehicles where id = $1::int',
         [id],
       );
       return row?.owner_id ?? INSTALL_USER_ID;

@@ -1,5 +1,5 @@
 import type { Micros } from '../../domain/time.js';
-import type { Sql } from '../../platform/database/index.js';
+import { gatheredRead, gatheredWrite, type Sql } from '../../platform/database/index.js';
 
 /** The timeline's state, as JSON, after every sample before `ts`. */
 export interface Checkpoint {
@@ -21,9 +21,10 @@ export async function checkpointAtOrBefore(
   version: string,
   ts: Micros,
 ): Promise<Checkpoint | undefined> {
-  const [checkpoint] = await sql.query<Checkpoint>(
+  const [checkpoint] = await gatheredRead<Checkpoint>(
+    sql,
     `select ts, state, is_trailing from timeline_checkpoints
-     where vehicle_id = $1 and version = $2 and ts <= $3 order by ts desc limit 1`,
+     where vehicle_id = $1::int and version = $2::text and ts <= $3::bigint order by ts desc limit 1`,
     [vehicleId, version, ts],
   );
   return checkpoint;
@@ -31,31 +32,45 @@ export async function checkpointAtOrBefore(
 
 /** Where history starts once retention has deleted the signals before it, whatever thresholds made it. */
 export async function retentionCheckpoint(sql: Sql, vehicleId: number): Promise<Checkpoint | undefined> {
-  const [checkpoint] = await sql.query<Checkpoint>(
+  const [checkpoint] = await gatheredRead<Checkpoint>(
+    sql,
     `select ts, state, is_trailing from timeline_checkpoints join vehicle_work using (vehicle_id)
-     where vehicle_id = $1 and ts = retained_from`,
+     where vehicle_id = $1::int and ts = retained_from`,
     [vehicleId],
   );
   return checkpoint;
 }
 
-export async function replaceCheckpoints(
-  tx: Sql,
-  vehicleId: number,
-  version: string,
-  { from, to }: Stretch,
-  checkpoints: Checkpoint[],
-): Promise<void> {
-  const hasTrailing = checkpoints.some(({ is_trailing }) => is_trailing);
-  await tx.query(
-    `delete from timeline_checkpoints
-     where vehicle_id = $1 and ((ts > $2 and ts < $3) or (is_trailing and $4))`,
-    [vehicleId, from, to ?? Number.MAX_SAFE_INTEGER, hasTrailing],
-  );
-  if (checkpoints.length === 0) return;
-  await tx.query(
-    `insert into timeline_checkpoints (vehicle_id, version, ts, state, is_trailing)
-     select $1, $2, * from json_to_recordset($3) as given (ts bigint, state text, is_trailing boolean)`,
-    [vehicleId, version, JSON.stringify(checkpoints)],
-  );
+interface Replacement {
+  vehicleId: number;
+  version: string;
+  stretch: Stretch;
+  checkpoints: Checkpoint[];
 }
+
+export const replaceCheckpoints = gatheredWrite<Replacement>(async (tx, replacements) => {
+  const stretches = replacements.map(({ vehicleId, stretch, checkpoints }) => ({
+    id: vehicleId,
+    after: stretch.from,
+    before: stretch.to ?? Number.MAX_SAFE_INTEGER,
+    has_trailing: checkpoints.some(({ is_trailing }) => is_trailing),
+  }));
+  await tx.query(
+    `delete from timeline_checkpoints where ctid = any(array(
+       select old.ctid from json_to_recordset($1) as stretch (id int, after bigint, before bigint, has_trailing boolean),
+       lateral (
+         select ctid from timeline_checkpoints where vehicle_id = stretch.id and ts > after and ts < before
+         union all select ctid from timeline_checkpoints where vehicle_id = stretch.id and is_trailing and has_trailing
+         offset 0
+       ) old))`,
+    [JSON.stringify(stretches)],
+  );
+  const rows = replacements.flatMap(({ vehicleId, version, checkpoints }) =>
+    checkpoints.map((checkpoint) => ({ vehicle_id: vehicleId, version, ...checkpoint })),
+  );
+  if (rows.length === 0) return;
+  await tx.query(
+    'insert into timeline_checkpoints select * from json_populate_recordset(null::timeline_checkpoints, $1)',
+    [JSON.stringify(rows)],
+  );
+});

@@ -1,6 +1,6 @@
 import { type Edit, type Surveyor, survey } from '../../domain/repair/index.js';
 import { TIMELINE_FIELDS } from '../../domain/timeline/index.js';
-import type { Sql } from '../../platform/database/index.js';
+import { gatheredRead, type Sql } from '../../platform/database/index.js';
 import { type SignalLog, scan } from '../../signals/index.js';
 
 export const EDIT_STATUSES = ['pending', 'applied', 'undoing'] as const;
@@ -11,9 +11,10 @@ export interface StoredEdit extends Edit {
 }
 
 export function editsOf(sql: Sql, vehicleId: number): Promise<StoredEdit[]> {
-  return sql.query(
+  return gatheredRead(
+    sql,
     `select id, kind, action, from_ts, to_ts, at_ts, corrections, status from timeline_edits
-     where vehicle_id = $1 order by id`,
+     where vehicle_id = $1::int order by id`,
     [vehicleId],
   );
 }

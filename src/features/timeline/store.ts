@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Interval, matchByOverlap } from '../../domain/overlap.js';
 import { formatTimestamp, type Micros, toMicros } from '../../domain/time.js';
 import type { TimelineRecord } from '../../domain/timeline/index.js';
-import type { Sql } from '../../platform/database/index.js';
+import { gathered, gatheredRead, type Sql } from '../../platform/database/index.js';
 import type { Stretch } from './checkpoints.js';
 import type { MergeListener } from './hooks.js';
 import { type Change, type Kind, TABLES } from './schema.js';
@@ -30,7 +30,8 @@ const KINDS = Object.keys(TABLES) as Kind[];
 // A pass owns the records that were settled within its stretch, and the unsettled ones if it read to the end.
 const OWNED = KINDS.map(
   (kind) => `select '${kind}' as kind, id, digest, started_at, ended_at from ${TABLES[kind]}
-    where vehicle_id = $1 and ((settled_at >= $2 and settled_at < $3) or (settled_at is null and $4))`,
+    where vehicle_id = $1::int
+      and ((settled_at >= $2::bigint and settled_at < $3::bigint) or (settled_at is null and $4::boolean))`,
 ).join(' union all ');
 
 function toColumns({ record: { kind: _, ...record }, settledAt, extra }: Computed): Columns {
@@ -44,17 +45,34 @@ function toColumns({ record: { kind: _, ...record }, settledAt, extra }: Compute
   return { ...columns, digest: createHash('sha1').update(JSON.stringify(columns)).digest('base64url') };
 }
 
-function writeRows(tx: Sql, table: string, vehicleId: number, rows: Columns[]): Promise<Change['row'][]> {
-  const names = Object.keys(rows[0] ?? {}).filter((name) => name !== 'id');
+interface Write {
+  kind: Kind;
+  vehicleId: number;
+  rows: Columns[];
+}
+
+function upsert(tx: Sql, table: string, rows: Columns[]): Promise<Change['row'][]> {
+  const names = Object.keys(rows[0] ?? {}).filter((name) => name !== 'id' && name !== 'vehicle_id');
   return tx.query(
     `insert into ${table} (id, vehicle_id, ${names.join()})
-     select coalesce(id, nextval(pg_get_serial_sequence('${table}', 'id'))), $1, ${names.join()}
-     from json_populate_recordset(null::${table}, $2)
+     select coalesce(id, nextval(pg_get_serial_sequence('${table}', 'id'))), vehicle_id, ${names.join()}
+     from json_populate_recordset(null::${table}, $1)
      on conflict (id, vehicle_id) do update set ${names.map((name) => `${name} = excluded.${name}`).join()}
      returning *`,
-    [vehicleId, JSON.stringify(rows)],
+    [JSON.stringify(rows)],
   );
 }
+
+const writeRows = gathered<Write, Change['row'][]>(async (tx, writes) => {
+  const written = new Map<Kind, Change['row'][]>();
+  for (const kind of KINDS) {
+    const rows = writes.flatMap((write) => (write.kind === kind ? write.rows : []));
+    if (rows.length > 0) written.set(kind, await upsert(tx, TABLES[kind], rows));
+  }
+  return writes.map(
+    ({ kind, vehicleId }) => written.get(kind)?.filter((row) => row.vehicle_id === vehicleId) ?? [],
+  );
+});
 
 async function storeKind(
   tx: Sql,
@@ -78,8 +96,8 @@ async function storeKind(
 
   const rows = after
     .filter((next) => inherits.get(next)?.digest !== next.columns.digest)
-    .map((next) => ({ ...next.columns, id: inherits.get(next)?.id }));
-  const written = rows.length > 0 ? await writeRows(tx, TABLES[kind], vehicleId, rows) : [];
+    .map((next) => ({ ...next.columns, id: inherits.get(next)?.id, vehicle_id: vehicleId }));
+  const written = rows.length > 0 ? await writeRows(tx, { kind, vehicleId, rows }) : [];
   for (const [old, heir] of dropped) {
     const made = written.find((row) => heir && toMicros(row.started_at) === heir.start);
     const intoId = (heir && inherits.get(heir)?.id) ?? made?.id ?? null;
@@ -103,7 +121,12 @@ export async function storeRecords(
   computed: Computed[],
   listeners: MergeListener[],
 ): Promise<Change[]> {
-  const owned = await tx.query<Stored>(OWNED, [vehicleId, from, to ?? Number.MAX_SAFE_INTEGER, to === null]);
+  const owned = await gatheredRead<Stored>(tx, OWNED, [
+    vehicleId,
+    from,
+    to ?? Number.MAX_SAFE_INTEGER,
+    to === null,
+  ]);
   const changes: Change[][] = [];
   for (const kind of KINDS) {
     const olds = owned.filter((old) => old.kind === kind);

@@ -38,9 +38,16 @@ export class Database implements Sql {
    * query on the database itself would wait for this transaction to end, and so does everybody else.
    */
   transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    // A connection takes one statement at a time, and `work` may ask for several at once.
+    let last: Promise<unknown> = Promise.resolve();
     return this.orm.em.getKnex().transaction((trx) =>
       work({
-        query: (text, params) => this.run(trx, text, params),
+        query: <Row>(text: string, params?: unknown[]) => {
+          // After a failure the server would only answer that the transaction is aborted, which hides the cause.
+          const rows = last.then(() => this.run<Row>(trx, text, params));
+          last = rows;
+          return rows;
+        },
         em: () => {
           const em = this.orm.em.fork();
           em.setTransactionContext(trx);

@@ -1,7 +1,7 @@
 import { codeOf } from '../../domain/errors.js';
 import type { Sample, SignalValue } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import { isDeadlock, type Sql } from '../../platform/database/index.js';
+import { gatheredRead, isDeadlock, type Sql } from '../../platform/database/index.js';
 import { float8Array, int4Array, int8Array, jsonbArray, textArray } from './binary-array.js';
 import type { Entry } from './chunk/codec.js';
 import { walkFields } from './fields.js';
@@ -68,6 +68,8 @@ const CONFLICTS = `
 const OF_FIELD = 'from signals where vehicle_id = $1 and field = wanted collate "C"';
 const DEADLOCK_RETRIES = 3;
 const PACKED_PER_FIELD = 4_096;
+/** Larger reads share no statement, whose answer is held whole. */
+const SMALL_READ = 500;
 
 function toColumns(samples: readonly VehicleSample[]): unknown[] {
   return [
@@ -140,16 +142,19 @@ export async function readRows(
   fields: readonly string[],
   options: ReadOptions & { from: Micros; to: Micros },
 ): Promise<{ packedUntil: Micros; byField: Map<string, Sample[]> }> {
-  const rows = await sql.query<Joined<Row>>(
-    `select packed_until, found.* from vehicles left join lateral (
-       select own.* from unnest($2::text[]) wanted, lateral (
-         select field, ts, number, data ${OF_FIELD} and ts >= $3 and ts < $4
-           ${options.withoutImports ? 'and source <= 0' : ''}
-         order by ts ${options.newestFirst ? 'desc' : 'asc'} limit $5
-       ) own where packed_until ${options.newestFirst ? '< $4' : '<= $3'} offset 0
-     ) found on true where id = $1`,
-    [vehicleId, fields, options.from, options.to, options.limitPerField],
-  );
+  const { from, to, limitPerField, newestFirst, withoutImports } = options;
+  const select = `select packed_until, found.* from vehicles left join lateral (
+     select own.* from unnest($2::text[]) wanted, lateral (
+       select field, ts, number, data from signals
+       where vehicle_id = $1::int and field = wanted collate "C" and ts >= $3::bigint and ts < $4::bigint
+         ${withoutImports ? 'and source <= 0' : ''}
+       order by ts ${newestFirst ? 'desc' : 'asc'} limit $5::bigint
+     ) own where packed_until ${newestFirst ? '< $4::bigint' : '<= $3::bigint'} offset 0
+   ) found on true where id = $1::int`;
+  const params = [vehicleId, fields, from, to, limitPerField];
+  const rows = await (limitPerField <= SMALL_READ
+    ? gatheredRead<Joined<Row>>(sql, select, params)
+    : sql.query<Joined<Row>>(select, params));
   const byField = new Map<string, Sample[]>();
   for (const row of rows) {
     if (row.field === null) continue;

@@ -48,21 +48,32 @@ export function claimVehicles(
   );
 }
 
-/** False when the claim was lost or the vehicle deleted: the results must then not be written. */
-export async function finishClaim(
+/** Rows are locked in the order that appending uses, or two statements could each wait for the other. */
+const lockedInOrder = (condition: string): string =>
+  `vehicle_id = any(array(select vehicle_id from vehicle_work where ${condition} order by vehicle_id for no key update))`;
+
+/** Gives the vehicles whose results may be written: not those whose claim was lost, or that were deleted. */
+export async function finishClaims(
   tx: Sql,
   holder: string,
-  vehicleId: number,
-  next: { now: Micros; wakeAt: Micros | null },
-): Promise<boolean> {
-  // The vehicle is locked before its work row, in the order that appending and deleting use.
-  const rows = await tx.query(
-    `update vehicle_work set holder = null, claimed_from = null, claimed_to = null, wake_at = $3, not_before = $4
-     where vehicle_id = (select id from vehicles where id = $1 for key share) and holder = $2
+  next: { vehicle_id: number; not_before: Micros; wake_at: Micros | null }[],
+): Promise<Set<number>> {
+  // A vehicle is locked before its work row, as appending and deleting do.
+  const alive = 'array(select id from vehicles where id = any($2) order by id for key share)';
+  const rows = await tx.query<{ vehicle_id: number }>(
+    `update vehicle_work set holder = null, claimed_from = null, claimed_to = null,
+       wake_at = ($3::bigint[])[array_position($2::int[], vehicle_id)],
+       not_before = ($4::bigint[])[array_position($2::int[], vehicle_id)]
+     where ${lockedInOrder(`vehicle_id = any(${alive}) and holder = $1`)}
      returning vehicle_id`,
-    [vehicleId, holder, next.wakeAt, next.now],
+    [
+      holder,
+      next.map(({ vehicle_id }) => vehicle_id),
+      next.map(({ wake_at }) => wake_at),
+      next.map(({ not_before }) => not_before),
+    ],
   );
-  return rows.length > 0;
+  return new Set(rows.map(({ vehicle_id }) => vehicle_id));
 }
 
 export async function postponeClaim(
@@ -96,7 +107,7 @@ export async function markDirty(
 ): Promise<void> {
   await sql.query(
     `update vehicle_work set dirty_from = least(dirty_from, $2), dirty_to = greatest(dirty_to, $3)
-     where $1::int[] is null or vehicle_id = any($1)`,
+     where ${lockedInOrder('$1::int[] is null or vehicle_id = any($1)')}`,
     [vehicleIds, from, to],
   );
 }

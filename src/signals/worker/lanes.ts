@@ -4,53 +4,58 @@ const MOST_AT_ONCE = 4;
 /** A pass that takes longer, such as one over years of imported history, lets the others go by. */
 const PATIENCE_MS = 2_000;
 
-/** The passes that are under way in this process. */
+/** The convoys of passes that are under way in this process. */
 export class Lanes {
-  private readonly running = new Map<number, { done: Promise<void>; startedAt: number }>();
+  /** When each began. */
+  private readonly running = new Map<Promise<void>, number>();
+  private readonly busy = new Set<number>();
   private failure: { error: unknown } | undefined;
 
   get vehicleIds(): number[] {
-    return [...this.running.keys()];
+    return [...this.busy];
   }
 
-  /** Starts a pass, and resolves when the next may start: at once in a hurry, if a lane is free. */
-  async start(vehicleId: number, pass: () => Promise<void>, hurry: boolean): Promise<void> {
-    const done = pass()
-      .catch((error) => {
+  /** Starts the passes together, and resolves when the next may start: at once in a hurry, if a lane is free. */
+  async start<Job extends { vehicleId: number }>(
+    convoy: Job[],
+    pass: (job: Job) => Promise<void>,
+    hurry: boolean,
+  ): Promise<void> {
+    const passes = convoy.map(async (job) => {
+      this.busy.add(job.vehicleId);
+      await pass(job).catch((error) => {
         this.failure ??= { error };
-      })
-      .finally(() => this.running.delete(vehicleId));
-    this.running.set(vehicleId, { done, startedAt: performance.now() });
+      });
+      this.busy.delete(job.vehicleId);
+    });
+    const done: Promise<void> = Promise.all(passes).then(() => void this.running.delete(done));
+    this.running.set(done, performance.now());
     if (!hurry) await this.briefly([done], PATIENCE_MS);
-    if (this.running.size >= MOST_AT_ONCE) await Promise.race(this.passes);
+    if (this.running.size >= MOST_AT_ONCE) await Promise.race(this.running.keys());
     if (this.failure) throw this.failure.error;
   }
 
-  /** Waits for a pass to end, but not for long. */
+  /** Waits for a convoy to end, but not for long. */
   pause(ms: number): Promise<void> {
-    return this.briefly(this.passes, ms);
+    return this.briefly(this.running.keys(), ms);
   }
 
   /** False once every pass has ended. True when one takes too long to wait for. */
   async anyIsLong(): Promise<boolean> {
     const [oldest] = this.running.values();
-    const left = oldest ? oldest.startedAt + PATIENCE_MS - performance.now() : 0;
+    const left = oldest === undefined ? 0 : oldest + PATIENCE_MS - performance.now();
     if (left > 0) await this.briefly([this.finish()], left);
     return this.running.size > 0;
   }
 
   async finish(): Promise<void> {
-    await Promise.all(this.passes);
+    await Promise.all(this.running.keys());
     if (this.failure) throw this.failure.error;
   }
 
-  private get passes(): Promise<void>[] {
-    return [...this.running.values()].map(({ done }) => done);
-  }
-
-  private async briefly(passes: Promise<void>[], ms: number): Promise<void> {
+  private async briefly(convoys: Iterable<Promise<void>>, ms: number): Promise<void> {
     const ended = new AbortController();
-    await Promise.race([...passes, delay(ms, undefined, { signal: ended.signal })]);
+    await Promise.race([...convoys, delay(ms, undefined, { signal: ended.signal })]);
     ended.abort(null);
   }
 }

@@ -1,41 +1,40 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Gauge } from 'prom-client';
-import { type Micros, SECOND } from '../../domain/time.js';
-import { isConnectionFailure, type Sql } from '../../platform/database/index.js';
+import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
+import { gatheredWrite, isConnectionFailure } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/services.js';
 import type { StreamWatch } from '../intake.js';
 import {
   type Claim,
   claimVehicles,
   countWaiting,
-  finishClaim,
   postponeClaim,
   presenceLease,
   RETRY_PAUSE,
 } from './claims.js';
+import { type Computed, commitPasses } from './commit.js';
 import { Lanes } from './lanes.js';
 import { RightOfWay } from './right-of-way.js';
+import type { StepResult, VehicleStep } from './step.js';
 
-export interface Pass extends Claim {
-  now: Micros;
-  signal: AbortSignal | undefined;
-}
-
-export interface StepResult {
-  /** When the step wants to run again even if the car stays silent. */
-  wakeAt: Micros | null;
-  /** Writes in the pass's one transaction. What it returns runs after the commit. */
-  commit(tx: Sql): Promise<() => void>;
-}
-
-/** Reads and computes outside any transaction, so that a long pass holds up nobody. */
-export type VehicleStep = (pass: Pass) => Promise<StepResult>;
-
-const CLAIM_SIZE = 20;
+const CLAIM_SIZE = 25;
+/** A vehicle with more new history than this has a lane and a transaction of its own. */
+const SHORT: Micros = 5 * MINUTE;
 const PRESENCE: Micros = 9 * SECOND;
 const IDLE_PAUSE: Micros = SECOND;
 /** Signals that arrive within this span share a pass. */
 const GATHER_MS = 100;
+
+/** Short passes start together, and so meet at each statement and at the commit, and share them. */
+function convoysOf(claims: Claim[], now: Micros): Claim[][] {
+  const isShort = ({ dirtyFrom, dirtyTo }: Claim): boolean =>
+    dirtyFrom === null || Math.min(dirtyTo ?? now, now) - dirtyFrom <= SHORT;
+  const convoys = [
+    claims.filter(isShort),
+    ...claims.filter((claim) => !isShort(claim)).map((claim) => [claim]),
+  ];
+  return convoys.filter((convoy) => convoy.length > 0);
+}
 
 /** Gives each vehicle with new signals, or a due wake-up, to one worker at a time. */
 export class VehicleWorker {
@@ -44,6 +43,7 @@ export class VehicleWorker {
 
   private readonly rightOfWay = new RightOfWay();
   private readonly waiting: Gauge;
+  private readonly commitTogether = gatheredWrite<Computed>((_, passes) => this.commit(passes));
 
   constructor(
     private readonly platform: Platform,
@@ -104,11 +104,11 @@ export class VehicleWorker {
         const busy = lanes.vehicleIds;
         const claims = await claimVehicles(db, leases.holder, clock.now(), CLAIM_SIZE, busy);
         if (claims.length === 0 && busy.length === 0) return;
-        for (const claim of claims) {
+        for (const convoy of convoysOf(claims, clock.now())) {
           if (signal?.aborted) return;
           await this.rightOfWay.rest();
           const hurry = due > CLAIM_SIZE && !this.rightOfWay.contested;
-          await lanes.start(claim.vehicleId, () => this.passOrPostpone(claim, signal), hurry);
+          await lanes.start(convoy, (claim) => this.passOrPostpone(claim, convoy.length > 1, signal), hurry);
         }
         passes += claims.length;
         if (claims.length === 0) await lanes.pause(GATHER_MS);
@@ -121,13 +121,16 @@ export class VehicleWorker {
     return passes;
   }
 
-  private async passOrPostpone(claim: Claim, signal?: AbortSignal): Promise<void> {
+  private async passOrPostpone(claim: Claim, inCompany: boolean, signal?: AbortSignal): Promise<void> {
     const { db, clock, leases, log } = this.platform;
     try {
-      await this.pass({ ...claim, now: clock.now(), signal });
+      const computed = await this.compute(claim, signal);
+      await (inCompany ? this.commitTogether(db, computed) : this.commit([computed]));
     } catch (error) {
       if (signal?.aborted) return;
       if (isConnectionFailure(error)) throw error;
+      // The fault may have been another vehicle's.
+      if (inCompany) return this.passOrPostpone(claim, false, signal);
       log.error(
         { err: error, vehicle: claim.vehicleId },
         'Could not update a vehicle; trying again in a minute',
@@ -136,20 +139,14 @@ export class VehicleWorker {
     }
   }
 
-  private async pass(pass: Pass): Promise<void> {
-    const { db, leases } = this.platform;
+  private async compute(claim: Claim, signal?: AbortSignal): Promise<Computed> {
+    const pass = { ...claim, now: this.platform.clock.now(), signal };
     const results: StepResult[] = [];
     for (const step of this.steps) results.push(await step(pass));
-    const wakeUps = results.flatMap(({ wakeAt }) => (wakeAt === null ? [] : [Math.ceil(wakeAt)]));
-    const wakeAt = wakeUps.length > 0 ? Math.min(...wakeUps) : null;
+    return { vehicleId: pass.vehicleId, now: pass.now, results };
+  }
 
-    const announcements: (() => void)[] = [];
-    await db.transaction(async (tx) => {
-      // A second's margin keeps the vehicle due on a replica whose clock is a little behind.
-      const now = pass.now - SECOND;
-      if (!(await finishClaim(tx, leases.holder, pass.vehicleId, { now, wakeAt }))) return;
-      for (const result of results) announcements.push(await result.commit(tx));
-    });
-    for (const announce of announcements) announce();
+  private commit(passes: readonly Computed[]): Promise<void> {
+    return commitPasses(this.platform.db, this.platform.leases.holder, passes);
   }
 }
