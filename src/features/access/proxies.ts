@@ -42,10 +42,9 @@ export class TrustedProxies {
   /** The nearest hop that is no trusted proxy. What stands before it in X-Forwarded-For is the client's own word. */
   clientAddress({ remoteAddress, headers }: RequestInfo): string {
     let address = bare(remoteAddress);
-    for (const hop of String(headers['x-forwarded-for'] ?? '')
-      .split(',')
-      .map(bare)
-      .reverse()) {
+    const forwarded = headers['x-forwarded-for'];
+    if (forwarded === undefined) return address;
+    for (const hop of String(forwarded).split(',').map(bare).reverse()) {
       if (!isIP(hop) || !this.has(address)) break;
       address = hop;
     }

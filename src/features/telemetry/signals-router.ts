@@ -20,6 +20,8 @@ import { liveReadings } from './live-readings.js';
 const tag = 'Telemetry';
 
 const SignalReading = z.object({ ts: Timestamp, value: JsonValue }).meta({ id: 'SignalReading' });
+/** Compiled, because checking it is the dearest step of the most frequent request. */
+const Readings = z.compile(z.record(z.string(), SignalReading));
 
 const SignalDefinition = z
   .object({
@@ -48,9 +50,7 @@ export const signalsRouter = router({
     relations: [{ on: 'Vehicle', field: 'live', args: { vehicle_id: 'id' } }],
   })
     .input(z.object({ vehicle_id: Id }))
-    .output(
-      z.object({ vehicle_id: Id, signals: z.record(z.string(), SignalReading) }).meta({ id: 'LiveState' }),
-    )
+    .output(z.object({ vehicle_id: Id, signals: Readings }).meta({ id: 'LiveState' }))
     .query(async ({ ctx, input: { vehicle_id } }) => ({
       vehicle_id,
       signals: liveReadings(await ctx.services.live.of(vehicle_id)),

@@ -17,20 +17,17 @@ const trpc = initTRPC
     },
   });
 
-// No input means no fields, so a call whose fields are all optional needs none, as in REST.
-const withInput = trpc.procedure.use(({ getRawInput, next }) =>
-  next({ getRawInput: async () => (await getRawInput()) ?? {} }),
-);
-
-const guarded = withInput.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
+// One middleware for all of this, because tRPC copies its options several times for each.
+const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
   try {
     if (!meta) throw new Error(`${path} declares no access rule.`);
     assertFeatureOn(ctx.services.config, meta.feature);
-    const call = { ctx, path, type, meta, input: await getRawInput() };
+    // No input means no fields, so a call whose fields are all optional needs none, as in REST.
+    const call = { ctx, path, type, meta, input: (await getRawInput()) ?? {} };
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.services.gate.pass(call, async (caller) => {
-      const result = await next({ ctx: { caller } });
+      const result = await next({ ctx: { caller }, getRawInput: async () => call.input });
       if (!result.ok) throw toAppError(result.error);
       if (type !== 'subscription') return result;
       return {
