@@ -83,9 +83,10 @@ program
   .description("verify a backup, then replace this install's data with it")
   .argument('<file>')
   .option('--force', 'go ahead even though this install has data')
-  .action(async (file: string, options: { force?: boolean }) => {
+  .option('--take-over', "replace the backup's install, which is gone for good, and drain its MQTT sessions")
+  .action(async (file: string, { force = false, takeOver = false }: Record<string, boolean>) => {
     const { restore } = await import('./commands/archive.js');
-    process.exitCode = await restore(resolve(file), options.force === true);
+    process.exitCode = await restore(resolve(file), { force, takeOver });
   });
 
 program

@@ -32,7 +32,7 @@ import type { Clock } from '../platform/clock.js';
 import type { Config } from '../platform/config/index.js';
 import { type Database, migrate } from '../platform/database/index.js';
 import { Jobs } from '../platform/jobs.js';
-import { Leases } from '../platform/leases.js';
+import { expireLeases, Leases } from '../platform/leases.js';
 import { openSecrets } from '../platform/secrets/index.js';
 import type { Platform, Services } from '../platform/services.js';
 import { openTracing } from '../platform/tracing.js';
@@ -57,7 +57,7 @@ async function createPlatform(
   if (backup) log.info({ file: backup }, 'Backed up the database before migrating it');
   for (const file of await migrate(db)) log.debug({ file }, 'Applied a migration');
   // Nobody else can have the embedded database, so any lease in it is a dead process's.
-  if (db.embedded) await db.query('delete from leases');
+  if (db.embedded) await expireLeases(db);
   const [{ id: installId }] = (await db.query('select id from install')) as [{ id: string }];
   const secrets = await openSecrets({ config, db, log }, SEALED_COLUMNS);
   const bus = await openBus(config.REDIS_URL, installId, log);

@@ -2,6 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { MILLISECOND, type Micros, SECOND } from '../domain/time.js';
 import type { Sql } from './database/index.js';
 
+/** A row that a restore leaves for the MQTT link. Its holder is the id of the install whose sessions to drain. */
+export const TAKEN_OVER = 'taken-over';
+
+/** Ends every lease. The rows stay, since some tell of sessions at the broker. */
+export async function expireLeases(db: Sql): Promise<void> {
+  await db.query("update leases set expires_at = 'epoch'");
+}
+
 /** Gives a named piece of work to one replica at a time. Expiry follows the database's clock. */
 export class Leases {
   /** Names this process. */

@@ -1,10 +1,12 @@
 import { createConnection, type Socket } from 'node:net';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseConfig } from '../../src/platform/config/index.js';
 import { migrate, openDatabase } from '../../src/platform/database/index.js';
 import { Leases } from '../../src/platform/leases.js';
 import { MAX_HELD_MESSAGES } from '../../src/signals/mqtt/batcher.js';
 import { startMqtt } from '../../src/signals/mqtt/index.js';
+import { startProxy } from '../faults/proxy.js';
 import {
   collect,
   connect,
@@ -17,7 +19,7 @@ import {
   VIN,
 } from '../signals/mqtt/support.js';
 import { createEnvironment } from '../support/environment.js';
-import { spawnVoltrail } from '../support/process.js';
+import { runVoltrail, spawnVoltrail } from '../support/process.js';
 import { startMosquitto } from '../support/servers.js';
 
 const distinct = (...intakes: FakeIntake[]) =>
@@ -35,13 +37,23 @@ async function install(brokerUrl?: string) {
   });
   onTestFinished(() => db.close().then(dispose));
   await migrate(db);
+  const installId = async () => ((await db.query('select id from install')) as [{ id: string }])[0].id;
 
   async function replica(settings: Record<string, string> = {}) {
-    const fake = fakePlatform({ ...env, MQTT_URL: broker, ...settings }, { db, leases: new Leases(db) });
+    const outage = { on: false };
+    const query: typeof db.query = (...args) =>
+      outage.on ? Promise.reject(databaseAway()) : db.query(...args);
+    const reachable = { query } as typeof db;
+    const parts = { db: reachable, leases: new Leases(reachable), installId: await installId() };
+    const fake = fakePlatform({ ...env, MQTT_URL: broker, ...settings }, parts);
     const intake = new FakeIntake();
     const link = await startMqtt(fake.platform, intake);
     onTestFinished(() => link.stop());
-    return { link, intake, warnings: fake.warnings };
+    const loseDatabase = () => {
+      outage.on = true;
+      intake.failWith(databaseAway());
+    };
+    return { link, intake, warnings: fake.warnings, loseDatabase };
   }
   async function publish(numbers: number[], qos: 0 | 1 = 1) {
     const client = await connect(broker);
@@ -51,9 +63,11 @@ async function install(brokerUrl?: string) {
   }
   const slots = async () =>
     (
-      await db.query<{ name: string }>("select name from leases where name like 'voltrail-%' order by name")
+      await db.query<{ name: string }>(
+        "select name from leases where name like 'voltrail-%' and holder <> 'drained' order by name",
+      )
     ).map(({ name }) => name.at(-1));
-  return { env, broker, db, base, topic, replica, publish, slots };
+  return { env, broker, db, base, topic, installId, replica, publish, slots };
 }
 
 /** A way to the broker whose connections can be cut. */
@@ -192,6 +206,89 @@ test('a replica whose lease was taken moves to another slot, and nothing is lost
   await db.query("update leases set expires_at = now() where holder = 'another'");
   await expect.poll(slots).toEqual(['1']);
   await expect.poll(() => distinct(intake)).toEqual(range(0, 100));
+});
+
+const stateOf = (link: { check(): Promise<void> }) => () =>
+  link.check().then(
+    () => 'up',
+    () => 'down',
+  );
+
+test('a session that a cut-off replica made anew after it was drained is drained again', async () => {
+  const { broker, replica, publish, slots } = await install();
+  const path = await startProxy(broker);
+  onTestFinished(path.close);
+  const survivor = await replica();
+  const cutOff = await replica({ MQTT_URL: path.url });
+  cutOff.loseDatabase();
+  path.stall();
+  await expect.poll(slots).toEqual(['0']);
+  await expect.poll(stateOf(cutOff.link)).toBe('down');
+  path.heal();
+  await expect.poll(stateOf(cutOff.link)).toBe('up');
+  // Without the database, it leaves no word.
+  await cutOff.link.stop();
+
+  await publish(range(0, 100));
+  await expect.poll(() => distinct(survivor.intake)).toEqual(range(0, 100));
+});
+
+test('a broker that restarts while the database is away keeps what comes next', async () => {
+  const mosquitto = await startMosquitto();
+  onTestFinished(() => mosquitto.stop());
+  const { db, replica, publish } = await install(mosquitto.url);
+  const { link, loseDatabase } = await replica();
+  loseDatabase();
+  await mosquitto.stop();
+  await expect.poll(stateOf(link)).toBe('down');
+  await expect.poll(() => db.query('select from leases where expires_at > now()')).toEqual([]);
+  await mosquitto.start();
+  await expect.poll(stateOf(link)).toBe('up');
+  await publish(range(0, 100));
+  await link.stop();
+  const { intake } = await replica();
+  await expect.poll(() => distinct(intake)).toEqual(range(0, 100));
+});
+
+test("a restore drains the backup's sessions with --take-over, and otherwise leaves them and says so", async () => {
+  const lost = await install();
+  const file = join(String(lost.env.DATA_DIR), 'backup');
+  expect(await runVoltrail(lost.env, ['backup', file])).toMatchObject({ code: 0 });
+  const replicas = [await lost.replica(), await lost.replica(), await lost.replica()];
+  for (const { loseDatabase } of replicas) loseDatabase();
+  await Promise.all(replicas.map(({ link }) => link.stop()));
+  await lost.publish(range(0, 60));
+
+  const target = await install();
+  const sameTopics = { FLEET_TELEMETRY_TOPIC_BASE: lost.base };
+  const plain = await runVoltrail(target.env, ['restore', file]);
+  expect(plain).toMatchObject({ code: 0, stderr: expect.stringContaining('--take-over') });
+  const copy = await target.replica(sameTopics);
+  await lost.publish([60]);
+  await expect.poll(() => copy.intake.values).toEqual([60]);
+  await copy.link.stop();
+
+  const takeOver = await runVoltrail(target.env, ['restore', file, '--take-over', '--force']);
+  expect(takeOver).toMatchObject({ code: 0, stderr: expect.stringContaining('Restart every server') });
+  expect(await target.installId()).toBe(await lost.installId());
+  const heir = await target.replica(sameTopics);
+  await expect.poll(() => distinct(heir.intake)).toEqual(range(0, 61));
+  // The two other old sessions and the copy's own are drained, and the wrong guesses are forgotten.
+  await expect.poll(target.slots).toEqual(['0']);
+  expect(await target.db.query('select from leases')).toHaveLength(4);
+});
+
+test("Mosquitto's max_inflight_messages does not bound what Voltrail is sent", async () => {
+  const mosquitto = await startMosquitto('max_inflight_messages 5\n');
+  onTestFinished(() => mosquitto.stop());
+  const { replica, publish, base } = await install(mosquitto.url);
+  const { link, intake } = await replica();
+  const release = intake.hold();
+  await publish(range(0, 800));
+  await link.publish(`${base}/barrier`, '');
+  release();
+  await expect.poll(() => intake.values).toEqual(range(0, 800));
+  expect(Math.max(...intake.batches.map((batch) => batch.length))).toBeGreaterThan(200);
 });
 
 test('an outage of the broker shows in check, and the stream resumes after it', async () => {

@@ -54,9 +54,9 @@ export async function backup(path: string): Promise<number> {
   );
 }
 
-export async function restore(path: string, force: boolean): Promise<number> {
+export async function restore(path: string, flags: { force: boolean; takeOver: boolean }): Promise<number> {
   const config = parseConfig(readEnvironment());
-  const args = { path, force, verified: await inspectBackup(path) };
+  const args = { path, ...flags, verified: await inspectBackup(path) };
   return onStorage(config, { task: 'restore', args }, (db, bus) =>
     restoreTask({ db, bus, secrets: secretsFrom(config), sealedColumns: SEALED_COLUMNS }, args, terminal),
   );

@@ -1,4 +1,9 @@
-import { type BackupInfo, inspectBackup, replaceDatabase } from '../../platform/backup/index.js';
+import {
+  type BackupInfo,
+  type Identity,
+  inspectBackup,
+  replaceDatabase,
+} from '../../platform/backup/index.js';
 import type { Sql } from '../../platform/database/index.js';
 import {
   countByColumn,
@@ -20,6 +25,8 @@ export type RestoreTarget = Pick<Services, 'db' | 'bus' | 'secrets' | 'sealedCol
 
 export interface RestoreOptions {
   force: boolean;
+  /** This install replaces the one in the backup, which no longer runs. */
+  takeOver?: boolean;
   onProgress?: (fraction: number) => void;
   /** What `inspectBackup` said, when the caller has just asked it. */
   verified?: BackupInfo | undefined;
@@ -56,19 +63,20 @@ async function adoptSecrets(tx: Sql, { secrets, sealedColumns }: RestoreTarget):
 export async function restoreInstall(
   target: RestoreTarget,
   path: string,
-  { force, onProgress, verified }: RestoreOptions,
-): Promise<{ info: BackupInfo; warnings: string[] }> {
+  { force, takeOver = false, onProgress, verified }: RestoreOptions,
+): Promise<{ info: BackupInfo; identity: Identity; warnings: string[] }> {
   const info = verified ?? (await inspectBackup(path));
-  const warnings = await replaceDatabase(target.db, path, info, {
+  const outcome = await replaceDatabase(target.db, path, info, {
     force,
+    takeOver,
     onProgress,
-    finish: async (tx) => {
+    finish: async (tx, identity) => {
       await callOffPendingWork(tx);
-      return adoptSecrets(tx, target);
+      return { identity, warnings: await adoptSecrets(tx, target) };
     },
   });
   announceRestore(target);
-  return { info, warnings };
+  return { info, ...outcome };
 }
 
 export function announceRestore({ bus }: Pick<Services, 'bus'>): void {

@@ -1,5 +1,5 @@
 import type { Sql } from '../database/index.js';
-import { LOCAL_TABLES, names, type Table } from './catalog.js';
+import { LOCAL_TABLES, type Table } from './catalog.js';
 
 async function putBack(tx: Sql, { name, columns }: Table, old: Table, rows: string): Promise<void> {
   const shared = columns.filter((column) => old.columns.some((each) => each.name === column.name));
@@ -12,9 +12,8 @@ async function putBack(tx: Sql, { name, columns }: Table, old: Table, rows: stri
     await tx.query(`select setval(pg_get_serial_sequence($1, 'id'), max(id)) from ${name}`, [name]);
 }
 
-/** Returns the function that brings back the install's id and the local tables, once the tables are new. */
+/** Returns the function that brings back the local tables, once the tables are new. */
 export async function rememberLocalState(tx: Sql, tables: Table[]): Promise<(now: Table[]) => Promise<void>> {
-  const [id] = tables.length > 0 ? await names(tx, 'select id as name from install', []) : [];
   const kept = new Map<Table, string>();
   for (const table of tables.filter(({ name }) => LOCAL_TABLES.includes(name))) {
     const [row] = await tx.query<{ rows: string | null }>(
@@ -23,10 +22,6 @@ export async function rememberLocalState(tx: Sql, tables: Table[]): Promise<(now
     if (row?.rows) kept.set(table, row.rows);
   }
   return async (now) => {
-    // Even a new database gets an id of its own: the original may still run, on the same Redis or broker.
-    await tx.query('update install set id = coalesce($1, substr(md5(gen_random_uuid()::text), 1, 8))', [
-      id ?? null,
-    ]);
     for (const [old, rows] of kept) {
       const table = now.find(({ name }) => name === old.name);
       if (table) await putBack(tx, table, old, rows);

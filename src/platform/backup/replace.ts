@@ -12,14 +12,17 @@ import {
 import { fixTextForms, ownTables, tablesWithData } from './catalog.js';
 import { dropOwnObjects, rememberGrants } from './drop.js';
 import type { BackupInfo } from './format.js';
+import { type Identity, readInstallId, settleIdentity } from './identity.js';
 import { loadBackup } from './load.js';
 import { rememberLocalState } from './local.js';
 
 export interface ReplaceOptions<Result> {
   force: boolean;
+  /** Keep the backup's install id, and with it that install's sessions at the broker. */
+  takeOver: boolean;
   onProgress?: ((fraction: number) => void) | undefined;
   /** The last step of the transaction, on the newest schema. */
-  finish(tx: Sql): Promise<Result>;
+  finish(tx: Sql, identity: Identity): Promise<Result>;
 }
 
 const ATTEMPTS = 5;
@@ -53,6 +56,7 @@ async function replace<Result>(
 
   const grantAgain = await rememberGrants(tx, old, version);
   const keepLocalState = await rememberLocalState(tx, old);
+  const ownId = old.length > 0 ? await readInstallId(tx) : null;
   await dropOwnObjects(tx, old, version);
   await migrateWithin(tx, info.schema_version);
   await loadBackup(tx, path, info, options.onProgress);
@@ -60,7 +64,7 @@ async function replace<Result>(
   const tables = await ownTables(tx, newest);
   await keepLocalState(tables);
   await grantAgain();
-  const result = await options.finish(tx);
+  const result = await options.finish(tx, await settleIdentity(tx, ownId, options.takeOver));
   // An empty table that was never analysed is planned for as one that will grow.
   const large = info.tables.filter(({ rows }) => rows > 1000).map(({ name }) => name);
   for (const { name } of tables) if (large.includes(name)) await tx.query(`analyze ${name}`);

@@ -9,6 +9,8 @@ import { Session } from './session.js';
  * MQTT cannot ask how long a queue is, so it sends itself a marker, which arrives behind the rest.
  */
 export class AdoptedSession extends Session {
+  /** Whether the broker had a session under this id. */
+  existed = false;
   private readonly markerTopic: string;
   private readonly log: Platform['log'];
   /** New on every connect, since the slot's old owner may have subscribed again in between. */
@@ -27,7 +29,9 @@ export class AdoptedSession extends Session {
     super(platform, batcher, {
       url,
       clientId,
-      prepare: async (client) => {
+      prepare: async (client, sessionPresent) => {
+        if (!sessionPresent && !this.existed) return;
+        this.existed = true;
         await client.unsubscribeAsync(filters);
         await client.subscribeAsync(markerTopic, { qos: 1 });
       },
@@ -43,6 +47,7 @@ export class AdoptedSession extends Session {
   /** Call at intervals. True once the marker is back, all is stored, and nothing came since the last call. */
   poll(): boolean {
     if (this.fault !== null) return false;
+    if (!this.existed) return true;
     const drained = this.markerStored && this.quiet && this.unstored === 0;
     this.quiet = true;
     // A broker whose queue is full drops the marker, so it is sent until it comes back.

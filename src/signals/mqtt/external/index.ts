@@ -8,9 +8,11 @@ import { telemetryFilters } from '../message-reader.js';
 import { AdoptedSession } from './adopted-session.js';
 import { watchDrops } from './drop-watch.js';
 import { Session } from './session.js';
-import { Slots } from './slots.js';
+import { groupOf, Slots } from './slots.js';
 
 const UPKEEP_INTERVAL = SECOND;
+/** Few, so that a replica which starts meanwhile still gets a low slot. */
+const GUESSES_AT_ONCE = 8;
 
 /** Joins this install's shared subscription at the broker of MQTT_URL. */
 export async function joinBroker(platform: Platform, batcher: Batcher, url: string): Promise<MqttLink> {
@@ -25,9 +27,10 @@ class ExternalLink implements MqttLink {
   readonly url: string;
   // A real private field, so that logging the link cannot show the password.
   readonly #urlWithCredentials: string;
-  private readonly filters: string[];
   private session: Session;
   private readonly adopted = new Map<string, AdoptedSession>();
+  /** Those of the adopted slots that were only guessed. */
+  private readonly guesses = new Set<string>();
   private readonly stopping = new AbortController();
   private upkeep: Promise<void> | undefined;
   private stopWatching: (() => void) | undefined;
@@ -42,9 +45,6 @@ class ExternalLink implements MqttLink {
   ) {
     this.url = withoutCredentials(url);
     this.#urlWithCredentials = url;
-    this.filters = telemetryFilters(platform.config.FLEET_TELEMETRY_TOPIC_BASE).map(
-      (filter) => `$share/${slots.group}/${filter}`,
-    );
     this.session = this.subscribe();
   }
 
@@ -92,11 +92,21 @@ class ExternalLink implements MqttLink {
     );
   }
 
+  private filtersOf(clientId: string): string[] {
+    return telemetryFilters(this.platform.config.FLEET_TELEMETRY_TOPIC_BASE).map(
+      (filter) => `$share/${groupOf(clientId)}/${filter}`,
+    );
+  }
+
   private subscribe(): Session {
+    const { clientId } = this;
     return new Session(this.platform, this.batcher, {
       url: this.#urlWithCredentials,
-      clientId: this.clientId,
-      prepare: (client) => client.subscribeAsync(this.filters, { qos: 1 }),
+      clientId,
+      prepare: async (client) => {
+        await client.subscribeAsync(this.filtersOf(clientId), { qos: 1 });
+        this.platform.log.info({ clientId }, 'MQTT broker connected');
+      },
     });
   }
 
@@ -131,21 +141,26 @@ class ExternalLink implements MqttLink {
     for (const [clientId, session] of this.adopted) {
       if (!(await this.slots.hold(clientId))) {
         this.adopted.delete(clientId);
+        this.guesses.delete(clientId);
         await session.close();
       } else if (session.poll()) {
         this.adopted.delete(clientId);
+        const neverUsed = this.guesses.delete(clientId) && !session.existed;
         await session.discard();
-        await this.slots.forget(clientId);
-        this.platform.log.info({ clientId }, 'Drained the MQTT session of a replica that is gone');
+        await (neverUsed ? this.slots.forget(clientId) : this.slots.markDrained(clientId));
+        if (session.existed)
+          this.platform.log.info({ clientId }, 'Drained the MQTT session of a replica that is gone');
       }
     }
   }
 
   private async adoptAbandoned(): Promise<void> {
-    for (const clientId of await this.slots.abandoned()) {
+    for (const { clientId, guessed } of await this.slots.abandoned()) {
       if (clientId === this.clientId || this.adopted.has(clientId)) continue;
+      if (guessed && this.guesses.size >= GUESSES_AT_ONCE) continue;
       if (!(await this.slots.hold(clientId))) continue;
-      const options = { url: this.#urlWithCredentials, clientId, filters: this.filters };
+      if (guessed) this.guesses.add(clientId);
+      const options = { url: this.#urlWithCredentials, clientId, filters: this.filtersOf(clientId) };
       this.adopted.set(clientId, new AdoptedSession(this.platform, this.batcher, options));
     }
   }

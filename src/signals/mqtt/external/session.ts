@@ -25,7 +25,7 @@ export interface SessionOptions {
   url: string;
   clientId: string;
   /** Runs on every connect. When it fails, the connection is made anew. */
-  prepare(client: MqttClient): Promise<unknown>;
+  prepare(client: MqttClient, sessionPresent: boolean): Promise<unknown>;
 }
 
 /** One persistent session at the broker. It reconnects by itself and feeds the batcher. */
@@ -76,12 +76,11 @@ export class Session {
         this.cancelWait?.();
         fail(this.fault ?? 'the connection closed');
       });
-      client.on('connect', () => {
+      client.on('connect', ({ sessionPresent }) => {
         const { stream } = client;
         if (stream instanceof Socket) stream.setNoDelay(true);
-        prepare(client).then(
+        prepare(client, sessionPresent).then(
           () => {
-            log.info({ clientId }, 'MQTT broker connected');
             this.fault = null;
             resolve();
           },

@@ -1,27 +1,47 @@
 import { createHash } from 'node:crypto';
 import { SECOND } from '../../../domain/time.js';
+import { TAKEN_OVER } from '../../../platform/leases.js';
 import type { Platform } from '../../../platform/services.js';
 
 /** Short, because the backlog of a killed process waits this long. Losing a lease only costs a reconnect. */
 const LEASE_SPAN = 4 * SECOND;
+/** How long a session that came back after it was drained can go unread. */
+const RECHECK_AFTER = 15 * SECOND;
+/** A backup does not say which slots were in use, and MQTT cannot list sessions. The lowest are taken first. */
+const SLOTS_TO_GUESS = 64;
+
+// These stand in a row in place of a holder.
+const DRAINED = 'drained';
+const GUESSED = 'guessed';
+
+export interface AbandonedSlot {
+  clientId: string;
+  /** No replica is known to have used it. */
+  guessed: boolean;
+}
+
+/** Names the shared subscription that the slot's session is in. */
+export function groupOf(clientId: string): string {
+  return clientId.slice(0, clientId.lastIndexOf('-'));
+}
 
 /**
- * The MQTT client ids of one install, each leased under its own name. A lease's row stays for as long as
- * the broker may hold a session under that id, so an expired row is a queue that nobody reads.
+ * The MQTT client ids of one install, each leased under its own name. An expired row is a queue that nobody
+ * reads. The row stays even once that is drained: a replica that is cut off from the database subscribes
+ * again without its lease, as it must when the broker restarts during an outage, and may then die.
  */
 export class Slots {
-  /** Names the shared subscription, and starts every client id. */
-  readonly group: string;
+  /** A session remembers its subscriptions, so another topic base needs other sessions. */
+  private readonly base: string;
 
   constructor(private readonly platform: Pick<Platform, 'config' | 'db' | 'leases' | 'installId'>) {
-    // A session remembers its subscriptions, so another topic base needs other sessions.
-    const base = createHash('sha256').update(platform.config.FLEET_TELEMETRY_TOPIC_BASE).digest('hex');
-    this.group = `voltrail-${platform.installId}-${base.slice(0, 6)}`;
+    const topicBase = platform.config.FLEET_TELEMETRY_TOPIC_BASE;
+    this.base = createHash('sha256').update(topicBase).digest('hex').slice(0, 6);
   }
 
   async takeLowest(except: { has(clientId: string): boolean } = new Set()): Promise<string> {
     for (let slot = 0; ; slot++) {
-      const clientId = `${this.group}-${slot}`;
+      const clientId = `voltrail-${this.platform.installId}-${this.base}-${slot}`;
       if (!except.has(clientId) && (await this.hold(clientId))) return clientId;
     }
   }
@@ -31,12 +51,18 @@ export class Slots {
     return this.platform.leases.acquire(clientId, LEASE_SPAN);
   }
 
-  async abandoned(): Promise<string[]> {
-    const rows = await this.platform.db.query<{ name: string }>(
-      'select name from leases where starts_with(name, $1) and expires_at < now()',
-      [`${this.group}-`],
+  /** Under any install id, since a restore that takes over changes it. */
+  async abandoned(): Promise<AbandonedSlot[]> {
+    const rows = await this.platform.db.query<AbandonedSlot>(
+      `select name as "clientId", holder = '${GUESSED}' as guessed from leases
+       where name = $1 or name ~ $2
+         and expires_at < now() - make_interval(secs => case holder when '${DRAINED}' then $3 else 0 end)
+       order by length(name), name`,
+      [TAKEN_OVER, `^voltrail-.+-${this.base}-[0-9]+$`, RECHECK_AFTER / SECOND],
     );
-    return rows.map((row) => row.name);
+    if (!rows.some(({ clientId }) => clientId === TAKEN_OVER)) return rows;
+    await this.guessSlotsTakenOver();
+    return this.abandoned();
   }
 
   /** Leaves the slot and its session to the next start, or to a survivor. */
@@ -44,8 +70,26 @@ export class Slots {
     await this.platform.leases.acquire(clientId, 0);
   }
 
-  /** For a slot whose session is gone from the broker. */
+  /** For a slot whose session is gone from the broker. It is free to take, and is looked at again later. */
+  async markDrained(clientId: string): Promise<void> {
+    await this.platform.db.query(
+      `update leases set holder = '${DRAINED}', expires_at = now() where name = $1 and holder = $2`,
+      [clientId, this.platform.leases.holder],
+    );
+  }
+
+  /** For a guess that was wrong. */
   forget(clientId: string): Promise<void> {
     return this.platform.leases.release(clientId);
+  }
+
+  private async guessSlotsTakenOver(): Promise<void> {
+    await this.platform.db.query(
+      `with taken as (delete from leases where name = $1 returning holder as install_id)
+       insert into leases (name, holder, expires_at)
+       select concat_ws('-', 'voltrail', install_id, $2::text, slot), '${GUESSED}', now()
+       from taken, generate_series(0, ${SLOTS_TO_GUESS - 1}) slot on conflict do nothing`,
+      [TAKEN_OVER, this.base],
+    );
   }
 }
