@@ -7,6 +7,7 @@ import { LogIntake } from './log-intake.js';
 import { VehicleRegistry } from './registry.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
+export { appendApart, isOwnFault, refusalOf } from './append-apart.js';
 export { pruneDeadLetters } from './dead-letters.js';
 export type * from './intake.js';
 export type { LiveState, LiveValues } from './live/live-state.js';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { formatTimestamp, MINUTE, SECOND } from '../../src/domain/time.js';
+import { formatTimestamp, MINUTE, SECOND, toMicros } from '../../src/domain/time.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { newVin, scenario } from '../support/scenarios.js';
 
@@ -38,6 +38,29 @@ it('keeps the good signals of a batch, and names and buries the bad ones', async
     { ts: '2026-03-02T06:00:00.123456Z', value: { quote: '"\\{,}', list: [1, null] } },
   ]);
   expect((await live(vin)).Odometer.value).toBeCloseTo(16_093.44);
+});
+
+it('rejects only the signal that meets a damaged chunk, and fails whole when the schema is at fault', async () => {
+  const { db, intake } = app.services;
+  const vin = newVin();
+  await intake.append([{ vin, field: 'Soc', value: 1, ts: toMicros('2024-01-01T00:00:00Z') }], {
+    importId: 1,
+  });
+  await db.query("update signal_chunks set data = '' where vehicle_id = $1", [await app.vehicleId(vin)]);
+  const signals = [
+    { vin, field: 'Soc', value: 2, ts: '2024-01-01T00:00:00Z' },
+    { vin: newVin(), field: 'Soc', value: 3, ts },
+  ];
+  const { status, body } = await app.post('/telemetry/ingest', { signals });
+  expect([status, body.rejected]).toEqual([200, [{ index: 0, reason: expect.stringContaining('damaged') }]]);
+  expect((await live(signals[1]?.vin as string)).Soc.value).toBe(3);
+
+  await db.query('alter table signals rename column source to origin');
+  const failed = await app.post('/telemetry/ingest', { signals });
+  await db.query('alter table signals rename column origin to source');
+  expect(failed.status).toBe(500);
+  expect((await app.get(`/telemetry/dead-letters?vin=${vin}`)).body).toHaveLength(1);
+  await app.services.registry.delete(await app.vehicleId(vin));
 });
 
 it('keeps the first of two values for one instant, and counts the other', async () => {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { decodeSignal, isObject, Refusal, type Signal } from '../../domain/signals/index.js';
 import type { Micros } from '../../domain/time.js';
-import type { DeadLetter, Intake } from '../../signals/index.js';
+import { appendApart, type DeadLetter, type Intake, isOwnFault, refusalOf } from '../../signals/index.js';
 
 export const IngestReceipt = z
   .object({
@@ -35,29 +35,41 @@ export async function ingest(
   now: Micros,
   vins: ReadonlySet<unknown> | null,
 ): Promise<IngestReceipt> {
-  const signals: Signal[] = [];
-  const indexes: number[] = [];
+  const decoded: { index: number; signal: Signal }[] = [];
   const letters: DeadLetter[] = [];
-  const rejected: IngestReceipt['rejected'] = [];
+  const receipt: IngestReceipt = { accepted: 0, duplicates: 0, rejected: [] };
+  const { rejected } = receipt;
+  const refuse = (index: number, refusal: Refusal): void => {
+    rejected.push({ index, reason: refusal.reason });
+    letters.push({ refusal, topic: 'http', payload: asPayload(entries[index]) });
+  };
   entries.forEach((entry, index) => {
     if (vins && !(isObject(entry) && vins.has(entry.vin))) {
       rejected.push({ index, reason: OUT_OF_REACH });
       return;
     }
-    const decoded = decode(entry, now);
-    if (decoded instanceof Refusal) {
-      rejected.push({ index, reason: decoded.reason });
-      letters.push({ refusal: decoded, topic: 'http', payload: asPayload(entry) });
-    } else {
-      signals.push(decoded);
-      indexes.push(index);
-    }
+    const signal = decode(entry, now);
+    if (signal instanceof Refusal) refuse(index, signal);
+    else decoded.push({ index, signal });
   });
 
-  const { accepted, duplicates, dropped } = await intake.append(signals, 'stream');
+  await appendApart(
+    decoded,
+    async (part) => {
+      const signals = part.map(({ signal }) => signal);
+      const { accepted, duplicates, dropped } = await intake.append(signals, 'stream');
+      receipt.accepted += accepted;
+      receipt.duplicates += duplicates;
+      for (const position of dropped)
+        rejected.push({ index: part[position]?.index as number, reason: 'This vehicle was deleted.' });
+    },
+    ({ index, signal }, error) => {
+      // In doubt the request fails, and its sender keeps the signals.
+      if (!isOwnFault(error)) throw error;
+      refuse(index, refusalOf(signal, error));
+    },
+  );
   await intake.bury(letters);
-  for (const position of dropped) {
-    rejected.push({ index: indexes[position] as number, reason: 'This vehicle was deleted.' });
-  }
-  return { accepted, duplicates, rejected: rejected.sort((a, b) => a.index - b.index) };
+  rejected.sort((a, b) => a.index - b.index);
+  return receipt;
 }

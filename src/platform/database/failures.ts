@@ -14,13 +14,18 @@ export function isConnectionFailure(error: unknown): boolean {
   );
 }
 
-// Classes 40 (rolled back) and 58 (disk), the lock and statement timeouts, and what an operator can mend:
-// a refused login, a missing database, table or privilege, and damaged files.
-const PASSING_CODE = /^(40...|58...|55P03|57014|28...|3D000|42P01|42501|XX00[12])$/;
+// Classes 40 (rolled back), 55 and 57 (locks, timeouts) and 58 (disk), and what an operator can mend: a refused
+// login, a missing database, a schema that the statement does not fit (0A, 3F, 42, not null) and damaged files.
+const SERVER_CODE = /^((0A|25|26|28|3D|3F|40|42|55|57|58)...|23502|XX00[12])$/;
 
-/** True when the same statement, with the same data, may succeed later. */
-export function isTransient(error: unknown): boolean {
-  return isConnectionFailure(error) || PASSING_CODE.test(codeOf(error) ?? '');
+/** True when the fault is not in the data: the same statement may succeed later, or after a repair. */
+export function isServerFault(error: unknown): boolean {
+  return isConnectionFailure(error) || SERVER_CODE.test(codeOf(error) ?? '');
+}
+
+/** True when a value is invalid (class 22), too large or nested too deeply (54000, 54001). */
+export function isDataFault(error: unknown): boolean {
+  return /^(22...|5400[01])$/.test(codeOf(error) ?? '');
 }
 
 export function isDeadlock(error: unknown): boolean {

@@ -1,8 +1,9 @@
 import { Counter, type Registry } from 'prom-client';
-import { codeOf, messageOf } from '../../domain/errors.js';
+import { messageOf } from '../../domain/errors.js';
 import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
-import { isTransient } from '../../platform/database/failures.js';
+import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Platform } from '../../platform/services.js';
+import { appendApart, isOwnFault, refusalOf } from '../append-apart.js';
 import type { DeadLetter, Intake } from '../intake.js';
 
 export interface Message {
@@ -18,9 +19,17 @@ const holdsRefusal = (message: Message): message is Holding<Refusal> => message.
 const holdsSignal = (message: Message): message is Holding<Signal> =>
   message.unstored !== null && !holdsRefusal(message);
 
-function markStored(messages: Message[]): void {
+function markStored(messages: readonly Message[]): void {
   for (const message of messages) message.unstored = null;
 }
+
+/** So many signals in a row that fail alone point to the server, and end the search until the next retry. */
+const MOST_FAILURES_IN_A_ROW = 32;
+/**
+ * A sender may have nothing else to give until a suspect is acknowledged. Under a fault that does
+ * affect every signal, this makes at most 288 dead letters a day.
+ */
+export const LONGEST_DOUBT: Micros = 5 * MINUTE;
 
 const REJECTIONS: Partial<Record<RefusalCode, string>> = {
   missing_ts: 'rejected_missing',
@@ -38,47 +47,88 @@ function eventTimeCounter(metrics: Registry): Counter<'outcome'> {
   return counter;
 }
 
-/** Stores each message of a batch as a signal or as a dead letter. */
+/**
+ * Stores each message of a batch as a signal or as a dead letter.
+ *
+ * An error that blames neither the signal nor the server, such as an internal one, makes the signal a
+ * suspect. It is buried only if it fails again after another signal was stored.
+ */
 export class BatchWriter {
   private readonly eventTimes: Counter<'outcome'>;
+  /** The appends that stored something new. A duplicate proves too little. */
+  private successes = 0;
+  /** The number of successes at the time when each suspect first failed alone. */
+  private readonly suspects = new WeakMap<Message, number>();
+  private doubtingSince: Micros | null = null;
 
   constructor(
-    private readonly platform: Pick<Platform, 'log' | 'metrics'>,
+    private readonly platform: Pick<Platform, 'clock' | 'log' | 'metrics'>,
     private readonly intake: Intake,
     private readonly onBuried: (letter: DeadLetter) => void,
   ) {
     this.eventTimes = eventTimeCounter(platform.metrics);
   }
 
-  /** After a rejection, call it again with the same batch: it goes on with what is not yet stored. */
+  /** After a rejection, call it again with these messages and any newer: it goes on with what is not yet stored. */
   async write(batch: Message[]): Promise<void> {
-    await this.append(batch.filter(holdsSignal));
+    const doubts = await this.sift(batch.filter(holdsSignal));
     await this.bury(batch.filter(holdsRefusal));
+    if (doubts.length > 0) throw doubts[0];
+    this.doubtingSince = null;
   }
 
-  private async append(messages: Holding<Signal>[]): Promise<void> {
-    const [first] = messages;
-    if (!first) return;
-    try {
-      await this.intake.append(
-        messages.map((message) => message.unstored),
-        'stream',
-      );
-    } catch (error) {
-      if (isTransient(error)) throw error;
-      if (messages.length === 1) return this.buryPoison(first, error);
-      const half = messages.length >> 1;
-      await this.append(messages.slice(0, half));
-      return this.append(messages.slice(half));
+  /** Returns the errors of the suspects that are left. */
+  private async sift(messages: Holding<Signal>[]): Promise<unknown[]> {
+    const doubts: unknown[] = [];
+    let inARow = 0;
+    const append = async (part: readonly Holding<Signal>[]): Promise<void> => {
+      await this.append(part);
+      inARow = 0;
+    };
+    const failedAlone = async (message: Holding<Signal>, error: unknown): Promise<void> => {
+      if (isOwnFault(error) || this.convicts(message)) return this.buryPoison(message, error);
+      doubts.push(error);
+      if (++inARow >= MOST_FAILURES_IN_A_ROW) throw error;
+    };
+    const suspects = this.doubtingSince === null ? [] : messages.filter((one) => this.suspects.has(one));
+    if (suspects.length === 0) await appendApart(messages, append, failedAlone);
+    else {
+      // In order of arrival if that works, since of duplicates the first stays. Otherwise the suspects go last.
+      await append(messages).catch(async () => {
+        const others = messages.filter((one) => !this.suspects.has(one));
+        for (const part of [others, suspects]) await appendApart(part, append, failedAlone);
+      });
     }
+    return doubts;
+  }
+
+  private async append(messages: readonly Holding<Signal>[]): Promise<void> {
+    const { accepted } = await this.intake.append(
+      messages.map((message) => message.unstored),
+      'stream',
+    );
+    if (accepted > 0) this.successes++;
     this.eventTimes.inc({ outcome: 'source' }, messages.length);
     markStored(messages);
   }
 
+  /** Notes a failure of the signal alone, and tells whether that is enough to bury it. */
+  private convicts(message: Message): boolean {
+    const now = this.platform.clock.now();
+    const successesThen = this.suspects.get(message);
+    this.doubtingSince ??= now;
+    if (successesThen === undefined) {
+      this.suspects.set(message, this.successes);
+      return false;
+    }
+    if (successesThen === this.successes && now - this.doubtingSince < LONGEST_DOUBT) return false;
+    this.doubtingSince = now;
+    return true;
+  }
+
   /** If the letter fails as well, the database is at fault, and the message stays a signal for the retry. */
   private async buryPoison(message: Holding<Signal>, error: unknown): Promise<void> {
-    const reason = `The database refused this signal (${codeOf(error) ?? 'the log has the cause'}).`;
-    await this.bury([{ ...message, unstored: new Refusal('invalid_value', reason, message.unstored.vin) }]);
+    await this.bury([{ ...message, unstored: refusalOf(message.unstored, error) }]);
     this.platform.log.error({ topic: message.topic }, `A signal became a dead letter: ${messageOf(error)}`);
     markStored([message]);
   }

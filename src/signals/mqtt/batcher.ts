@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../domain/errors.js';
-import { MILLISECOND, SECOND } from '../../domain/time.js';
+import { MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
+import { isConnectionFailure } from '../../platform/database/failures.js';
 import type { Platform } from '../../platform/services.js';
 import type { DeadLetter, Intake } from '../intake.js';
 import { BatchWriter, type Message } from './batch-writer.js';
@@ -11,6 +12,8 @@ export const MAX_HELD_MESSAGES = 20_000;
 const MAX_HELD_BYTES = 32 * 1024 * 1024;
 const FIRST_RETRY = 100 * MILLISECOND;
 const LONGEST_RETRY = 5 * SECOND;
+/** A shorter standstill, such as one odd signal makes in a busy stream, is no outage. */
+const TOLERATED_STANDSTILL = 5 * SECOND;
 
 interface Held extends Message {
   settle(stored: boolean): void;
@@ -26,6 +29,8 @@ export class Batcher {
   private heldBytes = 0;
   private readonly waitingForRoom = new Set<() => void>();
   private running: Promise<void> | null = null;
+  /** The latest failure, and since when nothing has been acknowledged. */
+  private standstill: { error: unknown; since: Micros } | null = null;
 
   constructor(
     private readonly platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
@@ -68,33 +73,49 @@ export class Batcher {
     await this.running;
   }
 
+  /** Throws while telemetry cannot be stored. A database that is away is for its own check to report. */
+  check(): void {
+    if (!this.standstill) return;
+    const { error, since } = this.standstill;
+    if (isConnectionFailure(error) || this.platform.clock.now() - since < TOLERATED_STANDSTILL) return;
+    throw new Error(`Telemetry cannot be stored, and waits unacknowledged: ${messageOf(error)}`);
+  }
+
   private async run(): Promise<void> {
+    let pause = FIRST_RETRY;
     do {
-      // Lets what the sockets already have join the batch.
+      // Lets what the sockets already have join the batch, a retried one too.
       await nextTurn();
       const batch = this.held.slice(0, MAX_BATCH);
-      if (await this.commit(batch)) this.release(batch.length, true);
-      else this.release(this.held.length, false);
+      const failure = await this.writer.write(batch).then(
+        () => null,
+        (error: unknown) => ({ error }),
+      );
+      // What precedes a failure is acknowledged, so that the sender has room to send more.
+      const waiting = failure ? batch.findIndex(({ unstored }) => unstored !== null) : -1;
+      if (waiting !== 0) {
+        this.release(waiting < 0 ? batch.length : waiting, true);
+        if (this.standstill && !failure) this.platform.log.info('Telemetry is being stored again');
+        this.standstill = null;
+        pause = FIRST_RETRY;
+      }
+      if (!failure) continue;
+      this.noteFailure(failure.error);
+      if (this.stopping.signal.aborted) this.release(this.held.length, false);
+      else await this.platform.clock.sleep(pause, this.stopping.signal);
+      pause = Math.min(pause * 2, LONGEST_RETRY);
     } while (this.held.length > 0);
+    this.standstill = null;
     this.running = null;
   }
 
-  private async commit(batch: Held[]): Promise<boolean> {
+  private noteFailure(error: unknown): void {
     const { clock, log } = this.platform;
-    for (let pause = FIRST_RETRY; ; pause = Math.min(pause * 2, LONGEST_RETRY)) {
-      try {
-        await this.writer.write(batch);
-        if (pause > FIRST_RETRY) log.info('Telemetry is being stored again');
-        return true;
-      } catch (error) {
-        log.warn(
-          { held: this.held.length },
-          `Telemetry waits unacknowledged for the database: ${messageOf(error)}`,
-        );
-        if (this.stopping.signal.aborted) return false;
-        await clock.sleep(pause, this.stopping.signal);
-      }
-    }
+    this.standstill = { error, since: this.standstill?.since ?? clock.now() };
+    const held = this.held.length;
+    if (isConnectionFailure(error))
+      log.warn({ held }, `Telemetry waits unacknowledged for the database: ${messageOf(error)}`);
+    else log.error({ held, err: error }, `Telemetry cannot be stored, and waits: ${messageOf(error)}`);
   }
 
   private release(count: number, stored: boolean): void {

@@ -15,5 +15,11 @@ export async function startMqtt(platform: Platform, intake: Intake): Promise<Mqt
   const link: Promise<MqttLink> = MQTT_URL
     ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
     : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));
-  return link;
+  const broker = await link;
+  return {
+    url: broker.url,
+    publish: (topic, payload, options) => broker.publish(topic, payload, options),
+    check: () => broker.check().then(() => batcher.check()),
+    stop: () => broker.stop(),
+  };
 }

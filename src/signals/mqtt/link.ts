@@ -4,7 +4,7 @@ export interface MqttLink {
   url: string;
   /** Publishes at QoS 1, and resolves when the broker has the message. */
   publish(topic: string, payload: string | Buffer, options?: { retain?: boolean }): Promise<void>;
-  /** Throws, with the cause, when the broker is away. */
+  /** Throws, with the cause, when the broker is away or its messages cannot be stored. */
   check(): Promise<void>;
   /** Stops taking messages, commits and acknowledges those that are held, and closes. */
   stop(): Promise<void>;

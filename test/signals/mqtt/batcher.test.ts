@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../../src/platform/clock.js';
+import { DamagedChunk } from '../../../src/signals/log/chunk/columns.js';
+import { LONGEST_DOUBT } from '../../../src/signals/mqtt/batch-writer.js';
 import { Batcher, MAX_HELD_MESSAGES } from '../../../src/signals/mqtt/batcher.js';
 import { databaseAway, FakeIntake, fakePlatform, range, reading, VIN } from './support.js';
 
@@ -10,9 +12,14 @@ function setUp() {
     pauses.push(span);
     await nextTurn();
   };
-  const { platform, topic, base } = fakePlatform({}, { clock: { now: systemClock.now, sleep } });
+  let time = systemClock.now();
+  const advance = (span: number) => {
+    time += span;
+  };
+  const { platform, topic, base, warnings } = fakePlatform({}, { clock: { now: () => time, sleep } });
   const intake = new FakeIntake();
   const batcher = new Batcher(platform, intake, () => {});
+  onTestFinished(() => batcher.stop());
   const acknowledged: number[] = [];
   const returned: number[] = [];
   const send = (n: number, payload = reading(n), to = topic) =>
@@ -21,8 +28,31 @@ function setUp() {
     const metric = await platform.metrics.getSingleMetric('service_mqtt_telemetry_event_time_total')?.get();
     return Object.fromEntries(metric?.values.map(({ labels, value }) => [labels.outcome, value]) ?? []);
   };
-  return { batcher, intake, send, acknowledged, returned, pauses, outcomes, base };
+  const retries = (count: number) => {
+    const target = pauses.length + count;
+    return expect.poll(() => pauses.length, { interval: 1 }).toBeGreaterThanOrEqual(target);
+  };
+  const failOn = (error: Error, isOdd: (value: number) => boolean) => {
+    intake.beforeAppend = (signals) =>
+      signals.some(({ value }) => isOdd(value as number)) && Promise.reject(error);
+  };
+  return {
+    batcher,
+    intake,
+    send,
+    acknowledged,
+    returned,
+    pauses,
+    outcomes,
+    base,
+    warnings,
+    advance,
+    retries,
+    failOn,
+  };
 }
+
+const sqlError = (code: string) => Object.assign(new Error(`fault ${code}`), { code });
 
 test('what arrives during a commit forms the next batch, and is acknowledged after it, in order', async () => {
   const { intake, send, acknowledged } = setUp();
@@ -41,12 +71,15 @@ test('what arrives during a commit forms the next batch, and is acknowledged aft
 });
 
 test('while the database is away it backs off and acknowledges nothing', async () => {
-  const { intake, send, acknowledged, pauses } = setUp();
+  const { batcher, intake, send, acknowledged, pauses, advance } = setUp();
   intake.failWith(databaseAway());
   for (const n of range(0, 3)) send(n);
   await expect.poll(() => pauses.length).toBeGreaterThan(8);
   expect(pauses.slice(0, 8).map((span) => span / 1000)).toEqual([100, 200, 400, 800, 1600, 3200, 5000, 5000]);
   expect(acknowledged).toEqual([]);
+  advance(LONGEST_DOUBT);
+  // The database's own check tells of this.
+  batcher.check();
   intake.failWith(null);
   await expect.poll(() => acknowledged).toEqual([0, 1, 2]);
   expect(intake.values).toEqual([0, 1, 2]);
@@ -65,6 +98,70 @@ test('only the signals that the database refuses become dead letters', async () 
   expect(intake.values).toEqual(range(0, 100).filter((n) => n !== 17 && n !== 60));
   expect(intake.letters.map(({ payload }) => `${payload}`)).toEqual([reading(17), reading(60)]);
   expect(intake.letters[0]?.refusal).toMatchObject({ vin: VIN, reason: expect.stringContaining('22003') });
+});
+
+test.each([sqlError('54000'), new DamagedChunk('it is empty')])(
+  'a lone signal is buried at once for %s',
+  async (error) => {
+    const { intake, send, acknowledged, pauses } = setUp();
+    intake.failWith(error);
+    send(0);
+    await expect.poll(() => acknowledged).toEqual([0]);
+    expect([intake.letters.length, pauses]).toEqual([1, []]);
+  },
+);
+
+test.each([...['42703', '42883', '23502', 'XX000', 'P0001'].map(sqlError), new TypeError('a slip')])(
+  'a fault that affects every signal buries none, and is reported: %s',
+  async (error) => {
+    const { batcher, intake, send, acknowledged, pauses, warnings, advance, retries } = setUp();
+    intake.failWith(error);
+    for (const n of range(0, 300)) send(n);
+    await retries(12);
+    expect(intake.attempts / pauses.length).toBeLessThan(100);
+    batcher.check();
+    advance(5_000_000);
+    expect(() => batcher.check()).toThrow(error.message);
+    expect(warnings[0]).toContain(error.message);
+    expect(acknowledged).toEqual([]);
+    intake.failWith(null);
+    await expect.poll(() => acknowledged).toEqual(range(0, 300));
+    expect([intake.values.length, intake.letters]).toEqual([300, []]);
+    batcher.check();
+  },
+);
+
+test('a fault that begins in the middle of a batch buries none', async () => {
+  const { intake, send, acknowledged, retries } = setUp();
+  intake.beforeAppend = () => intake.attempts !== 2 && Promise.reject(sqlError('XX000'));
+  for (const n of range(0, 8)) send(n);
+  await retries(3);
+  expect([acknowledged, intake.letters]).toEqual([range(0, 4), []]);
+});
+
+test('signals with an unexplained fault are buried once others are stored, however many lead the batch', async () => {
+  const { intake, send, acknowledged, retries, failOn } = setUp();
+  failOn(new TypeError('a slip'), (value) => value < 100 || value === 110);
+  for (const n of range(0, 111)) send(n);
+  await expect.poll(() => acknowledged.length).toBeGreaterThan(0);
+  await retries(3);
+  send(111);
+  await expect.poll(() => acknowledged).toEqual(range(0, 112));
+  expect(intake.values).toEqual([...range(100, 110), 111]);
+  expect(intake.letters).toHaveLength(101);
+});
+
+test.each([
+  ['XX000', [0]],
+  ['42703', []],
+])('with nothing else to go by, a long wait under %s buries %j', async (code, buried) => {
+  const { intake, send, acknowledged, advance, retries } = setUp();
+  intake.failWith(sqlError(code));
+  for (const n of range(0, 3)) send(n);
+  await retries(2);
+  advance(LONGEST_DOUBT);
+  await retries(3);
+  expect([acknowledged, intake.letters.length]).toEqual([buried, buried.length]);
 });
 
 test('when dead letters fail too, the signals wait and are stored as signals later', async () => {

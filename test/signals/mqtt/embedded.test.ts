@@ -10,6 +10,7 @@ import { brokerAccess } from '../../../src/signals/mqtt/embedded/access.js';
 import { Connection } from '../../../src/signals/mqtt/embedded/connection.js';
 import { listen } from '../../../src/signals/mqtt/embedded/listen.js';
 import { startMqtt } from '../../../src/signals/mqtt/index.js';
+import { ManualClock } from '../../support/clock.js';
 import { collect, connect, FakeIntake, fakePlatform, range, reading, serve, VIN } from './support.js';
 
 const LOGIN = { MQTT_USERNAME: 'car', MQTT_PASSWORD: 'hunter2' };
@@ -116,6 +117,19 @@ test.each(['57014', '55P03', '40001', '25006', '58030'])(
     expect(intake.letters).toEqual([]);
   },
 );
+
+test("the link's check fails while its messages cannot be stored", async () => {
+  const clock = new ManualClock('2025-01-01T00:00:00Z');
+  const { platform, topic } = fakePlatform({}, { clock });
+  const intake = new FakeIntake();
+  const link = await startMqtt(platform, intake);
+  onTestFinished(() => link.stop());
+  intake.failWith(Object.assign(new Error('no such column'), { code: '42703' }));
+  (await connect(link.url)).publish(topic, reading(3), { qos: 1 });
+  await expect.poll(() => intake.attempts).toBe(1);
+  clock.advance(5_000_000);
+  await expect(link.check()).rejects.toThrow('no such column');
+});
 
 test('a socket is not read while the batcher is full', async () => {
   const { platform, topic } = fakePlatform();
