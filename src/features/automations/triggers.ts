@@ -1,6 +1,7 @@
 import { nextRunAt } from '../../domain/cron.js';
 import { formatTimestamp, HOUR, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
+import { forEachApart } from '../../platform/for-each-apart.js';
 import type { Services } from '../../platform/services.js';
 import type { AutomationRow } from './schema.js';
 
@@ -39,32 +40,34 @@ export function triggerByWebhook(
   });
 }
 
+const nameOf = ({ id }: AutomationRow): string => `automation ${id}`;
+
 /** Whichever replica moves `next_run_at` on starts the run. Downtime leaves one run, which expires. */
 export async function triggerByCron({ db, clock, settings }: Services): Promise<void> {
   const now = clock.now();
-  for (const row of await db.query<AutomationRow>('select * from automations where next_run_at <= $1', [
+  const due = await db.query<AutomationRow>('select * from automations where next_run_at <= $1', [
     formatTimestamp(now),
-  ])) {
+  ]);
+  await forEachApart(due, { nameOf }, async (row) => {
     const { timezone } = await settings.of(row.owner_id);
     await db.query(
       `with moved as (update automations set next_run_at = $3, zone = $4 where id = $1 and next_run_at = $2 returning id)
        ${ADD_RUN} select id, 'cron', $2 from moved`,
       [row.id, row.next_run_at, nextRunAt(row.cron, timezone, now), timezone],
     );
-  }
+  });
 }
 
 export async function followTimezones({ db, clock, settings }: Services): Promise<void> {
-  for (const row of await db.query<AutomationRow>(
-    'select * from automations where next_run_at is not null',
-  )) {
+  const timed = await db.query<AutomationRow>('select * from automations where next_run_at is not null');
+  await forEachApart(timed, { nameOf }, async (row) => {
     const { timezone } = await settings.of(row.owner_id);
-    if (timezone === row.zone) continue;
+    if (timezone === row.zone) return;
     await db.query('update automations set next_run_at = $3, zone = $4 where id = $1 and next_run_at = $2', [
       row.id,
       row.next_run_at,
       nextRunAt(row.cron, timezone, clock.now()),
       timezone,
     ]);
-  }
+  });
 }

@@ -13,9 +13,12 @@ export function startAutomations(services: Services): void {
     name: 'automations',
     every: SECOND,
     run: async () => {
-      await triggerByCron(services);
-      await performPendingRuns(services);
-      await actions.dispatch();
+      try {
+        await triggerByCron(services);
+      } finally {
+        await performPendingRuns(services);
+        await actions.dispatch();
+      }
     },
   }).wake;
   const zones = jobs.start({

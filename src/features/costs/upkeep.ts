@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from '../../domain/time.js';
+import { forEachApart, nameVehicle } from '../../platform/for-each-apart.js';
 import type { Services } from '../../platform/services.js';
 import { assignBills, fetchDueBills } from './bills.js';
 import { costEnricher } from './estimate.js';
@@ -18,11 +19,10 @@ async function refreshCosts(services: Services, stopping: AbortSignal): Promise<
     `select id, exists (select from billed_charges where vehicle_id = v.id) as billed
      from vehicles v where exists (select from charges where vehicle_id = v.id)`,
   );
-  for (const { id, billed } of vehicles) {
-    if (stopping.aborted) return;
+  await forEachApart(vehicles, { nameOf: nameVehicle, stopping }, async ({ id, billed }) => {
     await reprice(services, id);
     if (billed) await assignBills(services, id);
-  }
+  });
 }
 
 export function startCostUpkeep(services: Services): void {

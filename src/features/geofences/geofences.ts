@@ -1,4 +1,5 @@
 import { gatheredRead } from '../../platform/database/index.js';
+import { forEachApart, nameVehicle } from '../../platform/for-each-apart.js';
 import type { Platform } from '../../platform/services.js';
 import { AccessCache, INSTALL_USER_ID, USERS } from '../access/index.js';
 import { type GeofenceRow, type OwnedGeofence, toGeofence } from './schema.js';
@@ -92,15 +93,14 @@ export class Geofences {
        where mark.digest is distinct from present.digest`,
       [config.ADMIN_USERS, config.NOMINATIM_URL ?? ''],
     );
-    for (const { id, digest } of stale) {
-      if (stopping?.aborted) return;
+    await forEachApart(stale, { nameOf: nameVehicle, stopping }, async ({ id, digest }) => {
       await this.backfill([id]);
       await db.query(
         `insert into geofence_marks select id, $2 from vehicles where id = $1
          on conflict (vehicle_id) do update set digest = excluded.digest`,
         [id, digest],
       );
-    }
+    });
   }
 
   /** They take turns, or an older one could overwrite a newer. */

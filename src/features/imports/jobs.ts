@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { defineError, OperatorError } from '../../domain/errors.js';
 import { formatTimestamp, HOUR, type Micros, SECOND } from '../../domain/time.js';
 import { writeWhole } from '../../platform/files.js';
+import { forEachApart } from '../../platform/for-each-apart.js';
 import type { Caller } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { ImportRun, markFailed } from './engine.js';
@@ -154,15 +155,17 @@ async function work(services: Services, row: ImportRow, stopping: AbortSignal): 
   if (row.status === 'completed' && !row.dry_run) await discardUpload(services, row);
 }
 
+const nameImport = ({ id }: { id: number }): string => `import ${id}`;
+
 /** Takes up new imports, and those that a stop or a crash cut short. */
 async function runWaitingImports(services: Services, stopping: AbortSignal): Promise<void> {
   const waiting = await services.db.query<{ id: number }>(
     `select id from imports
      where status = 'undoing' or (status in ('pending', 'running') and stored_file is not null) order by id`,
   );
-  for (const { id } of waiting) {
-    if (!stopping.aborted) await whileHoldingImport(services, id, (row) => work(services, row, stopping));
-  }
+  await forEachApart(waiting, { nameOf: nameImport, stopping }, ({ id }) =>
+    whileHoldingImport(services, id, (row) => work(services, row, stopping)),
+  );
 }
 
 async function pruneUploads(services: Services): Promise<void> {
@@ -170,7 +173,7 @@ async function pruneUploads(services: Services): Promise<void> {
     'select * from imports where stored_file is not null and finished_at is not null and (finished_at < $1 or owner_id is null)',
     [formatTimestamp(services.clock.now() - UPLOADS_KEPT)],
   );
-  for (const row of stale) await discardUpload(services, row);
+  await forEachApart(stale, { nameOf: nameImport }, (row) => discardUpload(services, row));
 }
 
 /** On PostgreSQL without Redis, the server hears nothing of an import that another process ran or undid. */

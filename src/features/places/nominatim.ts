@@ -85,6 +85,12 @@ export async function lookUpNextAddress(services: PlaceServices, stopping?: Abor
     [cell],
   );
   const vehicleIds = waiting.map(({ vehicle_id }) => vehicle_id);
-  await renamePlaces(services, vehicleIds, point);
+  await renamePlaces(services, vehicleIds, point).catch(async (error) => {
+    await db.query('update address_requests set due_at = $2 where cell = $1', [
+      cell,
+      inFuture(PAUSE_AFTER_FAILURE),
+    ]);
+    throw error;
+  });
   await db.query('delete from address_requests where cell = $1 and vehicle_id = any($2)', [cell, vehicleIds]);
 }

@@ -1,4 +1,5 @@
 import { formatTimestamp, HOUR } from '../../domain/time.js';
+import { forEachApart } from '../../platform/for-each-apart.js';
 import type { Services } from '../../platform/services.js';
 import { vendorNotLinked } from '../../vendor/index.js';
 import type { LinkedVehicle } from '../link/index.js';
@@ -17,6 +18,8 @@ interface Wish {
 }
 
 const OFF: Outcome = { state: 'off', message: null };
+
+const nameCar = ({ vehicle_id }: Wish): string => `vehicle ${vehicle_id}`;
 
 function linked(cars: Cars, vehicleId: number): LinkedVehicle {
   const car = cars.get(vehicleId);
@@ -103,22 +106,24 @@ export class Streaming {
   async reconcile(stopping?: AbortSignal): Promise<void> {
     if ((await this.parts.settings.install()).suspended) return;
     const cars = await this.inTurn(async (known) => {
-      await this.followGroups(known, stopping);
+      // A group's car that fails must not keep the others from their checks.
+      await this.followGroups(known, stopping).catch((err: unknown) =>
+        this.parts.log.error({ err }, "A group's telemetry configuration was not applied"),
+      );
       await flushRemovals(this.parts);
       return known;
     });
     const due = (ids: number[] | null): ReturnType<Streaming['rows']> =>
       this.rows(ids, ['pending', 'active', 'skipped', 'failed'], this.parts.clock.now() - HOUR);
     // A turn for each car, so that a large fleet's round holds up no request.
-    for (const { vehicle_id } of await due(null)) {
-      if (stopping?.aborted) return;
-      await this.inTurn(async () => {
+    await forEachApart(await due(null), { nameOf: nameCar, stopping }, ({ vehicle_id }) =>
+      this.inTurn(async () => {
         for (const row of await due([vehicle_id]))
           await (['skipped', 'failed'].includes(row.state)
             ? this.trySending(cars, row)
             : this.verify(cars, row));
-      }, cars);
-    }
+      }, cars),
+    );
   }
 
   private inTurn<Result>(work: (cars: Cars) => Promise<Result>, known?: Cars): Promise<Result> {
@@ -170,11 +175,11 @@ export class Streaming {
         await db.query('delete from vehicle_streams where vehicle_id = $1', [row.vehicle_id]);
       }
     }
-    for (const wish of wishes) {
-      if (settled.has(wish.vehicle_id) || stopping?.aborted) continue;
+    await forEachApart(wishes, { nameOf: nameCar, stopping }, async (wish) => {
+      if (settled.has(wish.vehicle_id)) return;
       settled.add(wish.vehicle_id);
       await this.trySending(cars, wish);
-    }
+    });
   }
 
   private async send(cars: Cars, wish: Wish, plan: Plan): Promise<void> {

@@ -1,5 +1,6 @@
 import { DAY, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
+import { forEachApart, nameVehicle } from '../../platform/for-each-apart.js';
 import type { Services } from '../../platform/services.js';
 import { editsOf } from './edits.js';
 import { startingPoint } from './replay.js';
@@ -38,8 +39,8 @@ export async function enforceRetention(services: Services, stopping?: AbortSigna
   if (config.SIGNAL_RETENTION_DAYS === 0) return;
   const cutoff = clock.now() - config.SIGNAL_RETENTION_DAYS * DAY;
   const rules = rulesFrom(config);
-  for (const { id } of await db.query<{ id: number }>('select id from vehicles order by id')) {
-    if (stopping?.aborted) return;
+  const vehicles = await db.query<{ id: number }>('select id from vehicles order by id');
+  await forEachApart(vehicles, { nameOf: nameVehicle, stopping }, async ({ id }) => {
     // An import that is under way may still bring what comes before.
     if ((await db.query(`select from imports where status = 'running' limit 1`)).length > 0) return;
     const edits = await editsOf(db, id);
@@ -49,5 +50,5 @@ export async function enforceRetention(services: Services, stopping?: AbortSigna
     if (start) await freezeBefore(services, id, start.ts);
     const horizon = await retainedFrom(db, id);
     if (horizon > 0) await signalLog.expire(id, horizon);
-  }
+  });
 }

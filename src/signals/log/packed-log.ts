@@ -2,6 +2,7 @@ import type { Sample } from '../../domain/signals/types.js';
 import { HOUR, type Micros } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
 import type { Database, Sql } from '../../platform/database/index.js';
+import { forEachApart, nameVehicle } from '../../platform/for-each-apart.js';
 import type { Source } from '../intake.js';
 import { findHeld, latestPacked, readChunks } from './chunk/read.js';
 import { fieldsIn } from './fields.js';
@@ -143,11 +144,12 @@ export class PackedLog implements SignalLog {
   }
 
   async compact(signal?: AbortSignal): Promise<void> {
-    const due = await this.db.query<{ vehicle_id: number }>(
-      'select vehicle_id from vehicle_work where rows_from < $1 order by rows_from',
+    const due = await this.db.query<{ id: number }>(
+      'select vehicle_id as id from vehicle_work where rows_from < $1 order by rows_from',
       [this.clock.now() - OVERDUE],
     );
-    for (const { vehicle_id } of due)
-      await this.packer.packRows(vehicle_id, this.clock.now() - SETTLED, signal);
+    await forEachApart(due, { nameOf: nameVehicle, stopping: signal }, ({ id }) =>
+      this.packer.packRows(id, this.clock.now() - SETTLED, signal),
+    );
   }
 }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { HOUR, SECOND, toMicros } from '../../../src/domain/time.js';
+import { enforceRetention } from '../../../src/features/timeline/index.js';
 import type { Source, VehicleSample } from '../../../src/signals/index.js';
 import { pack } from '../../../src/signals/log/chunk/codec.js';
 import { PackedLog } from '../../../src/signals/log/packed-log.js';
@@ -162,4 +163,31 @@ test('a large batch with duplicates and a conflict is stored once, with the firs
   const kept = (await log.read(vehicleId, ['Tür'], { limitPerField: 4 })).get('Tür');
   expect(kept?.map(({ value, ts }) => [value, ts - START])).toEqual(values.map((value, i) => [value, i]));
   expect(await countOf('signals', vehicleId)).toBe(1_900);
+});
+
+test("a damaged chunk stops neither the others' packing and retention, nor live state", async () => {
+  const { db, config } = app.services;
+  const [damaged, sound] = [await newCar(), await newCar()] as [number, number];
+  const clock = new ManualClock(START);
+  const log = new PackedLog(db, clock);
+  const samples = (ts: number) =>
+    [damaged, sound].map((vehicleId) => ({ vehicleId, field: 'A', value: ts, ts }));
+  await log.append(samples(START - 100 * HOUR), { importId: 1 });
+  await db.query("update signal_chunks set data = '' where vehicle_id = $1", [damaged]);
+  onTestFinished(() => app.services.registry.delete(damaged));
+  expect(await log.latest([damaged, sound], START)).toMatchObject([{ vehicleId: sound }]);
+
+  await log.append(samples(START - 99 * HOUR).slice(0, 1), 'stream');
+  await log.append(samples(START - 98 * HOUR), 'stream');
+  const fault = `vehicle ${damaged}: A chunk of stored signals is damaged`;
+  await expect(log.compact()).rejects.toThrow(fault);
+  expect([await countOf('signals', damaged), await countOf('signals', sound)]).toEqual([2, 0]);
+
+  await db.query('update vehicle_work set retained_from = $2 where vehicle_id = any($1)', [
+    [damaged, sound],
+    START - 90 * HOUR,
+  ]);
+  const retaining = { ...app.services, config: { ...config, SIGNAL_RETENTION_DAYS: 1 } };
+  await expect(enforceRetention(retaining)).rejects.toThrow(fault);
+  expect((await log.read(sound, ['A'], { limitPerField: 9 })).get('A')).toHaveLength(1);
 });

@@ -4,6 +4,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import { walkFields } from '../fields.js';
 import type { ReadOptions, VehicleSample } from '../log.js';
 import { type Entry, type Packed, unpack } from './codec.js';
+import { DamagedChunk } from './columns.js';
 
 /** Small enough to unpack for one value, and large enough to make its row's overhead slight. */
 export const CHUNK_SIZE = 256;
@@ -93,7 +94,19 @@ export async function findHeld(
   }
 }
 
-/** Every field's newest packed sample up to a time, or its first one when there is no other. */
+function entriesUnlessDamaged(chunk: Packed): Entry[] {
+  try {
+    return unpack(chunk);
+  } catch (error) {
+    if (error instanceof DamagedChunk) return [];
+    throw error;
+  }
+}
+
+/**
+ * Every field's newest packed sample up to a time, or its first one when there is no other. A damaged chunk
+ * leaves its field unknown: the intake and the whole fleet's jobs wait for this read.
+ */
 export async function latestPacked(
   sql: Sql,
   vehicleIds: readonly number[],
@@ -109,9 +122,9 @@ export async function latestPacked(
      ) newest`,
     [vehicleIds, upTo],
   );
-  return chunks.map((chunk) => {
-    const entries = unpack(chunk);
-    const { ts, value } = (entries.findLast((entry) => entry.ts <= upTo) ?? entries[0]) as Entry;
-    return { vehicleId: chunk.vehicle_id, field: chunk.field, value, ts };
+  return chunks.flatMap((chunk) => {
+    const entries = entriesUnlessDamaged(chunk);
+    const found = entries.findLast((entry) => entry.ts <= upTo) ?? entries[0];
+    return found ? { vehicleId: chunk.vehicle_id, field: chunk.field, value: found.value, ts: found.ts } : [];
   });
 }
