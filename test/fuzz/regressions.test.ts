@@ -2,11 +2,16 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { MOST_JSON_VALUES, parseJson } from '../../src/domain/json.js';
 import { decodeEntry, decodeMessage } from '../../src/domain/signals/index.js';
 import { readDate } from '../../src/features/imports/sources/teslafi/dates.js';
 import { teslaFi } from '../../src/features/imports/sources/teslafi/index.js';
+import { openDump } from '../../src/features/imports/sources/teslamate/dump.js';
 import { teslaMateDump } from '../../src/features/imports/sources/teslamate/index.js';
 import { decodeParquet } from '../../src/features/imports/sources/voltrail/parquet-process.js';
+import { readBackup } from '../../src/platform/backup/read.js';
+import { frame } from '../../src/platform/backup/write.js';
+import { writeWhole } from '../../src/platform/files.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { csvNumber } from '../../src/signals/files/csv.js';
 import { readSignalFile } from '../../src/signals/files/index.js';
@@ -77,6 +82,30 @@ test("an absurd odometer leaves TeslaFi's totals finite", async () => {
 test('a dump whose small table is a flood of junk is refused', async () => {
   const path = fileOf(TESLAMATE.toString().replace('Blitz\n', `Blitz\n${'x\n'.repeat(100_001)}`));
   await expect(teslaMateDump.read(path, OPTIONS).next()).rejects.toThrow('lines of the table cars');
+});
+
+test('so is one whose large table is, before anything is imported', async () => {
+  const path = fileOf(
+    TESLAMATE.toString().replace(/^COPY public.positions .*\n/m, `$&${'x\n'.repeat(100_001)}`),
+  );
+  await expect(teslaMateDump.read(path, OPTIONS).next()).rejects.toThrow('lines of the table positions');
+});
+
+test("a dump's small tables cannot fill the memory", async () => {
+  await expect(openDump(fileOf(TESLAMATE), 100)).rejects.toThrow('too large to hold in memory');
+});
+
+test('a flood of brackets is refused before it is parsed, unless it is inside a string', async () => {
+  const flood = '['.repeat(MOST_JSON_VALUES + 1);
+  expect(parseJson(JSON.stringify([`"${flood}\\`]))).toHaveLength(1);
+  const refusals = [];
+  for await (const batch of readSignalFile(fileOf(`${JSON_LINES[1]}["\\\\",${flood}`), NOW)) {
+    refusals.push(...batch.refusals);
+  }
+  expect(refusals).toEqual([{ line: 2, reason: 'The line has over 2000000 values.' }]);
+  const backup = fileOf('');
+  await writeWhole(backup, frame([`${flood}\n`]));
+  await expect(readBackup(backup)).rejects.toThrow('too many values');
 });
 
 test('a Parquet page that claims 2^31 values is refused before it is decoded', async () => {

@@ -3,6 +3,7 @@ import { type FileHandle, open, stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
+import { hasTooManyValues } from '../../domain/json.js';
 import { listMigrations } from '../database/migrations.js';
 import {
   BATCH_BYTES,
@@ -100,6 +101,7 @@ async function* linesOf(compressed: AsyncIterable<Buffer>): AsyncGenerator<strin
 }
 
 function parse(line: string): unknown {
+  if (hasTooManyValues(line)) throw damaged('a line has too many values');
   try {
     return JSON.parse(line);
   } catch {

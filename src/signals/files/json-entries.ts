@@ -1,3 +1,4 @@
+import { hasTooManyValues, MOST_JSON_VALUES, parseJson } from '../../domain/json.js';
 import { isObject } from '../../domain/signals/index.js';
 import { LINE_FAULTS, type Line, MAX_LINE_BYTES, readLines, unreadable } from './text-file.js';
 
@@ -55,19 +56,14 @@ function whyNotJson(entries: Entry[]): string {
   return `${where} is a JSON object. Give JSON Lines, with one signal or vendor record a line`;
 }
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function entriesOf(line: Line): Entry[] {
   if (line.fault !== undefined) return [{ line: line.number, size: 0, fault: line.fault }];
-  const json = parse(line.text);
-  if (json === undefined) return [{ line: line.number, size: 0, fault: 'The line is not valid JSON.' }];
-  return unlist(json, line.number, line.text.length);
+  const json = parseJson(line.text);
+  if (json !== undefined) return unlist(json, line.number, line.text.length);
+  const fault = hasTooManyValues(line.text)
+    ? `The line has over ${MOST_JSON_VALUES} values.`
+    : 'The line is not valid JSON.';
+  return [{ line: line.number, size: 0, fault }];
 }
 
 function unlist(json: unknown, line: number, size: number): Entry[] {
@@ -80,7 +76,7 @@ function unlist(json: unknown, line: number, size: number): Entry[] {
 
 function opensDocument(line: Line | undefined): boolean {
   if (!line || line.fault !== undefined) return false;
-  return DOCUMENT_START.test(line.text) && parse(line.text) === undefined;
+  return DOCUMENT_START.test(line.text) && parseJson(line.text) === undefined;
 }
 
 /** One JSON value over many lines. It is read whole, so it has the size limit of a line. */
@@ -96,14 +92,17 @@ class JsonDocument {
       }
       this.text += `${line.text}\n`;
     }
-    if (this.text.length > MAX_LINE_BYTES) {
-      throw unreadable(this.path, `it is one JSON document, too large to read whole. ${CONVERT}`);
-    }
+    if (this.text.length > MAX_LINE_BYTES) throw this.tooLarge();
+  }
+
+  private tooLarge(): Error {
+    return unreadable(this.path, `it is one JSON document, too large to read whole. ${CONVERT}`);
   }
 
   entries(): Entry[] {
-    const json = parse(this.text);
+    const json = parseJson(this.text);
     if (json === undefined) {
+      if (hasTooManyValues(this.text)) throw this.tooLarge();
       throw unreadable(this.path, `it is neither JSON Lines nor one valid JSON document. ${CONVERT}`);
     }
     const entries = unlist(json, 1, this.text.length);

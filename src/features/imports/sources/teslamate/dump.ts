@@ -16,6 +16,9 @@ import {
 export const DUMP_OPENING = /^-- PostgreSQL database (cluster )?dump\s*$/m;
 const DUMP_CLOSING = /^-- PostgreSQL database (cluster )?dump complete/;
 const AGAIN = 'Make or copy the backup again';
+/** The small tables are held in memory. A hundred thousand drives take about a fifth of this. */
+const MOST_HELD_BYTES = 512 * 1024 * 1024;
+const BYTES_PER_CELL = 32;
 
 /** Some lines of one COPY block. An empty table has one piece with no lines. */
 interface Piece {
@@ -77,6 +80,19 @@ function splitInto(into: Rows, { header, lines }: Piece): Rows {
   return into;
 }
 
+/** Without the cost of splitting it. */
+function isRow(line: Line, { columns }: CopyHeader): boolean {
+  if (line.fault !== undefined) return false;
+  let cells = 1;
+  for (let at = line.text.indexOf('\t'); at >= 0; at = line.text.indexOf('\t', at + 1)) cells++;
+  return cells === columns.length;
+}
+
+function heldSize(rows: Line[], { columns }: CopyHeader): number {
+  const characters = rows.reduce((sum, row) => sum + (row.fault === undefined ? row.text.length : 0), 0);
+  return characters + rows.length * (columns.length + 1) * BYTES_PER_CELL;
+}
+
 const noRows = ({ columns }: CopyHeader): Rows => ({ columns, rows: [], refusals: [] });
 
 async function* readLarge(path: string, schema: string): AsyncGenerator<LargeRows> {
@@ -89,9 +105,14 @@ async function* readLarge(path: string, schema: string): AsyncGenerator<LargeRow
 }
 
 /** Reads the file twice: first for the small tables and to see that it is whole, then for the large ones. */
-export async function openDump(path: string): Promise<TeslaMateTables> {
+export async function openDump(
+  path: string,
+  mostHeldBytes: number = MOST_HELD_BYTES,
+): Promise<TeslaMateTables> {
   const layout: Layout = new Map();
   const smallBySchema = new Map<string, SmallTables>();
+  let junk = 0;
+  let heldBytes = 0;
   for await (const piece of readPieces(path)) {
     const { schema, table, columns } = piece.header;
     const tables = layout.get(schema) ?? new Map<string, string[]>();
@@ -100,15 +121,21 @@ export async function openDump(path: string): Promise<TeslaMateTables> {
     }
     layout.set(schema, tables.set(table, columns));
     const name = SMALL_TABLES.find((small) => small === table);
-    if (!name) continue;
-    const small = smallBySchema.get(schema) ?? {};
-    small[name] = splitInto(small[name] ?? noRows(piece.header), piece);
-    if (small[name].refusals.length > MAX_HELD_REFUSALS) {
+    if (!name && !LARGE_TABLES.some((large) => large === table)) continue;
+    const rows = piece.lines.filter((line) => isRow(line, piece.header));
+    junk += piece.lines.length - rows.length;
+    if (junk > MAX_HELD_REFUSALS) {
       throw unreadable(
         path,
-        `over ${MAX_HELD_REFUSALS} lines of the table ${name} are not its rows. ${AGAIN}`,
+        `over ${MAX_HELD_REFUSALS} lines of the table ${table} are not its rows. ${AGAIN}`,
       );
     }
+    if (!name) continue;
+    heldBytes += heldSize(rows, piece.header);
+    if (heldBytes > mostHeldBytes)
+      throw unreadable(path, `its table ${table} is too large to hold in memory`);
+    const small = smallBySchema.get(schema) ?? {};
+    small[name] = splitInto(small[name] ?? noRows(piece.header), piece);
     smallBySchema.set(schema, small);
   }
   const found = findSchema(layout);

@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises';
+import { parseJson } from '../../../../domain/json.js';
 import { isObject } from '../../../../domain/signals/index.js';
 import { MAX_LINE_BYTES, readLines } from '../../../../signals/files/text-file.js';
 import type { Fields, Row } from './rows.js';
@@ -9,12 +10,8 @@ type Found = { line: number; object: Fields | string };
 const BROKEN = 'The row is not valid JSON.';
 
 function parse(text: string): Fields | string {
-  try {
-    const json: unknown = JSON.parse(text);
-    return isObject(json) ? json : BROKEN;
-  } catch {
-    return BROKEN;
-  }
+  const json = parseJson(text);
+  return isObject(json) ? json : BROKEN;
 }
 
 /** Finds the outermost objects of a JSON array or of JSON Lines, however they are laid out. */

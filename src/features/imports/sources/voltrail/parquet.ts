@@ -1,3 +1,4 @@
+import { parseJson } from '../../../../domain/json.js';
 import { formatTimestamp, type Micros } from '../../../../domain/time.js';
 import { PARQUET_COLUMNS } from '../../../portable/index.js';
 import type { FileFormat } from '../../source.js';
@@ -10,12 +11,8 @@ function toSignal(
 ): Row['result'] {
   if (typeof timestamp !== 'number' || !Number.isSafeInteger(timestamp))
     return 'The timestamp is not a time.';
-  let value_si: unknown;
-  try {
-    value_si = number ?? text ?? boolean ?? (typeof json === 'string' ? JSON.parse(json) : (json ?? null));
-  } catch {
-    return 'The json column is not valid JSON.';
-  }
+  const value_si = number ?? text ?? boolean ?? (typeof json === 'string' ? parseJson(json) : (json ?? null));
+  if (value_si === undefined) return 'The json column is not valid JSON.';
   // A column of another type gives bytes or a date, which would be stored as an object.
   if (ArrayBuffer.isView(value_si) || value_si instanceof Date)
     return 'The value is of the wrong column type.';

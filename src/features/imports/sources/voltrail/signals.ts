@@ -1,3 +1,4 @@
+import { parseJson } from '../../../../domain/json.js';
 import { csvNumber, findCsvHeader } from '../../../../signals/files/csv.js';
 import { SIGNAL_COLUMNS } from '../../../portable/index.js';
 import type { FileFormat } from '../../source.js';
@@ -6,14 +7,6 @@ import { firstObject, jsonRows } from './json-objects.js';
 import { inBatches, storedSignal } from './rows.js';
 
 const isHeader = hasAll(SIGNAL_COLUMNS);
-
-function parseJson(cell: string): unknown {
-  try {
-    return JSON.parse(cell);
-  } catch {
-    return undefined;
-  }
-}
 
 /** By the row's type. Undefined when the cell is not of that type. */
 const READERS = new Map<string, (cell: string, decimalComma: boolean) => unknown>([
