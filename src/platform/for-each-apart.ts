@@ -15,7 +15,7 @@ export interface Round<Item> {
  */
 export async function forEachApart<Item>(
   items: Iterable<Item>,
-  { nameOf, stopping }: Round<Item>,
+  { nameOf, stopping }: Round<NoInfer<Item>>,
   work: (item: Item) => Promise<unknown>,
 ): Promise<void> {
   const named: { name: string; error: unknown }[] = [];
