@@ -53,10 +53,32 @@ function* narrowings(was: Schema, now: Schema): Generator<string> {
 function* widenings(was: Schema, now: Schema): Generator<string> {
   if (was.format && now.format !== was.format) yield 'format changed';
   // A constant tells a union's members apart. An enum may grow, as in GraphQL.
-  if ('const' in was && !valuesOf(now)?.includes(was.const)) yield `no longer ${was.const}`;
+  const after = valuesOf(now);
+  if ('const' in was && !after?.includes(was.const)) yield `no longer ${was.const}`;
+  if (was.enum && !after) yield 'no longer limited to listed values';
+  for (const value of was.enum ?? []) if (after && !after.includes(value)) yield `value ${value} removed`;
   for (const name of was.required ?? []) {
     if (now.properties?.[name] && !now.required?.includes(name)) yield `${name} now optional`;
   }
+}
+
+/** The listed values of a union, and the constants that tell its objects apart. */
+function listedIn(members: Schema[]): string[] {
+  return members.flatMap((member) => [
+    ...(valuesOf(member) ?? []).map((value) => `: value ${value}`),
+    ...Object.entries(member.properties ?? {}).flatMap(([name, field]) =>
+      (valuesOf(field) ?? []).map((value) => `.${name}: value ${value}`),
+    ),
+  ]);
+}
+
+/** An output's union can lose a value with a whole member, which no comparison of members shows. */
+function lostValues(was: Schema[], now: Schema[], at: string): string[] {
+  if (was.length < 2) return [];
+  const kept = new Set(listedIn(now));
+  return [...new Set(listedIn(was))]
+    .filter((value) => !kept.has(value))
+    .map((value) => `${at}${value} removed`);
 }
 
 export function schemaComparer(resolveWas: Resolve, resolveNow: Resolve): Compare {
@@ -94,7 +116,9 @@ export function schemaComparer(resolveWas: Resolve, resolveNow: Resolve): Compar
     const pair = `${was.$ref} ${now.$ref}`;
     if (open.has(pair)) return [];
     if (was.$ref && now.$ref) open.add(pair);
-    const breaks = unionBreaks(alternatives(was, resolveWas), alternatives(now, resolveNow), direction, at);
+    const [before, after] = [alternatives(was, resolveWas), alternatives(now, resolveNow)];
+    const breaks = unionBreaks(before, after, direction, at);
+    if (direction === 'output' && breaks.length === 0) breaks.push(...lostValues(before, after, at));
     open.delete(pair);
     return breaks;
   };
