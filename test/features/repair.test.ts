@@ -165,6 +165,17 @@ it('reports a gap until it is a drive, and refuses edits that cannot be', async 
   expect(refusals.map(({ status }) => status)).toEqual([400, 409, 400, 400]);
 });
 
+it('reports an open drive only when it has gone quiet', async () => {
+  const start = clock.now() - 20 * MINUTE;
+  const driving = (minute: number) => say(minute, { ...gauges(minute), Gear: 'D', VehicleSpeed: 17 }, start);
+  const car = await carWith([0, 5, 10].flatMap(driving));
+  const open = async () => ok(await app.get(`/data-repair/report?vehicle_id=${car.id}&problem=open`));
+  expect(await open()).toMatchObject({ counts: { open: 1 }, findings: [{ record: { kind: 'drive' } }] });
+  await car.hear([14, 19].flatMap(driving));
+  expect((await car.history()).drives).toMatchObject([{ ended_at: null }]);
+  expect(await open()).toMatchObject({ counts: { open: 0 }, findings: [] });
+});
+
 it('closes an open drive, which stays closed while the car goes on', async () => {
   const start = clock.now() - 20 * MINUTE;
   const car = await carWith(

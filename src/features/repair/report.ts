@@ -1,5 +1,5 @@
 import { lastSign } from '../../domain/repair/index.js';
-import type { Micros } from '../../domain/time.js';
+import { formatTimestamp, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import { type Period, periodBounds } from '../../platform/procedure/index.js';
 import { TABLES } from '../timeline/index.js';
@@ -14,6 +14,9 @@ interface Check {
   reason: string;
 }
 
+/** Open, and with no sign since `$4`. A record that is in progress is no problem. */
+const QUIET = `ended_at is null and started_at + duration_s * interval '1 second' <= $4`;
+
 /** For each record and problem, the first check that holds gives the reason. */
 const CHECKS: Check[] = [
   {
@@ -22,8 +25,8 @@ const CHECKS: Check[] = [
     when: 'true',
     reason: 'The odometer rose, but no drive covers the distance.',
   },
-  { kind: 'drive', problem: 'open', when: 'ended_at is null', reason: 'The drive has not ended.' },
-  { kind: 'charge', problem: 'open', when: 'ended_at is null', reason: 'The charge has not ended.' },
+  { kind: 'drive', problem: 'open', when: QUIET, reason: 'The drive has not ended.' },
+  { kind: 'charge', problem: 'open', when: QUIET, reason: 'The charge has not ended.' },
   {
     kind: 'drive',
     problem: 'outlier',
@@ -120,19 +123,21 @@ export async function report(
   sql: Sql,
   vehicleIds: number[],
   query: Period & { problem?: Finding['problem'] | undefined; limit: number; offset: number },
+  silentSince: Micros,
 ): Promise<Report> {
   const { from, to } = periodBounds(query);
+  const scope = [vehicleIds, from, to, formatTimestamp(silentSince)];
   const totals = await sql.query<{ problem: Finding['problem']; count: number }>(
     `select problem, count(*) from (${FINDINGS}) findings group by problem`,
-    [vehicleIds, from, to],
+    scope,
   );
   const counts = { gap: 0, open: 0, outlier: 0, doubtful_energy: 0 };
   for (const { problem, count } of totals) counts[problem] = count;
 
   const page = await sql.query<{ position: number; id: number }>(
-    `select position, id from (${FINDINGS}) findings where $4::text is null or problem = $4
-     order by started_at desc, position, id limit $5 offset $6`,
-    [vehicleIds, from, to, query.problem ?? null, query.limit, query.offset],
+    `select position, id from (${FINDINGS}) findings where $5::text is null or problem = $5
+     order by started_at desc, position, id limit $6 offset $7`,
+    [...scope, query.problem ?? null, query.limit, query.offset],
   );
   const records = await selectRecords(
     sql,

@@ -34,6 +34,9 @@ import {
 } from './schemas.js';
 import { sessionProcedures } from './session-router.js';
 
+/** An open record with a sign more recent than this is in progress. */
+const QUIET_S = 300;
+
 const vehicleFilter = { vehicle_id: Id.optional().describe('Default: all that you own') };
 
 async function ownedVehicleIds(
@@ -59,7 +62,12 @@ export const repairRouter = router({
     .input(z.object({ ...vehicleFilter, problem: Problem.optional(), ...period, ...paging() }))
     .output(Report)
     .query(async ({ ctx, input }) =>
-      report(ctx.services.db, await ownedVehicleIds(ctx, input.vehicle_id), input),
+      report(
+        ctx.services.db,
+        await ownedVehicleIds(ctx, input.vehicle_id),
+        input,
+        ctx.services.clock.now() - QUIET_S * SECOND,
+      ),
     ),
 
   staleSessions: procedure({
@@ -71,7 +79,7 @@ export const repairRouter = router({
     .input(
       z.object({
         ...vehicleFilter,
-        quiet_s: z.int32().min(0).default(300).describe('Least time since the last sign'),
+        quiet_s: z.int32().min(0).default(QUIET_S).describe('Least time since the last sign'),
       }),
     )
     .output(StaleSessions)
