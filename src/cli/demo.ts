@@ -32,19 +32,18 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
 
     const sim = await startVendorSimulator({ clock, cars: fleet.cars });
     teardown.add(() => sim.close());
-    const config = parseConfig({ ...settings, ...sim.env });
+    const config = parseConfig({ ...settings, ...demo.vendorSettings(sim) });
     const app = await startServing({ config, log, clock }, storage, teardown);
     await demo.storeHistory(app.services, history);
     await save();
 
-    sim.registerPartner();
-    for (const { vin } of fleet.cars) {
-      sim.pair(vin);
-      sim.configureStreaming(vin);
-    }
+    await demo.setUpVendor(
+      sim,
+      app.url,
+      fleet.cars.map(({ vin }) => vin),
+    );
     demo.sendOneOut(fleet.cars);
     teardown.add(await demo.streamLive(sim, app, save));
-    await demo.linkAccount(app.url);
     if (!fleet.seeded) {
       await demo.seedDemo({ services: app.services, call: demo.apiClient(app.url) });
       fleet.seeded = true;

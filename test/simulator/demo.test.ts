@@ -5,6 +5,7 @@ import { pino } from 'pino';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startDemo } from '../../src/cli/demo.js';
 import { toMicros } from '../../src/domain/time.js';
+import { diagnose } from '../../src/features/doctor/index.js';
 import { systemClock } from '../../src/platform/clock.js';
 import { demoSettings, loadFleet } from '../../src/simulator/demo/index.js';
 import { restClient } from '../support/app.js';
@@ -59,6 +60,7 @@ it('has exact, unbilled history and a car on the road, and continues on a second
       );
       if (car.driving) expect((await api.get(`/vehicles/${id}/state`)).status).toBe(200);
     }
+    expect((await diagnose(app.services)).checks.filter(({ status }) => status !== 'ok')).toEqual([]);
     const { signals } = (await app.services.usage.month()).byKind;
     expect(signals.count).toBeGreaterThan(0);
     expect(signals.count).toBeLessThan(2000);

@@ -30,12 +30,18 @@ export async function liveUntil(cars: readonly SimulatedCar[], now: Micros): Pro
   return history;
 }
 
-/** Stored as an import, which the vendor does not bill. */
+/**
+ * Stored as an import, which the vendor does not bill. Each car's last signal counts as streamed, or the
+ * doctor would find that a sleeping car never has.
+ */
 export async function storeHistory(
   { db, intake, worker }: Services,
-  history: readonly Signal[],
+  signals: readonly Signal[],
 ): Promise<void> {
-  if (history.length === 0) return;
+  if (signals.length === 0) return;
+  const lastByVin = new Map<string, Signal>();
+  for (const signal of signals) lastByVin.set(signal.vin, signal);
+  const history = signals.filter((signal) => signal !== lastByVin.get(signal.vin));
   const [{ id }] = (await db.query("insert into imports (name) values ('Demo history') returning id")) as [
     { id: number },
   ];
@@ -48,5 +54,6 @@ export async function storeHistory(
     accepted,
     history.length - accepted,
   ]);
+  await intake.append([...lastByVin.values()], 'stream');
   await worker.drain();
 }

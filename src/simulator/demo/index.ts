@@ -1,6 +1,7 @@
 export { claimFolder, loadFleet, saveFleet } from './fleet.js';
 export { liveUntil, storeHistory } from './history.js';
 export { sendOneOut, streamLive } from './live.js';
-export { apiClient, linkAccount } from './owner.js';
+export { apiClient } from './owner.js';
 export { seedDemo } from './seed.js';
+export { setUpVendor, vendorSettings } from './set-up.js';
 export { demoSettings } from './settings.js';
