@@ -26,6 +26,10 @@ function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
 }
 
+/** The other formats' names are fit to print. */
+const TITLES: Record<string, string> = { teslafi: 'a TeslaFi export', teslamate: 'a TeslaMate backup' };
+const titleOf = (format: string | null): string | null => TITLES[format ?? ''] ?? format;
+
 function thousands(amount: number | null | undefined, unit: string): string {
   if (amount === null || amount === undefined) return '-';
   return `${(amount / 1000).toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} ${unit}`;
@@ -111,7 +115,7 @@ async function importOne(
   }
   if (!dry_run && accepted + extras > 0)
     output.print(
-      `Read ${count(result.rows_taken, 'row')} as ${result.format}. To take this back: voltrail import --undo ${id}`,
+      `Read ${count(result.rows_taken, 'row')} as ${titleOf(result.format)}. To take this back: voltrail import --undo ${id}`,
     );
   return accepted + (duplicates ?? 0) + extras > 0;
 }

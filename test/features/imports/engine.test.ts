@@ -1,12 +1,14 @@
 import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { importTask } from '../../../src/cli/tasks/import.js';
 import type { Signal } from '../../../src/domain/signals/types.js';
 import { MINUTE, toMicros } from '../../../src/domain/time.js';
 import { ImportRun } from '../../../src/features/imports/engine.js';
 import { runImport, undoImport } from '../../../src/features/imports/index.js';
 import type { CarryOver } from '../../../src/features/imports/source.js';
 import { createImport } from '../../../src/features/imports/store.js';
+import { VIN as SAMPLE_VIN, TESLAFI } from '../../fuzz/samples.js';
 import { startApp, type TestApp } from '../../support/app.js';
 
 const START = toMicros('2025-03-01T10:00:00Z');
@@ -257,4 +259,13 @@ test('an undo takes its values out of live state', async () => {
   expect(await insideTemp()).toBe(1);
   await undoImport(services, id);
   expect(await insideTemp()).toBe(20);
+});
+
+test("the command's report calls a logger by its name", async () => {
+  const path = join(app.services.config.DATA_DIR, 'logger.csv');
+  await writeFile(path, TESLAFI.toString().replaceAll(SAMPLE_VIN, vinOf(990)));
+  const print = vi.fn();
+  const files = [{ path, name: 'logger.csv' }];
+  await importTask(app.services, { files, timezone: 'UTC' }, { print, warn() {}, progress() {} });
+  expect(print).toHaveBeenLastCalledWith(expect.stringContaining('rows as a TeslaFi export.'));
 });

@@ -8,6 +8,8 @@ import { fileFields } from './import-form';
 
 type Job = Output<'imports.get'>;
 
+const PRODUCTS: Record<string, string> = { teslafi: 'TeslaFi', teslamate: 'TeslaMate' };
+
 export function isBusy({ status }: Job): boolean {
   return status === 'pending' || status === 'running' || status === 'undoing';
 }
@@ -48,7 +50,7 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
   const hasDetails = !isBusy(job) && job.status !== 'undone' && (job.report !== null || job.refused > 0);
   const facts = [
     format.dateTime(job.started_at),
-    job.format,
+    PRODUCTS[job.format ?? ''] ?? job.format,
     `${format.count(job.rows_taken, 'row')} taken`,
     `${format.number(job.refused)} refused`,
     `${format.number(job.accepted)} ${job.dry_run ? 'signals read' : 'new signals'}`,
