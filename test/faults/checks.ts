@@ -5,7 +5,7 @@ import { type Cluster, query, type Replica } from './cluster.js';
 import { post } from './traffic.js';
 import { CARS, PROBE_VIN, type Reading } from './workload.js';
 
-export function eventually(check: () => Promise<void>): Promise<void> {
+export function eventually<Result>(check: () => Promise<Result>): Promise<Result> {
   return vi.waitFor(check, { timeout: 75_000, interval: 250 });
 }
 
@@ -20,6 +20,14 @@ export async function expectDown(replicas: Replica[], parts: string[]): Promise<
     expect((await fetch(`${url}/healthz`)).status).toBe(200);
   };
   await Promise.all(replicas.map((replica) => eventually(() => check(replica))));
+}
+
+/** What docs/operations.md has a load balancer look for must stay true, and HTTP ingest must work. */
+export async function expectServing({ url }: Replica, reading: Reading): Promise<void> {
+  await eventually(async () =>
+    expect(await (await fetch(`${url}/readyz`)).text()).toContain('"database":"ok","schema":"ok"'),
+  );
+  expect(await post(url, [reading])).toBe(true);
 }
 
 export async function expectStoredOnce(database: string, acknowledged: Reading[]): Promise<void> {

@@ -16,7 +16,7 @@ import {
   liveStateOn,
 } from './checks.js';
 import { Cluster, type Replica } from './cluster.js';
-import { FAULTS, killForGood, type Scene } from './faults.js';
+import { FAULTS, killForGood } from './faults.js';
 import { post, Traffic } from './traffic.js';
 import { CARS, probe, STREAM } from './workload.js';
 
@@ -64,11 +64,12 @@ afterAll(async () => (await cleanRun).stop());
 async function suffer(cluster: Cluster, traffic: Traffic, seed: number, note: (step: string) => void) {
   const random = seeded(seed);
   const plan = planOf(random);
-  const atTheEnd: Scene['atTheEnd'] = [];
   const share = (index: number) =>
     STREAM.slice(...[index, index + 1].map((at) => Math.round((STREAM.length * at) / (plan.length + 1))));
 
   await Promise.all([cluster.addReplica(), cluster.addReplica()]);
+  // Some faults need the probe vehicle.
+  traffic.overHttp([probe('Start', 0)]);
   await traffic.flow(share(0), seeded(`${seed} start`));
   await traffic.finish();
   for (const [index, [name, fault]] of plan.entries()) {
@@ -76,7 +77,7 @@ async function suffer(cluster: Cluster, traffic: Traffic, seed: number, note: (s
     const victim = cluster.replicas[Math.floor(random() * cluster.replicas.length)] as Replica;
     await Promise.all([
       traffic.flow(share(index + 1), seeded(`${seed} ${name}`)),
-      delay(random() * 500).then(() => fault({ cluster, traffic, victim, atTheEnd })),
+      delay(random() * 500).then(() => fault({ cluster, traffic, victim })),
     ]);
     await expectDown(cluster.replicas, []);
 
@@ -88,7 +89,6 @@ async function suffer(cluster: Cluster, traffic: Traffic, seed: number, note: (s
     await expectLiveAgreement(cluster);
   }
   await traffic.finish();
-  for (const check of atTheEnd) await eventually(check);
 }
 
 async function expectNoHarm(cluster: Cluster, traffic: Traffic) {

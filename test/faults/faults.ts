@@ -1,17 +1,22 @@
 import { expect } from 'vitest';
 import { get } from '../e2e/support/api.js';
-import { eventually, expectDown } from './checks.js';
+import { eventually, expectDown, expectServing } from './checks.js';
 import type { Cluster, Part, Replica } from './cluster.js';
+import { claimHolder, expectClaimFinished, HELD_JOB, holdClaim, holdJob, jobHolder } from './held-work.js';
 import type { Traffic } from './traffic.js';
-import { BULK } from './workload.js';
+import { BULK, probe } from './workload.js';
 
 export interface Scene {
   cluster: Cluster;
   traffic: Traffic;
   /** The replica that the seed picked, for a fault that strikes only one. */
   victim: Replica;
-  /** Checks that must come true by the end of the run. */
-  atTheEnd: (() => Promise<void>)[];
+}
+
+interface JobStatus {
+  name: string;
+  runs: number;
+  failures: number;
 }
 
 /** Strikes, checks what `/readyz` says of it, and removes the cause. */
@@ -22,9 +27,14 @@ const downWithout = (part: Part) => (part === 'database' ? [part, 'schema'] : [p
 
 const restart =
   (part: Part, signal: NodeJS.Signals = 'SIGINT'): Fault =>
-  async ({ cluster }) => {
+  async ({ cluster, traffic, victim }) => {
     await cluster.servers[part].stopBy(signal);
     await expectDown(cluster.replicas, downWithout(part));
+    if (part !== 'database') {
+      const reading = probe(`Without${part}`, 0);
+      await expectServing(victim, reading);
+      traffic.acknowledged.push(reading);
+    }
     await cluster.servers[part].start();
   };
 
@@ -39,6 +49,26 @@ const stall =
     );
     for (const part of parts) victim.links[part].heal();
   };
+
+/** Lasts until both ends have given the connection up, neither of them hearing from the other. */
+const stallInTransaction: Fault = async ({ cluster }) => {
+  const { replica: victim, pid, release } = await holdClaim(cluster);
+  const others = cluster.replicas.filter((replica) => replica !== victim);
+  const timesGivenUp = () => victim.program.output().split('stalled; connecting anew').length - 1;
+  const backend = () => cluster.sql(`select state from pg_stat_activity where pid = ${pid}`);
+  const before = timesGivenUp();
+
+  victim.links.database.stall();
+  await release();
+  await eventually(async () => expect(await backend()).toEqual([{ state: 'idle in transaction' }]));
+  await expectDown([victim], downWithout('database'));
+  await expectDown(others, []);
+  await eventually(async () => expect(timesGivenUp(), 'connections given up').toBeGreaterThan(before));
+  await eventually(async () => expect(await backend(), 'the open transaction').toEqual([]));
+  if (others.length > 0) await expectClaimFinished(cluster);
+  victim.links.database.heal();
+  await expectClaimFinished(cluster);
+};
 
 /** What hosted databases do when their disk is nearly full, and what a demoted primary does. */
 const readOnly: Fault = async ({ cluster }) => {
@@ -85,25 +115,33 @@ export const FAULTS: Record<string, Fault> = {
   'PostgreSQL immediate restart': restart('database', 'SIGQUIT'),
   'Redis crash': restart('cache', 'SIGKILL'),
   'Mosquitto restart': restart('mqtt'),
-  'stalled database': stall('database'),
+  'briefly stalled database': stall('database'),
+  'database stalled in a transaction': stallInTransaction,
   'stalled Redis and broker': stall('cache', 'mqtt'),
   'read-only database': readOnly,
   'full disk': fullDisk,
   'failed migration': failedMigration,
 };
 
-export const killForGood: Fault = async ({ cluster, victim, atTheEnd }) => {
-  await cluster.kill(victim);
-  const [survivor] = cluster.replicas as [Replica];
-  // With no account linked, this job calls nobody. It runs on one replica at a time.
-  const runsOn = async ({ url }: Replica) =>
-    (await get<{ name: string; runs: number }[]>(url, '/system/workers')).find(
-      ({ name }) => name === 'polling',
-    )?.runs ?? 0;
-  const before = await runsOn(survivor);
-  atTheEnd.push(async () => {
-    // A later fault may have replaced the survivor too.
-    const [last] = cluster.replicas as [Replica];
-    expect(await runsOn(last), 'runs of an exclusive job').toBeGreaterThan(last === survivor ? before : 0);
+/** Whichever replica holds the job dies, with a vehicle claimed as well. */
+export const killForGood: Fault = async ({ cluster }) => {
+  const job = await holdJob(cluster);
+  const claim = await holdClaim(cluster, job.holder);
+  const survivor = cluster.replicas.find((replica) => replica !== claim.replica) as Replica;
+  const jobOnSurvivor = async () =>
+    (await get<JobStatus[]>(survivor.url, '/system/workers')).find(
+      ({ name }) => name === HELD_JOB,
+    ) as JobStatus;
+  const before = await jobOnSurvivor();
+
+  await cluster.kill(claim.replica);
+  expect([await jobHolder(cluster), await claimHolder(cluster)]).toEqual([job.holder, job.holder]);
+  await Promise.all([job.release(), claim.release()]);
+
+  await expectClaimFinished(cluster);
+  await eventually(async () => {
+    expect((await jobOnSurvivor()).runs, 'runs of the job').toBeGreaterThan(before.runs);
+    expect(await jobHolder(cluster)).toBeUndefined();
   });
+  expect((await jobOnSurvivor()).failures).toBe(before.failures);
 };

@@ -31,6 +31,8 @@ export async function startProxy(target: string) {
 
   return {
     url: url.href,
+    /** Whether the server knows one of this proxy's connections by that client port. */
+    connectsFrom: (clientPort: number) => [...sockets].some(({ localPort }) => localPort === clientPort),
     /** Open connections never carry a byte again, nor word of their end. New ones wait for `heal`. */
     stall() {
       held = [];

@@ -13,6 +13,7 @@ import {
   migrateWithin,
   readSchemaState,
 } from '../../../src/platform/database/index.js';
+import { TAKEN_OVER } from '../../../src/platform/leases.js';
 import { createLogger } from '../../../src/platform/logger.js';
 import { startApp } from '../../support/app.js';
 import { createEmbeddedEnvironment } from '../../support/environment.js';
@@ -67,4 +68,10 @@ test('a schema-5 folder is backed up, and only then migrated; that backup restor
   expect(
     await withDatabase((db) => db.query('select vin, version, dirty from vehicles, schema_migrations')),
   ).toEqual([{ vin: VIN, version: newest, dirty: false }]);
+
+  // A start ends the leases of an embedded database, but the MQTT link must still learn of a take-over.
+  expect(await runVoltrail(own, ['restore', saved, '--force', '--take-over'])).toMatchObject({ code: 0 });
+  const heir = await startApp({ env });
+  const note = heir.services.db.query('select holder from leases where name = $1', [TAKEN_OVER]);
+  expect(await note.finally(() => heir.stop())).toEqual([{ holder: heir.services.installId }]);
 }, 120_000);
