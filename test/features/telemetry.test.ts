@@ -146,3 +146,14 @@ it('refuses one absurdly nested value and keeps its neighbour', async () => {
   const reply = await fetch(`${app.url}/api/v1/telemetry/ingest`, { method: 'POST', body });
   expect(await reply.json()).toMatchObject({ accepted: 1, rejected: [{ index: 0 }] });
 });
+
+it('refuses a body of millions of brackets before parsing it', async () => {
+  const response = await fetch(`${app.url}/api/v1/telemetry/ingest`, {
+    method: 'POST',
+    body: '['.repeat(5e6),
+  });
+  expect([response.status, (await response.json()).error]).toEqual([
+    413,
+    'The request body holds over 2000000 JSON values.',
+  ]);
+});

@@ -20,3 +20,19 @@ test('the mirror follows single fields, and fills a hash that Redis lost', async
   await send('A', 3);
   await hash().toEqual({ A: entry(3), B: entry(2) });
 });
+
+test('the mirror reaches every car of a fleet that takes several writes', async () => {
+  const app = await startApp();
+  onTestFinished(() => app.stop());
+  const { bus, clock, intake } = app.services;
+  const ts = clock.now() - SECOND;
+  const ids = Array.from({ length: 120 }, (_, index) => index + 1);
+  await intake.append(
+    ids.map((id) => ({ vin: `5YJ3E1EA7KF000${100 + id}`, field: 'A', value: id, ts })),
+    'stream',
+  );
+  const mirrored = () => Promise.all(ids.map((id) => bus.redis?.hget(`live:${id}`, 'A')));
+  await expect
+    .poll(mirrored, { timeout: 15_000 })
+    .toEqual(ids.map((value) => JSON.stringify({ value, ts: formatTimestamp(ts) })));
+});

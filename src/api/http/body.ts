@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { type AppError, badRequest, payloadTooLarge } from '../../domain/errors.js';
+import { hasTooManyValues, MOST_JSON_VALUES } from '../../domain/json.js';
 import type { ProcedureMeta } from '../../platform/procedure/index.js';
 
 const KB = 1024;
@@ -52,7 +53,10 @@ export function readBody(request: IncomingMessage, limit: number): Promise<strin
     };
     const finish = (): void => {
       try {
-        resolve(utf8.decode(Buffer.concat(chunks)));
+        const text = utf8.decode(Buffer.concat(chunks));
+        if (hasTooManyValues(text))
+          reject(payloadTooLarge(`The request body holds over ${MOST_JSON_VALUES} JSON values.`));
+        else resolve(text);
       } catch {
         reject(badRequest('The request body is not UTF-8 text. Send JSON, uncompressed.'));
       }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { ACCESS_TOPICS, FRESH_FOR } from './cache.js';
@@ -10,6 +11,8 @@ interface Watch {
   end(error: unknown): void;
 }
 
+const CHECKS_PER_TURN = 25;
+
 /** Checks open subscriptions again when access changes, and every few seconds for what merely expires. */
 export class Watches {
   private readonly open = new Set<Watch>();
@@ -18,7 +21,7 @@ export class Watches {
 
   constructor(private readonly services: Pick<Services, 'bus' | 'jobs' | 'registry'>) {
     for (const topic of ACCESS_TOPICS) services.bus.subscribe(topic, () => void this.recheckAll());
-    services.jobs.start({ name: 'subscription-access', every: FRESH_FOR, run: () => this.recheckAll() });
+    services.jobs.start({ name: 'subscription-access', every: FRESH_FOR, run: () => this.recheckInTurns() });
   }
 
   follow<Event>(
@@ -61,9 +64,24 @@ export class Watches {
     this.queued = true;
     this.round = this.round.then(async () => {
       this.queued = false;
-      await Promise.all([...this.open].map((watch) => this.recheck(watch).catch(watch.end)));
+      await this.recheckEach([...this.open]);
     });
     return this.round;
+  }
+
+  /** Nothing is known to have changed, so events go on between a few checks and the next. */
+  private async recheckInTurns(): Promise<void> {
+    const due = [...this.open];
+    while (due.length > 0) {
+      const some = due.splice(0, CHECKS_PER_TURN);
+      this.round = this.round.then(() => this.recheckEach(some));
+      await this.round;
+      await nextTurn();
+    }
+  }
+
+  private async recheckEach(watches: Watch[]): Promise<void> {
+    await Promise.all(watches.map((watch) => this.recheck(watch).catch(watch.end)));
   }
 
   private async recheck({ caller, authorize }: Watch): Promise<void> {

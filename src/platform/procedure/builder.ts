@@ -27,7 +27,9 @@ const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, 
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.services.gate.pass(call, async (caller) => {
-      const result = await next({ ctx: { caller }, getRawInput: async () => call.input });
+      // tRPC takes both at once, though its types name them one by one.
+      const onward = { ctx: { caller }, getRawInput: async () => call.input };
+      const result = await next(onward as Pick<typeof onward, 'ctx'>);
       if (!result.ok) throw toAppError(result.error);
       if (type !== 'subscription') return result;
       return {

@@ -3,6 +3,9 @@ import { formatTimestamp, SECOND } from '../../domain/time.js';
 import type { Platform } from '../../platform/services.js';
 import type { LiveState, LiveValues } from './live-state.js';
 
+/** Live events wait while a write is put together. */
+const VEHICLES_PER_WRITE = 50;
+
 /** The names and values for HSET. */
 function hashEntries(values: LiveValues, fields: Iterable<string>): string[] {
   const entries: string[] = [];
@@ -19,7 +22,7 @@ function hashEntries(values: LiveValues, fields: Iterable<string>): string[] {
 /** Copies live state to the Redis hashes `live:{vehicle id}` once a second, for other programs to read. */
 export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis: Redis): void {
   /** By vehicle, the fields to write. */
-  let changed = new Map<number, Set<string> | 'all'>();
+  const changed = new Map<number, Set<string> | 'all'>();
   const mirrored = new Set<number>();
   let outdated = new Set<number>();
   bus.subscribe('restored', () => {
@@ -44,31 +47,38 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
   });
   bus.subscribe('vehicleDeleted', ({ id }) => changed.set(id, 'all'));
 
+  async function write(due: [number, Set<string> | 'all'][]): Promise<void> {
+    const pipeline = redis.pipeline();
+    for (const [id, fields] of due) {
+      const values = live.peek(id);
+      const entries = hashEntries(values, fields === 'all' ? values.keys() : fields);
+      mirrored.add(id);
+      if (fields === 'all') whole.add(id);
+      if (outdated.delete(id) || values.size === 0) pipeline.del(`live:${id}`);
+      if (entries.length === 0) continue;
+      pipeline.hset(`live:${id}`, ...entries, (_error, added) => {
+        // A field that Redis lacked may mean that it lost the whole hash.
+        if (added && fields !== 'all') changed.set(id, 'all');
+      });
+    }
+    const failure = (await pipeline.exec())?.find(([error]) => error)?.[0];
+    if (!failure) return;
+    for (const [id] of due) changed.set(id, 'all');
+    throw failure;
+  }
+
   jobs.start({
     name: 'live-mirror',
     every: SECOND,
     run: async () => {
-      if (changed.size === 0 || redis.status !== 'ready') return;
-      await live.restore([...outdated, ...changed.keys()]);
-      const due = changed;
-      changed = new Map();
-      const pipeline = redis.pipeline();
-      for (const [id, fields] of due) {
-        const values = live.peek(id);
-        const entries = hashEntries(values, fields === 'all' ? values.keys() : fields);
-        mirrored.add(id);
-        if (fields === 'all') whole.add(id);
-        if (outdated.delete(id) || values.size === 0) pipeline.del(`live:${id}`);
-        if (entries.length === 0) continue;
-        pipeline.hset(`live:${id}`, ...entries, (_error, added) => {
-          // A field that Redis lacked may mean that it lost the whole hash.
-          if (added && fields !== 'all') changed.set(id, 'all');
-        });
+      const ids = [...changed.keys()];
+      for (let start = 0; start < ids.length && redis.status === 'ready'; start += VEHICLES_PER_WRITE) {
+        const some = ids.slice(start, start + VEHICLES_PER_WRITE);
+        await live.restore(some);
+        const due = some.map((id): [number, Set<string> | 'all'] => [id, changed.get(id) ?? 'all']);
+        for (const id of some) changed.delete(id);
+        await write(due);
       }
-      const failure = (await pipeline.exec())?.find(([error]) => error)?.[0];
-      if (!failure) return;
-      for (const id of due.keys()) changed.set(id, 'all');
-      throw failure;
     },
   });
 }

@@ -18,6 +18,8 @@ import { RightOfWay } from './right-of-way.js';
 import type { StepResult, VehicleStep } from './step.js';
 
 const CLAIM_SIZE = 25;
+/** A convoy computes without a break, and live events wait for it meanwhile. */
+const CONTESTED_CLAIM_SIZE = 10;
 /** A vehicle with more new history than this has a lane and a transaction of its own. */
 const SHORT: Micros = 5 * MINUTE;
 const PRESENCE: Micros = 9 * SECOND;
@@ -102,7 +104,8 @@ export class VehicleWorker {
       // While a long pass goes on, the vehicles that fall due meanwhile are served too.
       while ((passes < due || (await lanes.anyIsLong())) && !signal?.aborted) {
         const busy = lanes.vehicleIds;
-        const claims = await claimVehicles(db, leases.holder, clock.now(), CLAIM_SIZE, busy);
+        const size = this.rightOfWay.contested ? CONTESTED_CLAIM_SIZE : CLAIM_SIZE;
+        const claims = await claimVehicles(db, leases.holder, clock.now(), size, busy);
         if (claims.length === 0 && busy.length === 0) return;
         for (const convoy of convoysOf(claims, clock.now())) {
           if (signal?.aborted) return;
