@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../domain/errors.js';
 import { MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure } from '../../platform/database/failures.js';
@@ -29,6 +29,7 @@ export class Batcher {
   private heldBytes = 0;
   private readonly waitingForRoom = new Set<() => void>();
   private running: Promise<void> | null = null;
+  private lastCommitAt = -Infinity;
   /** The latest failure, and since when nothing has been acknowledged. */
   private standstill: { error: unknown; since: Micros } | null = null;
 
@@ -36,6 +37,8 @@ export class Batcher {
     private readonly platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
     intake: Intake,
     onBuried: (letter: DeadLetter) => void,
+    /** The least time from the start of one commit to that of the next. */
+    private readonly spacingMs = 0,
   ) {
     this.reader = new MessageReader(platform.config.FLEET_TELEMETRY_TOPIC_BASE);
     this.writer = new BatchWriter(platform, intake, onBuried);
@@ -85,7 +88,9 @@ export class Batcher {
     let pause = FIRST_RETRY;
     do {
       // Lets what the sockets already have join the batch, a retried one too.
-      await nextTurn();
+      const early = this.lastCommitAt + this.spacingMs - performance.now();
+      await (early > 0 && this.held.length < MAX_BATCH ? delay(early) : nextTurn());
+      this.lastCommitAt = performance.now();
       const batch = this.held.slice(0, MAX_BATCH);
       const failure = await this.writer.write(batch).then(
         () => null,

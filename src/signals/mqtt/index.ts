@@ -6,12 +6,18 @@ import type { MqttLink } from './link.js';
 
 export type { MqttLink };
 
+/**
+ * Fewer, larger commits leave more time for everything else. Only behind another broker: the embedded one's
+ * publishers wait for each commit themselves, and may send a single message at a time.
+ */
+const COMMIT_SPACING_MS = 10;
+
 /** Feeds the telemetry stream into the log. A message is acknowledged only after its commit. */
 export async function startMqtt(platform: Platform, intake: Intake): Promise<MqttLink> {
   const { MQTT_URL } = platform.config;
   // A persistent session delivers its backlog while the link is still starting.
   const announce = deadLetterQueue(platform, async (topic, payload) => (await link).publish(topic, payload));
-  const batcher = new Batcher(platform, intake, announce);
+  const batcher = new Batcher(platform, intake, announce, MQTT_URL ? COMMIT_SPACING_MS : 0);
   const link: Promise<MqttLink> = MQTT_URL
     ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
     : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));

@@ -9,8 +9,10 @@ import { quiet } from '../serving/usage.js';
 import { type Audience, type Car, listenToBroker, listenToVoltrail } from './subscribers.js';
 
 const SUBSCRIBERS = 500;
-/** Of the fleet's time. Each stream has one more at its start, which warms both ends and is not counted. */
-const SECONDS = 8;
+/** Of the fleet's time. */
+const SECONDS = 12;
+/** At the start of each stream, and not counted: both ends were idle, and run slowly at first. */
+const WARM_UP_SECONDS = 3;
 const FLOOD_SECONDS = 15;
 const HEARD_PER_SECOND = (MESSAGES_PER_SECOND * SUBSCRIBERS) / CARS;
 
@@ -29,7 +31,7 @@ async function measure(
   const rate = await publish();
   await reach(seconds * HEARD_PER_SECOND, () => delays.length);
   await leave();
-  const sorted = delays.slice(HEARD_PER_SECOND).sort((a, b) => a - b);
+  const sorted = delays.slice(WARM_UP_SECONDS * HEARD_PER_SECOND).sort((a, b) => a - b);
   const at = (share: number) => sorted[Math.ceil(sorted.length * share) - 1] ?? Number.NaN;
   return { rate, p50: at(0.5), p99: at(0.99) };
 }
@@ -53,7 +55,7 @@ export const run: Benchmark = ({ rounds, scale }) =>
       const cars = (await call<Car[]>(server, `/vehicles?limit=${CARS}`)).filter(
         ({ vin }) => Number(vin.slice(-6)) % (CARS / SUBSCRIBERS) === 0,
       );
-      const seconds = 1 + Math.ceil(SECONDS * scale);
+      const seconds = WARM_UP_SECONDS + Math.ceil(SECONDS * scale);
       for (let round = 0; round < rounds; round++) {
         const from = 1 + flooded + round * seconds;
         const publish = (topics: string) => () => pace(mqttUrl, { base: topics, from, seconds }, top / 2);
