@@ -3,7 +3,7 @@ import type { Sql } from '../../platform/database/index.js';
 import type { Kind } from './schema.js';
 
 /**
- * Further columns for each record, in order. Records of one kind must all get the same names.
+ * Further columns for each record, in order. Records of one kind must get the same names, on every vehicle.
  * It runs outside the transaction, in every pass, so it may read the log but should cache what it can.
  */
 export type Enricher = (vehicleId: number, records: TimelineRecord[]) => Promise<(object | undefined)[]>;

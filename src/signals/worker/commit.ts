@@ -10,6 +10,12 @@ export interface Computed {
   results: StepResult[];
 }
 
+/**
+ * A convoy locks several vehicles' rows in no fixed order, and holds up their ingest while it waits. So it gives
+ * way well before PostgreSQL would look for a deadlock, and perhaps end a user's request instead.
+ */
+const CONVOY_PATIENCE_MS = 200;
+
 function nextWake(results: StepResult[]): Micros | null {
   const wakeUps = results.flatMap(({ wakeAt }) => (wakeAt === null ? [] : [Math.ceil(wakeAt)]));
   return wakeUps.length > 0 ? Math.min(...wakeUps) : null;
@@ -29,6 +35,7 @@ export async function commitPasses(db: Database, holder: string, passes: readonl
         wake_at: nextWake(results),
       })),
     );
+    if (passes.length > 1) await tx.query(`set local lock_timeout = ${CONVOY_PATIENCE_MS}`);
     const writes = passes
       .filter(({ vehicleId }) => held.has(vehicleId))
       .map(async ({ results }) => {
