@@ -16,7 +16,7 @@ export function hasTooManyValues(text: string): boolean {
   return false;
 }
 
-/** For text from a file, which may have been compressed. Undefined when it is not JSON or has too many values. */
+/** For text from outside, such as a compressed file. Undefined when it is not JSON or has too many values. */
 export function parseJson(text: string): unknown {
   if (hasTooManyValues(text)) return undefined;
   try {

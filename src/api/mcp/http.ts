@@ -2,6 +2,7 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import { CallToolRequestSchema, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { badRequest } from '../../domain/errors.js';
+import { parseJson } from '../../domain/json.js';
 import { type Context, can, type ProcedureMeta } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
@@ -11,14 +12,6 @@ import { createServer } from './server.js';
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 /** For the rate limit alone: the caller is identified beforehand, and needs no scope to shake hands. */
 const MESSAGE: ProcedureMeta = { tag: 'MCP', summary: 'MCP', route: 'POST /mcp', access: can.anyone('read') };
-
-function parse(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A tool's call is counted by its own procedure, and any other message here. */
 async function count(ctx: Context, message: unknown): Promise<void> {
@@ -36,7 +29,7 @@ export async function answer(
   const ctx = createContext(services, request.raw, 'mcp');
   const caller = await services.gate.admit(ctx, 'mcp');
   const body = await readBody(request.raw, DEFAULT_BODY_LIMIT);
-  const message = parse(body);
+  const message = parseJson(body);
   await count(ctx, message);
   if (Array.isArray(message)) throw badRequest('Send one JSON-RPC message per request, not a batch.');
 

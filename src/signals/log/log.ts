@@ -20,6 +20,9 @@ export interface ReadOptions extends TimeRange {
   withoutImports?: boolean | undefined;
 }
 
+/** The largest `limitPerField` at which reads share a statement, whose answer is held whole. */
+export const SMALL_READ = 500;
+
 export interface AppendResult {
   stored: number;
   /** Vehicles that were deleted meanwhile. Their samples were left out. */

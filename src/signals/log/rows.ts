@@ -5,7 +5,7 @@ import { gatheredRead, isDeadlock, type Sql } from '../../platform/database/inde
 import { float8Array, int4Array, int8Array, jsonbArray, textArray } from './binary-array.js';
 import type { Entry } from './chunk/codec.js';
 import { walkFields } from './fields.js';
-import type { AppendResult, ReadOptions, VehicleSample } from './log.js';
+import { type AppendResult, type ReadOptions, SMALL_READ, type VehicleSample } from './log.js';
 
 // The newest part of the log, with a row per signal. Each read also tells the vehicle's `packed_until` as
 // of the same snapshot: whatever is earlier is in chunks, and stays there.
@@ -65,11 +65,9 @@ const CONFLICTS = `
     limit 1
   ) differing`;
 
-const OF_FIELD = 'from signals where vehicle_id = $1 and field = wanted collate "C"';
+const OF_FIELD = 'from signals where vehicle_id = $1::int and field = wanted collate "C"';
 const DEADLOCK_RETRIES = 3;
 const PACKED_PER_FIELD = 4_096;
-/** Larger reads share no statement, whose answer is held whole. */
-const SMALL_READ = 500;
 
 function toColumns(samples: readonly VehicleSample[]): unknown[] {
   return [
@@ -145,8 +143,7 @@ export async function readRows(
   const { from, to, limitPerField, newestFirst, withoutImports } = options;
   const select = `select packed_until, found.* from vehicles left join lateral (
      select own.* from unnest($2::text[]) wanted, lateral (
-       select field, ts, number, data from signals
-       where vehicle_id = $1::int and field = wanted collate "C" and ts >= $3::bigint and ts < $4::bigint
+       select field, ts, number, data ${OF_FIELD} and ts >= $3::bigint and ts < $4::bigint
          ${withoutImports ? 'and source <= 0' : ''}
        order by ts ${newestFirst ? 'desc' : 'asc'} limit $5::bigint
      ) own where packed_until ${newestFirst ? '< $4::bigint' : '<= $3::bigint'} offset 0

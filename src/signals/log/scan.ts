@@ -1,8 +1,7 @@
 import type { Sample } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import type { ReadOptions, SignalLog, TimeRange } from './log.js';
+import { type ReadOptions, type SignalLog, SMALL_READ, type TimeRange } from './log.js';
 
-const FIRST_PAGE = 500;
 const LARGEST_PAGE = 2_000;
 
 export interface Page {
@@ -24,7 +23,7 @@ export async function* scan(
   let toRead = fields;
   let from = range.from;
 
-  for (let size = FIRST_PAGE; ; size = Math.min(size * 2, LARGEST_PAGE)) {
+  for (let size = SMALL_READ; ; size = Math.min(size * 2, LARGEST_PAGE)) {
     const found = await log.read(vehicleId, toRead, { ...range, from, limitPerField: size });
     for (const field of toRead) {
       const lastOfFullPage = found.get(field)?.[size - 1];

@@ -16,14 +16,6 @@ export function retryAfterOf({ headers }: OutboundReply, now: Micros): number | 
 
 export const isTransient = (status: number): boolean => status >= 500 || [408, 425, 429].includes(status);
 
-export function jsonOf({ text }: OutboundReply): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
-}
-
 export function refusal(
   service: string,
   status: number,

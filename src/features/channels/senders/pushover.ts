@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { parseJson } from '../../../domain/json.js';
 import { SECOND } from '../../../domain/time.js';
 import { outbound } from '../../../platform/outbound.js';
 import { oneLine, shorten } from '../message.js';
 import { Line } from '../schema.js';
-import { jsonOf, refusal } from './http.js';
+import { refusal } from './http.js';
 import type { Sender } from './sender.js';
 
 const schema = z.strictObject({ token: Line, user: Line });
@@ -28,7 +29,7 @@ export const pushover: Sender<z.infer<typeof schema>> = {
       }).toString(),
       allowPrivate: true,
     });
-    const answer = Answer.safeParse(jsonOf(reply)).data;
+    const answer = Answer.safeParse(parseJson(reply.text)).data;
     if (reply.ok && answer?.status !== 0) return;
     // Pushover asks for no retry after any 4xx, and for 5 s of rest after a 5xx.
     throw refusal('Pushover', reply.status, {

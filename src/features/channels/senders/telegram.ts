@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { parseJson } from '../../../domain/json.js';
 import { SECOND } from '../../../domain/time.js';
 import { outbound } from '../../../platform/outbound.js';
 import { oneLine, shorten } from '../message.js';
-import { boundedWait, isTransient, jsonOf, refusal } from './http.js';
+import { boundedWait, isTransient, refusal } from './http.js';
 import type { Sender } from './sender.js';
 
 const schema = z.strictObject({
@@ -36,7 +37,7 @@ export const telegram: Sender<z.infer<typeof schema>> = {
       }),
       allowPrivate: true,
     });
-    const answer = Answer.safeParse(jsonOf(reply)).data;
+    const answer = Answer.safeParse(parseJson(reply.text)).data;
     if (reply.ok && answer?.ok !== false) return;
     throw refusal('Telegram', reply.status, {
       reason: answer?.description,
