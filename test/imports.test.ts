@@ -3,7 +3,7 @@ import { join, posix, sep } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { root } from '../scripts/project.js';
 
-/** From the top down, as in docs/architecture.md. */
+/** From the top down, as in docs/contributors/architecture.md. */
 const LAYERS = ['cli', 'simulator', 'api', 'features', 'signals', 'vendor', 'platform', 'domain'];
 
 // Only `import type` is erased: `import { type A }` still loads its file.
