@@ -8,7 +8,7 @@ import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
 import { listProcedures } from './src/api/procedures.js';
 import { appRouter } from './src/api/router.js';
-import { COMMANDS } from './src/vendor/commands/index.js';
+import { COMMANDS } from './src/tesla/commands/index.js';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 

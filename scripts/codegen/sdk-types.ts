@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ProcedureInfo } from '../../src/api/procedures.js';
-import type { CommandSpec } from '../../src/vendor/commands/index.js';
+import type { CommandSpec } from '../../src/tesla/commands/index.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 

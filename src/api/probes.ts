@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { defineError, messageOf } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
-import { isOpenMode } from '../features/access/index.js';
+import { isOpenMode } from '../features/accounts/access/users.js';
 import type { Clock } from '../platform/clock.js';
 import { can, type ProcedureMeta } from '../platform/procedure/index.js';
 import type { HealthCheck, Services } from '../platform/services.js';

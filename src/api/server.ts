@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { maxHeaderSize } from 'node:http';
 import type { AnyTRPCRouter } from '@trpc/server';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { isOpenMode } from '../features/access/index.js';
+import { isOpenMode } from '../features/accounts/access/users.js';
 import type { HealthCheck, Services } from '../platform/services.js';
 import { mountGraphql } from './graphql/index.js';
 import { DEFAULT_BODY_LIMIT } from './http/body.js';

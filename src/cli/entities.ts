@@ -1,5 +1,5 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
-import { DeadLetterEntity } from '../features/telemetry/index.js';
-import { VehicleEntity } from '../features/vehicles/index.js';
+import { VehicleEntity } from '../features/vehicles/fleet/entity.js';
+import { DeadLetterEntity } from '../features/vehicles/telemetry/entity.js';
 
 export const ENTITIES: EntitySchema[] = [VehicleEntity, DeadLetterEntity];

@@ -1,7 +1,7 @@
 import { HOUR, SECOND } from '../domain/time.js';
-import { noteMode } from '../features/access/index.js';
-import { announceRestore } from '../features/backups/index.js';
-import { adoptRules, rulesFrom } from '../features/timeline/index.js';
+import { noteMode } from '../features/accounts/access/users.js';
+import { adoptRules, rulesFrom } from '../features/history/timeline/rules.js';
+import { announceRestore } from '../features/transfer/backups/restore.js';
 import type { Services } from '../platform/services.js';
 
 /** Notices a restore, by this process or another, and does for the new data what a start would have done. */

@@ -1,7 +1,7 @@
 import { listProcedures } from '../api/procedures.js';
 import { appRouter } from '../api/router.js';
 import { startServer } from '../api/server.js';
-import { noteMode } from '../features/access/index.js';
+import { noteMode } from '../features/accounts/access/users.js';
 import { checkSchema, listMigrations } from '../platform/database/index.js';
 import type { HealthCheck, Services } from '../platform/services.js';
 import { type MqttLink, startMqtt } from '../signals/mqtt/index.js';

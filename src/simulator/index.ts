@@ -1,2 +1,2 @@
 export { SimulatedCar } from './car/index.js';
-export { startVendorSimulator, type VendorSimulator, type VendorSimulatorOptions } from './vendor/index.js';
+export { startVendorSimulator, type VendorSimulator, type VendorSimulatorOptions } from './tesla/index.js';

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { bound, MAX_BYTES, MAX_ROWS } from '../../src/features/tools/bounds.js';
+import { bound, MAX_BYTES, MAX_ROWS } from '../../src/features/helix/tools/bounds.js';
 import type { Context } from '../../src/platform/procedure/index.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { newVin, scenario } from '../support/scenarios.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Redactor, StreamRestorer } from '../../src/domain/redaction.js';
-import { bound } from '../../src/features/tools/bounds.js';
+import { bound } from '../../src/features/helix/tools/bounds.js';
 
 test.each([
   ['car 5YJ3E1EA7KF000001.', 'car [VIN_1].'],

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { OperatorError } from '../../src/domain/errors.js';
 import { isFieldName, isVin, Refusal, type Signal } from '../../src/domain/signals/index.js';
 import { HOUR, toMicros } from '../../src/domain/time.js';
-import type { SourceReader } from '../../src/features/imports/source.js';
+import type { SourceReader } from '../../src/features/transfer/imports/source.js';
 import { NOW } from './samples.js';
 
 const EARLIEST = toMicros('2008-01-01T00:00:00Z');

@@ -5,7 +5,7 @@ import { publish, range, VIN } from '../e2e/support/stream.js';
 import { restClient } from '../support/app.js';
 import { spawnVoltrail } from '../support/process.js';
 import { startHttpReceiver, startSmtp } from '../support/receivers.js';
-import { SIMULATED_VIN, startLinkedApp } from '../support/vendor.js';
+import { SIMULATED_VIN, startLinkedApp } from '../support/tesla.js';
 
 type Client = ReturnType<typeof restClient>;
 

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { restoreInstall } from '../../src/features/backups/index.js';
+import { restoreInstall } from '../../src/features/transfer/backups/restore.js';
 import { writeBackup } from '../../src/platform/backup/index.js';
 import { generateKey } from '../../src/platform/secrets/index.js';
 import { HEADER, succeeds } from '../api/access/household.js';

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { formatTimestamp, toMicros } from '../../src/domain/time.js';
-import { teslaFi } from '../../src/features/imports/sources/teslafi/index.js';
+import { teslaFi } from '../../src/features/transfer/imports/sources/teslafi/index.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { expectHistory, RECORDINGS } from '../support/expected.js';
 

@@ -5,7 +5,7 @@ import { pino } from 'pino';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startDemo } from '../../src/cli/demo.js';
 import { toMicros } from '../../src/domain/time.js';
-import { diagnose } from '../../src/features/doctor/index.js';
+import { diagnose } from '../../src/features/connection/doctor/diagnose.js';
 import { systemClock } from '../../src/platform/clock.js';
 import { demoSettings, loadFleet } from '../../src/simulator/demo/index.js';
 import { restClient } from '../support/app.js';

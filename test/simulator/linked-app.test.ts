@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { SIMULATED_VIN, startLinkedApp } from '../support/vendor.js';
+import { SIMULATED_VIN, startLinkedApp } from '../support/tesla.js';
 
 test('the app links to the simulator and syncs its car, with no request refused', async () => {
   const { app, sim, stop } = await startLinkedApp();

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { decodeSignal, type RawSignal, Refusal } from '../../src/domain/signals/index.js';
 import { DAY, HOUR, MINUTE, toMicros } from '../../src/domain/time.js';
-import { DEFAULT_FIELDS } from '../../src/features/streaming/index.js';
+import { DEFAULT_FIELDS } from '../../src/features/connection/streaming/fields.js';
 import { SimulatedCar } from '../../src/simulator/index.js';
 import { JumpingClock } from '../support/jumping-clock.js';
-import { SIMULATED_VIN, startLinkedApp } from '../support/vendor.js';
+import { SIMULATED_VIN, startLinkedApp } from '../support/tesla.js';
 
 const START = toMicros('2026-03-01T00:00:00Z');
 const MONTH = 31 * DAY;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { isOpenMode } from '../../features/access/index.js';
+import { isOpenMode } from '../../features/accounts/access/users.js';
 import type { Context, RequestInfo } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';

@@ -7,7 +7,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { forbidden } from '../../domain/errors.js';
-import type { Tool } from '../../features/tools/index.js';
+import type { Tool } from '../../features/helix/tools/tools.js';
 import { type Caller, type Context, can, type ProcedureMeta } from '../../platform/procedure/index.js';
 import { errorBody, reportError } from '../http/errors.js';
 

@@ -1,22 +1,23 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { AppError, OperatorError } from '../../domain/errors.js';
-import { INSTALL_USER_ID } from '../../features/access/index.js';
+import { INSTALL_USER_ID } from '../../features/accounts/access/users.js';
+import { type Chunks, exportFile } from '../../features/transfer/exports/file.js';
 import {
-  type Chunks,
-  driveRoute,
   ExportFormat,
   ExportRequest,
   ExportType,
-  exportFile,
   periodOf,
-  periodRoute,
   planExport,
+} from '../../features/transfer/exports/plan.js';
+import {
+  driveRoute,
+  periodRoute,
   type Route,
   RouteFormat,
   routeFile,
   tripRoute,
-} from '../../features/exports/index.js';
+} from '../../features/transfer/exports/routes.js';
 import { writeWhole } from '../../platform/files.js';
 import { type Caller, Id } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';

@@ -6,6 +6,3 @@ declare module '../../platform/services.js' {
     healthChecks: HealthCheck[];
   }
 }
-
-export { devToolsRouter } from './dev-tools.js';
-export { systemRouter } from './router.js';

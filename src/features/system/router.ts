@@ -4,8 +4,8 @@ import { formatTimestamp, SECOND } from '../../domain/time.js';
 import { AI_FEATURES } from '../../platform/config/index.js';
 import { VERSION } from '../../platform/package.js';
 import { can, procedure, router, Timestamp } from '../../platform/procedure/index.js';
-import { LinkStatus } from '../link/index.js';
-import { fleetIds } from '../readings/index.js';
+import { LinkStatus } from '../connection/link/schema.js';
+import { fleetIds } from '../vehicles/readings/fleet.js';
 import { reviewConfig } from './config-review.js';
 import { checkParts } from './health.js';
 

@@ -2,7 +2,7 @@ import type { Sample } from '../../domain/signals/types.js';
 import { HOUR, type Micros } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
 import type { Database, Sql } from '../../platform/database/index.js';
-import { forEachApart, nameVehicle } from '../../platform/for-each-apart.js';
+import { forEachSettled, nameVehicle } from '../../platform/for-each-settled.js';
 import type { Source } from '../intake.js';
 import { findHeld, latestPacked, readChunks } from './chunk/read.js';
 import { fieldsIn } from './fields.js';
@@ -148,7 +148,7 @@ export class PackedLog implements SignalLog {
       'select vehicle_id as id from vehicle_work where rows_from < $1 order by rows_from',
       [this.clock.now() - OVERDUE],
     );
-    await forEachApart(due, { nameOf: nameVehicle, stopping: signal }, ({ id }) =>
+    await forEachSettled(due, { nameOf: nameVehicle, stopping: signal }, ({ id }) =>
       this.packer.packRows(id, this.clock.now() - SETTLED, signal),
     );
   }

@@ -2,7 +2,7 @@ import { connectAsync } from 'mqtt';
 import { MINUTE, SECOND } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import type { SimulatedCar } from '../car/index.js';
-import type { VendorSimulator } from '../vendor/index.js';
+import type { VendorSimulator } from '../tesla/index.js';
 
 /** So that there is something to watch at any hour. */
 export function sendOneOut(cars: readonly SimulatedCar[]): void {

@@ -1,5 +1,5 @@
 import type { Environment } from '../../platform/config/index.js';
-import type { VendorSimulator } from '../vendor/index.js';
+import type { VendorSimulator } from '../tesla/index.js';
 import { apiClient, linkAccount } from './owner.js';
 
 /** Only the simulator is told of these names, and nothing looks them up. */

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { restoreInstall } from '../../../src/features/backups/index.js';
+import { restoreInstall } from '../../../src/features/transfer/backups/restore.js';
 import { startApp } from '../../support/app.js';
 
 test('opens a backup of format 1, with its packed signals', async () => {

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { restoreInstall } from '../../../src/features/backups/index.js';
+import { restoreInstall } from '../../../src/features/transfer/backups/restore.js';
 import { inspectBackup, writeBackup } from '../../../src/platform/backup/index.js';
 import { generateKey, Secrets } from '../../../src/platform/secrets/index.js';
 import { startApp, type TestApp } from '../../support/app.js';

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { HOUR, SECOND, toMicros } from '../../../src/domain/time.js';
-import { enforceRetention } from '../../../src/features/timeline/index.js';
+import { enforceRetention } from '../../../src/features/history/timeline/retention.js';
 import type { Source, VehicleSample } from '../../../src/signals/index.js';
 import { pack } from '../../../src/signals/log/chunk/codec.js';
 import { PackedLog } from '../../../src/signals/log/packed-log.js';

@@ -1,0 +1,46 @@
+import { type Micros, SECOND } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/services.js';
+
+declare module '../../../platform/bus/bus.js' {
+  interface Topics {
+    /** Somebody gained or lost access to something. */
+    accessChanged: null;
+  }
+}
+
+/** How long a change may go unseen by a replica that missed its message. */
+export const FRESH_FOR: Micros = 5 * SECOND;
+
+export const ACCESS_TOPICS = ['accessChanged', 'vehicleCreated', 'vehicleDeleted', 'resync'] as const;
+
+/** Answers about access, forgotten at any change and after a few seconds. */
+export class AccessCache<Key, Value> {
+  private readonly entries = new Map<Key, Promise<Value>>();
+  private since: Micros = 0;
+
+  constructor(
+    private readonly platform: Pick<Platform, 'bus' | 'clock'>,
+    private readonly load: (key: Key) => Promise<Value>,
+  ) {
+    for (const topic of ACCESS_TOPICS) platform.bus.subscribe(topic, () => this.entries.clear());
+  }
+
+  clear(): void {
+    this.entries.clear();
+  }
+
+  get(key: Key): Promise<Value> {
+    const now = this.platform.clock.now();
+    if (Math.abs(now - this.since) >= FRESH_FOR) {
+      this.entries.clear();
+      this.since = now;
+    }
+    let entry = this.entries.get(key);
+    if (!entry) {
+      entry = this.load(key);
+      this.entries.set(key, entry);
+      entry.catch(() => this.entries.delete(key));
+    }
+    return entry;
+  }
+}

@@ -1,0 +1,87 @@
+import { isUtf8 } from 'node:buffer';
+import { MINUTE, type Micros, toMicros } from '../../../domain/time.js';
+import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
+import type { Platform } from '../../../platform/services.js';
+import { type Directory, INSTALL } from './directory.js';
+import { invalidIdentity, missingIdentity } from './errors.js';
+import type { KeyCheck } from './parts.js';
+import type { TrustedProxies } from './proxies.js';
+import { MAX_SUBJECT_LENGTH, type UserRow } from './users.js';
+
+/** A login proxy may pass on a bearer token of its own, which is none of our business. */
+const OUR_KEY = /^Bearer +(vt_\S*)$/i;
+const BEARER = /^Bearer +(\S+)$/i;
+
+/** Node reads a header's bytes as Latin-1. Proxies send names in UTF-8. */
+function decode(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
+/** Tells who sent a request. */
+export class Identifier {
+  private readonly header: string | undefined;
+  private warnedAt: Micros = -Infinity;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly directory: Directory,
+    private readonly proxies: TrustedProxies,
+    private readonly keys: KeyCheck,
+  ) {
+    this.header = platform.config.FORWARD_AUTH_HEADER?.toLowerCase();
+  }
+
+  async identify(request: RequestInfo): Promise<Caller> {
+    if (!this.header) return INSTALL;
+    const authorization = request.headers.authorization ?? '';
+    const ownKey = OUR_KEY.exec(authorization)?.[1];
+    if (ownKey) return this.byKey(ownKey);
+    const subject = this.subjectOf(request, this.header);
+    if (subject) return this.byUser(await this.directory.users.signIn(subject));
+    const token = BEARER.exec(authorization)?.[1];
+    if (token) return this.byKey(token);
+    throw missingIdentity();
+  }
+
+  private async byKey(token: string): Promise<Caller> {
+    const key = await this.keys.authenticate(token);
+    const user = await this.directory.users.get(key.userId);
+    if (!user) throw missingIdentity("The key's user was removed.");
+    return this.directory.toCaller(user, key);
+  }
+
+  private async byUser(user: UserRow): Promise<Caller> {
+    const { role, impersonated_id: targetId, impersonation_ends_at: endsAt } = user;
+    const acting = role === 'admin' && targetId && endsAt && toMicros(endsAt) > this.platform.clock.now();
+    const target = acting && (await this.directory.users.get(targetId));
+    if (!target) return this.directory.toCaller(user);
+    return {
+      ...(await this.directory.toCaller(target)),
+      impersonator: { id: user.id, subject: user.subject },
+    };
+  }
+
+  private subjectOf({ headers, rawHeaders, remoteAddress }: RequestInfo, header: string): string | null {
+    if (headers[header] === undefined) return null;
+    if (!this.proxies.has(remoteAddress)) {
+      this.warnUntrusted(remoteAddress);
+      return null;
+    }
+    const copies = rawHeaders.filter((text, index) => index % 2 === 0 && text.toLowerCase() === header);
+    if (copies.length > 1) throw invalidIdentity(`The ${header} header is repeated.`);
+    const subject = decode(String(headers[header])).trim();
+    if (subject.length > MAX_SUBJECT_LENGTH)
+      throw invalidIdentity(`The ${header} header is over ${MAX_SUBJECT_LENGTH} characters.`);
+    // A proxy that appends to the client's own header joins the two with a comma and a space.
+    if (subject.includes(', ')) throw invalidIdentity(`The ${header} header holds several names.`);
+    return subject || null;
+  }
+
+  private warnUntrusted(address: string): void {
+    const { clock, log } = this.platform;
+    if (clock.now() - this.warnedAt < MINUTE) return;
+    this.warnedAt = clock.now();
+    log.warn({ address }, `Ignored the ${this.header} header, because its sender is not in TRUSTED_PROXIES`);
+  }
+}

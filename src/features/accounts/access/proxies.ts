@@ -1,0 +1,53 @@
+import { BlockList, isIP } from 'node:net';
+import type { RequestInfo } from '../../../platform/procedure/index.js';
+
+function familyOf(address: string): 'ipv4' | 'ipv6' {
+  return isIP(address) === 6 ? 'ipv6' : 'ipv4';
+}
+
+/** Without the port that some proxies add, and without the IPv6 wrapping of a dual-stack socket. */
+function bare(address: string): string {
+  return address
+    .trim()
+    .replace(/^\[(.*)\](:\d+)?$/, '$1')
+    .replace(/^(?:::ffff:)?(\d+\.\d+\.\d+\.\d+)(:\d+)?$/i, '$1');
+}
+
+const MOST_REMEMBERED = 1000;
+
+export class TrustedProxies {
+  private readonly networks = new BlockList();
+  // A look into the list costs more than the rest of the gate.
+  private readonly verdicts = new Map<string, boolean>();
+
+  constructor(entries: string[]) {
+    for (const entry of entries) {
+      const [address = '', prefix] = entry.split('/');
+      if (prefix === undefined) this.networks.addAddress(address, familyOf(address));
+      else this.networks.addSubnet(address, Number(prefix), familyOf(address));
+    }
+  }
+
+  has(address: string): boolean {
+    let verdict = this.verdicts.get(address);
+    if (verdict === undefined) {
+      const peer = bare(address);
+      verdict = isIP(peer) !== 0 && this.networks.check(peer, familyOf(peer));
+      if (this.verdicts.size >= MOST_REMEMBERED) this.verdicts.clear();
+      this.verdicts.set(address, verdict);
+    }
+    return verdict;
+  }
+
+  /** The nearest hop that is no trusted proxy. What stands before it in X-Forwarded-For is the client's own word. */
+  clientAddress({ remoteAddress, headers }: RequestInfo): string {
+    let address = bare(remoteAddress);
+    const forwarded = headers['x-forwarded-for'];
+    if (forwarded === undefined) return address;
+    for (const hop of String(forwarded).split(',').map(bare).reverse()) {
+      if (!isIP(hop) || !this.has(address)) break;
+      address = hop;
+    }
+    return address;
+  }
+}

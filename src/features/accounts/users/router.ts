@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { can, Id, Message, procedure, router } from '../../../platform/procedure/index.js';
+import { isOpenMode } from '../access/users.js';
+import { assignRoles, listUsers, removeUser } from './roles.js';
+import { Role, Subject, User, user } from './schema.js';
+
+const tag = 'Users';
+const managed = { tag, needsIdentity: true, credential: true, destructive: true } as const;
+
+const Me = z
+  .object({
+    mode: z.enum(['open', 'forward_auth']).meta({ id: 'AuthMode' }),
+    id: Id,
+    subject: z.string().nullable(),
+    role: Role,
+    impersonated_by: z.string().nullable().describe('The admin who is acting in this name'),
+    api_key_id: Id.nullable(),
+  })
+  .meta({ id: 'Me' });
+
+const RoleMatrix = z
+  .object({
+    roles: z.array(
+      z.object({ role: Role, permissions: z.array(z.string()) }).meta({ id: 'RolePermissions' }),
+    ),
+    users: z.array(User),
+  })
+  .meta({ id: 'RoleMatrix' });
+
+const PERMISSIONS: z.infer<typeof RoleMatrix>['roles'] = [
+  { role: 'admin', permissions: ['read', 'write', 'command', 'ingest', 'administer'] },
+  { role: 'member', permissions: ['read', 'write', 'command'] },
+  { role: 'viewer', permissions: ['read'] },
+];
+
+export const usersRouter = router({
+  me: procedure({
+    tag,
+    summary: 'Tell who is calling',
+    route: 'GET /me',
+    aliases: ['GET /auth/me'],
+    access: can.read(),
+    graphql: 'me',
+  })
+    .output(Me)
+    .query(({ ctx: { caller, services } }) => ({
+      mode: isOpenMode(services.config) ? 'open' : 'forward_auth',
+      id: caller.userId,
+      subject: caller.subject,
+      role: caller.role,
+      impersonated_by: caller.impersonator?.subject ?? null,
+      api_key_id: caller.key?.id ?? null,
+    })),
+
+  list: procedure({
+    tag,
+    summary: 'List users',
+    route: 'GET /admin/users',
+    access: can.administer('read'),
+    needsIdentity: true,
+  })
+    .output(z.array(User))
+    .query(({ ctx }) => listUsers(ctx.services)),
+
+  create: procedure({
+    ...managed,
+    summary: 'Add a user before their first sign-in',
+    route: 'POST /admin/users',
+    status: 201,
+    errors: [409],
+    access: can.administer('write'),
+    audited: ['subject', 'role'],
+  })
+    .input(z.object({ subject: Subject, role: Role.optional() }))
+    .output(User)
+    .mutation(async ({ ctx: { services }, input: { subject, role } }) => {
+      const found = await services.directory.users.ensure(subject);
+      if (role) await assignRoles(services, [{ user_id: found.id, role }]);
+      return { ...found, subject, role: role ?? found.role };
+    }),
+
+  setRole: procedure({
+    ...managed,
+    summary: "Change a user's role",
+    route: 'PUT /admin/users/{user_id}',
+    errors: [409],
+    access: can.administer('write', user),
+    audited: ['role'],
+  })
+    .input(z.object({ user_id: Id, role: Role }))
+    .output(User)
+    .mutation(async ({ ctx, input }) => {
+      await assignRoles(ctx.services, [input]);
+      return (await listUsers(ctx.services)).find(({ id }) => id === input.user_id) ?? user.missing();
+    }),
+
+  delete: procedure({
+    ...managed,
+    summary: 'Remove a user',
+    description:
+      'Their vehicles stay, unclaimed. A user whom the proxy still admits comes back as a new member.',
+    route: 'DELETE /admin/users/{user_id}',
+    errors: [409],
+    access: can.administer('write', user),
+  })
+    .input(z.object({ user_id: Id }))
+    .output(Message)
+    .mutation(async ({ ctx, input }) => {
+      await removeUser(ctx.services, input.user_id);
+      return { message: 'The user was removed.' };
+    }),
+
+  matrix: procedure({
+    tag,
+    summary: 'List what each role may do, and who has it',
+    route: 'GET /admin/rbac/matrix',
+    access: can.administer('read'),
+    needsIdentity: true,
+  })
+    .output(RoleMatrix)
+    .query(async ({ ctx }) => ({ roles: PERMISSIONS, users: await listUsers(ctx.services) })),
+
+  assignRoles: procedure({
+    ...managed,
+    summary: 'Change several roles, all or none',
+    route: 'PUT /admin/rbac/matrix',
+    errors: [404, 409],
+    access: can.administer('write'),
+    audited: ['users'],
+  })
+    .input(
+      z.object({ users: z.array(z.object({ id: Id, role: Role }).meta({ id: 'RoleAssignment' })).max(1000) }),
+    )
+    .output(RoleMatrix)
+    .mutation(async ({ ctx, input }) => {
+      await assignRoles(
+        ctx.services,
+        input.users.map(({ id, role }) => ({ user_id: id, role })),
+      );
+      return { roles: PERMISSIONS, users: await listUsers(ctx.services) };
+    }),
+});

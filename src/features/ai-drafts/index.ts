@@ -1,2 +1,0 @@
-export { aiRulesRouter } from './rules-router.js';
-export { summariesRouter } from './summaries-router.js';

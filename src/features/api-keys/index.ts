@@ -1,2 +1,0 @@
-export { ApiKeys } from './check.js';
-export { apiKeysRouter } from './router.js';

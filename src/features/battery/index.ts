@@ -1,1 +1,0 @@
-export { batteryRouter } from './router.js';

@@ -1,2 +1,0 @@
-export { chargerPower } from './readings.js';
-export { chargingRouter, chargingSession } from './router.js';

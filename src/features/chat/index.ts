@@ -1,2 +1,0 @@
-export { pruneChat } from './proposals.js';
-export { chatbotRouter } from './router.js';

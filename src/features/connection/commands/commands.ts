@@ -1,0 +1,101 @@
+import { SpanStatusCode } from '@opentelemetry/api';
+import { AppError, forbidden } from '../../../domain/errors.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import type { Services } from '../../../platform/services.js';
+import { masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
+import { vehicle } from '../../vehicles/fleet/schema.js';
+import { type DeliveryParts, deliver, type Order } from './delivery.js';
+import { outcomeUnknown } from './errors.js';
+import { CommandHistory, type Outcome } from './history.js';
+import type { CommandReply } from './schema.js';
+
+export interface CommandRequest {
+  caller: Caller;
+  vehicleId: number;
+  command: string;
+  params?: unknown;
+  wake?: boolean | undefined;
+  idempotencyKey?: string | undefined;
+  /** What asked for it, for the history: `api`, or an automation. */
+  source: string;
+}
+
+type Parts = DeliveryParts & Pick<Services, 'db' | 'directory' | 'registry' | 'tracer'>;
+
+export class Commands {
+  readonly history: CommandHistory;
+
+  constructor(private readonly parts: Parts) {
+    this.history = new CommandHistory(parts);
+  }
+
+  /** Checks the caller's access itself, since background work does not pass the gate. */
+  async send(request: CommandRequest): Promise<CommandReply> {
+    const { caller, vehicleId, wake = false } = request;
+    if (caller.impersonator || caller.key?.scopes.includes('command') === false) {
+      throw forbidden('This caller may not send commands.');
+    }
+    await this.parts.directory.assertMay(caller, vehicleId, 'driver');
+    const parsed = parseCommand(request.command, request.params);
+    const vin = (await this.parts.registry.vinOf(vehicleId)) ?? vehicle.missing();
+
+    const claim = await this.history.claim({
+      vehicleId,
+      userId: caller.userId,
+      command: parsed.name,
+      params: masked(parsed.body),
+      wake,
+      source: request.source,
+      key: request.idempotencyKey ?? null,
+    });
+    if (typeof claim !== 'number') return replyOf(parsed.name, claim);
+
+    const outcome = await this.traced({ ...parsed, vehicleId, vin, actorId: caller.userId, wake });
+    // An error in place of the car's answer would invite a second send.
+    await this.history
+      .finish(claim, outcome)
+      .catch((err: unknown) =>
+        this.parts.log.error({ err, id: claim }, "Could not store a command's outcome"),
+      );
+    return replyOf(parsed.name, outcome);
+  }
+
+  private traced(order: Order): Promise<Outcome> {
+    const attributes = { 'tesla.vehicle.vin': order.vin, 'tesla.command': order.name };
+    return this.parts.tracer.startActiveSpan('tesla.command', { attributes }, async (span) => {
+      const outcome = scrubbed(order, await deliver(this.parts, order));
+      span.setAttribute('tesla.command.status', outcome.status);
+      if (outcome.error) span.setStatus({ code: SpanStatusCode.ERROR, message: outcome.error.code });
+      span.end();
+      return outcome;
+    });
+  }
+}
+
+function scrubbed({ body }: Order, { status, response, error }: Outcome): Outcome {
+  return {
+    status,
+    response: withoutSecretsOf(body, response),
+    error: error && {
+      ...error,
+      ...withoutSecretsOf(body, { message: error.message, details: error.details }),
+    },
+  };
+}
+
+function replyOf(name: string, { status, response, error }: Outcome): CommandReply {
+  if (error) {
+    const { code, message, details, retryAfterSeconds } = error;
+    const kind = { code, status: error.status, description: message };
+    throw new AppError(kind, message, { details, retryAfterSeconds });
+  }
+  if (!response) throw outcomeUnknown(undefined, { details: { may_have_run: true } });
+  const message = status === 'already_done' ? `Nothing to do for ${name}: already done.` : `Sent ${name}.`;
+  return { message, result: response, response };
+}
+
+declare module '../../../platform/services.js' {
+  interface Services {
+    commands: Commands;
+  }
+}

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
+import { isVin } from '../../../domain/signals/index.js';
+import {
+  type Context,
+  can,
+  Id,
+  invalidInput,
+  paging,
+  period,
+  procedure,
+  type RequestInfo,
+  router,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
+import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
+import { FLEET, fleetFilter, vehicle } from '../../vehicles/fleet/schema.js';
+import {
+  CommandInfo,
+  CommandRecord,
+  CommandReply,
+  CommandStatus,
+  IdempotencyKey,
+  JsonObject,
+} from './schema.js';
+
+const tag = 'Commands';
+const IdOrVin = z
+  .union([Id, z.string().regex(/^([1-9]\d{0,8}|[A-Za-z0-9]{17})$/)])
+  .describe('An id or a VIN');
+const historyFilter = {
+  command: z.string().optional(),
+  status: CommandStatus.optional(),
+  ...paging(),
+  ...period,
+};
+
+let catalogue: CommandInfo[] | undefined;
+
+export function describeCommands(): CommandInfo[] {
+  catalogue ??= Object.entries(COMMANDS).map(([name, { group, upstream, params }]) => ({
+    name,
+    group,
+    upstream,
+    destructive: isDestructiveCommand(name),
+    params_schema: { ...z.toJSONSchema(params, { io: 'input' }) },
+  }));
+  return catalogue;
+}
+
+async function idOf({ services }: Context, named: number | string): Promise<number> {
+  if (typeof named === 'number') return named;
+  const vin = named.toUpperCase();
+  return isVin(vin) ? ((await services.registry.idOf(vin)) ?? vehicle.missing()) : Number(named);
+}
+
+function keyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
+  const header = IdempotencyKey.optional().safeParse(headers['idempotency-key']);
+  if (!header.success) throw invalidInput(header.error, ['Idempotency-Key']);
+  if (field && header.data && field !== header.data) {
+    throw badRequest('idempotency_key differs from the Idempotency-Key header. Send one of them.');
+  }
+  return field ?? header.data;
+}
+
+export const commandsRouter = router({
+  list: procedure({
+    tag,
+    summary: 'List the commands and their parameters',
+    route: 'GET /commands',
+    access: can.read(),
+  })
+    .input(z.object({}))
+    .output(z.array(CommandInfo))
+    .query(describeCommands),
+
+  send: procedure({
+    tag,
+    summary: 'Send a command to a vehicle',
+    description: 'A command that the car had already carried out is a success. A refusal is a 409.',
+    route: 'POST /vehicles/{vehicle_id}/command',
+    access: can.command(vehicle),
+    destructive: ({ command }) => isDestructiveCommand(command),
+    audited: ['command', 'wake'],
+    errors: [409, 422, 502, 503, 504],
+  })
+    .input(
+      z.object({
+        vehicle_id: IdOrVin,
+        command: z.string().describe('A name from `GET /commands`'),
+        params: JsonObject.nullish(),
+        wake: z.boolean().optional().describe('Wake a sleeping car and wait for it first'),
+        idempotency_key: IdempotencyKey.optional().describe('In place of the `Idempotency-Key` header'),
+      }),
+    )
+    .output(CommandReply)
+    .mutation(async ({ ctx, input: { vehicle_id, idempotency_key, ...order } }) =>
+      ctx.services.commands.send({
+        ...order,
+        caller: ctx.caller,
+        vehicleId: await idOf(ctx, vehicle_id),
+        idempotencyKey: keyOf(ctx.request, idempotency_key),
+        source: 'api',
+      }),
+    ),
+
+  history: procedure({
+    tag,
+    summary: 'List the commands that were sent, newest first',
+    route: 'GET /commands/history',
+    access: can.read(...FLEET),
+  })
+    .input(z.object({ ...fleetFilter, ...historyFilter }))
+    .output(z.array(CommandRecord))
+    .query(({ ctx, input }) =>
+      ctx.services.commands.history.list(visibleVehicleIds(ctx.caller, input.vehicle_id), input),
+    ),
+
+  ofVehicle: procedure({
+    tag,
+    summary: "List a vehicle's commands, newest first",
+    route: 'GET /vehicles/{vehicle_id}/commands',
+    access: can.read(vehicle),
+    relations: [{ on: 'Vehicle', field: 'commands', args: { vehicle_id: 'id' } }],
+  })
+    .input(z.object({ vehicle_id: Id, ...historyFilter }))
+    .output(z.array(CommandRecord))
+    .query(({ ctx, input }) => ctx.services.commands.history.list([input.vehicle_id], input)),
+});

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { AppError } from '../../../domain/errors.js';
+import type { Services } from '../../../platform/services.js';
+import { CHECKS, type Check } from './checks.js';
+
+const Finding = z
+  .object({
+    name: z.string(),
+    status: z.enum(['ok', 'failed', 'skipped']).meta({ id: 'DoctorStatus' }),
+    message: z.string(),
+  })
+  .meta({ id: 'DoctorFinding' });
+type Finding = z.infer<typeof Finding>;
+
+export const Diagnosis = z
+  .object({ ok: z.boolean(), next_step: z.string().nullable(), checks: z.array(Finding) })
+  .meta({ id: 'Diagnosis' });
+export type Diagnosis = z.infer<typeof Diagnosis>;
+
+const MOST_FAULTS_SHOWN = 5;
+
+async function examine(
+  services: Services,
+  { name, needs, passed, faults }: Check,
+  earlier: Finding[],
+): Promise<Finding> {
+  const blocker = earlier.find((finding) => needs.includes(finding.name) && finding.status !== 'ok');
+  if (blocker) return { name, status: 'skipped', message: `Waits for ${blocker.name}.` };
+  const found = await faults(services).catch((error) => {
+    if (error instanceof AppError) return [error.message];
+    throw error;
+  });
+  if (found.length === 0) return { name, status: 'ok', message: passed };
+  const more = found.length > MOST_FAULTS_SHOWN ? ` And ${found.length - MOST_FAULTS_SHOWN} more.` : '';
+  return { name, status: 'failed', message: found.slice(0, MOST_FAULTS_SHOWN).join(' ') + more };
+}
+
+/** Wakes no car and sends no command. */
+export async function diagnose(services: Services): Promise<Diagnosis> {
+  const checks: Finding[] = [];
+  for (const check of CHECKS) checks.push(await examine(services, check, checks));
+  const first = checks.find(({ status }) => status === 'failed');
+  return { ok: !first, next_step: first?.message ?? null, checks };
+}

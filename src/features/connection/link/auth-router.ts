@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
+import { can, Message, procedure, router } from '../../../platform/procedure/index.js';
+import { loginRefused } from '../../../tesla/index.js';
+import { beginLogin, finishLogin } from './login.js';
+import { LinkStatus } from './schema.js';
+
+const tag = 'Tesla account';
+const Parameter = z.string().max(4096).optional();
+
+export const authRouter = router({
+  login: procedure({
+    tag,
+    summary: "Go to Tesla's login page to link an account",
+    route: 'GET /auth/login',
+    status: 302,
+    access: can.manageAccount('read'),
+    credential: true,
+  })
+    .input(z.object({}))
+    .output(z.object({ url: z.string() }).meta({ id: 'LoginRedirect' }))
+    .query(async ({ ctx }) => ({ url: await beginLogin(ctx.services, ctx.caller.userId) })),
+
+  callback: procedure({
+    tag,
+    summary: 'Finish linking an account',
+    description: 'Tesla sends the browser here. The state from the login works once, for 15 minutes.',
+    route: 'GET /auth/callback',
+    access: can.anyone('read'),
+    errors: [429, 502],
+  })
+    .input(z.object({ code: Parameter, state: Parameter, error: Parameter }))
+    .output(Message)
+    .query(async ({ ctx, input: { code, state, error } }) => {
+      if (error) throw loginRefused(undefined, { details: { vendor_error: error } });
+      if (!code || !state)
+        throw badRequest(`${code ? 'state' : 'code'} is required. Start at /api/v1/auth/login.`);
+      return { message: (await finishLogin(ctx, code, state)).message };
+    }),
+
+  status: procedure({
+    tag,
+    summary: 'Get the state of your link',
+    route: 'GET /auth/status',
+    access: can.manageAccount('read'),
+  })
+    .input(z.object({}))
+    .output(LinkStatus)
+    .query(({ ctx }) => ctx.services.vendor.status(ctx.caller.userId)),
+
+  refresh: procedure({
+    tag,
+    summary: 'Renew your tokens now',
+    route: 'POST /auth/refresh',
+    access: can.manageAccount('write'),
+    scarce: true,
+    errors: [401, 429, 502],
+  })
+    .input(z.object({}))
+    .output(Message)
+    .mutation(async ({ ctx }) => {
+      await ctx.services.vendor.links.refresh(ctx.caller.userId);
+      return { message: 'The tokens were refreshed.' };
+    }),
+
+  disconnect: procedure({
+    tag,
+    summary: 'Delete your tokens',
+    description:
+      'Vehicles and their history stay. Tesla withdraws consent only on its own page, at `revoke_url`.',
+    route: 'POST /auth/disconnect',
+    access: can.manageAccount('write'),
+    credential: true,
+    destructive: true,
+  })
+    .input(z.object({}))
+    .output(
+      z.object({ message: z.string(), revoke_url: z.string().nullable() }).meta({ id: 'Disconnection' }),
+    )
+    .mutation(async ({ ctx: { services, caller } }) => {
+      await services.vendor.links.remove(caller.userId);
+      return {
+        message: 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
+        revoke_url: services.vendor.oauth.revokeUrl(),
+      };
+    }),
+});

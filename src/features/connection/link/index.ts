@@ -1,0 +1,9 @@
+import type { VendorLink } from './vendor-link.js';
+
+declare module '../../../platform/services.js' {
+  interface Services {
+    vendor: VendorLink;
+  }
+}
+
+export type * from './types.js';

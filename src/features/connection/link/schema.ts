@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { Timestamp } from '../../../platform/procedure/index.js';
+
+export const LinkStatus = z
+  .object({
+    authenticated: z.boolean(),
+    state: z.enum(['not_configured', 'not_linked', 'linked', 'link_again']).meta({ id: 'LinkState' }),
+    expires_at: Timestamp.nullable().describe('When the access token ends'),
+    scopes: z.array(z.string()).nullable(),
+    missing_scopes: z.array(z.string()),
+    api_base_url: z.string().describe("The Fleet API of the account's region"),
+    message: z.string().describe('What to do next'),
+  })
+  .meta({ id: 'LinkStatus' });
+export type LinkStatus = z.infer<typeof LinkStatus>;
+
+export const optionalText = z
+  .string()
+  .refine((text) => text !== '' && text !== '<invalid>' && !text.includes('\0'))
+  .nullable()
+  .catch(null);
+
+const exactId = z
+  .union([z.string().regex(/^\d+$/), z.int().transform(String)])
+  .nullable()
+  .catch(null);
+
+/** A vehicle as the vendor lists it. Only the VIN is certain. */
+export const ListedVehicle = z
+  .object({
+    vin: z.string().regex(/^[A-Za-z0-9]{1,32}$/),
+    id: exactId,
+    id_s: exactId,
+    display_name: optionalText,
+    state: z.enum(['online', 'asleep', 'offline']).nullable().catch(null),
+    in_service: z.boolean().catch(false),
+  })
+  .transform((listed) => ({
+    vin: listed.vin,
+    vendorId: listed.id_s ?? listed.id,
+    displayName: listed.display_name,
+    state: listed.state,
+    inService: listed.in_service,
+  }));
+export type ListedVehicle = z.output<typeof ListedVehicle>;

@@ -1,0 +1,43 @@
+import { toMicros } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/services.js';
+import { SCOPES, vendorLinkExpired, vendorNotConfigured, vendorNotLinked } from '../../../tesla/index.js';
+import type { Link } from './links.js';
+import type { LinkStatus } from './schema.js';
+
+function missingScopes({ scopes, refresh_token }: Link): string[] {
+  return SCOPES.filter((scope) =>
+    scope === 'offline_access' ? !refresh_token : scopes !== null && !scopes.includes(scope),
+  );
+}
+
+export function describeLink(
+  { config, clock }: Pick<Platform, 'config' | 'clock'>,
+  link: Link | undefined,
+  baseUrl: string,
+): LinkStatus {
+  const unlinked = {
+    authenticated: false,
+    expires_at: null,
+    scopes: null,
+    missing_scopes: [],
+    api_base_url: baseUrl,
+  };
+  if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET)
+    return { ...unlinked, state: 'not_configured', message: vendorNotConfigured().message };
+  if (!link) return { ...unlinked, state: 'not_linked', message: vendorNotLinked().message };
+  if (!link.access_token || (!link.refresh_token && toMicros(link.expires_at) <= clock.now()))
+    return { ...unlinked, state: 'link_again', message: vendorLinkExpired().message };
+  const missing = missingScopes(link);
+  return {
+    authenticated: true,
+    state: 'linked',
+    expires_at: link.expires_at,
+    scopes: link.scopes,
+    missing_scopes: missing,
+    api_base_url: baseUrl,
+    message:
+      missing.length > 0
+        ? `The Tesla account is linked, but without ${missing.join(', ')}. Link again and grant every scope.`
+        : 'The Tesla account is linked. POST /vehicles/sync fetches its vehicles.',
+  };
+}

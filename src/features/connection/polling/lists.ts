@@ -1,0 +1,48 @@
+import pMap from 'p-map';
+import { messageOf } from '../../../domain/errors.js';
+import type { ListedState } from '../../../domain/polling/index.js';
+import { type Micros, SECOND } from '../../../domain/time.js';
+import type { Services } from '../../../platform/services.js';
+import type { Listing } from './observe.js';
+
+const STATES: readonly ListedState[] = ['online', 'asleep', 'offline'];
+
+/** Reads each account's vehicle list, which tells who is awake without waking anyone. */
+export class VehicleLists {
+  private readonly readAt = new Map<number, Micros>();
+
+  constructor(private readonly services: Pick<Services, 'vendor' | 'config' | 'clock'>) {}
+
+  /** By VIN, for the accounts whose turn has come. */
+  async read(
+    cars: readonly { vin: string; userId: number }[],
+    stopping?: AbortSignal,
+  ): Promise<Map<string, Listing>> {
+    const { vendor, config, clock } = this.services;
+    const dueSince = clock.now() - config.POLL_LIST_INTERVAL_S * SECOND;
+    const accounts = new Map<number, string[]>();
+    for (const { vin, userId } of cars) {
+      if ((this.readAt.get(userId) ?? 0) > dueSince) continue;
+      const vins = accounts.get(userId) ?? [];
+      vins.push(vin);
+      accounts.set(userId, vins);
+    }
+
+    const listings = new Map<string, Listing>();
+    const readAccount = async ([userId, vins]: [number, string[]]): Promise<void> => {
+      if (stopping?.aborted) return;
+      this.readAt.set(userId, clock.now());
+      try {
+        const listed = await vendor.listVehicles(userId, { background: true });
+        const states = new Map(
+          listed.map(({ vin, state }) => [vin, STATES.find((known) => known === state)]),
+        );
+        for (const vin of vins) listings.set(vin, { state: states.get(vin) ?? null });
+      } catch (error) {
+        for (const vin of vins) listings.set(vin, { problem: messageOf(error) });
+      }
+    };
+    await pMap(accounts, readAccount, { concurrency: config.POLL_CONCURRENCY });
+    return listings;
+  }
+}

@@ -1,0 +1,180 @@
+import pMap from 'p-map';
+import { messageOf } from '../../../domain/errors.js';
+import {
+  activityOf,
+  afterAsking,
+  afterData,
+  byUrgency,
+  newsIn,
+  type Pace,
+  type Plan,
+  type PollMemory,
+  type PollRules,
+  paceOf,
+  plan,
+  UNSEEN_CAR,
+} from '../../../domain/polling/index.js';
+import { signalsFromVehicleData } from '../../../domain/signals/polled.js';
+import { asNumber } from '../../../domain/signals/readings.js';
+import type { Signal } from '../../../domain/signals/types.js';
+import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
+import type { Services } from '../../../platform/services.js';
+import { PRICES } from '../usage/bill.js';
+import { VehicleLists } from './lists.js';
+import { loadMemories, saveMemories } from './memories.js';
+import { observe } from './observe.js';
+import type { PollingStatus } from './schema.js';
+
+/** Keeps a round short, so that the lists are read again and drives keep their turn. */
+const MAX_CALLS_PER_ROUND = 500;
+/** The stream's odometer is throttled, so it may rest a little short of the true one. */
+const MOVED_M = 200;
+
+type Needs = Pick<Services, 'config' | 'clock' | 'db' | 'live' | 'intake' | 'vendor' | 'settings' | 'usage'>;
+
+interface Car {
+  vehicleId: number;
+  vin: string;
+  memory: PollMemory;
+}
+
+const timestampOf = (time: Micros | null): string | null => (time === null ? null : formatTimestamp(time));
+
+export class Poller {
+  private readonly lists: VehicleLists;
+  private readonly rules: PollRules;
+  private rounds: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly services: Needs) {
+    const { config } = services;
+    this.lists = new VehicleLists(services);
+    this.rules = {
+      driving: config.POLL_DRIVING_INTERVAL_S * SECOND,
+      charging: config.POLL_CHARGING_INTERVAL_S * SECOND,
+      sleepPause: config.POLL_SLEEP_PAUSE_S * SECOND,
+      streamStale: config.POLL_STREAM_STALE_S * SECOND,
+      maxDriveSilence: config.DRIVE_MAX_SILENCE_S * SECOND,
+    };
+  }
+
+  /** Reads the vehicle lists and polls the cars that are due. Rounds never overlap. */
+  tick(stopping?: AbortSignal): Promise<void> {
+    const round = this.rounds.then(() => this.runRound(stopping));
+    this.rounds = round.catch(() => undefined);
+    return round;
+  }
+
+  /** Of one vehicle, of several, or of all that are linked. */
+  async status(only: number | number[] | null = null): Promise<PollingStatus> {
+    const { vendor, db, clock } = this.services;
+    const ids = typeof only === 'number' ? [only] : only;
+    const wanted = ids && new Set(ids);
+    const linked = (await vendor.linkedVehicles()).filter(({ vehicleId }) => wanted?.has(vehicleId) ?? true);
+    const memories = await loadMemories(db, ids);
+    const pace = await this.pace();
+    const halt = await this.haltReason();
+
+    const vehicles = linked.map(({ vehicleId }) => {
+      const memory = memories.get(vehicleId) ?? UNSEEN_CAR;
+      const planned = plan(memory, this.rules, pace.slowdown, clock.now());
+      const isUnaffordable = pace.calls === 0 && planned.dueAt !== null && planned.mode !== 'streaming';
+      const pause = halt ?? (isUnaffordable ? 'The budget released so far this month is spent.' : null);
+      const { mode, dueAt, reason }: Plan = pause ? { mode: 'paused', dueAt: null, reason: pause } : planned;
+      return {
+        vehicle_id: vehicleId,
+        mode,
+        reason,
+        next_poll_at: timestampOf(dueAt),
+        last_poll_at: timestampOf(memory.polledAt),
+        last_streamed_at: timestampOf(memory.streamedAt),
+        last_error: memory.problem,
+      };
+    });
+    return { running: halt === null, slowdown: pace.slowdown, outgrown_budget: pace.outgrown, vehicles };
+  }
+
+  /** Logs data that a user asked for. The poller must know of it, or would take it for the stream's. */
+  async record(vehicleId: number, vin: string, response: unknown): Promise<void> {
+    const { db, clock, intake } = this.services;
+    const signals = signalsFromVehicleData(vin, response, clock.now());
+    const memory = (await loadMemories(db, [vehicleId])).get(vehicleId) ?? UNSEEN_CAR;
+    const wroteUpTo = Math.max(memory.wroteUpTo, ...signals.map(({ ts }) => ts));
+    await saveMemories(db, [{ vehicleId, memory: { ...memory, wroteUpTo } }]);
+    await intake.append(signals, 'poll');
+  }
+
+  private async haltReason(): Promise<string | null> {
+    if (!this.services.config.POLL_ENABLED) return 'POLL_ENABLED is false.';
+    const { suspended } = await this.services.settings.install();
+    return suspended ? 'Calls to the vendor are suspended.' : null;
+  }
+
+  private async pace(): Promise<Pace> {
+    return paceOf(await this.services.usage.month(), PRICES.data, this.services.clock.now());
+  }
+
+  private async runRound(stopping?: AbortSignal): Promise<void> {
+    const { clock, config } = this.services;
+    if (await this.haltReason()) return;
+    const cars = await this.observeFleet(stopping);
+    if (cars.length === 0) return;
+    const { calls, slowdown } = await this.pace();
+    const now = clock.now();
+    const due = cars
+      .map((car) => ({ car, ...plan(car.memory, this.rules, slowdown, now) }))
+      .filter(({ dueAt }) => dueAt !== null && dueAt <= now)
+      .sort(byUrgency)
+      .slice(0, Math.min(calls, MAX_CALLS_PER_ROUND));
+    await pMap(due, ({ car }) => (stopping?.aborted ? undefined : this.poll(car)), {
+      concurrency: config.POLL_CONCURRENCY,
+      stopOnError: false,
+    });
+  }
+
+  /** Memories are read anew each round, since another replica may have run the last one. */
+  private async observeFleet(stopping?: AbortSignal): Promise<Car[]> {
+    const { vendor, db, live, intake, clock } = this.services;
+    const linked = await vendor.linkedVehicles();
+    if (linked.length === 0) return [];
+    const listings = await this.lists.read(linked, stopping);
+    const memories = await loadMemories(db, null);
+    await live.restore(linked.map(({ vehicleId }) => vehicleId));
+
+    const now = clock.now();
+    const changed: Car[] = [];
+    const signals: Signal[] = [];
+    const cars = linked.map(({ vehicleId, vin }) => {
+      const before = memories.get(vehicleId) ?? UNSEEN_CAR;
+      const { memory, connectivity } = observe(before, live.peek(vehicleId), listings.get(vin), now);
+      if (memory !== before) changed.push({ vehicleId, vin, memory });
+      if (connectivity) signals.push({ vin, field: 'Connectivity', value: connectivity, ts: now });
+      return { vehicleId, vin, memory };
+    });
+    // Memory goes first: after a crash in between, these signals would be taken for the stream's.
+    await saveMemories(db, changed);
+    await intake.append(signals, 'poll');
+    return cars;
+  }
+
+  private async poll({ vehicleId, vin, memory }: Car): Promise<void> {
+    const { vendor, db, live, intake, clock } = this.services;
+    const asked = afterAsking(memory, clock.now());
+    let response: unknown;
+    try {
+      response = await vendor.vehicleData(vehicleId, { background: true });
+    } catch (error) {
+      return saveMemories(db, [{ vehicleId, memory: { ...asked, problem: messageOf(error) } }]);
+    }
+    const known = live.peek(vehicleId);
+    const activity = activityOf(response);
+    const signals = newsIn(signalsFromVehicleData(vin, response, clock.now()), known, activity);
+    const from = asNumber(known.get('Odometer')?.value);
+    const to = asNumber(signals.find(({ field }) => field === 'Odometer')?.value);
+    const hasMoved = from !== null && to !== null && to - from > MOVED_M;
+
+    const wroteUpTo = Math.max(memory.wroteUpTo, signals[0]?.ts ?? 0);
+    const next = { ...afterData(asked, activity, hasMoved, clock.now()), wroteUpTo };
+    await saveMemories(db, [{ vehicleId, memory: next }]);
+    await intake.append(signals, 'poll');
+  }
+}

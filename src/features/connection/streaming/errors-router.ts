@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import {
+  type CallContext,
+  can,
+  procedure,
+  router,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
+import { memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
+import { knownDomain } from '../partner/account.js';
+
+const shared = { tag: 'Streaming', errors: [500, 502, 503], access: can.read() };
+const text = z.string().nullable().default(null);
+
+const StreamError = z
+  .object({ vin: z.string(), name: text, error: text, error_name: text, created_at: text })
+  .meta({ id: 'StreamError' });
+
+/** The vendor reports on the whole application, so other users' cars are taken out. */
+async function fetchVisible<Item>(
+  { services, caller }: CallContext,
+  name: string,
+  item: z.ZodType<Item>,
+  vinOf: (item: Item) => string,
+): Promise<Item[]> {
+  const domain = await knownDomain(services);
+  const path = `/partner_accounts/${name}${domain ? `?domain=${domain}` : ''}`;
+  const response = responseOf(
+    await services.vendor.asPartner({ method: 'GET', path, actorId: caller.userId }),
+  );
+  const { data } = z.array(item).safeParse(memberOf(response, name) ?? []);
+  if (!data) throw vendorFailed("Tesla's answer is not a list of telemetry errors.");
+  const ids = visibleVehicleIds(caller);
+  if (!ids) return data;
+  const rows = await services.db.query<{ vin: string }>('select vin from vehicles where id = any($1)', [ids]);
+  const vins = new Set(rows.map(({ vin }) => vin));
+  return data.filter((one) => vins.has(vinOf(one)));
+}
+
+export const streamErrorsRouter = router({
+  list: procedure({
+    ...shared,
+    summary: 'List the errors that your cars met while streaming',
+    route: 'GET /vendor/fleet-telemetry/errors',
+    aliases: ['GET /tesla/fleet-telemetry/errors'],
+  })
+    .output(z.array(StreamError))
+    .query(({ ctx }) => fetchVisible(ctx, 'fleet_telemetry_errors', StreamError, ({ vin }) => vin)),
+
+  vins: procedure({
+    ...shared,
+    summary: 'List the VINs that report streaming errors',
+    route: 'GET /vendor/fleet-telemetry/error-vins',
+    aliases: ['GET /tesla/fleet-telemetry/error-vins'],
+  })
+    .output(z.array(z.string()))
+    .query(({ ctx }) => fetchVisible(ctx, 'fleet_telemetry_error_vins', z.string(), (vin) => vin)),
+});

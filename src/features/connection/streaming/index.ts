@@ -1,0 +1,7 @@
+import type { Streaming } from './streaming.js';
+
+declare module '../../../platform/services.js' {
+  interface Services {
+    streaming: Streaming;
+  }
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { SIGNALS } from '../../../domain/signals/index.js';
+import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
+import type { FieldRules } from './fields.js';
+
+/** What was asked for. The rest comes from the defaults and the settings, each time it is sent. */
+export interface Plan {
+  fields?: FieldRules | undefined;
+}
+
+/** In the catalogue, but not the vendor's to stream. */
+const NOT_STREAMED = ['Unknown', 'Connectivity', 'Elevation', 'Power'];
+const seconds = z.int32().min(1).max(86_400);
+
+export const FieldChoice = z.object({
+  field: z
+    .string()
+    .refine((name) => SIGNALS.has(name) && !NOT_STREAMED.includes(name), 'is not a field that Tesla streams'),
+  interval_seconds: seconds,
+  minimum_delta: z.number().positive().optional().describe("In Tesla's unit for the field"),
+  resend_interval_seconds: seconds.optional(),
+});
+
+export const Estimate = z
+  .object({ signals_per_month: z.number(), usd_per_month: z.number() })
+  .describe('For one car that is driven an hour a day')
+  .meta({ id: 'StreamEstimate' });
+
+export const StreamState = z
+  .enum(['off', 'pending', 'active', 'skipped', 'failed', 'dropped'])
+  .meta({ id: 'StreamState' });
+export type StreamState = z.infer<typeof StreamState>;
+
+export const StreamStatus = z
+  .object({
+    vehicle_id: Id,
+    vin: z.string(),
+    group_id: Id.nullable().describe('The group whose configuration it follows'),
+    state: StreamState,
+    message: z.string().nullable().describe('What is wrong, and what to do'),
+    checked_at: Timestamp.nullable(),
+    fields: JsonValue.describe('The rule of each field, by name'),
+    estimate: Estimate.nullable(),
+  })
+  .meta({ id: 'StreamStatus' });
+export type StreamStatus = z.infer<typeof StreamStatus>;

@@ -1,0 +1,55 @@
+import { DAY, MILLISECOND, type Micros } from '../../../domain/time.js';
+
+/** USD apiece. */
+export const PRICES = { signals: 1 / 150_000, data: 1 / 500, command: 1 / 1000, wake: 1 / 50 } as const;
+export type BilledKind = keyof typeof PRICES;
+export type Kind = BilledKind | 'free';
+
+/** Stands for the vehicle of a call that concerns none. */
+export const NO_VEHICLE = 0;
+
+export interface Count {
+  vehicleId: number;
+  kind: Kind;
+  count: number;
+}
+
+export interface Bill {
+  spentUsd: number;
+  byKind: Record<BilledKind, { count: number; usd: number }>;
+  byVehicle: Map<number, number>;
+}
+
+export interface Month {
+  monthStart: Micros;
+  monthEnd: Micros;
+}
+
+export function billOf(counts: Iterable<Count>): Bill {
+  const none = (): { count: number; usd: number } => ({ count: 0, usd: 0 });
+  const byKind = { signals: none(), data: none(), command: none(), wake: none() };
+  const bill: Bill = { spentUsd: 0, byKind, byVehicle: new Map() };
+  for (const { vehicleId, kind, count } of counts) {
+    if (kind === 'free') continue;
+    const usd = count * PRICES[kind];
+    bill.spentUsd += usd;
+    byKind[kind].count += count;
+    byKind[kind].usd += usd;
+    if (vehicleId !== NO_VEHICLE) bill.byVehicle.set(vehicleId, (bill.byVehicle.get(vehicleId) ?? 0) + usd);
+  }
+  return bill;
+}
+
+/** The calendar month in UTC. */
+export function monthOf(time: Micros): Month {
+  const date = new Date(time / MILLISECOND);
+  const start = (ahead: number): Micros =>
+    Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + ahead) * MILLISECOND;
+  return { monthStart: start(0), monthEnd: start(1) };
+}
+
+/** Carries the rate since `since` to the month's end. A day is the least, or one drive would pass for the norm. */
+export function forecast(spentUsd: number, since: Micros, now: Micros): number {
+  const { monthStart, monthEnd } = monthOf(now);
+  return spentUsd * (1 + (monthEnd - now) / Math.max(now - Math.max(since, monthStart), DAY));
+}

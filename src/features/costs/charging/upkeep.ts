@@ -1,0 +1,44 @@
+import { HOUR, MINUTE } from '../../../domain/time.js';
+import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
+import type { Services } from '../../../platform/services.js';
+import { assignBills, fetchDueBills } from './bills.js';
+import { costEnricher } from './estimate.js';
+import { passOnManualCost } from './manual.js';
+import { reprice } from './reprice.js';
+
+export function registerCosts(services: Services): void {
+  services.timelineHooks.enrichers.push(costEnricher(services));
+  services.timelineHooks.mergeListeners.push(passOnManualCost);
+  services.geofences.backfills.push(async (vehicleIds) => {
+    for (const vehicleId of vehicleIds) await reprice(services, vehicleId);
+  });
+}
+
+async function refreshCosts(services: Services, stopping: AbortSignal): Promise<void> {
+  const vehicles = await services.db.query<{ id: number; billed: boolean }>(
+    `select id, exists (select from billed_charges where vehicle_id = v.id) as billed
+     from vehicles v where exists (select from charges where vehicle_id = v.id)`,
+  );
+  await forEachSettled(vehicles, { nameOf: nameVehicle, stopping }, async ({ id, billed }) => {
+    await reprice(services, id);
+    if (billed) await assignBills(services, id);
+  });
+}
+
+export function startCostUpkeep(services: Services): void {
+  const { jobs, bus } = services;
+  const { wake } = jobs.start({
+    name: 'charging-costs',
+    every: 10 * MINUTE,
+    exclusive: true,
+    run: (stopping) => refreshCosts(services, stopping),
+  });
+  bus.subscribe('settingsChanged', wake);
+  bus.subscribe('accessChanged', wake);
+  jobs.start({
+    name: 'charging-history',
+    every: 6 * HOUR,
+    exclusive: true,
+    run: (stopping) => fetchDueBills(services, stopping),
+  });
+}

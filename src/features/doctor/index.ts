@@ -1,2 +1,0 @@
-export { diagnose } from './diagnose.js';
-export { doctorRouter } from './router.js';

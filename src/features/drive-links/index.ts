@@ -1,2 +1,0 @@
-export { mergeDriveLinks } from './merge.js';
-export { driveLinksRouter } from './router.js';

@@ -1,2 +1,0 @@
-export { DriveTag, logbookFilter, Purpose, selectDrives } from './filters.js';
-export { drive, drivesRouter } from './router.js';

@@ -1,2 +1,0 @@
-export { Feed } from './feed.js';
-export { eventsRouter } from './router.js';

@@ -1,2 +1,0 @@
-export { pollGasPriceIfDue } from './prices.js';
-export { gasPriceRouter } from './router.js';

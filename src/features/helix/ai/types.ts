@@ -1,0 +1,30 @@
+import type { Redacted } from '../../../domain/redaction.js';
+import type { Json } from '../../../domain/signals/types.js';
+
+export interface Message {
+  role: 'user' | 'assistant';
+  content: string;
+}
+
+export interface ModelTool {
+  name: string;
+  description: string;
+  /** A JSON Schema. `execute` does the validating. */
+  inputSchema: object;
+  /** Gets real values, not placeholders. An AppError goes back to the model. */
+  execute(args: Record<string, Json>): Promise<Json>;
+}
+
+export interface Conversation {
+  system: string;
+  messages: Message[];
+  /** Appended to the last user message as JSON, after its fields are redacted. */
+  data?: Json | undefined;
+  tools?: ModelTool[] | undefined;
+  maxSteps?: number | undefined;
+  signal?: AbortSignal | undefined;
+  /** What `onRedacted` gave in earlier turns: hidden again, under the same placeholders. */
+  known?: readonly Redacted[] | undefined;
+  /** Gets every value hidden so far, `known` first, whenever there are new ones. */
+  onRedacted?: ((values: Redacted[]) => unknown) | undefined;
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { can, Id, Message, paging, procedure, router } from '../../../platform/procedure/index.js';
+import { answer } from './answer.js';
+import { confirmProposal, rejectProposal } from './proposals.js';
+import {
+  ChatEvent,
+  ChatMessage,
+  ChatReply,
+  ChatSession,
+  Confirmation,
+  chatProposal,
+  chatSession,
+  Proposal,
+  Question,
+  StreamedQuestion,
+} from './schemas.js';
+import { listMessages, listSessions, loadSession } from './sessions.js';
+import { streamAnswer } from './stream.js';
+
+const chat = { tag: 'Chatbot', feature: ['chat'] } as const;
+
+export const chatbotRouter = router({
+  send: procedure({
+    ...chat,
+    summary: 'Ask Helix a question',
+    description:
+      'The model reads with your rights. A command or a change comes back as a proposal to confirm.',
+    route: 'POST /chatbot',
+    access: can.read(chatSession),
+    errors: [409, 502, 503],
+  })
+    .input(Question)
+    .output(ChatReply)
+    .mutation(({ ctx, input, signal }) => answer(ctx, input, signal)),
+
+  stream: procedure({
+    ...chat,
+    summary: 'Ask Helix a question, and follow the answer as it is written',
+    description: 'The same request is answered once. A reconnect gets a 409.',
+    route: 'GET /chatbot/stream',
+    access: can.read(chatSession),
+    event: ChatEvent,
+    errors: [409, 502, 503],
+  })
+    .input(StreamedQuestion)
+    .subscription(({ ctx, input, signal }) => streamAnswer(ctx, input, signal)),
+
+  history: procedure({
+    ...chat,
+    summary: 'List your latest chat messages, oldest first',
+    route: 'GET /chatbot/history',
+    access: can.read(chatSession),
+  })
+    .input(z.object({ session_id: Id.optional(), ...paging(100) }))
+    .output(z.array(ChatMessage))
+    .query(async ({ ctx, input }) => {
+      if (input.session_id) await loadSession(ctx, input.session_id);
+      return listMessages(ctx, input.session_id, input);
+    }),
+
+  sessions: procedure({
+    ...chat,
+    summary: 'List your chat sessions, latest first',
+    route: 'GET /chatbot/sessions',
+    access: can.read(),
+  })
+    .input(z.object(paging()))
+    .output(z.array(ChatSession))
+    .query(({ ctx, input }) => listSessions(ctx, input)),
+
+  deleteSession: procedure({
+    ...chat,
+    summary: 'Delete a chat session with its messages and proposals',
+    route: 'DELETE /chatbot/sessions/{session_id}',
+    access: can.manageAccount('write', chatSession),
+  })
+    .input(z.object({ session_id: Id }))
+    .output(Message)
+    .mutation(async ({ ctx, input }) => {
+      await ctx.services.db.query('delete from chat_sessions where id = $1', [input.session_id]);
+      return { message: 'The session is deleted.' };
+    }),
+
+  confirm: procedure({
+    ...chat,
+    summary: 'Carry out a proposal',
+    description:
+      'It runs once, and needs the rights, key scope and TOTP code that the call itself would need.',
+    route: 'POST /chatbot/proposals/{id}/confirm',
+    // The proposed call passes the gate by itself, under its own access rule.
+    access: can.read(chatProposal),
+    errors: [409, 422, 502, 503, 504],
+  })
+    .input(z.object({ id: Id }))
+    .output(Confirmation)
+    .mutation(({ ctx, input }) => confirmProposal(ctx, input.id)),
+
+  reject: procedure({
+    ...chat,
+    summary: 'Reject a proposal',
+    route: 'POST /chatbot/proposals/{id}/reject',
+    access: can.read(chatProposal),
+    errors: [409],
+  })
+    .input(z.object({ id: Id }))
+    .output(Proposal)
+    .mutation(({ ctx, input }) => rejectProposal(ctx, input.id)),
+});

@@ -1,0 +1,41 @@
+import type { TimelineRecord } from '../../../domain/timeline/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import type { Kind } from './schema.js';
+
+/**
+ * Further columns for each record, in order. Records of one kind must get the same names, on every vehicle.
+ * It runs outside the transaction, in every pass, so it may read the log but should cache what it can.
+ */
+export type Enricher = (vehicleId: number, records: TimelineRecord[]) => Promise<(object | undefined)[]>;
+
+/** A row that is about to go, and the row that now covers its time, if any. */
+export interface Merge {
+  kind: Kind;
+  vehicleId: number;
+  fromId: number;
+  intoId: number | null;
+}
+
+/** Passes what a user added on to the heir. */
+export type MergeListener = (tx: Sql, merge: Merge) => Promise<void>;
+
+/** Where other features add to the timeline's records. */
+export class TimelineHooks {
+  readonly enrichers: Enricher[] = [];
+  readonly mergeListeners: MergeListener[] = [];
+
+  async enrich(vehicleId: number, records: TimelineRecord[]): Promise<object[]> {
+    const columns = records.map(() => ({}));
+    for (const enricher of records.length > 0 ? this.enrichers : []) {
+      const added = await enricher(vehicleId, records);
+      for (const [index, one] of columns.entries()) Object.assign(one, added[index]);
+    }
+    return columns;
+  }
+}
+
+declare module '../../../platform/services.js' {
+  interface Services {
+    timelineHooks: TimelineHooks;
+  }
+}

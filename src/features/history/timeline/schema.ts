@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { COST_SOURCES } from '../../../domain/tariffs/schema.js';
+import { CHARGE_ENERGY_SOURCES, DRIVE_ENERGY_SOURCES } from '../../../domain/timeline/index.js';
+import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+import { VehicleState } from '../../vehicles/fleet/schema.js';
+
+const span = {
+  id: Id,
+  vehicle_id: Id,
+  started_at: Timestamp,
+  ended_at: Timestamp.nullable().describe('Null while it goes on'),
+};
+
+const ends = {
+  start_battery_level: Measure,
+  end_battery_level: Measure,
+  start_odometer_m: Measure,
+  end_odometer_m: Measure,
+  start_latitude: Measure,
+  start_longitude: Measure,
+  end_latitude: Measure,
+  end_longitude: Measure,
+  start_place: z.string().nullable(),
+  end_place: z.string().nullable(),
+};
+
+export const Drive = z
+  .object({
+    ...span,
+    duration_s: z.number(),
+    distance_m: Measure,
+    energy_used_wh: Measure.describe('Net of regeneration, so it can be negative'),
+    energy_regen_wh: Measure,
+    energy_source: z.enum(DRIVE_ENERGY_SOURCES).meta({ id: 'DriveEnergySource' }).nullable(),
+    max_speed_mps: Measure,
+    avg_speed_mps: Measure,
+    ...ends,
+    start_range_m: Measure,
+    end_range_m: Measure,
+    outside_temp_avg_c: Measure,
+    notes: z.string().nullable(),
+    tags: z.array(z.string()),
+    purpose: z.enum(['business', 'private', 'commute']).meta({ id: 'DrivePurpose' }).nullable(),
+  })
+  .meta({ id: 'Drive' });
+export type Drive = z.infer<typeof Drive>;
+
+export const ChargingSession = z
+  .object({
+    ...span,
+    duration_s: z.number(),
+    energy_added_wh: Measure.describe('Into the battery'),
+    energy_drawn_wh: Measure.describe('From the grid'),
+    energy_source: z
+      .enum(CHARGE_ENERGY_SOURCES)
+      .meta({ id: 'ChargeEnergySource' })
+      .nullable()
+      .describe('Anything but `counter` is an estimate'),
+    inferred: z.boolean().describe('Nobody saw it: the battery gained energy during a silence'),
+    max_power_w: Measure,
+    charger_type: z.enum(['ac', 'dc']).meta({ id: 'ChargerType' }).nullable(),
+    cost: Measure,
+    currency: z.string().nullable(),
+    cost_source: z.enum(COST_SOURCES).meta({ id: 'CostSource' }).nullable(),
+    place: z.string().nullable(),
+    start_battery_level: Measure,
+    end_battery_level: Measure,
+    start_range_m: Measure,
+    end_range_m: Measure,
+    odometer_m: Measure,
+    latitude: Measure,
+    longitude: Measure,
+    outside_temp_avg_c: Measure,
+  })
+  .meta({ id: 'ChargingSession' });
+export type ChargingSession = z.infer<typeof ChargingSession>;
+
+export const Gap = z
+  .object({ ...span, ended_at: Timestamp, distance_m: z.number(), ...ends })
+  .meta({ id: 'Gap', description: 'Odometer distance that no drive covers' });
+export type Gap = z.infer<typeof Gap>;
+
+export const StateSpan = z.object({ ...span, id: z.int(), state: VehicleState }).meta({ id: 'StateSpan' });
+export type StateSpan = z.infer<typeof StateSpan>;
+
+export interface Rows {
+  drive: Drive;
+  charge: ChargingSession;
+  gap: Gap;
+  state: StateSpan;
+}
+
+export type Kind = keyof Rows;
+
+export const TABLES: Record<Kind, string> = {
+  drive: 'drives',
+  charge: 'charges',
+  gap: 'gaps',
+  state: 'states',
+};
+
+/** A record that a pass wrote, as it now stands. */
+export type Change = { [K in Kind]: { kind: K; row: Rows[K] } }[Kind];
+
+declare module '../../../platform/bus/bus.js' {
+  interface Topics {
+    timeline: Change[];
+  }
+}

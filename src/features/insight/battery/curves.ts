@@ -1,0 +1,26 @@
+import { type CurvePoint, chargingCurve, type PowerAtLevel } from '../../../domain/battery/index.js';
+import { asNumber, POWER_FIELDS } from '../../../domain/signals/readings.js';
+import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
+import { chargerPower } from '../../history/charging/readings.js';
+import { rangeOf } from '../../history/timeline/queries.js';
+import type { ChargingSession } from '../../history/timeline/schema.js';
+
+const SHAPE: FrameShape = {
+  anchors: ['BatteryLevel', 'Soc', 'ACChargingPower', 'DCChargingPower'],
+  carried: POWER_FIELDS,
+};
+
+export async function curveOf(log: SignalLog, charges: readonly ChargingSession[]): Promise<CurvePoint[]> {
+  const readings: PowerAtLevel[][] = [];
+  for (const charge of charges) {
+    const frames = await framesBetween(log, charge.vehicle_id, SHAPE, rangeOf(charge));
+    readings.push(
+      frames.flatMap(({ values }) => {
+        const level = asNumber(values.BatteryLevel ?? values.Soc);
+        const watts = chargerPower(values, charge.charger_type);
+        return level === null || watts === null ? [] : { level, watts };
+      }),
+    );
+  }
+  return chargingCurve(readings);
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { CAPACITY_REASONS } from '../../../domain/battery/index.js';
+import { Measure } from '../../../platform/procedure/index.js';
+
+const estimate = {
+  uncertainty_wh: Measure.describe('Two standard errors of the capacity'),
+  charge_count: z.int32().describe('The charges behind the capacity'),
+  reason: z.enum(CAPACITY_REASONS).meta({ id: 'CapacityReason' }).nullable().describe('Why it is null'),
+  rated_range_m: Measure.describe("The car's own range, scaled to 100 %"),
+};
+
+export const BatteryReport = z
+  .object({
+    current_capacity_wh: Measure,
+    original_capacity_wh: Measure,
+    original_source: z.enum(['user', 'first_charges']).meta({ id: 'OriginalCapacitySource' }).nullable(),
+    degradation_percent: Measure,
+    health_score: Measure.describe('100 less the degradation'),
+    ...estimate,
+    projected_range_m: Measure.describe('A full battery at the consumption of recent drives'),
+  })
+  .meta({ id: 'BatteryReport' });
+export type BatteryReport = z.infer<typeof BatteryReport>;
+
+export const CapacityMonth = z
+  .object({ month: z.string().describe('YYYY-MM'), odometer_m: Measure, capacity_wh: Measure, ...estimate })
+  .meta({ id: 'CapacityMonth' });
+export type CapacityMonth = z.infer<typeof CapacityMonth>;
+
+export const VehicleEnergy = z
+  .object({
+    total_energy_used_wh: Measure.describe('Net of regeneration'),
+    total_energy_regen_wh: Measure,
+    efficiency_wh_per_m: Measure,
+    total_distance_m: Measure,
+    drive_count: z.int32(),
+  })
+  .meta({ id: 'VehicleEnergy' });
+export type VehicleEnergy = z.infer<typeof VehicleEnergy>;
+
+const band = {
+  drive_count: z.int32(),
+  distance_m: z.number(),
+  energy_used_wh: z.number(),
+  efficiency_wh_per_m: z.number(),
+  projected_range_m: Measure,
+};
+
+export const Efficiency = z
+  .object({
+    by_temperature: z.array(
+      z.object({ from_c: z.number(), to_c: z.number(), ...band }).meta({ id: 'TemperatureBand' }),
+    ),
+    by_speed: z.array(
+      z.object({ from_mps: z.number(), to_mps: z.number(), ...band }).meta({ id: 'SpeedBand' }),
+    ),
+  })
+  .meta({ id: 'Efficiency' });
+export type Efficiency = z.infer<typeof Efficiency>;
+
+export const CurvePoint = z
+  .object({
+    battery_level: z.int32(),
+    power_w: z.number().describe('The median over the charges'),
+    max_power_w: z.number(),
+    charge_count: z.int32(),
+  })
+  .meta({ id: 'ChargingCurvePoint' });
+
+export const ChargingLosses = z
+  .object({
+    charge_count: z.int32(),
+    energy_drawn_wh: Measure,
+    energy_added_wh: Measure,
+    energy_lost_wh: Measure,
+    loss_percent: Measure,
+  })
+  .meta({ id: 'ChargingLosses' });
+export type ChargingLosses = z.infer<typeof ChargingLosses>;
+
+export const TireTrend = z
+  .object({
+    tire: z.enum(['front_left', 'front_right', 'rear_left', 'rear_right']).meta({ id: 'TrendTire' }),
+    corrected_pressure_pa: Measure.describe('The last reading used, as it would be at 20 °C'),
+    loss_pa_per_day: Measure,
+    leaking: z.boolean().nullable().describe('Null with too few readings'),
+    reading_count: z.int32(),
+  })
+  .meta({ id: 'TireTrend' });
+export type TireTrend = z.infer<typeof TireTrend>;

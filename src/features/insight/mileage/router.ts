@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { resolveScope, ScopeInput } from '../../history/totals/scope.js';
+import { FLEET } from '../../vehicles/fleet/schema.js';
+import { Bucket, bucketsOf, DAYS, MileageStats, MONTHS, statsOf } from './mileage.js';
+
+const common = { tag: 'Mileage', access: can.read(...FLEET) };
+const args = { vehicle_id: 'id' };
+
+export const mileageRouter = router({
+  daily: procedure({
+    ...common,
+    summary: 'Total distance, energy and charging cost by day',
+    description: 'Without a start, the 31 days up to the latest record.',
+    route: 'GET /mileage/daily',
+    relations: [{ on: 'Vehicle', field: 'daily_mileage', args }],
+  })
+    .input(ScopeInput)
+    .output(z.array(Bucket.extend({ date: z.string() }).meta({ id: 'DailyMileage' })))
+    .query(async ({ ctx, input }) => bucketsOf(ctx.services.db, await resolveScope(ctx, input), DAYS)),
+
+  monthly: procedure({
+    ...common,
+    summary: 'Total distance, energy and charging cost by month',
+    description: 'Without a start, the 12 months up to the latest record.',
+    route: 'GET /mileage/monthly',
+    relations: [{ on: 'Vehicle', field: 'monthly_mileage', args }],
+  })
+    .input(ScopeInput)
+    .output(z.array(Bucket.extend({ month: z.string().describe('YYYY-MM') }).meta({ id: 'MonthlyMileage' })))
+    .query(async ({ ctx, input }) => {
+      const months = await bucketsOf(ctx.services.db, await resolveScope(ctx, input), MONTHS);
+      return months.map((bucket) => ({ ...bucket, month: bucket.date.slice(0, 7) }));
+    }),
+
+  stats: procedure({
+    ...common,
+    summary: 'Get the total and average distance',
+    route: 'GET /mileage/stats',
+    relations: [{ on: 'Vehicle', field: 'mileage_stats', args }],
+  })
+    .input(ScopeInput)
+    .output(MileageStats)
+    .query(async ({ ctx, input }) => statsOf(ctx.services.db, await resolveScope(ctx, input))),
+});

@@ -1,0 +1,85 @@
+import { asNumber, asText } from '../../../domain/signals/readings.js';
+import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { fall, type Gauges, parkedLoss, secondsOn } from '../../../domain/vampire-drain.js';
+import { framesBetween, type SignalLog, type Values } from '../../../signals/index.js';
+import type { Park } from './parks.js';
+import type { VampireDrain, VampireDrainStats } from './schema.js';
+
+const SWITCHES = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
+
+function anyOn(...modes: Values[string][]): boolean | null {
+  const known = modes.map(asText).filter((mode) => mode !== null && mode !== 'Unknown');
+  return known.length > 0 ? known.some((mode) => mode !== 'Off') : null;
+}
+
+function gauges(values: Values | undefined, level: number | null, rangeM: number | null): Gauges {
+  const lockedPoints = fall(asNumber(values?.BatteryLevel), asNumber(values?.Soc));
+  // A gauge that has lost its reading says 0.
+  return { level, rangeM, lockedPoints, energyWh: asNumber(values?.EnergyRemaining) || null };
+}
+
+async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]): Promise<VampireDrain[]> {
+  const times: Micros[] = parks.flatMap((park) => [toMicros(park.start_time), toMicros(park.end_time)]);
+  const held = await log.valuesAt(vehicleId, ['EnergyRemaining', 'BatteryLevel', 'Soc'], times);
+  const frames = await framesBetween(log, vehicleId, SWITCHES, {
+    from: Math.min(...times),
+    to: Math.max(...times),
+  });
+  const sentry = frames.map(({ ts, values }) => ({ ts, on: anyOn(values.SentryMode) }));
+  const climate = frames.map(({ ts, values }) => ({
+    ts,
+    on: anyOn(values.HvacPower, values.ClimateKeeperMode),
+  }));
+  return parks.map((park, index) => {
+    const [from, to] = [toMicros(park.start_time), toMicros(park.end_time)];
+    const loss = parkedLoss(
+      gauges(held[2 * index], park.start_battery_level, park.start_range_m),
+      gauges(held[2 * index + 1], park.end_battery_level, park.end_range_m),
+      { whPerPoint: park.wh_per_point, whPerM: park.wh_per_m },
+    );
+    const duration_hours = (to - from) / HOUR;
+    return {
+      ...park,
+      duration_s: (to - from) / SECOND,
+      duration_hours,
+      range_lost_m: fall(park.start_range_m, park.end_range_m),
+      energy_lost_wh: loss && Math.round(loss.wh),
+      energy_source: loss?.source ?? null,
+      drain_rate_w: loss && loss.wh / duration_hours,
+      sentry_on_s: secondsOn(sentry, from, to),
+      climate_on_s: secondsOn(climate, from, to),
+    };
+  });
+}
+
+export async function measureParks(log: SignalLog, parks: Park[]): Promise<VampireDrain[]> {
+  const events: VampireDrain[] = [];
+  for (const id of new Set(parks.map((park) => park.vehicle_id))) {
+    events.push(
+      ...(await measureVehicle(
+        log,
+        id,
+        parks.filter((park) => park.vehicle_id === id),
+      )),
+    );
+  }
+  return events.sort((a, b) => toMicros(b.end_time) - toMicros(a.end_time) || a.vehicle_id - b.vehicle_id);
+}
+
+export function statsOf(events: VampireDrain[]): VampireDrainStats {
+  const known = events.flatMap((event) =>
+    event.energy_lost_wh === null ? [] : { ...event, wh: event.energy_lost_wh },
+  );
+  const lost = (some: typeof known): number => some.reduce((sum, { wh }) => sum + wh, 0);
+  const rate = (some: typeof known): number | null =>
+    some.length > 0 ? lost(some) / some.reduce((sum, event) => sum + event.duration_hours, 0) : null;
+  return {
+    total_events: events.length,
+    total_energy_lost_wh: known.length > 0 ? lost(known) : null,
+    avg_drain_rate_w: rate(known),
+    worst_drain_wh: known.length > 0 ? known.reduce((worst, { wh }) => Math.max(worst, wh), 0) : null,
+    sentry_drain_rate_w: rate(known.filter((event) => (event.sentry_on_s ?? 0) > event.duration_s / 2)),
+    climate_drain_rate_w: rate(known.filter((event) => (event.climate_on_s ?? 0) > event.duration_s / 2)),
+    idle_drain_rate_w: rate(known.filter((event) => !event.sentry_on_s && !event.climate_on_s)),
+  };
+}

@@ -1,0 +1,71 @@
+import type { Sql } from '../../../platform/database/index.js';
+import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+
+/** The time between two sessions, with what the last charges say a point and a metre are worth. */
+export interface Park {
+  vehicle_id: number;
+  start_time: string;
+  end_time: string;
+  start_battery_level: number | null;
+  end_battery_level: number | null;
+  start_range_m: number | null;
+  end_range_m: number | null;
+  wh_per_point: number | null;
+  wh_per_m: number | null;
+}
+
+export interface ParkQuery extends Period {
+  vehicleIds: number[] | null;
+  min_hours: number;
+  limit?: number;
+  offset?: number;
+}
+
+const GAUGES =
+  'vehicle_id, started_at, ended_at, start_battery_level, end_battery_level, start_range_m, end_range_m';
+const SESSIONS = `(select ${GAUGES}, start_odometer_m, end_odometer_m from drives
+  union all select ${GAUGES}, odometer_m, odometer_m from charges)`;
+
+// Each vehicle's sessions are walked backwards along their index, until the page is full.
+const PARKS = `
+  select page.*, worth.* from (
+    select park.* from vehicles, lateral (
+      select later.vehicle_id, earlier.ended_at as start_time, later.started_at as end_time,
+        earlier.end_battery_level as start_battery_level, later.start_battery_level as end_battery_level,
+        earlier.end_range_m as start_range_m, later.start_range_m as end_range_m
+      from ${SESSIONS} later, lateral (
+        select * from ${SESSIONS} session where vehicle_id = later.vehicle_id and started_at < later.started_at
+        order by started_at desc limit 1
+      ) earlier
+      where later.vehicle_id = vehicles.id and later.started_at >= $2 and later.started_at < $3
+        and later.started_at - earlier.ended_at >= $4::float8 * interval '1 hour'
+        and coalesce(later.start_odometer_m - earlier.end_odometer_m, 0) < 1000
+        and coalesce(earlier.end_battery_level - later.start_battery_level, earlier.end_range_m - later.start_range_m, 0) >= 0
+      order by later.started_at desc limit $5::bigint + $6::bigint
+    ) park
+    where $1::int[] is null or vehicles.id = any($1)
+    order by end_time desc, vehicle_id limit $5 offset $6
+  ) page, lateral (
+    select sum(wh) filter (where points >= 10) / sum(points) filter (where points >= 10) as wh_per_point,
+      sum(wh) filter (where metres >= 30000) / sum(metres) filter (where metres >= 30000) as wh_per_m
+    from (
+      select energy_added_wh as wh, energy_source, end_battery_level - start_battery_level as points,
+        end_range_m - start_range_m as metres
+      from charges where vehicle_id = page.vehicle_id and started_at <= page.end_time
+      order by started_at desc limit 20
+    ) recent where wh > 0 and energy_source <> 'level'
+  ) worth
+  order by end_time desc, vehicle_id`;
+
+/** Newest first. A park belongs to the period in which it ended. */
+export function findParks(db: Sql, query: ParkQuery): Promise<Park[]> {
+  const { from, to } = periodBounds(query);
+  return db.query(PARKS, [
+    query.vehicleIds,
+    from,
+    to,
+    query.min_hours,
+    query.limit ?? null,
+    query.offset ?? 0,
+  ]);
+}

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { LOSS_SOURCES } from '../../../domain/vampire-drain.js';
+import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+
+export const VampireDrain = z
+  .object({
+    vehicle_id: Id,
+    start_time: Timestamp,
+    end_time: Timestamp,
+    duration_s: z.number(),
+    duration_hours: z.number(),
+    start_battery_level: Measure,
+    end_battery_level: Measure,
+    range_lost_m: Measure,
+    energy_lost_wh: Measure.describe('Null when the pack cooled, or no gauge was heard'),
+    energy_source: z.enum(LOSS_SOURCES).meta({ id: 'DrainEnergySource' }).nullable(),
+    drain_rate_w: Measure,
+    sentry_on_s: Measure,
+    climate_on_s: Measure,
+  })
+  .meta({ id: 'VampireDrain' });
+export type VampireDrain = z.infer<typeof VampireDrain>;
+
+export const VampireDrainStats = z
+  .object({
+    total_events: z.int32(),
+    total_energy_lost_wh: Measure,
+    avg_drain_rate_w: Measure,
+    worst_drain_wh: Measure,
+    sentry_drain_rate_w: Measure.describe('Over the events with Sentry on for more than half the time'),
+    climate_drain_rate_w: Measure.describe('Over the events with the climate on for more than half the time'),
+    idle_drain_rate_w: Measure.describe('Over the events in which neither was seen on'),
+  })
+  .meta({ id: 'VampireDrainStats' });
+export type VampireDrainStats = z.infer<typeof VampireDrainStats>;

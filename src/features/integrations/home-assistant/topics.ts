@@ -1,0 +1,79 @@
+import type { Platform } from '../../../platform/services.js';
+import { ENTITIES, type Entity } from './entities.js';
+import { type Car, payloadOf, VALUES, type ValueName } from './values.js';
+
+const NAMES = Object.keys(VALUES) as ValueName[];
+
+/** Where everything is published. An empty payload removes a retained message. */
+export class Topics {
+  readonly status: string;
+  /** Each published car leaves its VIN here, so that a later connection can clear it once it is deleted. */
+  readonly markers: string;
+
+  constructor(private readonly config: Platform['config']) {
+    this.status = `${config.HOME_ASSISTANT_TOPIC_BASE}/status`;
+    this.markers = this.own('+', 'vin');
+  }
+
+  of(car: Car): Map<string, string> {
+    const { id, vin } = car.vehicle;
+    const messages = new Map([[this.marker(id), vin]]);
+    if (this.config.TESLAMATE_MQTT_ENABLED) {
+      for (const name of NAMES) messages.set(this.teslaMate(id, name), payloadOf(car, name) ?? '');
+    }
+    for (const entity of this.config.HOME_ASSISTANT_ENABLED ? ENTITIES : []) {
+      const unknown = entity.component === 'device_tracker' ? '{}' : 'None';
+      messages.set(this.discovery(id, entity), this.describe(car, entity));
+      messages.set(this.own(id, entity.value), payloadOf(car, entity.value) || unknown);
+    }
+    return messages;
+  }
+
+  /** Every topic of a car, with the marker last. */
+  all(id: number): string[] {
+    return [
+      ...ENTITIES.flatMap((entity) => [this.discovery(id, entity), this.own(id, entity.value)]),
+      // When they are off, these topics may be a real TeslaMate's.
+      ...(this.config.TESLAMATE_MQTT_ENABLED ? NAMES.map((name) => this.teslaMate(id, name)) : []),
+      this.marker(id),
+    ];
+  }
+
+  isRetained(topic: string): boolean {
+    return !topic.endsWith('/healthy');
+  }
+
+  private marker(id: number): string {
+    return this.own(id, 'vin');
+  }
+
+  private own(id: number | '+', name: string): string {
+    return `${this.config.HOME_ASSISTANT_TOPIC_BASE}/cars/${id}/${name}`;
+  }
+
+  private teslaMate(id: number, name: string): string {
+    return `${this.config.TESLAMATE_MQTT_TOPIC_BASE}/cars/${id}/${name}`;
+  }
+
+  private discovery(id: number, { component, value }: Entity): string {
+    const node = `${this.config.HOME_ASSISTANT_TOPIC_BASE.replace(/\W/g, '_')}_${id}`;
+    return `${this.config.HOME_ASSISTANT_DISCOVERY_PREFIX}/${component}/${node}/${value}/config`;
+  }
+
+  private describe({ vehicle }: Car, { value, component, config }: Entity): string {
+    return JSON.stringify({
+      ...config,
+      unique_id: `voltrail_${vehicle.vin}_${value}`,
+      [component === 'device_tracker' ? 'json_attributes_topic' : 'state_topic']: this.own(vehicle.id, value),
+      availability_topic: this.status,
+      origin: { name: 'Voltrail' },
+      device: {
+        identifiers: [`voltrail_${vehicle.vin}`],
+        name: vehicle.display_name ?? vehicle.vin,
+        manufacturer: 'Tesla',
+        model: vehicle.model ?? undefined,
+        sw_version: vehicle.software_version ?? undefined,
+      },
+    });
+  }
+}

@@ -1,2 +1,0 @@
-export { mergeLogbook } from './merge.js';
-export { logbookRouter } from './router.js';

@@ -1,1 +1,0 @@
-export { mileageRouter } from './router.js';

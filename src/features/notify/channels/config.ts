@@ -1,0 +1,47 @@
+import { AppError, badRequest } from '../../../domain/errors.js';
+import type { Services } from '../../../platform/services.js';
+import type { Channel, ChannelRow, ChannelType, Config } from './schema.js';
+import { parseConfig, SENDERS } from './senders/index.js';
+
+/** Null when the key that sealed it is gone. */
+export function openConfig({ secrets }: Services, row: Pick<ChannelRow, 'config'>): Config | null {
+  try {
+    return row.config === null ? null : JSON.parse(secrets.open(row.config));
+  } catch (error) {
+    if (error instanceof AppError) return null;
+    throw error;
+  }
+}
+
+export function publicConfig(
+  type: ChannelType,
+  config: Config | null,
+): Pick<Channel, 'config' | 'secrets_set'> {
+  if (!config) return { config: null, secrets_set: [] };
+  const { secrets, masked } = SENDERS[type];
+  const shown = Object.entries({ ...config, ...masked?.(config) }).filter(([key]) => !secrets.includes(key));
+  return { config: Object.fromEntries(shown), secrets_set: secrets.filter((key) => key in config) };
+}
+
+/** Merges by key, and null removes one. A stored secret never follows a channel to a new destination. */
+export function mergeConfig(type: ChannelType, stored: Config | null, change: Config): Config {
+  const sender = SENDERS[type];
+  const masks = (stored && sender.masked?.(stored)) ?? {};
+  const given = Object.fromEntries(Object.entries(change).filter(([key, value]) => value !== masks[key]));
+  const merged = Object.entries({ ...stored, ...given }).filter(([, value]) => value !== null);
+  const config = parseConfig(sender, Object.fromEntries(merged));
+  const moved = stored && sender.destination.find((key) => String(config[key]) !== String(stored[key]));
+  const carried = sender.secrets.find((key) => key in config && !(key in given));
+  if (moved && carried)
+    throw badRequest(`config.${carried}: Send it again, because config.${moved} changes.`);
+  return config;
+}
+
+export function checkDestination(type: ChannelType, config: Config, allowPrivate: boolean): void {
+  try {
+    SENDERS[type].check?.(config, allowPrivate);
+  } catch (error) {
+    if (error instanceof AppError) error.message = `config.${SENDERS[type].destination[0]}: ${error.message}`;
+    throw error;
+  }
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { RULE_TYPES } from '../../../domain/rules/index.js';
+import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+
+export const channel: Resource = defineResource({
+  name: 'channel',
+  param: 'channel_id',
+  table: 'channels',
+  owner: 'user',
+});
+
+export const SEVERITIES = ['info', 'warning', 'critical'] as const;
+const MinSeverity = z.enum(SEVERITIES).meta({ id: 'ChannelMinSeverity' });
+
+const ChannelType = z.enum(['email', 'webhook', 'telegram', 'pushover']).meta({ id: 'ChannelType' });
+export type ChannelType = z.infer<typeof ChannelType>;
+
+export const Line = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'Expected no control characters');
+
+const Config = z.record(z.string(), z.unknown());
+export type Config = z.infer<typeof Config>;
+
+export const ChannelInput = z.object({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .regex(/^\P{Cc}*$/u, 'Expected no control characters'),
+  type: ChannelType,
+  config: Config.describe(
+    'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
+  ),
+  enabled: z.boolean().optional(),
+});
+
+export const Preferences = z
+  .object({
+    min_severity: MinSeverity,
+    muted_types: z.array(z.string()).describe('Rule types that this channel does not get'),
+  })
+  .meta({ id: 'ChannelPreferences' });
+export type Preferences = z.infer<typeof Preferences>;
+
+export const PreferencesInput = z.object({
+  min_severity: MinSeverity.optional(),
+  muted_types: z
+    .array(z.string().refine((type) => RULE_TYPES.some((known) => known === type), 'Expected a rule type'))
+    .max(100)
+    .optional(),
+});
+
+export const Channel = z
+  .object({
+    id: Id,
+    name: z.string(),
+    type: ChannelType,
+    config: Config.nullable().describe('Without its secrets. Null when it can no longer be decrypted.'),
+    secrets_set: z.array(z.string()).describe('The names of the secrets that are stored'),
+    enabled: z.boolean(),
+    preferences: Preferences,
+    created_at: Timestamp,
+    updated_at: Timestamp,
+  })
+  .meta({ id: 'NotificationChannel' });
+export type Channel = z.infer<typeof Channel>;
+
+export interface ChannelRow
+  extends Pick<Channel, 'id' | 'name' | 'type' | 'enabled' | 'created_at' | 'updated_at'> {
+  owner_id: number;
+  /** Sealed JSON. */
+  config: string | null;
+  preferences: Partial<Preferences>;
+}
+
+const TimeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected HH:MM');
+
+export const QuietHoursInput = z.object({
+  enabled: z.boolean().default(true),
+  start: TimeOfDay,
+  end: TimeOfDay,
+});
+
+export const QuietHours = z
+  .object({
+    enabled: z.boolean(),
+    start: z.string().nullable(),
+    end: z.string().nullable(),
+    timezone: z.string().describe('From your settings'),
+    held_until: Timestamp.nullable().describe('Null unless it is quiet now'),
+  })
+  .meta({ id: 'QuietHours' });
+export type QuietHours = z.infer<typeof QuietHours>;

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { parseJson } from '../../../../domain/json.js';
+import { SECOND } from '../../../../domain/time.js';
+import { outbound } from '../../../../platform/outbound.js';
+import { oneLine, shorten } from '../message.js';
+import { Line } from '../schema.js';
+import { refusal } from './http.js';
+import type { Sender } from './sender.js';
+
+const schema = z.strictObject({ token: Line, user: Line });
+const Answer = z.object({ status: z.number(), errors: z.array(z.string()).optional() });
+
+export const pushover: Sender<z.infer<typeof schema>> = {
+  schema,
+  secrets: ['token', 'user'],
+  destination: ['user'],
+  minInterval: SECOND,
+
+  async send({ token, user }, { title, text, severity }, { services }) {
+    const reply = await outbound(`${services.config.PUSHOVER_API_URL}/1/messages.json`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/x-www-form-urlencoded' },
+      body: new URLSearchParams({
+        token,
+        user,
+        title: shorten(oneLine(title), 250),
+        message: shorten(text || title, 1024),
+        priority: severity === 'critical' ? '1' : '0',
+      }).toString(),
+      allowPrivate: true,
+    });
+    const answer = Answer.safeParse(parseJson(reply.text)).data;
+    if (reply.ok && answer?.status !== 0) return;
+    // Pushover asks for no retry after any 4xx, and for 5 s of rest after a 5xx.
+    throw refusal('Pushover', reply.status, {
+      reason: answer?.errors?.join('; '),
+      permanent: reply.status < 500,
+      retryAfterS: 5,
+    });
+  },
+};

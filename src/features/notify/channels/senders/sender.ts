@@ -1,0 +1,34 @@
+import type { ZodType } from 'zod';
+import { badRequest } from '../../../../domain/errors.js';
+import type { Micros } from '../../../../domain/time.js';
+import type { Services } from '../../../../platform/services.js';
+import type { Outgoing } from '../message.js';
+import type { Config } from '../schema.js';
+
+export interface SendContext {
+  services: Services;
+  allowPrivate: boolean;
+}
+
+/** All that one type of channel needs. */
+export interface Sender<Settings extends Config = Config> {
+  schema: ZodType<Settings>;
+  secrets: string[];
+  /** The fields whose change would put a stored secret to a new use. */
+  destination: string[];
+  minInterval: Micros;
+  /** Throws when the address may not be saved. */
+  check?(config: Settings, allowPrivate: boolean): void;
+  /** Replacements for fields that are secret only in part. */
+  masked?(config: Settings): Config;
+  send(config: Settings, message: Outgoing, context: SendContext): Promise<void>;
+}
+
+export function parseConfig({ schema }: Sender, config: Config): Config {
+  const result = schema.safeParse(config);
+  if (result.success) return result.data;
+  const problems = result.error.issues.map(
+    ({ path, message }) => `${['config', ...path].join('.')}: ${message}`,
+  );
+  throw badRequest(problems.join('; '));
+}

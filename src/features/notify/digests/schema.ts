@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { CronExpression } from '../../../domain/cron.js';
+import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+
+export const schedule: Resource = defineResource({
+  name: 'schedule',
+  param: 'schedule_id',
+  table: 'schedules',
+  owner: 'user',
+});
+
+const Ids = z.array(Id).max(1000).nullable();
+
+export const ScheduleInput = z.object({
+  name: z.string().trim().min(1).max(200),
+  cron: CronExpression,
+  enabled: z.boolean().optional(),
+  channel_ids: Ids.optional().describe('Null is all your channels, and empty is none'),
+  vehicle_ids: Ids.optional().describe('Null is every car that you can see'),
+});
+
+export const Schedule = z
+  .object({
+    id: Id,
+    name: z.string(),
+    cron: z.string(),
+    enabled: z.boolean(),
+    channel_ids: Ids,
+    vehicle_ids: Ids,
+    timezone: z.string(),
+    next_run_at: Timestamp.nullable(),
+    last_run_at: Timestamp.nullable(),
+    created_at: Timestamp,
+  })
+  .meta({ id: 'NotificationSchedule' });
+export type Schedule = z.infer<typeof Schedule>;

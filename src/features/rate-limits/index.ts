@@ -1,2 +1,0 @@
-export { RateLimiter } from './limiter.js';
-export { networkOf } from './network.js';

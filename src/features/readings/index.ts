@@ -1,2 +1,0 @@
-export { fleetIds } from './fleet.js';
-export { readingRouters } from './router.js';

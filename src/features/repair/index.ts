@@ -1,2 +1,0 @@
-export { repairRouter } from './router.js';
-export { ChargeCorrection, DriveCorrection } from './schemas.js';

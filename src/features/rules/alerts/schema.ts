@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import { RULE_TYPES, RuleParams } from '../../../domain/rules/index.js';
+import type { Micros } from '../../../domain/time.js';
+import {
+  defineResource,
+  Id,
+  JsonValue,
+  type Resource,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
+
+export const alert: Resource = defineResource({
+  name: 'alert',
+  param: 'alert_id',
+  table: 'alerts',
+  owner: 'user',
+});
+export const alertRule: Resource = defineResource({
+  name: 'alert_rule',
+  param: 'rule_id',
+  table: 'alert_rules',
+  owner: 'user',
+});
+
+const RuleType = z.enum(RULE_TYPES).meta({ id: 'AlertType' });
+const Severity = z.enum(['info', 'warning', 'critical']).meta({ id: 'AlertSeverity' });
+const Command = z.object({
+  command: z.string().max(100),
+  params: z.record(z.string(), JsonValue).default({}),
+});
+
+export const Alert = z
+  .object({
+    id: Id,
+    vehicle_id: Id,
+    rule_id: Id.nullable(),
+    type: RuleType,
+    severity: Severity,
+    message: z.string(),
+    data: JsonValue,
+    read: z.boolean(),
+    occurred_at: Timestamp,
+    created_at: Timestamp,
+  })
+  .meta({ id: 'Alert' });
+export type Alert = z.infer<typeof Alert>;
+
+export const Condition = z.object({
+  type: RuleType,
+  threshold: z.number().nullish().describe('In SI units; ignored by types that need none'),
+  geofence_id: Id.nullish(),
+  params: RuleParams.optional(),
+});
+
+export const RuleInput = Condition.extend({
+  name: z.string().trim().min(1).max(200),
+  channel_ids: z.array(Id).max(100).nullish().describe('Null is every channel, and empty is none'),
+  severity: Severity.optional(),
+  command: Command.nullish().describe('Sent to the car when the rule fires'),
+  enabled: z.boolean().optional(),
+});
+
+export const AlertRule = z
+  .object({
+    id: Id,
+    name: z.string(),
+    type: RuleType,
+    threshold: z.number().nullable(),
+    vehicle_id: Id.nullable(),
+    group_id: Id.nullable(),
+    geofence_id: Id.nullable(),
+    channel_ids: z.array(Id).nullable(),
+    severity: Severity,
+    params: JsonValue,
+    command: JsonValue,
+    enabled: z.boolean(),
+    created_at: Timestamp,
+    updated_at: Timestamp,
+  })
+  .meta({ id: 'AlertRule' });
+export type AlertRule = z.infer<typeof AlertRule>;
+
+export interface RuleRow extends AlertRule {
+  owner_id: number;
+  params: z.infer<typeof RuleParams>;
+  /** Sealed. */
+  command: string | null;
+  revision: number;
+  active_since: Micros;
+}
+
+export const Trial = z
+  .object({
+    firings: z.array(z.object({ at: Timestamp, message: z.string() }).meta({ id: 'AlertTrialFiring' })),
+    truncated: z.boolean(),
+  })
+  .meta({ id: 'AlertTrial' });
+export type Trial = z.infer<typeof Trial>;
+
+declare module '../../../platform/bus/bus.js' {
+  interface Topics {
+    alertRulesChanged: null;
+    alert: { ownerId: number; alert: Alert };
+  }
+}

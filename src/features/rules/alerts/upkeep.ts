@@ -1,0 +1,48 @@
+import { HOUR, MINUTE, SECOND, toMicros } from '../../../domain/time.js';
+import type { Services } from '../../../platform/services.js';
+import { markDirty } from '../../../signals/index.js';
+import type { RuleRow } from './schema.js';
+
+export function watchesHealth({ type }: RuleRow): boolean {
+  return type === 'connection_broken' || type === 'budget';
+}
+
+/** Gives a pass to cars whose rules have news that is not a signal: a start, a new member, health, a drive. */
+export function startAlertUpkeep(services: Services): void {
+  const { alerts, bus, clock, db, jobs } = services;
+  const known = new Map<number, string>();
+  bus.subscribe('restored', () => known.clear());
+  jobs.start({
+    name: 'alert-upkeep',
+    every: MINUTE,
+    run: async () => {
+      alerts.forget();
+      const changed = new Map<number, string>();
+      for (const [id, rules] of await alerts.byVehicle()) {
+        const health = rules.some(watchesHealth) ? (await alerts.health.get(null))(id) : null;
+        const digest = JSON.stringify([rules.map((rule) => [rule.id, rule.revision]), health]);
+        if (known.get(id) !== digest) changed.set(id, digest);
+      }
+      if (changed.size > 0) await markDirty(db, [...changed.keys()], clock.now());
+      for (const [id, digest] of changed) known.set(id, digest);
+    },
+  });
+  const nudges = jobs.start({
+    name: 'alert-nudges',
+    every: SECOND,
+    run: async () => {
+      if (alerts.overdue.size === 0) return;
+      const rules = await alerts.byVehicle();
+      const ids = [...alerts.overdue].filter((id) => rules.has(id));
+      alerts.overdue.clear();
+      if (ids.length > 0) await markDirty(db, ids, clock.now());
+    },
+  });
+  bus.subscribe('timeline', (changes) => {
+    for (const { kind, row } of changes) {
+      if (kind !== 'drive' || !row.ended_at || toMicros(row.ended_at) < clock.now() - HOUR) continue;
+      alerts.overdue.add(row.vehicle_id);
+      nudges.wake();
+    }
+  });
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { type AppError, badRequest, forbidden } from '../../../domain/errors.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import type { Services } from '../../../platform/services.js';
+import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/commands/index.js';
+import { notWhileImpersonating } from '../../accounts/access/errors.js';
+
+export const CommandParams = z.record(z.string(), z.unknown());
+
+export interface CommandAction {
+  command: string;
+  params?: Record<string, unknown> | null | undefined;
+}
+
+export function badField(field: string, message: string): AppError {
+  return badRequest(`${field}: ${message}`, { details: { fields: [{ field, message }] } });
+}
+
+/** Refuses, at save time, a command that the caller could not send or that must not run unattended. */
+export async function checkAction(
+  { directory }: Pick<Services, 'directory'>,
+  caller: Caller,
+  vehicleIds: readonly number[],
+  { command, params }: CommandAction,
+): Promise<void> {
+  if (caller.impersonator) throw notWhileImpersonating();
+  if (caller.key?.scopes.includes('command') === false)
+    throw forbidden('The API key lacks the command scope.');
+  for (const vehicleId of vehicleIds) await directory.assertMay(caller, vehicleId, 'driver');
+  if (isDestructiveCommand(command))
+    throw badField('command', `${command} is destructive, so it cannot run unattended`);
+  for (const [field, value] of Object.entries(params ?? {})) {
+    if (value === '****') throw badField(`params.${field}`, 'Send the secret itself, not its mask');
+  }
+  parseCommand(command, params);
+}
+
+export function sealAction(
+  { secrets }: Pick<Services, 'secrets'>,
+  { command, params }: CommandAction,
+): string {
+  return secrets.seal(JSON.stringify({ command, params }));
+}
+
+export function openAction({ secrets }: Pick<Services, 'secrets'>, sealed: string): CommandAction {
+  return JSON.parse(secrets.open(sealed));
+}
+
+/** With its PINs masked. */
+export function publicAction({ command, params }: CommandAction): {
+  command: string;
+  params: Record<string, unknown>;
+} {
+  return { command, params: masked(params ?? {}) };
+}

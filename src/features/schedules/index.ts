@@ -1,3 +1,0 @@
-export { schedulesRouter } from './router.js';
-export { runDueSchedules } from './run.js';
-export { Schedule, ScheduleInput } from './schema.js';

@@ -1,2 +1,0 @@
-export { groupsRouter } from './groups.js';
-export { sharesRouter } from './shares.js';

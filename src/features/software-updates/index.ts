@@ -1,2 +1,0 @@
-export { softwareUpdatesRouter } from './router.js';
-export { softwareStep } from './step.js';

@@ -1,1 +1,0 @@
-export { statesRouter } from './router.js';

@@ -1,3 +1,0 @@
-export { DeadLetterEntity } from './entity.js';
-export { telemetryRouter } from './router.js';
-export { signalsRouter } from './signals-router.js';

@@ -1,1 +1,0 @@
-export { type Tool, Tools } from './tools.js';

@@ -1,2 +1,0 @@
-export { totpRouter } from './router.js';
-export { StepUpCheck } from './sudo.js';

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { forbidden } from '../../../domain/errors.js';
+import { type Caller, can, procedure, router } from '../../../platform/procedure/index.js';
+import { exportSettings } from './settings-export.js';
+import { importSettings, parseSettings } from './settings-import.js';
+import { SettingsExport, SettingsImport } from './settings-schema.js';
+
+const tag = 'Settings';
+
+function wholeAccount(caller: Caller): Caller {
+  if (caller.key?.vehicleIds)
+    throw forbidden('A key that is limited to vehicles cannot export or import settings.');
+  return caller;
+}
+
+export const portableRouter = router({
+  exportSettings: procedure({
+    tag,
+    summary: 'Export your settings, geofences, rules, automations, channels and schedules',
+    description: 'Secrets are left out, and references are names and VINs.',
+    route: 'GET /settings/export',
+    access: can.read(),
+    needsIdentity: true,
+  })
+    .output(SettingsExport)
+    .query(({ ctx }) => exportSettings(ctx.services, wholeAccount(ctx.caller))),
+
+  importSettings: procedure({
+    tag,
+    summary: 'Import a settings export',
+    description:
+      'All or nothing. An entry whose name you already have is kept as it is. Channels, automations and rules with a command arrive switched off.',
+    route: 'POST /settings/import',
+    access: can.write(),
+    needsIdentity: true,
+    audited: ['dry_run'],
+  })
+    .input(
+      z.looseObject({
+        ...SettingsExport.partial().shape,
+        dry_run: z.boolean().optional().describe('Check and count, and change nothing'),
+      }),
+    )
+    .output(SettingsImport)
+    .mutation(({ ctx, input: { dry_run, ...document } }) =>
+      importSettings(ctx.services, wholeAccount(ctx.caller), parseSettings(document), {
+        dryRun: dry_run ?? false,
+      }),
+    ),
+});

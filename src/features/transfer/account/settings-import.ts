@@ -1,0 +1,151 @@
+import { AppError, badRequest, defineError } from '../../../domain/errors.js';
+import type { Sql } from '../../../platform/database/index.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import type { Services } from '../../../platform/services.js';
+import { markDirty } from '../../../signals/index.js';
+import { mergeSettings } from '../../accounts/settings/settings.js';
+import { Dangling, loadNames, NOUNS } from './names.js';
+import { DRAFTS, type Draft, type Target } from './settings-rows.js';
+import {
+  type Entry,
+  SECTIONS,
+  SETTINGS_FORMAT,
+  type Section,
+  SettingsDocument,
+  type SettingsImport,
+} from './settings-schema.js';
+import { newerVersion } from './versions.js';
+
+const tooNew = defineError('EXPORT_TOO_NEW', 400, 'The document was written by a newer Voltrail.');
+
+export function parseSettings(document: Record<string, unknown>): SettingsDocument {
+  if (document.format !== SETTINGS_FORMAT)
+    throw badRequest(`format: Expected "${SETTINGS_FORMAT}". Send what GET /settings/export gave.`);
+  const newer = newerVersion('settings', document.version);
+  if (newer) throw tooNew(`Cannot read the document: ${newer}.`);
+  const result = SettingsDocument.safeParse(document);
+  if (result.success) return result.data;
+  const fields = result.error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => ({ field: path.join('.'), message }));
+  const text = fields.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ');
+  throw badRequest(text, { details: { fields } });
+}
+
+function draftOf<Of extends Section>(section: Of, entry: Entry<Of>, target: Target): Draft {
+  return DRAFTS[section](entry, target);
+}
+
+interface Plan {
+  report: Omit<SettingsImport, 'dry_run'>;
+  additions: { section: Section; entry: Entry<Section> }[];
+}
+
+/** Checks every new entry as its feature would. Ids below zero stand for the rows to come. */
+async function plan(document: SettingsDocument, target: Target, skipRefused: boolean): Promise<Plan> {
+  const none = (): SettingsImport[Section] => ({ added: 0, kept: 0 });
+  const report: Plan['report'] = {
+    geofences: none(),
+    channels: none(),
+    alert_rules: none(),
+    automations: none(),
+    schedules: none(),
+    notices: [],
+  };
+  const additions: Plan['additions'] = [];
+  for (const section of SECTIONS) {
+    for (const [index, entry] of document[section].entries()) {
+      const subject = `The ${NOUNS[section]} "${entry.name}"`;
+      if (target.names[section].has(entry.name)) {
+        report[section].kept++;
+        continue;
+      }
+      try {
+        const { columns, check, notice } = draftOf(section, entry, target);
+        await check?.();
+        const id = -additions.push({ section, entry });
+        target.names[section].set(entry.name, id);
+        if (section === 'alert_rules') target.ruleVehicles.set(id, columns.vehicle_id as number | null);
+        report[section].added++;
+        if (notice) report.notices.push(`${subject} is switched off. ${notice}`);
+      } catch (thrown) {
+        const error = thrown instanceof Dangling ? badRequest(`${thrown.message}.`) : thrown;
+        if (!(error instanceof AppError) || error.status >= 500) throw error;
+        if (skipRefused) report.notices.push(`${subject} was left out. ${error.message}`);
+        else
+          throw Object.assign(error, { message: `${section}.${index} ("${entry.name}"): ${error.message}` });
+      }
+    }
+  }
+  return { report, additions };
+}
+
+async function store(
+  tx: Sql,
+  document: SettingsDocument,
+  { additions }: Plan,
+  target: Target,
+): Promise<void> {
+  const { userId } = target.caller;
+  // This locks the user's settings, so that of two imports at once the second sees the first one's names.
+  await mergeSettings(tx, userId, document.settings);
+  const names = await loadNames(tx, target.caller);
+  for (const { section, entry } of additions) {
+    if (names[section].has(entry.name)) continue;
+    const columns = { owner_id: userId, ...draftOf(section, entry, { ...target, names }).columns };
+    const slots = Object.keys(columns).map((_, index) => `$${index + 1}`);
+    const [{ id }] = (await tx.query(
+      `insert into ${section} (${Object.keys(columns).join(', ')}) values (${slots.join(', ')}) returning id`,
+      Object.values(columns),
+    )) as [{ id: number }];
+    names[section].set(entry.name, id);
+  }
+  if (!document.quiet_hours) return;
+  const { enabled, start, end } = document.quiet_hours;
+  await tx.query(
+    `insert into quiet_hours (owner_id, enabled, starts, ends) values ($1, $2, $3, $4)
+     on conflict (owner_id) do update set enabled = $2, starts = $3, ends = $4`,
+    [userId, enabled, start, end],
+  );
+}
+
+class RolledBack extends Error {}
+
+/** All or nothing. With `skipRefused`, an entry that does not fit this install becomes a notice. */
+export async function importSettings(
+  services: Services,
+  caller: Caller,
+  document: SettingsDocument,
+  { dryRun = false, skipRefused = false } = {},
+): Promise<SettingsImport> {
+  const { db, bus, clock } = services;
+  const rules = await db.query<{ id: number; vehicle_id: number | null }>(
+    'select id, vehicle_id from alert_rules where owner_id = $1',
+    [caller.userId],
+  );
+  const target: Target = {
+    services,
+    caller,
+    names: await loadNames(db, caller),
+    timezone: document.settings.timezone ?? (await services.settings.of(caller.userId)).timezone,
+    ruleVehicles: new Map(rules.map(({ id, vehicle_id }) => [id, vehicle_id])),
+  };
+  const planned = await plan(document, target, skipRefused);
+  const report = { dry_run: dryRun, ...planned.report };
+  try {
+    await db.transaction(async (tx) => {
+      await store(tx, document, planned, target);
+      if (dryRun) throw new RolledBack();
+    });
+  } catch (error) {
+    if (error instanceof RolledBack) return report;
+    throw error;
+  }
+  bus.publish('settingsChanged', { userId: caller.userId });
+  if (report.alert_rules.added > 0) {
+    bus.publish('alertRulesChanged', null);
+    await markDirty(db, [...target.names.vehicles.values()], clock.now());
+  }
+  if (report.geofences.added > 0) await services.geofences.changed(caller.userId);
+  return report;
+}

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { isVin } from '../../../domain/signals/index.js';
+import { SettingsChange } from '../../accounts/settings/schema.js';
+import { ChannelInput, PreferencesInput, QuietHoursInput } from '../../notify/channels/schema.js';
+import { ScheduleInput } from '../../notify/digests/schema.js';
+import { GeofenceInput } from '../../places/geofences/schema.js';
+import { RuleInput } from '../../rules/alerts/schema.js';
+import { AutomationInput } from '../../rules/automations/schema.js';
+
+export const SETTINGS_FORMAT = 'voltrail-settings';
+
+/** In the order of their references: an entry refers only to earlier sections. Each is also its table. */
+export const SECTIONS = ['geofences', 'channels', 'alert_rules', 'automations', 'schedules'] as const;
+export type Section = (typeof SECTIONS)[number];
+
+export const Vin = z.string().refine(isVin, 'Expected a VIN of 17 capital letters and digits');
+const Name = z.string().min(1).max(200);
+const channels = z.array(Name).max(50).nullish();
+
+// Each is the feature's own input with names in place of ids. Strict, so that no misspelt key is lost.
+const GeofenceEntry = GeofenceInput.extend({ shown_as: GeofenceInput.shape.name.optional() }).strict();
+
+const ChannelEntry = ChannelInput.extend({
+  config: ChannelInput.shape.config.nullable(),
+  secrets_removed: z.array(z.string().max(50)).max(10).default([]),
+  preferences: PreferencesInput.default({}),
+}).strict();
+
+const RuleEntry = RuleInput.omit({ geofence_id: true, channel_ids: true })
+  .extend({
+    vin: Vin.nullish(),
+    group: Name.nullish(),
+    geofence: Name.nullish(),
+    channels: z.array(Name).max(100).nullish(),
+  })
+  .strict()
+  .refine(({ vin, group }) => !vin !== !group, 'Give either vin or group');
+
+const Condition = AutomationInput.shape.conditions
+  .unwrap()
+  .element.omit({ geofence_id: true })
+  .extend({ geofence: Name.optional() });
+
+const AutomationEntry = AutomationInput.omit({ vehicle_id: true, rule_id: true, channel_ids: true })
+  .extend({ vin: Vin, rule: Name.nullish(), conditions: z.array(Condition).max(10).default([]), channels })
+  .strict();
+
+const ScheduleEntry = ScheduleInput.omit({ channel_ids: true, vehicle_ids: true })
+  .extend({ channels: z.array(Name).max(1000).nullish(), vins: z.array(Vin).max(1000).nullish() })
+  .strict();
+
+const section = <Entry extends z.ZodType<{ name: string }>>(entry: Entry): z.ZodDefault<z.ZodArray<Entry>> =>
+  z
+    .array(entry)
+    .max(5000)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, 'Two entries have one name')
+    .default([]);
+
+export const SettingsDocument = z.strictObject({
+  format: z.literal(SETTINGS_FORMAT),
+  version: z.literal(1),
+  exported_at: z.string().optional(),
+  settings: SettingsChange.default({}),
+  quiet_hours: QuietHoursInput.refine(
+    ({ start, end }) => start !== end,
+    'The end must differ from the start',
+  ).nullish(),
+  geofences: section(GeofenceEntry),
+  channels: section(ChannelEntry),
+  alert_rules: section(RuleEntry),
+  automations: section(AutomationEntry),
+  schedules: section(ScheduleEntry),
+  left_out: z.array(z.string()).optional(),
+});
+export type SettingsDocument = z.infer<typeof SettingsDocument>;
+export type Entry<Of extends Section> = SettingsDocument[Of][number];
+
+const Fields = z.record(z.string(), z.unknown());
+const Entries = z.array(Fields);
+
+/** The outline alone, as the transports see it: the version decides how the entries are read. */
+export const SettingsExport = z
+  .object({
+    format: z.string(),
+    version: z.int32(),
+    exported_at: z.string(),
+    settings: Fields,
+    quiet_hours: Fields.nullable(),
+    geofences: Entries,
+    channels: Entries,
+    alert_rules: Entries,
+    automations: Entries,
+    schedules: Entries,
+    left_out: z.array(z.string()).describe('Entries whose car, place or rule is gone'),
+  })
+  .meta({ id: 'SettingsExport' });
+export type SettingsExport = z.infer<typeof SettingsExport>;
+
+const Counts = z
+  .object({ added: z.int32(), kept: z.int32().describe('Already there by name') })
+  .meta({ id: 'SettingsImportCounts' });
+
+export const SettingsImport = z
+  .object({
+    dry_run: z.boolean(),
+    geofences: Counts,
+    channels: Counts,
+    alert_rules: Counts,
+    automations: Counts,
+    schedules: Counts,
+    notices: z.array(z.string()).describe('What arrives switched off, and what it needs'),
+  })
+  .meta({ id: 'SettingsImport' });
+export type SettingsImport = z.infer<typeof SettingsImport>;

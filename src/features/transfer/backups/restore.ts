@@ -1,0 +1,85 @@
+import {
+  type BackupInfo,
+  type Identity,
+  inspectBackup,
+  replaceDatabase,
+} from '../../../platform/backup/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import {
+  countByColumn,
+  findLost,
+  forgetWithin,
+  resealAll,
+  type SealedColumn,
+} from '../../../platform/secrets/index.js';
+import type { Services } from '../../../platform/services.js';
+
+declare module '../../../platform/services.js' {
+  interface Services {
+    sealedColumns: readonly SealedColumn[];
+  }
+}
+
+/** Little enough that an install which cannot start still has it. */
+export type RestoreTarget = Pick<Services, 'db' | 'bus' | 'secrets' | 'sealedColumns'>;
+
+export interface RestoreOptions {
+  force: boolean;
+  /** This install replaces the one in the backup, which no longer runs. */
+  takeOver?: boolean;
+  onProgress?: (fraction: number) => void;
+  /** What `inspectBackup` said, when the caller has just asked it. */
+  verified?: BackupInfo | undefined;
+}
+
+const REASON = 'It was still waiting when the backup was made.';
+
+/** What was under way at the time of the backup has long since happened, or should no longer. */
+async function callOffPendingWork(tx: Sql): Promise<void> {
+  await tx.query(
+    `update vehicle_work set dirty_from = least(dirty_from, claimed_from), dirty_to = greatest(dirty_to, claimed_to),
+       claimed_from = null, claimed_to = null, holder = null, not_before = 0;
+     update commands set status = 'unknown' where status = 'pending'`,
+  );
+  for (const statement of [
+    `update command_queue set status = 'cancelled', params = null, error = $1 where status in ('pending', 'sending')`,
+    `update automation_runs set status = 'skipped', reason = $1 where status = 'pending'`,
+    `update deliveries set status = 'cancelled', error = $1 where status = 'pending'`,
+  ])
+    await tx.query(statement, [REASON]);
+}
+
+async function adoptSecrets(tx: Sql, { secrets, sealedColumns }: RestoreTarget): Promise<string[]> {
+  const lost = await findLost(tx, secrets, sealedColumns);
+  await forgetWithin(tx, lost);
+  await resealAll(tx, secrets, sealedColumns);
+  if (lost.length === 0) return [];
+  return [
+    `Secrets that this install's key cannot open were left out (${countByColumn(lost)}). To keep them, set the backup's key as ENCRYPTION_KEY or ENCRYPTION_KEY_PREVIOUS, restart, and restore again with --force. Otherwise enter them again.`,
+  ];
+}
+
+/** Verifies the file, then replaces the install's data with it, all or nothing. */
+export async function restoreInstall(
+  target: RestoreTarget,
+  path: string,
+  { force, takeOver = false, onProgress, verified }: RestoreOptions,
+): Promise<{ info: BackupInfo; identity: Identity; warnings: string[] }> {
+  const info = verified ?? (await inspectBackup(path));
+  const outcome = await replaceDatabase(target.db, path, info, {
+    force,
+    takeOver,
+    onProgress,
+    finish: async (tx, identity) => {
+      await callOffPendingWork(tx);
+      return { identity, warnings: await adoptSecrets(tx, target) };
+    },
+  });
+  announceRestore(target);
+  return { info, ...outcome };
+}
+
+export function announceRestore({ bus }: Pick<Services, 'bus'>): void {
+  bus.publish('restored', null);
+  bus.publish('resync', null);
+}

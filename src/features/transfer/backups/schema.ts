@@ -1,0 +1,89 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { CronExpression } from '../../../domain/cron.js';
+import type { BackupInfo } from '../../../platform/backup/index.js';
+import { Id, Timestamp } from '../../../platform/procedure/index.js';
+
+export const StorageType = z.enum(['local', 's3']).meta({ id: 'BackupStorageType' });
+export type StorageType = z.infer<typeof StorageType>;
+
+export const configFields = {
+  name: z.string().trim().min(1).max(100),
+  schedule: CronExpression,
+  retention_days: z.int32().min(1).max(36_500).describe('The newest good backup is kept beyond this'),
+  storage_type: StorageType,
+  enabled: z.boolean(),
+};
+
+export const BackupConfig = z
+  .object({
+    id: Id,
+    name: z.string(),
+    schedule: z.string(),
+    timezone: z.string().describe('Of the admin who last set the schedule'),
+    retention_days: z.int32(),
+    storage_type: StorageType,
+    enabled: z.boolean(),
+    next_run_at: Timestamp.nullable(),
+    created_at: Timestamp,
+  })
+  .meta({ id: 'BackupConfig' });
+export type ConfigRow = z.infer<typeof BackupConfig> & { key: string };
+
+export const BackupRun = z
+  .object({
+    id: Id,
+    config_id: Id.nullable(),
+    origin: z.enum(['schedule', 'manual', 'upload']).meta({ id: 'BackupOrigin' }),
+    status: z.enum(['pending', 'running', 'completed', 'failed']).meta({ id: 'BackupStatus' }),
+    storage_type: StorageType,
+    filename: z.string(),
+    created_at: Timestamp,
+    started_at: Timestamp.nullable(),
+    completed_at: Timestamp.nullable(),
+    size_bytes: z.number().nullable(),
+    checksum: z.string().nullable(),
+    error: z.string().nullable(),
+    valid: z.boolean().nullable().describe('The result of the last verification; null before the first'),
+    verified_at: Timestamp.nullable(),
+  })
+  .meta({ id: 'BackupRun' });
+export type BackupRun = z.infer<typeof BackupRun>;
+
+export interface RunRow extends Omit<BackupRun, 'filename' | 'size_bytes' | 'checksum'> {
+  config_key: string | null;
+  /** A file name in the backup folder, or an object's key. */
+  location: string;
+  info: BackupInfo | null;
+}
+export type CompletedRun = RunRow & { info: BackupInfo };
+
+export function toRun({ location, info, config_key: _, ...row }: RunRow): BackupRun {
+  return {
+    ...row,
+    filename: basename(location),
+    size_bytes: info?.size_bytes ?? null,
+    checksum: info?.checksum ?? null,
+  };
+}
+
+export const BackupPreview = z
+  .object({
+    format_version: z.int32(),
+    schema_version: z.int32(),
+    voltrail_version: z.string(),
+    created_at: Timestamp,
+    size_bytes: z.number(),
+    checksum: z.string(),
+    tables: z.array(z.object({ name: z.string(), rows: z.number() }).meta({ id: 'BackupTable' })),
+  })
+  .meta({ id: 'BackupPreview' });
+
+export const BackupVerdict = z
+  .object({ valid: z.boolean(), checksum: z.string().nullable(), error: z.string().nullable() })
+  .meta({ id: 'BackupVerdict' });
+export type BackupVerdict = z.infer<typeof BackupVerdict>;
+
+export const RestoreResult = z
+  .object({ backup: BackupPreview, warnings: z.array(z.string()) })
+  .meta({ id: 'RestoreResult' });

@@ -1,0 +1,76 @@
+import { formatTimestamp, type Micros } from '../../../domain/time.js';
+import { csvFile } from '../../../platform/csv.js';
+import { type Caller, periodInMicros } from '../../../platform/procedure/index.js';
+import type { Services } from '../../../platform/services.js';
+import { accountFile } from '../account/account-file.js';
+import { signalsFile } from '../account/signals-file.js';
+import type { Layout, Plan } from './plan.js';
+import type { Table } from './records.js';
+import { TABLES } from './tables.js';
+
+export type Chunks = AsyncIterable<Uint8Array | string>;
+type OnProgress = (fraction: number) => void;
+
+const CONTENT_TYPES = {
+  csv: 'text/csv; charset=utf-8',
+  json: 'application/json; charset=utf-8',
+  parquet: 'application/vnd.apache.parquet',
+};
+
+export function describeFile(
+  { type, format }: Layout,
+  made: Micros,
+): { filename: string; contentType: string } {
+  const stem = `voltrail-${type}-${formatTimestamp(made).slice(0, 10)}`;
+  return type === 'account'
+    ? { filename: `${stem}.jsonl.gz`, contentType: 'application/gzip' }
+    : { filename: `${stem}.${format}`, contentType: CONTENT_TYPES[format] };
+}
+
+async function* jsonFile(columns: string[], batches: AsyncIterable<object[]>): AsyncGenerator<string> {
+  const line = (row: object): string =>
+    JSON.stringify(Object.fromEntries(columns.map((name) => [name, Reflect.get(row, name) ?? null])));
+  let separator = '\n';
+  yield '[';
+  for await (const batch of batches) {
+    if (batch.length === 0) continue;
+    yield separator + batch.map(line).join(',\n');
+    separator = ',\n';
+  }
+  yield '\n]\n';
+}
+
+async function* rowsOf(
+  services: Services,
+  userId: number,
+  table: Table,
+  { vehicleIds, from, to }: Plan,
+  onProgress: OnProgress,
+): AsyncGenerator<object[]> {
+  const settings = await services.settings.of(userId);
+  for (const [index, vehicleId] of vehicleIds.entries()) {
+    const vin = await services.registry.vinOf(vehicleId);
+    for await (const { rows, done } of table.read(services, { vehicleId, from, to, settings })) {
+      onProgress((index + done) / vehicleIds.length);
+      yield rows.map((row) => ({ ...row, vin }));
+    }
+  }
+}
+
+/** The bytes of a plan, made as they are read. It checks no access. */
+export function exportFile(
+  services: Services,
+  caller: Caller,
+  plan: Plan,
+  onProgress: OnProgress = () => {},
+): Chunks {
+  const { type, format, vehicleIds } = plan;
+  if (type === 'account') return accountFile(services, caller, { onProgress });
+  if (type === 'signals')
+    return signalsFile(services, { vehicleIds, ...periodInMicros(plan), format, onProgress });
+  const write = format === 'csv' ? csvFile : jsonFile;
+  return write(
+    [...TABLES[type].columns, 'vin'],
+    rowsOf(services, caller.userId, TABLES[type], plan, onProgress),
+  );
+}

@@ -1,0 +1,57 @@
+import { localClock } from '../../../domain/calendar.js';
+import { toMicros } from '../../../domain/time.js';
+import type { Drive, Gap } from '../../history/timeline/schema.js';
+import { byMonth, recordsIn, type Slice, type Table } from './records.js';
+
+const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };
+
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
+
+function wallClock(time: string | null, zone: string): [date: string | null, time: string | null] {
+  if (time === null) return [null, null];
+  const { date, minuteOfDay } = localClock(toMicros(time), zone);
+  return [date, `${twoDigits(Math.floor(minuteOfDay / 60))}:${twoDigits(minuteOfDay % 60)}`];
+}
+
+function entryOf(record: Drive | Gap, { timezone, units }: Slice['settings']): object {
+  const { unit, metres } = UNITS[units];
+  const hundredths = (value: number | null): number | null =>
+    value === null ? null : Math.round((value / metres) * 100);
+  const shown = (value: number | null): number | null => (value === null ? null : value / 100);
+  const [start, end] = [hundredths(record.start_odometer_m), hundredths(record.end_odometer_m)];
+  const [start_date, start_time] = wallClock(record.started_at, timezone);
+  const [end_date, end_time] = wallClock(record.ended_at, timezone);
+  const drive = 'purpose' in record ? record : null;
+  return {
+    ...record,
+    kind: drive ? 'drive' : 'gap',
+    drive_id: drive?.id,
+    start_date,
+    start_time,
+    end_date,
+    end_time,
+    timezone,
+    start_odometer: shown(start),
+    end_odometer: shown(end),
+    // From the rounded readings, so that the column adds up to the odometer exactly.
+    distance: shown(
+      start !== null && end !== null && end >= start ? end - start : hundredths(record.distance_m),
+    ),
+    unit,
+    tags: drive?.tags.join(', ') || null,
+  };
+}
+
+/** Drives and the gaps between them, as a tax office wants them: local times and odometer readings. */
+export const logbook: Table = {
+  columns: [
+    ...['vehicle_id', 'kind', 'drive_id', 'start_date', 'start_time', 'end_date', 'end_time', 'timezone'],
+    ...['start_place', 'end_place', 'start_odometer', 'end_odometer', 'distance', 'unit'],
+    ...['purpose', 'notes', 'tags'],
+  ],
+  read: byMonth(async (db, month) =>
+    [...(await recordsIn(db, 'gaps', month)), ...(await recordsIn(db, 'drives', month))]
+      .sort((a, b) => toMicros(a.started_at) - toMicros(b.started_at))
+      .map((record) => entryOf(record, month.settings)),
+  ),
+};

@@ -1,0 +1,36 @@
+import { periodInMicros } from '../../../platform/procedure/index.js';
+import { type Frame, scan } from '../../../signals/index.js';
+import { POSITION_SHAPE, toPositions } from '../../vehicles/fleet/positions.js';
+import { Position } from '../../vehicles/fleet/schema.js';
+import type { Table } from './records.js';
+
+const { anchors, carried } = POSITION_SHAPE;
+
+export const positions: Table = {
+  columns: Object.keys(Position.shape),
+  async *read({ signalLog, clock }, { vehicleId, ...period }) {
+    const range = periodInMicros(period);
+    const [held = {}] =
+      range.from === undefined ? [] : await signalLog.valuesAt(vehicleId, carried, [range.from]);
+    const end = Math.min(range.to ?? Number.POSITIVE_INFINITY, clock.now());
+    let first: number | undefined;
+    for await (const { samples } of scan(signalLog, vehicleId, [...anchors, ...carried], range)) {
+      const frames: Frame[] = [];
+      let anchored = false;
+      for (const [index, { ts, field, value }] of samples.entries()) {
+        held[field] = value;
+        anchored ||= anchors.includes(field);
+        if (samples[index + 1]?.ts === ts) continue;
+        if (anchored) frames.push({ ts, values: { ...held } });
+        anchored = false;
+      }
+      const reached = samples.at(-1)?.ts;
+      if (reached === undefined) continue;
+      first ??= samples[0]?.ts ?? reached;
+      yield {
+        rows: toPositions(vehicleId, frames),
+        done: reached < end ? (reached - first) / (end - first) : 1,
+      };
+    }
+  },
+};

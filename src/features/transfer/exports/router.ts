@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { can, FileInfo, Id, procedure, router, sendFile } from '../../../platform/procedure/index.js';
+import { drive } from '../../history/drives/router.js';
+import { trip } from '../../history/trips/router.js';
+import { vehicle } from '../../vehicles/fleet/schema.js';
+import { describeFile, exportFile } from './file.js';
+import { bounds, ExportRequest, periodOf, planExport } from './plan.js';
+import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';
+
+const download = { tag: 'Export', transfer: 'download' } as const;
+const format = RouteFormat.default('gpx');
+
+export const exportsRouter = router({
+  download: procedure({
+    ...download,
+    summary: 'Download records, signals, a logbook or the account',
+    description: 'The file is made as it is sent. For a large one, `POST /export/jobs` makes it beforehand.',
+    route: 'GET /export/{type}',
+    access: can.read(vehicle),
+  })
+    .input(ExportRequest)
+    .output(FileInfo)
+    .query(async ({ ctx, input }) => {
+      const { services, caller } = ctx;
+      const plan = await planExport(services, caller, input);
+      const open = (): ReturnType<typeof exportFile> => exportFile(services, caller, plan);
+      return sendFile(ctx, { ...describeFile(plan, services.clock.now()), open });
+    }),
+
+  driveRoute: procedure({
+    ...download,
+    summary: "Download a drive's route as GPX or GeoJSON",
+    route: 'GET /drives/{drive_id}/route',
+    access: can.read(drive),
+  })
+    .input(z.object({ drive_id: Id, format }))
+    .output(FileInfo)
+    .query(async ({ ctx, input }) =>
+      sendFile(ctx, routeFile(await driveRoute(ctx.services, input.drive_id), input.format)),
+    ),
+
+  tripRoute: procedure({
+    ...download,
+    summary: "Download a saved trip's route as GPX or GeoJSON",
+    route: 'GET /trips/{trip_id}/route',
+    access: can.read(trip),
+  })
+    .input(z.object({ trip_id: Id, format }))
+    .output(FileInfo)
+    .query(async ({ ctx, input }) =>
+      sendFile(ctx, routeFile(await tripRoute(ctx.services, input.trip_id), input.format)),
+    ),
+
+  vehicleRoute: procedure({
+    ...download,
+    summary: 'Download the routes of the drives in a period as GPX or GeoJSON',
+    description: 'For an automatic trip, give its `started_at` and `ended_at`.',
+    route: 'GET /vehicles/{vehicle_id}/route',
+    access: can.read(vehicle),
+  })
+    .input(z.object({ vehicle_id: Id, format, ...bounds }))
+    .output(FileInfo)
+    .query(async ({ ctx, input }) => {
+      const period = periodOf(input, (await ctx.services.settings.of(ctx.caller.userId)).timezone);
+      return sendFile(ctx, routeFile(periodRoute(ctx.services, input.vehicle_id, period), input.format));
+    }),
+});

@@ -1,0 +1,36 @@
+import { ChargingSession, Drive } from '../../history/timeline/schema.js';
+import { Totals, withTotals } from '../../history/totals/totals.js';
+import { listTrips, Trip } from '../../history/trips/trips.js';
+import { logbook } from './logbook.js';
+import type { Layout } from './plan.js';
+import { positions } from './positions.js';
+import { byMonth, recordsIn, type Table } from './records.js';
+
+const EVERY_TRIP = { limit: 2 ** 31 - 1, offset: 0 };
+
+/** The columns come from the API's schemas, so an export holds no field that a reply would not. */
+export const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
+  drives: { columns: Object.keys(Drive.shape), read: byMonth((db, month) => recordsIn(db, 'drives', month)) },
+  charging: {
+    columns: Object.keys(ChargingSession.shape),
+    read: byMonth((db, month) => recordsIn(db, 'charges', month)),
+  },
+  trips: {
+    columns: [
+      ...new Set(['id', 'vehicle_id', 'kind', 'name', 'started_at', 'ended_at', ...Object.keys(Trip.shape)]),
+    ],
+    read: byMonth(async (db, { vehicleId, from, to, settings }) =>
+      (
+        await listTrips(db, { vehicleIds: [vehicleId], from, to, zone: settings.timezone }, EVERY_TRIP)
+      ).reverse(),
+    ),
+  },
+  analytics: {
+    columns: ['vehicle_id', 'month', ...Object.keys(Totals.shape)],
+    read: byMonth((db, { vehicleId, month, from, to }) =>
+      withTotals(db, [{ vehicleIds: [vehicleId], vehicle_id: vehicleId, month, from, to }]),
+    ),
+  },
+  logbook,
+  positions,
+};

@@ -1,0 +1,86 @@
+import { stat } from 'node:fs/promises';
+import { OperatorError } from '../../../domain/errors.js';
+import type { Services } from '../../../platform/services.js';
+import { readSignalFile } from '../../../signals/files/index.js';
+import { readHead, unreadable } from '../../../signals/files/text-file.js';
+import type { FileFormat, SourceOptions, SourceReader } from './source.js';
+import { teslaFi } from './sources/teslafi/index.js';
+import { readTeslaMateDatabase, teslaMateDump } from './sources/teslamate/index.js';
+import { voltrailFormats } from './sources/voltrail/index.js';
+
+export const LIVE_DATABASE = 'TeslaMate database';
+
+export interface Source {
+  format: string;
+  read(options: SourceOptions): SourceReader;
+  /** Takes out of a message what its reader must not see. */
+  redact(message: string): string;
+}
+
+const TO_PLAIN_DUMP = 'Make it plain SQL with "pg_restore -f teslamate.sql FILE", and import that';
+const NOT_IMPORTABLE: [start: RegExp, advice: string][] = [
+  [/^PGDMP/, `it is a pg_dump in the custom format. ${TO_PLAIN_DUMP}`],
+  [/^toc\.dat\0/, `it is a pg_dump in the tar format. ${TO_PLAIN_DUMP}`],
+  [
+    /^PK\p{Cc}{2}/u,
+    'it is a zip archive or a spreadsheet. Unpack it and import the files in it, or save it as CSV',
+  ],
+  [/^VOLTRAIL BACKUP /, 'it is a backup of a whole install. Use "voltrail restore FILE"'],
+];
+
+/** It comes last and takes anything, since its reader can say why a file is not JSON. */
+const jsonLines: FileFormat = {
+  name: 'JSON Lines',
+  recognises: () => true,
+  async *read(path, { now }) {
+    const { size } = await stat(path);
+    for await (const { signals, refusals, bytesRead } of readSignalFile(path, now)) {
+      yield {
+        signals,
+        rowsTaken: signals.length,
+        refusals: refusals.map(({ line, reason }) => ({ where: `line ${line}`, reason })),
+        progress: bytesRead / size,
+      };
+    }
+    return { vehicles: [] };
+  },
+};
+
+/** Tells the format by content. Messages call the file `name`. */
+export async function openFile(services: Services, path: string, name: string): Promise<Source> {
+  const redact = (message: string): string => message.replaceAll(path, () => name);
+  const head = await readHead(path).catch((error: Error) => {
+    throw new OperatorError(redact(error.message));
+  });
+  for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(name, advice);
+  const format =
+    [...voltrailFormats(services), teslaMateDump, teslaFi].find((one) => one.recognises(head)) ?? jsonLines;
+  return { format: format.name, read: (options) => format.read(path, options), redact };
+}
+
+export function isDatabaseUrl(text: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(text);
+}
+
+/** Its name has neither the user, the password nor the query, which may hold one. */
+export function openDatabase(url: string): Source & { name: string } {
+  const parsed = URL.canParse(url) ? new URL(url) : null;
+  // An unescaped / ? or # in a password ends the host early, and leaves the rest of it further on.
+  if (
+    !parsed ||
+    !isDatabaseUrl(url) ||
+    `${parsed.pathname}${parsed.hash}`.includes('@') ||
+    /^\?[^=]*@/.test(parsed.search)
+  ) {
+    throw new OperatorError(
+      'The database URL is not valid. Write postgres://USER:PASSWORD@HOST:PORT/DATABASE, and percent-encode the password.',
+    );
+  }
+  const name = `postgres://${parsed.host}${parsed.pathname}`;
+  return {
+    name,
+    format: LIVE_DATABASE,
+    read: (options) => readTeslaMateDatabase(url, options),
+    redact: (message) => message.replaceAll(url, () => name).replaceAll(`:${parsed.password}@`, '@'),
+  };
+}

@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { isVin } from '../../../domain/signals/index.js';
+import { Currency } from '../../../domain/tariffs/schema.js';
+import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+import { TimeZone } from '../../accounts/settings/schema.js';
+
+export const importResource: Resource = defineResource({
+  name: 'import',
+  param: 'import_id',
+  table: 'imports',
+  owner: 'user',
+});
+
+export const ImportChoices = z.object({
+  timezone: TimeZone.optional().describe('The zone of times that carry none, as in TeslaFi files'),
+  date_order: z
+    .enum(['dmy', 'mdy'])
+    .meta({ id: 'ImportDateOrder' })
+    .optional()
+    .describe('For dates that read both ways'),
+  vin: z
+    .string()
+    .refine(isVin, 'Expected a VIN of 17 letters and digits')
+    .optional()
+    .describe('The car of rows that name none'),
+  currency: Currency.optional().describe('Of costs and prices that name none. Default: your setting'),
+});
+export type ImportChoices = z.infer<typeof ImportChoices>;
+
+const totals = { drives: Measure, distance_m: Measure, charges: Measure, energy_added_wh: Measure };
+
+const Reconciliation = z
+  .object({
+    vin: z.string(),
+    vehicle_id: Id.nullable().describe('Null for a new car in a dry run'),
+    name: z.string().nullable(),
+    from: Timestamp.nullable().describe('The first signal read'),
+    to: Timestamp.nullable().describe('The last signal read'),
+    source: z
+      .object(totals)
+      .meta({ id: 'ImportSourceTotals' })
+      .describe("The source's own figures, null where it keeps none"),
+    ours: z
+      .object({
+        ...totals,
+        gaps: z.int(),
+        gap_distance_m: z.number(),
+        inferred_charges: z.int(),
+        inferred_energy_wh: z.number(),
+      })
+      .meta({ id: 'ImportOwnTotals' })
+      .nullable()
+      .describe('Our history of that period, with inferred charges apart. Null in a dry run'),
+  })
+  .meta({ id: 'ImportReconciliation' });
+export type Reconciliation = z.infer<typeof Reconciliation>;
+
+const ImportReport = z
+  .object({
+    vehicles: z.array(Reconciliation),
+    geofences: z.int().describe('Added; in a dry run, found. Likewise costs and addresses'),
+    costs: z.int(),
+    addresses: z.int(),
+    warnings: z.array(z.string()),
+    unknown_fields: z.array(
+      z
+        .object({ field: z.string(), count: z.int(), resembles: z.string().nullable() })
+        .meta({ id: 'ImportUnknownField' }),
+    ),
+  })
+  .meta({ id: 'ImportReport' });
+export type ImportReport = z.infer<typeof ImportReport>;
+
+export const Import = z
+  .object({
+    id: Id,
+    job_id: Id.describe('The same as `id`'),
+    name: z.string(),
+    format: z.string().nullable(),
+    status: z
+      .enum(['pending', 'running', 'completed', 'failed', 'undoing', 'undone'])
+      .meta({ id: 'ImportStatus' }),
+    dry_run: z.boolean(),
+    options: ImportChoices.meta({ id: 'ImportOptions' }),
+    can_start: z.boolean().describe('A dry run or failed import whose source is still kept'),
+    progress: z.number().describe('From 0 to 1'),
+    seconds_left: z.int().nullable(),
+    rows_taken: z.number(),
+    accepted: z.number().describe('New signals; in a dry run, all that were read'),
+    duplicates: Measure.describe('Signals that were there already. Null in a dry run'),
+    refused: z.number().describe('Rows'),
+    error: z.string().nullable(),
+    report: ImportReport.nullable(),
+    started_at: Timestamp,
+    finished_at: Timestamp.nullable(),
+  })
+  .meta({ id: 'Import' });
+export type Import = z.infer<typeof Import>;
+
+export const ImportRefusal = z
+  .object({ where: z.string().describe('Such as "line 12"'), reason: z.string() })
+  .meta({ id: 'ImportRefusal' });

@@ -1,0 +1,91 @@
+import type { Signal } from '../../../domain/signals/types.js';
+import type { Micros } from '../../../domain/time.js';
+
+/** What the user may have to say about a source. A reader that lacks one throws, and names the option. */
+export interface SourceOptions {
+  now: Micros;
+  /** The IANA zone of times that carry none. */
+  timezone?: string | undefined;
+  dateOrder?: 'dmy' | 'mdy' | undefined;
+  /** The car of rows that name none. */
+  vin?: string | undefined;
+}
+
+export interface RefusedRow {
+  /** Such as "line 12" or "positions, id 40". */
+  where: string;
+  reason: string;
+}
+
+/** A reader that holds its refusals until a first pass ends gives up beyond this many. */
+export const MAX_HELD_REFUSALS = 100_000;
+
+export interface SourceBatch {
+  /** Decoded, in SI. */
+  signals: Signal[];
+  /** How many rows of the source they came from. */
+  rowsTaken: number;
+  refusals: RefusedRow[];
+  /** The share of the whole source that has been read, from 0 to 1. */
+  progress: number;
+}
+
+/** The source's own account of one car, for the reconciliation. Null where it keeps none. */
+export interface SourceVehicle {
+  vin: string;
+  name: string | null;
+  drives: number | null;
+  distance_m: number | null;
+  charges: number | null;
+  energy_added_wh: number | null;
+}
+
+export interface SourceGeofence {
+  name: string;
+  latitude: number;
+  longitude: number;
+  radius_m: number;
+  price_per_kwh: number | null;
+  price_per_minute: number | null;
+  session_fee: number | null;
+}
+
+/** It belongs to the charge that overlaps it most. */
+export interface SourceCost {
+  vin: string;
+  startedAt: Micros;
+  endedAt: Micros;
+  amount: number;
+  currency: string | null;
+}
+
+export interface SourceAddress {
+  latitude: number;
+  longitude: number;
+  label: string;
+}
+
+/** What a source holds beside its signals. */
+export interface CarryOver {
+  vehicles: SourceVehicle[];
+  geofences?: SourceGeofence[];
+  costs?: SourceCost[];
+  addresses?: SourceAddress[];
+  /** Remarks for the user, such as a file that ends early. */
+  warnings?: string[];
+  /** Stores whatever else the source has, once the history stands. A second run must add nothing. */
+  finish?(target: { ownerId: number; vehicleIds: ReadonlyMap<string, number> }): Promise<void>;
+}
+
+/**
+ * The same input always gives the same batches, so that an import can resume by counting them.
+ * A source that cannot be read at all throws an `OperatorError` before its first batch.
+ */
+export type SourceReader = AsyncGenerator<SourceBatch, CarryOver>;
+
+export interface FileFormat {
+  name: string;
+  /** `text` is the start of the file, unzipped and decoded; `bytes` is its start as it is stored. */
+  recognises(head: { text: string; bytes: Buffer }): boolean;
+  read(path: string, options: SourceOptions): SourceReader;
+}

@@ -1,0 +1,78 @@
+import { decodeValue, Refusal, SIGNALS, type Signal } from '../../../../../domain/signals/index.js';
+import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
+import { type CsvRow, csvNumber } from '../../../../../signals/files/csv.js';
+import { numberIn, textIn } from './cells.js';
+import type { Placed } from './survey.js';
+
+/** TeslaFi's columns are the members of the sections of `vehicle_data`, under their own names. */
+const COLUMNS = [...SIGNALS.values()].flatMap(({ type, polledPaths }) =>
+  polledPaths.flatMap((path) => {
+    const [section, member, deeper] = path.split('.');
+    return section && member && !deeper ? [{ section, member, isText: type === 'string' }] : [];
+  }),
+);
+/** The history is built from these, so a row in which one is unreadable is refused. */
+const VITAL = ['odometer', 'latitude', 'longitude', 'speed', 'battery_level', 'charge_energy_added'];
+/** A parked car sends none of these, so here an empty cell is a reading. */
+const EMPTY_WHEN_PARKED = new Map([
+  ['Gear', 'shift_state'],
+  ['VehicleSpeed', 'speed'],
+]);
+const PARKED_COLUMNS = [...EMPTY_WHEN_PARKED.values()];
+const STATES = new Map([
+  ['online', 'online'],
+  ['waking', 'online'],
+  ['asleep', 'asleep'],
+  ['offline', 'offline'],
+  ['shutdown', 'offline'],
+]);
+/** Spreadsheets translate True and False. */
+const TRUE = /^(yes|wahr|vrai|waar|verdadero|vero|sant|sann)$/i;
+const FALSE = /^(no|falsch|faux|onwaar|falso|falskt|usann)$/i;
+
+function typed(text: string, decimalComma: boolean): unknown {
+  return csvNumber(text, decimalComma) ?? (TRUE.test(text) || (FALSE.test(text) ? false : text));
+}
+
+function asVehicleData(row: CsvRow): Record<string, Record<string, unknown>> {
+  const data: Record<string, Record<string, unknown>> = {};
+  const hasDriveState = ['latitude', 'odometer', 'shift_state'].some((column) => column in row.cells);
+  const hasPosition = Boolean(numberIn(row, 'latitude') || numberIn(row, 'longitude'));
+  for (const { section, member, isText } of COLUMNS) {
+    const text = textIn(row, member);
+    if (text === undefined && !(hasDriveState && PARKED_COLUMNS.includes(member))) continue;
+    if (!hasPosition && (member === 'latitude' || member === 'longitude')) continue;
+    data[section] ??= {};
+    data[section][member] = text === undefined || isText ? (text ?? null) : typed(text, row.decimalComma);
+  }
+  return data;
+}
+
+/** Every reading of a row in SI, or why the row is refused. A lesser one that is unreadable goes to `leaveOut`. */
+export function readingsOf(
+  row: CsvRow,
+  { vin, ts }: Placed,
+  leaveOut: (field: string) => void,
+): Signal[] | string {
+  const written = textIn(row, 'state')?.toLowerCase();
+  const state = STATES.get(written ?? '');
+  if (written && !state) leaveOut('Connectivity');
+  const signals: Signal[] = state ? [{ vin, field: 'Connectivity', value: state, ts }] : [];
+  // Whatever else such a row holds is left over from when the car was awake.
+  if (state === 'asleep' || state === 'offline') return signals;
+
+  const bad = VITAL.find(
+    (column) => textIn(row, column) !== undefined && numberIn(row, column) === undefined,
+  );
+  if (bad) return `The ${bad}, ${JSON.stringify(textIn(row, bad)?.slice(0, 40))}, is not a number.`;
+  for (const signal of signalsFromVehicleData(vin, asVehicleData(row), ts)) {
+    const parked = EMPTY_WHEN_PARKED.get(signal.field);
+    if (signal.value !== null || (parked && textIn(row, parked) === undefined)) signals.push(signal);
+    else leaveOut(signal.field);
+  }
+  const elevation = decodeValue('Elevation', numberIn(row, 'elevation') ?? null);
+  if (elevation !== null && !(elevation instanceof Refusal)) {
+    signals.push({ vin, field: 'Elevation', value: elevation, ts });
+  }
+  return signals;
+}

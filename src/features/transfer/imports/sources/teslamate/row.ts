@@ -1,0 +1,105 @@
+import { HOUR, MILLISECOND, type Micros, parseTimestamp } from '../../../../../domain/time.js';
+import type { RefusedRow } from '../../source.js';
+import type { Cells, Rows } from './tables.js';
+
+const EARLIEST: Micros = Date.UTC(2008, 0, 1) * MILLISECOND;
+
+/** Refuses the row being read. It is no Error, so that a million bad rows cost no stack traces. */
+export class BadRow {
+  constructor(readonly reason: string) {}
+}
+
+export function badValue(column: string, text: string, fault: string): BadRow {
+  return new BadRow(`Its ${column}, ${JSON.stringify(text.slice(0, 40))}, ${fault}.`);
+}
+
+export function toNumber(column: string, text: string, limit = Number.MAX_VALUE): number {
+  const value = text === '' ? Number.NaN : Number(text);
+  if (Math.abs(value) <= limit) return value;
+  throw badValue(column, text, Number.isNaN(value) ? 'is not a number' : 'is out of range');
+}
+
+/** The current row's cells by column name. A column that this version of TeslaMate lacks reads as null. */
+export class Row {
+  cells: Cells = [];
+  private readonly places: Map<string, number>;
+
+  constructor(
+    columns: string[],
+    private readonly now: Micros,
+  ) {
+    this.places = new Map(columns.map((name, place) => [name, place]));
+  }
+
+  text(column: string): string | null {
+    const place = this.places.get(column);
+    return place === undefined ? null : (this.cells[place] ?? null);
+  }
+
+  number(column: string, limit?: number): number | null {
+    const text = this.text(column);
+    return text === null ? null : toNumber(column, text, limit);
+  }
+
+  /** TeslaMate's times are UTC, with no zone written. */
+  time(column: string): Micros | null {
+    const text = this.text(column);
+    if (text === null) return null;
+    const time = parseTimestamp(`${text}Z`) ?? parseTimestamp(text) ?? parseTimestamp(`${text}:00`);
+    if (time === null) throw badValue(column, text, 'is not a date and time');
+    if (time < EARLIEST) throw badValue(column, text, 'is before 2008');
+    if (time > this.now + HOUR) throw badValue(column, text, 'is in the future');
+    return time;
+  }
+
+  needed<Kind extends 'text' | 'number' | 'time'>(
+    kind: Kind,
+    column: string,
+  ): NonNullable<ReturnType<Row[Kind]>> {
+    const value = this[kind](column);
+    if (value === null) throw new BadRow(`It has no ${column}.`);
+    return value as NonNullable<ReturnType<Row[Kind]>>;
+  }
+
+  /** What the id in this column points to. */
+  parent<T>(column: string, known: ReadonlyMap<string, T>): T {
+    const id = this.needed('text', column);
+    const parent = known.get(id);
+    if (parent === undefined) throw badValue(column, id, 'points to a row that is missing or was refused');
+    return parent;
+  }
+
+  place(): { latitude: number; longitude: number } {
+    const latitude = this.number('latitude', 90);
+    const longitude = this.number('longitude', 180);
+    if (latitude === null || longitude === null) throw new BadRow('It has no coordinates.');
+    return { latitude, longitude };
+  }
+}
+
+export interface Tally {
+  rowsTaken: number;
+  refusals: RefusedRow[];
+}
+
+/** Gives each row to `take`, and counts it as taken or refused. */
+export function takeRows(
+  table: string,
+  given: Rows,
+  now: Micros,
+  tally: Tally,
+  take: (row: Row) => void,
+): void {
+  for (const refusal of given.refusals) tally.refusals.push(refusal);
+  const row = new Row(given.columns, now);
+  for (const cells of given.rows) {
+    row.cells = cells;
+    try {
+      take(row);
+      tally.rowsTaken++;
+    } catch (error) {
+      if (!(error instanceof BadRow)) throw error;
+      tally.refusals.push({ where: `${table}, id ${row.text('id')?.slice(0, 20)}`, reason: error.reason });
+    }
+  }
+}

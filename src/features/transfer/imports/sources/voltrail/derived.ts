@@ -1,0 +1,33 @@
+import { findCsvHeader } from '../../../../../signals/files/csv.js';
+import { unreadable } from '../../../../../signals/files/text-file.js';
+import { SETTINGS_FORMAT } from '../../../account/settings-schema.js';
+import type { FileFormat } from '../../source.js';
+import { firstObject } from './json-objects.js';
+import { inBatches } from './rows.js';
+
+const isHeader = (columns: string[]): boolean =>
+  columns.includes('started_at') &&
+  columns.some((name) => /^(\w+_)?(distance_m|energy_added_wh)$/.test(name));
+
+function refusing(name: string, recognises: FileFormat['recognises'], cause: string): FileFormat {
+  return {
+    name,
+    recognises,
+    read: (path) =>
+      inBatches({ [Symbol.asyncIterator]: () => ({ next: () => Promise.reject(unreadable(path, cause)) }) }),
+  };
+}
+
+/** Exports that hold no signals. Each is told from an unknown file, so that the message can say what to do. */
+export const withoutSignals: FileFormat[] = [
+  refusing(
+    'Voltrail drives, charges or trips',
+    ({ text }) => isHeader(Object.keys(firstObject(text))) || findCsvHeader(text, isHeader) !== null,
+    'it is an export of drives, charges or trips, which Voltrail derives from signals. Export the signals or the account, and import that',
+  ),
+  refusing(
+    'Voltrail settings',
+    ({ text }) => new RegExp(`^\\s*\\{\\s*"format"\\s*:\\s*"${SETTINGS_FORMAT}"`).test(text),
+    'it is a settings export. Send it to POST /api/v1/settings/import',
+  ),
+];

@@ -1,0 +1,20 @@
+import type { Services } from '../../../../../platform/services.js';
+import type { FileFormat } from '../../source.js';
+import { accountFormat } from './account.js';
+import { withoutSignals } from './derived.js';
+import { parquetSignals } from './parquet.js';
+import { csvPositions, jsonPositions } from './positions.js';
+import { csvSignals, jsonSignals } from './signals.js';
+
+/** Voltrail's own exports. They are in SI already, so they must be tried before the vendor's JSON. */
+export function voltrailFormats(services: Services): FileFormat[] {
+  return [
+    accountFormat(services),
+    parquetSignals,
+    jsonSignals,
+    csvSignals,
+    jsonPositions,
+    csvPositions,
+    ...withoutSignals,
+  ];
+}

@@ -1,0 +1,56 @@
+import {
+  decodeTime,
+  isFieldName,
+  isVin,
+  Refusal,
+  type Signal,
+  storable,
+} from '../../../../../domain/signals/index.js';
+import type { Micros } from '../../../../../domain/time.js';
+import type { CarryOver, SourceBatch, SourceReader } from '../../source.js';
+
+const BATCH_ROWS = 15_000;
+
+/** One row of a file: its signals, or why it has none. */
+export interface Row {
+  where: string;
+  progress: number;
+  result: Signal[] | string;
+}
+
+export type Fields = Record<string, unknown>;
+
+/** Checks a reading that is in SI already, and converts nothing. A text is the reason for refusing it. */
+export function storedSignal({ vin, timestamp, field, value_si }: Fields, now: Micros): Signal[] | string {
+  if (!isVin(vin)) return 'The vin must be 17 capital letters and digits.';
+  if (typeof field !== 'string' || !isFieldName(field)) return 'The field is not the name of a signal.';
+  if (timestamp === undefined || timestamp === null) return 'The row has no timestamp.';
+  const ts = decodeTime(timestamp, now, vin);
+  if (ts instanceof Refusal) return ts.reason.replace('The ts,', 'The timestamp,');
+  if (value_si === undefined) return 'The row has no value_si.';
+  const value = storable(field, value_si);
+  return value instanceof Refusal ? value.reason : [{ vin, field, value, ts }];
+}
+
+/** Batches by counting rows, so that they are the same however the bytes arrive. */
+export async function* inBatches(rows: AsyncIterable<Row>): SourceReader {
+  const vins = new Set<string>();
+  let batch: SourceBatch = { signals: [], rowsTaken: 0, refusals: [], progress: 0 };
+  for await (const { where, progress, result } of rows) {
+    if (typeof result === 'string') batch.refusals.push({ where, reason: result });
+    else {
+      batch.rowsTaken++;
+      batch.signals.push(...result);
+      if (result[0]) vins.add(result[0].vin);
+    }
+    if (batch.signals.length + batch.refusals.length < BATCH_ROWS) continue;
+    yield { ...batch, progress };
+    batch = { signals: [], rowsTaken: 0, refusals: [], progress };
+  }
+  yield { ...batch, progress: 1 };
+  return { vehicles: [...vins].map(uncounted) };
+}
+
+export function uncounted(vin: string): CarryOver['vehicles'][number] {
+  return { vin, name: null, drives: null, distance_m: null, charges: null, energy_added_wh: null };
+}

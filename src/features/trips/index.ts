@@ -1,2 +1,0 @@
-export { trip, tripsRouter } from './router.js';
-export { listTrips, Trip } from './trips.js';

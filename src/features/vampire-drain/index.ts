@@ -1,1 +1,0 @@
-export { vampireDrainRouter } from './router.js';

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import {
+  can,
+  Id,
+  Message,
+  paging,
+  period,
+  periodInMicros,
+  procedure,
+  router,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
+import { newestFrames } from '../../../signals/index.js';
+import { POSITION_SHAPE, toPositions } from './positions.js';
+import { findVehicles, loadVehicle } from './queries.js';
+import { groupFilter, Position, Vehicle, vehicle } from './schema.js';
+
+const tag = 'Vehicles';
+const ByVehicle = z.object({ vehicle_id: Id });
+
+export const vehiclesRouter = router({
+  list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
+    .input(
+      z.object({
+        group_id: Id.optional(),
+        limit: z.int32().min(1).max(10_000).optional().describe('Without it, every vehicle'),
+        offset: paging().offset,
+      }),
+    )
+    .output(z.array(Vehicle))
+    .query(({ ctx, input: { limit, offset } }) => {
+      const ids = visibleVehicleIds(ctx.caller);
+      return findVehicles(ctx.services, ids ? { id: ids } : {}, { limit, offset });
+    }),
+
+  get: procedure({
+    tag,
+    summary: 'Get a vehicle',
+    route: 'GET /vehicles/{vehicle_id}',
+    access: can.read(vehicle),
+    graphql: 'vehicle',
+    relations: ['Drive', 'ChargingSession', 'Gap'].map((on) => ({
+      on,
+      field: 'vehicle',
+      args: { vehicle_id: 'vehicle_id' },
+    })),
+  })
+    .input(ByVehicle)
+    .output(Vehicle)
+    .query(async ({ ctx, input }) => (await loadVehicle(ctx, input.vehicle_id)) ?? vehicle.missing()),
+
+  delete: procedure({
+    tag,
+    summary: 'Delete a vehicle and all its data',
+    description: 'It stays deleted, whatever still streams in, until a sync or an import brings it back.',
+    route: 'DELETE /vehicles/{vehicle_id}',
+    access: can.write(vehicle),
+    destructive: true,
+  })
+    .input(ByVehicle)
+    .output(Message)
+    .mutation(async ({ ctx, input }) => {
+      await ctx.services.streaming.withdraw(input.vehicle_id);
+      await ctx.services.registry.delete(input.vehicle_id);
+      return { message: 'The vehicle and all its data were deleted.' };
+    }),
+
+  positions: procedure({
+    tag,
+    summary: "List a vehicle's positions, newest first",
+    route: 'GET /vehicles/{vehicle_id}/positions',
+    access: can.read(vehicle),
+    relations: [{ on: 'Vehicle', field: 'positions', args: { vehicle_id: 'id' } }],
+  })
+    .input(ByVehicle.extend({ ...paging(100), ...period }))
+    .output(z.array(Position))
+    .query(async ({ ctx, input }) => {
+      const page = { ...input, ...periodInMicros(input) };
+      const frames = await newestFrames(ctx.services.signalLog, input.vehicle_id, POSITION_SHAPE, page);
+      return toPositions(input.vehicle_id, frames);
+    }),
+});

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { VEHICLE_STATES } from '../../../domain/timeline/index.js';
+import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+
+export const vehicle: Resource = defineResource({
+  name: 'vehicle',
+  param: 'vehicle_id',
+  table: 'vehicles',
+  owner: 'self',
+});
+
+export const vehicleFilter: Resource = { ...vehicle, filter: true };
+
+export const group: Resource = defineResource({
+  name: 'group',
+  param: 'group_id',
+  table: 'vehicle_groups',
+  owner: 'group',
+});
+
+/** The gate narrows the caller's vehicles to those of the group. */
+export const groupFilter: Resource = { ...group, filter: true };
+
+/** The input fields of a list that spans vehicles, and `FLEET` the resources that go with them. */
+export const fleetFilter = { vehicle_id: Id.optional(), group_id: Id.optional() };
+export const FLEET: Resource[] = [vehicleFilter, groupFilter];
+
+export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
+
+export const Vehicle = z
+  .object({
+    id: Id,
+    vehicle_id: z.string().nullable().describe("Tesla's id, as text because it can exceed 2^53"),
+    vin: z.string(),
+    display_name: z.string().nullable(),
+    model: z.string().nullable(),
+    trim_badging: z.string().nullable(),
+    exterior_color: z.string().nullable(),
+    wheel_type: z.string().nullable(),
+    software_version: z.string().nullable(),
+    state: z
+      .enum([...VEHICLE_STATES, 'online'])
+      .meta({ id: 'CurrentVehicleState' })
+      .nullable()
+      .describe('`online` is awake at the last sync, with no signal since'),
+    healthy: z.boolean().nullable().describe('At the last sync it was in the account, and not in service'),
+    battery_level: Measure.describe('Percent'),
+    range_m: Measure,
+    odometer_m: Measure,
+    latitude: Measure,
+    longitude: Measure,
+    last_seen_at: Timestamp.nullable().describe('The time of its newest signal'),
+    created_at: Timestamp,
+    updated_at: Timestamp,
+  })
+  .meta({ id: 'Vehicle' });
+export type Vehicle = z.infer<typeof Vehicle>;
+
+export const Position = z
+  .object({
+    id: z.int().describe('The time in microseconds, which is unique within a vehicle'),
+    vehicle_id: Id,
+    timestamp: Timestamp,
+    latitude: z.number(),
+    longitude: z.number(),
+    speed_mps: Measure,
+    power_w: Measure.describe('Positive when the battery is drawn on'),
+    heading: Measure.describe('Degrees clockwise from north'),
+    elevation_m: Measure,
+    odometer_m: Measure,
+    ideal_range_m: Measure,
+    rated_range_m: Measure,
+    battery_level: Measure,
+    inside_temp_c: Measure,
+    outside_temp_c: Measure,
+    fan_status: Measure,
+    is_climate_on: z.boolean().nullable(),
+  })
+  .meta({ id: 'Position' });
+export type Position = z.infer<typeof Position>;

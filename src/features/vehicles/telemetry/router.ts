@@ -1,0 +1,74 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import {
+  can,
+  JsonValue,
+  paging,
+  period,
+  procedure,
+  router,
+  Timestamp,
+  within,
+} from '../../../platform/procedure/index.js';
+import { DeadLetterEntity } from './entity.js';
+import { IngestReceipt, ingest } from './ingest.js';
+
+const tag = 'Telemetry';
+
+const DeadLetter = z
+  .object({
+    id: z.int(),
+    vin: z.string().nullable(),
+    topic: z.string().describe('The MQTT topic, or `http`'),
+    code: z.string(),
+    reason: z.string(),
+    payload: z.string(),
+    payload_encoding: z.enum(['utf8', 'base64']).meta({ id: 'PayloadEncoding' }),
+    received_at: Timestamp,
+  })
+  .meta({ id: 'DeadLetter' });
+
+export const telemetryRouter = router({
+  ingest: procedure({
+    tag,
+    summary: 'Store signals',
+    description: "Answers after the commit. Values are in the vendor's units and spellings.",
+    route: 'POST /telemetry/ingest',
+    aliases: ['POST /telemetry'],
+    access: can.ingest(),
+    bodyLimitBytes: 10 * 1024 * 1024,
+    checksOwnInput: true,
+  })
+    .input(z.object({ signals: z.array(JsonValue.describe('`{vin, field, value, ts}`')).max(150_000) }))
+    .output(IngestReceipt)
+    .mutation(async ({ ctx: { services, caller }, input }) => {
+      const allowed = caller.key?.vehicleIds ? [...(caller.vehicleIds ?? [])] : null;
+      const vins = allowed && new Set(await Promise.all(allowed.map((id) => services.registry.vinOf(id))));
+      return ingest(services.intake, input.signals, services.clock.now(), vins);
+    }),
+
+  deadLetters: procedure({
+    tag,
+    summary: 'List the messages that could not be decoded, newest first',
+    route: 'GET /telemetry/dead-letters',
+    access: can.administer('read'),
+    graphql: 'deadLetters',
+  })
+    .input(z.object({ vin: z.string().optional(), ...paging(), ...period }))
+    .output(z.array(DeadLetter))
+    .query(async ({ ctx, input: { vin, limit, offset, ...range } }) => {
+      const where = { ...(vin && { vin }), received_at: within(range) };
+      const rows = await ctx.services.db
+        .em()
+        .find(DeadLetterEntity, where, { orderBy: { id: 'desc' }, limit, offset });
+      return rows.map((row) => {
+        const encoding = isUtf8(row.payload) ? 'utf8' : 'base64';
+        return {
+          ...row,
+          vin: row.vin ?? null,
+          payload: row.payload.toString(encoding),
+          payload_encoding: encoding,
+        };
+      });
+    }),
+});

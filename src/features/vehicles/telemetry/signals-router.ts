@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { SIGNALS } from '../../../domain/signals/index.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import {
+  can,
+  Id,
+  JsonValue,
+  Points,
+  paging,
+  period,
+  periodInMicros,
+  procedure,
+  router,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
+import { vehicle } from '../fleet/schema.js';
+import { signalHistory } from './history.js';
+import { liveReadings } from './live-readings.js';
+
+const tag = 'Telemetry';
+
+const SignalReading = z.object({ ts: Timestamp, value: JsonValue }).meta({ id: 'SignalReading' });
+/** Compiled, because checking it is the dearest step of the most frequent request. */
+const Readings = z.compile(z.record(z.string(), SignalReading));
+
+const SignalDefinition = z
+  .object({
+    name: z.string(),
+    type: z.string(),
+    unit: z.string().nullable().describe('The SI unit in which it is stored and served'),
+    group: z.string(),
+    values: z.array(z.string()).nullable().describe("An enum's spellings"),
+  })
+  .meta({ id: 'SignalDefinition' });
+
+export const signalsRouter = router({
+  catalogue: procedure({ tag, summary: 'List the known signals', route: 'GET /signals', access: can.read() })
+    .output(z.array(SignalDefinition))
+    .query(() =>
+      [...SIGNALS.values()].map((spec) => ({ ...spec, values: spec.enumName && [...spec.values] })),
+    ),
+
+  live: procedure({
+    tag,
+    summary: "Get the newest value of each of a vehicle's signals",
+    route: 'GET /vehicles/{vehicle_id}/live',
+    aliases: ['GET /signals/{vehicle_id}/live'],
+    access: can.read(vehicle),
+    graphql: 'live',
+    relations: [{ on: 'Vehicle', field: 'live', args: { vehicle_id: 'id' } }],
+  })
+    .input(z.object({ vehicle_id: Id }))
+    .output(z.object({ vehicle_id: Id, signals: Readings }).meta({ id: 'LiveState' }))
+    .query(async ({ ctx, input: { vehicle_id } }) => ({
+      vehicle_id,
+      signals: liveReadings(await ctx.services.live.of(vehicle_id)),
+    })),
+
+  history: procedure({
+    tag,
+    summary: "Get one signal's history, newest first",
+    route: 'GET /vehicles/{vehicle_id}/signals/{field}',
+    aliases: ['GET /signals/{vehicle_id}/{field}/history'],
+    access: can.read(vehicle),
+    graphql: 'signalHistory',
+    relations: [{ on: 'Vehicle', field: 'signalHistory', args: { vehicle_id: 'id' } }],
+  })
+    .input(
+      z.object({
+        vehicle_id: Id,
+        field: z.string().min(1).max(200),
+        limit: paging(1000, 10_000).limit,
+        points: Points,
+        ...period,
+      }),
+    )
+    .output(z.array(SignalReading))
+    .query(async ({ ctx, input }) => {
+      const query = { ...input, vehicleId: input.vehicle_id, ...periodInMicros(input) };
+      const samples = await signalHistory(ctx.services.signalLog, query);
+      return samples.map(({ ts, value }) => ({ ts: formatTimestamp(ts), value }));
+    }),
+});
