@@ -3,7 +3,13 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { printDocuments } from './scripts/codegen/graphql-documents.js';
-import { printCommandTypes, printSdkPaths, printSdkTypes } from './scripts/codegen/sdk-types.js';
+import { printRuleTable } from './scripts/codegen/rule-table.js';
+import {
+  printCommandTypes,
+  printSdkMethods,
+  printSdkPaths,
+  printSdkTypes,
+} from './scripts/codegen/sdk-types.js';
 import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
 import { listProcedures } from './src/api/procedures.js';
@@ -21,6 +27,8 @@ const files = {
   'schema/schema.graphql': graphqlSchema,
   'clients/typescript/src/generated/procedures.ts': printSdkTypes(procedures),
   'clients/typescript/src/generated/paths.ts': printSdkPaths(procedures),
+  'clients/typescript/src/generated/methods.ts': printSdkMethods(procedures),
+  'clients/typescript/src/generated/rules.ts': printRuleTable(),
   'clients/typescript/src/generated/commands.ts': printCommandTypes(COMMANDS),
   'clients/typescript/src/generated/documents.ts': printDocuments(graphqlSchema, operations),
 };

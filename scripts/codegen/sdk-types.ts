@@ -74,6 +74,29 @@ export function printSdkPaths(procedures: ProcedureInfo[]): string {
   return `${HEADER}import type { Procedures } from './procedures.js';\n\nexport const PROCEDURE_TYPES: ${type} = {\n${entries}\n};`;
 }
 
+function printBranch(procedures: ProcedureInfo[], depth: number): string {
+  const nameOf = ({ path }: ProcedureInfo): string => path.split('.')[depth] ?? path;
+  const indent = '  '.repeat(depth + 1);
+  const members = [...new Set(procedures.map(nameOf))].sort().map((name) => {
+    const below = procedures.filter((procedure) => nameOf(procedure) === name);
+    const leaf = below.find(({ path }) => path.split('.').length === depth + 1);
+    const value = leaf
+      ? `${leaf.type === 'subscription' ? 'stream' : 'call'}('${leaf.path}')`
+      : printBranch(below, depth + 1);
+    return `${indent}  ${quoted(name)}: ${value},\n`;
+  });
+  return `{\n${members.join('')}${indent}}`;
+}
+
+/** The client's methods, written out so that the compiler checks each against its procedure. */
+export function printSdkMethods(procedures: ProcedureInfo[]): string {
+  return `${HEADER}import type { MethodMakers, Methods } from '../methods.js';
+
+export function createMethods({ call, stream }: MethodMakers): Methods {
+  return ${printBranch(procedures, 0)};
+}`;
+}
+
 export function printCommandTypes(commands: Record<string, CommandSpec>): string {
   const printer = new TypePrinter();
   const entries = Object.entries(commands).map(

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { PROCEDURE_TYPES } from '../../clients/typescript/src/generated/paths.js';
 import { createClient, VehiclesDocument } from '../../clients/typescript/src/index.js';
 import { root } from '../../scripts/project.js';
 import { startDemo } from '../../src/cli/demo.js';
@@ -137,6 +138,19 @@ describe('over a failing link', () => {
     const fetch: typeof globalThis.fetch = async (_, init) =>
       Response.json({ result: { data: new Headers(init?.headers).get('authorization') } });
     expect(await createClient({ url, apiKey: 'key', fetch }).vehicles.list()).toBe('Bearer key');
+  });
+
+  test('has a method for each procedure, which asks for its own path', async () => {
+    const asked: string[] = [];
+    const client = over(async (address) => {
+      asked.push(new URL(String(address)).pathname);
+      return Response.json({ error: 'No', code: 'FORBIDDEN' }, { status: 403 });
+    });
+    for (const [path, type] of Object.entries(PROCEDURE_TYPES)) {
+      const reply = path.split('.').reduce((branch, name) => branch[name], client)();
+      await expect(type === 'subscription' ? reply.next() : reply).rejects.toMatchObject({ status: 403 });
+    }
+    expect(asked).toEqual(Object.keys(PROCEDURE_TYPES).map((path) => `/api/v1/trpc/${path}`));
   });
 
   test.each(['', 'localhost:8080', 'ftp://localhost'])('refuses the URL "%s"', (bad) => {

@@ -1,4 +1,6 @@
+import { createMethods } from './generated/methods.js';
 import { PROCEDURE_TYPES } from './generated/paths.js';
+import type { Methods } from './methods.js';
 import { subscribe } from './subscribe.js';
 import { Transport, trpcGet } from './transport.js';
 import type {
@@ -12,28 +14,10 @@ import type {
   Output,
   PagedPath,
   Path,
-  StreamOptions,
-  SubscriptionPath,
   TypedDocument,
 } from './types.js';
 
 const PAGE_SIZE = 100;
-
-type Method<P extends Path> = P extends SubscriptionPath
-  ? (...args: Arguments<Input<P>, StreamOptions>) => AsyncGenerator<Output<P>, void>
-  : (...args: Arguments<Input<P>, CallOptions>) => Promise<Output<P>>;
-
-type NamesBelow<Prefix extends string, P = Path> = P extends `${Prefix}${infer Rest}`
-  ? Rest extends `${infer Name}.${string}`
-    ? Name
-    : Rest
-  : never;
-
-type Methods<Prefix extends string = ''> = {
-  [Name in NamesBelow<Prefix>]: `${Prefix}${Name}` extends infer P extends Path
-    ? Method<P>
-    : Methods<`${Prefix}${Name}.`>;
-};
 
 interface Helpers {
   /** Calls a query or mutation by its path. */
@@ -58,27 +42,15 @@ interface Helpers {
 
 export type Client = Methods & Helpers;
 
-type Branch = Record<string, unknown>;
-
-function attach(root: Branch, path: string, method: unknown): void {
-  const names = path.split('.');
-  let branch = root;
-  for (const name of names.slice(0, -1)) {
-    branch[name] ??= {};
-    branch = branch[name] as Branch;
-  }
-  branch[names.at(-1) ?? path] = method;
-}
-
 export function createClient(clientOptions: ClientOptions): Client {
   const transport = new Transport(clientOptions);
 
-  async function call(path: Path, input?: unknown, options?: CallOptions): Promise<unknown> {
+  async function call<P extends Path>(path: P, input?: unknown, options?: CallOptions): Promise<Output<P>> {
     const type = PROCEDURE_TYPES[path];
     if (!type || type === 'subscription') throw new TypeError(`${path} is not a query or a mutation.`);
     const outgoing =
       type === 'query' ? trpcGet(path, input) : { path: `/trpc/${path}`, body: JSON.stringify(input ?? {}) };
-    return (await transport.request(outgoing, options)).result?.data;
+    return transport.request(outgoing, options);
   }
 
   function command(
@@ -86,7 +58,7 @@ export function createClient(clientOptions: ClientOptions): Client {
     name: string,
     params?: unknown,
     options: CommandOptions = {},
-  ): Promise<unknown> {
+  ): Promise<Output<'commands.send'>> {
     const { wake, idempotencyKey } = options;
     return call(
       'commands.send',
@@ -95,33 +67,27 @@ export function createClient(clientOptions: ClientOptions): Client {
     );
   }
 
-  async function* pages(
-    path: PagedPath,
+  async function* pages<P extends PagedPath>(
+    path: P,
     input: { limit?: number; offset?: number } = {},
     options?: CallOptions,
-  ): AsyncGenerator<unknown[]> {
+  ): AsyncGenerator<Output<P>, void> {
     const limit = input.limit ?? PAGE_SIZE;
     for (let offset = input.offset ?? 0; ; offset += limit) {
-      const page = (await call(path, { ...input, limit, offset }, options)) as unknown[];
+      const page = await call(path, { ...input, limit, offset }, options);
       const size = page.length;
       if (size > 0) yield page;
       if (size === 0 || size < limit) return;
     }
   }
 
-  async function graphql(query: string, variables?: unknown, options?: CallOptions): Promise<unknown> {
-    return (
-      await transport.request({ path: '/graphql', body: JSON.stringify({ query, variables }) }, options)
-    ).data;
+  async function graphql<Result>(query: string, variables?: unknown, options?: CallOptions): Promise<Result> {
+    return transport.request({ path: '/graphql', body: JSON.stringify({ query, variables }) }, options);
   }
 
-  const client: Branch = { call, command, pages, graphql };
-  for (const [path, type] of Object.entries(PROCEDURE_TYPES)) {
-    attach(client, path, (input?: unknown, options?: CallOptions & StreamOptions) =>
-      type === 'subscription'
-        ? subscribe(transport, trpcGet(path, input), options)
-        : call(path as Path, input, options),
-    );
-  }
-  return client as unknown as Client;
+  const methods = createMethods({
+    call: (path) => (input, options) => call(path, input, options),
+    stream: (path) => (input, options) => subscribe(transport, trpcGet(path, input), options),
+  });
+  return { call, command, pages, graphql, ...methods };
 }

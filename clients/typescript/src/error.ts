@@ -43,9 +43,10 @@ export function fromTrpc({ message, data }: TrpcFailure): VoltrailError {
   });
 }
 
-export interface ReplyBody {
-  result?: { data?: unknown };
-  data?: unknown;
+/** tRPC puts its answer in `result.data`, and GraphQL in `data`. */
+export interface ReplyBody<Data = unknown> {
+  result?: { data: Data };
+  data?: Data;
   error?: string | TrpcFailure;
   errors?: { message: string; extensions?: { code?: string; details?: ErrorDetails } }[];
   code?: string;
@@ -53,7 +54,7 @@ export interface ReplyBody {
 }
 
 /** Null when the body is not JSON, as a proxy's error page is not. */
-export async function bodyOf(response: Response): Promise<ReplyBody | null> {
+export async function bodyOf<Data>(response: Response): Promise<ReplyBody<Data> | null> {
   const text = await response.text();
   try {
     return JSON.parse(text);

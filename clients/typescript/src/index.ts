@@ -3,4 +3,5 @@ export { type ErrorDetails, VoltrailError } from './error.js';
 export type { Commands } from './generated/commands.js';
 export * from './generated/documents.js';
 export type * from './generated/procedures.js';
+export { RULES, type RuleParams, type RuleTraits } from './generated/rules.js';
 export type * from './types.js';

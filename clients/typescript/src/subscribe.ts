@@ -59,11 +59,11 @@ async function* connect(
 }
 
 /** Follows a subscription across lost connections, until it is aborted or refused. */
-export async function* subscribe(
+export async function* subscribe<Event>(
   transport: Transport,
   outgoing: Outgoing,
   options: StreamOptions = {},
-): AsyncGenerator<unknown, void> {
+): AsyncGenerator<Event, void> {
   const { signal, onStatus } = options;
   let retryMs = FIRST_RETRY_MS;
   if (!signal?.aborted) onStatus?.('connecting');

@@ -1,4 +1,4 @@
-import { bodyOf, fromReply, type ReplyBody, VoltrailError } from './error.js';
+import { bodyOf, fromReply, VoltrailError } from './error.js';
 import type { CallOptions, ClientOptions } from './types.js';
 
 const QUERY_TIMEOUT_MS = 30_000;
@@ -45,7 +45,7 @@ export class Transport {
   }
 
   /** Never retries: a mutation whose reply was lost may have run. */
-  async request(outgoing: Outgoing, options: CallOptions = {}): Promise<ReplyBody> {
+  async request<Data>(outgoing: Outgoing, options: CallOptions = {}): Promise<Data> {
     const usual = outgoing.body === undefined ? QUERY_TIMEOUT_MS : MUTATION_TIMEOUT_MS;
     const limitMs = options.timeoutMs ?? this.options.timeoutMs ?? usual;
     const deadline = new AbortController();
@@ -53,9 +53,12 @@ export class Transport {
     const signal = options.signal ? AbortSignal.any([options.signal, deadline.signal]) : deadline.signal;
     try {
       const response = await this.send(outgoing, signal, options.headers);
-      const body = await bodyOf(response);
-      if (!response.ok || body?.errors || !(body?.result || body?.data)) throw fromReply(response, body);
-      return body;
+      const body = await bodyOf<Data>(response);
+      if (response.ok && !body?.errors) {
+        if (body?.result) return body.result.data;
+        if (body?.data) return body.data;
+      }
+      throw fromReply(response, body);
     } catch (cause) {
       if (cause instanceof VoltrailError) throw cause;
       if (options.signal?.aborted)

@@ -10,6 +10,11 @@ const TIRES = Object.entries({
   TpmsPressureRr: 'rear right',
 });
 
+const LOW_BATTERY_PERCENT = 20;
+const LOW_PRESSURE_PA = 240_000;
+const HOT_CABIN_C = 40;
+const BUDGET_PERCENT = 80;
+
 function thresholdWithin(min: number, max: number, unit: string): (spec: RuleSpec) => SpecProblem | null {
   return ({ threshold }) =>
     threshold === null || (threshold >= min && threshold <= max)
@@ -21,6 +26,7 @@ export const batteryLow: Rule = {
   severity: 'warning',
   fields: LEVEL_FIELDS,
   takes: ['duration_s'],
+  defaultThreshold: LOW_BATTERY_PERCENT,
   check: thresholdWithin(0, 100, 'percent'),
   step(context) {
     const { spec, state, values, changed, env } = context;
@@ -29,7 +35,7 @@ export const batteryLow: Rule = {
       LEVEL_FIELDS.find((field) => changed.includes(field) && numberOf(values, field) !== null) ??
       state.source;
     const level = source ? numberOf(values, source) : levelOf(values);
-    const threshold = spec.threshold ?? 20;
+    const threshold = spec.threshold ?? LOW_BATTERY_PERCENT;
     return trackOne(
       source === state.source ? context : { ...context, state: { ...state, source } },
       below(level, threshold, Math.min(3, 100 - threshold)),
@@ -69,10 +75,11 @@ export const tirePressureLow: Rule = {
   severity: 'warning',
   fields: TIRES.map(([field]) => field),
   takes: ['duration_s'],
+  defaultThreshold: LOW_PRESSURE_PA,
   check: thresholdWithin(50_000, 1_000_000, 'pascals (1 bar is 100000)'),
   step(context) {
     const { spec, values, env } = context;
-    const threshold = spec.threshold ?? 240_000;
+    const threshold = spec.threshold ?? LOW_PRESSURE_PA;
     return track(
       context,
       TIRES.map(([field, tire]) => {
@@ -96,10 +103,11 @@ export const cabinHot: Rule = {
   severity: 'warning',
   fields: ['InsideTemp'],
   takes: ['duration_s'],
+  defaultThreshold: HOT_CABIN_C,
   check: thresholdWithin(0, 90, 'degrees Celsius'),
   step(context) {
     const { spec, values, env } = context;
-    const threshold = spec.threshold ?? 40;
+    const threshold = spec.threshold ?? HOT_CABIN_C;
     const temperature = numberOf(values, 'InsideTemp');
     return trackOne(context, above(temperature, threshold, 3), () => ({
       message: `${env.vehicleName}'s cabin is at ${quantity(temperature ?? threshold, 'degC', env.units)}, above ${quantity(threshold, 'degC', env.units)}.`,
@@ -112,11 +120,12 @@ export const budget: Rule = {
   severity: 'warning',
   fields: [],
   takes: [],
+  defaultThreshold: BUDGET_PERCENT,
   check: thresholdWithin(1, 100, 'percent of the budget'),
   step(context) {
     const share = context.health?.budgetShare ?? null;
     if (share === null) return unchanged(context);
-    const threshold = context.spec.threshold ?? 80;
+    const threshold = context.spec.threshold ?? BUDGET_PERCENT;
     const verdict =
       share >= threshold / 100 ? 'on' : above(share * 100, threshold, Math.min(5, threshold / 2));
     return trackOne(context, verdict, () => ({

@@ -16,7 +16,7 @@ import type {
   SpecProblem,
 } from './types.js';
 
-const RULES: Record<RuleType, Rule> = {
+export const RULES: Record<RuleType, Rule> = {
   battery_low: batteryLow,
   speed_limit: speedLimit,
   geofence_enter: geofenceEnter,

@@ -155,6 +155,8 @@ export interface Rule {
   fields: readonly string[] | ((spec: RuleSpec, knownFields: readonly string[]) => string[]);
   /** What it reads of a spec, besides the threshold. */
   takes: readonly (keyof RuleParams | 'geofence_id')[];
+  /** Stands in for a threshold that the spec leaves out, in SI units. */
+  defaultThreshold?: number;
   check?: (spec: RuleSpec) => SpecProblem | null;
   step: (context: Context) => Outcome;
 }
