@@ -1,4 +1,4 @@
-# docs/deployment.md has the steps. Settings come from .env beside this file.
+# docs/operators/install.md has the steps. Settings come from .env beside this file.
 name: voltrail
 
 x-confined: &confined

@@ -15,7 +15,10 @@ const program = new Command('voltrail')
   .description('Records what your Teslas report and serves it as drives, charges and live values.')
   .version(VERSION)
   .showHelpAfterError('Run "voltrail --help" for the commands.')
-  .addHelpText('after', '\nSettings come from the environment and from .env; see docs/configuration.md.');
+  .addHelpText(
+    'after',
+    '\nSettings come from the environment and from .env; see docs/operators/configuration.md.',
+  );
 
 program
   .command('serve', { isDefault: true })

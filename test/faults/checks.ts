@@ -22,7 +22,7 @@ export async function expectDown(replicas: Replica[], parts: string[]): Promise<
   await Promise.all(replicas.map((replica) => eventually(() => check(replica))));
 }
 
-/** What docs/operations.md has a load balancer look for must stay true, and HTTP ingest must work. */
+/** What docs/operators/running.md has a load balancer look for must stay true, and HTTP ingest must work. */
 export async function expectServing({ url }: Replica, reading: Reading): Promise<void> {
   await eventually(async () =>
     expect(await (await fetch(`${url}/readyz`)).text()).toContain('"database":"ok","schema":"ok"'),

@@ -28,6 +28,6 @@ it.each(['utf8', 'utf16le'] as const)(
 );
 
 it('has every setting in the manual', () => {
-  const manual = readFileSync(new URL('../../docs/configuration.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/operators/configuration.md', import.meta.url), 'utf8');
   expect(Object.keys(ConfigSchema.shape).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 // A backup is a first line, one gzip stream of JSON lines (the header, then each table's rows), and a
-// last line with the SHA-256 of all that precedes it. See docs/backup.md.
+// last line with the SHA-256 of all that precedes it. See docs/contributors/formats.md.
 
 export const FORMAT_VERSION = 1;
 export const MAGIC = 'VOLTRAIL BACKUP ';

@@ -9,7 +9,7 @@ const topic = text.regex(
 export const AI_FEATURES = ['chat', 'summaries', 'rules', 'mcp'] as const;
 export type AiFeature = (typeof AI_FEATURES)[number];
 
-/** Every setting, under the name of its environment variable. `docs/configuration.md` explains each. */
+/** Every setting, under the name of its environment variable. `docs/operators/configuration.md` explains each. */
 export const ConfigSchema = z.object({
   HOST: text.default('127.0.0.1'),
   PORT: port.default(8080),

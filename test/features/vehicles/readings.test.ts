@@ -122,7 +122,7 @@ it('describes the system without the values of settings', async () => {
 
 it('gives the documented role the views and nothing else', async () => {
   const { db } = app.services;
-  const grants = /```sql\n([^`]+)/.exec(readFileSync('docs/grafana.md', 'utf8'))?.[1] ?? '';
+  const grants = /```sql\n([^`]+)/.exec(readFileSync('docs/api/integrations.md', 'utf8'))?.[1] ?? '';
   // Roles outlive a database, so the transaction is rolled back.
   const attempt = db.transaction(async (tx) => {
     await tx.query(`${grants} set local role grafana;`);

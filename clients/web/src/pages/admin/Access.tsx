@@ -69,7 +69,7 @@ function OpenMode() {
         <List type="ordered" spacing="sm">
           <List.Item>
             Put a login proxy, such as Authelia or oauth2-proxy, in front of the server. See{' '}
-            <Code>docs/reverse-proxy.md</Code>.
+            <Code>docs/operators/security.md</Code>.
           </List.Item>
           <List.Item>
             Set <Code>FORWARD_AUTH_HEADER</Code> to the header in which it names the user, and{' '}
