@@ -1,9 +1,9 @@
-import { Anchor, Button, Group, Table, Text } from '@mantine/core';
+import { Anchor, Table } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 
 export type Column<Row> = { title: string; cell: (row: Row) => ReactNode; right?: boolean; wide?: boolean };
-type Props<Row> = {
+export type TableProps<Row> = {
   label: string;
   rows: readonly Row[];
   columns: readonly Column<Row>[];
@@ -21,7 +21,7 @@ function keyOf(row: unknown, index: number): string {
     : String(index);
 }
 
-export function DataTable<Row>({ label, rows, columns, href }: Props<Row>) {
+export function DataTable<Row>({ label, rows, columns, href }: TableProps<Row>) {
   const keyed = columns.map((column, index) => ({ ...column, key: index }));
   const keys = rows.map(keyOf);
   const unique = new Set(keys).size === keys.length;
@@ -66,30 +66,5 @@ export function DataTable<Row>({ label, rows, columns, href }: Props<Row>) {
         </Table.Tbody>
       </Table>
     </div>
-  );
-}
-
-export function Pager({
-  page,
-  onPage,
-  hasMore,
-}: {
-  page: number;
-  onPage: (page: number) => void;
-  hasMore: boolean;
-}) {
-  if (page === 0 && !hasMore) return null;
-  return (
-    <Group justify="center">
-      <Button variant="default" size="xs" disabled={page === 0} onClick={() => onPage(page - 1)}>
-        Previous
-      </Button>
-      <Text size="sm" aria-live="polite">
-        Page {page + 1}
-      </Text>
-      <Button variant="default" size="xs" disabled={!hasMore} onClick={() => onPage(page + 1)}>
-        Next
-      </Button>
-    </Group>
   );
 }

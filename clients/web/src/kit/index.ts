@@ -1,6 +1,6 @@
 export { api, messageOf, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
-export { DataTable, Pager } from './DataTable';
+export { DataTable } from './DataTable';
 export { Form, FormButton } from './Form';
 export { type AiFeature, useAiFeature, useAiFeatures } from './features';
 export { useFilters, useVehicles } from './filters';
@@ -10,7 +10,9 @@ export { intlOptions } from './intl-options';
 export { Empty, Loaded } from './Loaded';
 export { Page, Panel, Sections, StateBadge, Stats } from './layout';
 export { LiveUpdates, useLive, useStreamStatus } from './live';
+export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';
+export { MAIN_LIST, Pager, usePaging } from './paging';
 export { useParam } from './params';
 export { useAction, useApi } from './queries';
 export { toast } from './toasts';

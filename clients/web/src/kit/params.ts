@@ -5,6 +5,8 @@ export function useParam(name: string, fallback = ''): [string, (value: string |
   function set(value: string | null): void {
     // Read the address afresh, so two setters in one handler both hold.
     const next = new URLSearchParams(location.search);
+    // Another filter or tab shows another list, which starts on its first page.
+    next.delete('page');
     if (!value || value === fallback) next.delete(name);
     else next.set(name, value);
     setParams(next, { replace: true });

@@ -10,13 +10,6 @@ import { api, messageOf } from './api';
 import { withSudo } from './sudo';
 import { toast } from './toasts';
 
-type CallOptions = { timeoutMs?: number; signal?: AbortSignal; headers?: Record<string, string> };
-
-// The hooks' signatures tie input and output to the path; the compiler cannot follow that through a generic.
-function call<P extends Path>(path: P, input: unknown, options: CallOptions): Promise<Output<P>> {
-  return api.call(path as never, (input ?? {}) as never, options) as Promise<Output<P>>;
-}
-
 export function useApi<P extends Path>(
   path: P,
   input?: Input<P>,
@@ -24,7 +17,7 @@ export function useApi<P extends Path>(
 ): UseQueryResult<Output<P>> {
   return useQuery({
     queryKey: [path, input ?? {}],
-    queryFn: ({ signal }) => call(path, input, { signal }),
+    queryFn: ({ signal }) => api.call(path, input, { signal }),
     enabled: options.enabled ?? true,
     refetchInterval: options.refetchMs ?? false,
   });
@@ -38,7 +31,7 @@ export function useAction<P extends Path>(
   const queries = useQueryClient();
   return useMutation({
     mutationFn: (input: Input<P>) =>
-      withSudo((headers) => call(path, input, { headers, timeoutMs: options.timeoutMs })),
+      withSudo((headers) => api.call(path, input, { headers, timeoutMs: options.timeoutMs })),
     onSuccess() {
       if (options.success) toast(options.success);
       const gone = Object.entries(options.removes ?? {});

@@ -3,19 +3,15 @@ import type { ApiKey, CreatedApiKey, Input, KeyScope, Role } from '@voltrail/cli
 import { useState } from 'react';
 import {
   ConfirmButton,
-  DataTable,
   FormButton,
   type FormValues,
-  Loaded,
-  Pager,
+  PagedTable,
   Panel,
   useAction,
-  useApi,
   useFormat,
   useVehicles,
 } from '../../kit';
 import { ShownOnce } from './ShownOnce';
-import { usePaging } from './usePaging';
 
 const DAY_MS = 86_400_000;
 const LIFETIMES = [7, 30, 90, 365].map((days) => ({ value: days, label: `${days} days` }));
@@ -28,8 +24,6 @@ const SCOPES: Record<Role, KeyScope[]> = {
 export function ApiKeys({ role }: { role: Role }) {
   const format = useFormat();
   const { nameOf, options } = useVehicles();
-  const paging = usePaging();
-  const keys = useApi('apiKeys.list', paging.input);
   const create = useAction('apiKeys.create');
   const [created, setCreated] = useState<CreatedApiKey | null>(null);
 
@@ -80,44 +74,41 @@ export function ApiKeys({ role }: { role: Role }) {
       {created && (
         <ShownOnce title={`Key “${created.name}”`} secret={created.key} onDone={() => setCreated(null)} />
       )}
-      <Loaded query={keys} empty="No keys yet. A key lets a script or another app call the API in your name.">
-        {(rows) => (
-          <DataTable
-            label="API keys"
-            rows={paging.visible(rows)}
-            columns={[
-              {
-                title: 'Key',
-                cell: (key) => (
-                  <>
-                    <Text size="sm">{key.name}</Text>
-                    <Code>{key.key_prefix}…</Code>
-                  </>
-                ),
-              },
-              { title: 'Scopes', wide: true, cell: (key) => key.scopes.join(', ') },
-              {
-                title: 'Vehicles',
-                wide: true,
-                cell: (key) => key.vehicle_ids?.map((id) => nameOf(id)).join(', ') ?? 'All',
-              },
-              {
-                title: 'Last used',
-                wide: true,
-                cell: (key) => (key.last_used_at ? format.ago(key.last_used_at) : 'Never'),
-              },
-              {
-                title: 'Expires',
-                wide: true,
-                cell: (key) => (key.expires_at ? format.date(key.expires_at) : 'Never'),
-              },
-              { title: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
-              { title: 'Actions', right: true, cell: (key) => <KeyAction apiKey={key} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager {...paging.pager(keys.data)} />
+      <PagedTable
+        label="API keys"
+        path="apiKeys.list"
+        filter={{}}
+        empty="No keys yet. A key lets a script or another app call the API in your name."
+        columns={[
+          {
+            title: 'Key',
+            cell: (key) => (
+              <>
+                <Text size="sm">{key.name}</Text>
+                <Code>{key.key_prefix}…</Code>
+              </>
+            ),
+          },
+          { title: 'Scopes', wide: true, cell: (key) => key.scopes.join(', ') },
+          {
+            title: 'Vehicles',
+            wide: true,
+            cell: (key) => key.vehicle_ids?.map((id) => nameOf(id)).join(', ') ?? 'All',
+          },
+          {
+            title: 'Last used',
+            wide: true,
+            cell: (key) => (key.last_used_at ? format.ago(key.last_used_at) : 'Never'),
+          },
+          {
+            title: 'Expires',
+            wide: true,
+            cell: (key) => (key.expires_at ? format.date(key.expires_at) : 'Never'),
+          },
+          { title: 'Status', cell: (key) => <KeyStatus apiKey={key} /> },
+          { title: 'Actions', right: true, cell: (key) => <KeyAction apiKey={key} /> },
+        ]}
+      />
     </Panel>
   );
 }

@@ -1,7 +1,6 @@
 import { Badge, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
 import type { AuditEntry, AuditOutcome } from '@voltrail/client';
-import { DataTable, Loaded, Pager, Panel, useApi, useFormat, useParam, useVehicles } from '../../kit';
-import { usePaging } from './usePaging';
+import { PagedTable, Panel, useFormat, useParam, useVehicles } from '../../kit';
 
 const COLORS: Record<AuditOutcome, string> = { succeeded: 'green', failed: 'orange', refused: 'red' };
 const OUTCOMES = Object.keys(COLORS) as AuditOutcome[];
@@ -23,8 +22,6 @@ export function AuditLog({ everyone }: { everyone: boolean }) {
     ...(action && { action }),
     ...(outcome && { outcome }),
   };
-  const paging = usePaging(JSON.stringify(filter));
-  const entries = useApi('audit.list', { ...filter, ...paging.input });
   return (
     <Panel title={everyone ? 'All activity' : 'Your activity'}>
       <SimpleGrid cols={{ base: 1, sm: 3 }} mb="md">
@@ -44,41 +41,38 @@ export function AuditLog({ everyone }: { everyone: boolean }) {
           onChange={(event) => setOutcome(event.currentTarget.value)}
         />
       </SimpleGrid>
-      <Loaded query={entries} empty="No entries match.">
-        {(rows) => (
-          <DataTable
-            label="Audit log"
-            rows={paging.visible(rows)}
-            columns={[
-              { title: 'Time', cell: (entry) => format.dateTime(entry.timestamp) },
-              { title: 'User', cell: caller },
-              { title: 'Action', cell: ({ action, count }) => (count > 1 ? `${action} × ${count}` : action) },
-              {
-                title: 'Vehicles',
-                wide: true,
-                cell: (entry) => entry.vehicle_ids.map((id) => nameOf(id)).join(', ') || '–',
-              },
-              { title: 'Address', wide: true, cell: (entry) => entry.address ?? '–' },
-              {
-                title: 'Outcome',
-                cell: (entry) => (
-                  <>
-                    <Badge color={COLORS[entry.outcome]} miw="max-content">
-                      {entry.outcome}
-                    </Badge>
-                    {entry.error_code && (
-                      <Text size="xs" c="dimmed">
-                        {entry.error_code}
-                      </Text>
-                    )}
-                  </>
-                ),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager {...paging.pager(entries.data)} />
+      <PagedTable
+        label="Audit log"
+        path="audit.list"
+        filter={filter}
+        empty="No entries match."
+        columns={[
+          { title: 'Time', cell: (entry) => format.dateTime(entry.timestamp) },
+          { title: 'User', cell: caller },
+          { title: 'Action', cell: ({ action, count }) => (count > 1 ? `${action} × ${count}` : action) },
+          {
+            title: 'Vehicles',
+            wide: true,
+            cell: (entry) => entry.vehicle_ids.map((id) => nameOf(id)).join(', ') || '–',
+          },
+          { title: 'Address', wide: true, cell: (entry) => entry.address ?? '–' },
+          {
+            title: 'Outcome',
+            cell: (entry) => (
+              <>
+                <Badge color={COLORS[entry.outcome]} miw="max-content">
+                  {entry.outcome}
+                </Badge>
+                {entry.error_code && (
+                  <Text size="xs" c="dimmed">
+                    {entry.error_code}
+                  </Text>
+                )}
+              </>
+            ),
+          },
+        ]}
+      />
     </Panel>
   );
 }

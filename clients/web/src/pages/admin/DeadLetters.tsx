@@ -1,10 +1,9 @@
 import { Accordion, Code, Text } from '@mantine/core';
-import { Loaded, Pager, Panel, useApi, useFormat } from '../../kit';
-import { usePaging } from './usePaging';
+import { Loaded, Panel, useApi, useFormat, usePaging } from '../../kit';
 
 export function DeadLetters() {
   const format = useFormat();
-  const paging = usePaging();
+  const paging = usePaging({});
   const letters = useApi('telemetry.deadLetters', paging.input);
   return (
     <Panel title="Telemetry that could not be stored">
@@ -35,7 +34,7 @@ export function DeadLetters() {
           </Accordion>
         )}
       </Loaded>
-      <Pager {...paging.pager(letters.data)} />
+      {paging.pager(letters.data)}
     </Panel>
   );
 }

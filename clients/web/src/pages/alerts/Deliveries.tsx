@@ -1,17 +1,14 @@
 import { Stack, Text } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
-import { DataTable, Loaded, Pager, Stats, useApi, useFormat } from '../../kit';
+import type { ReactNode } from 'react';
+import { Loaded, PagedTable, Stats, useApi, useFormat } from '../../kit';
 import { labelIn, namedOptions } from './form-values';
 import { StatusBadge } from './StatusBadge';
 
-const PAGE_SIZE = 25;
-const POLL = { refetchMs: 10_000 };
+const POLL_MS = 10_000;
 
 export function Deliveries(): ReactNode {
   const format = useFormat();
-  const [page, setPage] = useState(0);
-  const stats = useApi('deliveries.stats', {}, POLL);
-  const log = useApi('deliveries.logs', { limit: PAGE_SIZE + 1, offset: page * PAGE_SIZE }, POLL);
+  const stats = useApi('deliveries.stats', {}, { refetchMs: POLL_MS });
   const channels = namedOptions(useApi('channels.list').data);
   return (
     <Stack>
@@ -30,32 +27,30 @@ export function Deliveries(): ReactNode {
           />
         )}
       </Loaded>
-      <Loaded query={log} empty="Nothing has been sent yet.">
-        {(rows) => (
-          <DataTable
-            label="Deliveries"
-            rows={rows.slice(0, PAGE_SIZE)}
-            columns={[
-              { title: 'Time', cell: (row) => format.dateTime(row.created_at) },
-              { title: 'Channel', cell: (row) => labelIn(channels, row.channel_id), wide: true },
-              {
-                title: 'Message',
-                cell: (row) => (
-                  <>
-                    {row.title}
-                    <Text size="xs" c="dimmed">
-                      {row.error ?? row.message}
-                    </Text>
-                  </>
-                ),
-              },
-              { title: 'Status', cell: (row) => <StatusBadge status={row.status} /> },
-              { title: 'Attempts', cell: (row) => row.attempts, right: true, wide: true },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager page={page} onPage={setPage} hasMore={(log.data?.length ?? 0) > PAGE_SIZE} />
+      <PagedTable
+        label="Deliveries"
+        path="deliveries.logs"
+        filter={{}}
+        refetchMs={POLL_MS}
+        empty="Nothing has been sent yet."
+        columns={[
+          { title: 'Time', cell: (row) => format.dateTime(row.created_at) },
+          { title: 'Channel', cell: (row) => labelIn(channels, row.channel_id), wide: true },
+          {
+            title: 'Message',
+            cell: (row) => (
+              <>
+                {row.title}
+                <Text size="xs" c="dimmed">
+                  {row.error ?? row.message}
+                </Text>
+              </>
+            ),
+          },
+          { title: 'Status', cell: (row) => <StatusBadge status={row.status} /> },
+          { title: 'Attempts', cell: (row) => row.attempts, right: true, wide: true },
+        ]}
+      />
     </Stack>
   );
 }

@@ -1,21 +1,15 @@
 import { Button, Card, Group, Stack, Switch, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { Loaded, Pager, useAction, useApi, useFormat, useVehicles } from '../../kit';
+import { Loaded, useAction, useApi, useFormat, usePaging, useVehicles } from '../../kit';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
-
-const PAGE_SIZE = 25;
 
 export function Inbox(): ReactNode {
   const format = useFormat();
   const { nameOf } = useVehicles();
-  const [page, setPage] = useState(0);
   const [unreadOnly, setUnreadOnly] = useState(false);
-  const alerts = useApi('alerts.list', {
-    limit: PAGE_SIZE + 1,
-    offset: page * PAGE_SIZE,
-    ...(unreadOnly && { read: false }),
-  });
+  const paging = usePaging(unreadOnly ? { read: false } : {});
+  const alerts = useApi('alerts.list', paging.input);
   const markRead = useAction('alerts.markRead');
   const markAll = useAction('alerts.markAllRead', { success: 'All alerts marked read' });
   return (
@@ -24,10 +18,7 @@ export function Inbox(): ReactNode {
         <Switch
           label="Unread only"
           checked={unreadOnly}
-          onChange={(event) => {
-            setUnreadOnly(event.currentTarget.checked);
-            setPage(0);
-          }}
+          onChange={(event) => setUnreadOnly(event.currentTarget.checked)}
         />
         <Button variant="default" loading={markAll.isPending} onClick={() => markAll.mutate({})}>
           Mark all read
@@ -38,7 +29,7 @@ export function Inbox(): ReactNode {
         empty={unreadOnly ? 'Nothing unread.' : 'No alerts yet. They appear here when a rule fires.'}
       >
         {(rows) =>
-          rows.slice(0, PAGE_SIZE).map((alert) => (
+          paging.visible(rows).map((alert) => (
             <Card key={alert.id} withBorder padding="sm" component="article">
               <Group justify="space-between" gap="xs">
                 <Stack gap={4} style={{ overflowWrap: 'anywhere' }}>
@@ -61,7 +52,7 @@ export function Inbox(): ReactNode {
           ))
         }
       </Loaded>
-      <Pager page={page} onPage={setPage} hasMore={(alerts.data?.length ?? 0) > PAGE_SIZE} />
+      {paging.pager(alerts.data)}
     </Stack>
   );
 }

@@ -6,22 +6,19 @@ import {
   ConfirmButton,
   DataTable,
   Loaded,
-  Pager,
+  PagedTable,
   Panel,
   toast,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
-import { usePaging } from '../admin/usePaging';
 import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
 
 const LONG_CALL_MS = 3_600_000;
 
 export function BackupRuns() {
   const format = useFormat();
-  const paging = usePaging();
-  const runs = useApi('backups.list', paging.input, { refetchMs: 3000 });
   const [warnings, setWarnings] = useState<string[]>([]);
   return (
     <Panel title="Runs">
@@ -30,23 +27,21 @@ export function BackupRuns() {
           {warning}
         </Alert>
       ))}
-      <Loaded query={runs} empty="No backups yet.">
-        {(rows) => (
-          <DataTable
-            label="Backup runs"
-            rows={paging.visible(rows)}
-            columns={[
-              { title: 'Started', cell: (run) => format.dateTime(run.started_at ?? run.created_at) },
-              { title: 'Status', cell: (run) => <Outcome run={run} /> },
-              { title: 'Origin', wide: true, cell: (run) => run.origin },
-              { title: 'Storage', wide: true, cell: (run) => run.storage_type },
-              { title: 'Size', wide: true, right: true, cell: (run) => fileSize(run.size_bytes) },
-              { title: '', right: true, cell: (run) => <Actions run={run} onWarnings={setWarnings} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager {...paging.pager(runs.data)} />
+      <PagedTable
+        label="Backup runs"
+        path="backups.list"
+        filter={{}}
+        refetchMs={3000}
+        empty="No backups yet."
+        columns={[
+          { title: 'Started', cell: (run) => format.dateTime(run.started_at ?? run.created_at) },
+          { title: 'Status', cell: (run) => <Outcome run={run} /> },
+          { title: 'Origin', wide: true, cell: (run) => run.origin },
+          { title: 'Storage', wide: true, cell: (run) => run.storage_type },
+          { title: 'Size', wide: true, right: true, cell: (run) => fileSize(run.size_bytes) },
+          { title: '', right: true, cell: (run) => <Actions run={run} onWarnings={setWarnings} /> },
+        ]}
+      />
     </Panel>
   );
 }

@@ -1,18 +1,6 @@
 import { Progress, Text } from '@mantine/core';
 import type { ExportJob, Input } from '@voltrail/client';
-import {
-  ConfirmButton,
-  DataTable,
-  Form,
-  Loaded,
-  Pager,
-  Panel,
-  useAction,
-  useApi,
-  useFormat,
-  useVehicles,
-} from '../../kit';
-import { usePaging } from '../admin/usePaging';
+import { ConfirmButton, Form, PagedTable, Panel, useAction, useFormat, useVehicles } from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
 
@@ -20,8 +8,6 @@ export function ExportJobs() {
   const format = useFormat();
   const fields = useExportFields();
   const { nameOf } = useVehicles();
-  const paging = usePaging();
-  const jobs = useApi('exportJobs.list', paging.input, { refetchMs: 2000 });
   const create = useAction('exportJobs.create', { success: 'Export started' });
   const remove = useAction('exportJobs.delete', { success: 'Export deleted' });
   return (
@@ -40,45 +26,41 @@ export function ExportJobs() {
         />
       </Panel>
       <Panel title="Your exports">
-        <Loaded query={jobs} empty="No exports yet.">
-          {(rows) => (
-            <DataTable
-              label="Exports"
-              rows={paging.visible(rows)}
-              columns={[
-                { title: 'Export', cell: describeExport },
-                {
-                  title: 'Vehicles',
-                  wide: true,
-                  cell: ({ vehicle_ids: ids }) => (ids.length === 1 ? nameOf(ids[0]) : ids.length),
-                },
-                { title: 'Started', wide: true, cell: (job) => format.dateTime(job.created_at) },
-                { title: 'Status', cell: (job) => <JobStatus job={job} /> },
-                { title: 'Kept until', wide: true, cell: (job) => format.date(job.expires_at) },
-                { title: 'Size', wide: true, right: true, cell: (job) => fileSize(job.size_bytes) },
-                {
-                  title: '',
-                  right: true,
-                  cell: (job) => (
-                    <RowActions>
-                      {job.status === 'completed' && (
-                        <DownloadLink path={`/export/jobs/${job.id}/download`} />
-                      )}
-                      <ConfirmButton
-                        danger
-                        question="Delete this export and its file?"
-                        onConfirm={() => remove.mutate({ job_id: job.id })}
-                      >
-                        Delete
-                      </ConfirmButton>
-                    </RowActions>
-                  ),
-                },
-              ]}
-            />
-          )}
-        </Loaded>
-        <Pager {...paging.pager(jobs.data)} />
+        <PagedTable
+          label="Exports"
+          path="exportJobs.list"
+          filter={{}}
+          refetchMs={2000}
+          empty="No exports yet."
+          columns={[
+            { title: 'Export', cell: describeExport },
+            {
+              title: 'Vehicles',
+              wide: true,
+              cell: ({ vehicle_ids: ids }) => (ids.length === 1 ? nameOf(ids[0]) : ids.length),
+            },
+            { title: 'Started', wide: true, cell: (job) => format.dateTime(job.created_at) },
+            { title: 'Status', cell: (job) => <JobStatus job={job} /> },
+            { title: 'Kept until', wide: true, cell: (job) => format.date(job.expires_at) },
+            { title: 'Size', wide: true, right: true, cell: (job) => fileSize(job.size_bytes) },
+            {
+              title: '',
+              right: true,
+              cell: (job) => (
+                <RowActions>
+                  {job.status === 'completed' && <DownloadLink path={`/export/jobs/${job.id}/download`} />}
+                  <ConfirmButton
+                    danger
+                    question="Delete this export and its file?"
+                    onConfirm={() => remove.mutate({ job_id: job.id })}
+                  >
+                    Delete
+                  </ConfirmButton>
+                </RowActions>
+              ),
+            },
+          ]}
+        />
       </Panel>
     </>
   );

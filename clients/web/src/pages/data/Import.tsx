@@ -1,13 +1,12 @@
 import { useEffect, useState } from 'react';
-import { Loaded, Page, Pager, Sections, useApi } from '../../kit';
-import { usePaging } from '../admin/usePaging';
+import { Loaded, Page, Sections, useApi, usePaging } from '../../kit';
 import { ImportCard, isBusy } from './ImportCard';
 import { ImportDatabase, ImportFiles } from './ImportSources';
 
 const BUSY_REFRESH_MS = 2000;
 
 export default function Import() {
-  const paging = usePaging();
+  const paging = usePaging({});
   const [busy, setBusy] = useState(false);
   const imports = useApi('imports.list', paging.input, { refetchMs: busy ? BUSY_REFRESH_MS : undefined });
   useEffect(() => setBusy(imports.data?.some(isBusy) ?? false), [imports.data]);
@@ -30,7 +29,7 @@ export default function Import() {
             .map((job, index) => <ImportCard key={job.id} job={job} startsOpen={index === 0} />)
         }
       </Loaded>
-      <Pager {...paging.pager(imports.data)} />
+      {paging.pager(imports.data)}
     </Page>
   );
 }

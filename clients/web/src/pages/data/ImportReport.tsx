@@ -1,7 +1,6 @@
 import { Alert, Stack, Text, Title } from '@mantine/core';
 import type { Output } from '@voltrail/client';
-import { DataTable, Loaded, Pager, useApi, useFormat } from '../../kit';
-import { usePaging } from '../admin/usePaging';
+import { DataTable, PagedTable, useFormat } from '../../kit';
 
 type Report = NonNullable<Output<'imports.get'>['report']>;
 
@@ -68,23 +67,16 @@ export function ImportReport({ report, dryRun }: { report: Report; dryRun: boole
 }
 
 export function RefusedRows({ importId }: { importId: number }) {
-  const paging = usePaging();
-  const refusals = useApi('imports.refusals', { import_id: importId, ...paging.input });
   return (
-    <>
-      <Loaded query={refusals} empty="No refused rows are listed.">
-        {(rows) => (
-          <DataTable
-            label="Refused rows"
-            rows={paging.visible(rows)}
-            columns={[
-              { title: 'Refused row', cell: (row) => row.where },
-              { title: 'Reason', cell: (row) => row.reason },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager {...paging.pager(refusals.data)} />
-    </>
+    <PagedTable
+      label="Refused rows"
+      path="imports.refusals"
+      filter={{ import_id: importId }}
+      empty="No refused rows are listed."
+      columns={[
+        { title: 'Refused row', cell: (row) => row.where },
+        { title: 'Reason', cell: (row) => row.reason },
+      ]}
+    />
   );
 }

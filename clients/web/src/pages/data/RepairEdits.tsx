@@ -2,17 +2,15 @@ import { Badge, NativeSelect } from '@mantine/core';
 import type { TimelineEdit } from '@voltrail/client';
 import {
   ConfirmButton,
-  DataTable,
   type Format,
-  Loaded,
+  MAIN_LIST,
+  PagedTable,
   useAction,
-  useApi,
   useFilters,
   useFormat,
   useParam,
   useVehicles,
 } from '../../kit';
-import { usePaging } from '../history/usePaging';
 import { EDIT_TIMEOUT_MS } from './RepairForms';
 import { RecordLink } from './RepairRecord';
 import { describeValue, labelOf } from './repair-fields';
@@ -38,8 +36,6 @@ export function RepairEdits() {
   const { options } = useVehicles();
   const { vehicleId } = useFilters();
   const [, setVehicle] = useParam('vehicle');
-  const paging = usePaging();
-  const edits = useApi('repair.edits', { vehicle_id: vehicleId, ...paging.window });
   return (
     <>
       <NativeSelect
@@ -52,32 +48,25 @@ export function RepairEdits() {
         value={String(vehicleId ?? '')}
         onChange={(event) => setVehicle(event.target.value)}
       />
-      <Loaded
-        query={edits}
+      <PagedTable
+        label="Edits"
+        path="repair.edits"
+        filter={{ vehicle_id: vehicleId }}
+        paging={MAIN_LIST}
         empty="No edits yet. Make them from the report, or on the page of a drive or charge."
-      >
-        {(rows) => (
-          <DataTable
-            label="Edits"
-            rows={paging.visible(rows)}
-            columns={[
-              {
-                title: 'Record',
-                cell: (edit) => (
-                  <RecordLink
-                    record={{ ...edit, id: null, kind: edit.kind === 'gap' ? 'drive' : edit.kind }}
-                  />
-                ),
-              },
-              { title: 'Edit', cell: (edit) => describe(edit, format) },
-              { title: 'Reason', wide: true, cell: (edit) => edit.reason ?? '–' },
-              { title: 'Made', wide: true, cell: (edit) => format.dateTime(edit.created_at) },
-              { title: '', right: true, cell: (edit) => <Undo edit={edit} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      {paging.pager(edits.data)}
+        columns={[
+          {
+            title: 'Record',
+            cell: (edit) => (
+              <RecordLink record={{ ...edit, id: null, kind: edit.kind === 'gap' ? 'drive' : edit.kind }} />
+            ),
+          },
+          { title: 'Edit', cell: (edit) => describe(edit, format) },
+          { title: 'Reason', wide: true, cell: (edit) => edit.reason ?? '–' },
+          { title: 'Made', wide: true, cell: (edit) => format.dateTime(edit.created_at) },
+          { title: '', right: true, cell: (edit) => <Undo edit={edit} /> },
+        ]}
+      />
     </>
   );
 }

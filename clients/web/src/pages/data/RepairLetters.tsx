@@ -7,17 +7,18 @@ import {
   FormButton,
   type FormValues,
   Loaded,
+  MAIN_LIST,
   toast,
   useAction,
   useApi,
   useFormat,
+  usePaging,
 } from '../../kit';
-import { usePaging } from '../history/usePaging';
 
 export function RepairLetters() {
   const format = useFormat();
-  const paging = usePaging();
-  const letters = useApi('telemetry.deadLetters', paging.window);
+  const paging = usePaging({}, MAIN_LIST);
+  const letters = useApi('telemetry.deadLetters', paging.input);
   return (
     <>
       <Text size="sm" c="dimmed">

@@ -1,12 +1,19 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { Input, Recomputation } from '@voltrail/client';
-import { useState } from 'react';
-import { ConfirmButton, DataTable, Empty, Pager, Panel, useAction, useFilters, useFormat } from '../../kit';
+import {
+  ConfirmButton,
+  DataTable,
+  Empty,
+  Panel,
+  useAction,
+  useFilters,
+  useFormat,
+  usePaging,
+} from '../../kit';
 import { figuresOf, RecordLink } from './RepairRecord';
 import { labelOf } from './repair-fields';
 
 const TIMEOUT_MS = 600_000;
-const PAGE_SIZE = 50;
 
 export function RepairRecompute() {
   const { vehicleId, period, bar } = useFilters({ needsVehicle: true });
@@ -60,7 +67,7 @@ function tally({ added, changed, removed }: Recomputation): string {
 
 function Differences({ result }: { result: Recomputation }) {
   const format = useFormat();
-  const [page, setPage] = useState(0);
+  const paging = usePaging({}, { size: 50 });
   const rows = [
     ...result.added.map((after) => ({ change: 'Added', record: after, before: null, after })),
     ...result.changed.map(({ before, after, fields }) => ({
@@ -76,7 +83,7 @@ function Differences({ result }: { result: Recomputation }) {
       after: null,
     })),
   ].sort((a, b) => Date.parse(b.record.started_at) - Date.parse(a.record.started_at));
-  const end = (page + 1) * PAGE_SIZE;
+  const remaining = rows.slice(paging.input.offset);
   return (
     <Panel title={`${result.preview ? 'Preview' : 'Done'}: ${tally(result)}`}>
       {rows.length === 0 ? (
@@ -84,7 +91,7 @@ function Differences({ result }: { result: Recomputation }) {
       ) : (
         <DataTable
           label="Differences"
-          rows={rows.slice(end - PAGE_SIZE, end)}
+          rows={paging.visible(remaining)}
           columns={[
             { title: 'Record', cell: ({ record }) => <RecordLink record={record} /> },
             { title: 'Change', cell: ({ change }) => change },
@@ -93,7 +100,7 @@ function Differences({ result }: { result: Recomputation }) {
           ]}
         />
       )}
-      <Pager page={page} onPage={setPage} hasMore={rows.length > end} />
+      {paging.pager(remaining)}
     </Panel>
   );
 }

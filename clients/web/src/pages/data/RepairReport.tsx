@@ -1,7 +1,17 @@
 import { Group, NativeSelect } from '@mantine/core';
 import type { RepairFinding } from '@voltrail/client';
-import { DataTable, Empty, Loaded, Stats, useApi, useFilters, useFormat, useParam } from '../../kit';
-import { usePaging } from '../history/usePaging';
+import {
+  DataTable,
+  Empty,
+  Loaded,
+  MAIN_LIST,
+  Stats,
+  useApi,
+  useFilters,
+  useFormat,
+  usePaging,
+  useParam,
+} from '../../kit';
 import { type Action, EditButton } from './RepairActions';
 import { figuresOf, RecordLink } from './RepairRecord';
 
@@ -17,8 +27,8 @@ export function RepairReport() {
   const { vehicleId, period, bar } = useFilters();
   const [chosen, choose] = useParam('problem');
   const problem = PROBLEMS.find(({ value }) => value === chosen)?.value;
-  const paging = usePaging();
-  const report = useApi('repair.report', { vehicle_id: vehicleId, problem, ...period, ...paging.window });
+  const paging = usePaging({ vehicle_id: vehicleId, problem, ...period }, MAIN_LIST);
+  const report = useApi('repair.report', paging.input);
   return (
     <>
       <Group gap="xs">

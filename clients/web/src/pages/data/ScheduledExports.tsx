@@ -1,18 +1,6 @@
 import { Button, Code } from '@mantine/core';
 import type { Input, ScheduledExport } from '@voltrail/client';
-import {
-  ConfirmButton,
-  DataTable,
-  type Field,
-  FormButton,
-  Loaded,
-  Pager,
-  Panel,
-  useAction,
-  useApi,
-  useFormat,
-} from '../../kit';
-import { usePaging } from '../admin/usePaging';
+import { ConfirmButton, type Field, FormButton, PagedTable, Panel, useAction, useFormat } from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { RowActions } from './file-parts';
 
@@ -22,8 +10,6 @@ const CLEARED = { vehicle_id: null, period_days: null, format: 'json' } as const
 
 export function ScheduledExports() {
   const format = useFormat();
-  const paging = usePaging();
-  const schedules = useApi('scheduledExports.list', paging.input);
   const create = useAction('scheduledExports.create', { success: 'Export scheduled' });
   const fields: Field[] = [
     { name: 'name', label: 'Name', type: 'text', required: true },
@@ -58,22 +44,19 @@ export function ScheduledExports() {
         />
       }
     >
-      <Loaded query={schedules} empty="No exports are scheduled. Their files would appear under Files.">
-        {(rows) => (
-          <DataTable
-            label="Scheduled exports"
-            rows={paging.visible(rows)}
-            columns={[
-              { title: 'Name', cell: (row) => row.name },
-              { title: 'Export', wide: true, cell: describeExport },
-              { title: 'Schedule', wide: true, cell: (row) => <Code>{row.cron}</Code> },
-              { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
-              { title: '', right: true, cell: (row) => <Actions schedule={row} fields={fields} /> },
-            ]}
-          />
-        )}
-      </Loaded>
-      <Pager {...paging.pager(schedules.data)} />
+      <PagedTable
+        label="Scheduled exports"
+        path="scheduledExports.list"
+        filter={{}}
+        empty="No exports are scheduled. Their files would appear under Files."
+        columns={[
+          { title: 'Name', cell: (row) => row.name },
+          { title: 'Export', wide: true, cell: describeExport },
+          { title: 'Schedule', wide: true, cell: (row) => <Code>{row.cron}</Code> },
+          { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
+          { title: '', right: true, cell: (row) => <Actions schedule={row} fields={fields} /> },
+        ]}
+      />
     </Panel>
   );
 }

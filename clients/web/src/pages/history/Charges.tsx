@@ -1,14 +1,24 @@
 import type { FleetAnalytics } from '@voltrail/client';
-import { DataTable, Loaded, Page, Stats, useApi, useFilters, useFormat, useVehicles } from '../../kit';
+import {
+  DataTable,
+  Loaded,
+  MAIN_LIST,
+  Page,
+  Stats,
+  useApi,
+  useFilters,
+  useFormat,
+  usePaging,
+  useVehicles,
+} from '../../kit';
 import { levelChange } from './figures';
-import { usePaging } from './usePaging';
 
 export default function Charges() {
   const format = useFormat();
   const { nameOf } = useVehicles();
   const { vehicleId, period, bar } = useFilters();
-  const paging = usePaging();
-  const charges = useApi('charging.list', { vehicle_id: vehicleId, ...period, ...paging.window });
+  const paging = usePaging({ vehicle_id: vehicleId, ...period }, MAIN_LIST);
+  const charges = useApi('charging.list', paging.input);
   const totals = useApi('analytics.fleet', { vehicle_id: vehicleId, ...period });
   return (
     <Page title="Charges">

@@ -1,8 +1,17 @@
 import { Stack, Text } from '@mantine/core';
-import { DataTable, Loaded, Page, Sections, Stats, useApi, useFormat, useVehicles } from '../../kit';
+import {
+  Loaded,
+  MAIN_LIST,
+  Page,
+  PagedTable,
+  Sections,
+  Stats,
+  useApi,
+  useFormat,
+  useVehicles,
+} from '../../kit';
 import { journey, levelChange, ratio, sumKnown } from './figures';
 import { type DriveFilter, useDriveFilters } from './useDriveFilters';
-import { usePaging } from './usePaging';
 
 export default function Drives() {
   const { filter, bar } = useDriveFilters();
@@ -51,40 +60,34 @@ function Totals({ filter }: { filter: DriveFilter }) {
 function DriveList({ filter }: { filter: DriveFilter }) {
   const format = useFormat();
   const { nameOf } = useVehicles();
-  const paging = usePaging();
-  const drives = useApi('drives.list', { ...filter, ...paging.window });
   return (
-    <>
-      <Loaded query={drives} empty="No drives match these filters.">
-        {(rows) => (
-          <DataTable
-            label="Drives"
-            rows={paging.visible(rows)}
-            href={(drive) => `/drives/${drive.id}`}
-            columns={[
-              { title: 'Started', cell: (drive) => format.dateTime(drive.started_at) },
-              { title: 'Vehicle', wide: true, cell: (drive) => nameOf(drive.vehicle_id) },
-              { title: 'Route', cell: journey },
-              { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
-              {
-                title: 'Duration',
-                right: true,
-                wide: true,
-                cell: (drive) => format.duration(drive.duration_s),
-              },
-              { title: 'Battery', right: true, wide: true, cell: levelChange },
-              {
-                title: 'Efficiency',
-                right: true,
-                wide: true,
-                cell: (drive) => format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-      {paging.pager(drives.data)}
-    </>
+    <PagedTable
+      label="Drives"
+      path="drives.list"
+      filter={filter}
+      paging={MAIN_LIST}
+      empty="No drives match these filters."
+      href={(drive) => `/drives/${drive.id}`}
+      columns={[
+        { title: 'Started', cell: (drive) => format.dateTime(drive.started_at) },
+        { title: 'Vehicle', wide: true, cell: (drive) => nameOf(drive.vehicle_id) },
+        { title: 'Route', cell: journey },
+        { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
+        {
+          title: 'Duration',
+          right: true,
+          wide: true,
+          cell: (drive) => format.duration(drive.duration_s),
+        },
+        { title: 'Battery', right: true, wide: true, cell: levelChange },
+        {
+          title: 'Efficiency',
+          right: true,
+          wide: true,
+          cell: (drive) => format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
+        },
+      ]}
+    />
   );
 }
 
@@ -105,31 +108,20 @@ function Gaps({ filter }: { filter: DriveFilter }) {
 
 function GapList({ vehicleId, filter }: { vehicleId: number; filter: DriveFilter }) {
   const format = useFormat();
-  const paging = usePaging();
-  const gaps = useApi('drives.gaps', {
-    vehicle_id: vehicleId,
-    from: filter.from,
-    to: filter.to,
-    ...paging.window,
-  });
   return (
-    <>
-      <Loaded query={gaps} empty="No gaps in this period.">
-        {(rows) => (
-          <DataTable
-            label="Gaps"
-            rows={paging.visible(rows)}
-            columns={[
-              { title: 'Last seen', cell: (gap) => format.dateTime(gap.started_at) },
-              { title: 'Seen again', cell: (gap) => format.dateTime(gap.ended_at) },
-              { title: 'Between', wide: true, cell: journey },
-              { title: 'Distance', right: true, cell: (gap) => format.distance(gap.distance_m) },
-              { title: 'Battery', right: true, wide: true, cell: levelChange },
-            ]}
-          />
-        )}
-      </Loaded>
-      {paging.pager(gaps.data)}
-    </>
+    <PagedTable
+      label="Gaps"
+      path="drives.gaps"
+      filter={{ vehicle_id: vehicleId, from: filter.from, to: filter.to }}
+      paging={MAIN_LIST}
+      empty="No gaps in this period."
+      columns={[
+        { title: 'Last seen', cell: (gap) => format.dateTime(gap.started_at) },
+        { title: 'Seen again', cell: (gap) => format.dateTime(gap.ended_at) },
+        { title: 'Between', wide: true, cell: journey },
+        { title: 'Distance', right: true, cell: (gap) => format.distance(gap.distance_m) },
+        { title: 'Battery', right: true, wide: true, cell: levelChange },
+      ]}
+    />
   );
 }

@@ -4,7 +4,9 @@ import { Link } from 'wouter';
 import {
   DataTable,
   Loaded,
+  MAIN_LIST,
   Page,
+  PagedTable,
   Panel,
   Sections,
   Stats,
@@ -16,7 +18,6 @@ import {
 import { journey, sumKnown } from './figures';
 import { asPurpose, PURPOSES, purposeLabel } from './purposes';
 import { type DriveFilter, useDriveFilters } from './useDriveFilters';
-import { usePaging } from './usePaging';
 
 const PERIODS = ['day', 'week', 'month', 'year'] as const;
 
@@ -81,41 +82,35 @@ export default function Logbook() {
 
 function Entries({ filter }: { filter: DriveFilter }) {
   const format = useFormat();
-  const paging = usePaging();
-  const drives = useApi('drives.list', { ...filter, ...paging.window });
   return (
-    <>
-      <Loaded query={drives} empty="No drives match these filters.">
-        {(rows) => (
-          <DataTable
-            label="Logbook entries"
-            rows={paging.visible(rows)}
-            columns={[
-              {
-                title: 'Started',
-                cell: (drive) => (
-                  <Anchor component={Link} size="sm" href={`/drives/${drive.id}`}>
-                    {format.dateTime(drive.started_at)}
-                  </Anchor>
-                ),
-              },
-              { title: 'Route', wide: true, cell: journey },
-              {
-                title: 'Odometer',
-                right: true,
-                wide: true,
-                cell: (drive) => format.distance(drive.end_odometer_m),
-              },
-              { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
-              { title: 'Purpose', cell: (drive) => <PurposePicker key={drive.id} drive={drive} /> },
-              { title: 'Tags', wide: true, cell: (drive) => drive.tags.join(', ') },
-              { title: 'Notes', wide: true, cell: (drive) => drive.notes },
-            ]}
-          />
-        )}
-      </Loaded>
-      {paging.pager(drives.data)}
-    </>
+    <PagedTable
+      label="Logbook entries"
+      path="drives.list"
+      filter={filter}
+      paging={MAIN_LIST}
+      empty="No drives match these filters."
+      columns={[
+        {
+          title: 'Started',
+          cell: (drive) => (
+            <Anchor component={Link} size="sm" href={`/drives/${drive.id}`}>
+              {format.dateTime(drive.started_at)}
+            </Anchor>
+          ),
+        },
+        { title: 'Route', wide: true, cell: journey },
+        {
+          title: 'Odometer',
+          right: true,
+          wide: true,
+          cell: (drive) => format.distance(drive.end_odometer_m),
+        },
+        { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
+        { title: 'Purpose', cell: (drive) => <PurposePicker key={drive.id} drive={drive} /> },
+        { title: 'Tags', wide: true, cell: (drive) => drive.tags.join(', ') },
+        { title: 'Notes', wide: true, cell: (drive) => drive.notes },
+      ]}
+    />
   );
 }
 

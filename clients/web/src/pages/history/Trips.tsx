@@ -5,16 +5,17 @@ import {
   ConfirmButton,
   FormButton,
   Loaded,
+  MAIN_LIST,
   Page,
   Panel,
   useAction,
   useApi,
   useFilters,
   useFormat,
+  usePaging,
   useParam,
   useVehicles,
 } from '../../kit';
-import { usePaging } from './usePaging';
 
 const NAME = { name: 'name', label: 'Name', type: 'text', required: true } as const;
 const KINDS = [
@@ -27,13 +28,15 @@ export default function Trips() {
   const { vehicleId, period, bar } = useFilters();
   const { vehicles, options } = useVehicles();
   const [kind, setKind] = useParam('kind');
-  const paging = usePaging();
-  const trips = useApi('trips.list', {
-    vehicle_id: vehicleId,
-    ...period,
-    kind: kind === 'saved' || kind === 'automatic' ? kind : undefined,
-    ...paging.window,
-  });
+  const paging = usePaging(
+    {
+      vehicle_id: vehicleId,
+      ...period,
+      kind: kind === 'saved' || kind === 'automatic' ? kind : undefined,
+    },
+    MAIN_LIST,
+  );
+  const trips = useApi('trips.list', paging.input);
   const create = useAction('trips.create', { success: 'Trip saved' });
   return (
     <Page

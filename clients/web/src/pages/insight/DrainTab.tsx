@@ -1,15 +1,12 @@
 import { Stack } from '@mantine/core';
 import { Bars } from '../../charts';
-import { DataTable, Loaded, Pager, Panel, Stats, useApi, useFormat } from '../../kit';
+import { Loaded, PagedTable, Panel, Stats, useApi, useFormat } from '../../kit';
 import { knownBars } from './knownBars';
-import { usePaging } from './usePaging';
 import type { ScopeProps } from './VehiclePage';
 
 export function DrainTab({ scope }: ScopeProps) {
   const format = useFormat();
-  const paging = usePaging(scope);
   const totals = useApi('vampireDrain.stats', scope);
-  const stays = useApi('vampireDrain.list', paging.input);
   // A parked car draws tens of watts, which kilowatts would round away.
   const watts = (power: number | null): string => (power === null ? '–' : `${format.number(power, 0)} W`);
   return (
@@ -44,37 +41,32 @@ export function DrainTab({ scope }: ScopeProps) {
         }}
       </Loaded>
       <Panel title="Parked stays">
-        <Loaded query={stays} empty="No parked stays in this period.">
-          {(rows) => (
-            <>
-              <DataTable
-                label="Parked stays"
-                rows={paging.visible(rows)}
-                columns={[
-                  { title: 'From', cell: (stay) => format.dateTime(stay.start_time) },
-                  { title: 'For', cell: (stay) => format.duration(stay.duration_s) },
-                  {
-                    title: 'Battery',
-                    wide: true,
-                    cell: (stay) =>
-                      `${format.percent(stay.start_battery_level)} → ${format.percent(stay.end_battery_level)}`,
-                  },
-                  { title: 'Sentry', wide: true, cell: (stay) => format.duration(stay.sentry_on_s) },
-                  { title: 'Climate', wide: true, cell: (stay) => format.duration(stay.climate_on_s) },
-                  {
-                    title: 'Range lost',
-                    right: true,
-                    wide: true,
-                    cell: (stay) => format.distance(stay.range_lost_m),
-                  },
-                  { title: 'Lost', right: true, cell: (stay) => format.energy(stay.energy_lost_wh) },
-                  { title: 'Rate', right: true, cell: (stay) => watts(stay.drain_rate_w) },
-                ]}
-              />
-              <Pager {...paging.pager(rows)} />
-            </>
-          )}
-        </Loaded>
+        <PagedTable
+          label="Parked stays"
+          path="vampireDrain.list"
+          filter={scope}
+          empty="No parked stays in this period."
+          columns={[
+            { title: 'From', cell: (stay) => format.dateTime(stay.start_time) },
+            { title: 'For', cell: (stay) => format.duration(stay.duration_s) },
+            {
+              title: 'Battery',
+              wide: true,
+              cell: (stay) =>
+                `${format.percent(stay.start_battery_level)} → ${format.percent(stay.end_battery_level)}`,
+            },
+            { title: 'Sentry', wide: true, cell: (stay) => format.duration(stay.sentry_on_s) },
+            { title: 'Climate', wide: true, cell: (stay) => format.duration(stay.climate_on_s) },
+            {
+              title: 'Range lost',
+              right: true,
+              wide: true,
+              cell: (stay) => format.distance(stay.range_lost_m),
+            },
+            { title: 'Lost', right: true, cell: (stay) => format.energy(stay.energy_lost_wh) },
+            { title: 'Rate', right: true, cell: (stay) => watts(stay.drain_rate_w) },
+          ]}
+        />
       </Panel>
     </Stack>
   );

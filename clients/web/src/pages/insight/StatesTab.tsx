@@ -1,15 +1,12 @@
 import { Stack } from '@mantine/core';
 import { Bars } from '../../charts';
-import { DataTable, Empty, Loaded, Pager, Panel, StateBadge, useApi, useFormat } from '../../kit';
+import { Empty, Loaded, PagedTable, Panel, StateBadge, useApi, useFormat } from '../../kit';
 import { knownBars } from './knownBars';
-import { usePaging } from './usePaging';
 import type { ScopeProps } from './VehiclePage';
 
 export function StatesTab({ scope }: ScopeProps) {
   const format = useFormat();
-  const paging = usePaging(scope);
   const summary = useApi('states.summary', scope);
-  const timeline = useApi('states.timeline', paging.input);
   return (
     <Stack>
       <Panel title={scope.from ? 'Time in each state' : 'Time in each state, last month'}>
@@ -37,27 +34,22 @@ export function StatesTab({ scope }: ScopeProps) {
         </Loaded>
       </Panel>
       <Panel title="Timeline">
-        <Loaded query={timeline} empty="No states in this period.">
-          {(rows) => (
-            <>
-              <DataTable
-                label="State timeline"
-                rows={paging.visible(rows)}
-                columns={[
-                  { title: 'State', cell: (row) => <StateBadge state={row.state} /> },
-                  { title: 'From', cell: (row) => format.dateTime(row.start_time) },
-                  {
-                    title: 'Until',
-                    wide: true,
-                    cell: (row) => (row.ongoing ? 'Now' : format.dateTime(row.end_time)),
-                  },
-                  { title: 'For', right: true, cell: (row) => format.duration(row.duration_s) },
-                ]}
-              />
-              <Pager {...paging.pager(rows)} />
-            </>
-          )}
-        </Loaded>
+        <PagedTable
+          label="State timeline"
+          path="states.timeline"
+          filter={scope}
+          empty="No states in this period."
+          columns={[
+            { title: 'State', cell: (row) => <StateBadge state={row.state} /> },
+            { title: 'From', cell: (row) => format.dateTime(row.start_time) },
+            {
+              title: 'Until',
+              wide: true,
+              cell: (row) => (row.ongoing ? 'Now' : format.dateTime(row.end_time)),
+            },
+            { title: 'For', right: true, cell: (row) => format.duration(row.duration_s) },
+          ]}
+        />
       </Panel>
     </Stack>
   );

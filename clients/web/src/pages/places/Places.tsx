@@ -6,28 +6,27 @@ import {
   Form,
   Loaded,
   Page,
-  Pager,
   Panel,
   Sections,
   useAction,
   useApi,
   useFormat,
+  usePaging,
 } from '../../kit';
 import { MapView } from '../../map';
 import { GEOFENCE_FIELDS } from './fields';
 import { GeofenceCard } from './GeofenceCard';
 
-const PAGE_SIZE = 50;
 const DEFAULT_RADIUS_M = 100;
 
 export default function Places(): ReactNode {
   const format = useFormat();
-  const [page, setPage] = useState(0);
+  const paging = usePaging({}, { size: 50 });
   const [draft, setDraft] = useState<Partial<Input<'geofences.create'>>>();
   const geofences = useApi('geofences.list');
-  const visited = useApi('locations.list', { limit: PAGE_SIZE + 1, offset: page * PAGE_SIZE });
+  const visited = useApi('locations.list', paging.input);
   const create = useAction('geofences.create', { success: 'Geofence added' });
-  const places = visited.data?.slice(0, PAGE_SIZE) ?? [];
+  const places = paging.visible(visited.data ?? []);
   const nameOf = (place: VisitedLocation): string => place.name ?? 'Unnamed place';
   // Both lists go to the map together, since it fits its content only once.
   const content = !geofences.isPending &&
@@ -73,7 +72,7 @@ export default function Places(): ReactNode {
           />
         )}
       </Loaded>
-      <Pager page={page} onPage={setPage} hasMore={(visited.data?.length ?? 0) > PAGE_SIZE} />
+      {paging.pager(visited.data)}
     </Panel>
   );
 
