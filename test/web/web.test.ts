@@ -154,6 +154,86 @@ test('a rule made in the form raises its alert in the inbox', async () => {
   await expectSound();
 });
 
+test("a command's form speaks the owner's units, whether it sends now or is saved in a rule", async () => {
+  await demo.api.put('/settings', { units: 'imperial' });
+  onTestFinished(async () => {
+    await demo.api.put('/settings', { units: 'metric' });
+  });
+  const { page, expectSound } = await open(`/vehicles/${driving.id}`, { width: 390 });
+  const params = { driver_temp: 20 };
+  await page.getByRole('combobox', { name: 'More commands' }).fill('Set temps');
+  await page.getByRole('option', { name: 'Set temps' }).click();
+  await page.getByLabel('Driver temp (°F)').fill('68');
+  await page.getByRole('button', { name: 'Send', exact: true }).click();
+  await expect
+    .poll(async () => (await demo.api.get(`/vehicles/${driving.id}/commands`)).body[0])
+    .toMatchObject({ command: 'set_temps', params, status: 'succeeded' });
+
+  await visit(page, '/alerts?tab=rules');
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('button', { name: 'New rule' }).click();
+  await dialog.getByLabel('Name').fill('Cool down');
+  await dialog.getByLabel('Type').selectOption('cabin_hot');
+  await dialog.getByText('104 °F if empty').waitFor();
+  await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
+  await dialog.getByLabel('Also act on the car').check();
+  await dialog.getByLabel('Command').selectOption('set_temps');
+  await dialog.getByLabel('Driver temp (°F)').fill('68');
+  await dialog.locator('button[type=submit]').click();
+  await dialog.waitFor({ state: 'hidden' });
+  const rules = (await demo.api.get('/alerts/rules')).body;
+  expect(rules.find(({ name }) => name === 'Cool down').command).toEqual({ command: 'set_temps', params });
+  await expectSound();
+});
+
+test("an automation's command shows a refusal at its field, and keeps a No through an edit", async () => {
+  const { page } = await open('/automations');
+  const dialog = page.getByRole('dialog');
+  const save = () => dialog.locator('button[type=submit]').click();
+  await page.getByRole('button', { name: 'New automation' }).click();
+  await dialog.getByLabel('Name').fill('No night charge');
+  await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
+  await dialog.getByLabel('Trigger').selectOption('cron');
+  await dialog.getByRole('textbox', { name: 'Schedule' }).fill('0 0 1 1 *');
+  await dialog.getByLabel('Action 1').selectOption('command');
+  await dialog.getByLabel(/^Command/).selectOption('set_scheduled_charging');
+  await dialog.getByLabel('Enable').selectOption({ label: 'Yes' });
+  await save();
+  await dialog.getByText('Needed when enable is true', { exact: true }).waitFor();
+  expect(await dialog.getByLabel('Time', { exact: true }).getAttribute('aria-invalid')).toBe('true');
+  await dialog.getByLabel('Enable').selectOption({ label: 'No' });
+  await save();
+  await dialog.waitFor({ state: 'hidden' });
+
+  const card = page.locator('.mantine-Paper-root').filter({ hasText: 'No night charge' });
+  await card.getByRole('button', { name: 'Edit' }).click();
+  await dialog.getByLabel('Time', { exact: true }).fill('60');
+  await save();
+  await dialog.waitFor({ state: 'hidden' });
+  const automations = (await demo.api.get('/automations')).body;
+  expect(automations.find(({ name }) => name === 'No night charge').actions).toEqual([
+    { type: 'command', command: 'set_scheduled_charging', params: { enable: false, time: 60 } },
+  ]);
+});
+
+test('a list keeps its page in the address, and starts over with another filter or tab', async () => {
+  const { page } = await open('/drives');
+  const links = page.locator('table a[href^="/drives/"]');
+  const query = () => new URL(page.url()).search;
+  await expect.poll(() => links.count()).toBe(50);
+  await page.getByRole('button', { name: 'Next' }).click();
+  const [next] = (await demo.api.get('/drives?offset=50&limit=1')).body;
+  await page.locator(`table a[href="/drives/${next.id}"]`).waitFor();
+  expect(query()).toBe('?page=1');
+  await page.getByRole('tab', { name: 'Gaps' }).click();
+  await expect.poll(query).toBe('?tab=gaps');
+
+  await visit(page, '/logbook?page=1');
+  await page.getByText('Page 2').waitFor();
+  await page.getByLabel('Period').selectOption('365');
+  await expect.poll(query).toBe('?period=365');
+});
+
 test('without the event stream the page says so and polls, until the stream is back', async () => {
   const { page } = await open('/settings');
   const stream = /\/events(\?|$)|events\.stream/;

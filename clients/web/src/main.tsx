@@ -7,7 +7,10 @@ import { Layout } from './shell/Layout';
 
 const SharedDrive = lazy(() => import('./pages/history/SharedDrive'));
 
-createRoot(document.getElementById('root') as HTMLElement).render(
+const root = document.getElementById('root');
+if (!root) throw new Error('The page has no element with the id "root".');
+
+createRoot(root).render(
   <Switch>
     <Route path="/shared/:token">
       <Providers anonymous>

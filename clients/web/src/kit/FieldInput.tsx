@@ -7,7 +7,8 @@ import {
   Textarea,
   TextInput,
 } from '@mantine/core';
-import type { Entry, Field } from './form-values';
+import type { Field } from './fields';
+import type { Entry } from './form-values';
 
 type Props = { field: Field; entry: Entry; unit?: string; error?: string; onChange: (entry: Entry) => void };
 

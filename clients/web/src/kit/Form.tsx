@@ -4,25 +4,17 @@ import { VoltrailError } from '@voltrail/client';
 import { type SyntheticEvent, useState } from 'react';
 import { messageOf } from './api';
 import { FieldInput } from './FieldInput';
-import {
-  collect,
-  type Entry,
-  type Field,
-  type FormValues,
-  fromEntry,
-  initialValue,
-  isBlank,
-  toEntry,
-} from './form-values';
+import type { Field, Fields, Initial, Values } from './fields';
+import { collect, type Entry, fromEntry, initialValue, isBlank, toEntry } from './form-values';
 import { useFormat } from './format';
 
-type Props = {
-  fields: readonly Field[];
-  initial?: object;
+type Props<F extends Fields> = {
+  fields: F;
+  initial?: NoInfer<Initial<F>>;
   /** How many fields stand side by side on a wide screen. */
   columns?: number;
   submitLabel: string;
-  onSubmit: (values: FormValues) => Promise<unknown>;
+  onSubmit: (values: Values<F>) => Promise<unknown>;
 };
 type Problem = { field: string; message: string };
 
@@ -35,7 +27,13 @@ function concerns(problem: Problem, { name, errorPath }: Field): boolean {
   return problem.field === name || problem.field === errorPath || problem.field.startsWith(`${name}.`);
 }
 
-export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Props) {
+export function Form<const F extends Fields>({
+  fields,
+  initial,
+  columns = 1,
+  submitLabel,
+  onSubmit,
+}: Props<F>) {
   const format = useFormat();
   const [edits, setEdits] = useState<Record<string, Entry>>({});
   const [problems, setProblems] = useState<Problem[]>([]);
@@ -50,7 +48,11 @@ export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Pr
 
   const everything = collect(fields, read);
   const shown = fields.filter((field) => field.when?.(everything) ?? true);
-  const general = problems.filter((problem) => !shown.some((field) => concerns(problem, field)));
+  // A problem that fits several fields, as in two steps of an automation, is shown at none of them.
+  const general = problems.filter(
+    (problem) => shown.filter((field) => concerns(problem, field)).length !== 1,
+  );
+  const specific = problems.filter((problem) => !general.includes(problem));
 
   async function submit(event: SyntheticEvent): Promise<void> {
     event.preventDefault();
@@ -61,7 +63,8 @@ export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Pr
     if (busy || missing.length > 0) return;
     setBusy(true);
     try {
-      await onSubmit(collect(shown, read));
+      // biome-ignore lint/nursery/noUnsafeTypeAssertion: `Values` describes what `collect` makes of these fields
+      await onSubmit(collect(shown, read) as Values<F>);
     } catch (error) {
       setProblems(problemsOf(error));
     } finally {
@@ -79,7 +82,7 @@ export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Pr
               field={field}
               entry={edits[field.name] ?? toEntry(field, initialValue(field, initial), unitOf(field))}
               unit={unitOf(field)?.label}
-              error={problems.find((problem) => concerns(problem, field))?.message}
+              error={specific.find((problem) => concerns(problem, field))?.message}
               onChange={(entry) => setEdits((before) => ({ ...before, [field.name]: entry }))}
             />
           ))}
@@ -99,13 +102,13 @@ export function Form({ fields, initial, columns = 1, submitLabel, onSubmit }: Pr
   );
 }
 
-export function FormButton({
+export function FormButton<const F extends Fields>({
   label,
   title,
   subtle,
   onSubmit,
   ...form
-}: Props & { label: string; title?: string; subtle?: boolean }) {
+}: Props<F> & { label: string; title?: string; subtle?: boolean }) {
   const [opened, { open, close }] = useDisclosure();
   return (
     <>

@@ -22,7 +22,7 @@ export function SudoPrompt() {
           },
         ]}
         submitLabel="Confirm"
-        onSubmit={({ code }) => submitCode(String(code).trim())}
+        onSubmit={({ code }) => submitCode(code.trim())}
       />
     </Modal>
   );

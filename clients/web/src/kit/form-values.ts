@@ -1,39 +1,16 @@
-import type { Quantity, Unit } from './units';
+import type { Field, Fields, FormValues } from './fields';
+import { recordOf } from './narrow';
+import type { Unit } from './units';
 
-export type FormValues = Record<string, unknown>;
-export type Field = {
-  /** What the server calls this field in its errors, where that differs from `name`. */
-  errorPath?: string;
-  /** Dots nest: `config.url`. */
-  name: string;
-  label: string;
-  type:
-    | 'text'
-    | 'password'
-    | 'textarea'
-    | 'number'
-    | 'switch'
-    | 'select'
-    | 'multi'
-    | 'tags'
-    | 'date'
-    | 'time';
-  options?: readonly { value: string | number; label: string }[];
-  required?: boolean;
-  hint?: string;
-  /** Typed in the user's unit, delivered in SI. */
-  unit?: Quantity;
-  when?: (values: FormValues) => boolean;
-};
 /** What a control holds. */
 export type Entry = string | number | boolean | string[];
 
 function readPath(source: unknown, name: string): unknown {
-  return name.split('.').reduce((value, key) => (value as FormValues | null | undefined)?.[key], source);
+  return name.split('.').reduce((value, key) => recordOf(value)[key], source);
 }
 
 export function initialValue(field: Field, initial: object | undefined): unknown {
-  const value = readPath(initial, field.name) ?? (initial as FormValues | undefined)?.[field.name];
+  const value = readPath(initial, field.name) ?? recordOf(initial)[field.name];
   return value ?? (field.type === 'switch' ? false : undefined);
 }
 
@@ -56,7 +33,7 @@ export function isBlank(value: unknown): boolean {
   return value == null || value === '' || (Array.isArray(value) && value.length === 0);
 }
 
-export function collect(fields: readonly Field[], read: (field: Field) => unknown): FormValues {
+export function collect(fields: Fields, read: (field: Field) => unknown): FormValues {
   const values: FormValues = {};
   for (const field of fields) {
     const value = read(field);
@@ -64,8 +41,9 @@ export function collect(fields: readonly Field[], read: (field: Field) => unknow
     const keys = field.name.split('.');
     let parent = values;
     for (const key of keys.slice(0, -1)) {
-      parent[key] ??= {};
-      parent = parent[key] as FormValues;
+      const child = recordOf(parent[key]);
+      parent[key] = child;
+      parent = child;
     }
     parent[keys.at(-1) ?? field.name] = value;
   }

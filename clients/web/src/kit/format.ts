@@ -104,3 +104,8 @@ export function useFormat(): Format {
     [units, timezone, currency],
   );
 }
+
+/** `set_charge_limit` reads “Set charge limit”. */
+export function sentence(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+}

@@ -3,13 +3,26 @@ export { ConfirmButton } from './ConfirmButton';
 export { DataTable } from './DataTable';
 export { Form, FormButton } from './Form';
 export { type AiFeature, useAiFeature, useAiFeatures } from './features';
+export {
+  chosenIn,
+  type Field,
+  type Fields,
+  type FormValues,
+  labelIn,
+  type Options,
+  optionsOf,
+  shownWhen,
+  type Values,
+  WEEKDAYS,
+  YES_OR_NO,
+} from './fields';
 export { useFilters, useVehicles } from './filters';
-export type { Field, FormValues } from './form-values';
-export { type Format, useFormat } from './format';
+export { type Format, sentence, useFormat } from './format';
 export { intlOptions } from './intl-options';
 export { Empty, Loaded } from './Loaded';
 export { Page, Panel, Sections, StateBadge, Stats } from './layout';
 export { LiveUpdates, useLive, useStreamStatus } from './live';
+export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
 export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';
 export { MAIN_LIST, Pager, usePaging } from './paging';

@@ -7,6 +7,7 @@ import {
 } from '@tanstack/react-query';
 import type { Input, Output, Path } from '@voltrail/client';
 import { api, messageOf } from './api';
+import { recordOf } from './narrow';
 import { withSudo } from './sudo';
 import { toast } from './toasts';
 
@@ -36,7 +37,7 @@ export function useAction<P extends Path>(
       if (options.success) toast(options.success);
       const gone = Object.entries(options.removes ?? {});
       void queries.invalidateQueries({
-        predicate: ({ queryKey: [, input] }) => !gone.some(([name, id]) => Object(input)[name] === id),
+        predicate: ({ queryKey: [, input] }) => !gone.some(([name, id]) => recordOf(input)[name] === id),
       });
     },
     onError: (error) => toast(messageOf(error), 'error'),

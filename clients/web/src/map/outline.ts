@@ -1,18 +1,20 @@
-import type { FeatureCollection, MultiPolygon, Polygon } from 'geojson';
+import type { FeatureCollection } from 'geojson';
 import { feature } from 'topojson-client';
 import atlasUrl from 'world-atlas/countries-50m.json?url';
 import { collection, shape, unwrap } from './geometry';
 
+type Countries = Extract<Parameters<typeof feature>[1], { type: 'GeometryCollection' }>;
+type Atlas = Parameters<typeof feature>[0] & { objects: { countries: Countries } };
+
 async function fetchOutline(): Promise<FeatureCollection> {
-  const atlas = await (await fetch(atlasUrl)).json();
-  const countries = feature(atlas, atlas.objects.countries) as unknown as FeatureCollection<
-    Polygon | MultiPolygon
-  >;
+  const atlas: Atlas = await (await fetch(atlasUrl)).json();
+  const countries = feature(atlas, atlas.objects.countries);
   return collection(
     countries.features
-      .flatMap(({ geometry }) =>
-        geometry.type === 'Polygon' ? [geometry.coordinates] : geometry.coordinates,
-      )
+      .flatMap(({ geometry }) => {
+        if (geometry.type === 'Polygon') return [geometry.coordinates];
+        return geometry.type === 'MultiPolygon' ? geometry.coordinates : [];
+      })
       .map((rings) => shape({ type: 'Polygon', coordinates: rings.map(unwrap) })),
   );
 }

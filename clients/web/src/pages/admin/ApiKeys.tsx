@@ -1,16 +1,7 @@
 import { Badge, Code, Text } from '@mantine/core';
-import type { ApiKey, CreatedApiKey, Input, KeyScope, Role } from '@voltrail/client';
+import type { ApiKey, CreatedApiKey, KeyScope, Role } from '@voltrail/client';
 import { useState } from 'react';
-import {
-  ConfirmButton,
-  FormButton,
-  type FormValues,
-  PagedTable,
-  Panel,
-  useAction,
-  useFormat,
-  useVehicles,
-} from '../../kit';
+import { ConfirmButton, FormButton, PagedTable, Panel, useAction, useFormat, useVehicles } from '../../kit';
 import { ShownOnce } from './ShownOnce';
 
 const DAY_MS = 86_400_000;
@@ -26,13 +17,6 @@ export function ApiKeys({ role }: { role: Role }) {
   const { nameOf, options } = useVehicles();
   const create = useAction('apiKeys.create');
   const [created, setCreated] = useState<CreatedApiKey | null>(null);
-
-  const submit = async ({ lifetime_days, ...values }: FormValues) => {
-    const expires_at = lifetime_days
-      ? new Date(Date.now() + Number(lifetime_days) * DAY_MS).toISOString()
-      : null;
-    setCreated(await create.mutateAsync({ ...values, expires_at } as Input<'apiKeys.create'>));
-  };
 
   return (
     <Panel
@@ -67,7 +51,12 @@ export function ApiKeys({ role }: { role: Role }) {
           ]}
           initial={{ scopes: ['read'] }}
           submitLabel="Create key"
-          onSubmit={submit}
+          onSubmit={async ({ lifetime_days, ...key }) => {
+            const expires_at = lifetime_days
+              ? new Date(Date.now() + lifetime_days * DAY_MS).toISOString()
+              : null;
+            setCreated(await create.mutateAsync({ ...key, expires_at }));
+          }}
         />
       }
     >

@@ -1,9 +1,9 @@
 import { Badge, NativeSelect, SimpleGrid, Text, TextInput } from '@mantine/core';
 import type { AuditEntry, AuditOutcome } from '@voltrail/client';
-import { PagedTable, Panel, useFormat, useParam, useVehicles } from '../../kit';
+import { keysOf, PagedTable, Panel, useFormat, useParam, useVehicles } from '../../kit';
 
 const COLORS: Record<AuditOutcome, string> = { succeeded: 'green', failed: 'orange', refused: 'red' };
-const OUTCOMES = Object.keys(COLORS) as AuditOutcome[];
+const OUTCOMES = keysOf(COLORS);
 
 function caller({ actor, impersonator, api_key_id }: AuditEntry): string {
   if (impersonator) return `${impersonator} as ${actor}`;

@@ -1,9 +1,9 @@
 import { Group as Row } from '@mantine/core';
-import type { Group, Input } from '@voltrail/client';
+import type { Group } from '@voltrail/client';
 import {
   ConfirmButton,
   DataTable,
-  type Field,
+  type Fields,
   FormButton,
   Loaded,
   Panel,
@@ -19,10 +19,10 @@ export function Groups({ editable }: { editable: boolean }) {
   const create = useAction('groups.create', { success: 'Group created' });
   const update = useAction('groups.update', { success: 'Group saved' });
   const remove = useAction('groups.delete', { success: 'Group deleted' });
-  const fields: Field[] = [
+  const fields = [
     { name: 'name', label: 'Name', type: 'text', required: true },
     { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options },
-  ];
+  ] as const satisfies Fields;
 
   const actionsFor = (group: Group) => {
     if (subject !== null && group.owner !== null && group.owner !== subject)
@@ -59,7 +59,7 @@ export function Groups({ editable }: { editable: boolean }) {
             label="New group"
             fields={fields}
             submitLabel="Create group"
-            onSubmit={(values) => create.mutateAsync(values as Input<'groups.create'>)}
+            onSubmit={(values) => create.mutateAsync(values)}
           />
         )
       }

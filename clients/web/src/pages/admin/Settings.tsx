@@ -1,5 +1,5 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
-import type { Input, Settings as StoredSettings } from '@voltrail/client';
+import type { Settings as StoredSettings } from '@voltrail/client';
 import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi } from '../../kit';
 import { Groups } from './Groups';
 
@@ -62,9 +62,7 @@ function Preferences({ stored }: { stored: StoredSettings }) {
         initial={{ units, timezone, currency, electricity_price }}
         submitLabel="Save preferences"
         // The form leaves an emptied price out, and only null clears it.
-        onSubmit={(values) =>
-          update.mutateAsync({ electricity_price: null, ...values } as Input<'settings.update'>)
-        }
+        onSubmit={(values) => update.mutateAsync({ electricity_price: null, ...values })}
       />
     </Panel>
   );
@@ -89,7 +87,7 @@ function VendorSpending({ stored }: { stored: StoredSettings }) {
           ]}
           initial={{ monthly_budget_usd: stored.monthly_budget_usd }}
           submitLabel="Save budget"
-          onSubmit={(values) => update.mutateAsync(values as Input<'settings.update'>)}
+          onSubmit={(values) => update.mutateAsync(values)}
         />
       </Panel>
       <Panel title="Calls to Tesla">

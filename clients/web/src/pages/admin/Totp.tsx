@@ -54,9 +54,7 @@ function Enrolment({ onCodes }: { onCodes: OnCodes }) {
       <Form
         fields={[{ name: 'code', label: 'Code from the app', type: 'text', required: true }]}
         submitLabel="Turn on"
-        onSubmit={async ({ code }) =>
-          onCodes(await verify.mutateAsync({ code: String(code).replaceAll(' ', '') }))
-        }
+        onSubmit={async ({ code }) => onCodes(await verify.mutateAsync({ code: code.replaceAll(' ', '') }))}
       />
     </Stack>
   );

@@ -1,8 +1,19 @@
 import { Group, NativeSelect, Text } from '@mantine/core';
-import type { Input, Me, Role, User } from '@voltrail/client';
-import { ConfirmButton, DataTable, FormButton, Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import type { Me, Role, User } from '@voltrail/client';
+import {
+  ConfirmButton,
+  chosenIn,
+  DataTable,
+  FormButton,
+  Loaded,
+  type Options,
+  Panel,
+  useAction,
+  useApi,
+  useFormat,
+} from '../../kit';
 
-const ROLES: { value: Role; label: string }[] = [
+const ROLES: Options<Role> = [
   { value: 'viewer', label: 'Viewer' },
   { value: 'member', label: 'Member' },
   { value: 'admin', label: 'Admin' },
@@ -31,7 +42,7 @@ export function Users({ me }: { me: Me }) {
           ]}
           initial={{ role: 'member' }}
           submitLabel="Add user"
-          onSubmit={(values) => create.mutateAsync(values as Input<'users.create'>)}
+          onSubmit={(values) => create.mutateAsync(values)}
         />
       }
     >
@@ -74,7 +85,10 @@ function RolePicker({ user }: { user: User }) {
       data={ROLES}
       value={user.role}
       disabled={setRole.isPending}
-      onChange={(event) => setRole.mutate({ user_id: user.id, role: event.currentTarget.value as Role })}
+      onChange={(event) => {
+        const role = chosenIn(ROLES, event.currentTarget.value);
+        if (role) setRole.mutate({ user_id: user.id, role });
+      }}
     />
   );
 }

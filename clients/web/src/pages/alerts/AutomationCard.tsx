@@ -1,10 +1,18 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import type { Automation, AutomationAction, AutomationCondition } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { ConfirmButton, FormButton, useAction, useFormat } from '../../kit';
-import { automationFields, automationInput, automationValues, TRIGGERS, WEEKDAYS } from './automation-form';
-import { describeComparison, type Format } from './comparison-form';
-import { labelIn, sentence } from './form-values';
+import {
+  ConfirmButton,
+  type Format,
+  FormButton,
+  labelIn,
+  sentence,
+  useAction,
+  useFormat,
+  WEEKDAYS,
+} from '../../kit';
+import { automationChange, automationFields, automationValues, TRIGGERS } from './automation-form';
+import { describeComparison } from './comparison-form';
 import { ItemCard } from './ItemCard';
 import { StatusBadge } from './StatusBadge';
 import type { Choices } from './use-choices';
@@ -111,9 +119,7 @@ export function AutomationCard({ automation, choices, onSaved }: Props): ReactNo
           fields={automationFields(choices)}
           initial={automationValues(automation, choices)}
           onSubmit={async (values) =>
-            onSaved(
-              await update.mutateAsync({ ...automationInput(values, choices, automation), automation_id }),
-            )
+            onSaved(await update.mutateAsync(automationChange(values, choices, automation)))
           }
         />
       )}

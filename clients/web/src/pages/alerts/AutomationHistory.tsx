@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { PagedTable, Panel, useApi, useFormat } from '../../kit';
-import { labelIn, namedOptions, sentence } from './form-values';
+import { labelIn, PagedTable, Panel, sentence, useApi, useFormat } from '../../kit';
+import { namedOptions } from './form-values';
 import { StatusBadge } from './StatusBadge';
 
 export function AutomationHistory(): ReactNode {

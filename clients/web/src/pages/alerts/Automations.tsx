@@ -1,16 +1,19 @@
 import { Group, SimpleGrid } from '@mantine/core';
-import type { Automation, AutomationPreset, Input } from '@voltrail/client';
+import type { Automation } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { Form, FormButton, type FormValues, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { Form, FormButton, Loaded, Page, Panel, useAction, useApi } from '../../kit';
 import { DescribeRule } from '../helix/DescribeRule';
 import { AutomationCard } from './AutomationCard';
 import { AutomationHistory } from './AutomationHistory';
-import { automationFields, automationInput, automationValues } from './automation-form';
+import {
+  type AutomationValues,
+  automationFields,
+  automationInput,
+  automationValues,
+} from './automation-form';
 import { channelValues } from './form-values';
 import { useChoices } from './use-choices';
 import { WebhookToken } from './WebhookToken';
-
-const BLANK: AutomationPreset = { name: '', trigger: 'cron', cron: null, conditions: [], actions: [] };
 
 export default function Automations(): ReactNode {
   const choices = useChoices();
@@ -22,8 +25,8 @@ export default function Automations(): ReactNode {
   const form = {
     fields: automationFields(choices),
     submitLabel: 'Create',
-    onSubmit: async (values: FormValues) =>
-      showToken(await create.mutateAsync(automationInput(values, choices) as Input<'automations.create'>)),
+    onSubmit: async (values: AutomationValues) =>
+      showToken(await create.mutateAsync(automationInput(values, choices))),
   };
   return (
     <Page
@@ -36,7 +39,7 @@ export default function Automations(): ReactNode {
               {(draft, close) => (
                 <Form
                   {...form}
-                  initial={automationValues({ ...BLANK, ...draft }, choices)}
+                  initial={automationValues(draft, choices)}
                   onSubmit={(values) => form.onSubmit(values).then(close)}
                 />
               )}

@@ -1,31 +1,35 @@
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { Input, NotificationChannel } from '@voltrail/client';
+import type { NotificationChannel } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
   ConfirmButton,
-  type Field,
+  type Fields,
   Form,
   FormButton,
   Loaded,
+  labelIn,
+  type Options,
   Panel,
+  recordOf,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
 import { CHANNEL_TYPES, configChange, editFields, editValues, NEW_CHANNEL_FIELDS } from './channel-form';
-import { labelIn } from './form-values';
 import { ItemCard } from './ItemCard';
 import { SEVERITIES, TYPE_OPTIONS } from './rule-types';
 
-const FILTER_FIELDS: Field[] = [
+// The API lets a channel mute any name, so a stored one may be no alert type.
+const MUTED_TYPES: Options<string> = TYPE_OPTIONS;
+const FILTER_FIELDS = [
   { name: 'min_severity', label: 'Lowest severity', type: 'select', required: true, options: SEVERITIES },
-  { name: 'muted_types', label: 'Muted alerts', type: 'multi', options: TYPE_OPTIONS },
-];
-const QUIET_FIELDS: Field[] = [
+  { name: 'muted_types', label: 'Muted alerts', type: 'multi', options: MUTED_TYPES },
+] as const satisfies Fields;
+const QUIET_FIELDS = [
   { name: 'enabled', label: 'Hold all but critical messages', type: 'switch' },
   { name: 'start', label: 'Start', type: 'time', required: true },
   { name: 'end', label: 'End', type: 'time', required: true },
-];
+] as const satisfies Fields;
 
 function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
   const toggle = useAction('channels.toggle');
@@ -62,7 +66,7 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
         fields={editFields(channel)}
         initial={editValues(channel)}
         onSubmit={(values) =>
-          update.mutateAsync({ channel_id, name: String(values.name), config: configChange(channel, values) })
+          update.mutateAsync({ channel_id, name: values.name, config: configChange(channel, values) })
         }
       />
       <FormButton
@@ -105,9 +109,7 @@ function QuietHours(): ReactNode {
               fields={QUIET_FIELDS}
               submitLabel="Save quiet hours"
               initial={{ enabled, start: start ?? '22:00', end: end ?? '07:00' }}
-              onSubmit={(values) =>
-                save.mutateAsync({ enabled: false, ...values } as Input<'channels.setQuietHours'>)
-              }
+              onSubmit={(values) => save.mutateAsync(values)}
             />
           </Stack>
         )}
@@ -126,7 +128,7 @@ export function Channels(): ReactNode {
           label="New channel"
           submitLabel="Create"
           fields={NEW_CHANNEL_FIELDS}
-          onSubmit={(values) => create.mutateAsync(values as Input<'channels.create'>)}
+          onSubmit={({ name, type, config }) => create.mutateAsync({ name, type, config: recordOf(config) })}
         />
       </Group>
       <Loaded

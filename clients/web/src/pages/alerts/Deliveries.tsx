@@ -1,7 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Loaded, PagedTable, Stats, useApi, useFormat } from '../../kit';
-import { labelIn, namedOptions } from './form-values';
+import { Loaded, labelIn, PagedTable, Stats, useApi, useFormat } from '../../kit';
+import { namedOptions } from './form-values';
 import { StatusBadge } from './StatusBadge';
 
 const POLL_MS = 10_000;

@@ -1,5 +1,5 @@
 import { Button, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { AlertRule, Input } from '@voltrail/client';
+import { type AlertRule, RULES } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
   ConfirmButton,
@@ -7,17 +7,27 @@ import {
   Empty,
   Form,
   FormButton,
-  type FormValues,
   Loaded,
+  labelIn,
+  recordOf,
+  sentence,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
 import { DescribeRule } from '../helix/DescribeRule';
 import { describeComparison, inUserUnit } from './comparison-form';
-import { channelValues, labelIn, recordOf, sentence } from './form-values';
+import { channelValues } from './form-values';
 import { ItemCard } from './ItemCard';
-import { ruleFields, ruleInput, ruleValues, scopeFields } from './rule-form';
+import {
+  paramsOf,
+  type RuleValues,
+  ruleChange,
+  ruleFields,
+  ruleInput,
+  ruleValues,
+  scopeFields,
+} from './rule-form';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
 import { type Choices, useChoices } from './use-choices';
@@ -25,7 +35,7 @@ import { type Choices, useChoices } from './use-choices';
 function Trial({ rule }: { rule: AlertRule }): ReactNode {
   const format = useFormat();
   const preview = useAction('alertRules.preview');
-  const { type, threshold, geofence_id, params, vehicle_id } = rule;
+  const { type, threshold, geofence_id, vehicle_id } = rule;
   if (vehicle_id === null || RULE_TYPES[type].noHistory) return null;
   const firings = preview.data?.firings ?? [];
   return (
@@ -34,7 +44,7 @@ function Trial({ rule }: { rule: AlertRule }): ReactNode {
         variant="subtle"
         size="xs"
         loading={preview.isPending}
-        onClick={() => preview.mutate({ type, threshold, geofence_id, vehicle_id, params: recordOf(params) })}
+        onClick={() => preview.mutate({ type, threshold, geofence_id, vehicle_id, params: paramsOf(rule) })}
       >
         Try on past data
       </Button>
@@ -70,15 +80,15 @@ function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): Rea
   const update = useAction('alertRules.update', { success: 'Rule saved' });
   const remove = useAction('alertRules.delete', { success: 'Rule deleted' });
   const { label, threshold } = RULE_TYPES[rule.type];
-  const limit = rule.threshold ?? threshold?.fallback;
-  const params = recordOf(rule.params);
+  const limit = rule.threshold ?? RULES[rule.type].defaultThreshold;
+  const params = paramsOf(rule);
   const { command } = recordOf(rule.command);
   const condition = [
     rule.type === 'signal' ? describeComparison(params, choices.signals, format) : label,
-    threshold && limit !== undefined && `${threshold.side} ${inUserUnit(format, threshold.unit, limit)}`,
+    threshold && limit !== null && `${threshold.side} ${inUserUnit(format, threshold.unit, limit)}`,
     rule.geofence_id !== null && labelIn(choices.places, rule.geofence_id),
     params.time,
-    typeof params.duration_s === 'number' && `For ${format.duration(params.duration_s)}`,
+    params.duration_s !== undefined && `For ${format.duration(params.duration_s)}`,
   ];
   const lines = [
     condition.filter(Boolean).join(' · '),
@@ -106,9 +116,7 @@ function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): Rea
           submitLabel="Save"
           fields={ruleFields(choices, format)}
           initial={ruleValues(rule, choices)}
-          onSubmit={async (values) =>
-            update.mutateAsync({ ...ruleInput(values, choices, rule), rule_id: rule.id })
-          }
+          onSubmit={async (values) => update.mutateAsync(ruleChange(values, choices, rule))}
         />
       )}
       <Trial rule={rule} />
@@ -131,13 +139,8 @@ export function Rules(): ReactNode {
   const form = {
     fields: ruleFields(choices, format, scopeFields(choices)),
     submitLabel: 'Create',
-    onSubmit: async (values: FormValues) =>
-      create.mutateAsync(ruleInput(values, choices) as Input<'alertRules.create'>),
+    onSubmit: async (values: RuleValues) => create.mutateAsync(ruleInput(values, choices)),
   };
-  function draftValues(draft: object): FormValues {
-    const rule = { params: {}, command: null, channel_ids: null, ...draft } as AlertRule;
-    return { ...ruleValues(rule, choices), vehicle_id: rule.vehicle_id };
-  }
   return (
     <Stack>
       <Group justify="flex-end">
@@ -146,7 +149,7 @@ export function Rules(): ReactNode {
             {(draft, close) => (
               <Form
                 {...form}
-                initial={draftValues(draft)}
+                initial={ruleValues(draft, choices)}
                 onSubmit={(values) => form.onSubmit(values).then(close)}
               />
             )}

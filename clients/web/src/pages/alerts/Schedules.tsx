@@ -3,25 +3,17 @@ import type { Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
   ConfirmButton,
-  type Field,
+  type Fields,
   FormButton,
-  type FormValues,
   Loaded,
   useAction,
   useApi,
   useFormat,
   useVehicles,
+  type Values,
 } from '../../kit';
 import { CRON_FIELD, channelFields, channelIds, channelValues, namedOptions } from './form-values';
 import { ItemCard } from './ItemCard';
-
-const inputOf = (values: FormValues): Input<'schedules.create'> =>
-  ({
-    name: values.name,
-    cron: values.cron,
-    vehicle_ids: values.vehicle_ids ?? null,
-    channel_ids: channelIds(values),
-  }) as Input<'schedules.create'>;
 
 export function Schedules(): ReactNode {
   const format = useFormat();
@@ -31,12 +23,18 @@ export function Schedules(): ReactNode {
   const create = useAction('schedules.create', { success: 'Schedule created' });
   const update = useAction('schedules.update', { success: 'Schedule saved' });
   const remove = useAction('schedules.delete', { success: 'Schedule deleted' });
-  const fields: Field[] = [
+  const fields = [
     { name: 'name', label: 'Name', type: 'text', required: true },
     CRON_FIELD,
     { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options, hint: 'Every car if empty' },
     ...channelFields(namedOptions(channels.data)),
-  ];
+  ] as const satisfies Fields;
+  const inputOf = (values: Values<typeof fields>): Input<'schedules.create'> => ({
+    name: values.name,
+    cron: values.cron,
+    vehicle_ids: values.vehicle_ids ?? null,
+    channel_ids: channelIds(values),
+  });
   return (
     <Stack>
       <Group justify="flex-end">

@@ -1,16 +1,21 @@
-import type { Automation, AutomationPreset } from '@voltrail/client';
-import type { Field, FormValues } from '../../kit';
-import { commandFields, commandInput, commandValues, unlessSame } from './command-form';
-import { comparisonFields, comparisonInput, comparisonValues } from './comparison-form';
+import type { Automation, AutomationAction, AutomationCondition, Input } from '@voltrail/client';
 import {
-  CRON_FIELD,
-  channelFields,
-  channelIds,
-  channelValues,
+  type Field,
+  type Fields,
+  type FormValues,
+  listOf,
+  numberOf,
   type Options,
   optionsOf,
+  recordOf,
   shownWhen,
-} from './form-values';
+  textOf,
+  type Values,
+  WEEKDAYS,
+} from '../../kit';
+import { commandFields, commandInput, commandValues } from '../fleet/command-form';
+import { comparisonFields, comparisonInput, comparisonValues } from './comparison-form';
+import { CRON_FIELD, channelFields, channelIds, channelValues, unlessSame } from './form-values';
 import type { Choices } from './use-choices';
 
 export const TRIGGERS = optionsOf({
@@ -18,10 +23,6 @@ export const TRIGGERS = optionsOf({
   rule: 'When a rule fires',
   webhook: 'On a webhook call',
 });
-export const WEEKDAYS: Options = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'].map((label, index) => ({
-  value: index + 1,
-  label,
-}));
 const CONDITIONS = optionsOf({
   place: 'The car is at a place',
   time: 'The time or weekday',
@@ -88,7 +89,7 @@ function conditionFields(prefix: string, choices: Choices): Record<string, Field
   };
 }
 
-export function automationFields(choices: Choices): Field[] {
+export function automationFields(choices: Choices) {
   const notifies = (values: FormValues): boolean =>
     prefixesOf('action').some((prefix) => values[`${prefix}type`] === 'notification');
   return [
@@ -110,51 +111,59 @@ export function automationFields(choices: Choices): Field[] {
       notification: [{ name: `${prefix}message`, label: 'Message', type: 'text', required: true }],
     })),
     ...shownWhen(notifies, channelFields(choices.channels)),
-  ];
+  ] as const satisfies Fields;
 }
 
+export type AutomationValues = Values<ReturnType<typeof automationFields>>;
+
+/** From a saved automation, an example, or a draft, which may lack any field. */
 export function automationValues(
-  saved: AutomationPreset & Partial<Automation>,
+  saved: Partial<Record<keyof Automation, unknown>>,
   choices: Choices,
 ): FormValues {
-  const conditions = saved.conditions.map((condition, index) => {
-    const prefix = prefixOf('condition', index);
-    return {
-      ...prefixed(prefix, { ...condition, elsewhere: condition.inside === false }),
-      ...comparisonValues(prefix, choices.signals, condition),
-    };
-  });
-  const actions = saved.actions.map((action, index) => {
-    const prefix = prefixOf('action', index);
-    return { ...prefixed(prefix, action), ...commandValues(prefix, action) };
-  });
+  const conditions = listOf(saved.conditions)
+    .map(recordOf)
+    .map((condition, index) => {
+      const prefix = prefixOf('condition', index);
+      return {
+        ...prefixed(prefix, { ...condition, elsewhere: condition.inside === false }),
+        ...comparisonValues(prefix, choices.signals, condition),
+      };
+    });
+  const actions = listOf(saved.actions)
+    .map(recordOf)
+    .map((action, index) => {
+      const prefix = prefixOf('action', index);
+      return { ...prefixed(prefix, action), ...commandValues(prefix, action) };
+    });
   return Object.assign({ ...saved }, channelValues(saved.channel_ids), ...conditions, ...actions);
 }
 
-function conditionsOf(values: FormValues, choices: Choices): FormValues[] {
+function conditionsOf(values: FormValues, choices: Choices): AutomationCondition[] {
   return usedPrefixes('condition', values).map((prefix) => {
     const read = (key: string): unknown => values[prefix + key];
     const type = read('type');
-    if (type === 'time')
-      return { type, after: read('after'), before: read('before'), weekdays: read('weekdays') };
-    const test =
-      type === 'place'
-        ? { geofence_id: read('geofence_id'), inside: !read('elsewhere') }
-        : comparisonInput(prefix, choices.signals, values);
-    return { type, ...test, max_age_s: read('max_age_s') };
+    if (type === 'time') {
+      const days = listOf(read('weekdays')).map(Number);
+      const weekdays = days.length > 0 ? days : undefined;
+      return { type, after: textOf(read('after')), before: textOf(read('before')), weekdays };
+    }
+    const max_age_s = numberOf(read('max_age_s'));
+    return type === 'place'
+      ? { type, geofence_id: numberOf(read('geofence_id')), inside: !read('elsewhere'), max_age_s }
+      : { type: 'signal', ...comparisonInput(prefix, choices.signals, values), max_age_s };
   });
 }
 
-function actionsOf(values: FormValues, choices: Choices): FormValues[] {
-  return usedPrefixes('action', values).map((prefix) => {
-    const type = values[`${prefix}type`];
-    return type === 'command'
-      ? { type, ...commandInput(prefix, choices.commands, values) }
-      : { type, message: values[`${prefix}message`] };
-  });
+function actionsOf(values: FormValues, choices: Choices): AutomationAction[] {
+  return usedPrefixes('action', values).map((prefix) =>
+    values[`${prefix}type`] === 'command'
+      ? { type: 'command', ...commandInput(prefix, choices.commands, values) }
+      : { type: 'notification', message: textOf(values[`${prefix}message`]) },
+  );
 }
 
-export function automationInput(values: FormValues, choices: Choices, saved?: Automation): FormValues {
+export function automationInput(values: AutomationValues, choices: Choices): Input<'automations.create'> {
   const actions = actionsOf(values, choices);
   if (actions.length === 0) throw new Error('Choose at least one action');
   return {
@@ -164,7 +173,17 @@ export function automationInput(values: FormValues, choices: Choices, saved?: Au
     cron: values.cron ?? null,
     rule_id: values.rule_id ?? null,
     conditions: conditionsOf(values, choices),
-    actions: unlessSame(actions, saved && actionsOf(automationValues(saved, choices), choices)),
+    actions,
     ...('all_channels' in values && { channel_ids: channelIds(values) }),
   };
+}
+
+export function automationChange(
+  values: AutomationValues,
+  choices: Choices,
+  saved: Automation,
+): Input<'automations.update'> {
+  const input = automationInput(values, choices);
+  const actions = unlessSame(input.actions, actionsOf(automationValues(saved, choices), choices));
+  return { ...input, actions, automation_id: saved.id };
 }

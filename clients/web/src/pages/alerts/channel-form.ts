@@ -1,6 +1,5 @@
 import type { ChannelType, NotificationChannel } from '@voltrail/client';
-import type { Field, FormValues } from '../../kit';
-import { optionsOf, recordOf, shownWhen } from './form-values';
+import { type Field, type Fields, type FormValues, optionsOf, recordOf, shownWhen } from '../../kit';
 
 export const CHANNEL_TYPES = optionsOf({
   email: 'Email',
@@ -38,18 +37,18 @@ const SETTINGS: Record<ChannelType, Field[]> = {
   ],
 };
 
-const NAME: Field = { name: 'name', label: 'Name', type: 'text', required: true };
+const NAME = { name: 'name', label: 'Name', type: 'text', required: true } as const satisfies Field;
 const inConfig = (field: Field): Field => ({ ...field, name: `config.${field.name}` });
 
-export const NEW_CHANNEL_FIELDS: Field[] = [
+export const NEW_CHANNEL_FIELDS = [
   NAME,
   { name: 'type', label: 'Type', type: 'select', required: true, options: CHANNEL_TYPES },
   ...Object.entries(SETTINGS).flatMap(([type, fields]) =>
     shownWhen((values) => values.type === type, fields.map(inConfig)),
   ),
-];
+] as const satisfies Fields;
 
-export function editFields({ type, secrets_set }: NotificationChannel): Field[] {
+export function editFields({ type, secrets_set }: NotificationChannel) {
   const settings = SETTINGS[type].flatMap((field): Field[] => {
     if (!secrets_set.includes(field.name)) return [inConfig(field)];
     const kept = {
@@ -67,7 +66,7 @@ export function editFields({ type, secrets_set }: NotificationChannel): Field[] 
       },
     ];
   });
-  return [NAME, ...settings];
+  return [NAME, ...settings] as const;
 }
 
 export function editValues({ name, config }: NotificationChannel): FormValues {

@@ -1,9 +1,17 @@
-import type { SignalDefinition } from '@voltrail/client';
-import type { Field, FormValues, Quantity, useFormat } from '../../kit';
+import type { RuleParams, SignalDefinition } from '@voltrail/client';
+import {
+  chosenIn,
+  type Field,
+  type Format,
+  type FormValues,
+  labelIn,
+  optionsOf,
+  type Quantity,
+  scalarOf,
+  textOf,
+  YES_OR_NO,
+} from '../../kit';
 import { quantityOf } from '../insight/signalUnits';
-import { labelIn, optionsOf } from './form-values';
-
-export type Format = ReturnType<typeof useFormat>;
 
 const OPERATORS = optionsOf({
   eq: 'is',
@@ -29,8 +37,7 @@ function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
   const label = 'Value';
   if (signal.values)
     return { label, type: 'select', options: signal.values.map((value) => ({ value, label: value })) };
-  if (signal.type === 'boolean')
-    return { label, type: 'select', options: optionsOf({ true: 'Yes', false: 'No' }) };
+  if (signal.type === 'boolean') return { label, type: 'select', options: YES_OR_NO };
   if (inputOf(signal) === 'text') return { label, type: 'text' };
   const unit = quantityOf(signal);
   return unit
@@ -65,23 +72,20 @@ export function comparisonValues(
   return {
     [`${prefix}field`]: field,
     [`${prefix}operator`]: operator,
-    [prefix + inputOf(find(signals, field))]: typeof value === 'boolean' ? String(value) : value,
+    [prefix + inputOf(find(signals, field))]: value,
   };
 }
 
-export function comparisonInput(
-  prefix: string,
-  signals: SignalDefinition[],
-  values: FormValues,
-): Record<string, unknown> {
+type Comparison = Pick<RuleParams, 'field' | 'operator' | 'value'>;
+
+export function comparisonOf({ field, operator, value }: Record<string, unknown>): Comparison {
+  return { field: textOf(field), operator: chosenIn(OPERATORS, operator), value: scalarOf(value) };
+}
+
+export function comparisonInput(prefix: string, signals: SignalDefinition[], values: FormValues): Comparison {
   const field = values[`${prefix}field`];
-  const input = inputOf(find(signals, field));
-  const value = values[prefix + input];
-  return {
-    field,
-    operator: values[`${prefix}operator`],
-    value: input === 'boolean' ? value === 'true' : value,
-  };
+  const value = values[prefix + inputOf(find(signals, field))];
+  return comparisonOf({ field, operator: values[`${prefix}operator`], value });
 }
 
 export function inUserUnit(format: Format, quantity: Quantity, si: number): string {

@@ -1,24 +1,42 @@
-import type { AlertRule, AlertType } from '@voltrail/client';
-import type { Field, FormValues } from '../../kit';
-import { commandFields, commandInput, commandValues, unlessSame } from './command-form';
+import { type AlertRule, type Input, RULES, type RuleParams, type RuleTraits } from '@voltrail/client';
+import {
+  chosenIn,
+  type Field,
+  type Fields,
+  type Format,
+  type FormValues,
+  keysOf,
+  numberOf,
+  recordOf,
+  shownWhen,
+  textOf,
+  type Values,
+} from '../../kit';
+import { commandFields, commandInput, commandValues } from '../fleet/command-form';
 import {
   comparisonFields,
   comparisonInput,
+  comparisonOf,
   comparisonValues,
-  type Format,
   inUserUnit,
 } from './comparison-form';
-import { channelFields, channelIds, channelValues, recordOf, shownWhen } from './form-values';
-import { RULE_TYPES, type RuleType, SEVERITIES, TYPE_OPTIONS } from './rule-types';
+import { channelFields, channelIds, channelValues, unlessSame } from './form-values';
+import { RULE_TYPES, SEVERITIES, TYPE_OPTIONS } from './rule-types';
 import type { Choices } from './use-choices';
 
-const typeOf = (values: FormValues): RuleType | undefined => RULE_TYPES[values.type as AlertType];
+/** Undefined until a type is chosen. */
+function takes(values: FormValues, setting: RuleTraits['takes'][number]): boolean | undefined {
+  const type = chosenIn(TYPE_OPTIONS, values.type);
+  return type && RULES[type].takes.includes(setting);
+}
 
 /** One field a type, so that a percentage never carries over as a speed. */
 const thresholdFields = (format: Format): Field[] =>
-  Object.entries(RULE_TYPES).flatMap(([type, { threshold }]): Field[] => {
+  keysOf(RULE_TYPES).flatMap((type): Field[] => {
+    const { threshold } = RULE_TYPES[type];
     if (!threshold) return [];
-    const { unit, fallback } = threshold;
+    const { unit } = threshold;
+    const { defaultThreshold } = RULES[type];
     return [
       {
         name: `threshold_${type}`,
@@ -26,16 +44,16 @@ const thresholdFields = (format: Format): Field[] =>
         label: 'Threshold',
         type: 'number',
         unit,
-        ...(fallback === undefined
+        ...(defaultThreshold === null
           ? { required: true }
-          : { hint: `${inUserUnit(format, unit, fallback)} if empty` }),
+          : { hint: `${inUserUnit(format, unit, defaultThreshold)} if empty` }),
         when: (values) => values.type === type,
       },
     ];
   });
 
 /** Only a new rule can choose what it watches. */
-export function scopeFields({ vehicles, groups }: Choices): Field[] {
+export function scopeFields({ vehicles, groups }: Choices) {
   return [
     {
       name: 'vehicle_id',
@@ -54,10 +72,12 @@ export function scopeFields({ vehicles, groups }: Choices): Field[] {
       options: groups,
       when: (values) => values.whole_group === true,
     },
-  ];
+  ] as const satisfies Fields;
 }
 
-export function ruleFields(choices: Choices, format: Format, scope: Field[] = []): Field[] {
+type ScopeField = ReturnType<typeof scopeFields>[number];
+
+export function ruleFields(choices: Choices, format: Format, scope: readonly ScopeField[] = []) {
   return [
     { name: 'name', label: 'Name', type: 'text', required: true },
     { name: 'type', label: 'Type', type: 'select', required: true, options: TYPE_OPTIONS },
@@ -69,61 +89,83 @@ export function ruleFields(choices: Choices, format: Format, scope: Field[] = []
       type: 'select',
       options: choices.places,
       hint: 'Any of your places if empty',
-      when: (values) => typeOf(values)?.place === true,
+      when: (values) => takes(values, 'geofence_id') ?? false,
     },
     {
       name: 'params.time',
       label: 'Check at',
       type: 'time',
       required: true,
-      when: (values) => values.type === 'not_plugged_in',
+      when: (values) => takes(values, 'time') ?? false,
     },
     ...shownWhen((values) => values.type === 'signal', comparisonFields('signal_', choices.signals)),
     {
       name: 'params.duration_s',
       label: 'Must hold for (seconds)',
       type: 'number',
-      when: (values) => !typeOf(values)?.instant,
+      when: (values) => takes(values, 'duration_s') ?? true,
     },
     { name: 'severity', label: 'Severity', type: 'select', options: SEVERITIES },
     ...channelFields(choices.channels),
     { name: 'commands_car', label: 'Also act on the car', type: 'switch' },
     ...shownWhen((values) => values.commands_car === true, commandFields('then_', choices.commands)),
-  ];
+  ] as const satisfies Fields;
 }
 
-export function ruleValues(rule: AlertRule, choices: Choices): FormValues {
+export type RuleValues = Values<ReturnType<typeof ruleFields>>;
+
+/** The API serves a rule's `params` as any JSON. */
+export function paramsOf(rule: AlertRule): RuleParams {
+  const params = recordOf(rule.params);
+  return { ...comparisonOf(params), duration_s: numberOf(params.duration_s), time: textOf(params.time) };
+}
+
+/** From a saved rule, or from a draft, which may lack any field. */
+export function ruleValues(rule: Partial<Record<keyof AlertRule, unknown>>, choices: Choices): FormValues {
   return {
     name: rule.name,
     type: rule.type,
+    vehicle_id: rule.vehicle_id,
     severity: rule.severity,
     params: rule.params,
-    geofence_id: rule.geofence_id ?? undefined,
-    [`threshold_${rule.type}`]: rule.threshold ?? undefined,
-    commands_car: rule.command !== null,
+    geofence_id: rule.geofence_id,
+    [`threshold_${rule.type}`]: rule.threshold,
+    commands_car: Boolean(rule.command),
     ...comparisonValues('signal_', choices.signals, recordOf(rule.params)),
     ...commandValues('then_', rule.command),
     ...channelValues(rule.channel_ids),
   };
 }
 
-export function ruleInput(values: FormValues, choices: Choices, saved?: AlertRule): FormValues {
+function commandOf(values: FormValues, choices: Choices): Input<'alertRules.create'>['command'] {
+  return values.commands_car ? commandInput('then_', choices.commands, values) : null;
+}
+
+export function ruleInput(values: RuleValues, choices: Choices): Input<'alertRules.create'> {
   const { name, type, severity, vehicle_id, group_id } = values;
-  const commandOf = (from: FormValues): unknown =>
-    from.commands_car ? commandInput('then_', choices.commands, from) : null;
   return {
     name,
     type,
     severity,
     vehicle_id,
     group_id,
-    threshold: values[`threshold_${type}`] ?? null,
+    threshold: numberOf(values[`threshold_${type}`]) ?? null,
     geofence_id: values.geofence_id ?? null,
     params: {
-      ...recordOf(values.params),
+      ...values.params,
       ...(type === 'signal' && comparisonInput('signal_', choices.signals, values)),
     },
     channel_ids: channelIds(values),
-    command: unlessSame(commandOf(values), saved && commandOf(ruleValues(saved, choices))),
+    command: commandOf(values, choices),
   };
+}
+
+export function ruleChange(
+  values: RuleValues,
+  choices: Choices,
+  saved: AlertRule,
+): Input<'alertRules.update'> {
+  const input = ruleInput(values, choices);
+  const command = unlessSame(input.command, commandOf(ruleValues(saved, choices), choices));
+  return { ...input, command, rule_id: saved.id };
 }

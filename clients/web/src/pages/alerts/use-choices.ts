@@ -1,8 +1,8 @@
 import type { CommandInfo, SignalDefinition } from '@voltrail/client';
-import { useApi, useVehicles } from '../../kit';
-import { namedOptions, type Options } from './form-values';
+import { type Options, useApi, useVehicles } from '../../kit';
+import { namedOptions } from './form-values';
 
-export type Choices = Record<'vehicles' | 'groups' | 'places' | 'channels' | 'rules', Options> & {
+export type Choices = Record<'vehicles' | 'groups' | 'places' | 'channels' | 'rules', Options<number>> & {
   signals: SignalDefinition[];
   commands: CommandInfo[];
   /** A form that opens earlier would lack fields, and saving it would drop their values. */

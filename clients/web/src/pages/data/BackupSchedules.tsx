@@ -1,9 +1,9 @@
 import { Button, Code } from '@mantine/core';
-import type { BackupConfig, Input } from '@voltrail/client';
+import type { BackupConfig } from '@voltrail/client';
 import {
   ConfirmButton,
   DataTable,
-  type Field,
+  type Fields,
   FormButton,
   Loaded,
   Panel,
@@ -13,7 +13,7 @@ import {
 } from '../../kit';
 import { RowActions } from './file-parts';
 
-const FIELDS: Field[] = [
+const FIELDS = [
   { name: 'name', label: 'Name', type: 'text', required: true },
   {
     name: 'schedule',
@@ -40,14 +40,14 @@ const FIELDS: Field[] = [
     ],
   },
   { name: 'enabled', label: 'Enabled', type: 'switch' },
-];
+] as const satisfies Fields;
 const NIGHTLY = {
   name: 'Nightly',
   schedule: '30 3 * * *',
   retention_days: 30,
   storage_type: 'local',
   enabled: true,
-};
+} as const;
 
 export function BackupSchedules() {
   const format = useFormat();
@@ -62,7 +62,7 @@ export function BackupSchedules() {
           fields={FIELDS}
           initial={NIGHTLY}
           submitLabel="Save"
-          onSubmit={(values) => create.mutateAsync(values as Input<'backupConfigs.create'>)}
+          onSubmit={(values) => create.mutateAsync(values)}
         />
       }
     >

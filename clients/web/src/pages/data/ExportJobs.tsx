@@ -1,5 +1,5 @@
 import { Progress, Text } from '@mantine/core';
-import type { ExportJob, Input } from '@voltrail/client';
+import type { ExportJob } from '@voltrail/client';
 import { ConfirmButton, Form, PagedTable, Panel, useAction, useFormat, useVehicles } from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
@@ -22,7 +22,7 @@ export function ExportJobs() {
           initial={{ type: 'drives', format: 'csv' }}
           columns={3}
           submitLabel="Export"
-          onSubmit={(values) => create.mutateAsync(values as Input<'exportJobs.create'>)}
+          onSubmit={(values) => create.mutateAsync(values)}
         />
       </Panel>
       <Panel title="Your exports">

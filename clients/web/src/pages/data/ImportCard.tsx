@@ -1,6 +1,6 @@
 import { Alert, Badge, Button, Progress, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { Input, Output } from '@voltrail/client';
+import type { Output } from '@voltrail/client';
 import { ConfirmButton, FormButton, Panel, useAction, useFormat } from '../../kit';
 import { StatusBadge } from './file-parts';
 import { ImportReport, RefusedRows } from './ImportReport';
@@ -27,7 +27,7 @@ function Actions({ job }: { job: Job }) {
           fields={fileFields(job.options)}
           initial={{ ...job.options, dry_run: failed && job.dry_run }}
           submitLabel="Start"
-          onSubmit={(values) => start.mutateAsync({ ...values, import_id: job.id } as Input<'imports.start'>)}
+          onSubmit={(values) => start.mutateAsync({ ...values, import_id: job.id })}
         />
       )}
       {!job.dry_run && (job.status === 'completed' || (failed && job.accepted > 0)) && (

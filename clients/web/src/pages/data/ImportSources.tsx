@@ -1,6 +1,5 @@
 import { FileInput, Progress, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
-import type { Input } from '@voltrail/client';
 import { useState } from 'react';
 import { Form, type FormValues, messageOf, Panel, toast, useAction, useFormat } from '../../kit';
 import { currencyField, DRY_RUN, fileFields } from './import-form';
@@ -80,7 +79,7 @@ export function ImportDatabase() {
           DRY_RUN,
         ]}
         submitLabel="Import database"
-        onSubmit={(values) => start.mutateAsync(values as Input<'imports.teslamate'>)}
+        onSubmit={(values) => start.mutateAsync(values)}
       />
     </Panel>
   );

@@ -1,7 +1,16 @@
-import type { EditResult, Input, RepairRecord } from '@voltrail/client';
-import { Form, type FormValues, Loaded, useAction, useApi, useFormat } from '../../kit';
+import type { EditResult, RepairRecord } from '@voltrail/client';
+import {
+  type Fields,
+  Form,
+  type FormValues,
+  Loaded,
+  useAction,
+  useApi,
+  useFormat,
+  type Values,
+} from '../../kit';
 import { MEASURES, REASON, type SessionKind } from './repair-fields';
-import { timeFields, typedTime, wallTime } from './repair-times';
+import { timeFields, typedTime, type WallTime, wallTime } from './repair-times';
 
 export type Target = Pick<RepairRecord, 'vehicle_id' | 'started_at' | 'ended_at' | 'duration_s'> & {
   id: number;
@@ -14,10 +23,6 @@ export const EDIT_TIMEOUT_MS = 120_000;
 
 function saying(success: string) {
   return { success, timeoutMs: EDIT_TIMEOUT_MS };
-}
-
-function reasonOf({ reason }: FormValues): string | undefined {
-  return typeof reason === 'string' ? reason : undefined;
 }
 
 function after({ started_at }: Target, seconds: number): string {
@@ -63,7 +68,7 @@ export function MergeForm({ kind, record, onDone }: EditProps) {
           submitLabel="Merge"
           onSubmit={(values) => {
             const with_id = typeof values.neighbour === 'number' ? values.neighbour : undefined;
-            return merge.mutateAsync({ id: record.id, with_id, reason: reasonOf(values) }).then(onDone);
+            return merge.mutateAsync({ id: record.id, with_id, reason: values.reason }).then(onDone);
           }}
         />
       )}
@@ -82,7 +87,7 @@ export function SplitForm({ kind, record, onDone }: EditProps) {
       submitLabel="Split"
       onSubmit={(values) => {
         const at = typedTime(values.at, middle, timezone) ?? middle;
-        return split.mutateAsync({ id: record.id, at, reason: reasonOf(values) }).then(onDone);
+        return split.mutateAsync({ id: record.id, at, reason: values.reason }).then(onDone);
       }}
     />
   );
@@ -102,7 +107,7 @@ export function CloseForm({ kind, record, onDone }: EditProps) {
             id: record.id,
             ended_at: typedTime(values.ended_at, lastSign(record), timezone),
             expected_stored_ended_at: record.ended_at,
-            rule: reasonOf(values),
+            rule: values.reason,
           })
           .then(onDone)
       }
@@ -110,14 +115,19 @@ export function CloseForm({ kind, record, onDone }: EditProps) {
   );
 }
 
+type Span = { started_at: WallTime; ended_at: WallTime };
+
 function spanForm(record: Target, timezone: string) {
   return {
-    fields: [...timeFields('started_at', 'Start', timezone), ...timeFields('ended_at', 'End', timezone)],
+    fields: [
+      ...timeFields('started_at', 'Start', timezone),
+      ...timeFields('ended_at', 'End', timezone),
+    ] as const,
     initial: {
       started_at: wallTime(record.started_at, timezone),
       ended_at: wallTime(lastSign(record), timezone),
     },
-    read: (values: FormValues) => ({
+    read: (values: Span) => ({
       started_at: typedTime(values.started_at, record.started_at, timezone),
       ended_at: typedTime(values.ended_at, lastSign(record), timezone),
     }),
@@ -130,25 +140,28 @@ export function CorrectForm({ kind, record, onDone }: EditProps) {
   const drive = useApi('drives.get', { drive_id: record.id }, { enabled: kind === 'drive' });
   const charge = useApi('charging.get', { session_id: record.id }, { enabled: kind === 'charge' });
 
+  const measures: Fields = MEASURES[kind];
+  const fields = [...measures, ...span.fields, REASON] as const;
+
   // A value that is sent stays fixed through later data, so only changes go. Null clears an emptied one.
-  function submit(values: FormValues, stored: FormValues): Promise<void> {
-    const changes = MEASURES[kind]
+  function submit(values: Values<typeof fields>, stored: FormValues): Promise<void> {
+    const changes = measures
       .map(({ name }) => [name, values[name] ?? null] as const)
       .filter(([name, value]) => value !== stored[name]);
     const input = {
       ...Object.fromEntries(changes),
       ...span.read(values),
       id: record.id,
-      reason: reasonOf(values),
+      reason: values.reason,
     };
-    return correct.mutateAsync(input as Input<'repair.drive.correct'>).then(onDone);
+    return correct.mutateAsync(input).then(onDone);
   }
 
   return (
     <Loaded<FormValues> query={kind === 'drive' ? drive : charge}>
       {(stored) => (
         <Form
-          fields={[...MEASURES[kind], ...span.fields, REASON]}
+          fields={fields}
           initial={{ ...stored, ...span.initial }}
           columns={2}
           submitLabel="Save corrections"
@@ -168,7 +181,7 @@ export function HideForm({ kind, record, onDone }: EditProps) {
     <Form
       fields={[{ ...REASON, required: true }]}
       submitLabel={`Hide the ${kind}`}
-      onSubmit={(values) => hide.mutateAsync({ id: record.id, reason: String(values.reason) }).then(onDone)}
+      onSubmit={(values) => hide.mutateAsync({ id: record.id, reason: values.reason }).then(onDone)}
     />
   );
 }
@@ -182,7 +195,7 @@ export function GapForm({ record, onDone }: Omit<EditProps, 'kind'>) {
       initial={span.initial}
       submitLabel="Make the drive"
       onSubmit={(values) =>
-        convert.mutateAsync({ id: record.id, ...span.read(values), reason: reasonOf(values) }).then(onDone)
+        convert.mutateAsync({ id: record.id, ...span.read(values), reason: values.reason }).then(onDone)
       }
     />
   );

@@ -1,11 +1,10 @@
 import { Alert, Button, Group, List, Text } from '@mantine/core';
-import type { DeadLetter, Input } from '@voltrail/client';
+import type { DeadLetter } from '@voltrail/client';
 import {
   ConfirmButton,
   DataTable,
-  type Field,
+  type Fields,
   FormButton,
-  type FormValues,
   Loaded,
   MAIN_LIST,
   toast,
@@ -13,6 +12,7 @@ import {
   useApi,
   useFormat,
   usePaging,
+  type Values,
 } from '../../kit';
 
 export function RepairLetters() {
@@ -97,8 +97,8 @@ function WholePage({ ids }: { ids: number[] }) {
 function Replay({ letter }: { letter: DeadLetter }) {
   const replay = useAction('repair.replayDeadLetters');
   const isText = letter.payload_encoding === 'utf8';
-  const initial: FormValues = { vin: letter.vin, payload: isText ? letter.payload : undefined };
-  const fields: Field[] = [
+  const initial = { vin: letter.vin, payload: isText ? letter.payload : undefined };
+  const fields = [
     {
       name: 'payload',
       label: 'Payload',
@@ -112,15 +112,14 @@ function Replay({ letter }: { letter: DeadLetter }) {
       type: 'text',
       hint: "Replaces the letter's own, as in 2026-03-02T07:15:00+01:00",
     },
-  ];
-  async function submit(values: FormValues): Promise<void> {
-    const changes = Object.fromEntries(
-      Object.entries(values).filter(([name, value]) => value !== initial[name]),
-    );
+  ] as const satisfies Fields;
+  async function submit({ payload, vin, ts }: Values<typeof fields>): Promise<void> {
     const { failed } = await replay.mutateAsync({
-      ...changes,
       ids: [letter.id],
-    } as Input<'repair.replayDeadLetters'>);
+      payload: payload === initial.payload ? undefined : payload,
+      vin: vin === initial.vin ? undefined : vin,
+      ts,
+    });
     if (failed[0]) throw new Error(failed[0].reason);
     toast('Letter replayed');
   }

@@ -1,17 +1,15 @@
 import { Button, Code } from '@mantine/core';
-import type { Input, ScheduledExport } from '@voltrail/client';
-import { ConfirmButton, type Field, FormButton, PagedTable, Panel, useAction, useFormat } from '../../kit';
+import type { ScheduledExport } from '@voltrail/client';
+import { ConfirmButton, type Fields, FormButton, PagedTable, Panel, useAction, useFormat } from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { RowActions } from './file-parts';
 
-const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true };
+const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true } as const;
 // The form leaves out emptied and hidden fields, which the server would keep as they were.
 const CLEARED = { vehicle_id: null, period_days: null, format: 'json' } as const;
 
-export function ScheduledExports() {
-  const format = useFormat();
-  const create = useAction('scheduledExports.create', { success: 'Export scheduled' });
-  const fields: Field[] = [
+function useScheduleFields() {
+  return [
     { name: 'name', label: 'Name', type: 'text', required: true },
     ...useExportFields(),
     {
@@ -30,7 +28,13 @@ export function ScheduledExports() {
     },
     { name: 'keep', label: 'Files to keep', type: 'number', required: true },
     { name: 'enabled', label: 'Enabled', type: 'switch' },
-  ];
+  ] as const satisfies Fields;
+}
+
+export function ScheduledExports() {
+  const format = useFormat();
+  const create = useAction('scheduledExports.create', { success: 'Export scheduled' });
+  const fields = useScheduleFields();
   return (
     <Panel
       title="Scheduled exports"
@@ -40,7 +44,7 @@ export function ScheduledExports() {
           fields={fields}
           initial={WEEKLY}
           submitLabel="Save"
-          onSubmit={(values) => create.mutateAsync(values as Input<'scheduledExports.create'>)}
+          onSubmit={(values) => create.mutateAsync(values)}
         />
       }
     >
@@ -61,7 +65,13 @@ export function ScheduledExports() {
   );
 }
 
-function Actions({ schedule, fields }: { schedule: ScheduledExport; fields: Field[] }) {
+function Actions({
+  schedule,
+  fields,
+}: {
+  schedule: ScheduledExport;
+  fields: ReturnType<typeof useScheduleFields>;
+}) {
   const id = { schedule_id: schedule.id };
   const run = useAction('scheduledExports.run', { success: 'Export started. It is under Files' });
   const update = useAction('scheduledExports.update', { success: 'Schedule saved' });

@@ -1,6 +1,7 @@
-import { type Field, type FormValues, useVehicles } from '../../kit';
+import type { ExportType } from '@voltrail/client';
+import { type Fields, type FormValues, type Options, useVehicles } from '../../kit';
 
-const TYPES = [
+const TYPES: Options<ExportType> = [
   { value: 'drives', label: 'Drives' },
   { value: 'charging', label: 'Charges' },
   { value: 'trips', label: 'Trips' },
@@ -14,7 +15,7 @@ const FORMATS = [
   { value: 'csv', label: 'CSV' },
   { value: 'json', label: 'JSON' },
   { value: 'parquet', label: 'Parquet (raw signals only)' },
-];
+] as const;
 
 /** The account comes whole, and in one format. */
 export function canNarrow({ type }: FormValues): boolean {
@@ -25,7 +26,7 @@ export function describeExport({ type, format }: { type: string; format: string 
   return `${TYPES.find(({ value }) => value === type)?.label ?? type} (${format.toUpperCase()})`;
 }
 
-export function useExportFields(): Field[] {
+export function useExportFields() {
   const { options } = useVehicles();
   return [
     { name: 'type', label: 'What', type: 'select', required: true, options: TYPES },
@@ -38,5 +39,5 @@ export function useExportFields(): Field[] {
       hint: 'Leave empty for all',
       when: canNarrow,
     },
-  ];
+  ] as const satisfies Fields;
 }

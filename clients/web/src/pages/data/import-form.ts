@@ -1,22 +1,22 @@
-import { type Field, intlOptions } from '../../kit';
+import { type Field, type Fields, intlOptions } from '../../kit';
 
-export const DRY_RUN: Field = {
+export const DRY_RUN = {
   name: 'dry_run',
   label: 'Dry run: read and report, but change nothing',
   type: 'switch',
-};
+} as const satisfies Field;
 
-export function currencyField(current?: string): Field {
+export function currencyField(current?: string) {
   return {
     name: 'currency',
     label: 'Currency',
     type: 'select',
     options: intlOptions('currency', current),
     hint: 'Of costs and prices. Empty means the one in your settings',
-  };
+  } as const satisfies Field;
 }
 
-export function fileFields(current: { timezone?: string; currency?: string }): Field[] {
+export function fileFields(current: { timezone?: string; currency?: string }) {
   return [
     {
       name: 'timezone',
@@ -38,5 +38,5 @@ export function fileFields(current: { timezone?: string; currency?: string }): F
     { name: 'vin', label: 'VIN', type: 'text', hint: 'Only needed when the file names no car' },
     currencyField(current.currency),
     DRY_RUN,
-  ];
+  ] as const satisfies Fields;
 }

@@ -1,13 +1,19 @@
-import type { Field, Format } from '../../kit';
+import type { Input, Path } from '@voltrail/client';
+import type { Field, Fields, Format } from '../../kit';
 
 export type SessionKind = 'drive' | 'charge';
 
-const LEVELS: Field[] = [
+const LEVELS = [
   { name: 'start_battery_level', label: 'Battery at the start', type: 'number', unit: 'percent' },
   { name: 'end_battery_level', label: 'Battery at the end', type: 'number', unit: 'percent' },
-];
+] as const satisfies Fields;
 
-export const MEASURES: Record<SessionKind, Field[]> = {
+type Measures<P extends Path> = readonly (Field & { name: keyof Input<P> })[];
+
+export const MEASURES: {
+  drive: Measures<'repair.drive.correct'>;
+  charge: Measures<'repair.charging.correct'>;
+} = {
   drive: [
     { name: 'distance_m', label: 'Distance', type: 'number', unit: 'distance' },
     { name: 'energy_used_wh', label: 'Energy used', type: 'number', unit: 'energy' },
@@ -34,12 +40,12 @@ export const MEASURES: Record<SessionKind, Field[]> = {
   ],
 };
 
-export const REASON: Field = {
+export const REASON = {
   name: 'reason',
   label: 'Reason',
   type: 'text',
   hint: 'Shown in the list of edits',
-};
+} as const satisfies Field;
 
 const TIMES: Record<string, string> = { started_at: 'Start', ended_at: 'End' };
 

@@ -1,4 +1,4 @@
-import { type Field, type FormValues, offsetAt, wallClock } from '../../kit';
+import { type Fields, offsetAt, wallClock } from '../../kit';
 
 export type WallTime = { day: string; time: string };
 
@@ -9,7 +9,7 @@ export function wallTime(iso: string, timeZone: string): WallTime {
   return { day: text.slice(0, 10), time: text.slice(11, 16) };
 }
 
-export function timeFields(name: string, label: string, timeZone: string): Field[] {
+export function timeFields<Name extends string>(name: Name, label: string, timeZone: string) {
   return [
     { name: `${name}.day`, label: `${label} date`, type: 'date', required: true },
     {
@@ -20,15 +20,14 @@ export function timeFields(name: string, label: string, timeZone: string): Field
       required: true,
       hint: timeZone,
     },
-  ];
+  ] as const satisfies Fields;
 }
 
 /**
  * The instant typed into `timeFields`, or undefined if they still show `shown`, whose seconds they cannot hold.
  * In the hour that repeats in autumn, it is the instant nearer to `shown`.
  */
-export function typedTime(value: FormValues[string], shown: string, timeZone: string): string | undefined {
-  const { day, time } = value as WallTime;
+export function typedTime({ day, time }: WallTime, shown: string, timeZone: string): string | undefined {
   const before = wallTime(shown, timeZone);
   if (day === before.day && time === before.time) return undefined;
   const wall = Date.parse(`${day}T${time}Z`);

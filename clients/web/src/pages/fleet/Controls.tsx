@@ -15,9 +15,9 @@ import {
   ZapOff,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Form, type FormValues, Loaded, Panel, useAction, useApi } from '../../kit';
+import { Form, type FormValues, Loaded, Panel, sentence, useAction, useApi } from '../../kit';
 import { carName } from './cars';
-import { fieldsOf, paramsOf, questionFor, titleOf } from './commandForm';
+import { paramFields, paramsInput } from './command-form';
 
 type Order = Input<'commands.send'>;
 
@@ -35,6 +35,15 @@ const SHORTCUTS = Object.entries({
   honk_horn: Megaphone,
   wake: Sun,
 });
+
+const OPENS_THE_CAR = /unlock|frunk|trunk|vent|remote_start|homelink/;
+
+function questionFor({ name, destructive }: CommandInfo, car: string): string | null {
+  if (destructive) return `Send “${sentence(name)}” to ${car}? This cannot be undone.`;
+  return OPENS_THE_CAR.test(name)
+    ? `Send “${sentence(name)}” to ${car}? Anyone nearby may be able to get in.`
+    : null;
+}
 
 /** `crypto.randomUUID` is missing on plain HTTP, as on a home network. */
 function newKey(): string {
@@ -70,7 +79,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
     const order = {
       vehicle_id: vehicle.id,
       command: command.name,
-      params: paramsOf(command, values),
+      params: paramsInput(command, values),
       wake: true,
       idempotency_key: newKey(),
     };
@@ -95,26 +104,26 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
                 // The failure shows below the buttons.
                 onClick={() => request(command, {}).catch(() => {})}
               >
-                {titleOf(name)}
+                {sentence(name)}
               </Button>
             )
           );
         })}
       </SimpleGrid>
       {last && send.isPending && (
-        <Alert role="status" icon={<Loader size="xs" />} title={titleOf(last.command)}>
+        <Alert role="status" icon={<Loader size="xs" />} title={sentence(last.command)}>
           {vehicle.state === 'asleep' || vehicle.state === 'offline'
             ? 'Waking the car, then sending…'
             : 'Waiting for the car…'}
         </Alert>
       )}
       {last && send.data && (
-        <Alert role="status" color="teal" title={titleOf(last.command)}>
+        <Alert role="status" color="teal" title={sentence(last.command)}>
           {send.data.message}
         </Alert>
       )}
       {last && send.error && (
-        <Failure title={titleOf(last.command)} error={send.error} onRetry={() => send.mutate(last)} />
+        <Failure title={sentence(last.command)} error={send.error} onRetry={() => send.mutate(last)} />
       )}
       <Stack maw={420}>
         <Select
@@ -125,16 +134,16 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
           value={chosenName}
           onChange={choose}
           data={[...new Set(commands.map(({ group }) => group))].map((group) => ({
-            group: titleOf(group),
+            group: sentence(group),
             items: commands
               .filter((one) => one.group === group)
-              .map(({ name }) => ({ value: name, label: titleOf(name) })),
+              .map(({ name }) => ({ value: name, label: sentence(name) })),
           }))}
         />
         {chosen && (
           <Form
             key={chosen.name}
-            fields={fieldsOf(chosen)}
+            fields={paramFields(chosen)}
             submitLabel="Send"
             onSubmit={(values) => request(chosen, values)}
           />
@@ -160,7 +169,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
                 ask(null);
               }}
             >
-              {titleOf(asking.order.command)}
+              {sentence(asking.order.command)}
             </Button>
           </Group>
         </Modal>

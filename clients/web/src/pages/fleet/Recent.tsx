@@ -1,8 +1,7 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { DataTable, Loaded, Panel, useApi, useFormat } from '../../kit';
-import { titleOf } from './commandForm';
+import { DataTable, Loaded, Panel, sentence, useApi, useFormat } from '../../kit';
 
 export function RecentDrives({ vehicleId }: { vehicleId: number }): ReactNode {
   const drives = useApi('drives.list', { vehicle_id: vehicleId, limit: 8 });
@@ -52,8 +51,8 @@ export function RecentCommands({ vehicleId }: { vehicleId: number }): ReactNode 
             rows={rows}
             columns={[
               { title: 'Sent', cell: (row) => format.dateTime(row.created_at) },
-              { title: 'Command', cell: (row) => titleOf(row.command) },
-              { title: 'Result', cell: (row) => titleOf(row.status) },
+              { title: 'Command', cell: (row) => sentence(row.command) },
+              { title: 'Result', cell: (row) => sentence(row.status) },
               { title: 'Reason', wide: true, cell: (row) => row.error },
             ]}
           />

@@ -1,11 +1,10 @@
-import type { Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { ConfirmButton, DataTable, FormButton, Loaded, Panel, useAction, useApi } from '../../kit';
 
 const LEVELS = [
   { value: 'viewer', label: 'Viewer: sees the car and its history' },
   { value: 'driver', label: 'Driver: also sends commands' },
-];
+] as const;
 
 export function Sharing({ vehicleId }: { vehicleId: number }): ReactNode {
   const shares = useApi('shares.ofVehicle', { vehicle_id: vehicleId });
@@ -26,9 +25,7 @@ export function Sharing({ vehicleId }: { vehicleId: number }): ReactNode {
         },
         { name: 'level', label: 'Level', type: 'select', options: LEVELS, required: true },
       ]}
-      onSubmit={(values) =>
-        share.mutateAsync({ ...values, vehicle_id: vehicleId } as Input<'shares.shareVehicle'>)
-      }
+      onSubmit={(values) => share.mutateAsync({ ...values, vehicle_id: vehicleId })}
     />
   );
   return (

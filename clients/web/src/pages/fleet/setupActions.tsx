@@ -1,5 +1,4 @@
 import { Anchor, Button, Code, Group, Image, Stack, Text } from '@mantine/core';
-import type { Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { renderSVG } from 'uqr';
 import { ConfirmButton, Form, Loaded, restUrl, useAction, useApi, useVehicles } from '../../kit';
@@ -68,7 +67,7 @@ const REGIONS = [
   { value: 'na', label: 'North America and Asia-Pacific' },
   { value: 'eu', label: 'Europe, Middle East and Africa' },
   { value: 'cn', label: 'China' },
-];
+] as const;
 
 export function RegistrationStep(): ReactNode {
   const register = useAction('partner.register', { success: 'Domain registered' });
@@ -91,7 +90,7 @@ export function RegistrationStep(): ReactNode {
           hint: "Leave empty for the server's region",
         },
       ]}
-      onSubmit={(values) => register.mutateAsync(values as Input<'partner.register'>)}
+      onSubmit={(values) => register.mutateAsync(values)}
     />
   );
 }
@@ -135,7 +134,7 @@ export function PairingStep(): ReactNode {
           },
           { name: 'domain', label: 'Key domain', type: 'text', hint: 'Leave empty for the registered one' },
         ]}
-        onSubmit={(values) => pair.mutateAsync(values as Input<'partner.pair'>)}
+        onSubmit={(values) => pair.mutateAsync(values)}
       />
       {url && (
         <Stack gap="xs">
@@ -165,7 +164,7 @@ export function StreamStep(): ReactNode {
     <Form
       submitLabel="Start streaming"
       fields={[{ name: 'vehicle_id', label: 'Car to stream', type: 'select', options, required: true }]}
-      onSubmit={({ vehicle_id }) => subscribe.mutateAsync({ vehicle_id: Number(vehicle_id) })}
+      onSubmit={(values) => subscribe.mutateAsync(values)}
     />
   );
 }

@@ -1,14 +1,14 @@
 import { Button, Modal, Stack, Text } from '@mantine/core';
 import type { Input, Output } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { api, Form, useAiFeature } from '../../kit';
+import { api, Form, recordOf, useAiFeature } from '../../kit';
 import { MODEL_TIMEOUT_MS, ModelText } from './ModelText';
 
 type Props = {
   kind: Input<'aiRules.draft'>['kind'];
   example: string;
   /** The page's own form, filled with the draft. */
-  children(draft: object, close: () => void): ReactNode;
+  children(draft: Record<string, unknown>, close: () => void): ReactNode;
 };
 
 export function DescribeRule({ kind, example, children }: Props): ReactNode {
@@ -39,7 +39,7 @@ export function DescribeRule({ kind, example, children }: Props): ReactNode {
               <Text size="sm" c="dimmed">
                 This is a draft. Check it: nothing is saved until you create it.
               </Text>
-              {children(Object(reply.draft), close)}
+              {children(recordOf(reply.draft), close)}
             </>
           ) : (
             <Form
@@ -54,9 +54,7 @@ export function DescribeRule({ kind, example, children }: Props): ReactNode {
               ]}
               submitLabel="Draft"
               onSubmit={({ text }) =>
-                api.aiRules
-                  .draft({ text: String(text), kind }, { timeoutMs: MODEL_TIMEOUT_MS })
-                  .then(setReply)
+                api.aiRules.draft({ text, kind }, { timeoutMs: MODEL_TIMEOUT_MS }).then(setReply)
               }
             />
           )}

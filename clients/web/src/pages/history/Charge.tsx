@@ -1,5 +1,5 @@
 import { SimpleGrid, Stack } from '@mantine/core';
-import type { ChargingSession, Input } from '@voltrail/client';
+import type { ChargingSession } from '@voltrail/client';
 import { useParams } from 'wouter';
 import {
   ConfirmButton,
@@ -133,9 +133,9 @@ function TypedCost({ charge }: { charge: ChargingSession }) {
           },
           { name: 'currency', label: 'Currency', type: 'text', hint: 'A code such as EUR or USD' },
         ]}
-        initial={{ cost: charge.cost ?? '', currency: charge.currency ?? '' }}
+        initial={{ cost: charge.cost, currency: charge.currency }}
         submitLabel="Save cost"
-        onSubmit={(values) => save.mutateAsync({ ...values, session_id: charge.id } as Input<'costs.set'>)}
+        onSubmit={(values) => save.mutateAsync({ ...values, session_id: charge.id })}
       />
     </Panel>
   );

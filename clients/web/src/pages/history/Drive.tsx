@@ -1,5 +1,5 @@
 import { SimpleGrid, Stack } from '@mantine/core';
-import type { DriveReading, Drive as DriveRecord, Input } from '@voltrail/client';
+import type { DriveReading, Drive as DriveRecord } from '@voltrail/client';
 import { useMemo, useState } from 'react';
 import { useParams } from 'wouter';
 import { TimeChart } from '../../charts';
@@ -163,9 +163,7 @@ function LogbookEntry({ drive }: { drive: DriveRecord }) {
         ]}
         initial={{ purpose: drive.purpose, tags: drive.tags, notes: drive.notes ?? '' }}
         submitLabel="Save entry"
-        onSubmit={(values) =>
-          save.mutateAsync({ ...cleared, ...values, drive_id: drive.id } as Input<'logbook.update'>)
-        }
+        onSubmit={(values) => save.mutateAsync({ ...cleared, ...values, drive_id: drive.id })}
       />
     </Panel>
   );

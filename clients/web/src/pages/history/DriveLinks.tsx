@@ -26,9 +26,7 @@ export function DriveLinks({ drive }: { drive: Drive }) {
             ]}
             initial={{ expires_in_days: 30 }}
             submitLabel="Create link"
-            onSubmit={(values) =>
-              create.mutateAsync({ drive_id: drive.id, expires_in_days: Number(values.expires_in_days) })
-            }
+            onSubmit={(values) => create.mutateAsync({ ...values, drive_id: drive.id })}
           />
         )
       }

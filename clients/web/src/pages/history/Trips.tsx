@@ -1,5 +1,5 @@
 import { Anchor, Badge, Group, NativeSelect, SimpleGrid, Stack, Text } from '@mantine/core';
-import type { Input, Trip } from '@voltrail/client';
+import type { Trip } from '@voltrail/client';
 import { Link } from 'wouter';
 import {
   ConfirmButton,
@@ -53,7 +53,7 @@ export default function Trips() {
           ]}
           initial={{ vehicle_id: vehicleId ?? vehicles[0]?.id }}
           submitLabel="Save trip"
-          onSubmit={(values) => create.mutateAsync(values as Input<'trips.create'>)}
+          onSubmit={(values) => create.mutateAsync(values)}
         />
       }
     >
@@ -150,7 +150,7 @@ function KeepTrip({ trip }: { trip: Trip }) {
       onSubmit={(values) =>
         create.mutateAsync({
           vehicle_id: trip.vehicle_id,
-          name: String(values.name),
+          name: values.name,
           from: trip.started_at,
           to,
         })

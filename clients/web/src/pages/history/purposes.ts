@@ -1,4 +1,5 @@
 import type { DrivePurpose } from '@voltrail/client';
+import { chosenIn } from '../../kit';
 
 export const PURPOSES: { value: DrivePurpose; label: string }[] = [
   { value: 'business', label: 'Business' },
@@ -7,7 +8,7 @@ export const PURPOSES: { value: DrivePurpose; label: string }[] = [
 ];
 
 export function asPurpose(value: unknown): DrivePurpose | undefined {
-  return PURPOSES.find((purpose) => purpose.value === value)?.value;
+  return chosenIn(PURPOSES, value);
 }
 
 export function purposeLabel(value: DrivePurpose | null): string {

@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Stack } from '@mantine/core';
-import type { CapacityReason, Input, OriginalCapacitySource } from '@voltrail/client';
+import type { CapacityReason, OriginalCapacitySource } from '@voltrail/client';
 import { FormButton, Loaded, Stats, useAction, useApi, useFormat } from '../../kit';
 
 const REASONS: Record<CapacityReason, string> = {
@@ -66,9 +66,7 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
                 },
               ]}
               initial={{ original_capacity_wh: report.original_capacity_wh ?? undefined }}
-              onSubmit={(values) =>
-                setOriginal.mutateAsync({ ...values, vehicle_id: vehicleId } as Input<'battery.setOriginal'>)
-              }
+              onSubmit={(values) => setOriginal.mutateAsync({ ...values, vehicle_id: vehicleId })}
             />
             {report.original_source === 'user' && (
               <Button

@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
-import type { FuelUnit, GasPriceStatus, Input } from '@voltrail/client';
-import { FormButton, Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import type { FuelUnit, GasPriceStatus } from '@voltrail/client';
+import { FormButton, Loaded, optionsOf, Panel, useAction, useApi, useFormat } from '../../kit';
 import { startOfDay } from './calendar';
 
 const UNITS: Record<FuelUnit, string> = {
@@ -71,7 +71,7 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
             label: 'Per',
             type: 'select',
             required: true,
-            options: Object.entries(UNITS).map(([value, label]) => ({ value, label })),
+            options: optionsOf(UNITS),
           },
           {
             name: 'recorded_at',
@@ -83,8 +83,8 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
         onSubmit={({ recorded_at: day, ...price }) =>
           configure.mutateAsync({
             ...price,
-            recorded_at: typeof day === 'string' ? startOfDay(day, timezone) : undefined,
-          } as Input<'gasPrice.configure'>)
+            recorded_at: day && startOfDay(day, timezone),
+          })
         }
       />
       <FormButton
@@ -101,7 +101,7 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
             hint: '30 US mpg is 7.8, and 40 imperial mpg is 7.1.',
           },
         ]}
-        onSubmit={(values) => configure.mutateAsync(values as Input<'gasPrice.configure'>)}
+        onSubmit={(values) => configure.mutateAsync(values)}
       />
       {status.api_key_set &&
         (status.source === 'eia' ? (

@@ -1,13 +1,22 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { Geofence, Tariff } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { ConfirmButton, DataTable, FormButton, Panel, useAction, useFormat } from '../../kit';
-import { GEOFENCE_FIELDS, NO_PRICES, TARIFF_FIELDS, WEEKDAYS } from './fields';
+import {
+  ConfirmButton,
+  DataTable,
+  FormButton,
+  labelIn,
+  Panel,
+  useAction,
+  useFormat,
+  WEEKDAYS,
+} from '../../kit';
+import { GEOFENCE_FIELDS, NO_PRICES, TARIFF_FIELDS } from './fields';
 
 function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tariff): string {
   return [
     start_time || end_time ? `${start_time ?? '00:00'}–${end_time ?? '24:00'}` : 'All day',
-    weekdays?.map((day) => WEEKDAYS[day - 1]).join(' '),
+    weekdays?.map((day) => labelIn(WEEKDAYS, day)).join(' '),
     valid_from && `from ${valid_from}`,
     valid_to && `until ${valid_to}`,
   ]
@@ -51,7 +60,7 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
           initial={tariff}
           submitLabel="Save"
           onSubmit={(values) =>
-            update.mutateAsync(withTariffs(tariffs.map((old) => (old === tariff ? (values as Tariff) : old))))
+            update.mutateAsync(withTariffs(tariffs.map((old) => (old === tariff ? values : old))))
           }
         />
         <ConfirmButton
@@ -95,7 +104,7 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
             title="Add a time-of-use tariff"
             fields={TARIFF_FIELDS}
             submitLabel="Add"
-            onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values as Tariff]))}
+            onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values]))}
           />
           <ConfirmButton
             danger

@@ -101,7 +101,7 @@ export default function Places(): ReactNode {
             initial={{ radius: DEFAULT_RADIUS_M, ...draft }}
             submitLabel="Save geofence"
             onSubmit={async (values) => {
-              await create.mutateAsync(values as Input<'geofences.create'>);
+              await create.mutateAsync(values);
               setDraft(undefined);
             }}
           />

@@ -1,11 +1,9 @@
-import type { Field } from '../../kit';
-
-export const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
+import { type Fields, WEEKDAYS } from '../../kit';
 
 /** A form leaves out its empty fields, and an update keeps what is left out: these clear them. */
 export const NO_PRICES = { cost_per_kwh: null, cost_per_minute: null, session_fee: null, currency: null };
 
-export const GEOFENCE_FIELDS: Field[] = [
+export const GEOFENCE_FIELDS = [
   { name: 'name', label: 'Name', type: 'text', required: true },
   { name: 'latitude', label: 'Latitude', type: 'number', required: true },
   { name: 'longitude', label: 'Longitude', type: 'number', required: true },
@@ -14,9 +12,9 @@ export const GEOFENCE_FIELDS: Field[] = [
   { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
   { name: 'session_fee', label: 'Fee per session', type: 'number' },
   { name: 'currency', label: 'Currency', type: 'text', hint: 'Such as EUR. Empty means your own' },
-];
+] as const satisfies Fields;
 
-export const TARIFF_FIELDS: Field[] = [
+export const TARIFF_FIELDS = [
   { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', required: true },
   { name: 'start_time', label: 'From', type: 'time' },
   { name: 'end_time', label: 'Until', type: 'time', hint: 'An earlier time means the next day' },
@@ -25,8 +23,8 @@ export const TARIFF_FIELDS: Field[] = [
     label: 'Days',
     type: 'multi',
     hint: 'Empty means every day',
-    options: WEEKDAYS.map((label, index) => ({ value: index + 1, label })),
+    options: WEEKDAYS,
   },
   { name: 'valid_from', label: 'First day', type: 'date' },
   { name: 'valid_to', label: 'Last day', type: 'date' },
-];
+] as const satisfies Fields;

@@ -1,0 +1,97 @@
+import { keysOf } from './narrow';
+import type { Quantity } from './units';
+
+type Scalar = string | number | boolean;
+
+export type Options<Value extends Scalar = Scalar> = readonly { value: Value; label: string }[];
+export type FormValues = Record<string, unknown>;
+type Shown = (values: FormValues) => boolean;
+
+export type Field = {
+  /** What the server calls this field in its errors, where that differs from `name`. */
+  errorPath?: string;
+  /** Dots nest: `config.url`. */
+  name: string;
+  label: string;
+  type:
+    | 'text'
+    | 'password'
+    | 'textarea'
+    | 'number'
+    | 'switch'
+    | 'select'
+    | 'multi'
+    | 'tags'
+    | 'date'
+    | 'time';
+  options?: Options;
+  required?: boolean;
+  hint?: string;
+  /** Typed in the user's unit, delivered in SI. */
+  unit?: Quantity;
+  when?: Shown;
+};
+export type Fields = readonly Field[];
+
+type ChoiceOf<F extends Field> = NonNullable<F['options']>[number]['value'];
+
+type ValueOf<F extends Field> = (Record<'text' | 'password' | 'textarea' | 'date' | 'time', string> & {
+  number: number;
+  switch: boolean;
+  select: ChoiceOf<F>;
+  multi: ChoiceOf<F>[];
+  tags: string[];
+})[F['type']];
+
+type Nested<Name extends string, Value> = Name extends `${infer Head}.${infer Rest}`
+  ? Record<Head, Nested<Rest, Value>>
+  : Record<Name, Value>;
+
+/** A form leaves out what is hidden or empty. A name that only the running program knows tells nothing. */
+type Part<F extends Field> = string extends F['name']
+  ? FormValues
+  : F extends { when?: undefined } & ({ required: true } | { type: 'switch' })
+    ? Nested<F['name'], ValueOf<F>>
+    : Partial<Nested<F['name'], ValueOf<F>>>;
+
+type AllParts<F> = (F extends Field ? (part: Part<F>) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+/** What a form of these fields submits. Fields that are declared apart from their form need `as const`. */
+export type Values<F extends Fields> = AllParts<F[number]>;
+
+/** An untouched field submits what it began with, so that must be of its type too. */
+export type Initial<F extends Fields> = { [Name in keyof Values<F>]?: Values<F>[Name] | null };
+
+export function optionsOf<Value extends string>(labels: Record<Value, string>): Options<Value> {
+  return keysOf(labels).map((value) => ({ value, label: labels[value] }));
+}
+
+export function chosenIn<Value extends Scalar>(options: Options<Value>, given: unknown): Value | undefined {
+  return options.find(({ value }) => value === given)?.value;
+}
+
+export function labelIn(options: Options, given: unknown): string {
+  return options.find(({ value }) => value === given)?.label ?? 'Unknown';
+}
+
+export function shownWhen<F extends Field>(shown: Shown, fields: readonly F[]): (F & { when: Shown })[] {
+  return fields.map((field) => ({
+    ...field,
+    when: (values) => shown(values) && (field.when?.(values) ?? true),
+  }));
+}
+
+/** Unlike a switch, this can be left unset. */
+export const YES_OR_NO: Options<boolean> = [
+  { value: true, label: 'Yes' },
+  { value: false, label: 'No' },
+];
+
+export const WEEKDAYS: Options<number> = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'].map(
+  (label, index) => ({
+    value: index + 1,
+    label,
+  }),
+);
