@@ -12,12 +12,14 @@ import {
 } from './scripts/codegen/sdk-types.js';
 import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
-import { listProcedures } from './src/api/procedures.js';
-import { appRouter } from './src/api/router.js';
+import { rootRouter } from './src/api/router.js';
+import { assembleOffline } from './src/cli/services.js';
+import { listProcedures } from './src/platform/procedure/list.js';
 import { COMMANDS } from './src/tesla/commands/index.js';
 
 const { values } = parseArgs({ options: { check: { type: 'boolean' } } });
 
+const appRouter = rootRouter((await assembleOffline()).services.offers);
 const procedures = listProcedures(appRouter);
 const graphqlSchema = printGraphqlSchema(appRouter);
 const operations = readFileSync(new URL('clients/typescript/operations.graphql', import.meta.url), 'utf8');

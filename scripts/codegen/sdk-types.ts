@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ProcedureInfo } from '../../src/api/procedures.js';
+import type { ProcedureInfo } from '../../src/platform/procedure/list.js';
 import type { CommandSpec } from '../../src/tesla/commands/index.js';
 
 type Schema = z.core.JSONSchema.JSONSchema;

@@ -9,5 +9,12 @@ export function createContext(
   transport: RequestInfo['transport'],
 ): Context {
   const { headers, rawHeaders, socket } = request;
-  return { services, request: { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders } };
+  const { gate, config, log } = services;
+  return {
+    services,
+    gate,
+    config,
+    log,
+    request: { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders },
+  };
 }

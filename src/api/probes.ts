@@ -1,10 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import { defineError, messageOf } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
-import { isOpenMode } from '../features/accounts/access/users.js';
+import { isOpenMode } from '../features/accounts/index.js';
 import type { Clock } from '../platform/clock.js';
+import type { HealthCheck } from '../platform/platform.js';
 import { can, type ProcedureMeta } from '../platform/procedure/index.js';
-import type { HealthCheck, Services } from '../platform/services.js';
+import type { Services } from '../platform/services.js';
 import { createContext } from './context.js';
 import { errorBody, sendError } from './http/errors.js';
 

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from '../features/connection/partner/keys.js';
+import { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from '../features/connection/index.js';
 import type { Services } from '../platform/services.js';
 
 /** Tesla fetches the key without an identity. */

@@ -7,7 +7,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { notFound } from '../domain/errors.js';
 import type { Config } from '../platform/config/index.js';
 import { packagePath } from '../platform/package.js';
-import { DOCS_PATH } from './routes.js';
+import { DOCS_PATH } from '../platform/procedure/routes.js';
 
 const FOLDER = packagePath('dist-web');
 

@@ -1,11 +1,10 @@
 import { guardPlaintext } from '../platform/secrets/index.js';
-import type { Services } from '../platform/services.js';
+import type { Application } from './modules.js';
 import type { Basics } from './services.js';
 import { openStorage } from './storage.js';
 import { Teardown } from './teardown.js';
 
-export interface App {
-  services: Services;
+export interface App extends Application {
   url: string;
   mqttUrl: string;
   /** Stops taking work, finishes what was taken, and closes the database last. */

@@ -1,29 +1,23 @@
 import { HOUR, SECOND } from '../domain/time.js';
-import { noteMode } from '../features/accounts/access/users.js';
-import { adoptRules, rulesFrom } from '../features/history/timeline/rules.js';
-import { announceRestore } from '../features/transfer/backups/restore.js';
-import type { Services } from '../platform/services.js';
+import { announceRestore } from '../features/transfer/index.js';
+import { readGeneration } from '../platform/backup/index.js';
+import { restored } from '../platform/bus/index.js';
+import type { Application } from './modules.js';
 
 /** Notices a restore, by this process or another, and does for the new data what a start would have done. */
-export async function watchRestores(services: Services): Promise<void> {
-  const { db, bus, jobs, config } = services;
-  // A restore makes every table anew, and so gives each a new oid.
-  const generation = async (): Promise<number | undefined> =>
-    (await db.query<{ oid: number }>("select 'install'::regclass::oid as oid"))[0]?.oid;
-  let seen = await generation();
-  const job = jobs.start({
+export async function watchRestores({ services, modules }: Application): Promise<void> {
+  const { db, scheduler } = services;
+  let seen = await readGeneration(db);
+  scheduler.start({
     name: 'restore-watch',
     every: db.embedded ? HOUR : SECOND,
+    wakeOn: [restored],
     run: async () => {
-      const current = await generation();
+      const current = await readGeneration(db);
       if (current === seen) return;
       announceRestore(services);
-      await adoptRules(db, rulesFrom(config));
-      await noteMode(services);
+      for (const module of modules) await module.prepare?.(true);
       seen = current;
     },
-  });
-  bus.subscribe('restored', () => {
-    job.wake();
   });
 }

@@ -33,12 +33,12 @@ export async function openStorage(config: Config, log: Logger, teardown: Teardow
   if (lock) teardown.add(lock.release);
 
   // The engine starts on its own thread while this one loads the ORM and the features.
-  const [source, { openDatabase }, { ENTITIES }] = await Promise.all([
+  const [source, { openDatabase }] = await Promise.all([
     config.DATABASE_URL ?? startEngine(config, log),
     import('../platform/database/index.js'),
-    import('./entities.js'),
+    import('./modules.js'),
   ]);
-  const db = await openDatabase(source, { config, log, entities: ENTITIES });
+  const db = await openDatabase(source, { config, log });
   teardown.add(() => db.close());
   return { db, lock };
 }

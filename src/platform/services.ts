@@ -1,41 +1,23 @@
-import type { Tracer } from '@opentelemetry/api';
-import type { Logger } from 'pino';
-import type { Registry } from 'prom-client';
-import type { Bus } from './bus/index.js';
-import type { Clock } from './clock.js';
-import type { Config } from './config/index.js';
-import type { Database } from './database/index.js';
-import type { Jobs } from './jobs.js';
-import type { Leases } from './leases.js';
-import type { Gate } from './procedure/gate.js';
-import type { Secrets } from './secrets/index.js';
+import type { Accounts } from '../features/accounts/index.js';
+import type { Connection } from '../features/connection/index.js';
+import type { Helix } from '../features/helix/index.js';
+import type { History } from '../features/history/index.js';
+import type { Integrations } from '../features/integrations/index.js';
+import type { Base } from '../features/module.js';
+import type { Notify } from '../features/notify/index.js';
+import type { Places } from '../features/places/index.js';
+import type { Rules } from '../features/rules/index.js';
+import type { Vehicles } from '../features/vehicles/index.js';
 
-/** What every part of the app may use. */
-export interface Platform {
-  config: Config;
-  log: Logger;
-  clock: Clock;
-  metrics: Registry;
-  tracer: Tracer;
-  db: Database;
-  bus: Bus;
-  leases: Leases;
-  jobs: Jobs;
-  secrets: Secrets;
-  /** The same for every replica on one database. It keeps installs apart on a shared Redis or broker. */
-  installId: string;
-}
-
-/**
- * What a procedure finds in `ctx.services`. A higher layer adds its own members by declaration merging,
- * and `cli/app.ts` builds them all, so imports never point up.
- */
-export interface Services extends Platform {
-  gate: Gate;
-}
-
-/** A named dependency that `/readyz` reports on. `check` throws, with the cause, when the part is down. */
-export interface HealthCheck {
-  name: string;
-  check(): Promise<void>;
-}
+/** Everything that the modules offer, for code that does not yet name its needs. */
+export interface Services
+  extends Base,
+    Accounts,
+    Vehicles,
+    Connection,
+    History,
+    Places,
+    Notify,
+    Rules,
+    Integrations,
+    Helix {}

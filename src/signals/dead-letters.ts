@@ -11,7 +11,11 @@ function storable(text: string): string {
   return text.slice(0, LONGEST_TEXT).replaceAll('\0', '\uFFFD');
 }
 
-export async function storeDeadLetters(sql: Sql, letters: readonly DeadLetter[], now: Micros): Promise<void> {
+export async function insertDeadLetters(
+  sql: Sql,
+  letters: readonly DeadLetter[],
+  now: Micros,
+): Promise<void> {
   await sql.query(
     `insert into dead_letters (vin, topic, code, reason, payload, received_at)
      select letter.*, $6 from unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::bytea[])

@@ -1,40 +1,64 @@
-import type { Platform } from '../platform/services.js';
+import { MINUTE } from '../domain/time.js';
+import type { Platform } from '../platform/platform.js';
+import { pruneDeadLetters } from './dead-letters.js';
+import * as entities from './entities.js';
 import type { Intake, StreamWatch } from './intake.js';
 import { LiveState } from './live/live-state.js';
+import { liveMirror } from './live/mirror.js';
 import type { SignalLog } from './log/log.js';
 import { PackedLog } from './log/packed-log.js';
 import { LogIntake } from './log-intake.js';
+import { Mqtt } from './mqtt/index.js';
 import { VehicleRegistry } from './registry.js';
+import { releaseClaims } from './worker/claims.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
 export { appendApart, isOwnFault, refusalOf } from './append-apart.js';
-export { pruneDeadLetters } from './dead-letters.js';
+export * from './entities.js';
 export type * from './intake.js';
 export type { LiveState, LiveValues } from './live/live-state.js';
-export { mirrorLiveState } from './live/mirror.js';
 export * from './log/frames.js';
 export type * from './log/log.js';
 export { scan } from './log/scan.js';
-export type { LiveValue } from './topics.js';
+export * from './topics.js';
+export * from './vehicle-rows.js';
 export { markDirty } from './worker/claims.js';
 export type { Pass, StepResult, VehicleStep } from './worker/step.js';
 
-export interface SignalServices {
+export interface Signals {
   signalLog: SignalLog;
   registry: VehicleRegistry;
   live: LiveState;
   intake: Intake & StreamWatch;
   worker: VehicleWorker;
+  mqtt: Mqtt;
 }
 
-declare module '../platform/services.js' {
-  interface Services extends SignalServices {}
-}
-
-export function createSignalServices(platform: Platform): SignalServices {
-  const log = new PackedLog(platform.db, platform.clock);
-  const registry = new VehicleRegistry(platform.db, platform.bus, log);
-  const live = new LiveState(platform, log);
-  const intake = new LogIntake(platform, { log, registry, live });
-  return { signalLog: log, registry, live, intake, worker: new VehicleWorker(platform, intake) };
+/** The ways in, the log and the vehicles that it holds, offered as any module's parts are. */
+export function signals(platform: Platform) {
+  const { db, bus, clock } = platform;
+  const signalLog = new PackedLog(db, clock);
+  const registry = new VehicleRegistry(db, bus, signalLog);
+  const live = new LiveState(platform, signalLog);
+  const intake = new LogIntake(platform, { log: signalLog, registry, live });
+  const worker = new VehicleWorker(platform, intake);
+  const mqtt = new Mqtt(platform, intake);
+  const services: Signals = { signalLog, registry, live, intake, worker, mqtt };
+  return {
+    services,
+    entities,
+    recurring: [
+      worker.job,
+      {
+        name: 'packing',
+        every: 10 * MINUTE,
+        exclusive: true,
+        run: (stop: AbortSignal) => signalLog.compact(stop),
+      },
+      { name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) },
+      bus.redis !== null && liveMirror(platform, live, bus.redis),
+    ],
+    healthChecks: [{ name: 'mqtt', check: () => mqtt.check() }],
+    settleRestored: releaseClaims,
+  };
 }

@@ -33,5 +33,5 @@ export interface StreamWatch {
 /** The one way into the log. Both calls resolve after the commit, and reject if it failed. */
 export interface Intake {
   append(signals: readonly Signal[], source: Source): Promise<Receipt>;
-  bury(letters: readonly DeadLetter[]): Promise<void>;
+  storeDeadLetters(letters: readonly DeadLetter[]): Promise<void>;
 }

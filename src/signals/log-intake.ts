@@ -1,11 +1,12 @@
 import { Counter } from 'prom-client';
 import type { Signal } from '../domain/signals/types.js';
-import type { Platform } from '../platform/services.js';
-import { storeDeadLetters } from './dead-letters.js';
+import type { Platform } from '../platform/platform.js';
+import { insertDeadLetters } from './dead-letters.js';
 import type { DeadLetter, Intake, Receipt, Source, StreamedBatch, StreamWatch } from './intake.js';
 import type { LiveState } from './live/live-state.js';
 import type { SignalLog, VehicleSample } from './log/log.js';
 import type { VehicleRegistry } from './registry.js';
+import { samplesStored } from './topics.js';
 
 /** An import's history is no news: only what may be a field's newest value goes to live state. */
 function newestPerField(samples: VehicleSample[]): VehicleSample[] {
@@ -69,7 +70,7 @@ export class LogIntake implements Intake, StreamWatch {
         ? samples
         : samples.filter(({ vehicleId }, index) => !missing.has(vehicleId) && !conflicting.has(index));
     if (kept.length > 0) {
-      this.platform.bus.publish('samples', typeof source === 'string' ? kept : newestPerField(kept));
+      this.platform.bus.publish(samplesStored, typeof source === 'string' ? kept : newestPerField(kept));
     }
     if (source === 'stream') for (const listener of this.streamListeners) listener({ samples: kept, stored });
     const duplicates = kept.length + conflicts.length - stored;
@@ -98,9 +99,9 @@ export class LogIntake implements Intake, StreamWatch {
     };
   }
 
-  async bury(letters: readonly DeadLetter[]): Promise<void> {
+  async storeDeadLetters(letters: readonly DeadLetter[]): Promise<void> {
     if (letters.length === 0) return;
-    await storeDeadLetters(this.platform.db, letters, this.platform.clock.now());
+    await insertDeadLetters(this.platform.db, letters, this.platform.clock.now());
     for (const { refusal } of letters) this.deadLetterCount.inc({ code: refusal.code });
   }
 

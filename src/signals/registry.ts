@@ -1,7 +1,8 @@
 import type { Bus } from '../platform/bus/index.js';
+import { resync } from '../platform/bus/index.js';
 import type { Database, Sql } from '../platform/database/index.js';
 import type { SignalLog } from './log/log.js';
-import './topics.js';
+import { vehicleCreated, vehicleDeleted } from './topics.js';
 
 interface Entry {
   id: number;
@@ -21,8 +22,8 @@ export class VehicleRegistry {
     private readonly bus: Bus,
     private readonly log: SignalLog,
   ) {
-    bus.subscribe('vehicleDeleted', ({ id }) => this.forget(id));
-    bus.subscribe('resync', () => {
+    bus.subscribe(vehicleDeleted, ({ id }) => this.forget(id));
+    bus.subscribe(resync, () => {
       this.idByVin.clear();
       this.vinById.clear();
     });
@@ -69,7 +70,7 @@ export class VehicleRegistry {
       await this.log.erase(tx, id);
       return gone.vin;
     });
-    if (vin) this.bus.publish('vehicleDeleted', { id, vin });
+    if (vin) this.bus.publish(vehicleDeleted, { id, vin });
   }
 
   forget(id: number): void {
@@ -90,7 +91,7 @@ export class VehicleRegistry {
       entries: await tx.query<Entry>('select id, vin from vehicles where vin = any($1)', [vins]),
     }));
     this.remember(entries);
-    if (created.length > 0) this.bus.publish('vehicleCreated', { ids: created.map(({ id }) => id) });
+    if (created.length > 0) this.bus.publish(vehicleCreated, { ids: created.map(({ id }) => id) });
     return entries;
   }
 

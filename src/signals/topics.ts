@@ -1,16 +1,13 @@
 import type { Micros } from '../domain/time.js';
+import { defineTopic } from '../platform/bus/index.js';
 import type { VehicleSample } from './log/log.js';
 
-declare module '../platform/bus/bus.js' {
-  interface Topics {
-    /** Signals have left the log, so memory may hold values that are gone. */
-    signalsErased: { vehicleIds: number[] };
-    /** Committed to the log. */
-    samples: VehicleSample[];
-    vehicleCreated: { ids: number[] };
-    vehicleDeleted: { id: number; vin: string };
-  }
-}
+/** Signals have left the log, so memory may hold values that are gone. */
+export const signalsErased = defineTopic<{ vehicleIds: number[] }>('signalsErased');
+/** Committed to the log. */
+export const samplesStored = defineTopic<VehicleSample[]>('samples');
+export const vehicleCreated = defineTopic<{ ids: number[] }>('vehicleCreated');
+export const vehicleDeleted = defineTopic<{ id: number; vin: string }>('vehicleDeleted');
 
 export interface LiveValue {
   value: VehicleSample['value'];

@@ -2,12 +2,12 @@ import { buildClientSchema, type GraphQLSchema, getIntrospectionQuery } from 'gr
 import type { OpenAPIObject } from 'trpc-to-openapi';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { fieldNameOf } from '../../src/api/graphql/index.js';
-import { listProcedures } from '../../src/api/procedures.js';
-import { appRouter } from '../../src/api/router.js';
-import { replaceParameters, routesOf } from '../../src/api/routes.js';
 import { forbidden } from '../../src/domain/errors.js';
+import { listProcedures } from '../../src/platform/procedure/list.js';
+import { replaceParameters, routesOf } from '../../src/platform/procedure/routes.js';
 import { EVERY_AI_FEATURE } from '../support/ai-features.js';
 import { startApp, type TestApp } from '../support/app.js';
+import { appRouter } from '../support/procedures.js';
 
 let app: TestApp;
 let openapi: OpenAPIObject;

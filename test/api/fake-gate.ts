@@ -13,6 +13,7 @@ const ADMIN: Caller = {
 export function admitAll(onCall: (call: Call) => void): Gate {
   return {
     follow: (_call, _caller, events) => events,
+    check: async () => {},
     identify: async () => ADMIN,
     admit: async () => ADMIN,
     pass(call, run) {

@@ -1,8 +1,8 @@
 import { initTRPC } from '@trpc/server';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { listProcedures } from '../../src/api/procedures.js';
 import { Id, router } from '../../src/platform/procedure/index.js';
+import { listProcedures } from '../../src/platform/procedure/list.js';
 import { sample, sampleRouter } from './sample-router.js';
 
 const one = () => 1;

@@ -8,8 +8,9 @@ import { startServer } from '../../src/api/server.js';
 import type { Clock } from '../../src/platform/clock.js';
 import { parseConfig } from '../../src/platform/config/index.js';
 import { createLogger } from '../../src/platform/logger.js';
+import type { HealthCheck } from '../../src/platform/platform.js';
 import type { Call } from '../../src/platform/procedure/index.js';
-import type { HealthCheck, Services } from '../../src/platform/services.js';
+import type { Services } from '../../src/platform/services.js';
 import { admitAll } from './fake-gate.js';
 import { sampleRouter } from './sample-router.js';
 

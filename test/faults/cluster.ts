@@ -2,7 +2,7 @@ import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { root } from '../../scripts/project.js';
-import { listMigrations } from '../../src/platform/database/migrations.js';
+import { listMigrations } from '../../src/platform/database/migrations.sql.js';
 import { ANNOUNCE, launch, type Program, runVoltrail, whenReady } from '../support/process.js';
 import { dataFolder, type Server, startMosquitto, startPostgres, startRedis } from '../support/servers.js';
 import { type Proxy as Link, startProxy } from './proxy.js';

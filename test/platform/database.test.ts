@@ -7,7 +7,7 @@ import {
   resetDirty,
   vacuumChangedTables,
 } from '../../src/platform/database/index.js';
-import { Leases } from '../../src/platform/leases.js';
+import { Leases } from '../../src/platform/leases.sql.js';
 import { startApp, type TestApp } from '../support/app.js';
 
 let app: TestApp;

@@ -5,8 +5,8 @@ import { startApp } from '../support/app.js';
 test('a convoy gives way to a request that locks the same vehicles in another order', async () => {
   const app = await startApp();
   onTestFinished(() => app.stop());
-  const { clock, db, intake, jobs, worker } = app.services;
-  await jobs.stop();
+  const { clock, db, intake, scheduler, worker } = app.services;
+  await scheduler.stop();
   const ts = clock.now() - SECOND;
   await intake.append(
     [1, 2].map((car) => ({ vin: `5YJ3E1EA7KF00000${car}`, field: 'Gear', value: 'D', ts })),

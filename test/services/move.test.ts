@@ -1,8 +1,10 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { accessChanged } from '../../src/features/accounts/access/cache.js';
 import { restoreInstall } from '../../src/features/transfer/backups/restore.js';
 import { writeBackup } from '../../src/platform/backup/index.js';
+import { restored } from '../../src/platform/bus/index.js';
 import { generateKey } from '../../src/platform/secrets/index.js';
 import { HEADER, succeeds } from '../api/access/household.js';
 import { type Input, inputFor } from '../api/access/inputs.js';
@@ -77,7 +79,7 @@ async function populate(app: TestApp): Promise<void> {
     }
     inputs.set(procedure.path, inputFor(procedure, ids));
   }
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   await worker.drain();
   await app.services.usage.flush();
 }
@@ -108,9 +110,9 @@ test('every read answers the same after a move to PostgreSQL, and after the move
   ).toBeGreaterThan(reads.length * 0.8);
 
   // From another process and without Redis, so the server has to notice by itself.
-  const noticed = new Promise((resolve) => server.services.bus.subscribe('restored', resolve));
+  const noticed = new Promise((resolve) => server.services.bus.subscribe(restored, resolve));
   expect(await runVoltrail(server.env, ['restore', file('out'), '--force'])).toMatchObject({ code: 0 });
-  server.services.jobs.wake('restore-watch');
+  server.services.scheduler.wake('restore-watch');
   await noticed;
   await writeBackup(server.services.db, file('back'), { now: clock.now() });
   expect.soft(await answers(server)).toEqual(expected);

@@ -92,6 +92,9 @@ export async function startApp({ env: overrides, clock = systemClock, spanExport
     get services() {
       return app.services;
     },
+    get modules() {
+      return app.modules;
+    },
     /** A client that sends these headers. */
     with: (headers: Record<string, string>) => restClient(() => app.url, headers),
     /** A client that the login proxy has let in under this name. */

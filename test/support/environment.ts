@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { fingerprint, root } from '../../scripts/project.js';
-import { listMigrations } from '../../src/platform/database/migrations.js';
+import { listMigrations } from '../../src/platform/database/migrations.sql.js';
 import { runVoltrail } from './process.js';
 
 export interface TestEnvironment {

@@ -1,4 +1,4 @@
-import type { ProcedureInfo } from '../procedures.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { pascalCase } from './names.js';
 import { type Field, isLoose, type Shape, type ShapeReader, scalar } from './shapes.js';
 import { unwrap } from './unwrap.js';

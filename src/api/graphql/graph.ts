@@ -1,7 +1,7 @@
 import { type GraphQLResolveInfo, responsePathAsArray } from 'graphql';
 import type { ZodType } from 'zod';
 import type { Context, Relation } from '../../platform/procedure/index.js';
-import type { ProcedureInfo } from '../procedures.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { argumentsOf, type Values } from './arguments.js';
 import { camelCase, fieldNameOf, pascalCase, settleNames } from './names.js';
 import { type Field, type NamedShape, ShapeReader, type Slot } from './shapes.js';

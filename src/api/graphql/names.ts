@@ -1,4 +1,4 @@
-import type { ProcedureInfo } from '../procedures.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
 
 /** `distance_m` gives `distanceM`, and `drives.get` gives `drivesGet`. Always a valid GraphQL name. */
 export function camelCase(name: string): string {

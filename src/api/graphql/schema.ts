@@ -7,7 +7,7 @@ import SchemaBuilder, {
 import type { AnyTRPCRouter } from '@trpc/server';
 import { assertValidSchema, type GraphQLResolveInfo, type GraphQLSchema } from 'graphql';
 import type { Context } from '../../platform/procedure/index.js';
-import { listProcedures } from '../procedures.js';
+import { listProcedures } from '../../platform/procedure/list.js';
 import type { Values } from './arguments.js';
 import { type CallField, graphOf } from './graph.js';
 import { customScalars } from './scalars.js';

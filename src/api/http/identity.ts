@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http';
 import type { FastifyRequest } from 'fastify';
-import { isOpenMode } from '../../features/accounts/access/users.js';
+import { isOpenMode } from '../../features/accounts/index.js';
 import type { Context, RequestInfo } from '../../platform/procedure/index.js';
+import { API_ROOT } from '../../platform/procedure/routes.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
-import { API_ROOT } from '../routes.js';
 import { pathOf } from './errors.js';
 
 /** How a route's request is checked for an identity, before its body is read. */
@@ -25,7 +25,7 @@ const UNKNOWN_ROUTE: Admission = { transport: 'rest', label: 'unknown route' };
 
 /** In forward-auth mode, throws unless the request has an identity. */
 export async function requireIdentity(ctx: Context, label: string): Promise<void> {
-  if (!isOpenMode(ctx.services.config)) await ctx.services.gate.admit(ctx, label);
+  if (!isOpenMode(ctx.config)) await ctx.gate.admit(ctx, label);
 }
 
 export async function admitRequest(services: Services, request: FastifyRequest): Promise<void> {

@@ -17,7 +17,7 @@ const MESSAGE: ProcedureMeta = { tag: 'MCP', summary: 'MCP', route: 'POST /mcp',
 async function count(ctx: Context, message: unknown): Promise<void> {
   const name = isJSONRPCRequest(message) && CallToolRequestSchema.safeParse(message).data?.params.name;
   if (name && ctx.services.tools.find(name)) return;
-  await ctx.services.gate.pass({ ctx, path: 'mcp', type: 'query', meta: MESSAGE, input: {} }, async () => {});
+  await ctx.gate.pass({ ctx, path: 'mcp', type: 'query', meta: MESSAGE, input: {} }, async () => {});
 }
 
 /** Stateless: each request has a server of its own, which knows only that caller's tools. */

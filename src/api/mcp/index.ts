@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
+import { API_ROOT } from '../../platform/procedure/routes.js';
 import type { Services } from '../../platform/services.js';
 import { leaveBodiesUnread } from '../http/body.js';
-import { API_ROOT } from '../routes.js';
 
 /** While `mcp` is off there is no route. The SDK is loaded by the first request. */
 export function mountMcp(app: FastifyInstance, services: Services): void {

@@ -7,7 +7,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { forbidden } from '../../domain/errors.js';
-import type { Tool } from '../../features/helix/tools/tools.js';
+import type { Tool } from '../../features/helix/index.js';
 import { type Caller, type Context, can, type ProcedureMeta } from '../../platform/procedure/index.js';
 import { errorBody, reportError } from '../http/errors.js';
 
@@ -22,7 +22,7 @@ function textOf(value: unknown): CallToolResult['content'] {
 
 /** Through the gate, so that the attempt is counted and audited. */
 function refuseChange(ctx: Context, { path }: Tool): Promise<never> {
-  return ctx.services.gate.pass({ ctx, path, type: 'mutation', meta: REFUSED, input: {} }, () =>
+  return ctx.gate.pass({ ctx, path, type: 'mutation', meta: REFUSED, input: {} }, () =>
     Promise.reject(forbidden('MCP is read-only without an API key that has the command scope.')),
   );
 }

@@ -1,7 +1,7 @@
 import type { AnyTRPCRouter } from '@trpc/server';
 import { generateOpenApiDocument, type OpenAPIObject, type OpenApiRouter } from 'trpc-to-openapi';
-import { listProcedures } from '../procedures.js';
-import { API_ROOT, routesOf } from '../routes.js';
+import { listProcedures } from '../../platform/procedure/list.js';
+import { API_ROOT, routesOf } from '../../platform/procedure/routes.js';
 import { MCP_PATHS, MCP_TAG } from './mcp.js';
 import { completeOperation, standIn } from './operation.js';
 import { PROBE_PATHS, PROBE_TAG } from './probes.js';

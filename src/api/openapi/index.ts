@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { AnyTRPCRouter } from '@trpc/server';
 import type { FastifyInstance } from 'fastify';
-import { API_ROOT, DOCS_PATH } from '../routes.js';
+import { API_ROOT, DOCS_PATH } from '../../platform/procedure/routes.js';
 
 const DOCUMENT_PATH = `${API_ROOT}/openapi.json`;
 const SCRIPT_PATH = `${DOCS_PATH}/scalar.js`;

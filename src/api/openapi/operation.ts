@@ -1,8 +1,8 @@
 import type { OpenAPIObject, OpenApiMeta } from 'trpc-to-openapi';
 import { type ZodObject, ZodOptional, type ZodType, z } from 'zod';
 import type { oas31 } from 'zod-openapi';
-import type { ProcedureInfo } from '../procedures.js';
-import { type ParsedRoute, takesBody } from '../routes.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
 import { errorResponses, FILE_CONTENT, successResponse } from './responses.js';
 import { SUDO_PARAMETER, securityOf } from './security.js';
 

@@ -6,7 +6,7 @@ import type {
   ZodOpenApiResponseObject,
   ZodOpenApiResponsesObject,
 } from 'zod-openapi';
-import { PUBLIC_KEY_PATHS } from '../../features/connection/partner/keys.js';
+import { PUBLIC_KEY_PATHS } from '../../features/connection/index.js';
 import { METRICS } from '../probes.js';
 import { ErrorBody } from './responses.js';
 import { securityOf } from './security.js';

@@ -1,8 +1,8 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import type { oas31 } from 'zod-openapi';
-import type { ProcedureInfo } from '../procedures.js';
-import { type ParsedRoute, takesBody } from '../routes.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
 
 interface Served {
   procedure: ProcedureInfo;

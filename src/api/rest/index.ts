@@ -1,11 +1,11 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../../platform/procedure/routes.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
-import type { ProcedureInfo } from '../procedures.js';
-import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../routes.js';
 import { sendAttachment, uploadedBytes } from './files.js';
 import { readInput } from './input.js';
 import { sendEvents } from './sse.js';

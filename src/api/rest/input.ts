@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { badRequest, messageOf } from '../../domain/errors.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
 import { bodyLimitOf, readBody } from '../http/body.js';
-import type { ProcedureInfo } from '../procedures.js';
-import { type ParsedRoute, takesBody } from '../routes.js';
 import { coerce, type UrlValue } from './coerce.js';
 
 /** A procedure's input from a request: the path wins over the body, and the body over the query string. */

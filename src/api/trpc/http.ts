@@ -2,14 +2,14 @@ import { type AnyTRPCRouter, getTRPCErrorShape } from '@trpc/server';
 import { fastifyRequestHandler } from '@trpc/server/adapters/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { TRPC_PATH } from '../../platform/procedure/routes.js';
 import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
-import type { ProcedureInfo } from '../procedures.js';
-import { TRPC_PATH } from '../routes.js';
 
 /** Single calls, batches and SSE subscriptions. Streams end when `stopping` aborts. */
 export function mountTrpcHttp(

@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { OperatorError } from '../../domain/errors.js';
 import { inspectBackup } from '../../platform/backup/index.js';
-import { Bus } from '../../platform/bus/index.js';
 import { systemClock } from '../../platform/clock.js';
 import { type Config, parseConfig, readEnvironment } from '../../platform/config/index.js';
 import type { Database } from '../../platform/database/index.js';
 import { createLogger } from '../../platform/logger.js';
-import { secretsFrom } from '../../platform/secrets/index.js';
-import { SEALED_COLUMNS } from '../sealed-columns.js';
+import { assembleOffline } from '../services.js';
 import { openStorage } from '../storage.js';
 import { backupTask, describeBackup } from '../tasks/backup.js';
 import type { TaskRequest } from '../tasks/registry.js';
@@ -23,15 +21,14 @@ const terminal = createTerminal(process, systemClock);
 async function onStorage(
   config: Config,
   request: TaskRequest,
-  work: (db: Database, bus: Bus) => Promise<number>,
+  work: (db: Database) => Promise<number>,
 ): Promise<number> {
   const exitCode = await runInHolder(config, request, terminal);
   if (exitCode !== null) return exitCode;
   const log = createLogger(config, process.stderr);
   const teardown = new Teardown();
   try {
-    // Servers on PostgreSQL notice a restore by themselves, so the bus need not reach them.
-    return await work((await openStorage(config, log, teardown)).db, new Bus(log));
+    return await work((await openStorage(config, log, teardown)).db);
   } finally {
     await teardown.run();
   }
@@ -57,7 +54,9 @@ export async function backup(path: string): Promise<number> {
 export async function restore(path: string, flags: { force: boolean; takeOver: boolean }): Promise<number> {
   const config = parseConfig(readEnvironment());
   const args = { path, ...flags, verified: await inspectBackup(path) };
-  return onStorage(config, { task: 'restore', args }, (db, bus) =>
-    restoreTask({ db, bus, secrets: secretsFrom(config), sealedColumns: SEALED_COLUMNS }, args, terminal),
-  );
+  // Servers on PostgreSQL notice a restore by themselves, so the bus need not reach them.
+  return onStorage(config, { task: 'restore', args }, async (db) => {
+    const { services } = await assembleOffline(config, db);
+    return restoreTask(services, args, terminal);
+  });
 }

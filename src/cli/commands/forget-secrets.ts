@@ -3,8 +3,8 @@ import { systemClock } from '../../platform/clock.js';
 import { type Environment, parseConfig } from '../../platform/config/index.js';
 import { migrate } from '../../platform/database/index.js';
 import { createLogger } from '../../platform/logger.js';
-import { countByColumn, findLost, forget, secretsFrom } from '../../platform/secrets/index.js';
-import { SEALED_COLUMNS } from '../sealed-columns.js';
+import { countByColumn, findLost, forget } from '../../platform/secrets/index.js';
+import { assembleOffline } from '../services.js';
 import { openStorage } from '../storage.js';
 import { Teardown } from '../teardown.js';
 
@@ -16,7 +16,8 @@ export async function forgetSecrets(environment: Environment, confirmed: boolean
     const { db } = await openStorage(config, createLogger(config, process.stderr), teardown);
     await backUpBeforeMigrating(db, config, systemClock.now());
     await migrate(db);
-    const lost = await findLost(db, secretsFrom(config), SEALED_COLUMNS);
+    const { secrets, offers } = (await assembleOffline(config, db)).services;
+    const lost = await findLost(db, secrets, offers.sealedColumns);
     if (lost.length === 0) return 'Every stored secret can be read. Nothing was changed.';
     if (!confirmed)
       return `These secrets cannot be decrypted: ${countByColumn(lost)}. Nothing was changed. Add --yes to delete them for good.`;

@@ -1,4 +1,4 @@
-import { diagnose } from '../../features/connection/doctor/diagnose.js';
+import { diagnose } from '../../features/connection/index.js';
 import type { Task } from './task.js';
 
 export const doctorTask: Task<null> = async (services, _args, output) => {

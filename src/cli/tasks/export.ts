@@ -1,23 +1,22 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { AppError, OperatorError } from '../../domain/errors.js';
-import { INSTALL_USER_ID } from '../../features/accounts/access/users.js';
-import { type Chunks, exportFile } from '../../features/transfer/exports/file.js';
+import { INSTALL_USER_ID } from '../../features/accounts/index.js';
 import {
+  type Chunks,
+  driveRoute,
   ExportFormat,
   ExportRequest,
   ExportType,
+  exportFile,
   periodOf,
-  planExport,
-} from '../../features/transfer/exports/plan.js';
-import {
-  driveRoute,
   periodRoute,
+  planExport,
   type Route,
   RouteFormat,
   routeFile,
   tripRoute,
-} from '../../features/transfer/exports/routes.js';
+} from '../../features/transfer/index.js';
 import { writeWhole } from '../../platform/files.js';
 import { type Caller, Id } from '../../platform/procedure/index.js';
 import type { Services } from '../../platform/services.js';

@@ -1,9 +1,12 @@
 import { AppError, OperatorError } from '../../domain/errors.js';
-import { isDatabaseUrl } from '../../features/transfer/imports/formats.js';
-import { type RunOptions, runImport } from '../../features/transfer/imports/run.js';
-import type { Import, Reconciliation } from '../../features/transfer/imports/schema.js';
-import { listRefusals } from '../../features/transfer/imports/store.js';
-import { undoImport } from '../../features/transfer/imports/undo.js';
+import type { Import, Reconciliation } from '../../features/transfer/index.js';
+import {
+  isDatabaseUrl,
+  listRefusals,
+  type RunOptions,
+  runImport,
+  undoImport,
+} from '../../features/transfer/index.js';
 import type { Services } from '../../platform/services.js';
 import type { Output, Task } from './task.js';
 

@@ -1,8 +1,4 @@
-import {
-  type RestoreOptions,
-  type RestoreTarget,
-  restoreInstall,
-} from '../../features/transfer/backups/restore.js';
+import { type RestoreOptions, type RestoreTarget, restoreInstall } from '../../features/transfer/index.js';
 import type { Identity } from '../../platform/backup/index.js';
 import { describeBackup } from './backup.js';
 import type { Output } from './task.js';

@@ -2,7 +2,7 @@ import { systemClock } from '../../platform/clock.js';
 import { parseConfig, readEnvironment } from '../../platform/config/index.js';
 import type { Database } from '../../platform/database/index.js';
 import { createLogger } from '../../platform/logger.js';
-import { createServices } from '../services.js';
+import { openApplication } from '../services.js';
 import { openStorage } from '../storage.js';
 import { Teardown } from '../teardown.js';
 import { type TaskName, type TaskRequest, taskNamed } from './registry.js';
@@ -25,7 +25,7 @@ export async function runTask<Name extends TaskName>(
   try {
     const { db } = await openStorage(config, log, teardown);
     await beforeMigrating?.(db);
-    const services = await createServices({ config, log, clock: systemClock }, db, teardown);
+    const { services } = await openApplication({ config, log, clock: systemClock }, db, teardown, false);
     return await taskNamed(request.task)(services, request.args, terminal);
   } finally {
     await teardown.run();

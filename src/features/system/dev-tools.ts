@@ -88,7 +88,6 @@ export const devToolsRouter = router({
     .mutation(async ({ ctx: { services } }) => {
       const topic = `${services.config.FLEET_TELEMETRY_TOPIC_BASE}/test`;
       try {
-        if (!services.mqtt) throw new Error('This process has no broker.');
         await services.mqtt.check();
         await services.mqtt.publish(topic, 'test');
         return { ok: true, topic, error: null };

@@ -1,8 +1,10 @@
-import type { HealthCheck } from '../../platform/services.js';
+import type { Module } from '../module.js';
+import { devToolsRouter } from './dev-tools.js';
+import type { Needs } from './needs.js';
+import { systemRouter } from './router.js';
 
-declare module '../../platform/services.js' {
-  interface Services {
-    /** The parts that the server needs. Empty in a subcommand. */
-    healthChecks: HealthCheck[];
-  }
+export function system(_needs: Needs): Module {
+  return {
+    routers: { system: systemRouter, devTools: devToolsRouter },
+  };
 }

@@ -3,9 +3,9 @@ import { errorCatalogue } from '../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
 import { AI_FEATURES } from '../../platform/config/index.js';
 import { VERSION } from '../../platform/package.js';
-import { can, procedure, router, Timestamp } from '../../platform/procedure/index.js';
-import { LinkStatus } from '../connection/link/schema.js';
-import { fleetIds } from '../vehicles/readings/fleet.js';
+import { can, procedure, router, Timestamp, visibleVehicleIds } from '../../platform/procedure/index.js';
+import { listVehicleIds } from '../../signals/index.js';
+import { LinkStatus } from '../connection/index.js';
 import { reviewConfig } from './config-review.js';
 import { checkParts } from './health.js';
 
@@ -35,7 +35,7 @@ export const systemRouter = router({
         status: down.length > 0 ? 'degraded' : 'ok',
         uptime_seconds: Math.floor(process.uptime()),
         database: down.some(({ name }) => name === 'database' || name === 'schema') ? 'degraded' : 'ok',
-        tesla_api: (await ctx.services.vendor.status(ctx.caller.userId)).state,
+        tesla_api: (await ctx.services.tesla.status(ctx.caller.userId)).state,
       };
     }),
 
@@ -102,7 +102,7 @@ export const systemRouter = router({
       ),
     )
     .query(({ ctx }) =>
-      ctx.services.jobs.statuses.map(({ name, every, runs, failures, lastRunAt, lastError }) => ({
+      ctx.services.scheduler.statuses.map(({ name, every, runs, failures, lastRunAt, lastError }) => ({
         name,
         healthy: lastError === null,
         interval_s: every / SECOND,
@@ -159,7 +159,10 @@ export const systemRouter = router({
     .query(async ({ ctx }) => {
       const { metrics, signalLog, clock } = ctx.services;
       const counted = await metrics.getSingleMetric('voltrail_signals_total')?.get();
-      const samples = await signalLog.latest(await fleetIds(ctx), clock.now());
+      const samples = await signalLog.latest(
+        await listVehicleIds(ctx.services.db, visibleVehicleIds(ctx.caller)),
+        clock.now(),
+      );
       const newest = samples.reduce((most, { ts }) => Math.max(most, ts), 0);
       return {
         enabled: (await checkParts(ctx.services)).some(({ name, healthy }) => name === 'mqtt' && healthy),

@@ -14,6 +14,7 @@ export const LOCAL_TABLES = ['leases', 'backup_runs'];
 const BOOKKEEPING = [
   ...LOCAL_TABLES,
   'install',
+  'jobs',
   'gas_price_config',
   'gas_prices',
   'audit_log',

@@ -1,6 +1,5 @@
 import type { Sql } from '../database/index.js';
-import { TAKEN_OVER } from '../leases.js';
-import { names } from './catalog.js';
+import { TAKEN_OVER } from '../leases.sql.js';
 
 /** The install's id names its sessions at the broker and its keys in Redis. */
 export interface Identity {
@@ -10,14 +9,21 @@ export interface Identity {
   now: string;
 }
 
-export async function readInstallId(tx: Sql): Promise<string | null> {
-  return (await names(tx, 'select id as name from install', []))[0] ?? null;
+/** Not through the entity, since the schema may be an older one. */
+export async function readInstallId(sql: Sql): Promise<string> {
+  const [install] = await sql.query<{ id: string }>('select id from install');
+  if (!install) throw new Error('the database has no install id');
+  return install.id;
+}
+
+/** Changes at every restore, which makes each table anew and so gives it a new oid. */
+export async function readGeneration(sql: Sql): Promise<number> {
+  return (await sql.queryOne<{ oid: number }>("select 'install'::regclass::oid as oid")).oid;
 }
 
 /** Call once the backup is loaded and the leases are back. */
 export async function settleIdentity(tx: Sql, before: string | null, takeOver: boolean): Promise<Identity> {
   const inBackup = await readInstallId(tx);
-  if (inBackup === null) throw new Error('the backup has no install id');
   if (takeOver) {
     await tx.query(
       `insert into leases (name, holder, expires_at) values ($1, $2, now())

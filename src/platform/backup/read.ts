@@ -4,7 +4,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
 import { hasTooManyValues } from '../../domain/json.js';
-import { listMigrations } from '../database/migrations.js';
+import { listMigrations } from '../database/migrations.sql.js';
 import {
   BATCH_BYTES,
   type BackupInfo,

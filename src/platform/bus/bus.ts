@@ -1,13 +1,19 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 
-/** Topic names and their payloads, which are plain JSON. Each layer adds its own by declaration merging. */
-export interface Topics {
-  /** Messages from other replicas may have been missed: whatever was learned from them is suspect. */
-  resync: null;
-  /** A backup has replaced the data, so even an id may now mean something else. `resync` follows. */
-  restored: null;
+/** A kind of message. Its payload is plain JSON, since it may travel to another replica. */
+export interface Topic<Payload = unknown> {
+  name: string;
+  /** Only carries the type. */
+  payload?: Payload;
 }
+
+export const defineTopic = <Payload = void>(name: string): Topic<Payload> => ({ name });
+
+/** Messages from other replicas may have been missed: whatever was learned from them is suspect. */
+export const resync = defineTopic('resync');
+/** A backup has replaced the data, so even an id may now mean something else. `resync` follows. */
+export const restored = defineTopic('restored');
 
 type Listener = (payload: never) => void;
 
@@ -20,17 +26,15 @@ export class Bus {
 
   constructor(protected readonly log: Logger) {}
 
-  publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): void {
-    this.deliver(topic, payload);
+  publish<Payload = void>(topic: Topic<Payload>, ...[payload]: Payload extends void ? [] : [Payload]): void {
+    this.deliver(topic.name, payload);
+    this.forward(topic.name, payload ?? null);
   }
 
   /** Returns the function that unsubscribes. */
-  subscribe<Topic extends keyof Topics>(
-    topic: Topic,
-    listener: (payload: Topics[Topic]) => void,
-  ): () => void {
-    const listeners = this.listeners.get(topic) ?? new Set();
-    this.listeners.set(topic, listeners.add(listener));
+  subscribe<Payload>({ name }: Topic<Payload>, listener: (payload: Payload) => void): () => void {
+    const listeners = this.listeners.get(name) ?? new Set();
+    this.listeners.set(name, listeners.add(listener));
     return () => void listeners.delete(listener);
   }
 
@@ -41,6 +45,9 @@ export class Bus {
   async close(): Promise<void> {
     this.listeners.clear();
   }
+
+  /** To the other replicas. */
+  protected forward(_topic: string, _payload: unknown): void {}
 
   protected deliver(topic: string, payload: unknown): void {
     for (const listener of this.listeners.get(topic) ?? []) {

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import { Bus } from './bus.js';
 
-export { Bus, type Topics } from './bus.js';
+export { Bus, defineTopic, restored, resync, type Topic } from './bus.js';
 
 export async function openBus(redisUrl: string | undefined, installId: string, log: Logger): Promise<Bus> {
   if (!redisUrl) return new Bus(log);

@@ -3,7 +3,7 @@ import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import { withoutCredentials } from '../config/index.js';
-import { Bus, type Topics } from './bus.js';
+import { Bus, resync } from './bus.js';
 
 const COMMAND_TIMEOUT_MS = 2_000;
 /** A subscriber only listens, so without a ping it could not tell a dead connection from a quiet one. */
@@ -60,7 +60,7 @@ export class RedisBus extends Bus {
     this.subscriber.on('message', (_channel: string, message: string) => this.receive(message));
     this.subscriber.on('ready', () => this.resubscribe());
     this.redis.on('close', () => this.warnOnce());
-    this.redis.on('ready', () => this.publish('resync', null));
+    this.redis.on('ready', () => this.publish(resync));
     this.heartbeat = setInterval(() => this.beat(), HEARTBEAT_MS).unref();
     return this;
   }
@@ -69,8 +69,7 @@ export class RedisBus extends Bus {
     await Promise.all([this.redis.ping(), this.subscriber.ping()]);
   }
 
-  override publish<Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]): void {
-    this.deliver(topic, payload);
+  protected override forward(topic: string, payload: unknown): void {
     if (!this.canSend) {
       this.missedSending = true;
       return;
@@ -93,7 +92,7 @@ export class RedisBus extends Bus {
   }
 
   private ownUpToMissed(): void {
-    if (this.missedSending) this.send('resync', null);
+    if (this.missedSending) this.send(resync.name, null);
     this.missedSending = false;
   }
 
@@ -105,7 +104,7 @@ export class RedisBus extends Bus {
   /** What is read anew before the subscription stands could miss a message again. */
   private resubscribe(): void {
     this.subscriber.subscribe(this.channel).then(
-      () => this.deliver('resync', null),
+      () => this.deliver(resync.name, null),
       (error) => {
         this.remember(error);
         if (this.subscriber.status === 'ready') this.subscriber.disconnect(true);

@@ -1,67 +1,92 @@
 import type { EntityManager, Knex, MikroORM } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
+import { describeServer } from './session.sql.js';
+import { Sql } from './sql.js';
 import { rawTypes } from './values.js';
 import { WriteRefusals } from './write-refusals.js';
 
-/** The database, or one transaction on it. */
-export interface Sql {
-  /** SQL with `$1` parameters, on the ORM's own connections. */
-  query<Row = unknown>(text: string, params?: unknown[]): Promise<Row[]>;
-  /** A fresh unit of work for entities. */
-  em(): EntityManager;
+type Run = <Row>(knex: Knex, text: string, params?: unknown[]) => Promise<Row[]>;
+
+/** The server quotes a row that it refuses, and the row may hold a secret. */
+function dropRow(error: { detail?: string }): void {
+  if (error.detail?.startsWith('Failing row')) error.detail = undefined;
 }
 
-/** Lifts the limit on a transaction's pauses, for one that waits for a file or a slow reader. */
-export async function allowPauses(tx: Sql): Promise<void> {
-  await tx.query('set local idle_in_transaction_session_timeout = 0');
+class Transaction extends Sql {
+  readonly announcements: (() => void)[] = [];
+  /** A connection takes one statement at a time, and the work may ask for several at once. */
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly db: Database,
+    private readonly trx: Knex.Transaction,
+    private readonly run: Run,
+  ) {
+    super();
+  }
+
+  em(): EntityManager {
+    const em = this.db.em();
+    em.setTransactionContext(this.trx);
+    return em;
+  }
+
+  query<Row = unknown>(text: string, params?: unknown[]): Promise<Row[]> {
+    // After a failure the server would only answer that the transaction is aborted, which hides the cause.
+    const rows = this.last.then(() => this.run<Row>(this.trx, text, params));
+    this.last = rows;
+    return rows;
+  }
+
+  transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    return work(this);
+  }
+
+  afterCommit(announce: () => void): void {
+    this.announcements.push(announce);
+  }
 }
 
-export class Database implements Sql {
+export class Database extends Sql {
   private readonly refusals = new WriteRefusals();
 
   constructor(
     readonly orm: MikroORM,
     readonly embedded: boolean,
     private readonly closeEngine: () => Promise<void>,
-  ) {}
-
-  query<Row = unknown>(text: string, params?: unknown[]): Promise<Row[]> {
-    return this.run(this.orm.em.getKnex(), text, params);
+  ) {
+    super();
+    // The ORM writes values into its statements, and knex puts the statement before an error's message.
+    orm.em.getKnex().on('query-error', (error: Error & { detail?: string }, { sql }: { sql: string }) => {
+      error.message = error.message.replace(`${sql} - `, '');
+      dropRow(error);
+      this.refusals.noteFailure(sql, error);
+    });
   }
 
   em(): EntityManager {
     return this.orm.em.fork();
   }
 
-  /**
-   * Inside `work`, use only `tx` and wait for nothing slow. The embedded engine has one connection, so a
-   * query on the database itself would wait for this transaction to end, and so does everybody else.
-   */
-  transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
-    // A connection takes one statement at a time, and `work` may ask for several at once.
-    let last: Promise<unknown> = Promise.resolve();
-    return this.orm.em.getKnex().transaction((trx) =>
-      work({
-        query: <Row>(text: string, params?: unknown[]) => {
-          // After a failure the server would only answer that the transaction is aborted, which hides the cause.
-          const rows = last.then(() => this.run<Row>(trx, text, params));
-          last = rows;
-          return rows;
-        },
-        em: () => {
-          const em = this.orm.em.fork();
-          em.setTransactionContext(trx);
-          return em;
-        },
-      }),
-    );
+  query<Row = unknown>(text: string, params?: unknown[]): Promise<Row[]> {
+    return this.run(this.orm.em.getKnex(), text, params);
+  }
+
+  async transaction<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
+    const { tx, result } = await this.orm.em.getKnex().transaction(async (trx) => {
+      const tx = new Transaction(this, trx, this.run);
+      return { tx, result: await work(tx) };
+    });
+    for (const announce of tx.announcements) announce();
+    return result;
+  }
+
+  afterCommit(announce: () => void): void {
+    announce();
   }
 
   async check(): Promise<void> {
-    const [server] = await this.query<{ read_only: boolean }>(
-      "select current_setting('transaction_read_only')::boolean as read_only",
-    );
-    if (server?.read_only) throw new Error('it is read-only');
+    if ((await describeServer(this)).read_only) throw new Error('it is read-only');
     this.refusals.assertNone();
   }
 
@@ -70,17 +95,18 @@ export class Database implements Sql {
     await this.closeEngine();
   }
 
-  private async run<Row>(knex: Knex, text: string, values?: unknown[]): Promise<Row[]> {
+  private readonly run: Run = async (knex, text, values) => {
     const connection: Client = await knex.client.acquireConnection();
     try {
       const { rows } = await connection.query({ text, values, types: rawTypes });
       this.refusals.noteSuccess(text);
       return rows;
     } catch (error) {
+      dropRow(error as object);
       this.refusals.noteFailure(text, error);
       throw error;
     } finally {
       await knex.client.releaseConnection(connection);
     }
-  }
+  };
 }

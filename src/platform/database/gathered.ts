@@ -1,5 +1,5 @@
 import DataLoader from 'dataloader';
-import type { Sql } from './database.js';
+import type { Sql } from './sql.js';
 
 // A small statement costs far more to send and to plan than to run. So calls that are made on one database
 // or transaction before the event loop turns, such as those of many vehicles' passes, share a statement.

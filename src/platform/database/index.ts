@@ -1,7 +1,10 @@
-export { allowPauses, Database, type Sql } from './database.js';
+export type { FilterQuery as Where, InferEntity as RowOf } from '@mikro-orm/postgresql';
+export * from './columns.js';
+export { Database } from './database.js';
 export * from './failures.js';
 export * from './gathered.js';
-export * from './migrations.js';
-export { openDatabase } from './open.js';
-export { vacuumChangedTables } from './vacuum.js';
-export { timestamp } from './values.js';
+export * from './migrations.sql.js';
+export { noDatabase, openDatabase } from './open.js';
+export { allowPauses, holdLock } from './session.sql.js';
+export { defined, Sql } from './sql.js';
+export { vacuumChangedTables } from './vacuum.sql.js';

@@ -1,28 +1,20 @@
-import { type EntitySchema, MikroORM } from '@mikro-orm/postgresql';
+import { MikroORM, UnderscoreNamingStrategy } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
 import type { Logger } from 'pino';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import { type Config, withoutCredentials } from '../config/index.js';
 import { Database } from './database.js';
 import type { EmbeddedEngine } from './embedded.js';
+import { describeServer, SESSION_SETTINGS } from './session.sql.js';
 import { StallWatch } from './stall-watch.js';
 
 export interface DatabaseOptions {
   config: Config;
   log: Logger;
-  entities: EntitySchema[];
 }
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const OLDEST_SERVER = 150_000;
-const SESSION_SETTINGS = [
-  "set timezone = 'UTC'",
-  "set datestyle = 'ISO'",
-  // Compiling a query costs more than any of ours takes to run.
-  'set jit = off',
-  // A replica that is cut off in a transaction would keep its locks, and so stop the others' ingest.
-  "set idle_in_transaction_session_timeout = '30s'",
-].join('; ');
 
 function onEachConnection(statement: string): object {
   return (client: Client, done: (error: Error | null, client: Client) => void): void => {
@@ -30,16 +22,38 @@ function onEachConnection(statement: string): object {
   };
 }
 
-function createOrm({ entities, log }: DatabaseOptions, connection: object, pool: object): Promise<MikroORM> {
+/** A `reference` is named like its column. */
+class ColumnNames extends UnderscoreNamingStrategy {
+  override joinKeyColumnName(property: string): string {
+    return property;
+  }
+}
+
+/** It connects at its first statement. The modules bring their entities when they are built. */
+function createOrm(
+  { log }: Pick<DatabaseOptions, 'log'>,
+  connection: object,
+  pool: object,
+): Promise<MikroORM> {
   const note = (message: unknown): void => log.debug(String(message));
+  const knexLog = { warn: note, error: note, deprecate: note, debug: note };
   return MikroORM.init({
-    entities,
+    entities: [],
     dbName: 'voltrail',
     connect: false,
     ensureDatabase: false,
+    namingStrategy: ColumnNames,
     discovery: { warnWhenNoEntities: false },
-    driverOptions: { connection, pool, log: { warn: note, error: note, deprecate: note, debug: note } },
+    driverOptions: { connection, pool, compileSqlOnError: false, log: knexLog },
   });
+}
+
+/** For looking at the modules without running them. */
+export async function noDatabase(log: Logger): Promise<Database> {
+  const stream = (): never => {
+    throw new Error('There is no database.');
+  };
+  return new Database(await createOrm({ log }, { stream }, { min: 0 }), true, async () => {});
 }
 
 async function openEmbedded(options: DatabaseOptions, engine: EmbeddedEngine): Promise<Database> {
@@ -70,10 +84,8 @@ async function openServer(options: DatabaseOptions, url: string): Promise<Databa
   });
   const db = new Database(orm, false, async () => {});
   try {
-    const [server] = await db.query<{ version: number }>(
-      "select current_setting('server_version_num')::int as version",
-    );
-    if (!server || server.version < OLDEST_SERVER) throw new Error('PostgreSQL 15 or newer is needed');
+    if ((await describeServer(db)).version < OLDEST_SERVER)
+      throw new Error('PostgreSQL 15 or newer is needed');
     return db;
   } catch (error) {
     await db.close();

@@ -21,12 +21,12 @@ const trpc = initTRPC
 const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, next }) => {
   try {
     if (!meta) throw new Error(`${path} declares no access rule.`);
-    assertFeatureOn(ctx.services.config, meta.feature);
+    assertFeatureOn(ctx.config, meta.feature);
     // No input means no fields, so a call whose fields are all optional needs none, as in REST.
     const call = { ctx, path, type, meta, input: (await getRawInput()) ?? {} };
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
-    return await ctx.services.gate.pass(call, async (caller) => {
+    return await ctx.gate.pass(call, async (caller) => {
       // tRPC takes both at once, though its types name them one by one.
       const onward = { ctx: { caller }, getRawInput: async () => call.input };
       const result = await next(onward as Pick<typeof onward, 'ctx'>);
@@ -34,12 +34,12 @@ const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, 
       if (type !== 'subscription') return result;
       return {
         ...result,
-        data: ctx.services.gate.follow(call, caller, result.data as AsyncIterable<unknown>),
+        data: ctx.gate.follow(call, caller, result.data as AsyncIterable<unknown>),
       };
     });
   } catch (thrown) {
     const error = toAppError(thrown);
-    if (error.code === 'INTERNAL_ERROR') ctx.services.log.error({ err: error.cause, path }, 'A call failed');
+    if (error.code === 'INTERNAL_ERROR') ctx.log.error({ err: error.cause, path }, 'A call failed');
     throw toTrpcError(error);
   }
 });

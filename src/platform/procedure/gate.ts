@@ -1,4 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Logger } from 'pino';
+import type { Config } from '../config/index.js';
 import type { Services } from '../services.js';
 import type { Action, Role } from './access.js';
 import type { Transfer } from './files.js';
@@ -16,7 +18,11 @@ export interface RequestInfo {
 
 export interface Context {
   transfer?: Transfer;
+  /** Until every router takes its needs. */
   services: Services;
+  gate: Gate;
+  config: Config;
+  log: Logger;
   request: RequestInfo;
   /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */
   relation?: string;
@@ -58,6 +64,8 @@ export interface Gate {
   pass<Result>(call: Call, run: (caller: Caller) => Promise<Result>): Promise<Result>;
   /** A subscription's events, ending with an error when the caller's access does. */
   follow<Event>(call: Call, caller: Caller, events: AsyncIterable<Event>): AsyncIterable<Event>;
+  /** Throws what `pass` would for the caller's rights. No budget is spent, and nothing is audited. */
+  check(call: Call): Promise<void>;
   /** For handlers that are no procedure. Throws 401. */
   identify(request: RequestInfo): Promise<Caller>;
   /** As `identify`, but a refusal is rate limited and audited under the label. */

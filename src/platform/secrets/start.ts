@@ -1,9 +1,7 @@
 import type { Logger } from 'pino';
 import { OperatorError } from '../../domain/errors.js';
 import type { Config } from '../config/index.js';
-import type { Database } from '../database/index.js';
 import { Secrets } from './secrets.js';
-import { resealAll, type SealedColumn } from './stored.js';
 
 export function secretsFrom(config: Config): Secrets {
   return new Secrets(config.ENCRYPTION_KEY, config.ENCRYPTION_KEY_PREVIOUS);
@@ -19,15 +17,4 @@ export function guardPlaintext(config: Config, log: Logger): void {
   if (production)
     throw new OperatorError(`ENCRYPTION_KEY is required when ${production} is production. ${advice}`);
   log.warn(`ENCRYPTION_KEY is not set, so secrets are stored in plaintext. ${advice}`);
-}
-
-/** Checks the configured keys against what is stored, and brings that under the current key. */
-export async function openSecrets(
-  { config, db, log }: { config: Config; db: Database; log: Logger },
-  columns: readonly SealedColumn[],
-): Promise<Secrets> {
-  const secrets = secretsFrom(config);
-  const count = await resealAll(db, secrets, columns);
-  if (count > 0) log.info({ count }, 'Encrypted stored secrets under ENCRYPTION_KEY');
-  return secrets;
 }

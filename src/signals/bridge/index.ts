@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { OperatorError } from '../../domain/errors.js';
 import type { Config } from '../../platform/config/index.js';
 import { lockFolder } from '../../platform/folder-lock.js';
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import { publishSpool } from './publisher.js';
 import { Spool } from './spool.js';
 import { subscribeToRecords } from './subscriber.js';

@@ -1,7 +1,9 @@
 import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
-import type { Platform } from '../../platform/services.js';
+import { restored, resync } from '../../platform/bus/index.js';
+import type { Platform } from '../../platform/platform.js';
 import type { SignalLog, VehicleSample } from '../log/log.js';
 import type { LiveValue } from '../topics.js';
+import { samplesStored, signalsErased, vehicleDeleted } from '../topics.js';
 
 export type LiveValues = ReadonlyMap<string, LiveValue>;
 
@@ -24,19 +26,19 @@ export class LiveState {
     private readonly platform: Pick<Platform, 'bus' | 'clock'>,
     private readonly log: SignalLog,
   ) {
-    platform.bus.subscribe('samples', (samples) => this.announce(this.apply(samples)));
-    platform.bus.subscribe('resync', () => this.restored.clear());
-    platform.bus.subscribe('restored', () => {
+    platform.bus.subscribe(samplesStored, (samples) => this.announce(this.apply(samples)));
+    platform.bus.subscribe(resync, () => this.restored.clear());
+    platform.bus.subscribe(restored, () => {
       this.vehicles.clear();
       this.restored.clear();
     });
-    platform.bus.subscribe('signalsErased', ({ vehicleIds }) => {
+    platform.bus.subscribe(signalsErased, ({ vehicleIds }) => {
       for (const id of vehicleIds) {
         this.vehicles.delete(id);
         this.restored.delete(id);
       }
     });
-    platform.bus.subscribe('vehicleDeleted', ({ id }) => {
+    platform.bus.subscribe(vehicleDeleted, ({ id }) => {
       this.vehicles.delete(id);
       this.restored.delete(id);
     });

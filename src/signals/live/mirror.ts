@@ -1,6 +1,9 @@
 import type { Redis } from 'ioredis';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
-import type { Platform } from '../../platform/services.js';
+import { restored, resync } from '../../platform/bus/index.js';
+import type { Platform } from '../../platform/platform.js';
+import type { RecurringJob } from '../../platform/scheduler.js';
+import { signalsErased, vehicleDeleted } from '../topics.js';
 import type { LiveState, LiveValues } from './live-state.js';
 
 /** Live events wait while a write is put together. */
@@ -20,16 +23,16 @@ function hashEntries(values: LiveValues, fields: Iterable<string>): string[] {
 }
 
 /** Copies live state to the Redis hashes `live:{vehicle id}` once a second, for other programs to read. */
-export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis: Redis): void {
+export function liveMirror({ bus }: Pick<Platform, 'bus'>, live: LiveState, redis: Redis): RecurringJob {
   /** By vehicle, the fields to write. */
   const changed = new Map<number, Set<string> | 'all'>();
   const mirrored = new Set<number>();
   let outdated = new Set<number>();
-  bus.subscribe('restored', () => {
+  bus.subscribe(restored, () => {
     outdated = new Set(mirrored);
     for (const id of mirrored) changed.set(id, 'all');
   });
-  bus.subscribe('signalsErased', ({ vehicleIds }) => {
+  bus.subscribe(signalsErased, ({ vehicleIds }) => {
     for (const id of vehicleIds) {
       outdated.add(id);
       changed.set(id, 'all');
@@ -37,7 +40,7 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
   });
   // What live state restores after a gap is not announced, so the next change writes everything.
   const whole = new Set<number>();
-  bus.subscribe('resync', () => whole.clear());
+  bus.subscribe(resync, () => whole.clear());
   live.onChange((changes) => {
     for (const { vehicleId, field } of changes) {
       const fields = changed.get(vehicleId);
@@ -45,7 +48,7 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
       else if (fields !== 'all') fields.add(field);
     }
   });
-  bus.subscribe('vehicleDeleted', ({ id }) => changed.set(id, 'all'));
+  bus.subscribe(vehicleDeleted, ({ id }) => changed.set(id, 'all'));
 
   async function write(due: [number, Set<string> | 'all'][]): Promise<void> {
     const pipeline = redis.pipeline();
@@ -67,7 +70,7 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
     throw failure;
   }
 
-  jobs.start({
+  return {
     name: 'live-mirror',
     every: SECOND,
     run: async () => {
@@ -80,5 +83,5 @@ export function mirrorLiveState({ bus, jobs }: Platform, live: LiveState, redis:
         await write(due);
       }
     },
-  });
+  };
 }

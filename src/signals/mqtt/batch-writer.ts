@@ -2,7 +2,7 @@ import { Counter, type Registry } from 'prom-client';
 import { messageOf } from '../../domain/errors.js';
 import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
 import { MINUTE, type Micros } from '../../domain/time.js';
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import { appendApart, isOwnFault, refusalOf } from '../append-apart.js';
 import type { DeadLetter, Intake } from '../intake.js';
 
@@ -72,7 +72,7 @@ export class BatchWriter {
   /** After a rejection, call it again with these messages and any newer: it goes on with what is not yet stored. */
   async write(batch: Message[]): Promise<void> {
     const doubts = await this.sift(batch.filter(holdsSignal));
-    await this.bury(batch.filter(holdsRefusal));
+    await this.storeDeadLetters(batch.filter(holdsRefusal));
     if (doubts.length > 0) throw doubts[0];
     this.doubtingSince = null;
   }
@@ -128,19 +128,19 @@ export class BatchWriter {
 
   /** If the letter fails as well, the database is at fault, and the message stays a signal for the retry. */
   private async buryPoison(message: Holding<Signal>, error: unknown): Promise<void> {
-    await this.bury([{ ...message, unstored: refusalOf(message.unstored, error) }]);
+    await this.storeDeadLetters([{ ...message, unstored: refusalOf(message.unstored, error) }]);
     this.platform.log.error({ topic: message.topic }, `A signal became a dead letter: ${messageOf(error)}`);
     markStored([message]);
   }
 
-  private async bury(messages: Holding<Refusal>[]): Promise<void> {
+  private async storeDeadLetters(messages: Holding<Refusal>[]): Promise<void> {
     if (messages.length === 0) return;
     const letters = messages.map(({ unstored, topic, payload }) => ({
       refusal: unstored,
       topic,
       payload,
     }));
-    await this.intake.bury(letters);
+    await this.intake.storeDeadLetters(letters);
     markStored(messages);
     for (const letter of letters) {
       const outcome = REJECTIONS[letter.refusal.code];

@@ -2,7 +2,7 @@ import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promi
 import { messageOf } from '../../domain/errors.js';
 import { MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure } from '../../platform/database/failures.js';
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import type { DeadLetter, Intake } from '../intake.js';
 import { BatchWriter, type Message } from './batch-writer.js';
 import { MessageReader } from './message-reader.js';

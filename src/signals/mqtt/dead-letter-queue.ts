@@ -1,6 +1,6 @@
 import { messageOf } from '../../domain/errors.js';
 import { formatTimestamp } from '../../domain/time.js';
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import type { DeadLetter } from '../intake.js';
 
 /** In base64 and beside its topic, this much still fits the payload limit. */

@@ -1,4 +1,4 @@
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import type { Intake } from '../intake.js';
 import { Batcher } from './batcher.js';
 import { deadLetterQueue } from './dead-letter-queue.js';
@@ -28,4 +28,32 @@ export async function startMqtt(platform: Platform, intake: Intake): Promise<Mqt
     check: () => broker.check().then(() => batcher.check()),
     stop: () => broker.stop(),
   };
+}
+
+/** The link of a process that may not have one: only the server starts it. */
+export class Mqtt implements MqttLink {
+  private started: MqttLink | undefined;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly intake: Intake,
+  ) {}
+
+  async start(): Promise<void> {
+    this.started = await startMqtt(this.platform, this.intake);
+  }
+
+  get url(): string {
+    return this.link.url;
+  }
+
+  publish: MqttLink['publish'] = async (topic, payload, options) =>
+    this.link.publish(topic, payload, options);
+  check = async (): Promise<void> => this.link.check();
+  stop = async (): Promise<void> => this.link.stop();
+
+  private get link(): MqttLink {
+    if (!this.started) throw new Error('This process has no broker.');
+    return this.started;
+  }
 }

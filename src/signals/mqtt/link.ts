@@ -9,10 +9,3 @@ export interface MqttLink {
   /** Stops taking messages, commits and acknowledges those that are held, and closes. */
   stop(): Promise<void>;
 }
-
-declare module '../../platform/services.js' {
-  interface Services {
-    /** Absent in a subcommand. */
-    mqtt?: MqttLink;
-  }
-}

@@ -111,3 +111,11 @@ export async function markDirty(
     [vehicleIds, from, to],
   );
 }
+
+/** For claims that no process holds, as in a backup. */
+export async function releaseClaims(tx: Sql): Promise<void> {
+  await tx.query(
+    `update vehicle_work set dirty_from = least(dirty_from, claimed_from), dirty_to = greatest(dirty_to, claimed_to),
+       claimed_from = null, claimed_to = null, holder = null, not_before = 0`,
+  );
+}

@@ -2,8 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Gauge } from 'prom-client';
 import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
 import { gatheredWrite, isConnectionFailure } from '../../platform/database/index.js';
-import type { Platform } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
+import type { RecurringJob } from '../../platform/scheduler.js';
 import type { StreamWatch } from '../intake.js';
+import { samplesStored } from '../topics.js';
 import {
   type Claim,
   claimVehicles,
@@ -13,8 +15,8 @@ import {
   RETRY_PAUSE,
 } from './claims.js';
 import { type Computed, commitPasses } from './commit.js';
+import { IngestThrottle } from './ingest-throttle.js';
 import { Lanes } from './lanes.js';
-import { RightOfWay } from './right-of-way.js';
 import type { StepResult, VehicleStep } from './step.js';
 
 const CLAIM_SIZE = 25;
@@ -43,7 +45,7 @@ export class VehicleWorker {
   private readonly steps: VehicleStep[] = [];
   private sweeping: Promise<unknown> = Promise.resolve();
 
-  private readonly rightOfWay = new RightOfWay();
+  private readonly throttle = new IngestThrottle();
   private readonly waiting: Gauge;
   private readonly commitTogether = gatheredWrite<Computed>((_, passes) => this.commit(passes));
 
@@ -56,25 +58,22 @@ export class VehicleWorker {
       help: 'Vehicles whose history and rules were behind the log when the worker last counted.',
       registers: [platform.metrics],
     });
-    stream.onStreamed(({ samples }) => this.rightOfWay.noteCommit(samples.length));
+    stream.onStreamed(({ samples }) => this.throttle.noteCommit(samples.length));
   }
 
   addStep(step: VehicleStep): void {
     this.steps.push(step);
   }
 
-  start(): void {
-    const { jobs, bus } = this.platform;
-    const job = jobs.start({
-      name: 'vehicle-worker',
-      every: IDLE_PAUSE,
-      run: async (signal) => {
-        await delay(GATHER_MS);
-        await this.sweep(signal);
-      },
-    });
-    bus.subscribe('samples', job.wake);
-  }
+  readonly job: RecurringJob = {
+    name: 'vehicle-worker',
+    every: IDLE_PAUSE,
+    wakeOn: [samplesStored],
+    run: async (signal) => {
+      await delay(GATHER_MS);
+      await this.sweep(signal);
+    },
+  };
 
   /** Resolves once these vehicles' history (by default every vehicle's) reflects the log and the clock. */
   async drain(vehicleIds: number[] | null = null): Promise<void> {
@@ -104,13 +103,13 @@ export class VehicleWorker {
       // While a long pass goes on, the vehicles that fall due meanwhile are served too.
       while ((passes < due || (await lanes.anyIsLong())) && !signal?.aborted) {
         const busy = lanes.vehicleIds;
-        const size = this.rightOfWay.contested ? CONTESTED_CLAIM_SIZE : CLAIM_SIZE;
+        const size = this.throttle.contested ? CONTESTED_CLAIM_SIZE : CLAIM_SIZE;
         const claims = await claimVehicles(db, leases.holder, clock.now(), size, busy);
         if (claims.length === 0 && busy.length === 0) return;
         for (const convoy of convoysOf(claims, clock.now())) {
           if (signal?.aborted) return;
-          await this.rightOfWay.rest();
-          const hurry = due > CLAIM_SIZE && !this.rightOfWay.contested;
+          await this.throttle.rest();
+          const hurry = due > CLAIM_SIZE && !this.throttle.contested;
           await lanes.start(convoy, (claim) => this.passOrPostpone(claim, convoy.length > 1, signal), hurry);
         }
         passes += claims.length;

@@ -1,3 +1,4 @@
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { EVERY_AI_FEATURE } from '../../support/ai-features.js';
 import { startApp } from '../../support/app.js';
 import { newVin, scenario } from '../../support/scenarios.js';
@@ -42,7 +43,7 @@ export async function assembleCast() {
   await db.query(`alter table vehicles alter id restart with ${HIDDEN_ID}`);
   const car = await addCar('owner', 'text-of-hidden-car');
   await db.query("update users set role = 'viewer' where id = $1", [await userId('viewerRole')]);
-  await bus.publish('accessChanged', null);
+  await bus.publish(accessChanged);
 
   for (const [subject, level] of Object.entries({
     viewer: 'viewer',

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { routesOf } from '../../../src/api/routes.js';
+import { routesOf } from '../../../src/platform/procedure/routes.js';
 import { MUTATIONS_FOR_READERS, PUBLIC_ROUTES, UNCHECKED_FIELDS } from './exceptions.js';
 import { fieldPaths } from './inputs.js';
 import { procedures } from './transports.js';

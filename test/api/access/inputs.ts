@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ProcedureInfo } from '../../../src/api/procedures.js';
+import type { ProcedureInfo } from '../../../src/platform/procedure/list.js';
 import { INPUT_OVERRIDES } from './exceptions.js';
 
 export type Input = Record<string, unknown>;

@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import type { ProcedureInfo } from '../../../src/api/procedures.js';
 import { forbidden } from '../../../src/domain/errors.js';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import type { Gate } from '../../../src/platform/procedure/index.js';
+import type { ProcedureInfo } from '../../../src/platform/procedure/list.js';
 import { assembleCast, type Cast, type Who } from './cast.js';
 import { IDENTITY_ROUTES } from './exceptions.js';
 import { type Input, inputFor } from './inputs.js';
@@ -16,7 +17,7 @@ beforeAll(async () => {
   for (const { rows } of [cast.car, cast.keysCar, cast.strangersCar]) {
     for (const { meta } of procedures) await rows.idsOf(meta.access.resources);
   }
-  await cast.app.services.bus.publish('accessChanged', null);
+  await cast.app.services.bus.publish(accessChanged);
 });
 afterAll(async () => {
   for (const client of Object.values(cast.clients)) client.close();

@@ -4,9 +4,9 @@ import { text } from 'node:stream/consumers';
 import WebSocket from 'ws';
 import { type CallField, graphOf } from '../../../src/api/graphql/graph.js';
 import type { Field, Shape } from '../../../src/api/graphql/shapes.js';
-import { listProcedures, type ProcedureInfo } from '../../../src/api/procedures.js';
-import { appRouter } from '../../../src/api/router.js';
-import { replaceParameters, routesOf, takesBody } from '../../../src/api/routes.js';
+import { listProcedures, type ProcedureInfo } from '../../../src/platform/procedure/list.js';
+import { replaceParameters, routesOf, takesBody } from '../../../src/platform/procedure/routes.js';
+import { appRouter } from '../../support/procedures.js';
 import type { Input } from './inputs.js';
 
 export const procedures = listProcedures(appRouter);

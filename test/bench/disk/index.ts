@@ -36,8 +36,8 @@ export const run: Benchmark = async ({ scale }) => {
   const postgres = await startPostgres();
   const app = await startApp({ env: { DATABASE_URL: postgres.url }, clock: new ManualClock(START) });
   try {
-    const { db, jobs, registry } = app.services;
-    await jobs.stop();
+    const { db, scheduler, registry } = app.services;
+    await scheduler.stop();
     const clock = new ManualClock(START);
     const log = new PackedLog(db, clock);
     await db.query('create table plain (like signals including indexes)');

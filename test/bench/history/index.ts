@@ -153,7 +153,7 @@ export const run: Benchmark = async ({ rounds }) => {
       const app = await startOn(postgres.url, name);
       apps.push(app);
       // Packing waits until the earlier years are in.
-      await app.services.jobs.stop();
+      await app.services.scheduler.stop();
       await recordYear(app);
       await addEarlierYears(app.services.db, earlierYears);
       const [size] = await app.services.db.query<{ count: number }>('select count(*)::int from signals');

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { formatTimestamp, MINUTE, SECOND } from '../../../src/domain/time.js';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { ApiKeys } from '../../../src/features/accounts/api-keys/check.js';
 import { type Reply, startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -54,7 +55,7 @@ test('scopes are no wider than the role', async () => {
   expect(outcome(await request('member', { scopes: ['ingest'] }))).toEqual([403, 'SCOPE_EXCEEDS_ROLE']);
   await create('viewer');
   await app.services.db.query(`update users set role = 'viewer' where subject = 'viewer'`);
-  app.services.bus.publish('accessChanged', null);
+  app.services.bus.publish(accessChanged);
   await create('viewer');
   for (const scope of ['write', 'command']) {
     expect(outcome(await request('viewer', { scopes: [scope] }))).toEqual([403, 'SCOPE_EXCEEDS_ROLE']);

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { forbidden } from '../../../src/domain/errors.js';
 import { DAY, formatTimestamp, MINUTE } from '../../../src/domain/time.js';
+import { vehicle } from '../../../src/features/accounts/access/resources.js';
 import { AuditLog } from '../../../src/features/accounts/audit/audit-log.js';
 import type { CallOutcome } from '../../../src/features/accounts/audit/entry.js';
 import type { AuditEntry } from '../../../src/features/accounts/audit/schema.js';
 import { listEntries, pruneAuditLog } from '../../../src/features/accounts/audit/store.js';
-import { vehicle } from '../../../src/features/vehicles/fleet/schema.js';
 import { type Call, type Caller, can } from '../../../src/platform/procedure/index.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';

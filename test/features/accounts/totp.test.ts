@@ -1,6 +1,7 @@
 import { type TOTP, URI } from 'otpauth';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MILLISECOND, MINUTE, SECOND } from '../../../src/domain/time.js';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { stepOf } from '../../../src/features/accounts/totp/codes.js';
 import { StepUpCheck } from '../../../src/features/accounts/totp/sudo.js';
 import { type Reply, startApp, type TestApp } from '../../support/app.js';
@@ -124,7 +125,7 @@ test("an enrolled user's API key needs the token too", async () => {
   const vin = '5YJ3E1EA7KF000001';
   const id = await userId('scripted');
   await app.services.db.query(`update users set role = 'admin' where id = $1`, [id]);
-  app.services.bus.publish('accessChanged', null);
+  app.services.bus.publish(accessChanged);
   const { key } = (
     await app.as('scripted').post('/api-keys', { name: 'Script', scopes: ['write', 'ingest'] })
   ).body;

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { formatTimestamp, MINUTE, toMicros } from '../../../src/domain/time.js';
 import { fetchDueBills } from '../../../src/features/costs/charging/bills.js';
+import { mergeListeners } from '../../../src/features/history/timeline/hooks.js';
 import { ManualClock } from '../../support/clock.js';
 import { type LinkedApp, startLinkedApp, SIMULATED_VIN as vin } from '../../support/tesla.js';
 
@@ -91,7 +92,7 @@ test('a typed cost wins, survives a merge, and can be cleared', async () => {
       fromId: first.id,
       intoId: second.id,
     } as const;
-    for (const listener of app.services.timelineHooks.mergeListeners) await listener(tx, merge);
+    for (const listener of app.services.offers.of(mergeListeners)) await listener(tx, merge);
   });
   await app.ingest([...signals(90, { ACChargingPower: 4 }), ...signals(630, { DCChargingPower: 50 })]);
   expect(await charges()).toMatchObject([

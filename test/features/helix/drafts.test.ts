@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { type Provider, startProvider } from '../../support/ai-providers.js';
 import { startApp, type TestApp } from '../../support/app.js';
 
@@ -31,7 +32,7 @@ beforeAll(async () => {
       ) v (car, at, metres, wh))
     insert into charges (vehicle_id, digest, started_at, duration_s, inferred, energy_added_wh, manual_cost, manual_currency)
     values (1, '', '2025-01-02T00:00Z', 600, false, 10000, 4, 'EUR')`);
-  await app.services.bus.publish('accessChanged', null);
+  await app.services.bus.publish(accessChanged);
   await app.as('bob').put('/settings', { units: 'imperial', timezone: 'UTC' });
 });
 beforeEach(() => void provider.requests.splice(0));

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { startApp, type TestApp } from '../../support/app.js';
 
 let app: TestApp;
@@ -21,7 +22,7 @@ beforeAll(async () => {
       values (1, '', '2025-10-01T00:00Z', 600, false, 9000, 4.1, 'GBP'), (1, '', '2025-08-05T00:00Z', 600, false, 5000, 2, 'EUR'))
     insert into states (vehicle_id, digest, started_at, ended_at, state) values
       (1, '', '2025-03-01T00:00Z', '2025-10-26T12:00Z', 'asleep'), (1, '', '2025-10-26T12:00Z', null, 'parked')`);
-  await app.services.bus.publish('accessChanged', null);
+  await app.services.bus.publish(accessChanged);
 });
 afterAll(() => app.stop());
 

@@ -106,5 +106,5 @@ test('another broker says offline when the connection dies, and a car deleted me
 
   await app.restart({ HOME_ASSISTANT_ENABLED: 'false', TESLAMATE_MQTT_ENABLED: 'false' });
   await until('voltrail/status', 'offline');
-  expect(app.services.jobs.statuses.map(({ name }) => name)).not.toContain('home-assistant');
+  expect(app.services.scheduler.statuses.map(({ name }) => name)).not.toContain('home-assistant');
 }, 30_000);

@@ -89,7 +89,7 @@ test('a channel that hangs delays no other', async () => {
 test('a retry waits as long as the service asks, and keeps its delivery id', async () => {
   // From here on the tests run the lanes themselves.
   await app.services.outbox.stop();
-  await app.services.jobs.stop();
+  await app.services.scheduler.stop();
   const id = await addChannel('busy');
   replies.set('busy', (response) => response.writeHead(429, { 'retry-after': '60' }).end());
   await enqueue([id]);

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DAY, formatTimestamp, MINUTE, SECOND } from '../../../src/domain/time.js';
+import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { startApp, type TestApp } from '../../support/app.js';
 
 const vin = '5YJ3E1EA7KF000001';
@@ -60,7 +61,7 @@ test('a rule stops when its owner loses the car', async () => {
     `insert into shares (user_id, vehicle_id, level, created_at) select id, $1, 'viewer', now() from users where subject = 'bob'`,
     [vehicle_id],
   );
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   const { body: rule } = await app.as('bob').post('/alerts/rules', low());
   await report(9, 5 * SECOND);
   const { length: whileShared } = await alerts('bob');
@@ -70,7 +71,7 @@ test('a rule stops when its owner loses the car', async () => {
     threshold: 20,
   });
   await db.query('delete from shares');
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   await report(80, 6 * SECOND);
   await report(10, 7 * SECOND);
   expect(await alerts()).toHaveLength(3);

@@ -5,7 +5,7 @@ import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { exportTask } from '../../../src/cli/tasks/export.js';
 import { DAY } from '../../../src/domain/time.js';
-import { insertJob } from '../../../src/features/transfer/exports/jobs.js';
+import { exportQueued, insertJob } from '../../../src/features/transfer/exports/jobs.js';
 import { queueDueExports } from '../../../src/features/transfer/exports/schedules.js';
 import { sweepExports } from '../../../src/features/transfer/exports/upkeep.js';
 import { startApp, type TestApp } from '../../support/app.js';
@@ -141,7 +141,7 @@ it('checks rights at the request, at the run and at the download', async () => {
   const [owner] = await app.services.db.query<{ id: number }>(`select id from users where subject = 'bob'`);
   const plan = { ownerId: Number(owner?.id), type: 'drives', format: 'csv' } as const;
   const late = await insertJob(app.services.db, { ...plan, vehicleIds: [car] }, clock.now());
-  app.services.bus.publish('exportQueued', null);
+  app.services.bus.publish(exportQueued);
   expect(await finished(bob, late.id)).toMatchObject({
     status: 'failed',
     error: expect.stringContaining('no longer'),
@@ -156,7 +156,7 @@ it('takes up a job whose process died, and lets its file expire', async () => {
     `update export_jobs set status = 'running', completed_at = null where id = $1`,
     [job.id],
   );
-  app.services.bus.publish('exportQueued', null);
+  app.services.bus.publish(exportQueued);
   expect(await finished(alice, job.id)).toMatchObject({ status: 'completed', checksum: job.checksum });
   clock.advance(7 * DAY);
   expect((await alice.get(`/export/jobs/${job.id}/download`)).status).toBe(404);

@@ -116,7 +116,7 @@ it('describes the system without the values of settings', async () => {
   expect((await get('/dev-tools/db-stats')).size_bytes).toBeGreaterThan(0);
   expect(await get('/dev-tools/migration-status')).toMatchObject({ dirty: false });
   expect(await get('/dev-tools/env-check')).toContainEqual({ name: 'OTEL_EXPORTER_OTLP_HEADERS', set: true });
-  app.services.healthChecks.push({ name: 'broken', check: () => Promise.reject(new Error('down')) });
+  app.modules.push({ healthChecks: [{ name: 'broken', check: () => Promise.reject(new Error('down')) }] });
   expect(await get('/system/health')).toMatchObject({ status: 'degraded' });
 });
 

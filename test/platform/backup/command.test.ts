@@ -13,7 +13,7 @@ import {
   migrateWithin,
   readSchemaState,
 } from '../../../src/platform/database/index.js';
-import { TAKEN_OVER } from '../../../src/platform/leases.js';
+import { TAKEN_OVER } from '../../../src/platform/leases.sql.js';
 import { createLogger } from '../../../src/platform/logger.js';
 import { startApp } from '../../support/app.js';
 import { createEmbeddedEnvironment } from '../../support/environment.js';

@@ -17,7 +17,7 @@ let cars = 0;
 
 beforeAll(async () => {
   app = await startApp({ clock: new ManualClock(START) });
-  await app.services.jobs.stop();
+  await app.services.scheduler.stop();
 });
 afterAll(() => app.stop());
 

@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 import type { Signal } from '../../../src/domain/signals/index.js';
 import { systemClock } from '../../../src/platform/clock.js';
 import { parseConfig } from '../../../src/platform/config/index.js';
-import type { Platform } from '../../../src/platform/services.js';
+import type { Platform } from '../../../src/platform/platform.js';
 import type { DeadLetter, Intake } from '../../../src/signals/intake.js';
 
 export const VIN = '5YJ3E1EA7KF000001';
@@ -54,7 +54,7 @@ export class FakeIntake implements Intake {
     return { accepted: signals.length, duplicates: 0, dropped: [] };
   }
 
-  async bury(letters: readonly DeadLetter[]) {
+  async storeDeadLetters(letters: readonly DeadLetter[]) {
     await this.beforeBury();
     this.letters.push(...letters);
   }

@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { MINUTE } from '../../../src/domain/time.js';
+import { timelineChanged } from '../../../src/features/history/timeline/schema.js';
 import { startApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 
@@ -12,7 +13,7 @@ async function startFleet() {
   const clock = new ManualClock('2026-03-02T12:02:00Z');
   const app = await startApp({ clock });
   onTestFinished(() => app.stop());
-  await app.services.jobs.stop();
+  await app.services.scheduler.stop();
   const { db, intake, worker } = app.services;
 
   /** Car n drives at 10 + n m/s, and the even ones park after a minute. */
@@ -91,7 +92,7 @@ test("one car's failing write costs the others nothing, and stores nothing of it
     },
   }));
   const announced = [];
-  app.services.bus.subscribe('timeline', (changes) => {
+  app.services.bus.subscribe(timelineChanged, (changes) => {
     for (const { kind, row } of changes) if (kind === 'drive') announced.push(row.vehicle_id);
   });
   await drive([1, 3, 5], 0, 120);

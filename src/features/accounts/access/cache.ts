@@ -1,17 +1,15 @@
 import { type Micros, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import { defineTopic, resync, type Topic } from '../../../platform/bus/index.js';
+import type { Platform } from '../../../platform/platform.js';
+import { vehicleCreated, vehicleDeleted } from '../../../signals/index.js';
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    /** Somebody gained or lost access to something. */
-    accessChanged: null;
-  }
-}
+/** Somebody gained or lost access to something. */
+export const accessChanged = defineTopic('accessChanged');
 
 /** How long a change may go unseen by a replica that missed its message. */
 export const FRESH_FOR: Micros = 5 * SECOND;
 
-export const ACCESS_TOPICS = ['accessChanged', 'vehicleCreated', 'vehicleDeleted', 'resync'] as const;
+export const ACCESS_TOPICS: readonly Topic[] = [accessChanged, vehicleCreated, vehicleDeleted, resync];
 
 /** Answers about access, forgotten at any change and after a few seconds. */
 export class AccessCache<Key, Value> {

@@ -1,6 +1,6 @@
 import { forbidden } from '../../../domain/errors.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Caller, KeyGrant, Level } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { AccessCache } from './cache.js';
 import { type Grants, loadGrants, reaches } from './grants.js';
 import { INSTALL_USER_ID, isOpenMode, type UserRow, Users } from './users.js';
@@ -67,11 +67,5 @@ export class Directory {
 
   membersOf(groupId: number): Promise<number[]> {
     return this.members.get(groupId);
-  }
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    directory: Directory;
   }
 }

@@ -8,7 +8,7 @@ import {
   type RequestInfo,
   toAppError,
 } from '../../../platform/procedure/index.js';
-import type { Platform, Services } from '../../../platform/services.js';
+import type { Services } from '../../../platform/services.js';
 import { INSTALL } from './directory.js';
 import { authModeOpen } from './errors.js';
 import { Identifier } from './identity.js';
@@ -27,13 +27,13 @@ function isRefusal({ status }: AppError): boolean {
 
 /** Rate limit, identity, rights and audit, in that order, for every call on every transport. */
 export class AccessGate implements Gate {
-  private readonly watches: Watches;
+  readonly watches: Watches;
   private readonly proxies: TrustedProxies;
   private readonly identifier: Identifier;
   private readonly open: boolean;
 
   constructor(
-    services: Platform & Pick<Services, 'registry' | 'directory'>,
+    services: Services,
     private readonly parts: GateParts,
   ) {
     this.open = isOpenMode(services.config);
@@ -65,6 +65,10 @@ export class AccessGate implements Gate {
 
   follow<Event>(call: Call, caller: Caller, events: AsyncIterable<Event>): AsyncIterable<Event> {
     return this.watches.follow(caller, async () => this.authorize(call, await this.callerOf(call)), events);
+  }
+
+  async check(call: Call): Promise<void> {
+    await this.authorize(call, await this.callerOf(call));
   }
 
   identify(request: RequestInfo): Promise<Caller> {

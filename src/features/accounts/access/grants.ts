@@ -1,5 +1,5 @@
+import type { Platform } from '../../../platform/platform.js';
 import { LEVELS, type Level } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { USERS } from './users.js';
 
 /** What one user may reach. */

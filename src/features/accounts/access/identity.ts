@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { MINUTE, type Micros, toMicros } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { type Directory, INSTALL } from './directory.js';
 import { invalidIdentity, missingIdentity } from './errors.js';
 import type { KeyCheck } from './parts.js';

@@ -1,8 +1,8 @@
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import type { Config } from '../../../platform/config/index.js';
 import type { Sql } from '../../../platform/database/index.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Role } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { AccessCache } from './cache.js';
 
 /** The user row that stands for the install itself. The first admin takes it over, with all that it owns. */

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '../../../platform/procedure/index.js';
+import type { RecurringJob } from '../../../platform/scheduler.js';
 import type { Services } from '../../../platform/services.js';
 import { ACCESS_TOPICS, FRESH_FOR } from './cache.js';
 import { accessWithdrawn } from './errors.js';
@@ -19,10 +20,15 @@ export class Watches {
   private round: Promise<void> = Promise.resolve();
   private queued = false;
 
-  constructor(private readonly services: Pick<Services, 'bus' | 'jobs' | 'registry'>) {
+  constructor(private readonly services: Pick<Services, 'bus' | 'registry'>) {
     for (const topic of ACCESS_TOPICS) services.bus.subscribe(topic, () => void this.recheckAll());
-    services.jobs.start({ name: 'subscription-access', every: FRESH_FOR, run: () => this.recheckInTurns() });
   }
+
+  readonly job: RecurringJob = {
+    name: 'subscription-access',
+    every: FRESH_FOR,
+    run: () => this.recheckInTurns(),
+  };
 
   follow<Event>(
     caller: Caller,

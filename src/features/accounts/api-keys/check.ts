@@ -1,8 +1,10 @@
 import { defineError } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { resync } from '../../../platform/bus/index.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { KeyGrant } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { hashToken } from '../../../platform/tokens.js';
+import { accessChanged } from '../access/cache.js';
 import type { KeyCheck } from '../access/parts.js';
 import { findKeyByHash, type StoredKey } from './store.js';
 
@@ -19,8 +21,8 @@ export class ApiKeys implements KeyCheck {
   private readonly cache = new Map<string, { until: Micros; key: Promise<StoredKey | undefined> }>();
 
   constructor(private readonly platform: Platform) {
-    platform.bus.subscribe('accessChanged', () => this.cache.clear());
-    platform.bus.subscribe('resync', () => this.cache.clear());
+    platform.bus.subscribe(accessChanged, () => this.cache.clear());
+    platform.bus.subscribe(resync, () => this.cache.clear());
   }
 
   async authenticate(token: string): Promise<KeyGrant> {

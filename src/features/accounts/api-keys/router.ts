@@ -11,7 +11,7 @@ import {
   router,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../access/resources.js';
 import { ApiKey, apiKey, CreatedApiKey, KeyRequest, type KeyScope } from './schema.js';
 import { createKey, deleteKey, listKeys, revokeKey } from './store.js';
 

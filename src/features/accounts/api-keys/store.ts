@@ -1,7 +1,8 @@
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
+import { accessChanged } from '../access/cache.js';
 import type { ApiKey, CreatedApiKey, KeyRequest } from './schema.js';
 
 export type StoredKey = ApiKey & { owner_id: number };
@@ -55,11 +56,11 @@ export async function revokeKey({ db, clock, bus }: Platform, id: number): Promi
     `update api_keys set revoked_at = coalesce(revoked_at, $2) where id = $1 returning ${COLUMNS}`,
     [id, formatTimestamp(clock.now())],
   );
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   return key;
 }
 
 export async function deleteKey({ db, bus }: Platform, id: number): Promise<void> {
   await db.query('delete from api_keys where id = $1', [id]);
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
 }

@@ -1,5 +1,6 @@
 import { MINUTE, type Micros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import { restored } from '../../../platform/bus/index.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Auditor } from '../access/parts.js';
 import { type CallOutcome, entryOf } from './entry.js';
 import { Repeats } from './repeats.js';
@@ -12,7 +13,7 @@ export class AuditLog implements Auditor {
 
   constructor(private readonly platform: Pick<Platform, 'db' | 'clock' | 'log' | 'bus'>) {
     // The tallies hold ids of entries.
-    platform.bus.subscribe('restored', () => {
+    platform.bus.subscribe(restored, () => {
       this.window = null;
     });
   }

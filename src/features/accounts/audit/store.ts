@@ -1,7 +1,7 @@
 import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import type { Platform } from '../../../platform/platform.js';
 import { type Caller, periodBounds } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import type { NewEntry } from './entry.js';
 import type { AuditEntry, AuditQuery } from './schema.js';
 

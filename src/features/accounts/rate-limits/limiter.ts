@@ -1,7 +1,7 @@
 import { type Micros, SECOND } from '../../../domain/time.js';
 import type { Clock } from '../../../platform/clock.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Call, RequestInfo } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import type { Limiter } from '../access/parts.js';
 import { Budget } from './budget.js';
 import { networkOf } from './network.js';

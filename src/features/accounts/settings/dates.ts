@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { addDays, startOfDay } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
-import { type CallContext, type Period, period } from '../../../platform/procedure/index.js';
+import { type Caller, type Period, period } from '../../../platform/procedure/index.js';
 import { TimeZone } from './schema.js';
+import type { Settings } from './settings.js';
 
 export const DateInput = z.iso
   .date('Expected a date, such as 2026-03-02')
@@ -29,11 +30,15 @@ export interface ZonedPeriod {
   zone: string;
 }
 
-export async function resolveDates(ctx: CallContext, input: DateRange): Promise<ZonedPeriod> {
+export async function resolveDates(
+  settings: Settings,
+  caller: Caller,
+  input: DateRange,
+): Promise<ZonedPeriod> {
   const { start_date, end_date } = input;
   if (start_date && input.from) throw badRequest('Give start_date or from, not both');
   if (end_date && input.to) throw badRequest('Give end_date or to, not both');
-  const zone = input.timezone ?? (await ctx.services.settings.of(ctx.caller.userId)).timezone;
+  const zone = input.timezone ?? (await settings.timezoneOf(caller.userId));
   const from = start_date ? formatTimestamp(startOfDay(start_date, zone)) : input.from;
   const to = end_date ? formatTimestamp(startOfDay(addDays(end_date, 1), zone)) : input.to;
   if ((start_date && end_date && end_date < start_date) || (from && to && toMicros(to) < toMicros(from))) {

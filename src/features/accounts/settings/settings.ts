@@ -1,20 +1,12 @@
 import { badRequest } from '../../../domain/errors.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
+import type { TimeZones } from '../../../platform/schedules.js';
 import { DEFAULTS, type InstallSettings, type SettingsChange, type UserSettings } from './schema.js';
 
-declare module '../../../platform/services.js' {
-  interface Services {
-    settings: Settings;
-  }
-}
-
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    /** `userId` is null when the install's settings changed. */
-    settingsChanged: { userId: number | null };
-  }
-}
+/** `userId` is null when the install's settings changed. */
+export const settingsChanged = defineTopic<{ userId: number | null }>('settingsChanged');
 
 const MAX_BYTES = 256 * 1024;
 
@@ -33,7 +25,9 @@ export async function mergeSettings(tx: Sql, userId: number, change: SettingsCha
 }
 
 /** Read from the database each time, so that a suspension holds on every replica at once. */
-export class Settings {
+export class Settings implements TimeZones {
+  readonly changed = settingsChanged;
+
   constructor(private readonly platform: Pick<Platform, 'db' | 'bus'>) {}
 
   async of(userId: number): Promise<UserSettings> {
@@ -43,6 +37,10 @@ export class Settings {
       [userId],
     )) as [{ document: object | null; api_suspended: boolean; monthly_budget_usd: number }];
     return { ...DEFAULTS, ...document, ...install };
+  }
+
+  async timezoneOf(userId: number): Promise<string> {
+    return (await this.of(userId)).timezone;
   }
 
   async install(): Promise<InstallSettings> {
@@ -60,8 +58,8 @@ export class Settings {
       await mergeSettings(tx, userId, change);
       if (budget !== undefined) await tx.query('update install set monthly_budget_usd = $1', [budget]);
     });
-    bus.publish('settingsChanged', { userId });
-    if (budget !== undefined) bus.publish('settingsChanged', { userId: null });
+    bus.publish(settingsChanged, { userId });
+    if (budget !== undefined) bus.publish(settingsChanged, { userId: null });
   }
 
   /** Flips the switch, unless a value is given. Returns the new value. */
@@ -70,7 +68,7 @@ export class Settings {
       'update install set api_suspended = coalesce($1, not api_suspended) returning api_suspended as suspended',
       [value ?? null],
     )) as [{ suspended: boolean }];
-    this.platform.bus.publish('settingsChanged', { userId: null });
+    this.platform.bus.publish(settingsChanged, { userId: null });
     return suspended;
   }
 }

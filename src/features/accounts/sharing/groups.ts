@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import {
   type CallContext,
@@ -13,14 +14,11 @@ import {
   Timestamp,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { group, vehicle } from '../../vehicles/fleet/schema.js';
+import { accessChanged } from '../access/cache.js';
 import { keyNotAllowed, notWhileImpersonating } from '../access/errors.js';
+import { group, vehicle } from '../access/resources.js';
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    groupChanged: { id: number };
-  }
-}
+export const groupChanged = defineTopic<{ id: number }>('groupChanged');
 
 const tag = 'Groups';
 const nameTaken = defineError('GROUP_NAME_TAKEN', 409, 'You already have a group of that name.');
@@ -89,8 +87,8 @@ async function change({ services }: CallContext, write: (tx: Sql) => Promise<num
   const id = await services.db.transaction(write).catch((error) => {
     throw codeOf(error) === '23505' ? nameTaken() : error;
   });
-  services.bus.publish('accessChanged', null);
-  services.bus.publish('groupChanged', { id });
+  services.bus.publish(accessChanged);
+  services.bus.publish(groupChanged, { id });
   return id;
 }
 

@@ -10,7 +10,8 @@ import {
   router,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { group, vehicle } from '../../vehicles/fleet/schema.js';
+import { accessChanged } from '../access/cache.js';
+import { group, vehicle } from '../access/resources.js';
 import { Subject } from '../users/schema.js';
 
 const listing = { tag: 'Sharing', needsIdentity: true } as const;
@@ -58,7 +59,7 @@ async function grant(
      on conflict (${target}, user_id) do update set level = excluded.level returning *`,
     [id, user.id, level, formatTimestamp(clock.now())],
   )) as [Share];
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   return { ...share, subject };
 }
 
@@ -73,7 +74,7 @@ async function withdraw(
     id,
   ]);
   if (gone.length === 0) throw shareNotFound();
-  services.bus.publish('accessChanged', null);
+  services.bus.publish(accessChanged);
   return { message: 'The share was withdrawn.' };
 }
 

@@ -1,7 +1,7 @@
 import type { AppError } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { hashToken } from '../../../platform/tokens.js';
 import { isTimedCode, stepOf } from './codes.js';
 import { alreadyEnrolled, invalidCode, locked, notEnrolled, usedCode } from './errors.js';

@@ -1,6 +1,6 @@
 import { formatTimestamp } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { spendCode } from './attempts.js';
 import { newBackupCodes, newSecret } from './codes.js';
 import { alreadyEnrolled, notEnrolled } from './errors.js';

@@ -1,6 +1,6 @@
 import { formatTimestamp, MINUTE } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
 import type { StepUp } from '../access/parts.js';
 import { spendCode } from './attempts.js';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../../domain/time.js';
 import { can, Id, Message, procedure, router, Timestamp } from '../../../platform/procedure/index.js';
+import { accessChanged } from '../access/cache.js';
 import { keyNotAllowed } from '../access/errors.js';
 import { listUsers } from './roles.js';
 import { Subject, user } from './schema.js';
@@ -68,7 +69,7 @@ export const impersonationRouter = router({
         'update users set impersonated_id = $2, impersonation_ends_at = $3 where id = $1',
         [caller.userId, target.id, expires_at],
       );
-      services.bus.publish('accessChanged', null);
+      services.bus.publish(accessChanged);
       return { active: true, admin: caller.subject, subject: target.subject, expires_at };
     }),
 
@@ -85,7 +86,7 @@ export const impersonationRouter = router({
       await services.db.query('update users set impersonated_id = null where id = $1', [
         caller.impersonator.id,
       ]);
-      services.bus.publish('accessChanged', null);
+      services.bus.publish(accessChanged);
       return { message: 'The impersonation has ended.' };
     }),
 });

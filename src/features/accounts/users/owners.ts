@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Sql } from '../../../platform/database/index.js';
 import { can, Id, Message, paging, procedure, router } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { accessChanged } from '../access/cache.js';
+import { vehicle } from '../access/resources.js';
 import { Subject } from './schema.js';
 
 const shared = { tag: 'Users', needsIdentity: true } as const;
@@ -56,7 +57,7 @@ export const ownersRouter = router({
     .mutation(async ({ ctx: { services }, input }) => {
       const owner = input.subject === null ? null : await services.directory.users.ensure(input.subject);
       await transferVehicle(services.db, input.vehicle_id, owner?.id ?? null);
-      services.bus.publish('accessChanged', null);
+      services.bus.publish(accessChanged);
       return { message: 'The owner was changed.' };
     }),
 });

@@ -1,6 +1,7 @@
 import type { Sql } from '../../../platform/database/index.js';
 import type { Role } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
+import { accessChanged } from '../access/cache.js';
 import { configuredAdmin, lastAdmin } from '../access/errors.js';
 import { INSTALL_USER_ID, lockUsers, USERS } from '../access/users.js';
 import { type User, user } from './schema.js';
@@ -31,7 +32,7 @@ async function keepingAnAdmin(
     );
     if (admins.length === 0 && config.ADMIN_USERS.length === 0) throw lastAdmin();
   });
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
 }
 
 export function assignRoles(

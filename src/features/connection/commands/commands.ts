@@ -3,7 +3,7 @@ import { AppError, forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { type DeliveryParts, deliver, type Order } from './delivery.js';
 import { outcomeUnknown } from './errors.js';
 import { CommandHistory, type Outcome } from './history.js';
@@ -92,10 +92,4 @@ function replyOf(name: string, { status, response, error }: Outcome): CommandRep
   if (!response) throw outcomeUnknown(undefined, { details: { may_have_run: true } });
   const message = status === 'already_done' ? `Nothing to do for ${name}: already done.` : `Sent ${name}.`;
   return { message, result: response, response };
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    commands: Commands;
-  }
 }

@@ -10,11 +10,11 @@ import {
   verdictOf,
 } from '../../../tesla/commands/index.js';
 import { endpoints, responseOf, type VendorReply } from '../../../tesla/index.js';
-import type { VendorRequest } from '../link/index.js';
+import type { VendorRequest } from '../link/types.js';
 import { commandRefused, keyNotPaired, outcomeUnknown, signingRequired, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';
 
-export type DeliveryParts = Pick<Services, 'vendor' | 'config' | 'clock' | 'log'>;
+export type DeliveryParts = Pick<Services, 'tesla' | 'config' | 'clock' | 'log'>;
 
 export interface Order extends ParsedCommand {
   vehicleId: number;
@@ -28,15 +28,15 @@ const CAR_ERROR = 540;
 
 /** Takes a command to the car. Never throws, and sends again only what certainly did not run. */
 export async function deliver(parts: DeliveryParts, order: Order): Promise<Outcome> {
-  const { vendor } = parts;
+  const { tesla } = parts;
   const wakeFirst = order.wake && order.spec.upstream !== 'wake_up';
-  const wakeUp = (): Promise<unknown> => vendor.wake(order.vehicleId, { wait: true, actorId: order.actorId });
+  const wakeUp = (): Promise<unknown> => tesla.wake(order.vehicleId, { wait: true, actorId: order.actorId });
   try {
     await checkFirmware(parts, order);
     const request = await requestFor(parts, order);
     // Asking for the state is free, while a wake costs as much as twenty commands.
     const woken =
-      wakeFirst && (await vendor.vehicleState(order.vehicleId, { actorId: order.actorId })) !== 'online';
+      wakeFirst && (await tesla.vehicleState(order.vehicleId, { actorId: order.actorId })) !== 'online';
     if (woken) await wakeUp();
     let outcome = await attempt(parts, order, request);
     // A car can be listed as online and still be asleep.
@@ -52,16 +52,16 @@ export async function deliver(parts: DeliveryParts, order: Order): Promise<Outco
   }
 }
 
-async function checkFirmware({ vendor }: DeliveryParts, { spec, vehicleId }: Order): Promise<void> {
+async function checkFirmware({ tesla }: DeliveryParts, { spec, vehicleId }: Order): Promise<void> {
   if (!spec.schedules) return;
   const objection = async (fresh: boolean): Promise<string | null> =>
-    firmwareObjection(spec, (await vendor.fleetStatus(vehicleId, { fresh })).firmware);
+    firmwareObjection(spec, (await tesla.fleetStatus(vehicleId, { fresh })).firmware);
   // The cached release may predate an update.
   const reason = (await objection(false)) && (await objection(true));
   if (reason) throw wrongFirmware(reason);
 }
 
-async function requestFor({ vendor, config, clock }: DeliveryParts, order: Order): Promise<VendorRequest> {
+async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order): Promise<VendorRequest> {
   const { spec, vin, actorId } = order;
   if (spec.upstream === 'wake_up') {
     return { method: 'POST', path: `/vehicles/${vin}/wake_up`, billing: 'wake', actorId };
@@ -69,7 +69,7 @@ async function requestFor({ vendor, config, clock }: DeliveryParts, order: Order
   const proxied = !spec.direct && Boolean(endpoints(config).proxy);
   const body = { ...order.body };
   // The proxy passes commands on unsigned to a car that needs no signature.
-  if (proxied && spec.whenSigned && (await vendor.fleetStatus(order.vehicleId)).signingRequired !== false) {
+  if (proxied && spec.whenSigned && (await tesla.fleetStatus(order.vehicleId)).signingRequired !== false) {
     Object.assign(body, spec.whenSigned(body));
   }
   if (spec.upstream === 'navigation_request') {
@@ -89,7 +89,7 @@ async function requestFor({ vendor, config, clock }: DeliveryParts, order: Order
 async function attempt(parts: DeliveryParts, order: Order, request: VendorRequest): Promise<Outcome> {
   let reply: VendorReply | undefined;
   try {
-    reply = await parts.vendor.forVehicle(order.vehicleId, request);
+    reply = await parts.tesla.forVehicle(order.vehicleId, request);
     const obstacle = signingObstacle(order, reply);
     if (obstacle) return failure('failed', obstacle);
     const response = asBody(responseOf(reply));

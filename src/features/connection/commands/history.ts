@@ -1,6 +1,6 @@
 import { formatTimestamp, MINUTE } from '../../../domain/time.js';
+import type { Platform } from '../../../platform/platform.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import type { Body } from '../../../tesla/commands/index.js';
 import { inProgress, keyReused } from './errors.js';
 import type { CommandRecord, CommandStatus } from './schema.js';

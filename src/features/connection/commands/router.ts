@@ -14,7 +14,7 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
-import { FLEET, fleetFilter, vehicle } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
 import {
   CommandInfo,
   CommandRecord,

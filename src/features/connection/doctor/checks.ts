@@ -56,13 +56,13 @@ async function registrationFaults(services: Services): Promise<string[]> {
   return faults;
 }
 
-async function linkFaults({ db, vendor }: Services): Promise<string[]> {
+async function linkFaults({ db, tesla }: Services): Promise<string[]> {
   const owners = await db.query<{ id: number; subject: string | null }>(
     'select users.id, subject from vendor_links join users on users.id = owner_id order by 1',
   );
   const faults = owners.length === 0 ? [vendorNotLinked().message] : [];
   for (const { id, subject } of owners) {
-    const { authenticated, missing_scopes, message } = await vendor.status(id);
+    const { authenticated, missing_scopes, message } = await tesla.status(id);
     if (!authenticated || missing_scopes.length > 0)
       faults.push(subject ? `${subject}: ${message}` : message);
   }
@@ -92,8 +92,8 @@ async function proxyFaults({ config }: Services): Promise<string[]> {
 async function pairingFaults(services: Services): Promise<string[]> {
   const domain = await requireDomain(services, undefined);
   const faults: string[] = [];
-  for (const { vehicleId, vin } of await services.vendor.linkedVehicles()) {
-    const { keyPaired, signingRequired } = await services.vendor.fleetStatus(vehicleId, { fresh: true });
+  for (const { vehicleId, vin } of await services.tesla.linkedVehicles()) {
+    const { keyPaired, signingRequired } = await services.tesla.fleetStatus(vehicleId, { fresh: true });
     if (keyPaired === null) faults.push(`${vin}: Tesla did not say whether the key is paired. Try again.`);
     // Cars that take unsigned commands cannot hold a key.
     else if (!keyPaired && signingRequired !== false)
@@ -102,8 +102,8 @@ async function pairingFaults(services: Services): Promise<string[]> {
   return faults;
 }
 
-async function streamFaults({ vendor, streaming }: Services): Promise<string[]> {
-  const ids = (await vendor.linkedVehicles()).map(({ vehicleId }) => vehicleId);
+async function streamFaults({ tesla, streaming }: Services): Promise<string[]> {
+  const ids = (await tesla.linkedVehicles()).map(({ vehicleId }) => vehicleId);
   await streaming.check(ids);
   // A car that was switched off on purpose has been checked.
   return (await streaming.statuses(ids)).flatMap(({ vin, vehicle_id, checked_at, message }) => {
@@ -160,8 +160,8 @@ export const CHECKS: Check[] = [
     name: 'vehicles',
     needs: ['link'],
     passed: 'Vehicles are synced.',
-    faults: async ({ vendor }) =>
-      (await vendor.linkedVehicles()).length > 0 ? [] : ['No vehicle is synced. POST /vehicles/sync.'],
+    faults: async ({ tesla }) =>
+      (await tesla.linkedVehicles()).length > 0 ? [] : ['No vehicle is synced. POST /vehicles/sync.'],
   },
   { name: 'proxy', needs: ['settings'], passed: 'The command proxy answers.', faults: proxyFaults },
   {

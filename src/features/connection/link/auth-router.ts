@@ -46,7 +46,7 @@ export const authRouter = router({
   })
     .input(z.object({}))
     .output(LinkStatus)
-    .query(({ ctx }) => ctx.services.vendor.status(ctx.caller.userId)),
+    .query(({ ctx }) => ctx.services.tesla.status(ctx.caller.userId)),
 
   refresh: procedure({
     tag,
@@ -59,7 +59,7 @@ export const authRouter = router({
     .input(z.object({}))
     .output(Message)
     .mutation(async ({ ctx }) => {
-      await ctx.services.vendor.links.refresh(ctx.caller.userId);
+      await ctx.services.tesla.links.refresh(ctx.caller.userId);
       return { message: 'The tokens were refreshed.' };
     }),
 
@@ -78,10 +78,10 @@ export const authRouter = router({
       z.object({ message: z.string(), revoke_url: z.string().nullable() }).meta({ id: 'Disconnection' }),
     )
     .mutation(async ({ ctx: { services, caller } }) => {
-      await services.vendor.links.remove(caller.userId);
+      await services.tesla.links.remove(caller.userId);
       return {
         message: 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
-        revoke_url: services.vendor.oauth.revokeUrl(),
+        revoke_url: services.tesla.oauth.revokeUrl(),
       };
     }),
 });

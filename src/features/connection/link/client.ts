@@ -1,6 +1,6 @@
 import { AppError } from '../../../domain/errors.js';
 import { MINUTE, type Micros, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import {
   baseNamedIn,
   endpoints,
@@ -41,7 +41,7 @@ function notSent(error: unknown): never {
 }
 
 /** Calls to the Fleet API with the right token, in the right region, within the vendor's limits. */
-export class VendorClient {
+export class TeslaClient {
   readonly oauth: OAuthClient;
   readonly links: Links;
   private readonly transport: Transport;

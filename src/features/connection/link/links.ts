@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { codeOf, messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { systemClock } from '../../../platform/clock.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import {
   endpoints,
   isVendorBase,

@@ -8,9 +8,9 @@ import type { LinkStatus } from './schema.js';
 const LOGIN_LIFETIME: Micros = 15 * MINUTE;
 
 /** The vendor's login page. Its `state` is what later tells the callback whose login it is. */
-export async function beginLogin({ db, clock, vendor }: Services, userId: number): Promise<string> {
+export async function beginLogin({ db, clock, tesla }: Services, userId: number): Promise<string> {
   const state = newToken('');
-  const url = vendor.oauth.authorizeUrl(state);
+  const url = tesla.oauth.authorizeUrl(state);
   await db.query('delete from vendor_logins where expires_at <= $1', [formatTimestamp(clock.now())]);
   await db.query('insert into vendor_logins (state_hash, owner_id, expires_at) values ($1, $2, $3)', [
     hashToken(state),
@@ -25,7 +25,7 @@ export async function finishLogin(
   code: string,
   state: string,
 ): Promise<LinkStatus> {
-  const { db, clock, vendor, gate } = services;
+  const { db, clock, tesla, gate } = services;
   const [login] = await db.query<{ owner_id: number }>(
     'delete from vendor_logins where state_hash = $1 and expires_at > $2 returning owner_id',
     [hashToken(state), formatTimestamp(clock.now())],
@@ -35,6 +35,6 @@ export async function finishLogin(
   const visitor = await gate.identify(request).catch(() => null);
   if (visitor && visitor.userId !== login.owner_id)
     throw loginRefused('Another user started this login. Start your own at /api/v1/auth/login.');
-  await vendor.links.save(login.owner_id, await vendor.oauth.redeem(code));
-  return vendor.status(login.owner_id);
+  await tesla.links.save(login.owner_id, await tesla.oauth.redeem(code));
+  return tesla.status(login.owner_id);
 }

@@ -1,5 +1,5 @@
 import { toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { SCOPES, vendorLinkExpired, vendorNotConfigured, vendorNotLinked } from '../../../tesla/index.js';
 import type { Link } from './links.js';
 import type { LinkStatus } from './schema.js';

@@ -1,7 +1,7 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
-import { transferVehicle } from '../../accounts/users/owners.js';
+import { accessChanged, transferVehicle } from '../../accounts/index.js';
 import type { ListedVehicle } from './schema.js';
 
 /** The first user to sync a vehicle owns it, and a later one drives it. */
@@ -34,10 +34,10 @@ async function adopt(
 
 /** Makes a vehicle of each car in the user's account, and returns how many there are. */
 export async function syncVehicles(
-  { vendor, registry, db, bus, clock }: Services,
+  { tesla, registry, db, bus, clock }: Services,
   userId: number,
 ): Promise<number> {
-  const listed = await vendor.listVehicles(userId);
+  const listed = await tesla.listVehicles(userId);
   const vins = listed.map(({ vin }) => vin);
   await registry.revive(vins);
   const ids = await registry.resolve(vins);
@@ -56,6 +56,6 @@ export async function syncVehicles(
       [userId, [...ids.values()]],
     );
   });
-  bus.publish('accessChanged', null);
+  bus.publish(accessChanged);
   return listed.length;
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { codeOf, messageOf } from '../../../domain/errors.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { withoutSecretsOf } from '../../../tesla/commands/index.js';
 import {
   endpoints,

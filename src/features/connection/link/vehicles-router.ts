@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { can, Id, Message, procedure, router } from '../../../platform/procedure/index.js';
 import { vehicleAsleep } from '../../../tesla/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { syncVehicles } from './sync.js';
 
 const tag = 'Vehicles';
@@ -41,13 +41,13 @@ export const linkedVehiclesRouter = router({
     .input(ByVehicle)
     .output(z.record(z.string(), z.unknown()))
     .query(async ({ ctx: { services, caller }, input: { vehicle_id: id } }) => {
-      const { vendor, registry, poller } = services;
+      const { tesla, registry, poller } = services;
       const vin = (await registry.vinOf(id)) ?? vehicle.missing();
       // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
-      const state = await vendor.vehicleState(id, { actorId: caller.userId });
+      const state = await tesla.vehicleState(id, { actorId: caller.userId });
       if (state === 'asleep' || state === 'offline')
         throw vehicleAsleep(`The vehicle is ${state}. Wake it first.`);
-      const data = await vendor.vehicleData(id, { actorId: caller.userId });
+      const data = await tesla.vehicleData(id, { actorId: caller.userId });
       await poller.record(id, vin, data);
       return withoutInvalid(data);
     }),

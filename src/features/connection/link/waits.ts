@@ -1,6 +1,6 @@
 import { AppError } from '../../../domain/errors.js';
 import { formatTimestamp, SECOND, toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { rateLimitedFor } from '../../../tesla/index.js';
 
 /** The pauses that the vendor has asked for. They can last hours, so they are stored, and bind every replica. */

@@ -1,6 +1,7 @@
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import { isObject } from '../../../domain/signals/index.js';
-import type { Platform, Services } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
+import type { Services } from '../../../platform/services.js';
 import {
   endpoints,
   errorTextOf,
@@ -43,13 +44,13 @@ export function pairingUrl(domain: string, vin?: string): string {
 
 /** Gives the vendor's answer as it came. */
 export async function registerPartner(
-  { vendor, db }: Services,
+  { tesla, db }: Services,
   domain: string,
   baseUrl: string,
   actorId: number,
 ): Promise<unknown> {
   const body = { domain };
-  const reply = await vendor.asPartner({
+  const reply = await tesla.asPartner({
     method: 'POST',
     path: '/partner_accounts',
     body,
@@ -76,7 +77,7 @@ export async function compareKeys(
   domain: string,
   baseUrl?: string,
 ): Promise<KeyComparison> {
-  const reply = await services.vendor.asPartner({
+  const reply = await services.tesla.asPartner({
     method: 'GET',
     path: `/partner_accounts/public_key?${new URLSearchParams({ domain })}`,
     baseUrl,

@@ -3,7 +3,7 @@ import { copyFile, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 
 export const PUBLIC_KEY_PATH = '/.well-known/appspecific/com.tesla.3p.public-key.pem';
 export const PUBLIC_KEY_PATHS = [PUBLIC_KEY_PATH, PUBLIC_KEY_PATH.replace('tesla', 'vendor')];

@@ -4,7 +4,7 @@ import { badRequest } from '../../../domain/errors.js';
 import { can, Id, JsonValue, procedure, router, Timestamp } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { endpoints, memberOf, REGIONS, responseOf } from '../../../tesla/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import {
   compareKeys,
   knownDomain,
@@ -43,7 +43,7 @@ async function keyStatus(services: Services): Promise<KeyStatus> {
 
 async function pairing(services: Services, vehicleId: number | undefined, given?: string): Promise<Pairing> {
   const domain = await requireDomain(services, given);
-  const status = vehicleId ? await services.vendor.fleetStatus(vehicleId, { fresh: true }) : null;
+  const status = vehicleId ? await services.tesla.fleetStatus(vehicleId, { fresh: true }) : null;
   return {
     pairing_url: pairingUrl(domain, vehicleId ? await services.registry.vinOf(vehicleId) : undefined),
     key_paired: status?.keyPaired ?? null,
@@ -102,7 +102,7 @@ export const partnerRouter = router({
     )
     .query(async ({ ctx: { services, caller } }) => {
       const response = responseOf(
-        await services.vendor.forUser(caller.userId, { method: 'GET', path: '/users/region' }),
+        await services.tesla.forUser(caller.userId, { method: 'GET', path: '/users/region' }),
       );
       const read = (name: string): string | null => text.catch(null).parse(memberOf(response, name));
       return { response: { region: read('region'), fleet_api_base_url: read('fleet_api_base_url') } };
@@ -124,7 +124,7 @@ export const partnerRouter = router({
         .meta({ id: 'VendorTokenInfo' }),
     )
     .query(async ({ ctx: { services, caller } }) => {
-      const { authenticated, expires_at, scopes } = await services.vendor.status(caller.userId);
+      const { authenticated, expires_at, scopes } = await services.tesla.status(caller.userId);
       return { valid: authenticated, expires_at, scopes };
     }),
 

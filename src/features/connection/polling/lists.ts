@@ -11,14 +11,14 @@ const STATES: readonly ListedState[] = ['online', 'asleep', 'offline'];
 export class VehicleLists {
   private readonly readAt = new Map<number, Micros>();
 
-  constructor(private readonly services: Pick<Services, 'vendor' | 'config' | 'clock'>) {}
+  constructor(private readonly services: Pick<Services, 'tesla' | 'config' | 'clock'>) {}
 
   /** By VIN, for the accounts whose turn has come. */
   async read(
     cars: readonly { vin: string; userId: number }[],
     stopping?: AbortSignal,
   ): Promise<Map<string, Listing>> {
-    const { vendor, config, clock } = this.services;
+    const { tesla, config, clock } = this.services;
     const dueSince = clock.now() - config.POLL_LIST_INTERVAL_S * SECOND;
     const accounts = new Map<number, string[]>();
     for (const { vin, userId } of cars) {
@@ -33,7 +33,7 @@ export class VehicleLists {
       if (stopping?.aborted) return;
       this.readAt.set(userId, clock.now());
       try {
-        const listed = await vendor.listVehicles(userId, { background: true });
+        const listed = await tesla.listVehicles(userId, { background: true });
         const states = new Map(
           listed.map(({ vin, state }) => [vin, STATES.find((known) => known === state)]),
         );

@@ -30,7 +30,7 @@ const MAX_CALLS_PER_ROUND = 500;
 /** The stream's odometer is throttled, so it may rest a little short of the true one. */
 const MOVED_M = 200;
 
-type Needs = Pick<Services, 'config' | 'clock' | 'db' | 'live' | 'intake' | 'vendor' | 'settings' | 'usage'>;
+type Needs = Pick<Services, 'config' | 'clock' | 'db' | 'live' | 'intake' | 'tesla' | 'settings' | 'usage'>;
 
 interface Car {
   vehicleId: number;
@@ -66,10 +66,10 @@ export class Poller {
 
   /** Of one vehicle, of several, or of all that are linked. */
   async status(only: number | number[] | null = null): Promise<PollingStatus> {
-    const { vendor, db, clock } = this.services;
+    const { tesla, db, clock } = this.services;
     const ids = typeof only === 'number' ? [only] : only;
     const wanted = ids && new Set(ids);
-    const linked = (await vendor.linkedVehicles()).filter(({ vehicleId }) => wanted?.has(vehicleId) ?? true);
+    const linked = (await tesla.linkedVehicles()).filter(({ vehicleId }) => wanted?.has(vehicleId) ?? true);
     const memories = await loadMemories(db, ids);
     const pace = await this.pace();
     const halt = await this.haltReason();
@@ -133,8 +133,8 @@ export class Poller {
 
   /** Memories are read anew each round, since another replica may have run the last one. */
   private async observeFleet(stopping?: AbortSignal): Promise<Car[]> {
-    const { vendor, db, live, intake, clock } = this.services;
-    const linked = await vendor.linkedVehicles();
+    const { tesla, db, live, intake, clock } = this.services;
+    const linked = await tesla.linkedVehicles();
     if (linked.length === 0) return [];
     const listings = await this.lists.read(linked, stopping);
     const memories = await loadMemories(db, null);
@@ -157,11 +157,11 @@ export class Poller {
   }
 
   private async poll({ vehicleId, vin, memory }: Car): Promise<void> {
-    const { vendor, db, live, intake, clock } = this.services;
+    const { tesla, db, live, intake, clock } = this.services;
     const asked = afterAsking(memory, clock.now());
     let response: unknown;
     try {
-      response = await vendor.vehicleData(vehicleId, { background: true });
+      response = await tesla.vehicleData(vehicleId, { background: true });
     } catch (error) {
       return saveMemories(db, [{ vehicleId, memory: { ...asked, problem: messageOf(error) } }]);
     }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { can, Id, procedure, router, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { vehicleFilter } from '../../vehicles/fleet/schema.js';
+import { vehicleFilter } from '../../accounts/index.js';
 import { PollingStatus } from './schema.js';
 
 export const pollingRouter = router({

@@ -26,7 +26,7 @@ async function fetchVisible<Item>(
   const domain = await knownDomain(services);
   const path = `/partner_accounts/${name}${domain ? `?domain=${domain}` : ''}`;
   const response = responseOf(
-    await services.vendor.asPartner({ method: 'GET', path, actorId: caller.userId }),
+    await services.tesla.asPartner({ method: 'GET', path, actorId: caller.userId }),
   );
   const { data } = z.array(item).safeParse(memberOf(response, name) ?? []);
   if (!data) throw vendorFailed("Tesla's answer is not a list of telemetry errors.");

@@ -9,7 +9,7 @@ import {
   router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter, group, vehicle } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter, group, vehicle } from '../../accounts/index.js';
 import { devtool } from '../partner/schema.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import { Estimate, FieldChoice, StreamStatus } from './schema.js';

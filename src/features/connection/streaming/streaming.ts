@@ -2,13 +2,13 @@ import { formatTimestamp, HOUR } from '../../../domain/time.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
 import type { Services } from '../../../platform/services.js';
 import { vendorNotLinked } from '../../../tesla/index.js';
-import type { LinkedVehicle } from '../link/index.js';
+import type { LinkedVehicle } from '../link/types.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import { flushRemovals, queueRemoval } from './removals.js';
 import type { Plan, StreamState, StreamStatus } from './schema.js';
 import { deleteConfig, type Outcome, readConfig, reasonOf, sendConfig, telemetryServer } from './upstream.js';
 
-type Parts = Pick<Services, 'db' | 'config' | 'clock' | 'log' | 'vendor' | 'directory' | 'settings'>;
+type Parts = Pick<Services, 'db' | 'config' | 'clock' | 'log' | 'tesla' | 'directory' | 'settings'>;
 type Cars = Map<number, LinkedVehicle>;
 
 interface Wish {
@@ -70,7 +70,7 @@ export class Streaming {
   removeVehicle(vehicleId: number): Promise<void> {
     return this.inTurn(async (cars) => {
       const { userId, vin } = linked(cars, vehicleId);
-      await deleteConfig(this.parts.vendor, userId, vin);
+      await deleteConfig(this.parts.tesla, userId, vin);
       await this.store({ vehicle_id: vehicleId, group_id: null, plan: null }, OFF);
     });
   }
@@ -128,7 +128,7 @@ export class Streaming {
 
   private inTurn<Result>(work: (cars: Cars) => Promise<Result>, known?: Cars): Promise<Result> {
     const result = this.turn.then(async () =>
-      work(known ?? new Map((await this.parts.vendor.linkedVehicles()).map((car) => [car.vehicleId, car]))),
+      work(known ?? new Map((await this.parts.tesla.linkedVehicles()).map((car) => [car.vehicleId, car]))),
     );
     this.turn = result.catch(() => undefined);
     return result;
@@ -183,9 +183,9 @@ export class Streaming {
   }
 
   private async send(cars: Cars, wish: Wish, plan: Plan): Promise<void> {
-    const { vendor, config, db } = this.parts;
+    const { tesla, config, db } = this.parts;
     const car = linked(cars, wish.vehicle_id);
-    const outcome = await sendConfig(vendor, config, car, plan);
+    const outcome = await sendConfig(tesla, config, car, plan);
     await db.query('delete from stream_removals where vin = $1', [car.vin]);
     await this.store(wish, outcome);
   }
@@ -199,7 +199,7 @@ export class Streaming {
   private async verify(cars: Cars, row: Wish & Outcome): Promise<void> {
     let outcome: Outcome;
     try {
-      outcome = await readConfig(this.parts.vendor, linked(cars, row.vehicle_id));
+      outcome = await readConfig(this.parts.tesla, linked(cars, row.vehicle_id));
     } catch (error) {
       outcome = { state: row.state, message: `The last check failed. ${reasonOf(error)}` };
     }

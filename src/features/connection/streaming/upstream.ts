@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { AppError, codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
 import { explain, memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
-import type { LinkedVehicle } from '../link/index.js';
-import type { VendorLink } from '../link/vendor-link.js';
+import type { TeslaLink } from '../link/tesla-link.js';
+import type { LinkedVehicle } from '../link/types.js';
 import { DEFAULT_FIELDS } from './fields.js';
 import type { Plan, StreamState } from './schema.js';
 
@@ -49,7 +49,7 @@ export async function telemetryServer(
 }
 
 export async function sendConfig(
-  vendor: VendorLink,
+  tesla: TeslaLink,
   settings: Config,
   car: LinkedVehicle,
   plan: Plan,
@@ -62,7 +62,7 @@ export async function sendConfig(
     delivery_policy: 'latest',
   };
   const response = responseOf(
-    await vendor.forVehicle(car.vehicleId, {
+    await tesla.forVehicle(car.vehicleId, {
       method: 'POST',
       path: '/vehicles/fleet_telemetry_config',
       via: 'proxy',
@@ -84,18 +84,16 @@ const Held = z.object({
 });
 
 /** What became of a configuration that the vendor once accepted. */
-export async function readConfig(vendor: VendorLink, car: LinkedVehicle): Promise<Outcome> {
+export async function readConfig(tesla: TeslaLink, car: LinkedVehicle): Promise<Outcome> {
   const path = `/vehicles/${car.vin}/fleet_telemetry_config`;
-  const { data } = Held.safeParse(
-    responseOf(await vendor.forVehicle(car.vehicleId, { method: 'GET', path })),
-  );
+  const { data } = Held.safeParse(responseOf(await tesla.forVehicle(car.vehicleId, { method: 'GET', path })));
   if (!data) throw vendorFailed("Tesla's answer is not a telemetry configuration.");
   if (!data.config?.fields) return { state: 'dropped', message: DROPPED };
   return { state: data.synced ? 'active' : 'pending', message: null };
 }
 
-export async function deleteConfig(vendor: VendorLink, userId: number, vin: string): Promise<void> {
-  const reply = await vendor.forUser(userId, {
+export async function deleteConfig(tesla: TeslaLink, userId: number, vin: string): Promise<void> {
+  const reply = await tesla.forUser(userId, {
     method: 'DELETE',
     path: `/vehicles/${vin}/fleet_telemetry_config`,
   });

@@ -4,7 +4,7 @@ import {
   periodBounds,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { administersInstall } from '../../accounts/settings/router.js';
+import { administersInstall } from '../../accounts/index.js';
 import type { ApiLog, ApiLogStats, LogFilter, LogQuery } from './schema.js';
 
 const MATCHING = `from api_logs

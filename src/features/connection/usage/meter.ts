@@ -1,7 +1,8 @@
 import { formatTimestamp, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import { restored, resync } from '../../../platform/bus/index.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { StreamedBatch } from '../../../signals/index.js';
-import type { Settings } from '../../accounts/settings/settings.js';
+import type { Settings } from '../../accounts/index.js';
 import { type Bill, billOf, type Count, type Kind, type Month, monthOf } from './bill.js';
 
 export type MonthUsage = Bill & Month & { budgetUsd: number };
@@ -19,8 +20,8 @@ export class Meter {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly services: Platform & { settings: Settings }) {
-    services.bus.subscribe('restored', () => this.pending.clear());
-    services.bus.subscribe('resync', () => {
+    services.bus.subscribe(restored, () => this.pending.clear());
+    services.bus.subscribe(resync, () => {
       this.stored = null;
     });
   }

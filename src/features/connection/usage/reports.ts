@@ -1,7 +1,7 @@
 import { badRequest, codeOf } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import { type CallContext, type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { administersInstall } from '../../accounts/settings/router.js';
+import { administersInstall } from '../../accounts/index.js';
 import { forecast, NO_VEHICLE, PRICES } from './bill.js';
 import type { ApiUsage, HistoryQuery, UsageBucket } from './schema.js';
 

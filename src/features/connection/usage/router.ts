@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { can, procedure, router } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 import { listLogs, logStats } from './log-queries.js';
 import { usageHistory, usageSummary } from './reports.js';
 import { ApiLog, ApiLogStats, ApiUsage, HistoryQuery, LogFilter, LogQuery, UsageBucket } from './schema.js';

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { Id, Measure, paging, period, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
-import { TimeZone } from '../../accounts/settings/schema.js';
-import { fleetFilter } from '../../vehicles/fleet/schema.js';
+import { fleetFilter, TimeZone } from '../../accounts/index.js';
 
 /** May pass the 32 bits of a GraphQL integer. */
 const Total = z.number();

@@ -1,22 +1,16 @@
-import type { Platform } from '../../../platform/services.js';
-import type { SignalServices } from '../../../signals/index.js';
-import type { Settings } from '../../accounts/settings/settings.js';
+import type { Platform } from '../../../platform/platform.js';
+import type { Signals } from '../../../signals/index.js';
+import type { Settings } from '../../accounts/index.js';
 import { NO_VEHICLE } from './bill.js';
 import { type Call, CallLog } from './call-log.js';
 import { Meter, type MonthUsage } from './meter.js';
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    usage: Usage;
-  }
-}
 
 /** Keeps track of what passes between the install and the vendor. */
 export class Usage {
   private readonly meter: Meter;
   private readonly calls: CallLog;
 
-  constructor(private readonly services: Platform & SignalServices & { settings: Settings }) {
+  constructor(private readonly services: Platform & Signals & { settings: Settings }) {
     this.meter = new Meter(services);
     this.calls = new CallLog(services);
     services.intake.onStreamed((batch) => this.meter.addSignals(batch));

@@ -4,7 +4,7 @@ import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
 import { memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
-import type { CallOptions } from '../../connection/link/index.js';
+import type { CallOptions } from '../../connection/index.js';
 import type { CostServices } from './estimate.js';
 import { reprice } from './reprice.js';
 
@@ -45,7 +45,7 @@ function toBill(entry: unknown): Bill[] {
 }
 
 async function download(
-  { db, vendor }: Services,
+  { db, tesla }: Services,
   vehicleId: number,
   since: Micros | null,
   options: CallOptions,
@@ -61,7 +61,7 @@ async function download(
   const entries = new Map<unknown, unknown>();
   for (let page = 1; page <= MAX_PAGES; page++) {
     const path = `/dx/charging/history?${query}&pageNo=${page}`;
-    const reply = await vendor.forVehicle(vehicleId, { ...options, method: 'GET', path });
+    const reply = await tesla.forVehicle(vehicleId, { ...options, method: 'GET', path });
     // This reply has no `response` wrapper, but a refusal reads like any other.
     const data = reply.status === 200 ? memberOf(reply.body, 'data') : responseOf(reply);
     if (!Array.isArray(data)) throw vendorFailed("Tesla's answer is not a charging history.");
@@ -126,9 +126,9 @@ export async function fetchBills(
 
 /** Asks only about cars with a charge whose bill may be new. One car's failure does not stop the others. */
 export async function fetchDueBills(services: Services, stopping: AbortSignal): Promise<void> {
-  const { db, vendor, settings, log } = services;
+  const { db, tesla, settings, log } = services;
   if ((await settings.install()).suspended) return;
-  for (const { vehicleId } of await vendor.linkedVehicles()) {
+  for (const { vehicleId } of await tesla.linkedVehicles()) {
     if (stopping.aborted) return;
     const [progress] = await db.query<{ at: string | null }>(
       'select bills_fetched_at as at from cost_progress where vehicle_id = $1',

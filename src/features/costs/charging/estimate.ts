@@ -4,8 +4,7 @@ import { pricePeriods } from '../../../domain/tariffs/periods.js';
 import type { CostSource, Pricing } from '../../../domain/tariffs/schema.js';
 import { type Micros, SECOND } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import type { Enricher } from '../../history/timeline/hooks.js';
-import type { ChargingSession } from '../../history/timeline/schema.js';
+import type { ChargingSession, Enricher } from '../../history/index.js';
 import { readCurve } from './curve.js';
 
 export type CostServices = Pick<Services, 'db' | 'geofences' | 'settings' | 'signalLog'>;

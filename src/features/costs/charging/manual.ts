@@ -1,4 +1,4 @@
-import type { MergeListener } from '../../history/timeline/hooks.js';
+import type { MergeListener } from '../../history/index.js';
 import { type CostServices, pricesFor } from './estimate.js';
 import { reprice } from './reprice.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { toMicros } from '../../../domain/time.js';
-import type { ChargingSession } from '../../history/timeline/schema.js';
+import type { ChargingSession } from '../../history/index.js';
 import { type CostServices, estimate, pricesFor } from './estimate.js';
 
 const BATCH = 500;

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { type CallContext, can, Id, procedure, router } from '../../../platform/procedure/index.js';
-import { chargingSession } from '../../history/charging/router.js';
-import { ChargingSession } from '../../history/timeline/schema.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
+import { ChargingSession, chargingSession } from '../../history/index.js';
 import { fetchBills } from './bills.js';
 import { setManualCost } from './manual.js';
 

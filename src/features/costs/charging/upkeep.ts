@@ -1,18 +1,9 @@
 import { HOUR, MINUTE } from '../../../domain/time.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
 import type { Services } from '../../../platform/services.js';
+import { accessChanged, settingsChanged } from '../../accounts/index.js';
 import { assignBills, fetchDueBills } from './bills.js';
-import { costEnricher } from './estimate.js';
-import { passOnManualCost } from './manual.js';
 import { reprice } from './reprice.js';
-
-export function registerCosts(services: Services): void {
-  services.timelineHooks.enrichers.push(costEnricher(services));
-  services.timelineHooks.mergeListeners.push(passOnManualCost);
-  services.geofences.backfills.push(async (vehicleIds) => {
-    for (const vehicleId of vehicleIds) await reprice(services, vehicleId);
-  });
-}
 
 async function refreshCosts(services: Services, stopping: AbortSignal): Promise<void> {
   const vehicles = await services.db.query<{ id: number; billed: boolean }>(
@@ -26,16 +17,16 @@ async function refreshCosts(services: Services, stopping: AbortSignal): Promise<
 }
 
 export function startCostUpkeep(services: Services): void {
-  const { jobs, bus } = services;
-  const { wake } = jobs.start({
+  const { scheduler, bus } = services;
+  const { wake } = scheduler.start({
     name: 'charging-costs',
     every: 10 * MINUTE,
     exclusive: true,
     run: (stopping) => refreshCosts(services, stopping),
   });
-  bus.subscribe('settingsChanged', wake);
-  bus.subscribe('accessChanged', wake);
-  jobs.start({
+  bus.subscribe(settingsChanged, wake);
+  bus.subscribe(accessChanged, wake);
+  scheduler.start({
     name: 'charging-history',
     every: 6 * HOUR,
     exclusive: true,

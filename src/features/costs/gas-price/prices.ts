@@ -1,7 +1,7 @@
 import { badRequest, defineError, messageOf } from '../../../domain/errors.js';
 import { LITRES } from '../../../domain/fuel.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { fetchWeeks } from './eia.js';
 import type { GasPrice, GasPriceChange, GasPriceStatus } from './schema.js';
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { formatTimestamp } from '../../../domain/time.js';
 import { can, Message, paging, procedure, router, Timestamp } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import { configure, pollNow, priceHistory, statusOf } from './prices.js';
 import { savingsAgainstPetrol } from './savings.js';
 import { GasPrice, GasPriceChange, GasPriceStatus, Savings } from './schema.js';
@@ -40,7 +39,10 @@ export const gasPriceRouter = router({
     )
     .output(Savings)
     .query(async ({ ctx, input }) =>
-      savingsAgainstPetrol(ctx, { ...input, ...(await resolveDates(ctx, input)) }),
+      savingsAgainstPetrol(ctx, {
+        ...input,
+        ...(await resolveDates(ctx.services.settings, ctx.caller, input)),
+      }),
     ),
 
   poll: procedure({

@@ -1,8 +1,8 @@
 import { AppError } from '../../../domain/errors.js';
 import { Redactor, StreamRestorer } from '../../../domain/redaction.js';
 import type { Json } from '../../../domain/signals/types.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { CallContext } from '../../../platform/procedure/index.js';
-import type { Platform } from '../../../platform/services.js';
 import { cancelled, providerNonsense, providerUnavailable } from './faults.js';
 import { type ProviderHealth, providerHealth } from './health.js';
 import { buildPrompt, type Mask, NO_MASK, type Outcome, type Round } from './prompt.js';

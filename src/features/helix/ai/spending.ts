@@ -1,6 +1,6 @@
 import { defineError } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 
 const budgetSpent = defineError(
   'AI_BUDGET_SPENT',

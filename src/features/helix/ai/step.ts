@@ -1,6 +1,6 @@
 import type { ModelMessage } from 'ai';
 import type { Json } from '../../../domain/signals/types.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { cancelled, faultOf, providerFetch, providerNonsense, tooSlow } from './faults.js';
 import { openModel } from './model.js';
 import type { ProviderSettings } from './settings.js';

@@ -1,5 +1,4 @@
 import type { CallContext } from '../../../platform/procedure/index.js';
-import { loadVehicle } from '../../vehicles/fleet/queries.js';
 import type { Tool } from '../tools/tools.js';
 
 export function fieldsOf(value: unknown): Record<string, unknown> {
@@ -25,7 +24,7 @@ function quote(value: unknown): string {
 export async function describeProposal(ctx: CallContext, tool: Tool, args: unknown): Promise<string> {
   const { vehicle_id, ...rest } = fieldsOf(args);
   const id = await vehicleIdOf(ctx, vehicle_id);
-  const car = id === undefined ? undefined : await loadVehicle(ctx, id);
+  const car = id === undefined ? undefined : await ctx.services.fleet.get(ctx, id);
   const vehicle = car && `vehicle ${id}${car.display_name ? ` (${quote(car.display_name)})` : ''}`;
   const { command, ...options } = rest;
   const isCommand = tool.path === 'commands.send';

@@ -1,6 +1,6 @@
 import { localDate } from '../../../domain/calendar.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
-import type { UserSettings } from '../../accounts/settings/schema.js';
+import type { UserSettings } from '../../accounts/index.js';
 import type { ChatMessage } from './schemas.js';
 
 export const HISTORY_MESSAGES = 20;

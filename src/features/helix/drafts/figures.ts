@@ -1,9 +1,8 @@
 import { localClock } from '../../../domain/calendar.js';
 import type { Json } from '../../../domain/signals/index.js';
 import { toMicros } from '../../../domain/time.js';
-import type { UserSettings } from '../../accounts/settings/schema.js';
-import type { ChargingSession, Drive } from '../../history/timeline/schema.js';
-import type { Totals } from '../../history/totals/totals.js';
+import type { UserSettings } from '../../accounts/index.js';
+import type { ChargingSession, Drive, Totals } from '../../history/index.js';
 
 // Models are poor at arithmetic, so every figure is converted and rounded here. Its key names its unit.
 export type Figures = Record<string, Json>;

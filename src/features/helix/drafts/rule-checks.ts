@@ -1,11 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { type CallContext, Id } from '../../../platform/procedure/index.js';
-import { specOf } from '../../rules/alerts/rules-router.js';
-import { RuleInput } from '../../rules/alerts/schema.js';
-import { AutomationInput } from '../../rules/automations/schema.js';
-import { checkAutomation } from '../../rules/automations/store.js';
-import { checkAction } from '../../rules/command-queue/command-action.js';
+import { AutomationInput, checkAction, checkAutomation, RuleInput, specOf } from '../../rules/index.js';
 import type { Choices } from './rule-prompt.js';
 
 const RuleDraft = RuleInput.extend({ vehicle_id: Id.optional(), group_id: Id.optional() });

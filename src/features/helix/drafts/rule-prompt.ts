@@ -1,6 +1,5 @@
 import { SIGNALS } from '../../../domain/signals/index.js';
 import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { findVehicles } from '../../vehicles/fleet/queries.js';
 
 export const SYSTEM = `Turn the user's sentence into one draft, by calling a draft tool. Nothing is saved: the user reviews it.
 An alert rule watches a condition. An automation runs actions on a cron schedule (five fields, in the user's time zone), on a webhook, or when one of the existing alert rules fires.
@@ -25,7 +24,7 @@ export async function choicesOf({ services, caller }: CallContext, vehicleId?: n
   const { db, geofences, settings } = services;
   const ids = visibleVehicleIds(caller, vehicleId);
   const { timezone, units } = await settings.of(caller.userId);
-  const vehicles = await findVehicles(services, ids ? { id: { $in: ids } } : {});
+  const vehicles = await services.fleet.find(ids ? { id: { $in: ids } } : {});
   return {
     timezone,
     units,

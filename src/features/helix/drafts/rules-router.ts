@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Json } from '../../../domain/signals/index.js';
 import { can, Id, JsonValue, procedure, router, visible } from '../../../platform/procedure/index.js';
-import { describeCommands } from '../../connection/commands/router.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
+import { describeCommands } from '../../connection/index.js';
 import { wholeReply } from './reply.js';
 import { KINDS, Kind } from './rule-checks.js';
 import { choicesOf, SYSTEM, signalNames } from './rule-prompt.js';

@@ -10,17 +10,13 @@ import {
   router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { chargingSession } from '../../history/charging/router.js';
-import { drive } from '../../history/drives/router.js';
-import { recordReader } from '../../history/timeline/queries.js';
-import { summarise } from '../../insight/analytics/summarise.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
+import { chargingSession, drive } from '../../history/index.js';
+import { summarise } from '../../insight/index.js';
 import { chargeFigures, driveFigures, type Figures, monthFigures } from './figures.js';
 import { wholeReply } from './reply.js';
 
 const common = { tag: 'Helix', feature: ['summaries'] as const, errors: [429, 502, 503] };
-const drives = recordReader('drive');
-const charges = recordReader('charge');
 
 const Month = z.string().regex(/^20\d\d-(0[1-9]|1[0-2])$/, 'Expected a month such as 2025-03');
 const Summary = z
@@ -58,7 +54,7 @@ export const summariesRouter = router({
     .input(z.object({ drive_id: Id }))
     .output(Summary)
     .mutation(async ({ ctx, input, signal }) => {
-      const found = (await drives.get(ctx, input.drive_id)) ?? drive.missing();
+      const found = (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing();
       const reader = await ctx.services.settings.of(ctx.caller.userId);
       return write(ctx, 'this drive', driveFigures(found, reader), signal);
     }),
@@ -72,7 +68,7 @@ export const summariesRouter = router({
     .input(z.object({ session_id: Id }))
     .output(Summary)
     .mutation(async ({ ctx, input, signal }) => {
-      const found = (await charges.get(ctx, input.session_id)) ?? chargingSession.missing();
+      const found = (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing();
       const reader = await ctx.services.settings.of(ctx.caller.userId);
       return write(ctx, 'this charge', chargeFigures(found, reader), signal);
     }),

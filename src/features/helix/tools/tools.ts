@@ -1,18 +1,17 @@
-import type { ZodObject } from 'zod';
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import type { Json } from '../../../domain/signals/types.js';
 import {
-  type Call,
   type Caller,
   type Context,
   invalidInput,
-  type ProcedureMeta,
+  router,
   toAppError,
 } from '../../../platform/procedure/index.js';
 import { checkInput } from '../../../platform/procedure/input-check.js';
+import { listProcedures, type ProcedureInfo } from '../../../platform/procedure/list.js';
 import { parseCommand } from '../../../tesla/commands/index.js';
-import { checkOwnership } from '../../accounts/access/ownership.js';
-import { checkStanding } from '../../accounts/access/policy.js';
+import { checkStanding } from '../../accounts/index.js';
+import type { Offers } from '../../module.js';
 import { bound, MAX_ROWS } from './bounds.js';
 import { CHOSEN } from './chosen.js';
 import { commandSignatures, descriptionOf, type InputSchema, inputSchemaOf } from './describe.js';
@@ -43,19 +42,10 @@ export interface ToolResult {
   links: ToolLink[];
 }
 
-/** What a tool needs of its procedure. */
-interface Procedure {
-  path: string;
-  type: Call['type'];
-  meta: ProcedureMeta;
-  input: ZodObject | undefined;
-  call(ctx: Context, input: unknown, signal?: AbortSignal): Promise<unknown>;
-}
-
 type Arguments = Record<string, Json>;
 
 /** An unknown field is refused: a filter that was silently dropped would give a wrong answer. */
-function argumentsFor({ input }: Procedure, given: unknown): Arguments {
+function argumentsFor({ input }: ProcedureInfo, given: unknown): Arguments {
   const args = given ?? {};
   if (typeof args !== 'object' || Array.isArray(args)) throw badRequest('The arguments must be an object.');
   const shape = input?.shape ?? {};
@@ -70,7 +60,7 @@ function argumentsFor({ input }: Procedure, given: unknown): Arguments {
   );
 }
 
-function toolOf(name: string, { path, type, meta, input }: Procedure): Tool {
+function toolOf(name: string, { path, type, meta, input }: ProcedureInfo): Tool {
   const hint = path === SEND_COMMAND ? commandSignatures() : CHOSEN[path]?.hint;
   const changes = type === 'mutation';
   const description = descriptionOf(meta, hint);
@@ -79,16 +69,21 @@ function toolOf(name: string, { path, type, meta, input }: Procedure): Tool {
 
 /** The chosen procedures, as tools for Helix and MCP. */
 export class Tools {
-  private readonly procedures = new Map<string, Procedure>();
+  private chosen: Map<string, ProcedureInfo> | undefined;
   private described: Tool[] | undefined;
 
-  /** Called once the router exists, which depends on the features and so cannot be imported here. */
-  adopt(procedures: Procedure[]): void {
-    for (const path of Object.keys(CHOSEN)) {
-      const procedure = procedures.find((one) => one.path === path);
+  constructor(private readonly offers: Offers) {}
+
+  private get procedures(): Map<string, ProcedureInfo> {
+    if (this.chosen) return this.chosen;
+    const all = listProcedures(router(this.offers.routers));
+    const entries = Object.keys(CHOSEN).map((path) => {
+      const procedure = all.find((one) => one.path === path);
       if (!procedure) throw new Error(`${path} is chosen as a tool, but is no procedure.`);
-      this.procedures.set(path.replaceAll('.', '_'), procedure);
-    }
+      return [path.replaceAll('.', '_'), procedure] as const;
+    });
+    this.chosen = new Map(entries);
+    return this.chosen;
   }
 
   list(): Tool[] {
@@ -122,7 +117,7 @@ export class Tools {
     // One more than is kept, so that a full page is never taken for the whole list.
     const input = procedure.input?.shape.limit ? { limit: MAX_ROWS + 1, ...args } : args;
     const output = await procedure
-      .call({ services: ctx.services, request: ctx.request }, input, signal)
+      .call({ ...ctx, relation: undefined, transfer: undefined }, input, signal)
       .catch((error: unknown) => Promise.reject(toAppError(error)));
     const text = JSON.stringify(output ?? null, (key, value) => (key === SECRET_FIELD ? undefined : value));
     const { result, kept, truncated } = bound(JSON.parse(text));
@@ -135,25 +130,16 @@ export class Tools {
     const { path, type, meta, input } = procedure;
     const args = argumentsFor(procedure, given);
     checkInput(args);
-    const call = { ctx, path, type, meta, input: args };
-    const caller = await ctx.services.gate.identify(ctx.request);
-    checkStanding(call, caller);
-    await checkOwnership(call, caller);
+    await ctx.gate.check({ ctx, path, type, meta, input: args });
     const parsed = await input?.safeParseAsync(args);
     if (parsed?.error) throw invalidInput(parsed.error);
     if (path === SEND_COMMAND) parseCommand(String(args.command), args.params);
     return { args };
   }
 
-  private procedureOf(name: string): Procedure {
+  private procedureOf(name: string): ProcedureInfo {
     const procedure = this.procedures.get(name);
     if (!procedure) throw unknownTool(`No tool is named ${JSON.stringify(name.slice(0, 60))}.`);
     return procedure;
-  }
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    tools: Tools;
   }
 }

@@ -12,8 +12,8 @@ import {
   router,
 } from '../../../platform/procedure/index.js';
 import { framesBetween } from '../../../signals/index.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
-import { rangeOf, recordReader } from '../timeline/queries.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
+import { rangeOf } from '../timeline/queries.js';
 import { ChargingSession } from '../timeline/schema.js';
 import { CHARGING_READING_SHAPE, ChargingReading, chargerPower, toChargingReading } from './readings.js';
 
@@ -25,7 +25,6 @@ export const chargingSession: Resource = defineResource({
 });
 
 const tag = 'Charging';
-const charges = recordReader('charge');
 const BySession = z.object({ session_id: Id });
 
 export const chargingRouter = router({
@@ -39,7 +38,7 @@ export const chargingRouter = router({
   })
     .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(ChargingSession))
-    .query(({ ctx, input }) => charges.list(ctx, input)),
+    .query(({ ctx, input }) => ctx.services.charges.list(ctx, input)),
 
   get: procedure({
     tag,
@@ -50,7 +49,10 @@ export const chargingRouter = router({
   })
     .input(BySession)
     .output(ChargingSession)
-    .query(async ({ ctx, input }) => (await charges.get(ctx, input.session_id)) ?? chargingSession.missing()),
+    .query(
+      async ({ ctx, input }) =>
+        (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
+    ),
 
   telemetry: procedure({
     tag,
@@ -63,7 +65,7 @@ export const chargingRouter = router({
     .input(BySession.extend({ points: Points }))
     .output(z.array(ChargingReading))
     .query(async ({ ctx, input }) => {
-      const found = (await charges.get(ctx, input.session_id)) ?? chargingSession.missing();
+      const found = (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing();
       const { vehicle_id, charger_type } = found;
       const frames = await framesBetween(
         ctx.services.signalLog,

@@ -6,7 +6,7 @@ import { thin } from '../../../domain/thinning.js';
 import { SECOND, toMicros } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
 import { framesBetween } from '../../../signals/index.js';
-import { POSITION_SHAPE, toPositions } from '../../vehicles/fleet/positions.js';
+import { POSITION_SHAPE, toPositions } from '../../vehicles/index.js';
 import { rangeOf } from '../timeline/queries.js';
 import type { Drive } from '../timeline/schema.js';
 import type { SharedDrive } from './schema.js';

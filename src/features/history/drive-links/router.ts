@@ -12,7 +12,6 @@ import {
 } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
 import { drive } from '../drives/router.js';
-import { recordReader } from '../timeline/queries.js';
 import { redact } from './redact.js';
 import { DriveLink, NewDriveLink, SharedDrive } from './schema.js';
 
@@ -24,7 +23,6 @@ const noSuchLink = defineError(
 const stillDriving = defineError('drive_in_progress', 409, 'A drive can be shared once it has ended.');
 
 const tag = 'Drives';
-const drives = recordReader('drive');
 const driven = { ...drive, level: 'driver' } as const;
 const ByToken = z.object({ token: z.string().max(200) });
 const COLUMNS = 'id, drive_id, created_by, created_at, expires_at';
@@ -54,7 +52,7 @@ export const driveLinksRouter = router({
     .output(NewDriveLink)
     .mutation(async ({ ctx, input }) => {
       const { services, caller } = ctx;
-      const found = (await drives.get(ctx, input.drive_id)) ?? drive.missing();
+      const found = (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing();
       if (found.ended_at === null) throw stillDriving();
       const payload = await redact(services, found, (await services.settings.of(caller.userId)).timezone);
       const token = newToken('vts_');

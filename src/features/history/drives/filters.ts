@@ -5,7 +5,6 @@ import {
   periodBounds,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { recordReader } from '../timeline/queries.js';
 import { Drive } from '../timeline/schema.js';
 
 export const Purpose = Drive.shape.purpose.unwrap();
@@ -37,13 +36,12 @@ export function selectDrives(ctx: CallContext, query: DriveSelection): { where: 
   };
 }
 
-const drives = recordReader('drive');
-
 export function listDrives(
   ctx: CallContext,
   query: DriveSelection & { limit: number; offset?: number },
 ): Promise<Drive[]> {
-  if ((query.tag ?? query.purpose ?? query.classified) === undefined) return drives.list(ctx, query);
+  if ((query.tag ?? query.purpose ?? query.classified) === undefined)
+    return ctx.services.drives.list(ctx, query);
   const { where, params } = selectDrives(ctx, query);
   return ctx.services.db.query(
     `select * from drives where ${where} order by started_at desc, id desc limit $7 offset $8`,

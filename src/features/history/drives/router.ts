@@ -16,9 +16,9 @@ import {
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import { type Frame, type FrameShape, framesBetween } from '../../../signals/index.js';
-import { POSITION_SHAPE, toPositions } from '../../vehicles/fleet/positions.js';
-import { FLEET, fleetFilter, Position, vehicle } from '../../vehicles/fleet/schema.js';
-import { rangeOf, recordReader } from '../timeline/queries.js';
+import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
+import { POSITION_SHAPE, Position, toPositions } from '../../vehicles/index.js';
+import { rangeOf } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
 import { listDrives, logbookFilter } from './filters.js';
 import { DRIVE_READING_SHAPE, DriveReading, toDriveReading } from './readings.js';
@@ -31,8 +31,6 @@ export const drive: Resource = defineResource({
 });
 
 const tag = 'Drives';
-const drives = recordReader('drive');
-const gaps = recordReader('gap');
 const ByDrive = z.object({ drive_id: Id });
 const Series = ByDrive.extend({ points: Points });
 
@@ -41,7 +39,7 @@ async function framesOf(
   input: z.infer<typeof Series>,
   shape: FrameShape,
 ): Promise<{ vehicleId: number; frames: Frame[] }> {
-  const found = (await drives.get(ctx, input.drive_id)) ?? drive.missing();
+  const found = (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing();
   const frames = await framesBetween(ctx.services.signalLog, found.vehicle_id, shape, rangeOf(found));
   return {
     vehicleId: found.vehicle_id,
@@ -101,7 +99,7 @@ export const drivesRouter = router({
   })
     .input(ByDrive)
     .output(Drive)
-    .query(async ({ ctx, input }) => (await drives.get(ctx, input.drive_id)) ?? drive.missing()),
+    .query(async ({ ctx, input }) => (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing()),
 
   positions: procedure({
     tag,
@@ -141,5 +139,5 @@ export const drivesRouter = router({
   })
     .input(z.object({ vehicle_id: Id, ...paging(), ...period }))
     .output(z.array(Gap))
-    .query(({ ctx, input }) => gaps.list(ctx, input)),
+    .query(({ ctx, input }) => ctx.services.gaps.list(ctx, input)),
 });

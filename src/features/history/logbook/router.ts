@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { type CallContext, can, Id, procedure, router } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import { DriveTag, logbookFilter, Purpose, selectDrives } from '../drives/filters.js';
 import { drive } from '../drives/router.js';
 import { Drive } from '../timeline/schema.js';
@@ -78,7 +77,7 @@ export const logbookRouter = router({
     )
     .output(z.array(LogbookTotal))
     .query(async ({ ctx, input }) => {
-      const { zone, ...bounds } = await resolveDates(ctx, input);
+      const { zone, ...bounds } = await resolveDates(ctx.services.settings, ctx.caller, input);
       const { where, params } = selectDrives(ctx, { ...input, ...bounds });
       const entries = await ctx.services.db.query<Entry>(
         `select started_at, purpose, duration_s, distance_m, energy_used_wh from drives

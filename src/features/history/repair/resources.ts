@@ -1,5 +1,5 @@
 import { defineResource, type Resource } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { chargingSession } from '../charging/router.js';
 import { drive } from '../drives/router.js';
 import type { Kind } from './records.js';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { localDate } from '../../../domain/calendar.js';
 import { can, paging, procedure, router } from '../../../platform/procedure/index.js';
-import { DateInput, dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { DateInput, dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { StatePeriod, StateSummary, spansOf, timeByState } from './spans.js';
 
@@ -21,7 +20,9 @@ export const statesRouter = router({
   })
     .input(ScopeInput.extend(page))
     .output(z.array(StatePeriod))
-    .query(async ({ ctx, input }) => spansOf(ctx.services, await resolveScope(ctx, input), input)),
+    .query(async ({ ctx, input }) =>
+      spansOf(ctx.services, await resolveScope(ctx.services, ctx.caller, input), input),
+    ),
 
   daily: procedure({
     ...common,
@@ -39,8 +40,17 @@ export const statesRouter = router({
     )
     .output(z.array(StatePeriod))
     .query(async ({ ctx, input }) => {
-      const date = input.date ?? localDate(ctx.services.clock.now(), (await resolveDates(ctx, input)).zone);
-      const scope = await resolveScope(ctx, { ...input, start_date: date, end_date: date });
+      const date =
+        input.date ??
+        localDate(
+          ctx.services.clock.now(),
+          (await resolveDates(ctx.services.settings, ctx.caller, input)).zone,
+        );
+      const scope = await resolveScope(ctx.services, ctx.caller, {
+        ...input,
+        start_date: date,
+        end_date: date,
+      });
       return spansOf(ctx.services, scope, input);
     }),
 
@@ -53,5 +63,7 @@ export const statesRouter = router({
   })
     .input(ScopeInput)
     .output(StateSummary)
-    .query(async ({ ctx, input }) => timeByState(ctx.services, await resolveScope(ctx, input))),
+    .query(async ({ ctx, input }) =>
+      timeByState(ctx.services, await resolveScope(ctx.services, ctx.caller, input)),
+    ),
 });

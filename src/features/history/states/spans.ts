@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Id, periodBounds, Timestamp } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { VehicleState } from '../../vehicles/fleet/schema.js';
+import { VehicleState } from '../../vehicles/index.js';
 import type { Scope } from '../totals/scope.js';
 
 export const StatePeriod = z

@@ -1,5 +1,6 @@
 import type { TimelineRecord } from '../../../domain/timeline/index.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { Hook } from '../../module.js';
 import type { Kind } from './schema.js';
 
 /**
@@ -19,23 +20,18 @@ export interface Merge {
 /** Passes what a user added on to the heir. */
 export type MergeListener = (tx: Sql, merge: Merge) => Promise<void>;
 
-/** Where other features add to the timeline's records. */
-export class TimelineHooks {
-  readonly enrichers: Enricher[] = [];
-  readonly mergeListeners: MergeListener[] = [];
+export const recordEnrichers = new Hook<Enricher>();
+export const mergeListeners = new Hook<MergeListener>();
 
-  async enrich(vehicleId: number, records: TimelineRecord[]): Promise<object[]> {
-    const columns = records.map(() => ({}));
-    for (const enricher of records.length > 0 ? this.enrichers : []) {
-      const added = await enricher(vehicleId, records);
-      for (const [index, one] of columns.entries()) Object.assign(one, added[index]);
-    }
-    return columns;
+export async function enrich(
+  enrichers: Enricher[],
+  vehicleId: number,
+  records: TimelineRecord[],
+): Promise<object[]> {
+  const columns = records.map(() => ({}));
+  for (const enricher of records.length > 0 ? enrichers : []) {
+    const added = await enricher(vehicleId, records);
+    for (const [index, one] of columns.entries()) Object.assign(one, added[index]);
   }
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    timelineHooks: TimelineHooks;
-  }
+  return columns;
 }

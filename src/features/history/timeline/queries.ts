@@ -1,4 +1,5 @@
 import { type Micros, toMicros } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
 import {
   batched,
   type CallContext,
@@ -20,11 +21,11 @@ export interface RecordReader<Row> {
   get(ctx: CallContext, id: number): Promise<Row | undefined>;
 }
 
-export function recordReader<K extends Kind>(kind: K): RecordReader<Rows[K]> {
+export function recordReader<K extends Kind>(db: Sql, kind: K): RecordReader<Rows[K]> {
   const table = TABLES[kind];
 
-  const listPerVehicle = batched(async ({ services }: CallContext, queries: readonly RecordQuery[]) => {
-    const rows = await services.db.query<Rows[K] & { position: number }>(
+  const listPerVehicle = batched(async (_: CallContext, queries: readonly RecordQuery[]) => {
+    const rows = await db.query<Rows[K] & { position: number }>(
       `select wanted.position, found.* from json_to_recordset($1)
          as wanted (position int, vehicle_id int, "from" timestamptz, "to" timestamptz, "limit" int, "offset" int),
        lateral (
@@ -45,15 +46,15 @@ export function recordReader<K extends Kind>(kind: K): RecordReader<Rows[K]> {
         return ctx.caller.vehicleIds?.has(query.vehicle_id) === false ? [] : listPerVehicle(ctx, query);
       }
       const { from, to } = periodBounds(query);
-      return ctx.services.db.query(
+      return db.query(
         `select * from ${table}
          where ($1::int[] is null or vehicle_id = any($1)) and started_at >= $2 and started_at < $3
          order by started_at desc, id desc limit $4 offset $5`,
         [visibleVehicleIds(ctx.caller), from, to, query.limit, query.offset],
       );
     },
-    get: batched(async ({ services }: CallContext, ids: readonly number[]) => {
-      const rows = await services.db.query<Rows[K]>(`select * from ${table} where id = any($1)`, [ids]);
+    get: batched(async (_: CallContext, ids: readonly number[]) => {
+      const rows = await db.query<Rows[K]>(`select * from ${table} where id = any($1)`, [ids]);
       const byId = new Map(rows.map((row) => [row.id, row]));
       return ids.map((id) => byId.get(id));
     }),

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { COST_SOURCES } from '../../../domain/tariffs/schema.js';
 import { CHARGE_ENERGY_SOURCES, DRIVE_ENERGY_SOURCES } from '../../../domain/timeline/index.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
-import { VehicleState } from '../../vehicles/fleet/schema.js';
+import { VehicleState } from '../../vehicles/index.js';
 
 const span = {
   id: Id,
@@ -102,8 +103,4 @@ export const TABLES: Record<Kind, string> = {
 /** A record that a pass wrote, as it now stands. */
 export type Change = { [K in Kind]: { kind: K; row: Rows[K] } }[Kind];
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    timeline: Change[];
-  }
-}
+export const timelineChanged = defineTopic<Change[]>('timeline');

@@ -3,8 +3,10 @@ import type { Services } from '../../../platform/services.js';
 import type { VehicleStep } from '../../../signals/index.js';
 import { replaceCheckpoints } from './checkpoints.js';
 import { computeHistory } from './compute.js';
+import { enrich, mergeListeners, recordEnrichers } from './hooks.js';
 import type { Rules } from './rules.js';
 import type { Change } from './schema.js';
+import { timelineChanged } from './schema.js';
 import { storeRecords } from './store.js';
 import { finishUndos, markApplied } from './undo.js';
 
@@ -27,14 +29,14 @@ const storeState = gatheredWrite<{ id: number; state: string | null }>((tx, stat
 
 /** Keeps a vehicle's drives, charges, gaps and states equal to what the rules and the edits make of its log. */
 export function timelineStep(
-  services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'timelineHooks'>,
+  services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'offers'>,
   rules: Rules,
 ): VehicleStep {
   return async (pass) => {
     const { vehicleId, now } = pass;
     const { stretch, checkpoints, records, present, edits } = await computeHistory(services, rules, pass);
-    const hooks = services.timelineHooks;
-    const extras = await hooks.enrich(
+    const extras = await enrich(
+      services.offers.of(recordEnrichers),
       vehicleId,
       records.map(({ record }) => record),
     );
@@ -45,13 +47,19 @@ export function timelineStep(
       commit: async (tx) => {
         await replaceCheckpoints(tx, { vehicleId, version: rules.version, stretch, checkpoints });
         await finishUndos(tx, vehicleId, stretch, edits);
-        const changes = await storeRecords(tx, vehicleId, stretch, computed, hooks.mergeListeners);
+        const changes = await storeRecords(
+          tx,
+          vehicleId,
+          stretch,
+          computed,
+          services.offers.of(mergeListeners),
+        );
         await markApplied(tx, vehicleId, edits);
         if (present && (changes.some(({ kind }) => kind === 'state') || present.vehicleState === null)) {
           await storeState(tx, { id: vehicleId, state: present.vehicleState });
         }
         return () => {
-          if (changes.length > 0) services.bus.publish('timeline', newest(changes));
+          if (changes.length > 0) services.bus.publish(timelineChanged, newest(changes));
         };
       },
     };

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates, type ZonedPeriod } from '../../accounts/settings/dates.js';
-import { fleetFilter } from '../../vehicles/fleet/schema.js';
-import { listVehicleIds } from './totals.js';
+import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { listVehicleIds } from '../../../signals/index.js';
+import { dateRange, fleetFilter, resolveDates, type ZonedPeriod } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 
 export const ScopeInput = z.object({ ...fleetFilter, ...dateRange });
 
@@ -11,9 +11,13 @@ export interface Scope extends ZonedPeriod {
   vehicleIds: number[];
 }
 
-export async function resolveScope(ctx: CallContext, input: z.infer<typeof ScopeInput>): Promise<Scope> {
+export async function resolveScope(
+  { db, settings }: Needs<'db' | 'settings'>,
+  caller: Caller,
+  input: z.infer<typeof ScopeInput>,
+): Promise<Scope> {
   return {
-    ...(await resolveDates(ctx, input)),
-    vehicleIds: await listVehicleIds(ctx.services.db, visibleVehicleIds(ctx.caller, input.vehicle_id)),
+    ...(await resolveDates(settings, caller, input)),
+    vehicleIds: await listVehicleIds(db, visibleVehicleIds(caller, input.vehicle_id)),
   };
 }

@@ -58,9 +58,3 @@ export async function withTotals<W extends Window>(db: Sql, windows: W[]): Promi
 }
 
 export const kilometres = (metres: number | null): number | null => (metres === null ? null : metres / 1000);
-
-/** Spells out "every vehicle" (null), so that queries can use the indexes that start with the vehicle. */
-export async function listVehicleIds(db: Sql, vehicleIds: number[] | null): Promise<number[]> {
-  if (vehicleIds) return vehicleIds.toSorted((a, b) => a - b);
-  return (await db.query<{ id: number }>('select id from vehicles order by id')).map(({ id }) => id);
-}

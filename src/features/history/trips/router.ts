@@ -14,8 +14,7 @@ import {
   type Resource,
   router,
 } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { FLEET, vehicle } from '../../vehicles/fleet/schema.js';
+import { dateRange, FLEET, resolveDates, vehicle } from '../../accounts/index.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { describeTrips, listTrips, Trip, TripKind, type TripRow } from './trips.js';
 
@@ -57,7 +56,9 @@ export const tripsRouter = router({
   })
     .input(ScopeInput.extend({ kind: TripKind.optional(), ...paging() }))
     .output(z.array(Trip))
-    .query(async ({ ctx, input }) => listTrips(ctx.services.db, await resolveScope(ctx, input), input)),
+    .query(async ({ ctx, input }) =>
+      listTrips(ctx.services.db, await resolveScope(ctx.services, ctx.caller, input), input),
+    ),
 
   get: procedure({
     tag,
@@ -83,7 +84,11 @@ export const tripsRouter = router({
       oneTrip(
         ctx,
         'insert into trips (vehicle_id, name, started_at, ended_at) values ($1, $2, $3, $4) returning *',
-        [input.vehicle_id, input.name, ...boundsOf(await resolveDates(ctx, input))],
+        [
+          input.vehicle_id,
+          input.name,
+          ...boundsOf(await resolveDates(ctx.services.settings, ctx.caller, input)),
+        ],
       ),
     ),
 
@@ -97,7 +102,11 @@ export const tripsRouter = router({
     .output(Trip)
     .mutation(async ({ ctx, input }) => {
       const saved = await loadTrip(ctx, input.trip_id);
-      const { from = saved.started_at, to = saved.ended_at ?? undefined } = await resolveDates(ctx, input);
+      const { from = saved.started_at, to = saved.ended_at ?? undefined } = await resolveDates(
+        ctx.services.settings,
+        ctx.caller,
+        input,
+      );
       return oneTrip(
         ctx,
         'update trips set name = $2, started_at = $3, ended_at = $4 where id = $1 returning *',

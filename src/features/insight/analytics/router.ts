@@ -1,6 +1,6 @@
 import { can, procedure, router } from '../../../platform/procedure/index.js';
-import { resolveScope, ScopeInput } from '../../history/totals/scope.js';
-import { FLEET } from '../../vehicles/fleet/schema.js';
+import { FLEET } from '../../accounts/index.js';
+import { resolveScope, ScopeInput } from '../../history/index.js';
 import { FleetSummary, summarise } from './summarise.js';
 
 export const analyticsRouter = router({
@@ -14,7 +14,7 @@ export const analyticsRouter = router({
     .input(ScopeInput)
     .output(FleetSummary)
     .query(async ({ ctx, input }) => {
-      const scope = await resolveScope(ctx, input);
+      const scope = await resolveScope(ctx.services, ctx.caller, input);
       return summarise(ctx.services, scope.vehicleIds, scope);
     }),
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Id, Measure, type Period } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { kilometres, listVehicleIds, Totals, withTotals } from '../../history/totals/totals.js';
+import { listVehicleIds } from '../../../signals/index.js';
+import { kilometres, Totals, withTotals } from '../../history/index.js';
 
 export const FleetSummary = Totals.extend({
   total_vehicles: z.int32(),

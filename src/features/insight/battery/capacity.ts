@@ -13,7 +13,7 @@ import { localDate } from '../../../domain/calendar.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
-import type { ZonedPeriod } from '../../accounts/settings/dates.js';
+import type { ZonedPeriod } from '../../accounts/index.js';
 import type { BatteryReport, CapacityMonth } from './schema.js';
 
 const WINDOW = 20;

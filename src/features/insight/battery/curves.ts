@@ -1,9 +1,8 @@
 import { type CurvePoint, chargingCurve, type PowerAtLevel } from '../../../domain/battery/index.js';
 import { asNumber, POWER_FIELDS } from '../../../domain/signals/readings.js';
 import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
-import { chargerPower } from '../../history/charging/readings.js';
-import { rangeOf } from '../../history/timeline/queries.js';
-import type { ChargingSession } from '../../history/timeline/schema.js';
+import type { ChargingSession } from '../../history/index.js';
+import { chargerPower, rangeOf } from '../../history/index.js';
 
 const SHAPE: FrameShape = {
   anchors: ['BatteryLevel', 'Soc', 'ACChargingPower', 'DCChargingPower'],

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { toMicros } from '../../../domain/time.js';
 import { can, Id, periodBounds, procedure, router } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { chargingSession } from '../../history/charging/router.js';
-import { recordReader } from '../../history/timeline/queries.js';
-import type { ChargingSession } from '../../history/timeline/schema.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { dateRange, resolveDates, vehicle } from '../../accounts/index.js';
+import type { ChargingSession } from '../../history/index.js';
+import { chargingSession } from '../../history/index.js';
 import { batteryReport, capacityHistory, setBaseline } from './capacity.js';
 import { curveOf } from './curves.js';
 import { chargingLosses, efficiency, vehicleEnergy } from './energy.js';
@@ -21,7 +19,6 @@ import {
 import { tireTrends } from './tires.js';
 
 const CURVE_CHARGES = 10;
-const charges = recordReader('charge');
 const ByVehicle = z.object({ vehicle_id: Id });
 const InPeriod = ByVehicle.extend(dateRange);
 
@@ -37,7 +34,11 @@ export const batteryRouter = router({
     .input(InPeriod)
     .output(VehicleEnergy)
     .query(async ({ ctx, input }) =>
-      vehicleEnergy(ctx.services.db, input.vehicle_id, await resolveDates(ctx, input)),
+      vehicleEnergy(
+        ctx.services.db,
+        input.vehicle_id,
+        await resolveDates(ctx.services.settings, ctx.caller, input),
+      ),
     ),
 
   report: procedure({
@@ -85,7 +86,11 @@ export const batteryRouter = router({
     .input(InPeriod)
     .output(z.array(CapacityMonth))
     .query(async ({ ctx, input }) =>
-      capacityHistory(ctx.services.db, input.vehicle_id, await resolveDates(ctx, input)),
+      capacityHistory(
+        ctx.services.db,
+        input.vehicle_id,
+        await resolveDates(ctx.services.settings, ctx.caller, input),
+      ),
     ),
 
   efficiency: procedure({
@@ -99,7 +104,11 @@ export const batteryRouter = router({
     .input(InPeriod)
     .output(Efficiency)
     .query(async ({ ctx, input }) =>
-      efficiency(ctx.services.db, input.vehicle_id, await resolveDates(ctx, input)),
+      efficiency(
+        ctx.services.db,
+        input.vehicle_id,
+        await resolveDates(ctx.services.settings, ctx.caller, input),
+      ),
     ),
 
   losses: procedure({
@@ -113,7 +122,11 @@ export const batteryRouter = router({
     .input(InPeriod)
     .output(ChargingLosses)
     .query(async ({ ctx, input }) =>
-      chargingLosses(ctx.services.db, input.vehicle_id, await resolveDates(ctx, input)),
+      chargingLosses(
+        ctx.services.db,
+        input.vehicle_id,
+        await resolveDates(ctx.services.settings, ctx.caller, input),
+      ),
     ),
 
   curve: procedure({
@@ -127,7 +140,7 @@ export const batteryRouter = router({
     .input(InPeriod.extend({ charger_type: z.enum(['ac', 'dc']).default('dc') }))
     .output(z.array(CurvePoint))
     .query(async ({ ctx, input }) => {
-      const { from, to } = periodBounds(await resolveDates(ctx, input));
+      const { from, to } = periodBounds(await resolveDates(ctx.services.settings, ctx.caller, input));
       const latest = await ctx.services.db.query<ChargingSession>(
         `select * from charges where vehicle_id = $1 and started_at >= $2 and started_at < $3
            and charger_type = $4 and not inferred order by started_at desc limit ${CURVE_CHARGES}`,
@@ -148,7 +161,7 @@ export const batteryRouter = router({
     .output(z.array(CurvePoint))
     .query(async ({ ctx, input }) =>
       curveOf(ctx.services.signalLog, [
-        (await charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
+        (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
       ]),
     ),
 
@@ -163,7 +176,7 @@ export const batteryRouter = router({
     .input(ByVehicle.extend({ end_date: dateRange.end_date, timezone: dateRange.timezone }))
     .output(z.array(TireTrend))
     .query(async ({ ctx, input }) => {
-      const { to, zone } = await resolveDates(ctx, input);
+      const { to, zone } = await resolveDates(ctx.services.settings, ctx.caller, input);
       const end = to ? toMicros(to) - 1 : ctx.services.clock.now();
       return tireTrends(ctx.services.signalLog, input.vehicle_id, end, zone);
     }),

@@ -4,8 +4,8 @@ import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { Measure, periodBounds, periodInMicros } from '../../../platform/procedure/index.js';
-import type { Scope } from '../../history/totals/scope.js';
-import { kilometres, Totals, withTotals } from '../../history/totals/totals.js';
+import type { Scope } from '../../history/index.js';
+import { kilometres, Totals, withTotals } from '../../history/index.js';
 
 const MAX_BUCKETS = 3700;
 const DAYS_PER_MONTH = 365.25 / 12;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { can, procedure, router } from '../../../platform/procedure/index.js';
-import { resolveScope, ScopeInput } from '../../history/totals/scope.js';
-import { FLEET } from '../../vehicles/fleet/schema.js';
+import { FLEET } from '../../accounts/index.js';
+import { resolveScope, ScopeInput } from '../../history/index.js';
 import { Bucket, bucketsOf, DAYS, MileageStats, MONTHS, statsOf } from './mileage.js';
 
 const common = { tag: 'Mileage', access: can.read(...FLEET) };
@@ -17,7 +17,9 @@ export const mileageRouter = router({
   })
     .input(ScopeInput)
     .output(z.array(Bucket.extend({ date: z.string() }).meta({ id: 'DailyMileage' })))
-    .query(async ({ ctx, input }) => bucketsOf(ctx.services.db, await resolveScope(ctx, input), DAYS)),
+    .query(async ({ ctx, input }) =>
+      bucketsOf(ctx.services.db, await resolveScope(ctx.services, ctx.caller, input), DAYS),
+    ),
 
   monthly: procedure({
     ...common,
@@ -29,7 +31,11 @@ export const mileageRouter = router({
     .input(ScopeInput)
     .output(z.array(Bucket.extend({ month: z.string().describe('YYYY-MM') }).meta({ id: 'MonthlyMileage' })))
     .query(async ({ ctx, input }) => {
-      const months = await bucketsOf(ctx.services.db, await resolveScope(ctx, input), MONTHS);
+      const months = await bucketsOf(
+        ctx.services.db,
+        await resolveScope(ctx.services, ctx.caller, input),
+        MONTHS,
+      );
       return months.map((bucket) => ({ ...bucket, month: bucket.date.slice(0, 7) }));
     }),
 
@@ -41,5 +47,7 @@ export const mileageRouter = router({
   })
     .input(ScopeInput)
     .output(MileageStats)
-    .query(async ({ ctx, input }) => statsOf(ctx.services.db, await resolveScope(ctx, input))),
+    .query(async ({ ctx, input }) =>
+      statsOf(ctx.services.db, await resolveScope(ctx.services, ctx.caller, input)),
+    ),
 });

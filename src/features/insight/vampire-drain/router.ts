@@ -7,8 +7,7 @@ import {
   router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates } from '../../accounts/settings/dates.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import { measureParks, statsOf } from './measure.js';
 import { findParks } from './parks.js';
 import { VampireDrain, VampireDrainStats } from './schema.js';
@@ -21,7 +20,7 @@ const Selection = z.object({
 });
 
 async function eventsOf(ctx: CallContext, input: z.infer<typeof Selection>): Promise<VampireDrain[]> {
-  const { from, to } = await resolveDates(ctx, input);
+  const { from, to } = await resolveDates(ctx.services.settings, ctx.caller, input);
   const vehicleIds = visibleVehicleIds(ctx.caller, input.vehicle_id);
   return measureParks(
     ctx.services.signalLog,

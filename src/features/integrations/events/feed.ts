@@ -3,7 +3,9 @@ import { formatTimestamp } from '../../../domain/time.js';
 import { Mailbox } from '../../../platform/mailbox.js';
 import type { Services } from '../../../platform/services.js';
 import type { VehicleSample } from '../../../signals/index.js';
-import type { Change } from '../../history/timeline/schema.js';
+import type { Change } from '../../history/index.js';
+import { timelineChanged } from '../../history/index.js';
+import { alertRaised } from '../../rules/index.js';
 import { FleetEvent } from './schema.js';
 
 interface Subscriber {
@@ -26,8 +28,8 @@ export class Feed {
       registers: [metrics],
     });
     live.onChange((samples) => this.sendSamples(samples));
-    bus.subscribe('timeline', (changes) => this.sendChanges(changes));
-    bus.subscribe('alert', ({ ownerId, alert }) =>
+    bus.subscribe(timelineChanged, (changes) => this.sendChanges(changes));
+    bus.subscribe(alertRaised, ({ ownerId, alert }) =>
       this.send(`alert ${alert.id}`, { ...alert, event: 'alert' }, ownerId),
     );
   }
@@ -93,11 +95,5 @@ export class Feed {
       for (const { userId, wants, mailbox } of this.byVehicle.get(group) ?? [])
         if ((onlyTo === undefined || onlyTo === userId) && wants(event)) mailbox.put(key, event);
     }
-  }
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    feed: Feed;
   }
 }

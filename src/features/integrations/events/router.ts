@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Caller, can, Id, procedure, router } from '../../../platform/procedure/index.js';
-import { groupFilter, vehicle } from '../../vehicles/fleet/schema.js';
+import { groupFilter, vehicle } from '../../accounts/index.js';
 import { FleetEvent, SignalEvent } from './schema.js';
 
 const tag = 'Telemetry';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
-import { ChargingSession, Drive, StateSpan } from '../../history/timeline/schema.js';
-import { Alert } from '../../rules/alerts/schema.js';
+import { ChargingSession, Drive, StateSpan } from '../../history/index.js';
+import { Alert } from '../../rules/index.js';
 
 export const SignalEvent = z
   .object({ event: z.literal('signal'), vehicle_id: Id, field: z.string(), value: JsonValue, ts: Timestamp })

@@ -29,7 +29,7 @@ export class Connection {
 
   static async open({ config, mqtt }: Services, topics: Topics): Promise<Connection> {
     const external = config.HOME_ASSISTANT_MQTT_URL ?? config.MQTT_URL;
-    const url = external ?? mqtt?.url;
+    const url = external ?? mqtt.url;
     if (!url) throw new Error('There is no MQTT broker to publish to');
     const { connect } = await import('mqtt');
     const client = connect(url, {

@@ -9,9 +9,9 @@ const LEASE_SPAN = 15 * SECOND;
 
 /** Publishes from one replica. The others, and one that lost its broker, try again every few seconds. */
 export function startHomeAssistant(services: Services): void {
-  const { config, jobs } = services;
+  const { config, scheduler } = services;
   if (!config.HOME_ASSISTANT_ENABLED && !config.TESLAMATE_MQTT_ENABLED) return;
-  jobs.start({
+  scheduler.start({
     name: 'home-assistant',
     every: 3 * SECOND,
     run: async (stopping) => {

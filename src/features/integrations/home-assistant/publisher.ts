@@ -1,7 +1,8 @@
 import { geofenceAt } from '../../../domain/geofence.js';
+import { resync } from '../../../platform/bus/index.js';
 import type { Services } from '../../../platform/services.js';
-import { findVehicles } from '../../vehicles/fleet/queries.js';
-import type { Vehicle } from '../../vehicles/fleet/schema.js';
+import { geofenceChanged } from '../../places/index.js';
+import type { Vehicle } from '../../vehicles/index.js';
 import type { Connection } from './connection.js';
 import type { Topics } from './topics.js';
 
@@ -37,8 +38,8 @@ export class Publisher {
       services.live.onChange((changes) => {
         for (const { vehicleId } of changes) this.changed.add(vehicleId);
       }),
-      services.bus.subscribe('geofenceChanged', () => this.revisions.clear()),
-      services.bus.subscribe('resync', () => this.revisions.clear()),
+      services.bus.subscribe(geofenceChanged, () => this.revisions.clear()),
+      services.bus.subscribe(resync, () => this.revisions.clear()),
     ];
   }
 
@@ -54,7 +55,7 @@ export class Publisher {
 
     const due = [...this.changed].slice(0, CARS_PER_PASS);
     for (const id of due) this.changed.delete(id);
-    for (const vehicle of due.length > 0 ? await findVehicles(services, { id: due }) : []) {
+    for (const vehicle of due.length > 0 ? await services.fleet.find({ id: due }) : []) {
       await this.publish(vehicle, rows.get(vehicle.id)?.since ?? null);
     }
     // Also answers the late will or goodbye of another replica.

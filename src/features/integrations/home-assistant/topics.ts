@@ -1,4 +1,4 @@
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { ENTITIES, type Entity } from './entities.js';
 import { type Car, payloadOf, VALUES, type ValueName } from './values.js';
 

@@ -1,7 +1,7 @@
 import { isObject } from '../../../domain/signals/index.js';
 import { asCoordinates, asNumber, asText } from '../../../domain/signals/readings.js';
 import type { Json } from '../../../domain/signals/types.js';
-import type { Vehicle } from '../../vehicles/fleet/schema.js';
+import type { Vehicle } from '../../vehicles/index.js';
 
 export interface Car {
   vehicle: Vehicle;

@@ -1,17 +1,11 @@
 import { formatTimestamp, SECOND } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { RunningJob } from '../../../platform/jobs.js';
-import type { Platform, Services } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
+import type { Services } from '../../../platform/services.js';
 import type { Outgoing } from '../channels/message.js';
 import { accepts } from '../channels/preferences.js';
 import type { ChannelRow } from '../channels/schema.js';
 import { drainLane, READY } from './drain.js';
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    outbox: Outbox;
-  }
-}
 
 export interface Notice extends Omit<Outgoing, 'deliveryId'> {
   ownerId: number;
@@ -28,7 +22,7 @@ export interface Notice extends Omit<Outgoing, 'deliveryId'> {
 export class Outbox {
   private readonly lanes = new Map<number, Promise<void>>();
   private readonly stopping = new AbortController();
-  private job: RunningJob | undefined;
+  private job: { wake(): void } | undefined;
 
   constructor(private readonly platform: Pick<Platform, 'clock'>) {}
 
@@ -69,7 +63,11 @@ export class Outbox {
   }
 
   start(services: Services): void {
-    this.job = services.jobs.start({ name: 'outbox', every: SECOND, run: () => this.openLanes(services) });
+    this.job = services.scheduler.start({
+      name: 'outbox',
+      every: SECOND,
+      run: () => this.openLanes(services),
+    });
   }
 
   /** Waits for the sends that are under way. */

@@ -1,5 +1,5 @@
 import { DAY, formatTimestamp } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 
 export async function pruneDeliveries({ db, clock, config }: Platform): Promise<void> {
   const days = config.NOTIFICATION_RETENTION_DAYS;

@@ -10,7 +10,7 @@ import {
   router,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { channel } from '../channels/schema.js';
 import { Schedule, ScheduleInput, schedule } from './schema.js';
 

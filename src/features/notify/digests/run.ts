@@ -4,7 +4,7 @@ import { describeTotals } from '../../../domain/digest.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import { visibleVehicleIds } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { summarise } from '../../insight/analytics/summarise.js';
+import { summarise } from '../../insight/index.js';
 import type { Notice } from '../deliveries/outbox.js';
 import type { Schedule } from './schema.js';
 

@@ -1,37 +1,27 @@
+import { defineTopic } from '../../../platform/bus/index.js';
 import { gatheredRead } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
-import type { Platform } from '../../../platform/services.js';
-import { AccessCache } from '../../accounts/access/cache.js';
-import { INSTALL_USER_ID, USERS } from '../../accounts/access/users.js';
+import type { Platform } from '../../../platform/platform.js';
+import { AccessCache, INSTALL_USER_ID, USERS } from '../../accounts/index.js';
+import { Hook, type Offers } from '../../module.js';
 import { type GeofenceRow, type OwnedGeofence, toGeofence } from './schema.js';
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    geofenceChanged: { ownerId: number };
-  }
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    geofences: Geofences;
-  }
-}
+export const geofenceChanged = defineTopic<{ ownerId: number }>('geofenceChanged');
 
 /** Brings the stored history of these vehicles in line with their geofences. */
-export type Backfill = (vehicleIds: number[]) => Promise<void>;
+export const geofenceBackfills = new Hook<(vehicleIds: number[]) => Promise<void>>();
 
 // An unclaimed vehicle uses the geofences of the install and of the admins. `$1` is ADMIN_USERS.
 const APPLIES = `(g.owner_id = v.owner_id or (v.owner_id is null and g.owner_id in
   (select id from ${USERS} users where id = ${INSTALL_USER_ID} or role = 'admin')))`;
 
 export class Geofences {
-  readonly backfills: Backfill[] = [];
   private readonly byOwner: AccessCache<number, OwnedGeofence[]>;
   private readonly byVehicle: AccessCache<number, OwnedGeofence[]>;
   private readonly owners: AccessCache<number, number>;
   private lastBackfill: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platform: Platform) {
+  constructor(private readonly platform: Platform & { offers: Offers }) {
     const { db, bus, config } = platform;
     const read = async (sql: string, values: unknown[]): Promise<OwnedGeofence[]> =>
       (await gatheredRead<GeofenceRow>(db, `${sql} order by g.id`, values)).map(toGeofence);
@@ -52,7 +42,7 @@ export class Geofences {
       );
       return row?.owner_id ?? INSTALL_USER_ID;
     });
-    bus.subscribe('geofenceChanged', () => this.forget());
+    bus.subscribe(geofenceChanged, () => this.forget());
   }
 
   ofOwner(userId: number): Promise<OwnedGeofence[]> {
@@ -72,7 +62,7 @@ export class Geofences {
   async changed(ownerId: number): Promise<void> {
     const { db, bus } = this.platform;
     this.forget();
-    bus.publish('geofenceChanged', { ownerId });
+    bus.publish(geofenceChanged, { ownerId });
     const vehicles = await db.query<{ id: number }>(
       'select id from vehicles where owner_id = $1 or owner_id is null',
       [ownerId],
@@ -108,7 +98,7 @@ export class Geofences {
   private backfill(vehicleIds: number[]): Promise<void> {
     const run = this.lastBackfill.then(async () => {
       this.forget();
-      for (const backfill of this.backfills) await backfill(vehicleIds);
+      for (const backfill of this.platform.offers.of(geofenceBackfills)) await backfill(vehicleIds);
     });
     this.lastBackfill = run.catch(() => undefined);
     return run;

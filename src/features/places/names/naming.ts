@@ -2,7 +2,7 @@ import { geofenceAt } from '../../../domain/geofence.js';
 import type { Coordinates } from '../../../domain/signals/types.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import type { Enricher } from '../../history/timeline/hooks.js';
+import type { Enricher } from '../../history/index.js';
 import { importedAddresses } from './imported.js';
 import { nearestTown } from './towns.js';
 

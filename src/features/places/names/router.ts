@@ -8,7 +8,7 @@ import {
   Timestamp,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 import { Bounds, MapTown, townsWithin } from './map-towns.js';
 
 const tag = 'Visited Locations';

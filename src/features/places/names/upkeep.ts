@@ -1,18 +1,19 @@
 import { MINUTE, SECOND } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
+import { accessChanged } from '../../accounts/index.js';
 import { lookUpNextAddress } from './nominatim.js';
 
 export function startPlaceUpkeep(services: Services): void {
-  const { jobs, bus, config, geofences } = services;
-  const backfill = jobs.start({
+  const { scheduler, bus, config, geofences } = services;
+  const backfill = scheduler.start({
     name: 'geofence-backfill',
     every: MINUTE,
     exclusive: true,
     run: (stopping) => geofences.reconcile(stopping),
   });
-  bus.subscribe('accessChanged', () => backfill.wake());
+  bus.subscribe(accessChanged, () => backfill.wake());
   if (!config.NOMINATIM_URL) return;
-  jobs.start({
+  scheduler.start({
     name: 'addresses',
     every: config.NOMINATIM_INTERVAL_S * SECOND,
     exclusive: true,

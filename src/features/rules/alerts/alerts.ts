@@ -1,6 +1,7 @@
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { ACCESS_TOPICS, AccessCache } from '../../accounts/access/cache.js';
+import { ACCESS_TOPICS, AccessCache, groupChanged, settingsChanged } from '../../accounts/index.js';
+import { geofenceChanged } from '../../places/index.js';
 import {
   type AlertServices,
   type HealthOf,
@@ -11,6 +12,7 @@ import {
 } from './inputs.js';
 import type { Environment } from './run.js';
 import type { RuleRow } from './schema.js';
+import { alertRulesChanged } from './schema.js';
 
 export interface Fired {
   alertId: number;
@@ -21,12 +23,6 @@ export interface Fired {
   message: string;
   /** Recent enough to act on. */
   fresh: boolean;
-}
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    alerts: Alerts;
-  }
 }
 
 /** Which rules apply to which car, and what they need to know, held in memory. */
@@ -44,9 +40,9 @@ export class Alerts {
     const { bus } = services;
     this.environments = new AccessCache(services, (ownerId) => ownerEnvironment(services, ownerId));
     this.health = new AccessCache(services, () => loadHealth(services));
-    for (const topic of [...ACCESS_TOPICS, 'alertRulesChanged', 'groupChanged', 'geofenceChanged'] as const)
+    for (const topic of [...ACCESS_TOPICS, alertRulesChanged, groupChanged, geofenceChanged])
       bus.subscribe(topic, () => this.forget());
-    bus.subscribe('settingsChanged', () => this.environments.clear());
+    bus.subscribe(settingsChanged, () => this.environments.clear());
   }
 
   forget(): void {

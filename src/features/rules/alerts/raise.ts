@@ -3,7 +3,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
 import { openAction } from '../command-queue/command-action.js';
 import type { Firing } from './run.js';
-import { Alert, type RuleRow } from './schema.js';
+import { Alert, alertRaised, type RuleRow } from './schema.js';
 
 const FRESH: Micros = 2 * MINUTE;
 
@@ -51,13 +51,19 @@ export async function raise(
   const fresh = now - Math.min(causedAt, heardAt) < FRESH;
   if (fresh && rule.command) {
     const action = openAction(services, rule.command);
-    await services.actions.queueCommand(tx, { ownerId, vehicleId, ...action, origin: `rule:${ruleId}`, at });
+    await services.commandQueue.queueCommand(tx, {
+      ownerId,
+      vehicleId,
+      ...action,
+      origin: `rule:${ruleId}`,
+      at,
+    });
   }
   for (const listener of services.alerts.listeners)
     await listener(tx, { alertId, ruleId, ownerId, vehicleId, at, message, fresh });
   return () => {
-    services.bus.publish('alert', { ownerId, alert });
+    services.bus.publish(alertRaised, { ownerId, alert });
     services.outbox.wake();
-    services.actions.wake();
+    services.commandQueue.wake();
   };
 }

@@ -8,7 +8,7 @@ import {
   router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter } from '../../vehicles/fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 import { Alert, alert } from './schema.js';
 
 const tag = 'Alerts';

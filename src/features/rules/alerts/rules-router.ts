@@ -15,11 +15,19 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
-import { channel } from '../../notify/channels/schema.js';
-import { geofence } from '../../places/geofences/schema.js';
-import { group, vehicle } from '../../vehicles/fleet/schema.js';
+import { group, vehicle } from '../../accounts/index.js';
+import { channel } from '../../notify/index.js';
+import { geofence } from '../../places/index.js';
 import { checkAction, openAction, publicAction, sealAction } from '../command-queue/command-action.js';
-import { AlertRule, alertRule, Condition, RuleInput, type RuleRow, Trial } from './schema.js';
+import {
+  AlertRule,
+  alertRule,
+  alertRulesChanged,
+  Condition,
+  RuleInput,
+  type RuleRow,
+  Trial,
+} from './schema.js';
 import { tryRule } from './trial.js';
 
 const tag = 'Alerts';
@@ -61,7 +69,7 @@ async function vehiclesOf({ services }: CallContext, { vehicle_id, group_id }: T
 async function write(ctx: CallContext, sql: string, values: unknown[]): Promise<AlertRule> {
   const { db, bus, clock } = ctx.services;
   const row = (await db.query<RuleRow>(`${sql} returning *`, values))[0] ?? alertRule.missing();
-  bus.publish('alertRulesChanged', null);
+  bus.publish(alertRulesChanged);
   await markDirty(db, await vehiclesOf(ctx, row), clock.now());
   return present(ctx, row);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { RULE_TYPES, RuleParams } from '../../../domain/rules/index.js';
 import type { Micros } from '../../../domain/time.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import {
   defineResource,
   Id,
@@ -97,9 +98,5 @@ export const Trial = z
   .meta({ id: 'AlertTrial' });
 export type Trial = z.infer<typeof Trial>;
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    alertRulesChanged: null;
-    alert: { ownerId: number; alert: Alert };
-  }
-}
+export const alertRulesChanged = defineTopic('alertRulesChanged');
+export const alertRaised = defineTopic<{ ownerId: number; alert: Alert }>('alert');

@@ -2,9 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../../domain/rules/index.js';
 import type { Sample } from '../../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import { resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
-import { type Pass, type StepResult, scan, type VehicleStep } from '../../../signals/index.js';
+import {
+  type Pass,
+  type StepResult,
+  scan,
+  type VehicleStep,
+  vehicleDeleted,
+} from '../../../signals/index.js';
 import { type EndedDrive, endedDrives } from './inputs.js';
 import { storedProgress, storeProgress } from './progress.js';
 import { raise } from './raise.js';
@@ -170,8 +177,8 @@ function idle(wakeAt: Micros | null): StepResult {
 export function alertStep(services: Services): VehicleStep {
   const { alerts, bus, live } = services;
   const memories = new Map<number, Memory>();
-  bus.subscribe('resync', () => memories.clear());
-  bus.subscribe('vehicleDeleted', ({ id }) => memories.delete(id));
+  bus.subscribe(resync, () => memories.clear());
+  bus.subscribe(vehicleDeleted, ({ id }) => memories.delete(id));
   live.onChange((samples) => {
     // A pass can come between a signal's commit and its arrival in live state, and then skips it.
     for (const { vehicleId, field, ts } of samples) {

@@ -1,6 +1,8 @@
 import { HOUR, MINUTE, SECOND, toMicros } from '../../../domain/time.js';
+import { restored } from '../../../platform/bus/index.js';
 import type { Services } from '../../../platform/services.js';
 import { markDirty } from '../../../signals/index.js';
+import { timelineChanged } from '../../history/index.js';
 import type { RuleRow } from './schema.js';
 
 export function watchesHealth({ type }: RuleRow): boolean {
@@ -9,10 +11,10 @@ export function watchesHealth({ type }: RuleRow): boolean {
 
 /** Gives a pass to cars whose rules have news that is not a signal: a start, a new member, health, a drive. */
 export function startAlertUpkeep(services: Services): void {
-  const { alerts, bus, clock, db, jobs } = services;
+  const { alerts, bus, clock, db, scheduler } = services;
   const known = new Map<number, string>();
-  bus.subscribe('restored', () => known.clear());
-  jobs.start({
+  bus.subscribe(restored, () => known.clear());
+  scheduler.start({
     name: 'alert-upkeep',
     every: MINUTE,
     run: async () => {
@@ -27,7 +29,7 @@ export function startAlertUpkeep(services: Services): void {
       for (const [id, digest] of changed) known.set(id, digest);
     },
   });
-  const nudges = jobs.start({
+  const nudges = scheduler.start({
     name: 'alert-nudges',
     every: SECOND,
     run: async () => {
@@ -38,7 +40,7 @@ export function startAlertUpkeep(services: Services): void {
       if (ids.length > 0) await markDirty(db, ids, clock.now());
     },
   });
-  bus.subscribe('timeline', (changes) => {
+  bus.subscribe(timelineChanged, (changes) => {
     for (const { kind, row } of changes) {
       if (kind !== 'drive' || !row.ended_at || toMicros(row.ended_at) < clock.now() - HOUR) continue;
       alerts.overdue.add(row.vehicle_id);

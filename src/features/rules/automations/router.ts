@@ -14,8 +14,8 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
-import { channel } from '../../notify/channels/schema.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
+import { channel } from '../../notify/index.js';
 import { badField } from '../command-queue/command-action.js';
 import { PRESETS } from './presets.js';
 import { assess } from './runs.js';
@@ -209,7 +209,7 @@ export const automationsRouter = router({
       const run = await triggerByWebhook(services, hashToken(input.token));
       if (run === 'unknown') throw noSuchWebhook();
       if (run === 'capped') throw tooManyRuns();
-      services.actions.wake();
+      services.commandQueue.wake();
       return { run_id: run };
     }),
 });

@@ -60,7 +60,7 @@ async function perform(services: Services, run: PendingRun): Promise<void> {
     if (claimed.length === 0 || status !== 'ran') return;
     for (const { command, params, message = '' } of actionsOf(services, run)) {
       if (command)
-        await services.actions.queueCommand(tx, {
+        await services.commandQueue.queueCommand(tx, {
           ownerId,
           vehicleId,
           command,

@@ -51,7 +51,7 @@ export async function withdraw(services: Services, tx: Sql, id: number): Promise
      where automation_id = $1 and status = 'pending'`,
     [id],
   );
-  await services.actions.cancel(tx, originOf(id));
+  await services.commandQueue.cancel(tx, originOf(id));
 }
 
 function faultOf(condition: Condition, geofenceIds: number[]): [field: string, message: string] | null {

@@ -1,5 +1,6 @@
 import { DAY, formatTimestamp, HOUR, MINUTE, SECOND } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
+import { settingsChanged } from '../../accounts/index.js';
 import { performPendingRuns } from './runs.js';
 import { followTimezones, triggerByAlert, triggerByCron } from './triggers.js';
 
@@ -7,9 +8,9 @@ const HISTORY = 90 * DAY;
 
 /** Every replica runs these: each step claims its rows in the database. */
 export function startAutomations(services: Services): void {
-  const { jobs, actions, db, clock } = services;
+  const { scheduler, commandQueue, db, clock } = services;
   services.alerts.listeners.push(triggerByAlert);
-  actions.wake = jobs.start({
+  commandQueue.wake = scheduler.start({
     name: 'automations',
     every: SECOND,
     run: async () => {
@@ -17,17 +18,17 @@ export function startAutomations(services: Services): void {
         await triggerByCron(services);
       } finally {
         await performPendingRuns(services);
-        await actions.dispatch();
+        await commandQueue.dispatch();
       }
     },
   }).wake;
-  const zones = jobs.start({
+  const zones = scheduler.start({
     name: 'automation-zones',
     every: 10 * MINUTE,
     run: () => followTimezones(services),
   });
-  services.bus.subscribe('settingsChanged', () => zones.wake());
-  jobs.start({
+  services.bus.subscribe(settingsChanged, () => zones.wake());
+  scheduler.start({
     name: 'automation-retention',
     every: HOUR,
     exclusive: true,

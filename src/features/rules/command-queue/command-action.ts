@@ -3,7 +3,7 @@ import { type AppError, badRequest, forbidden } from '../../../domain/errors.js'
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/commands/index.js';
-import { notWhileImpersonating } from '../../accounts/access/errors.js';
+import { notWhileImpersonating } from '../../accounts/index.js';
 
 export const CommandParams = z.record(z.string(), z.unknown());
 

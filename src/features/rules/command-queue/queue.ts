@@ -158,9 +158,3 @@ function verdictOn(thrown: unknown): Verdict {
   if (status !== 429 && status !== 503) return { status: 'failed', error };
   return { status: 'pending', error, wait: Math.max(RETRY, retryAfterSeconds * SECOND) };
 }
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    actions: CommandQueue;
-  }
-}

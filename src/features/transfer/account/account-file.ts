@@ -4,9 +4,8 @@ import type { Coordinates } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { ChargingSession, Drive } from '../../history/timeline/schema.js';
-import { cellOf } from '../../places/names/naming.js';
-import { findVehicles } from '../../vehicles/fleet/queries.js';
+import { ChargingSession, Drive } from '../../history/index.js';
+import { cellOf } from '../../places/index.js';
 import { ACCOUNT_FORMAT, Originals } from './account-schema.js';
 import { editsOf } from './edits.js';
 import { exportSettings } from './settings-export.js';
@@ -87,10 +86,7 @@ async function* accountLines(
     yield lines('settings', [{ document: await exportSettings(services, caller) }]);
 
   const vehicleIds: number[] = [];
-  const visible = await findVehicles(
-    services,
-    caller.vehicleIds ? { id: { $in: [...caller.vehicleIds] } } : {},
-  );
+  const visible = await services.fleet.find(caller.vehicleIds ? { id: { $in: [...caller.vehicleIds] } } : {});
   for (const { id, vin, display_name } of visible) {
     // A user whose role only reads still takes their own cars along.
     if (!(await directory.may({ ...caller, role: 'member' }, id, 'owner'))) continue;

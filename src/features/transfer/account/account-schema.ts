@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
 import { TimeInput } from '../../../platform/procedure/index.js';
-import { DriveTag, Purpose } from '../../history/drives/filters.js';
-import { ChargeCorrection, DriveCorrection } from '../../history/repair/schemas.js';
+import { ChargeCorrection, DriveCorrection, DriveTag, Purpose } from '../../history/index.js';
 import { Vin } from './settings-schema.js';
 
 export const ACCOUNT_FORMAT = 'voltrail-account';

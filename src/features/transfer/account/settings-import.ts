@@ -3,7 +3,8 @@ import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { markDirty } from '../../../signals/index.js';
-import { mergeSettings } from '../../accounts/settings/settings.js';
+import { mergeSettings, settingsChanged } from '../../accounts/index.js';
+import { alertRulesChanged } from '../../rules/index.js';
 import { Dangling, loadNames, NOUNS } from './names.js';
 import { DRAFTS, type Draft, type Target } from './settings-rows.js';
 import {
@@ -141,9 +142,9 @@ export async function importSettings(
     if (error instanceof RolledBack) return report;
     throw error;
   }
-  bus.publish('settingsChanged', { userId: caller.userId });
+  bus.publish(settingsChanged, { userId: caller.userId });
   if (report.alert_rules.added > 0) {
-    bus.publish('alertRulesChanged', null);
+    bus.publish(alertRulesChanged);
     await markDirty(db, [...target.names.vehicles.values()], clock.now());
   }
   if (report.geofences.added > 0) await services.geofences.changed(caller.userId);

@@ -3,10 +3,8 @@ import { defaultSeverity } from '../../../domain/rules/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { importedConfig } from '../../notify/channels/portable.js';
-import { specOf } from '../../rules/alerts/rules-router.js';
-import { checkAutomation } from '../../rules/automations/store.js';
-import { type CommandAction, checkAction, sealAction } from '../../rules/command-queue/command-action.js';
+import { importedConfig } from '../../notify/index.js';
+import { type CommandAction, checkAction, checkAutomation, sealAction, specOf } from '../../rules/index.js';
 import { idOf, type Kind, type Names } from './names.js';
 import type { Entry, Section } from './settings-schema.js';
 

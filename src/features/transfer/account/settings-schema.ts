@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { isVin } from '../../../domain/signals/index.js';
-import { SettingsChange } from '../../accounts/settings/schema.js';
-import { ChannelInput, PreferencesInput, QuietHoursInput } from '../../notify/channels/schema.js';
-import { ScheduleInput } from '../../notify/digests/schema.js';
-import { GeofenceInput } from '../../places/geofences/schema.js';
-import { RuleInput } from '../../rules/alerts/schema.js';
-import { AutomationInput } from '../../rules/automations/schema.js';
+import { SettingsChange } from '../../accounts/index.js';
+import { ChannelInput, PreferencesInput, QuietHoursInput, ScheduleInput } from '../../notify/index.js';
+import { GeofenceInput } from '../../places/index.js';
+import { AutomationInput, RuleInput } from '../../rules/index.js';
 
 export const SETTINGS_FORMAT = 'voltrail-settings';
 

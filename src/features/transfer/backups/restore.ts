@@ -4,24 +4,13 @@ import {
   inspectBackup,
   replaceDatabase,
 } from '../../../platform/backup/index.js';
+import { restored, resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import {
-  countByColumn,
-  findLost,
-  forgetWithin,
-  resealAll,
-  type SealedColumn,
-} from '../../../platform/secrets/index.js';
+import { countByColumn, findLost, forgetWithin, resealAll } from '../../../platform/secrets/index.js';
 import type { Services } from '../../../platform/services.js';
 
-declare module '../../../platform/services.js' {
-  interface Services {
-    sealedColumns: readonly SealedColumn[];
-  }
-}
-
 /** Little enough that an install which cannot start still has it. */
-export type RestoreTarget = Pick<Services, 'db' | 'bus' | 'secrets' | 'sealedColumns'>;
+export type RestoreTarget = Pick<Services, 'db' | 'bus' | 'secrets' | 'offers'>;
 
 export interface RestoreOptions {
   force: boolean;
@@ -36,11 +25,7 @@ const REASON = 'It was still waiting when the backup was made.';
 
 /** What was under way at the time of the backup has long since happened, or should no longer. */
 async function callOffPendingWork(tx: Sql): Promise<void> {
-  await tx.query(
-    `update vehicle_work set dirty_from = least(dirty_from, claimed_from), dirty_to = greatest(dirty_to, claimed_to),
-       claimed_from = null, claimed_to = null, holder = null, not_before = 0;
-     update commands set status = 'unknown' where status = 'pending'`,
-  );
+  await tx.query(`update commands set status = 'unknown' where status = 'pending'`);
   for (const statement of [
     `update command_queue set status = 'cancelled', params = null, error = $1 where status in ('pending', 'sending')`,
     `update automation_runs set status = 'skipped', reason = $1 where status = 'pending'`,
@@ -49,7 +34,8 @@ async function callOffPendingWork(tx: Sql): Promise<void> {
     await tx.query(statement, [REASON]);
 }
 
-async function adoptSecrets(tx: Sql, { secrets, sealedColumns }: RestoreTarget): Promise<string[]> {
+async function adoptSecrets(tx: Sql, { secrets, offers }: RestoreTarget): Promise<string[]> {
+  const { sealedColumns } = offers;
   const lost = await findLost(tx, secrets, sealedColumns);
   await forgetWithin(tx, lost);
   await resealAll(tx, secrets, sealedColumns);
@@ -72,6 +58,7 @@ export async function restoreInstall(
     onProgress,
     finish: async (tx, identity) => {
       await callOffPendingWork(tx);
+      await target.offers.settleRestored(tx, REASON);
       return { identity, warnings: await adoptSecrets(tx, target) };
     },
   });
@@ -80,6 +67,6 @@ export async function restoreInstall(
 }
 
 export function announceRestore({ bus }: Pick<Services, 'bus'>): void {
-  bus.publish('restored', null);
-  bus.publish('resync', null);
+  bus.publish(restored);
+  bus.publish(resync);
 }

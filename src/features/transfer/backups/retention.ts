@@ -1,5 +1,5 @@
 import { DAY, toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { deleteRun } from './runs.js';
 import type { ConfigRow, RunRow } from './schema.js';
 import { storageOf } from './storage.js';

@@ -2,25 +2,28 @@ import { nextRunAt } from '../../../domain/cron.js';
 import { messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, HOUR, MINUTE } from '../../../domain/time.js';
 import { type BackupInfo, writeBackup } from '../../../platform/backup/index.js';
-import type { Jobs, RunningJob } from '../../../platform/jobs.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { pruneBackups } from './retention.js';
 import { queueRun } from './runs.js';
 import type { ConfigRow, RunRow } from './schema.js';
 import { storageOf, sweepScratch, withScratchFile } from './storage.js';
 
 const INTERRUPTED = 'The server stopped before the backup was finished.';
-const runners = new WeakMap<Jobs, RunningJob>();
 
 export function startBackups(platform: Platform): void {
-  const { jobs } = platform;
+  const { scheduler } = platform;
   const run = (stopping: AbortSignal): Promise<void> => runBackups(platform, stopping);
-  runners.set(jobs, jobs.start({ name: 'backups', every: MINUTE / 4, exclusive: true, run }));
-  jobs.start({ name: 'backup-retention', every: HOUR, exclusive: true, run: () => pruneBackups(platform) });
+  scheduler.start({ name: 'backups', every: MINUTE / 4, exclusive: true, run });
+  scheduler.start({
+    name: 'backup-retention',
+    every: HOUR,
+    exclusive: true,
+    run: () => pruneBackups(platform),
+  });
 }
 
-export function wakeBackups({ jobs }: Platform): void {
-  runners.get(jobs)?.wake();
+export function wakeBackups({ scheduler }: Platform): void {
+  scheduler.wake('backups');
 }
 
 /** Safe on any number of replicas at once. Runs that downtime missed become one. */

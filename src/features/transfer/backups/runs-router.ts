@@ -11,8 +11,7 @@ import {
   router,
   sendFile,
 } from '../../../platform/procedure/index.js';
-import { TrustedProxies } from '../../accounts/access/proxies.js';
-import { AuditLog } from '../../accounts/audit/audit-log.js';
+import { AuditLog, TrustedProxies } from '../../accounts/index.js';
 import { reportAs, restoreRefused } from './errors.js';
 import { restoreInstall } from './restore.js';
 import { wakeBackups } from './runner.js';

@@ -3,7 +3,7 @@ import { formatTimestamp } from '../../../domain/time.js';
 import { type BackupInfo, inspectBackup } from '../../../platform/backup/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { writeWhole } from '../../../platform/files.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import {
   invalidBackup,
   reportAs,

@@ -17,9 +17,17 @@ import {
   sendFile,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { describeFile } from './file.js';
-import { assertStillReadable, ExportJob, JOB_COLUMNS, type JobRow, pathOf, queueJob } from './jobs.js';
+import {
+  assertStillReadable,
+  ExportJob,
+  exportsDeleted,
+  JOB_COLUMNS,
+  type JobRow,
+  pathOf,
+  queueJob,
+} from './jobs.js';
 import { ExportRequest, planExport } from './plan.js';
 import { scheduledExport } from './schedules.js';
 
@@ -139,7 +147,7 @@ export const exportJobsRouter = router({
       const job = await loadJob(ctx, input.job_id);
       await ctx.services.db.query('delete from export_jobs where id = $1', [job.id]);
       await rm(pathOf(ctx.services, job), { force: true });
-      ctx.services.bus.publish('exportsDeleted', null);
+      ctx.services.bus.publish(exportsDeleted);
       return { message: 'Export deleted' };
     }),
 });

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { defineError, forbidden } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Caller, Id, Timestamp } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
@@ -42,14 +43,10 @@ export type JobRow = z.infer<typeof ExportJob> &
 
 export const JOB_COLUMNS = '*, id as job_id, period_from as start, period_to as "end"';
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    exportQueued: null;
-    /** A job has completed or failed. */
-    exportFinished: { id: number };
-    exportsDeleted: null;
-  }
-}
+export const exportQueued = defineTopic('exportQueued');
+/** A job has completed or failed. */
+export const exportFinished = defineTopic<{ id: number }>('exportFinished');
+export const exportsDeleted = defineTopic('exportsDeleted');
 
 export const exportFolder = ({ config }: Services): string => join(config.DATA_DIR, 'exports');
 
@@ -82,7 +79,7 @@ export async function queueJob({ db, bus, clock }: Services, job: NewJob): Promi
     if (waiting.length >= MOST_WAITING) throw queueFull();
     return insertJob(tx, job, clock.now());
   });
-  bus.publish('exportQueued', null);
+  bus.publish(exportQueued);
   return row;
 }
 

@@ -1,6 +1,6 @@
 import { localClock } from '../../../domain/calendar.js';
 import { toMicros } from '../../../domain/time.js';
-import type { Drive, Gap } from '../../history/timeline/schema.js';
+import type { Drive, Gap } from '../../history/index.js';
 import { byMonth, recordsIn, type Slice, type Table } from './records.js';
 
 const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };

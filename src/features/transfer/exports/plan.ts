@@ -4,9 +4,8 @@ import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, parseTimestamp, toMicros } from '../../../domain/time.js';
 import { type Caller, Id, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { keyVehicleLimit } from '../../accounts/access/errors.js';
-import { DateInput } from '../../accounts/settings/dates.js';
-import { listVehicleIds } from '../../history/totals/totals.js';
+import { listVehicleIds } from '../../../signals/index.js';
+import { DateInput, keyVehicleLimit } from '../../accounts/index.js';
 
 export const ExportType = z
   .enum(['drives', 'charging', 'trips', 'positions', 'analytics', 'logbook', 'signals', 'account', 'backup'])

@@ -1,7 +1,6 @@
 import { periodInMicros } from '../../../platform/procedure/index.js';
 import { type Frame, scan } from '../../../signals/index.js';
-import { POSITION_SHAPE, toPositions } from '../../vehicles/fleet/positions.js';
-import { Position } from '../../vehicles/fleet/schema.js';
+import { POSITION_SHAPE, Position, toPositions } from '../../vehicles/index.js';
 import type { Table } from './records.js';
 
 const { anchors, carried } = POSITION_SHAPE;

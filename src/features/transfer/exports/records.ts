@@ -3,8 +3,8 @@ import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import type { UserSettings } from '../../accounts/settings/schema.js';
-import type { ChargingSession, Drive, Gap } from '../../history/timeline/schema.js';
+import type { UserSettings } from '../../accounts/index.js';
+import type { ChargingSession, Drive, Gap } from '../../history/index.js';
 
 /** The part of an export that is about one vehicle. */
 export interface Slice extends Period {

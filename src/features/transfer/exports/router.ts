@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { can, FileInfo, Id, procedure, router, sendFile } from '../../../platform/procedure/index.js';
-import { drive } from '../../history/drives/router.js';
-import { trip } from '../../history/trips/router.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
+import { drive, trip } from '../../history/index.js';
 import { describeFile, exportFile } from './file.js';
 import { bounds, ExportRequest, periodOf, planExport } from './plan.js';
 import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';

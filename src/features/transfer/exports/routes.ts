@@ -3,11 +3,9 @@ import { geoJsonFile, gpxFile, type Track } from '../../../domain/route-files.js
 import type { Period } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { framesBetween } from '../../../signals/index.js';
-import { drive } from '../../history/drives/router.js';
-import { rangeOf } from '../../history/timeline/queries.js';
-import type { Drive } from '../../history/timeline/schema.js';
-import { trip } from '../../history/trips/router.js';
-import { POSITION_SHAPE, toPositions } from '../../vehicles/fleet/positions.js';
+import type { Drive } from '../../history/index.js';
+import { drive, rangeOf, trip } from '../../history/index.js';
+import { POSITION_SHAPE, toPositions } from '../../vehicles/index.js';
 import type { Chunks } from './file.js';
 import { monthsOf, recordsIn } from './records.js';
 

@@ -4,7 +4,14 @@ import { formatTimestamp, SECOND } from '../../../domain/time.js';
 import { writeWhole } from '../../../platform/files.js';
 import type { Services } from '../../../platform/services.js';
 import { type Chunks, exportFile } from './file.js';
-import { assertStillReadable, FILE_LIFETIME, JOB_COLUMNS, type JobRow, pathOf } from './jobs.js';
+import {
+  assertStillReadable,
+  exportFinished,
+  FILE_LIFETIME,
+  JOB_COLUMNS,
+  type JobRow,
+  pathOf,
+} from './jobs.js';
 import { ownVehicleIds } from './plan.js';
 
 const LEASE = 15 * SECOND;
@@ -94,5 +101,5 @@ async function runJob(services: Services, id: number, stopping: AbortSignal): Pr
       ],
     );
   }
-  bus.publish('exportFinished', { id });
+  bus.publish(exportFinished, { id });
 }

@@ -11,7 +11,7 @@ import {
   router,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../vehicles/fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { ExportJob, FILE_LIFETIME, queueJob } from './jobs.js';
 import { ExportRequest, layoutOf } from './plan.js';
 import { jobOf, ScheduledExport, type ScheduleRow, scheduledExport } from './schedules.js';

@@ -10,8 +10,8 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { listVehicleIds } from '../../history/totals/totals.js';
-import { insertJob, type NewJob } from './jobs.js';
+import { listVehicleIds } from '../../../signals/index.js';
+import { exportQueued, insertJob, type NewJob } from './jobs.js';
 import { ExportFormat, ExportType, type Layout } from './plan.js';
 
 export const scheduledExport: Resource = defineResource({
@@ -76,7 +76,7 @@ async function advance(services: Services, schedule: ScheduleRow & { next_run_at
     );
     if (job && won.length > 0) await insertJob(tx, job, now);
   });
-  if (job) services.bus.publish('exportQueued', null);
+  if (job) services.bus.publish(exportQueued);
 }
 
 /** Safe on any number of replicas at once. Missed runs become one, and none starts while the last is unfinished. */

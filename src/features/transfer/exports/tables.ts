@@ -1,6 +1,4 @@
-import { ChargingSession, Drive } from '../../history/timeline/schema.js';
-import { Totals, withTotals } from '../../history/totals/totals.js';
-import { listTrips, Trip } from '../../history/trips/trips.js';
+import { ChargingSession, Drive, listTrips, Totals, Trip, withTotals } from '../../history/index.js';
 import { logbook } from './logbook.js';
 import type { Layout } from './plan.js';
 import { positions } from './positions.js';

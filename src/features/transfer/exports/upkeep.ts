@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { codeOf } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import { exportFolder } from './jobs.js';
+import { vehicleDeleted } from '../../../signals/index.js';
+import { accessChanged } from '../../accounts/index.js';
+import { exportFinished, exportFolder, exportQueued, exportsDeleted } from './jobs.js';
 import { runExportJobs } from './run.js';
 import { queueDueExports } from './schedules.js';
 
@@ -36,19 +38,18 @@ export async function sweepExports(services: Services): Promise<void> {
 }
 
 export function startExports(services: Services): void {
-  const { jobs, bus } = services;
-  const runner = jobs.start({
+  const { scheduler } = services;
+  scheduler.start({
     name: 'exports',
     every: MINUTE / 2,
+    wakeOn: [exportQueued],
     run: (stop) => runExportJobs(services, stop),
   });
-  const sweeper = jobs.start({
+  scheduler.start({
     name: 'export-retention',
     every: 10 * MINUTE,
+    wakeOn: [exportFinished, exportsDeleted, vehicleDeleted, accessChanged],
     run: () => sweepExports(services),
   });
-  jobs.start({ name: 'scheduled-exports', every: MINUTE / 2, run: () => queueDueExports(services) });
-  bus.subscribe('exportQueued', runner.wake);
-  for (const topic of ['exportFinished', 'exportsDeleted', 'vehicleDeleted', 'accessChanged'] as const)
-    bus.subscribe(topic, sweeper.wake);
+  scheduler.start({ name: 'scheduled-exports', every: MINUTE / 2, run: () => queueDueExports(services) });
 }

@@ -1,5 +1,5 @@
 import type { Services } from '../../../platform/services.js';
-import { renamePlaces } from '../../places/names/rename.js';
+import { renamePlaces } from '../../places/index.js';
 import { applyCosts, countUnmatchedCosts, storeCosts } from './costs.js';
 import { addGeofences } from './geofences.js';
 import type { ImportReport } from './schema.js';

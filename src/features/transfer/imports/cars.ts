@@ -2,7 +2,8 @@ import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { isOpenMode } from '../../accounts/access/users.js';
+import { vehicleCreated } from '../../../signals/index.js';
+import { accessChanged, isOpenMode } from '../../accounts/index.js';
 import type { RefusedRow } from './source.js';
 import { type Car, type ImportRow, saveImport } from './store.js';
 
@@ -82,8 +83,8 @@ export class Cars {
     });
     if (!recorded) return this.judge(vin);
     if (creating && car.id !== null) {
-      bus.publish('vehicleCreated', { ids: [car.id] });
-      if (caller) bus.publish('accessChanged', null);
+      bus.publish(vehicleCreated, { ids: [car.id] });
+      if (caller) bus.publish(accessChanged);
     }
     return car;
   }

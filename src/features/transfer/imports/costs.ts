@@ -1,7 +1,7 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import { reprice } from '../../costs/charging/reprice.js';
-import type { MergeListener } from '../../history/timeline/hooks.js';
+import { reprice } from '../../costs/index.js';
+import type { MergeListener } from '../../history/index.js';
 import type { SourceCost } from './source.js';
 
 /** Each of the vehicle's imported costs, with the charge that overlaps it most. */

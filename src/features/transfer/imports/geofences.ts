@@ -1,5 +1,5 @@
 import type { Services } from '../../../platform/services.js';
-import { GeofenceInput } from '../../places/geofences/schema.js';
+import { GeofenceInput } from '../../places/index.js';
 import type { SourceGeofence } from './source.js';
 import { printable } from './store.js';
 

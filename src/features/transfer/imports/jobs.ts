@@ -3,10 +3,12 @@ import { readFile, rm } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { defineError, OperatorError } from '../../../domain/errors.js';
 import { formatTimestamp, HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import { defineTopic, resync } from '../../../platform/bus/index.js';
 import { writeWhole } from '../../../platform/files.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
+import { signalsErased } from '../../../signals/index.js';
 import { ImportRun, markFailed } from './engine.js';
 import { LIVE_DATABASE, openDatabase, openFile, type Source } from './formats.js';
 import type { Import, ImportChoices } from './schema.js';
@@ -24,11 +26,7 @@ import {
 } from './store.js';
 import { assertMayRevert, finishUndo, importBusy, revert } from './undo.js';
 
-declare module '../../../platform/bus/bus.js' {
-  interface Topics {
-    importQueued: null;
-  }
-}
+export const importQueued = defineTopic('importQueued');
 
 const unreadableSource = defineError('import_unreadable', 400, 'The source cannot be imported.');
 const notStored = defineError('import_not_stored', 507, 'The upload could not be stored.');
@@ -71,7 +69,7 @@ async function enqueue(
       content_hash: null,
       stored_file,
     });
-    services.bus.publish('importQueued', null);
+    services.bus.publish(importQueued);
     return toImport(row);
   } catch (error) {
     await rm(path, { force: true });
@@ -125,7 +123,7 @@ export async function restartImport(
   });
   if (!held) throw importBusy();
   const queued = toImport(await loadImport(db, id));
-  bus.publish('importQueued', null);
+  bus.publish(importQueued);
   return queued;
 }
 
@@ -177,10 +175,10 @@ async function pruneUploads(services: Services): Promise<void> {
 }
 
 /** On PostgreSQL without Redis, the server hears nothing of an import that another process ran or undid. */
-function watchForeignImports({ db, bus, jobs }: Services): void {
+function watchForeignImports({ db, bus, scheduler }: Services): void {
   if (db.embedded || bus.redis) return;
   let seen: { finished: string; undone: number } | undefined;
-  jobs.start({
+  scheduler.start({
     name: 'import-watch',
     every: SECOND,
     run: async () => {
@@ -190,22 +188,27 @@ function watchForeignImports({ db, bus, jobs }: Services): void {
       )) as [NonNullable<typeof seen>];
       if (seen && now.undone !== seen.undone) {
         const vehicles = await db.query<{ id: number }>('select id from vehicles');
-        bus.publish('signalsErased', { vehicleIds: vehicles.map(({ id }) => id) });
+        bus.publish(signalsErased, { vehicleIds: vehicles.map(({ id }) => id) });
       }
-      if (seen && !isDeepStrictEqual(now, seen)) bus.publish('resync', null);
+      if (seen && !isDeepStrictEqual(now, seen)) bus.publish(resync);
       seen = now;
     },
   });
 }
 
 export function startImportJobs(services: Services): void {
-  const { jobs, bus } = services;
-  const runner = jobs.start({
+  const { scheduler, bus } = services;
+  const runner = scheduler.start({
     name: 'imports',
     every: 15 * SECOND,
     run: (stopping) => runWaitingImports(services, stopping),
   });
-  bus.subscribe('importQueued', () => runner.wake());
-  jobs.start({ name: 'upload-retention', every: HOUR, exclusive: true, run: () => pruneUploads(services) });
+  bus.subscribe(importQueued, () => runner.wake());
+  scheduler.start({
+    name: 'upload-retention',
+    every: HOUR,
+    exclusive: true,
+    run: () => pruneUploads(services),
+  });
   watchForeignImports(services);
 }

@@ -9,7 +9,7 @@ import {
   receivedFile,
   router,
 } from '../../../platform/procedure/index.js';
-import { keyVehicleLimit } from '../../accounts/access/errors.js';
+import { keyVehicleLimit } from '../../accounts/index.js';
 import { enqueueDatabase, enqueueFile, restartImport } from './jobs.js';
 import { Import, ImportChoices, ImportRefusal, importResource } from './schema.js';
 import { type ImportRow, listRefusals, loadImport, toImport } from './store.js';

@@ -6,7 +6,7 @@ import { OperatorError } from '../../../domain/errors.js';
 import { SECOND } from '../../../domain/time.js';
 import { writeWhole } from '../../../platform/files.js';
 import type { Services } from '../../../platform/services.js';
-import { INSTALL_USER_ID } from '../../accounts/access/users.js';
+import { INSTALL_USER_ID } from '../../accounts/index.js';
 import { ImportRun } from './engine.js';
 import { isDatabaseUrl, openDatabase, openFile, type Source } from './formats.js';
 import { type Import, ImportChoices } from './schema.js';

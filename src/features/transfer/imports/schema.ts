@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isVin } from '../../../domain/signals/index.js';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
-import { TimeZone } from '../../accounts/settings/schema.js';
+import { TimeZone } from '../../accounts/index.js';
 
 export const importResource: Resource = defineResource({
   name: 'import',

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { Leases } from '../../../platform/leases.js';
+import { Leases } from '../../../platform/leases.sql.js';
 import type { Services } from '../../../platform/services.js';
 import { type Import, importResource } from './schema.js';
 import type { RefusedRow } from './source.js';

@@ -1,7 +1,8 @@
 import { defineError } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
-import { renamePlaces } from '../../places/names/rename.js';
+import { signalsErased } from '../../../signals/index.js';
+import { renamePlaces } from '../../places/index.js';
 import { applyCosts } from './costs.js';
 import { removeGeofences } from './geofences.js';
 import type { Import } from './schema.js';
@@ -66,7 +67,7 @@ export async function revert(services: Services, row: ImportRow): Promise<void> 
     await applyCosts(services, id);
     await signalLog.eraseImport(id, row.id);
   }
-  bus.publish('signalsErased', { vehicleIds });
+  bus.publish(signalsErased, { vehicleIds });
   await worker.drain(vehicleIds);
   await removeGeofences(services, row.id);
   await renamePlaces(services, vehicleIds);

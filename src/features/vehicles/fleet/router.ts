@@ -11,9 +11,10 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { newestFrames } from '../../../signals/index.js';
+import { groupFilter, vehicle } from '../../accounts/index.js';
+import { beforeVehicleDeleted } from './deletion.js';
 import { POSITION_SHAPE, toPositions } from './positions.js';
-import { findVehicles, loadVehicle } from './queries.js';
-import { groupFilter, Position, Vehicle, vehicle } from './schema.js';
+import { Position, Vehicle } from './schema.js';
 
 const tag = 'Vehicles';
 const ByVehicle = z.object({ vehicle_id: Id });
@@ -30,7 +31,7 @@ export const vehiclesRouter = router({
     .output(z.array(Vehicle))
     .query(({ ctx, input: { limit, offset } }) => {
       const ids = visibleVehicleIds(ctx.caller);
-      return findVehicles(ctx.services, ids ? { id: ids } : {}, { limit, offset });
+      return ctx.services.fleet.find(ids ? { id: ids } : {}, { limit, offset });
     }),
 
   get: procedure({
@@ -47,7 +48,9 @@ export const vehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(Vehicle)
-    .query(async ({ ctx, input }) => (await loadVehicle(ctx, input.vehicle_id)) ?? vehicle.missing()),
+    .query(
+      async ({ ctx, input }) => (await ctx.services.fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing(),
+    ),
 
   delete: procedure({
     tag,
@@ -60,7 +63,7 @@ export const vehiclesRouter = router({
     .input(ByVehicle)
     .output(Message)
     .mutation(async ({ ctx, input }) => {
-      await ctx.services.streaming.withdraw(input.vehicle_id);
+      for (const undo of ctx.services.offers.of(beforeVehicleDeleted)) await undo(input.vehicle_id);
       await ctx.services.registry.delete(input.vehicle_id);
       return { message: 'The vehicle and all its data were deleted.' };
     }),

@@ -1,29 +1,6 @@
 import { z } from 'zod';
 import { VEHICLE_STATES } from '../../../domain/timeline/index.js';
-import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
-
-export const vehicle: Resource = defineResource({
-  name: 'vehicle',
-  param: 'vehicle_id',
-  table: 'vehicles',
-  owner: 'self',
-});
-
-export const vehicleFilter: Resource = { ...vehicle, filter: true };
-
-export const group: Resource = defineResource({
-  name: 'group',
-  param: 'group_id',
-  table: 'vehicle_groups',
-  owner: 'group',
-});
-
-/** The gate narrows the caller's vehicles to those of the group. */
-export const groupFilter: Resource = { ...group, filter: true };
-
-/** The input fields of a list that spans vehicles, and `FLEET` the resources that go with them. */
-export const fleetFilter = { vehicle_id: Id.optional(), group_id: Id.optional() };
-export const FLEET: Resource[] = [vehicleFilter, groupFilter];
+import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
 
 export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineError } from '../../../domain/errors.js';
 import { can, Id, paging, period, procedure, Timestamp } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter } from '../fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Column } from './columns.js';
 import { type RowQuery, readRows } from './rows.js';
 import { READINGS } from './table.js';

@@ -1,9 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatTimestamp } from '../../../domain/time.js';
-import { type CallContext, type Period, periodInMicros } from '../../../platform/procedure/index.js';
-import { type Frame, newestFrames, type Values } from '../../../signals/index.js';
+import {
+  type CallContext,
+  type Period,
+  periodInMicros,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
+import { type Frame, listVehicleIds, newestFrames, type Values } from '../../../signals/index.js';
 import type { Column } from './columns.js';
-import { fleetIds } from './fleet.js';
 
 type Columns = Record<string, Column>;
 
@@ -29,7 +33,7 @@ export async function readRows(
     ...new Set(Object.values(columns).flatMap((column) => column[kind])),
   ];
   const shape = { anchors: fields('anchors'), carried: fields('carried') };
-  const ids = await fleetIds(ctx, query.vehicle_id);
+  const ids = await listVehicleIds(ctx.services.db, visibleVehicleIds(ctx.caller, query.vehicle_id));
   // With several vehicles, any one of them may hold everything up to the end of the page.
   const offset = ids.length === 1 ? query.offset : 0;
   const skip = query.offset - offset;

@@ -12,7 +12,7 @@ import {
   Timestamp,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter } from '../fleet/schema.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 
 const SoftwareUpdate = z
   .object({

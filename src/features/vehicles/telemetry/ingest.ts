@@ -69,7 +69,7 @@ export async function ingest(
       refuse(index, refusalOf(signal, error));
     },
   );
-  await intake.bury(letters);
+  await intake.storeDeadLetters(letters);
   rejected.sort((a, b) => a.index - b.index);
   return receipt;
 }

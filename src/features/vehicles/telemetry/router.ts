@@ -10,7 +10,7 @@ import {
   Timestamp,
   within,
 } from '../../../platform/procedure/index.js';
-import { DeadLetterEntity } from './entity.js';
+import { DeadLetterEntity } from '../../../signals/index.js';
 import { IngestReceipt, ingest } from './ingest.js';
 
 const tag = 'Telemetry';
@@ -65,7 +65,6 @@ export const telemetryRouter = router({
         const encoding = isUtf8(row.payload) ? 'utf8' : 'base64';
         return {
           ...row,
-          vin: row.vin ?? null,
           payload: row.payload.toString(encoding),
           payload_encoding: encoding,
         };

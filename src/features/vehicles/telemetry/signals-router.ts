@@ -13,7 +13,7 @@ import {
   router,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../fleet/schema.js';
+import { vehicle } from '../../accounts/index.js';
 import { signalHistory } from './history.js';
 import { liveReadings } from './live-readings.js';
 

@@ -2,7 +2,7 @@ import { createServer } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Aedes, type AedesOptions, type Client } from 'aedes';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Batcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
 import { type Access, brokerAccess } from './access.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, isIPv6, type Server } from 'node:net';
 import { codeOf, messageOf, OperatorError } from '../../../domain/errors.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 
 /** Listens on MQTT_PORT, else on the usual port, else on any free one. Returns the broker's URL. */
 export async function listen(

@@ -1,7 +1,7 @@
 import mqtt from 'mqtt';
 import { Counter } from 'prom-client';
 import { messageOf } from '../../../domain/errors.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 
 const DROPPED = '$SYS/broker/publish/messages/dropped';
 const RECONNECT_MS = 10_000;

@@ -1,7 +1,7 @@
 import { messageOf, OperatorError } from '../../../domain/errors.js';
 import { SECOND } from '../../../domain/time.js';
 import { withoutCredentials } from '../../../platform/config/index.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import type { Batcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
 import { telemetryFilters } from '../message-reader.js';

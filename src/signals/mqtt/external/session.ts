@@ -3,7 +3,7 @@ import { Transform } from 'node:stream';
 import mqtt, { type IDisconnectPacket, type IPublishPacket, type MqttClient } from 'mqtt';
 import { messageOf } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/services.js';
+import type { Platform } from '../../../platform/platform.js';
 import { Acknowledger } from '../acknowledger.js';
 import type { Batcher } from '../batcher.js';
 import { PublishReader } from '../publish-reader.js';

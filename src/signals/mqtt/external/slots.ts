@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { SECOND } from '../../../domain/time.js';
-import { TAKEN_OVER } from '../../../platform/leases.js';
-import type { Platform } from '../../../platform/services.js';
+import { TAKEN_OVER } from '../../../platform/leases.sql.js';
+import type { Platform } from '../../../platform/platform.js';
 
 /** Short, because the backlog of a killed process waits this long. Losing a lease only costs a reconnect. */
 const LEASE_SPAN = 4 * SECOND;

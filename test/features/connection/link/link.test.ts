@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { formatTimestamp, HOUR, MINUTE, SECOND } from '../../../../src/domain/time.js';
 import { Links } from '../../../../src/features/connection/link/links.js';
-import { Leases } from '../../../../src/platform/leases.js';
+import { Leases } from '../../../../src/platform/leases.sql.js';
 import { SimulatedCar } from '../../../../src/simulator/index.js';
 import { ManualClock } from '../../../support/clock.js';
 import { type LinkedApp, startLinkedApp } from '../../../support/tesla.js';
@@ -33,9 +33,9 @@ beforeAll(async () => {
     },
   });
   // The poller would take the faults that these tests set up.
-  await world.app.services.jobs.stop();
+  await world.app.services.scheduler.stop();
   id = await world.app.vehicleId(VIN);
-  aliceId = (await world.app.services.vendor.linkedVehicles())[0]?.userId ?? 0;
+  aliceId = (await world.app.services.tesla.linkedVehicles())[0]?.userId ?? 0;
 });
 afterAll(() => world.stop());
 
@@ -63,7 +63,7 @@ describe('login', () => {
   });
 
   it('keeps tokens out of the database and the log', async () => {
-    const token = await world.app.services.vendor.accessToken(aliceId);
+    const token = await world.app.services.tesla.accessToken(aliceId);
     const rows = await world.app.services.db.query('select * from vendor_links');
     expect(rows).toHaveLength(1);
     expect(JSON.stringify([rows, world.app.logLines])).not.toContain(token);
@@ -166,13 +166,13 @@ describe('faults', () => {
 describe('tokens', () => {
   it('refreshes only inside the window, and once across replicas', async () => {
     const { services } = world.app;
-    const replica = new Links({ ...services, leases: new Leases(services.db) }, services.vendor.oauth);
+    const replica = new Links({ ...services, leases: new Leases(services.db) }, services.tesla.oauth);
     await alice().post('/auth/refresh');
     const before = sent(TOKEN);
     await replica.refreshDue();
     expect(sent(TOKEN)).toBe(before);
     clock.advance(8 * HOUR - 10 * MINUTE);
-    await Promise.all([replica.refreshDue(), replica.refreshDue(), services.vendor.links.refreshDue()]);
+    await Promise.all([replica.refreshDue(), replica.refreshDue(), services.tesla.links.refreshDue()]);
     expect(sent(TOKEN)).toBe(before + 1);
   });
 
@@ -199,7 +199,7 @@ describe('tokens', () => {
     const bob = world.app.as('bob');
     await world.link(bob);
     expect((await bob.delete(`/vehicles/${id}`)).status).toBe(403);
-    expect((await world.app.services.vendor.linkedVehicles())[0]?.userId).toBe(aliceId);
+    expect((await world.app.services.tesla.linkedVehicles())[0]?.userId).toBe(aliceId);
     expect((await alice().post('/auth/disconnect')).body.revoke_url).toContain('revoke_client_id=');
     expect((await alice().post('/vehicles/sync')).body.code).toBe('VENDOR_NOT_LINKED');
     expect((await alice().post(`/vehicles/${id}/wake`)).status).toBe(200);

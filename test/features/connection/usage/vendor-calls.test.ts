@@ -4,11 +4,11 @@ import { startLinkedApp } from '../../../support/tesla.js';
 it('logs and bills what the link sends, and nothing while suspended', async () => {
   const { app, stop } = await startLinkedApp();
   onTestFinished(stop);
-  const { vendor, usage } = app.services;
+  const { tesla, usage } = app.services;
   const [{ id }] = (await app.get('/vehicles')).body;
-  await vendor.wake(id, { wait: false });
+  await tesla.wake(id, { wait: false });
   await app.post('/settings/suspend-api');
-  await expect(vendor.wake(id, { wait: false })).rejects.toThrow(/suspended/i);
+  await expect(tesla.wake(id, { wait: false })).rejects.toThrow(/suspended/i);
   expect((await usage.month()).byKind.wake).toEqual({ count: 1, usd: 0.02 });
   expect((await app.get('/api-logs')).body).toContainEqual(
     expect.objectContaining({ vehicle_id: id, billing: 'wake', status_code: 200 }),

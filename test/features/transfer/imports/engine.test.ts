@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { importTask } from '../../../../src/cli/tasks/import.js';
 import type { Signal } from '../../../../src/domain/signals/types.js';
 import { MINUTE, toMicros } from '../../../../src/domain/time.js';
+import { accessChanged } from '../../../../src/features/accounts/access/cache.js';
 import { ImportRun } from '../../../../src/features/transfer/imports/engine.js';
 import { runImport } from '../../../../src/features/transfer/imports/run.js';
 import type { CarryOver } from '../../../../src/features/transfer/imports/source.js';
@@ -101,7 +102,7 @@ test("refuses rows for another's car, and for an unclaimed one unless an admin i
     "insert into vehicles (vin, owner_id) select $1, id from users where subject = 'bob'",
     [bobs],
   );
-  app.services.bus.publish('accessChanged', null);
+  app.services.bus.publish(accessChanged);
   const content = readings(bobs, 2) + readings(unclaimed, 3);
   const byBob = await ended('bob', (await upload('bob', content)).body.id);
   expect(byBob).toMatchObject({ accepted: 2, refused: 3, report: { vehicles: [{ vin: bobs }] } });

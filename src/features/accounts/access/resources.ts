@@ -1,0 +1,23 @@
+import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
+export const vehicle: Resource = defineResource({
+  name: 'vehicle',
+  param: 'vehicle_id',
+  table: 'vehicles',
+  owner: 'self',
+});
+
+export const vehicleFilter: Resource = { ...vehicle, filter: true };
+
+export const group: Resource = defineResource({
+  name: 'group',
+  param: 'group_id',
+  table: 'vehicle_groups',
+  owner: 'group',
+});
+
+/** The gate narrows the caller's vehicles to those of the group. */
+export const groupFilter: Resource = { ...group, filter: true };
+
+/** The input fields of a list that spans vehicles, and `FLEET` the resources that go with them. */
+export const fleetFilter = { vehicle_id: Id.optional(), group_id: Id.optional() };
+export const FLEET: Resource[] = [vehicleFilter, groupFilter];

@@ -1,0 +1,85 @@
+import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
+import type { Services } from '../../platform/services.js';
+import { groupChanged } from '../accounts/index.js';
+import type { Module } from '../module.js';
+import { beforeVehicleDeleted } from '../vehicles/index.js';
+import { Commands } from './commands/commands.js';
+import { commandsRouter } from './commands/router.js';
+import { doctorRouter } from './doctor/router.js';
+import * as entities from './entities.js';
+import { authRouter } from './link/auth-router.js';
+import { TeslaLink } from './link/tesla-link.js';
+import { linkedVehiclesRouter } from './link/vehicles-router.js';
+import type { Needs } from './needs.js';
+import { partnerRouter } from './partner/router.js';
+import { Poller } from './polling/poller.js';
+import { pollingRouter } from './polling/router.js';
+import { streamErrorsRouter } from './streaming/errors-router.js';
+import { streamingRouter } from './streaming/router.js';
+import { Streaming } from './streaming/streaming.js';
+import { pruneApiLogs } from './usage/call-log.js';
+import { FLUSH_INTERVAL } from './usage/meter.js';
+import { apiLogsRouter, apiUsageRouter } from './usage/router.js';
+import { Usage } from './usage/usage.js';
+
+export { describeCommands } from './commands/router.js';
+export { diagnose } from './doctor/diagnose.js';
+export * from './entities.js';
+export { LinkStatus } from './link/schema.js';
+export type { CallOptions } from './link/types.js';
+export { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from './partner/keys.js';
+
+export interface Connection {
+  tesla: TeslaLink;
+  usage: Usage;
+  poller: Poller;
+  streaming: Streaming;
+  commands: Commands;
+}
+
+export function connection(needs: Needs): Module<Connection> {
+  const parts = { ...needs } as unknown as Services;
+  const tesla = new TeslaLink(parts, async () => (await needs.settings.install()).suspended);
+  const usage = new Usage(Object.assign(parts, { tesla }));
+  tesla.onCall((call) => usage.record(call));
+  const poller = new Poller(Object.assign(parts, { usage }));
+  const streaming = new Streaming(parts);
+  const commands = new Commands(parts);
+  Object.assign(parts, { tesla, usage, poller, streaming, commands });
+  return {
+    services: { tesla, usage, poller, streaming, commands },
+    entities,
+    routers: {
+      auth: authRouter,
+      linkedVehicles: linkedVehiclesRouter,
+      partner: partnerRouter,
+      streaming: streamingRouter,
+      streamErrors: streamErrorsRouter,
+      doctor: doctorRouter,
+      polling: pollingRouter,
+      commands: commandsRouter,
+      apiUsage: apiUsageRouter,
+      apiLogs: apiLogsRouter,
+    },
+    hooks: [beforeVehicleDeleted.with((id) => streaming.withdraw(id))],
+    recurring: [
+      needs.config.POLL_ENABLED && {
+        name: 'polling',
+        every: 5 * SECOND,
+        exclusive: true,
+        run: (stop) => poller.tick(stop),
+      },
+      {
+        name: 'stream-configs',
+        every: 15 * MINUTE,
+        exclusive: true,
+        wakeOn: [groupChanged],
+        run: (stop) => streaming.reconcile(stop),
+      },
+      { name: 'token-refresh', every: MINUTE, exclusive: true, run: () => tesla.links.refreshDue() },
+      { name: 'api-usage', every: FLUSH_INTERVAL, run: () => usage.flush() },
+      { name: 'api-log-retention', every: HOUR, exclusive: true, run: () => pruneApiLogs(parts) },
+    ],
+    stop: () => usage.flush().catch((err) => needs.log.error({ err }, 'The last API usage was not saved')),
+  };
+}

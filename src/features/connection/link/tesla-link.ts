@@ -1,0 +1,144 @@
+import { z } from 'zod';
+import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
+import { restored } from '../../../platform/bus/index.js';
+import { memberOf, responseOf, vehicleAsleep, vendorFailed } from '../../../tesla/index.js';
+import { TeslaClient } from './client.js';
+import { type LinkStatus, ListedVehicle, optionalText } from './schema.js';
+import { describeLink } from './status.js';
+import type { CallOptions, FleetStatus } from './types.js';
+
+const SECTIONS = [
+  'charge_state',
+  'climate_state',
+  'drive_state',
+  'location_data',
+  'vehicle_state',
+  'vehicle_config',
+  'gui_settings',
+];
+const MAX_PAGES = 1000;
+const WAKE_PATIENCE: Micros = 90 * SECOND;
+const WAKE_CHECK: Micros = 3 * SECOND;
+
+const Vins = z.array(z.unknown()).catch([]);
+const VehicleData = z.record(z.string(), z.unknown());
+
+function stateIn(response: unknown): ListedVehicle['state'] {
+  const state = memberOf(response, 'state');
+  return state === 'online' || state === 'asleep' || state === 'offline' ? state : null;
+}
+
+/** What the features ask of the vendor about accounts and cars. */
+export class TeslaLink extends TeslaClient {
+  private readonly fleetStatuses = new Map<number, { status: FleetStatus; goodUntil: Micros }>();
+
+  constructor(...parts: ConstructorParameters<typeof TeslaClient>) {
+    super(...parts);
+    this.platform.bus.subscribe(restored, () => this.fleetStatuses.clear());
+  }
+
+  async status(userId: number): Promise<LinkStatus> {
+    const link = await this.links.find(userId);
+    return describeLink(this.platform, link, this.links.baseUrlOf(link?.base_url));
+  }
+
+  /** Every car of the account, with its state. It wakes none. */
+  async listVehicles(userId: number, options: CallOptions = {}): Promise<ListedVehicle[]> {
+    const byVin = new Map<string, ListedVehicle>();
+    for (let page = 1; page <= MAX_PAGES; page++) {
+      const reply = await this.forUser(userId, {
+        ...options,
+        method: 'GET',
+        path: `/vehicles?page=${page}&per_page=100`,
+      });
+      const entries = responseOf(reply);
+      if (!Array.isArray(entries)) throw vendorFailed("Tesla's answer is not a list of vehicles.");
+      for (const entry of entries) {
+        const { data } = ListedVehicle.safeParse(entry);
+        if (data) byVin.set(data.vin, data);
+      }
+      const pagination = memberOf(reply.body, 'pagination');
+      const more =
+        Number(memberOf(pagination, 'next')) > page || Number(memberOf(pagination, 'pages')) > page;
+      if (!more || entries.length === 0) return [...byVin.values()];
+    }
+    throw vendorFailed(`Tesla's list of vehicles did not end within ${MAX_PAGES} pages.`);
+  }
+
+  /** Free, and it neither wakes the car nor keeps it awake. */
+  async vehicleState(vehicleId: number, options: CallOptions = {}): Promise<ListedVehicle['state']> {
+    const { vin } = await this.linkOf(vehicleId);
+    return stateIn(
+      responseOf(await this.forVehicle(vehicleId, { ...options, method: 'GET', path: `/vehicles/${vin}` })),
+    );
+  }
+
+  /** Billed even when the car sleeps, and it restarts an awake car's sleep timer. */
+  async vehicleData(vehicleId: number, options: CallOptions = {}): Promise<Record<string, unknown>> {
+    const { vin } = await this.linkOf(vehicleId);
+    const path = `/vehicles/${vin}/vehicle_data?endpoints=${SECTIONS.join('%3B')}`;
+    const reply = await this.forVehicle(vehicleId, { ...options, method: 'GET', path, billing: 'data' });
+    const { data } = VehicleData.safeParse(responseOf(reply));
+    if (!data) throw vendorFailed("Tesla's answer is not vehicle data.");
+    return data;
+  }
+
+  /** Sends one wake. With `wait` it returns once the car is online, or throws VEHICLE_ASLEEP. */
+  async wake(
+    vehicleId: number,
+    { wait = false, actorId }: { wait?: boolean | undefined; actorId?: number | undefined } = {},
+  ): Promise<{ state: ListedVehicle['state']; response: unknown }> {
+    const { clock } = this.platform;
+    const { vin } = await this.linkOf(vehicleId);
+    const response = responseOf(
+      await this.forVehicle(vehicleId, {
+        method: 'POST',
+        path: `/vehicles/${vin}/wake_up`,
+        billing: 'wake',
+        actorId,
+      }),
+    );
+    const deadline = clock.now() + WAKE_PATIENCE;
+    let state = stateIn(response);
+    while (wait && state !== 'online') {
+      if (clock.now() >= deadline)
+        throw vehicleAsleep(`The vehicle did not wake within ${WAKE_PATIENCE / SECOND} s.`);
+      await clock.sleep(WAKE_CHECK);
+      state = await this.vehicleState(vehicleId, { actorId });
+    }
+    return { state, response };
+  }
+
+  /** Whether the key is paired and commands must be signed. What the vendor does not tell is null. */
+  async fleetStatus(
+    vehicleId: number,
+    { fresh = false }: { fresh?: boolean | undefined } = {},
+  ): Promise<FleetStatus> {
+    const now = this.platform.clock.now();
+    const known = this.fleetStatuses.get(vehicleId);
+    if (known && !fresh && now < known.goodUntil) return known.status;
+
+    const { vin } = await this.linkOf(vehicleId);
+    const body = { vins: [vin] };
+    const reply = await this.forVehicle(vehicleId, {
+      method: 'POST',
+      path: '/vehicles/fleet_status',
+      body,
+      loggedBody: body,
+    });
+    const response = memberOf(reply.body, 'response');
+    const lists = (name: string): boolean => Vins.parse(memberOf(response, name)).includes(vin);
+    const info = memberOf(memberOf(response, 'vehicle_info'), vin);
+    const signing = memberOf(info, 'vehicle_command_protocol_required');
+    const status: FleetStatus = {
+      keyPaired: lists('key_paired_vins') || (lists('unpaired_vins') ? false : null),
+      signingRequired: typeof signing === 'boolean' ? signing : null,
+      firmware: optionalText.parse(memberOf(info, 'firmware_version')),
+      telemetryVersion: optionalText.parse(memberOf(info, 'fleet_telemetry_version')),
+    };
+    // An unpaired car is usually about to be paired.
+    if (reply.status === 200)
+      this.fleetStatuses.set(vehicleId, { status, goodUntil: now + (status.keyPaired ? HOUR : MINUTE) });
+    return status;
+  }
+}

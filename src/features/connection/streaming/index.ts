@@ -1,7 +1,0 @@
-import type { Streaming } from './streaming.js';
-
-declare module '../../../platform/services.js' {
-  interface Services {
-    streaming: Streaming;
-  }
-}

@@ -1,0 +1,34 @@
+import { column, entity } from '../../platform/database/index.js';
+import { VehicleEntity } from '../../signals/index.js';
+
+export const BilledChargeEntity = entity('billed_charges', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  session: column.text().primary(),
+  started_at: column.timestamp(),
+  ended_at: column.timestamp(),
+  amount: column.double(),
+  currency: column.text(),
+});
+
+export const CostProgressEntity = entity('cost_progress', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  priced_with: column.text().nullable(),
+  bills_fetched_at: column.timestamp().nullable(),
+});
+
+export const GasPriceConfigEntity = entity('gas_price_config', {
+  singleton: column.boolean().primary().default(true),
+  enabled: column.boolean().default(true),
+  source: column.text().default('eia'),
+  litres_per_100km: column.double().default(8),
+  last_poll: column.timestamp().nullable(),
+  last_error: column.text().nullable(),
+});
+
+export const GasPriceEntity = entity('gas_prices', {
+  source: column.text().primary(),
+  recorded_at: column.timestamp().primary(),
+  price: column.double(),
+  unit: column.text(),
+  currency: column.text(),
+});

@@ -1,0 +1,22 @@
+import type { Module } from '../module.js';
+import { analyticsRouter } from './analytics/router.js';
+import { batteryRouter } from './battery/router.js';
+import * as entities from './entities.js';
+import { mileageRouter } from './mileage/router.js';
+import type { Needs } from './needs.js';
+import { vampireDrainRouter } from './vampire-drain/router.js';
+
+export { summarise } from './analytics/summarise.js';
+export * from './entities.js';
+
+export function insight(_needs: Needs): Module {
+  return {
+    entities,
+    routers: {
+      vampireDrain: vampireDrainRouter,
+      analytics: analyticsRouter,
+      mileage: mileageRouter,
+      battery: batteryRouter,
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { column, entity } from '../../platform/database/index.js';
+import { VehicleEntity } from '../../signals/index.js';
+import { UserEntity } from '../accounts/index.js';
+
+export const ChannelEntity = entity('channels', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  name: column.text(),
+  type: column.text(),
+  config: column.sealed().nullable(),
+  enabled: column.boolean().default(true),
+  preferences: column.json<unknown>().defaultRaw("'{}'"),
+  created_at: column.timestamp().defaultRaw('now()'),
+  updated_at: column.timestamp().defaultRaw('now()'),
+});
+
+export const QuietHoursEntity = entity('quiet_hours', {
+  owner_id: column.reference(UserEntity).primary(),
+  enabled: column.boolean(),
+  starts: column.text(),
+  ends: column.text(),
+});
+
+export const DeliveryEntity = entity('deliveries', {
+  id: column.id(),
+  uid: column.uuid().defaultRaw('gen_random_uuid()'),
+  owner_id: column.reference(UserEntity),
+  channel_id: column.reference(ChannelEntity),
+  vehicle_id: column.reference(VehicleEntity).nullable(),
+  vehicle_ids: column.integers().defaultRaw("'{}'"),
+  alert_id: column.integer().nullable(),
+  event: column.text(),
+  severity: column.text(),
+  title: column.text(),
+  message: column.text(),
+  data: column.json<unknown>(),
+  status: column.text().default('pending'),
+  attempts: column.integer().default(0),
+  error: column.text().nullable(),
+  created_at: column.timestamp(),
+  due_at: column.timestamp(),
+  sent_at: column.timestamp().nullable(),
+});
+
+export const ChannelPauseEntity = entity('delivery_lanes', {
+  channel_id: column.reference(ChannelEntity).primary(),
+  ready_at: column.timestamp(),
+});
+
+export const DigestEntity = entity('schedules', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  name: column.text(),
+  cron: column.text(),
+  enabled: column.boolean().default(true),
+  channel_ids: column.integers().nullable(),
+  vehicle_ids: column.integers().nullable(),
+  timezone: column.text(),
+  next_run_at: column.timestamp().nullable(),
+  last_run_at: column.timestamp().nullable(),
+  created_at: column.timestamp(),
+});

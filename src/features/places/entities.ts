@@ -1,0 +1,29 @@
+import { column, entity } from '../../platform/database/index.js';
+import { VehicleEntity } from '../../signals/index.js';
+import { UserEntity } from '../accounts/index.js';
+
+export const GeofenceEntity = entity('geofences', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  name: column.text(),
+  latitude: column.double(),
+  longitude: column.double(),
+  radius: column.double(),
+  pricing: column.json<unknown>().defaultRaw("'{}'"),
+});
+
+export const GeofenceMarkEntity = entity('geofence_marks', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  digest: column.text(),
+});
+
+export const AddressEntity = entity('addresses', {
+  cell: column.text().primary(),
+  label: column.text().nullable(),
+});
+
+export const AddressRequestEntity = entity('address_requests', {
+  cell: column.text().primary(),
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  due_at: column.timestamp(),
+});

@@ -1,0 +1,87 @@
+import { column, entity } from '../../platform/database/index.js';
+import { VehicleEntity } from '../../signals/index.js';
+import { GroupEntity, UserEntity } from '../accounts/index.js';
+import { GeofenceEntity } from '../places/index.js';
+
+export const AlertRuleEntity = entity('alert_rules', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  name: column.text(),
+  type: column.text().default('battery_low'),
+  threshold: column.double().nullable(),
+  vehicle_id: column.reference(VehicleEntity).nullable(),
+  group_id: column.reference(GroupEntity).nullable(),
+  geofence_id: column.reference(GeofenceEntity).nullable(),
+  channel_ids: column.json<unknown>().nullable(),
+  severity: column.text().default('info'),
+  params: column.json<unknown>().defaultRaw("'{}'"),
+  command: column.sealed().nullable(),
+  enabled: column.boolean().default(true),
+  revision: column.integer().default(0),
+  active_since: column.bigint(),
+  created_at: column.timestamp(),
+  updated_at: column.timestamp(),
+});
+
+export const AlertProgressEntity = entity('alert_progress', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  rule_id: column.reference(AlertRuleEntity).primary(),
+  progress: column.json<unknown>(),
+});
+
+export const AlertEntity = entity('alerts', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  vehicle_id: column.reference(VehicleEntity),
+  rule_id: column.reference(AlertRuleEntity).nullable(),
+  type: column.text().default('battery_low'),
+  severity: column.text().default('info'),
+  message: column.text(),
+  data: column.json<unknown>().defaultRaw("'{}'"),
+  read: column.boolean().default(false),
+  occurred_at: column.timestamp(),
+  created_at: column.timestamp(),
+});
+
+export const AutomationEntity = entity('automations', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  vehicle_id: column.reference(VehicleEntity),
+  name: column.text(),
+  enabled: column.boolean().default(true),
+  trigger: column.text().default('webhook'),
+  rule_id: column.integer().nullable(),
+  cron: column.text().nullable(),
+  timezone: column.text().nullable().fieldName('zone'),
+  next_run_at: column.timestamp().nullable(),
+  token_hash: column.text().nullable(),
+  conditions: column.json<unknown>().defaultRaw("'[]'"),
+  actions: column.sealed().nullable(),
+  channel_ids: column.integers().nullable(),
+  created_at: column.timestamp().defaultRaw('now()'),
+  updated_at: column.timestamp().defaultRaw('now()'),
+});
+
+export const AutomationRunEntity = entity('automation_runs', {
+  id: column.id(),
+  automation_id: column.reference(AutomationEntity),
+  trigger: column.text(),
+  triggered_at: column.timestamp(),
+  status: column.text().default('pending'),
+  reason: column.text().nullable(),
+});
+
+export const QueuedCommandEntity = entity('command_queue', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  vehicle_id: column.reference(VehicleEntity),
+  run_id: column.reference(AutomationRunEntity).nullable(),
+  origin: column.text(),
+  command: column.text(),
+  params: column.sealed().nullable(),
+  status: column.text().default('pending'),
+  error: column.text().nullable(),
+  attempts: column.integer().default(0),
+  triggered_at: column.timestamp(),
+  due_at: column.timestamp(),
+});

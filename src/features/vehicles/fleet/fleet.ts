@@ -1,0 +1,80 @@
+import { asCoordinates, asNumber, asText } from '../../../domain/signals/readings.js';
+import type { SignalValue } from '../../../domain/signals/types.js';
+import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
+import type { Where } from '../../../platform/database/index.js';
+import { batched, type Context } from '../../../platform/procedure/index.js';
+import type { LiveValues } from '../../../signals/index.js';
+import { VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
+import type { Vehicle } from './schema.js';
+
+/** The fourth character of a VIN names the model. */
+const MODEL_BY_VIN: Record<string, string> = {
+  S: 'Model S',
+  3: 'Model 3',
+  X: 'Model X',
+  Y: 'Model Y',
+  C: 'Cybertruck',
+  T: 'Semi',
+};
+
+/** A sync speaks only where it is newer than the signals, and adds to what they say. */
+function currentState({ state, synced_state, synced_at }: VehicleRow, lastSeen: Micros): Vehicle['state'] {
+  if (!state) return synced_state ?? null;
+  if (!synced_state || !synced_at || toMicros(synced_at) <= lastSeen) return state;
+  return synced_state === 'online' && state !== 'asleep' && state !== 'offline' ? state : synced_state;
+}
+
+function describe(row: VehicleRow, live: LiveValues): Vehicle {
+  const value = (field: string): SignalValue | undefined => live.get(field)?.value;
+  const location = asCoordinates(value('Location'));
+  const lastSeen = [...live.values()].reduce((newest, { ts }) => Math.max(newest, ts), 0);
+  const streamedName = asText(value('VehicleName'));
+  const namedSinceSync = !row.synced_at || (live.get('VehicleName')?.ts ?? 0) > toMicros(row.synced_at);
+  return {
+    id: row.id,
+    vehicle_id: row.vendor_id,
+    vin: row.vin,
+    display_name:
+      (namedSinceSync ? streamedName || row.synced_name : row.synced_name || streamedName) || null,
+    model:
+      asText(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ?? MODEL_BY_VIN[row.vin.charAt(3)] ?? null,
+    trim_badging: asText(value('Trim')),
+    exterior_color: asText(value('ExteriorColor')),
+    wheel_type: asText(value('WheelType')),
+    software_version: asText(value('Version')),
+    state: currentState(row, lastSeen),
+    healthy: row.healthy,
+    battery_level: asNumber(value('BatteryLevel') ?? value('Soc')),
+    range_m: asNumber(value('RatedRange') ?? value('IdealBatteryRange')),
+    odometer_m: asNumber(value('Odometer')),
+    latitude: location?.latitude ?? null,
+    longitude: location?.longitude ?? null,
+    last_seen_at: lastSeen > 0 ? formatTimestamp(lastSeen) : null,
+    created_at: row.created_at,
+    updated_at: row.updated_at,
+  };
+}
+
+/** Vehicles as the API gives them: their rows, with their live values. */
+export class Fleet {
+  constructor(private readonly needs: Needs<'db' | 'live'>) {}
+
+  async find(
+    where: Where<VehicleRow>,
+    page: { limit?: number | undefined; offset?: number } = {},
+  ): Promise<Vehicle[]> {
+    const { db, live } = this.needs;
+    const rows = await db.em().find(VehicleEntity, where, { orderBy: { id: 'asc' }, ...page });
+    await live.restore(rows.map(({ id }) => id));
+    return rows.map((row) => describe(row, live.peek(row.id)));
+  }
+
+  readonly get: (ctx: Context, id: number) => Promise<Vehicle | undefined> = batched(
+    async (_, ids: readonly number[]) => {
+      const found = await this.find({ id: [...new Set(ids)] });
+      const byId = new Map(found.map((vehicle) => [vehicle.id, vehicle]));
+      return ids.map((id) => byId.get(id));
+    },
+  );
+}

@@ -1,0 +1,38 @@
+import type { Services } from '../../platform/services.js';
+import type { Module } from '../module.js';
+import * as entities from './entities.js';
+import { Fleet } from './fleet/fleet.js';
+import { vehiclesRouter } from './fleet/router.js';
+import type { Needs } from './needs.js';
+import { readingRouters } from './readings/router.js';
+import { softwareUpdatesRouter } from './software-updates/router.js';
+import { softwareStep } from './software-updates/step.js';
+import { telemetryRouter } from './telemetry/router.js';
+import { signalsRouter } from './telemetry/signals-router.js';
+
+export * from './entities.js';
+export { beforeVehicleDeleted } from './fleet/deletion.js';
+export { POSITION_SHAPE, toPositions } from './fleet/positions.js';
+export { Position, Vehicle, VehicleState } from './fleet/schema.js';
+
+export interface Vehicles {
+  fleet: Fleet;
+}
+
+export function vehicles(needs: Needs): Module<Vehicles> {
+  const parts = { ...needs } as unknown as Services;
+  const fleet = new Fleet(needs);
+  Object.assign(parts, { fleet });
+  return {
+    services: { fleet },
+    entities,
+    routers: {
+      vehicles: vehiclesRouter,
+      signals: signalsRouter,
+      telemetry: telemetryRouter,
+      softwareUpdates: softwareUpdatesRouter,
+      ...readingRouters,
+    },
+    steps: [softwareStep(parts)],
+  };
+}

@@ -1,0 +1,32 @@
+import { column, entity } from './database/index.js';
+
+export const InstallEntity = entity('install', {
+  singleton: column.boolean().primary().default(true),
+  id: column.text(),
+  timeline_version: column.text().nullable(),
+  ran_open: column.boolean().default(false),
+  api_suspended: column.boolean().default(false),
+  monthly_budget_usd: column.double().default(10),
+  partner_domain: column.text().nullable(),
+  partner_public_key: column.text().nullable(),
+  next_address_lookup_at: column.timestamp().nullable(),
+});
+
+export const LeaseEntity = entity('leases', {
+  name: column.text().primary(),
+  holder: column.text(),
+  expires_at: column.timestamp(),
+});
+
+export const JobEntity = entity('jobs', {
+  id: column.bigint().primary().autoincrement(),
+  kind: column.text(),
+  key: column.integer(),
+  due_at: column.bigint(),
+  failures: column.integer().default(0),
+});
+
+export const SchemaVersionEntity = entity('schema_migrations', {
+  version: column.integer().primary(),
+  dirty: column.boolean(),
+});

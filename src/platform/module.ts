@@ -1,0 +1,18 @@
+import { MINUTE } from '../domain/time.js';
+import { checkSchema, listMigrations, vacuumChangedTables } from './database/index.js';
+import * as entities from './entities.js';
+import type { Platform } from './platform.js';
+
+/** The platform's own tables, upkeep and health, offered as any module's are. */
+export function platformModule({ db, bus }: Pick<Platform, 'db' | 'bus'>) {
+  const newestSchema = listMigrations().length;
+  return {
+    entities,
+    recurring: [db.embedded && { name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) }],
+    healthChecks: [
+      { name: 'database', check: () => db.check() },
+      { name: 'schema', check: () => checkSchema(db, newestSchema) },
+      { name: 'cache', check: () => bus.check() },
+    ],
+  };
+}
