@@ -27,6 +27,6 @@ export const JobEntity = entity('jobs', {
 });
 
 export const SchemaVersionEntity = entity('schema_migrations', {
-  version: column.integer().primary(),
+  version: column.integer().primary().autoincrement(false),
   dirty: column.boolean(),
 });

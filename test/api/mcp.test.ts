@@ -43,6 +43,7 @@ async function withKey(...scopes: string[]) {
 function contextOf(subject: string): Context {
   const headers = { [HEADER.toLowerCase()]: subject };
   return {
+    ...app.services,
     services: app.services,
     request: { transport: 'rest', remoteAddress: '127.0.0.1', headers, rawHeaders: [HEADER, subject] },
   };

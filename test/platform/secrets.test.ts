@@ -1,8 +1,8 @@
 import { pino } from 'pino';
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { forgetSecrets } from '../../src/cli/commands/forget-secrets.js';
-import { SEALED_COLUMNS } from '../../src/cli/sealed-columns.js';
 import { OperatorError } from '../../src/domain/errors.js';
+import { Offers } from '../../src/features/module.js';
 import { parseConfig } from '../../src/platform/config/index.js';
 import type { Database } from '../../src/platform/database/index.js';
 import {
@@ -164,9 +164,8 @@ describe('stored secrets', () => {
 
   // Last, because it restarts the app.
   test('a lost key stops the start until its secrets are given up', async () => {
-    SEALED_COLUMNS.push(...COLUMNS);
-    // Other test files share this module.
-    onTestFinished(() => void SEALED_COLUMNS.splice(-COLUMNS.length));
+    const columns = vi.spyOn(Offers.prototype, 'sealedColumns', 'get').mockReturnValue(COLUMNS);
+    onTestFinished(() => columns.mockRestore());
     await insert(underOld.seal('lost'));
     await insert(keyless.seal('kept'));
     await expect(app.restart({ ENCRYPTION_KEY: NEW })).rejects.toThrow(/1 in vault.required.*forget-secrets/);

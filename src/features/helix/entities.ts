@@ -3,7 +3,7 @@ import { VehicleEntity } from '../../signals/index.js';
 import { ApiKeyEntity, UserEntity } from '../accounts/index.js';
 
 export const AiUsageEntity = entity('ai_usage', {
-  day: column.integer().primary(),
+  day: column.integer().primary().autoincrement(false),
   spent_micro_usd: column.bigint(),
 });
 

@@ -32,8 +32,8 @@ export { retainedFrom } from './timeline/retention.js';
 export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';
 export { resolveScope, type Scope, ScopeInput } from './totals/scope.js';
 export { kilometres, Totals, withTotals } from './totals/totals.js';
-export { trip } from './trips/router.js';
-export { listTrips, Trip } from './trips/trips.js';
+export { Trip, trip } from './trips/schema.js';
+export { listTrips } from './trips/trips.js';
 
 export interface History {
   drives: RecordReader<Drive>;
@@ -56,7 +56,7 @@ export function history(needs: Needs): Module<History> {
       logbook: logbookRouter,
       driveLinks: driveLinksRouter,
       states: statesRouter,
-      trips: tripsRouter,
+      trips: tripsRouter(needs),
       charging: chargingRouter,
       repair: repairRouter,
     },

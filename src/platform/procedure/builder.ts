@@ -1,4 +1,4 @@
-import { initTRPC } from '@trpc/server';
+import { initTRPC, type TRPCRouterRecord } from '@trpc/server';
 import { toAppError, toTrpcError } from './errors.js';
 import { assertFeatureOn } from './feature.js';
 import type { Context } from './gate.js';
@@ -50,3 +50,6 @@ export function procedure(meta: ProcedureMeta): typeof guarded {
 }
 
 export const router = trpc.router;
+
+/** A router's procedures, by name. */
+export type Procedures = TRPCRouterRecord;

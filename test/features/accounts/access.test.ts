@@ -172,6 +172,7 @@ describe('impersonation', () => {
     const headers = { [HEADER.toLowerCase()]: 'admin' };
     const request = { transport: 'rest' as const, remoteAddress: '127.0.0.1', headers, rawHeaders: [] };
     const honk = router({ honk: command.mutation(() => 'honked') }).createCaller({
+      ...app.services,
       services: app.services,
       request,
     });

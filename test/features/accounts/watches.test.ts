@@ -3,15 +3,7 @@ import { Watches } from '../../../src/features/accounts/access/watches.js';
 import { Mailbox } from '../../../src/platform/mailbox.js';
 
 test('the timed check ends every stream whose access ran out unannounced, and no other', async () => {
-  let check = async () => {};
-  const watches = new Watches({
-    bus: { subscribe: () => {} },
-    jobs: {
-      start: ({ run }) => {
-        check = run;
-      },
-    },
-  });
+  const watches = new Watches({ bus: { subscribe: () => {} } });
   const caller = { userId: 1, vehicleIds: null };
   const hasExpired = (index: number) => index % 20 === 19;
   const streams = Array.from({ length: 60 }, (_, index) => {
@@ -22,7 +14,7 @@ test('the timed check ends every stream whose access ran out unannounced, and no
     return watches.follow(caller, authorize, events)[Symbol.asyncIterator]();
   });
 
-  await check();
+  await watches.job.run();
   const heard = streams.map((stream) =>
     stream.next().then(
       ({ value }) => value,

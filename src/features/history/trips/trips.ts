@@ -1,37 +1,14 @@
-import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
+import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { Id, Measure, periodBounds, Timestamp } from '../../../platform/procedure/index.js';
+import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import { TripEntity } from '../entities.js';
 import type { Scope } from '../totals/scope.js';
-import { Totals, withTotals } from '../totals/totals.js';
+import { withTotals } from '../totals/totals.js';
+import { type Trip, type TripPage, type TripSpan, trip } from './schema.js';
+import { findTripSpans } from './trips.sql.js';
 
-export const TripKind = z.enum(['automatic', 'saved']).meta({ id: 'TripKind' });
-
-export const Trip = Totals.pick({
-  drive_count: true,
-  charge_count: true,
-  energy_added_wh: true,
-  efficiency_wh_per_km: true,
-  unpriced_charge_count: true,
-  costs: true,
-})
-  .extend({
-    id: Id.nullable().describe('Null for an automatic trip'),
-    vehicle_id: Id,
-    kind: TripKind,
-    name: z.string().nullable(),
-    started_at: Timestamp,
-    ended_at: Timestamp.nullable().describe('Null while its last drive goes on'),
-    total_distance_m: Measure,
-    total_duration_s: z.number().describe('Time spent driving'),
-    total_energy_wh: Measure.describe('Used by its drives'),
-    total_cost: Totals.shape.cost,
-  })
-  .meta({ id: 'Trip' });
-export type Trip = z.infer<typeof Trip>;
-
-export type TripRow = Pick<Trip, 'id' | 'vehicle_id' | 'name' | 'started_at' | 'ended_at'>;
-
-export async function describeTrips(db: Sql, rows: TripRow[]): Promise<Trip[]> {
+async function describeTrips(db: Sql, rows: TripSpan[]): Promise<Trip[]> {
   const windows = rows.map((row) => ({
     ...row,
     vehicleIds: [row.vehicle_id],
@@ -48,39 +25,38 @@ export async function describeTrips(db: Sql, rows: TripRow[]): Promise<Trip[]> {
   }));
 }
 
-const LONGEST_STOP = "interval '2 hours'";
+async function describeTrip(db: Sql, row: TripSpan | null | undefined): Promise<Trip> {
+  return (await describeTrips(db, row ? [row] : []))[0] ?? trip.missing();
+}
 
-const STARTS_TRIP = `coalesce(drive.started_at - (
-  select ended_at from drives where vehicle_id = drive.vehicle_id and started_at < drive.started_at
-  order by started_at desc limit 1) > ${LONGEST_STOP}, true)`;
+function spanOf({ from, to }: Period): { started_at: string; ended_at: string } {
+  if (!from) throw badRequest('A trip needs start_date or from');
+  if (!to) throw badRequest('A trip needs end_date or to');
+  if (toMicros(to) <= toMicros(from)) throw badRequest('end_date or to must be after the start of the trip');
+  const bounds = periodBounds({ from, to });
+  return { started_at: bounds.from, ended_at: bounds.to };
+}
 
-const ENDS_TRIP = `coalesce((
-  select min(started_at) from drives where vehicle_id = drive.vehicle_id and started_at > drive.started_at
-  ) - drive.ended_at > ${LONGEST_STOP}, true)`;
+export async function listTrips(db: Sql, scope: Scope, page: TripPage): Promise<Trip[]> {
+  return describeTrips(db, await findTripSpans(db, scope, page));
+}
 
-/** Automatic trips are read off the drives each time, so they follow late data and repairs. */
-export async function listTrips(
+export async function getTrip(db: Sql, id: number): Promise<Trip> {
+  return describeTrip(db, await db.em().findOne(TripEntity, id));
+}
+
+export async function createTrip(db: Sql, vehicle_id: number, name: string, period: Period): Promise<Trip> {
+  return describeTrip(db, await db.insert(TripEntity, { vehicle_id, name, ...spanOf(period) }));
+}
+
+export async function changeTrip(
   db: Sql,
-  scope: Scope,
-  { kind, limit, offset }: { kind?: Trip['kind'] | undefined; limit: number; offset: number },
-): Promise<Trip[]> {
-  const { from, to } = periodBounds(scope);
-  const inScope = 'vehicle_id = wanted.id and started_at >= $2 and started_at < $3';
-  const newest = 'order by started_at desc, id desc limit $4::bigint + $5::bigint';
-  const rows = await db.query<TripRow>(
-    `select id, vehicle_id, name, started_at, coalesce(ended_at, (
-       select ended_at from drives drive
-       where vehicle_id = page.vehicle_id and started_at >= page.started_at and ${ENDS_TRIP}
-       order by started_at limit 1)) as ended_at
-     from (
-       select found.* from unnest($1::int[]) wanted (id), lateral (
-         (select id, vehicle_id, name, started_at, ended_at from trips where $6 and ${inScope} ${newest})
-         union all
-         (select null::int, vehicle_id, null, started_at, null::timestamptz from drives drive
-          where $7 and ${inScope} and ${STARTS_TRIP} ${newest})) found
-       order by started_at desc, vehicle_id, found.id desc limit $4 offset $5) page
-     order by started_at desc, vehicle_id, id desc`,
-    [scope.vehicleIds, from, to, limit, offset, kind !== 'automatic', kind !== 'saved'],
-  );
-  return describeTrips(db, rows);
+  id: number,
+  name: string | undefined,
+  period: Period,
+): Promise<Trip> {
+  const saved = (await db.em().findOne(TripEntity, id)) ?? trip.missing();
+  const { from = saved.started_at, to = saved.ended_at } = period;
+  const [row] = await db.update(TripEntity, { id }, { name, ...spanOf({ from, to }) });
+  return describeTrip(db, row);
 }

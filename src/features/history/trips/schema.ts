@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+import { Totals } from '../totals/totals.js';
+
+export const trip: Resource = defineResource({
+  name: 'trip',
+  param: 'trip_id',
+  table: 'trips',
+  owner: 'vehicle',
+});
+
+export const TripKind = z.enum(['automatic', 'saved']).meta({ id: 'TripKind' });
+
+export const Trip = Totals.pick({
+  drive_count: true,
+  charge_count: true,
+  energy_added_wh: true,
+  efficiency_wh_per_km: true,
+  unpriced_charge_count: true,
+  costs: true,
+})
+  .extend({
+    id: Id.nullable().describe('Null for an automatic trip'),
+    vehicle_id: Id,
+    kind: TripKind,
+    name: z.string().nullable(),
+    started_at: Timestamp,
+    ended_at: Timestamp.nullable().describe('Null while its last drive goes on'),
+    total_distance_m: Measure,
+    total_duration_s: z.number().describe('Time spent driving'),
+    total_energy_wh: Measure.describe('Used by its drives'),
+    total_cost: Totals.shape.cost,
+  })
+  .meta({ id: 'Trip' });
+export type Trip = z.infer<typeof Trip>;
+
+/** A trip without its totals. */
+export type TripSpan = Pick<Trip, 'id' | 'vehicle_id' | 'name' | 'started_at' | 'ended_at'>;
+
+export interface TripPage {
+  kind?: Trip['kind'] | undefined;
+  limit: number;
+  offset: number;
+}
