@@ -1,17 +1,18 @@
 import type { IncomingMessage } from 'node:http';
 import type { Context, RequestInfo } from '../platform/procedure/index.js';
 import type { Services } from '../platform/services.js';
+import type { Guards } from './needs.js';
 
 /** The context of one HTTP request, or of a WebSocket, whose request is its upgrade. */
 export function createContext(
-  services: Services,
+  guards: Guards,
   request: IncomingMessage,
   transport: RequestInfo['transport'],
 ): Context {
   const { headers, rawHeaders, socket } = request;
-  const { gate, config, log } = services;
+  const { gate, config, log } = guards;
   return {
-    services,
+    services: guards as Services,
     gate,
     config,
     log,

@@ -5,9 +5,9 @@ import { isOpenMode } from '../features/accounts/index.js';
 import type { Clock } from '../platform/clock.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { can, type ProcedureMeta } from '../platform/procedure/index.js';
-import type { Services } from '../platform/services.js';
 import { createContext } from './context.js';
 import { errorBody, sendError } from './http/errors.js';
+import type { Guards, Needs } from './needs.js';
 
 const notReady = defineError('NOT_READY', 503, 'A part that the server needs is down.');
 
@@ -22,8 +22,12 @@ export const METRICS: ProcedureMeta = {
 };
 
 /** `/healthz`, `/readyz` and `/metrics`. */
-export function mountProbes(app: FastifyInstance, services: Services, checks: HealthCheck[]): void {
-  const { clock, config, gate, log, metrics } = services;
+export function mountProbes(
+  app: FastifyInstance,
+  needs: Guards & Needs<'clock' | 'metrics'>,
+  checks: HealthCheck[],
+): void {
+  const { clock, config, gate, log, metrics } = needs;
   const open = isOpenMode(config);
 
   app.get('/healthz', async () => ({ status: 'ok' }));
@@ -46,7 +50,7 @@ export function mountProbes(app: FastifyInstance, services: Services, checks: He
 
   app.get('/metrics', async (request, reply) => {
     const read = (): Promise<string> => metrics.metrics();
-    const ctx = createContext(services, request.raw, 'rest');
+    const ctx = createContext(needs, request.raw, 'rest');
     const text = await (open
       ? read()
       : gate.pass({ ctx, path: 'metrics', type: 'query', meta: METRICS, input: undefined }, read));

@@ -6,7 +6,6 @@ import { isOpenMode } from '../features/accounts/index.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { listProcedures } from '../platform/procedure/list.js';
 import { API_ROOT, TRPC_PATH } from '../platform/procedure/routes.js';
-import type { Services } from '../platform/services.js';
 import { mountGraphql } from './graphql/index.js';
 import { DEFAULT_BODY_LIMIT } from './http/body.js';
 import { createSiteCheck, guardAgainstOtherSites, type SiteCheck } from './http/cross-site.js';
@@ -17,6 +16,7 @@ import { observeRequests } from './http/observe.js';
 import { addSecurityHeaders } from './http/security-headers.js';
 import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './http/upgrade.js';
 import { mountMcp } from './mcp/index.js';
+import type { Needs } from './needs.js';
 import { mountReference } from './openapi/index.js';
 import { mountProbes } from './probes.js';
 import { mountPublicKey } from './public-key.js';
@@ -41,34 +41,31 @@ export interface RunningServer {
 }
 
 /** Serves the router on every transport, at `HOST` and `PORT`. */
-export async function startServer(
-  services: Services,
-  { router, checks }: ServerOptions,
-): Promise<RunningServer> {
+export async function startServer(needs: Needs, { router, checks }: ServerOptions): Promise<RunningServer> {
   const procedures = listProcedures(router);
-  const checkSite = createSiteCheck(services.config);
+  const checkSite = createSiteCheck(needs.config);
   const stopping = new AbortController();
   // Every open stream listens.
   setMaxListeners(0, stopping.signal);
 
-  const app = createApp(services, checkSite);
-  mountWebApp(app, services.config);
-  mountProbes(app, services, checks);
-  mountPublicKey(app, services);
+  const app = createApp(needs, checkSite);
+  mountWebApp(app, needs.config);
+  mountProbes(app, needs, checks);
+  mountPublicKey(app, needs);
   mountReference(app, router);
-  mountRest(app, services, procedures, stopping.signal);
-  mountMcp(app, services);
-  mountTrpcHttp(app, services, { router, procedures }, stopping.signal);
+  mountRest(app, needs, procedures, stopping.signal);
+  mountMcp(app, needs);
+  mountTrpcHttp(app, needs, { router, procedures }, stopping.signal);
   const endpoints = new Map<string, SocketEndpoint>([
-    [TRPC_PATH, createTrpcSocket(services, router)],
-    [`${API_ROOT}/graphql`, mountGraphql(app, services, router)],
+    [TRPC_PATH, createTrpcSocket(needs, router)],
+    [`${API_ROOT}/graphql`, mountGraphql(app, needs, router)],
   ]);
-  routeUpgrades(app.server, services, checkSite, endpoints);
+  routeUpgrades(app.server, needs, checkSite, endpoints);
   await app.ready();
 
   const closeEndpoints = (): Promise<unknown> =>
     Promise.all([...endpoints.values()].map((one) => one.close()));
-  const listener = await listen(app.server, services.config).catch(async (error) => {
+  const listener = await listen(app.server, needs.config).catch(async (error) => {
     await Promise.all([closeEndpoints(), app.close()]);
     throw error;
   });
@@ -82,31 +79,31 @@ export async function startServer(
 }
 
 /** Fastify with what holds for every request: guards, headers, metrics and the shape of errors. */
-function createApp(services: Services, checkSite: SiteCheck): FastifyInstance {
+function createApp(needs: Needs, checkSite: SiteCheck): FastifyInstance {
   const answerFailure = (thrown: unknown, request: FastifyRequest, reply: FastifyReply): void =>
-    sendError(reply, reportRequestError(services.log, thrown, request));
+    sendError(reply, reportRequestError(needs.log, thrown, request));
   const app = Fastify({
     http: { IncomingMessage: WebSocketAwareRequest },
     bodyLimit: DEFAULT_BODY_LIMIT,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: maxHeaderSize },
     frameworkErrors: (thrown, request, reply) =>
-      void admitUnrouted(services, request.raw).then(
+      void admitUnrouted(needs, request.raw).then(
         () => answerFailure(thrown, request, reply),
         (refusal) => answerFailure(refusal, request, reply),
       ),
     clientErrorHandler: refuseBrokenHttp,
   });
   app.setErrorHandler(answerFailure);
-  observeRequests(app, services);
+  observeRequests(app, needs);
   addSecurityHeaders(app);
-  guardAgainstOtherSites(app, services.config, checkSite);
-  if (!isOpenMode(services.config)) app.addHook('onRequest', (request) => admitRequest(services, request));
+  guardAgainstOtherSites(app, needs.config, checkSite);
+  if (!isOpenMode(needs.config)) app.addHook('onRequest', (request) => admitRequest(needs, request));
   // Not a not-found handler, which would run only after the body was parsed.
   app.addHook('onRequest', (request, reply, done) => {
     if (!request.is404) return done();
     if (!wantsPage(request)) return refuseUnknownRoute(request, reply);
-    sendPage(reply, services.config).catch(done);
+    sendPage(reply, needs.config).catch(done);
   });
   return app;
 }

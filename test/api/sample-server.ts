@@ -10,7 +10,6 @@ import { parseConfig } from '../../src/platform/config/index.js';
 import { createLogger } from '../../src/platform/logger.js';
 import type { HealthCheck } from '../../src/platform/platform.js';
 import type { Call } from '../../src/platform/procedure/index.js';
-import type { Services } from '../../src/platform/services.js';
 import { admitAll } from './fake-gate.js';
 import { sampleRouter } from './sample-router.js';
 
@@ -27,7 +26,7 @@ export async function serveSamples(
   const clock: Clock = { now: () => 0, sleep: () => new Promise((resolve) => sleepers.push(resolve)) };
   const gate = admitAll((call) => calls.push(call));
   const log = createLogger(config, { write: (line) => logs.push(line) });
-  const services = { config, log, clock, gate, metrics: new Registry() } as Services;
+  const services = { config, log, clock, gate, metrics: new Registry() };
   const server = await startServer(services, { router, checks });
   onTestFinished(() => server.close());
 

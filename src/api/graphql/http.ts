@@ -1,18 +1,16 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { codeOf, payloadTooLarge } from '../../domain/errors.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
+import type { Guards } from '../needs.js';
 import type { Page } from './graphiql.js';
 import { MAX_BYTES, TOO_LARGE } from './limits.js';
-import type { Operations } from './operations.js';
 import type { Yoga } from './yoga.js';
 
 export const GRAPHQL_PATH = '/api/v1/graphql';
 
 /** Needs a plugin scope of its own, since it replaces the body parsers. */
-export function serveHttp(scope: FastifyInstance, services: Services, operations: Operations): void {
-  // Both load on first use: GraphiQL alone is 9 MB of source.
-  let yoga: Promise<Yoga> | undefined;
+export function serveHttp(scope: FastifyInstance, guards: Guards, engine: () => Promise<Yoga>): void {
+  // Loaded on first use: it is 9 MB of source.
   let page: Promise<Page> | undefined;
 
   async function sendGraphiql(reply: FastifyReply): Promise<FastifyReply> {
@@ -25,17 +23,16 @@ export function serveHttp(scope: FastifyInstance, services: Services, operations
   }
 
   async function sendResult(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
-    yoga ??= import('./yoga.js').then(({ createHttpHandler }) => createHttpHandler(operations, GRAPHQL_PATH));
     const { accept = '*/*', 'content-type': contentType = '' } = request.headers;
     // Handled in this process: the URL only carries the path and the query string.
-    const response = await (await yoga).fetch(
+    const response = await (await engine()).fetch(
       `http://localhost${request.url}`,
       {
         method: request.method,
         headers: { accept, 'content-type': contentType },
         body: request.body as string,
       },
-      { ctx: createContext(services, request.raw, 'graphql') },
+      { ctx: createContext(guards, request.raw, 'graphql') },
     );
     // Through the reply, so that the headers of the server's hooks stay.
     return reply

@@ -13,8 +13,13 @@ import { type CallField, graphOf } from './graph.js';
 import { customScalars } from './scalars.js';
 import type { Field, NamedShape, Slot } from './shapes.js';
 
+/** Yoga keeps its own values beside ours. */
+export interface GraphContext {
+  ctx: Context;
+}
+
 interface UserTypes {
-  Context: Context;
+  Context: GraphContext;
   Scalars: Record<keyof typeof customScalars, { Input: unknown; Output: unknown }>;
 }
 type Types = PothosSchemaTypes.ExtendDefaultTypes<UserTypes>;
@@ -81,8 +86,12 @@ function addCall(builder: Builder, { on, name, procedure, args, result, call }: 
     args: inputFields(args, t.arg, t.arg),
     extensions: { procedure: procedure.path },
   });
-  const resolve = (parent: unknown, values: Values, ctx: Context, info: GraphQLResolveInfo): unknown =>
-    call(parent as Values, values, ctx, info);
+  const resolve = (
+    parent: unknown,
+    values: Values,
+    { ctx }: GraphContext,
+    info: GraphQLResolveInfo,
+  ): unknown => call(parent as Values, values, ctx, info);
   if (on === 'Query') builder.queryField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Mutation') builder.mutationField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Subscription') {

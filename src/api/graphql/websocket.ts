@@ -1,22 +1,25 @@
 import type { IncomingMessage } from 'node:http';
+import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
 import type { WebSocket } from 'ws';
 import { AppError } from '../../domain/errors.js';
 import type { Context } from '../../platform/procedure/index.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
 import { requireIdentity } from '../http/identity.js';
 import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
-import type { Operations } from './operations.js';
+import type { Guards } from '../needs.js';
+import { presentError } from './errors.js';
+import { checkOperation } from './limits.js';
+import type { Yoga } from './yoga.js';
 
 const PING_INTERVAL_MS = 15_000;
 /** A refusal closes the socket with this plus its HTTP status, as graphql-ws's own 4401 and 4403 do. */
 const REFUSED = 4000;
 
-export function serveWebSockets(services: Services, operations: Operations): SocketEndpoint {
-  const protocol = createProtocol(services, operations);
+export function serveWebSockets(guards: Guards, engine: () => Promise<Yoga>): SocketEndpoint {
+  const protocol = createProtocol(guards, engine);
   const server = createSocketServer({ handleProtocols });
 
   // In place of graphql-ws's own adapter, which writes each client's mistake to the console.
@@ -26,7 +29,7 @@ export function serveWebSockets(services: Services, operations: Operations): Soc
         socket.close(REFUSED + err.status, err.code);
         return;
       }
-      services.log.error({ err }, 'A GraphQL WebSocket failed');
+      guards.log.error({ err }, 'A GraphQL WebSocket failed');
       socket.close(CloseCode.InternalServerError, 'Internal server error');
     };
     const closed = protocol.opened(
@@ -39,7 +42,7 @@ export function serveWebSockets(services: Services, operations: Operations): Soc
       },
       request,
     );
-    socket.on('error', (err) => services.log.debug({ err }, 'A GraphQL WebSocket broke'));
+    socket.on('error', (err) => guards.log.debug({ err }, 'A GraphQL WebSocket broke'));
     socket.once('close', (code, reason) => closed(code, String(reason)).catch(fail));
     dropWhenSilent(socket);
   }
@@ -50,23 +53,40 @@ export function serveWebSockets(services: Services, operations: Operations): Soc
   };
 }
 
-function createProtocol(services: Services, operations: Operations): Server<IncomingMessage> {
+function createProtocol(guards: Guards, engine: () => Promise<Yoga>): Server<IncomingMessage> {
   const contextOf = (request: IncomingMessage, params: ConnectionParams): Context =>
-    withConnectionParams(createContext(services, request, 'graphql'), params);
+    withConnectionParams(createContext(guards, request, 'graphql'), params);
+  const present = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
+    errors.map((error) => presentError(error, guards.log).toJSON());
   return makeServer<Record<string, unknown> | undefined, IncomingMessage>({
     // Not at the upgrade: a key may come with the first message.
     onConnect: ({ extra: request, connectionParams }) =>
       requireIdentity(contextOf(request, connectionParams), 'graphql'),
-    onSubscribe({ extra: request, connectionParams }, _id, payload) {
-      const prepared = operations.prepare(payload);
-      if ('errors' in prepared) return prepared.errors;
-      return { ...prepared.args, contextValue: contextOf(request, connectionParams) };
+    async onSubscribe({ extra: request, connectionParams }, _id, { query, operationName, variables }) {
+      const contextValue = { ctx: contextOf(request, connectionParams) };
+      const { schema, parse, validate } = (await engine()).getEnveloped(contextValue);
+      try {
+        const args = {
+          schema,
+          document: parse(query),
+          operationName,
+          variableValues: variables,
+          contextValue,
+        };
+        const errors = validate(schema, args.document);
+        if (errors.length > 0) return errors;
+        checkOperation(args);
+        return args;
+      } catch (thrown) {
+        const errors = thrown instanceof AggregateError ? thrown.errors : [thrown];
+        return errors.map((error) => presentError(error, guards.log));
+      }
     },
-    onNext(_connection, _id, _payload, _args, { data, errors }) {
-      return { data, errors: errors && operations.present(errors).map((error) => error.toJSON()) };
-    },
-    onError: (_connection, _id, _payload, errors) =>
-      operations.present(errors).map((error) => error.toJSON()),
+    onNext: (_connection, _id, _payload, _args, { data, errors }) => ({
+      data,
+      errors: errors && present(errors),
+    }),
+    onError: (_connection, _id, _payload, errors) => present(errors),
   });
 }
 

@@ -1,82 +1,94 @@
-import { type ExecutionResult, execute, GraphQLError } from 'graphql';
-import { createYoga, type GraphQLParams, type Plugin, type YogaServerInstance } from 'graphql-yoga';
-import type { Context } from '../../platform/procedure/index.js';
-import type { Operations } from './operations.js';
+import type { AnyTRPCRouter } from '@trpc/server';
+import { type DocumentNode, type ExecutionResult, GraphQLError, validate } from 'graphql';
+import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import type { Logger } from 'pino';
+import { presentError } from './errors.js';
+import { checkDocumentSize, checkOperation, ERRORS_SHOWN, NO_OPERATION, validationRules } from './limits.js';
+import { buildSchema, type GraphContext } from './schema.js';
 
-interface ServerContext {
-  ctx: Context;
+export type Yoga = YogaServerInstance<GraphContext, object>;
+
+const CACHED_DOCUMENTS = 200;
+const CACHED_QUERY_LENGTH = 10_000;
+
+/** In place of Yoga's own, which counts its entries but would hold a thousand queries of a megabyte. */
+class DocumentCache extends Map<string, DocumentNode> {
+  override set(query: string, document: DocumentNode): this {
+    if (this.size >= CACHED_DOCUMENTS) this.clear();
+    return query.length <= CACHED_QUERY_LENGTH ? super.set(query, document) : this;
+  }
 }
 
-export type Yoga = YogaServerInstance<ServerContext, object>;
+const useLimits: Plugin = {
+  onParse({ parseFn, setParseFn }) {
+    setParseFn((source, options) => {
+      checkDocumentSize(source);
+      return parseFn(source, options);
+    });
+  },
+  onValidate({ setValidationFn }) {
+    setValidationFn((schema, document) =>
+      validate(schema, document, validationRules, { maxErrors: ERRORS_SHOWN }),
+    );
+  },
+  onExecute: ({ args }) => checkOperation(args),
+  onSubscribe() {
+    throw new GraphQLError('Subscribe over a WebSocket to this URL, with graphql-ws.', {
+      extensions: { http: { status: 400 } },
+    });
+  },
+};
 
-/** Yoga speaks GraphQL over HTTP (parameters, media types, statuses); `operations` decides what may run. */
-export function createHttpHandler(operations: Operations, endpoint: string): Yoga {
-  function refusal(message: string, http: object): GraphQLError {
-    return withHttp(operations.present([new GraphQLError(message)])[0] as GraphQLError, http);
-  }
+/** Yoga takes the reply's status and headers from an error's `http` extension, which it does not send. */
+function withHttp(error: GraphQLError, http: object): GraphQLError {
+  return Object.assign(error, { extensions: { ...error.extensions, http } });
+}
 
-  async function run(params: GraphQLParams, method: string, ctx: Context): Promise<ExecutionResult> {
-    const prepared = operations.prepare({ ...params, query: params.query ?? '' });
-    if ('errors' in prepared) {
-      // With `spec`, a client that accepts only application/json gets 200, as the specification asks.
-      const errors = prepared.errors.map((error) => {
-        const { status } = error.extensions;
-        return withHttp(error, { status, spec: status === 400 });
-      });
-      return { errors };
-    }
-    if (prepared.type === 'subscription') {
-      return {
-        errors: [refusal('Subscribe over a WebSocket to this URL, with graphql-ws.', { status: 400 })],
-      };
-    }
-    if (prepared.type === 'mutation' && method !== 'POST') {
-      return {
-        errors: [refusal('A mutation needs a POST request.', { status: 405, headers: { allow: 'POST' } })],
-      };
-    }
-    return withRetryAfter(operations.presentResult(await execute({ ...prepared.args, contextValue: ctx })));
-  }
+/** For a request that did not run. With `spec`, a client that accepts only application/json gets 200. */
+function refusal(thrown: GraphQLError, log: Logger): GraphQLError {
+  if (thrown.extensions.code === 'OPERATION_RESOLUTION_FAILURE')
+    return refusal(new GraphQLError(NO_OPERATION), log);
+  if (thrown.originalError instanceof SyntaxError)
+    return refusal(withHttp(new GraphQLError('A URL parameter is not valid JSON.'), { status: 400 }), log);
+  const shown = presentError(thrown, log);
+  const { status } = shown.extensions;
+  return withHttp(shown, thrown.extensions.http ?? { status, spec: status === 400 });
+}
 
-  /** Sees only what Yoga throws while it reads the request. A SyntaxError is bad JSON in the query string. */
-  function maskError(error: unknown): Error {
-    if (error instanceof SyntaxError) return refusal('A URL parameter is not valid JSON.', { status: 400 });
-    if (error instanceof GraphQLError)
-      return refusal(error.message, error.extensions.http ?? { status: 400 });
-    return withHttp(operations.present([error])[0] as GraphQLError, { status: 500 });
-  }
+function present({ errors = [], ...result }: ExecutionResult, log: Logger): ExecutionResult {
+  if (result.data === undefined) return { errors: errors.map((error) => refusal(error, log)) };
+  const shown = errors.map((error) => presentError(error, log));
+  // The status stays, since other fields may have answered. The header gives the longest wait.
+  const wait = shown.reduce(
+    (most, { extensions }) => Math.max(most, Number(extensions.retry_after_s ?? 0)),
+    0,
+  );
+  if (shown[0] && wait > 0) withHttp(shown[0], { headers: { 'retry-after': String(Math.ceil(wait)) } });
+  return { ...result, errors: shown };
+}
 
-  const useOperations: Plugin<object, ServerContext> = {
-    onParams({ setParamsHandler, context }) {
-      setParamsHandler(({ params, request }) => run(params, request.method, context.ctx));
+/** Reads, checks and runs operations over HTTP. The WebSocket uses its reading and checks. */
+export function createEngine(router: AnyTRPCRouter, log: Logger, endpoint: string): Yoga {
+  const useErrors: Plugin = {
+    onResultProcess({ result, setResult }) {
+      if ('errors' in result && result.errors) setResult(present(result, log));
     },
   };
-
-  return createYoga<ServerContext, object>({
+  return createYoga<GraphContext, object>({
+    schema: buildSchema(router),
     graphqlEndpoint: endpoint,
-    plugins: [useOperations],
-    maskedErrors: { maskError },
+    plugins: [useLimits, useErrors],
+    parserAndValidationCache: {
+      documentCache: new DocumentCache(),
+      errorCache: { get: () => undefined, set() {} },
+    },
+    // `useErrors` does this, with the codes that REST gives.
+    maskedErrors: false,
     // The server checks Origin and Host and answers CORS for every transport.
     cors: false,
     graphiql: false,
     landingPage: false,
     logging: false,
     multipart: false,
-    parserAndValidationCache: false,
   });
-}
-
-/** The status stays, since other fields may have answered. The header gives the longest wait. */
-function withRetryAfter(result: ExecutionResult): ExecutionResult {
-  const waitOf = (error: GraphQLError): number => Number(error.extensions.retry_after_s ?? 0);
-  const longest = result.errors?.toSorted((a, b) => waitOf(b) - waitOf(a))[0];
-  if (longest && waitOf(longest) > 0) {
-    withHttp(longest, { headers: { 'retry-after': String(Math.ceil(waitOf(longest))) } });
-  }
-  return result;
-}
-
-/** Yoga takes the reply's status and headers from this extension, and does not send it. */
-function withHttp(error: GraphQLError, http: object): GraphQLError {
-  return Object.assign(error, { extensions: { ...error.extensions, http } });
 }

@@ -3,8 +3,8 @@ import type { FastifyRequest } from 'fastify';
 import { isOpenMode } from '../../features/accounts/index.js';
 import type { Context, RequestInfo } from '../../platform/procedure/index.js';
 import { API_ROOT } from '../../platform/procedure/routes.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
+import type { Guards } from '../needs.js';
 import { pathOf } from './errors.js';
 
 /** How a route's request is checked for an identity, before its body is read. */
@@ -28,24 +28,24 @@ export async function requireIdentity(ctx: Context, label: string): Promise<void
   if (!isOpenMode(ctx.config)) await ctx.gate.admit(ctx, label);
 }
 
-export async function admitRequest(services: Services, request: FastifyRequest): Promise<void> {
+export async function admitRequest(guards: Guards, request: FastifyRequest): Promise<void> {
   // The matched route, because the router decodes percent escapes that the URL still has.
   const { url, config } = request.routeOptions;
-  if (url === undefined) return admitUnrouted(services, request.raw);
+  if (url === undefined) return admitUnrouted(guards, request.raw);
   if (!isInApi(url)) return;
   const admission = config.admission
     ? config.admission(request)
     : { transport: 'rest' as const, label: `${request.method} ${url}` };
-  if (admission) await admit(services, request.raw, admission);
+  if (admission) await admit(guards, request.raw, admission);
 }
 
 /** So that a stranger cannot tell which routes exist. */
-export async function admitUnrouted(services: Services, request: IncomingMessage): Promise<void> {
-  if (isInApi(pathOf(request.url ?? ''))) await admit(services, request, UNKNOWN_ROUTE);
+export async function admitUnrouted(guards: Guards, request: IncomingMessage): Promise<void> {
+  if (isInApi(pathOf(request.url ?? ''))) await admit(guards, request, UNKNOWN_ROUTE);
 }
 
-function admit(services: Services, request: IncomingMessage, { transport, label }: Admission): Promise<void> {
-  return requireIdentity(createContext(services, request, transport), label);
+function admit(guards: Guards, request: IncomingMessage, { transport, label }: Admission): Promise<void> {
+  return requireIdentity(createContext(guards, request, transport), label);
 }
 
 function isInApi(path: string): boolean {

@@ -1,11 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import { Histogram } from 'prom-client';
-import type { Services } from '../../platform/services.js';
+import type { Needs } from '../needs.js';
 
 const DURATION = 'voltrail_http_request_duration_seconds';
 
 /** Requests are known by their route's pattern only: a path or a query string may hold a token. */
-export function observeRequests(app: FastifyInstance, { log, metrics }: Services): void {
+export function observeRequests(app: FastifyInstance, { log, metrics }: Needs<'log' | 'metrics'>): void {
   const duration = new Histogram({
     name: DURATION,
     help: 'Time taken to answer an HTTP request, event streams apart',

@@ -1,7 +1,7 @@
 import { IncomingMessage, type Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { notFound } from '../../domain/errors.js';
-import type { Services } from '../../platform/services.js';
+import type { Guards } from '../needs.js';
 import type { SiteCheck } from './cross-site.js';
 import { pathOf, refuseConnection, reportError } from './errors.js';
 import { admitUnrouted } from './identity.js';
@@ -32,7 +32,7 @@ export class WebSocketAwareRequest extends IncomingMessage {
 /** Hands each WebSocket to the endpoint of its path. */
 export function routeUpgrades(
   server: Server,
-  services: Services,
+  guards: Guards,
   check: SiteCheck,
   endpoints: Map<string, SocketEndpoint>,
 ): void {
@@ -41,7 +41,7 @@ export function routeUpgrades(
     if (refusal) throw refusal;
     const path = pathOf(request.url ?? '').replace(/\/$/, '');
     const endpoint = endpoints.get(path);
-    await (endpoint ? endpoint.admit?.(request) : admitUnrouted(services, request));
+    await (endpoint ? endpoint.admit?.(request) : admitUnrouted(guards, request));
     if (!endpoint) throw notFound(`There is no WebSocket at ${path}.`);
     return endpoint;
   }
@@ -51,6 +51,6 @@ export function routeUpgrades(
     socket.on('error', () => socket.destroy());
     endpointFor(request)
       .then((endpoint) => endpoint.upgrade(request, socket, head))
-      .catch((thrown) => refuseConnection(socket, reportError(services.log, thrown, 'WebSocket')));
+      .catch((thrown) => refuseConnection(socket, reportError(guards.log, thrown, 'WebSocket')));
   });
 }

@@ -3,10 +3,11 @@ import { CallToolRequestSchema, isJSONRPCRequest } from '@modelcontextprotocol/s
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { badRequest } from '../../domain/errors.js';
 import { parseJson } from '../../domain/json.js';
+import type { Tools } from '../../features/helix/index.js';
 import { type Context, can, type ProcedureMeta } from '../../platform/procedure/index.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { DEFAULT_BODY_LIMIT, readBody } from '../http/body.js';
+import type { Guards, Needs } from '../needs.js';
 import { createServer } from './server.js';
 
 const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
@@ -14,26 +15,26 @@ const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version'];
 const MESSAGE: ProcedureMeta = { tag: 'MCP', summary: 'MCP', route: 'POST /mcp', access: can.anyone('read') };
 
 /** A tool's call is counted by its own procedure, and any other message here. */
-async function count(ctx: Context, message: unknown): Promise<void> {
+async function count(tools: Tools, ctx: Context, message: unknown): Promise<void> {
   const name = isJSONRPCRequest(message) && CallToolRequestSchema.safeParse(message).data?.params.name;
-  if (name && ctx.services.tools.find(name)) return;
+  if (name && tools.find(name)) return;
   await ctx.gate.pass({ ctx, path: 'mcp', type: 'query', meta: MESSAGE, input: {} }, async () => {});
 }
 
 /** Stateless: each request has a server of its own, which knows only that caller's tools. */
 export async function answer(
-  services: Services,
+  needs: Guards & Needs<'tools'>,
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<unknown> {
-  const ctx = createContext(services, request.raw, 'mcp');
-  const caller = await services.gate.admit(ctx, 'mcp');
+  const ctx = createContext(needs, request.raw, 'mcp');
+  const caller = await needs.gate.admit(ctx, 'mcp');
   const body = await readBody(request.raw, DEFAULT_BODY_LIMIT);
   const message = parseJson(body);
-  await count(ctx, message);
+  await count(needs.tools, ctx, message);
   if (Array.isArray(message)) throw badRequest('Send one JSON-RPC message per request, not a batch.');
 
-  const server = createServer(ctx, caller);
+  const server = createServer(needs.tools, ctx, caller);
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);
   try {

@@ -1,17 +1,17 @@
 import type { FastifyInstance } from 'fastify';
 import { API_ROOT } from '../../platform/procedure/routes.js';
-import type { Services } from '../../platform/services.js';
 import { leaveBodiesUnread } from '../http/body.js';
+import type { Guards, Needs } from '../needs.js';
 
 /** While `mcp` is off there is no route. The SDK is loaded by the first request. */
-export function mountMcp(app: FastifyInstance, services: Services): void {
-  if (!services.config.AI_FEATURES.includes('mcp')) return;
+export function mountMcp(app: FastifyInstance, needs: Guards & Needs<'tools'>): void {
+  if (!needs.config.AI_FEATURES.includes('mcp')) return;
   app.register(async (scope) => {
     leaveBodiesUnread(scope);
     scope.post(
       `${API_ROOT}/mcp`,
       { config: { admission: () => ({ transport: 'mcp', label: 'mcp' }) } },
-      async (request, reply) => (await import('./http.js')).answer(services, request, reply),
+      async (request, reply) => (await import('./http.js')).answer(needs, request, reply),
     );
   });
 }

@@ -7,7 +7,7 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { forbidden } from '../../domain/errors.js';
-import type { Tool } from '../../features/helix/index.js';
+import type { Tool, Tools } from '../../features/helix/index.js';
 import { type Caller, type Context, can, type ProcedureMeta } from '../../platform/procedure/index.js';
 import { errorBody, reportError } from '../http/errors.js';
 
@@ -28,8 +28,7 @@ function refuseChange(ctx: Context, { path }: Tool): Promise<never> {
 }
 
 /** The SDK's low-level server, because the tools bring JSON schemas and check their own input. */
-export function createServer(ctx: Context, caller: Caller): Server {
-  const { tools, log } = ctx.services;
+export function createServer(tools: Tools, ctx: Context, caller: Caller): Server {
   const mayChange = caller.key?.scopes.includes('command') ?? false;
   const server = new Server(
     { name: 'voltrail', version: '1.0.0' },
@@ -55,7 +54,7 @@ export function createServer(ctx: Context, caller: Caller): Server {
       if (tool.changes && !mayChange) await refuseChange(ctx, tool);
       return { content: textOf((await tools.call(ctx, tool.name, params.arguments, signal)).result) };
     } catch (thrown) {
-      const error = reportError(log, thrown, 'mcp');
+      const error = reportError(ctx.log, thrown, 'mcp');
       return {
         isError: true,
         content: textOf({ ...errorBody(error), retry_after_s: error.retryAfterSeconds }),

@@ -1,11 +1,11 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../../platform/procedure/routes.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
+import type { Guards, Needs } from '../needs.js';
 import { sendAttachment, uploadedBytes } from './files.js';
 import { readInput } from './input.js';
 import { sendEvents } from './sse.js';
@@ -13,7 +13,7 @@ import { sendEvents } from './sse.js';
 /** Serves each procedure at its route and aliases. Streams end when `stopping` aborts. */
 export function mountRest(
   app: FastifyInstance,
-  services: Services,
+  needs: Guards & Needs<'clock'>,
   procedures: ProcedureInfo[],
   stopping: AbortSignal,
 ): void {
@@ -29,8 +29,8 @@ export function mountRest(
           config: { admission: (request) => admissionOf(procedure, request) },
           handler:
             procedure.type === 'subscription'
-              ? streamHandler(services, procedure, route, stopping)
-              : callHandler(services, procedure, route, stopping),
+              ? streamHandler(needs, procedure, route, stopping)
+              : callHandler(needs, procedure, route, stopping),
         });
       }
     }
@@ -44,14 +44,14 @@ function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequ
 }
 
 function callHandler(
-  services: Services,
+  needs: Guards & Needs<'clock'>,
   procedure: ProcedureInfo,
   route: ParsedRoute,
   stopping: AbortSignal,
 ): RouteHandlerMethod {
   const { status = 200, transfer, feature } = procedure.meta;
   return async (request, reply) => {
-    const context = createContext(services, request.raw, 'rest');
+    const context = createContext(needs, request.raw, 'rest');
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
@@ -67,15 +67,15 @@ function callHandler(
 }
 
 function streamHandler(
-  services: Services,
+  needs: Guards & Needs<'clock'>,
   procedure: ProcedureInfo,
   route: ParsedRoute,
   stopping: AbortSignal,
 ): RouteHandlerMethod {
   return async (request, reply) => {
-    const context = createContext(services, request.raw, 'rest');
+    const context = createContext(needs, request.raw, 'rest');
     const signal = whileOpen(reply.raw, stopping);
     const events = await procedure.call(context, await readInput(request, procedure, route), signal);
-    await sendEvents(services, reply, events as AsyncIterable<object>, signal);
+    await sendEvents(needs, reply, events as AsyncIterable<object>, signal);
   };
 }

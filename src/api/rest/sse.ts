@@ -3,15 +3,15 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FastifyReply } from 'fastify';
 import { SECOND } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
-import type { Services } from '../../platform/services.js';
 import { errorBody, reportError } from '../http/errors.js';
 import { drained } from '../http/streams.js';
+import type { Needs } from '../needs.js';
 
 export const HEARTBEAT = 15 * SECOND;
 
 /** Sends a subscription's events until it ends or `signal` aborts. Throws only before the stream has begun. */
 export async function sendEvents(
-  { clock, log }: Services,
+  { clock, log }: Needs<'clock' | 'log'>,
   reply: FastifyReply,
   events: AsyncIterable<object>,
   signal: AbortSignal,

@@ -4,17 +4,17 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { TRPC_PATH } from '../../platform/procedure/routes.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
+import type { Guards } from '../needs.js';
 
 /** Single calls, batches and SSE subscriptions. Streams end when `stopping` aborts. */
 export function mountTrpcHttp(
   app: FastifyInstance,
-  services: Services,
+  guards: Guards,
   { router, procedures }: { router: AnyTRPCRouter; procedures: ProcedureInfo[] },
   stopping: AbortSignal,
 ): void {
@@ -35,7 +35,7 @@ export function mountTrpcHttp(
 
     // tRPC clients read only tRPC's envelope, also for what is refused before any procedure runs.
     scope.setErrorHandler((thrown, request, reply) => {
-      const error = reportRequestError(services.log, thrown, request);
+      const error = reportRequestError(guards.log, thrown, request);
       const call = { type: 'unknown', path: undefined, input: undefined, ctx: undefined } as const;
       const shape = getTRPCErrorShape({ ...call, config: router._def._config, error: toTrpcError(error) });
       sendError(reply, error, { error: shape });
@@ -65,11 +65,11 @@ export function mountTrpcHttp(
           path,
           req: request,
           res: reply,
-          createContext: () => createContext(services, request.raw, 'trpc'),
+          createContext: () => createContext(guards, request.raw, 'trpc'),
           responseMeta: ({ errors }) => ({
             headers: Object.assign({}, ...errors.map(toAppError).map(retryHeaders)),
           }),
-          onError: (failure) => void reportError(services.log, failure.error, failure.path),
+          onError: (failure) => void reportError(guards.log, failure.error, failure.path),
         });
       },
     });

@@ -3,7 +3,6 @@ import type { AnyTRPCProcedure, AnyTRPCRouter } from '@trpc/server';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
 import type { WebSocket } from 'ws';
 import { type Context, toTrpcError } from '../../platform/procedure/index.js';
-import type { Services } from '../../platform/services.js';
 import { createContext } from '../context.js';
 import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
 import { reportError } from '../http/errors.js';
@@ -11,6 +10,7 @@ import { requireIdentity } from '../http/identity.js';
 import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import { drained } from '../http/streams.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
+import type { Guards } from '../needs.js';
 
 type CallOptions = Parameters<AnyTRPCProcedure>[0];
 
@@ -24,10 +24,10 @@ const PARAMS_DEADLINE_MS = 10_000;
 const PARAMS_TIMEOUT = 4408;
 
 /** The endpoint for tRPC's `wsLink`. */
-export function createTrpcSocket(services: Services, router: AnyTRPCRouter): SocketEndpoint {
+export function createTrpcSocket(guards: Guards, router: AnyTRPCRouter): SocketEndpoint {
   const wss = createSocketServer();
   const procedures = Object.entries(router._def.procedures as Record<string, AnyTRPCProcedure>).map(
-    ([path, procedure]) => [path, overSocket(services, procedure)],
+    ([path, procedure]) => [path, overSocket(guards, procedure)],
   );
   const deadlines = new WeakMap<WebSocket, NodeJS.Timeout>();
   applyWSSHandler<AnyTRPCRouter>({
@@ -37,14 +37,14 @@ export function createTrpcSocket(services: Services, router: AnyTRPCRouter): Soc
       clearTimeout(deadlines.get(client));
       const connection = { upgrade: req, params: info.connectionParams };
       if (!sendsParams(req)) return connection;
-      await requireIdentity(contextOf(services, connection), LABEL).catch((thrown) => {
-        throw toTrpcError(reportError(services.log, thrown, LABEL));
+      await requireIdentity(contextOf(guards, connection), LABEL).catch((thrown) => {
+        throw toTrpcError(reportError(guards.log, thrown, LABEL));
       });
       return connection;
     },
     keepAlive: { enabled: true, pingMs: 30_000, pongWaitMs: 10_000 },
     // An error without a path is the client's broken frame, not our failure.
-    onError: ({ error, path }) => void (path && reportError(services.log, error, path)),
+    onError: ({ error, path }) => void (path && reportError(guards.log, error, path)),
   });
 
   function serve(client: WebSocket, request: IncomingMessage): void {
@@ -59,7 +59,7 @@ export function createTrpcSocket(services: Services, router: AnyTRPCRouter): Soc
 
   return {
     async admit(request) {
-      if (!sendsParams(request)) await requireIdentity(createContext(services, request, 'trpc'), LABEL);
+      if (!sendsParams(request)) await requireIdentity(createContext(guards, request, 'trpc'), LABEL);
     },
     upgrade: (request, socket, head) => wss.handleUpgrade(request, socket, head, serve),
     close: () => closeSocketServer(wss),
@@ -71,18 +71,18 @@ function sendsParams({ url = '' }: IncomingMessage): boolean {
   return new URL(url, 'http://localhost').searchParams.get('connectionParams') === '1';
 }
 
-function contextOf(services: Services, { upgrade, params }: Connection): Context {
-  return withConnectionParams(createContext(services, upgrade, 'trpc'), params);
+function contextOf(guards: Guards, { upgrade, params }: Connection): Context {
+  return withConnectionParams(createContext(guards, upgrade, 'trpc'), params);
 }
 
 /**
  * tRPC's adapter keeps one context for the life of a socket, and sends events however slowly they are read.
  * This gives each operation its own context, and pulls an event only when the socket has room.
  */
-function overSocket(services: Services, procedure: AnyTRPCProcedure): AnyTRPCProcedure {
+function overSocket(guards: Guards, procedure: AnyTRPCProcedure): AnyTRPCProcedure {
   const call = async (options: CallOptions): Promise<unknown> => {
     const connection = options.ctx as Connection;
-    const result = await procedure({ ...options, ctx: contextOf(services, connection) });
+    const result = await procedure({ ...options, ctx: contextOf(guards, connection) });
     if (options.type !== 'subscription') return result;
     const iterator = (result as AsyncIterable<unknown>)[Symbol.asyncIterator]();
     const paced: AsyncIterator<unknown> = {

@@ -12,7 +12,7 @@ import type { Needs } from './needs.js';
 import { Tools } from './tools/tools.js';
 
 export * from './entities.js';
-export type { Tool } from './tools/tools.js';
+export type { Tool, Tools } from './tools/tools.js';
 
 export interface Helix {
   ai: Ai;

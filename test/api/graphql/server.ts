@@ -7,7 +7,6 @@ import { WebSocket } from 'ws';
 import { GRAPHQL_PATH, mountGraphql } from '../../../src/api/graphql/index.js';
 import { parseConfig } from '../../../src/platform/config/index.js';
 import type { RequestInfo } from '../../../src/platform/procedure/index.js';
-import type { Services } from '../../../src/platform/services.js';
 import { admitAll } from '../fake-gate.js';
 import { createFleet } from './fleet.js';
 
@@ -24,7 +23,7 @@ export async function startServer() {
   app.addHook('onRequest', async (_, reply) => {
     reply.header('x-from-hook', 'kept').header('content-security-policy', "default-src 'self'");
   });
-  const graphql = mountGraphql(app, { config: parseConfig({}), gate, log } as unknown as Services, fleet.api);
+  const graphql = mountGraphql(app, { config: parseConfig({}), gate, log }, fleet.api);
   app.server.on('upgrade', graphql.upgrade);
   const url = (await app.listen({ port: 0, host: '127.0.0.1' })) + GRAPHQL_PATH;
   onTestFinished(async () => {

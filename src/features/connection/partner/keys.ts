@@ -62,7 +62,7 @@ async function readKey(file: string, setting: string, required: boolean): Promis
 }
 
 /** The database's copy serves replicas, and installs whose private key has moved to the proxy. */
-export async function localKey({ config, db }: Platform): Promise<KeyObject | null> {
+export async function localKey({ config, db }: Pick<Platform, 'config' | 'db'>): Promise<KeyObject | null> {
   if (config.VENDOR_PUBLIC_KEY_FILE)
     return readKey(config.VENDOR_PUBLIC_KEY_FILE, 'VENDOR_PUBLIC_KEY_FILE', true);
   const derived = await readKey(privateKeyFile(config), 'VENDOR_PRIVATE_KEY_FILE', false);
