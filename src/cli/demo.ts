@@ -1,6 +1,6 @@
 import { type Environment, parseConfig } from '../platform/config/index.js';
 import * as demo from '../simulator/demo/index.js';
-import { startVendorSimulator } from '../simulator/index.js';
+import { startTeslaSimulator } from '../simulator/index.js';
 import type { App } from './app.js';
 import type { Basics } from './services.js';
 import { openStorage } from './storage.js';
@@ -11,7 +11,7 @@ export interface DemoOptions extends Omit<Basics, 'config'> {
   historyDays?: number;
 }
 
-/** The whole app, linked to a simulated vendor whose cars stream to it. */
+/** The whole app, linked to a simulated Tesla whose cars stream to it. */
 export function startDemo({ environment, historyDays = 90, log, clock }: DemoOptions): Promise<App> {
   const settings = demo.demoSettings(environment);
   const local = parseConfig(settings);
@@ -30,14 +30,14 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
     const [links] = await storage.db.query("select 1 from pg_tables where tablename = 'vendor_links'");
     if (links) await storage.db.query('delete from vendor_links');
 
-    const sim = await startVendorSimulator({ clock, cars: fleet.cars });
+    const sim = await startTeslaSimulator({ clock, cars: fleet.cars });
     teardown.add(() => sim.close());
-    const config = parseConfig({ ...settings, ...demo.vendorSettings(sim) });
+    const config = parseConfig({ ...settings, ...demo.teslaSettings(sim) });
     const app = await startServing({ config, log, clock }, storage, teardown);
     await demo.storeHistory(app.services, history);
     await save();
 
-    await demo.setUpVendor(
+    await demo.setUpTesla(
       sim,
       app.url,
       fleet.cars.map(({ vin }) => vin),

@@ -1,2 +1,2 @@
 export { SimulatedCar } from './car/index.js';
-export { startVendorSimulator, type VendorSimulator, type VendorSimulatorOptions } from './tesla/index.js';
+export { startTeslaSimulator, type TeslaSimulator, type TeslaSimulatorOptions } from './tesla/index.js';

@@ -39,7 +39,7 @@ function isTesla({ protocol, hostname }: URL): boolean {
 }
 
 /** Whether tokens meant for `apiBase` may go there: between Tesla's hosts, or within one other host. */
-export function isVendorBase(candidate: string, apiBase: string): boolean {
+export function isTeslaBase(candidate: string, apiBase: string): boolean {
   if (!URL.canParse(candidate)) return false;
   const [to, from] = [new URL(candidate), new URL(apiBase)];
   return isTesla(from) ? isTesla(to) : to.protocol === from.protocol && to.hostname === from.hostname;

@@ -1,61 +1,61 @@
 import { defineError } from '../domain/errors.js';
 
-export const vendorNotConfigured = defineError(
+export const teslaNotConfigured = defineError(
   'VENDOR_NOT_CONFIGURED',
   500,
   'Set VENDOR_CLIENT_ID and VENDOR_CLIENT_SECRET to those of your Tesla developer application.',
 );
-export const vendorNotLinked = defineError(
+export const teslaNotLinked = defineError(
   'VENDOR_NOT_LINKED',
   401,
   'No Tesla account is linked. Open /api/v1/auth/login to link one.',
 );
-export const vendorLinkExpired = defineError(
+export const teslaLinkExpired = defineError(
   'VENDOR_LINK_EXPIRED',
   401,
   'Tesla no longer accepts the stored tokens. Open /api/v1/auth/login to link again.',
 );
-export const vendorSuspended = defineError(
+export const teslaSuspended = defineError(
   'VENDOR_API_SUSPENDED',
   503,
   'Calls to Tesla are suspended. An admin can resume them with POST /settings/suspend-api.',
 );
-export const vendorRateLimited = defineError(
+export const teslaRateLimited = defineError(
   'VENDOR_API_RATE_LIMITED',
   429,
   'Tesla asks for a pause in calls.',
 );
-export const vendorUnreachable = defineError(
+export const teslaUnreachable = defineError(
   'VENDOR_UNREACHABLE',
   502,
   'Tesla or the command proxy cannot be reached.',
 );
-export const vendorTimeout = defineError(
+export const teslaTimeout = defineError(
   'VENDOR_TIMEOUT',
   502,
   'Tesla or the command proxy did not answer in time.',
 );
-export const vendorFailed = defineError(
+export const teslaFailed = defineError(
   'VENDOR_ERROR',
   502,
   'Tesla answered with an error, or with something unreadable.',
 );
-export const vendorWrongRegion = defineError(
+export const teslaWrongRegion = defineError(
   'VENDOR_WRONG_REGION',
   502,
   'The account is in another region than VENDOR_API_BASE_URL.',
 );
-export const vendorNotRegistered = defineError(
+export const teslaNotRegistered = defineError(
   'VENDOR_PARTNER_NOT_REGISTERED',
   502,
   "The application is not registered in the account's region.",
 );
-export const vendorMissingScopes = defineError(
+export const teslaMissingScopes = defineError(
   'VENDOR_MISSING_SCOPES',
   403,
   'The Tesla account did not grant a scope that this call needs.',
 );
-export const vendorBillingLimit = defineError(
+export const teslaBillingLimit = defineError(
   'VENDOR_BILLING_LIMIT',
   502,
   'Tesla has disabled the application over its billing.',

@@ -1,16 +1,16 @@
 import { type IncomingHttpHeaders, type IncomingMessage, request as plainRequest } from 'node:http';
 import { request as tlsRequest } from 'node:https';
 import { codeOf } from '../domain/errors.js';
-import { vendorTimeout, vendorUnreachable } from './errors.js';
+import { teslaTimeout, teslaUnreachable } from './errors.js';
 
-export interface VendorReply {
+export interface TeslaReply {
   status: number;
   /** JSON, with integers beyond 2^53 as strings. Null for anything else. */
   body: unknown;
   text: string;
 }
 
-export interface HttpReply extends VendorReply {
+export interface HttpReply extends TeslaReply {
   headers: IncomingHttpHeaders;
 }
 
@@ -93,11 +93,11 @@ export async function exchange({
   } catch (error) {
     const details = { may_have_run: connected };
     if (signal.aborted)
-      throw vendorTimeout(`${url.host} did not answer within ${timeoutSeconds} s.`, { details });
+      throw teslaTimeout(`${url.host} did not answer within ${timeoutSeconds} s.`, { details });
     const code = codeOf(error) ?? 'connection failed';
     const hint = /CERT|SIGNATURE/.test(code)
       ? ' A command proxy needs a certificate that names this host, given in VEHICLE_COMMAND_PROXY_CA_FILE.'
       : '';
-    throw vendorUnreachable(`No answer from ${url.host} (${code}).${hint}`, { details });
+    throw teslaUnreachable(`No answer from ${url.host} (${code}).${hint}`, { details });
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Config } from '../platform/config/index.js';
 import { endpoints } from './endpoints.js';
-import { loginRefused, vendorFailed, vendorLinkExpired, vendorNotConfigured } from './errors.js';
+import { loginRefused, teslaFailed, teslaLinkExpired, teslaNotConfigured } from './errors.js';
 import { exchange, parseExactJson } from './http.js';
 import { errorTextOf, memberOf, rateLimitedFor, waitSecondsOf } from './replies.js';
 
@@ -40,7 +40,7 @@ function redirectUri(config: Config): string {
   return config.VENDOR_REDIRECT_URI ?? `http://localhost:${config.PORT}/api/v1/auth/callback`;
 }
 
-/** The vendor's authorisation server. It stores nothing. */
+/** Tesla's authorisation server. It stores nothing. */
 export class OAuthClient {
   constructor(private readonly config: Config) {}
 
@@ -56,7 +56,7 @@ export class OAuthClient {
     return `${endpoints(this.config).auth}/oauth2/v3/authorize?${query}`;
   }
 
-  /** The page on which a user withdraws consent. The vendor has no call for that. */
+  /** The page on which a user withdraws consent. Tesla has no call for that. */
   revokeUrl(): string | null {
     const clientId = this.config.VENDOR_CLIENT_ID;
     if (!clientId) return null;
@@ -92,7 +92,7 @@ export class OAuthClient {
 
   private credentials(): { client_id: string; client_secret: string } {
     const { VENDOR_CLIENT_ID: id, VENDOR_CLIENT_SECRET: secret } = this.config;
-    if (!id || !secret) throw vendorNotConfigured();
+    if (!id || !secret) throw teslaNotConfigured();
     return { client_id: id, client_secret: secret };
   }
 
@@ -126,13 +126,13 @@ export class OAuthClient {
     const refused = reply.status === 400 || reply.status === 401;
     // A gateway's error page is no verdict on the token, and the link must outlive it.
     if (refused && said && form.grant_type === 'refresh_token' && !wrongClient)
-      throw vendorLinkExpired(undefined, options);
+      throw teslaLinkExpired(undefined, options);
     if (refused && form.grant_type === 'authorization_code')
       throw loginRefused(
         `Tesla refused the login (${cause}).${hint} Start again at /api/v1/auth/login.`,
         options,
       );
     const what = form.grant_type === 'client_credentials' ? 'partner token' : 'token';
-    throw vendorFailed(`Failed to get a ${what} from Tesla (${cause}).${hint}`, options);
+    throw teslaFailed(`Failed to get a ${what} from Tesla (${cause}).${hint}`, options);
   }
 }

@@ -30,7 +30,7 @@ describe('a simulated car', () => {
     expect([stateAt(25.1), stateAt(26)]).toEqual(['asleep', 'online']);
   });
 
-  it("obeys commands, and refuses with the vendor's reasons", () => {
+  it("obeys commands, and refuses with Tesla's reasons", () => {
     const car = newCar({ routine: 'idle' });
     const reason = (name: string, params = {}) => car.command(name, params).reason;
     expect([reason('charge_start'), reason('charge_stop')]).toEqual(['disconnected', 'not_charging']);

@@ -24,7 +24,7 @@ const start = () =>
     log: pino({ level: 'silent' }),
   });
 
-it("takes none of the user's servers or vendor settings", () => {
+it("takes none of the user's servers or Tesla settings", () => {
   const theirs = {
     DATABASE_URL: 'theirs',
     MQTT_URL: 'theirs',

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import type { RawSignal } from '../../src/domain/signals/index.js';
 import { DAY, formatTimestamp, HOUR, MINUTE, SECOND } from '../../src/domain/time.js';
-import { SimulatedCar, startVendorSimulator, type VendorSimulator } from '../../src/simulator/index.js';
+import { SimulatedCar, startTeslaSimulator, type TeslaSimulator } from '../../src/simulator/index.js';
 import { serve } from '../../src/simulator/tesla/http.js';
 import { TelemetryStream } from '../../src/simulator/tesla/stream.js';
 import { ManualClock } from '../support/clock.js';
@@ -17,7 +17,7 @@ const SCOPES =
   'openid offline_access vehicle_device_data vehicle_location vehicle_cmds vehicle_charging_cmds';
 
 let clock: ManualClock;
-let sim: VendorSimulator;
+let sim: TeslaSimulator;
 let tokens: { access_token: string; refresh_token: string };
 
 async function call(url: string, headers: Record<string, string> = {}, payload?: string) {
@@ -86,7 +86,7 @@ beforeEach(async () => {
     new SimulatedCar({ ...parked, vin: NEW, name: 'New', signingRequired: true }),
     new SimulatedCar({ ...parked, vin: OLD, name: 'Old', signingRequired: false, firmware: '2023.44.30' }),
   ];
-  sim = await startVendorSimulator({ clock, cars, pageSize: 1 });
+  sim = await startTeslaSimulator({ clock, cars, pageSize: 1 });
   tokens = (await login()).body;
 });
 afterEach(() => sim.close());

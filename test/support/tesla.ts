@@ -1,9 +1,5 @@
 import { type Clock, systemClock } from '../../src/platform/clock.js';
-import {
-  SimulatedCar,
-  startVendorSimulator,
-  type VendorSimulatorOptions,
-} from '../../src/simulator/index.js';
+import { SimulatedCar, startTeslaSimulator, type TeslaSimulatorOptions } from '../../src/simulator/index.js';
 import { selfSignedCertificate } from '../../src/simulator/tesla/certificate.js';
 import { type AppOptions, type Reply, type restClient, startApp } from './app.js';
 
@@ -11,7 +7,7 @@ export const SIMULATED_VIN = '5YJ3E1EA7KF000001';
 
 const tls = await selfSignedCertificate();
 
-export interface LinkedAppOptions extends AppOptions, Pick<VendorSimulatorOptions, 'region' | 'pageSize'> {
+export interface LinkedAppOptions extends AppOptions, Pick<TeslaSimulatorOptions, 'region' | 'pageSize'> {
   cars?: SimulatedCar[];
   /** Whether the account is linked and synced. With `FORWARD_AUTH_HEADER`, it is alice's. */
   linked?: boolean;
@@ -35,7 +31,7 @@ function expectStatus(step: string, reply: Reply, status: number) {
   return reply;
 }
 
-/** The app with every vendor URL pointing at a simulator of its own. */
+/** The app with every Tesla URL pointing at a simulator of its own. */
 export async function startLinkedApp(options: LinkedAppOptions = {}) {
   const {
     clock = systemClock,
@@ -47,7 +43,7 @@ export async function startLinkedApp(options: LinkedAppOptions = {}) {
     pageSize,
     ...appOptions
   } = options;
-  const sim = await startVendorSimulator({ clock, cars, region, pageSize, tls });
+  const sim = await startTeslaSimulator({ clock, cars, region, pageSize, tls });
   if (registered) sim.registerPartner();
   if (paired) for (const car of cars) sim.pair(car.vin);
   // Polls in the background would add requests that a test did not make.

@@ -33,7 +33,7 @@ const whenParked =
     car.trip ? 'not allowed' : handler(car, params);
 
 function setLimit(car: CarState, percent: number): string | null {
-  // The vendor reports success for a limit that it ignores.
+  // Tesla reports success for a limit that it ignores.
   if (!(percent >= 50 && percent <= 100)) return null;
   const refusal = setOnce(car, 'ChargeLimitSoc', percent);
   if (refusal) return refusal;
@@ -84,7 +84,7 @@ function setBySeat(car: CarState, prefix: string, seat: unknown, value: Value): 
   return set(car, { [`${prefix}${seat === 1 ? 'Left' : 'Right'}`]: value });
 }
 
-/** By the vendor's names and parameters. Levels count from 0, as in its documents. */
+/** By Tesla's names and parameters. Levels count from 0, as in its documents. */
 const HANDLERS: Record<string, Handler> = {
   door_lock: (car) => set(car, { Locked: true }),
   door_unlock: (car) => set(car, { Locked: false }),

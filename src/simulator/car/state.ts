@@ -10,7 +10,7 @@ export type Routine = 'commuter' | 'hour-a-day' | 'errands' | 'idle';
 export type Connectivity = 'online' | 'asleep' | 'offline';
 export type Value = string | number | boolean | null | Coordinates | Record<string, boolean>;
 
-/** A reading as the stream sends it, in the vendor's units. */
+/** A reading as the stream sends it, in Tesla's units. */
 export interface CarSignal {
   vin: string;
   field: string;

@@ -19,7 +19,7 @@ export interface Fleet {
   seeded: boolean;
 }
 
-/** Refuses a real install's folder, whose link to the vendor the demo would replace. */
+/** Refuses a real install's folder, whose link to Tesla the demo would replace. */
 export async function claimFolder(folder: string, now: Micros, historyDays: number): Promise<void> {
   if (existsSync(join(folder, FILE))) return;
   if (existsSync(join(folder, 'db'))) {

@@ -31,7 +31,7 @@ export async function liveUntil(cars: readonly SimulatedCar[], now: Micros): Pro
 }
 
 /**
- * Stored as an import, which the vendor does not bill. Each car's last signal counts as streamed, or the
+ * Stored as an import, which Tesla does not bill. Each car's last signal counts as streamed, or the
  * doctor would find that a sleeping car never has.
  */
 export async function storeHistory(

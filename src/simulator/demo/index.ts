@@ -3,5 +3,5 @@ export { liveUntil, storeHistory } from './history.js';
 export { sendOneOut, streamLive } from './live.js';
 export { apiClient } from './owner.js';
 export { seedDemo } from './seed.js';
-export { setUpVendor, vendorSettings } from './set-up.js';
+export { setUpTesla, teslaSettings } from './set-up.js';
 export { demoSettings } from './settings.js';

@@ -2,7 +2,7 @@ import { connectAsync } from 'mqtt';
 import { MINUTE, SECOND } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import type { SimulatedCar } from '../car/index.js';
-import type { VendorSimulator } from '../tesla/index.js';
+import type { TeslaSimulator } from '../tesla/index.js';
 
 /** So that there is something to watch at any hour. */
 export function sendOneOut(cars: readonly SimulatedCar[]): void {
@@ -16,7 +16,7 @@ export function sendOneOut(cars: readonly SimulatedCar[]): void {
 
 /** Publishes what the cars stream to the broker, until the function it gives is called. */
 export async function streamLive(
-  sim: VendorSimulator,
+  sim: TeslaSimulator,
   { services, mqttUrl }: { services: Services; mqttUrl: string },
   save: () => Promise<void>,
 ): Promise<() => Promise<void>> {

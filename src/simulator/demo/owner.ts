@@ -31,7 +31,7 @@ async function redirectFrom(url: string): Promise<URL> {
   return new URL(response.headers.get('location') ?? '');
 }
 
-/** Logs in to the simulated vendor as a browser would, and syncs the cars. */
+/** Logs in to the simulated Tesla as a browser would, and syncs the cars. */
 export async function linkAccount(appUrl: string): Promise<void> {
   const consent = await redirectFrom(`${appUrl}/api/v1/auth/login`);
   const callback = await redirectFrom(consent.href);

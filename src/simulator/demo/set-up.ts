@@ -1,12 +1,12 @@
 import type { Environment } from '../../platform/config/index.js';
-import type { VendorSimulator } from '../tesla/index.js';
+import type { TeslaSimulator } from '../tesla/index.js';
 import { apiClient, linkAccount } from './owner.js';
 
 /** Only the simulator is told of these names, and nothing looks them up. */
 const DOMAIN = 'voltrail.example.com';
 const TELEMETRY_HOST = 'telemetry.example.com';
 
-export function vendorSettings({ env }: VendorSimulator): Environment {
+export function teslaSettings({ env }: TeslaSimulator): Environment {
   return {
     ...env,
     FLEET_TELEMETRY_HOST: TELEMETRY_HOST,
@@ -15,8 +15,8 @@ export function vendorSettings({ env }: VendorSimulator): Environment {
 }
 
 /** Takes an owner's steps through the API. They are needed at every start, since the simulator is new. */
-export async function setUpVendor(
-  sim: VendorSimulator,
+export async function setUpTesla(
+  sim: TeslaSimulator,
   appUrl: string,
   vins: readonly string[],
 ): Promise<void> {

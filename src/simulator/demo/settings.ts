@@ -1,6 +1,6 @@
 import type { Environment } from '../../platform/config/index.js';
 
-/** Only these are taken over, so that no database, broker, vendor or exporter of the user's is ever reached. */
+/** Only these are taken over, so that none of the user's servers and accounts is ever reached. */
 const INHERITED = ['HOST', 'PORT', 'ALLOWED_HOSTS', 'CORS_ORIGINS', 'LOG_LEVEL', 'LOG_FORMAT'];
 
 /** A feature that calls an outside host by default must be switched off here. */

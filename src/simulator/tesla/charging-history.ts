@@ -1,7 +1,7 @@
 import { formatTimestamp, type Micros, parseTimestamp } from '../../domain/time.js';
 import { type Answer, failure, positiveInteger } from './http.js';
 
-/** A charge that the vendor billed. */
+/** A charge that Tesla billed. */
 export interface BilledCharge {
   vin: string;
   site: string;

@@ -98,7 +98,7 @@ function send(response: ServerResponse, { status, body = '', headers }: Answer):
   response.writeHead(status, headers).end(text);
 }
 
-/** Writes a bigint as a bare number, as the vendor writes its ids. */
+/** Writes a bigint as a bare number, as Tesla writes its ids. */
 function toJson(body: unknown): string {
   return JSON.stringify(body, (_key, value: unknown) =>
     typeof value === 'bigint' ? `\0${value}` : value,

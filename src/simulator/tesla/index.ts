@@ -18,7 +18,7 @@ import { type Fault, type RecordedRequest, type SignalSink, Traffic } from './tr
 import { Vehicle } from './vehicle.js';
 import { CLIENT_ID, CLIENT_SECRET, type Region, type World } from './world.js';
 
-export interface VendorSimulatorOptions {
+export interface TeslaSimulatorOptions {
   clock: Clock;
   cars: readonly SimulatedCar[];
   /** Where the accounts live. `env` always names the `na` host, so `eu` leads to a 421. */
@@ -29,7 +29,7 @@ export interface VendorSimulatorOptions {
   tls?: Certificate;
 }
 
-export interface VendorSimulator {
+export interface TeslaSimulator {
   /** The settings that point Voltrail here. */
   env: {
     VENDOR_AUTH_URL: string;
@@ -70,7 +70,7 @@ export interface VendorSimulator {
   close(): Promise<void>;
 }
 
-export async function startVendorSimulator(options: VendorSimulatorOptions): Promise<VendorSimulator> {
+export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promise<TeslaSimulator> {
   const world = createWorld(options);
   const { clock, vehicles, tokens } = world;
   const traffic = new Traffic(world);
@@ -158,7 +158,7 @@ export async function startVendorSimulator(options: VendorSimulatorOptions): Pro
   };
 }
 
-function createWorld({ clock, cars, region = 'na', pageSize = 100 }: VendorSimulatorOptions): World {
+function createWorld({ clock, cars, region = 'na', pageSize = 100 }: TeslaSimulatorOptions): World {
   return {
     clock,
     region,

@@ -22,7 +22,7 @@ const VOLTRAILS_OWN_FIELDS = new Set(['Power', 'Elevation', 'Connectivity']);
 
 const ConfigRequest = z.object({ vins: z.array(z.string()).min(1), config: TelemetryConfig });
 
-/** The proxy's own refusal: the call never reached the vendor, so it is not billed. */
+/** The proxy's own refusal: the call never reached Tesla, so it is not billed. */
 export class ProxyRejection extends Rejection {}
 
 function refusal(status: number, error: string): ProxyRejection {

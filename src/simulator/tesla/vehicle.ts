@@ -11,7 +11,7 @@ const CALLS_PER_MINUTE: Record<CallKind, number> = { data: 60, command: 30, wake
 
 export const UNAVAILABLE = 'vehicle unavailable: vehicle is offline or asleep';
 
-/** A car as the vendor's servers see it. */
+/** A car as Tesla's servers see it. */
 export class Vehicle {
   readonly id: bigint;
   readonly stream: TelemetryStream;

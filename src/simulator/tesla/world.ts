@@ -17,7 +17,7 @@ export interface TelemetryError {
   created_at: string;
 }
 
-/** What the vendor knows, shared by its hosts. */
+/** What Tesla knows, shared by its hosts. */
 export interface World {
   clock: Clock;
   tokens: Tokens;

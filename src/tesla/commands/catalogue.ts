@@ -18,8 +18,8 @@ import {
   ScheduledDeparture,
   SeatHeater,
   Temperatures,
+  TeslaId,
   ValetMode,
-  VendorId,
 } from './params.js';
 
 export type Body = Record<string, unknown>;
@@ -31,14 +31,14 @@ interface Traits {
   destructive?: true;
   /** The side of release 2024.26 on which the command exists. */
   schedules?: 'legacy' | 'current';
-  /** The fields that the proxy reads otherwise than the vendor's API does. */
+  /** The fields that the proxy reads otherwise than Tesla's API does. */
   whenSigned?: (body: Body) => Body;
 }
 
 export interface CommandSpec<Schema extends z.ZodType<Body> = z.ZodType<Body>> extends Traits {
   group: string;
   upstream: string;
-  /** From a caller's parameters to the vendor's body. */
+  /** From a caller's parameters to Tesla's body. */
   params: Schema;
 }
 
@@ -77,7 +77,7 @@ const DESTRUCTIVE: Traits = { destructive: true };
 const LEGACY: Traits = { schedules: 'legacy' };
 const CURRENT: Traits = { schedules: 'current' };
 
-/** The vendor's API counts these levels from 0, and the signed protocol from 1. */
+/** Tesla's API counts these levels from 0, and the signed protocol from 1. */
 function countedFromOne(field: string): Traits {
   return { whenSigned: (body) => ({ [field]: Number(body[field]) + 1 }) };
 }
@@ -86,7 +86,7 @@ const on = { on: fixed(true) };
 const off = { on: fixed(false) };
 const Switch = params({ on: z.boolean() });
 const WithPin = params({ pin: Pin });
-const ById = params({ id: VendorId });
+const ById = params({ id: TeslaId });
 const place = { lat: Latitude, lon: Longitude };
 const nearby = { lat: Latitude.optional(), lon: Longitude.optional() };
 const order = between(0, 100).default(1);
@@ -197,7 +197,7 @@ export const COMMANDS = {
 
   boombox_fart: boombox('remote_boombox', params({ sound: fixed(0) }), DIRECT),
   boombox_ping: boombox('remote_boombox', params({ sound: fixed(2000) }), DIRECT),
-  remote_boombox: boombox('remote_boombox', params({ sound: VendorId }), DIRECT),
+  remote_boombox: boombox('remote_boombox', params({ sound: TeslaId }), DIRECT),
 
   vent_windows: windows('window_control', params({ command: fixed('vent'), ...nearby })),
   close_windows: windows('window_control', params({ command: fixed('close'), ...nearby })),
@@ -232,7 +232,7 @@ export const COMMANDS = {
 
   navigation_request: navigation('navigation_request', Destination, DIRECT),
   navigation_gps_request: navigation('navigation_gps_request', params({ ...place, order }), DIRECT),
-  navigation_sc_request: navigation('navigation_sc_request', params({ id: VendorId, order }), DIRECT),
+  navigation_sc_request: navigation('navigation_sc_request', params({ id: TeslaId, order }), DIRECT),
 
   schedule_software_update: software('schedule_software_update', params({ offset_sec: z.int32().min(0) })),
   cancel_software_update: software('cancel_software_update'),

@@ -10,7 +10,7 @@ export function masked(body: Body): Body {
   );
 }
 
-/** Masks the body's secrets in every text of a JSON value, since the vendor may quote what it was sent. */
+/** Masks the body's secrets in every text of a JSON value, since Tesla may quote what it was sent. */
 export function withoutSecretsOf<Value>(body: Body, value: Value): Value {
   const secrets = [...SECRET_FIELDS].map((field) => body[field]).filter((one) => typeof one === 'string');
   if (secrets.length === 0 || value === undefined) return value;

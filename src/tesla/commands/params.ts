@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** Unknown keys are refused: the vendor would ignore a misspelt one and still act. */
+/** Unknown keys are refused: Tesla would ignore a misspelt one and still act. */
 export const params = z.strictObject;
 
 export const NONE = params({});
@@ -24,7 +24,7 @@ export const Pin = z
 export const Latitude = z.number().min(-90).max(90);
 export const Longitude = z.number().min(-180).max(180);
 const MinuteOfDay = between(0, 1439).describe("Minutes after the car's local midnight");
-export const VendorId = z.int().min(0);
+export const TeslaId = z.int().min(0);
 
 const Celsius = z.number().min(15).max(32).describe('°C');
 
@@ -111,7 +111,7 @@ const schedule = {
   enabled: z.boolean().default(true),
   lat: Latitude,
   lon: Longitude,
-  id: VendorId.optional().describe('Replaces the schedule with this id'),
+  id: TeslaId.optional().describe('Replaces the schedule with this id'),
   one_time: z.boolean().optional(),
 };
 

@@ -7,7 +7,7 @@ const unknownCommand = defineError('UNKNOWN_COMMAND', 400, 'No command has this 
 export interface ParsedCommand {
   name: CommandName;
   spec: CommandSpec;
-  /** Under the vendor's names, with defaults. It may hold a PIN: see `masked`. */
+  /** Under Tesla's names, with defaults. It may hold a PIN: see `masked`. */
   body: Body;
 }
 

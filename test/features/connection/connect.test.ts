@@ -76,7 +76,7 @@ describe('from a new application to a streaming car, step by step', () => {
     expect(await readFile(body.private_key_file, 'utf8')).toBe(secret);
   });
 
-  test("registration passes on the vendor's refusal, then succeeds", async () => {
+  test("registration passes on Tesla's refusal, then succeeds", async () => {
     expect(await nextStep()).toContain('register-partner');
     expect((await app.post('/devtools/register-partner', { domain: `https://${DOMAIN}` })).body.code).toBe(
       'BAD_REQUEST',
@@ -125,7 +125,7 @@ describe('from a new application to a streaming car, step by step', () => {
     expect(await stateOf(id)).toBe('active');
   });
 
-  test('a bad request reaches no vendor', async () => {
+  test('a bad request does not reach Tesla', async () => {
     const before = sim.requests.length;
     const fields = [{ field: 'Sock', interval_seconds: 1 }];
     for (const body of [{}, { vehicle_id: id, fields }])

@@ -9,8 +9,8 @@ import {
   type ParsedCommand,
   verdictOf,
 } from '../../../tesla/commands/index.js';
-import { endpoints, responseOf, type VendorReply } from '../../../tesla/index.js';
-import type { VendorRequest } from '../link/types.js';
+import { endpoints, responseOf, type TeslaReply } from '../../../tesla/index.js';
+import type { TeslaRequest } from '../link/types.js';
 import { commandRefused, keyNotPaired, outcomeUnknown, signingRequired, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';
 
@@ -61,7 +61,7 @@ async function checkFirmware({ tesla }: DeliveryParts, { spec, vehicleId }: Orde
   if (reason) throw wrongFirmware(reason);
 }
 
-async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order): Promise<VendorRequest> {
+async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order): Promise<TeslaRequest> {
   const { spec, vin, actorId } = order;
   if (spec.upstream === 'wake_up') {
     return { method: 'POST', path: `/vehicles/${vin}/wake_up`, billing: 'wake', actorId };
@@ -86,8 +86,8 @@ async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order)
   };
 }
 
-async function attempt(parts: DeliveryParts, order: Order, request: VendorRequest): Promise<Outcome> {
-  let reply: VendorReply | undefined;
+async function attempt(parts: DeliveryParts, order: Order, request: TeslaRequest): Promise<Outcome> {
+  let reply: TeslaReply | undefined;
   try {
     reply = await parts.tesla.forVehicle(order.vehicleId, request);
     const obstacle = signingObstacle(order, reply);
@@ -106,7 +106,7 @@ async function attempt(parts: DeliveryParts, order: Order, request: VendorReques
   }
 }
 
-function signingObstacle({ name, spec }: Order, { status, text }: VendorReply): AppError | null {
+function signingObstacle({ name, spec }: Order, { status, text }: TeslaReply): AppError | null {
   if (status === 500 && text.includes('not been paired')) return keyNotPaired();
   if (status !== 403 || !text.includes('Command Protocol required')) return null;
   return spec.direct
@@ -114,7 +114,7 @@ function signingObstacle({ name, spec }: Order, { status, text }: VendorReply): 
     : signingRequired();
 }
 
-function mayHaveRun(error: AppError, reply: VendorReply | undefined): boolean {
+function mayHaveRun(error: AppError, reply: TeslaReply | undefined): boolean {
   if (!reply) return asBody(error.details).may_have_run === true || error.code === 'INTERNAL_ERROR';
   // The proxy answers 500 for a sleeping car too.
   if (error.code === 'VEHICLE_ASLEEP') return false;

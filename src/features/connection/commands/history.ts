@@ -113,7 +113,7 @@ function identityOf({ userId, key, vehicleId, command, params, wake }: NewComman
   return [userId, key, vehicleId, command, JSON.stringify(params), wake];
 }
 
-/** jsonb holds neither NUL nor half of a surrogate pair, and the vendor's text is not checked for them. */
+/** jsonb holds neither NUL nor half of a surrogate pair, and Tesla's text is not checked for them. */
 function toJson(value: object | null): string | null {
   if (value === null) return null;
   return JSON.stringify(value, (_key, part: unknown) =>

@@ -5,9 +5,9 @@ import type { Services } from '../../../platform/services.js';
 import {
   endpoints,
   exchange,
-  vendorNotConfigured,
-  vendorNotLinked,
-  vendorSuspended,
+  teslaNotConfigured,
+  teslaNotLinked,
+  teslaSuspended,
 } from '../../../tesla/index.js';
 import {
   compareKeys,
@@ -30,10 +30,10 @@ export interface Check {
 }
 
 async function settingsFaults({ config, settings }: Services): Promise<string[]> {
-  if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET) return [vendorNotConfigured().message];
+  if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET) return [teslaNotConfigured().message];
   if (!config.VENDOR_REDIRECT_URI)
     return ['Set VENDOR_REDIRECT_URI to the redirect URI of your Tesla application.'];
-  return (await settings.install()).suspended ? [vendorSuspended().message] : [];
+  return (await settings.install()).suspended ? [teslaSuspended().message] : [];
 }
 
 /** Registration counts per region, so each linked account's region is asked. */
@@ -60,7 +60,7 @@ async function linkFaults({ db, tesla }: Services): Promise<string[]> {
   const owners = await db.query<{ id: number; subject: string | null }>(
     'select users.id, subject from vendor_links join users on users.id = owner_id order by 1',
   );
-  const faults = owners.length === 0 ? [vendorNotLinked().message] : [];
+  const faults = owners.length === 0 ? [teslaNotLinked().message] : [];
   for (const { id, subject } of owners) {
     const { authenticated, missing_scopes, message } = await tesla.status(id);
     if (!authenticated || missing_scopes.length > 0)

@@ -5,15 +5,15 @@ import {
   baseNamedIn,
   endpoints,
   errorTextOf,
-  isVendorBase,
+  isTeslaBase,
   OAuthClient,
-  type VendorReply,
-  vendorNotLinked,
-  vendorSuspended,
+  type TeslaReply,
+  teslaNotLinked,
+  teslaSuspended,
 } from '../../../tesla/index.js';
 import { Links } from './links.js';
 import { type Sender, Transport } from './transport.js';
-import type { LinkedVehicle, VendorCall, VendorRequest } from './types.js';
+import type { LinkedVehicle, TeslaCall, TeslaRequest } from './types.js';
 import { Waits } from './waits.js';
 
 /**
@@ -29,7 +29,7 @@ const BEST_FIRST = `order by v.id, l.access_token is null,
   l.id not in (select link_id from synced_vehicles where vehicle_id = v.id),
   l.owner_id is distinct from v.owner_id, l.id`;
 
-function refusesToken(reply: VendorReply): boolean {
+function refusesToken(reply: TeslaReply): boolean {
   return reply.status === 401 && !reply.text.includes('mobile_access_disabled');
 }
 
@@ -40,7 +40,7 @@ function notSent(error: unknown): never {
   throw error;
 }
 
-/** Calls to the Fleet API with the right token, in the right region, within the vendor's limits. */
+/** Calls to the Fleet API with the right token, in the right region, within Tesla's limits. */
 export class TeslaClient {
   readonly oauth: OAuthClient;
   readonly links: Links;
@@ -59,7 +59,7 @@ export class TeslaClient {
   }
 
   /** Gives the function that ends the listening. */
-  onCall(listener: (call: VendorCall) => void): () => void {
+  onCall(listener: (call: TeslaCall) => void): () => void {
     this.transport.listeners.add(listener);
     return () => void this.transport.listeners.delete(listener);
   }
@@ -76,19 +76,19 @@ export class TeslaClient {
     return rows.map((row) => ({ ...row, baseUrl: this.links.baseUrlOf(row.baseUrl) }));
   }
 
-  async forVehicle(vehicleId: number, request: VendorRequest): Promise<VendorReply> {
+  async forVehicle(vehicleId: number, request: TeslaRequest): Promise<TeslaReply> {
     const { userId } = await this.linkOf(vehicleId);
     return this.asUser(userId, vehicleId, request);
   }
 
-  forUser(userId: number, request: VendorRequest): Promise<VendorReply> {
+  forUser(userId: number, request: TeslaRequest): Promise<TeslaReply> {
     return this.asUser(userId, null, request);
   }
 
-  asPartner(request: VendorRequest): Promise<VendorReply> {
+  asPartner(request: TeslaRequest): Promise<TeslaReply> {
     const sender = { userId: null, vehicleId: null };
     const baseUrl = request.baseUrl ?? endpoints(this.platform.config).apiBase;
-    const send = async (): Promise<VendorReply> =>
+    const send = async (): Promise<TeslaReply> =>
       this.transport.send(sender, request, baseUrl, await this.partnerToken(baseUrl));
     return this.whenAllowed(sender, request, async () => {
       const reply = await send();
@@ -104,13 +104,13 @@ export class TeslaClient {
       [vehicleId],
     );
     if (!link)
-      throw vendorNotLinked(
+      throw teslaNotLinked(
         'No linked Tesla account has this vehicle. Link one at /api/v1/auth/login, then POST /vehicles/sync.',
       );
     return link;
   }
 
-  private asUser(userId: number, vehicleId: number | null, request: VendorRequest): Promise<VendorReply> {
+  private asUser(userId: number, vehicleId: number | null, request: TeslaRequest): Promise<TeslaReply> {
     const sender = { userId, vehicleId };
     return this.whenAllowed(sender, request, async () => {
       let credential = await this.links.credential(userId).catch(notSent);
@@ -122,7 +122,7 @@ export class TeslaClient {
         if (!refreshed && refusesToken(reply)) {
           refreshed = true;
           credential = await this.links.credential(userId, credential.revision).catch(notSent);
-        } else if (!moved && region && isVendorBase(region, baseUrl)) {
+        } else if (!moved && region && isTeslaBase(region, baseUrl)) {
           moved = true;
           baseUrl = region;
           await this.links.moveTo(userId, region);
@@ -131,13 +131,13 @@ export class TeslaClient {
     });
   }
 
-  /** The vendor limits each kind of call per car, so a pause in polling holds up no command. */
+  /** Tesla limits each kind of call per car, so a pause in polling holds up no command. */
   private async whenAllowed(
     { userId, vehicleId }: Sender,
-    { billing }: VendorRequest,
-    work: () => Promise<VendorReply>,
-  ): Promise<VendorReply> {
-    if (await this.isSuspended()) throw vendorSuspended();
+    { billing }: TeslaRequest,
+    work: () => Promise<TeslaReply>,
+  ): Promise<TeslaReply> {
+    if (await this.isSuspended()) throw teslaSuspended();
     const scope = `${userId ?? 'partner'}:${vehicleId ?? 'account'}:${billing ?? 'free'}`;
     const { status, body, text } = await this.waits.obeying(scope, work);
     return { status, body, text };

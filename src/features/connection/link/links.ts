@@ -5,19 +5,19 @@ import { systemClock } from '../../../platform/clock.js';
 import type { Platform } from '../../../platform/platform.js';
 import {
   endpoints,
-  isVendorBase,
+  isTeslaBase,
   type OAuthClient,
   type Tokens,
-  vendorLinkExpired,
-  vendorNotLinked,
-  vendorTimeout,
+  teslaLinkExpired,
+  teslaNotLinked,
+  teslaTimeout,
 } from '../../../tesla/index.js';
 import { Waits } from './waits.js';
 
 export interface Link {
   id: number;
   owner_id: number;
-  /** Sealed. Null once the vendor has refused the link. */
+  /** Sealed. Null once Tesla has refused the link. */
   access_token: string | null;
   refresh_token: string | null;
   revision: string;
@@ -81,10 +81,10 @@ export class Links {
 
   baseUrlOf(detected: string | null | undefined): string {
     const { apiBase } = endpoints(this.platform.config);
-    return detected && isVendorBase(detected, apiBase) ? detected : apiBase;
+    return detected && isTeslaBase(detected, apiBase) ? detected : apiBase;
   }
 
-  /** A token that is good now. `refused` is the revision of one that the vendor has just turned down. */
+  /** A token that is good now. `refused` is the revision of one that Tesla has just turned down. */
   async credential(userId: number, refused?: string): Promise<Credential> {
     let link = await this.usable(userId);
     const left = toMicros(link.expires_at) - this.platform.clock.now();
@@ -102,7 +102,7 @@ export class Links {
   async refresh(userId: number): Promise<void> {
     const link = await this.usable(userId);
     if (!link.refresh_token)
-      throw vendorLinkExpired('There is no refresh token. Link again, and grant offline_access.');
+      throw teslaLinkExpired('There is no refresh token. Link again, and grant offline_access.');
     await this.renew(link);
   }
 
@@ -121,8 +121,8 @@ export class Links {
 
   private async usable(userId: number): Promise<Link & { access_token: string }> {
     const link = await this.find(userId);
-    if (!link) throw vendorNotLinked();
-    if (!link.access_token) throw vendorLinkExpired();
+    if (!link) throw teslaNotLinked();
+    if (!link.access_token) throw teslaLinkExpired();
     return { ...link, access_token: link.access_token };
   }
 
@@ -143,7 +143,7 @@ export class Links {
       !(await leases.whileHolding(`vendor-refresh:${userId}`, LEASE, () => this.spend(userId, revision)))
     ) {
       if (systemClock.now() > deadline)
-        throw vendorTimeout('Another replica is still refreshing the token.', {
+        throw teslaTimeout('Another replica is still refreshing the token.', {
           details: { may_have_run: false },
         });
       await systemClock.sleep(LEASE_RETRY);
@@ -155,7 +155,7 @@ export class Links {
     const link = await this.usable(userId);
     if (link.revision !== revision) return;
     try {
-      if (!link.refresh_token) throw vendorLinkExpired();
+      if (!link.refresh_token) throw teslaLinkExpired();
       const refreshToken = secrets.open(link.refresh_token);
       const tokens = await this.waits.obeying(`token:${userId}`, () => this.oauth.refresh(refreshToken));
       await db.query(
@@ -169,7 +169,7 @@ export class Links {
     }
   }
 
-  /** Forgets tokens that the vendor refuses, so that nothing tries them again. */
+  /** Forgets tokens that Tesla refuses, so that nothing tries them again. */
   private async retire(revision: string): Promise<void> {
     await this.platform.db.query(
       'update vendor_links set access_token = null, refresh_token = null where revision = $1',

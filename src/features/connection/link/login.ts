@@ -7,7 +7,7 @@ import type { LinkStatus } from './schema.js';
 
 const LOGIN_LIFETIME: Micros = 15 * MINUTE;
 
-/** The vendor's login page. Its `state` is what later tells the callback whose login it is. */
+/** Tesla's login page. Its `state` is what later tells the callback whose login it is. */
 export async function beginLogin({ db, clock, tesla }: Services, userId: number): Promise<string> {
   const state = newToken('');
   const url = tesla.oauth.authorizeUrl(state);

@@ -25,7 +25,7 @@ const exactId = z
   .nullable()
   .catch(null);
 
-/** A vehicle as the vendor lists it. Only the VIN is certain. */
+/** A vehicle as Tesla lists it. Only the VIN is certain. */
 export const ListedVehicle = z
   .object({
     vin: z.string().regex(/^[A-Za-z0-9]{1,32}$/),
@@ -37,7 +37,7 @@ export const ListedVehicle = z
   })
   .transform((listed) => ({
     vin: listed.vin,
-    vendorId: listed.id_s ?? listed.id,
+    teslaId: listed.id_s ?? listed.id,
     displayName: listed.display_name,
     state: listed.state,
     inService: listed.in_service,

@@ -1,6 +1,6 @@
 import { toMicros } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/platform.js';
-import { SCOPES, vendorLinkExpired, vendorNotConfigured, vendorNotLinked } from '../../../tesla/index.js';
+import { SCOPES, teslaLinkExpired, teslaNotConfigured, teslaNotLinked } from '../../../tesla/index.js';
 import type { Link } from './links.js';
 import type { LinkStatus } from './schema.js';
 
@@ -23,10 +23,10 @@ export function describeLink(
     api_base_url: baseUrl,
   };
   if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET)
-    return { ...unlinked, state: 'not_configured', message: vendorNotConfigured().message };
-  if (!link) return { ...unlinked, state: 'not_linked', message: vendorNotLinked().message };
+    return { ...unlinked, state: 'not_configured', message: teslaNotConfigured().message };
+  if (!link) return { ...unlinked, state: 'not_linked', message: teslaNotLinked().message };
   if (!link.access_token || (!link.refresh_token && toMicros(link.expires_at) <= clock.now()))
-    return { ...unlinked, state: 'link_again', message: vendorLinkExpired().message };
+    return { ...unlinked, state: 'link_again', message: teslaLinkExpired().message };
   const missing = missingScopes(link);
   return {
     authenticated: true,

@@ -15,7 +15,7 @@ async function adopt(
   const [vehicle] = await tx.query<{ owner_id: number | null }>(
     `update vehicles set vendor_id = coalesce($2, vendor_id), synced_name = coalesce($3, synced_name),
        synced_state = $4, healthy = $5, synced_at = $6, updated_at = now() where id = $1 returning owner_id`,
-    [vehicleId, car.vendorId, car.displayName, car.state, !car.inService, now],
+    [vehicleId, car.teslaId, car.displayName, car.state, !car.inService, now],
   );
   if (!vehicle) return;
   if (vehicle.owner_id === null) await transferVehicle(tx, vehicleId, userId);

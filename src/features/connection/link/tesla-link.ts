@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored } from '../../../platform/bus/index.js';
-import { memberOf, responseOf, vehicleAsleep, vendorFailed } from '../../../tesla/index.js';
+import { memberOf, responseOf, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
 import { TeslaClient } from './client.js';
 import { type LinkStatus, ListedVehicle, optionalText } from './schema.js';
 import { describeLink } from './status.js';
@@ -28,7 +28,7 @@ function stateIn(response: unknown): ListedVehicle['state'] {
   return state === 'online' || state === 'asleep' || state === 'offline' ? state : null;
 }
 
-/** What the features ask of the vendor about accounts and cars. */
+/** What the features ask of Tesla about accounts and cars. */
 export class TeslaLink extends TeslaClient {
   private readonly fleetStatuses = new Map<number, { status: FleetStatus; goodUntil: Micros }>();
 
@@ -52,7 +52,7 @@ export class TeslaLink extends TeslaClient {
         path: `/vehicles?page=${page}&per_page=100`,
       });
       const entries = responseOf(reply);
-      if (!Array.isArray(entries)) throw vendorFailed("Tesla's answer is not a list of vehicles.");
+      if (!Array.isArray(entries)) throw teslaFailed("Tesla's answer is not a list of vehicles.");
       for (const entry of entries) {
         const { data } = ListedVehicle.safeParse(entry);
         if (data) byVin.set(data.vin, data);
@@ -62,7 +62,7 @@ export class TeslaLink extends TeslaClient {
         Number(memberOf(pagination, 'next')) > page || Number(memberOf(pagination, 'pages')) > page;
       if (!more || entries.length === 0) return [...byVin.values()];
     }
-    throw vendorFailed(`Tesla's list of vehicles did not end within ${MAX_PAGES} pages.`);
+    throw teslaFailed(`Tesla's list of vehicles did not end within ${MAX_PAGES} pages.`);
   }
 
   /** Free, and it neither wakes the car nor keeps it awake. */
@@ -79,7 +79,7 @@ export class TeslaLink extends TeslaClient {
     const path = `/vehicles/${vin}/vehicle_data?endpoints=${SECTIONS.join('%3B')}`;
     const reply = await this.forVehicle(vehicleId, { ...options, method: 'GET', path, billing: 'data' });
     const { data } = VehicleData.safeParse(responseOf(reply));
-    if (!data) throw vendorFailed("Tesla's answer is not vehicle data.");
+    if (!data) throw teslaFailed("Tesla's answer is not vehicle data.");
     return data;
   }
 
@@ -109,7 +109,7 @@ export class TeslaLink extends TeslaClient {
     return { state, response };
   }
 
-  /** Whether the key is paired and commands must be signed. What the vendor does not tell is null. */
+  /** Whether the key is paired and commands must be signed. What Tesla does not tell is null. */
   async fleetStatus(
     vehicleId: number,
     { fresh = false }: { fresh?: boolean | undefined } = {},

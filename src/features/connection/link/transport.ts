@@ -8,10 +8,10 @@ import {
   exchange,
   type HttpReply,
   rateLimitedFor,
-  vendorNotConfigured,
+  teslaNotConfigured,
   waitSecondsOf,
 } from '../../../tesla/index.js';
-import type { VendorCall, VendorRequest } from './types.js';
+import type { TeslaCall, TeslaRequest } from './types.js';
 
 export interface Sender {
   userId: number | null;
@@ -20,11 +20,11 @@ export interface Sender {
 
 /** Sends one Fleet API request, directly or through the proxy, and tells the listeners. */
 export class Transport {
-  readonly listeners = new Set<(call: VendorCall) => void>();
+  readonly listeners = new Set<(call: TeslaCall) => void>();
 
   constructor(private readonly platform: Pick<Platform, 'config' | 'log'>) {}
 
-  async send(sender: Sender, request: VendorRequest, baseUrl: string, token: string): Promise<HttpReply> {
+  async send(sender: Sender, request: TeslaRequest, baseUrl: string, token: string): Promise<HttpReply> {
     const { origin, ca } = request.via === 'proxy' ? await this.proxy() : { origin: baseUrl, ca: undefined };
     const body = request.body ?? (request.method === 'POST' ? {} : undefined);
     const started = performance.now();
@@ -63,7 +63,7 @@ export class Transport {
     const { config } = this.platform;
     const origin = endpoints(config).proxy;
     if (!origin)
-      throw vendorNotConfigured(
+      throw teslaNotConfigured(
         'This call must be signed. Set VEHICLE_COMMAND_PROXY_URL to the command proxy.',
       );
     const file = config.VEHICLE_COMMAND_PROXY_CA_FILE;
@@ -71,11 +71,11 @@ export class Transport {
       // Read each time, so that a renewed certificate needs no restart.
       return { origin, ca: file ? await readFile(file) : undefined };
     } catch (error) {
-      throw vendorNotConfigured(`VEHICLE_COMMAND_PROXY_CA_FILE cannot be read (${codeOf(error)}).`);
+      throw teslaNotConfigured(`VEHICLE_COMMAND_PROXY_CA_FILE cannot be read (${codeOf(error)}).`);
     }
   }
 
-  private announce(call: VendorCall): void {
+  private announce(call: TeslaCall): void {
     for (const listener of this.listeners) {
       try {
         listener(call);

@@ -1,6 +1,6 @@
 export type Billing = 'data' | 'command' | 'wake';
 
-export interface VendorRequest {
+export interface TeslaRequest {
   method: 'GET' | 'POST' | 'PUT' | 'DELETE';
   /** Under `/api/1`, with its query. */
   path: string;
@@ -16,7 +16,7 @@ export interface VendorRequest {
 }
 
 /** One request that was sent. A repeat after a 401 or a 421 is a call of its own. */
-export interface VendorCall {
+export interface TeslaCall {
   vehicleId: number | null;
   /** Who asked for it, or else whose link it used. */
   userId: number | null;
@@ -25,7 +25,7 @@ export interface VendorCall {
   via: 'api' | 'proxy';
   status: number | null;
   durationMs: number;
-  /** Null when the vendor does not bill it. */
+  /** Null when Tesla does not bill it. */
   billing: Billing | null;
   background: boolean;
   loggedBody: unknown;

@@ -3,7 +3,7 @@ import { formatTimestamp, SECOND, toMicros } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/platform.js';
 import { rateLimitedFor } from '../../../tesla/index.js';
 
-/** The pauses that the vendor has asked for. They can last hours, so they are stored, and bind every replica. */
+/** The pauses that Tesla has asked for. They can last hours, so they are stored, and bind every replica. */
 export class Waits {
   constructor(private readonly platform: Pick<Platform, 'db' | 'clock'>) {}
 

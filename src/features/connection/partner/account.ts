@@ -9,7 +9,7 @@ import {
   explain,
   memberOf,
   responseOf,
-  vendorSuspended,
+  teslaSuspended,
 } from '../../../tesla/index.js';
 import { localKey, PUBLIC_KEY_PATH, parseKey, pemOf } from './keys.js';
 import type { Connectivity, KeyComparison } from './schema.js';
@@ -42,7 +42,7 @@ export function pairingUrl(domain: string, vin?: string): string {
   return `https://tesla.com/_ak/${domain}${vin ? `?vin=${encodeURIComponent(vin)}` : ''}`;
 }
 
-/** Gives the vendor's answer as it came. */
+/** Gives Tesla's answer as it came. */
 export async function registerPartner(
   { tesla, db }: Services,
   domain: string,
@@ -105,7 +105,7 @@ export async function testConnectivity({ config, settings }: Services): Promise<
       reachable: null,
       error: 'Not tried. Set VENDOR_CLIENT_ID or VENDOR_API_BASE_URL first.',
     };
-  if ((await settings.install()).suspended) throw vendorSuspended();
+  if ((await settings.install()).suspended) throw teslaSuspended();
   const started = performance.now();
   try {
     const { status } = await exchange({

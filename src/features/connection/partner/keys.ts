@@ -24,7 +24,7 @@ const CURVE = 'prime256v1';
 /** What precedes an uncompressed P-256 point in DER. */
 const SPKI_PREFIX = '3059301306072a8648ce3d020106082a8648ce3d030107034200';
 
-/** The public half of a P-256 key in PEM, or of the hex point that the vendor gives. */
+/** The public half of a P-256 key in PEM, or of the hex point that Tesla gives. */
 export function parseKey(text: string): KeyObject | null {
   try {
     const key = /^04[0-9a-f]{128}$/i.test(text)

@@ -9,7 +9,7 @@ import {
 import { MINUTE, type Micros } from '../../../domain/time.js';
 import type { LiveValues } from '../../../signals/index.js';
 
-/** The vendor's list can lag this far behind the stream. */
+/** Tesla's list can lag this far behind the stream. */
 const LIST_LAG: Micros = 2 * MINUTE;
 
 /** What the vehicle list said about a car, or why it could not be read. */

@@ -6,7 +6,7 @@ import {
   router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
+import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import { knownDomain } from '../partner/account.js';
 
 const shared = { tag: 'Streaming', errors: [500, 502, 503], access: can.read() };
@@ -16,7 +16,7 @@ const StreamError = z
   .object({ vin: z.string(), name: text, error: text, error_name: text, created_at: text })
   .meta({ id: 'StreamError' });
 
-/** The vendor reports on the whole application, so other users' cars are taken out. */
+/** Tesla reports on the whole application, so other users' cars are taken out. */
 async function fetchVisible<Item>(
   { services, caller }: CallContext,
   name: string,
@@ -29,7 +29,7 @@ async function fetchVisible<Item>(
     await services.tesla.asPartner({ method: 'GET', path, actorId: caller.userId }),
   );
   const { data } = z.array(item).safeParse(memberOf(response, name) ?? []);
-  if (!data) throw vendorFailed("Tesla's answer is not a list of telemetry errors.");
+  if (!data) throw teslaFailed("Tesla's answer is not a list of telemetry errors.");
   const ids = visibleVehicleIds(caller);
   if (!ids) return data;
   const rows = await services.db.query<{ vin: string }>('select vin from vehicles where id = any($1)', [ids]);

@@ -2,7 +2,7 @@ import { PRICES } from '../usage/bill.js';
 
 export interface FieldRule {
   interval_seconds: number;
-  /** In the vendor's unit for the field; metres for a location. */
+  /** In Tesla's unit for the field; metres for a location. */
   minimum_delta?: number | undefined;
   resend_interval_seconds?: number | undefined;
 }

@@ -11,7 +11,7 @@ export async function queueRemoval({ db }: Parts, { vin, userId }: LinkedVehicle
   ]);
 }
 
-/** Deletes the queued configurations at the vendor. False when some stay queued. */
+/** Deletes the queued configurations at Tesla. False when some stay queued. */
 export async function flushRemovals(
   { db, tesla, log }: Parts,
   onlyVin: string | null = null,

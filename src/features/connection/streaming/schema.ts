@@ -8,7 +8,7 @@ export interface Plan {
   fields?: FieldRules | undefined;
 }
 
-/** In the catalogue, but not the vendor's to stream. */
+/** In the catalogue, but not Tesla's to stream. */
 const NOT_STREAMED = ['Unknown', 'Connectivity', 'Elevation', 'Power'];
 const seconds = z.int32().min(1).max(86_400);
 

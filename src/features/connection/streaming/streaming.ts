@@ -1,7 +1,7 @@
 import { formatTimestamp, HOUR } from '../../../domain/time.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
 import type { Services } from '../../../platform/services.js';
-import { vendorNotLinked } from '../../../tesla/index.js';
+import { teslaNotLinked } from '../../../tesla/index.js';
 import type { LinkedVehicle } from '../link/types.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import { flushRemovals, queueRemoval } from './removals.js';
@@ -23,11 +23,11 @@ const nameCar = ({ vehicle_id }: Wish): string => `vehicle ${vehicle_id}`;
 
 function linked(cars: Cars, vehicleId: number): LinkedVehicle {
   const car = cars.get(vehicleId);
-  if (!car) throw vendorNotLinked(`No linked Tesla account has vehicle ${vehicleId}. Link one and sync.`);
+  if (!car) throw teslaNotLinked(`No linked Tesla account has vehicle ${vehicleId}. Link one and sync.`);
   return car;
 }
 
-/** Keeps the telemetry configurations at the vendor in step with what the owners asked for. */
+/** Keeps the telemetry configurations at Tesla in step with what the owners asked for. */
 export class Streaming {
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -75,7 +75,7 @@ export class Streaming {
     });
   }
 
-  /** False when the vendor has yet to hear of it. */
+  /** False when Tesla has yet to hear of it. */
   removeGroup(groupId: number): Promise<boolean> {
     return this.inTurn(async (cars) => {
       await this.parts.db.query('delete from group_streams where group_id = $1', [groupId]);
@@ -84,7 +84,7 @@ export class Streaming {
     });
   }
 
-  /** Before a vehicle is deleted. What the vendor cannot take now is sent later. */
+  /** Before a vehicle is deleted. What Tesla cannot take now is sent later. */
   withdraw(vehicleId: number): Promise<void> {
     return this.inTurn(async (cars) => {
       const car = cars.get(vehicleId);
@@ -94,7 +94,7 @@ export class Streaming {
     });
   }
 
-  /** Asks the vendor now whether it still holds these configurations. */
+  /** Asks Tesla now whether it still holds these configurations. */
   check(vehicleIds: readonly number[] | null): Promise<void> {
     return this.inTurn(async (cars) => {
       for (const row of await this.rows(vehicleIds, ['pending', 'active', 'dropped'], this.parts.clock.now()))

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { AppError, codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
-import { explain, memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
+import { explain, memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { LinkedVehicle } from '../link/types.js';
 import { DEFAULT_FIELDS } from './fields.js';
@@ -74,7 +74,7 @@ export async function sendConfig(
   for (const [reason, vins] of Object.entries(Skipped.parse(memberOf(response, 'skipped_vehicles'))))
     if (vins.includes(car.vin))
       return { state: 'skipped', message: SKIPS.get(reason) ?? `Tesla skipped the car: ${reason}.` };
-  if (!memberOf(response, 'updated_vehicles')) throw vendorFailed('Tesla did not confirm the configuration.');
+  if (!memberOf(response, 'updated_vehicles')) throw teslaFailed('Tesla did not confirm the configuration.');
   return { state: 'pending', message: null };
 }
 
@@ -83,11 +83,11 @@ const Held = z.object({
   config: z.object({ fields: z.record(z.string(), z.unknown()).nullish() }).nullish(),
 });
 
-/** What became of a configuration that the vendor once accepted. */
+/** What became of a configuration that Tesla once accepted. */
 export async function readConfig(tesla: TeslaLink, car: LinkedVehicle): Promise<Outcome> {
   const path = `/vehicles/${car.vin}/fleet_telemetry_config`;
   const { data } = Held.safeParse(responseOf(await tesla.forVehicle(car.vehicleId, { method: 'GET', path })));
-  if (!data) throw vendorFailed("Tesla's answer is not a telemetry configuration.");
+  if (!data) throw teslaFailed("Tesla's answer is not a telemetry configuration.");
   if (!data.config?.fields) return { state: 'dropped', message: DROPPED };
   return { state: data.synced ? 'active' : 'pending', message: null };
 }
@@ -100,7 +100,7 @@ export async function deleteConfig(tesla: TeslaLink, userId: number, vin: string
   if (reply.status >= 300 && reply.status !== 404) throw explain(reply);
 }
 
-/** Why the vendor call failed. Anything but an expected failure is thrown on. */
+/** Why the call to Tesla failed. Anything but an expected failure is thrown on. */
 export function reasonOf(error: unknown): string {
   if (error instanceof AppError) return error.message;
   throw error;

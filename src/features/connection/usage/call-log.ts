@@ -1,7 +1,7 @@
 import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/platform.js';
 
-/** A call to the vendor, as `services.tesla.onCall` reports it. */
+/** A call to Tesla, as `services.tesla.onCall` reports it. */
 export interface Call {
   vehicleId: number | null;
   userId: number | null;

@@ -5,7 +5,7 @@ import { NO_VEHICLE } from './bill.js';
 import { type Call, CallLog } from './call-log.js';
 import { Meter, type MonthUsage } from './meter.js';
 
-/** Keeps track of what passes between the install and the vendor. */
+/** Keeps track of what passes between the install and Tesla. */
 export class Usage {
   private readonly meter: Meter;
   private readonly calls: CallLog;

@@ -3,7 +3,7 @@ import { toCents } from '../../../domain/tariffs/cost.js';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import { memberOf, responseOf, vendorFailed } from '../../../tesla/index.js';
+import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import type { CallOptions } from '../../connection/index.js';
 import type { CostServices } from './estimate.js';
 import { reprice } from './reprice.js';
@@ -64,12 +64,12 @@ async function download(
     const reply = await tesla.forVehicle(vehicleId, { ...options, method: 'GET', path });
     // This reply has no `response` wrapper, but a refusal reads like any other.
     const data = reply.status === 200 ? memberOf(reply.body, 'data') : responseOf(reply);
-    if (!Array.isArray(data)) throw vendorFailed("Tesla's answer is not a charging history.");
+    if (!Array.isArray(data)) throw teslaFailed("Tesla's answer is not a charging history.");
     const known = entries.size;
     for (const entry of data) entries.set(memberOf(entry, 'sessionId'), entry);
     if (entries.size === known) return [...entries.values()].flatMap(toBill);
   }
-  throw vendorFailed(`Tesla's charging history did not end within ${MAX_PAGES} pages.`);
+  throw teslaFailed(`Tesla's charging history did not end within ${MAX_PAGES} pages.`);
 }
 
 /** Gives each bill to the one charge that it overlaps most. Returns how many charges have a bill. */

@@ -31,7 +31,7 @@ async function send(body: object, { vin = NEW, headers = {} } = {}) {
   return reply;
 }
 
-/** The reply, and the commands and wakes that reached the vendor meanwhile. */
+/** The reply, and the commands and wakes that reached Tesla meanwhile. */
 async function observe(...args: Parameters<typeof send>) {
   const before = linked.sim.requests.length;
   const reply = await send(...args);
@@ -62,7 +62,7 @@ afterAll(() => linked?.stop());
 
 describe('the catalogue', () => {
   async function check({ name, upstream, params, body, via }: Expected, vin: string) {
-    // The vendor allows a car 30 commands a minute.
+    // Tesla allows a car 30 commands a minute.
     clock.advance(3 * SECOND);
     const { sent } = await observe({ command: name, params }, { vin });
     expect(sent).toHaveLength(1);
@@ -226,7 +226,7 @@ describe('a sleeping car', () => {
 });
 
 describe('secrets', () => {
-  it('are in no log, span, audit entry, table or reply, even when the vendor quotes them', async () => {
+  it('are in no log, span, audit entry, table or reply, even when Tesla quotes them', async () => {
     const { app } = linked;
     await send({ command: 'valet_on', params: { password: PIN }, idempotency_key: 'valet' });
     await send({ command: 'remote_start_drive', params: { password: PASSWORD } });

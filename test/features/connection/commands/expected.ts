@@ -1,4 +1,4 @@
-// Written from the API's specification and the source of the vendor's proxy. It imports nothing from src/.
+// Written from the API's specification and the source of Tesla's proxy. It imports nothing from src/.
 
 type Json = Record<string, unknown>;
 

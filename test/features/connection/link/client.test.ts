@@ -2,13 +2,13 @@ import { describe, expect, it } from 'vitest';
 import { parseConfig } from '../../../../src/platform/config/index.js';
 import {
   endpoints,
-  isVendorBase,
+  isTeslaBase,
   parseExactJson,
   REGIONS,
   waitSecondsOf,
 } from '../../../../src/tesla/index.js';
 
-describe('vendor settings', () => {
+describe('Tesla settings', () => {
   it('takes each under its other names, and prefers the main one', () => {
     expect(
       parseConfig({
@@ -46,7 +46,7 @@ it.each([
   [REGIONS.eu.replace('https', 'http'), REGIONS.na, false],
   [REGIONS.eu, 'http://127.0.0.1:9000', false],
 ])('trusts %s as a region of %s: %s', (candidate, base, trusted) => {
-  expect(isVendorBase(candidate, base)).toBe(trusted);
+  expect(isTeslaBase(candidate, base)).toBe(trusted);
 });
 
 it('keeps big integers exact, and leaves other values alone', () => {
