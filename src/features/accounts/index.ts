@@ -36,7 +36,7 @@ export { administersInstall } from './settings/router.js';
 export { SettingsChange, TimeZone, UserSettings } from './settings/schema.js';
 export { mergeSettings, Settings, settingsChanged } from './settings/settings.js';
 export { groupChanged } from './sharing/groups.js';
-export { transferVehicle } from './users/owners.js';
+export { adoptVehicle } from './sharing/owners.js';
 
 export interface Accounts {
   directory: Directory;

@@ -1,23 +1,11 @@
 import { z } from 'zod';
-import type { Sql } from '../../../platform/database/index.js';
 import { can, Id, Message, paging, procedure, router } from '../../../platform/procedure/index.js';
 import { accessChanged } from '../access/cache.js';
 import { vehicle } from '../access/resources.js';
+import { transferVehicle } from '../sharing/owners.js';
 import { Subject } from './schema.js';
 
 const shared = { tag: 'Users', needsIdentity: true } as const;
-
-/** What the last owner granted goes with them. Publish `accessChanged` after the commit. */
-export async function transferVehicle(tx: Sql, vehicleId: number, ownerId: number | null): Promise<void> {
-  await tx.query(
-    `with moved as (
-       update vehicles set owner_id = $2, updated_at = now() where id = $1 and owner_id is distinct from $2 returning id),
-     unshared as (delete from shares where vehicle_id in (select id from moved))
-     delete from group_vehicles where vehicle_id in (select id from moved)
-       and group_id not in (select id from vehicle_groups where owner_id = $2)`,
-    [vehicleId, ownerId],
-  );
-}
 
 export const ownersRouter = router({
   list: procedure({

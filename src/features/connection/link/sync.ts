@@ -1,10 +1,9 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
-import { accessChanged, transferVehicle } from '../../accounts/index.js';
+import { accessChanged, adoptVehicle } from '../../accounts/index.js';
 import type { ListedVehicle } from './schema.js';
 
-/** The first user to sync a vehicle owns it, and a later one drives it. */
 async function adopt(
   tx: Sql,
   userId: number,
@@ -18,13 +17,7 @@ async function adopt(
     [vehicleId, car.teslaId, car.displayName, car.state, !car.inService, now],
   );
   if (!vehicle) return;
-  if (vehicle.owner_id === null) await transferVehicle(tx, vehicleId, userId);
-  else if (vehicle.owner_id !== userId)
-    await tx.query(
-      `insert into shares (user_id, vehicle_id, level, created_at) values ($1, $2, 'driver', $3)
-       on conflict (vehicle_id, user_id) do update set level = 'driver'`,
-      [userId, vehicleId, now],
-    );
+  await adoptVehicle(tx, { id: vehicleId, ...vehicle }, userId, now);
   await tx.query(
     `insert into synced_vehicles (vehicle_id, link_id) select $1, id from vendor_links where owner_id = $2
      on conflict do nothing`,
