@@ -11,7 +11,7 @@ import { startPlaceUpkeep } from './names/upkeep.js';
 import type { Needs } from './needs.js';
 
 export * from './entities.js';
-export { geofenceBackfills, geofenceChanged } from './geofences/geofences.js';
+export { geofenceBackfills, geofenceChanged, type VehicleFences } from './geofences/geofences.js';
 export { GeofenceInput, type GeofenceRow, geofence } from './geofences/schema.js';
 export { cellOf } from './names/naming.js';
 export { renamePlaces } from './names/rename.js';

@@ -27,7 +27,8 @@ export class AccessCache<Key, Value> {
     this.entries.clear();
   }
 
-  get(key: Key): Promise<Value> {
+  /** `load` is for a caller that can load several keys at once. */
+  get(key: Key, load: (key: Key) => Promise<Value> = this.load): Promise<Value> {
     const now = this.platform.clock.now();
     if (Math.abs(now - this.since) >= FRESH_FOR) {
       this.entries.clear();
@@ -35,7 +36,7 @@ export class AccessCache<Key, Value> {
     }
     let entry = this.entries.get(key);
     if (!entry) {
-      entry = this.load(key);
+      entry = load(key);
       this.entries.set(key, entry);
       entry.catch(() => this.entries.delete(key));
     }

@@ -4,7 +4,9 @@ import { pricePeriods } from '../../../domain/tariffs/periods.js';
 import type { CostSource, Pricing } from '../../../domain/tariffs/schema.js';
 import { type Micros, SECOND } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
+import type { UserSettings } from '../../accounts/index.js';
 import type { ChargingSession, Enricher } from '../../history/index.js';
+import type { VehicleFences } from '../../places/index.js';
 import { readCurve } from './curve.js';
 
 export type CostServices = Pick<Services, 'db' | 'geofences' | 'settings' | 'signalLog'>;
@@ -35,12 +37,21 @@ const UNPRICED: Pricing = {
   tariffs: null,
 };
 
-export async function pricesFor({ geofences, settings }: CostServices, vehicleId: number): Promise<Prices> {
-  const { timezone, currency, electricity_price } = await settings.of(await geofences.ownerOf(vehicleId));
-  const places = (await geofences.forVehicle(vehicleId))
+function pricesOf(
+  { timezone, currency, electricity_price }: UserSettings,
+  fences: VehicleFences['fences'],
+): Prices {
+  const places = fences
     .map(({ id, latitude, longitude, radius, pricing }) => ({ id, latitude, longitude, radius, pricing }))
     .filter(({ pricing }) => isPriced(pricing));
   return { zone: timezone, currency, defaultPrice: electricity_price, places };
+}
+
+export async function pricesFor({ geofences, settings }: CostServices, vehicleId: number): Promise<Prices> {
+  return pricesOf(
+    await settings.of(await geofences.ownerOf(vehicleId)),
+    await geofences.forVehicle(vehicleId),
+  );
 }
 
 export async function estimate(
@@ -67,14 +78,18 @@ export async function estimate(
 
 /** Prices charges as the timeline computes them. A trigger lets typed and billed costs win. */
 export function costEnricher(services: CostServices): Enricher {
-  return async (vehicleId, records) => {
-    if (!records.some(({ kind }) => kind === 'charge')) return [];
-    const prices = await pricesFor(services, vehicleId);
-    const columns: (Estimate | undefined)[] = [];
-    for (const record of records)
-      columns.push(
-        record.kind === 'charge' ? await estimate(services, vehicleId, prices, record) : undefined,
-      );
-    return columns;
+  return async (records) => {
+    const charges = records.filter((record) => record.kind === 'charge');
+    const vehicles = await services.geofences.forVehicles(charges.map(({ vehicle_id }) => vehicle_id));
+    const byOwner = new Map<number, UserSettings>();
+    const estimates = new Map<object, Estimate>();
+    for (const [vehicleId, { ownerId, fences }] of vehicles) {
+      const settings = byOwner.get(ownerId) ?? (await services.settings.of(ownerId));
+      byOwner.set(ownerId, settings);
+      const prices = pricesOf(settings, fences);
+      for (const charge of charges.filter(({ vehicle_id }) => vehicle_id === vehicleId))
+        estimates.set(charge, await estimate(services, vehicleId, prices, charge));
+    }
+    return records.map((record) => estimates.get(record));
   };
 }

@@ -1,9 +1,9 @@
-import { gatheredWrite } from '../../../platform/database/index.js';
+import { gathered, gatheredWrite } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
 import type { VehicleStep } from '../../../signals/index.js';
 import { replaceCheckpoints } from './checkpoints.js';
 import { computeHistory } from './compute.js';
-import { enrich, mergeListeners, recordEnrichers } from './hooks.js';
+import { enrich, mergeListeners, recordEnrichers, type VehicleRecord } from './hooks.js';
 import type { Rules } from './rules.js';
 import type { Change } from './schema.js';
 import { timelineChanged } from './schema.js';
@@ -32,13 +32,14 @@ export function timelineStep(
   services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'offers'>,
   rules: Rules,
 ): VehicleStep {
+  const enrichTogether = gathered<VehicleRecord, object>((_, records) =>
+    enrich(services.offers.of(recordEnrichers), [...records]),
+  );
   return async (pass) => {
     const { vehicleId, now } = pass;
     const { stretch, checkpoints, records, present, edits } = await computeHistory(services, rules, pass);
-    const extras = await enrich(
-      services.offers.of(recordEnrichers),
-      vehicleId,
-      records.map(({ record }) => record),
+    const extras = await Promise.all(
+      records.map(({ record }) => enrichTogether(services.db, { ...record, vehicle_id: vehicleId })),
     );
     const computed = records.map((one, index) => ({ ...one, extra: extras[index] }));
     return {

@@ -1,5 +1,4 @@
 import { defineTopic } from '../../../platform/bus/index.js';
-import { gatheredRead } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
 import type { Platform } from '../../../platform/platform.js';
 import { AccessCache, INSTALL_USER_ID, USERS } from '../../accounts/index.js';
@@ -15,33 +14,25 @@ export const geofenceBackfills = new Hook<(vehicleIds: number[]) => Promise<void
 const APPLIES = `(g.owner_id = v.owner_id or (v.owner_id is null and g.owner_id in
   (select id from ${USERS} users where id = ${INSTALL_USER_ID} or role = 'admin')))`;
 
+export interface VehicleFences {
+  /** The user whose settings apply to the vehicle. */
+  ownerId: number;
+  fences: OwnedGeofence[];
+}
+
 export class Geofences {
   private readonly byOwner: AccessCache<number, OwnedGeofence[]>;
-  private readonly byVehicle: AccessCache<number, OwnedGeofence[]>;
-  private readonly owners: AccessCache<number, number>;
+  private readonly byVehicle: AccessCache<number, VehicleFences>;
   private lastBackfill: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly platform: Platform & { offers: Offers }) {
-    const { db, bus, config } = platform;
-    const read = async (sql: string, values: unknown[]): Promise<OwnedGeofence[]> =>
-      (await gatheredRead<GeofenceRow>(db, `${sql} order by g.id`, values)).map(toGeofence);
-    this.byOwner = new AccessCache(platform, (id) =>
-      read('select * from geofences g where owner_id = $1::int', [id]),
+    const { db, bus } = platform;
+    this.byOwner = new AccessCache(platform, async (id) =>
+      (await db.query<GeofenceRow>('select * from geofences where owner_id = $1 order by id', [id])).map(
+        toGeofence,
+      ),
     );
-    this.byVehicle = new AccessCache(platform, (id) =>
-      read(`select g.* from vehicles v join geofences g on ${APPLIES} where v.id = $2::int`, [
-        config.ADMIN_USERS,
-        id,
-      ]),
-    );
-    this.owners = new AccessCache(platform, async (id) => {
-      const [row] = await gatheredRead<{ owner_id: number | null }>(
-        db,
-        'select owner_id from vehicles where id = $1::int',
-        [id],
-      );
-      return row?.owner_id ?? INSTALL_USER_ID;
-    });
+    this.byVehicle = new AccessCache(platform, async (id) => (await this.load([id]))(id));
     bus.subscribe(geofenceChanged, () => this.forget());
   }
 
@@ -49,13 +40,25 @@ export class Geofences {
     return this.byOwner.get(userId);
   }
 
-  forVehicle(vehicleId: number): Promise<OwnedGeofence[]> {
-    return this.byVehicle.get(vehicleId);
+  /** At most one statement, however many vehicles. */
+  async forVehicles(vehicleIds: number[]): Promise<Map<number, VehicleFences>> {
+    const ids = [...new Set(vehicleIds)];
+    let loading: ReturnType<Geofences['load']> | undefined;
+    const loadAll = async (id: number): Promise<VehicleFences> => {
+      loading ??= this.load(ids);
+      return (await loading)(id);
+    };
+    return new Map(
+      await Promise.all(ids.map(async (id) => [id, await this.byVehicle.get(id, loadAll)] as const)),
+    );
   }
 
-  /** The user whose settings apply to the vehicle. */
-  ownerOf(vehicleId: number): Promise<number> {
-    return this.owners.get(vehicleId);
+  async forVehicle(vehicleId: number): Promise<OwnedGeofence[]> {
+    return (await this.byVehicle.get(vehicleId)).fences;
+  }
+
+  async ownerOf(vehicleId: number): Promise<number> {
+    return (await this.byVehicle.get(vehicleId)).ownerId;
   }
 
   /** Call after writing a geofence. Resolves when the past agrees with it. */
@@ -104,7 +107,20 @@ export class Geofences {
     return run;
   }
 
+  private async load(vehicleIds: number[]): Promise<(vehicleId: number) => VehicleFences> {
+    const { db, config } = this.platform;
+    const rows = await db.query<{ id: number; owner_id: number | null; fences: GeofenceRow[] | null }>(
+      `select id, owner_id, (select json_agg(g order by g.id) from geofences g where ${APPLIES}) as fences
+       from vehicles v where id = any($2)`,
+      [config.ADMIN_USERS, vehicleIds],
+    );
+    return (vehicleId) => {
+      const row = rows.find(({ id }) => id === vehicleId);
+      return { ownerId: row?.owner_id ?? INSTALL_USER_ID, fences: row?.fences?.map(toGeofence) ?? [] };
+    };
+  }
+
   private forget(): void {
-    for (const cache of [this.byOwner, this.byVehicle, this.owners]) cache.clear();
+    for (const cache of [this.byOwner, this.byVehicle]) cache.clear();
   }
 }

@@ -3,7 +3,8 @@ import type { Coordinates } from '../../../domain/signals/types.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
 import type { Enricher } from '../../history/index.js';
-import { importedAddresses } from './imported.js';
+import type { OwnedGeofence } from '../geofences/schema.js';
+import { importedAddresses, type VehiclePoint } from './imported.js';
 import { nearestTown } from './towns.js';
 
 export type PlaceServices = Pick<Services, 'db' | 'config' | 'clock' | 'geofences'>;
@@ -14,10 +15,11 @@ interface Place {
   key: string;
 }
 
-type Point = Coordinates | null;
+type Point = VehiclePoint | null;
 
 /** The columns that naming reads. */
 export interface Located {
+  vehicle_id: number;
   kind: string;
   ended_at: unknown;
   latitude?: number | null;
@@ -35,31 +37,41 @@ export function cellOf({ latitude, longitude }: Coordinates, decimals = 4): stri
   return `${latitude.toFixed(decimals)},${longitude.toFixed(decimals)}`;
 }
 
-function toPoint(latitude?: number | null, longitude?: number | null): Point {
-  return typeof latitude === 'number' && typeof longitude === 'number' ? { latitude, longitude } : null;
+function toPoint(vehicleId: number, latitude?: number | null, longitude?: number | null): Point {
+  return typeof latitude === 'number' && typeof longitude === 'number'
+    ? { vehicleId, latitude, longitude }
+    : null;
 }
 
 /** A drive that goes on has not arrived anywhere. */
 function endsOf(record: Located): [Point, Point] {
   return [
-    toPoint(record.latitude ?? record.start_latitude, record.longitude ?? record.start_longitude),
-    record.ended_at === null ? null : toPoint(record.end_latitude, record.end_longitude),
+    toPoint(
+      record.vehicle_id,
+      record.latitude ?? record.start_latitude,
+      record.longitude ?? record.start_longitude,
+    ),
+    record.ended_at === null ? null : toPoint(record.vehicle_id, record.end_latitude, record.end_longitude),
   ];
 }
 
 /** The cached addresses by cell. The others are queued. */
 async function addressesOf(
   { db, config, clock }: PlaceServices,
-  vehicleId: number,
-  points: Coordinates[],
+  points: VehiclePoint[],
 ): Promise<Map<string, string | null>> {
   if (!config.NOMINATIM_URL || points.length === 0) return new Map();
   const rows = await db.query<{ cell: string; label: string | null }>(
     `with queued as (
-       insert into address_requests select cell, id, $3 from unnest($1::text[]) wanted (cell), vehicles
-       where id = $2 and not exists (select from addresses where cell = wanted.cell) on conflict do nothing
+       insert into address_requests select distinct cell, id, $3::timestamptz
+       from unnest($1::text[], $2::int[]) wanted (cell, id) join vehicles using (id)
+       where not exists (select from addresses where cell = wanted.cell) on conflict do nothing
      ) select cell, label from addresses where cell = any($1)`,
-    [[...new Set(points.map((point) => cellOf(point)))], vehicleId, formatTimestamp(clock.now())],
+    [
+      points.map((point) => cellOf(point)),
+      points.map(({ vehicleId }) => vehicleId),
+      formatTimestamp(clock.now()),
+    ],
   );
   return new Map(rows.map(({ cell, label }) => [cell, label]));
 }
@@ -67,28 +79,31 @@ async function addressesOf(
 /** The place columns of each record: a geofence, else an address, else the nearest town. */
 export async function placeColumns(
   services: PlaceServices,
-  vehicleId: number,
   records: Located[],
 ): Promise<(PlaceColumns | undefined)[]> {
   const points = records.flatMap(endsOf).filter((point) => point !== null);
-  const fences = points.length > 0 ? await services.geofences.forVehicle(vehicleId) : [];
-  const unfenced = points.filter((point) => !geofenceAt(fences, point));
-  const imported = await importedAddresses(services.db, vehicleId, unfenced);
+  const vehicles = await services.geofences.forVehicles(points.map(({ vehicleId }) => vehicleId));
+  const fenceAt = (point: VehiclePoint): OwnedGeofence | undefined =>
+    geofenceAt(vehicles.get(point.vehicleId)?.fences ?? [], point);
+  const unfenced = points.filter((point) => !fenceAt(point));
+  const labels = await importedAddresses(services.db, unfenced);
   const addresses = await addressesOf(
     services,
-    vehicleId,
-    unfenced.filter((_, index) => !imported[index]),
+    unfenced.filter((_, index) => !labels[index]),
   );
+  // An imported address names a cell for its own vehicle only.
+  const ownCell = (point: VehiclePoint): string => `${point.vehicleId} ${cellOf(point)}`;
+  const imported = new Map<string, string>();
   for (const [index, point] of unfenced.entries())
-    if (imported[index]) addresses.set(cellOf(point), imported[index]);
+    if (labels[index]) imported.set(ownCell(point), labels[index]);
 
   const placeAt = async (point: Point): Promise<Place | undefined> => {
     if (!point) return undefined;
-    const fence = geofenceAt(fences, point);
+    const fence = fenceAt(point);
     if (fence) return { name: fence.name, key: `geofence:${fence.id}` };
     const town = await nearestTown(point);
     const area = town ? `town:${town.id}` : `cell:${cellOf(point, 2)}`;
-    const address = addresses.get(cellOf(point));
+    const address = imported.get(ownCell(point)) ?? addresses.get(cellOf(point));
     return address ? { name: address, key: `${area}:${address}` } : { name: town?.name ?? null, key: area };
   };
 
@@ -104,5 +119,5 @@ export async function placeColumns(
 }
 
 export function placeEnricher(services: PlaceServices): Enricher {
-  return (vehicleId, records) => placeColumns(services, vehicleId, records);
+  return (records) => placeColumns(services, records);
 }

@@ -28,13 +28,13 @@ export async function renamePlaces(
       do {
         const last = rows.at(-1);
         rows = await db.query<Row>(
-          `select '${kind}' as kind, id, digest, started_at, ended_at, ${coordinates.join()}, ${columns.join()}
+          `select '${kind}' as kind, vehicle_id, id, digest, started_at, ended_at, ${coordinates.join()}, ${columns.join()}
            from ${table} where vehicle_id = $1 and (started_at, id) > ($2, $3)
              and ($4::float8 is null or ${isNear.join(' or ')})
            order by started_at, id limit ${BATCH}`,
           [vehicleId, last?.started_at ?? '-infinity', last?.id ?? 0, near?.latitude, near?.longitude],
         );
-        const named = await placeColumns(services, vehicleId, rows);
+        const named = await placeColumns(services, rows);
         const changed = rows.flatMap((row, index) =>
           columns.some((name) => row[name] !== named[index]?.[name])
             ? [{ id: row.id, digest: row.digest, ...named[index] }]
