@@ -65,7 +65,9 @@ export function onSchedule<Row extends Scheduled>(
     const everyRow = now - zonesCheckedAt >= ZONE_CHECK;
     if (everyRow) zonesCheckedAt = now;
     const until = everyRow ? 'infinity' : formatTimestamp(now);
-    const rows = await db.em().find(entity, where({ next_run_at: { $lte: until } }));
+    const rows = await db
+      .em()
+      .find(entity, where({ next_run_at: { $lte: until } }), { orderBy: { id: 'asc' } as never });
     await forEachSettled(rows, { nameOf: ({ id }) => `schedule ${id}`, stopping }, (row) =>
       advance(row, now),
     );

@@ -1,24 +1,28 @@
-import { column, entity } from '../../platform/database/index.js';
+import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
+import type { Outgoing } from './channels/message.js';
+import type { ChannelType, Preferences } from './channels/schema.js';
+import type { Delivery } from './deliveries/schema.js';
 
 export const ChannelEntity = entity('channels', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
   name: column.text(),
-  type: column.text(),
+  type: column.text<ChannelType>(),
   config: column.sealed().nullable(),
   enabled: column.boolean().default(true),
-  preferences: column.json<unknown>().defaultRaw("'{}'"),
+  preferences: column.json<Partial<Preferences>>().defaultRaw("'{}'"),
   created_at: column.timestamp().defaultRaw('now()'),
   updated_at: column.timestamp().defaultRaw('now()'),
 });
+export type ChannelRow = RowOf<typeof ChannelEntity>;
 
 export const QuietHoursEntity = entity('quiet_hours', {
   owner_id: column.reference(UserEntity).primary(),
   enabled: column.boolean(),
-  starts: column.text(),
-  ends: column.text(),
+  start: column.text().fieldName('starts'),
+  end: column.text().fieldName('ends'),
 });
 
 export const DeliveryEntity = entity('deliveries', {
@@ -29,18 +33,20 @@ export const DeliveryEntity = entity('deliveries', {
   vehicle_id: column.reference(VehicleEntity).nullable(),
   vehicle_ids: column.integers().defaultRaw("'{}'"),
   alert_id: column.integer().nullable(),
-  event: column.text(),
-  severity: column.text(),
+  event: column.text<Outgoing['event']>(),
+  /** Sorts the critical before the rest, which rank alike. */
+  severity: column.text<Outgoing['severity']>().customOrder('critical'),
   title: column.text(),
   message: column.text(),
-  data: column.json<unknown>(),
-  status: column.text().default('pending'),
+  data: column.json<object>(),
+  status: column.text<Delivery['status']>().default('pending'),
   attempts: column.integer().default(0),
   error: column.text().nullable(),
   created_at: column.timestamp(),
   due_at: column.timestamp(),
   sent_at: column.timestamp().nullable(),
 });
+export type DeliveryRow = RowOf<typeof DeliveryEntity>;
 
 export const ChannelPauseEntity = entity('delivery_lanes', {
   channel_id: column.reference(ChannelEntity).primary(),
@@ -60,3 +66,4 @@ export const DigestEntity = entity('schedules', {
   last_run_at: column.timestamp().nullable(),
   created_at: column.timestamp(),
 });
+export type DigestRow = RowOf<typeof DigestEntity>;

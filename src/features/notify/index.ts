@@ -1,43 +1,50 @@
 import { HOUR, MINUTE } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
+import { onSchedule } from '../../platform/schedules.js';
 import type { Module } from '../module.js';
+import { Channels } from './channels/channels.js';
 import { channelsRouter } from './channels/router.js';
+import { cancelPending, deliver } from './deliveries/deliver.js';
 import { Outbox } from './deliveries/outbox.js';
-import { pruneDeliveries } from './deliveries/retention.js';
 import { deliveriesRouter } from './deliveries/router.js';
-import { schedulesRouter } from './digests/router.js';
-import { runDueSchedules } from './digests/run.js';
+import { Digests } from './digests/digests.js';
+import { digestsRouter } from './digests/router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
-export { exportedConfig, importedConfig } from './channels/portable.js';
-export {
-  ChannelInput,
-  type ChannelRow,
-  channel,
-  PreferencesInput,
-  QuietHoursInput,
-} from './channels/schema.js';
+export { exportedConfig, importedConfig } from './channels/config-transfer.js';
+export { storeQuietHours } from './channels/quiet-hours.js';
+export { ChannelInput, channel, PreferencesInput, QuietHoursInput } from './channels/schema.js';
 export { Schedule, ScheduleInput } from './digests/schema.js';
 export * from './entities.js';
 
 export interface Notify {
+  channels: Channels;
   outbox: Outbox;
+  digests: Digests;
 }
 
 export function notify(needs: Needs): Module<Notify> {
-  const parts = { ...needs } as unknown as Services;
+  const channels = new Channels(needs);
   const outbox = new Outbox(needs);
-  Object.assign(parts, { outbox });
+  const digests = new Digests({ ...needs, outbox });
   return {
-    services: { outbox },
+    services: { channels, outbox, digests },
     entities,
-    routers: { deliveries: deliveriesRouter, schedules: schedulesRouter, channels: channelsRouter },
+    routers: {
+      deliveries: deliveriesRouter(needs),
+      schedules: digestsRouter(needs, digests),
+      channels: channelsRouter(needs, channels),
+    },
+    jobs: [{ kind: 'outbox', concurrency: Infinity, run: (id, signal) => deliver(needs, id, signal) }],
     recurring: [
-      { name: 'schedules', every: MINUTE / 4, run: () => runDueSchedules(parts) },
-      { name: 'notification-retention', every: HOUR, exclusive: true, run: () => pruneDeliveries(parts) },
+      onSchedule(needs, needs.settings, {
+        name: 'schedules',
+        every: MINUTE / 4,
+        entity: entities.DigestEntity,
+        prepare: (row) => digests.prepare(row),
+      }),
+      { name: 'notification-retention', every: HOUR, exclusive: true, run: () => outbox.prune() },
     ],
-    legacyStart: () => outbox.start(parts),
-    stop: () => outbox.stop(),
+    settleRestored: cancelPending,
   };
 }

@@ -1,7 +1,9 @@
-import { column, entity } from '../../platform/database/index.js';
+import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { GroupEntity, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
+import type { Automation, Run } from './automations/schema.js';
+import type { QueueStatus } from './command-queue/command-action.js';
 
 export const AlertRuleEntity = entity('alert_rules', {
   id: column.id(),
@@ -49,27 +51,30 @@ export const AutomationEntity = entity('automations', {
   vehicle_id: column.reference(VehicleEntity),
   name: column.text(),
   enabled: column.boolean().default(true),
-  trigger: column.text().default('webhook'),
+  trigger: column.text<Automation['trigger']>().default('webhook'),
   rule_id: column.integer().nullable(),
   cron: column.text().nullable(),
   timezone: column.text().nullable().fieldName('zone'),
   next_run_at: column.timestamp().nullable(),
   token_hash: column.text().nullable(),
-  conditions: column.json<unknown>().defaultRaw("'[]'"),
+  conditions: column.json<Automation['conditions']>().defaultRaw("'[]'"),
   actions: column.sealed().nullable(),
   channel_ids: column.integers().nullable(),
   created_at: column.timestamp().defaultRaw('now()'),
   updated_at: column.timestamp().defaultRaw('now()'),
 });
+export type AutomationRow = RowOf<typeof AutomationEntity>;
 
 export const AutomationRunEntity = entity('automation_runs', {
   id: column.id(),
   automation_id: column.reference(AutomationEntity),
-  trigger: column.text(),
+  automation: column.relation(AutomationEntity, 'automation_id'),
+  trigger: column.text<Automation['trigger']>(),
   triggered_at: column.timestamp(),
-  status: column.text().default('pending'),
+  status: column.text<Run['status']>().default('pending'),
   reason: column.text().nullable(),
 });
+export type RunRow = RowOf<typeof AutomationRunEntity>;
 
 export const QueuedCommandEntity = entity('command_queue', {
   id: column.id(),
@@ -79,9 +84,10 @@ export const QueuedCommandEntity = entity('command_queue', {
   origin: column.text(),
   command: column.text(),
   params: column.sealed().nullable(),
-  status: column.text().default('pending'),
+  status: column.text<QueueStatus>().default('pending'),
   error: column.text().nullable(),
   attempts: column.integer().default(0),
   triggered_at: column.timestamp(),
   due_at: column.timestamp(),
 });
+export type QueuedCommandRow = RowOf<typeof QueuedCommandEntity>;

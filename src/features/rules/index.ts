@@ -1,3 +1,4 @@
+import { HOUR } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
 import type { Module } from '../module.js';
 import { Alerts } from './alerts/alerts.js';
@@ -5,16 +6,17 @@ import { alertsRouter } from './alerts/router.js';
 import { alertRulesRouter } from './alerts/rules-router.js';
 import { alertStep } from './alerts/step.js';
 import { startAlertUpkeep } from './alerts/upkeep.js';
+import { Automations, skipPendingRuns } from './automations/automations.js';
 import { automationsRouter } from './automations/router.js';
-import { startAutomations } from './automations/upkeep.js';
+import { Runs } from './automations/runs.js';
+import { Triggers } from './automations/triggers.js';
 import { CommandQueue } from './command-queue/queue.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
 export { specOf } from './alerts/rules-router.js';
 export { Alert, alertRaised, alertRulesChanged, RuleInput, type RuleRow } from './alerts/schema.js';
-export { AutomationInput, type AutomationRow } from './automations/schema.js';
-export { checkAutomation, toAutomation } from './automations/store.js';
+export { AutomationInput } from './automations/schema.js';
 export {
   type CommandAction,
   checkAction,
@@ -26,23 +28,40 @@ export * from './entities.js';
 
 export interface Rules {
   commandQueue: CommandQueue;
+  automations: Automations;
   alerts: Alerts;
 }
 
 export function rules(needs: Needs): Module<Rules> {
   const parts = { ...needs } as unknown as Services;
-  const commandQueue = new CommandQueue(parts);
+  const commandQueue = new CommandQueue(needs);
+  const automations = new Automations({ ...needs, commandQueue });
+  const runs = new Runs({ ...needs, automations, commandQueue });
+  const triggers = new Triggers(needs);
   const alerts = new Alerts(parts);
+  alerts.listeners.push((tx, fired) => triggers.byAlert(tx, fired));
   Object.assign(parts, { commandQueue, alerts });
   return {
-    services: { commandQueue, alerts },
+    services: { commandQueue, automations, alerts },
     entities,
-    routers: { alerts: alertsRouter, alertRules: alertRulesRouter, automations: automationsRouter },
-    steps: [alertStep(parts)],
-    legacyStart: () => {
-      startAutomations(parts);
-      startAlertUpkeep(parts);
+    routers: {
+      alerts: alertsRouter,
+      alertRules: alertRulesRouter,
+      automations: automationsRouter(automations, runs, triggers),
     },
-    stop: () => commandQueue.drain(),
+    steps: [alertStep(parts)],
+    jobs: [
+      { kind: 'automations', concurrency: 4, run: (id, signal) => runs.performPending(id, signal) },
+      { kind: 'commands', concurrency: 50, run: (id, signal) => commandQueue.sendDue(id, signal) },
+    ],
+    recurring: [
+      triggers.byCron(),
+      { name: 'automation-retention', every: HOUR, exclusive: true, run: () => runs.prune() },
+    ],
+    settleRestored: async (tx, reason) => {
+      await commandQueue.cancelAll(tx, reason);
+      await skipPendingRuns(tx, reason);
+    },
+    legacyStart: () => startAlertUpkeep(parts),
   };
 }

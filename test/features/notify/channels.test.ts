@@ -4,8 +4,8 @@ import { toMicros } from '../../../src/domain/time.js';
 import type { Outgoing } from '../../../src/features/notify/channels/message.js';
 import { accepts } from '../../../src/features/notify/channels/preferences.js';
 import { heldUntil } from '../../../src/features/notify/channels/quiet-hours.js';
-import type { ChannelRow } from '../../../src/features/notify/channels/schema.js';
 import { send } from '../../../src/features/notify/channels/send.js';
+import type { ChannelRow } from '../../../src/features/notify/entities.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import {
   type HttpReceiver,
@@ -189,7 +189,7 @@ test('toggle, test, preferences and delete', async () => {
 
 test("quiet hours follow the user's zone", async () => {
   const { owner_id } = await rowOf(await create('webhook', { url: http.url }));
-  const held = () => heldUntil(app.services.db, owner_id, toMicros('2026-01-10T14:00:00Z'));
+  const held = () => heldUntil(app.services, owner_id, toMicros('2026-01-10T14:00:00Z'));
   await admin.put('/settings', { timezone: 'Asia/Tokyo' });
   expect(await held()).toBeNull();
   await admin.put('/notifications/quiet-hours', { start: '22:00', end: '07:00' });

@@ -4,10 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DAY, formatTimestamp, SECOND } from '../../../src/domain/time.js';
-import { drainLane } from '../../../src/features/notify/deliveries/drain.js';
+import { deliver } from '../../../src/features/notify/deliveries/deliver.js';
 import type { Notice } from '../../../src/features/notify/deliveries/outbox.js';
-import { pruneDeliveries } from '../../../src/features/notify/deliveries/retention.js';
-import { runDueSchedules } from '../../../src/features/notify/digests/run.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 
@@ -26,7 +24,8 @@ let ownerId: number;
 const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000, interval: 20 });
 const bodies = (name: string) => received.filter(({ path }) => path === name).map(({ body }) => body);
 const logOf = async (id: number) => (await alice.get(`/notifications/logs?channel_id=${id}`)).body;
-const drain = (id: number) => drainLane(app.services, id, new AbortController().signal);
+const drain = (id: number) => deliver(app.services, id, new AbortController().signal);
+const runDigests = () => app.services.scheduler.runNow('schedules');
 
 async function addChannel(name: string): Promise<number> {
   const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/${name}`;
@@ -38,12 +37,12 @@ async function addChannel(name: string): Promise<number> {
   return body.id;
 }
 
-function enqueue(channelIds: number[], severity: Notice['severity'] = 'warning') {
+function enqueue(channelIds: number[], severity: Notice['severity'] = 'warning', message: string = severity) {
   const notice: Notice = {
     ownerId,
     channelIds,
     title: 'Low battery',
-    text: severity,
+    text: message,
     severity,
     event: 'alert',
     data: {},
@@ -70,7 +69,6 @@ test('a channel that hangs delays no other', async () => {
   const [stuck, healthy] = [await addChannel('stuck'), await addChannel('healthy')];
   const hanging = new Promise<ServerResponse>((resolve) => replies.set('stuck', resolve));
   await enqueue([stuck, healthy]);
-  app.services.outbox.wake();
   const response = await hanging;
   await soon(() => logOf(healthy)).toMatchObject([{ status: 'sent' }]);
   expect(await logOf(stuck)).toMatchObject([{ status: 'pending', error: null }]);
@@ -87,8 +85,8 @@ test('a channel that hangs delays no other', async () => {
 });
 
 test('a retry waits as long as the service asks, and keeps its delivery id', async () => {
-  // From here on the tests run the lanes themselves.
-  await app.services.outbox.stop();
+  // From here on the tests send what is due themselves.
+  await app.services.queue.stop();
   await app.services.scheduler.stop();
   const id = await addChannel('busy');
   replies.set('busy', (response) => response.writeHead(429, { 'retry-after': '60' }).end());
@@ -127,7 +125,7 @@ test('quiet hours hold all but the critical, until they are switched off', async
   await alice.put('/notifications/quiet-hours', hours);
   await enqueue([id]);
   await enqueue([id], 'critical');
-  await drain(id);
+  expect(await drain(id)).toBe(clock.now() + 60 * SECOND);
   clock.advance(60 * SECOND);
   await drain(id);
   expect(await logOf(id)).toMatchObject([{ status: 'sent' }, { status: 'pending', attempts: 0 }]);
@@ -136,6 +134,22 @@ test('quiet hours hold all but the critical, until they are switched off', async
   await drain(id);
   expect(bodies('quiet')).toHaveLength(2);
   expect((await app.as('bob').get('/notifications/logs')).body).toEqual([]);
+});
+
+test('a channel rests after a failure, then sends the critical, the untried and the oldest first', async () => {
+  const id = await addChannel('order');
+  replies.set('order', (response) => response.writeHead(503).end());
+  await enqueue([id], 'info', 'retried');
+  const restsUntil = await drain(id);
+  expect(restsUntil).toBe(clock.now() + 5 * SECOND);
+  replies.delete('order');
+  for (const severity of ['warning', 'info', 'critical'] as const) await enqueue([id], severity);
+  expect(await drain(id)).toBe(restsUntil);
+  expect(bodies('order')).toHaveLength(1);
+  clock.advance(5 * SECOND);
+  expect(await drain(id)).toBeNull();
+  const messages = bodies('order').map((body) => JSON.parse(body).message);
+  expect(messages).toEqual(['retried', 'critical', 'warning', 'info', 'retried']);
 });
 
 test('switching a channel off cancels what waits', async () => {
@@ -159,7 +173,7 @@ test('a schedule follows the time zone, and runs once after downtime for the tim
   });
   const path = `/notifications/schedules/${body.id}`;
   await alice.put('/settings', { timezone: 'Europe/Oslo', units: 'imperial' });
-  await runDueSchedules(app.services);
+  await runDigests();
   expect((await alice.get(path)).body).toMatchObject({
     next_run_at: '2026-03-02T07:00:00.000Z',
     last_run_at: null,
@@ -175,7 +189,7 @@ test('a schedule follows the time zone, and runs once after downtime for the tim
   );
   for (const downtime of [3 * DAY, DAY]) {
     clock.advance(downtime);
-    await Promise.all([runDueSchedules(app.services), runDueSchedules(app.services)]);
+    await Promise.all([runDigests(), runDigests()]);
   }
   expect(await logOf(id)).toMatchObject([
     { message: '2026-03-05 to 2026-03-06\nNo drives. No charges.' },
@@ -191,7 +205,7 @@ test('a schedule follows the time zone, and runs once after downtime for the tim
 
 test('retention keeps what is still pending', async () => {
   clock.advance(91 * DAY);
-  await pruneDeliveries(app.services);
+  await app.services.scheduler.runNow('notification-retention');
   expect((await alice.get('/notifications/logs')).body).toMatchObject([
     { status: 'pending' },
     { status: 'pending' },

@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { formatTimestamp, HOUR, SECOND } from '../../../src/domain/time.js';
 import { ManualClock } from '../../support/clock.js';
+import { startHttpReceiver } from '../../support/receivers.js';
 import { type LinkedApp, SIMULATED_VIN, startLinkedApp } from '../../support/tesla.js';
 
 const clock = new ManualClock('2026-03-02T12:00:00Z');
@@ -129,7 +130,7 @@ it('runs on cron, and expires a time it slept through', async () => {
   await alice.delete(`/automations/${id}`);
 });
 
-it('lets a command expire that the vendor puts off', async () => {
+it('lets a command expire that Tesla puts off', async () => {
   const { id, webhook_token } = await create();
   linked.sim.failNext(/\/command\//, { status: 429, headers: { 'retry-after': '200' }, body: {} });
   await call(webhook_token);
@@ -146,4 +147,60 @@ it('caps what one automation sends a car', async () => {
   for (let count = 0; count < 3; count++) await call(webhook_token);
   await expectRuns(id, [ran(...Array(6).fill('succeeded'), 'capped'), {}, {}]);
   expect(sent() - before).toBe(20);
+});
+
+it('holds a command behind one that Tesla put off, until that is withdrawn', async () => {
+  const [first, second] = [await create(), await create()];
+  linked.sim.failNext(/\/command\//, { status: 429, headers: { 'retry-after': '1' }, body: {} });
+  await call(first.webhook_token);
+  await expectRuns(first.id, [{ commands: [{ status: 'pending', error: expect.any(String) }] }]);
+  await call(second.webhook_token);
+  await expectRuns(second.id, [ran('pending')]);
+  // Short of the retry, and the clock then stands still, so only the withdrawal can bring the queue back.
+  clock.advance(2 * SECOND);
+  await alice.patch(`/automations/${first.id}/toggle`);
+  const history = async () => (await alice.get('/automations/history?limit=2')).body;
+  await expect.poll(history).toMatchObject([ran('succeeded'), ran('cancelled')]);
+});
+
+it('keeps odd text as it is, from the saved automation to the notification', async () => {
+  const odd = `? \\? ?? $1 ' " \\ {a}`;
+  const receiver = await startHttpReceiver();
+  onTestFinished(receiver.close);
+  const config = { url: receiver.url };
+  const channel = (await alice.post('/notifications', { name: odd, type: 'webhook', config })).body;
+  const conditions = [{ type: 'signal', field: odd, operator: 'ne', value: odd }];
+  const actions = [{ type: 'notification', message: odd }];
+  const { id, webhook_token } = await create({ name: odd, conditions, actions });
+  expect((await alice.put(`/automations/${id}`, {})).body).toMatchObject({ name: odd, conditions, actions });
+  await alice.put(`/automations/${id}`, { conditions: [] });
+  await call(webhook_token);
+  await expectRuns(id, [ran()]);
+  expect((await alice.get('/notifications/logs')).body).toMatchObject([{ title: odd, message: odd }]);
+  await alice.delete(`/notifications/${channel.id}`);
+});
+
+it('shows automations and their runs to no other user, and to no key for another car', async () => {
+  const vin = '5YJ3E1EA7KF000099';
+  await linked.app.ingest(
+    [{ vin, field: 'BatteryLevel', value: 50, ts: formatTimestamp(clock.now()) }],
+    alice,
+  );
+  const withKeyFor = async (id: number) => {
+    const reply = await alice.post('/api-keys', { name: `Car ${id}`, scopes: ['read'], vehicle_ids: [id] });
+    expect(reply).toMatchObject({ status: 201 });
+    return linked.app.with({ authorization: `Bearer ${reply.body.key}` });
+  };
+  const own = await withKeyFor(vehicle_id);
+  const others = [linked.app.as('bob'), await withKeyFor(await linked.app.vehicleId(vin))];
+  for (const path of ['/automations', '/automations/history']) {
+    expect((await own.get(path)).body[0]).toMatchObject({ vehicle_id });
+    for (const client of others) expect((await client.get(path)).body).toEqual([]);
+  }
+});
+
+it('starts at most 60 runs an hour from a webhook', async () => {
+  const { webhook_token } = await create({ actions: [{ type: 'notification', message: 'Called' }] });
+  const replies = await Promise.all(Array.from({ length: 62 }, () => call(webhook_token)));
+  expect(replies.map(({ status }) => status).sort()).toEqual([...Array(60).fill(202), 429, 429]);
 });

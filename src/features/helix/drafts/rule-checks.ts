@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { type CallContext, Id } from '../../../platform/procedure/index.js';
-import { AutomationInput, checkAction, checkAutomation, RuleInput, specOf } from '../../rules/index.js';
+import { AutomationInput, checkAction, RuleInput, specOf } from '../../rules/index.js';
 import type { Choices } from './rule-prompt.js';
 
 const RuleDraft = RuleInput.extend({ vehicle_id: Id.optional(), group_id: Id.optional() });
@@ -23,7 +23,7 @@ async function checkRule({ services, caller }: CallContext, args: unknown, choic
 async function checkAutomationDraft(ctx: CallContext, args: unknown, choices: Choices): Promise<void> {
   const automation = AutomationInput.parse(args);
   offeredVehicle(choices, automation.vehicle_id);
-  await checkAutomation(ctx, automation, {
+  await ctx.services.automations.check(ctx.caller, automation, {
     ruleVehicleId: choices.alert_rules.find(({ id }) => id === automation.rule_id)?.vehicle_id,
     geofenceIds: choices.geofences.map(({ geofence_id }) => geofence_id),
   });

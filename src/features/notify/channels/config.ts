@@ -1,16 +1,12 @@
 import { AppError, badRequest } from '../../../domain/errors.js';
-import type { Services } from '../../../platform/services.js';
-import type { Channel, ChannelRow, ChannelType, Config } from './schema.js';
+import type { ChannelRow } from '../entities.js';
+import type { Needs } from '../needs.js';
+import type { Channel, ChannelType, Config } from './schema.js';
 import { parseConfig, SENDERS } from './senders/index.js';
 
 /** Null when the key that sealed it is gone. */
-export function openConfig({ secrets }: Services, row: Pick<ChannelRow, 'config'>): Config | null {
-  try {
-    return row.config === null ? null : JSON.parse(secrets.open(row.config));
-  } catch (error) {
-    if (error instanceof AppError) return null;
-    throw error;
-  }
+export function openConfig({ secrets }: Needs<'secrets'>, { config }: ChannelRow): Config | null {
+  return config !== null && secrets.canOpen(config) ? JSON.parse(secrets.open(config)) : null;
 }
 
 export function publicConfig(

@@ -1,17 +1,16 @@
-import { type ChannelRow, type Preferences, SEVERITIES } from './schema.js';
+import type { ChannelRow } from '../entities.js';
+import type { Outgoing } from './message.js';
+import { type Preferences, SEVERITIES } from './schema.js';
 
-type HasPreferences = Pick<ChannelRow, 'preferences'>;
-
-export function preferencesOf(row: HasPreferences): Preferences {
+export function preferencesOf(row: ChannelRow): Preferences {
   return { min_severity: 'info', muted_types: [], ...row.preferences };
 }
 
-const rank = (severity: string): number => (SEVERITIES as readonly string[]).indexOf(severity);
-
 export function accepts(
-  row: HasPreferences,
-  message: { severity: string; type?: string | null | undefined },
+  row: ChannelRow,
+  { severity, type }: Pick<Outgoing, 'severity'> & { type?: string },
 ): boolean {
   const { min_severity, muted_types } = preferencesOf(row);
-  return rank(message.severity) >= rank(min_severity) && !muted_types.some((type) => type === message.type);
+  const severeEnough = SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(min_severity);
+  return severeEnough && !muted_types.some((muted) => muted === type);
 }

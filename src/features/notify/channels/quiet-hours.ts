@@ -1,33 +1,37 @@
+import { badRequest } from '../../../domain/errors.js';
 import { quietUntil } from '../../../domain/quiet-hours.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
-import type { QuietHours } from './schema.js';
+import { QuietHoursEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import type { QuietHours, QuietHoursInput } from './schema.js';
 
-type Stored = Omit<QuietHours, 'held_until'>;
-
-async function read(sql: Sql, userId: number): Promise<Stored> {
-  const [row] = await sql.query<Stored>(
-    `select coalesce(enabled, false) as enabled, starts as start, ends as "end",
-       coalesce(document ->> 'timezone', 'UTC') as timezone
-     from (select $1::int as owner_id) wanted
-       left join quiet_hours using (owner_id) left join user_settings using (owner_id)`,
-    [userId],
-  );
-  return row as Stored;
-}
-
-function endOf({ enabled, start, end, timezone }: Stored, now: Micros): Micros | null {
-  return enabled && start && end ? quietUntil({ start, end }, timezone, now) : null;
-}
+type QuietNeeds = Needs<'db' | 'clock' | 'settings'>;
 
 /** When the user's quiet hours end, or null outside them. */
-export async function heldUntil(tx: Sql, userId: number, now: Micros): Promise<Micros | null> {
-  return endOf(await read(tx, userId), now);
+export async function heldUntil(needs: QuietNeeds, owner_id: number, now: Micros): Promise<Micros | null> {
+  const hours = await needs.db.em().findOne(QuietHoursEntity, { owner_id, enabled: true });
+  return hours && quietUntil(hours, await needs.settings.timezoneOf(owner_id), now);
 }
 
-export async function quietHoursOf({ db, clock }: Services, userId: number): Promise<QuietHours> {
-  const stored = await read(db, userId);
-  const until = endOf(stored, clock.now());
-  return { ...stored, held_until: until === null ? null : formatTimestamp(until) };
+export async function quietHoursOf(needs: QuietNeeds, owner_id: number): Promise<QuietHours> {
+  const hours = await needs.db.em().findOne(QuietHoursEntity, { owner_id });
+  const timezone = await needs.settings.timezoneOf(owner_id);
+  const until = hours?.enabled && quietUntil(hours, timezone, needs.clock.now());
+  const held_until = until ? formatTimestamp(until) : null;
+  return { enabled: false, start: null, end: null, ...hours, timezone, held_until };
+}
+
+export async function storeQuietHours(tx: Sql, owner_id: number, hours: QuietHoursInput): Promise<void> {
+  await tx.em().upsert(QuietHoursEntity, { ...hours, owner_id });
+}
+
+export async function changeQuietHours(
+  needs: QuietNeeds,
+  id: number,
+  hours: QuietHoursInput,
+): Promise<QuietHours> {
+  if (hours.start === hours.end) throw badRequest('end: Expected a time other than start.');
+  await storeQuietHours(needs.db, id, hours);
+  return quietHoursOf(needs, id);
 }

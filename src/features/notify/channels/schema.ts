@@ -37,6 +37,7 @@ export const ChannelInput = z.object({
   ),
   enabled: z.boolean().optional(),
 });
+export type ChannelInput = z.infer<typeof ChannelInput>;
 
 export const Preferences = z
   .object({
@@ -69,14 +70,6 @@ export const Channel = z
   .meta({ id: 'NotificationChannel' });
 export type Channel = z.infer<typeof Channel>;
 
-export interface ChannelRow
-  extends Pick<Channel, 'id' | 'name' | 'type' | 'enabled' | 'created_at' | 'updated_at'> {
-  owner_id: number;
-  /** Sealed JSON. */
-  config: string | null;
-  preferences: Partial<Preferences>;
-}
-
 const TimeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected HH:MM');
 
 export const QuietHoursInput = z.object({
@@ -84,6 +77,7 @@ export const QuietHoursInput = z.object({
   start: TimeOfDay,
   end: TimeOfDay,
 });
+export type QuietHoursInput = z.infer<typeof QuietHoursInput>;
 
 export const QuietHours = z
   .object({

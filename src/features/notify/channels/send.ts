@@ -1,24 +1,21 @@
 import { AppError } from '../../../domain/errors.js';
-import type { Micros } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
+import type { ChannelRow } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { openConfig } from './config.js';
 import { DeliveryFailure, type Outgoing, oneLine, shorten } from './message.js';
-import type { ChannelRow } from './schema.js';
 import { SENDERS } from './senders/index.js';
 
-export function minIntervalOf(row: Pick<ChannelRow, 'type'>): Micros {
-  return SENDERS[row.type].minInterval;
-}
+export type SendNeeds = Needs<'config' | 'clock' | 'secrets' | 'directory'>;
 
 /** One attempt, with the owner's rights of this moment. Not for use inside a transaction. */
-export async function send(services: Services, row: ChannelRow, message: Outgoing): Promise<void> {
-  const config = openConfig(services, row);
+export async function send(needs: SendNeeds, row: ChannelRow, message: Outgoing): Promise<void> {
+  const config = openConfig(needs, row);
   if (!config)
     throw new DeliveryFailure(
       "The channel's config is missing or cannot be decrypted. Enter it again.",
       true,
     );
-  const owner = await services.directory.callerFor(row.owner_id);
+  const owner = await needs.directory.callerFor(row.owner_id);
   const sender = SENDERS[row.type];
   // An imported channel comes without its secrets.
   const missing = sender.schema.safeParse(config).success
@@ -26,7 +23,7 @@ export async function send(services: Services, row: ChannelRow, message: Outgoin
     : sender.secrets.filter((key) => !(key in config));
   if (missing.length > 0) throw new DeliveryFailure(`The channel lacks its ${missing.join(' and ')}.`, true);
   try {
-    await sender.send(config, message, { services, allowPrivate: owner?.role === 'admin' });
+    await sender.send(config, message, { ...needs, allowPrivate: owner?.role === 'admin' });
   } catch (error) {
     if (error instanceof AppError)
       throw new DeliveryFailure(error.message, error.code === 'OUTBOUND_REFUSED');

@@ -1,100 +1,49 @@
-import { formatTimestamp, SECOND } from '../../../domain/time.js';
+import { LockMode } from '@mikro-orm/postgresql';
+import { DAY, formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Platform } from '../../../platform/platform.js';
-import type { Services } from '../../../platform/services.js';
 import type { Outgoing } from '../channels/message.js';
 import { accepts } from '../channels/preferences.js';
-import type { ChannelRow } from '../channels/schema.js';
-import { drainLane, READY } from './drain.js';
+import { ChannelEntity, DeliveryEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 
 export interface Notice extends Omit<Outgoing, 'deliveryId'> {
   ownerId: number;
   /** Null is all of the owner's channels, and empty is none. */
   channelIds: number[] | null;
-  vehicleId?: number | null | undefined;
+  vehicleId?: number;
   /** For a message about several cars. Only a caller who sees them all finds it in the log. */
   vehicleIds?: number[];
-  alertId?: number | null | undefined;
-  type?: string | undefined;
+  alertId?: number;
+  type?: string;
 }
 
-/** Stores messages with the change that caused them, and sends each channel's in a lane of its own. */
+/** Stores messages with the change that caused them. The queue sends them once that has committed. */
 export class Outbox {
-  private readonly lanes = new Map<number, Promise<void>>();
-  private readonly stopping = new AbortController();
-  private job: { wake(): void } | undefined;
+  constructor(private readonly needs: Needs<'db' | 'config' | 'clock' | 'queue'>) {}
 
-  constructor(private readonly platform: Pick<Platform, 'clock'>) {}
-
-  /** Uses only `tx`, and answers how many channels take the message. Call `wake` after the commit. */
-  async enqueue(tx: Sql, notice: Notice): Promise<number> {
-    if (notice.channelIds?.length === 0) return 0;
+  /** Uses only `tx`, and answers how many channels take the message. */
+  async enqueue(tx: Sql, { ownerId: owner_id, channelIds, ...notice }: Notice): Promise<number> {
+    if (channelIds?.length === 0) return 0;
+    const wanted = { owner_id, enabled: true, ...(channelIds && { id: channelIds }) };
     // The lock keeps a channel that is being deleted from failing the caller's transaction.
-    const channels = await tx.query<ChannelRow>(
-      `select * from channels where owner_id = $1 and enabled and ($2::int[] is null or id = any($2))
-       order by id for key share`,
-      [notice.ownerId, notice.channelIds],
-    );
+    const lockMode = LockMode.PESSIMISTIC_READ;
+    const channels = await tx.em().find(ChannelEntity, wanted, { orderBy: { id: 'asc' }, lockMode });
     const ids = channels.filter((row) => accepts(row, notice)).map(({ id }) => id);
     if (ids.length === 0) return 0;
-    await tx.query(
-      `insert into deliveries (channel_id, owner_id, vehicle_id, vehicle_ids, alert_id, event, severity,
-         title, message, data, created_at, due_at)
-       select unnest($1::int[]), $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11`,
-      [
-        ids,
-        notice.ownerId,
-        notice.vehicleId,
-        notice.vehicleIds ?? [],
-        notice.alertId,
-        notice.event,
-        notice.severity,
-        notice.title,
-        notice.text,
-        JSON.stringify(notice.data),
-        formatTimestamp(this.platform.clock.now()),
-      ],
-    );
+    const { vehicleId: vehicle_id, vehicleIds: vehicle_ids = [], alertId: alert_id } = notice;
+    const { event, severity, title, text: message, data } = notice;
+    const now = formatTimestamp(this.needs.clock.now());
+    const values = { owner_id, vehicle_id, vehicle_ids, alert_id, event, severity, title, message, data };
+    const rows = ids.map((channel_id) => ({ ...values, channel_id, created_at: now, due_at: now }));
+    await tx.em().insertMany(DeliveryEntity, rows);
+    await this.needs.queue.add(tx, 'outbox', ids);
     return ids.length;
   }
 
-  wake(): void {
-    this.job?.wake();
-  }
-
-  start(services: Services): void {
-    this.job = services.scheduler.start({
-      name: 'outbox',
-      every: SECOND,
-      run: () => this.openLanes(services),
-    });
-  }
-
-  /** Waits for the sends that are under way. */
-  async stop(): Promise<void> {
-    this.stopping.abort();
-    await Promise.all(this.lanes.values());
-  }
-
-  /** Starts a lane for each channel that has something due, and waits for none of them. */
-  private async openLanes(services: Services): Promise<void> {
-    const due = await services.db.query<{ channel_id: number }>(
-      `select distinct channel_id from deliveries where ${READY}`,
-      [formatTimestamp(services.clock.now())],
-    );
-    for (const { channel_id } of due)
-      if (!this.lanes.has(channel_id) && !this.stopping.signal.aborted)
-        this.lanes.set(channel_id, this.runLane(services, channel_id));
-  }
-
-  private async runLane(services: Services, channelId: number): Promise<void> {
-    try {
-      // A message may have come in after the lane's last look.
-      if (await drainLane(services, channelId, this.stopping.signal)) this.wake();
-    } catch (error) {
-      services.log.error({ err: error, channelId }, 'Delivery to a channel was interrupted');
-    } finally {
-      this.lanes.delete(channelId);
-    }
+  async prune(): Promise<void> {
+    const { db, clock, config } = this.needs;
+    if (config.NOTIFICATION_RETENTION_DAYS === 0) return;
+    const $lt = formatTimestamp(clock.now() - config.NOTIFICATION_RETENTION_DAYS * DAY);
+    await db.em().nativeDelete(DeliveryEntity, { status: { $ne: 'pending' }, created_at: { $lt } });
   }
 }

@@ -43,3 +43,4 @@ export const Analytics = Stats.extend({
   by_event: z.array(Stats.extend({ event: z.string() }).meta({ id: 'NotificationsOfEvent' })),
   by_day: z.array(Stats.extend({ date: z.string() }).meta({ id: 'NotificationsOfDay' })),
 }).meta({ id: 'NotificationAnalytics' });
+export type Analytics = z.infer<typeof Analytics>;

@@ -1,34 +1,17 @@
 import { z } from 'zod';
-import { nextRunAt } from '../../../domain/cron.js';
-import { formatTimestamp } from '../../../domain/time.js';
-import {
-  type CallContext,
-  can,
-  Id,
-  Message,
-  procedure,
-  router,
-  visible,
-} from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedure, visible } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import { channel } from '../channels/schema.js';
+import { DigestEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import type { Digests } from './digests.js';
 import { Schedule, ScheduleInput, schedule } from './schema.js';
 
 const tag = 'Notifications';
 const ById = z.object({ schedule_id: Id });
 const TARGETS = [{ ...channel, param: 'channel_ids' }, visible({ ...vehicle, param: 'vehicle_ids' })];
 
-async function one({ services }: CallContext, sql: string, values: unknown[]): Promise<Schedule> {
-  return (await services.db.query<Schedule>(sql, values))[0] ?? schedule.missing();
-}
-
-/** A key for some cars must not arrange a digest of the others. */
-function withinKey({ caller }: CallContext, ids: number[] | null): number[] | null {
-  if (!caller.key?.vehicleIds) return ids;
-  return [...(caller.vehicleIds ?? [])].filter((id) => ids?.includes(id) ?? true);
-}
-
-export const schedulesRouter = router({
+export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures => ({
   list: procedure({
     tag,
     summary: 'List your digest schedules',
@@ -37,9 +20,7 @@ export const schedulesRouter = router({
   })
     .output(z.array(Schedule))
     .query(({ ctx }) =>
-      ctx.services.db.query<Schedule>('select * from schedules where owner_id = $1 order by id', [
-        ctx.caller.userId,
-      ]),
+      db.em().find(DigestEntity, { owner_id: ctx.caller.userId }, { orderBy: { id: 'asc' } }),
     ),
 
   create: procedure({
@@ -51,26 +32,7 @@ export const schedulesRouter = router({
   })
     .input(ScheduleInput)
     .output(Schedule)
-    .mutation(async ({ ctx, input: { name, cron, enabled = true, channel_ids, vehicle_ids = null } }) => {
-      const { timezone } = await ctx.services.settings.of(ctx.caller.userId);
-      const now = ctx.services.clock.now();
-      return one(
-        ctx,
-        `insert into schedules (owner_id, name, cron, enabled, channel_ids, vehicle_ids, timezone, next_run_at, created_at)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning *`,
-        [
-          ctx.caller.userId,
-          name,
-          cron,
-          enabled,
-          channel_ids,
-          withinKey(ctx, vehicle_ids),
-          timezone,
-          enabled ? nextRunAt(cron, timezone, now) : null,
-          formatTimestamp(now),
-        ],
-      );
-    }),
+    .mutation(({ ctx, input }) => digests.create(ctx.caller, input)),
 
   get: procedure({
     tag,
@@ -80,7 +42,9 @@ export const schedulesRouter = router({
   })
     .input(ById)
     .output(Schedule)
-    .query(({ ctx, input }) => one(ctx, 'select * from schedules where id = $1', [input.schedule_id])),
+    .query(
+      async ({ input }) => (await db.em().findOne(DigestEntity, input.schedule_id)) ?? schedule.missing(),
+    ),
 
   update: procedure({
     tag,
@@ -91,41 +55,9 @@ export const schedulesRouter = router({
   })
     .input(ScheduleInput.partial().extend(ById.shape))
     .output(Schedule)
-    .mutation(async ({ ctx, input }) => {
-      const { db, clock, settings } = ctx.services;
-      const { timezone } = await settings.of(ctx.caller.userId);
-      return db.transaction(async (tx) => {
-        const [found] = await tx.query<Schedule>('select * from schedules where id = $1 for update', [
-          input.schedule_id,
-        ]);
-        const old = found ?? schedule.missing();
-        const {
-          name = old.name,
-          cron = old.cron,
-          enabled = old.enabled,
-          channel_ids = old.channel_ids,
-          vehicle_ids = old.vehicle_ids,
-        } = input;
-        // A change of anything else must not lose a run that is due.
-        const retimed = cron !== old.cron || enabled !== old.enabled;
-        const next = retimed && enabled ? nextRunAt(cron, timezone, clock.now()) : null;
-        const [row] = await tx.query<Schedule>(
-          `update schedules set name = $2, cron = $3, enabled = $4, channel_ids = $5, vehicle_ids = $6,
-             timezone = $7, next_run_at = $8 where id = $1 returning *`,
-          [
-            old.id,
-            name,
-            cron,
-            enabled,
-            channel_ids,
-            withinKey(ctx, vehicle_ids),
-            retimed ? timezone : old.timezone,
-            retimed ? next : old.next_run_at,
-          ],
-        );
-        return row ?? schedule.missing();
-      });
-    }),
+    .mutation(({ ctx, input: { schedule_id, ...change } }) =>
+      digests.update(ctx.caller, schedule_id, change),
+    ),
 
   delete: procedure({
     tag,
@@ -135,8 +67,8 @@ export const schedulesRouter = router({
   })
     .input(ById)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await one(ctx, 'delete from schedules where id = $1 returning *', [input.schedule_id]);
+    .mutation(async ({ input }) => {
+      await db.em().nativeDelete(DigestEntity, input.schedule_id);
       return { message: 'The schedule was deleted.' };
     }),
 });

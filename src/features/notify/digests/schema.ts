@@ -18,6 +18,7 @@ export const ScheduleInput = z.object({
   channel_ids: Ids.optional().describe('Null is all your channels, and empty is none'),
   vehicle_ids: Ids.optional().describe('Null is every car that you can see'),
 });
+export type ScheduleInput = z.infer<typeof ScheduleInput>;
 
 export const Schedule = z
   .object({

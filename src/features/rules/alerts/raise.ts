@@ -61,9 +61,5 @@ export async function raise(
   }
   for (const listener of services.alerts.listeners)
     await listener(tx, { alertId, ruleId, ownerId, vehicleId, at, message, fresh });
-  return () => {
-    services.bus.publish(alertRaised, { ownerId, alert });
-    services.outbox.wake();
-    services.commandQueue.wake();
-  };
+  return () => services.bus.publish(alertRaised, { ownerId, alert });
 }

@@ -1,98 +1,140 @@
 import { holds } from '../../../domain/conditions.js';
-import { toMicros } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
-import { EXPIRY } from '../command-queue/queue.js';
-import type { AutomationRow, DryRun } from './schema.js';
-import { actionsOf, originOf, toAutomation } from './store.js';
+import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
+import { defined } from '../../../platform/database/index.js';
+import { forEachSettled } from '../../../platform/for-each-settled.js';
+import { type Caller, type Period, within } from '../../../platform/procedure/index.js';
+import { type CommandQueue, EXPIRY } from '../command-queue/queue.js';
+import {
+  AutomationEntity,
+  type AutomationRow,
+  AutomationRunEntity,
+  QueuedCommandEntity,
+  type RunRow,
+} from '../entities.js';
+import type { Needs } from '../needs.js';
+import { type Automations, originOf, ownedBy } from './automations.js';
+import type { DryRun, Run } from './schema.js';
 
-/** What the automation would do now. It changes nothing. */
-export async function assess(services: Services, row: AutomationRow): Promise<DryRun> {
-  const { directory, settings } = services;
-  const { actions } = toAutomation(services, row);
-  const refusal = (reason: string): DryRun => ({
-    would_run: false,
-    reason,
-    conditions: [],
-    actions,
-    commands_blocked: null,
-  });
-  const owner = await directory.callerFor(row.owner_id);
-  if (!owner || !(await directory.may(owner, row.vehicle_id, 'viewer')))
-    return refusal('Its owner no longer has access to the vehicle.');
-  if (actions.length === 0) return refusal('Its actions were lost with the encryption key. Save them again.');
+const HISTORY = 90 * DAY;
 
-  const situation = {
-    now: services.clock.now(),
-    timezone: (await settings.of(row.owner_id)).timezone,
-    values: await services.live.of(row.vehicle_id),
-    geofences: await services.geofences.ofOwner(row.owner_id),
-  };
-  const conditions = row.conditions.map((condition) => ({
-    ...condition,
-    holds: holds(condition, situation),
-  }));
-  const unmet = conditions.find((condition) => !condition.holds);
-  const reason = unmet
-    ? `The condition on ${unmet.field ?? unmet.type} ${unmet.holds === null ? 'has no known value' : 'does not hold'}.`
-    : null;
-  let blocked: string | null = null;
-  if (actions.some(({ command }) => command)) {
-    if (!(await directory.may(owner, row.vehicle_id, 'driver')))
-      blocked = 'Its owner may not command the vehicle.';
-    else if ((await settings.install()).suspended) blocked = 'Calls to the vendor are suspended.';
+type RunNeeds = Needs<'db' | 'clock' | 'directory' | 'settings' | 'live' | 'geofences' | 'outbox'>;
+type Page = Period & { automation_id?: number; limit: number; offset: number };
+
+export class Runs {
+  constructor(private readonly needs: RunNeeds & { automations: Automations; commandQueue: CommandQueue }) {}
+
+  async history(caller: Caller, { automation_id, limit, offset, ...period }: Page): Promise<Run[]> {
+    const em = this.needs.db.em();
+    const runs = await em.find(
+      AutomationRunEntity,
+      defined({ automation: ownedBy(caller), automation_id, triggered_at: within(period) }),
+      { populate: ['automation'], orderBy: { id: 'desc' }, limit, offset },
+    );
+    const run_id = runs.map(({ id }) => id);
+    const commands = await em.find(QueuedCommandEntity, { run_id }, { orderBy: { id: 'asc' } });
+    return runs.map((run) => ({
+      ...run,
+      vehicle_id: run.automation.$.vehicle_id,
+      commands: commands.filter((command) => command.run_id === run.id),
+    }));
   }
-  return { would_run: !unmet, reason, conditions, actions, commands_blocked: blocked };
-}
 
-type PendingRun = AutomationRow & { run_id: number; triggered_at: string };
+  async prune(): Promise<void> {
+    const old = { triggered_at: { $lt: formatTimestamp(this.needs.clock.now() - HISTORY) } };
+    await this.needs.db.em().nativeDelete(AutomationRunEntity, old);
+    await this.needs.db.em().nativeDelete(QueuedCommandEntity, old);
+  }
 
-async function perform(services: Services, run: PendingRun): Promise<void> {
-  const { run_id: runId, owner_id: ownerId, vehicle_id: vehicleId } = run;
-  const at = toMicros(run.triggered_at);
-  const expired = services.clock.now() >= at + EXPIRY;
-  const reason = expired ? 'It could not start within 2 minutes.' : (await assess(services, run)).reason;
-  const status = expired ? 'expired' : reason ? 'skipped' : 'ran';
-  await services.db.transaction(async (tx) => {
-    const claimed = await tx.query(
-      `update automation_runs set status = $2, reason = $3 where id = $1 and status = 'pending' returning id`,
-      [runId, status, reason],
-    );
-    if (claimed.length === 0 || status !== 'ran') return;
-    for (const { command, params, message = '' } of actionsOf(services, run)) {
-      if (command)
-        await services.commandQueue.queueCommand(tx, {
-          ownerId,
-          vehicleId,
-          command,
-          params,
-          origin: originOf(run.id),
-          at,
-          runId,
-        });
-      else
-        await services.outbox.enqueue(tx, {
-          ownerId,
-          vehicleId,
-          channelIds: run.channel_ids,
-          title: run.name,
-          text: message,
-          severity: 'info',
-          event: 'automation',
-          data: { automation_id: run.id, run_id: runId, vehicle_id: vehicleId },
-        });
+  /** What the automation would do now. It changes nothing. */
+  async assess(row: AutomationRow): Promise<DryRun> {
+    const { clock, directory, settings, live, geofences, automations } = this.needs;
+    const { actions } = automations.describe(row);
+    const refusal = (reason: string): DryRun => ({
+      would_run: false,
+      reason,
+      conditions: [],
+      actions,
+      commands_blocked: null,
+    });
+    const owner = await directory.callerFor(row.owner_id);
+    if (!owner || !(await directory.may(owner, row.vehicle_id, 'viewer')))
+      return refusal('Its owner no longer has access to the vehicle.');
+    if (actions.length === 0)
+      return refusal('Its actions were lost with the encryption key. Save them again.');
+
+    const situation = {
+      now: clock.now(),
+      timezone: (await settings.of(row.owner_id)).timezone,
+      values: await live.of(row.vehicle_id),
+      geofences: await geofences.ofOwner(row.owner_id),
+    };
+    const conditions = row.conditions.map((condition) => ({
+      ...condition,
+      holds: holds(condition, situation),
+    }));
+    const unmet = conditions.find((condition) => !condition.holds);
+    const reason = unmet
+      ? `The condition on ${unmet.field ?? unmet.type} ${unmet.holds === null ? 'has no known value' : 'does not hold'}.`
+      : null;
+    let blocked: string | null = null;
+    if (actions.some(({ command }) => command)) {
+      if (!(await directory.may(owner, row.vehicle_id, 'driver')))
+        blocked = 'Its owner may not command the vehicle.';
+      else if ((await settings.install()).suspended) blocked = 'Calls to the vendor are suspended.';
     }
-  });
-  if (status === 'ran') services.outbox.wake();
-}
+    return { would_run: !unmet, reason, conditions, actions, commands_blocked: blocked };
+  }
 
-export async function performPendingRuns(services: Services): Promise<void> {
-  const pending = await services.db.query<PendingRun>(
-    `select a.*, r.id as run_id, r.triggered_at from automation_runs r join automations a on a.id = r.automation_id
-     where r.status = 'pending' order by r.id limit 500`,
-  );
-  for (const run of pending) {
-    await perform(services, run).catch((err: unknown) =>
-      services.log.error({ err, automation: run.id }, 'An automation could not run'),
-    );
+  /** It takes the runs of the car's other automations too, so that the commands keep their triggers' order. */
+  async performPending(automationId: number, stopping: AbortSignal): Promise<undefined> {
+    const own = await this.needs.db.em().findOne(AutomationEntity, automationId);
+    if (!own) return;
+    const runs = await this.needs.db
+      .em()
+      .find(
+        AutomationRunEntity,
+        { status: 'pending', automation: { vehicle_id: own.vehicle_id } },
+        { populate: ['automation'], orderBy: { id: 'asc' } },
+      );
+    const nameOf = (run: RunRow): string => `automation ${run.automation_id}`;
+    await forEachSettled(runs, { nameOf, stopping }, (run) => this.perform(run.automation.$, run));
+  }
+
+  private async perform(row: AutomationRow, { id: runId, triggered_at }: RunRow): Promise<void> {
+    const { db, clock, automations, commandQueue, outbox } = this.needs;
+    const at = toMicros(triggered_at);
+    const expired = clock.now() >= at + EXPIRY;
+    const reason = expired ? 'It could not start within 2 minutes.' : (await this.assess(row)).reason;
+    const status = expired ? 'expired' : reason ? 'skipped' : 'ran';
+    const whose = { ownerId: row.owner_id, vehicleId: row.vehicle_id };
+    await db.transaction(async (tx) => {
+      const [won] = await tx.update(
+        AutomationRunEntity,
+        { id: runId, status: 'pending' },
+        { status, reason },
+      );
+      if (won?.status !== 'ran') return;
+      for (const { command, params, message = '' } of automations.actionsOf(row)) {
+        if (command)
+          await commandQueue.queueCommand(tx, {
+            ...whose,
+            command,
+            params,
+            origin: originOf(row.id),
+            at,
+            runId,
+          });
+        else
+          await outbox.enqueue(tx, {
+            ...whose,
+            channelIds: row.channel_ids,
+            title: row.name,
+            text: message,
+            severity: 'info',
+            event: 'automation',
+            data: { automation_id: row.id, run_id: runId, vehicle_id: row.vehicle_id },
+          });
+      }
+    });
   }
 }

@@ -8,7 +8,7 @@ import {
   type Resource,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { CommandParams } from '../command-queue/command-action.js';
+import { CommandParams, QueueStatus } from '../command-queue/command-action.js';
 
 export const automation: Resource = defineResource({
   name: 'automation',
@@ -17,7 +17,7 @@ export const automation: Resource = defineResource({
   owner: 'user',
 });
 
-/** Alerts import this feature, so their own resource cannot be imported here. */
+/** An alert rule, under the name that this route's error code has. */
 export const triggerRule: Resource = defineResource({
   name: 'trigger_rule',
   param: 'rule_id',
@@ -84,28 +84,6 @@ export const Automation = z
   })
   .meta({ id: 'Automation' });
 export type Automation = z.infer<typeof Automation>;
-
-export interface AutomationRow extends Omit<Automation, 'actions' | 'webhook_token'> {
-  owner_id: number;
-  actions: string | null;
-  zone: string | null;
-  token_hash: string | null;
-}
-
-const QueueStatus = z
-  .enum([
-    'pending',
-    'sending',
-    'succeeded',
-    'failed',
-    'unknown',
-    'expired',
-    'suspended',
-    'capped',
-    'cancelled',
-  ])
-  .meta({ id: 'QueuedCommandStatus' });
-export type QueueStatus = z.infer<typeof QueueStatus>;
 
 export const Run = z
   .object({

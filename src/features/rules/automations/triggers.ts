@@ -1,73 +1,67 @@
-import { nextRunAt } from '../../../domain/cron.js';
-import { formatTimestamp, HOUR, type Micros } from '../../../domain/time.js';
+import { LockMode } from '@mikro-orm/postgresql';
+import { defineError } from '../../../domain/errors.js';
+import { formatTimestamp, HOUR, type Micros, SECOND } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { forEachSettled } from '../../../platform/for-each-settled.js';
-import type { Services } from '../../../platform/services.js';
-import type { AutomationRow } from './schema.js';
+import type { RecurringJob } from '../../../platform/scheduler.js';
+import { onSchedule } from '../../../platform/schedules.js';
+import { hashToken } from '../../../platform/tokens.js';
+import { AutomationEntity, type AutomationRow, AutomationRunEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 
-export const WEBHOOK_RUNS_PER_HOUR = 60;
+const WEBHOOK_RUNS_PER_HOUR = 60;
 
-const ADD_RUN = 'insert into automation_runs (automation_id, trigger, triggered_at)';
+const noSuchWebhook = defineError(
+  'automation_webhook_not_found',
+  404,
+  'No enabled automation has this token.',
+);
+const tooManyRuns = defineError(
+  'AUTOMATION_RATE_LIMITED',
+  429,
+  `A webhook starts at most ${WEBHOOK_RUNS_PER_HOUR} runs an hour.`,
+);
 
-/** Runs in the alert's transaction, so one alert starts one run. */
-export async function triggerByAlert(
-  tx: Sql,
-  fired: { ruleId: number; ownerId: number; vehicleId: number; at: Micros; fresh: boolean },
-): Promise<void> {
-  if (!fired.fresh) return;
-  await tx.query(
-    `${ADD_RUN} select id, 'rule', $4 from automations where enabled and rule_id = $1 and owner_id = $2 and vehicle_id = $3`,
-    [fired.ruleId, fired.ownerId, fired.vehicleId, formatTimestamp(fired.at)],
-  );
-}
+type Fired = { ruleId: number; ownerId: number; vehicleId: number; at: Micros; fresh: boolean };
 
-export function triggerByWebhook(
-  { db, clock }: Services,
-  tokenHash: string,
-): Promise<number | 'unknown' | 'capped'> {
-  return db.transaction(async (tx) => {
-    const [found] = await tx.query<{ id: number }>(
-      'select id from automations where enabled and token_hash = $1 for no key update',
-      [tokenHash],
-    );
-    if (!found) return 'unknown';
-    const [run] = await tx.query<{ id: number }>(
-      `${ADD_RUN} select $1, 'webhook', $2
-       where (select count(*) from automation_runs where automation_id = $1 and triggered_at > $3) < $4 returning id`,
-      [found.id, formatTimestamp(clock.now()), formatTimestamp(clock.now() - HOUR), WEBHOOK_RUNS_PER_HOUR],
-    );
-    return run?.id ?? 'capped';
-  });
-}
+/** The three ways in which a run begins. */
+export class Triggers {
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'queue' | 'settings'>) {}
 
-const nameOf = ({ id }: AutomationRow): string => `automation ${id}`;
+  /** Runs in the alert's transaction, so one alert starts one run. */
+  async byAlert(tx: Sql, { ruleId, ownerId, vehicleId, at, fresh }: Fired): Promise<void> {
+    if (!fresh) return;
+    const wanted = { enabled: true, rule_id: ruleId, owner_id: ownerId, vehicle_id: vehicleId };
+    // The lock keeps an automation that is being deleted from failing the alert's transaction.
+    const lockMode = LockMode.PESSIMISTIC_READ;
+    const rows = await tx.em().find(AutomationEntity, wanted, { orderBy: { id: 'asc' }, lockMode });
+    for (const row of rows) await this.addRun(tx, row, at);
+  }
 
-/** Whichever replica moves `next_run_at` on starts the run. Downtime leaves one run, which expires. */
-export async function triggerByCron({ db, clock, settings }: Services): Promise<void> {
-  const now = clock.now();
-  const due = await db.query<AutomationRow>('select * from automations where next_run_at <= $1', [
-    formatTimestamp(now),
-  ]);
-  await forEachSettled(due, { nameOf }, async (row) => {
-    const { timezone } = await settings.of(row.owner_id);
-    await db.query(
-      `with moved as (update automations set next_run_at = $3, zone = $4 where id = $1 and next_run_at = $2 returning id)
-       ${ADD_RUN} select id, 'cron', $2 from moved`,
-      [row.id, row.next_run_at, nextRunAt(row.cron, timezone, now), timezone],
-    );
-  });
-}
+  byWebhook(token: string): Promise<number> {
+    const { db, clock } = this.needs;
+    return db.transaction(async (tx) => {
+      const wanted = { enabled: true, token_hash: hashToken(token) };
+      const row = await tx.em().findOne(AutomationEntity, wanted, { lockMode: LockMode.PESSIMISTIC_WRITE });
+      if (!row) throw noSuchWebhook();
+      const recent = { automation_id: row.id, triggered_at: { $gt: formatTimestamp(clock.now() - HOUR) } };
+      if ((await tx.em().count(AutomationRunEntity, recent)) >= WEBHOOK_RUNS_PER_HOUR) throw tooManyRuns();
+      return this.addRun(tx, row, clock.now());
+    });
+  }
 
-export async function followTimezones({ db, clock, settings }: Services): Promise<void> {
-  const timed = await db.query<AutomationRow>('select * from automations where next_run_at is not null');
-  await forEachSettled(timed, { nameOf }, async (row) => {
-    const { timezone } = await settings.of(row.owner_id);
-    if (timezone === row.zone) return;
-    await db.query('update automations set next_run_at = $3, zone = $4 where id = $1 and next_run_at = $2', [
-      row.id,
-      row.next_run_at,
-      nextRunAt(row.cron, timezone, clock.now()),
-      timezone,
-    ]);
-  });
+  /** Downtime leaves one run, which expires. */
+  byCron(): RecurringJob {
+    return onSchedule(this.needs, this.needs.settings, {
+      name: 'automation-zones',
+      every: SECOND,
+      entity: AutomationEntity,
+      prepare: async (row, due) => (tx) => this.addRun(tx, row, due),
+    });
+  }
+
+  private async addRun(tx: Sql, { id: automation_id, trigger }: AutomationRow, at: Micros): Promise<number> {
+    await this.needs.queue.add(tx, 'automations', [automation_id]);
+    const triggered_at = formatTimestamp(at);
+    return (await tx.insert(AutomationRunEntity, { automation_id, trigger, triggered_at })).id;
+  }
 }

@@ -1,15 +1,30 @@
 import { z } from 'zod';
 import { type AppError, badRequest, forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/commands/index.js';
 import { notWhileImpersonating } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 
 export const CommandParams = z.record(z.string(), z.unknown());
 
+export const QueueStatus = z
+  .enum([
+    'pending',
+    'sending',
+    'succeeded',
+    'failed',
+    'unknown',
+    'expired',
+    'suspended',
+    'capped',
+    'cancelled',
+  ])
+  .meta({ id: 'QueuedCommandStatus' });
+export type QueueStatus = z.infer<typeof QueueStatus>;
+
 export interface CommandAction {
   command: string;
-  params?: Record<string, unknown> | null | undefined;
+  params?: Record<string, unknown> | null;
 }
 
 export function badField(field: string, message: string): AppError {
@@ -18,7 +33,7 @@ export function badField(field: string, message: string): AppError {
 
 /** Refuses, at save time, a command that the caller could not send or that must not run unattended. */
 export async function checkAction(
-  { directory }: Pick<Services, 'directory'>,
+  { directory }: Needs<'directory'>,
   caller: Caller,
   vehicleIds: readonly number[],
   { command, params }: CommandAction,
@@ -35,21 +50,15 @@ export async function checkAction(
   parseCommand(command, params);
 }
 
-export function sealAction(
-  { secrets }: Pick<Services, 'secrets'>,
-  { command, params }: CommandAction,
-): string {
+export function sealAction({ secrets }: Needs<'secrets'>, { command, params }: CommandAction): string {
   return secrets.seal(JSON.stringify({ command, params }));
 }
 
-export function openAction({ secrets }: Pick<Services, 'secrets'>, sealed: string): CommandAction {
+export function openAction({ secrets }: Needs<'secrets'>, sealed: string): CommandAction {
   return JSON.parse(secrets.open(sealed));
 }
 
 /** With its PINs masked. */
-export function publicAction({ command, params }: CommandAction): {
-  command: string;
-  params: Record<string, unknown>;
-} {
+export function publicAction({ command, params }: CommandAction): CommandAction & { params: object } {
   return { command, params: masked(params ?? {}) };
 }

@@ -5,7 +5,7 @@ import type { ChannelRow, Schedule } from '../../notify/index.js';
 import { exportedConfig } from '../../notify/index.js';
 import type { GeofenceRow } from '../../places/index.js';
 import type { AutomationRow, RuleRow } from '../../rules/index.js';
-import { openAction, publicAction, toAutomation } from '../../rules/index.js';
+import { openAction, publicAction } from '../../rules/index.js';
 import { Dangling, loadNames, NOUNS, nameOf, namesOf } from './names.js';
 import { SETTINGS_FORMAT, type Section, type SettingsExport } from './settings-schema.js';
 import { VERSIONS } from './versions.js';
@@ -83,7 +83,7 @@ export async function exportSettings(services: Services, caller: Caller): Promis
         row.command && secrets.canOpen(row.command) ? publicAction(openAction(services, row.command)) : null,
     })),
     automations: await entries<AutomationRow>('automations', (row) => {
-      const { actions } = toAutomation(services, row);
+      const { actions } = services.automations.describe(row);
       if (actions.length === 0) throw new Dangling('its actions cannot be decrypted');
       return {
         vin: nameOf(names, 'vehicles', row.vehicle_id),

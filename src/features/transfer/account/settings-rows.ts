@@ -4,7 +4,7 @@ import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { importedConfig } from '../../notify/index.js';
-import { type CommandAction, checkAction, checkAutomation, sealAction, specOf } from '../../rules/index.js';
+import { type CommandAction, checkAction, sealAction, specOf } from '../../rules/index.js';
 import { idOf, type Kind, type Names } from './names.js';
 import type { Entry, Section } from './settings-schema.js';
 
@@ -143,8 +143,8 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
         ...stamps(services),
       },
       check: () =>
-        checkAutomation(
-          { services, caller },
+        services.automations.check(
+          caller,
           { ...own, conditions, actions: actions.map(withStandIn) },
           {
             ruleVehicleId: own.rule_id === null ? undefined : ruleVehicles.get(own.rule_id),

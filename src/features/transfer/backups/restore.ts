@@ -26,12 +26,6 @@ const REASON = 'It was still waiting when the backup was made.';
 /** What was under way at the time of the backup has long since happened, or should no longer. */
 async function callOffPendingWork(tx: Sql): Promise<void> {
   await tx.query(`update commands set status = 'unknown' where status = 'pending'`);
-  for (const statement of [
-    `update command_queue set status = 'cancelled', params = null, error = $1 where status in ('pending', 'sending')`,
-    `update automation_runs set status = 'skipped', reason = $1 where status = 'pending'`,
-    `update deliveries set status = 'cancelled', error = $1 where status = 'pending'`,
-  ])
-    await tx.query(statement, [REASON]);
 }
 
 async function adoptSecrets(tx: Sql, { secrets, offers }: RestoreTarget): Promise<string[]> {

@@ -1,6 +1,5 @@
 import { MILLISECOND, type Micros } from '../../../../domain/time.js';
 import type { OutboundReply } from '../../../../platform/outbound.js';
-import { DeliveryFailure } from '../message.js';
 
 const LONGEST_WAIT_S = 3600;
 
@@ -16,18 +15,6 @@ export function retryAfterOf({ headers }: OutboundReply, now: Micros): number | 
 
 export const isTransient = (status: number): boolean => status >= 500 || [408, 425, 429].includes(status);
 
-export function refusal(
-  service: string,
-  status: number,
-  {
-    reason,
-    permanent,
-    retryAfterS,
-  }: { reason?: string | undefined; permanent: boolean; retryAfterS?: number | undefined },
-): DeliveryFailure {
-  return new DeliveryFailure(
-    `${service} answered ${status}${reason ? `: ${reason}` : '.'}`,
-    permanent,
-    retryAfterS,
-  );
+export function refusal(service: string, status: number, reason?: string): string {
+  return `${service} answered ${status}${reason ? `: ${reason}` : '.'}`;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseJson } from '../../../../domain/json.js';
 import { SECOND } from '../../../../domain/time.js';
 import { outbound } from '../../../../platform/outbound.js';
-import { oneLine, shorten } from '../message.js';
+import { DeliveryFailure, oneLine, shorten } from '../message.js';
 import { Line } from '../schema.js';
 import { refusal } from './http.js';
 import type { Sender } from './sender.js';
@@ -16,8 +16,8 @@ export const pushover: Sender<z.infer<typeof schema>> = {
   destination: ['user'],
   minInterval: SECOND,
 
-  async send({ token, user }, { title, text, severity }, { services }) {
-    const reply = await outbound(`${services.config.PUSHOVER_API_URL}/1/messages.json`, {
+  async send({ token, user }, { title, text, severity }, { config }) {
+    const reply = await outbound(`${config.PUSHOVER_API_URL}/1/messages.json`, {
       method: 'POST',
       headers: { 'content-type': 'application/x-www-form-urlencoded' },
       body: new URLSearchParams({
@@ -32,10 +32,7 @@ export const pushover: Sender<z.infer<typeof schema>> = {
     const answer = Answer.safeParse(parseJson(reply.text)).data;
     if (reply.ok && answer?.status !== 0) return;
     // Pushover asks for no retry after any 4xx, and for 5 s of rest after a 5xx.
-    throw refusal('Pushover', reply.status, {
-      reason: answer?.errors?.join('; '),
-      permanent: reply.status < 500,
-      retryAfterS: 5,
-    });
+    const message = refusal('Pushover', reply.status, answer?.errors?.join('; '));
+    throw new DeliveryFailure(message, reply.status < 500, 5);
   },
 };

@@ -1,14 +1,11 @@
 import type { ZodType } from 'zod';
 import { badRequest } from '../../../../domain/errors.js';
 import type { Micros } from '../../../../domain/time.js';
-import type { Services } from '../../../../platform/services.js';
+import type { Needs } from '../../needs.js';
 import type { Outgoing } from '../message.js';
 import type { Config } from '../schema.js';
 
-export interface SendContext {
-  services: Services;
-  allowPrivate: boolean;
-}
+type SendContext = Needs<'config' | 'clock'> & { allowPrivate: boolean };
 
 /** All that one type of channel needs. */
 export interface Sender<Settings extends Config = Config> {

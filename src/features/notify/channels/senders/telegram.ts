@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseJson } from '../../../../domain/json.js';
 import { SECOND } from '../../../../domain/time.js';
 import { outbound } from '../../../../platform/outbound.js';
-import { oneLine, shorten } from '../message.js';
+import { DeliveryFailure, oneLine, shorten } from '../message.js';
 import { boundedWait, isTransient, refusal } from './http.js';
 import type { Sender } from './sender.js';
 
@@ -25,8 +25,8 @@ export const telegram: Sender<z.infer<typeof schema>> = {
   // A group takes 20 messages a minute, and a row does not say whether its chat is one.
   minInterval: 3 * SECOND,
 
-  async send({ bot_token, chat_id }, { title, text }, { services }) {
-    const reply = await outbound(`${services.config.TELEGRAM_API_URL}/bot${bot_token}/sendMessage`, {
+  async send({ bot_token, chat_id }, { title, text }, { config }) {
+    const reply = await outbound(`${config.TELEGRAM_API_URL}/bot${bot_token}/sendMessage`, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       // Without parse_mode, no name is read as markup.
@@ -39,10 +39,8 @@ export const telegram: Sender<z.infer<typeof schema>> = {
     });
     const answer = Answer.safeParse(parseJson(reply.text)).data;
     if (reply.ok && answer?.ok !== false) return;
-    throw refusal('Telegram', reply.status, {
-      reason: answer?.description,
-      permanent: !isTransient(reply.status),
-      retryAfterS: boundedWait(answer?.parameters?.retry_after ?? 0),
-    });
+    const message = refusal('Telegram', reply.status, answer?.description);
+    const retryAfterS = boundedWait(answer?.parameters?.retry_after ?? 0);
+    throw new DeliveryFailure(message, !isTransient(reply.status), retryAfterS);
   },
 };

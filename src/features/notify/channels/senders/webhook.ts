@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { SECOND } from '../../../../domain/time.js';
 import { checkOutboundUrl, outbound } from '../../../../platform/outbound.js';
+import { DeliveryFailure } from '../message.js';
 import { Line } from '../schema.js';
 import { isTransient, refusal, retryAfterOf } from './http.js';
 import type { Sender } from './sender.js';
@@ -25,12 +26,8 @@ export const webhook: Sender<z.infer<typeof schema>> = {
   check: ({ url }, allowPrivate) => void checkOutboundUrl(url, allowPrivate),
   masked: ({ url }) => ({ url: withoutCredentials(url) }),
 
-  async send(
-    { url, secret },
-    { deliveryId, event, title, text, severity, data },
-    { services, allowPrivate },
-  ) {
-    const timestamp = String(Math.floor(services.clock.now() / SECOND));
+  async send({ url, secret }, { deliveryId, event, title, text, severity, data }, { clock, allowPrivate }) {
+    const timestamp = String(Math.floor(clock.now() / SECOND));
     const body = JSON.stringify({ delivery_id: deliveryId, event, title, message: text, severity, data });
     const signature = secret && createHmac('sha256', secret).update(`${timestamp}.${body}`).digest('hex');
     const headers = {
@@ -42,9 +39,7 @@ export const webhook: Sender<z.infer<typeof schema>> = {
     };
     const reply = await outbound(url, { method: 'POST', headers, body, allowPrivate, keepsMethod: true });
     if (reply.ok) return;
-    throw refusal(new URL(url).host, reply.status, {
-      permanent: !isTransient(reply.status),
-      retryAfterS: retryAfterOf(reply, services.clock.now()),
-    });
+    const message = refusal(new URL(url).host, reply.status);
+    throw new DeliveryFailure(message, !isTransient(reply.status), retryAfterOf(reply, clock.now()));
   },
 };

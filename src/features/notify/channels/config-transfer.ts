@@ -1,16 +1,17 @@
-import type { Services } from '../../../platform/services.js';
+import type { ChannelRow } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { checkDestination, openConfig, publicConfig } from './config.js';
-import type { ChannelRow, ChannelType, Config } from './schema.js';
+import type { ChannelType, Config } from './schema.js';
 import { parseConfig, SENDERS } from './senders/index.js';
 
-export interface PortableConfig {
+interface ExportedConfig {
   config: Config | null;
   secrets_removed: string[];
 }
 
 /** A file gets passed around, and many webhooks have their token in the path: only the origin stays. */
-export function exportedConfig(services: Services, row: ChannelRow): PortableConfig {
-  const { config, secrets_set } = publicConfig(row.type, openConfig(services, row));
+export function exportedConfig(needs: Needs<'secrets'>, row: ChannelRow): ExportedConfig {
+  const { config, secrets_set } = publicConfig(row.type, openConfig(needs, row));
   const url = typeof config?.url === 'string' ? new URL(config.url) : null;
   if (!url || url.href === `${url.origin}/`) return { config, secrets_removed: secrets_set };
   return { config: { ...config, url: url.origin }, secrets_removed: ['url', ...secrets_set] };
@@ -19,7 +20,7 @@ export function exportedConfig(services: Services, row: ChannelRow): PortableCon
 /** What to store. It is checked as a whole config would be, with stand-ins for the secrets. */
 export function importedConfig(
   type: ChannelType,
-  { config, secrets_removed }: PortableConfig,
+  { config, secrets_removed }: ExportedConfig,
   allowPrivate: boolean,
 ): Config | null {
   if (!config || secrets_removed.includes('url')) return null;

@@ -1,0 +1,204 @@
+import type { Condition } from '../../../domain/conditions.js';
+import { nextRunAt } from '../../../domain/cron.js';
+import { forbidden } from '../../../domain/errors.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import { defined, type Sql } from '../../../platform/database/index.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { hashToken, newToken } from '../../../platform/tokens.js';
+import { badField, checkAction, publicAction } from '../command-queue/command-action.js';
+import type { CommandQueue } from '../command-queue/queue.js';
+import { AlertRuleEntity, AutomationEntity, type AutomationRow, AutomationRunEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { type Action, type Automation, type AutomationInput, automation } from './schema.js';
+
+type AutomationNeeds = Needs<'db' | 'clock' | 'secrets' | 'directory' | 'settings' | 'geofences'>;
+type Columns = Omit<AutomationRow, 'id' | 'owner_id' | 'token_hash' | 'created_at'>;
+
+interface Referents {
+  /** Of its rule: null for a group's rule, and undefined when there is no such rule. */
+  ruleVehicleId: number | null | undefined;
+  geofenceIds: number[];
+}
+
+export const originOf = (id: number): string => `automation:${id}`;
+
+/** A key is held to its vehicles; a user keeps the right to remove what is theirs. */
+export function ownedBy({ userId, key }: Caller): { owner_id: number; vehicle_id?: number[] } {
+  return { owner_id: userId, ...(key?.vehicleIds && { vehicle_id: [...key.vehicleIds] }) };
+}
+
+export async function skipPendingRuns(
+  tx: Sql,
+  reason: string,
+  only?: { automation_id: number },
+): Promise<void> {
+  await tx
+    .em()
+    .nativeUpdate(AutomationRunEntity, { ...only, status: 'pending' }, { status: 'skipped', reason });
+}
+
+export class Automations {
+  constructor(private readonly needs: AutomationNeeds & { commandQueue: CommandQueue }) {}
+
+  /** Empty when the encryption key was lost. */
+  actionsOf({ actions }: AutomationRow): Action[] {
+    const { secrets } = this.needs;
+    return actions !== null && secrets.canOpen(actions) ? JSON.parse(secrets.open(actions)) : [];
+  }
+
+  describe(row: AutomationRow, webhook_token: string | null = null): Automation {
+    const actions = this.actionsOf(row).map((action) =>
+      action.command ? { ...action, ...publicAction({ ...action, command: action.command }) } : action,
+    );
+    return { ...row, actions, webhook_token };
+  }
+
+  async list(caller: Caller): Promise<Automation[]> {
+    const rows = await this.needs.db.em().find(AutomationEntity, ownedBy(caller), { orderBy: { id: 'asc' } });
+    return rows.map((row) => this.describe(row));
+  }
+
+  async load(caller: Caller, id: number): Promise<AutomationRow> {
+    const row = (await this.needs.db.em().findOne(AutomationEntity, id)) ?? automation.missing();
+    if (caller.key?.vehicleIds?.includes(row.vehicle_id) === false)
+      throw forbidden('The API key does not cover its vehicle.');
+    return row;
+  }
+
+  async check(
+    caller: Caller,
+    input: AutomationInput,
+    { ruleVehicleId, geofenceIds }: Referents,
+  ): Promise<void> {
+    await this.needs.directory.assertMay(caller, input.vehicle_id, 'viewer');
+    if (input.trigger === 'cron' && !input.cron) throw badField('cron', 'A cron trigger needs it');
+    if (input.trigger === 'rule') {
+      if (ruleVehicleId === undefined)
+        throw badField('rule_id', 'A rule trigger needs one of your alert rules');
+      if ((ruleVehicleId ?? input.vehicle_id) !== input.vehicle_id)
+        throw badField('rule_id', 'That rule watches another vehicle');
+    }
+    for (const [index, condition] of (input.conditions ?? []).entries()) {
+      const fault = faultOf(condition, geofenceIds);
+      if (fault) throw badField(`conditions.${index}.${fault[0]}`, fault[1]);
+    }
+    for (const [index, { type, command, params, message }] of input.actions.entries()) {
+      if (type === 'notification') {
+        if (!message) throw badField(`actions.${index}.message`, 'A notification needs it');
+        if (command !== undefined || params)
+          throw badField(`actions.${index}.command`, 'A notification takes none');
+      } else if (command) await checkAction(this.needs, caller, [input.vehicle_id], { command, params });
+      else throw badField(`actions.${index}.command`, 'Expected a name from GET /commands');
+    }
+  }
+
+  /** Stores an automation that has been checked. It uses only `tx`. */
+  add(
+    tx: Sql,
+    owner_id: number,
+    zone: string,
+    input: AutomationInput,
+    token_hash?: string,
+  ): Promise<AutomationRow> {
+    const columns = this.columnsOf(input, zone);
+    return tx.insert(AutomationEntity, { ...columns, owner_id, token_hash, created_at: columns.updated_at });
+  }
+
+  /** Checks the whole automation whatever changed, since a new trigger or condition also decides when commands run. */
+  async save(caller: Caller, input: AutomationInput, old?: AutomationRow): Promise<Automation> {
+    const { db, geofences, settings } = this.needs;
+    const rule = input.rule_id ? await db.em().findOne(AlertRuleEntity, input.rule_id) : null;
+    const geofenceIds = (await geofences.ofOwner(caller.userId)).map(({ id }) => id);
+    await this.check(caller, input, { ruleVehicleId: rule?.vehicle_id, geofenceIds });
+    const token = input.trigger === 'webhook' && !old?.token_hash ? newToken('vtw_') : undefined;
+    if (token && (caller.key || caller.impersonator))
+      throw forbidden(
+        'A webhook token is a credential: it cannot be made with an API key or while impersonating.',
+      );
+    const zone = await settings.timezoneOf(caller.userId);
+    const hash = token && hashToken(token);
+    if (!old) return this.describe(await this.add(db, caller.userId, zone, input, hash), token);
+    const token_hash = input.trigger === 'webhook' ? hash : null;
+    return this.describe(await this.change(old.id, { ...this.columnsOf(input, zone), token_hash }), token);
+  }
+
+  async update(caller: Caller, id: number, changes: Partial<AutomationInput>): Promise<Automation> {
+    const old = await this.load(caller, id);
+    return this.save(caller, { ...old, actions: this.actionsOf(old), ...defined(changes) }, old);
+  }
+
+  async toggle(caller: Caller, id: number, enabled?: boolean): Promise<Automation> {
+    const old = await this.load(caller, id);
+    if (enabled ?? !old.enabled) return this.update(caller, id, { enabled: true });
+    // Unchecked, so that it works after its rule, place or rights have gone.
+    const updated_at = formatTimestamp(this.needs.clock.now());
+    return this.describe(await this.change(id, { enabled: false, next_run_at: null, updated_at }));
+  }
+
+  async delete(caller: Caller, id: number): Promise<void> {
+    await this.load(caller, id);
+    await this.needs.db.transaction(async (tx) => {
+      await this.withdraw(tx, id);
+      await tx.em().nativeDelete(AutomationEntity, id);
+    });
+  }
+
+  async rotateToken(id: number): Promise<Automation> {
+    const token = newToken('vtw_');
+    const token_hash = hashToken(token);
+    const [row] = await this.needs.db.update(AutomationEntity, { id, trigger: 'webhook' }, { token_hash });
+    if (!row) throw badField('trigger', 'Only a webhook trigger has a token');
+    return this.describe(row, token);
+  }
+
+  private columnsOf(input: AutomationInput, timezone: string): Columns {
+    const { name, vehicle_id, trigger, enabled = true, conditions = [], channel_ids = null } = input;
+    const now = this.needs.clock.now();
+    const cron = trigger === 'cron' ? (input.cron ?? null) : null;
+    const rule_id = trigger === 'rule' ? (input.rule_id ?? null) : null;
+    const actions = this.needs.secrets.seal(JSON.stringify(input.actions));
+    const timing = { cron, timezone, next_run_at: enabled ? nextRunAt(cron, timezone, now) : null };
+    const updated_at = formatTimestamp(now);
+    return {
+      name,
+      vehicle_id,
+      enabled,
+      trigger,
+      rule_id,
+      conditions,
+      actions,
+      channel_ids,
+      updated_at,
+      ...timing,
+    };
+  }
+
+  private change(id: number, changes: Partial<AutomationRow>): Promise<AutomationRow> {
+    return this.needs.db.transaction(async (tx) => {
+      await this.withdraw(tx, id);
+      return (await tx.update(AutomationEntity, { id }, changes))[0] ?? automation.missing();
+    });
+  }
+
+  /** Stops whatever was triggered and has not happened yet. */
+  private async withdraw(tx: Sql, automation_id: number): Promise<void> {
+    await skipPendingRuns(tx, 'The automation was changed.', { automation_id });
+    await this.needs.commandQueue.cancel(tx, originOf(automation_id));
+  }
+}
+
+function faultOf(condition: Condition, geofenceIds: number[]): [field: string, message: string] | null {
+  const { type, geofence_id, after, before, weekdays, field, operator = 'eq', value } = condition;
+  if (type === 'place')
+    return geofenceIds.includes(geofence_id ?? 0) ? null : ['geofence_id', 'Expected one of your geofences'];
+  if (type === 'time') {
+    if (!after && !before && !weekdays) return ['after', 'Expected after, before or weekdays'];
+    return after && after === before ? ['before', 'Must differ from after'] : null;
+  }
+  if (!field) return ['field', 'Expected the name of a signal'];
+  if (typeof value === 'number') return null;
+  if (operator !== 'eq' && operator !== 'ne') return ['value', `${operator} needs a number`];
+  return typeof value === 'string' || typeof value === 'boolean'
+    ? null
+    : ['value', 'Expected a number, text or boolean'];
+}
