@@ -1,5 +1,6 @@
 import { formatTimestamp, type Micros } from '../domain/time.js';
 import type { Sql } from '../platform/database/index.js';
+import { DeadLetterEntity } from './entities.js';
 import type { DeadLetter } from './intake.js';
 
 const LARGEST_PAYLOAD = 256 * 1024;
@@ -30,6 +31,11 @@ export async function insertDeadLetters(
       formatTimestamp(now),
     ],
   );
+}
+
+/** Gives how many there were. */
+export function deleteDeadLetters(sql: Sql, ids: number[]): Promise<number> {
+  return sql.em().nativeDelete(DeadLetterEntity, { id: ids });
 }
 
 export async function pruneDeadLetters(sql: Sql): Promise<void> {

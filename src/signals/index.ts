@@ -14,6 +14,7 @@ import { releaseClaims } from './worker/claims.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
 export { appendApart, isOwnFault, refusalOf } from './append-apart.js';
+export { deleteDeadLetters } from './dead-letters.js';
 export * from './entities.js';
 export type * from './intake.js';
 export type { LiveState, LiveValues } from './live/live-state.js';

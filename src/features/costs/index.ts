@@ -1,10 +1,9 @@
 import { HOUR } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
-import { mergeListeners, recordEnrichers } from '../history/index.js';
+import { recordEnrichers } from '../history/index.js';
 import type { Module } from '../module.js';
 import { geofenceBackfills } from '../places/index.js';
 import { costEnricher } from './charging/estimate.js';
-import { passOnManualCost } from './charging/manual.js';
 import { reprice } from './charging/reprice.js';
 import { costsRouter } from './charging/router.js';
 import { startCostUpkeep } from './charging/upkeep.js';
@@ -24,7 +23,6 @@ export function costs(needs: Needs): Module {
     routers: { costs: costsRouter, gasPrice: gasPriceRouter },
     hooks: [
       recordEnrichers.with(costEnricher(parts)),
-      mergeListeners.with(passOnManualCost),
       geofenceBackfills.with(async (ids) => {
         for (const id of ids) await reprice(parts, id);
       }),

@@ -1,101 +1,94 @@
+import type { Corrections, Edit } from '../../domain/repair/index.js';
+import type { CostSource } from '../../domain/tariffs/schema.js';
+import type { ChargeRecord, DriveRecord, VehicleState } from '../../domain/timeline/index.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
+import type { SharedDrive } from './drive-links/schema.js';
+import type { Drive } from './timeline/schema.js';
 
-export const DriveEntity = entity('drives', {
+const measure = () => column.double().nullable();
+
+const record = () => ({
   id: column.id(),
   vehicle_id: column.reference(VehicleEntity).primary(),
   settled_at: column.bigint().nullable(),
   digest: column.text(),
   started_at: column.timestamp(),
   ended_at: column.timestamp().nullable(),
-  duration_s: column.double(),
-  distance_m: column.double().nullable(),
-  energy_used_wh: column.double().nullable(),
-  energy_regen_wh: column.double().nullable(),
-  energy_source: column.text().nullable(),
-  max_speed_mps: column.double().nullable(),
-  avg_speed_mps: column.double().nullable(),
-  start_odometer_m: column.double().nullable(),
-  end_odometer_m: column.double().nullable(),
-  start_latitude: column.double().nullable(),
-  start_longitude: column.double().nullable(),
-  end_latitude: column.double().nullable(),
-  end_longitude: column.double().nullable(),
-  start_battery_level: column.double().nullable(),
-  end_battery_level: column.double().nullable(),
-  start_range_m: column.double().nullable(),
-  end_range_m: column.double().nullable(),
-  outside_temp_avg_c: column.double().nullable(),
+});
+
+const ends = () => ({
+  start_odometer_m: measure(),
+  end_odometer_m: measure(),
+  start_latitude: measure(),
+  start_longitude: measure(),
+  end_latitude: measure(),
+  end_longitude: measure(),
+  start_battery_level: measure(),
+  end_battery_level: measure(),
   start_place: column.text().nullable(),
   end_place: column.text().nullable(),
+});
+
+export const DriveEntity = entity('drives', {
+  ...record(),
+  ...ends(),
+  duration_s: column.double(),
+  distance_m: measure(),
+  energy_used_wh: measure(),
+  energy_regen_wh: measure(),
+  energy_source: column.text<NonNullable<DriveRecord['energy_source']>>().nullable(),
+  max_speed_mps: measure(),
+  avg_speed_mps: measure(),
+  start_range_m: measure(),
+  end_range_m: measure(),
+  outside_temp_avg_c: measure(),
   end_place_key: column.text().nullable(),
   notes: column.text().nullable(),
   tags: column.texts().defaultRaw("'{}'"),
-  purpose: column.text().nullable(),
+  purpose: column.text<NonNullable<Drive['purpose']>>().nullable(),
 });
 
 export const ChargeEntity = entity('charges', {
-  id: column.id(),
-  vehicle_id: column.reference(VehicleEntity).primary(),
-  settled_at: column.bigint().nullable(),
-  digest: column.text(),
-  started_at: column.timestamp(),
-  ended_at: column.timestamp().nullable(),
+  ...record(),
   duration_s: column.double(),
-  energy_added_wh: column.double().nullable(),
-  energy_drawn_wh: column.double().nullable(),
-  energy_source: column.text().nullable(),
+  energy_added_wh: measure(),
+  energy_drawn_wh: measure(),
+  energy_source: column.text<NonNullable<ChargeRecord['energy_source']>>().nullable(),
   inferred: column.boolean(),
-  max_power_w: column.double().nullable(),
-  charger_type: column.text().nullable(),
-  start_battery_level: column.double().nullable(),
-  end_battery_level: column.double().nullable(),
-  start_range_m: column.double().nullable(),
-  end_range_m: column.double().nullable(),
-  odometer_m: column.double().nullable(),
-  latitude: column.double().nullable(),
-  longitude: column.double().nullable(),
-  outside_temp_avg_c: column.double().nullable(),
+  max_power_w: measure(),
+  charger_type: column.text<'ac' | 'dc'>().nullable(),
+  start_battery_level: measure(),
+  end_battery_level: measure(),
+  start_range_m: measure(),
+  end_range_m: measure(),
+  odometer_m: measure(),
+  latitude: measure(),
+  longitude: measure(),
+  outside_temp_avg_c: measure(),
   place: column.text().nullable(),
-  cost: column.double().nullable(),
+  cost: measure(),
   currency: column.text().nullable(),
-  cost_source: column.text().nullable(),
-  manual_cost: column.double().nullable(),
+  cost_source: column.text<CostSource>().nullable(),
+  manual_cost: measure(),
   manual_currency: column.text().nullable(),
-  billed_cost: column.double().nullable(),
+  billed_cost: measure(),
   billed_currency: column.text().nullable(),
-  imported_cost: column.double().nullable(),
+  imported_cost: measure(),
 });
 
 export const GapEntity = entity('gaps', {
-  id: column.id(),
-  vehicle_id: column.reference(VehicleEntity).primary(),
-  settled_at: column.bigint().nullable(),
-  digest: column.text(),
-  started_at: column.timestamp(),
+  ...record(),
+  ...ends(),
   ended_at: column.timestamp(),
   distance_m: column.double(),
-  start_odometer_m: column.double().nullable(),
-  end_odometer_m: column.double().nullable(),
-  start_latitude: column.double().nullable(),
-  start_longitude: column.double().nullable(),
-  end_latitude: column.double().nullable(),
-  end_longitude: column.double().nullable(),
-  start_battery_level: column.double().nullable(),
-  end_battery_level: column.double().nullable(),
-  start_place: column.text().nullable(),
-  end_place: column.text().nullable(),
 });
 
 export const StateEntity = entity('states', {
+  ...record(),
   id: column.bigint().primary().autoincrement(),
-  vehicle_id: column.reference(VehicleEntity).primary(),
-  settled_at: column.bigint().nullable(),
-  digest: column.text(),
-  started_at: column.timestamp(),
-  ended_at: column.timestamp().nullable(),
-  state: column.text(),
+  state: column.text<VehicleState>(),
 });
 
 export const CheckpointEntity = entity('timeline_checkpoints', {
@@ -109,16 +102,16 @@ export const CheckpointEntity = entity('timeline_checkpoints', {
 export const EditEntity = entity('timeline_edits', {
   id: column.id(),
   vehicle_id: column.reference(VehicleEntity),
-  kind: column.text(),
-  action: column.text(),
+  kind: column.text<Edit['kind']>(),
+  action: column.text<Edit['action']>(),
   from_ts: column.bigint(),
   to_ts: column.bigint(),
   at_ts: column.bigint().nullable(),
-  corrections: column.json<unknown>().defaultRaw("'{}'"),
+  corrections: column.json<Corrections>().defaultRaw("'{}'"),
   reason: column.text().nullable(),
   created_at: column.timestamp(),
-  status: column.text().default('pending'),
-  originals: column.json<unknown>().defaultRaw("'[]'"),
+  status: column.text<'pending' | 'applied' | 'undoing'>().default('pending'),
+  originals: column.json<{ kind: Edit['kind']; row: object }[]>().defaultRaw("'[]'"),
   merged: column.json<unknown>().nullable(),
 });
 
@@ -138,11 +131,12 @@ export const DriveLinkEntity = entity('drive_links', {
   token_hash: column.text(),
   created_at: column.timestamp(),
   expires_at: column.timestamp(),
-  payload: column.json<unknown>(),
+  payload: column.json<SharedDrive>(),
 });
 
 export const HiddenZoneEntity = entity('hidden_zones', {
   vehicle_id: column.reference(VehicleEntity).primary(),
+  vehicle: column.relation(VehicleEntity, 'vehicle_id'),
   latitude: column.double().primary(),
   longitude: column.double().primary(),
 });

@@ -1,5 +1,4 @@
 import type { Services } from '../../platform/services.js';
-import { mergeListeners } from '../history/index.js';
 import type { Module } from '../module.js';
 import { portableRouter } from './account/router.js';
 import { backupConfigsRouter } from './backups/configs-router.js';
@@ -10,7 +9,6 @@ import { exportJobsRouter } from './exports/jobs-router.js';
 import { exportsRouter } from './exports/router.js';
 import { scheduledExportsRouter } from './exports/schedules-router.js';
 import { startExports } from './exports/upkeep.js';
-import { passOnImportedCost } from './imports/costs.js';
 import { startImportJobs } from './imports/jobs.js';
 import { importsRouter } from './imports/router.js';
 import type { Needs } from './needs.js';
@@ -45,7 +43,6 @@ export function transfer(needs: Needs): Module {
       backups: backupsRouter,
       backupConfigs: backupConfigsRouter,
     },
-    hooks: [mergeListeners.with(passOnImportedCost)],
     legacyStart: () => {
       startImportJobs(parts);
       startExports(parts);

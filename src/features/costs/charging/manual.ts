@@ -1,4 +1,3 @@
-import type { MergeListener } from '../../history/index.js';
 import { type CostServices, pricesFor } from './estimate.js';
 import { reprice } from './reprice.js';
 
@@ -19,16 +18,3 @@ export async function setManualCost(
   );
   if (cost === null) await reprice(services, vehicle_id, [id]);
 }
-
-/** Typed costs add up when charges merge. Between two currencies, the heir's cost stays. */
-export const passOnManualCost: MergeListener = async (tx, { kind, fromId, intoId }) => {
-  if (kind !== 'charge' || intoId === null) return;
-  await tx.query(
-    `update charges heir set manual_currency = gone.manual_currency,
-       manual_cost = (coalesce(heir.manual_cost, 0)::numeric + gone.manual_cost::numeric)::float8
-     from charges gone
-     where heir.id = $2 and gone.id = $1 and gone.manual_cost is not null
-       and (heir.manual_cost is null or heir.manual_currency = gone.manual_currency)`,
-    [fromId, intoId],
-  );
-};

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { asInteger, asNumber, POWER_FIELDS, powerDrawn } from '../../../domain/signals/readings.js';
+import { thin } from '../../../domain/thinning.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Measure, Timestamp } from '../../../platform/procedure/index.js';
-import type { Frame, FrameShape, Values } from '../../../signals/index.js';
+import { type FrameShape, framesBetween, type SignalLog, type Values } from '../../../signals/index.js';
+import { rangeOf } from '../timeline/queries.js';
 import type { ChargingSession } from '../timeline/schema.js';
 
 type ChargerType = ChargingSession['charger_type'];
@@ -18,7 +20,7 @@ export const ChargingReading = z
   })
   .meta({ id: 'ChargingReading' });
 
-export const CHARGING_READING_SHAPE: FrameShape = {
+const SHAPE: FrameShape = {
   anchors: [
     ...POWER_FIELDS,
     ...['BatteryLevel', 'Soc', 'ChargeRateMilePerHour', 'ACChargingPower', 'DCChargingPower'],
@@ -33,13 +35,19 @@ export function chargerPower(values: Values, type: ChargerType): number | null {
   return asNumber(type === 'dc' ? values.DCChargingPower : values.ACChargingPower) ?? intoPack;
 }
 
-export function toChargingReading({ ts, values }: Frame, type: ChargerType): z.infer<typeof ChargingReading> {
-  return {
+export async function chargingReadings(
+  log: SignalLog,
+  charge: ChargingSession,
+  points?: number,
+): Promise<z.infer<typeof ChargingReading>[]> {
+  const type = charge.charger_type;
+  const frames = await framesBetween(log, charge.vehicle_id, SHAPE, rangeOf(charge));
+  return thin(frames, points, ({ values }) => chargerPower(values, type)).map(({ ts, values }) => ({
     timestamp: formatTimestamp(ts),
     battery_level: asInteger(values.BatteryLevel ?? values.Soc),
     charge_rate: asNumber(values.ChargeRateMilePerHour),
     charger_power: chargerPower(values, type),
     voltage: asNumber(type === 'dc' ? values.PackVoltage : values.ChargerVoltage),
     current: asNumber(type === 'dc' ? values.PackCurrent : values.ChargeAmps),
-  };
+  }));
 }

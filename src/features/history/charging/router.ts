@@ -1,33 +1,27 @@
 import { z } from 'zod';
-import { thin } from '../../../domain/thinning.js';
 import {
   can,
-  defineResource,
   Id,
   Points,
+  type Procedures,
   paging,
   period,
   procedure,
-  type Resource,
-  router,
 } from '../../../platform/procedure/index.js';
-import { framesBetween } from '../../../signals/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
-import { rangeOf } from '../timeline/queries.js';
+import type { Needs } from '../needs.js';
+import { chargingSession } from '../resources.js';
+import type { RecordReader } from '../timeline/queries.js';
 import { ChargingSession } from '../timeline/schema.js';
-import { CHARGING_READING_SHAPE, ChargingReading, chargerPower, toChargingReading } from './readings.js';
-
-export const chargingSession: Resource = defineResource({
-  name: 'charging_session',
-  param: 'session_id',
-  table: 'charges',
-  owner: 'vehicle',
-});
+import { ChargingReading, chargingReadings } from './readings.js';
 
 const tag = 'Charging';
 const BySession = z.object({ session_id: Id });
 
-export const chargingRouter = router({
+export const chargingRouter = (
+  { signalLog }: Needs<'signalLog'>,
+  charges: RecordReader<ChargingSession>,
+): Procedures => ({
   list: procedure({
     tag,
     summary: 'List charging sessions, newest first',
@@ -38,7 +32,7 @@ export const chargingRouter = router({
   })
     .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(ChargingSession))
-    .query(({ ctx, input }) => ctx.services.charges.list(ctx, input)),
+    .query(({ ctx, input }) => charges.list(ctx, input)),
 
   get: procedure({
     tag,
@@ -49,10 +43,7 @@ export const chargingRouter = router({
   })
     .input(BySession)
     .output(ChargingSession)
-    .query(
-      async ({ ctx, input }) =>
-        (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
-    ),
+    .query(async ({ ctx, input }) => (await charges.get(ctx, input.session_id)) ?? chargingSession.missing()),
 
   telemetry: procedure({
     tag,
@@ -65,16 +56,7 @@ export const chargingRouter = router({
     .input(BySession.extend({ points: Points }))
     .output(z.array(ChargingReading))
     .query(async ({ ctx, input }) => {
-      const found = (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing();
-      const { vehicle_id, charger_type } = found;
-      const frames = await framesBetween(
-        ctx.services.signalLog,
-        vehicle_id,
-        CHARGING_READING_SHAPE,
-        rangeOf(found),
-      );
-      return thin(frames, input.points, ({ values }) => chargerPower(values, charger_type)).map((frame) =>
-        toChargingReading(frame, charger_type),
-      );
+      const found = (await charges.get(ctx, input.session_id)) ?? chargingSession.missing();
+      return chargingReadings(signalLog, found, input.points);
     }),
 });

@@ -4,12 +4,12 @@ import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
 export const DriveLink = z
   .object({ id: Id, drive_id: Id, created_by: Id, created_at: Timestamp, expires_at: Timestamp })
   .meta({ id: 'DriveLink' });
-export type DriveLink = z.infer<typeof DriveLink>;
 
 export const NewDriveLink = DriveLink.extend({
   token: z.string().describe('Shown only this once'),
   path: z.string().describe('Where the drive can be read without a login'),
 }).meta({ id: 'NewDriveLink' });
+export type NewDriveLink = z.infer<typeof NewDriveLink>;
 
 const SharedPoint = z
   .object({

@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { asInteger, asNumber, POWER_FIELDS, powerDrawn } from '../../../domain/signals/readings.js';
+import { thin } from '../../../domain/thinning.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Measure, Timestamp } from '../../../platform/procedure/index.js';
-import type { Frame, FrameShape } from '../../../signals/index.js';
+import { type Frame, type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
+import { POSITION_SHAPE, type Position, toPositions } from '../../vehicles/index.js';
+import { rangeOf } from '../timeline/queries.js';
+import type { Drive } from '../timeline/schema.js';
 
 export const DriveReading = z
   .object({
@@ -15,18 +19,31 @@ export const DriveReading = z
   })
   .meta({ id: 'DriveReading' });
 
-export const DRIVE_READING_SHAPE: FrameShape = {
+const SHAPE: FrameShape = {
   anchors: [...POWER_FIELDS, 'VehicleSpeed', 'OutsideTemp', 'Elevation', 'BatteryLevel', 'Soc'],
   carried: [],
 };
 
-export function toDriveReading({ ts, values }: Frame): z.infer<typeof DriveReading> {
-  return {
+async function framesOf(log: SignalLog, drive: Drive, shape: FrameShape, points?: number): Promise<Frame[]> {
+  const frames = await framesBetween(log, drive.vehicle_id, shape, rangeOf(drive));
+  return thin(frames, points, ({ values }) => asNumber(values.VehicleSpeed));
+}
+
+export async function routeOf(log: SignalLog, drive: Drive, points?: number): Promise<Position[]> {
+  return toPositions(drive.vehicle_id, await framesOf(log, drive, POSITION_SHAPE, points));
+}
+
+export async function driveReadings(
+  log: SignalLog,
+  drive: Drive,
+  points?: number,
+): Promise<z.infer<typeof DriveReading>[]> {
+  return (await framesOf(log, drive, SHAPE, points)).map(({ ts, values }) => ({
     timestamp: formatTimestamp(ts),
     speed: asNumber(values.VehicleSpeed),
     power: powerDrawn(values),
     outside_temp: asNumber(values.OutsideTemp),
     elevation: asNumber(values.Elevation),
     battery_level: asInteger(values.BatteryLevel ?? values.Soc),
-  };
+  }));
 }

@@ -1,53 +1,34 @@
 import { z } from 'zod';
-import { asNumber } from '../../../domain/signals/readings.js';
-import { thin } from '../../../domain/thinning.js';
 import {
-  type CallContext,
   can,
-  defineResource,
   Id,
   Points,
+  type Procedures,
   paging,
   period,
   procedure,
-  type Resource,
-  router,
   TimeInput,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { type Frame, type FrameShape, framesBetween } from '../../../signals/index.js';
 import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
-import { POSITION_SHAPE, Position, toPositions } from '../../vehicles/index.js';
-import { rangeOf } from '../timeline/queries.js';
+import { Position } from '../../vehicles/index.js';
+import { listDrives } from '../logbook/logbook.js';
+import { logbookFilter } from '../logbook/schema.js';
+import type { Needs } from '../needs.js';
+import { drive } from '../resources.js';
+import type { RecordReader } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
-import { listDrives, logbookFilter } from './filters.js';
-import { DRIVE_READING_SHAPE, DriveReading, toDriveReading } from './readings.js';
-
-export const drive: Resource = defineResource({
-  name: 'drive',
-  param: 'drive_id',
-  table: 'drives',
-  owner: 'vehicle',
-});
+import { DriveReading, driveReadings, routeOf } from './readings.js';
 
 const tag = 'Drives';
 const ByDrive = z.object({ drive_id: Id });
 const Series = ByDrive.extend({ points: Points });
 
-async function framesOf(
-  ctx: CallContext,
-  input: z.infer<typeof Series>,
-  shape: FrameShape,
-): Promise<{ vehicleId: number; frames: Frame[] }> {
-  const found = (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing();
-  const frames = await framesBetween(ctx.services.signalLog, found.vehicle_id, shape, rangeOf(found));
-  return {
-    vehicleId: found.vehicle_id,
-    frames: thin(frames, input.points, ({ values }) => asNumber(values.VehicleSpeed)),
-  };
-}
-
-export const drivesRouter = router({
+export const drivesRouter = (
+  { db, signalLog }: Needs<'db' | 'signalLog'>,
+  drives: RecordReader<Drive>,
+  gaps: RecordReader<Gap>,
+): Procedures => ({
   list: procedure({
     tag,
     summary: 'List drives, newest first',
@@ -57,7 +38,7 @@ export const drivesRouter = router({
   })
     .input(z.object({ ...fleetFilter, ...paging(), ...period, ...logbookFilter }))
     .output(z.array(Drive))
-    .query(({ ctx, input }) => listDrives(ctx, input)),
+    .query(({ ctx, input }) => listDrives(db, drives, ctx, input)),
 
   page: procedure({
     tag,
@@ -85,7 +66,7 @@ export const drivesRouter = router({
     .query(async ({ ctx, input: { before, limit, ...query } }) => {
       const to =
         before && query.to && Date.parse(query.to) < Date.parse(before) ? query.to : (before ?? query.to);
-      const found = await listDrives(ctx, { ...query, to, limit: limit + 1 });
+      const found = await listDrives(db, drives, ctx, { ...query, to, limit: limit + 1 });
       const next_before = found.length > limit ? found[limit - 1]?.started_at : undefined;
       return { drives: found.slice(0, limit), next_before };
     }),
@@ -99,7 +80,7 @@ export const drivesRouter = router({
   })
     .input(ByDrive)
     .output(Drive)
-    .query(async ({ ctx, input }) => (await ctx.services.drives.get(ctx, input.drive_id)) ?? drive.missing()),
+    .query(async ({ ctx, input }) => (await drives.get(ctx, input.drive_id)) ?? drive.missing()),
 
   positions: procedure({
     tag,
@@ -110,10 +91,9 @@ export const drivesRouter = router({
   })
     .input(Series)
     .output(z.array(Position))
-    .query(async ({ ctx, input }) => {
-      const { vehicleId, frames } = await framesOf(ctx, input, POSITION_SHAPE);
-      return toPositions(vehicleId, frames);
-    }),
+    .query(async ({ ctx, input }) =>
+      routeOf(signalLog, (await drives.get(ctx, input.drive_id)) ?? drive.missing(), input.points),
+    ),
 
   telemetry: procedure({
     tag,
@@ -125,7 +105,7 @@ export const drivesRouter = router({
     .input(Series)
     .output(z.array(DriveReading))
     .query(async ({ ctx, input }) =>
-      (await framesOf(ctx, input, DRIVE_READING_SHAPE)).frames.map(toDriveReading),
+      driveReadings(signalLog, (await drives.get(ctx, input.drive_id)) ?? drive.missing(), input.points),
     ),
 
   gaps: procedure({
@@ -139,5 +119,5 @@ export const drivesRouter = router({
   })
     .input(z.object({ vehicle_id: Id, ...paging(), ...period }))
     .output(z.array(Gap))
-    .query(({ ctx, input }) => ctx.services.gaps.list(ctx, input)),
+    .query(({ ctx, input }) => gaps.list(ctx, input)),
 });

@@ -1,46 +1,16 @@
 import { z } from 'zod';
-import { type CallContext, can, Id, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
-import { DriveTag, logbookFilter, Purpose, selectDrives } from '../drives/filters.js';
-import { drive } from '../drives/router.js';
+import type { Needs } from '../needs.js';
+import { drive } from '../resources.js';
 import { Drive } from '../timeline/schema.js';
-import { type Entry, LogbookPeriod, LogbookTotal, totalsOf } from './totals.js';
+import { annotate, logbookTotals } from './logbook.js';
+import { Annotation, LogbookPeriod, LogbookTotal, logbookFilter } from './schema.js';
 
 const tag = 'Drives';
 const access = can.write({ ...drive, level: 'driver' });
 
-const Annotation = z.object({
-  drive_id: Id,
-  notes: z
-    .string()
-    .max(10_000)
-    .refine((text) => !text.includes('\0'), 'Expected no NUL character')
-    .nullish(),
-  tags: z.array(DriveTag).max(50).nullish(),
-  purpose: Purpose.nullish(),
-});
-
-async function annotate(
-  ctx: CallContext,
-  { drive_id, notes, tags, purpose }: z.infer<typeof Annotation>,
-): Promise<Drive> {
-  const [updated] = await ctx.services.db.query<Drive>(
-    `update drives set notes = case when $2 then $3 else notes end, tags = coalesce($4::text[], tags),
-       purpose = case when $5 then $6 else purpose end
-     where id = $1 returning *`,
-    [
-      drive_id,
-      notes !== undefined,
-      notes || null,
-      tags === undefined ? null : [...new Set(tags)],
-      purpose !== undefined,
-      purpose ?? null,
-    ],
-  );
-  return updated ?? drive.missing();
-}
-
-export const logbookRouter = router({
+export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   replace: procedure({
     tag,
     summary: "Replace a drive's notes, tags and purpose",
@@ -50,8 +20,8 @@ export const logbookRouter = router({
   })
     .input(Annotation)
     .output(Drive)
-    .mutation(({ ctx, input: { drive_id, notes = null, tags = null, purpose = null } }) =>
-      annotate(ctx, { drive_id, notes, tags, purpose }),
+    .mutation(({ input: { drive_id, notes = null, tags = null, purpose = null } }) =>
+      annotate(db, { drive_id, notes, tags, purpose }),
     ),
 
   update: procedure({
@@ -63,7 +33,7 @@ export const logbookRouter = router({
   })
     .input(Annotation)
     .output(Drive)
-    .mutation(({ ctx, input }) => annotate(ctx, input)),
+    .mutation(({ input }) => annotate(db, input)),
 
   totals: procedure({
     tag,
@@ -77,13 +47,7 @@ export const logbookRouter = router({
     )
     .output(z.array(LogbookTotal))
     .query(async ({ ctx, input }) => {
-      const { zone, ...bounds } = await resolveDates(ctx.services.settings, ctx.caller, input);
-      const { where, params } = selectDrives(ctx, { ...input, ...bounds });
-      const entries = await ctx.services.db.query<Entry>(
-        `select started_at, purpose, duration_s, distance_m, energy_used_wh from drives
-         where ${where} order by started_at desc`,
-        params,
-      );
-      return totalsOf(entries, input.period, zone);
+      const dates = await resolveDates(settings, ctx.caller, input);
+      return logbookTotals(db, visibleVehicleIds(ctx.caller, input.vehicle_id), { ...input, ...dates });
     }),
 });

@@ -1,24 +1,35 @@
-import { applyEdits, EDITABLE_KINDS } from '../../../domain/repair/index.js';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, EDITABLE_KINDS, type Edit } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
+import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
 import { markDirty } from '../../../signals/index.js';
-import { type StoredEdit, surveyorOf } from '../timeline/edits.js';
+import { EditEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { type Kind, recordsBetween, type Stored, selectRecords, summarise } from '../records/stored.js';
+import { RECORDS, timelineEdit } from '../resources.js';
+import { surveyorOf } from '../timeline/edits.js';
 import { retainedFrom } from '../timeline/retention.js';
-import { TABLES } from '../timeline/schema.js';
 import { laterEdit, signalsExpired, staleRecord } from './errors.js';
 import type { Planner } from './plans.js';
-import { type Kind, recordsBetween, type Stored, selectRecords, summarise } from './records.js';
-import { RECORDS, timelineEdit } from './resources.js';
 import type { ClosePreview, EditResult, TimelineEdit } from './schemas.js';
 
-type EditRow = StoredEdit & Pick<TimelineEdit, 'vehicle_id' | 'reason' | 'created_at'>;
+export type EditNeeds = Needs<'db' | 'clock' | 'signalLog' | 'worker'>;
+type EditRow = RowOf<typeof EditEntity>;
 
-const COLUMNS =
-  'id, vehicle_id, kind, action, from_ts, to_ts, at_ts, corrections, reason, status, created_at';
-const OVERLAPS = 'vehicle_id = $1 and (from_ts = $2 or (from_ts < $3 and to_ts > $2))';
+/** One change to a vehicle's edits at a time. Ids are below 2^31. */
+const lockEdits = (tx: Sql, vehicleId: number): Promise<void> => holdLock(tx, 0xed17 * 2 ** 31 + vehicleId);
 
-function present({ from_ts, to_ts, at_ts, corrections, ...edit }: EditRow): TimelineEdit {
+function overlapping(vehicle_id: number, { from_ts, to_ts }: Edit): Where<EditRow> & object {
+  return { vehicle_id, $or: [{ from_ts }, { from_ts: { $lt: to_ts }, to_ts: { $gt: from_ts } }] };
+}
+
+function present({
+  from_ts,
+  to_ts,
+  at_ts,
+  corrections,
+  ...edit
+}: Omit<EditRow, 'originals' | 'merged'>): TimelineEdit {
   const { started_at, ended_at } = corrections;
   return {
     ...edit,
@@ -34,22 +45,18 @@ function present({ from_ts, to_ts, at_ts, corrections, ...edit }: EditRow): Time
 }
 
 async function findRecord(sql: Sql, kind: Kind, id: number): Promise<Stored> {
-  return (await selectRecords(sql, [kind], 'id = $1', [id]))[0] ?? RECORDS[kind].missing();
+  return (await selectRecords(sql, [kind], { id }))[0] ?? RECORDS[kind].missing();
 }
 
-async function findEdit(sql: Sql, id: number): Promise<EditRow | undefined> {
-  return (await sql.query<EditRow>(`select ${COLUMNS} from timeline_edits where id = $1`, [id]))[0];
-}
-
-/** Has the history up to date, and then runs one change to a vehicle's edits at a time. */
+/** Has the history up to date before and after the change. */
 async function changeEdits(
-  { db, worker }: Services,
+  { db, worker }: EditNeeds,
   vehicleId: number,
   change: (tx: Sql) => Promise<EditRow>,
 ): Promise<EditResult> {
   await worker.drain([vehicleId]);
   const edit = await db.transaction(async (tx) => {
-    await tx.query(`select pg_advisory_xact_lock(hashtext('timeline_edits'), $1)`, [vehicleId]);
+    await lockEdits(tx, vehicleId);
     const changed = await change(tx);
     await markDirty(tx, [vehicleId], changed.from_ts, changed.to_ts);
     if (changed.from_ts < (await retainedFrom(tx, vehicleId))) throw signalsExpired();
@@ -57,57 +64,63 @@ async function changeEdits(
   });
   await worker.drain([vehicleId]);
   const records = await recordsBetween(db, EDITABLE_KINDS, vehicleId, edit.from_ts, edit.to_ts);
-  return { edit: present((await findEdit(db, edit.id)) ?? edit), records: records.map(summarise) };
+  const current = await db.em().findOne(EditEntity, edit.id);
+  return { edit: present(current ?? edit), records: records.map(summarise) };
 }
 
-async function wholeRows(tx: Sql, records: Stored[]): Promise<object[]> {
-  const rows: object[] = [];
-  for (const { kind, id } of records) {
-    rows.push(
-      ...(await tx.query<object>(
-        `select $2::text as kind, to_jsonb(record) as row from ${TABLES[kind]} record where id = $1`,
-        [id, kind],
-      )),
-    );
-  }
-  return rows;
+function toOriginal({ kind, ...record }: Stored): EditRow['originals'][number] {
+  const ended_at = record.ended_at === null ? null : formatTimestamp(record.ended_at);
+  return { kind, row: { ...record, started_at: formatTimestamp(record.started_at), ended_at } };
 }
 
 export async function makeEdit(
-  services: Services,
+  needs: EditNeeds,
   { kind, id, reason }: { kind: Kind; id: number; reason?: string | undefined },
   planner: Planner,
 ): Promise<EditResult> {
-  const { vehicle_id } = await findRecord(services.db, kind, id);
-  return changeEdits(services, vehicle_id, async (tx) => {
-    const now = services.clock.now();
+  const { vehicle_id } = await findRecord(needs.db, kind, id);
+  return changeEdits(needs, vehicle_id, async (tx) => {
+    const now = needs.clock.now();
     const { edit, removes } = await planner(tx, await findRecord(tx, kind, id), now);
-    const span = [vehicle_id, edit.from_ts, edit.to_ts];
-    const waiting = await tx.query(
-      `select id from timeline_edits where ${OVERLAPS} and status <> 'applied'`,
-      span,
-    );
-    if (waiting.length > 0) throw staleRecord(`Another edit is just changing this ${kind}. Load it again.`);
-    const [made] = await tx.query<EditRow>(
-      `insert into timeline_edits (vehicle_id, from_ts, to_ts, kind, action, at_ts, corrections, reason, created_at, originals)
-       values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) returning ${COLUMNS}`,
-      [
-        ...span,
-        kind,
-        edit.action,
-        edit.at_ts,
-        JSON.stringify(edit.corrections),
-        reason ?? null,
-        formatTimestamp(now),
-        JSON.stringify(await wholeRows(tx, removes)),
-      ],
-    );
-    return made ?? timelineEdit.missing();
+    if (await tx.em().count(EditEntity, { ...overlapping(vehicle_id, edit), status: { $ne: 'applied' } }))
+      throw staleRecord(`Another edit is just changing this ${kind}. Load it again.`);
+    const originals = removes.map(toOriginal);
+    return tx.insert(EditEntity, {
+      ...edit,
+      vehicle_id,
+      reason,
+      originals,
+      created_at: formatTimestamp(now),
+    });
   });
 }
 
+/** Adds those of another install's edits that the vehicle lacks. Its next pass applies them. */
+export async function addEdits(
+  tx: Sql,
+  vehicle_id: number,
+  edits: (Edit & Pick<EditRow, 'reason' | 'created_at' | 'originals'>)[],
+): Promise<void> {
+  await lockEdits(tx, vehicle_id);
+  const identity = (one: Edit): unknown[] => [
+    one.kind,
+    one.action,
+    one.from_ts,
+    one.to_ts,
+    one.at_ts,
+    one.corrections,
+  ];
+  // Read before any is added, since a value may have been corrected back to an earlier correction.
+  const known = (await tx.em().find(EditEntity, { vehicle_id })).map(identity);
+  for (const edit of edits) {
+    if (known.some((one) => isDeepStrictEqual(one, identity(edit)))) continue;
+    await tx.insert(EditEntity, { ...edit, vehicle_id });
+    await markDirty(tx, [vehicle_id], edit.from_ts, edit.to_ts);
+  }
+}
+
 export async function previewEdit(
-  { db, clock, signalLog }: Services,
+  { db, clock, signalLog }: EditNeeds,
   kind: Kind,
   id: number,
   planner: Planner,
@@ -128,20 +141,15 @@ export async function previewEdit(
   return { before: summarise(stored), after };
 }
 
-export async function undoEdit(services: Services, id: number): Promise<EditResult> {
-  const edit = (await findEdit(services.db, id)) ?? timelineEdit.missing();
-  return changeEdits(services, edit.vehicle_id, async (tx) => {
+export async function undoEdit(needs: EditNeeds, id: number): Promise<EditResult> {
+  const edit = (await needs.db.em().findOne(EditEntity, id)) ?? timelineEdit.missing();
+  return changeEdits(needs, edit.vehicle_id, async (tx) => {
     // Charges and drives are edited apart, but drives and gaps turn into each other.
-    const [later] = await tx.query<{ id: number; action: string }>(
-      `select id, action from timeline_edits where ${OVERLAPS} and id > $4 and (kind = 'charge') = $5 order by id desc limit 1`,
-      [edit.vehicle_id, edit.from_ts, edit.to_ts, id, edit.kind === 'charge'],
-    );
+    const kind = EDITABLE_KINDS.filter((one) => (one === 'charge') === (edit.kind === 'charge'));
+    const where = { ...overlapping(edit.vehicle_id, edit), id: { $gt: id }, kind };
+    const later = await tx.em().findOne(EditEntity, where, { orderBy: { id: 'desc' } });
     if (later) throw laterEdit(`The edit ${later.id} (${later.action}) builds on this one. Undo that first.`);
-    const [undoing] = await tx.query<EditRow>(
-      `update timeline_edits set status = 'undoing' where id = $1 returning ${COLUMNS}`,
-      [id],
-    );
-    return undoing ?? timelineEdit.missing();
+    return (await tx.update(EditEntity, { id }, { status: 'undoing' }))[0] ?? timelineEdit.missing();
   });
 }
 
@@ -150,9 +158,6 @@ export async function listEdits(
   vehicleIds: number[],
   { limit, offset }: { limit: number; offset: number },
 ): Promise<TimelineEdit[]> {
-  const rows = await sql.query<EditRow>(
-    `select ${COLUMNS} from timeline_edits where vehicle_id = any($1) order by id desc limit $2 offset $3`,
-    [vehicleIds, limit, offset],
-  );
-  return rows.map(present);
+  const page = { limit, offset, orderBy: { id: 'desc' }, exclude: ['originals', 'merged'] } as const;
+  return (await sql.em().find(EditEntity, { vehicle_id: vehicleIds }, page)).map(present);
 }

@@ -2,8 +2,8 @@ import { badRequest } from '../../../domain/errors.js';
 import { type Corrections, type Edit, lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { recordsBetween, type Stored, selectRecords } from '../records/stored.js';
 import { recordInTheWay, recordOpen, staleRecord } from './errors.js';
-import { recordsBetween, type Stored, selectRecords } from './records.js';
 import type { CloseInput } from './schemas.js';
 
 export interface Plan {
@@ -119,16 +119,10 @@ export function correcting({ started_at, ended_at, ...measures }: Times): Planne
 export function merging(withId: number | undefined): Planner {
   return async (sql, record) => {
     const { kind, vehicle_id } = record;
-    const [other] = withId
-      ? await selectRecords(sql, [kind], 'vehicle_id = $1 and id = $2 and id <> $3', [
-          vehicle_id,
-          withId,
-          record.id,
-        ])
-      : await selectRecords(sql, [kind], 'vehicle_id = $1 and started_at > $2 order by started_at limit 1', [
-          vehicle_id,
-          formatTimestamp(record.started_at),
-        ]);
+    const wanted = withId
+      ? { id: { $eq: withId, $ne: record.id } }
+      : { started_at: { $gt: formatTimestamp(record.started_at) } };
+    const [other] = await selectRecords(sql, [kind], { vehicle_id, ...wanted }, 1);
     if (!other) {
       throw badRequest(
         withId ? `with_id must name another ${kind} of the same vehicle.` : `No ${kind} follows this one.`,
@@ -137,13 +131,8 @@ export function merging(withId: number | undefined): Planner {
     const from_ts = Math.min(record.started_at, other.started_at);
     const to_ts = Math.max(lastSign(record), lastSign(other));
     for (const end of [record, other]) assertEnded(end);
-    const inside = await recordsBetween(
-      sql,
-      ['drive', kind === 'drive' ? 'gap' : 'charge'],
-      vehicle_id,
-      from_ts,
-      to_ts,
-    );
+    const kinds = ['drive', kind === 'drive' ? 'gap' : 'charge'] as const;
+    const inside = await recordsBetween(sql, kinds, vehicle_id, from_ts, to_ts);
     const drive = kind === 'charge' && inside.find((one) => one.kind === 'drive');
     if (drive)
       throw recordInTheWay(`The drive ${drive.id} (${describeSpan(drive)}) lies between the charges.`);

@@ -1,13 +1,13 @@
+import type { EntitySchema } from '@mikro-orm/postgresql';
 import { badRequest } from '../../../domain/errors.js';
 import { type Interval, matchByOverlap } from '../../../domain/overlap.js';
 import { EDITABLE_KINDS, type Editable } from '../../../domain/repair/index.js';
 import { type Period, periodInMicros } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { markDirty } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
+import { ENTITIES, type Stored, selectRecords, summarise } from '../records/stored.js';
 import { computeHistory } from '../timeline/compute.js';
 import { rulesFrom } from '../timeline/rules.js';
-import { TABLES } from '../timeline/schema.js';
-import { type Stored, selectRecords, summarise } from './records.js';
 import type { Recomputation } from './schemas.js';
 
 type Differences = Omit<Recomputation, 'preview'>;
@@ -39,20 +39,17 @@ function compare(vehicle_id: number, stored: Stored[], computed: Editable[]): Di
 }
 
 export async function recompute(
-  services: Services,
+  needs: Needs<'db' | 'config' | 'clock' | 'signalLog' | 'worker'>,
   { vehicle_id: vehicleId, preview, ...range }: Period & { vehicle_id: number; preview: boolean },
 ): Promise<Recomputation> {
-  const { db, config, clock, worker } = services;
+  const { db, config, clock, worker } = needs;
   const { from = 0, to = Number.MAX_SAFE_INTEGER } = periodInMicros(range);
   if (to <= from) throw badRequest('from must be before to.');
   const pass = { vehicleId, dirtyFrom: from, dirtyTo: to, now: clock.now(), signal: undefined };
-  const { stretch, records } = await computeHistory(services, rulesFrom(config), pass);
-  const stored = await selectRecords(
-    db,
-    EDITABLE_KINDS,
-    'vehicle_id = $1 and ((settled_at >= $2 and settled_at < $3) or (settled_at is null and $4))',
-    [vehicleId, stretch.from, stretch.to ?? Number.MAX_SAFE_INTEGER, stretch.to === null],
-  );
+  const { stretch, records } = await computeHistory(needs, rulesFrom(config), pass);
+  const settled = { settled_at: { $gte: stretch.from, $lt: stretch.to ?? Number.MAX_SAFE_INTEGER } };
+  const $or = stretch.to === null ? [settled, { settled_at: null }] : [settled];
+  const stored = await selectRecords(db, EDITABLE_KINDS, { vehicle_id: vehicleId, $or });
   const differences = compare(
     vehicleId,
     stored,
@@ -62,13 +59,8 @@ export async function recompute(
 
   // A pass skips a row whose digest is right, whatever has happened to its columns.
   for (const kind of EDITABLE_KINDS) {
-    const ids = differences.changed
-      .filter(({ before }) => before.kind === kind)
-      .map(({ before }) => before.id);
-    await db.query(`update ${TABLES[kind]} set digest = '' where vehicle_id = $1 and id = any($2)`, [
-      vehicleId,
-      ids,
-    ]);
+    const id = differences.changed.flatMap(({ before }) => (before.kind === kind ? [before.id] : []));
+    await db.em().nativeUpdate(ENTITIES[kind] as EntitySchema, { vehicle_id: vehicleId, id }, { digest: '' });
   }
   await markDirty(db, [vehicleId], from, to);
   await worker.drain([vehicleId]);

@@ -1,24 +1,25 @@
 import { z } from 'zod';
 import { SECOND } from '../../../domain/time.js';
 import {
-  type CallContext,
+  type Caller,
   can,
   Id,
+  type Procedures,
   paging,
   period,
   procedure,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { discardLetters, replayLetters } from './dead-letters.js';
+import { deleteDeadLetters, listVehicleIds } from '../../../signals/index.js';
+import { vehicle } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
+import { RECORDS, timelineEdit } from '../resources.js';
+import { replayLetters } from './dead-letters.js';
 import { listEdits, makeEdit, undoEdit } from './edits.js';
-import { correcting, turningIntoDrive } from './plans.js';
+import { turningIntoDrive } from './plans.js';
 import { recompute } from './recompute.js';
-import { report, staleSessions } from './report.js';
-import { ownVehicle, RECORDS, timelineEdit } from './resources.js';
+import { report, staleSessions } from './report.sql.js';
 import {
-  ChargeCorrection,
-  DriveCorrection,
   EditResult,
   LetterIds,
   Problem,
@@ -34,25 +35,23 @@ import {
 } from './schemas.js';
 import { sessionProcedures } from './session-router.js';
 
+type RepairNeeds = Needs<'db' | 'config' | 'clock' | 'signalLog' | 'intake' | 'worker' | 'directory'>;
+
 /** An open record with a sign more recent than this is in progress. */
 const QUIET_S = 300;
 
+/** Repair is for owners, even where it only reads. */
+const ownVehicle = { ...vehicle, level: 'owner' } as const;
 const vehicleFilter = { vehicle_id: Id.optional().describe('Default: all that you own') };
 
-async function ownedVehicleIds(
-  { caller, services }: CallContext,
-  only: number | undefined,
-): Promise<number[]> {
-  const visible = await services.db.query<{ id: number }>(
-    'select id from vehicles where $1::int[] is null or id = any($1)',
-    [visibleVehicleIds(caller, only)],
-  );
+async function ownedIds({ db, directory }: RepairNeeds, caller: Caller, only?: number): Promise<number[]> {
   const owned: number[] = [];
-  for (const { id } of visible) if (await services.directory.may(caller, id, 'owner')) owned.push(id);
+  for (const id of await listVehicleIds(db, visibleVehicleIds(caller, only)))
+    if (await directory.may(caller, id, 'owner')) owned.push(id);
   return owned;
 }
 
-export const repairRouter = router({
+export const repairRouter = (needs: RepairNeeds): Procedures => ({
   report: procedure({
     tag,
     summary: 'List what looks wrong in the history',
@@ -61,14 +60,10 @@ export const repairRouter = router({
   })
     .input(z.object({ ...vehicleFilter, problem: Problem.optional(), ...period, ...paging() }))
     .output(Report)
-    .query(async ({ ctx, input }) =>
-      report(
-        ctx.services.db,
-        await ownedVehicleIds(ctx, input.vehicle_id),
-        input,
-        ctx.services.clock.now() - QUIET_S * SECOND,
-      ),
-    ),
+    .query(async ({ ctx, input }) => {
+      const ids = await ownedIds(needs, ctx.caller, input.vehicle_id);
+      return report(needs.db, ids, input, needs.clock.now() - QUIET_S * SECOND);
+    }),
 
   staleSessions: procedure({
     tag,
@@ -84,12 +79,8 @@ export const repairRouter = router({
     )
     .output(StaleSessions)
     .query(async ({ ctx, input }) => {
-      const { db, clock } = ctx.services;
-      return staleSessions(
-        db,
-        await ownedVehicleIds(ctx, input.vehicle_id),
-        clock.now() - input.quiet_s * SECOND,
-      );
+      const ids = await ownedIds(needs, ctx.caller, input.vehicle_id);
+      return staleSessions(needs.db, ids, needs.clock.now() - input.quiet_s * SECOND);
     }),
 
   recompute: procedure({
@@ -102,39 +93,10 @@ export const repairRouter = router({
   })
     .input(z.object({ vehicle_id: Id, ...period, preview: z.boolean().default(false) }))
     .output(Recomputation)
-    .mutation(({ ctx, input }) => recompute(ctx.services, input)),
+    .mutation(({ input }) => recompute(needs, input)),
 
-  drive: router({
-    ...sessionProcedures('drive', 'drive'),
-    correct: procedure({
-      tag,
-      summary: "Correct a drive's values",
-      route: 'PUT /data-repair/drive/{id}',
-      access: can.write(RECORDS.drive),
-      errors: [409],
-    })
-      .input(DriveCorrection)
-      .output(EditResult)
-      .mutation(({ ctx, input: { id, reason, ...values } }) =>
-        makeEdit(ctx.services, { kind: 'drive', id, reason }, correcting(values)),
-      ),
-  }),
-
-  charging: router({
-    ...sessionProcedures('charge', 'charging'),
-    correct: procedure({
-      tag,
-      summary: "Correct a charge's values",
-      route: 'PUT /data-repair/charging/{id}',
-      access: can.write(RECORDS.charge),
-      errors: [409],
-    })
-      .input(ChargeCorrection)
-      .output(EditResult)
-      .mutation(({ ctx, input: { id, reason, ...values } }) =>
-        makeEdit(ctx.services, { kind: 'charge', id, reason }, correcting(values)),
-      ),
-  }),
+  drive: sessionProcedures(needs, 'drive'),
+  charging: sessionProcedures(needs, 'charge'),
 
   gapToDrive: procedure({
     tag,
@@ -145,7 +107,7 @@ export const repairRouter = router({
   })
     .input(z.object({ id: Id, ...times, reason: Reason.optional() }))
     .output(EditResult)
-    .mutation(({ ctx, input }) => makeEdit(ctx.services, { ...input, kind: 'gap' }, turningIntoDrive(input))),
+    .mutation(({ input }) => makeEdit(needs, { ...input, kind: 'gap' }, turningIntoDrive(input))),
 
   edits: procedure({
     tag,
@@ -156,7 +118,7 @@ export const repairRouter = router({
     .input(z.object({ ...vehicleFilter, ...paging() }))
     .output(z.array(TimelineEdit))
     .query(async ({ ctx, input }) =>
-      listEdits(ctx.services.db, await ownedVehicleIds(ctx, input.vehicle_id), input),
+      listEdits(needs.db, await ownedIds(needs, ctx.caller, input.vehicle_id), input),
     ),
 
   undo: procedure({
@@ -168,7 +130,7 @@ export const repairRouter = router({
   })
     .input(z.object({ edit_id: Id }))
     .output(EditResult)
-    .mutation(({ ctx, input }) => undoEdit(ctx.services, input.edit_id)),
+    .mutation(({ input }) => undoEdit(needs, input.edit_id)),
 
   replayDeadLetters: procedure({
     tag,
@@ -180,7 +142,7 @@ export const repairRouter = router({
   })
     .input(ReplayInput)
     .output(ReplayResult)
-    .mutation(({ ctx, input }) => replayLetters(ctx.services, input)),
+    .mutation(({ input }) => replayLetters(needs, input)),
 
   discardDeadLetters: procedure({
     tag,
@@ -192,5 +154,5 @@ export const repairRouter = router({
   })
     .input(z.object({ ids: LetterIds }))
     .output(z.object({ discarded: z.int32() }).meta({ id: 'DiscardResult' }))
-    .mutation(async ({ ctx, input }) => ({ discarded: await discardLetters(ctx.services, input.ids) })),
+    .mutation(async ({ input }) => ({ discarded: await deleteDeadLetters(needs.db, input.ids) })),
 });

@@ -1,14 +1,22 @@
 import { z } from 'zod';
 import { toMicros } from '../../../domain/time.js';
-import { can, Id, procedure, TimeInput } from '../../../platform/procedure/index.js';
-import { makeEdit, previewEdit } from './edits.js';
-import { closing, hiding, merging, splitting } from './plans.js';
-import { RECORDS } from './resources.js';
-import { CloseInput, ClosePreview, EditResult, Reason, tag } from './schemas.js';
+import { can, Id, type Procedures, procedure, TimeInput } from '../../../platform/procedure/index.js';
+import { RECORDS } from '../resources.js';
+import { type EditNeeds, makeEdit, previewEdit } from './edits.js';
+import { closing, correcting, hiding, merging, splitting } from './plans.js';
+import {
+  ChargeCorrection,
+  CloseInput,
+  ClosePreview,
+  DriveCorrection,
+  EditResult,
+  Reason,
+  tag,
+} from './schemas.js';
 
-/** The edits that drives and charges have in common. tRPC infers the type, which clients are built from. */
-export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'charging') {
-  const base = `/data-repair/${path}/{id}` as const;
+/** The edits that drives and charges have in common. */
+export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): Procedures {
+  const base = `/data-repair/${kind === 'drive' ? 'drive' : 'charging'}/{id}` as const;
   const meta = { tag, access: can.write(RECORDS[kind]), errors: [409] };
   return {
     hide: procedure({
@@ -21,7 +29,7 @@ export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'cha
     })
       .input(z.object({ id: Id, reason: Reason }))
       .output(EditResult)
-      .mutation(({ ctx, input }) => makeEdit(ctx.services, { ...input, kind }, hiding)),
+      .mutation(({ input }) => makeEdit(needs, { ...input, kind }, hiding)),
 
     close: procedure({
       ...meta,
@@ -31,9 +39,7 @@ export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'cha
     })
       .input(CloseInput)
       .output(EditResult)
-      .mutation(({ ctx, input }) =>
-        makeEdit(ctx.services, { kind, id: input.id, reason: input.rule }, closing(input)),
-      ),
+      .mutation(({ input }) => makeEdit(needs, { kind, id: input.id, reason: input.rule }, closing(input))),
 
     preview: procedure({
       ...meta,
@@ -42,7 +48,7 @@ export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'cha
     })
       .input(CloseInput)
       .output(ClosePreview)
-      .mutation(({ ctx, input }) => previewEdit(ctx.services, kind, input.id, closing(input))),
+      .mutation(({ input }) => previewEdit(needs, kind, input.id, closing(input))),
 
     split: procedure({
       ...meta,
@@ -52,9 +58,7 @@ export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'cha
     })
       .input(z.object({ id: Id, at: TimeInput, reason: Reason.optional() }))
       .output(EditResult)
-      .mutation(({ ctx, input }) =>
-        makeEdit(ctx.services, { ...input, kind }, splitting(toMicros(input.at))),
-      ),
+      .mutation(({ input }) => makeEdit(needs, { ...input, kind }, splitting(toMicros(input.at)))),
 
     merge: procedure({
       ...meta,
@@ -70,6 +74,13 @@ export function sessionProcedures(kind: 'drive' | 'charge', path: 'drive' | 'cha
         }),
       )
       .output(EditResult)
-      .mutation(({ ctx, input }) => makeEdit(ctx.services, { ...input, kind }, merging(input.with_id))),
+      .mutation(({ input }) => makeEdit(needs, { ...input, kind }, merging(input.with_id))),
+
+    correct: procedure({ ...meta, summary: `Correct a ${kind}'s values`, route: `PUT ${base}` })
+      .input(kind === 'drive' ? DriveCorrection : ChargeCorrection)
+      .output(EditResult)
+      .mutation(({ input: { id, reason, ...values } }) =>
+        makeEdit(needs, { kind, id, reason }, correcting(values)),
+      ),
   };
 }

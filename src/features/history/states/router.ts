@@ -1,16 +1,18 @@
 import { z } from 'zod';
 import { localDate } from '../../../domain/calendar.js';
-import { can, paging, procedure, router } from '../../../platform/procedure/index.js';
-import { DateInput, dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
+import { can, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import { DateInput, dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
-import { StatePeriod, StateSummary, spansOf, timeByState } from './spans.js';
+import { statePeriods, timeByState } from '../totals/totals.sql.js';
+import { StatePeriod, StateSummary } from './schema.js';
 
 const common = { tag: 'States', access: can.read(...FLEET) };
 const args = { vehicle_id: 'id' };
 const page = paging(1000, 10_000);
 const description = "Without a start, from 30 days before each vehicle's latest change of state.";
 
-export const statesRouter = router({
+export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedures => ({
   timeline: procedure({
     ...common,
     summary: 'List states, oldest first, cut to the period',
@@ -21,7 +23,7 @@ export const statesRouter = router({
     .input(ScopeInput.extend(page))
     .output(z.array(StatePeriod))
     .query(async ({ ctx, input }) =>
-      spansOf(ctx.services, await resolveScope(ctx.services, ctx.caller, input), input),
+      statePeriods(needs.db, await resolveScope(needs, ctx.caller, input), needs.clock.now(), input),
     ),
 
   daily: procedure({
@@ -40,18 +42,11 @@ export const statesRouter = router({
     )
     .output(z.array(StatePeriod))
     .query(async ({ ctx, input }) => {
+      const now = needs.clock.now();
       const date =
-        input.date ??
-        localDate(
-          ctx.services.clock.now(),
-          (await resolveDates(ctx.services.settings, ctx.caller, input)).zone,
-        );
-      const scope = await resolveScope(ctx.services, ctx.caller, {
-        ...input,
-        start_date: date,
-        end_date: date,
-      });
-      return spansOf(ctx.services, scope, input);
+        input.date ?? localDate(now, input.timezone ?? (await needs.settings.timezoneOf(ctx.caller.userId)));
+      const scope = await resolveScope(needs, ctx.caller, { ...input, start_date: date, end_date: date });
+      return statePeriods(needs.db, scope, now, input);
     }),
 
   summary: procedure({
@@ -64,6 +59,6 @@ export const statesRouter = router({
     .input(ScopeInput)
     .output(StateSummary)
     .query(async ({ ctx, input }) =>
-      timeByState(ctx.services, await resolveScope(ctx.services, ctx.caller, input)),
+      timeByState(needs.db, await resolveScope(needs, ctx.caller, input), needs.clock.now()),
     ),
 });

@@ -16,7 +16,7 @@ export async function retainedFrom(sql: Sql, vehicleId: number): Promise<Micros>
 }
 
 /** Does nothing while a pass, or a change that waits for one, reaches back before the checkpoint. */
-function freezeBefore({ db }: Services, vehicleId: number, checkpointTs: Micros): Promise<void> {
+function freezeBefore({ db }: Pick<Services, 'db'>, vehicleId: number, checkpointTs: Micros): Promise<void> {
   return db.transaction(async (tx) => {
     const frozen = await tx.query(
       `update vehicle_work set retained_from = $2
@@ -34,7 +34,10 @@ function freezeBefore({ db }: Services, vehicleId: number, checkpointTs: Micros)
 }
 
 /** Deletes signals older than SIGNAL_RETENTION_DAYS. Drives, charges, gaps and states stay as they are. */
-export async function enforceRetention(services: Services, stopping?: AbortSignal): Promise<void> {
+export async function enforceRetention(
+  services: Pick<Services, 'db' | 'config' | 'clock' | 'signalLog'>,
+  stopping?: AbortSignal,
+): Promise<void> {
   const { db, config, clock, signalLog } = services;
   if (config.SIGNAL_RETENTION_DAYS === 0) return;
   const cutoff = clock.now() - config.SIGNAL_RETENTION_DAYS * DAY;

@@ -3,8 +3,9 @@ import { can, Id, Message, type Procedures, paging, procedure } from '../../../p
 import { dateRange, FLEET, resolveDates, vehicle } from '../../accounts/index.js';
 import { TripEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { trip } from '../resources.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
-import { Trip, TripKind, trip } from './schema.js';
+import { Trip, TripKind } from './schema.js';
 import { changeTrip, createTrip, getTrip, listTrips } from './trips.js';
 
 const tag = 'Trips';

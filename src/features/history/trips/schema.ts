@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
-import { Totals } from '../totals/totals.js';
-
-export const trip: Resource = defineResource({
-  name: 'trip',
-  param: 'trip_id',
-  table: 'trips',
-  owner: 'vehicle',
-});
+import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+import { Totals } from '../totals/schema.js';
 
 export const TripKind = z.enum(['automatic', 'saved']).meta({ id: 'TripKind' });
 

@@ -1,11 +1,12 @@
 import { badRequest } from '../../../domain/errors.js';
 import { toMicros } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
 import { TripEntity } from '../entities.js';
+import { trip } from '../resources.js';
 import type { Scope } from '../totals/scope.js';
-import { withTotals } from '../totals/totals.js';
-import { type Trip, type TripPage, type TripSpan, trip } from './schema.js';
+import { withTotals } from '../totals/totals.sql.js';
+import type { Trip, TripPage, TripSpan } from './schema.js';
 import { findTripSpans } from './trips.sql.js';
 
 async function describeTrips(db: Sql, rows: TripSpan[]): Promise<Trip[]> {
@@ -47,6 +48,11 @@ export async function getTrip(db: Sql, id: number): Promise<Trip> {
 
 export async function createTrip(db: Sql, vehicle_id: number, name: string, period: Period): Promise<Trip> {
   return describeTrip(db, await db.insert(TripEntity, { vehicle_id, name, ...spanOf(period) }));
+}
+
+/** Unless the vehicle has the same one. */
+export async function addTrip(sql: Sql, row: Omit<RowOf<typeof TripEntity>, 'id'>): Promise<void> {
+  if ((await sql.em().count(TripEntity, row)) === 0) await sql.insert(TripEntity, row);
 }
 
 export async function changeTrip(

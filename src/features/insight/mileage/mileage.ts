@@ -3,9 +3,8 @@ import { addDays, daysBetween, type LocalDate, localDate, startOfDay } from '../
 import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { Measure, periodBounds, periodInMicros } from '../../../platform/procedure/index.js';
-import type { Scope } from '../../history/index.js';
-import { kilometres, Totals, withTotals } from '../../history/index.js';
+import { Measure, periodInMicros } from '../../../platform/procedure/index.js';
+import { extentOf, kilometres, type Scope, Totals, withTotals } from '../../history/index.js';
 
 const MAX_BUCKETS = 3700;
 const DAYS_PER_MONTH = 365.25 / 12;
@@ -47,18 +46,9 @@ export const MONTHS: Unit = {
 };
 
 /** The local days of the first and last record in scope. */
-async function extentOf(db: Sql, scope: Scope): Promise<{ first: LocalDate; last: LocalDate } | null> {
-  const { from, to } = periodBounds(scope);
-  const ends = ['drives', 'charges', 'gaps'].map(
-    (table) => `select min(started_at) as first, max(started_at) as last from ${table}
-      where vehicle_id = wanted.id and started_at >= $2 and started_at < $3`,
-  );
-  const [found] = await db.query<{ first: string | null; last: string | null }>(
-    `select min(first) as first, max(last) as last
-     from unnest($1::int[]) wanted (id), lateral (${ends.join(' union all ')}) ends`,
-    [scope.vehicleIds, from, to],
-  );
-  if (!found?.first || !found.last) return null;
+async function daysOf(db: Sql, scope: Scope): Promise<{ first: LocalDate; last: LocalDate } | null> {
+  const found = await extentOf(db, scope);
+  if (!found.first || !found.last) return null;
   return {
     first: localDate(toMicros(found.first), scope.zone),
     last: localDate(toMicros(found.last), scope.zone),
@@ -71,7 +61,7 @@ export async function bucketsOf(
   scope: Scope,
   unit: Unit,
 ): Promise<(z.infer<typeof Bucket> & { date: LocalDate })[]> {
-  const extent = await extentOf(db, scope);
+  const extent = await daysOf(db, scope);
   if (!extent) return [];
   const { from = -Infinity, to = Infinity } = periodInMicros(scope);
   const windows = [];
@@ -93,7 +83,7 @@ export async function bucketsOf(
 }
 
 export async function statsOf(db: Sql, scope: Scope): Promise<z.infer<typeof MileageStats>> {
-  const extent = await extentOf(db, scope);
+  const extent = await daysOf(db, scope);
   const [totals] = await withTotals(db, [scope]);
   const { distance_m, drive_count } = Totals.parse(totals);
   const days = extent ? daysBetween(extent.first, extent.last) + 1 : 0;

@@ -1,18 +1,11 @@
 import { AppError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
+import { addEdits, addTrip, fillColumns } from '../../history/index.js';
 import type { Addition } from './account-schema.js';
-import { restoreEdits } from './edits.js';
 import { importSettings, parseSettings } from './settings-import.js';
 
 type OfVehicle = Exclude<Addition, { kind: 'settings' }>;
-
-/** The record with the same start or, where this install divides the history otherwise, the most overlap. */
-const matching = (table: string): string => `vehicle_id = $1 and id = coalesce(
-  (select id from ${table} where vehicle_id = $1 and started_at = $2 limit 1),
-  (select id from ${table}
-   where vehicle_id = $1 and started_at < coalesce($3::timestamptz, 'infinity') and coalesce(ended_at, 'infinity') > $2
-   order by least(ended_at, $3, now()) - greatest(started_at, $2) desc, id limit 1))`;
 
 /** False when it belongs to a drive or charge that is not there. What the user has entered here stays. */
 async function restore(
@@ -31,28 +24,19 @@ async function restore(
     tx.query(sql, [vehicleId, row.started_at, row.ended_at, ...values]);
   switch (row.kind) {
     case 'drive': {
-      if (row.notes === null && row.tags.length === 0 && row.purpose === null) return true;
-      const found = await run(
-        `update drives set notes = coalesce(notes, $4), tags = case when tags = '{}' then $5 else tags end,
-           purpose = coalesce(purpose, $6) where ${matching('drives')} returning id`,
-        row.notes,
-        row.tags,
-        row.purpose,
-      );
-      return found.length > 0;
+      const { notes, tags, purpose } = row;
+      if (notes === null && tags.length === 0 && purpose === null) return true;
+      return fillColumns(tx, 'drive', vehicleId, row, { notes, tags, purpose });
     }
     case 'charge': {
-      if (row.manual_cost === null && row.billed_cost === null) return true;
-      const found = await run(
-        `update charges set manual_cost = coalesce(manual_cost, $4), manual_currency = coalesce(manual_currency, $5),
-           billed_cost = coalesce(billed_cost, $6), billed_currency = coalesce(billed_currency, $7)
-         where ${matching('charges')} returning id`,
-        row.manual_cost,
-        row.manual_currency,
-        row.billed_cost,
-        row.billed_currency,
-      );
-      return found.length > 0;
+      const { manual_cost, manual_currency, billed_cost, billed_currency } = row;
+      if (manual_cost === null && billed_cost === null) return true;
+      return fillColumns(tx, 'charge', vehicleId, row, {
+        manual_cost,
+        manual_currency,
+        billed_cost,
+        billed_currency,
+      });
     }
     case 'bill':
       await run(
@@ -64,11 +48,12 @@ async function restore(
       );
       return true;
     case 'trip':
-      await run(
-        `insert into trips (vehicle_id, started_at, ended_at, name) select $1, $2, $3, $4
-         where not exists (select from trips where vehicle_id = $1 and started_at = $2 and ended_at = $3 and name = $4)`,
-        row.name,
-      );
+      await addTrip(tx, {
+        vehicle_id: vehicleId,
+        name: row.name,
+        started_at: row.started_at,
+        ended_at: row.ended_at,
+      });
       return true;
   }
 }
@@ -104,8 +89,10 @@ export async function restoreAdditions(
       continue;
     }
     // The edits come first, since the notes and costs belong to the records that they leave.
-    const edits = rows.filter((row) => row.kind === 'edit');
-    await db.transaction((tx) => restoreEdits(tx, vehicleId, edits));
+    const edits = rows
+      .filter((row) => row.kind === 'edit')
+      .map(({ vin: _, record, ...edit }) => ({ ...edit, kind: record }));
+    await db.transaction((tx) => addEdits(tx, vehicleId, edits));
     await worker.drain([vehicleId]);
     await db.transaction(async (tx) => {
       for (const row of rows.filter((one) => one.kind !== 'edit')) {

@@ -1,7 +1,6 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
 import { reprice } from '../../costs/index.js';
-import type { MergeListener } from '../../history/index.js';
 import type { SourceCost } from './source.js';
 
 /** Each of the vehicle's imported costs, with the charge that overlaps it most. */
@@ -60,14 +59,3 @@ export async function countUnmatchedCosts(
   );
   return unmatched.length;
 }
-
-/** Typed costs add up when charges merge. The imported share does too, or the sum would pass for the user's. */
-export const passOnImportedCost: MergeListener = async (tx, { kind, fromId, intoId }) => {
-  if (kind !== 'charge' || intoId === null) return;
-  await tx.query(
-    `update charges heir set imported_cost = (coalesce(heir.imported_cost, 0)::numeric + gone.imported_cost::numeric)::float8
-     from charges gone where heir.id = $2 and gone.id = $1 and gone.imported_cost is not null
-       and (heir.manual_cost is null or heir.manual_currency = gone.manual_currency)`,
-    [fromId, intoId],
-  );
-};

@@ -1,0 +1,71 @@
+import type { z } from 'zod';
+import { addDays, localClock } from '../../../domain/calendar.js';
+import { toMicros } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import type { ZonedPeriod } from '../../accounts/index.js';
+import { DriveEntity } from '../entities.js';
+import { findDrives } from '../records/records.sql.js';
+import { drive } from '../resources.js';
+import type { RecordReader } from '../timeline/queries.js';
+import type { Drive } from '../timeline/schema.js';
+import type { Annotation, DriveSelection, LogbookPeriod, LogbookTotal } from './schema.js';
+
+type Total = z.infer<typeof LogbookTotal>;
+
+const TOTALLED = ['started_at', 'purpose', 'duration_s', 'distance_m', 'energy_used_wh'] as const;
+
+/** What is undefined stays as it is. */
+export async function annotate(
+  db: Sql,
+  { drive_id, notes, tags, purpose }: z.infer<typeof Annotation>,
+): Promise<Drive> {
+  const changes = {
+    notes: notes === '' ? null : notes,
+    tags: tags === undefined ? tags : [...new Set(tags)],
+    purpose,
+  };
+  return (await db.update(DriveEntity, { id: drive_id }, changes))[0] ?? drive.missing();
+}
+
+export function listDrives(
+  db: Sql,
+  drives: RecordReader<Drive>,
+  ctx: CallContext,
+  query: DriveSelection & { limit: number },
+): Promise<Drive[]> {
+  if ((query.tag ?? query.purpose ?? query.classified) === undefined) return drives.list(ctx, query);
+  return findDrives(db, visibleVehicleIds(ctx.caller, query.vehicle_id), query);
+}
+
+const add = (a: number | null, b: number | null): number | null => (b === null ? a : (a ?? 0) + b);
+
+/** One total for each period and purpose, newest first. */
+export async function logbookTotals(
+  db: Sql,
+  vehicleIds: number[] | null,
+  { period, zone, ...query }: DriveSelection & ZonedPeriod & { period: z.infer<typeof LogbookPeriod> },
+): Promise<Total[]> {
+  const entries = await findDrives(db, vehicleIds, query, TOTALLED);
+  const totals = new Map<string, Total>();
+  for (const { started_at, purpose, duration_s, distance_m, energy_used_wh } of entries) {
+    const { date, weekday } = localClock(toMicros(started_at), zone);
+    const period_start = {
+      day: date,
+      week: addDays(date, 1 - weekday),
+      month: `${date.slice(0, 7)}-01`,
+      year: `${date.slice(0, 4)}-01-01`,
+    }[period];
+    const key = `${period_start} ${purpose}`;
+    const sum = totals.get(key);
+    totals.set(key, {
+      period_start,
+      purpose,
+      drives: (sum?.drives ?? 0) + 1,
+      duration_s: (sum?.duration_s ?? 0) + duration_s,
+      distance_m: add(distance_m, sum?.distance_m ?? null),
+      energy_used_wh: add(energy_used_wh, sum?.energy_used_wh ?? null),
+    });
+  }
+  return [...totals.values()];
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { Id, Measure, type Period } from '../../../platform/procedure/index.js';
+import { Drive } from '../timeline/schema.js';
+
+export const Purpose = Drive.shape.purpose.unwrap();
+export const DriveTag = z
+  .string()
+  .trim()
+  .min(1)
+  .max(50)
+  .regex(/^\P{Cc}*$/u, 'Expected no control characters');
+
+export const logbookFilter = {
+  tag: DriveTag.optional().describe('Only drives with this tag'),
+  purpose: Purpose.optional(),
+  classified: z.boolean().optional().describe('Only drives with, or without, a purpose'),
+};
+
+export type DriveSelection = z.infer<z.ZodObject<typeof logbookFilter>> &
+  Period & { vehicle_id?: number; limit?: number; offset?: number };
+
+export const Annotation = z.object({
+  drive_id: Id,
+  notes: z
+    .string()
+    .max(10_000)
+    .refine((text) => !text.includes('\0'), 'Expected no NUL character')
+    .nullish(),
+  tags: z.array(DriveTag).max(50).nullish(),
+  purpose: Purpose.nullish(),
+});
+
+export const LogbookPeriod = z.enum(['day', 'week', 'month', 'year']).meta({ id: 'LogbookPeriod' });
+
+export const LogbookTotal = z
+  .object({
+    period_start: z.iso.date(),
+    purpose: Purpose.nullable().describe('Null for drives that have none'),
+    drives: z.int32(),
+    duration_s: z.number(),
+    distance_m: Measure,
+    energy_used_wh: Measure,
+  })
+  .meta({ id: 'LogbookTotal' });

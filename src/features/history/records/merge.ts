@@ -1,0 +1,46 @@
+import { ChargeEntity, DriveEntity, DriveLinkEntity } from '../entities.js';
+import type { MergeListener } from '../timeline/hooks.js';
+import { changeColumns } from './columns.js';
+import type { Added } from './records.sql.js';
+import type { RecordRow } from './stored.js';
+
+/** Keeps both drives' notes and tags. Purposes that disagree are left for the user to decide, as tags. */
+function mergeLogbook(heir: RecordRow<'drive'>, gone: RecordRow<'drive'>): Added<'drive'> {
+  const purposes = [...new Set([heir.purpose ?? [], gone.purpose ?? []].flat())];
+  const disagree = purposes.length > 1;
+  return {
+    notes: [...new Set([heir.notes ?? [], gone.notes ?? []].flat())].join('\n\n') || null,
+    tags: [...new Set([...heir.tags, ...gone.tags, ...(disagree ? purposes : [])])],
+    purpose: disagree ? null : (heir.purpose ?? gone.purpose),
+  };
+}
+
+/** As decimals add, so that 0.1 and 0.2 make 0.3. */
+const add = (a: number | null, b: number | null): number | null =>
+  a === null || b === null ? (a ?? b) : Number((a + b).toFixed(8));
+
+/**
+ * Typed costs add up, and so does their imported share, or the sum would pass for the user's. Between two
+ * currencies, the heir's cost stays.
+ */
+function mergeCosts(heir: RecordRow<'charge'>, gone: RecordRow<'charge'>): Added<'charge'> | undefined {
+  if (heir.manual_cost !== null && heir.manual_currency !== gone.manual_currency) return undefined;
+  return {
+    manual_cost: add(heir.manual_cost, gone.manual_cost),
+    manual_currency: gone.manual_currency,
+    imported_cost: add(heir.imported_cost, gone.imported_cost),
+  };
+}
+
+export const passOnAdditions: MergeListener = async (tx, { kind, vehicleId, fromId, intoId }) => {
+  if (intoId === null) return;
+  const [from, into] = [{ id: fromId, vehicle_id: vehicleId }, { id: intoId }];
+  if (kind === 'drive') {
+    const gone = await tx.em().findOneOrFail(DriveEntity, from);
+    await changeColumns(tx, kind, vehicleId, into, (heir) => mergeLogbook(heir, gone));
+    await tx.em().nativeUpdate(DriveLinkEntity, { drive_id: fromId }, { drive_id: intoId });
+  } else if (kind === 'charge') {
+    const gone = await tx.em().findOneOrFail(ChargeEntity, from);
+    await changeColumns(tx, kind, vehicleId, into, (heir) => mergeCosts(heir, gone));
+  }
+};

@@ -1,0 +1,16 @@
+import { defineResource, type Resource } from '../../platform/procedure/index.js';
+
+const ofVehicle = (name: string, param: string, table: string): Resource =>
+  defineResource({ name, param, table, owner: 'vehicle' });
+
+export const drive = ofVehicle('drive', 'drive_id', 'drives');
+export const chargingSession = ofVehicle('charging_session', 'session_id', 'charges');
+export const trip = ofVehicle('trip', 'trip_id', 'trips');
+export const timelineEdit = ofVehicle('timeline_edit', 'edit_id', 'timeline_edits');
+
+/** As repair's routes name them. */
+export const RECORDS = {
+  drive: { ...drive, param: 'id' },
+  charge: { ...chargingSession, param: 'id' },
+  gap: ofVehicle('gap', 'id', 'gaps'),
+};

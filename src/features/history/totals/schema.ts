@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { Measure } from '../../../platform/procedure/index.js';
+
+export const Totals = z.object({
+  drive_count: z.int32(),
+  distance_m: Measure,
+  unseen_distance_m: z.number().describe('Odometer distance that no drive covers'),
+  driving_s: z.number(),
+  energy_used_wh: Measure,
+  efficiency_wh_per_km: Measure.describe('Over the drives whose energy and distance are both known'),
+  charge_count: z.int32(),
+  energy_added_wh: Measure,
+  unpriced_charge_count: z.int32().describe('Charges that `costs` leaves out'),
+  costs: z
+    .array(z.object({ currency: z.string(), amount: z.number() }).meta({ id: 'Cost' }))
+    .describe('One sum for each currency'),
+  cost: Measure.describe('Null unless exactly one currency is involved'),
+});
+export type Totals = z.infer<typeof Totals>;
+
+export const kilometres = (metres: number | null): number | null => (metres === null ? null : metres / 1000);

@@ -1,0 +1,108 @@
+import { formatTimestamp, type Micros } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import type { StatePeriod, StateSummary } from '../states/schema.js';
+import type { Totals } from './schema.js';
+import type { Scope } from './scope.js';
+
+interface Window extends Period {
+  vehicleIds: number[];
+}
+
+/** No records add up to 0; records that all lack the figure add up to null. */
+const sum = (column: string): string => `case when count(*) = 0 then 0 else sum(${column}) end`;
+const IN_WINDOW = 'vehicle_id = any(w."vehicleIds") and started_at >= w."from" and started_at < w."to"';
+
+/** Adds its totals to each window, in one statement. A record counts in the window where it started. */
+export async function withTotals<W extends Window>(db: Sql, windows: W[]): Promise<(W & Totals)[]> {
+  const wanted = windows.map((window, position) => ({
+    position,
+    vehicleIds: window.vehicleIds,
+    ...periodBounds(window),
+  }));
+  const rows = await db.query<Totals>(
+    `select driven.*, unseen.*, charged.*, paid.*
+     from json_to_recordset($1) as w (position int, "vehicleIds" int[], "from" timestamptz, "to" timestamptz),
+     lateral (
+       select count(*) as drive_count, ${sum('distance_m')} as distance_m, ${sum('duration_s')} as driving_s,
+         ${sum('energy_used_wh')} as energy_used_wh,
+         1000 * sum(energy_used_wh) filter (where distance_m is not null)
+           / nullif(sum(distance_m) filter (where energy_used_wh is not null), 0) as efficiency_wh_per_km
+       from drives where ${IN_WINDOW}) driven,
+     lateral (select ${sum('distance_m')} as unseen_distance_m from gaps where ${IN_WINDOW}) unseen,
+     lateral (
+       select count(*) as charge_count, ${sum('energy_added_wh')} as energy_added_wh,
+         count(*) filter (where cost is null or currency is null) as unpriced_charge_count
+       from charges where ${IN_WINDOW}) charged,
+     lateral (
+       select coalesce(json_agg(each_currency order by currency), '[]') as costs,
+         case count(*) when 1 then min(amount) end as cost from (
+         select currency, sum(cost::numeric) as amount from charges
+         where ${IN_WINDOW} and cost is not null and currency is not null group by currency) each_currency) paid
+     order by w.position`,
+    [JSON.stringify(wanted)],
+  );
+  return rows.map((row, position) => ({ ...(windows[position] as W), ...row }));
+}
+
+/** When the first and the last record in scope started. */
+export function extentOf(db: Sql, scope: Scope): Promise<{ first: string | null; last: string | null }> {
+  const { from, to } = periodBounds(scope);
+  const ends = ['drives', 'charges', 'gaps'].map(
+    (table) => `select min(started_at) as first, max(started_at) as last from ${table}
+      where vehicle_id = wanted.id and started_at >= $2 and started_at < $3`,
+  );
+  return db.queryOne(
+    `select min(first) as first, max(last) as last
+     from unnest($1::int[]) wanted (id), lateral (${ends.join(' union all ')}) ends`,
+    [scope.vehicleIds, from, to],
+  );
+}
+
+// States never overlap, so only the last one to start before the period can reach into it.
+const CLIPPED = `
+  select spans.*, extract(epoch from end_time - start_time) as duration_s
+  from unnest($1::int[]) wanted (id),
+  lateral (
+    select coalesce($2::timestamptz, max(started_at) - interval '720 hours') as since
+    from states where vehicle_id = wanted.id and started_at < $3) period,
+  lateral (
+    select vehicle_id, state, ended_at is null as ongoing, greatest(started_at, since) as start_time,
+      least(coalesce(ended_at, $4), $3) as end_time
+    from states
+    where vehicle_id = wanted.id and started_at < $3 and started_at >= coalesce(
+      (select max(started_at) from states where vehicle_id = wanted.id and started_at <= since), since)
+  ) spans
+  where end_time > start_time`;
+
+function clipping({ vehicleIds, from, to }: Scope, now: Micros): unknown[] {
+  return [vehicleIds, from && periodBounds({ from }).from, periodBounds({ to }).to, formatTimestamp(now)];
+}
+
+export function statePeriods(
+  db: Sql,
+  scope: Scope,
+  now: Micros,
+  page: { limit: number; offset: number },
+): Promise<StatePeriod[]> {
+  return db.query(
+    `select *, duration_s::float8 / 60 as duration_minutes from (${CLIPPED}) clipped
+     order by start_time, vehicle_id limit $5 offset $6`,
+    [...clipping(scope, now), page.limit, page.offset],
+  );
+}
+
+export function timeByState(db: Sql, scope: Scope, now: Micros): Promise<StateSummary> {
+  const states = {
+    driving: 'driving',
+    charging: 'charging',
+    sleeping: 'asleep',
+    idle: 'parked',
+    offline: 'offline',
+  };
+  const sums = Object.entries(states).map(([name, state]) => {
+    const seconds = `coalesce(sum(duration_s) filter (where state = '${state}'), 0)::float8`;
+    return `${seconds} as ${name}_s, ${seconds} / 60 as ${name}_minutes`;
+  });
+  return db.queryOne(`select ${sums.join()} from (${CLIPPED}) clipped`, clipping(scope, now));
+}
