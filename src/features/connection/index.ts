@@ -1,9 +1,9 @@
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
 import { groupChanged } from '../accounts/index.js';
 import type { Module } from '../module.js';
 import { beforeVehicleDeleted } from '../vehicles/index.js';
 import { Commands } from './commands/commands.js';
+import { abandonPendingCommands } from './commands/history.js';
 import { commandsRouter } from './commands/router.js';
 import { doctorRouter } from './doctor/router.js';
 import * as entities from './entities.js';
@@ -17,7 +17,6 @@ import { pollingRouter } from './polling/router.js';
 import { streamErrorsRouter } from './streaming/errors-router.js';
 import { streamingRouter } from './streaming/router.js';
 import { Streaming } from './streaming/streaming.js';
-import { pruneApiLogs } from './usage/call-log.js';
 import { FLUSH_INTERVAL } from './usage/meter.js';
 import { apiLogsRouter, apiUsageRouter } from './usage/router.js';
 import { Usage } from './usage/usage.js';
@@ -38,28 +37,26 @@ export interface Connection {
 }
 
 export function connection(needs: Needs): Module<Connection> {
-  const parts = { ...needs } as unknown as Services;
-  const tesla = new TeslaLink(parts, async () => (await needs.settings.install()).suspended);
-  const usage = new Usage(Object.assign(parts, { tesla }));
-  tesla.onCall((call) => usage.record(call));
-  const poller = new Poller(Object.assign(parts, { usage }));
-  const streaming = new Streaming(parts);
-  const commands = new Commands(parts);
-  Object.assign(parts, { tesla, usage, poller, streaming, commands });
+  const usage = new Usage(needs);
+  const tesla = new TeslaLink({ ...needs, usage });
+  const linked = { ...needs, usage, tesla };
+  const poller = new Poller(linked);
+  const streaming = new Streaming(linked);
+  const commands = new Commands(linked);
   return {
     services: { tesla, usage, poller, streaming, commands },
     entities,
     routers: {
-      auth: authRouter,
-      linkedVehicles: linkedVehiclesRouter,
-      partner: partnerRouter,
-      streaming: streamingRouter,
-      streamErrors: streamErrorsRouter,
-      doctor: doctorRouter,
-      polling: pollingRouter,
-      commands: commandsRouter,
-      apiUsage: apiUsageRouter,
-      apiLogs: apiLogsRouter,
+      auth: authRouter(linked),
+      linkedVehicles: linkedVehiclesRouter({ ...linked, poller, commands }),
+      partner: partnerRouter(linked),
+      streaming: streamingRouter({ ...needs, streaming }),
+      streamErrors: streamErrorsRouter(linked),
+      doctor: doctorRouter({ ...linked, streaming }),
+      polling: pollingRouter(poller),
+      commands: commandsRouter({ ...needs, commands }),
+      apiUsage: apiUsageRouter(linked),
+      apiLogs: apiLogsRouter(usage),
     },
     hooks: [beforeVehicleDeleted.with((id) => streaming.withdraw(id))],
     recurring: [
@@ -78,8 +75,9 @@ export function connection(needs: Needs): Module<Connection> {
       },
       { name: 'token-refresh', every: MINUTE, exclusive: true, run: () => tesla.links.refreshDue() },
       { name: 'api-usage', every: FLUSH_INTERVAL, run: () => usage.flush() },
-      { name: 'api-log-retention', every: HOUR, exclusive: true, run: () => pruneApiLogs(parts) },
+      { name: 'api-log-retention', every: HOUR, exclusive: true, run: () => usage.pruneCalls() },
     ],
+    settleRestored: abandonPendingCommands,
     stop: () => usage.flush().catch((err) => needs.log.error({ err }, 'The last API usage was not saved')),
   };
 }

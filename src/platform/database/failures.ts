@@ -28,6 +28,11 @@ export function isDataFault(error: unknown): boolean {
   return /^(22...|5400[01])$/.test(codeOf(error) ?? '');
 }
 
+/** True when a foreign key names a row that is gone. */
+export function isMissingReference(error: unknown): boolean {
+  return codeOf(error) === '23503';
+}
+
 export function isDeadlock(error: unknown): boolean {
   return codeOf(error) === '40P01';
 }

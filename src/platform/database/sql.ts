@@ -46,6 +46,17 @@ export abstract class Sql {
     return row as Row;
   }
 
+  /** As `insert`, but null when a unique key is taken. Of concurrent calls, one gets the row. */
+  async insertIfNew<Row extends object>(
+    entity: EntitySchema<Row>,
+    values: NoInfer<RequiredEntityData<Row>>,
+  ): Promise<Row | null> {
+    const [row] = await this.returning(entity, (builder) =>
+      builder.insert(defined(values)).onConflict().ignore(),
+    );
+    return row ?? null;
+  }
+
   /** One statement, which gives the rows that it changed. What is undefined stays as it is. */
   update<Row extends object>(
     entity: EntitySchema<Row>,

@@ -1,10 +1,10 @@
 import { SpanStatusCode } from '@opentelemetry/api';
 import { AppError, forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
 import { vehicle } from '../../accounts/index.js';
-import { type DeliveryParts, deliver, type Order } from './delivery.js';
+import type { Needs } from '../needs.js';
+import { type DeliveryNeeds, deliver, type Order } from './delivery.js';
 import { outcomeUnknown } from './errors.js';
 import { CommandHistory, type Outcome } from './history.js';
 import type { CommandReply } from './schema.js';
@@ -20,13 +20,11 @@ export interface CommandRequest {
   source: string;
 }
 
-type Parts = DeliveryParts & Pick<Services, 'db' | 'directory' | 'registry' | 'tracer'>;
-
 export class Commands {
   readonly history: CommandHistory;
 
-  constructor(private readonly parts: Parts) {
-    this.history = new CommandHistory(parts);
+  constructor(private readonly needs: DeliveryNeeds & Needs<'db' | 'directory' | 'registry' | 'tracer'>) {
+    this.history = new CommandHistory(needs);
   }
 
   /** Checks the caller's access itself, since background work does not pass the gate. */
@@ -35,18 +33,18 @@ export class Commands {
     if (caller.impersonator || caller.key?.scopes.includes('command') === false) {
       throw forbidden('This caller may not send commands.');
     }
-    await this.parts.directory.assertMay(caller, vehicleId, 'driver');
+    await this.needs.directory.assertMay(caller, vehicleId, 'driver');
     const parsed = parseCommand(request.command, request.params);
-    const vin = (await this.parts.registry.vinOf(vehicleId)) ?? vehicle.missing();
+    const vin = (await this.needs.registry.vinOf(vehicleId)) ?? vehicle.missing();
 
     const claim = await this.history.claim({
-      vehicleId,
-      userId: caller.userId,
+      vehicle_id: vehicleId,
+      user_id: caller.userId,
       command: parsed.name,
       params: masked(parsed.body),
       wake,
       source: request.source,
-      key: request.idempotencyKey ?? null,
+      idempotency_key: request.idempotencyKey ?? null,
     });
     if (typeof claim !== 'number') return replyOf(parsed.name, claim);
 
@@ -55,15 +53,15 @@ export class Commands {
     await this.history
       .finish(claim, outcome)
       .catch((err: unknown) =>
-        this.parts.log.error({ err, id: claim }, "Could not store a command's outcome"),
+        this.needs.log.error({ err, id: claim }, "Could not store a command's outcome"),
       );
     return replyOf(parsed.name, outcome);
   }
 
   private traced(order: Order): Promise<Outcome> {
     const attributes = { 'tesla.vehicle.vin': order.vin, 'tesla.command': order.name };
-    return this.parts.tracer.startActiveSpan('tesla.command', { attributes }, async (span) => {
-      const outcome = scrubbed(order, await deliver(this.parts, order));
+    return this.needs.tracer.startActiveSpan('tesla.command', { attributes }, async (span) => {
+      const outcome = scrubbed(order, await deliver(this.needs, order));
       span.setAttribute('tesla.command.status', outcome.status);
       if (outcome.error) span.setStatus({ code: SpanStatusCode.ERROR, message: outcome.error.code });
       span.end();

@@ -1,7 +1,7 @@
 import { AppError } from '../../../domain/errors.js';
+import { isObject } from '../../../domain/signals/index.js';
 import { MILLISECOND } from '../../../domain/time.js';
 import { toAppError } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import {
   type Body,
   firmwareObjection,
@@ -10,11 +10,13 @@ import {
   verdictOf,
 } from '../../../tesla/commands/index.js';
 import { endpoints, responseOf, type TeslaReply } from '../../../tesla/index.js';
+import type { TeslaLink } from '../link/tesla-link.js';
 import type { TeslaRequest } from '../link/types.js';
+import type { Needs } from '../needs.js';
 import { commandRefused, keyNotPaired, outcomeUnknown, signingRequired, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';
 
-export type DeliveryParts = Pick<Services, 'tesla' | 'config' | 'clock' | 'log'>;
+export type DeliveryNeeds = Needs<'config' | 'clock' | 'log'> & { tesla: TeslaLink };
 
 export interface Order extends ParsedCommand {
   vehicleId: number;
@@ -27,32 +29,32 @@ export interface Order extends ParsedCommand {
 const CAR_ERROR = 540;
 
 /** Takes a command to the car. Never throws, and sends again only what certainly did not run. */
-export async function deliver(parts: DeliveryParts, order: Order): Promise<Outcome> {
-  const { tesla } = parts;
+export async function deliver(needs: DeliveryNeeds, order: Order): Promise<Outcome> {
+  const { tesla } = needs;
   const wakeFirst = order.wake && order.spec.upstream !== 'wake_up';
   const wakeUp = (): Promise<unknown> => tesla.wake(order.vehicleId, { wait: true, actorId: order.actorId });
   try {
-    await checkFirmware(parts, order);
-    const request = await requestFor(parts, order);
+    await checkFirmware(needs, order);
+    const request = await requestFor(needs, order);
     // Asking for the state is free, while a wake costs as much as twenty commands.
     const woken =
       wakeFirst && (await tesla.vehicleState(order.vehicleId, { actorId: order.actorId })) !== 'online';
     if (woken) await wakeUp();
-    let outcome = await attempt(parts, order, request);
+    let outcome = await attempt(needs, order, request);
     // A car can be listed as online and still be asleep.
     if (wakeFirst && !woken && outcome.error?.code === 'VEHICLE_ASLEEP') {
       await wakeUp();
-      outcome = await attempt(parts, order, request);
+      outcome = await attempt(needs, order, request);
     }
     return outcome.error?.details.reason === 'could_not_wake_buses'
-      ? attempt(parts, order, request)
+      ? attempt(needs, order, request)
       : outcome;
   } catch (thrown) {
-    return failure('failed', explained(parts, thrown));
+    return failure('failed', explained(needs, thrown));
   }
 }
 
-async function checkFirmware({ tesla }: DeliveryParts, { spec, vehicleId }: Order): Promise<void> {
+async function checkFirmware({ tesla }: DeliveryNeeds, { spec, vehicleId }: Order): Promise<void> {
   if (!spec.schedules) return;
   const objection = async (fresh: boolean): Promise<string | null> =>
     firmwareObjection(spec, (await tesla.fleetStatus(vehicleId, { fresh })).firmware);
@@ -61,7 +63,7 @@ async function checkFirmware({ tesla }: DeliveryParts, { spec, vehicleId }: Orde
   if (reason) throw wrongFirmware(reason);
 }
 
-async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order): Promise<TeslaRequest> {
+async function requestFor({ tesla, config, clock }: DeliveryNeeds, order: Order): Promise<TeslaRequest> {
   const { spec, vin, actorId } = order;
   if (spec.upstream === 'wake_up') {
     return { method: 'POST', path: `/vehicles/${vin}/wake_up`, billing: 'wake', actorId };
@@ -86,10 +88,10 @@ async function requestFor({ tesla, config, clock }: DeliveryParts, order: Order)
   };
 }
 
-async function attempt(parts: DeliveryParts, order: Order, request: TeslaRequest): Promise<Outcome> {
+async function attempt(needs: DeliveryNeeds, order: Order, request: TeslaRequest): Promise<Outcome> {
   let reply: TeslaReply | undefined;
   try {
-    reply = await parts.tesla.forVehicle(order.vehicleId, request);
+    reply = await needs.tesla.forVehicle(order.vehicleId, request);
     const obstacle = signingObstacle(order, reply);
     if (obstacle) return failure('failed', obstacle);
     const response = asBody(responseOf(reply));
@@ -101,7 +103,7 @@ async function attempt(parts: DeliveryParts, order: Order, request: TeslaRequest
     }
     return { status: verdict.kind === 'done' ? 'succeeded' : 'already_done', response, error: null };
   } catch (thrown) {
-    const error = explained(parts, thrown);
+    const error = explained(needs, thrown);
     return failure(mayHaveRun(error, reply) ? 'unknown' : 'failed', error);
   }
 }
@@ -121,7 +123,7 @@ function mayHaveRun(error: AppError, reply: TeslaReply | undefined): boolean {
   return reply.status < 300 || (reply.status >= 500 && reply.status !== CAR_ERROR);
 }
 
-function explained({ log }: DeliveryParts, thrown: unknown): AppError {
+function explained({ log }: DeliveryNeeds, thrown: unknown): AppError {
   if (!(thrown instanceof AppError)) log.error({ err: thrown }, 'A command failed');
   return toAppError(thrown);
 }
@@ -137,5 +139,5 @@ function failure(status: 'refused' | 'failed' | 'unknown', error: AppError): Out
 }
 
 function asBody(value: unknown): Body {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Body) : {};
+  return isObject(value) ? value : {};
 }

@@ -2,19 +2,20 @@ import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import { isVin } from '../../../domain/signals/index.js';
 import {
-  type Context,
   can,
   Id,
   invalidInput,
+  type Procedures,
   paging,
   period,
   procedure,
   type RequestInfo,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
 import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
+import type { Commands } from './commands.js';
 import {
   CommandInfo,
   CommandRecord,
@@ -48,10 +49,10 @@ export function describeCommands(): CommandInfo[] {
   return catalogue;
 }
 
-async function idOf({ services }: Context, named: number | string): Promise<number> {
+async function idOf({ registry }: Needs<'registry'>, named: number | string): Promise<number> {
   if (typeof named === 'number') return named;
   const vin = named.toUpperCase();
-  return isVin(vin) ? ((await services.registry.idOf(vin)) ?? vehicle.missing()) : Number(named);
+  return isVin(vin) ? ((await registry.idOf(vin)) ?? vehicle.missing()) : Number(named);
 }
 
 function keyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
@@ -63,7 +64,7 @@ function keyOf({ headers }: RequestInfo, field: string | undefined): string | un
   return field ?? header.data;
 }
 
-export const commandsRouter = router({
+export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }): Procedures => ({
   list: procedure({
     tag,
     summary: 'List the commands and their parameters',
@@ -95,10 +96,10 @@ export const commandsRouter = router({
     )
     .output(CommandReply)
     .mutation(async ({ ctx, input: { vehicle_id, idempotency_key, ...order } }) =>
-      ctx.services.commands.send({
+      needs.commands.send({
         ...order,
         caller: ctx.caller,
-        vehicleId: await idOf(ctx, vehicle_id),
+        vehicleId: await idOf(needs, vehicle_id),
         idempotencyKey: keyOf(ctx.request, idempotency_key),
         source: 'api',
       }),
@@ -113,7 +114,7 @@ export const commandsRouter = router({
     .input(z.object({ ...fleetFilter, ...historyFilter }))
     .output(z.array(CommandRecord))
     .query(({ ctx, input }) =>
-      ctx.services.commands.history.list(visibleVehicleIds(ctx.caller, input.vehicle_id), input),
+      needs.commands.history.list(visibleVehicleIds(ctx.caller, input.vehicle_id), input),
     ),
 
   ofVehicle: procedure({
@@ -125,5 +126,5 @@ export const commandsRouter = router({
   })
     .input(z.object({ vehicle_id: Id, ...historyFilter }))
     .output(z.array(CommandRecord))
-    .query(({ ctx, input }) => ctx.services.commands.history.list([input.vehicle_id], input)),
+    .query(({ input }) => needs.commands.history.list([input.vehicle_id], input)),
 });

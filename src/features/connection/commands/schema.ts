@@ -30,6 +30,14 @@ export const CommandStatus = z
   .meta({ id: 'CommandStatus', description: '`failed` did not run; `unknown` may have' });
 export type CommandStatus = z.infer<typeof CommandStatus>;
 
+export interface Failure {
+  code: string;
+  status: number;
+  message: string;
+  details: Record<string, unknown>;
+  retryAfterSeconds?: number | undefined;
+}
+
 export const CommandRecord = z
   .object({
     id: Id,

@@ -1,7 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { codeOf } from '../../../domain/errors.js';
-import { formatTimestamp, HOUR } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
+import { DAY, formatTimestamp } from '../../../domain/time.js';
 import {
   endpoints,
   exchange,
@@ -9,27 +6,36 @@ import {
   teslaNotLinked,
   teslaSuspended,
 } from '../../../tesla/index.js';
+import { UserEntity } from '../../accounts/index.js';
+import { ApiUsageEntity, LinkEntity } from '../entities.js';
+import { commandProxy } from '../link/transport.js';
+import type { Needs } from '../needs.js';
 import {
   compareKeys,
   knownDomain,
+  type PartnerNeeds,
   pairingUrl,
   publicKeyUrl,
   requireDomain,
   testConnectivity,
 } from '../partner/account.js';
 import { localKey, noPublicKey } from '../partner/keys.js';
+import type { Streaming } from '../streaming/streaming.js';
 import { telemetryServer } from '../streaming/upstream.js';
+import type { Usage } from '../usage/usage.js';
+
+export type DoctorNeeds = PartnerNeeds & Needs<'clock'> & { streaming: Streaming; usage: Usage };
 
 export interface Check {
   name: string;
   /** The checks that must pass before this one means anything. */
-  needs: string[];
+  after: string[];
   passed: string;
   /** What to fix. Nothing when all is well. */
-  faults(services: Services): Promise<string[]>;
+  faults(needs: DoctorNeeds): Promise<string[]>;
 }
 
-async function settingsFaults({ config, settings }: Services): Promise<string[]> {
+async function settingsFaults({ config, settings }: DoctorNeeds): Promise<string[]> {
   if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET) return [teslaNotConfigured().message];
   if (!config.VENDOR_REDIRECT_URI)
     return ['Set VENDOR_REDIRECT_URI to the redirect URI of your Tesla application.'];
@@ -37,17 +43,15 @@ async function settingsFaults({ config, settings }: Services): Promise<string[]>
 }
 
 /** Registration counts per region, so each linked account's region is asked. */
-async function registrationFaults(services: Services): Promise<string[]> {
-  const domain = await knownDomain(services);
+async function registrationFaults(needs: DoctorNeeds): Promise<string[]> {
+  const domain = await knownDomain(needs);
   const register = `Serve ${publicKeyUrl(domain)}, then POST /devtools/register-partner.`;
   if (!domain) return [`No domain is registered. ${register}`];
-  const links = await services.db.query<{ base_url: string | null }>(
-    'select distinct base_url from vendor_links',
-  );
-  const { apiBase } = endpoints(services.config);
+  const links = await needs.db.em().findAll(LinkEntity);
+  const { apiBase } = endpoints(needs.config);
   const faults: string[] = [];
   for (const base of new Set(links.length > 0 ? links.map((link) => link.base_url ?? apiBase) : [apiBase])) {
-    const { verification } = await compareKeys(services, domain, base);
+    const { verification } = await compareKeys(needs, domain, base);
     if (!verification.matches_local)
       faults.push(
         `${base} holds ${verification.remote_key_found ? 'another' : 'no'} key for ${domain}. ${register}`,
@@ -56,10 +60,10 @@ async function registrationFaults(services: Services): Promise<string[]> {
   return faults;
 }
 
-async function linkFaults({ db, tesla }: Services): Promise<string[]> {
-  const owners = await db.query<{ id: number; subject: string | null }>(
-    'select users.id, subject from vendor_links join users on users.id = owner_id order by 1',
-  );
+async function linkFaults({ db, tesla }: DoctorNeeds): Promise<string[]> {
+  const links = await db.em().findAll(LinkEntity);
+  const ids = links.map(({ owner_id }) => owner_id);
+  const owners = await db.em().find(UserEntity, ids, { orderBy: { id: 'asc' } });
   const faults = owners.length === 0 ? [teslaNotLinked().message] : [];
   for (const { id, subject } of owners) {
     const { authenticated, missing_scopes, message } = await tesla.status(id);
@@ -69,16 +73,11 @@ async function linkFaults({ db, tesla }: Services): Promise<string[]> {
   return faults;
 }
 
-async function proxyFaults({ config }: Services): Promise<string[]> {
-  const { VEHICLE_COMMAND_PROXY_URL: proxy, VEHICLE_COMMAND_PROXY_CA_FILE: file } = config;
-  if (!proxy) return ["Run Tesla's command proxy with the private key, and set VEHICLE_COMMAND_PROXY_URL."];
-  let ca: Buffer | undefined;
-  try {
-    ca = file ? await readFile(file) : undefined;
-  } catch (error) {
-    return [`VEHICLE_COMMAND_PROXY_CA_FILE cannot be read (${codeOf(error)}).`];
-  }
-  const url = new URL('/health', proxy);
+async function proxyFaults({ config }: DoctorNeeds): Promise<string[]> {
+  if (!config.VEHICLE_COMMAND_PROXY_URL)
+    return ["Run Tesla's command proxy with the private key, and set VEHICLE_COMMAND_PROXY_URL."];
+  const { origin, ca } = await commandProxy(config);
+  const url = new URL('/health', origin);
   const { status } = await exchange({
     method: 'GET',
     url,
@@ -89,11 +88,11 @@ async function proxyFaults({ config }: Services): Promise<string[]> {
   return status === 200 ? [] : [`${url} answered ${status}. Check VEHICLE_COMMAND_PROXY_URL.`];
 }
 
-async function pairingFaults(services: Services): Promise<string[]> {
-  const domain = await requireDomain(services, undefined);
+async function pairingFaults(needs: DoctorNeeds): Promise<string[]> {
+  const domain = await requireDomain(needs, undefined);
   const faults: string[] = [];
-  for (const { vehicleId, vin } of await services.tesla.linkedVehicles()) {
-    const { keyPaired, signingRequired } = await services.tesla.fleetStatus(vehicleId, { fresh: true });
+  for (const { vehicleId, vin } of await needs.tesla.linkedVehicles()) {
+    const { keyPaired, signingRequired } = await needs.tesla.fleetStatus(vehicleId, { fresh: true });
     if (keyPaired === null) faults.push(`${vin}: Tesla did not say whether the key is paired. Try again.`);
     // Cars that take unsigned commands cannot hold a key.
     else if (!keyPaired && signingRequired !== false)
@@ -102,7 +101,7 @@ async function pairingFaults(services: Services): Promise<string[]> {
   return faults;
 }
 
-async function streamFaults({ tesla, streaming }: Services): Promise<string[]> {
+async function streamFaults({ tesla, streaming }: DoctorNeeds): Promise<string[]> {
   const ids = (await tesla.linkedVehicles()).map(({ vehicleId }) => vehicleId);
   await streaming.check(ids);
   // A car that was switched off on purpose has been checked.
@@ -113,13 +112,14 @@ async function streamFaults({ tesla, streaming }: Services): Promise<string[]> {
   });
 }
 
-async function signalFaults({ streaming, usage, db, clock }: Services): Promise<string[]> {
+async function signalFaults({ streaming, usage, db, clock }: DoctorNeeds): Promise<string[]> {
   // The meter counts only what was streamed, where the log also holds polls and imports.
   await usage.flush();
-  const heard = await db.query<{ vehicle_id: number }>(
-    "select distinct vehicle_id from api_usage where kind = 'signals' and period_start >= $1",
-    [formatTimestamp(clock.now() - 7 * 24 * HOUR)],
-  );
+  const lastWeek = {
+    kind: 'signals',
+    period_start: { $gte: formatTimestamp(clock.now() - 7 * DAY) },
+  } as const;
+  const heard = await db.em().qb(ApiUsageEntity).select('vehicle_id', true).where(lastWeek).execute();
   const faults: string[] = [];
   for (const { vin, vehicle_id, state } of await streaming.statuses(null)) {
     if (state !== 'active' && state !== 'pending') continue;
@@ -133,58 +133,58 @@ async function signalFaults({ streaming, usage, db, clock }: Services): Promise<
 
 /** In the order of the set-up. */
 export const CHECKS: Check[] = [
-  { name: 'settings', needs: [], passed: 'The application is configured.', faults: settingsFaults },
+  { name: 'settings', after: [], passed: 'The application is configured.', faults: settingsFaults },
   {
     name: 'fleet-api',
-    needs: ['settings'],
+    after: ['settings'],
     passed: 'The Fleet API answers.',
-    faults: async (services) => {
-      const { error } = await testConnectivity(services);
+    faults: async (needs) => {
+      const { error } = await testConnectivity(needs);
       return error ? [`${error} Check the network and VENDOR_API_BASE_URL.`] : [];
     },
   },
   {
     name: 'key',
-    needs: [],
+    after: [],
     passed: 'There is a key.',
-    faults: async (services) => ((await localKey(services)) ? [] : [noPublicKey().message]),
+    faults: async (needs) => ((await localKey(needs)) ? [] : [noPublicKey().message]),
   },
   {
     name: 'registration',
-    needs: ['fleet-api', 'key'],
+    after: ['fleet-api', 'key'],
     passed: 'Tesla holds this key.',
     faults: registrationFaults,
   },
-  { name: 'link', needs: ['settings'], passed: 'Linked, with every scope.', faults: linkFaults },
+  { name: 'link', after: ['settings'], passed: 'Linked, with every scope.', faults: linkFaults },
   {
     name: 'vehicles',
-    needs: ['link'],
+    after: ['link'],
     passed: 'Vehicles are synced.',
     faults: async ({ tesla }) =>
       (await tesla.linkedVehicles()).length > 0 ? [] : ['No vehicle is synced. POST /vehicles/sync.'],
   },
-  { name: 'proxy', needs: ['settings'], passed: 'The command proxy answers.', faults: proxyFaults },
+  { name: 'proxy', after: ['settings'], passed: 'The command proxy answers.', faults: proxyFaults },
   {
     name: 'pairing',
-    needs: ['registration', 'vehicles'],
+    after: ['registration', 'vehicles'],
     passed: 'Every car that needs the key has it.',
     faults: pairingFaults,
   },
   {
     name: 'telemetry-server',
-    needs: [],
+    after: [],
     passed: 'Its name and certificate chain are set.',
     faults: ({ config }) => telemetryServer(config).then(() => []),
   },
   {
     name: 'streaming',
-    needs: ['proxy', 'pairing', 'telemetry-server'],
+    after: ['proxy', 'pairing', 'telemetry-server'],
     passed: 'Tesla holds the configurations.',
     faults: streamFaults,
   },
   {
     name: 'signals',
-    needs: ['streaming'],
+    after: ['streaming'],
     passed: 'Every configured car has streamed in the last week.',
     faults: signalFaults,
   },

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { AppError } from '../../../domain/errors.js';
-import type { Services } from '../../../platform/services.js';
-import { CHECKS, type Check } from './checks.js';
+import { CHECKS, type Check, type DoctorNeeds } from './checks.js';
 
 const Finding = z
   .object({
@@ -20,13 +19,13 @@ export type Diagnosis = z.infer<typeof Diagnosis>;
 const MOST_FAULTS_SHOWN = 5;
 
 async function examine(
-  services: Services,
-  { name, needs, passed, faults }: Check,
+  needs: DoctorNeeds,
+  { name, after, passed, faults }: Check,
   earlier: Finding[],
 ): Promise<Finding> {
-  const blocker = earlier.find((finding) => needs.includes(finding.name) && finding.status !== 'ok');
+  const blocker = earlier.find((finding) => after.includes(finding.name) && finding.status !== 'ok');
   if (blocker) return { name, status: 'skipped', message: `Waits for ${blocker.name}.` };
-  const found = await faults(services).catch((error) => {
+  const found = await faults(needs).catch((error) => {
     if (error instanceof AppError) return [error.message];
     throw error;
   });
@@ -36,9 +35,9 @@ async function examine(
 }
 
 /** Wakes no car and sends no command. */
-export async function diagnose(services: Services): Promise<Diagnosis> {
+export async function diagnose(needs: DoctorNeeds): Promise<Diagnosis> {
   const checks: Finding[] = [];
-  for (const check of CHECKS) checks.push(await examine(services, check, checks));
+  for (const check of CHECKS) checks.push(await examine(needs, check, checks));
   const first = checks.find(({ status }) => status === 'failed');
   return { ok: !first, next_step: first?.message ?? null, checks };
 }

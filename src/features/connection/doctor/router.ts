@@ -1,8 +1,9 @@
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { devtool } from '../partner/schema.js';
+import type { DoctorNeeds } from './checks.js';
 import { Diagnosis, diagnose } from './diagnose.js';
 
-export const doctorRouter = router({
+export const doctorRouter = (needs: DoctorNeeds): Procedures => ({
   run: procedure({
     tag: 'Partner set-up',
     summary: 'Check the chain from the settings to a streaming car, and name the next step',
@@ -11,5 +12,5 @@ export const doctorRouter = router({
     graphql: 'doctor',
   })
     .output(Diagnosis)
-    .query(({ ctx }) => diagnose(ctx.services)),
+    .query(() => diagnose(needs)),
 });

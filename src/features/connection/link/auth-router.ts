@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import { badRequest } from '../../../domain/errors.js';
-import { can, Message, procedure, router } from '../../../platform/procedure/index.js';
-import { loginRefused } from '../../../tesla/index.js';
-import { beginLogin, finishLogin } from './login.js';
+import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { beginLogin, finishLogin, type LoginNeeds } from './login.js';
 import { LinkStatus } from './schema.js';
 
 const tag = 'Tesla account';
 const Parameter = z.string().max(4096).optional();
 
-export const authRouter = router({
+export const authRouter = (needs: LoginNeeds): Procedures => ({
   login: procedure({
     tag,
     summary: "Go to Tesla's login page to link an account",
@@ -19,7 +17,7 @@ export const authRouter = router({
   })
     .input(z.object({}))
     .output(z.object({ url: z.string() }).meta({ id: 'LoginRedirect' }))
-    .query(async ({ ctx }) => ({ url: await beginLogin(ctx.services, ctx.caller.userId) })),
+    .query(async ({ ctx }) => ({ url: await beginLogin(needs, ctx.caller.userId) })),
 
   callback: procedure({
     tag,
@@ -31,12 +29,7 @@ export const authRouter = router({
   })
     .input(z.object({ code: Parameter, state: Parameter, error: Parameter }))
     .output(Message)
-    .query(async ({ ctx, input: { code, state, error } }) => {
-      if (error) throw loginRefused(undefined, { details: { vendor_error: error } });
-      if (!code || !state)
-        throw badRequest(`${code ? 'state' : 'code'} is required. Start at /api/v1/auth/login.`);
-      return { message: (await finishLogin(ctx, code, state)).message };
-    }),
+    .query(async ({ ctx, input }) => ({ message: await finishLogin(needs, ctx.request, input) })),
 
   status: procedure({
     tag,
@@ -46,7 +39,7 @@ export const authRouter = router({
   })
     .input(z.object({}))
     .output(LinkStatus)
-    .query(({ ctx }) => ctx.services.tesla.status(ctx.caller.userId)),
+    .query(({ ctx }) => needs.tesla.status(ctx.caller.userId)),
 
   refresh: procedure({
     tag,
@@ -59,7 +52,7 @@ export const authRouter = router({
     .input(z.object({}))
     .output(Message)
     .mutation(async ({ ctx }) => {
-      await ctx.services.tesla.links.refresh(ctx.caller.userId);
+      await needs.tesla.links.refresh(ctx.caller.userId);
       return { message: 'The tokens were refreshed.' };
     }),
 
@@ -77,11 +70,11 @@ export const authRouter = router({
     .output(
       z.object({ message: z.string(), revoke_url: z.string().nullable() }).meta({ id: 'Disconnection' }),
     )
-    .mutation(async ({ ctx: { services, caller } }) => {
-      await services.tesla.links.remove(caller.userId);
+    .mutation(async ({ ctx: { caller } }) => {
+      await needs.tesla.links.remove(caller.userId);
       return {
         message: 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
-        revoke_url: services.tesla.oauth.revokeUrl(),
+        revoke_url: needs.tesla.oauth.revokeUrl(),
       };
     }),
 });

@@ -1,6 +1,5 @@
 import { AppError } from '../../../domain/errors.js';
 import { MINUTE, type Micros, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/platform.js';
 import {
   baseNamedIn,
   endpoints,
@@ -11,23 +10,15 @@ import {
   teslaNotLinked,
   teslaSuspended,
 } from '../../../tesla/index.js';
-import { Links } from './links.js';
-import { type Sender, Transport } from './transport.js';
-import type { LinkedVehicle, TeslaCall, TeslaRequest } from './types.js';
-import { Waits } from './waits.js';
+import { findBestLink, findLinkedVehicles, type LinkedVehicle } from '../fleet.sql.js';
+import type { Needs } from '../needs.js';
+import type { Usage } from '../usage/usage.js';
+import { type LinkNeeds, Links } from './links.js';
+import { type Sender, sendRequest } from './transport.js';
+import type { TeslaRequest } from './types.js';
+import { obeyingWaits } from './waits.js';
 
-/**
- * Per vehicle the best link: one that works, then one whose account lists the car, then the owner's.
- * Open mode's install owns what nobody does.
- */
-const BEST_LINKS = `
-  select distinct on (v.id) v.id as "vehicleId", v.vin, l.owner_id as "userId", l.base_url as "baseUrl"
-  from vehicles v join vendor_links l
-    on l.owner_id = coalesce(v.owner_id, (select id from users where subject is null limit 1))
-    or l.id in (select link_id from synced_vehicles where vehicle_id = v.id)`;
-const BEST_FIRST = `order by v.id, l.access_token is null,
-  l.id not in (select link_id from synced_vehicles where vehicle_id = v.id),
-  l.owner_id is distinct from v.owner_id, l.id`;
+export type ClientNeeds = LinkNeeds & Needs<'settings'> & { usage: Usage };
 
 function refusesToken(reply: TeslaReply): boolean {
   return reply.status === 401 && !reply.text.includes('mobile_access_disabled');
@@ -44,24 +35,11 @@ function notSent(error: unknown): never {
 export class TeslaClient {
   readonly oauth: OAuthClient;
   readonly links: Links;
-  private readonly transport: Transport;
-  private readonly waits: Waits;
   private readonly partnerTokens = new Map<string, { token: string; goodUntil: Micros }>();
 
-  constructor(
-    protected readonly platform: Platform,
-    private readonly isSuspended: () => boolean | Promise<boolean>,
-  ) {
-    this.oauth = new OAuthClient(platform.config);
-    this.links = new Links(platform, this.oauth);
-    this.transport = new Transport(platform);
-    this.waits = new Waits(platform);
-  }
-
-  /** Gives the function that ends the listening. */
-  onCall(listener: (call: TeslaCall) => void): () => void {
-    this.transport.listeners.add(listener);
-    return () => void this.transport.listeners.delete(listener);
+  constructor(protected readonly needs: ClientNeeds) {
+    this.oauth = new OAuthClient(needs.config);
+    this.links = new Links(needs, this.oauth);
   }
 
   async accessToken(userId: number): Promise<string> {
@@ -69,11 +47,8 @@ export class TeslaClient {
   }
 
   /** The synced vehicles that have a working link. */
-  async linkedVehicles(): Promise<LinkedVehicle[]> {
-    const rows = await this.platform.db.query<LinkedVehicle>(
-      `${BEST_LINKS} where l.access_token is not null and v.id in (select vehicle_id from synced_vehicles) ${BEST_FIRST}`,
-    );
-    return rows.map((row) => ({ ...row, baseUrl: this.links.baseUrlOf(row.baseUrl) }));
+  linkedVehicles(): Promise<LinkedVehicle[]> {
+    return findLinkedVehicles(this.needs.db);
   }
 
   async forVehicle(vehicleId: number, request: TeslaRequest): Promise<TeslaReply> {
@@ -87,9 +62,9 @@ export class TeslaClient {
 
   asPartner(request: TeslaRequest): Promise<TeslaReply> {
     const sender = { userId: null, vehicleId: null };
-    const baseUrl = request.baseUrl ?? endpoints(this.platform.config).apiBase;
+    const baseUrl = request.baseUrl ?? endpoints(this.needs.config).apiBase;
     const send = async (): Promise<TeslaReply> =>
-      this.transport.send(sender, request, baseUrl, await this.partnerToken(baseUrl));
+      sendRequest(this.needs, sender, request, { baseUrl, token: await this.partnerToken(baseUrl) });
     return this.whenAllowed(sender, request, async () => {
       const reply = await send();
       if (!refusesToken(reply)) return reply;
@@ -98,11 +73,8 @@ export class TeslaClient {
     });
   }
 
-  protected async linkOf(vehicleId: number): Promise<Pick<LinkedVehicle, 'vin' | 'userId'>> {
-    const [link] = await this.platform.db.query<LinkedVehicle>(
-      `${BEST_LINKS} where v.id = $1 ${BEST_FIRST}`,
-      [vehicleId],
-    );
+  protected async linkOf(vehicleId: number): Promise<LinkedVehicle> {
+    const link = await findBestLink(this.needs.db, vehicleId);
     if (!link)
       throw teslaNotLinked(
         'No linked Tesla account has this vehicle. Link one at /api/v1/auth/login, then POST /vehicles/sync.',
@@ -117,7 +89,7 @@ export class TeslaClient {
       let baseUrl = request.baseUrl ?? credential.baseUrl;
       let [refreshed, moved] = [false, false];
       for (;;) {
-        const reply = await this.transport.send(sender, request, baseUrl, credential.token);
+        const reply = await sendRequest(this.needs, sender, request, { baseUrl, token: credential.token });
         const region = reply.status === 421 && !request.via ? baseNamedIn(errorTextOf(reply)) : null;
         if (!refreshed && refusesToken(reply)) {
           refreshed = true;
@@ -137,14 +109,14 @@ export class TeslaClient {
     { billing }: TeslaRequest,
     work: () => Promise<TeslaReply>,
   ): Promise<TeslaReply> {
-    if (await this.isSuspended()) throw teslaSuspended();
+    if ((await this.needs.settings.install()).suspended) throw teslaSuspended();
     const scope = `${userId ?? 'partner'}:${vehicleId ?? 'account'}:${billing ?? 'free'}`;
-    const { status, body, text } = await this.waits.obeying(scope, work);
+    const { status, body, text } = await obeyingWaits(this.needs, scope, work);
     return { status, body, text };
   }
 
   private async partnerToken(audience: string): Promise<string> {
-    const now = this.platform.clock.now();
+    const now = this.needs.clock.now();
     const known = this.partnerTokens.get(audience);
     if (known && now < known.goodUntil) return known.token;
     const { accessToken: token, lifetimeSeconds } = await this.oauth.partnerToken(audience).catch(notSent);

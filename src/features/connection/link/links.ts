@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { codeOf, messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { systemClock } from '../../../platform/clock.js';
-import type { Platform } from '../../../platform/platform.js';
+import type { RowOf } from '../../../platform/database/index.js';
 import {
   endpoints,
   isTeslaBase,
@@ -12,19 +12,12 @@ import {
   teslaNotLinked,
   teslaTimeout,
 } from '../../../tesla/index.js';
-import { Waits } from './waits.js';
+import { LinkEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { obeyingWaits } from './waits.js';
 
-export interface Link {
-  id: number;
-  owner_id: number;
-  /** Sealed. Null once Tesla has refused the link. */
-  access_token: string | null;
-  refresh_token: string | null;
-  revision: string;
-  expires_at: string;
-  scopes: string[] | null;
-  base_url: string | null;
-}
+export type Link = RowOf<typeof LinkEntity>;
+export type LinkNeeds = Needs<'config' | 'log' | 'clock' | 'db' | 'leases' | 'secrets'>;
 
 export interface Credential {
   token: string;
@@ -40,60 +33,48 @@ const EXPIRY_MARGIN: Micros = MINUTE;
 /** Each user's tokens: stored sealed, and renewed by one caller at a time. */
 export class Links {
   private readonly renewals = new Map<number, Promise<void>>();
-  private readonly waits: Waits;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly needs: LinkNeeds,
     private readonly oauth: OAuthClient,
-  ) {
-    this.waits = new Waits(platform);
+  ) {}
+
+  find(owner_id: number): Promise<Link | null> {
+    return this.needs.db.em().findOne(LinkEntity, { owner_id });
   }
 
-  async find(userId: number): Promise<Link | undefined> {
-    const [link] = await this.platform.db.query<Link>(
-      `select id, owner_id, access_token, refresh_token, revision, expires_at, scopes, base_url
-       from vendor_links where owner_id = $1`,
-      [userId],
-    );
-    return link;
+  async save(owner_id: number, tokens: Tokens): Promise<void> {
+    const link = { ...this.columnsOf(tokens), owner_id, base_url: null };
+    await this.needs.db.em().upsert(LinkEntity, link, { onConflictFields: ['owner_id'] });
   }
 
-  async save(userId: number, tokens: Tokens): Promise<void> {
-    await this.platform.db.query(
-      `insert into vendor_links (access_token, refresh_token, revision, expires_at, scopes, owner_id)
-       values ($1, $2, $3, $4, $5, $6)
-       on conflict (owner_id) do update set access_token = $1, refresh_token = $2, revision = $3,
-         expires_at = $4, scopes = $5, base_url = null`,
-      [...this.columnsOf(tokens), userId],
-    );
+  async remove(owner_id: number): Promise<void> {
+    await this.needs.db.em().nativeDelete(LinkEntity, { owner_id });
   }
 
-  async remove(userId: number): Promise<void> {
-    await this.platform.db.query('delete from vendor_links where owner_id = $1', [userId]);
+  async removeAll(): Promise<void> {
+    await this.needs.db.em().nativeDelete(LinkEntity, {});
   }
 
-  async moveTo(userId: number, baseUrl: string): Promise<void> {
-    await this.platform.db.query('update vendor_links set base_url = $2 where owner_id = $1', [
-      userId,
-      baseUrl,
-    ]);
+  async moveTo(owner_id: number, base_url: string): Promise<void> {
+    await this.needs.db.update(LinkEntity, { owner_id }, { base_url });
   }
 
   baseUrlOf(detected: string | null | undefined): string {
-    const { apiBase } = endpoints(this.platform.config);
+    const { apiBase } = endpoints(this.needs.config);
     return detected && isTeslaBase(detected, apiBase) ? detected : apiBase;
   }
 
   /** A token that is good now. `refused` is the revision of one that Tesla has just turned down. */
   async credential(userId: number, refused?: string): Promise<Credential> {
     let link = await this.usable(userId);
-    const left = toMicros(link.expires_at) - this.platform.clock.now();
+    const left = toMicros(link.expires_at) - this.needs.clock.now();
     if (link.revision === refused || left <= (link.refresh_token ? EXPIRY_MARGIN : 0)) {
       await this.renew(link);
       link = await this.usable(userId);
     }
     return {
-      token: this.platform.secrets.open(link.access_token),
+      token: this.needs.secrets.open(link.access_token),
       revision: link.revision,
       baseUrl: this.baseUrlOf(link.base_url),
     };
@@ -108,11 +89,9 @@ export class Links {
 
   /** Renews the tokens that end within the refresh window. */
   async refreshDue(): Promise<void> {
-    const { db, clock, config, log } = this.platform;
-    const due = await db.query<Pick<Link, 'owner_id' | 'revision'>>(
-      'select owner_id, revision from vendor_links where refresh_token is not null and expires_at <= $1',
-      [formatTimestamp(clock.now() + Math.round(config.VENDOR_REFRESH_WINDOW_S * SECOND))],
-    );
+    const { db, clock, config, log } = this.needs;
+    const until = formatTimestamp(clock.now() + Math.round(config.VENDOR_REFRESH_WINDOW_S * SECOND));
+    const due = await db.em().find(LinkEntity, { refresh_token: { $ne: null }, expires_at: { $lte: until } });
     for (const link of due)
       await this.renew(link).catch((error: unknown) =>
         log.warn({ userId: link.owner_id, cause: messageOf(error) }, 'A Tesla token was not refreshed'),
@@ -127,7 +106,7 @@ export class Links {
   }
 
   /** A refresh token works once, so callers in this process share a renewal, and replicas take turns. */
-  private renew({ owner_id: userId, revision }: Pick<Link, 'owner_id' | 'revision'>): Promise<void> {
+  private renew({ owner_id: userId, revision }: Link): Promise<void> {
     const renewal =
       this.renewals.get(userId) ??
       this.renewInTurn(userId, revision).finally(() => this.renewals.delete(userId));
@@ -136,7 +115,7 @@ export class Links {
   }
 
   private async renewInTurn(userId: number, revision: string): Promise<void> {
-    const { leases, config } = this.platform;
+    const { leases, config } = this.needs;
     // Leases expire in real time, whatever the app's clock says.
     const deadline = systemClock.now() + LEASE + config.VENDOR_TIMEOUT_S * SECOND;
     while (
@@ -150,41 +129,35 @@ export class Links {
     }
   }
 
+  /** Writes only while the revision stands, so that a slow refresh cannot overwrite a newer pair. */
   private async spend(userId: number, revision: string): Promise<void> {
-    const { db, secrets } = this.platform;
+    const { db, secrets } = this.needs;
     const link = await this.usable(userId);
     if (link.revision !== revision) return;
     try {
       if (!link.refresh_token) throw teslaLinkExpired();
       const refreshToken = secrets.open(link.refresh_token);
-      const tokens = await this.waits.obeying(`token:${userId}`, () => this.oauth.refresh(refreshToken));
-      await db.query(
-        `update vendor_links set access_token = $1, refresh_token = coalesce($2, refresh_token), revision = $3,
-           expires_at = $4, scopes = $5 where revision = $6`,
-        [...this.columnsOf(tokens), revision],
+      const tokens = await obeyingWaits(this.needs, `token:${userId}`, () =>
+        this.oauth.refresh(refreshToken),
       );
+      const next = this.columnsOf(tokens);
+      await db.update(LinkEntity, { revision }, { ...next, refresh_token: next.refresh_token ?? undefined });
     } catch (error) {
-      if (codeOf(error) === 'VENDOR_LINK_EXPIRED') await this.retire(revision);
+      // Tokens that Tesla refuses are forgotten, so that nothing tries them again.
+      if (codeOf(error) === 'VENDOR_LINK_EXPIRED')
+        await db.update(LinkEntity, { revision }, { access_token: null, refresh_token: null });
       throw error;
     }
   }
 
-  /** Forgets tokens that Tesla refuses, so that nothing tries them again. */
-  private async retire(revision: string): Promise<void> {
-    await this.platform.db.query(
-      'update vendor_links set access_token = null, refresh_token = null where revision = $1',
-      [revision],
-    );
-  }
-
-  private columnsOf({ accessToken, refreshToken, lifetimeSeconds, scopes }: Tokens): unknown[] {
-    const { secrets, clock } = this.platform;
-    return [
-      secrets.seal(accessToken),
-      refreshToken && secrets.seal(refreshToken),
-      randomUUID(),
-      formatTimestamp(clock.now() + Math.round(lifetimeSeconds * SECOND)),
-      scopes && JSON.stringify(scopes),
-    ];
+  private columnsOf(tokens: Tokens): Omit<Link, 'id' | 'owner_id' | 'base_url'> {
+    const { secrets, clock } = this.needs;
+    return {
+      access_token: secrets.seal(tokens.accessToken),
+      refresh_token: tokens.refreshToken && secrets.seal(tokens.refreshToken),
+      revision: randomUUID(),
+      expires_at: formatTimestamp(clock.now() + Math.round(tokens.lifetimeSeconds * SECOND)),
+      scopes: tokens.scopes,
+    };
   }
 }

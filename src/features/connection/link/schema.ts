@@ -25,21 +25,15 @@ const exactId = z
   .nullable()
   .catch(null);
 
+export const ListedState = z.enum(['online', 'asleep', 'offline']).nullable().catch(null);
+
 /** A vehicle as Tesla lists it. Only the VIN is certain. */
-export const ListedVehicle = z
-  .object({
-    vin: z.string().regex(/^[A-Za-z0-9]{1,32}$/),
-    id: exactId,
-    id_s: exactId,
-    display_name: optionalText,
-    state: z.enum(['online', 'asleep', 'offline']).nullable().catch(null),
-    in_service: z.boolean().catch(false),
-  })
-  .transform((listed) => ({
-    vin: listed.vin,
-    teslaId: listed.id_s ?? listed.id,
-    displayName: listed.display_name,
-    state: listed.state,
-    inService: listed.in_service,
-  }));
+export const ListedVehicle = z.object({
+  vin: z.string().regex(/^[A-Za-z0-9]{1,32}$/),
+  id: exactId,
+  id_s: exactId,
+  display_name: optionalText,
+  state: ListedState,
+  in_service: z.boolean().catch(false),
+});
 export type ListedVehicle = z.output<typeof ListedVehicle>;

@@ -1,6 +1,6 @@
 import { toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/platform.js';
 import { SCOPES, teslaLinkExpired, teslaNotConfigured, teslaNotLinked } from '../../../tesla/index.js';
+import type { Needs } from '../needs.js';
 import type { Link } from './links.js';
 import type { LinkStatus } from './schema.js';
 
@@ -11,8 +11,8 @@ function missingScopes({ scopes, refresh_token }: Link): string[] {
 }
 
 export function describeLink(
-  { config, clock }: Pick<Platform, 'config' | 'clock'>,
-  link: Link | undefined,
+  { config, clock }: Needs<'config' | 'clock'>,
+  link: Link | null,
   baseUrl: string,
 ): LinkStatus {
   const unlinked = {

@@ -1,33 +1,29 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
+import { changeVehicles } from '../../../signals/index.js';
 import { accessChanged, adoptVehicle } from '../../accounts/index.js';
-import type { ListedVehicle } from './schema.js';
+import { LinkEntity, SyncedVehicleEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import type { TeslaLink } from './tesla-link.js';
 
-async function adopt(
-  tx: Sql,
-  userId: number,
-  vehicleId: number,
-  car: ListedVehicle,
-  now: string,
-): Promise<void> {
-  const [vehicle] = await tx.query<{ owner_id: number | null }>(
-    `update vehicles set vendor_id = coalesce($2, vendor_id), synced_name = coalesce($3, synced_name),
-       synced_state = $4, healthy = $5, synced_at = $6, updated_at = now() where id = $1 returning owner_id`,
-    [vehicleId, car.teslaId, car.displayName, car.state, !car.inService, now],
-  );
-  if (!vehicle) return;
-  await adoptVehicle(tx, { id: vehicleId, ...vehicle }, userId, now);
-  await tx.query(
-    `insert into synced_vehicles (vehicle_id, link_id) select $1, id from vendor_links where owner_id = $2
-     on conflict do nothing`,
-    [vehicleId, userId],
-  );
+export type SyncNeeds = Needs<'db' | 'bus' | 'clock' | 'registry'> & { tesla: TeslaLink };
+
+/** Notes which vehicles the user's account lists. One of their own that has left it is no longer healthy. */
+async function noteListed(tx: Sql, owner_id: number, ids: number[]): Promise<void> {
+  const em = tx.em();
+  const link = await em.findOne(LinkEntity, { owner_id });
+  if (!link) return;
+  const link_id = link.id;
+  for (const vehicle_id of ids) await tx.insertIfNew(SyncedVehicleEntity, { vehicle_id, link_id });
+  const unlisted = await em.find(SyncedVehicleEntity, { link_id, vehicle_id: { $nin: ids } });
+  const gone = unlisted.map(({ vehicle_id }) => vehicle_id);
+  await em.nativeDelete(SyncedVehicleEntity, { link_id, vehicle_id: { $in: gone } });
+  await changeVehicles(tx, { owner_id, id: gone }, { healthy: false });
 }
 
 /** Makes a vehicle of each car in the user's account, and returns how many there are. */
 export async function syncVehicles(
-  { tesla, registry, db, bus, clock }: Services,
+  { tesla, registry, db, bus, clock }: SyncNeeds,
   userId: number,
 ): Promise<number> {
   const listed = await tesla.listVehicles(userId);
@@ -36,18 +32,24 @@ export async function syncVehicles(
   const ids = await registry.resolve(vins);
   const now = formatTimestamp(clock.now());
   await db.transaction(async (tx) => {
+    const synced: number[] = [];
     // Sorted, so that two syncs lock their vehicles in the same order.
     for (const car of listed.sort((a, b) => a.vin.localeCompare(b.vin))) {
       const id = ids.get(car.vin);
-      if (id !== undefined) await adopt(tx, userId, id, car, now);
+      if (id === undefined) continue;
+      const changes = {
+        vendor_id: car.id_s ?? car.id ?? undefined,
+        synced_name: car.display_name ?? undefined,
+        synced_state: car.state,
+        healthy: !car.in_service,
+        synced_at: now,
+      };
+      const [vehicle] = await changeVehicles(tx, { id }, changes);
+      if (!vehicle) continue;
+      await adoptVehicle(tx, vehicle, userId, now);
+      synced.push(id);
     }
-    await tx.query(
-      `with gone as (
-         delete from synced_vehicles where link_id = (select id from vendor_links where owner_id = $1)
-           and vehicle_id <> all($2) returning vehicle_id)
-       update vehicles set healthy = false where owner_id = $1 and id in (select vehicle_id from gone)`,
-      [userId, [...ids.values()]],
-    );
+    await noteListed(tx, userId, synced);
   });
   bus.publish(accessChanged);
   return listed.length;

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored } from '../../../platform/bus/index.js';
 import { memberOf, responseOf, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
-import { TeslaClient } from './client.js';
-import { type LinkStatus, ListedVehicle, optionalText } from './schema.js';
+import type { Needs } from '../needs.js';
+import { type ClientNeeds, TeslaClient } from './client.js';
+import { type LinkStatus, ListedState, ListedVehicle, optionalText } from './schema.js';
 import { describeLink } from './status.js';
-import type { CallOptions, FleetStatus } from './types.js';
+import type { CallOptions } from './types.js';
 
 const SECTIONS = [
   'charge_state',
@@ -23,23 +24,27 @@ const WAKE_CHECK: Micros = 3 * SECOND;
 const Vins = z.array(z.unknown()).catch([]);
 const VehicleData = z.record(z.string(), z.unknown());
 
-function stateIn(response: unknown): ListedVehicle['state'] {
-  const state = memberOf(response, 'state');
-  return state === 'online' || state === 'asleep' || state === 'offline' ? state : null;
+const stateIn = (response: unknown): ListedVehicle['state'] => ListedState.parse(memberOf(response, 'state'));
+
+export interface FleetStatus {
+  keyPaired: boolean | null;
+  signingRequired: boolean | null;
+  firmware: string | null;
+  telemetryVersion: string | null;
 }
 
-/** What the features ask of Tesla about accounts and cars. */
+/** What the modules ask of Tesla about accounts and cars. */
 export class TeslaLink extends TeslaClient {
   private readonly fleetStatuses = new Map<number, { status: FleetStatus; goodUntil: Micros }>();
 
-  constructor(...parts: ConstructorParameters<typeof TeslaClient>) {
-    super(...parts);
-    this.platform.bus.subscribe(restored, () => this.fleetStatuses.clear());
+  constructor(needs: ClientNeeds & Needs<'bus'>) {
+    super(needs);
+    needs.bus.subscribe(restored, () => this.fleetStatuses.clear());
   }
 
   async status(userId: number): Promise<LinkStatus> {
     const link = await this.links.find(userId);
-    return describeLink(this.platform, link, this.links.baseUrlOf(link?.base_url));
+    return describeLink(this.needs, link, this.links.baseUrlOf(link?.base_url));
   }
 
   /** Every car of the account, with its state. It wakes none. */
@@ -88,7 +93,7 @@ export class TeslaLink extends TeslaClient {
     vehicleId: number,
     { wait = false, actorId }: { wait?: boolean | undefined; actorId?: number | undefined } = {},
   ): Promise<{ state: ListedVehicle['state']; response: unknown }> {
-    const { clock } = this.platform;
+    const { clock } = this.needs;
     const { vin } = await this.linkOf(vehicleId);
     const response = responseOf(
       await this.forVehicle(vehicleId, {
@@ -114,7 +119,7 @@ export class TeslaLink extends TeslaClient {
     vehicleId: number,
     { fresh = false }: { fresh?: boolean | undefined } = {},
   ): Promise<FleetStatus> {
-    const now = this.platform.clock.now();
+    const now = this.needs.clock.now();
     const known = this.fleetStatuses.get(vehicleId);
     if (known && !fresh && now < known.goodUntil) return known.status;
 

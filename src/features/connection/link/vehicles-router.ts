@@ -1,17 +1,16 @@
 import { z } from 'zod';
-import { can, Id, Message, procedure, router } from '../../../platform/procedure/index.js';
-import { vehicleAsleep } from '../../../tesla/index.js';
+import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
-import { syncVehicles } from './sync.js';
+import type { Commands } from '../commands/commands.js';
+import type { Poller } from '../polling/poller.js';
+import { type SyncNeeds, syncVehicles } from './sync.js';
 
 const tag = 'Vehicles';
 const ByVehicle = z.object({ vehicle_id: Id });
 
-function withoutInvalid(data: Record<string, unknown>): Record<string, unknown> {
-  return JSON.parse(JSON.stringify(data), (_key, value: unknown) => (value === '<invalid>' ? null : value));
-}
-
-export const linkedVehiclesRouter = router({
+export const linkedVehiclesRouter = (
+  needs: SyncNeeds & { poller: Poller; commands: Commands },
+): Procedures => ({
   sync: procedure({
     tag,
     summary: 'Fetch the vehicles of your Tesla account',
@@ -25,7 +24,7 @@ export const linkedVehiclesRouter = router({
     .input(z.object({}))
     .output(z.object({ message: z.string(), count: z.int32() }).meta({ id: 'SyncResult' }))
     .mutation(async ({ ctx }) => {
-      const count = await syncVehicles(ctx.services, ctx.caller.userId);
+      const count = await syncVehicles(needs, ctx.caller.userId);
       return { message: `Synced ${count} ${count === 1 ? 'vehicle' : 'vehicles'}.`, count };
     }),
 
@@ -40,17 +39,7 @@ export const linkedVehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(z.record(z.string(), z.unknown()))
-    .query(async ({ ctx: { services, caller }, input: { vehicle_id: id } }) => {
-      const { tesla, registry, poller } = services;
-      const vin = (await registry.vinOf(id)) ?? vehicle.missing();
-      // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
-      const state = await tesla.vehicleState(id, { actorId: caller.userId });
-      if (state === 'asleep' || state === 'offline')
-        throw vehicleAsleep(`The vehicle is ${state}. Wake it first.`);
-      const data = await tesla.vehicleData(id, { actorId: caller.userId });
-      await poller.record(id, vin, data);
-      return withoutInvalid(data);
-    }),
+    .query(({ ctx, input }) => needs.poller.pollNow(input.vehicle_id, ctx.caller.userId)),
 
   wake: procedure({
     tag,
@@ -62,7 +51,7 @@ export const linkedVehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(Message)
-    .mutation(({ ctx: { services, caller }, input }) =>
-      services.commands.send({ caller, vehicleId: input.vehicle_id, command: 'wake', source: 'api' }),
+    .mutation(({ ctx: { caller }, input }) =>
+      needs.commands.send({ caller, vehicleId: input.vehicle_id, command: 'wake', source: 'api' }),
     ),
 });

@@ -1,18 +1,24 @@
+import { existsSync } from 'node:fs';
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import { isObject } from '../../../domain/signals/index.js';
-import type { Platform } from '../../../platform/platform.js';
-import type { Services } from '../../../platform/services.js';
+import type { Config } from '../../../platform/config/index.js';
+import { changeInstall, readInstall } from '../../../platform/install.js';
 import {
   endpoints,
   errorTextOf,
   exchange,
   explain,
   memberOf,
+  REGIONS,
   responseOf,
   teslaSuspended,
 } from '../../../tesla/index.js';
-import { localKey, PUBLIC_KEY_PATH, parseKey, pemOf } from './keys.js';
-import type { Connectivity, KeyComparison } from './schema.js';
+import type { TeslaLink } from '../link/tesla-link.js';
+import type { Needs } from '../needs.js';
+import { fingerprintOf, localKey, PUBLIC_KEY_PATH, parseKey, pemOf, privateKeyFile } from './keys.js';
+import type { Connectivity, KeyComparison, KeyStatus, Pairing } from './schema.js';
+
+export type PartnerNeeds = Needs<'config' | 'db' | 'settings' | 'registry'> & { tesla: TeslaLink };
 
 const registrationRefused = defineError(
   'PARTNER_REGISTRATION_REFUSED',
@@ -21,14 +27,14 @@ const registrationRefused = defineError(
 );
 
 /** The registered domain, or else that of the redirect URI. */
-export async function knownDomain({ db, config }: Platform): Promise<string | null> {
-  const [install] = await db.query<{ domain: string | null }>('select partner_domain as domain from install');
+export async function knownDomain({ db, config }: PartnerNeeds): Promise<string | null> {
+  const { partner_domain } = await readInstall(db);
   const redirect = config.VENDOR_REDIRECT_URI ? new URL(config.VENDOR_REDIRECT_URI).hostname : '';
-  return install?.domain ?? (/\.[a-z][a-z0-9-]*$/.test(redirect) ? redirect : null);
+  return partner_domain ?? (/\.[a-z][a-z0-9-]*$/.test(redirect) ? redirect : null);
 }
 
-export async function requireDomain(platform: Platform, given: string | undefined): Promise<string> {
-  const domain = given ?? (await knownDomain(platform));
+export async function requireDomain(needs: PartnerNeeds, given: string | undefined): Promise<string> {
+  const domain = given ?? (await knownDomain(needs));
   if (!domain)
     throw badRequest('domain is required until one is registered with POST /devtools/register-partner.');
   return domain;
@@ -42,9 +48,43 @@ export function pairingUrl(domain: string, vin?: string): string {
   return `https://tesla.com/_ak/${domain}${vin ? `?vin=${encodeURIComponent(vin)}` : ''}`;
 }
 
+export function baseOf(config: Config, name: keyof typeof REGIONS | undefined): string {
+  const { apiBase, regions } = endpoints(config);
+  if (name && !regions.includes(REGIONS[name]))
+    throw badRequest(`An application at ${apiBase} cannot be registered in the region ${name}.`);
+  return name ? REGIONS[name] : apiBase;
+}
+
+export async function keyStatus(needs: PartnerNeeds): Promise<KeyStatus> {
+  const key = await localKey(needs);
+  const file = privateKeyFile(needs.config);
+  return {
+    configured: key !== null,
+    public_key: key && pemOf(key),
+    fingerprint: key && fingerprintOf(key),
+    public_key_url: publicKeyUrl(await knownDomain(needs)),
+    private_key_file: existsSync(file) ? file : null,
+  };
+}
+
+export async function pairing(
+  needs: PartnerNeeds,
+  vehicleId: number | undefined,
+  given?: string,
+): Promise<Pairing> {
+  const domain = await requireDomain(needs, given);
+  const status = vehicleId ? await needs.tesla.fleetStatus(vehicleId, { fresh: true }) : null;
+  return {
+    pairing_url: pairingUrl(domain, vehicleId ? await needs.registry.vinOf(vehicleId) : undefined),
+    key_paired: status?.keyPaired ?? null,
+    signing_required: status?.signingRequired ?? null,
+    firmware: status?.firmware ?? null,
+  };
+}
+
 /** Gives Tesla's answer as it came. */
 export async function registerPartner(
-  { tesla, db }: Services,
+  { tesla, db }: PartnerNeeds,
   domain: string,
   baseUrl: string,
   actorId: number,
@@ -68,23 +108,23 @@ export async function registerPartner(
     });
   }
   responseOf(reply);
-  await db.query('update install set partner_domain = $1', [domain]);
+  await changeInstall(db, { partner_domain: domain });
   return reply.body;
 }
 
 export async function compareKeys(
-  services: Services,
+  needs: PartnerNeeds,
   domain: string,
   baseUrl?: string,
 ): Promise<KeyComparison> {
-  const reply = await services.tesla.asPartner({
+  const reply = await needs.tesla.asPartner({
     method: 'GET',
     path: `/partner_accounts/public_key?${new URLSearchParams({ domain })}`,
     baseUrl,
   });
   const given = [404, 412].includes(reply.status) ? null : memberOf(responseOf(reply), 'public_key');
   const remote = typeof given === 'string' ? parseKey(given) : null;
-  const local = await localKey(services);
+  const local = await localKey(needs);
   return {
     response: { public_key: remote && pemOf(remote) },
     verification: {
@@ -96,7 +136,7 @@ export async function compareKeys(
 }
 
 /** Any answer counts, since the request carries no token. An install without Tesla settings contacts nobody. */
-export async function testConnectivity({ config, settings }: Services): Promise<Connectivity> {
+export async function testConnectivity({ config, settings }: PartnerNeeds): Promise<Connectivity> {
   const url = endpoints(config).apiBase;
   const silent = { url, status_code: null, latency_ms: null };
   if (!config.VENDOR_CLIENT_ID && !config.VENDOR_API_BASE_URL)

@@ -3,7 +3,8 @@ import { copyFile, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
-import type { Platform } from '../../../platform/platform.js';
+import { changeInstall, readInstall } from '../../../platform/install.js';
+import type { Needs } from '../needs.js';
 
 export const PUBLIC_KEY_PATH = '/.well-known/appspecific/com.tesla.3p.public-key.pem';
 export const PUBLIC_KEY_PATHS = [PUBLIC_KEY_PATH, PUBLIC_KEY_PATH.replace('tesla', 'vendor')];
@@ -62,13 +63,13 @@ async function readKey(file: string, setting: string, required: boolean): Promis
 }
 
 /** The database's copy serves replicas, and installs whose private key has moved to the proxy. */
-export async function localKey({ config, db }: Pick<Platform, 'config' | 'db'>): Promise<KeyObject | null> {
+export async function localKey({ config, db }: Needs<'config' | 'db'>): Promise<KeyObject | null> {
   if (config.VENDOR_PUBLIC_KEY_FILE)
     return readKey(config.VENDOR_PUBLIC_KEY_FILE, 'VENDOR_PUBLIC_KEY_FILE', true);
   const derived = await readKey(privateKeyFile(config), 'VENDOR_PRIVATE_KEY_FILE', false);
   if (derived) return derived;
-  const [stored] = await db.query<{ pem: string | null }>('select partner_public_key as pem from install');
-  return stored?.pem ? parseKey(stored.pem) : null;
+  const { partner_public_key: stored } = await readInstall(db);
+  return stored ? parseKey(stored) : null;
 }
 
 async function writePrivateKey(file: string, pem: string | Buffer, overwrite: boolean): Promise<void> {
@@ -87,11 +88,11 @@ async function writePrivateKey(file: string, pem: string | Buffer, overwrite: bo
   }
 }
 
-export async function generateKey(platform: Platform, overwrite: boolean): Promise<void> {
-  const { config, db } = platform;
+export async function generateKey(needs: Needs<'config' | 'db'>, overwrite: boolean): Promise<void> {
+  const { config, db } = needs;
   if (config.VENDOR_PUBLIC_KEY_FILE)
     throw keyExists('VENDOR_PUBLIC_KEY_FILE names a key of your own. Unset it to have one generated.');
-  if (!overwrite && (await localKey(platform))) throw keyExists();
+  if (!overwrite && (await localKey(needs))) throw keyExists();
   const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: CURVE });
   const file = privateKeyFile(config);
   await writePrivateKey(file, privateKey.export({ type: 'sec1', format: 'pem' }), overwrite).catch(
@@ -101,5 +102,5 @@ export async function generateKey(platform: Platform, overwrite: boolean): Promi
         : keyUnusable(`${file} cannot be written (${codeOf(error)}).`);
     },
   );
-  await db.query('update install set partner_public_key = $1', [pemOf(publicKey)]);
+  await changeInstall(db, { partner_public_key: pemOf(publicKey) });
 }

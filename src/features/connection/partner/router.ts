@@ -1,20 +1,27 @@
-import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { badRequest } from '../../../domain/errors.js';
-import { can, Id, JsonValue, procedure, router, Timestamp } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import {
+  can,
+  Id,
+  JsonValue,
+  type Procedures,
+  procedure,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
 import { endpoints, memberOf, REGIONS, responseOf } from '../../../tesla/index.js';
 import { vehicle } from '../../accounts/index.js';
 import {
+  baseOf,
   compareKeys,
+  keyStatus,
   knownDomain,
-  pairingUrl,
+  type PartnerNeeds,
+  pairing,
   publicKeyUrl,
   registerPartner,
   requireDomain,
   testConnectivity,
 } from './account.js';
-import { fingerprintOf, generateKey, localKey, pemOf, privateKeyFile } from './keys.js';
+import { generateKey } from './keys.js';
 import { Connectivity, Domain, devtool, KeyComparison, KeyStatus, Pairing } from './schema.js';
 
 const tag = 'Partner set-up';
@@ -22,37 +29,7 @@ const errors = [500, 502, 503];
 const text = z.string().nullable();
 const region = z.enum(['na', 'eu', 'cn']).optional().describe('Default: the region of VENDOR_API_BASE_URL');
 
-function baseOf({ config }: Services, name: keyof typeof REGIONS | undefined): string {
-  const { apiBase, regions } = endpoints(config);
-  if (name && !regions.includes(REGIONS[name]))
-    throw badRequest(`An application at ${apiBase} cannot be registered in the region ${name}.`);
-  return name ? REGIONS[name] : apiBase;
-}
-
-async function keyStatus(services: Services): Promise<KeyStatus> {
-  const key = await localKey(services);
-  const file = privateKeyFile(services.config);
-  return {
-    configured: key !== null,
-    public_key: key && pemOf(key),
-    fingerprint: key && fingerprintOf(key),
-    public_key_url: publicKeyUrl(await knownDomain(services)),
-    private_key_file: existsSync(file) ? file : null,
-  };
-}
-
-async function pairing(services: Services, vehicleId: number | undefined, given?: string): Promise<Pairing> {
-  const domain = await requireDomain(services, given);
-  const status = vehicleId ? await services.tesla.fleetStatus(vehicleId, { fresh: true }) : null;
-  return {
-    pairing_url: pairingUrl(domain, vehicleId ? await services.registry.vinOf(vehicleId) : undefined),
-    key_paired: status?.keyPaired ?? null,
-    signing_required: status?.signingRequired ?? null,
-    firmware: status?.firmware ?? null,
-  };
-}
-
-export const partnerRouter = router({
+export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
   info: procedure({
     tag,
     summary: 'Show the Fleet API settings',
@@ -69,11 +46,11 @@ export const partnerRouter = router({
         })
         .meta({ id: 'FleetApiInfo' }),
     )
-    .query(async ({ ctx: { services } }) => ({
-      base_url: endpoints(services.config).apiBase,
-      client_id: services.config.VENDOR_CLIENT_ID ?? null,
+    .query(async () => ({
+      base_url: endpoints(needs.config).apiBase,
+      client_id: needs.config.VENDOR_CLIENT_ID ?? null,
       regions: Object.values(REGIONS),
-      public_key_url: publicKeyUrl(await knownDomain(services)),
+      public_key_url: publicKeyUrl(await knownDomain(needs)),
     })),
 
   testConnectivity: procedure({
@@ -84,7 +61,7 @@ export const partnerRouter = router({
     access: can.administer('read'),
   })
     .output(Connectivity)
-    .query(({ ctx }) => testConnectivity(ctx.services)),
+    .query(() => testConnectivity(needs)),
 
   region: procedure({
     tag,
@@ -100,9 +77,9 @@ export const partnerRouter = router({
         })
         .meta({ id: 'VendorRegionAnswer' }),
     )
-    .query(async ({ ctx: { services, caller } }) => {
+    .query(async ({ ctx: { caller } }) => {
       const response = responseOf(
-        await services.tesla.forUser(caller.userId, { method: 'GET', path: '/users/region' }),
+        await needs.tesla.forUser(caller.userId, { method: 'GET', path: '/users/region' }),
       );
       const read = (name: string): string | null => text.catch(null).parse(memberOf(response, name));
       return { response: { region: read('region'), fleet_api_base_url: read('fleet_api_base_url') } };
@@ -123,8 +100,8 @@ export const partnerRouter = router({
         })
         .meta({ id: 'VendorTokenInfo' }),
     )
-    .query(async ({ ctx: { services, caller } }) => {
-      const { authenticated, expires_at, scopes } = await services.tesla.status(caller.userId);
+    .query(async ({ ctx: { caller } }) => {
+      const { authenticated, expires_at, scopes } = await needs.tesla.status(caller.userId);
       return { valid: authenticated, expires_at, scopes };
     }),
 
@@ -135,7 +112,7 @@ export const partnerRouter = router({
     access: can.administer('read'),
   })
     .output(KeyStatus)
-    .query(({ ctx }) => keyStatus(ctx.services)),
+    .query(() => keyStatus(needs)),
 
   generateKey: procedure({
     tag,
@@ -154,9 +131,9 @@ export const partnerRouter = router({
       }),
     )
     .output(KeyStatus)
-    .mutation(async ({ ctx, input }) => {
-      await generateKey(ctx.services, input.overwrite);
-      return keyStatus(ctx.services);
+    .mutation(async ({ input }) => {
+      await generateKey(needs, input.overwrite);
+      return keyStatus(needs);
     }),
 
   register: procedure({
@@ -170,8 +147,8 @@ export const partnerRouter = router({
   })
     .input(z.object({ domain: Domain, region }))
     .output(JsonValue)
-    .mutation(({ ctx: { services, caller }, input }) =>
-      registerPartner(services, input.domain, baseOf(services, input.region), caller.userId),
+    .mutation(({ ctx: { caller }, input }) =>
+      registerPartner(needs, input.domain, baseOf(needs.config, input.region), caller.userId),
     ),
 
   registeredKey: procedure({
@@ -183,8 +160,8 @@ export const partnerRouter = router({
   })
     .input(z.object({ domain: Domain.optional().describe('Default: the registered one'), region }))
     .output(KeyComparison)
-    .query(async ({ ctx: { services }, input }) =>
-      compareKeys(services, await requireDomain(services, input.domain), baseOf(services, input.region)),
+    .query(async ({ input }) =>
+      compareKeys(needs, await requireDomain(needs, input.domain), baseOf(needs.config, input.region)),
     ),
 
   pair: procedure({
@@ -197,5 +174,5 @@ export const partnerRouter = router({
   })
     .input(z.object({ vehicle_id: Id.optional(), domain: Domain.optional() }))
     .output(Pairing)
-    .mutation(({ ctx, input }) => pairing(ctx.services, input.vehicle_id, input.domain)),
+    .mutation(({ input }) => pairing(needs, input.vehicle_id, input.domain)),
 });

@@ -1,24 +1,20 @@
 import pMap from 'p-map';
 import { messageOf } from '../../../domain/errors.js';
-import type { ListedState } from '../../../domain/polling/index.js';
 import { type Micros, SECOND } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
+import type { LinkedVehicle } from '../fleet.sql.js';
+import type { TeslaLink } from '../link/tesla-link.js';
+import type { Needs } from '../needs.js';
 import type { Listing } from './observe.js';
-
-const STATES: readonly ListedState[] = ['online', 'asleep', 'offline'];
 
 /** Reads each account's vehicle list, which tells who is awake without waking anyone. */
 export class VehicleLists {
   private readonly readAt = new Map<number, Micros>();
 
-  constructor(private readonly services: Pick<Services, 'tesla' | 'config' | 'clock'>) {}
+  constructor(private readonly needs: Needs<'config' | 'clock'> & { tesla: TeslaLink }) {}
 
   /** By VIN, for the accounts whose turn has come. */
-  async read(
-    cars: readonly { vin: string; userId: number }[],
-    stopping?: AbortSignal,
-  ): Promise<Map<string, Listing>> {
-    const { tesla, config, clock } = this.services;
+  async read(cars: readonly LinkedVehicle[], stopping?: AbortSignal): Promise<Map<string, Listing>> {
+    const { tesla, config, clock } = this.needs;
     const dueSince = clock.now() - config.POLL_LIST_INTERVAL_S * SECOND;
     const accounts = new Map<number, string[]>();
     for (const { vin, userId } of cars) {
@@ -34,9 +30,7 @@ export class VehicleLists {
       this.readAt.set(userId, clock.now());
       try {
         const listed = await tesla.listVehicles(userId, { background: true });
-        const states = new Map(
-          listed.map(({ vin, state }) => [vin, STATES.find((known) => known === state)]),
-        );
+        const states = new Map(listed.map(({ vin, state }) => [vin, state]));
         for (const vin of vins) listings.set(vin, { state: states.get(vin) ?? null });
       } catch (error) {
         for (const vin of vins) listings.set(vin, { problem: messageOf(error) });

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import pMap from 'p-map';
 import { messageOf } from '../../../domain/errors.js';
 import {
@@ -18,10 +19,14 @@ import { signalsFromVehicleData } from '../../../domain/signals/polled.js';
 import { asNumber } from '../../../domain/signals/readings.js';
 import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
+import { vehicleAsleep } from '../../../tesla/index.js';
+import { vehicle } from '../../accounts/index.js';
+import { loadMemories, saveMemories } from '../fleet.sql.js';
+import type { TeslaLink } from '../link/tesla-link.js';
+import type { Needs } from '../needs.js';
 import { PRICES } from '../usage/bill.js';
+import type { Usage } from '../usage/usage.js';
 import { VehicleLists } from './lists.js';
-import { loadMemories, saveMemories } from './memories.js';
 import { observe } from './observe.js';
 import type { PollingStatus } from './schema.js';
 
@@ -30,7 +35,10 @@ const MAX_CALLS_PER_ROUND = 500;
 /** The stream's odometer is throttled, so it may rest a little short of the true one. */
 const MOVED_M = 200;
 
-type Needs = Pick<Services, 'config' | 'clock' | 'db' | 'live' | 'intake' | 'tesla' | 'settings' | 'usage'>;
+type PollNeeds = Needs<'config' | 'clock' | 'db' | 'live' | 'intake' | 'registry' | 'settings'> & {
+  tesla: TeslaLink;
+  usage: Usage;
+};
 
 interface Car {
   vehicleId: number;
@@ -43,11 +51,11 @@ const timestampOf = (time: Micros | null): string | null => (time === null ? nul
 export class Poller {
   private readonly lists: VehicleLists;
   private readonly rules: PollRules;
-  private rounds: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
-  constructor(private readonly services: Needs) {
-    const { config } = services;
-    this.lists = new VehicleLists(services);
+  constructor(private readonly needs: PollNeeds) {
+    const { config } = needs;
+    this.lists = new VehicleLists(needs);
     this.rules = {
       driving: config.POLL_DRIVING_INTERVAL_S * SECOND,
       charging: config.POLL_CHARGING_INTERVAL_S * SECOND,
@@ -59,15 +67,12 @@ export class Poller {
 
   /** Reads the vehicle lists and polls the cars that are due. Rounds never overlap. */
   tick(stopping?: AbortSignal): Promise<void> {
-    const round = this.rounds.then(() => this.runRound(stopping));
-    this.rounds = round.catch(() => undefined);
-    return round;
+    return this.inTurn(() => this.runRound(stopping));
   }
 
-  /** Of one vehicle, of several, or of all that are linked. */
-  async status(only: number | number[] | null = null): Promise<PollingStatus> {
-    const { tesla, db, clock } = this.services;
-    const ids = typeof only === 'number' ? [only] : only;
+  /** Of these vehicles, or of all that are linked. */
+  async status(ids: number[] | null = null): Promise<PollingStatus> {
+    const { tesla, db, clock } = this.needs;
     const wanted = ids && new Set(ids);
     const linked = (await tesla.linkedVehicles()).filter(({ vehicleId }) => wanted?.has(vehicleId) ?? true);
     const memories = await loadMemories(db, ids);
@@ -93,28 +98,35 @@ export class Poller {
     return { running: halt === null, slowdown: pace.slowdown, outgrown_budget: pace.outgrown, vehicles };
   }
 
-  /** Logs data that a user asked for. The poller must know of it, or would take it for the stream's. */
-  async record(vehicleId: number, vin: string, response: unknown): Promise<void> {
-    const { db, clock, intake } = this.services;
+  /** Fetches and logs data that a user asked for. The memory must know of it, or would take it for the stream's. */
+  async pollNow(vehicleId: number, actorId: number): Promise<Record<string, unknown>> {
+    const { db, clock, intake, tesla, registry } = this.needs;
+    const vin = (await registry.vinOf(vehicleId)) ?? vehicle.missing();
+    // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
+    const state = await tesla.vehicleState(vehicleId, { actorId });
+    if (state === 'asleep' || state === 'offline')
+      throw vehicleAsleep(`The vehicle is ${state}. Wake it first.`);
+    const response = await tesla.vehicleData(vehicleId, { actorId });
     const signals = signalsFromVehicleData(vin, response, clock.now());
     const memory = (await loadMemories(db, [vehicleId])).get(vehicleId) ?? UNSEEN_CAR;
     const wroteUpTo = Math.max(memory.wroteUpTo, ...signals.map(({ ts }) => ts));
     await saveMemories(db, [{ vehicleId, memory: { ...memory, wroteUpTo } }]);
     await intake.append(signals, 'poll');
+    return JSON.parse(JSON.stringify(response), (_key, value) => (value === '<invalid>' ? null : value));
   }
 
   private async haltReason(): Promise<string | null> {
-    if (!this.services.config.POLL_ENABLED) return 'POLL_ENABLED is false.';
-    const { suspended } = await this.services.settings.install();
+    if (!this.needs.config.POLL_ENABLED) return 'POLL_ENABLED is false.';
+    const { suspended } = await this.needs.settings.install();
     return suspended ? 'Calls to the vendor are suspended.' : null;
   }
 
   private async pace(): Promise<Pace> {
-    return paceOf(await this.services.usage.month(), PRICES.data, this.services.clock.now());
+    return paceOf(await this.needs.usage.month(), PRICES.data, this.needs.clock.now());
   }
 
   private async runRound(stopping?: AbortSignal): Promise<void> {
-    const { clock, config } = this.services;
+    const { clock, config } = this.needs;
     if (await this.haltReason()) return;
     const cars = await this.observeFleet(stopping);
     if (cars.length === 0) return;
@@ -133,7 +145,7 @@ export class Poller {
 
   /** Memories are read anew each round, since another replica may have run the last one. */
   private async observeFleet(stopping?: AbortSignal): Promise<Car[]> {
-    const { tesla, db, live, intake, clock } = this.services;
+    const { tesla, db, live, intake, clock } = this.needs;
     const linked = await tesla.linkedVehicles();
     if (linked.length === 0) return [];
     const listings = await this.lists.read(linked, stopping);
@@ -157,7 +169,7 @@ export class Poller {
   }
 
   private async poll({ vehicleId, vin, memory }: Car): Promise<void> {
-    const { tesla, db, live, intake, clock } = this.services;
+    const { tesla, db, live, intake, clock } = this.needs;
     const asked = afterAsking(memory, clock.now());
     let response: unknown;
     try {

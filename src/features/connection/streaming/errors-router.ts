@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import {
-  type CallContext,
+  type Caller,
   can,
+  type Procedures,
   procedure,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
 import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
-import { knownDomain } from '../partner/account.js';
+import { knownDomain, type PartnerNeeds } from '../partner/account.js';
 
 const shared = { tag: 'Streaming', errors: [500, 502, 503], access: can.read() };
 const text = z.string().nullable().default(null);
@@ -18,26 +19,25 @@ const StreamError = z
 
 /** Tesla reports on the whole application, so other users' cars are taken out. */
 async function fetchVisible<Item>(
-  { services, caller }: CallContext,
+  needs: PartnerNeeds,
+  caller: Caller,
   name: string,
   item: z.ZodType<Item>,
   vinOf: (item: Item) => string,
 ): Promise<Item[]> {
-  const domain = await knownDomain(services);
+  const domain = await knownDomain(needs);
   const path = `/partner_accounts/${name}${domain ? `?domain=${domain}` : ''}`;
-  const response = responseOf(
-    await services.tesla.asPartner({ method: 'GET', path, actorId: caller.userId }),
-  );
+  const response = responseOf(await needs.tesla.asPartner({ method: 'GET', path, actorId: caller.userId }));
   const { data } = z.array(item).safeParse(memberOf(response, name) ?? []);
   if (!data) throw teslaFailed("Tesla's answer is not a list of telemetry errors.");
   const ids = visibleVehicleIds(caller);
   if (!ids) return data;
-  const rows = await services.db.query<{ vin: string }>('select vin from vehicles where id = any($1)', [ids]);
+  const rows = await needs.db.em().find(VehicleEntity, ids);
   const vins = new Set(rows.map(({ vin }) => vin));
   return data.filter((one) => vins.has(vinOf(one)));
 }
 
-export const streamErrorsRouter = router({
+export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
   list: procedure({
     ...shared,
     summary: 'List the errors that your cars met while streaming',
@@ -45,7 +45,9 @@ export const streamErrorsRouter = router({
     aliases: ['GET /tesla/fleet-telemetry/errors'],
   })
     .output(z.array(StreamError))
-    .query(({ ctx }) => fetchVisible(ctx, 'fleet_telemetry_errors', StreamError, ({ vin }) => vin)),
+    .query(({ ctx }) =>
+      fetchVisible(needs, ctx.caller, 'fleet_telemetry_errors', StreamError, ({ vin }) => vin),
+    ),
 
   vins: procedure({
     ...shared,
@@ -54,5 +56,7 @@ export const streamErrorsRouter = router({
     aliases: ['GET /tesla/fleet-telemetry/error-vins'],
   })
     .output(z.array(z.string()))
-    .query(({ ctx }) => fetchVisible(ctx, 'fleet_telemetry_error_vins', z.string(), (vin) => vin)),
+    .query(({ ctx }) =>
+      fetchVisible(needs, ctx.caller, 'fleet_telemetry_error_vins', z.string(), (vin) => vin),
+    ),
 });

@@ -1,38 +1,23 @@
 import { z } from 'zod';
-import { badRequest } from '../../../domain/errors.js';
 import {
-  type CallContext,
   can,
   JsonValue,
   Message,
+  type Procedures,
   procedure,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, group, vehicle } from '../../accounts/index.js';
 import { devtool } from '../partner/schema.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
-import { Estimate, FieldChoice, StreamStatus } from './schema.js';
+import { Estimate, StreamStatus, Subscription } from './schema.js';
+import { type SubscriptionNeeds, subscribe, unsubscribe } from './subscriptions.js';
 
 const tag = 'Streaming';
 const errors = [401, 409, 502, 503];
 const Target = z.object(fleetFilter);
 
-function targetOf({ vehicle_id, group_id }: z.infer<typeof Target>): { id: number; isGroup: boolean } {
-  const id = vehicle_id ?? group_id;
-  if (!id || (vehicle_id && group_id)) throw badRequest('Give either vehicle_id or group_id.');
-  return { id, isGroup: !vehicle_id };
-}
-
-/** An API key may be limited to some of the group's vehicles. */
-async function assertOwnsMembers(
-  { services: { directory }, caller }: CallContext,
-  groupId: number,
-): Promise<void> {
-  for (const id of await directory.membersOf(groupId)) await directory.assertMay(caller, id, 'owner');
-}
-
-export const streamingRouter = router({
+export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
   defaults: procedure({
     tag,
     summary: 'Show the fields that are streamed by default, and their cost',
@@ -51,10 +36,10 @@ export const streamingRouter = router({
   })
     .input(Target)
     .output(z.array(StreamStatus))
-    .query(async ({ ctx: { services, caller }, input }) => {
+    .query(async ({ ctx: { caller }, input }) => {
       const ids = visibleVehicleIds(caller, input.vehicle_id);
-      if (input.vehicle_id) await services.streaming.check(ids);
-      return services.streaming.statuses(ids);
+      if (input.vehicle_id) await needs.streaming.check(ids);
+      return needs.streaming.statuses(ids);
     }),
 
   subscribe: procedure({
@@ -65,26 +50,9 @@ export const streamingRouter = router({
     errors,
     access: can.write(vehicle, group),
   })
-    .input(
-      Target.extend({
-        fields: z.array(FieldChoice).min(1).max(500).optional().describe('In place of the defaults'),
-      }),
-    )
+    .input(Subscription)
     .output(z.array(StreamStatus))
-    .mutation(async ({ ctx, input }) => {
-      const { streaming, directory } = ctx.services;
-      const { id, isGroup } = targetOf(input);
-      const plan = {
-        fields: input.fields && Object.fromEntries(input.fields.map(({ field, ...rule }) => [field, rule])),
-      };
-      if (!isGroup) {
-        await streaming.configureVehicle(id, plan);
-        return streaming.statuses([id]);
-      }
-      await assertOwnsMembers(ctx, id);
-      await streaming.configureGroup(id, ctx.caller.userId, plan);
-      return streaming.statuses(await directory.membersOf(id));
-    }),
+    .mutation(({ ctx, input }) => subscribe(needs, ctx.caller, input)),
 
   delete: procedure({
     tag,
@@ -95,14 +63,5 @@ export const streamingRouter = router({
   })
     .input(Target)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      const { services } = ctx;
-      const { id, isGroup } = targetOf(input);
-      if (isGroup) {
-        await assertOwnsMembers(ctx, id);
-        if (!(await services.streaming.removeGroup(id)))
-          return { message: 'Tesla has not taken every deletion yet. Voltrail keeps trying.' };
-      } else await services.streaming.removeVehicle(id);
-      return { message: 'The telemetry configuration was deleted.' };
-    }),
+    .mutation(async ({ ctx, input }) => ({ message: await unsubscribe(needs, ctx.caller, input) })),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { SIGNALS } from '../../../domain/signals/index.js';
 import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
+import { fleetFilter } from '../../accounts/index.js';
 import type { FieldRules } from './fields.js';
 
 /** What was asked for. The rest comes from the defaults and the settings, each time it is sent. */
@@ -12,7 +13,7 @@ export interface Plan {
 const NOT_STREAMED = ['Unknown', 'Connectivity', 'Elevation', 'Power'];
 const seconds = z.int32().min(1).max(86_400);
 
-export const FieldChoice = z.object({
+const FieldChoice = z.object({
   field: z
     .string()
     .refine((name) => SIGNALS.has(name) && !NOT_STREAMED.includes(name), 'is not a field that Tesla streams'),
@@ -20,6 +21,12 @@ export const FieldChoice = z.object({
   minimum_delta: z.number().positive().optional().describe("In Tesla's unit for the field"),
   resend_interval_seconds: seconds.optional(),
 });
+
+export const Subscription = z.object({
+  ...fleetFilter,
+  fields: z.array(FieldChoice).min(1).max(500).optional().describe('In place of the defaults'),
+});
+export type Subscription = z.infer<typeof Subscription>;
 
 export const Estimate = z
   .object({ signals_per_month: z.number(), usd_per_month: z.number() })

@@ -1,21 +1,24 @@
-import { formatTimestamp, HOUR } from '../../../domain/time.js';
+import pLimit from 'p-limit';
+import { formatTimestamp, HOUR, type Micros } from '../../../domain/time.js';
+import { defined, isMissingReference, type RowOf } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
-import type { Services } from '../../../platform/services.js';
+import { VehicleEntity } from '../../../signals/index.js';
 import { teslaNotLinked } from '../../../tesla/index.js';
-import type { LinkedVehicle } from '../link/types.js';
+import { GroupVehicleEntity } from '../../accounts/index.js';
+import { GroupStreamEntity, StreamRemovalEntity, VehicleStreamEntity } from '../entities.js';
+import type { LinkedVehicle } from '../fleet.sql.js';
+import type { TeslaLink } from '../link/tesla-link.js';
+import type { Needs } from '../needs.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
-import { flushRemovals, queueRemoval } from './removals.js';
 import type { Plan, StreamState, StreamStatus } from './schema.js';
 import { deleteConfig, type Outcome, readConfig, reasonOf, sendConfig, telemetryServer } from './upstream.js';
 
-type Parts = Pick<Services, 'db' | 'config' | 'clock' | 'log' | 'tesla' | 'directory' | 'settings'>;
+type StreamingNeeds = Needs<'db' | 'config' | 'clock' | 'log' | 'directory' | 'settings'> & {
+  tesla: TeslaLink;
+};
 type Cars = Map<number, LinkedVehicle>;
-
-interface Wish {
-  vehicle_id: number;
-  group_id: number | null;
-  plan: Plan | null;
-}
+type Stream = RowOf<typeof VehicleStreamEntity>;
+type Wish = Pick<Stream, 'vehicle_id' | 'group_id' | 'plan'>;
 
 const OFF: Outcome = { state: 'off', message: null };
 
@@ -29,21 +32,20 @@ function linked(cars: Cars, vehicleId: number): LinkedVehicle {
 
 /** Keeps the telemetry configurations at Tesla in step with what the owners asked for. */
 export class Streaming {
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly turns = pLimit(1);
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly needs: StreamingNeeds) {}
 
   /** Null means every vehicle. */
-  async statuses(vehicleIds: readonly number[] | null): Promise<StreamStatus[]> {
-    const rows = await this.parts.db.query<Omit<StreamStatus, 'fields' | 'estimate'> & Wish>(
-      `select id as vehicle_id, vin, s.group_id, plan, coalesce(s.state, 'off') as state, message, checked_at
-       from vehicles left join vehicle_streams s on s.vehicle_id = id
-       where $1::int[] is null or id = any($1) order by id`,
-      [vehicleIds],
-    );
-    return rows.map(({ plan, ...row }) => {
+  async statuses(vehicleIds: number[] | null): Promise<StreamStatus[]> {
+    const em = this.needs.db.em();
+    const vehicles = await em.find(VehicleEntity, vehicleIds ?? {}, { orderBy: { id: 'asc' } });
+    const rows = await em.find(VehicleStreamEntity, defined({ vehicle_id: vehicleIds ?? undefined }));
+    const streams = new Map(rows.map((row) => [row.vehicle_id, row]));
+    return vehicles.map(({ id, vin }) => {
+      const { plan, ...stream } = streams.get(id) ?? { ...OFF, group_id: null, plan: null, checked_at: null };
       const fields = plan && (plan.fields ?? DEFAULT_FIELDS);
-      return { ...row, fields, estimate: fields && estimateCost(fields) };
+      return { ...stream, vehicle_id: id, vin, fields, estimate: fields && estimateCost(fields) };
     });
   }
 
@@ -53,14 +55,10 @@ export class Streaming {
 
   /** One member's failure does not stop the others: it shows in that member's status. */
   configureGroup(groupId: number, userId: number, plan: Plan): Promise<void> {
-    const { db, config } = this.parts;
+    const { db, config } = this.needs;
     return this.inTurn(async (cars) => {
       await telemetryServer(config);
-      await db.query(
-        `insert into group_streams values ($1, $2, $3::text::jsonb)
-         on conflict (group_id) do update set user_id = excluded.user_id, plan = excluded.plan`,
-        [groupId, userId, JSON.stringify(plan)],
-      );
+      await db.em().upsert(GroupStreamEntity, { group_id: groupId, user_id: userId, plan });
       for (const wish of await this.groupWishes())
         if (wish.group_id === groupId) await this.trySending(cars, wish);
     });
@@ -70,7 +68,7 @@ export class Streaming {
   removeVehicle(vehicleId: number): Promise<void> {
     return this.inTurn(async (cars) => {
       const { userId, vin } = linked(cars, vehicleId);
-      await deleteConfig(this.parts.tesla, userId, vin);
+      await deleteConfig(this.needs.tesla, userId, vin);
       await this.store({ vehicle_id: vehicleId, group_id: null, plan: null }, OFF);
     });
   }
@@ -78,9 +76,9 @@ export class Streaming {
   /** False when Tesla has yet to hear of it. */
   removeGroup(groupId: number): Promise<boolean> {
     return this.inTurn(async (cars) => {
-      await this.parts.db.query('delete from group_streams where group_id = $1', [groupId]);
+      await this.needs.db.em().nativeDelete(GroupStreamEntity, { group_id: groupId });
       await this.followGroups(cars);
-      return flushRemovals(this.parts);
+      return this.flushRemovals();
     });
   }
 
@@ -89,32 +87,32 @@ export class Streaming {
     return this.inTurn(async (cars) => {
       const car = cars.get(vehicleId);
       if (!car) return;
-      await queueRemoval(this.parts, car);
-      await flushRemovals(this.parts, car.vin);
+      await this.queueRemoval(car);
+      await this.flushRemovals(car.vin);
     });
   }
 
   /** Asks Tesla now whether it still holds these configurations. */
-  check(vehicleIds: readonly number[] | null): Promise<void> {
+  check(vehicleIds: number[] | null): Promise<void> {
     return this.inTurn(async (cars) => {
-      for (const row of await this.rows(vehicleIds, ['pending', 'active', 'dropped'], this.parts.clock.now()))
+      for (const row of await this.rows(vehicleIds, ['pending', 'active', 'dropped'], this.needs.clock.now()))
         await this.verify(cars, row);
     });
   }
 
   /** The background round: groups, removals, retries, and an hourly look at each configuration. */
   async reconcile(stopping?: AbortSignal): Promise<void> {
-    if ((await this.parts.settings.install()).suspended) return;
+    if ((await this.needs.settings.install()).suspended) return;
     const cars = await this.inTurn(async (known) => {
       // A group's car that fails must not keep the others from their checks.
       await this.followGroups(known, stopping).catch((err: unknown) =>
-        this.parts.log.error({ err }, "A group's telemetry configuration was not applied"),
+        this.needs.log.error({ err }, "A group's telemetry configuration was not applied"),
       );
-      await flushRemovals(this.parts);
+      await this.flushRemovals();
       return known;
     });
-    const due = (ids: number[] | null): ReturnType<Streaming['rows']> =>
-      this.rows(ids, ['pending', 'active', 'skipped', 'failed'], this.parts.clock.now() - HOUR);
+    const due = (ids: number[] | null): Promise<Stream[]> =>
+      this.rows(ids, ['pending', 'active', 'skipped', 'failed'], this.needs.clock.now() - HOUR);
     // A turn for each car, so that a large fleet's round holds up no request.
     await forEachSettled(await due(null), { nameOf: nameCar, stopping }, ({ vehicle_id }) =>
       this.inTurn(async () => {
@@ -127,52 +125,63 @@ export class Streaming {
   }
 
   private inTurn<Result>(work: (cars: Cars) => Promise<Result>, known?: Cars): Promise<Result> {
-    const result = this.turn.then(async () =>
-      work(known ?? new Map((await this.parts.tesla.linkedVehicles()).map((car) => [car.vehicleId, car]))),
+    return this.turns(async () =>
+      work(known ?? new Map((await this.needs.tesla.linkedVehicles()).map((car) => [car.vehicleId, car]))),
     );
-    this.turn = result.catch(() => undefined);
-    return result;
   }
 
-  private rows(
-    ids: readonly number[] | null,
-    states: StreamState[],
-    checkedBy: number,
-  ): Promise<(Wish & Outcome)[]> {
-    return this.parts.db.query<Wish & Outcome>(
-      `select * from vehicle_streams
-       where ($1::int[] is null or vehicle_id = any($1)) and state = any($2) and checked_at <= $3`,
-      [ids, states, formatTimestamp(checkedBy)],
-    );
+  private rows(ids: number[] | null, state: StreamState[], checkedBy: Micros): Promise<Stream[]> {
+    const where = { vehicle_id: ids ?? undefined, state, checked_at: { $lte: formatTimestamp(checkedBy) } };
+    return this.needs.db.em().find(VehicleStreamEntity, defined(where));
+  }
+
+  private async queueRemoval({ vin, userId }: LinkedVehicle): Promise<void> {
+    await this.needs.db.em().upsert(StreamRemovalEntity, { vin, user_id: userId });
+  }
+
+  /** Deletes the queued configurations at Tesla. False when some stay queued. */
+  private async flushRemovals(onlyVin?: string): Promise<boolean> {
+    const { db, tesla, log } = this.needs;
+    let complete = true;
+    for (const { vin, user_id } of await db.em().find(StreamRemovalEntity, defined({ vin: onlyVin }))) {
+      try {
+        await deleteConfig(tesla, user_id, vin);
+        await db.em().nativeDelete(StreamRemovalEntity, { vin });
+      } catch (error) {
+        log.warn({ reason: reasonOf(error) }, 'A telemetry configuration is still to be deleted at Tesla');
+        complete = false;
+      }
+    }
+    return complete;
   }
 
   /** The members of configured groups that whoever configured the group still owns. */
   private async groupWishes(): Promise<Wish[]> {
-    const { db, directory } = this.parts;
-    const members = await db.query<Wish & { user_id: number }>(
-      'select vehicle_id, group_id, plan, user_id from group_streams join group_vehicles using (group_id) order by group_id',
-    );
+    const { db, directory } = this.needs;
     const wishes: Wish[] = [];
-    for (const member of members) {
-      const caller = await directory.callerFor(member.user_id);
-      if (caller && (await directory.may(caller, member.vehicle_id, 'owner'))) wishes.push(member);
+    const groups = await db.em().findAll(GroupStreamEntity, { orderBy: { group_id: 'asc' } });
+    for (const { group_id, user_id, plan } of groups) {
+      const caller = await directory.callerFor(user_id);
+      for (const { vehicle_id } of await db.em().find(GroupVehicleEntity, { group_id }))
+        if (caller && (await directory.may(caller, vehicle_id, 'owner')))
+          wishes.push({ vehicle_id, group_id, plan });
     }
     return wishes;
   }
 
   private async followGroups(cars: Cars, stopping?: AbortSignal): Promise<void> {
-    const { db } = this.parts;
+    const { db } = this.needs;
     const wishes = await this.groupWishes();
     const keyOf = (wish: Wish): string => `${wish.group_id}:${wish.vehicle_id}`;
     const wanted = new Set(wishes.map(keyOf));
     const settled = new Set<number>();
-    for (const row of await db.query<Wish>('select vehicle_id, group_id from vehicle_streams')) {
+    for (const row of await db.em().findAll(VehicleStreamEntity)) {
       const car = cars.get(row.vehicle_id);
       // Without a link nothing can be withdrawn, so the row waits for one.
       if (row.group_id === null || wanted.has(keyOf(row)) || !car) settled.add(row.vehicle_id);
       else {
-        await queueRemoval(this.parts, car);
-        await db.query('delete from vehicle_streams where vehicle_id = $1', [row.vehicle_id]);
+        await this.queueRemoval(car);
+        await db.em().nativeDelete(VehicleStreamEntity, { vehicle_id: row.vehicle_id });
       }
     }
     await forEachSettled(wishes, { nameOf: nameCar, stopping }, async (wish) => {
@@ -183,10 +192,10 @@ export class Streaming {
   }
 
   private async send(cars: Cars, wish: Wish, plan: Plan): Promise<void> {
-    const { tesla, config, db } = this.parts;
+    const { tesla, config, db } = this.needs;
     const car = linked(cars, wish.vehicle_id);
     const outcome = await sendConfig(tesla, config, car, plan);
-    await db.query('delete from stream_removals where vin = $1', [car.vin]);
+    await db.em().nativeDelete(StreamRemovalEntity, { vin: car.vin });
     await this.store(wish, outcome);
   }
 
@@ -196,34 +205,29 @@ export class Streaming {
     );
   }
 
-  private async verify(cars: Cars, row: Wish & Outcome): Promise<void> {
+  private async verify(cars: Cars, row: Stream): Promise<void> {
     let outcome: Outcome;
     try {
-      outcome = await readConfig(this.parts.tesla, linked(cars, row.vehicle_id));
+      outcome = await readConfig(this.needs.tesla, linked(cars, row.vehicle_id));
     } catch (error) {
       outcome = { state: row.state, message: `The last check failed. ${reasonOf(error)}` };
     }
     if (outcome.state === 'dropped' && row.state !== 'dropped')
-      this.parts.log.warn(
+      this.needs.log.warn(
         { vehicleId: row.vehicle_id },
         "Tesla has dropped a vehicle's telemetry configuration",
       );
     await this.store(row, outcome);
   }
 
+  /** Passes over a vehicle that was deleted meanwhile. */
   private async store({ vehicle_id, group_id, plan }: Wish, { state, message }: Outcome): Promise<void> {
-    await this.parts.db.query(
-      `insert into vehicle_streams select id, $2, $3::text::jsonb, $4, $5, $6 from vehicles where id = $1
-       on conflict (vehicle_id) do update set group_id = excluded.group_id, plan = excluded.plan,
-         state = excluded.state, message = excluded.message, checked_at = excluded.checked_at`,
-      [
-        vehicle_id,
-        group_id,
-        plan && JSON.stringify(plan),
-        state,
-        message,
-        formatTimestamp(this.parts.clock.now()),
-      ],
-    );
+    const { db, clock } = this.needs;
+    const row = { vehicle_id, group_id, plan, state, message, checked_at: formatTimestamp(clock.now()) };
+    try {
+      await db.em().upsert(VehicleStreamEntity, row);
+    } catch (error) {
+      if (!isMissingReference(error)) throw error;
+    }
   }
 }

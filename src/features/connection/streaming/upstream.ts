@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { AppError, codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
 import { explain, memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
+import type { LinkedVehicle } from '../fleet.sql.js';
 import type { TeslaLink } from '../link/tesla-link.js';
-import type { LinkedVehicle } from '../link/types.js';
 import { DEFAULT_FIELDS } from './fields.js';
 import type { Plan, StreamState } from './schema.js';
 

@@ -3,6 +3,7 @@ import { DAY, MILLISECOND, type Micros } from '../../../domain/time.js';
 /** USD apiece. */
 export const PRICES = { signals: 1 / 150_000, data: 1 / 500, command: 1 / 1000, wake: 1 / 50 } as const;
 export type BilledKind = keyof typeof PRICES;
+export type Billing = Exclude<BilledKind, 'signals'>;
 export type Kind = BilledKind | 'free';
 
 /** Stands for the vehicle of a call that concerns none. */
@@ -13,6 +14,8 @@ export interface Count {
   kind: Kind;
   count: number;
 }
+
+export type PeriodCount = Count & { period: Micros };
 
 export interface Bill {
   spentUsd: number;

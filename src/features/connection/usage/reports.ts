@@ -1,19 +1,16 @@
 import { badRequest, codeOf } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
-import { type CallContext, type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { administersInstall } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { forecast, NO_VEHICLE, PRICES } from './bill.js';
-import type { ApiUsage, HistoryQuery, UsageBucket } from './schema.js';
+import type { ApiUsage, Counts, HistoryQuery, UsageBucket } from './schema.js';
+import type { Usage } from './usage.js';
+import { countByBucket, countByVehicle, countCalls } from './usage.sql.js';
 
+export type ReportNeeds = Needs<'db' | 'clock' | 'settings'> & { usage: Usage };
 type Filter = Pick<HistoryQuery, 'vehicle_id' | 'group_id'>;
-type Counts = Omit<UsageBucket, 'start' | 'estimated_usd'>;
 
-const COUNTS = `
-  coalesce(sum(count) filter (where kind = 'signals'), 0) as signals,
-  coalesce(sum(count) filter (where kind = 'command'), 0) as commands,
-  coalesce(sum(count) filter (where kind = 'data'), 0) as data_requests,
-  coalesce(sum(count) filter (where kind = 'wake'), 0) as wakes`;
-const VISIBLE = '($1::int[] is null or vehicle_id = any($1))';
 const INVALID_PARAMETER = '22023';
 
 const toMillionths = (usd: number): number => Math.round(usd * 1e6) / 1e6;
@@ -41,29 +38,22 @@ function explainZone(zone: string): (error: unknown) => never {
   };
 }
 
-export async function usageSummary({ services, caller }: CallContext, filter: Filter): Promise<ApiUsage> {
-  const { db, usage, settings, clock } = services;
+export async function usageSummary(needs: ReportNeeds, caller: Caller, filter: Filter): Promise<ApiUsage> {
+  const { db, usage, settings, clock } = needs;
   await usage.flush();
   const now = clock.now();
   const visible = countedVehicles(caller, filter);
   const { timezone, api_suspended: suspended } = await settings.of(caller.userId);
   const month = await usage.month();
-  const [{ first, ...calls }] = (await db
-    .query(
-      `select coalesce(sum(count), 0) as total_calls,
-         coalesce(sum(count) filter (where period_start >= date_trunc('day', $2::timestamptz, $3)), 0) as calls_today,
-         (select min(period_start) from api_usage where kind <> 'free') as first
-       from api_usage where kind <> 'signals' and ${VISIBLE}`,
-      [visible, formatTimestamp(now), timezone],
-    )
-    .catch(explainZone(timezone))) as [{ total_calls: number; calls_today: number; first: string | null }];
-  // The rollup's last row is the total, and is there even when nothing was counted.
-  const rows = await db.query<Counts & { vehicle_id: number }>(
-    `select vehicle_id, ${COUNTS} from api_usage where ${VISIBLE} and period_start >= $2 and period_start < $3
-     group by rollup (vehicle_id) order by vehicle_id nulls last`,
-    [visible, formatTimestamp(month.monthStart), formatTimestamp(month.monthEnd)],
-  );
-  const { vehicle_id: _all, ...total } = priced(rows.pop() as (typeof rows)[number]);
+  const { first, ...calls } = await countCalls(db, visible, now, timezone).catch(explainZone(timezone));
+  const rows = await countByVehicle(db, visible, month);
+  const sum = (name: keyof Counts): number => rows.reduce((total, row) => total + row[name], 0);
+  const total = priced({
+    signals: sum('signals'),
+    commands: sum('commands'),
+    data_requests: sum('data_requests'),
+    wakes: sum('wakes'),
+  });
   const since = first ? toMicros(first) : now;
   return {
     ...calls,
@@ -81,21 +71,16 @@ export async function usageSummary({ services, caller }: CallContext, filter: Fi
 }
 
 export async function usageHistory(
-  { services, caller }: CallContext,
+  { db, clock, settings, usage }: ReportNeeds,
+  caller: Caller,
   query: HistoryQuery,
 ): Promise<UsageBucket[]> {
-  const end = query.end ? toMicros(query.end) : services.clock.now() + 1;
+  const end = query.end ? toMicros(query.end) : clock.now() + 1;
   const start = query.start ? toMicros(query.start) : end - 30 * DAY;
   if (start >= end) throw badRequest('start must be before end.');
-  const zone = query.timezone ?? (await services.settings.of(caller.userId)).timezone;
-  await services.usage.flush();
-  const rows = await services.db
-    .query<Counts & { start: string }>(
-      `select date_trunc($2, period_start, $3) as start, ${COUNTS} from api_usage
-       where ${VISIBLE} and kind <> 'free' and period_start > $4::timestamptz - interval '15 minutes' and period_start < $5
-       group by 1 order by 1`,
-      [countedVehicles(caller, query), query.bucket, zone, formatTimestamp(start), formatTimestamp(end)],
-    )
-    .catch(explainZone(zone));
+  const zone = query.timezone ?? (await settings.of(caller.userId)).timezone;
+  await usage.flush();
+  const buckets = { bucket: query.bucket, zone, start, end };
+  const rows = await countByBucket(db, countedVehicles(caller, query), buckets).catch(explainZone(zone));
   return rows.map(priced);
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
-import { listLogs, logStats } from './log-queries.js';
-import { usageHistory, usageSummary } from './reports.js';
+import { type ReportNeeds, usageHistory, usageSummary } from './reports.js';
 import { ApiLog, ApiLogStats, ApiUsage, HistoryQuery, LogFilter, LogQuery, UsageBucket } from './schema.js';
+import type { Usage } from './usage.js';
 
 const common = { tag: 'System', access: can.read(...FLEET) };
 
-export const apiUsageRouter = router({
+export const apiUsageRouter = (needs: ReportNeeds): Procedures => ({
   get: procedure({
     ...common,
     summary: "Get this month's use of the vendor's API, with its cost and a forecast",
@@ -16,7 +16,7 @@ export const apiUsageRouter = router({
   })
     .input(z.object(fleetFilter))
     .output(ApiUsage)
-    .query(({ ctx, input }) => usageSummary(ctx, input)),
+    .query(({ ctx, input }) => usageSummary(needs, ctx.caller, input)),
 
   history: procedure({
     ...common,
@@ -26,10 +26,10 @@ export const apiUsageRouter = router({
   })
     .input(HistoryQuery)
     .output(z.array(UsageBucket))
-    .query(({ ctx, input }) => usageHistory(ctx, input)),
+    .query(({ ctx, input }) => usageHistory(needs, ctx.caller, input)),
 });
 
-export const apiLogsRouter = router({
+export const apiLogsRouter = (usage: Usage): Procedures => ({
   list: procedure({
     ...common,
     summary: 'List calls to the vendor, newest first',
@@ -38,10 +38,10 @@ export const apiLogsRouter = router({
   })
     .input(LogQuery)
     .output(z.array(ApiLog))
-    .query(({ ctx, input }) => listLogs(ctx, input)),
+    .query(({ ctx, input }) => usage.calls(ctx.caller, input)),
 
   stats: procedure({ ...common, summary: 'Sum up the calls to the vendor', route: 'GET /api-logs/stats' })
     .input(LogFilter)
     .output(ApiLogStats)
-    .query(({ ctx, input }) => logStats(ctx, input)),
+    .query(({ ctx, input }) => usage.callStats(ctx.caller, input)),
 });

@@ -40,6 +40,7 @@ export type HistoryQuery = z.infer<typeof HistoryQuery>;
 
 export const UsageBucket = z.object({ start: Timestamp, ...amounts }).meta({ id: 'ApiUsageBucket' });
 export type UsageBucket = z.infer<typeof UsageBucket>;
+export type Counts = Omit<UsageBucket, 'start' | 'estimated_usd'>;
 
 export const LogFilter = z.object({
   ...fleetFilter,

@@ -1,25 +1,44 @@
-import type { Platform } from '../../../platform/platform.js';
-import type { Signals } from '../../../signals/index.js';
-import type { Settings } from '../../accounts/index.js';
+import pLimit from 'p-limit';
+import { DAY, formatTimestamp } from '../../../domain/time.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { ApiLogEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { NO_VEHICLE } from './bill.js';
-import { type Call, CallLog } from './call-log.js';
-import { Meter, type MonthUsage } from './meter.js';
+import { Meter, type MeterNeeds, type MonthUsage } from './meter.js';
+import type { ApiLog, ApiLogStats, LogFilter, LogQuery } from './schema.js';
+import { addCalls, findCalls, type LoggedCall, sumUpCalls } from './usage.sql.js';
 
-/** Keeps track of what passes between the install and Tesla. */
+/** Bounds the memory that a database outage can take. */
+const MAX_WAITING = 10_000;
+const MAX_TEXT = 4000;
+
+/** Short, and without what PostgreSQL cannot store: one such row would hold up all the others. */
+function storable(text: string): string {
+  return text.slice(0, MAX_TEXT).replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
+}
+
+/** Keeps track of what passes between the install and Tesla: it meters signals and calls, and logs the calls. */
 export class Usage {
   private readonly meter: Meter;
-  private readonly calls: CallLog;
+  private readonly inTurn = pLimit(1);
+  private waiting: LoggedCall[] = [];
 
-  constructor(private readonly services: Platform & Signals & { settings: Settings }) {
-    this.meter = new Meter(services);
-    this.calls = new CallLog(services);
-    services.intake.onStreamed((batch) => this.meter.addSignals(batch));
+  constructor(private readonly needs: MeterNeeds & Needs<'config' | 'intake'>) {
+    this.meter = new Meter(needs);
+    needs.intake.onStreamed((batch) => this.meter.addSignals(batch));
   }
 
-  record(call: Call): void {
-    const now = this.services.clock.now();
-    this.meter.add(call.vehicleId ?? NO_VEHICLE, call.billing ?? 'free', 1, now);
-    this.calls.add(call, now);
+  record(call: Omit<LoggedCall, 'called_at'>): void {
+    const now = this.needs.clock.now();
+    this.meter.add(call.vehicle_id ?? NO_VEHICLE, call.billing ?? 'free', 1, now);
+    if (this.waiting.length >= MAX_WAITING) this.waiting.shift();
+    this.waiting.push({
+      ...call,
+      called_at: formatTimestamp(now),
+      path: storable(call.path),
+      request_body: call.request_body && storable(call.request_body),
+      error: call.error && storable(call.error),
+    });
   }
 
   month(): Promise<MonthUsage> {
@@ -28,6 +47,30 @@ export class Usage {
 
   async flush(): Promise<void> {
     await this.meter.flush();
-    await this.calls.flush();
+    await this.inTurn(async () => {
+      const calls = this.waiting.splice(0);
+      if (calls.length === 0) return;
+      await addCalls(this.needs.db, calls).catch((error: unknown) => {
+        this.waiting = [...calls, ...this.waiting].slice(-MAX_WAITING);
+        throw error;
+      });
+    });
+  }
+
+  async calls(caller: Caller, query: LogQuery): Promise<ApiLog[]> {
+    await this.flush();
+    return findCalls(this.needs.db, caller, query);
+  }
+
+  async callStats(caller: Caller, filter: LogFilter): Promise<ApiLogStats> {
+    await this.flush();
+    return sumUpCalls(this.needs.db, caller, filter);
+  }
+
+  async pruneCalls(): Promise<void> {
+    const { db, clock, config } = this.needs;
+    if (config.API_LOG_RETENTION_DAYS === 0) return;
+    const oldest = formatTimestamp(clock.now() - config.API_LOG_RETENTION_DAYS * DAY);
+    await db.em().nativeDelete(ApiLogEntity, { called_at: { $lt: oldest } });
   }
 }

@@ -23,11 +23,6 @@ export interface RestoreOptions {
 
 const REASON = 'It was still waiting when the backup was made.';
 
-/** What was under way at the time of the backup has long since happened, or should no longer. */
-async function callOffPendingWork(tx: Sql): Promise<void> {
-  await tx.query(`update commands set status = 'unknown' where status = 'pending'`);
-}
-
 async function adoptSecrets(tx: Sql, { secrets, offers }: RestoreTarget): Promise<string[]> {
   const { sealedColumns } = offers;
   const lost = await findLost(tx, secrets, sealedColumns);
@@ -51,7 +46,6 @@ export async function restoreInstall(
     takeOver,
     onProgress,
     finish: async (tx, identity) => {
-      await callOffPendingWork(tx);
       await target.offers.settleRestored(tx, REASON);
       return { identity, warnings: await adoptSecrets(tx, target) };
     },

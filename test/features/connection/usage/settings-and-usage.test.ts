@@ -1,8 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DAY, toMicros } from '../../../../src/domain/time.js';
-import type { Call } from '../../../../src/features/connection/usage/call-log.js';
-import { pruneApiLogs } from '../../../../src/features/connection/usage/call-log.js';
 import { Meter } from '../../../../src/features/connection/usage/meter.js';
+import type { LoggedCall } from '../../../../src/features/connection/usage/usage.sql.js';
 import { startApp, type TestApp } from '../../../support/app.js';
 import { ManualClock } from '../../../support/clock.js';
 
@@ -56,14 +55,15 @@ describe('settings', () => {
 
 describe('usage', () => {
   let vehicleId: number;
-  const record = (call: Partial<Call>) =>
+  const record = (call: Partial<LoggedCall>) =>
     app.services.usage.record({
-      vehicleId,
-      userId: 1,
+      vehicle_id: vehicleId,
+      user_id: 1,
       method: 'GET',
       path: '/x',
-      status: 200,
-      durationMs: 10,
+      via: 'api',
+      status_code: 200,
+      duration_ms: 10,
       billing: null,
       error: null,
       ...call,
@@ -84,9 +84,9 @@ describe('usage', () => {
   });
 
   it('prices calls, sums replicas, survives a restart and forecasts', async () => {
-    record({ billing: 'data', status: 408 });
-    record({ billing: 'command', method: 'POST', loggedBody: { percent: 80 } });
-    record({ vehicleId: null, userId: 2, status: null, error: 'timed\0out', durationMs: 40 });
+    record({ billing: 'data', status_code: 408 });
+    record({ billing: 'command', method: 'POST', request_body: '{"percent":80}' });
+    record({ vehicle_id: null, user_id: 2, status_code: null, error: 'timed\0out', duration_ms: 40 });
     const replica = new Meter(app.services);
     replica.add(vehicleId, 'wake', 10, clock.now());
     await replica.flush();
@@ -138,7 +138,7 @@ describe('usage', () => {
       spentUsd: 0,
       monthStart: toMicros('2026-05-01T00:00:00Z'),
     });
-    await pruneApiLogs(app.services);
+    await app.services.scheduler.runNow('api-log-retention');
     expect((await alice.get('/api-logs/stats')).body).toMatchObject({ total_calls: 0, error_rate: null });
   });
 });
