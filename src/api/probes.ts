@@ -1,8 +1,7 @@
 import type { FastifyInstance } from 'fastify';
-import { defineError, messageOf } from '../domain/errors.js';
-import { SECOND } from '../domain/time.js';
+import { defineError } from '../domain/errors.js';
 import { isOpenMode } from '../features/accounts/index.js';
-import type { Clock } from '../platform/clock.js';
+import { checkHealth } from '../platform/health.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { can, type ProcedureMeta } from '../platform/procedure/index.js';
 import { createContext } from './context.js';
@@ -10,8 +9,6 @@ import { errorBody, sendError } from './http/errors.js';
 import type { Guards, Needs } from './needs.js';
 
 const notReady = defineError('NOT_READY', 503, 'A part that the server needs is down.');
-
-export const CHECK_DEADLINE = 3 * SECOND;
 
 /** The metrics pass the gate as a procedure would, so that its rules, limits and audit hold for them. */
 export const METRICS: ProcedureMeta = {
@@ -33,9 +30,7 @@ export function mountProbes(
   app.get('/healthz', async () => ({ status: 'ok' }));
 
   app.get('/readyz', async (_request, reply) => {
-    const parts = await Promise.all(
-      checks.map(async (part) => ({ name: part.name, fault: await faultOf(part, clock) })),
-    );
+    const parts = await checkHealth(checks, clock);
     const states = Object.fromEntries(parts.map(({ name, fault }) => [name, fault === null ? 'ok' : 'down']));
     const down = parts.filter(({ fault }) => fault !== null);
     if (down.length === 0) return { status: 'ok', checks: states };
@@ -56,19 +51,4 @@ export function mountProbes(
       : gate.pass({ ctx, path: 'metrics', type: 'query', meta: METRICS, input: undefined }, read));
     return reply.type(metrics.contentType).send(text);
   });
-}
-
-/** Why the part is down, or null when it is up. */
-async function faultOf(part: HealthCheck, clock: Clock): Promise<string | null> {
-  const settled = new AbortController();
-  try {
-    return await Promise.race([
-      clock.sleep(CHECK_DEADLINE, settled.signal).then(() => `no answer in ${CHECK_DEADLINE / SECOND} s`),
-      part.check().then(() => null),
-    ]);
-  } catch (error) {
-    return messageOf(error);
-  } finally {
-    settled.abort();
-  }
 }

@@ -2,7 +2,6 @@ import type { Accounts } from '../features/accounts/index.js';
 import type { Connection } from '../features/connection/index.js';
 import type { Helix } from '../features/helix/index.js';
 import type { History } from '../features/history/index.js';
-import type { Integrations } from '../features/integrations/index.js';
 import type { Base } from '../features/module.js';
 import type { Notify } from '../features/notify/index.js';
 import type { Places } from '../features/places/index.js';
@@ -19,5 +18,4 @@ export interface Services
     Places,
     Notify,
     Rules,
-    Integrations,
     Helix {}

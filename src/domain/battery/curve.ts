@@ -1,4 +1,5 @@
-import { groupBy, median } from './statistics.js';
+import { groupBy } from '../group-by.js';
+import { median } from './statistics.js';
 
 export interface PowerAtLevel {
   level: number;

@@ -12,14 +12,3 @@ export function median(values: readonly number[]): number | null {
 export function ratio(amount: number | null, per: number | null): number | null {
   return amount === null || per === null || per <= 0 ? null : amount / per;
 }
-
-export function groupBy<T, K>(items: readonly T[], keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}

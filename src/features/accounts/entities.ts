@@ -1,11 +1,12 @@
 import { column, entity } from '../../platform/database/index.js';
+import type { Action, Level, Role } from '../../platform/procedure/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 
 export const UserEntity = entity('users', {
   id: column.id(),
   subject: column.text().nullable(),
   created_at: column.timestamp().defaultRaw('now()'),
-  role: column.text().nullable(),
+  role: column.text<Role>().nullable(),
   last_seen_at: column.timestamp().nullable(),
   impersonated_id: column.integer().nullable(),
   impersonation_ends_at: column.timestamp().nullable(),
@@ -13,12 +14,13 @@ export const UserEntity = entity('users', {
 
 export const UserSettingsEntity = entity('user_settings', {
   owner_id: column.reference(UserEntity).primary(),
-  document: column.json<unknown>(),
+  document: column.json<Record<string, unknown>>(),
 });
 
 export const GroupEntity = entity('vehicle_groups', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
+  owner: column.relation(UserEntity, 'owner_id'),
   name: column.text(),
   created_at: column.timestamp(),
 });
@@ -31,9 +33,10 @@ export const GroupVehicleEntity = entity('group_vehicles', {
 export const ShareEntity = entity('shares', {
   id: column.id(),
   user_id: column.reference(UserEntity),
+  user: column.relation(UserEntity, 'user_id'),
   vehicle_id: column.reference(VehicleEntity).nullable(),
   group_id: column.reference(GroupEntity).nullable(),
-  level: column.text(),
+  level: column.text<Exclude<Level, 'owner'>>(),
   created_at: column.timestamp(),
 });
 
@@ -43,7 +46,7 @@ export const ApiKeyEntity = entity('api_keys', {
   name: column.text(),
   key_prefix: column.text(),
   key_hash: column.text(),
-  scopes: column.texts(),
+  scopes: column.texts<Action>(),
   vehicle_ids: column.integers().nullable(),
   expires_at: column.timestamp().nullable(),
   last_used_at: column.timestamp().nullable(),
@@ -78,10 +81,10 @@ export const AuditEntryEntity = entity('audit_log', {
   impersonator: column.text().nullable(),
   api_key_id: column.integer().nullable(),
   address: column.text().nullable(),
-  outcome: column.text(),
+  outcome: column.text<'succeeded' | 'failed' | 'refused'>(),
   error_code: column.text().nullable(),
   vehicle_ids: column.integers(),
-  details: column.json<unknown>().columnType('json'),
+  details: column.json<Record<string, unknown>>().columnType('json'),
   count: column.integer(),
   repeated_at: column.timestamp().nullable(),
 });

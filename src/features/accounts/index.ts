@@ -1,40 +1,37 @@
 import { HOUR } from '../../domain/time.js';
 import type { Gate } from '../../platform/procedure/index.js';
-import type { Services } from '../../platform/services.js';
 import type { Module } from '../module.js';
 import { Directory } from './access/directory.js';
 import { AccessGate } from './access/gate.js';
-import { noteMode } from './access/users.js';
-import { ApiKeys } from './api-keys/check.js';
+import { noteMode } from './access/mode.js';
 import { apiKeysRouter } from './api-keys/router.js';
-import { AuditLog } from './audit/audit-log.js';
+import { pruneAuditLog } from './audit/audit.sql.js';
 import { auditRouter } from './audit/router.js';
-import { pruneAuditLog } from './audit/store.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
-import { RateLimiter } from './rate-limits/limiter.js';
 import { settingsRouter } from './settings/router.js';
 import { Settings } from './settings/settings.js';
-import { groupsRouter } from './sharing/groups.js';
-import { sharesRouter } from './sharing/shares.js';
+import { Groups } from './sharing/groups.js';
+import { groupsRouter } from './sharing/groups-router.js';
+import { ownersRouter } from './sharing/owners-router.js';
+import { sharesRouter } from './sharing/shares-router.js';
 import { totpRouter } from './totp/router.js';
-import { StepUpCheck } from './totp/sudo.js';
-import { impersonationRouter } from './users/impersonation.js';
-import { ownersRouter } from './users/owners.js';
+import { impersonationRouter } from './users/impersonation-router.js';
 import { usersRouter } from './users/router.js';
 
+export { USERS } from './access/access.sql.js';
 export { ACCESS_TOPICS, AccessCache, accessChanged } from './access/cache.js';
 export { keyVehicleLimit, notWhileImpersonating } from './access/errors.js';
+export { INSTALL, INSTALL_USER_ID, isOpenMode } from './access/mode.js';
 export { checkStanding } from './access/policy.js';
 export { TrustedProxies } from './access/proxies.js';
 export { FLEET, fleetFilter, group, groupFilter, vehicle, vehicleFilter } from './access/resources.js';
-export { INSTALL_USER_ID, isOpenMode, USERS } from './access/users.js';
 export { AuditLog } from './audit/audit-log.js';
 export * from './entities.js';
 export { DateInput, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';
-export { administersInstall } from './settings/router.js';
 export { SettingsChange, TimeZone, UserSettings } from './settings/schema.js';
-export { mergeSettings, Settings, settingsChanged } from './settings/settings.js';
+export { administersInstall, Settings, settingsChanged } from './settings/settings.js';
+export { mergeSettings } from './settings/settings.sql.js';
 export { groupChanged } from './sharing/groups.js';
 export { adoptVehicle } from './sharing/owners.js';
 
@@ -45,30 +42,23 @@ export interface Accounts {
 }
 
 export function accounts(needs: Needs): Module<Accounts> {
-  const parts = { ...needs } as unknown as Services;
   const settings = new Settings(needs);
-  const directory = new Directory(parts);
-  Object.assign(parts, { settings, directory });
-  const gate = new AccessGate(parts, {
-    keys: new ApiKeys(parts),
-    stepUp: new StepUpCheck(parts),
-    limiter: new RateLimiter(parts),
-    audit: new AuditLog(parts),
-  });
-  Object.assign(parts, { directory, settings, gate });
+  const directory = new Directory(needs);
+  const gate = new AccessGate(needs, directory);
+  const withDirectory = { ...needs, directory };
   return {
     services: { directory, settings, gate },
     entities,
     routers: {
-      users: usersRouter,
-      impersonation: impersonationRouter,
-      owners: ownersRouter,
-      groups: groupsRouter,
-      shares: sharesRouter,
-      audit: auditRouter,
-      apiKeys: apiKeysRouter,
-      settings: settingsRouter,
-      totp: totpRouter,
+      users: usersRouter(withDirectory),
+      impersonation: impersonationRouter(withDirectory),
+      owners: ownersRouter(withDirectory),
+      groups: groupsRouter(new Groups(needs)),
+      shares: sharesRouter(withDirectory),
+      audit: auditRouter(needs),
+      apiKeys: apiKeysRouter(needs),
+      settings: settingsRouter(settings),
+      totp: totpRouter(needs),
     },
     recurring: [
       gate.watches.job,
@@ -76,11 +66,11 @@ export function accounts(needs: Needs): Module<Accounts> {
         name: 'audit-retention',
         every: HOUR,
         exclusive: true,
-        run: (stopping) => pruneAuditLog(parts, stopping),
+        run: (stopping) => pruneAuditLog(needs, stopping),
       },
     ],
     prepare: async (serving) => {
-      if (serving) await noteMode(parts);
+      if (serving) await noteMode(needs);
     },
   };
 }

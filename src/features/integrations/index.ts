@@ -1,21 +1,13 @@
-import type { Services } from '../../platform/services.js';
 import type { Module } from '../module.js';
 import { Feed } from './events/feed.js';
 import { eventsRouter } from './events/router.js';
-import { startHomeAssistant } from './home-assistant/lead.js';
+import { homeAssistantJob } from './home-assistant/job.js';
 import type { Needs } from './needs.js';
 
-export interface Integrations {
-  feed: Feed;
-}
-
-export function integrations(needs: Needs): Module<Integrations> {
-  const parts = { ...needs } as unknown as Services;
-  const feed = new Feed(needs);
-  Object.assign(parts, { feed });
+export function integrations(needs: Needs): Module {
+  const { HOME_ASSISTANT_ENABLED, TESLAMATE_MQTT_ENABLED } = needs.config;
   return {
-    services: { feed },
-    routers: { events: eventsRouter },
-    legacyStart: () => startHomeAssistant(parts),
+    routers: { events: eventsRouter(new Feed(needs)) },
+    recurring: [(HOME_ASSISTANT_ENABLED || TESLAMATE_MQTT_ENABLED) && homeAssistantJob(needs)],
   };
 }

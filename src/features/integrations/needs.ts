@@ -1,14 +1,9 @@
-import type { History } from '../history/index.js';
 import type { Base } from '../module.js';
 import type { Places } from '../places/index.js';
 import type { Vehicles } from '../vehicles/index.js';
 
-type Given = Pick<
-  Base,
-  'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'leases' | 'scheduler' | 'live' | 'mqtt'
-> &
+type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' | 'mqtt'> &
   Pick<Vehicles, 'fleet'> &
-  Pick<History, 'drives' | 'charges'> &
   Pick<Places, 'geofences'>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { messageOf } from '../../domain/errors.js';
 import { type Config, ConfigSchema } from '../../platform/config/schema.js';
-import { listMigrations, readSchemaState } from '../../platform/database/index.js';
-import { can, procedure, router } from '../../platform/procedure/index.js';
+import { listMigrations, measureTables, readSchemaState } from '../../platform/database/index.js';
+import { can, type Procedures, procedure } from '../../platform/procedure/index.js';
+import type { Needs } from './needs.js';
 
 const common = { tag: 'Dev Tools', access: can.administer('read') };
 
@@ -14,7 +15,7 @@ const TableStats = z
   })
   .meta({ id: 'TableStats' });
 
-export const devToolsRouter = router({
+export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mqtt'>): Procedures => ({
   dbStats: procedure({
     ...common,
     summary: 'Get the size of each table',
@@ -26,23 +27,14 @@ export const devToolsRouter = router({
         .object({ embedded: z.boolean(), size_bytes: z.int(), tables: z.array(TableStats) })
         .meta({ id: 'DatabaseStats' }),
     )
-    .query(
-      async ({
-        ctx: {
-          services: { db },
-        },
-      }) => {
-        const tables = await db.query<z.infer<typeof TableStats>>(
-          `select relname as name, pg_total_relation_size(oid) as size_bytes, nullif(reltuples, -1)::bigint as estimated_rows
-         from pg_class where relkind = 'r' and relnamespace = current_schema()::regnamespace order by 2 desc, 1`,
-        );
-        return {
-          embedded: db.embedded,
-          size_bytes: tables.reduce((sum, table) => sum + table.size_bytes, 0),
-          tables,
-        };
-      },
-    ),
+    .query(async () => {
+      const tables = await measureTables(db);
+      return {
+        embedded: db.embedded,
+        size_bytes: tables.reduce((sum, table) => sum + table.size_bytes, 0),
+        tables,
+      };
+    }),
 
   migrationStatus: procedure({
     ...common,
@@ -63,8 +55,8 @@ export const devToolsRouter = router({
         })
         .meta({ id: 'MigrationStatus' }),
     )
-    .query(async ({ ctx }) => {
-      const state = await readSchemaState(ctx.services.db);
+    .query(async () => {
+      const state = await readSchemaState(db);
       return {
         ...state,
         migrations: listMigrations().map(({ version, file }) => ({
@@ -85,11 +77,11 @@ export const devToolsRouter = router({
     .output(
       z.object({ ok: z.boolean(), topic: z.string(), error: z.string().nullable() }).meta({ id: 'MqttTest' }),
     )
-    .mutation(async ({ ctx: { services } }) => {
-      const topic = `${services.config.FLEET_TELEMETRY_TOPIC_BASE}/test`;
+    .mutation(async () => {
+      const topic = `${config.FLEET_TELEMETRY_TOPIC_BASE}/test`;
       try {
-        await services.mqtt.check();
-        await services.mqtt.publish(topic, 'test');
+        await mqtt.check();
+        await mqtt.publish(topic, 'test');
         return { ok: true, topic, error: null };
       } catch (error) {
         return { ok: false, topic, error: messageOf(error) };
@@ -109,9 +101,9 @@ export const devToolsRouter = router({
           .meta({ id: 'SettingPresence' }),
       ),
     )
-    .query(({ ctx }) =>
+    .query(() =>
       (Object.keys(ConfigSchema.shape) as (keyof Config)[]).map((name) => {
-        const value = ctx.services.config[name];
+        const value = config[name];
         return { name, set: Array.isArray(value) ? value.length > 0 : value !== undefined };
       }),
     ),

@@ -3,8 +3,6 @@ import { devToolsRouter } from './dev-tools.js';
 import type { Needs } from './needs.js';
 import { systemRouter } from './router.js';
 
-export function system(_needs: Needs): Module {
-  return {
-    routers: { system: systemRouter, devTools: devToolsRouter },
-  };
+export function system(needs: Needs): Module {
+  return { routers: { system: systemRouter(needs), devTools: devToolsRouter(needs) } };
 }

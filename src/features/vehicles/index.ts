@@ -1,4 +1,3 @@
-import type { Services } from '../../platform/services.js';
 import type { Module } from '../module.js';
 import * as entities from './entities.js';
 import { Fleet } from './fleet/fleet.js';
@@ -20,19 +19,17 @@ export interface Vehicles {
 }
 
 export function vehicles(needs: Needs): Module<Vehicles> {
-  const parts = { ...needs } as unknown as Services;
   const fleet = new Fleet(needs);
-  Object.assign(parts, { fleet });
   return {
     services: { fleet },
     entities,
     routers: {
-      vehicles: vehiclesRouter,
-      signals: signalsRouter,
-      telemetry: telemetryRouter,
-      softwareUpdates: softwareUpdatesRouter,
-      ...readingRouters,
+      vehicles: vehiclesRouter(needs, fleet),
+      signals: signalsRouter(needs),
+      telemetry: telemetryRouter(needs),
+      softwareUpdates: softwareUpdatesRouter(needs),
+      ...readingRouters(needs),
     },
-    steps: [softwareStep(parts)],
+    steps: [softwareStep(needs)],
   };
 }

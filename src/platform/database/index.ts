@@ -7,4 +7,4 @@ export * from './migrations.sql.js';
 export { noDatabase, openDatabase } from './open.js';
 export { allowPauses, holdLock } from './session.sql.js';
 export { defined, Sql } from './sql.js';
-export { vacuumChangedTables } from './vacuum.sql.js';
+export { measureTables, vacuumChangedTables } from './tables.sql.js';

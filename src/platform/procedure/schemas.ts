@@ -19,6 +19,11 @@ export const Measure = z.number().nullable();
 
 export const Message = z.object({ message: z.string() }).meta({ id: 'Message' });
 
+export interface Page {
+  limit: number;
+  offset: number;
+}
+
 export function paging(
   defaultLimit = 50,
   maxLimit = 1000,

@@ -86,8 +86,12 @@ test('expiry, revocation and deletion take effect at once on a cached key', asyn
 
 test('a burst costs one read and one write, and a missed revocation lasts five seconds', async () => {
   const { id, key } = await create('member');
-  const query = vi.fn(app.services.db.query.bind(app.services.db));
-  const keys = new ApiKeys({ ...app.services, db: Object.assign(Object.create(app.services.db), { query }) });
+  // Each statement takes a unit of work of its own.
+  const query = vi.fn(app.services.db.em.bind(app.services.db));
+  const keys = new ApiKeys({
+    ...app.services,
+    db: Object.assign(Object.create(app.services.db), { em: query }),
+  });
   await Promise.all(Array.from({ length: 10 }, () => keys.authenticate(key)));
   expect(query).toHaveBeenCalledTimes(2);
   await app.services.db.query('update api_keys set revoked_at = now() where id = $1', [id]);

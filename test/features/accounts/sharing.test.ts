@@ -41,6 +41,16 @@ describe('a share', () => {
     ]);
   });
 
+  test('keeps its id and its date when given again, for a vehicle and for a group', async () => {
+    for (const target of [`/vehicles/${(await carOf('owner')).id}`, `/groups/${await groupOf('Again')}`]) {
+      const give = (level: string) =>
+        succeeds(as('owner').post(`${target}/shares`, { subject: 'twice', level }));
+      const first = await give('viewer');
+      expect(await give('driver')).toEqual({ ...first, level: 'driver' });
+      expect((await as('owner').get(`${target}/shares`)).body).toEqual([{ ...first, level: 'driver' }]);
+    }
+  });
+
   test('cannot be withdrawn through another vehicle', async () => {
     const [car, theirs] = [await carOf('owner'), await carOf('neighbour')];
     const path = await share(`/vehicles/${car.id}`, 'kept');
@@ -68,6 +78,16 @@ describe('a share', () => {
 });
 
 describe('a group', () => {
+  test('holds the vehicles of one replacement when two come at once', async () => {
+    const cars = [await carOf('owner'), await carOf('owner')];
+    const id = await groupOf('Contested');
+    await Promise.all(
+      cars.map((car) => succeeds(as('owner').put(`/groups/${id}`, { vehicle_ids: [car.id, car.id] }))),
+    );
+    const { body } = await as('owner').get(`/groups/${id}`);
+    expect(body).toMatchObject({ name: 'Contested', owner: 'owner', vehicle_ids: [expect.any(Number)] });
+  });
+
   test('shares whichever vehicles are in it, and filters lists', async () => {
     const [first, second] = [await carOf('owner'), await carOf('owner')];
     const id = await groupOf('Vans', first.id);

@@ -79,6 +79,32 @@ test('a late subscriber of the embedded broker reads retained values and discove
   });
 });
 
+test('the start of the state follows the history, with six decimals', async () => {
+  const { until } = await watch(app.mqttUrl);
+  for (const Gear of ['ShiftStateD', 'ShiftStateP', 'ShiftStateD']) {
+    ticks += 3600;
+    await send({ Gear, VehicleSpeed: Gear === 'ShiftStateD' ? 50 : 0 });
+    const [{ since }] = await app.services.db.query(
+      `select to_char(max(started_at), 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') as since from states`,
+    );
+    await until(`teslamate/cars/${id}/since`, since);
+    expect(since).toMatch(/^2025-.*\.000000Z$/);
+  }
+}, 30_000);
+
+test('a replica stops publishing when another has taken its lease, and goes on when that is free', async () => {
+  const { db } = app.services;
+  const { until } = await watch(app.mqttUrl);
+  await until('voltrail/status', 'online');
+  const taken = await db.query(
+    `update leases set holder = 'another', expires_at = 'infinity' where name = 'job:home-assistant' returning name`,
+  );
+  expect(taken).toHaveLength(1);
+  await until('voltrail/status', 'offline');
+  await db.query(`delete from leases where holder = 'another'`);
+  await until('voltrail/status', 'online');
+}, 30_000);
+
 test('another broker says offline when the connection dies, and a car deleted meanwhile is cleared', async () => {
   const broker = await Aedes.createBroker();
   const sockets: Socket[] = [];

@@ -1,7 +1,7 @@
 import { type Micros, SECOND } from '../../../domain/time.js';
 import { defineTopic, resync, type Topic } from '../../../platform/bus/index.js';
-import type { Platform } from '../../../platform/platform.js';
 import { vehicleCreated, vehicleDeleted } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
 
 /** Somebody gained or lost access to something. */
 export const accessChanged = defineTopic('accessChanged');
@@ -17,10 +17,10 @@ export class AccessCache<Key, Value> {
   private since: Micros = 0;
 
   constructor(
-    private readonly platform: Pick<Platform, 'bus' | 'clock'>,
+    private readonly needs: Needs<'bus' | 'clock'>,
     private readonly load: (key: Key) => Promise<Value>,
   ) {
-    for (const topic of ACCESS_TOPICS) platform.bus.subscribe(topic, () => this.entries.clear());
+    for (const topic of ACCESS_TOPICS) needs.bus.subscribe(topic, () => this.entries.clear());
   }
 
   clear(): void {
@@ -29,7 +29,7 @@ export class AccessCache<Key, Value> {
 
   /** `load` is for a caller that can load several keys at once. */
   get(key: Key, load: (key: Key) => Promise<Value> = this.load): Promise<Value> {
-    const now = this.platform.clock.now();
+    const now = this.needs.clock.now();
     if (Math.abs(now - this.since) >= FRESH_FOR) {
       this.entries.clear();
       this.since = now;

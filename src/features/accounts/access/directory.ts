@@ -1,19 +1,22 @@
 import { forbidden } from '../../../domain/errors.js';
-import type { Platform } from '../../../platform/platform.js';
-import type { Caller, KeyGrant, Level } from '../../../platform/procedure/index.js';
+import { type Caller, type KeyGrant, LEVELS, type Level } from '../../../platform/procedure/index.js';
+import { GroupVehicleEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { listGrants, type UserRow } from './access.sql.js';
 import { AccessCache } from './cache.js';
-import { type Grants, loadGrants, reaches } from './grants.js';
-import { INSTALL_USER_ID, isOpenMode, type UserRow, Users } from './users.js';
+import { INSTALL, isOpenMode } from './mode.js';
+import { Users } from './users.js';
 
-/** The one caller of open mode. */
-export const INSTALL: Caller = {
-  userId: INSTALL_USER_ID,
-  subject: null,
-  role: 'admin',
-  key: null,
-  impersonator: null,
-  vehicleIds: null,
-};
+/** What one user may reach. */
+interface Grants {
+  vehicles: ReadonlyMap<number, Level>;
+  vehicleIds: ReadonlySet<number>;
+  groups: ReadonlyMap<number, Level>;
+}
+
+export function reaches(held: Level | undefined, needed: Level): boolean {
+  return held !== undefined && LEVELS.indexOf(held) >= LEVELS.indexOf(needed);
+}
 
 /** Who the users are and what they may reach. Background work asks it too, so it never exceeds its user. */
 export class Directory {
@@ -22,16 +25,19 @@ export class Directory {
   private readonly members: AccessCache<number, number[]>;
   private readonly open: boolean;
 
-  constructor(platform: Platform) {
-    this.open = isOpenMode(platform.config);
-    this.users = new Users(platform);
-    this.grants = new AccessCache(platform, (userId) => loadGrants(platform, userId));
-    this.members = new AccessCache(platform, async (groupId) => {
-      const rows = await platform.db.query<{ id: number }>(
-        'select vehicle_id as id from group_vehicles where group_id = $1',
-        [groupId],
-      );
-      return rows.map(({ id }) => id);
+  constructor(needs: Needs<'db' | 'bus' | 'clock' | 'config'>) {
+    const { db, config } = needs;
+    this.open = isOpenMode(config);
+    this.users = new Users(needs);
+    this.grants = new AccessCache(needs, async (userId) => {
+      const held = { vehicles: new Map<number, Level>(), groups: new Map<number, Level>() };
+      for (const { kind, id, level } of await listGrants(db, config.ADMIN_USERS, userId))
+        if (!reaches(held[kind].get(id), level)) held[kind].set(id, level);
+      return { ...held, vehicleIds: new Set(held.vehicles.keys()) };
+    });
+    this.members = new AccessCache(needs, async (group_id) => {
+      const members = await db.em().find(GroupVehicleEntity, { group_id });
+      return members.map(({ vehicle_id }) => vehicle_id);
     });
   }
 

@@ -8,15 +8,17 @@ import {
   type RequestInfo,
   toAppError,
 } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
-import { INSTALL } from './directory.js';
+import { AuditLog } from '../audit/audit-log.js';
+import type { Needs } from '../needs.js';
+import { RateLimiter } from '../rate-limits/limiter.js';
+import { StepUpCheck } from '../totp/sudo.js';
+import type { Directory } from './directory.js';
 import { authModeOpen } from './errors.js';
 import { Identifier } from './identity.js';
-import { checkOwnership } from './ownership.js';
-import type { GateParts } from './parts.js';
+import { INSTALL, isOpenMode } from './mode.js';
+import { Ownership } from './ownership.js';
 import { checkStanding, isDestructive } from './policy.js';
 import { TrustedProxies } from './proxies.js';
-import { isOpenMode } from './users.js';
 import { Watches } from './watches.js';
 
 const ANONYMOUS: Caller = { ...INSTALL, userId: 0, role: 'viewer', vehicleIds: new Set() };
@@ -30,20 +32,25 @@ export class AccessGate implements Gate {
   readonly watches: Watches;
   private readonly proxies: TrustedProxies;
   private readonly identifier: Identifier;
+  private readonly ownership: Ownership;
+  private readonly limiter: RateLimiter;
+  private readonly stepUp: StepUpCheck;
+  private readonly audit: AuditLog;
   private readonly open: boolean;
 
-  constructor(
-    services: Services,
-    private readonly parts: GateParts,
-  ) {
-    this.open = isOpenMode(services.config);
-    this.proxies = new TrustedProxies(services.config.TRUSTED_PROXIES);
-    this.identifier = new Identifier(services, services.directory, this.proxies, parts.keys);
-    this.watches = new Watches(services);
+  constructor(needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log' | 'registry'>, directory: Directory) {
+    this.open = isOpenMode(needs.config);
+    this.proxies = new TrustedProxies(needs.config.TRUSTED_PROXIES);
+    this.identifier = new Identifier(needs, directory, this.proxies);
+    this.ownership = new Ownership(needs, directory);
+    this.limiter = new RateLimiter(needs);
+    this.stepUp = new StepUpCheck(needs);
+    this.audit = new AuditLog(needs);
+    this.watches = new Watches(needs);
   }
 
   async pass<Result>(call: Call, run: (caller: Caller) => Promise<Result>): Promise<Result> {
-    const { limiter, stepUp, audit } = this.parts;
+    const { limiter, stepUp, audit } = this;
     const address = this.proxies.clientAddress(call.ctx.request);
     let caller: Caller | null = null;
     let result: Result;
@@ -91,6 +98,6 @@ export class AccessGate implements Gate {
   private async authorize(call: Call, caller: Caller): Promise<Caller> {
     if (this.open && call.meta.needsIdentity) throw authModeOpen();
     checkStanding(call, caller);
-    return checkOwnership(call, caller);
+    return this.ownership.check(call, caller);
   }
 }

@@ -1,12 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { MINUTE, type Micros, toMicros } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/platform.js';
 import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
-import { type Directory, INSTALL } from './directory.js';
+import { ApiKeys } from '../api-keys/check.js';
+import type { Needs } from '../needs.js';
+import type { UserRow } from './access.sql.js';
+import type { Directory } from './directory.js';
 import { invalidIdentity, missingIdentity } from './errors.js';
-import type { KeyCheck } from './parts.js';
+import { INSTALL } from './mode.js';
 import type { TrustedProxies } from './proxies.js';
-import { MAX_SUBJECT_LENGTH, type UserRow } from './users.js';
+import { MAX_SUBJECT_LENGTH } from './users.js';
 
 /** A login proxy may pass on a bearer token of its own, which is none of our business. */
 const OUR_KEY = /^Bearer +(vt_\S*)$/i;
@@ -21,15 +23,16 @@ function decode(value: string): string {
 /** Tells who sent a request. */
 export class Identifier {
   private readonly header: string | undefined;
+  private readonly keys: ApiKeys;
   private warnedAt: Micros = -Infinity;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log'>,
     private readonly directory: Directory,
     private readonly proxies: TrustedProxies,
-    private readonly keys: KeyCheck,
   ) {
-    this.header = platform.config.FORWARD_AUTH_HEADER?.toLowerCase();
+    this.keys = new ApiKeys(needs);
+    this.header = needs.config.FORWARD_AUTH_HEADER?.toLowerCase();
   }
 
   async identify(request: RequestInfo): Promise<Caller> {
@@ -53,7 +56,7 @@ export class Identifier {
 
   private async byUser(user: UserRow): Promise<Caller> {
     const { role, impersonated_id: targetId, impersonation_ends_at: endsAt } = user;
-    const acting = role === 'admin' && targetId && endsAt && toMicros(endsAt) > this.platform.clock.now();
+    const acting = role === 'admin' && targetId && endsAt && toMicros(endsAt) > this.needs.clock.now();
     const target = acting && (await this.directory.users.get(targetId));
     if (!target) return this.directory.toCaller(user);
     return {
@@ -79,7 +82,7 @@ export class Identifier {
   }
 
   private warnUntrusted(address: string): void {
-    const { clock, log } = this.platform;
+    const { clock, log } = this.needs;
     if (clock.now() - this.warnedAt < MINUTE) return;
     this.warnedAt = clock.now();
     log.warn({ address }, `Ignored the ${this.header} header, because its sender is not in TRUSTED_PROXIES`);

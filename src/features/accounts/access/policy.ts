@@ -1,4 +1,4 @@
-import type { Call, Caller } from '../../../platform/procedure/index.js';
+import type { Action, Call, Caller, Role } from '../../../platform/procedure/index.js';
 import {
   adminRequired,
   keyNotAllowed,
@@ -7,6 +7,13 @@ import {
   notWhileImpersonating,
   readOnlyRole,
 } from './errors.js';
+
+/** The most that a role may do, itself or through a key. */
+export const ACTIONS_OF_ROLE: Record<Role, Action[]> = {
+  admin: ['read', 'write', 'command', 'ingest'],
+  member: ['read', 'write', 'command'],
+  viewer: ['read'],
+};
 
 export function fieldsOf({ input }: Call): Record<string, unknown> {
   return typeof input === 'object' && input !== null ? (input as Record<string, unknown>) : {};

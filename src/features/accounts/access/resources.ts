@@ -1,4 +1,12 @@
 import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
+
+export const user: Resource = defineResource({
+  name: 'user',
+  param: 'user_id',
+  table: 'users',
+  owner: 'account',
+});
+
 export const vehicle: Resource = defineResource({
   name: 'vehicle',
   param: 'vehicle_id',

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { RecurringJob } from '../../../platform/scheduler.js';
-import type { Services } from '../../../platform/services.js';
+import type { Needs } from '../needs.js';
 import { ACCESS_TOPICS, FRESH_FOR } from './cache.js';
 import { accessWithdrawn } from './errors.js';
 
@@ -20,8 +20,8 @@ export class Watches {
   private round: Promise<void> = Promise.resolve();
   private queued = false;
 
-  constructor(private readonly services: Pick<Services, 'bus' | 'registry'>) {
-    for (const topic of ACCESS_TOPICS) services.bus.subscribe(topic, () => void this.recheckAll());
+  constructor(private readonly needs: Needs<'bus' | 'registry'>) {
+    for (const topic of ACCESS_TOPICS) needs.bus.subscribe(topic, () => void this.recheckAll());
   }
 
   readonly job: RecurringJob = {
@@ -95,7 +95,7 @@ export class Watches {
     if (now.userId !== caller.userId) throw accessWithdrawn();
     for (const id of now.vehicleIds === caller.vehicleIds ? [] : (caller.vehicleIds ?? [])) {
       // A deleted vehicle sends nothing more, so the stream of the others goes on.
-      if (!now.vehicleIds?.has(id) && (await this.services.registry.vinOf(id))) throw accessWithdrawn();
+      if (!now.vehicleIds?.has(id) && (await this.needs.registry.vinOf(id))) throw accessWithdrawn();
     }
     caller.vehicleIds = now.vehicleIds;
   }

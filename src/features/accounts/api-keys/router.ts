@@ -1,36 +1,22 @@
 import { z } from 'zod';
-import { badRequest, defineError } from '../../../domain/errors.js';
-import { toMicros } from '../../../domain/time.js';
 import {
-  type Caller,
   can,
   Id,
   Message,
+  type Procedures,
   paging,
   procedure,
-  router,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../access/resources.js';
-import { ApiKey, apiKey, CreatedApiKey, KeyRequest, type KeyScope } from './schema.js';
-import { createKey, deleteKey, listKeys, revokeKey } from './store.js';
-
-const scopeExceedsRole = defineError(
-  'SCOPE_EXCEEDS_ROLE',
-  403,
-  'A key cannot have a scope that its user lacks.',
-);
-
-const SCOPES_OF_ROLE: Record<Caller['role'], KeyScope[]> = {
-  admin: ['read', 'write', 'command', 'ingest'],
-  member: ['read', 'write', 'command'],
-  viewer: ['read'],
-};
+import type { Needs } from '../needs.js';
+import { createKey, deleteKey, listKeys, revokeKey } from './keys.js';
+import { ApiKey, apiKey, CreatedApiKey, KeyRequest } from './schema.js';
 
 const common = { tag: 'API Keys', needsIdentity: true, credential: true } as const;
 const ByKey = z.object({ api_key_id: Id });
 
-export const apiKeysRouter = router({
+export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures => ({
   list: procedure({
     ...common,
     summary: 'List your API keys, newest first',
@@ -39,7 +25,7 @@ export const apiKeysRouter = router({
   })
     .input(z.object(paging()))
     .output(z.array(ApiKey))
-    .query(({ ctx, input }) => listKeys(ctx.services.db, ctx.caller.userId, input)),
+    .query(({ ctx, input }) => listKeys(needs.db, ctx.caller.userId, input)),
 
   create: procedure({
     ...common,
@@ -53,14 +39,7 @@ export const apiKeysRouter = router({
   })
     .input(KeyRequest)
     .output(CreatedApiKey)
-    .mutation(({ ctx: { services, caller }, input }) => {
-      const excess = input.scopes.find((scope) => !SCOPES_OF_ROLE[caller.role].includes(scope));
-      if (excess) throw scopeExceedsRole(`A ${caller.role} cannot give a key the ${excess} scope.`);
-      if (input.expires_at && toMicros(input.expires_at) <= services.clock.now()) {
-        throw badRequest('expires_at: Expected a time in the future');
-      }
-      return createKey(services, caller.userId, input);
-    }),
+    .mutation(({ ctx, input }) => createKey(needs, ctx.caller, input)),
 
   revoke: procedure({
     ...common,
@@ -71,9 +50,7 @@ export const apiKeysRouter = router({
   })
     .input(ByKey)
     .output(ApiKey)
-    .mutation(
-      async ({ ctx, input }) => (await revokeKey(ctx.services, input.api_key_id)) ?? apiKey.missing(),
-    ),
+    .mutation(({ input }) => revokeKey(needs, input.api_key_id)),
 
   delete: procedure({
     ...common,
@@ -83,8 +60,8 @@ export const apiKeysRouter = router({
   })
     .input(ByKey)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await deleteKey(ctx.services, input.api_key_id);
+    .mutation(async ({ input }) => {
+      await deleteKey(needs, input.api_key_id);
       return { message: 'The API key was deleted.' };
     }),
 });

@@ -14,8 +14,7 @@ export const apiKey: Resource = defineResource({
   owner: 'user',
 });
 
-export const KeyScope = z.enum(['read', 'write', 'command', 'ingest']).meta({ id: 'KeyScope' });
-export type KeyScope = z.infer<typeof KeyScope>;
+const KeyScope = z.enum(['read', 'write', 'command', 'ingest']).meta({ id: 'KeyScope' });
 
 export const ApiKey = z
   .object({

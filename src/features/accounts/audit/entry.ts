@@ -1,14 +1,16 @@
 import type { AppError } from '../../../domain/errors.js';
-import { type Call, Id } from '../../../platform/procedure/index.js';
-import type { Auditor } from '../access/parts.js';
-import type { AuditEntry } from './schema.js';
+import type { RowOf } from '../../../platform/database/index.js';
+import { type Call, type Caller, Id } from '../../../platform/procedure/index.js';
+import type { AuditEntryEntity } from '../entities.js';
 
-export type CallOutcome = Parameters<Auditor['record']>[0];
-
-export interface NewEntry extends Omit<AuditEntry, 'id' | 'timestamp' | 'count' | 'last_at'> {
-  user_id: number | null;
-  impersonator_id: number | null;
+export interface CallOutcome {
+  call: Call;
+  caller: Caller | null;
+  address: string;
+  error: AppError | null;
 }
+
+export type NewEntry = Omit<RowOf<typeof AuditEntryEntity>, 'id' | 'timestamp' | 'count' | 'repeated_at'>;
 
 const REFUSAL_STATUSES = new Set([401, 403, 429]);
 const LONGEST_VALUE = 500;
@@ -30,7 +32,12 @@ export function entryOf({ call, caller, address, error }: CallOutcome): NewEntry
   };
 }
 
-function outcomeOf(error: AppError | null): AuditEntry['outcome'] {
+/** Keeps who called and the outcome, and nothing that a flood can vary. */
+export function restOfFlood(entry: NewEntry, address: string | null): NewEntry {
+  return { ...entry, action: '*', address, api_key_id: null, error_code: null, details: {}, vehicle_ids: [] };
+}
+
+function outcomeOf(error: AppError | null): NewEntry['outcome'] {
   if (!error) return 'succeeded';
   return REFUSAL_STATUSES.has(error.status) || error.code === 'AUTH_MODE_OPEN' ? 'refused' : 'failed';
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import type { Needs } from '../needs.js';
+import { listEntries } from './list.js';
 import { AuditEntry, AuditQuery } from './schema.js';
-import { listEntries } from './store.js';
 
-export const auditRouter = router({
+export const auditRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({
     tag: 'Audit',
     summary: 'List changes and refusals, newest first',
@@ -14,5 +15,5 @@ export const auditRouter = router({
   })
     .input(AuditQuery)
     .output(z.array(AuditEntry))
-    .query(({ ctx, input }) => listEntries(ctx.services.db, ctx.caller, input)),
+    .query(({ ctx, input }) => listEntries(db, ctx.caller, input)),
 });

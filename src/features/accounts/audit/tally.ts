@@ -1,7 +1,7 @@
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { addRepeats, insertEntry } from './audit.sql.js';
 import type { NewEntry } from './entry.js';
-import { addRepeats, insertEntry } from './store.js';
 
 /** One entry that stands for many calls. Those that arrive during a write share the next write. */
 export class Tally {

@@ -1,8 +1,7 @@
 import { type Micros, SECOND } from '../../../domain/time.js';
 import type { Clock } from '../../../platform/clock.js';
-import type { Platform } from '../../../platform/platform.js';
 import type { Call, RequestInfo } from '../../../platform/procedure/index.js';
-import type { Limiter } from '../access/parts.js';
+import type { Needs } from '../needs.js';
 import { Budget } from './budget.js';
 import { networkOf } from './network.js';
 
@@ -15,13 +14,13 @@ interface Verdict {
 }
 
 /** Counts procedure calls, not requests, so that a batch or an alias gains nothing. */
-export class RateLimiter implements Limiter {
+export class RateLimiter {
   private readonly clock: Clock;
   private readonly calls: Budget;
   private readonly commands: Budget;
   private readonly relationVerdicts = new WeakMap<RequestInfo, Map<string, Verdict>>();
 
-  constructor({ config, bus, clock }: Pick<Platform, 'config' | 'bus' | 'clock'>) {
+  constructor({ config, bus, clock }: Needs<'config' | 'bus' | 'clock'>) {
     this.clock = clock;
     this.calls = new Budget('calls', config.RATE_LIMIT_PER_MIN, bus.redis);
     this.commands = new Budget('commands', config.RATE_LIMIT_COMMANDS_PER_MIN, bus.redis);

@@ -1,16 +1,11 @@
 import { z } from 'zod';
-import { forbidden } from '../../../domain/errors.js';
-import { type Caller, can, Message, procedure, router } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { SettingsChange, UserSettings } from './schema.js';
+import type { Settings } from './settings.js';
 
 const tag = 'Settings';
 
-/** A key that is limited to some vehicles does not speak for the install. */
-export function administersInstall({ role, key }: Caller): boolean {
-  return role === 'admin' && !key?.vehicleIds;
-}
-
-export const settingsRouter = router({
+export const settingsRouter = (settings: Settings): Procedures => ({
   get: procedure({
     tag,
     summary: 'Get your settings',
@@ -19,7 +14,7 @@ export const settingsRouter = router({
     graphql: 'settings',
   })
     .output(UserSettings)
-    .query(({ ctx }) => ctx.services.settings.of(ctx.caller.userId)),
+    .query(({ ctx }) => settings.of(ctx.caller.userId)),
 
   update: procedure({
     tag,
@@ -31,16 +26,8 @@ export const settingsRouter = router({
   })
     .input(SettingsChange)
     .output(Message)
-    .mutation(async ({ ctx: { services, caller }, input: { monthly_budget_usd: budget, ...own } }) => {
-      // A client may send back what it read, the budget included.
-      const { monthly_budget_usd: current } = await services.settings.install();
-      const changesBudget = budget !== undefined && budget !== current;
-      if (changesBudget && !administersInstall(caller))
-        throw forbidden('Only an admin may change monthly_budget_usd.');
-      await services.settings.change(
-        caller.userId,
-        changesBudget ? { ...own, monthly_budget_usd: budget } : own,
-      );
+    .mutation(async ({ ctx, input }) => {
+      await settings.change(ctx.caller, input);
       return { message: 'Settings saved.' };
     }),
 
@@ -53,7 +40,5 @@ export const settingsRouter = router({
   })
     .input(z.object({ suspended: z.boolean().optional().describe('Without it, the switch flips') }))
     .output(z.object({ suspended: z.boolean() }).meta({ id: 'ApiSuspension' }))
-    .mutation(async ({ ctx, input }) => ({
-      suspended: await ctx.services.settings.suspend(input.suspended),
-    })),
+    .mutation(async ({ input }) => ({ suspended: await settings.suspend(input.suspended) })),
 });

@@ -37,8 +37,3 @@ export type UserSettings = z.infer<typeof UserSettings>;
 
 export const SettingsChange = KnownSettings.partial().loose();
 export type SettingsChange = z.infer<typeof SettingsChange>;
-
-export interface InstallSettings {
-  suspended: boolean;
-  monthly_budget_usd: number;
-}

@@ -1,57 +1,49 @@
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/platform.js';
+import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { spendCode } from './attempts.js';
+import { TotpEnrolmentEntity } from '../entities.js';
+import { spendCode, type TotpNeeds } from './attempts.js';
 import { newBackupCodes, newSecret } from './codes.js';
 import { alreadyEnrolled, notEnrolled } from './errors.js';
 import type { BackupCodes, TotpSecret, TotpStatus } from './schema.js';
 
-export async function statusOf({ db }: Platform, userId: number): Promise<TotpStatus> {
-  const [status] = await db.query<TotpStatus>(
-    `select verified_at is not null as enrolled, verified_at is null as pending, verified_at,
-       cardinality(backup_code_hashes) as backup_codes_remaining
-     from totp_enrolments where user_id = $1`,
-    [userId],
-  );
-  return status ?? { enrolled: false, pending: false, verified_at: null, backup_codes_remaining: 0 };
+export async function statusOf(db: Sql, user_id: number): Promise<TotpStatus> {
+  const enrolment = await db.em().findOne(TotpEnrolmentEntity, { user_id });
+  return {
+    enrolled: Boolean(enrolment?.verified_at),
+    pending: enrolment?.verified_at === null,
+    verified_at: enrolment?.verified_at ?? null,
+    backup_codes_remaining: enrolment?.backup_code_hashes.length ?? 0,
+  };
 }
 
 /** Replaces a pending enrolment, whose secret may never have reached the user's app. */
-export async function enrol({ db, secrets }: Platform, { userId, subject }: Caller): Promise<TotpSecret> {
+export async function enrol({ db, secrets }: TotpNeeds, { userId, subject }: Caller): Promise<TotpSecret> {
   const issued = newSecret(subject ?? `user ${userId}`);
-  const stored = await db.query(
-    `insert into totp_enrolments (user_id, secret) values ($1, $2)
-     on conflict (user_id) do update set secret = excluded.secret where totp_enrolments.verified_at is null
-     returning id`,
-    [userId, secrets.seal(issued.secret)],
-  );
-  if (stored.length === 0) throw alreadyEnrolled();
+  const insert = db
+    .em()
+    .qb(TotpEnrolmentEntity)
+    .insert({ user_id: userId, secret: secrets.seal(issued.secret) });
+  const { affectedRows } = await insert.onConflict('user_id').merge(['secret']).where({ verified_at: null });
+  if (affectedRows === 0) throw alreadyEnrolled();
   return issued;
 }
 
-export function verifyEnrolment(platform: Platform, userId: number, code: string): Promise<BackupCodes> {
-  return spendCode(platform, { userId, code, expect: 'pending' }, async (tx, id) => {
-    const { codes, hashes } = newBackupCodes();
-    await tx.query('update totp_enrolments set verified_at = $2, backup_code_hashes = $3 where id = $1', [
-      id,
-      formatTimestamp(platform.clock.now()),
-      hashes,
-    ]);
-    return { backup_codes: codes };
+export function verifyEnrolment(needs: TotpNeeds, userId: number, code: string): Promise<BackupCodes> {
+  return spendCode(needs, { userId, code, expect: 'pending' }, async (tx, id) => {
+    await tx.update(TotpEnrolmentEntity, { id }, { verified_at: formatTimestamp(needs.clock.now()) });
+    return regenerateBackupCodes(tx, userId);
   });
 }
 
-export async function regenerateBackupCodes({ db }: Platform, userId: number): Promise<BackupCodes> {
+export async function regenerateBackupCodes(db: Sql, user_id: number): Promise<BackupCodes> {
   const { codes, hashes } = newBackupCodes();
-  const updated = await db.query(
-    'update totp_enrolments set backup_code_hashes = $2 where user_id = $1 and verified_at is not null returning id',
-    [userId, hashes],
-  );
-  if (updated.length === 0) throw notEnrolled();
+  const verified = { user_id, verified_at: { $ne: null } };
+  const [changed] = await db.update(TotpEnrolmentEntity, verified, { backup_code_hashes: hashes });
+  if (!changed) throw notEnrolled();
   return { backup_codes: codes };
 }
 
-export async function removeEnrolment({ db }: Platform, userId: number): Promise<void> {
-  const removed = await db.query('delete from totp_enrolments where user_id = $1 returning id', [userId]);
-  if (removed.length === 0) throw notEnrolled();
+export async function removeEnrolment(db: Sql, user_id: number): Promise<void> {
+  if ((await db.em().nativeDelete(TotpEnrolmentEntity, { user_id })) === 0) throw notEnrolled();
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { can, Message, procedure, router } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import type { TotpNeeds } from './attempts.js';
 import { enrol, regenerateBackupCodes, removeEnrolment, statusOf, verifyEnrolment } from './enrolment.js';
 import { BackupCodes, CodeInput, SudoToken, TotpSecret, TotpStatus } from './schema.js';
 import { issueSudoToken } from './sudo.js';
@@ -8,7 +9,7 @@ const common = { tag: 'Auth', needsIdentity: true, credential: true } as const;
 const changing = { ...common, access: can.manageAccount('write'), errors: [409] };
 const NoInput = z.object({});
 
-export const totpRouter = router({
+export const totpRouter = (needs: TotpNeeds): Procedures => ({
   status: procedure({
     ...common,
     summary: 'Get the state of your TOTP enrolment',
@@ -17,7 +18,7 @@ export const totpRouter = router({
   })
     .input(NoInput)
     .output(TotpStatus)
-    .query(({ ctx }) => statusOf(ctx.services, ctx.caller.userId)),
+    .query(({ ctx }) => statusOf(needs.db, ctx.caller.userId)),
 
   enroll: procedure({
     ...changing,
@@ -27,7 +28,7 @@ export const totpRouter = router({
   })
     .input(NoInput)
     .output(TotpSecret)
-    .mutation(({ ctx }) => enrol(ctx.services, ctx.caller)),
+    .mutation(({ ctx }) => enrol(needs, ctx.caller)),
 
   verify: procedure({
     ...changing,
@@ -36,7 +37,7 @@ export const totpRouter = router({
   })
     .input(CodeInput)
     .output(BackupCodes)
-    .mutation(({ ctx, input }) => verifyEnrolment(ctx.services, ctx.caller.userId, input.code)),
+    .mutation(({ ctx, input }) => verifyEnrolment(needs, ctx.caller.userId, input.code)),
 
   sudo: procedure({
     ...changing,
@@ -46,7 +47,7 @@ export const totpRouter = router({
   })
     .input(CodeInput)
     .output(SudoToken)
-    .mutation(({ ctx, input }) => issueSudoToken(ctx.services, ctx.caller.userId, input.code)),
+    .mutation(({ ctx, input }) => issueSudoToken(needs, ctx.caller.userId, input.code)),
 
   regenerateBackupCodes: procedure({
     ...changing,
@@ -56,7 +57,7 @@ export const totpRouter = router({
   })
     .input(NoInput)
     .output(BackupCodes)
-    .mutation(({ ctx }) => regenerateBackupCodes(ctx.services, ctx.caller.userId)),
+    .mutation(({ ctx }) => regenerateBackupCodes(needs.db, ctx.caller.userId)),
 
   remove: procedure({
     ...changing,
@@ -67,7 +68,7 @@ export const totpRouter = router({
     .input(NoInput)
     .output(Message)
     .mutation(async ({ ctx }) => {
-      await removeEnrolment(ctx.services, ctx.caller.userId);
+      await removeEnrolment(needs.db, ctx.caller.userId);
       return { message: 'TOTP was removed.' };
     }),
 });

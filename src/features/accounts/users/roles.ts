@@ -1,65 +1,69 @@
-import type { Sql } from '../../../platform/database/index.js';
+import { holdLock, type Sql } from '../../../platform/database/index.js';
 import type { Role } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { listUsers } from '../access/access.sql.js';
 import { accessChanged } from '../access/cache.js';
+import type { Directory } from '../access/directory.js';
 import { configuredAdmin, lastAdmin } from '../access/errors.js';
-import { INSTALL_USER_ID, lockUsers, USERS } from '../access/users.js';
-import { type User, user } from './schema.js';
+import { INSTALL_USER_ID } from '../access/mode.js';
+import { user } from '../access/resources.js';
+import { USERS_LOCK } from '../access/users.js';
+import { ShareEntity, UserEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import type { User } from './schema.js';
 
-export function listUsers({ db, config }: Services): Promise<User[]> {
-  return db.query(`select * from ${USERS} users where subject is not null order by id`, [config.ADMIN_USERS]);
-}
+export type UserNeeds = Needs<'db' | 'bus' | 'clock' | 'config'> & { directory: Directory };
 
-/** Undoes the change if it would leave nobody to administer the install. */
-async function keepingAnAdmin(
-  services: Services,
+/** Undoes the change if it would leave nobody to administer the install. Gives the users as they are after it. */
+function keepingAnAdmin(
+  { db, bus, config }: UserNeeds,
   losers: number[],
   change: (tx: Sql) => Promise<void>,
-): Promise<void> {
-  const { db, bus, config } = services;
-  await db.transaction(async (tx) => {
-    await lockUsers(tx);
-    const named = await tx.query('select from users where id = any($1) and subject = any($2)', [
-      losers,
-      config.ADMIN_USERS,
-    ]);
-    if (named.length > 0) throw configuredAdmin();
+): Promise<User[]> {
+  return db.transaction(async (tx) => {
+    await holdLock(tx, USERS_LOCK);
+    if (await tx.em().count(UserEntity, { id: losers, subject: config.ADMIN_USERS })) throw configuredAdmin();
     await change(tx);
+    const users = await listUsers(tx, config.ADMIN_USERS);
     // One who has never signed in may be a misspelt name.
-    const admins = await tx.query(
-      `select from ${USERS} users where role = 'admin' and subject is not null and last_seen_at is not null`,
-      [config.ADMIN_USERS],
-    );
-    if (admins.length === 0 && config.ADMIN_USERS.length === 0) throw lastAdmin();
+    const hasAdmin = users.some(({ role, last_seen_at }) => role === 'admin' && last_seen_at);
+    if (!hasAdmin && config.ADMIN_USERS.length === 0) throw lastAdmin();
+    tx.afterCommit(() => bus.publish(accessChanged));
+    return users;
   });
-  bus.publish(accessChanged);
 }
 
-export function assignRoles(
-  services: Services,
-  assignments: { user_id: number; role: Role }[],
-): Promise<void> {
-  const losers = assignments.filter(({ role }) => role !== 'admin').map(({ user_id }) => user_id);
-  return keepingAnAdmin(services, losers, async (tx) => {
-    for (const { user_id, role } of assignments) {
-      const changed = await tx.query(
-        'update users set role = $2, impersonated_id = null where id = $1 and subject is not null returning id',
-        [user_id, role],
+export function assignRoles(needs: UserNeeds, assignments: { id: number; role: Role }[]): Promise<User[]> {
+  const losers = assignments.filter(({ role }) => role !== 'admin').map(({ id }) => id);
+  return keepingAnAdmin(needs, losers, async (tx) => {
+    for (const { id, role } of assignments) {
+      const [changed] = await tx.update(
+        UserEntity,
+        { id, subject: { $ne: null } },
+        { role, impersonated_id: null },
       );
-      if (changed.length === 0) user.missing();
+      if (!changed) user.missing();
     }
   });
 }
 
+export async function setRole(needs: UserNeeds, id: number, role: Role): Promise<User> {
+  return (await assignRoles(needs, [{ id, role }])).find((one) => one.id === id) ?? user.missing();
+}
+
+export async function addUser(needs: UserNeeds, subject: string, role?: Role): Promise<User> {
+  const found = await needs.directory.users.ensure(subject);
+  return role ? setRole(needs, found.id, role) : { ...found, subject };
+}
+
 /** The user's vehicles stay, unclaimed and unshared. Everything else of theirs goes. */
-export function removeUser(services: Services, id: number): Promise<void> {
-  return keepingAnAdmin(services, [id], async (tx) => {
-    await tx.query('delete from shares where vehicle_id in (select id from vehicles where owner_id = $1)', [
-      id,
-    ]);
-    const gone = await tx.query('delete from users where id = $1 and subject is not null returning id', [id]);
-    if (gone.length === 0) user.missing();
+export async function removeUser(needs: UserNeeds, id: number): Promise<void> {
+  await keepingAnAdmin(needs, [id], async (tx) => {
+    const em = tx.em();
+    const owned = await em.find(VehicleEntity, { owner_id: id });
+    await em.nativeDelete(ShareEntity, { vehicle_id: owned.map((vehicle) => vehicle.id) });
+    if ((await em.nativeDelete(UserEntity, { id, subject: { $ne: null } })) === 0) user.missing();
     // Open mode and the command line need this row. Its role keeps a newcomer from taking it over.
-    if (id === INSTALL_USER_ID) await tx.query("insert into users (id, role) values ($1, 'member')", [id]);
+    if (id === INSTALL_USER_ID) await tx.insert(UserEntity, { id, role: 'member' });
   });
 }

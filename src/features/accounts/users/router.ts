@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import { can, Id, Message, procedure, router } from '../../../platform/procedure/index.js';
-import { isOpenMode } from '../access/users.js';
-import { assignRoles, listUsers, removeUser } from './roles.js';
-import { Role, Subject, User, user } from './schema.js';
+import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { listUsers } from '../access/access.sql.js';
+import { isOpenMode } from '../access/mode.js';
+import { ACTIONS_OF_ROLE } from '../access/policy.js';
+import { user } from '../access/resources.js';
+import { addUser, assignRoles, removeUser, setRole, type UserNeeds } from './roles.js';
+import { Role, Subject, User } from './schema.js';
 
 const tag = 'Users';
 const managed = { tag, needsIdentity: true, credential: true, destructive: true } as const;
@@ -27,13 +30,12 @@ const RoleMatrix = z
   })
   .meta({ id: 'RoleMatrix' });
 
-const PERMISSIONS: z.infer<typeof RoleMatrix>['roles'] = [
-  { role: 'admin', permissions: ['read', 'write', 'command', 'ingest', 'administer'] },
-  { role: 'member', permissions: ['read', 'write', 'command'] },
-  { role: 'viewer', permissions: ['read'] },
-];
+const PERMISSIONS = Role.options.map((role) => ({
+  role,
+  permissions: [...ACTIONS_OF_ROLE[role], ...(role === 'admin' ? ['administer'] : [])],
+}));
 
-export const usersRouter = router({
+export const usersRouter = (needs: UserNeeds): Procedures => ({
   me: procedure({
     tag,
     summary: 'Tell who is calling',
@@ -43,8 +45,8 @@ export const usersRouter = router({
     graphql: 'me',
   })
     .output(Me)
-    .query(({ ctx: { caller, services } }) => ({
-      mode: isOpenMode(services.config) ? 'open' : 'forward_auth',
+    .query(({ ctx: { caller } }) => ({
+      mode: isOpenMode(needs.config) ? 'open' : 'forward_auth',
       id: caller.userId,
       subject: caller.subject,
       role: caller.role,
@@ -60,7 +62,7 @@ export const usersRouter = router({
     needsIdentity: true,
   })
     .output(z.array(User))
-    .query(({ ctx }) => listUsers(ctx.services)),
+    .query(() => listUsers(needs.db, needs.config.ADMIN_USERS)),
 
   create: procedure({
     ...managed,
@@ -73,11 +75,7 @@ export const usersRouter = router({
   })
     .input(z.object({ subject: Subject, role: Role.optional() }))
     .output(User)
-    .mutation(async ({ ctx: { services }, input: { subject, role } }) => {
-      const found = await services.directory.users.ensure(subject);
-      if (role) await assignRoles(services, [{ user_id: found.id, role }]);
-      return { ...found, subject, role: role ?? found.role };
-    }),
+    .mutation(({ input }) => addUser(needs, input.subject, input.role)),
 
   setRole: procedure({
     ...managed,
@@ -89,10 +87,7 @@ export const usersRouter = router({
   })
     .input(z.object({ user_id: Id, role: Role }))
     .output(User)
-    .mutation(async ({ ctx, input }) => {
-      await assignRoles(ctx.services, [input]);
-      return (await listUsers(ctx.services)).find(({ id }) => id === input.user_id) ?? user.missing();
-    }),
+    .mutation(({ input }) => setRole(needs, input.user_id, input.role)),
 
   delete: procedure({
     ...managed,
@@ -105,8 +100,8 @@ export const usersRouter = router({
   })
     .input(z.object({ user_id: Id }))
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await removeUser(ctx.services, input.user_id);
+    .mutation(async ({ input }) => {
+      await removeUser(needs, input.user_id);
       return { message: 'The user was removed.' };
     }),
 
@@ -118,7 +113,7 @@ export const usersRouter = router({
     needsIdentity: true,
   })
     .output(RoleMatrix)
-    .query(async ({ ctx }) => ({ roles: PERMISSIONS, users: await listUsers(ctx.services) })),
+    .query(async () => ({ roles: PERMISSIONS, users: await listUsers(needs.db, needs.config.ADMIN_USERS) })),
 
   assignRoles: procedure({
     ...managed,
@@ -132,11 +127,5 @@ export const usersRouter = router({
       z.object({ users: z.array(z.object({ id: Id, role: Role }).meta({ id: 'RoleAssignment' })).max(1000) }),
     )
     .output(RoleMatrix)
-    .mutation(async ({ ctx, input }) => {
-      await assignRoles(
-        ctx.services,
-        input.users.map(({ id, role }) => ({ user_id: id, role })),
-      );
-      return { roles: PERMISSIONS, users: await listUsers(ctx.services) };
-    }),
+    .mutation(async ({ input }) => ({ roles: PERMISSIONS, users: await assignRoles(needs, input.users) })),
 });

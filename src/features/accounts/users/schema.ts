@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import { defineResource, Id, type Resource, ROLES, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, ROLES, Timestamp } from '../../../platform/procedure/index.js';
 import { MAX_SUBJECT_LENGTH } from '../access/users.js';
-
-export const user: Resource = defineResource({
-  name: 'user',
-  param: 'user_id',
-  table: 'users',
-  owner: 'account',
-});
 
 export const Role = z.enum(ROLES).meta({ id: 'Role' });
 
@@ -28,3 +21,21 @@ export const User = z
   })
   .meta({ id: 'User' });
 export type User = z.infer<typeof User>;
+
+export const Impersonation = z
+  .object({
+    active: z.boolean(),
+    admin: z.string().nullable(),
+    subject: z.string().nullable(),
+    expires_at: Timestamp.nullable(),
+  })
+  .meta({ id: 'Impersonation' });
+export type Impersonation = z.infer<typeof Impersonation>;
+
+export const ImpersonationRequest = z.object({
+  user_id: Id.optional(),
+  subject: Subject.optional(),
+  duration_s: z.int32().min(1).max(3600).default(900),
+  reason: z.string().max(500).optional(),
+});
+export type ImpersonationRequest = z.infer<typeof ImpersonationRequest>;

@@ -2,7 +2,6 @@ import {
   type Capacity,
   degradationPercent,
   estimateCapacity,
-  groupBy,
   type MeasuredCharge,
   MIN_POINTS,
   median,
@@ -10,6 +9,7 @@ import {
   sum,
 } from '../../../domain/battery/index.js';
 import { localDate } from '../../../domain/calendar.js';
+import { groupBy } from '../../../domain/group-by.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';

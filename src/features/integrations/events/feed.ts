@@ -1,11 +1,10 @@
 import { Gauge } from 'prom-client';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Mailbox } from '../../../platform/mailbox.js';
-import type { Services } from '../../../platform/services.js';
 import type { VehicleSample } from '../../../signals/index.js';
-import type { Change } from '../../history/index.js';
-import { timelineChanged } from '../../history/index.js';
+import { type Change, timelineChanged } from '../../history/index.js';
 import { alertRaised } from '../../rules/index.js';
+import type { Needs } from '../needs.js';
 import { FleetEvent } from './schema.js';
 
 interface Subscriber {
@@ -21,7 +20,7 @@ export class Feed {
   private readonly byVehicle = new Map<number, Set<Subscriber>>();
   private readonly count: Gauge;
 
-  constructor({ live, bus, metrics }: Pick<Services, 'live' | 'bus' | 'metrics'>) {
+  constructor({ live, bus, metrics }: Needs<'live' | 'bus' | 'metrics'>) {
     this.count = new Gauge({
       name: 'voltrail_subscribers',
       help: 'Open subscriptions.',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { type Caller, can, Id, procedure, router } from '../../../platform/procedure/index.js';
+import { type Caller, can, Id, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
+import type { Feed } from './feed.js';
 import { FleetEvent, SignalEvent } from './schema.js';
 
 const tag = 'Telemetry';
@@ -16,7 +17,7 @@ function matches(caller: Caller, { fields }: z.infer<typeof Filter>, event: Flee
   return event.event !== 'signal' || !fields || fields.includes(event.field);
 }
 
-export const eventsRouter = router({
+export const eventsRouter = (feed: Feed): Procedures => ({
   stream: procedure({
     tag,
     summary: 'Follow signals, drives, charges, states and your alerts as they happen',
@@ -29,7 +30,7 @@ export const eventsRouter = router({
     .input(Filter)
     .subscription(({ ctx, input, signal }) => {
       const wants = (event: FleetEvent): event is FleetEvent => matches(ctx.caller, input, event);
-      return ctx.services.feed.subscribe(input.vehicle_id, wants, signal, ctx.caller.userId);
+      return feed.subscribe(input.vehicle_id, wants, signal, ctx.caller.userId);
     }),
 
   signals: procedure({
@@ -44,6 +45,6 @@ export const eventsRouter = router({
     .subscription(({ ctx, input, signal }) => {
       const wants = (event: FleetEvent): event is SignalEvent =>
         event.event === 'signal' && matches(ctx.caller, input, event);
-      return ctx.services.feed.subscribe(input.vehicle_id, wants, signal);
+      return feed.subscribe(input.vehicle_id, wants, signal);
     }),
 });

@@ -1,6 +1,6 @@
 import type { MqttClient } from 'mqtt';
 import { messageOf } from '../../../domain/errors.js';
-import type { Services } from '../../../platform/services.js';
+import type { Needs } from '../needs.js';
 import type { Topics } from './topics.js';
 
 const GOODBYE_MS = 1_000;
@@ -27,7 +27,7 @@ export class Connection {
     });
   }
 
-  static async open({ config, mqtt }: Services, topics: Topics): Promise<Connection> {
+  static async open({ config, mqtt }: Needs<'config' | 'mqtt'>, topics: Topics): Promise<Connection> {
     const external = config.HOME_ASSISTANT_MQTT_URL ?? config.MQTT_URL;
     const url = external ?? mqtt.url;
     if (!url) throw new Error('There is no MQTT broker to publish to');

@@ -1,63 +1,62 @@
 import { geofenceAt } from '../../../domain/geofence.js';
 import { resync } from '../../../platform/bus/index.js';
-import type { Services } from '../../../platform/services.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { StateEntity, timelineChanged } from '../../history/index.js';
 import { geofenceChanged } from '../../places/index.js';
 import type { Vehicle } from '../../vehicles/index.js';
+import type { Needs } from '../needs.js';
 import type { Connection } from './connection.js';
 import type { Topics } from './topics.js';
 
 /** Bounds the share of the process that a large fleet takes. The other cars wait their turn. */
 const CARS_PER_PASS = 200;
 
-interface Row {
-  id: number;
-  since: string | null;
-  /** Changes when anything but a signal changes what the car publishes. */
-  revision: string;
-}
-
-const ROWS = `select id, since, concat_ws('|', state, synced_at, healthy, owner_id, since) as revision
-  from vehicles v, lateral (
-    select to_char(max(started_at) at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"') as since
-    from states where vehicle_id = v.id) latest`;
+export type PublisherNeeds = Needs<'db' | 'bus' | 'live' | 'fleet' | 'geofences'>;
 
 /** Brings the broker in line with the cars, for the life of one connection. */
 export class Publisher {
   private readonly changed = new Set<number>();
+  /** Forgetting a car's revision has all but its signals read again. */
   private readonly revisions = new Map<number, string>();
+  private readonly stateStarts = new Map<number, string | null>();
   private readonly sent = new Map<number, Map<string, string>>();
   private readonly subscriptions: (() => void)[];
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: PublisherNeeds,
     private readonly topics: Topics,
     private readonly connection: Connection,
   ) {
     this.subscriptions = [
       // This is all that ingest pays.
-      services.live.onChange((changes) => {
+      needs.live.onChange((changes) => {
         for (const { vehicleId } of changes) this.changed.add(vehicleId);
       }),
-      services.bus.subscribe(geofenceChanged, () => this.revisions.clear()),
-      services.bus.subscribe(resync, () => this.revisions.clear()),
+      needs.bus.subscribe(timelineChanged, (changes) => {
+        for (const { kind, row } of changes) if (kind === 'state') this.revisions.delete(row.vehicle_id);
+      }),
+      needs.bus.subscribe(geofenceChanged, () => this.revisions.clear()),
+      needs.bus.subscribe(resync, () => this.revisions.clear()),
     ];
   }
 
   async pass(): Promise<void> {
-    const { connection, services, topics } = this;
+    const { connection, needs, topics } = this;
     connection.check();
-    const rows = new Map((await services.db.query<Row>(ROWS)).map((row) => [row.id, row]));
-    for (const { id, revision } of rows.values()) {
-      if (this.revisions.get(id) !== revision) this.changed.add(id);
+    const cars = needs.db.em().qb(VehicleEntity).select(['id', 'state', 'synced_at', 'healthy', 'owner_id']);
+    const revisions = new Map((await cars.execute()).map((row) => [row.id, JSON.stringify(row)]));
+    for (const [id, revision] of revisions) {
+      if (this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);
+      this.stateStarts.delete(id);
+      this.changed.add(id);
     }
-    for (const id of connection.marked) if (!rows.has(id)) await this.clear(id);
+    for (const id of connection.marked) if (!revisions.has(id)) await this.clear(id);
 
     const due = [...this.changed].slice(0, CARS_PER_PASS);
     for (const id of due) this.changed.delete(id);
-    for (const vehicle of due.length > 0 ? await services.fleet.find({ id: due }) : []) {
-      await this.publish(vehicle, rows.get(vehicle.id)?.since ?? null);
-    }
+    for (const vehicle of due.length > 0 ? await needs.fleet.find({ id: due }) : [])
+      await this.publish(vehicle);
     // Also answers the late will or goodbye of another replica.
     if (connection.status !== 'online') {
       connection.status = 'online';
@@ -69,13 +68,13 @@ export class Publisher {
     for (const unsubscribe of this.subscriptions) unsubscribe();
   }
 
-  private async publish(vehicle: Vehicle, since: string | null): Promise<void> {
-    const { geofences, live } = this.services;
+  private async publish(vehicle: Vehicle): Promise<void> {
+    const { geofences, live } = this.needs;
     const geofence = geofenceAt(await geofences.forVehicle(vehicle.id), vehicle)?.name ?? null;
     const values = live.peek(vehicle.id);
     const messages = this.topics.of({
       vehicle,
-      since,
+      since: await this.stateStart(vehicle.id),
       geofence,
       signal: (field) => values.get(field)?.value,
     });
@@ -85,8 +84,20 @@ export class Publisher {
     this.sent.set(vehicle.id, messages);
   }
 
+  private async stateStart(vehicle_id: number): Promise<string | null> {
+    if (!this.stateStarts.has(vehicle_id)) {
+      const latest = await this.needs.db
+        .em()
+        .findOne(StateEntity, { vehicle_id }, { orderBy: { started_at: 'desc' } });
+      // Always with six decimals, as TeslaMate writes it.
+      this.stateStarts.set(vehicle_id, latest && `${latest.started_at.slice(0, -1).padEnd(26, '0')}Z`);
+    }
+    return this.stateStarts.get(vehicle_id) ?? null;
+  }
+
   private async clear(id: number): Promise<void> {
     await this.connection.publish(this.topics.all(id).map((topic) => [topic, '']));
-    for (const known of [this.connection.marked, this.sent, this.revisions]) known.delete(id);
+    for (const known of [this.connection.marked, this.sent, this.revisions, this.stateStarts])
+      known.delete(id);
   }
 }

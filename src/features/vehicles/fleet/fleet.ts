@@ -3,8 +3,7 @@ import type { SignalValue } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
-import type { LiveValues } from '../../../signals/index.js';
-import { VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import { type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import type { Vehicle } from './schema.js';
 

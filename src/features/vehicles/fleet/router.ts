@@ -3,23 +3,26 @@ import {
   can,
   Id,
   Message,
+  type Procedures,
   paging,
   period,
-  periodInMicros,
   procedure,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { newestFrames } from '../../../signals/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
-import { beforeVehicleDeleted } from './deletion.js';
-import { POSITION_SHAPE, toPositions } from './positions.js';
+import type { Needs } from '../needs.js';
+import { deleteVehicle } from './deletion.js';
+import type { Fleet } from './fleet.js';
+import { listPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
 const tag = 'Vehicles';
 const ByVehicle = z.object({ vehicle_id: Id });
 
-export const vehiclesRouter = router({
+export const vehiclesRouter = (
+  needs: Needs<'signalLog' | 'registry' | 'offers'>,
+  fleet: Fleet,
+): Procedures => ({
   list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
@@ -31,7 +34,7 @@ export const vehiclesRouter = router({
     .output(z.array(Vehicle))
     .query(({ ctx, input: { limit, offset } }) => {
       const ids = visibleVehicleIds(ctx.caller);
-      return ctx.services.fleet.find(ids ? { id: ids } : {}, { limit, offset });
+      return fleet.find(ids ? { id: ids } : {}, { limit, offset });
     }),
 
   get: procedure({
@@ -48,9 +51,7 @@ export const vehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(Vehicle)
-    .query(
-      async ({ ctx, input }) => (await ctx.services.fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing(),
-    ),
+    .query(async ({ ctx, input }) => (await fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing()),
 
   delete: procedure({
     tag,
@@ -62,9 +63,8 @@ export const vehiclesRouter = router({
   })
     .input(ByVehicle)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      for (const undo of ctx.services.offers.of(beforeVehicleDeleted)) await undo(input.vehicle_id);
-      await ctx.services.registry.delete(input.vehicle_id);
+    .mutation(async ({ input }) => {
+      await deleteVehicle(needs, input.vehicle_id);
       return { message: 'The vehicle and all its data were deleted.' };
     }),
 
@@ -77,9 +77,5 @@ export const vehiclesRouter = router({
   })
     .input(ByVehicle.extend({ ...paging(100), ...period }))
     .output(z.array(Position))
-    .query(async ({ ctx, input }) => {
-      const page = { ...input, ...periodInMicros(input) };
-      const frames = await newestFrames(ctx.services.signalLog, input.vehicle_id, POSITION_SHAPE, page);
-      return toPositions(input.vehicle_id, frames);
-    }),
+    .query(({ input }) => listPositions(needs.signalLog, input.vehicle_id, input)),
 });

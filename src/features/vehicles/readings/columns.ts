@@ -3,39 +3,39 @@ import { asBoolean, asNumber, asText } from '../../../domain/signals/readings.js
 import type { Values } from '../../../signals/index.js';
 
 /** One field of a reading: its type in the API, the signals behind it, and how it follows from them. */
-export interface Column<Value = unknown> {
-  schema: z.ZodType<Value | null>;
+export interface Column {
+  schema: z.ZodType;
   anchors: readonly string[];
   carried: readonly string[];
-  read(values: Values): Value | null;
+  read(values: Values): unknown;
 }
 
-export function derived<Value>(
-  schema: z.ZodType<Value>,
+export function derived(
+  schema: z.ZodType,
   description: string,
   anchors: readonly string[],
-  read: (values: Values) => Value | null,
-): Column<Value> {
+  read: Column['read'],
+): Column {
   return { schema: schema.nullable().describe(description), anchors, carried: [], read };
 }
 
 /** The first of the fields that has a value. */
-export function measure(unit: string, ...fields: string[]): Column<number> {
+export function measure(unit: string, ...fields: string[]): Column {
   return derived(z.number(), unit, fields, (values) =>
     asNumber(fields.map((field) => values[field]).find((value) => typeof value === 'number')),
   );
 }
 
-export function text(field: string): Column<string> {
+export function text(field: string): Column {
   return derived(z.string(), `The signal ${field}`, [field], (values) => asText(values[field]));
 }
 
-export function flag(field: string): Column<boolean> {
+export function flag(field: string): Column {
   return derived(z.boolean(), `The signal ${field}`, [field], (values) => asBoolean(values[field]));
 }
 
 /** Whether a signal has any value but the one that means "off". */
-export function unless(field: string, off: string | boolean): Column<boolean> {
+export function unless(field: string, off: string | boolean): Column {
   return derived(z.boolean(), `${field} is not ${off}`, [field], (values) => {
     const value = values[field] ?? null;
     return value === null ? null : value !== off;
@@ -43,7 +43,7 @@ export function unless(field: string, off: string | boolean): Column<boolean> {
 }
 
 /** The names that are set in a signal made of flags. */
-export function raised(field: string): Column<string[]> {
+export function raised(field: string): Column {
   return derived(z.array(z.string()), `What is set in ${field}`, [field], (values) => {
     const flags = values[field];
     if (typeof flags !== 'object' || flags === null) return null;
@@ -51,14 +51,14 @@ export function raised(field: string): Column<string[]> {
   });
 }
 
-export function power(volts: string, amps: string): Column<number> {
+export function power(volts: string, amps: string): Column {
   return derived(z.number(), `W, as ${volts} times ${amps}`, [volts, amps], (values) => {
     const [voltage, current] = [asNumber(values[volts]), asNumber(values[amps])];
     return voltage === null || current === null ? null : voltage * current;
   });
 }
 
-export function highest(unit: string, ...fields: string[]): Column<number> {
+export function highest(unit: string, ...fields: string[]): Column {
   return derived(z.number(), `${unit}, the highest of ${fields.join(', ')}`, fields, (values) => {
     const known = fields.flatMap((field) => asNumber(values[field]) ?? []);
     return known.length > 0 ? Math.max(...known) : null;
@@ -66,11 +66,11 @@ export function highest(unit: string, ...fields: string[]): Column<number> {
 }
 
 /** A column whose changes make no row of their own. */
-export function carried<Value>(column: Column<Value>): Column<Value> {
+export function carried(column: Column): Column {
   return { ...column, anchors: [], carried: column.anchors };
 }
 
 /** For clients that expect the field. */
-export function unreported<Value>(schema: z.ZodType<Value>): Column<Value> {
+export function unreported(schema: z.ZodType): Column {
   return derived(schema, 'Always null: no signal carries it', [], () => null);
 }

@@ -1,10 +1,19 @@
 import { z } from 'zod';
 import { defineError } from '../../../domain/errors.js';
-import { can, Id, paging, period, procedure, Timestamp } from '../../../platform/procedure/index.js';
+import {
+  type Caller,
+  can,
+  Id,
+  type Procedures,
+  paging,
+  period,
+  procedure,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
-import type { Column } from './columns.js';
+import type { Needs } from '../needs.js';
 import { type RowQuery, readRows } from './rows.js';
-import { READINGS } from './table.js';
+import { READINGS, type Reading } from './table.js';
 
 const noReading = defineError('READING_NOT_FOUND', 404, 'No such reading has been recorded.');
 
@@ -17,31 +26,24 @@ const CHANGES = {
   event_type: z.string().describe('The first field that changed at this time, or `unchanged`'),
   details: z.string().describe('Every field that changed, with its new value'),
 };
-const EVENT_READINGS = ['security', 'safety'] as const;
+const EVENT_READINGS = ['security', 'safety'];
 
-type Name = keyof typeof READINGS;
-type ValuesOf<Columns> = {
-  -readonly [Key in keyof Columns]: Columns[Key] extends Column<infer Value> ? Value | null : never;
-};
-type Row<Of extends Name> = z.infer<z.ZodObject<typeof IDENTITY>> &
-  ValuesOf<(typeof READINGS)[Of]['columns']> &
-  (Of extends (typeof EVENT_READINGS)[number] ? z.infer<z.ZodObject<typeof CHANGES>> : unknown);
-
-/** The return type is inferred: it is how the SDK learns each reading's fields. */
-function readingRouter<Reading extends object>(name: Name) {
-  const { tag, path } = READINGS[name];
-  const columns: Record<string, Column> = READINGS[name].columns;
-  const withChanges = EVENT_READINGS.some((event) => event === name);
+function readingRouter(
+  needs: Needs<'db' | 'signalLog'>,
+  name: string,
+  { tag, path, columns }: Reading,
+): Procedures {
+  const withChanges = EVENT_READINGS.includes(name);
   const title = name.charAt(0).toUpperCase() + name.slice(1);
-  const schema = z
+  const schema: z.ZodType<Record<string, unknown>> = z
     .object({
       ...IDENTITY,
       ...(withChanges && CHANGES),
       ...Object.fromEntries(Object.entries(columns).map(([key, column]) => [key, column.schema])),
     })
-    .meta({ id: `${title}Reading` }) as unknown as z.ZodType<Reading, Reading>;
-  const rows = (ctx: Parameters<typeof readRows>[0], query: RowQuery): Promise<Reading[]> =>
-    readRows(ctx, columns, query, withChanges) as Promise<Reading[]>;
+    .meta({ id: `${title}Reading` });
+  const rows = (caller: Caller, query: RowQuery): Promise<Record<string, unknown>[]> =>
+    readRows(needs, caller, columns, query, withChanges);
 
   return {
     list: procedure({
@@ -53,7 +55,7 @@ function readingRouter<Reading extends object>(name: Name) {
     })
       .input(z.object({ ...fleetFilter, ...paging(), ...period }))
       .output(z.array(schema))
-      .query(({ ctx, input }) => rows(ctx, input)),
+      .query(({ ctx, input }) => rows(ctx.caller, input)),
 
     latest: procedure({
       tag,
@@ -65,14 +67,15 @@ function readingRouter<Reading extends object>(name: Name) {
       .input(z.object(fleetFilter))
       .output(schema)
       .query(async ({ ctx, input }) => {
-        const [row] = await rows(ctx, { ...input, limit: 1, offset: 0 });
+        const [row] = await rows(ctx.caller, { ...input, limit: 1, offset: 0 });
         if (!row) throw noReading(`No ${tag.toLowerCase()} reading has been recorded.`);
-        // tRPC cannot compare a result with an output type that is still generic.
-        return row as never;
+        return row;
       }),
   };
 }
 
-export const readingRouters = Object.fromEntries(
-  (Object.keys(READINGS) as Name[]).map((name) => [name, readingRouter(name)]),
-) as { [Of in Name]: ReturnType<typeof readingRouter<Row<Of>>> };
+export function readingRouters(needs: Needs<'db' | 'signalLog'>): Record<string, Procedures> {
+  return Object.fromEntries(
+    Object.entries(READINGS).map(([name, reading]) => [name, readingRouter(needs, name, reading)]),
+  );
+}

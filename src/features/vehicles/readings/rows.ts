@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatTimestamp } from '../../../domain/time.js';
 import {
-  type CallContext,
+  type Caller,
+  type Page,
   type Period,
   periodInMicros,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { type Frame, listVehicleIds, newestFrames, type Values } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
 import type { Column } from './columns.js';
 
 type Columns = Record<string, Column>;
 
-export interface RowQuery extends Period {
+export interface RowQuery extends Page, Period {
   vehicle_id?: number | undefined;
-  limit: number;
-  offset: number;
 }
 
 function valuesOf(columns: Columns, values: Values): Record<string, unknown> {
@@ -23,17 +23,17 @@ function valuesOf(columns: Columns, values: Values): Record<string, unknown> {
 
 /** A page of readings over the caller's vehicles, newest first. */
 export async function readRows(
-  ctx: CallContext,
+  { db, signalLog: log }: Needs<'db' | 'signalLog'>,
+  caller: Caller,
   columns: Columns,
   query: RowQuery,
   withChanges: boolean,
 ): Promise<Record<string, unknown>[]> {
-  const log = ctx.services.signalLog;
   const fields = (kind: 'anchors' | 'carried'): string[] => [
     ...new Set(Object.values(columns).flatMap((column) => column[kind])),
   ];
   const shape = { anchors: fields('anchors'), carried: fields('carried') };
-  const ids = await listVehicleIds(ctx.services.db, visibleVehicleIds(ctx.caller, query.vehicle_id));
+  const ids = await listVehicleIds(db, visibleVehicleIds(caller, query.vehicle_id));
   // With several vehicles, any one of them may hold everything up to the end of the page.
   const offset = ids.length === 1 ? query.offset : 0;
   const skip = query.offset - offset;

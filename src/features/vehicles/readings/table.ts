@@ -14,7 +14,7 @@ import {
   unreported,
 } from './columns.js';
 
-function coordinate(axis: 'latitude' | 'longitude'): Column<number> {
+function coordinate(axis: 'latitude' | 'longitude'): Column {
   return derived(
     z.number(),
     'Degrees',
@@ -24,15 +24,17 @@ function coordinate(axis: 'latitude' | 'longitude'): Column<number> {
 }
 
 /** A column under its plain name, and again under the name that says its unit. */
-function twin<Name extends string, Unit extends string>(
-  name: Name,
-  unit: Unit,
-  column: Column<number>,
-): Record<Name | `${Name}_${Unit}`, Column<number>> {
-  return { [name]: column, [`${name}_${unit}`]: column } as Record<Name | `${Name}_${Unit}`, Column<number>>;
+function twin(name: string, unit: string, column: Column): Record<string, Column> {
+  return { [name]: column, [`${name}_${unit}`]: column };
 }
 
-export const READINGS = {
+export interface Reading {
+  tag: string;
+  path: string;
+  columns: Record<string, Column>;
+}
+
+export const READINGS: Record<string, Reading> = {
   tirePressure: {
     tag: 'Tire Pressure',
     path: 'tire-pressure',
@@ -170,4 +172,4 @@ export const READINGS = {
       gui_range_display: unreported(z.string()),
     },
   },
-} as const;
+};

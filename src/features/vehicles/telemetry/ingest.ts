@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { decodeSignal, isObject, Refusal, type Signal } from '../../../domain/signals/index.js';
 import type { Micros } from '../../../domain/time.js';
-import { appendApart, type DeadLetter, type Intake, isOwnFault, refusalOf } from '../../../signals/index.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { appendApart, type DeadLetter, isOwnFault, refusalOf } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
 
 export const IngestReceipt = z
   .object({
@@ -28,13 +30,15 @@ function asPayload(entry: unknown): Buffer {
 
 const OUT_OF_REACH = 'The API key may not send signals for this vehicle.';
 
-/** `vins`, when given, are the only vehicles to take. One bad signal never fails the others: it is named in the receipt and kept as a dead letter. */
+/** One bad signal never fails the others: it is named in the receipt and kept as a dead letter. */
 export async function ingest(
-  intake: Intake,
+  { intake, registry, clock }: Needs<'intake' | 'registry' | 'clock'>,
+  { key, vehicleIds }: Caller,
   entries: unknown[],
-  now: Micros,
-  vins: ReadonlySet<unknown> | null,
 ): Promise<IngestReceipt> {
+  const allowed = key?.vehicleIds && [...(vehicleIds ?? [])].map((id) => registry.vinOf(id));
+  const vins = allowed && new Set<unknown>(await Promise.all(allowed));
+  const now = clock.now();
   const decoded: { index: number; signal: Signal }[] = [];
   const letters: DeadLetter[] = [];
   const receipt: IngestReceipt = { accepted: 0, duplicates: 0, rejected: [] };

@@ -3,14 +3,15 @@ import { z } from 'zod';
 import {
   can,
   JsonValue,
+  type Procedures,
   paging,
   period,
   procedure,
-  router,
   Timestamp,
   within,
 } from '../../../platform/procedure/index.js';
 import { DeadLetterEntity } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
 import { IngestReceipt, ingest } from './ingest.js';
 
 const tag = 'Telemetry';
@@ -28,7 +29,7 @@ const DeadLetter = z
   })
   .meta({ id: 'DeadLetter' });
 
-export const telemetryRouter = router({
+export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'registry'>): Procedures => ({
   ingest: procedure({
     tag,
     summary: 'Store signals',
@@ -41,11 +42,7 @@ export const telemetryRouter = router({
   })
     .input(z.object({ signals: z.array(JsonValue.describe('`{vin, field, value, ts}`')).max(150_000) }))
     .output(IngestReceipt)
-    .mutation(async ({ ctx: { services, caller }, input }) => {
-      const allowed = caller.key?.vehicleIds ? [...(caller.vehicleIds ?? [])] : null;
-      const vins = allowed && new Set(await Promise.all(allowed.map((id) => services.registry.vinOf(id))));
-      return ingest(services.intake, input.signals, services.clock.now(), vins);
-    }),
+    .mutation(({ ctx, input }) => ingest(needs, ctx.caller, input.signals)),
 
   deadLetters: procedure({
     tag,
@@ -56,18 +53,14 @@ export const telemetryRouter = router({
   })
     .input(z.object({ vin: z.string().optional(), ...paging(), ...period }))
     .output(z.array(DeadLetter))
-    .query(async ({ ctx, input: { vin, limit, offset, ...range } }) => {
+    .query(async ({ input: { vin, limit, offset, ...range } }) => {
       const where = { ...(vin && { vin }), received_at: within(range) };
-      const rows = await ctx.services.db
+      const rows = await needs.db
         .em()
         .find(DeadLetterEntity, where, { orderBy: { id: 'desc' }, limit, offset });
       return rows.map((row) => {
         const encoding = isUtf8(row.payload) ? 'utf8' : 'base64';
-        return {
-          ...row,
-          payload: row.payload.toString(encoding),
-          payload_encoding: encoding,
-        };
+        return { ...row, payload: row.payload.toString(encoding), payload_encoding: encoding };
       });
     }),
 });

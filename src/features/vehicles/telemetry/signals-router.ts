@@ -6,14 +6,15 @@ import {
   Id,
   JsonValue,
   Points,
+  type Procedures,
   paging,
   period,
   periodInMicros,
   procedure,
-  router,
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { signalHistory } from './history.js';
 import { liveReadings } from './live-readings.js';
 
@@ -33,7 +34,7 @@ const SignalDefinition = z
   })
   .meta({ id: 'SignalDefinition' });
 
-export const signalsRouter = router({
+export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>): Procedures => ({
   catalogue: procedure({ tag, summary: 'List the known signals', route: 'GET /signals', access: can.read() })
     .output(z.array(SignalDefinition))
     .query(() =>
@@ -51,9 +52,9 @@ export const signalsRouter = router({
   })
     .input(z.object({ vehicle_id: Id }))
     .output(z.object({ vehicle_id: Id, signals: Readings }).meta({ id: 'LiveState' }))
-    .query(async ({ ctx, input: { vehicle_id } }) => ({
+    .query(async ({ input: { vehicle_id } }) => ({
       vehicle_id,
-      signals: liveReadings(await ctx.services.live.of(vehicle_id)),
+      signals: liveReadings(await live.of(vehicle_id)),
     })),
 
   history: procedure({
@@ -75,9 +76,9 @@ export const signalsRouter = router({
       }),
     )
     .output(z.array(SignalReading))
-    .query(async ({ ctx, input }) => {
+    .query(async ({ input }) => {
       const query = { ...input, vehicleId: input.vehicle_id, ...periodInMicros(input) };
-      const samples = await signalHistory(ctx.services.signalLog, query);
+      const samples = await signalHistory(signalLog, query);
       return samples.map(({ ts, value }) => ({ ts: formatTimestamp(ts), value }));
     }),
 });

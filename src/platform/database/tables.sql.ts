@@ -9,3 +9,13 @@ export async function vacuumChangedTables(db: Sql): Promise<void> {
   );
   for (const { name } of tables) await db.query(`vacuum analyze ${name}`);
 }
+
+/** Largest first. */
+export function measureTables(
+  db: Sql,
+): Promise<{ name: string; size_bytes: number; estimated_rows: number | null }[]> {
+  return db.query(
+    `select relname as name, pg_total_relation_size(oid) as size_bytes, nullif(reltuples, -1)::bigint as estimated_rows
+     from pg_class where relkind = 'r' and relnamespace = current_schema()::regnamespace order by 2 desc, 1`,
+  );
+}

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedure,
+  type Resource,
+} from '../../../platform/procedure/index.js';
+import { group, vehicle } from '../access/resources.js';
+import type { Groups } from './groups.js';
+import { ByGroup, Group, GroupChange, GroupName, VehicleIds } from './schema.js';
+
+const tag = 'Groups';
+const members: Resource = { ...vehicle, param: 'vehicle_ids' };
+
+export const groupsRouter = (groups: Groups): Procedures => ({
+  list: procedure({
+    tag,
+    summary: 'List your groups and those shared with you',
+    route: 'GET /groups',
+    access: can.read(),
+  })
+    .output(z.array(Group))
+    .query(({ ctx }) => groups.list(ctx.caller)),
+
+  get: procedure({
+    tag,
+    summary: 'Get a group',
+    route: 'GET /groups/{group_id}',
+    access: can.read(group),
+    graphql: 'group',
+  })
+    .input(ByGroup)
+    .output(Group)
+    .query(({ ctx, input }) => groups.get(ctx.caller, input.group_id)),
+
+  create: procedure({
+    tag,
+    summary: 'Group vehicles that you own',
+    route: 'POST /groups',
+    status: 201,
+    errors: [409],
+    access: can.write(members),
+    audited: ['name'],
+  })
+    .input(z.object({ name: GroupName, vehicle_ids: VehicleIds.default([]) }))
+    .output(Group)
+    .mutation(({ ctx, input }) => groups.create(ctx.caller, input.name, input.vehicle_ids)),
+
+  update: procedure({
+    tag,
+    summary: 'Rename a group or replace its vehicles',
+    route: 'PUT /groups/{group_id}',
+    errors: [409],
+    access: can.write(group, members),
+    audited: ['name'],
+  })
+    .input(GroupChange)
+    .output(Group)
+    .mutation(({ ctx, input }) => groups.change(ctx.caller, input, 'replace')),
+
+  addVehicles: procedure({
+    tag,
+    summary: 'Add vehicles to a group',
+    route: 'POST /groups/{group_id}/vehicles',
+    access: can.write(group, members),
+  })
+    .input(ByGroup.extend({ vehicle_ids: VehicleIds }))
+    .output(Group)
+    .mutation(({ ctx, input }) => groups.change(ctx.caller, input, 'add')),
+
+  removeVehicle: procedure({
+    tag,
+    summary: 'Take a vehicle out of a group',
+    route: 'DELETE /groups/{group_id}/vehicles/{vehicle_id}',
+    access: can.write(group, vehicle),
+  })
+    .input(ByGroup.extend({ vehicle_id: Id }))
+    .output(Message)
+    .mutation(async ({ input }) => {
+      await groups.removeVehicle(input);
+      return { message: 'The vehicle has left the group.' };
+    }),
+
+  delete: procedure({
+    tag,
+    summary: 'Delete a group, with its shares but not its vehicles',
+    route: 'DELETE /groups/{group_id}',
+    access: can.write(group),
+  })
+    .input(ByGroup)
+    .output(Message)
+    .mutation(async ({ input }) => {
+      await groups.delete(input.group_id);
+      return { message: 'The group was deleted.' };
+    }),
+});

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { group, vehicle } from '../access/resources.js';
+import type { UserNeeds } from '../users/roles.js';
+import { Grant, Share } from './schema.js';
+import { grant, listShares, withdraw } from './shares.js';
+
+const listing = { tag: 'Sharing', needsIdentity: true } as const;
+const changing = { ...listing, credential: true as const, audited: ['subject', 'level', 'share_id'] };
+
+export const sharesRouter = (needs: UserNeeds): Procedures => ({
+  ofVehicle: procedure({
+    ...listing,
+    summary: 'List who a vehicle is shared with',
+    route: 'GET /vehicles/{vehicle_id}/shares',
+    access: can.read({ ...vehicle, level: 'owner' }),
+  })
+    .input(z.object({ vehicle_id: Id }))
+    .output(z.array(Share))
+    .query(({ input }) => listShares(needs.db, input)),
+
+  shareVehicle: procedure({
+    ...changing,
+    summary: 'Share a vehicle, or change the level of a share',
+    route: 'POST /vehicles/{vehicle_id}/shares',
+    destructive: true,
+    status: 201,
+    access: can.write(vehicle),
+  })
+    .input(Grant.extend({ vehicle_id: Id }))
+    .output(Share)
+    .mutation(({ ctx, input }) => grant(needs, ctx.caller, input)),
+
+  withdrawVehicle: procedure({
+    ...changing,
+    summary: 'Withdraw the share of a vehicle',
+    route: 'DELETE /vehicles/{vehicle_id}/shares/{share_id}',
+    access: can.write(vehicle),
+  })
+    .input(z.object({ vehicle_id: Id, share_id: Id }))
+    .output(Message)
+    .mutation(({ input }) => withdraw(needs, input)),
+
+  ofGroup: procedure({
+    ...listing,
+    summary: 'List who a group is shared with',
+    route: 'GET /groups/{group_id}/shares',
+    access: can.read({ ...group, level: 'owner' }),
+  })
+    .input(z.object({ group_id: Id }))
+    .output(z.array(Share))
+    .query(({ input }) => listShares(needs.db, input)),
+
+  shareGroup: procedure({
+    ...changing,
+    summary: 'Share every vehicle that is, or will be, in a group',
+    route: 'POST /groups/{group_id}/shares',
+    destructive: true,
+    status: 201,
+    access: can.write(group),
+  })
+    .input(Grant.extend({ group_id: Id }))
+    .output(Share)
+    .mutation(({ ctx, input }) => grant(needs, ctx.caller, input)),
+
+  withdrawGroup: procedure({
+    ...changing,
+    summary: 'Withdraw the share of a group',
+    route: 'DELETE /groups/{group_id}/shares/{share_id}',
+    access: can.write(group),
+  })
+    .input(z.object({ group_id: Id, share_id: Id }))
+    .output(Message)
+    .mutation(({ input }) => withdraw(needs, input)),
+});

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { AI_FEATURES } from '../../platform/config/index.js';
+import { Timestamp } from '../../platform/procedure/index.js';
+import { LinkStatus } from '../connection/index.js';
+
+const Condition = z.enum(['ok', 'degraded']).meta({ id: 'SystemCondition' });
+
+export const SystemStatus = z
+  .object({
+    status: Condition,
+    uptime_seconds: z.number(),
+    database: Condition,
+    tesla_api: LinkStatus.shape.state.describe("The caller's link. Tesla is not called"),
+  })
+  .meta({ id: 'SystemStatus' });
+export type SystemStatus = z.infer<typeof SystemStatus>;
+
+export const SystemHealth = z
+  .object({
+    status: Condition,
+    components: z.array(z.object({ name: z.string(), healthy: z.boolean() }).meta({ id: 'SystemComponent' })),
+  })
+  .meta({ id: 'SystemHealth' });
+export type SystemHealth = z.infer<typeof SystemHealth>;
+
+export const SystemVersion = z
+  .object({
+    version: z.string(),
+    commit: z.string().nullable().describe('The setting BUILD_COMMIT'),
+    build_date: z.string().nullable().describe('The setting BUILD_DATE'),
+    node_version: z.string(),
+    ai_features: z.array(z.enum(AI_FEATURES).meta({ id: 'AiFeature' })).describe('Those that are on'),
+  })
+  .meta({ id: 'SystemVersion' });
+
+export const SystemWorker = z
+  .object({
+    name: z.string(),
+    healthy: z.boolean(),
+    interval_s: z.number(),
+    runs: z.int(),
+    failures: z.int(),
+    last_run_at: Timestamp.nullable(),
+    last_error: z.string().nullable(),
+  })
+  .meta({ id: 'SystemWorker' });
+
+export const ErrorCatalogEntry = z
+  .object({ code: z.string(), status: z.int32(), description: z.string() })
+  .meta({ id: 'ErrorCatalogEntry' });
+
+export const ConfigValidation = z
+  .object({ valid: z.boolean(), errors: z.array(z.string()), warnings: z.array(z.string()) })
+  .meta({ id: 'ConfigValidation' });
+
+export const TelemetryStatus = z
+  .object({
+    enabled: z.boolean().describe('Whether the MQTT link is up. HTTP ingest always is'),
+    total_records: z.int().describe('Signals that this replica has stored since it started'),
+    last_ingested_at: Timestamp.nullable().describe("The car's time on the newest signal in the log"),
+  })
+  .meta({ id: 'TelemetryStatus' });
+export type TelemetryStatus = z.infer<typeof TelemetryStatus>;

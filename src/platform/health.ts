@@ -1,0 +1,24 @@
+import { messageOf } from '../domain/errors.js';
+import { SECOND } from '../domain/time.js';
+import type { Clock } from './clock.js';
+import type { HealthCheck } from './platform.js';
+
+export const CHECK_DEADLINE = 3 * SECOND;
+
+/** Each part with why it is down, or null when it is up. A cause can name hosts and accounts. */
+export function checkHealth(
+  checks: HealthCheck[],
+  clock: Clock,
+): Promise<{ name: string; fault: string | null }[]> {
+  const settled = new AbortController();
+  const tooLate = clock
+    .sleep(CHECK_DEADLINE, settled.signal)
+    .then(() => `no answer in ${CHECK_DEADLINE / SECOND} s`);
+  const faultOf = async (part: HealthCheck): Promise<string | null> =>
+    Promise.race([tooLate, part.check().then(() => null)]);
+  const parts = checks.map(async (part) => ({
+    name: part.name,
+    fault: await faultOf(part).catch(messageOf),
+  }));
+  return Promise.all(parts).finally(() => settled.abort());
+}
