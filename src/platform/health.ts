@@ -3,7 +3,7 @@ import { SECOND } from '../domain/time.js';
 import type { Clock } from './clock.js';
 import type { HealthCheck } from './platform.js';
 
-export const CHECK_DEADLINE = 3 * SECOND;
+const DEADLINE = 3 * SECOND;
 
 /** Each part with why it is down, or null when it is up. A cause can name hosts and accounts. */
 export function checkHealth(
@@ -11,11 +11,11 @@ export function checkHealth(
   clock: Clock,
 ): Promise<{ name: string; fault: string | null }[]> {
   const settled = new AbortController();
-  const tooLate = clock
-    .sleep(CHECK_DEADLINE, settled.signal)
-    .then(() => `no answer in ${CHECK_DEADLINE / SECOND} s`);
   const faultOf = async (part: HealthCheck): Promise<string | null> =>
-    Promise.race([tooLate, part.check().then(() => null)]);
+    Promise.race([
+      clock.sleep(DEADLINE, settled.signal).then(() => `no answer in ${DEADLINE / SECOND} s`),
+      part.check().then(() => null),
+    ]);
   const parts = checks.map(async (part) => ({
     name: part.name,
     fault: await faultOf(part).catch(messageOf),

@@ -1,4 +1,4 @@
-import type { Platform } from '../../../platform/platform.js';
+import type { Config } from '../../../platform/config/index.js';
 import { ENTITIES, type Entity } from './entities.js';
 import { type Car, payloadOf, VALUES, type ValueName } from './values.js';
 
@@ -10,7 +10,7 @@ export class Topics {
   /** Each published car leaves its VIN here, so that a later connection can clear it once it is deleted. */
   readonly markers: string;
 
-  constructor(private readonly config: Platform['config']) {
+  constructor(private readonly config: Config) {
     this.status = `${config.HOME_ASSISTANT_TOPIC_BASE}/status`;
     this.markers = this.own('+', 'vin');
   }
