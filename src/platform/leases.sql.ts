@@ -67,6 +67,32 @@ export class Leases {
     }
   }
 
+  /** Every lease, with short names first. `expiredFor` is negative while it holds. */
+  list(): Promise<{ name: string; holder: string; expiredFor: Micros }[]> {
+    return this.db.query(
+      `select name, holder, extract(epoch from now() - expires_at) * ${SECOND} as "expiredFor"
+       from leases order by length(name), name`,
+    );
+  }
+
+  /** Ends this process's lease, but keeps its row, with a note in place of the holder. */
+  async leave(name: string, note: string): Promise<void> {
+    await this.db.query('update leases set holder = $3, expires_at = now() where name = $1 and holder = $2', [
+      name,
+      this.holder,
+      note,
+    ]);
+  }
+
+  /** Swaps one row for expired ones with a note in place of the holder. Rows that exist stay as they are. */
+  async replace(old: { name: string; holder: string }, names: string[], note: string): Promise<void> {
+    await this.db.query(
+      `with gone as (delete from leases where name = $1 and holder = $2 returning 1)
+       insert into leases (name, holder, expires_at) select unnest($3::text[]), $4, now() from gone on conflict do nothing`,
+      [old.name, old.holder, names, note],
+    );
+  }
+
   async release(name: string): Promise<void> {
     await this.db.query('delete from leases where name = $1 and holder = $2', [name, this.holder]);
   }

@@ -1,3 +1,4 @@
+import type { RefusalCode, SignalValue } from '../domain/signals/types.js';
 import type { VehicleState } from '../domain/timeline/index.js';
 import { column, entity } from '../platform/database/index.js';
 
@@ -27,7 +28,7 @@ export const SignalEntity = entity('signals', {
   ts: column.bigint().primary(),
   number: column.double().nullable(),
   field: column.text().primary(),
-  data: column.json<unknown>().nullable(),
+  data: column.json<SignalValue>().nullable(),
 });
 
 export const ChunkEntity = entity('signal_chunks', {
@@ -39,7 +40,7 @@ export const ChunkEntity = entity('signal_chunks', {
   greatest_source: column.integer(),
   field: column.text().primary(),
   data: column.bytes(),
-  others: column.json<unknown>().nullable(),
+  others: column.json<SignalValue[]>().nullable(),
 });
 
 export const VehicleWorkEntity = entity('vehicle_work', {
@@ -59,7 +60,7 @@ export const DeadLetterEntity = entity('dead_letters', {
   id: column.bigint().primary().autoincrement(),
   vin: column.text().nullable(),
   topic: column.text(),
-  code: column.text(),
+  code: column.text<RefusalCode>(),
   reason: column.text(),
   payload: column.bytes(),
   received_at: column.timestamp(),

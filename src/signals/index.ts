@@ -1,6 +1,6 @@
 import { MINUTE } from '../domain/time.js';
 import type { Platform } from '../platform/platform.js';
-import { pruneDeadLetters } from './dead-letters.js';
+import { pruneDeadLetters } from './dead-letters.sql.js';
 import * as entities from './entities.js';
 import type { Intake, StreamWatch } from './intake.js';
 import { LiveState } from './live/live-state.js';
@@ -10,21 +10,21 @@ import { PackedLog } from './log/packed-log.js';
 import { LogIntake } from './log-intake.js';
 import { Mqtt } from './mqtt/index.js';
 import { VehicleRegistry } from './registry.js';
-import { releaseClaims } from './worker/claims.js';
+import { releaseClaims } from './worker/claims.sql.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
-export { appendApart, isOwnFault, refusalOf } from './append-apart.js';
-export { deleteDeadLetters } from './dead-letters.js';
+export { appendIsolating, isOwnFault, refusalOf } from './append-isolating.js';
+export { deleteDeadLetters } from './dead-letters.sql.js';
 export * from './entities.js';
 export type * from './intake.js';
 export type { LiveState, LiveValues } from './live/live-state.js';
 export * from './log/frames.js';
 export type * from './log/log.js';
-export { scan } from './log/scan.js';
+export { inTimeOrder, type Page, scan, scanMany } from './log/scan.js';
 export * from './topics.js';
 export * from './vehicle-rows.js';
-export { markDirty } from './worker/claims.js';
-export type { Pass, StepResult, VehicleStep } from './worker/step.js';
+export { markDirty, retainFrom } from './worker/claims.sql.js';
+export * from './worker/step.js';
 
 export interface Signals {
   signalLog: SignalLog;

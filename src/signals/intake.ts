@@ -1,8 +1,5 @@
 import type { Refusal, Signal } from '../domain/signals/types.js';
-import type { VehicleSample } from './log/log.js';
-
-/** Where a signal came from: the stream, a poll, or the id of an import. */
-export type Source = 'stream' | 'poll' | { importId: number };
+import type { Source, VehicleSample } from './log/log.js';
 
 export interface Receipt {
   accepted: number;

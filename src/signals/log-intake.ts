@@ -1,10 +1,10 @@
 import { Counter } from 'prom-client';
 import type { Signal } from '../domain/signals/types.js';
 import type { Platform } from '../platform/platform.js';
-import { insertDeadLetters } from './dead-letters.js';
-import type { DeadLetter, Intake, Receipt, Source, StreamedBatch, StreamWatch } from './intake.js';
+import { insertDeadLetters } from './dead-letters.sql.js';
+import type { DeadLetter, Intake, Receipt, StreamedBatch, StreamWatch } from './intake.js';
 import type { LiveState } from './live/live-state.js';
-import type { SignalLog, VehicleSample } from './log/log.js';
+import type { SignalLog, Source, VehicleSample } from './log/log.js';
 import type { VehicleRegistry } from './registry.js';
 import { samplesStored } from './topics.js';
 
@@ -25,7 +25,7 @@ export class LogIntake implements Intake, StreamWatch {
   private readonly deadLetterCount: Counter<'code'>;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: Pick<Platform, 'db' | 'bus' | 'clock' | 'metrics'>,
     private readonly parts: { log: SignalLog; registry: VehicleRegistry; live: LiveState },
   ) {
     const registers = [platform.metrics];

@@ -1,6 +1,6 @@
-import type { Bus } from '../platform/bus/index.js';
-import { resync } from '../platform/bus/index.js';
-import type { Database, Sql } from '../platform/database/index.js';
+import { type Bus, resync } from '../platform/bus/index.js';
+import { holdLock, type Sql } from '../platform/database/index.js';
+import { DeadLetterEntity, DeletedVehicleEntity, VehicleEntity } from './entities.js';
 import type { SignalLog } from './log/log.js';
 import { vehicleCreated, vehicleDeleted } from './topics.js';
 
@@ -18,7 +18,7 @@ export class VehicleRegistry {
   private readonly vinById = new Map<number, string>();
 
   constructor(
-    private readonly db: Database,
+    private readonly db: Sql,
     private readonly bus: Bus,
     private readonly log: SignalLog,
   ) {
@@ -44,33 +44,31 @@ export class VehicleRegistry {
 
   /** Lets deleted VINs become vehicles again. Only a user's own sync or import may ask for that. */
   async revive(vins: readonly string[]): Promise<void> {
-    await this.db.query('delete from deleted_vehicles where vin = any($1)', [vins]);
+    await this.db.em().nativeDelete(DeletedVehicleEntity, { vin: [...vins] });
   }
 
   async vinOf(id: number): Promise<string | undefined> {
-    if (!this.vinById.has(id))
-      this.remember(await this.db.query('select id, vin from vehicles where id = $1', [id]));
+    if (!this.vinById.has(id)) await this.load({ id });
     return this.vinById.get(id);
   }
 
   async idOf(vin: string): Promise<number | undefined> {
-    if (!this.idByVin.has(vin)) {
-      this.remember(await this.db.query('select id, vin from vehicles where vin = $1', [vin]));
-    }
+    if (!this.idByVin.has(vin)) await this.load({ vin });
     return this.idByVin.get(vin);
   }
 
   /** Removes the vehicle and all its data. Tables with a `vehicle_id` cascade. */
-  async delete(id: number): Promise<void> {
-    const vin = await this.exclusively(async (tx) => {
-      const [gone] = await tx.query<Entry>('delete from vehicles where id = $1 returning vin', [id]);
-      if (!gone) return null;
-      await tx.query('insert into deleted_vehicles (vin) values ($1) on conflict do nothing', [gone.vin]);
-      await tx.query('delete from dead_letters where vin = $1', [gone.vin]);
+  delete(id: number): Promise<void> {
+    return this.exclusively(async (tx) => {
+      const em = tx.em();
+      const vin = (await em.findOne(VehicleEntity, id))?.vin;
+      if (!vin) return;
+      await em.nativeDelete(VehicleEntity, id);
+      await em.upsert(DeletedVehicleEntity, { vin }, { onConflictAction: 'ignore' });
+      await em.nativeDelete(DeadLetterEntity, { vin });
       await this.log.erase(tx, id);
-      return gone.vin;
+      tx.afterCommit(() => this.bus.publish(vehicleDeleted, { id, vin }));
     });
-    if (vin) this.bus.publish(vehicleDeleted, { id, vin });
   }
 
   forget(id: number): void {
@@ -80,24 +78,28 @@ export class VehicleRegistry {
   }
 
   private async create(vins: string[]): Promise<Entry[]> {
-    const { created, entries } = await this.exclusively(async (tx) => ({
-      created: await tx.query<Entry>(
-        `insert into vehicles (vin) select wanted from unnest($1::text[]) with ordinality as list (wanted, position)
-         where not exists (select from vehicles where vin = wanted)
-           and not exists (select from deleted_vehicles where vin = wanted)
-         order by position returning id`,
-        [vins],
-      ),
-      entries: await tx.query<Entry>('select id, vin from vehicles where vin = any($1)', [vins]),
-    }));
+    const entries = await this.exclusively(async (tx) => {
+      const em = tx.em();
+      const known = await em.find(VehicleEntity, { vin: vins }, { fields: ['vin'] });
+      const deleted = await em.find(DeletedVehicleEntity, { vin: vins });
+      const taken = new Set([...known, ...deleted].map(({ vin }) => vin));
+      const made = vins.filter((vin) => !taken.has(vin)).map((vin) => em.create(VehicleEntity, { vin }));
+      await em.flush();
+      if (made.length > 0)
+        tx.afterCommit(() => this.bus.publish(vehicleCreated, { ids: made.map(({ id }) => id) }));
+      return [...known, ...made];
+    });
     this.remember(entries);
-    if (created.length > 0) this.bus.publish(vehicleCreated, { ids: created.map(({ id }) => id) });
     return entries;
+  }
+
+  private async load(where: { id: number } | { vin: string }): Promise<void> {
+    this.remember(await this.db.em().find(VehicleEntity, where, { fields: ['vin'] }));
   }
 
   private exclusively<Result>(work: (tx: Sql) => Promise<Result>): Promise<Result> {
     return this.db.transaction(async (tx) => {
-      await tx.query('select pg_advisory_xact_lock($1)', [REGISTRY_LOCK]);
+      await holdLock(tx, REGISTRY_LOCK);
       return work(tx);
     });
   }

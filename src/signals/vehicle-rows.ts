@@ -19,6 +19,21 @@ export function changeVehicles(
   return sql.update(VehicleEntity, where, { ...changes, updated_at: new Date().toISOString() });
 }
 
+/** One statement for each state among them. A vehicle that has its state already stays as it is. */
+export async function storeVehicleStates(
+  sql: Sql,
+  states: Pick<VehicleRow, 'id' | 'state'>[],
+): Promise<void> {
+  for (const state of new Set(states.map((vehicle) => vehicle.state))) {
+    const id = states.filter((vehicle) => vehicle.state === state).map((vehicle) => vehicle.id);
+    const differs =
+      state === null ? [{ state: { $ne: null } }] : [{ state: { $ne: state } }, { state: null }];
+    await sql
+      .em()
+      .nativeUpdate(VehicleEntity, { id, $or: differs }, { state, updated_at: new Date().toISOString() });
+  }
+}
+
 /** In order. It spells out "every vehicle" (null), so that queries can use the indexes that start with the vehicle. */
 export async function listVehicleIds(sql: Sql, vehicleIds: number[] | null): Promise<number[]> {
   if (vehicleIds) return vehicleIds.toSorted((a, b) => a - b);

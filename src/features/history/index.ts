@@ -25,7 +25,13 @@ export { type Added, writeColumns } from './records/records.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
 export { chargingSession, drive, trip } from './resources.js';
-export { type Enricher, type MergeListener, mergeListeners, recordEnrichers } from './timeline/hooks.js';
+export {
+  type Enricher,
+  type MergeListener,
+  mergeListeners,
+  recordEnrichers,
+  retentionHolds,
+} from './timeline/hooks.js';
 export { rangeOf } from './timeline/queries.js';
 export { retainedFrom } from './timeline/retention.js';
 export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';

@@ -1,7 +1,10 @@
+import type { RuleParams, RuleType } from '../../domain/rules/index.js';
+import type { Severity } from '../../domain/rules/types.js';
 import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { GroupEntity, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
+import type { Progress } from './alerts/run.js';
 import type { Automation, Run } from './automations/schema.js';
 import type { QueueStatus } from './command-queue/command-action.js';
 
@@ -9,14 +12,14 @@ export const AlertRuleEntity = entity('alert_rules', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
   name: column.text(),
-  type: column.text().default('battery_low'),
+  type: column.text<RuleType>().default('battery_low'),
   threshold: column.double().nullable(),
   vehicle_id: column.reference(VehicleEntity).nullable(),
   group_id: column.reference(GroupEntity).nullable(),
   geofence_id: column.reference(GeofenceEntity).nullable(),
-  channel_ids: column.json<unknown>().nullable(),
-  severity: column.text().default('info'),
-  params: column.json<unknown>().defaultRaw("'{}'"),
+  channel_ids: column.json<number[]>().nullable(),
+  severity: column.text<Severity>().default('info'),
+  params: column.json<RuleParams>().defaultRaw("'{}'"),
   command: column.sealed().nullable(),
   enabled: column.boolean().default(true),
   revision: column.integer().default(0),
@@ -28,7 +31,7 @@ export const AlertRuleEntity = entity('alert_rules', {
 export const AlertProgressEntity = entity('alert_progress', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   rule_id: column.reference(AlertRuleEntity).primary(),
-  progress: column.json<unknown>(),
+  progress: column.json<Progress>(),
 });
 
 export const AlertEntity = entity('alerts', {
@@ -36,8 +39,8 @@ export const AlertEntity = entity('alerts', {
   owner_id: column.reference(UserEntity),
   vehicle_id: column.reference(VehicleEntity),
   rule_id: column.reference(AlertRuleEntity).nullable(),
-  type: column.text().default('battery_low'),
-  severity: column.text().default('info'),
+  type: column.text<RuleType>().default('battery_low'),
+  severity: column.text<Severity>().default('info'),
   message: column.text(),
   data: column.json<unknown>().defaultRaw("'{}'"),
   read: column.boolean().default(false),

@@ -1,11 +1,11 @@
 import { HOUR } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
 import type { Module } from '../module.js';
 import { Alerts } from './alerts/alerts.js';
 import { alertsRouter } from './alerts/router.js';
+import { AlertRules } from './alerts/rules.js';
 import { alertRulesRouter } from './alerts/rules-router.js';
-import { alertStep } from './alerts/step.js';
-import { startAlertUpkeep } from './alerts/upkeep.js';
+import { AlertStep } from './alerts/step.js';
+import { alertUpkeep } from './alerts/upkeep.js';
 import { Automations, skipPendingRuns } from './automations/automations.js';
 import { automationsRouter } from './automations/router.js';
 import { Runs } from './automations/runs.js';
@@ -14,7 +14,7 @@ import { CommandQueue } from './command-queue/queue.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
-export { specOf } from './alerts/rules-router.js';
+export { insertRule, specOf } from './alerts/rules.js';
 export { Alert, alertRaised, alertRulesChanged, RuleInput, type RuleRow } from './alerts/schema.js';
 export { AutomationInput } from './automations/schema.js';
 export {
@@ -29,27 +29,25 @@ export * from './entities.js';
 export interface Rules {
   commandQueue: CommandQueue;
   automations: Automations;
-  alerts: Alerts;
 }
 
 export function rules(needs: Needs): Module<Rules> {
-  const parts = { ...needs } as unknown as Services;
   const commandQueue = new CommandQueue(needs);
   const automations = new Automations({ ...needs, commandQueue });
   const runs = new Runs({ ...needs, automations, commandQueue });
   const triggers = new Triggers(needs);
-  const alerts = new Alerts(parts);
-  alerts.listeners.push((tx, fired) => triggers.byAlert(tx, fired));
-  Object.assign(parts, { commandQueue, alerts });
+  const alerts = new Alerts(needs);
   return {
-    services: { commandQueue, automations, alerts },
+    services: { commandQueue, automations },
     entities,
     routers: {
-      alerts: alertsRouter,
-      alertRules: alertRulesRouter,
+      alerts: alertsRouter(needs),
+      alertRules: alertRulesRouter(needs, new AlertRules(needs), alerts),
       automations: automationsRouter(automations, runs, triggers),
     },
-    steps: [alertStep(parts)],
+    steps: [
+      new AlertStep({ ...needs, commandQueue, onAlert: (tx, fired) => triggers.byAlert(tx, fired) }, alerts),
+    ],
     jobs: [
       { kind: 'automations', concurrency: 4, run: (id, signal) => runs.performPending(id, signal) },
       { kind: 'commands', concurrency: 50, run: (id, signal) => commandQueue.sendDue(id, signal) },
@@ -57,11 +55,11 @@ export function rules(needs: Needs): Module<Rules> {
     recurring: [
       triggers.byCron(),
       { name: 'automation-retention', every: HOUR, exclusive: true, run: () => runs.prune() },
+      ...alertUpkeep(needs, alerts),
     ],
     settleRestored: async (tx, reason) => {
       await commandQueue.cancelAll(tx, reason);
       await skipPendingRuns(tx, reason);
     },
-    legacyStart: () => startAlertUpkeep(parts),
   };
 }

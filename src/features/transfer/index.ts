@@ -1,4 +1,5 @@
 import type { Services } from '../../platform/services.js';
+import { retentionHolds } from '../history/index.js';
 import type { Module } from '../module.js';
 import { portableRouter } from './account/router.js';
 import { backupConfigsRouter } from './backups/configs-router.js';
@@ -43,6 +44,11 @@ export function transfer(needs: Needs): Module {
       backups: backupsRouter,
       backupConfigs: backupConfigsRouter,
     },
+    hooks: [
+      retentionHolds.with(
+        async () => (await needs.db.em().count(entities.ImportEntity, { status: 'running' })) > 0,
+      ),
+    ],
     legacyStart: () => {
       startImportJobs(parts);
       startExports(parts);

@@ -2,7 +2,6 @@ export type { FilterQuery as Where, InferEntity as RowOf } from '@mikro-orm/post
 export * from './columns.js';
 export { Database } from './database.js';
 export * from './failures.js';
-export * from './gathered.js';
 export * from './migrations.sql.js';
 export { noDatabase, openDatabase } from './open.js';
 export { allowPauses, holdLock } from './session.sql.js';

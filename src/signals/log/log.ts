@@ -1,7 +1,9 @@
 import type { Sample, SignalValue } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
-import type { Source } from '../intake.js';
+
+/** Where a signal came from: the stream, a poll, or the id of an import. */
+export type Source = 'stream' | 'poll' | { importId: number };
 
 export interface VehicleSample extends Sample {
   vehicleId: number;
@@ -13,15 +15,22 @@ export interface TimeRange {
   to?: Micros | undefined;
 }
 
-export interface ReadOptions extends TimeRange {
+export interface VehicleRead extends TimeRange {
+  vehicleId: number;
+  fields: readonly string[];
+}
+
+export interface ReadLimits {
   limitPerField: number;
   newestFirst?: boolean;
   /** Only what was streamed or polled. */
   withoutImports?: boolean | undefined;
 }
 
-/** The largest `limitPerField` at which reads share a statement, whose answer is held whole. */
-export const SMALL_READ = 500;
+export type ReadOptions = TimeRange & ReadLimits;
+
+/** Each field's samples, in time order. A field with none is absent. */
+export type ByField = Map<string, Sample[]>;
 
 export interface AppendResult {
   stored: number;
@@ -35,8 +44,12 @@ export interface AppendResult {
 export interface SignalLog {
   /** Stores the samples, each in the commit that marks its vehicle dirty. Of duplicates the first stays. */
   append(samples: readonly VehicleSample[], source: Source): Promise<AppendResult>;
-  /** Each field's samples, in time order. A field with none is absent. */
-  read(vehicleId: number, fields: readonly string[], options: ReadOptions): Promise<Map<string, Sample[]>>;
+  read(vehicleId: number, fields: readonly string[], options: ReadOptions): Promise<ByField>;
+  /** Several reads, which share one statement for the newest signals. The answer is held whole. */
+  readMany<Read extends VehicleRead>(
+    reads: readonly Read[],
+    limits: ReadLimits,
+  ): Promise<(Read & { found: ByField })[]>;
   /** For each time, the values that held then. */
   valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]>;
   /** Every field's newest sample up to a time, or its first one after it when there is no other. */

@@ -3,12 +3,22 @@ import { HOUR, type Micros } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
 import type { Database, Sql } from '../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../platform/for-each-settled.js';
-import type { Source } from '../intake.js';
-import { findHeld, latestPacked, readChunks } from './chunk/read.js';
-import { fieldsIn } from './fields.js';
-import type { AppendResult, ReadOptions, SignalLog, Values, VehicleSample } from './log.js';
+import { ChunkEntity, SignalEntity, VehicleWorkEntity } from '../entities.js';
+import { findHeld, latestPacked, readChunks } from './chunk/read.sql.js';
+import { fieldsIn } from './fields.sql.js';
+import type {
+  AppendResult,
+  ByField,
+  ReadLimits,
+  ReadOptions,
+  SignalLog,
+  Source,
+  Values,
+  VehicleRead,
+  VehicleSample,
+} from './log.js';
 import { Packer } from './packer.js';
-import { appendRows, heldRows, latestRows, readRows } from './rows.js';
+import { appendRows, heldRows, latestRows, readRows } from './rows.sql.js';
 
 /** Signals stay rows for at least this long, since stragglers and the timeline still come for them. */
 const SETTLED: Micros = HOUR;
@@ -59,31 +69,25 @@ export class PackedLog implements SignalLog {
     return result;
   }
 
-  async read(
-    vehicleId: number,
-    fields: readonly string[],
-    options: ReadOptions,
-  ): Promise<Map<string, Sample[]>> {
-    const { from = 0, to = Number.MAX_SAFE_INTEGER, limitPerField, newestFirst } = options;
-    const { packedUntil, byField: rows } = await readRows(this.db, vehicleId, fields, {
-      ...options,
-      from,
-      to,
-    });
-    if (from >= packedUntil) return rows;
+  async read(vehicleId: number, fields: readonly string[], options: ReadOptions): Promise<ByField> {
+    const [answer] = await this.readMany(
+      [{ vehicleId, fields, from: options.from, to: options.to }],
+      options,
+    );
+    return answer?.found ?? new Map();
+  }
 
-    const packed = (wanted: readonly string[]): Promise<Map<string, Sample[]>> =>
-      readChunks(this.db, vehicleId, wanted, { ...options, from, to: Math.min(to, packedUntil) });
-    const found = newestFirst ? rows : await packed(fields);
-    const short = fields.filter((field) => (found.get(field)?.length ?? 0) < limitPerField);
-    if (short.length === 0 || (!newestFirst && to <= packedUntil)) return found;
-    const rest = await (newestFirst
-      ? packed(short)
-      : this.read(vehicleId, short, { ...options, from: packedUntil }));
-    for (const [field, samples] of rest) {
-      found.set(field, (found.get(field) ?? []).concat(samples).slice(0, limitPerField));
-    }
-    return found;
+  async readMany<Read extends VehicleRead>(
+    reads: readonly Read[],
+    limits: ReadLimits,
+  ): Promise<(Read & { found: ByField })[]> {
+    const answers = await readRows(this.db, reads, limits);
+    return Promise.all(
+      answers.map(async ({ read, packedUntil, rows }) => ({
+        ...read,
+        found: await this.withChunks(read, limits, packedUntil, rows),
+      })),
+    );
   }
 
   async valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]> {
@@ -130,8 +134,8 @@ export class PackedLog implements SignalLog {
   }
 
   async erase(tx: Sql, vehicleId: number): Promise<void> {
-    await tx.query('delete from signals where vehicle_id = $1', [vehicleId]);
-    await tx.query('delete from signal_chunks where vehicle_id = $1', [vehicleId]);
+    await tx.em().nativeDelete(SignalEntity, { vehicle_id: vehicleId });
+    await tx.em().nativeDelete(ChunkEntity, { vehicle_id: vehicleId });
   }
 
   eraseImport(vehicleId: number, importId: number): Promise<number> {
@@ -144,12 +148,33 @@ export class PackedLog implements SignalLog {
   }
 
   async compact(signal?: AbortSignal): Promise<void> {
-    const due = await this.db.query<{ id: number }>(
-      'select vehicle_id as id from vehicle_work where rows_from < $1 order by rows_from',
-      [this.clock.now() - OVERDUE],
-    );
+    const overdue = { rows_from: { $lt: this.clock.now() - OVERDUE } };
+    const work = await this.db.em().find(VehicleWorkEntity, overdue, { orderBy: { rows_from: 'asc' } });
+    const due = work.map(({ vehicle_id }) => ({ id: vehicle_id }));
     await forEachSettled(due, { nameOf: nameVehicle, stopping: signal }, ({ id }) =>
       this.packer.packRows(id, this.clock.now() - SETTLED, signal),
     );
+  }
+
+  private async withChunks(
+    { vehicleId, fields, from = 0, to = Number.MAX_SAFE_INTEGER }: VehicleRead,
+    limits: ReadLimits,
+    packedUntil: Micros,
+    rows: ByField,
+  ): Promise<ByField> {
+    if (from >= packedUntil) return rows;
+    const { limitPerField, newestFirst } = limits;
+    const packed = (wanted: readonly string[]): Promise<ByField> =>
+      readChunks(this.db, vehicleId, wanted, { ...limits, from, to: Math.min(to, packedUntil) });
+    const found = newestFirst ? rows : await packed(fields);
+    const short = fields.filter((field) => (found.get(field)?.length ?? 0) < limitPerField);
+    if (short.length === 0 || (!newestFirst && to <= packedUntil)) return found;
+    const rest = await (newestFirst
+      ? packed(short)
+      : this.read(vehicleId, short, { ...limits, from: packedUntil, to }));
+    for (const [field, samples] of rest) {
+      found.set(field, (found.get(field) ?? []).concat(samples).slice(0, limitPerField));
+    }
+    return found;
   }
 }

@@ -1,11 +1,13 @@
+import { LockMode } from '@mikro-orm/postgresql';
 import type { Micros } from '../../domain/time.js';
 import type { Database, Sql } from '../../platform/database/index.js';
+import { ChunkEntity, VehicleEntity } from '../entities.js';
 import { type Entry, unpack } from './chunk/codec.js';
-import type { Chunk } from './chunk/read.js';
-import { ChunkChanges, mergeIntoChunks } from './chunk/write.js';
-import { fieldsIn } from './fields.js';
+import { type Chunk, chunksOfImport, lastChunksBefore } from './chunk/read.sql.js';
+import { ChunkChanges, mergeIntoChunks } from './chunk/write.sql.js';
+import { fieldsIn } from './fields.sql.js';
 import type { AppendResult, VehicleSample } from './log.js';
-import { markChanged, packingBoundary, takeRows } from './rows.js';
+import { markChanged, packingBoundary, takeImportedRows, takeRows } from './rows.sql.js';
 
 const CHUNKS_PER_COMMIT = 500;
 
@@ -45,11 +47,10 @@ export class Packer {
     const until = given.reduce((latest, { ts }) => Math.max(latest, ts + 1), 0);
     for (;;) {
       const result = await this.locked(vehicleId, async (tx, packedUntil) => {
-        if (packedUntil < until && !(await this.packSome(tx, vehicleId, until))) return null;
-        await tx.query('update vehicles set packed_until = $2 where id = $1 and packed_until < $2', [
-          vehicleId,
-          until,
-        ]);
+        if (packedUntil < until) {
+          if (!(await this.packSome(tx, vehicleId, until))) return null;
+          await tx.em().nativeUpdate(VehicleEntity, vehicleId, { packed_until: until });
+        }
         const conflicts: number[] = [];
         await mergeIntoChunks(tx, vehicleId, sortedByField(given), (entry, differs) => {
           entry.isNew = false;
@@ -69,23 +70,10 @@ export class Packer {
       erased += gone.length;
       return markChanged(tx, vehicleId, gone);
     };
-    await this.locked(vehicleId, async (tx) =>
-      note(
-        tx,
-        await tx.query('delete from signals where vehicle_id = $1 and source = $2 returning ts', [
-          vehicleId,
-          importId,
-        ]),
-      ),
-    );
+    await this.locked(vehicleId, async (tx) => note(tx, await takeImportedRows(tx, vehicleId, importId)));
     for (let after: Chunk | undefined, more = true; more; ) {
       const chunks = await this.locked(vehicleId, async (tx) => {
-        const page = await tx.query<Chunk>(
-          `select field, first_ts, last_ts, data, others from signal_chunks
-           where vehicle_id = $1 and (field, first_ts) > ($3, $4) and $2 between least_source and greatest_source
-           order by field, first_ts limit ${CHUNKS_PER_COMMIT}`,
-          [vehicleId, importId, after?.field ?? '', after?.last_ts ?? 0],
-        );
+        const page = await chunksOfImport(tx, vehicleId, importId, after, CHUNKS_PER_COMMIT);
         await note(tx, await this.rewrite(tx, vehicleId, page, ({ source }) => source !== importId));
         return page;
       });
@@ -97,19 +85,9 @@ export class Packer {
 
   async dropChunksBefore(vehicleId: number, before: Micros): Promise<void> {
     await this.locked(vehicleId, async (tx) => {
-      const edges = await tx.query<Chunk>(
-        `select edge.* from unnest($2::text[]) wanted, lateral (
-           select field, first_ts, last_ts, data, others from signal_chunks
-           where vehicle_id = $1 and field = wanted collate "C" and first_ts < $3 order by first_ts desc limit 1
-         ) edge`,
-        [vehicleId, await fieldsIn(tx, 'signal_chunks', vehicleId), before],
-      );
-      for (const edge of edges) {
-        await tx.query('delete from signal_chunks where vehicle_id = $1 and field = $2 and first_ts < $3', [
-          vehicleId,
-          edge.field,
-          edge.first_ts,
-        ]);
+      for (const edge of await lastChunksBefore(tx, vehicleId, before)) {
+        const earlier = { vehicle_id: vehicleId, field: edge.field, first_ts: { $lt: edge.first_ts } };
+        await tx.em().nativeDelete(ChunkEntity, earlier);
         const heldFrom = unpack(edge).findLast(({ ts }) => ts < before)?.ts ?? 0;
         if (heldFrom > edge.first_ts) await this.rewrite(tx, vehicleId, [edge], ({ ts }) => ts >= heldFrom);
       }
@@ -149,11 +127,9 @@ export class Packer {
     work: (tx: Sql, packedUntil: Micros) => Promise<Result>,
   ): Promise<Result | undefined> {
     return this.db.transaction(async (tx) => {
-      const [vehicle] = await tx.query<{ packed_until: Micros }>(
-        'select packed_until from vehicles where id = $1 for update',
-        [vehicleId],
-      );
-      return vehicle && work(tx, vehicle.packed_until);
+      const lockMode = LockMode.PESSIMISTIC_WRITE;
+      const vehicle = await tx.em().findOne(VehicleEntity, vehicleId, { fields: ['packed_until'], lockMode });
+      return vehicle ? work(tx, vehicle.packed_until) : undefined;
     });
   }
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../../domain/errors.js';
 import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
 import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
-import { appendApart, isOwnFault, refusalOf } from '../append-apart.js';
+import { appendIsolating, isOwnFault, refusalOf } from '../append-isolating.js';
 import type { DeadLetter, Intake } from '../intake.js';
 
 export interface Message {
@@ -51,7 +51,7 @@ function eventTimeCounter(metrics: Registry): Counter<'outcome'> {
  * Stores each message of a batch as a signal or as a dead letter.
  *
  * An error that blames neither the signal nor the server, such as an internal one, makes the signal a
- * suspect. It is buried only if it fails again after another signal was stored.
+ * suspect. It becomes a dead letter only if it fails again after another signal was stored.
  */
 export class BatchWriter {
   private readonly eventTimes: Counter<'outcome'>;
@@ -64,7 +64,7 @@ export class BatchWriter {
   constructor(
     private readonly platform: Pick<Platform, 'clock' | 'log' | 'metrics'>,
     private readonly intake: Intake,
-    private readonly onBuried: (letter: DeadLetter) => void,
+    private readonly onDeadLetter: (letter: DeadLetter) => void,
   ) {
     this.eventTimes = eventTimeCounter(platform.metrics);
   }
@@ -86,17 +86,17 @@ export class BatchWriter {
       inARow = 0;
     };
     const failedAlone = async (message: Holding<Signal>, error: unknown): Promise<void> => {
-      if (isOwnFault(error) || this.convicts(message)) return this.buryPoison(message, error);
+      if (isOwnFault(error) || this.failsForGood(message)) return this.giveUp(message, error);
       doubts.push(error);
       if (++inARow >= MOST_FAILURES_IN_A_ROW) throw error;
     };
     const suspects = this.doubtingSince === null ? [] : messages.filter((one) => this.suspects.has(one));
-    if (suspects.length === 0) await appendApart(messages, append, failedAlone);
+    if (suspects.length === 0) await appendIsolating(messages, append, failedAlone);
     else {
       // In order of arrival if that works, since of duplicates the first stays. Otherwise the suspects go last.
       await append(messages).catch(async () => {
         const others = messages.filter((one) => !this.suspects.has(one));
-        for (const part of [others, suspects]) await appendApart(part, append, failedAlone);
+        for (const part of [others, suspects]) await appendIsolating(part, append, failedAlone);
       });
     }
     return doubts;
@@ -112,8 +112,8 @@ export class BatchWriter {
     markStored(messages);
   }
 
-  /** Notes a failure of the signal alone, and tells whether that is enough to bury it. */
-  private convicts(message: Message): boolean {
+  /** Notes a failure of the signal alone, and tells whether that is enough to give it up. */
+  private failsForGood(message: Message): boolean {
     const now = this.platform.clock.now();
     const successesThen = this.suspects.get(message);
     this.doubtingSince ??= now;
@@ -127,7 +127,7 @@ export class BatchWriter {
   }
 
   /** If the letter fails as well, the database is at fault, and the message stays a signal for the retry. */
-  private async buryPoison(message: Holding<Signal>, error: unknown): Promise<void> {
+  private async giveUp(message: Holding<Signal>, error: unknown): Promise<void> {
     await this.storeDeadLetters([{ ...message, unstored: refusalOf(message.unstored, error) }]);
     this.platform.log.error({ topic: message.topic }, `A signal became a dead letter: ${messageOf(error)}`);
     markStored([message]);
@@ -145,7 +145,7 @@ export class BatchWriter {
     for (const letter of letters) {
       const outcome = REJECTIONS[letter.refusal.code];
       if (outcome) this.eventTimes.inc({ outcome });
-      this.onBuried(letter);
+      this.onDeadLetter(letter);
     }
   }
 }

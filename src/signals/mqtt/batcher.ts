@@ -36,12 +36,12 @@ export class Batcher {
   constructor(
     private readonly platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
     intake: Intake,
-    onBuried: (letter: DeadLetter) => void,
+    onDeadLetter: (letter: DeadLetter) => void,
     /** The least time from the start of one commit to that of the next. */
     private readonly spacingMs = 0,
   ) {
     this.reader = new MessageReader(platform.config.FLEET_TELEMETRY_TOPIC_BASE);
-    this.writer = new BatchWriter(platform, intake, onBuried);
+    this.writer = new BatchWriter(platform, intake, onDeadLetter);
   }
 
   /** While this is true, callers stop reading their sockets, so that the backlog stays with the sender. */

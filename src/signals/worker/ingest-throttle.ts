@@ -30,7 +30,7 @@ export class IngestThrottle {
     return performance.now() - this.busyAt < WINDOW_MS;
   }
 
-  /** Call it before each convoy. */
+  /** Call it before each batch of passes. */
   async rest(): Promise<void> {
     const now = performance.now();
     const share = REST_PER_WORK[now - this.queuedAt < WINDOW_MS ? 'queued' : 'busy'];

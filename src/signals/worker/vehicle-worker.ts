@@ -1,11 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Gauge } from 'prom-client';
+import { Counter, Gauge } from 'prom-client';
 import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
-import { gatheredWrite, isConnectionFailure } from '../../platform/database/index.js';
+import { isConnectionFailure } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/platform.js';
 import type { RecurringJob } from '../../platform/scheduler.js';
 import type { StreamWatch } from '../intake.js';
 import { samplesStored } from '../topics.js';
+import { runBatch } from './batch.js';
 import {
   type Claim,
   claimVehicles,
@@ -13,31 +14,26 @@ import {
   postponeClaim,
   presenceLease,
   RETRY_PAUSE,
-} from './claims.js';
-import { type Computed, commitPasses } from './commit.js';
+} from './claims.sql.js';
 import { IngestThrottle } from './ingest-throttle.js';
-import { Lanes } from './lanes.js';
-import type { StepResult, VehicleStep } from './step.js';
+import { RunningBatches } from './running-batches.js';
+import { idsOf, type VehicleStep } from './step.js';
 
 const CLAIM_SIZE = 25;
-/** A convoy computes without a break, and live events wait for it meanwhile. */
+/** A batch computes without a break, and live events wait for it meanwhile. */
 const CONTESTED_CLAIM_SIZE = 10;
-/** A vehicle with more new history than this has a lane and a transaction of its own. */
+/** A vehicle with more new history than this is a batch by itself. */
 const SHORT: Micros = 5 * MINUTE;
 const PRESENCE: Micros = 9 * SECOND;
 const IDLE_PAUSE: Micros = SECOND;
 /** Signals that arrive within this span share a pass. */
 const GATHER_MS = 100;
 
-/** Short passes start together, and so meet at each statement and at the commit, and share them. */
-function convoysOf(claims: Claim[], now: Micros): Claim[][] {
+function batchesOf(claims: Claim[], now: Micros): Claim[][] {
   const isShort = ({ dirtyFrom, dirtyTo }: Claim): boolean =>
     dirtyFrom === null || Math.min(dirtyTo ?? now, now) - dirtyFrom <= SHORT;
-  const convoys = [
-    claims.filter(isShort),
-    ...claims.filter((claim) => !isShort(claim)).map((claim) => [claim]),
-  ];
-  return convoys.filter((convoy) => convoy.length > 0);
+  const long = claims.filter((claim) => !isShort(claim));
+  return [claims.filter(isShort), ...long.map((claim) => [claim])].filter((batch) => batch.length > 0);
 }
 
 /** Gives each vehicle with new signals, or a due wake-up, to one worker at a time. */
@@ -47,10 +43,10 @@ export class VehicleWorker {
 
   private readonly throttle = new IngestThrottle();
   private readonly waiting: Gauge;
-  private readonly commitTogether = gatheredWrite<Computed>((_, passes) => this.commit(passes));
+  private readonly fallbacks: Counter<'reason'>;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: Pick<Platform, 'db' | 'clock' | 'leases' | 'log' | 'metrics'>,
     stream: StreamWatch,
   ) {
     this.waiting = new Gauge({
@@ -58,6 +54,13 @@ export class VehicleWorker {
       help: 'Vehicles whose history and rules were behind the log when the worker last counted.',
       registers: [platform.metrics],
     });
+    this.fallbacks = new Counter({
+      name: 'voltrail_pass_fallbacks_total',
+      help: 'Passes that went again alone, because their batch failed or they were too long for one.',
+      labelNames: ['reason'],
+      registers: [platform.metrics],
+    });
+    for (const reason of ['failed', 'long']) this.fallbacks.inc({ reason }, 0);
     stream.onStreamed(({ samples }) => this.throttle.noteCommit(samples.length));
   }
 
@@ -98,57 +101,56 @@ export class VehicleWorker {
     this.waiting.set(due);
     let passes = 0;
     if (due === 0) return passes;
-    const lanes = new Lanes();
+    const running = new RunningBatches((batch) => this.passOver(batch, signal));
     const dispatch = async (): Promise<void> => {
       // While a long pass goes on, the vehicles that fall due meanwhile are served too.
-      while ((passes < due || (await lanes.anyIsLong())) && !signal?.aborted) {
-        const busy = lanes.vehicleIds;
+      while ((passes < due || (await running.anyIsLong())) && !signal?.aborted) {
+        const busy = running.vehicleIds;
         const size = this.throttle.contested ? CONTESTED_CLAIM_SIZE : CLAIM_SIZE;
         const claims = await claimVehicles(db, leases.holder, clock.now(), size, busy);
         if (claims.length === 0 && busy.length === 0) return;
-        for (const convoy of convoysOf(claims, clock.now())) {
+        for (const batch of batchesOf(claims, clock.now())) {
           if (signal?.aborted) return;
           await this.throttle.rest();
           const hurry = due > CLAIM_SIZE && !this.throttle.contested;
-          await lanes.start(convoy, (claim) => this.passOrPostpone(claim, convoy.length > 1, signal), hurry);
+          await running.start(batch, hurry);
         }
         passes += claims.length;
-        if (claims.length === 0) await lanes.pause(GATHER_MS);
+        if (claims.length === 0) await running.pause(GATHER_MS);
       }
     };
     await leases.whileHolding(presenceLease(leases.holder), PRESENCE, () =>
-      dispatch().finally(() => lanes.finish()),
+      dispatch().finally(() => running.finish()),
     );
     this.waiting.set(await countWaiting(db, clock.now(), null));
     return passes;
   }
 
-  private async passOrPostpone(claim: Claim, inCompany: boolean, signal?: AbortSignal): Promise<void> {
+  /** Gives the claims that must go again, each alone. */
+  private async passOver(batch: Claim[], signal?: AbortSignal): Promise<Claim[]> {
     const { db, clock, leases, log } = this.platform;
+    const now = clock.now();
     try {
-      const computed = await this.compute(claim, signal);
-      await (inCompany ? this.commitTogether(db, computed) : this.commit([computed]));
-    } catch (error) {
-      if (signal?.aborted) return;
-      if (isConnectionFailure(error)) throw error;
-      // The fault may have been another vehicle's.
-      if (inCompany) return this.passOrPostpone(claim, false, signal);
-      log.error(
-        { err: error, vehicle: claim.vehicleId },
-        'Could not update a vehicle; trying again in a minute',
-      );
-      await postponeClaim(db, leases.holder, claim.vehicleId, clock.now() + RETRY_PAUSE);
+      const passes = batch.map((claim) => ({ ...claim, now, signal }));
+      const long = await runBatch(db, leases.holder, this.steps, passes);
+      if (long.length > 0) {
+        this.fallbacks.inc({ reason: 'long' }, long.length);
+        log.debug({ vehicles: idsOf(long) }, 'Long passes left their batch, to go alone');
+      }
+      return long;
+    } catch (err) {
+      if (signal?.aborted) return [];
+      if (isConnectionFailure(err)) throw err;
+      if (batch.length > 1) {
+        this.fallbacks.inc({ reason: 'failed' }, batch.length);
+        log.warn({ err, vehicles: idsOf(batch) }, 'Could not update a batch of vehicles; trying each alone');
+        return batch;
+      }
+      for (const { vehicleId } of batch) {
+        log.error({ err, vehicle: vehicleId }, 'Could not update a vehicle; trying again in a minute');
+        await postponeClaim(db, leases.holder, vehicleId, clock.now() + RETRY_PAUSE);
+      }
+      return [];
     }
-  }
-
-  private async compute(claim: Claim, signal?: AbortSignal): Promise<Computed> {
-    const pass = { ...claim, now: this.platform.clock.now(), signal };
-    const results: StepResult[] = [];
-    for (const step of this.steps) results.push(await step(pass));
-    return { vehicleId: pass.vehicleId, now: pass.now, results };
-  }
-
-  private commit(passes: readonly Computed[]): Promise<void> {
-    return commitPasses(this.platform.db, this.platform.leases.holder, passes);
   }
 }

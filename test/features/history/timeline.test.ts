@@ -112,12 +112,12 @@ it('reads only the days around a late signal, however long the history is', asyn
   await deliver(Array.from({ length: 100 }, (_, n) => onDay(n)).flat(), vin);
 
   const { signalLog } = app.services;
-  const read = signalLog.read.bind(signalLog);
+  const readMany = signalLog.readMany.bind(signalLog);
   let samplesRead = 0;
-  signalLog.read = async (...args) => {
-    const found = await read(...args);
-    for (const samples of found.values()) samplesRead += samples.length;
-    return found;
+  signalLog.readMany = async (...args) => {
+    const answers = await readMany(...args);
+    for (const { found } of answers) for (const samples of found.values()) samplesRead += samples.length;
+    return answers;
   };
   await deliver([{ vin, field: 'Gear', value: 'P', ts: start + 10 * DAY + 12 * HOUR }], vin);
   expect(samplesRead).toBeGreaterThan(0);

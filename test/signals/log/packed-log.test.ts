@@ -82,6 +82,17 @@ test.each([1, 2])(
         };
         const flags = { newestFirst: roll(2) === 0, withoutImports: roll(3) === 0 };
         const found = await log.read(vehicleId, FIELDS, { ...options, ...flags });
+        const reads = [
+          { vehicleId: 0, fields: FIELDS },
+          { vehicleId, fields: FIELDS, ...options },
+          { vehicleId, fields: ['B'], from },
+        ];
+        const limits = { limitPerField: options.limitPerField, ...flags };
+        expect((await log.readMany(reads, limits)).map((answer) => answer.found)).toEqual([
+          new Map(),
+          found,
+          await log.read(vehicleId, ['B'], { from, ...limits }),
+        ]);
         for (const field of FIELDS) {
           const all = sorted.filter((one) => one.field === field && one.ts >= from && one.ts < to);
           const wanted = all.filter(({ importId }) => !(flags.withoutImports && importId));

@@ -19,9 +19,11 @@ test('a clock set back stalls no vehicle, while a failed pass still rests for a 
   expect(await state()).toBe('driving');
 
   let passes = 0;
-  app.services.worker.addStep(async () => {
-    passes++;
-    throw new Error('This step always fails');
+  app.services.worker.addStep({
+    compute: async () => {
+      passes++;
+      throw new Error('This step always fails');
+    },
   });
   await shift('R', '09:59:55');
   await app.services.worker.drain();
@@ -44,10 +46,12 @@ test('a long pass holds up no other vehicle, and no vehicle has two passes at on
   });
   onTestFinished(release);
   const passes: number[] = [];
-  app.services.worker.addStep(async ({ vehicleId }) => {
-    passes.push(vehicleId);
-    if (vehicleId === 1) await released;
-    return { wakeAt: null, commit: async () => () => {} };
+  app.services.worker.addStep({
+    compute: async (batch) => {
+      passes.push(...batch.map(({ vehicleId }) => vehicleId));
+      if (batch.some(({ vehicleId }) => vehicleId === 1)) await released;
+      return [];
+    },
   });
   await send([vin]);
   await expect.poll(() => passes).toEqual([1]);

@@ -1,22 +1,12 @@
 import { type Edit, type Surveyor, survey } from '../../../domain/repair/index.js';
 import { TIMELINE_FIELDS } from '../../../domain/timeline/index.js';
-import { gatheredRead, type Sql } from '../../../platform/database/index.js';
-import { type SignalLog, scan } from '../../../signals/index.js';
+import { inTimeOrder, type SignalLog, scan } from '../../../signals/index.js';
 
 export const EDIT_STATUSES = ['pending', 'applied', 'undoing'] as const;
 
 export interface StoredEdit extends Edit {
   id: number;
   status: (typeof EDIT_STATUSES)[number];
-}
-
-export function editsOf(sql: Sql, vehicleId: number): Promise<StoredEdit[]> {
-  return gatheredRead(
-    sql,
-    `select id, kind, action, from_ts, to_ts, at_ts, corrections, status from timeline_edits
-     where vehicle_id = $1::int order by id`,
-    [vehicleId],
-  );
 }
 
 export function surveyorOf(log: SignalLog, vehicleId: number): Surveyor {
@@ -26,7 +16,7 @@ export function surveyorOf(log: SignalLog, vehicleId: number): Surveyor {
       newestFirst: true,
       limitPerField: 1,
     });
-    let samples = [...held.values()].flat().sort((a, b) => a.ts - b.ts);
+    let samples = inTimeOrder(held);
     for await (const page of scan(log, vehicleId, TIMELINE_FIELDS, { from, to: to + 1 })) {
       samples = samples.concat(page.samples);
     }

@@ -24,12 +24,5 @@ export type MergeListener = (tx: Sql, merge: Merge) => Promise<void>;
 
 export const recordEnrichers = new Hook<Enricher>();
 export const mergeListeners = new Hook<MergeListener>();
-
-export async function enrich(enrichers: Enricher[], records: VehicleRecord[]): Promise<object[]> {
-  const columns = records.map(() => ({}));
-  for (const enricher of records.length > 0 ? enrichers : []) {
-    const added = await enricher(records);
-    for (const [index, one] of columns.entries()) Object.assign(one, added[index]);
-  }
-  return columns;
-}
+/** True while older signals may still arrive, so that no history may become final. */
+export const retentionHolds = new Hook<() => Promise<boolean>>();

@@ -6,13 +6,12 @@ import {
   advance,
   initialState,
   type SettledRecord,
-  TIMELINE_FIELDS,
   type TimelineState,
 } from '../../../domain/timeline/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
-import { type Pass, scan } from '../../../signals/index.js';
-import { type Checkpoint, checkpointAtOrBefore, retentionCheckpoint, type Stretch } from './checkpoints.js';
+import type { Page, Pass } from '../../../signals/index.js';
+import { CheckpointEntity } from '../entities.js';
+import { type Checkpoint, checkpointsAtOrBefore, type Stretch } from './checkpoints.sql.js';
 import type { Rules } from './rules.js';
 
 export interface Replay {
@@ -51,31 +50,35 @@ function cutIntoRuns(samples: Sample[], lastCut: Micros, trailAt: Micros): Run[]
   return runs;
 }
 
-/** The last checkpoint at or before `ts` that cuts through no edit. */
-export async function startingPoint(
+/** By vehicle, the last checkpoint at or before `ts` that cuts through no edit. */
+export async function startingPoints(
   sql: Sql,
-  vehicleId: number,
   rules: Rules,
-  edits: readonly Edit[],
-  ts: Micros,
-): Promise<Checkpoint | undefined> {
-  const found = await checkpointAtOrBefore(sql, vehicleId, rules.version, ts);
-  if (!found) return retentionCheckpoint(sql, vehicleId);
-  if (edits.length === 0) return found;
-  const cut = editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle);
-  if (cut.length === 0) return found;
-  return startingPoint(sql, vehicleId, rules, edits, Math.min(...cut.map(({ from_ts }) => from_ts)));
+  asks: readonly { vehicleId: number; ts: Micros; edits: readonly Edit[] }[],
+): Promise<Map<number, Checkpoint>> {
+  const starts = new Map<number, Checkpoint>();
+  while (asks.length > 0) {
+    const checkpoints = await checkpointsAtOrBefore(sql, rules.version, asks);
+    asks = asks.flatMap(({ vehicleId, edits }) => {
+      const found = checkpoints.find(({ vehicle_id }) => vehicle_id === vehicleId);
+      if (!found) return [];
+      const mayCut = edits.length > 0 && !found.is_earliest;
+      const cut = mayCut ? editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle) : [];
+      if (cut.length > 0) return { vehicleId, edits, ts: Math.min(...cut.map(({ from_ts }) => from_ts)) };
+      starts.set(vehicleId, found);
+      return [];
+    });
+  }
+  return starts;
 }
 
 /** Runs the rules over the log, from the checkpoint before the new samples to one that they do not change. */
 export async function replay(
-  { db, signalLog }: Pick<Services, 'db' | 'signalLog'>,
-  rules: Rules,
-  { vehicleId, dirtyFrom, dirtyTo, signal }: Pass,
-  edits: readonly Edit[],
+  db: Sql,
+  { thresholds, version }: Rules,
+  { vehicleId, dirtyTo, signal, edits, pages }: Pass & { edits: readonly Edit[]; pages: AsyncIterable<Page> },
+  start: Checkpoint | undefined,
 ): Promise<Replay> {
-  const { thresholds, version } = rules;
-  const start = await startingPoint(db, vehicleId, rules, edits, dirtyFrom ?? Number.MAX_SAFE_INTEGER);
   const result: Replay = {
     stretch: { from: start?.ts ?? 0, to: null },
     settled: [],
@@ -85,12 +88,12 @@ export async function replay(
   const rejoins = async (ts: Micros, state: string): Promise<boolean> => {
     if (dirtyTo === null || ts <= dirtyTo) return false;
     if (editsCutBy(edits, ts, result.state, thresholds.settle).length > 0) return false;
-    const stored = await checkpointAtOrBefore(db, vehicleId, version, ts);
-    return stored?.ts === ts && isDeepStrictEqual(JSON.parse(stored.state), JSON.parse(state));
+    const stored = await db.em().findOne(CheckpointEntity, { vehicle_id: vehicleId, ts, version });
+    return stored !== null && isDeepStrictEqual(JSON.parse(stored.state), JSON.parse(state));
   };
 
   let readUpTo = result.stretch.from;
-  for await (const page of scan(signalLog, vehicleId, TIMELINE_FIELDS, { from: result.stretch.from })) {
+  for await (const page of pages) {
     signal?.throwIfAborted();
     const newest = page.samples.at(-1)?.ts ?? readUpTo;
     for (const { cut, samples } of cutIntoRuns(page.samples, readUpTo, page.last ? newest - TRAIL : 0)) {

@@ -3,6 +3,7 @@ import { SECOND } from '../../../domain/time.js';
 import { type Thresholds, TIMELINE_VERSION } from '../../../domain/timeline/index.js';
 import type { Config } from '../../../platform/config/index.js';
 import type { Database } from '../../../platform/database/index.js';
+import { changeInstall } from '../../../platform/install.js';
 import { markDirty } from '../../../signals/index.js';
 
 export interface Rules {
@@ -26,10 +27,7 @@ export function rulesFrom(config: Config): Rules {
 /** History is a function of the log and the rules, so new rules have it all computed again. */
 export function adoptRules(db: Database, { version }: Rules): Promise<void> {
   return db.transaction(async (tx) => {
-    const changed = await tx.query(
-      'update install set timeline_version = $1 where timeline_version is distinct from $1 returning id',
-      [version],
-    );
-    if (changed.length > 0) await markDirty(tx, null);
+    const other = { $or: [{ timeline_version: null }, { timeline_version: { $ne: version } }] };
+    if (await changeInstall(tx, { timeline_version: version }, other)) await markDirty(tx, null);
   });
 }

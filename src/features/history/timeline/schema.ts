@@ -91,7 +91,8 @@ export interface Rows {
   state: StateSpan;
 }
 
-export type Kind = keyof Rows;
+export const KINDS = ['drive', 'charge', 'gap', 'state'] as const;
+export type Kind = (typeof KINDS)[number];
 
 export const TABLES: Record<Kind, string> = {
   drive: 'drives',

@@ -1,14 +1,12 @@
-import { gathered, gatheredWrite } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
-import type { VehicleStep } from '../../../signals/index.js';
-import { replaceCheckpoints } from './checkpoints.js';
-import { computeHistory } from './compute.js';
-import { enrich, mergeListeners, recordEnrichers, type VehicleRecord } from './hooks.js';
+import { storeVehicleStates, type VehicleStep } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
+import { replaceCheckpoints } from './checkpoints.sql.js';
+import { computeHistories, type History } from './compute.js';
+import { finishUndos, markApplied } from './edits.sql.js';
+import { mergeListeners, recordEnrichers } from './hooks.js';
 import type { Rules } from './rules.js';
-import type { Change } from './schema.js';
-import { timelineChanged } from './schema.js';
+import { type Change, timelineChanged } from './schema.js';
 import { storeRecords } from './store.js';
-import { finishUndos, markApplied } from './undo.js';
 
 /** A pass over years of imported history would otherwise flood every subscriber. */
 const MOST_ANNOUNCED = 100;
@@ -18,51 +16,36 @@ function newest(changes: Change[]): Change[] {
   return byStart.slice(-MOST_ANNOUNCED);
 }
 
-const storeState = gatheredWrite<{ id: number; state: string | null }>((tx, states) =>
-  tx.query(
-    `update vehicles set state = given.state, updated_at = now()
-     from unnest($1::int[], $2::text[]) as given (id, state)
-     where vehicles.id = given.id and vehicles.state is distinct from given.state`,
-    [states.map(({ id }) => id), states.map(({ state }) => state)],
-  ),
-);
-
 /** Keeps a vehicle's drives, charges, gaps and states equal to what the rules and the edits make of its log. */
-export function timelineStep(
-  services: Pick<Services, 'db' | 'signalLog' | 'bus' | 'offers'>,
+export const timelineStep = (
+  needs: Needs<'db' | 'signalLog' | 'bus' | 'offers'>,
   rules: Rules,
-): VehicleStep {
-  const enrichTogether = gathered<VehicleRecord, object>((_, records) =>
-    enrich(services.offers.of(recordEnrichers), [...records]),
-  );
-  return async (pass) => {
-    const { vehicleId, now } = pass;
-    const { stretch, checkpoints, records, present, edits } = await computeHistory(services, rules, pass);
-    const extras = await Promise.all(
-      records.map(({ record }) => enrichTogether(services.db, { ...record, vehicle_id: vehicleId })),
+): VehicleStep<History> => ({
+  async compute(passes, setAside) {
+    const histories = await computeHistories(needs, rules, passes, setAside);
+    const entries = histories.flatMap(({ records }) => records);
+    const records = histories.flatMap(({ vehicleId, records }) =>
+      records.map(({ record }) => ({ ...record, vehicle_id: vehicleId })),
     );
-    const computed = records.map((one, index) => ({ ...one, extra: extras[index] }));
-    return {
-      // A pass that stopped early has not looked at the present, so the next one does at once.
-      wakeAt: present ? present.wakeAt : now,
-      commit: async (tx) => {
-        await replaceCheckpoints(tx, { vehicleId, version: rules.version, stretch, checkpoints });
-        await finishUndos(tx, vehicleId, stretch, edits);
-        const changes = await storeRecords(
-          tx,
-          vehicleId,
-          stretch,
-          computed,
-          services.offers.of(mergeListeners),
-        );
-        await markApplied(tx, vehicleId, edits);
-        if (present && (changes.some(({ kind }) => kind === 'state') || present.vehicleState === null)) {
-          await storeState(tx, { id: vehicleId, state: present.vehicleState });
-        }
-        return () => {
-          if (changes.length > 0) services.bus.publish(timelineChanged, newest(changes));
-        };
-      },
-    };
-  };
-}
+    for (const enricher of needs.offers.of(recordEnrichers)) {
+      const added = await enricher(records);
+      for (const [index, entry] of entries.entries()) entry.extra = { ...entry.extra, ...added[index] };
+    }
+    return histories;
+  },
+
+  async store(tx, histories) {
+    await replaceCheckpoints(tx, rules.version, histories);
+    for (const { vehicleId, stretch, edits } of histories) await finishUndos(tx, vehicleId, stretch, edits);
+    const changes = await storeRecords(tx, histories, needs.offers.of(mergeListeners));
+    const states = [];
+    for (const { vehicleId, edits, present } of histories) {
+      await markApplied(tx, vehicleId, edits);
+      const own = changes.filter(({ row }) => row.vehicle_id === vehicleId);
+      if (own.length > 0) tx.afterCommit(() => needs.bus.publish(timelineChanged, newest(own)));
+      if (present && (own.some(({ kind }) => kind === 'state') || present.vehicleState === null))
+        states.push({ id: vehicleId, state: present.vehicleState });
+    }
+    await storeVehicleStates(tx, states);
+  },
+});

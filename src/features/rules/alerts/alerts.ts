@@ -1,45 +1,36 @@
-import type { Micros } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
-import { ACCESS_TOPICS, AccessCache, groupChanged, settingsChanged } from '../../accounts/index.js';
-import { geofenceChanged } from '../../places/index.js';
+import { asText } from '../../../domain/signals/readings.js';
 import {
-  type AlertServices,
-  type HealthOf,
-  loadHealth,
-  nameOf,
-  ownerEnvironment,
-  storedNames,
-} from './inputs.js';
-import type { Environment } from './run.js';
-import type { RuleRow } from './schema.js';
-import { alertRulesChanged } from './schema.js';
+  ACCESS_TOPICS,
+  AccessCache,
+  GroupVehicleEntity,
+  groupChanged,
+  settingsChanged,
+} from '../../accounts/index.js';
+import { geofenceChanged } from '../../places/index.js';
+import { AlertRuleEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { type HealthOf, loadHealth, type OwnerEnvironment, ownerEnvironment, storedNames } from './inputs.js';
+import { alertRulesChanged, type RuleRow } from './schema.js';
 
-export interface Fired {
-  alertId: number;
-  ruleId: number;
-  ownerId: number;
-  vehicleId: number;
-  at: Micros;
-  message: string;
-  /** Recent enough to act on. */
-  fresh: boolean;
+type AlertsNeeds = Needs<'db' | 'bus' | 'clock' | 'live' | 'directory' | 'settings' | 'geofences' | 'usage'>;
+
+export function watchesHealth({ type }: Pick<RuleRow, 'type'>): boolean {
+  return type === 'connection_broken' || type === 'budget';
 }
 
 /** Which rules apply to which car, and what they need to know, held in memory. */
 export class Alerts {
-  /** Called in the alert's transaction. */
-  readonly listeners: ((tx: Sql, fired: Fired) => Promise<void>)[] = [];
-  readonly environments: AccessCache<number, Omit<Environment, 'vehicleName'>>;
+  readonly environments: AccessCache<number, OwnerEnvironment>;
   readonly health: AccessCache<null, HealthOf>;
   /** Cars that need another pass though no signal is waiting. */
   readonly overdue = new Set<number>();
   private names = new Map<number, string>();
   private index: Promise<Map<number, RuleRow[]>> | undefined;
 
-  constructor(private readonly services: AlertServices) {
-    const { bus } = services;
-    this.environments = new AccessCache(services, (ownerId) => ownerEnvironment(services, ownerId));
-    this.health = new AccessCache(services, () => loadHealth(services));
+  constructor(private readonly needs: AlertsNeeds) {
+    const { bus } = needs;
+    this.environments = new AccessCache(needs, (ownerId) => ownerEnvironment(needs, ownerId));
+    this.health = new AccessCache(needs, () => loadHealth(needs));
     for (const topic of [...ACCESS_TOPICS, alertRulesChanged, groupChanged, geofenceChanged])
       bus.subscribe(topic, () => this.forget());
     bus.subscribe(settingsChanged, () => this.environments.clear());
@@ -51,8 +42,10 @@ export class Alerts {
     this.environments.clear();
   }
 
-  nameOf(vehicleId: number): Promise<string> {
-    return nameOf(this.services, vehicleId, this.names.get(vehicleId));
+  async nameOf(vehicleId: number): Promise<string> {
+    const { db, live } = this.needs;
+    const known = asText((await live.of(vehicleId)).get('VehicleName')?.value) || this.names.get(vehicleId);
+    return known ?? (await storedNames(db, [vehicleId])).get(vehicleId) ?? `Vehicle ${vehicleId}`;
   }
 
   /** The enabled rules of each car whose owners may still see it. */
@@ -65,19 +58,23 @@ export class Alerts {
   }
 
   private async load(): Promise<Map<number, RuleRow[]>> {
-    const { db, directory } = this.services;
+    const { db, directory } = this.needs;
     const index = new Map<number, RuleRow[]>();
-    const rules = await db.query<RuleRow & { members: number[] }>(
-      `select *, to_jsonb(array(select vehicle_id from group_vehicles g where g.group_id = rule.group_id)) as members
-       from alert_rules rule where enabled order by id`,
-    );
+    const rules = await db.em().find(AlertRuleEntity, { enabled: true }, { orderBy: { id: 'asc' } });
+    if (rules.length === 0) return index;
+    const members = await db
+      .em()
+      .find(GroupVehicleEntity, { group_id: rules.flatMap(({ group_id }) => group_id ?? []) });
     for (const rule of rules) {
       const owner = await directory.callerFor(rule.owner_id);
-      for (const id of rule.vehicle_id === null ? rule.members : [rule.vehicle_id])
+      const inGroup = members
+        .filter(({ group_id }) => group_id === rule.group_id)
+        .map((row) => row.vehicle_id);
+      for (const id of rule.vehicle_id === null ? inGroup : [rule.vehicle_id])
         if (owner && (await directory.may(owner, id, 'viewer')))
           index.set(id, [...(index.get(id) ?? []), rule]);
     }
-    if (index.size > 0) this.names = await storedNames(this.services, [...index.keys()]);
+    this.names = await storedNames(db, [...index.keys()]);
     return index;
   }
 }

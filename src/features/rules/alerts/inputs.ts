@@ -1,70 +1,62 @@
-import { asText } from '../../../domain/signals/readings.js';
+import type { Moment, RuleEnv } from '../../../domain/rules/index.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
-import { gatheredRead } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
-import type { Environment, Moment } from './run.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { LinkEntity, SyncedVehicleEntity, VehicleStreamEntity } from '../../connection/index.js';
+import { DriveEntity } from '../../history/index.js';
+import type { Needs } from '../needs.js';
 
-export type AlertServices = Pick<
-  Services,
-  'db' | 'bus' | 'clock' | 'live' | 'signalLog' | 'directory' | 'settings' | 'geofences' | 'usage'
->;
 export type EndedDrive = NonNullable<Moment['drive']> & { start: Micros; end: Micros };
+export type OwnerEnvironment = Omit<RuleEnv, 'vehicleName'>;
+export type HealthOf = (vehicleId: number) => NonNullable<Moment['health']>;
 
 export async function ownerEnvironment(
-  { settings, geofences }: AlertServices,
+  { settings, geofences }: Needs<'settings' | 'geofences'>,
   ownerId: number,
-): Promise<Omit<Environment, 'vehicleName'>> {
+): Promise<OwnerEnvironment> {
   const { units, timezone } = await settings.of(ownerId);
   return { units, timezone, geofences: await geofences.ofOwner(ownerId) };
 }
 
-export async function storedNames({ db }: AlertServices, vehicleIds: number[]): Promise<Map<number, string>> {
-  const rows = await db.query<{ id: number; name: string }>(
-    `select id, coalesce(nullif(synced_name, ''), vin) as name from vehicles where id = any($1)`,
-    [vehicleIds],
-  );
-  return new Map(rows.map(({ id, name }) => [id, name]));
-}
-
-/** `stored` saves the query, when the caller already has the name from `storedNames`. */
-export async function nameOf(services: AlertServices, vehicleId: number, stored?: string): Promise<string> {
-  const streamed = asText((await services.live.of(vehicleId)).get('VehicleName')?.value);
-  if (streamed) return streamed;
-  return stored ?? (await storedNames(services, [vehicleId])).get(vehicleId) ?? `Vehicle ${vehicleId}`;
+export async function storedNames(db: Sql, vehicleIds: number[]): Promise<Map<number, string>> {
+  const vehicles = await db.em().find(VehicleEntity, vehicleIds, { fields: ['vin', 'synced_name'] });
+  return new Map(vehicles.map(({ id, vin, synced_name }) => [id, synced_name || vin]));
 }
 
 export async function endedDrives(
-  { db }: AlertServices,
-  vehicleId: number,
+  db: Sql,
+  vehicleIds: number[],
   from: Micros,
   to: Micros,
-): Promise<EndedDrive[]> {
-  const rows = await gatheredRead<NonNullable<Moment['drive']> & { started_at: string; ended_at: string }>(
-    db,
-    `select id, distance_m, duration_s, energy_used_wh, end_place, started_at, ended_at from drives
-     where vehicle_id = $1::int and ended_at between $2::timestamptz and $3::timestamptz order by ended_at`,
-    [vehicleId, formatTimestamp(from), formatTimestamp(to)],
-  );
-  return rows.map(({ started_at, ended_at, ...drive }) => ({
-    ...drive,
-    start: toMicros(started_at),
-    end: toMicros(ended_at),
-  }));
+): Promise<{ vehicleId: number; drive: EndedDrive }[]> {
+  const where = {
+    vehicle_id: vehicleIds,
+    ended_at: { $gte: formatTimestamp(from), $lte: formatTimestamp(to) },
+  };
+  const rows = await db.em().find(DriveEntity, where, { orderBy: { ended_at: 'asc' } });
+  return rows.map(({ vehicle_id, id, distance_m, duration_s, energy_used_wh, end_place, ...row }) => {
+    const times = { start: toMicros(row.started_at), end: toMicros(row.ended_at as string) };
+    return {
+      vehicleId: vehicle_id,
+      drive: { id, distance_m, duration_s, energy_used_wh, end_place, ...times },
+    };
+  });
 }
 
-export type HealthOf = (vehicleId: number) => NonNullable<Moment['health']>;
-
-export async function loadHealth({ db, usage }: AlertServices): Promise<HealthOf> {
-  const ids = async (sql: string): Promise<Set<number>> =>
-    new Set((await db.query<{ id: number }>(sql)).map(({ id }) => id));
-  const unlinked = await ids(
-    `select vehicle_id as id from synced_vehicles join vendor_links link on link.id = link_id
-     group by vehicle_id having bool_and(access_token is null and refresh_token is null)`,
+export async function loadHealth({ db, usage }: Needs<'db' | 'usage'>): Promise<HealthOf> {
+  const em = db.em();
+  const ids = (rows: { vehicle_id: number }[]): Set<number> => new Set(rows.map((row) => row.vehicle_id));
+  const lapsed = (await em.find(LinkEntity, { access_token: null, refresh_token: null })).map(({ id }) => id);
+  const onLapsed = ids(await em.find(SyncedVehicleEntity, { link_id: lapsed }));
+  const onOthers = ids(
+    await em.find(SyncedVehicleEntity, { vehicle_id: [...onLapsed], link_id: { $nin: lapsed } }),
   );
-  const silent = await ids(
-    `select vehicle_id as id from vehicle_streams where state in ('failed', 'dropped')`,
-  );
+  const silent = ids(await em.find(VehicleStreamEntity, { state: ['failed', 'dropped'] }));
   const { spentUsd, budgetUsd } = await usage.month();
   const budgetShare = budgetUsd > 0 ? spentUsd / budgetUsd : 0;
-  return (id) => ({ linkBroken: unlinked.has(id), streamBroken: silent.has(id), budgetShare });
+  return (id) => ({
+    linkBroken: onLapsed.has(id) && !onOthers.has(id),
+    streamBroken: silent.has(id),
+    budgetShare,
+  });
 }

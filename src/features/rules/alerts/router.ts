@@ -1,20 +1,28 @@
 import { z } from 'zod';
+import { defined } from '../../../platform/database/index.js';
 import {
+  type Caller,
   can,
   Id,
   Message,
+  type Procedures,
   paging,
   procedure,
-  router,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
+import { AlertEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { Alert, alert } from './schema.js';
 
 const tag = 'Alerts';
-const VISIBLE = 'owner_id = $1 and ($2::int[] is null or vehicle_id = any($2))';
 
-export const alertsRouter = router({
+function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehicle_id?: number[] } {
+  const ids = visibleVehicleIds(caller, vehicleId);
+  return { owner_id: caller.userId, ...(ids && { vehicle_id: ids }) };
+}
+
+export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({
     tag,
     summary: 'List your alerts, newest first',
@@ -23,11 +31,14 @@ export const alertsRouter = router({
   })
     .input(z.object({ ...fleetFilter, read: z.boolean().optional(), ...paging() }))
     .output(z.array(Alert))
-    .query(({ ctx: { services, caller }, input }) =>
-      services.db.query<Alert>(
-        `select * from alerts where ${VISIBLE} and read = coalesce($3, read) order by id desc limit $4 offset $5`,
-        [caller.userId, visibleVehicleIds(caller, input.vehicle_id), input.read, input.limit, input.offset],
-      ),
+    .query(({ ctx, input: { vehicle_id, read, limit, offset } }) =>
+      db
+        .em()
+        .find(
+          AlertEntity,
+          { ...visibleTo(ctx.caller, vehicle_id), ...defined({ read }) },
+          { orderBy: { id: 'desc' }, limit, offset },
+        ),
     ),
 
   markRead: procedure({
@@ -38,12 +49,10 @@ export const alertsRouter = router({
   })
     .input(z.object({ alert_id: Id }))
     .output(Message)
-    .mutation(async ({ ctx: { services, caller }, input }) => {
-      const rows = await services.db.query(
-        `update alerts set read = true where ${VISIBLE} and id = $3 returning id`,
-        [caller.userId, visibleVehicleIds(caller, undefined), input.alert_id],
-      );
-      return rows.length > 0 ? { message: 'The alert was marked as read.' } : alert.missing();
+    .mutation(async ({ ctx, input }) => {
+      const where = { ...visibleTo(ctx.caller), id: input.alert_id };
+      const found = await db.em().nativeUpdate(AlertEntity, where, { read: true });
+      return found > 0 ? { message: 'The alert was marked as read.' } : alert.missing();
     }),
 
   markAllRead: procedure({
@@ -53,11 +62,8 @@ export const alertsRouter = router({
     access: can.write(),
   })
     .output(Message)
-    .mutation(async ({ ctx: { services, caller } }) => {
-      await services.db.query(`update alerts set read = true where ${VISIBLE} and not read`, [
-        caller.userId,
-        visibleVehicleIds(caller, undefined),
-      ]);
+    .mutation(async ({ ctx }) => {
+      await db.em().nativeUpdate(AlertEntity, { ...visibleTo(ctx.caller), read: false }, { read: true });
       return { message: 'All alerts were marked as read.' };
     }),
 });

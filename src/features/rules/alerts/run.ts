@@ -1,12 +1,17 @@
-import { evaluate, type RuleSpec, type RuleState } from '../../../domain/rules/index.js';
+import {
+  evaluate,
+  type Firing,
+  type Moment,
+  type RuleEnv,
+  type RuleSpec,
+  type RuleState,
+} from '../../../domain/rules/index.js';
 import type { Sample } from '../../../domain/signals/types.js';
 import type { Micros } from '../../../domain/time.js';
 import type { LiveValue } from '../../../signals/index.js';
 
-export type Moment = Parameters<typeof evaluate>[2];
-export type Environment = Parameters<typeof evaluate>[3];
 /** `causedAt` is the time of the signal, or of the tick, that made the rule fire. */
-export type Firing = ReturnType<typeof evaluate>['firings'][number] & { causedAt: Micros };
+export type CausedFiring = Firing & { causedAt: Micros };
 
 /** How far one rule has come on one car. */
 export interface Progress {
@@ -27,13 +32,13 @@ export function freshProgress(revision: number): Progress {
 
 /** Takes one rule through signals and the ticks between them. */
 export class Run {
-  readonly firings: Firing[] = [];
+  readonly firings: CausedFiring[] = [];
   readonly progress: Progress;
 
   constructor(
     private readonly spec: RuleSpec,
     from: Progress,
-    private readonly env: Environment,
+    private readonly env: RuleEnv,
   ) {
     this.progress = { ...from, held: { ...from.held } };
   }

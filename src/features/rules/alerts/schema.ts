@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { RULE_TYPES, RuleParams } from '../../../domain/rules/index.js';
-import type { Micros } from '../../../domain/time.js';
 import { defineTopic } from '../../../platform/bus/index.js';
+import type { RowOf } from '../../../platform/database/index.js';
 import {
   defineResource,
   Id,
   JsonValue,
+  period,
   type Resource,
   Timestamp,
 } from '../../../platform/procedure/index.js';
+import type { AlertRuleEntity } from '../entities.js';
 
 export const alert: Resource = defineResource({
   name: 'alert',
@@ -61,6 +63,10 @@ export const RuleInput = Condition.extend({
   enabled: z.boolean().optional(),
 });
 
+export const NewRule = RuleInput.extend({ vehicle_id: Id.optional(), group_id: Id.optional() });
+export const RuleChange = RuleInput.partial().extend({ rule_id: Id });
+export const TrialInput = Condition.extend({ vehicle_id: Id, ...period });
+
 export const AlertRule = z
   .object({
     id: Id,
@@ -81,14 +87,7 @@ export const AlertRule = z
   .meta({ id: 'AlertRule' });
 export type AlertRule = z.infer<typeof AlertRule>;
 
-export interface RuleRow extends AlertRule {
-  owner_id: number;
-  params: z.infer<typeof RuleParams>;
-  /** Sealed. */
-  command: string | null;
-  revision: number;
-  active_since: Micros;
-}
+export type RuleRow = RowOf<typeof AlertRuleEntity>;
 
 export const Trial = z
   .object({

@@ -1,32 +1,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fieldsOf } from '../../../domain/rules/index.js';
 import type { Sample } from '../../../domain/signals/types.js';
-import { HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import type { Micros } from '../../../domain/time.js';
 import { resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
 import {
+  idsOf,
   type Pass,
   type StepResult,
-  scan,
   type VehicleStep,
   vehicleDeleted,
 } from '../../../signals/index.js';
-import { type EndedDrive, endedDrives } from './inputs.js';
-import { storedProgress, storeProgress } from './progress.js';
-import { raise } from './raise.js';
-import { type Firing, freshProgress, type Progress, Run } from './run.js';
+import type { Needs } from '../needs.js';
+import { type Alerts, watchesHealth } from './alerts.js';
+import type { EndedDrive } from './inputs.js';
+import { CLOCK_SKEW, NEWS, readNews, reportedDrives } from './news.js';
+import { progressKey, storedProgress, storeProgress } from './progress.sql.js';
+import { type RaiseNeeds, raise } from './raise.js';
+import { type CausedFiring, freshProgress, type Progress, Run } from './run.js';
 import type { RuleRow } from './schema.js';
-import { watchesHealth } from './upkeep.js';
-
-/** Anything older raises no alert. */
-const NEWS: Micros = HOUR;
-/** A stamp further ahead must not move a cursor past the signals that follow. */
-const CLOCK_SKEW: Micros = 10 * SECOND;
 
 /** What this process's last pass over a car left. It saves queries, and can be lost at any time. */
 interface Memory {
-  rules: string;
+  digest: string;
   progress: Map<number, Progress>;
   /** For each field that the rules need, the time of its live value. */
   checked: Map<string, Micros>;
@@ -34,109 +30,44 @@ interface Memory {
   wakeAt: Micros | null;
 }
 
-interface Outcome {
-  rule: RuleRow;
-  run: Run;
-  changed: boolean;
+/** What live state tells of a car before anything is read. */
+interface Car extends Pass, Pick<Memory, 'digest' | 'checked' | 'passedUpTo'> {
+  memory: Memory | undefined;
+  rules: { rule: RuleRow; fields: string[] }[];
+  /** Whether to look at everything, and not only at the fields that have news. */
+  thorough: boolean;
+  isNew(field: string): boolean;
 }
 
-async function loadProgress(
-  { db }: Services,
-  vehicleId: number,
-  rules: RuleRow[],
-  memory: Memory | undefined,
-): Promise<{ rule: RuleRow; progress: Progress }[]> {
-  const rows = await storedProgress(db, vehicleId);
-  return rules.map((rule) => {
-    const row = rows.get(rule.id);
+interface Start {
+  rule: RuleRow;
+  progress: Progress;
+  fields: string[];
+}
+
+interface Outcome extends StepResult {
+  /** Absent when the car had no news. */
+  memory?: Memory;
+  changes: { rule: RuleRow; progress: Progress; firings: CausedFiring[] }[];
+}
+
+function hasNews({ memory, thorough, checked, isNew, now }: Car): boolean {
+  return thorough || [...checked.keys()].some(isNew) || (memory?.wakeAt ?? Infinity) <= now;
+}
+
+function startsOf({ vehicleId, rules, memory, isNew }: Car, rows: Map<string, Progress>): Start[] {
+  return rules.map(({ rule, fields }) => {
+    const row = rows.get(progressKey(vehicleId, rule.id));
     const stored = row?.revision === rule.revision ? row : freshProgress(rule.revision);
     const held = memory?.progress.get(rule.id);
-    return {
-      rule,
-      progress: held?.revision === stored.revision && held.version === stored.version ? held : stored,
-    };
+    if (held?.revision === stored.revision && held.version === stored.version)
+      return { rule, progress: held, fields: fields.filter(isNew) };
+    // Progress that another replica wrote may be behind on any field.
+    return { rule, progress: stored, fields };
   });
 }
 
-/** The last hour in full, and before it only each field's last value. */
-async function readNews(
-  { signalLog }: Services,
-  { vehicleId, now }: Pass,
-  fields: string[],
-  from: Micros,
-): Promise<Sample[]> {
-  if (fields.length === 0) return [];
-  const horizon = now - NEWS;
-  let samples: Sample[] = [];
-  if (from < horizon) {
-    const old = await signalLog.read(vehicleId, fields, {
-      from,
-      to: horizon,
-      newestFirst: true,
-      limitPerField: 1,
-      withoutImports: true,
-    });
-    samples = [...old.values()].flat().sort((a, b) => a.ts - b.ts);
-  }
-  const range = { from: Math.max(from, horizon), to: now + CLOCK_SKEW, withoutImports: true };
-  for await (const page of scan(signalLog, vehicleId, fields, range)) samples = samples.concat(page.samples);
-  return samples;
-}
-
-async function reportedDrives(services: Services, { vehicleId, now }: Pass): Promise<EndedDrive[]> {
-  const reported: EndedDrive[] = [];
-  for (const drive of await endedDrives(services, vehicleId, now - NEWS, now + CLOCK_SKEW)) {
-    const range = { from: drive.start, to: drive.end + 1, limitPerField: 1, withoutImports: true };
-    const found = await services.signalLog.read(
-      vehicleId,
-      ['Gear', 'VehicleSpeed', 'Location', 'Odometer'],
-      range,
-    );
-    if (found.size > 0) reported.push(drive);
-  }
-  return reported;
-}
-
-async function advance(
-  services: Services,
-  pass: Pass,
-  starts: { rule: RuleRow; progress: Progress; fields: string[] }[],
-  thorough: boolean,
-): Promise<Outcome[]> {
-  const { vehicleId, now } = pass;
-  const cursors = starts.flatMap(({ progress, fields }) =>
-    fields.map((field) => progress.held[field]?.ts ?? 0),
-  );
-  const needed = [...new Set(starts.flatMap(({ fields }) => fields))];
-  const samples = await readNews(services, pass, needed, Math.min(...cursors) + 1);
-  const vehicleName = await services.alerts.nameOf(vehicleId);
-  const outcomes: Outcome[] = [];
-  for (const { rule, progress, fields } of starts) {
-    const run = new Run(rule, progress, {
-      ...(await services.alerts.environments.get(rule.owner_id)),
-      vehicleName,
-    });
-    run.feed(
-      samples.filter(({ field }) => fields.includes(field)),
-      Math.max(rule.active_since, now - NEWS),
-    );
-    if (thorough && rule.type === 'drive_ended') {
-      for (const drive of await reportedDrives(services, pass)) {
-        if (drive.end < rule.active_since || drive.start < run.progress.lastDriveEnd) continue;
-        run.step(drive.end, { drive });
-        run.progress.lastDriveEnd = drive.end;
-      }
-    }
-    if (thorough && watchesHealth(rule))
-      run.step(now, { health: (await services.alerts.health.get(null))(vehicleId) });
-    run.tickUntil(now);
-    const changed = run.firings.length > 0 || !isDeepStrictEqual(run.progress.state, progress.state);
-    outcomes.push({ rule, run, changed });
-  }
-  return outcomes;
-}
-
-function newsOf({ firings, progress }: Run, now: Micros): Firing[] {
+function newsOf({ firings, progress }: Run, now: Micros): CausedFiring[] {
   const news = firings.filter(({ causedAt }) => causedAt >= now - NEWS);
   // A new rule that met only old readings has told nobody, so its episode starts with the next fresh one.
   if (progress.version === 0 && news.length < firings.length && news.length === 0) {
@@ -145,93 +76,139 @@ function newsOf({ firings, progress }: Run, now: Micros): Firing[] {
   return news;
 }
 
-async function store(
-  services: Services,
-  tx: Sql,
-  { vehicleId, now }: Pass,
-  outcomes: Outcome[],
-): Promise<(() => void)[]> {
-  const toRaise = await Promise.all(
-    outcomes.map(async ({ rule, run }) => {
-      const news = newsOf(run, now);
-      run.progress.version += 1;
-      const stored = await storeProgress(tx, {
-        vehicle_id: vehicleId,
-        rule_id: rule.id,
-        progress: run.progress,
-      });
-      return stored ? news.map((firing) => ({ rule, firing })) : [];
-    }),
-  );
-  const announcements: (() => void)[] = [];
-  for (const { rule, firing } of toRaise.flat())
-    announcements.push(await raise(services, tx, rule, vehicleId, firing));
-  return announcements;
-}
+/** Runs the cars' rules over their new signals. Alerts, deliveries and the rules' state share one commit. */
+export class AlertStep implements VehicleStep<Outcome> {
+  private readonly memories = new Map<number, Memory>();
 
-function idle(wakeAt: Micros | null): StepResult {
-  return { wakeAt, commit: async () => () => undefined };
-}
+  constructor(
+    private readonly needs: RaiseNeeds & Needs<'db' | 'signalLog'>,
+    private readonly alerts: Alerts,
+  ) {
+    needs.bus.subscribe(resync, () => this.memories.clear());
+    needs.bus.subscribe(vehicleDeleted, ({ id }) => this.memories.delete(id));
+    needs.live.onChange((samples) => {
+      // A pass can come between a signal's commit and its arrival in live state, and then skips it.
+      for (const { vehicleId, field, ts } of samples) {
+        const memory = this.memories.get(vehicleId);
+        if (memory && ts <= memory.passedUpTo && memory.checked.has(field)) alerts.overdue.add(vehicleId);
+      }
+    });
+  }
 
-/** Runs a car's rules over its new signals. Alerts, deliveries and the rules' state share one commit. */
-export function alertStep(services: Services): VehicleStep {
-  const { alerts, bus, live } = services;
-  const memories = new Map<number, Memory>();
-  bus.subscribe(resync, () => memories.clear());
-  bus.subscribe(vehicleDeleted, ({ id }) => memories.delete(id));
-  live.onChange((samples) => {
-    // A pass can come between a signal's commit and its arrival in live state, and then skips it.
-    for (const { vehicleId, field, ts } of samples) {
-      const memory = memories.get(vehicleId);
-      if (memory && ts <= memory.passedUpTo && memory.checked.has(field)) alerts.overdue.add(vehicleId);
+  async compute(passes: readonly Pass[]): Promise<Outcome[]> {
+    const { db, live, signalLog } = this.needs;
+    const rules = await this.alerts.byVehicle();
+    await live.restore(idsOf(passes).filter((id) => rules.has(id)));
+    const outcomes: Outcome[] = [];
+    const due: Car[] = [];
+    for (const pass of passes) {
+      const own = rules.get(pass.vehicleId);
+      if (!own) continue;
+      const car = this.look(pass, own);
+      if (car.memory && !hasNews(car)) {
+        car.memory.passedUpTo = car.passedUpTo;
+        outcomes.push({ vehicleId: car.vehicleId, wakeAt: car.memory.wakeAt, changes: [] });
+      } else due.push(car);
     }
-  });
+    if (!due[0]) return outcomes;
 
-  return async (pass) => {
+    const { now } = due[0];
+    const stored = await storedProgress(db, idsOf(due));
+    const cars = due.map((car) => ({ car, starts: startsOf(car, stored) }));
+    const reads = cars.map(({ car, starts }) => {
+      const cursors = starts.flatMap(({ progress, fields }) =>
+        fields.map((field) => progress.held[field]?.ts ?? 0),
+      );
+      const fields = [...new Set(starts.flatMap((start) => start.fields))];
+      return { vehicleId: car.vehicleId, fields, from: Math.min(...cursors) + 1 };
+    });
+    const news = await readNews(signalLog, reads, now);
+    const watchingDrives = due.filter(
+      (car) => car.thorough && car.rules.some(({ rule }) => rule.type === 'drive_ended'),
+    );
+    const drives = await reportedDrives(this.needs, idsOf(watchingDrives), now);
+    for (const { car, starts } of cars) {
+      const own = drives.filter(({ vehicleId }) => vehicleId === car.vehicleId).map(({ drive }) => drive);
+      outcomes.push(await this.advance(car, starts, news.get(car.vehicleId) ?? [], own));
+    }
+    return outcomes;
+  }
+
+  async store(tx: Sql, outcomes: Outcome[]): Promise<void> {
+    const rows = outcomes.flatMap(({ vehicleId, changes }) =>
+      changes.map(({ rule, progress }) => ({ vehicle_id: vehicleId, rule_id: rule.id, progress })),
+    );
+    const stored = await storeProgress(tx, rows);
+    for (const { vehicleId, memory, changes } of outcomes) {
+      if (memory) tx.afterCommit(() => this.memories.set(vehicleId, memory));
+      for (const { rule, firings } of changes) {
+        if (!stored.has(progressKey(vehicleId, rule.id))) continue;
+        for (const firing of firings) await raise(this.needs, tx, rule, vehicleId, firing);
+      }
+    }
+  }
+
+  private look(pass: Pass, own: RuleRow[]): Car {
     const { vehicleId, now, dirtyTo } = pass;
-    const rules = (await alerts.byVehicle()).get(vehicleId);
-    if (!rules) return idle(null);
-    const values = await live.of(vehicleId);
+    const values = this.needs.live.peek(vehicleId);
     const known = [...values.keys()];
-    const fields = new Map(rules.map((rule) => [rule.id, fieldsOf(rule, known)]));
-    const checked = new Map([...fields.values()].flat().map((field) => [field, values.get(field)?.ts ?? 0]));
-    const digest = rules.map(({ id, revision }) => `${id}.${revision}`).join();
-    const memory = memories.get(vehicleId);
+    const rules = own.map((rule) => ({ rule, fields: fieldsOf(rule, known) }));
+    const checked = new Map(
+      rules.flatMap(({ fields }) => fields).map((field) => [field, values.get(field)?.ts ?? 0]),
+    );
+    const digest = own.map(({ id, revision }) => `${id}.${revision}`).join();
+    const memory = this.memories.get(vehicleId);
     const newest = Math.max(...[...values.values()].map(({ ts }) => ts));
     // Live state cannot vouch for a range that it has not reached, such as that of `markDirty`.
-    const thorough = memory?.rules !== digest || (dirtyTo ?? 0) > newest || newest > now + CLOCK_SKEW;
+    const thorough = memory?.digest !== digest || (dirtyTo ?? 0) > newest || newest > now + CLOCK_SKEW;
     const isNew = (field: string): boolean => thorough || checked.get(field) !== memory?.checked.get(field);
-    const passedUpTo = Math.min(dirtyTo ?? 0, newest);
-    if (memory && !thorough && ![...checked.keys()].some(isNew) && (memory.wakeAt ?? Infinity) > now) {
-      memory.passedUpTo = passedUpTo;
-      return idle(memory.wakeAt);
-    }
-
-    const starts = (await loadProgress(services, vehicleId, rules, memory)).map((start) => ({
-      ...start,
-      // Progress that another replica wrote may be behind on any field.
-      fields: (fields.get(start.rule.id) ?? []).filter(
-        (field) => isNew(field) || start.progress !== memory?.progress.get(start.rule.id),
-      ),
-    }));
-    const outcomes = await advance(services, pass, starts, thorough);
-    const wakeUps = outcomes.flatMap(({ run }) => run.progress.wakeAt ?? []);
-    const wakeAt = wakeUps.length > 0 ? Math.max(Math.min(...wakeUps), now + 1) : null;
     return {
-      wakeAt,
-      commit: async (tx) => {
-        const announcements = await store(
-          services,
-          tx,
-          pass,
-          outcomes.filter(({ changed }) => changed),
-        );
-        return () => {
-          const progress = new Map(outcomes.map(({ rule, run }) => [rule.id, run.progress]));
-          memories.set(vehicleId, { rules: digest, progress, checked, passedUpTo, wakeAt });
-          for (const announce of announcements) announce();
-        };
-      },
+      ...pass,
+      memory,
+      rules,
+      digest,
+      checked,
+      passedUpTo: Math.min(dirtyTo ?? 0, newest),
+      thorough,
+      isNew,
     };
-  };
+  }
+
+  private async advance(
+    car: Car,
+    starts: Start[],
+    samples: Sample[],
+    drives: EndedDrive[],
+  ): Promise<Outcome> {
+    const { vehicleId, now, thorough, digest, checked, passedUpTo } = car;
+    const vehicleName = await this.alerts.nameOf(vehicleId);
+    const progress = new Map<number, Progress>();
+    const changes: Outcome['changes'] = [];
+    let soonest = Infinity;
+    for (const { rule, progress: before, fields } of starts) {
+      const run = new Run(rule, before, {
+        ...(await this.alerts.environments.get(rule.owner_id)),
+        vehicleName,
+      });
+      run.feed(
+        samples.filter(({ field }) => fields.includes(field)),
+        Math.max(rule.active_since, now - NEWS),
+      );
+      for (const drive of rule.type === 'drive_ended' ? drives : []) {
+        if (drive.end < rule.active_since || drive.start < run.progress.lastDriveEnd) continue;
+        run.step(drive.end, { drive });
+        run.progress.lastDriveEnd = drive.end;
+      }
+      if (thorough && watchesHealth(rule))
+        run.step(now, { health: (await this.alerts.health.get(null))(vehicleId) });
+      run.tickUntil(now);
+      progress.set(rule.id, run.progress);
+      soonest = Math.min(soonest, run.progress.wakeAt ?? Infinity);
+      if (run.firings.length === 0 && isDeepStrictEqual(run.progress.state, before.state)) continue;
+      changes.push({ rule, progress: run.progress, firings: newsOf(run, now) });
+      run.progress.version += 1;
+    }
+    const wakeAt = soonest < Infinity ? Math.max(soonest, now + 1) : null;
+    return { vehicleId, wakeAt, changes, memory: { digest, progress, checked, passedUpTo, wakeAt } };
+  }
 }

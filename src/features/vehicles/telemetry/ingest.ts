@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { decodeSignal, isObject, Refusal, type Signal } from '../../../domain/signals/index.js';
 import type { Micros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { appendApart, type DeadLetter, isOwnFault, refusalOf } from '../../../signals/index.js';
+import { appendIsolating, type DeadLetter, isOwnFault, refusalOf } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 
 export const IngestReceipt = z
@@ -57,7 +57,7 @@ export async function ingest(
     else decoded.push({ index, signal });
   });
 
-  await appendApart(
+  await appendIsolating(
     decoded,
     async (part) => {
       const signals = part.map(({ signal }) => signal);

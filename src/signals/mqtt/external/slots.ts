@@ -34,14 +34,14 @@ export class Slots {
   /** A session remembers its subscriptions, so another topic base needs other sessions. */
   private readonly base: string;
 
-  constructor(private readonly platform: Pick<Platform, 'config' | 'db' | 'leases' | 'installId'>) {
+  constructor(private readonly platform: Pick<Platform, 'config' | 'leases' | 'installId'>) {
     const topicBase = platform.config.FLEET_TELEMETRY_TOPIC_BASE;
     this.base = createHash('sha256').update(topicBase).digest('hex').slice(0, 6);
   }
 
   async takeLowest(except: { has(clientId: string): boolean } = new Set()): Promise<string> {
     for (let slot = 0; ; slot++) {
-      const clientId = `voltrail-${this.platform.installId}-${this.base}-${slot}`;
+      const clientId = this.clientId(this.platform.installId, slot);
       if (!except.has(clientId) && (await this.hold(clientId))) return clientId;
     }
   }
@@ -53,16 +53,22 @@ export class Slots {
 
   /** Under any install id, since a restore that takes over changes it. */
   async abandoned(): Promise<AbandonedSlot[]> {
-    const rows = await this.platform.db.query<AbandonedSlot>(
-      `select name as "clientId", holder = '${GUESSED}' as guessed from leases
-       where name = $1 or name ~ $2
-         and expires_at < now() - make_interval(secs => case holder when '${DRAINED}' then $3 else 0 end)
-       order by length(name), name`,
-      [TAKEN_OVER, `^voltrail-.+-${this.base}-[0-9]+$`, RECHECK_AFTER / SECOND],
-    );
-    if (!rows.some(({ clientId }) => clientId === TAKEN_OVER)) return rows;
-    await this.guessSlotsTakenOver();
-    return this.abandoned();
+    const leases = await this.platform.leases.list();
+    const takenOver = leases.find(({ name }) => name === TAKEN_OVER);
+    if (takenOver) {
+      const guesses = Array.from({ length: SLOTS_TO_GUESS }, (_, slot) =>
+        this.clientId(takenOver.holder, slot),
+      );
+      await this.platform.leases.replace(takenOver, guesses, GUESSED);
+      return this.abandoned();
+    }
+    const isSlot = new RegExp(`^voltrail-.+-${this.base}-[0-9]+$`);
+    return leases
+      .filter(
+        ({ name, holder, expiredFor }) =>
+          isSlot.test(name) && expiredFor > (holder === DRAINED ? RECHECK_AFTER : 0),
+      )
+      .map(({ name, holder }) => ({ clientId: name, guessed: holder === GUESSED }));
   }
 
   /** Leaves the slot and its session to the next start, or to a survivor. */
@@ -71,11 +77,8 @@ export class Slots {
   }
 
   /** For a slot whose session is gone from the broker. It is free to take, and is looked at again later. */
-  async markDrained(clientId: string): Promise<void> {
-    await this.platform.db.query(
-      `update leases set holder = '${DRAINED}', expires_at = now() where name = $1 and holder = $2`,
-      [clientId, this.platform.leases.holder],
-    );
+  markDrained(clientId: string): Promise<void> {
+    return this.platform.leases.leave(clientId, DRAINED);
   }
 
   /** For a guess that was wrong. */
@@ -83,13 +86,7 @@ export class Slots {
     return this.platform.leases.release(clientId);
   }
 
-  private async guessSlotsTakenOver(): Promise<void> {
-    await this.platform.db.query(
-      `with taken as (delete from leases where name = $1 returning holder as install_id)
-       insert into leases (name, holder, expires_at)
-       select concat_ws('-', 'voltrail', install_id, $2::text, slot), '${GUESSED}', now()
-       from taken, generate_series(0, ${SLOTS_TO_GUESS - 1}) slot on conflict do nothing`,
-      [TAKEN_OVER, this.base],
-    );
+  private clientId(installId: string, slot: number): string {
+    return `voltrail-${installId}-${this.base}-${slot}`;
   }
 }

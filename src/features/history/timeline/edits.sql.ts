@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Editable } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Stretch } from './checkpoints.js';
+import type { Stretch } from './checkpoints.sql.js';
 import type { StoredEdit } from './edits.js';
 import { TABLES } from './schema.js';
 
@@ -20,6 +20,15 @@ const TYPED: Record<Editable['kind'], string[][]> = {
   charge: [['manual_cost', 'manual_currency']],
   gap: [],
 };
+
+export async function editsOf(sql: Sql, vehicleIds: number[]): Promise<(vehicleId: number) => StoredEdit[]> {
+  const edits = await sql.query<StoredEdit & { vehicle_id: number }>(
+    `select vehicle_id, id, kind, action, from_ts, to_ts, at_ts, corrections, status from timeline_edits
+     where vehicle_id = any($1) order by id`,
+    [vehicleIds],
+  );
+  return (vehicleId) => edits.filter(({ vehicle_id }) => vehicle_id === vehicleId);
+}
 
 async function mergedRow(tx: Sql, vehicleId: number, edit: StoredEdit): Promise<Row | undefined> {
   const [found] = await tx.query<{ row: Row }>(
@@ -46,7 +55,7 @@ async function unmerge(tx: Sql, { kind, row }: Original, current: Row, merged: R
 async function reinsert(tx: Sql, table: string, row: Row): Promise<void> {
   // An edit from another install remembers ids that mean nothing here.
   const sequence = `pg_get_serial_sequence('${table}', 'id')::regclass`;
-  const [free] = await tx.query<{ id: number }>(
+  const free = await tx.queryOne<{ id: number }>(
     `select case when $1::int <= pg_sequence_last_value(${sequence}) and not exists (select from ${table} where id = $1)
        then $1 else nextval(${sequence})::int end as id`,
     [row.id],

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Entry, pack, unpack } from './codec.js';
-import { CHUNK_SIZE, type Chunk, chunkStartAt, indexAt } from './read.js';
+import { CHUNK_SIZE, type Chunk, chunkStartAt, indexAt } from './read.sql.js';
 
 // The caller holds the vehicle's lock. A field's chunks never overlap in time.
 

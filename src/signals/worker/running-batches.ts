@@ -1,41 +1,34 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Claim } from './claims.sql.js';
 
 const MOST_AT_ONCE = 4;
 /** A pass that takes longer, such as one over years of imported history, lets the others go by. */
 const PATIENCE_MS = 2_000;
 
-/** The convoys of passes that are under way in this process. */
-export class Lanes {
+/** The batches of passes that are under way in this process. */
+export class RunningBatches {
   /** When each began. */
   private readonly running = new Map<Promise<void>, number>();
   private readonly busy = new Set<number>();
   private failure: { error: unknown } | undefined;
 
+  /** `pass` gives the claims that must go again, each alone. */
+  constructor(private readonly pass: (batch: Claim[]) => Promise<Claim[]>) {}
+
   get vehicleIds(): number[] {
     return [...this.busy];
   }
 
-  /** Starts the passes together, and resolves when the next may start: at once in a hurry, if a lane is free. */
-  async start<Job extends { vehicleId: number }>(
-    convoy: Job[],
-    pass: (job: Job) => Promise<void>,
-    hurry: boolean,
-  ): Promise<void> {
-    const passes = convoy.map(async (job) => {
-      this.busy.add(job.vehicleId);
-      await pass(job).catch((error) => {
-        this.failure ??= { error };
-      });
-      this.busy.delete(job.vehicleId);
-    });
-    const done: Promise<void> = Promise.all(passes).then(() => void this.running.delete(done));
+  /** Resolves when the next batch may start: at once in a hurry, if there is room for it. */
+  async start(batch: Claim[], hurry: boolean): Promise<void> {
+    const done: Promise<void> = this.run(batch).then(() => void this.running.delete(done));
     this.running.set(done, performance.now());
     if (!hurry) await this.briefly([done], PATIENCE_MS);
     if (this.running.size >= MOST_AT_ONCE) await Promise.race(this.running.keys());
     if (this.failure) throw this.failure.error;
   }
 
-  /** Waits for a convoy to end, but not for long. */
+  /** Waits for a batch to end, but not for long. */
   pause(ms: number): Promise<void> {
     return this.briefly(this.running.keys(), ms);
   }
@@ -53,9 +46,20 @@ export class Lanes {
     if (this.failure) throw this.failure.error;
   }
 
-  private async briefly(convoys: Iterable<Promise<void>>, ms: number): Promise<void> {
+  private async run(batch: Claim[]): Promise<void> {
+    for (const { vehicleId } of batch) this.busy.add(vehicleId);
+    const again = await this.pass(batch).catch((error) => {
+      this.failure ??= { error };
+      return [];
+    });
+    for (const { vehicleId } of batch) this.busy.delete(vehicleId);
+    // Side by side, so that a car that waits for a lock holds up no other.
+    await Promise.all(again.map((claim) => this.run([claim])));
+  }
+
+  private async briefly(batches: Iterable<Promise<void>>, ms: number): Promise<void> {
     const ended = new AbortController();
-    await Promise.race([...convoys, delay(ms, undefined, { signal: ended.signal })]);
+    await Promise.race([...batches, delay(ms, undefined, { signal: ended.signal })]);
     ended.abort(null);
   }
 }

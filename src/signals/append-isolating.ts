@@ -20,7 +20,7 @@ export function refusalOf({ vin }: Signal, error: unknown): Refusal {
  * Appends the items together, and halves whatever fails until the items that fail are alone.
  * Rejects at a fault of the server, and when `failedAlone` does.
  */
-export async function appendApart<Item>(
+export async function appendIsolating<Item>(
   items: readonly Item[],
   append: (part: readonly Item[]) => Promise<void>,
   failedAlone: (item: Item, error: unknown) => void | Promise<void>,
@@ -32,7 +32,7 @@ export async function appendApart<Item>(
     if (isServerFault(error)) throw error;
     if (items.length === 1) return failedAlone(items[0] as Item, error);
     const half = items.length >> 1;
-    await appendApart(items.slice(0, half), append, failedAlone);
-    await appendApart(items.slice(half), append, failedAlone);
+    await appendIsolating(items.slice(0, half), append, failedAlone);
+    await appendIsolating(items.slice(half), append, failedAlone);
   }
 }

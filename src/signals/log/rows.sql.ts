@@ -1,11 +1,11 @@
 import { codeOf } from '../../domain/errors.js';
 import type { Sample, SignalValue } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import { gatheredRead, isDeadlock, type Sql } from '../../platform/database/index.js';
+import { isDeadlock, type Sql } from '../../platform/database/index.js';
 import { float8Array, int4Array, int8Array, jsonbArray, textArray } from './binary-array.js';
 import type { Entry } from './chunk/codec.js';
-import { walkFields } from './fields.js';
-import { type AppendResult, type ReadOptions, SMALL_READ, type VehicleSample } from './log.js';
+import { walkFields } from './fields.sql.js';
+import type { AppendResult, ByField, ReadLimits, VehicleRead, VehicleSample } from './log.js';
 
 // The newest part of the log, with a row per signal. Each read also tells the vehicle's `packed_until` as
 // of the same snapshot: whatever is earlier is in chunks, and stays there.
@@ -16,9 +16,6 @@ interface Row {
   number: number | null;
   data: SignalValue;
 }
-
-/** A row of an outer join from the vehicle: its other columns are null when nothing was found. */
-type Joined<Found> = { packed_until: Micros } & (Found | { field: null });
 
 const BATCH = `unnest($1::int[], $2::text[], $3::bigint[], $4::float8[], $5::jsonb[])
   with ordinality as batch (vehicle_id, field, ts, number, data, position)`;
@@ -93,7 +90,7 @@ async function insert(db: Sql, params: unknown[], expectNew: boolean): Promise<R
   let statement = expectNew ? APPEND_NEW : APPEND;
   for (let attempt = 0; ; attempt++) {
     try {
-      return (await db.query<RowsAppended>(statement, params))[0] as RowsAppended;
+      return await db.queryOne<RowsAppended>(statement, params);
     } catch (error) {
       if (statement === APPEND_NEW && codeOf(error) === UNIQUE_VIOLATION) statement = APPEND;
       else if (!isDeadlock(error) || attempt >= DEADLOCK_RETRIES) throw error;
@@ -133,33 +130,52 @@ export async function markChanged(
   );
 }
 
+// A lone read, which may be a large one, shows the planner its bounds.
+const ONE_READ =
+  '(values (0, $2::int, $3::text[], $4::bigint, $5::bigint)) asked (ask, car, fields, since, until)';
+const MANY_READS =
+  'json_to_recordset($2) asked (ask int, car int, fields text[], since bigint, until bigint)';
+
 /** A forward read that starts among the chunks may never get this far, so it gets no rows. */
-export async function readRows(
+export async function readRows<Read extends VehicleRead>(
   sql: Sql,
-  vehicleId: number,
-  fields: readonly string[],
-  options: ReadOptions & { from: Micros; to: Micros },
-): Promise<{ packedUntil: Micros; byField: Map<string, Sample[]> }> {
-  const { from, to, limitPerField, newestFirst, withoutImports } = options;
-  const select = `select packed_until, found.* from vehicles left join lateral (
-     select own.* from unnest($2::text[]) wanted, lateral (
-       select field, ts, number, data ${OF_FIELD} and ts >= $3::bigint and ts < $4::bigint
-         ${withoutImports ? 'and source <= 0' : ''}
-       order by ts ${newestFirst ? 'desc' : 'asc'} limit $5::bigint
-     ) own where packed_until ${newestFirst ? '< $4::bigint' : '<= $3::bigint'} offset 0
-   ) found on true where id = $1::int`;
-  const params = [vehicleId, fields, from, to, limitPerField];
-  const rows = await (limitPerField <= SMALL_READ
-    ? gatheredRead<Joined<Row>>(sql, select, params)
-    : sql.query<Joined<Row>>(select, params));
-  const byField = new Map<string, Sample[]>();
-  for (const row of rows) {
-    if (row.field === null) continue;
-    const samples = byField.get(row.field);
-    if (samples) samples.push(toSample(row));
-    else byField.set(row.field, [toSample(row)]);
+  reads: readonly Read[],
+  { limitPerField, newestFirst, withoutImports }: ReadLimits,
+): Promise<{ read: Read; packedUntil: Micros; rows: ByField }[]> {
+  if (reads.length === 0) return [];
+  const asked = reads.map(({ vehicleId, fields, from = 0, to = Number.MAX_SAFE_INTEGER }, ask) => ({
+    ask,
+    car: vehicleId,
+    fields,
+    since: from,
+    until: to,
+  }));
+  const only = asked.length === 1 ? asked[0] : undefined;
+  // The row without a field tells `packed_until`. The offsets keep each select a loop over its index.
+  const found = await sql.query<{ ask: number } & (Row | { field: null; ts: Micros })>(
+    `select ask, found.* from ${only ? ONE_READ : MANY_READS},
+     lateral (select packed_until from vehicles where id = car offset 0) vehicle, lateral (
+       select own.* from unnest(fields) wanted, lateral (
+         select field, ts, number, data from signals
+         where vehicle_id = car and field = wanted collate "C" and ts >= since and ts < until
+           ${withoutImports ? 'and source <= 0' : ''}
+         order by ts ${newestFirst ? 'desc' : 'asc'} limit $1
+       ) own where packed_until ${newestFirst ? '< until' : '<= since'}
+       union all select null, packed_until, null, null offset 0
+     ) found`,
+    only
+      ? [limitPerField, only.car, only.fields, only.since, only.until]
+      : [limitPerField, JSON.stringify(asked)],
+  );
+  const answers = reads.map((read) => ({ read, packedUntil: 0, rows: new Map<string, Sample[]>() }));
+  for (const row of found) {
+    const answer = answers[row.ask];
+    if (!answer) continue;
+    if (row.field === null) answer.packedUntil = row.ts;
+    else if (answer.rows.has(row.field)) answer.rows.get(row.field)?.push(toSample(row));
+    else answer.rows.set(row.field, [toSample(row)]);
   }
-  return { packedUntil: rows[0]?.packed_until ?? 0, byField };
+  return answers;
 }
 
 /** The rows that held at each time, with that time's index. */
@@ -169,7 +185,7 @@ export async function heldRows(
   fields: readonly string[],
   times: readonly Micros[],
 ): Promise<{ packedUntil: Micros; held: (Sample & { index: number })[] }> {
-  const rows = await sql.query<Joined<Row & { position: number }>>(
+  const rows = await sql.query<{ packed_until: Micros } & ((Row & { position: number }) | { field: null })>(
     `select packed_until, found.* from vehicles left join lateral (
        select position, held.* from unnest($3::bigint[]) with ordinality as moment (ts, position),
        unnest($2::text[]) wanted, lateral (
@@ -202,6 +218,13 @@ export async function latestRows(
   return rows.map((row) => ({ vehicleId: row.vehicle_id, ...toSample(row) }));
 }
 
+export function takeImportedRows(tx: Sql, vehicleId: number, importId: number): Promise<{ ts: Micros }[]> {
+  return tx.query('delete from signals where vehicle_id = $1 and source = $2 returning ts', [
+    vehicleId,
+    importId,
+  ]);
+}
+
 /** `until`, or an earlier time before which no field has more rows than one commit should take. */
 export async function packingBoundary(
   tx: Sql,
@@ -209,12 +232,12 @@ export async function packingBoundary(
   fields: string[],
   until: Micros,
 ): Promise<Micros> {
-  const [row] = await tx.query<{ boundary: Micros }>(
+  const { boundary } = await tx.queryOne<{ boundary: Micros }>(
     `select least($3, min((select ts ${OF_FIELD} and ts < $3 order by ts offset ${PACKED_PER_FIELD} limit 1))) as boundary
      from unnest($2::text[]) wanted`,
     [vehicleId, fields, until],
   );
-  return row?.boundary ?? until;
+  return boundary;
 }
 
 /** Removes the rows before a time, and moves the boundary to just after the last of them. */

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { SECOND } from '../../src/domain/time.js';
 import { startApp } from '../support/app.js';
 
-test('a convoy gives way to a request that locks the same vehicles in another order', async () => {
+test('a batch gives way to a request that locks the same vehicles in another order', async () => {
   const app = await startApp();
   onTestFinished(() => app.stop());
   const { clock, db, intake, scheduler, worker } = app.services;

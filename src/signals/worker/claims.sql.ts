@@ -1,5 +1,6 @@
 import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
+import { VehicleWorkEntity } from '../entities.js';
 
 // A claim moves a vehicle's dirty range aside. Signals that arrive meanwhile start a new one, and the range
 // of a claim that was never finished joins the next claim.
@@ -76,26 +77,31 @@ export async function finishClaims(
   return new Set(rows.map(({ vehicle_id }) => vehicle_id));
 }
 
+/**
+ * A batch locks several vehicles' rows in no fixed order, and holds up their ingest while it waits. So it gives
+ * way well before PostgreSQL would look for a deadlock, and perhaps end a user's request instead.
+ */
+export async function giveWayAtLocks(tx: Sql): Promise<void> {
+  await tx.query("set local lock_timeout = '200ms'");
+}
+
 export async function postponeClaim(
   sql: Sql,
   holder: string,
-  vehicleId: number,
+  vehicle_id: number,
   until: Micros,
 ): Promise<void> {
-  await sql.query(
-    'update vehicle_work set holder = null, not_before = $3 where vehicle_id = $1 and holder = $2',
-    [vehicleId, holder, until],
-  );
+  await sql.em().nativeUpdate(VehicleWorkEntity, { vehicle_id, holder }, { holder: null, not_before: until });
 }
 
 /** How many vehicles wait for a pass or are in one. Null stands for every vehicle. */
 export async function countWaiting(sql: Sql, now: Micros, vehicleIds: number[] | null): Promise<number> {
-  const [row] = await sql.query<{ count: number }>(
+  const { count } = await sql.queryOne<{ count: number }>(
     `select count(*) from vehicle_work
      where ${IS_DUE} and ($2::int[] is null or vehicle_id = any($2))`,
     [now, vehicleIds],
   );
-  return row?.count ?? 0;
+  return count;
 }
 
 /** Has the history of these vehicles computed again between two times. Null stands for every vehicle. */
@@ -110,6 +116,16 @@ export async function markDirty(
      where ${lockedInOrder('$1::int[] is null or vehicle_id = any($1)')}`,
     [vehicleIds, from, to],
   );
+}
+
+/** Makes the history before a time final. False while a pass, or a change that waits for one, reaches before it. */
+export async function retainFrom(sql: Sql, vehicleId: number, ts: Micros): Promise<boolean> {
+  const moved = await sql.query(
+    `update vehicle_work set retained_from = $2
+     where vehicle_id = $1 and retained_from < $2 and least(dirty_from, claimed_from, $2) = $2 returning vehicle_id`,
+    [vehicleId, ts],
+  );
+  return moved.length > 0;
 }
 
 /** For claims that no process holds, as in a backup. */

@@ -1,5 +1,6 @@
 import type { Micros } from '../../../domain/time.js';
-import { gatheredRead, gatheredWrite, type Sql } from '../../../platform/database/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { idsOf } from '../../../signals/index.js';
 
 /** The timeline's state, as JSON, after every sample before `ts`. */
 export interface Checkpoint {
@@ -15,40 +16,31 @@ export interface Stretch {
   to: Micros | null;
 }
 
-export async function checkpointAtOrBefore(
+/**
+ * For each vehicle, its last checkpoint of this version at or before a time. Failing that, the one where its
+ * history starts since retention deleted the signals before it, whatever thresholds made it.
+ */
+export function checkpointsAtOrBefore(
   sql: Sql,
-  vehicleId: number,
   version: string,
-  ts: Micros,
-): Promise<Checkpoint | undefined> {
-  const [checkpoint] = await gatheredRead<Checkpoint>(
-    sql,
-    `select ts, state, is_trailing from timeline_checkpoints
-     where vehicle_id = $1::int and version = $2::text and ts <= $3::bigint order by ts desc limit 1`,
-    [vehicleId, version, ts],
+  asks: readonly { vehicleId: number; ts: Micros }[],
+): Promise<(Checkpoint & { vehicle_id: number; is_earliest: boolean })[]> {
+  const own = 'vehicle_id, ts, state, is_trailing from timeline_checkpoints where vehicle_id = car';
+  return sql.query(
+    `select found.* from unnest($1::int[], $2::bigint[]) asked (car, until), lateral (
+       (select false as is_earliest, ${own} and version = $3 and ts <= until order by ts desc limit 1)
+       union all select true, ${own} and ts = (select retained_from from vehicle_work where vehicle_id = car)
+       limit 1
+     ) found`,
+    [idsOf(asks), asks.map(({ ts }) => ts), version],
   );
-  return checkpoint;
 }
 
-/** Where history starts once retention has deleted the signals before it, whatever thresholds made it. */
-export async function retentionCheckpoint(sql: Sql, vehicleId: number): Promise<Checkpoint | undefined> {
-  const [checkpoint] = await gatheredRead<Checkpoint>(
-    sql,
-    `select ts, state, is_trailing from timeline_checkpoints join vehicle_work using (vehicle_id)
-     where vehicle_id = $1::int and ts = retained_from`,
-    [vehicleId],
-  );
-  return checkpoint;
-}
-
-interface Replacement {
-  vehicleId: number;
-  version: string;
-  stretch: Stretch;
-  checkpoints: Checkpoint[];
-}
-
-export const replaceCheckpoints = gatheredWrite<Replacement>(async (tx, replacements) => {
+export async function replaceCheckpoints(
+  tx: Sql,
+  version: string,
+  replacements: readonly { vehicleId: number; stretch: Stretch; checkpoints: Checkpoint[] }[],
+): Promise<void> {
   const stretches = replacements.map(({ vehicleId, stretch, checkpoints }) => ({
     id: vehicleId,
     after: stretch.from,
@@ -65,7 +57,7 @@ export const replaceCheckpoints = gatheredWrite<Replacement>(async (tx, replacem
        ) old))`,
     [JSON.stringify(stretches)],
   );
-  const rows = replacements.flatMap(({ vehicleId, version, checkpoints }) =>
+  const rows = replacements.flatMap(({ vehicleId, checkpoints }) =>
     checkpoints.map((checkpoint) => ({ vehicle_id: vehicleId, version, ...checkpoint })),
   );
   if (rows.length === 0) return;
@@ -73,4 +65,4 @@ export const replaceCheckpoints = gatheredWrite<Replacement>(async (tx, replacem
     'insert into timeline_checkpoints select * from json_populate_recordset(null::timeline_checkpoints, $1)',
     [JSON.stringify(rows)],
   );
-});
+}

@@ -1,8 +1,8 @@
 import type { Sample } from '../../../domain/signals/types.js';
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { walkFields } from '../fields.js';
-import type { ReadOptions, VehicleSample } from '../log.js';
+import { fieldsIn, walkFields } from '../fields.sql.js';
+import type { ByField, ReadOptions, VehicleSample } from '../log.js';
 import { type Entry, type Packed, unpack } from './codec.js';
 import { DamagedChunk } from './columns.js';
 
@@ -27,7 +27,7 @@ export async function readChunks(
   vehicleId: number,
   fields: readonly string[],
   options: ReadOptions & { from: Micros; to: Micros },
-): Promise<Map<string, Sample[]>> {
+): Promise<ByField> {
   const { from, to, limitPerField, newestFirst, withoutImports } = options;
   const most = Math.ceil(limitPerField / CHUNK_SIZE) + 1;
   const chunks = await sql.query<Chunk>(
@@ -59,6 +59,32 @@ export async function readChunks(
     if (samples.length > 0) byField.set(field, samples.slice(0, limitPerField));
   }
   return byField;
+}
+
+/** The next chunks that may hold signals of an import. */
+export function chunksOfImport(
+  sql: Sql,
+  vehicleId: number,
+  importId: number,
+  after: Chunk | undefined,
+  limit: number,
+): Promise<Chunk[]> {
+  return sql.query(
+    `select field, first_ts, last_ts, data, others from signal_chunks
+     where vehicle_id = $1 and (field, first_ts) > ($3, $4) and $2 between least_source and greatest_source
+     order by field, first_ts limit $5`,
+    [vehicleId, importId, after?.field ?? '', after?.last_ts ?? 0, limit],
+  );
+}
+
+/** Each field's last chunk that starts before a time. */
+export async function lastChunksBefore(sql: Sql, vehicleId: number, before: Micros): Promise<Chunk[]> {
+  return sql.query(
+    `select edge.* from unnest($2::text[]) wanted, lateral (
+       select field, first_ts, last_ts, data, others ${OF_FIELD} and first_ts < $3 order by first_ts desc limit 1
+     ) edge`,
+    [vehicleId, await fieldsIn(sql, 'signal_chunks', vehicleId), before],
+  );
 }
 
 /** The last of the items, which are in time order, that is not after `ts`. -1 when there is none. */

@@ -39,7 +39,11 @@ async function startFleet() {
 
   const distances = async () =>
     (await db.query('select distance_m from drives order by vehicle_id')).map((row) => row.distance_m);
-  return { app, clock, drive, distances };
+  const fallbacks = async () => {
+    const { values } = await app.services.metrics.getSingleMetric('voltrail_pass_fallbacks_total').get();
+    return Object.fromEntries(values.map(({ labels, value }) => [labels.reason, value]));
+  };
+  return { app, clock, drive, distances, fallbacks };
 }
 
 const range = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => from + index);
@@ -82,15 +86,14 @@ test('twenty cars with rules take as many statements as two', async () => {
 });
 
 test("one car's failing write costs the others nothing, and stores nothing of its own", async () => {
-  const { app, clock, drive, distances } = await startFleet();
+  const { app, clock, drive, distances, fallbacks } = await startFleet();
   let broken = true;
-  app.services.worker.addStep(async ({ vehicleId }) => ({
-    wakeAt: null,
-    commit: async (tx) => {
-      if (broken && vehicleId === 2) await tx.query('select 1 / 0');
-      return () => {};
+  app.services.worker.addStep({
+    compute: async (passes) => passes.map(({ vehicleId }) => ({ vehicleId, wakeAt: null })),
+    store: async (tx, results) => {
+      if (broken && results.some(({ vehicleId }) => vehicleId === 2)) await tx.query('select 1 / 0');
     },
-  }));
+  });
   const announced = [];
   app.services.bus.subscribe(timelineChanged, (changes) => {
     for (const { kind, row } of changes) if (kind === 'drive') announced.push(row.vehicle_id);
@@ -98,6 +101,8 @@ test("one car's failing write costs the others nothing, and stores nothing of it
   await drive([1, 3, 5], 0, 120);
   expect(await distances()).toEqual([1265, 1725]);
   expect(announced.sort()).toEqual([1, 3]);
+  expect(await fallbacks()).toEqual({ failed: 3, long: 0 });
+  expect(JSON.stringify(app.logLines)).toContain('Could not update a batch of vehicles');
 
   broken = false;
   clock.advance(MINUTE);
@@ -108,12 +113,43 @@ test("one car's failing write costs the others nothing, and stores nothing of it
 test('a car whose claim passed to another replica is left out of the commit', async () => {
   const { app, drive, distances } = await startFleet();
   const { db, worker } = app.services;
-  worker.addStep(async ({ vehicleId }) => {
-    // As that replica leaves it once its own pass is stored.
-    if (vehicleId === 2)
+  worker.addStep({
+    compute: async () => {
+      // As that replica leaves it once its own pass is stored.
       await db.query('update vehicle_work set holder = null, claimed_from = null where vehicle_id = 2');
-    return { wakeAt: null, commit: async () => () => {} };
+      return [];
+    },
   });
   await drive([1, 3, 5], 0, 120);
   expect(await distances()).toEqual([1265, 1725]);
+});
+
+test('a late signal that starts a long replay leaves the batch, and holds up nobody', async () => {
+  const { app, drive, distances, fallbacks } = await startFleet();
+  const { worker } = app.services;
+  await drive([1], -3000, 0);
+  await drive([1], 0, 120);
+  const [before] = await distances();
+
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  onTestFinished(release);
+  worker.addStep({
+    compute: async (passes) => {
+      if (passes.some(({ vehicleId }) => vehicleId === 1)) await released;
+      return [];
+    },
+  });
+  const late = { vin: vinOf(1), field: 'VehicleSpeed', value: 40, ts: (START - 2_001_000) * 1000 };
+  await app.services.intake.append([late], 'poll');
+  const drained = drive([3, 5], 0, 120);
+  await expect.poll(distances, { timeout: 15_000 }).toEqual([before, 1495, 1725]);
+  release();
+  await drained;
+  expect(await fallbacks()).toEqual({ failed: 0, long: 1 });
+  expect(await app.services.db.query('select max_speed_mps from drives where vehicle_id = 1')).toEqual([
+    { max_speed_mps: 40 },
+  ]);
 });
