@@ -1,5 +1,6 @@
 import type { Accounts } from '../features/accounts/index.js';
 import type { Connection } from '../features/connection/index.js';
+import type { Costs } from '../features/costs/index.js';
 import type { Helix } from '../features/helix/index.js';
 import type { History } from '../features/history/index.js';
 import type { Base } from '../features/module.js';
@@ -16,6 +17,7 @@ export interface Services
     Connection,
     History,
     Places,
+    Costs,
     Notify,
     Rules,
     Helix {}

@@ -41,6 +41,14 @@ export const Pricing = z.object({
 });
 export type Pricing = z.infer<typeof Pricing>;
 
+export const UNPRICED: Pricing = {
+  cost_per_kwh: null,
+  cost_per_minute: null,
+  session_fee: null,
+  currency: null,
+  tariffs: null,
+};
+
 export const PricingInput = Pricing.extend({ tariffs: z.array(TariffInput).max(200).nullable() }).partial();
 export type PricingInput = z.infer<typeof PricingInput>;
 

@@ -1,3 +1,4 @@
+import type { LITRES } from '../../domain/fuel.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 
@@ -19,16 +20,16 @@ export const CostProgressEntity = entity('cost_progress', {
 export const GasPriceConfigEntity = entity('gas_price_config', {
   singleton: column.boolean().primary().default(true),
   enabled: column.boolean().default(true),
-  source: column.text().default('eia'),
+  source: column.text<'eia' | 'manual'>().default('eia'),
   litres_per_100km: column.double().default(8),
   last_poll: column.timestamp().nullable(),
   last_error: column.text().nullable(),
 });
 
 export const GasPriceEntity = entity('gas_prices', {
-  source: column.text().primary(),
+  source: column.text<'eia' | 'manual'>().primary(),
   recorded_at: column.timestamp().primary(),
   price: column.double(),
-  unit: column.text(),
+  unit: column.text<keyof typeof LITRES>(),
   currency: column.text(),
 });

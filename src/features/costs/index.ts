@@ -1,35 +1,53 @@
-import { HOUR } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
+import { HOUR, MINUTE } from '../../domain/time.js';
+import { accessChanged, settingsChanged } from '../accounts/index.js';
 import { recordEnrichers } from '../history/index.js';
 import type { Module } from '../module.js';
 import { geofenceBackfills } from '../places/index.js';
+import { fetchDueBills, refreshCosts } from './charging/bills.js';
 import { costEnricher } from './charging/estimate.js';
+import { type ImportedCost, setImportedCosts } from './charging/manual.js';
 import { reprice } from './charging/reprice.js';
 import { costsRouter } from './charging/router.js';
-import { startCostUpkeep } from './charging/upkeep.js';
 import * as entities from './entities.js';
 import { pollGasPriceIfDue } from './gas-price/prices.js';
 import { gasPriceRouter } from './gas-price/router.js';
 import type { Needs } from './needs.js';
 
-export { reprice } from './charging/reprice.js';
+export { addBill } from './charging/bills.js';
+export type { ImportedCost } from './charging/manual.js';
 export * from './entities.js';
 
-export function costs(needs: Needs): Module {
-  const parts = { ...needs } as unknown as Services;
+export interface Costs {
+  reprice(vehicleId: number, chargeIds?: number[]): Promise<void>;
+  setImportedCosts(vehicleId: number, costs: ImportedCost[]): Promise<void>;
+}
 
+export function costs(needs: Needs): Module<Costs> {
   return {
+    services: { reprice: reprice.bind(null, needs), setImportedCosts: setImportedCosts.bind(null, needs) },
     entities,
-    routers: { costs: costsRouter, gasPrice: gasPriceRouter },
+    routers: { costs: costsRouter(needs), gasPrice: gasPriceRouter(needs) },
     hooks: [
-      recordEnrichers.with(costEnricher(parts)),
+      recordEnrichers.with(costEnricher(needs)),
       geofenceBackfills.with(async (ids) => {
-        for (const id of ids) await reprice(parts, id);
+        for (const id of ids) await reprice(needs, id);
       }),
     ],
     recurring: [
-      { name: 'gas-price', every: HOUR, exclusive: true, run: (stop) => pollGasPriceIfDue(parts, stop) },
+      { name: 'gas-price', every: HOUR, exclusive: true, run: (stop) => pollGasPriceIfDue(needs, stop) },
+      {
+        name: 'charging-costs',
+        every: 10 * MINUTE,
+        exclusive: true,
+        wakeOn: [settingsChanged, accessChanged],
+        run: (stop) => refreshCosts(needs, stop),
+      },
+      {
+        name: 'charging-history',
+        every: 6 * HOUR,
+        exclusive: true,
+        run: (stop) => fetchDueBills(needs, stop),
+      },
     ],
-    legacyStart: () => startCostUpkeep(parts),
   };
 }

@@ -3,7 +3,7 @@ import type { Connection } from '../connection/index.js';
 import type { Base } from '../module.js';
 import type { Places } from '../places/index.js';
 
-type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'bus' | 'scheduler' | 'signalLog'> &
+type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'signalLog'> &
   Pick<Accounts, 'settings'> &
   Pick<Connection, 'tesla'> &
   Pick<Places, 'geofences'>;

@@ -7,16 +7,17 @@ import type { Needs } from './needs.js';
 import { vampireDrainRouter } from './vampire-drain/router.js';
 
 export { summarise } from './analytics/summarise.js';
+export { addBaseline } from './battery/capacity.js';
 export * from './entities.js';
 
-export function insight(_needs: Needs): Module {
+export function insight(needs: Needs): Module {
   return {
     entities,
     routers: {
-      vampireDrain: vampireDrainRouter,
-      analytics: analyticsRouter,
-      mileage: mileageRouter,
-      battery: batteryRouter,
+      vampireDrain: vampireDrainRouter(needs),
+      analytics: analyticsRouter(needs),
+      mileage: mileageRouter(needs),
+      battery: batteryRouter(needs),
     },
   };
 }

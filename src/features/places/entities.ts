@@ -1,3 +1,4 @@
+import type { Pricing } from '../../domain/tariffs/schema.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
@@ -9,7 +10,8 @@ export const GeofenceEntity = entity('geofences', {
   latitude: column.double(),
   longitude: column.double(),
   radius: column.double(),
-  pricing: column.json<unknown>().defaultRaw("'{}'"),
+  /** Only what the user has set. */
+  pricing: column.json<Partial<Pricing>>().defaultRaw("'{}'"),
 });
 
 export const GeofenceMarkEntity = entity('geofence_marks', {

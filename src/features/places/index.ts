@@ -1,37 +1,56 @@
-import type { Services } from '../../platform/services.js';
+import { MINUTE, SECOND } from '../../domain/time.js';
+import { accessChanged } from '../accounts/index.js';
 import { recordEnrichers } from '../history/index.js';
 import type { Module } from '../module.js';
 import * as entities from './entities.js';
 import { Geofences, geofenceBackfills } from './geofences/geofences.js';
 import { geofencesRouter } from './geofences/router.js';
-import { placeEnricher } from './names/naming.js';
-import { renamePlaces } from './names/rename.js';
+import { placeColumns, renamePlaces } from './names/naming.js';
+import { lookUpNextAddress } from './names/nominatim.js';
 import { locationsRouter } from './names/router.js';
-import { startPlaceUpkeep } from './names/upkeep.js';
 import type { Needs } from './needs.js';
 
 export * from './entities.js';
-export { geofenceBackfills, geofenceChanged, type VehicleFences } from './geofences/geofences.js';
+export {
+  addGeofence,
+  deleteGeofences,
+  geofenceBackfills,
+  geofenceChanged,
+  type VehicleFences,
+} from './geofences/geofences.js';
 export { GeofenceInput, type GeofenceRow, geofence } from './geofences/schema.js';
 export { cellOf } from './names/naming.js';
-export { renamePlaces } from './names/rename.js';
 
 export interface Places {
   geofences: Geofences;
+  /** Names the vehicles' stored records again. */
+  renamePlaces(vehicleIds: number[]): Promise<void>;
 }
 
 export function places(needs: Needs): Module<Places> {
-  const parts = { ...needs } as unknown as Services;
-  const geofences = new Geofences(parts);
-  Object.assign(parts, { geofences });
+  const { config } = needs;
+  const geofences = new Geofences(needs);
+  const naming = { ...needs, geofences };
+  const rename = (vehicleIds: number[]): Promise<void> => renamePlaces(naming, vehicleIds);
   return {
-    services: { geofences },
+    services: { geofences, renamePlaces: rename },
     entities,
-    routers: { geofences: geofencesRouter, locations: locationsRouter },
-    hooks: [
-      recordEnrichers.with(placeEnricher(parts)),
-      geofenceBackfills.with((ids) => renamePlaces(parts, ids)),
+    routers: { geofences: geofencesRouter(geofences), locations: locationsRouter(needs) },
+    hooks: [recordEnrichers.with((records) => placeColumns(naming, records)), geofenceBackfills.with(rename)],
+    recurring: [
+      {
+        name: 'geofence-backfill',
+        every: MINUTE,
+        exclusive: true,
+        wakeOn: [accessChanged],
+        run: (stopping) => geofences.reconcile(stopping),
+      },
+      Boolean(config.NOMINATIM_URL) && {
+        name: 'addresses',
+        every: config.NOMINATIM_INTERVAL_S * SECOND,
+        exclusive: true,
+        run: (stopping) => lookUpNextAddress(naming, stopping),
+      },
     ],
-    legacyStart: () => startPlaceUpkeep(parts),
   };
 }

@@ -2,11 +2,20 @@ import { z } from 'zod';
 import { toCents } from '../../../domain/tariffs/cost.js';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
+import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
+import { listVehicleIds, VehicleEntity } from '../../../signals/index.js';
 import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import type { CallOptions } from '../../connection/index.js';
-import type { CostServices } from './estimate.js';
+import { ChargeEntity, writeColumns } from '../../history/index.js';
+import { BilledChargeEntity, CostProgressEntity } from '../entities.js';
+import { billedCosts } from '../matching.sql.js';
+import type { Needs } from '../needs.js';
+import type { PricingNeeds } from './estimate.js';
 import { reprice } from './reprice.js';
+
+export type BillNeeds = PricingNeeds & Needs<'tesla' | 'clock' | 'log'>;
+type Bill = RowOf<typeof BilledChargeEntity>;
 
 const MAX_PAGES = 500;
 /** How long after a charge its bill may still appear or change. */
@@ -20,39 +29,22 @@ const Entry = z.object({
   fees: z.array(z.object({ currencyCode: Currency, totalDue: z.number() })),
 });
 
-interface Bill {
-  session: string;
-  started_at: string;
-  ended_at: string;
-  amount: number;
-  currency: string;
-}
-
-function toBill(entry: unknown): Bill[] {
+function toBill(vehicle_id: number, entry: unknown): Bill[] {
   const { data } = Entry.safeParse(entry);
   const currency = data?.fees[0]?.currencyCode;
   if (!data || !currency || data.fees.some((fee) => fee.currencyCode !== currency)) return [];
   const amount = toCents(data.fees.reduce((sum, fee) => sum + fee.totalDue, 0));
-  return [
-    {
-      session: data.sessionId,
-      started_at: data.chargeStartDateTime,
-      ended_at: data.chargeStopDateTime,
-      amount,
-      currency,
-    },
-  ];
+  const { sessionId: session, chargeStartDateTime: started_at, chargeStopDateTime: ended_at } = data;
+  return [{ vehicle_id, session, started_at, ended_at, amount, currency }];
 }
 
 async function download(
-  { db, tesla }: Services,
+  { db, tesla }: BillNeeds,
   vehicleId: number,
   since: Micros | null,
   options: CallOptions,
 ): Promise<Bill[]> {
-  const [{ vin }] = (await db.query('select vin from vehicles where id = $1', [vehicleId])) as [
-    { vin: string },
-  ];
+  const { vin } = await db.em().findOneOrFail(VehicleEntity, vehicleId);
   const query = new URLSearchParams({
     vin,
     pageSize: '50',
@@ -66,82 +58,66 @@ async function download(
     const data = reply.status === 200 ? memberOf(reply.body, 'data') : responseOf(reply);
     if (!Array.isArray(data)) throw teslaFailed("Tesla's answer is not a charging history.");
     const known = entries.size;
-    for (const entry of data) entries.set(memberOf(entry, 'sessionId'), entry);
-    if (entries.size === known) return [...entries.values()].flatMap(toBill);
+    for (const entry of data) entries.set(String(memberOf(entry, 'sessionId')), entry);
+    if (entries.size === known) return [...entries.values()].flatMap((entry) => toBill(vehicleId, entry));
   }
   throw teslaFailed(`Tesla's charging history did not end within ${MAX_PAGES} pages.`);
 }
 
-/** Gives each bill to the one charge that it overlaps most. Returns how many charges have a bill. */
-export async function assignBills(services: CostServices, vehicleId: number): Promise<number> {
-  const [{ matched, freed }] = (await services.db.query(
-    `with sums as (
-       select best.id, round(sum(b.amount)::numeric, 2)::float8 as amount, min(b.currency) as currency
-       from billed_charges b, lateral (
-         select id from (
-           select id, started_at, ended_at from charges
-           where vehicle_id = $1 and started_at < b.ended_at order by started_at desc limit 20
-         ) near where ended_at > b.started_at
-         order by least(ended_at, b.ended_at) - greatest(started_at, b.started_at) desc, id limit 1
-       ) best
-       where b.vehicle_id = $1 group by best.id having count(distinct b.currency) = 1
-     ), given as (
-       update charges c set billed_cost = s.amount, billed_currency = s.currency from sums s
-       where c.vehicle_id = $1 and c.id = s.id
-         and (c.billed_cost, c.billed_currency) is distinct from (s.amount, s.currency)
-     ), freed as (
-       update charges set billed_cost = null, billed_currency = null
-       where vehicle_id = $1 and billed_cost is not null and id not in (select id from sums) returning id
-     )
-     select (select count(*)::int from sums) as matched, array(select id from freed) as freed`,
-    [vehicleId],
-  )) as [{ matched: number; freed: number[] }];
-  if (freed.length > 0) await reprice(services, vehicleId, freed);
-  return matched;
+/** One that is known already stays as it is. */
+export async function addBill(sql: Sql, bill: Bill): Promise<void> {
+  await sql.em().upsert(BilledChargeEntity, bill, { onConflictAction: 'ignore' });
+}
+
+/** Returns how many charges have a bill. */
+async function assignBills(needs: PricingNeeds, vehicleId: number): Promise<number> {
+  const costs = await billedCosts(needs.db, vehicleId);
+  await writeColumns(needs.db, 'charge', vehicleId, costs);
+  const freed = costs.filter(({ billed_cost }) => billed_cost === null).map(({ id }) => id);
+  if (freed.length > 0) await reprice(needs, vehicleId, freed);
+  return costs.length - freed.length;
+}
+
+/** Follows changed prices, and charges that were divided anew since their bills came. */
+export async function refreshCosts(needs: PricingNeeds, stopping: AbortSignal): Promise<void> {
+  const vehicles = (await listVehicleIds(needs.db, null)).map((id) => ({ id }));
+  await forEachSettled(vehicles, { nameOf: nameVehicle, stopping }, async ({ id }) => {
+    if (!(await needs.db.em().findOne(ChargeEntity, { vehicle_id: id }))) return;
+    await reprice(needs, id);
+    if (await needs.db.em().findOne(BilledChargeEntity, { vehicle_id: id })) await assignBills(needs, id);
+  });
 }
 
 export async function fetchBills(
-  services: Services,
+  needs: BillNeeds,
   vehicleId: number,
   since: Micros | null,
   options: CallOptions,
 ): Promise<{ fetched: number; matched: number }> {
-  const { db, clock } = services;
-  const bills = await download(services, vehicleId, since, options);
-  await db.query(
-    `insert into billed_charges (vehicle_id, session, started_at, ended_at, amount, currency)
-     select distinct on (session) $1::int, session, started_at, ended_at, amount, currency
-     from json_populate_recordset(null::billed_charges, $2)
-     on conflict (vehicle_id, session) do update set started_at = excluded.started_at,
-       ended_at = excluded.ended_at, amount = excluded.amount, currency = excluded.currency`,
-    [vehicleId, JSON.stringify(bills)],
-  );
-  await db.query(
-    `insert into cost_progress (vehicle_id, bills_fetched_at) values ($1, $2)
-     on conflict (vehicle_id) do update set bills_fetched_at = excluded.bills_fetched_at`,
-    [vehicleId, formatTimestamp(clock.now())],
-  );
-  return { fetched: bills.length, matched: await assignBills(services, vehicleId) };
+  const { db, clock } = needs;
+  const bills = await download(needs, vehicleId, since, options);
+  await db.em().upsertMany(BilledChargeEntity, bills);
+  const bills_fetched_at = formatTimestamp(clock.now());
+  await db.em().upsert(CostProgressEntity, { vehicle_id: vehicleId, bills_fetched_at });
+  return { fetched: bills.length, matched: await assignBills(needs, vehicleId) };
 }
 
 /** Asks only about cars with a charge whose bill may be new. One car's failure does not stop the others. */
-export async function fetchDueBills(services: Services, stopping: AbortSignal): Promise<void> {
-  const { db, tesla, settings, log } = services;
+export async function fetchDueBills(needs: BillNeeds, stopping: AbortSignal): Promise<void> {
+  const { db, tesla, settings, log } = needs;
   if ((await settings.install()).suspended) return;
   for (const { vehicleId } of await tesla.linkedVehicles()) {
     if (stopping.aborted) return;
-    const [progress] = await db.query<{ at: string | null }>(
-      'select bills_fetched_at as at from cost_progress where vehicle_id = $1',
-      [vehicleId],
-    );
-    const since = progress?.at ? toMicros(progress.at) - BILLING_DELAY : null;
-    const due = await db.query(
-      `select 1 from charges where vehicle_id = $1 and started_at >= $2
-       and ended_at is not null and charger_type is distinct from 'ac' limit 1`,
-      [vehicleId, formatTimestamp(since ?? 0)],
-    );
-    if (due.length === 0) continue;
-    await fetchBills(services, vehicleId, since, { background: true }).catch((error) =>
+    const progress = await db.em().findOne(CostProgressEntity, { vehicle_id: vehicleId });
+    const since = progress?.bills_fetched_at ? toMicros(progress.bills_fetched_at) - BILLING_DELAY : null;
+    const due = await db.em().findOne(ChargeEntity, {
+      vehicle_id: vehicleId,
+      started_at: { $gte: formatTimestamp(since ?? 0) },
+      ended_at: { $ne: null },
+      $or: [{ charger_type: null }, { charger_type: 'dc' }],
+    });
+    if (!due) continue;
+    await fetchBills(needs, vehicleId, since, { background: true }).catch((error) =>
       log.warn({ err: error, vehicleId }, 'The charging history was not fetched'),
     );
   }

@@ -1,15 +1,15 @@
 import { geofenceAt } from '../../../domain/geofence.js';
 import { type Consumption, chargeCost, isPriced } from '../../../domain/tariffs/cost.js';
 import { pricePeriods } from '../../../domain/tariffs/periods.js';
-import type { CostSource, Pricing } from '../../../domain/tariffs/schema.js';
+import { type Pricing, UNPRICED } from '../../../domain/tariffs/schema.js';
 import { type Micros, SECOND } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
 import type { UserSettings } from '../../accounts/index.js';
 import type { ChargingSession, Enricher } from '../../history/index.js';
 import type { VehicleFences } from '../../places/index.js';
+import type { Needs } from '../needs.js';
 import { readCurve } from './curve.js';
 
-export type CostServices = Pick<Services, 'db' | 'geofences' | 'settings' | 'signalLog'>;
+export type PricingNeeds = Needs<'db' | 'geofences' | 'settings' | 'signalLog'>;
 
 /** Everything that the cost of a vehicle's charges depends on, besides the charges. */
 export interface Prices {
@@ -19,23 +19,11 @@ export interface Prices {
   places: { id: number; latitude: number; longitude: number; radius: number; pricing: Pricing }[];
 }
 
-export interface Estimate {
-  cost: number | null;
-  currency: string | null;
-  cost_source: CostSource | null;
-}
-
+type Estimate = Pick<ChargingSession, 'cost' | 'currency' | 'cost_source'>;
 type Charge = Consumption &
   Pick<ChargingSession, 'latitude' | 'longitude' | 'charger_type'> & { started_at: Micros };
 
 const UNKNOWN: Estimate = { cost: null, currency: null, cost_source: null };
-const UNPRICED: Pricing = {
-  cost_per_kwh: null,
-  cost_per_minute: null,
-  session_fee: null,
-  currency: null,
-  tariffs: null,
-};
 
 function pricesOf(
   { timezone, currency, electricity_price }: UserSettings,
@@ -47,7 +35,7 @@ function pricesOf(
   return { zone: timezone, currency, defaultPrice: electricity_price, places };
 }
 
-export async function pricesFor({ geofences, settings }: CostServices, vehicleId: number): Promise<Prices> {
+export async function pricesFor({ geofences, settings }: PricingNeeds, vehicleId: number): Promise<Prices> {
   return pricesOf(
     await settings.of(await geofences.ownerOf(vehicleId)),
     await geofences.forVehicle(vehicleId),
@@ -55,7 +43,7 @@ export async function pricesFor({ geofences, settings }: CostServices, vehicleId
 }
 
 export async function estimate(
-  { signalLog }: CostServices,
+  { signalLog }: PricingNeeds,
   vehicleId: number,
   prices: Prices,
   charge: Charge,
@@ -77,18 +65,18 @@ export async function estimate(
 }
 
 /** Prices charges as the timeline computes them. A trigger lets typed and billed costs win. */
-export function costEnricher(services: CostServices): Enricher {
+export function costEnricher(needs: PricingNeeds): Enricher {
   return async (records) => {
     const charges = records.filter((record) => record.kind === 'charge');
-    const vehicles = await services.geofences.forVehicles(charges.map(({ vehicle_id }) => vehicle_id));
+    const vehicles = await needs.geofences.forVehicles(charges.map(({ vehicle_id }) => vehicle_id));
     const byOwner = new Map<number, UserSettings>();
     const estimates = new Map<object, Estimate>();
     for (const [vehicleId, { ownerId, fences }] of vehicles) {
-      const settings = byOwner.get(ownerId) ?? (await services.settings.of(ownerId));
+      const settings = byOwner.get(ownerId) ?? (await needs.settings.of(ownerId));
       byOwner.set(ownerId, settings);
       const prices = pricesOf(settings, fences);
       for (const charge of charges.filter(({ vehicle_id }) => vehicle_id === vehicleId))
-        estimates.set(charge, await estimate(services, vehicleId, prices, charge));
+        estimates.set(charge, await estimate(needs, vehicleId, prices, charge));
     }
     return records.map((record) => estimates.get(record));
   };

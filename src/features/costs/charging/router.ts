@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Currency } from '../../../domain/tariffs/schema.js';
-import { type CallContext, can, Id, procedure, router } from '../../../platform/procedure/index.js';
+import { can, Id, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import { ChargingSession, chargingSession } from '../../history/index.js';
-import { fetchBills } from './bills.js';
+import { type BillNeeds, fetchBills } from './bills.js';
 import { setManualCost } from './manual.js';
 
 const tag = 'Charging';
@@ -14,21 +14,7 @@ const TypedCost = z.object({
   currency: Currency.nullish().describe("If absent, the charge's own, or else the owner's"),
 });
 
-async function setCost(
-  { services }: CallContext,
-  input: z.infer<typeof TypedCost>,
-): Promise<ChargingSession> {
-  const load = async (): Promise<ChargingSession> => {
-    const [row] = await services.db.query<ChargingSession>('select * from charges where id = $1', [
-      input.session_id,
-    ]);
-    return row ?? chargingSession.missing();
-  };
-  await setManualCost(services, await load(), input.cost, input.currency ?? null);
-  return load();
-}
-
-export const costsRouter = router({
+export const costsRouter = (needs: BillNeeds): Procedures => ({
   set: procedure({
     tag,
     summary: 'Set or clear the cost of a charging session',
@@ -37,7 +23,7 @@ export const costsRouter = router({
   })
     .input(TypedCost)
     .output(ChargingSession)
-    .mutation(({ ctx, input }) => setCost(ctx, input)),
+    .mutation(({ input }) => setManualCost(needs, input)),
 
   patch: procedure({
     tag,
@@ -47,7 +33,7 @@ export const costsRouter = router({
   })
     .input(TypedCost)
     .output(ChargingSession)
-    .mutation(({ ctx, input }) => setCost(ctx, input)),
+    .mutation(({ input }) => setManualCost(needs, input)),
 
   fetchBills: procedure({
     tag,
@@ -64,7 +50,5 @@ export const costsRouter = router({
         })
         .meta({ id: 'BillSync' }),
     )
-    .mutation(({ ctx, input }) =>
-      fetchBills(ctx.services, input.vehicle_id, null, { actorId: ctx.caller.userId }),
-    ),
+    .mutation(({ ctx, input }) => fetchBills(needs, input.vehicle_id, null, { actorId: ctx.caller.userId })),
 });

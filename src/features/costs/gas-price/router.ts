@@ -1,14 +1,21 @@
 import { z } from 'zod';
-import { formatTimestamp } from '../../../domain/time.js';
-import { can, Message, paging, procedure, router, Timestamp } from '../../../platform/procedure/index.js';
-import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
-import { configure, pollNow, priceHistory, statusOf } from './prices.js';
+import {
+  can,
+  Message,
+  type Procedures,
+  paging,
+  procedure,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
+import { dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
+import { configure, type GasPriceNeeds, pollNow, priceHistory, statusOf, togglePolling } from './prices.js';
 import { savingsAgainstPetrol } from './savings.js';
 import { GasPrice, GasPriceChange, GasPriceStatus, Savings } from './schema.js';
 
 const tag = 'Gas Price';
 
-export const gasPriceRouter = router({
+export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Procedures => ({
   status: procedure({
     tag,
     summary: 'Get the gas price and its source',
@@ -16,7 +23,7 @@ export const gasPriceRouter = router({
     access: can.read(),
   })
     .output(GasPriceStatus)
-    .query(({ ctx }) => statusOf(ctx.services)),
+    .query(() => statusOf(needs)),
 
   history: procedure({
     tag,
@@ -26,7 +33,7 @@ export const gasPriceRouter = router({
   })
     .input(z.object(paging()))
     .output(z.array(GasPrice))
-    .query(({ ctx, input }) => priceHistory(ctx.services, input.limit, input.offset)),
+    .query(({ input }) => priceHistory(needs.db, input.limit, input.offset)),
 
   savings: procedure({
     tag,
@@ -38,12 +45,7 @@ export const gasPriceRouter = router({
       z.object({ ...fleetFilter, ...dateRange, litres_per_100km: GasPriceChange.shape.litres_per_100km }),
     )
     .output(Savings)
-    .query(async ({ ctx, input }) =>
-      savingsAgainstPetrol(ctx, {
-        ...input,
-        ...(await resolveDates(ctx.services.settings, ctx.caller, input)),
-      }),
-    ),
+    .query(({ ctx, input }) => savingsAgainstPetrol(needs, ctx.caller, input)),
 
   poll: procedure({
     tag,
@@ -52,10 +54,7 @@ export const gasPriceRouter = router({
     access: can.administer('write'),
   })
     .output(GasPrice.extend({ updated_at: Timestamp }).meta({ id: 'GasPricePoll' }))
-    .mutation(async ({ ctx: { services } }) => ({
-      ...(await pollNow(services)),
-      updated_at: formatTimestamp(services.clock.now()),
-    })),
+    .mutation(() => pollNow(needs)),
 
   toggle: procedure({
     tag,
@@ -64,12 +63,7 @@ export const gasPriceRouter = router({
     access: can.administer('write'),
   })
     .output(z.object({ enabled: z.boolean() }).meta({ id: 'GasPriceToggle' }))
-    .mutation(async ({ ctx }) => {
-      const [row] = (await ctx.services.db.query(
-        'update gas_price_config set enabled = not enabled returning enabled',
-      )) as [{ enabled: boolean }];
-      return row;
-    }),
+    .mutation(() => togglePolling(needs.db)),
 
   configure: procedure({
     tag,
@@ -79,8 +73,8 @@ export const gasPriceRouter = router({
   })
     .input(GasPriceChange)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await configure(ctx.services, input);
+    .mutation(async ({ input }) => {
+      await configure(needs, input);
       return { message: 'Gas price settings saved.' };
     }),
 });

@@ -1,9 +1,10 @@
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
 import { resolveScope, ScopeInput } from '../../history/index.js';
+import type { Needs } from '../needs.js';
 import { FleetSummary, summarise } from './summarise.js';
 
-export const analyticsRouter = router({
+export const analyticsRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
   fleet: procedure({
     tag: 'Analytics',
     summary: 'Total the driving and charging of the fleet, and of each vehicle',
@@ -14,7 +15,7 @@ export const analyticsRouter = router({
     .input(ScopeInput)
     .output(FleetSummary)
     .query(async ({ ctx, input }) => {
-      const scope = await resolveScope(ctx.services, ctx.caller, input);
-      return summarise(ctx.services, scope.vehicleIds, scope);
+      const scope = await resolveScope(needs, ctx.caller, input);
+      return summarise(needs, scope.vehicleIds, scope);
     }),
 });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Id, Measure, type Period } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { listVehicleIds } from '../../../signals/index.js';
 import { kilometres, Totals, withTotals } from '../../history/index.js';
+import type { Needs } from '../needs.js';
 
 export const FleetSummary = Totals.extend({
   total_vehicles: z.int32(),
@@ -17,7 +17,7 @@ export type FleetSummary = z.infer<typeof FleetSummary>;
 
 /** Totals of these vehicles (null is all), together and one by one. It checks no access. */
 export async function summarise(
-  { db }: Pick<Services, 'db'>,
+  { db }: Needs<'db'>,
   vehicleIds: number[] | null,
   { from, to }: Period = {},
 ): Promise<FleetSummary> {

@@ -1,51 +1,17 @@
-import {
-  type Capacity,
-  degradationPercent,
-  estimateCapacity,
-  type MeasuredCharge,
-  MIN_POINTS,
-  median,
-  ratio,
-  sum,
-} from '../../../domain/battery/index.js';
+import { degradationPercent, estimateCapacity, median, ratio, sum } from '../../../domain/battery/index.js';
 import { localDate } from '../../../domain/calendar.js';
 import { groupBy } from '../../../domain/group-by.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import type { Period } from '../../../platform/procedure/index.js';
 import type { ZonedPeriod } from '../../accounts/index.js';
-import type { BatteryReport, CapacityMonth } from './schema.js';
+import { BatteryBaselineEntity } from '../entities.js';
+import { type Band, batteryFacts, type Charge, efficiencyBands, usableCharges } from './energy.sql.js';
+import type { BatteryReport, CapacityMonth, Efficiency } from './schema.js';
 
 const WINDOW = 20;
-const RECENT_DRIVES = 100;
-const MIN_DISTANCE_M = 20_000;
-
-interface Charge extends MeasuredCharge {
-  started_at: string;
-  odometer_m: number | null;
-  end_range_m: number | null;
-  end_battery_level: number;
-}
-
-/** Energy that was itself estimated, from the level or an assumed efficiency, says nothing of capacity. */
-function usableCharges(
-  db: Sql,
-  vehicleId: number,
-  order: 'asc' | 'desc',
-  limit: number | null,
-  range: Period = {},
-): Promise<Charge[]> {
-  const { from, to } = periodBounds(range);
-  return db.query<Charge>(
-    `select started_at, odometer_m, end_range_m, end_battery_level, energy_added_wh as "addedWh",
-       end_battery_level - start_battery_level as points
-     from charges where vehicle_id = $1 and started_at >= $2 and started_at < $3 and ended_at is not null
-       and energy_source in ('counter', 'energy_remaining') and energy_added_wh > 0
-       and end_battery_level - start_battery_level >= ${MIN_POINTS}
-     order by started_at ${order} limit $4`,
-    [vehicleId, from, to, limit],
-  );
-}
+const BAND_C = 5;
+const BAND_MPS = 2.5;
 
 function ratedRange(charges: readonly Charge[]): number | null {
   const ranged = charges.filter(({ end_range_m }) => end_range_m !== null);
@@ -55,25 +21,13 @@ function ratedRange(charges: readonly Charge[]): number | null {
   );
 }
 
-export async function currentCapacity(db: Sql, vehicleId: number): Promise<Capacity> {
-  return estimateCapacity(await usableCharges(db, vehicleId, 'desc', WINDOW));
-}
-
 export async function batteryReport(db: Sql, vehicleId: number): Promise<BatteryReport> {
   const recent = await usableCharges(db, vehicleId, 'desc', WINDOW);
-  const [facts] = await db.query<{ baseline: number | null; charged: boolean; wh_per_m: number | null }>(
-    `select (select capacity_wh from battery_baselines where vehicle_id = $1) as baseline,
-       exists (select from charges where vehicle_id = $1) as charged,
-       case when sum(distance_m) >= ${MIN_DISTANCE_M} then sum(energy_used_wh) / sum(distance_m) end as wh_per_m
-     from (select distance_m, energy_used_wh from drives where vehicle_id = $1
-           order by started_at desc limit ${RECENT_DRIVES}) recent
-     where distance_m > 0 and energy_used_wh is not null`,
-    [vehicleId],
-  );
+  const facts = await batteryFacts(db, vehicleId);
   const current = estimateCapacity(recent);
-  const original = facts?.baseline ?? estimateCapacity(await usableCharges(db, vehicleId, 'asc', WINDOW)).wh;
+  const original = facts.baseline ?? estimateCapacity(await usableCharges(db, vehicleId, 'asc', WINDOW)).wh;
   const degradation = degradationPercent(current.wh, original);
-  const source = facts?.baseline ? 'user' : 'first_charges';
+  const source = facts.baseline ? 'user' : 'first_charges';
   return {
     current_capacity_wh: current.wh,
     original_capacity_wh: original,
@@ -82,20 +36,47 @@ export async function batteryReport(db: Sql, vehicleId: number): Promise<Battery
     health_score: degradation === null ? null : 100 - degradation,
     uncertainty_wh: current.uncertaintyWh,
     charge_count: current.charges,
-    reason: facts?.charged ? current.reason : 'no_charges',
+    reason: facts.charged ? current.reason : 'no_charges',
     rated_range_m: ratedRange(recent),
-    projected_range_m: ratio(current.wh, facts?.wh_per_m ?? null),
+    projected_range_m: ratio(current.wh, facts.wh_per_m),
   };
 }
 
-export async function setBaseline(db: Sql, vehicleId: number, wh: number | null): Promise<void> {
-  if (wh === null) await db.query('delete from battery_baselines where vehicle_id = $1', [vehicleId]);
-  else
-    await db.query(
-      `insert into battery_baselines (vehicle_id, capacity_wh) values ($1, $2)
-       on conflict (vehicle_id) do update set capacity_wh = excluded.capacity_wh`,
-      [vehicleId, wh],
-    );
+export async function setBaseline(
+  db: Sql,
+  vehicle_id: number,
+  capacity_wh: number | null,
+): Promise<BatteryReport> {
+  if (capacity_wh === null) await db.em().nativeDelete(BatteryBaselineEntity, { vehicle_id });
+  else await db.em().upsert(BatteryBaselineEntity, { vehicle_id, capacity_wh });
+  return batteryReport(db, vehicle_id);
+}
+
+/** One that the vehicle has stays. */
+export async function addBaseline(sql: Sql, vehicle_id: number, capacity_wh: number): Promise<void> {
+  await sql.em().upsert(BatteryBaselineEntity, { vehicle_id, capacity_wh }, { onConflictAction: 'ignore' });
+}
+
+export async function efficiency(db: Sql, vehicleId: number, range: Period): Promise<Efficiency> {
+  const capacity = estimateCapacity(await usableCharges(db, vehicleId, 'desc', WINDOW));
+  const projected = (band: Band) => ({
+    ...band,
+    projected_range_m: ratio(capacity.wh, band.efficiency_wh_per_m),
+  });
+  const temperatures = await efficiencyBands(db, vehicleId, range, 'outside_temp_avg_c', BAND_C);
+  const speeds = await efficiencyBands(db, vehicleId, range, 'avg_speed_mps', BAND_MPS);
+  return {
+    by_temperature: temperatures.map((band) => ({
+      ...projected(band),
+      from_c: band.floor,
+      to_c: band.floor + BAND_C,
+    })),
+    by_speed: speeds.map((band) => ({
+      ...projected(band),
+      from_mps: band.floor,
+      to_mps: band.floor + BAND_MPS,
+    })),
+  };
 }
 
 export async function capacityHistory(

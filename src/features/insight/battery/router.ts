@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { toMicros } from '../../../domain/time.js';
-import { can, Id, periodBounds, procedure, router } from '../../../platform/procedure/index.js';
-import { dateRange, resolveDates, vehicle } from '../../accounts/index.js';
-import type { ChargingSession } from '../../history/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { type CallContext, can, Id, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { dateRange, resolveDates, vehicle, type ZonedPeriod } from '../../accounts/index.js';
 import { chargingSession } from '../../history/index.js';
-import { batteryReport, capacityHistory, setBaseline } from './capacity.js';
-import { curveOf } from './curves.js';
-import { chargingLosses, efficiency, vehicleEnergy } from './energy.js';
+import type { Needs } from '../needs.js';
+import { batteryReport, capacityHistory, efficiency, setBaseline } from './capacity.js';
+import { curveOf, latestCurve } from './curves.js';
+import { chargingLosses, vehicleEnergy } from './energy.sql.js';
 import {
   BatteryReport,
   CapacityMonth,
@@ -18,40 +19,46 @@ import {
 } from './schema.js';
 import { tireTrends } from './tires.js';
 
-const CURVE_CHARGES = 10;
 const ByVehicle = z.object({ vehicle_id: Id });
 const InPeriod = ByVehicle.extend(dateRange);
 
-export const batteryRouter = router({
-  energy: procedure({
-    tag: 'Vehicles',
-    summary: "Total a vehicle's driving energy",
-    route: 'GET /vehicles/{vehicle_id}/energy',
+/** A read below a vehicle's path, which is also a field of the vehicle in GraphQL. */
+const ofVehicle = (tag: string, summary: string, path: string, graphql: string, field = graphql) =>
+  procedure({
+    tag,
+    summary,
+    route: `GET /vehicles/{vehicle_id}/${path}`,
     access: can.read(vehicle),
-    graphql: 'vehicleEnergy',
-    relations: [{ on: 'Vehicle', field: 'energy', args: { vehicle_id: 'id' } }],
-  })
+    graphql,
+    relations: [{ on: 'Vehicle', field, args: { vehicle_id: 'id' } }],
+  });
+
+const overPeriod =
+  <Result>(
+    { db, settings }: Needs<'db' | 'settings'>,
+    read: (db: Sql, id: number, range: ZonedPeriod) => Promise<Result>,
+  ) =>
+  async ({ ctx, input }: { ctx: CallContext; input: z.infer<typeof InPeriod> }): Promise<Result> =>
+    read(db, input.vehicle_id, await resolveDates(settings, ctx.caller, input));
+
+export const batteryRouter = (
+  needs: Needs<'db' | 'settings' | 'clock' | 'signalLog' | 'charges'>,
+): Procedures => ({
+  energy: ofVehicle('Vehicles', "Total a vehicle's driving energy", 'energy', 'vehicleEnergy', 'energy')
     .input(InPeriod)
     .output(VehicleEnergy)
-    .query(async ({ ctx, input }) =>
-      vehicleEnergy(
-        ctx.services.db,
-        input.vehicle_id,
-        await resolveDates(ctx.services.settings, ctx.caller, input),
-      ),
-    ),
+    .query(overPeriod(needs, vehicleEnergy)),
 
-  report: procedure({
-    tag: 'Vehicles',
-    summary: "Estimate a battery's capacity, health and range",
-    route: 'GET /vehicles/{vehicle_id}/battery',
-    access: can.read(vehicle),
-    graphql: 'batteryReport',
-    relations: [{ on: 'Vehicle', field: 'battery', args: { vehicle_id: 'id' } }],
-  })
+  report: ofVehicle(
+    'Vehicles',
+    "Estimate a battery's capacity, health and range",
+    'battery',
+    'batteryReport',
+    'battery',
+  )
     .input(ByVehicle)
     .output(BatteryReport)
-    .query(({ ctx, input }) => batteryReport(ctx.services.db, input.vehicle_id)),
+    .query(({ input }) => batteryReport(needs.db, input.vehicle_id)),
 
   setOriginal: procedure({
     tag: 'Vehicles',
@@ -70,84 +77,49 @@ export const batteryRouter = router({
       }),
     )
     .output(BatteryReport)
-    .mutation(async ({ ctx, input }) => {
-      await setBaseline(ctx.services.db, input.vehicle_id, input.original_capacity_wh);
-      return batteryReport(ctx.services.db, input.vehicle_id);
-    }),
+    .mutation(({ input }) => setBaseline(needs.db, input.vehicle_id, input.original_capacity_wh)),
 
-  history: procedure({
-    tag: 'Vehicles',
-    summary: "List a battery's capacity by month, newest first",
-    route: 'GET /vehicles/{vehicle_id}/battery/history',
-    access: can.read(vehicle),
-    graphql: 'capacityHistory',
-    relations: [{ on: 'Vehicle', field: 'capacityHistory', args: { vehicle_id: 'id' } }],
-  })
+  history: ofVehicle(
+    'Vehicles',
+    "List a battery's capacity by month, newest first",
+    'battery/history',
+    'capacityHistory',
+  )
     .input(InPeriod)
     .output(z.array(CapacityMonth))
-    .query(async ({ ctx, input }) =>
-      capacityHistory(
-        ctx.services.db,
-        input.vehicle_id,
-        await resolveDates(ctx.services.settings, ctx.caller, input),
-      ),
-    ),
+    .query(overPeriod(needs, capacityHistory)),
 
-  efficiency: procedure({
-    tag: 'Vehicles',
-    summary: 'Break consumption down by temperature and speed',
-    route: 'GET /vehicles/{vehicle_id}/efficiency',
-    access: can.read(vehicle),
-    graphql: 'efficiency',
-    relations: [{ on: 'Vehicle', field: 'efficiency', args: { vehicle_id: 'id' } }],
-  })
+  efficiency: ofVehicle(
+    'Vehicles',
+    'Break consumption down by temperature and speed',
+    'efficiency',
+    'efficiency',
+  )
     .input(InPeriod)
     .output(Efficiency)
-    .query(async ({ ctx, input }) =>
-      efficiency(
-        ctx.services.db,
-        input.vehicle_id,
-        await resolveDates(ctx.services.settings, ctx.caller, input),
-      ),
-    ),
+    .query(overPeriod(needs, efficiency)),
 
-  losses: procedure({
-    tag: 'Charging',
-    summary: 'Total the energy lost between the grid and the battery',
-    route: 'GET /vehicles/{vehicle_id}/charging-losses',
-    access: can.read(vehicle),
-    graphql: 'chargingLosses',
-    relations: [{ on: 'Vehicle', field: 'chargingLosses', args: { vehicle_id: 'id' } }],
-  })
+  losses: ofVehicle(
+    'Charging',
+    'Total the energy lost between the grid and the battery',
+    'charging-losses',
+    'chargingLosses',
+  )
     .input(InPeriod)
     .output(ChargingLosses)
-    .query(async ({ ctx, input }) =>
-      chargingLosses(
-        ctx.services.db,
-        input.vehicle_id,
-        await resolveDates(ctx.services.settings, ctx.caller, input),
-      ),
-    ),
+    .query(overPeriod(needs, chargingLosses)),
 
-  curve: procedure({
-    tag: 'Charging',
-    summary: 'Get power by battery level over the latest charges',
-    route: 'GET /vehicles/{vehicle_id}/charging-curve',
-    access: can.read(vehicle),
-    graphql: 'chargingCurve',
-    relations: [{ on: 'Vehicle', field: 'chargingCurve', args: { vehicle_id: 'id' } }],
-  })
+  curve: ofVehicle(
+    'Charging',
+    'Get power by battery level over the latest charges',
+    'charging-curve',
+    'chargingCurve',
+  )
     .input(InPeriod.extend({ charger_type: z.enum(['ac', 'dc']).default('dc') }))
     .output(z.array(CurvePoint))
-    .query(async ({ ctx, input }) => {
-      const { from, to } = periodBounds(await resolveDates(ctx.services.settings, ctx.caller, input));
-      const latest = await ctx.services.db.query<ChargingSession>(
-        `select * from charges where vehicle_id = $1 and started_at >= $2 and started_at < $3
-           and charger_type = $4 and not inferred order by started_at desc limit ${CURVE_CHARGES}`,
-        [input.vehicle_id, from, to, input.charger_type],
-      );
-      return curveOf(ctx.services.signalLog, latest);
-    }),
+    .query(async ({ ctx, input }) =>
+      latestCurve(needs, input, await resolveDates(needs.settings, ctx.caller, input)),
+    ),
 
   sessionCurve: procedure({
     tag: 'Charging',
@@ -160,24 +132,17 @@ export const batteryRouter = router({
     .input(z.object({ session_id: Id }))
     .output(z.array(CurvePoint))
     .query(async ({ ctx, input }) =>
-      curveOf(ctx.services.signalLog, [
-        (await ctx.services.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
+      curveOf(needs.signalLog, [
+        (await needs.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
       ]),
     ),
 
-  tireLeaks: procedure({
-    tag: 'Vehicles',
-    summary: 'Look for a slow leak in each tyre',
-    route: 'GET /vehicles/{vehicle_id}/tire-leaks',
-    access: can.read(vehicle),
-    graphql: 'tireLeaks',
-    relations: [{ on: 'Vehicle', field: 'tireLeaks', args: { vehicle_id: 'id' } }],
-  })
+  tireLeaks: ofVehicle('Vehicles', 'Look for a slow leak in each tyre', 'tire-leaks', 'tireLeaks')
     .input(ByVehicle.extend({ end_date: dateRange.end_date, timezone: dateRange.timezone }))
     .output(z.array(TireTrend))
     .query(async ({ ctx, input }) => {
-      const { to, zone } = await resolveDates(ctx.services.settings, ctx.caller, input);
-      const end = to ? toMicros(to) - 1 : ctx.services.clock.now();
-      return tireTrends(ctx.services.signalLog, input.vehicle_id, end, zone);
+      const { to, zone } = await resolveDates(needs.settings, ctx.caller, input);
+      const end = to ? toMicros(to) - 1 : needs.clock.now();
+      return tireTrends(needs.signalLog, input.vehicle_id, end, zone);
     }),
 });

@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
 import { resolveScope, ScopeInput } from '../../history/index.js';
+import type { Needs } from '../needs.js';
 import { Bucket, bucketsOf, DAYS, MileageStats, MONTHS, statsOf } from './mileage.js';
 
 const common = { tag: 'Mileage', access: can.read(...FLEET) };
 const args = { vehicle_id: 'id' };
 
-export const mileageRouter = router({
+export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
   daily: procedure({
     ...common,
     summary: 'Total distance, energy and charging cost by day',
@@ -17,9 +18,7 @@ export const mileageRouter = router({
   })
     .input(ScopeInput)
     .output(z.array(Bucket.extend({ date: z.string() }).meta({ id: 'DailyMileage' })))
-    .query(async ({ ctx, input }) =>
-      bucketsOf(ctx.services.db, await resolveScope(ctx.services, ctx.caller, input), DAYS),
-    ),
+    .query(async ({ ctx, input }) => bucketsOf(needs.db, await resolveScope(needs, ctx.caller, input), DAYS)),
 
   monthly: procedure({
     ...common,
@@ -31,11 +30,7 @@ export const mileageRouter = router({
     .input(ScopeInput)
     .output(z.array(Bucket.extend({ month: z.string().describe('YYYY-MM') }).meta({ id: 'MonthlyMileage' })))
     .query(async ({ ctx, input }) => {
-      const months = await bucketsOf(
-        ctx.services.db,
-        await resolveScope(ctx.services, ctx.caller, input),
-        MONTHS,
-      );
+      const months = await bucketsOf(needs.db, await resolveScope(needs, ctx.caller, input), MONTHS);
       return months.map((bucket) => ({ ...bucket, month: bucket.date.slice(0, 7) }));
     }),
 
@@ -47,7 +42,5 @@ export const mileageRouter = router({
   })
     .input(ScopeInput)
     .output(MileageStats)
-    .query(async ({ ctx, input }) =>
-      statsOf(ctx.services.db, await resolveScope(ctx.services, ctx.caller, input)),
-    ),
+    .query(async ({ ctx, input }) => statsOf(needs.db, await resolveScope(needs, ctx.caller, input))),
 });

@@ -1,9 +1,15 @@
+import { groupBy } from '../../../domain/group-by.js';
 import { asNumber, asText } from '../../../domain/signals/readings.js';
 import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { fall, type Gauges, parkedLoss, secondsOn } from '../../../domain/vampire-drain.js';
+import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { framesBetween, type SignalLog, type Values } from '../../../signals/index.js';
-import type { Park } from './parks.js';
-import type { VampireDrain, VampireDrainStats } from './schema.js';
+import { resolveDates } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
+import { findParks, type Park } from './parks.sql.js';
+import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
+
+export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
 
 const SWITCHES = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
 
@@ -52,17 +58,16 @@ async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]):
   });
 }
 
-export async function measureParks(log: SignalLog, parks: Park[]): Promise<VampireDrain[]> {
+export async function drainEvents(
+  { db, settings, signalLog }: DrainNeeds,
+  caller: Caller,
+  input: ParkSelection,
+): Promise<VampireDrain[]> {
+  const dates = await resolveDates(settings, caller, input);
+  const parks = await findParks(db, visibleVehicleIds(caller, input.vehicle_id), { ...input, ...dates });
   const events: VampireDrain[] = [];
-  for (const id of new Set(parks.map((park) => park.vehicle_id))) {
-    events.push(
-      ...(await measureVehicle(
-        log,
-        id,
-        parks.filter((park) => park.vehicle_id === id),
-      )),
-    );
-  }
+  for (const [id, own] of groupBy(parks, (park) => park.vehicle_id))
+    events.push(...(await measureVehicle(signalLog, id, own)));
   return events.sort((a, b) => toMicros(b.end_time) - toMicros(a.end_time) || a.vehicle_id - b.vehicle_id);
 }
 

@@ -1,18 +1,30 @@
+import { LockMode } from '@mikro-orm/postgresql';
 import { defineTopic } from '../../../platform/bus/index.js';
+import { defined, type Sql } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
-import type { Platform } from '../../../platform/platform.js';
-import { AccessCache, INSTALL_USER_ID, USERS } from '../../accounts/index.js';
-import { Hook, type Offers } from '../../module.js';
-import { type GeofenceRow, type OwnedGeofence, toGeofence } from './schema.js';
+import { batched } from '../../../platform/procedure/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { AccessCache, INSTALL_USER_ID } from '../../accounts/index.js';
+import { Hook } from '../../module.js';
+import { GeofenceEntity, GeofenceMarkEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { fencesOfVehicles, staleVehicles } from './geofences.sql.js';
+import { type GeofenceInput, type GeofenceRow, geofence, type OwnedGeofence, toGeofence } from './schema.js';
 
 export const geofenceChanged = defineTopic<{ ownerId: number }>('geofenceChanged');
 
 /** Brings the stored history of these vehicles in line with their geofences. */
 export const geofenceBackfills = new Hook<(vehicleIds: number[]) => Promise<void>>();
 
-// An unclaimed vehicle uses the geofences of the install and of the admins. `$1` is ADMIN_USERS.
-const APPLIES = `(g.owner_id = v.owner_id or (v.owner_id is null and g.owner_id in
-  (select id from ${USERS} users where id = ${INSTALL_USER_ID} or role = 'admin')))`;
+/** After this or the next, call `Geofences.changed`. */
+export function addGeofence(sql: Sql, owner_id: number, input: GeofenceInput): Promise<GeofenceRow> {
+  const { name, latitude, longitude, radius, ...pricing } = input;
+  return sql.insert(GeofenceEntity, { owner_id, name, latitude, longitude, radius, pricing });
+}
+
+export function deleteGeofences(sql: Sql, ids: number[]): Promise<number> {
+  return sql.em().nativeDelete(GeofenceEntity, { id: ids });
+}
 
 export interface VehicleFences {
   /** The user whose settings apply to the vehicle. */
@@ -25,16 +37,19 @@ export class Geofences {
   private readonly byVehicle: AccessCache<number, VehicleFences>;
   private lastBackfill: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly platform: Platform & { offers: Offers }) {
-    const { db, bus } = platform;
-    this.byOwner = new AccessCache(platform, async (id) =>
-      (await db.query<GeofenceRow>('select * from geofences where owner_id = $1 order by id', [id])).map(
-        toGeofence,
-      ),
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'offers'>) {
+    const { db, bus } = needs;
+    this.byOwner = new AccessCache(needs, async (owner_id) =>
+      (await db.em().find(GeofenceEntity, { owner_id }, { orderBy: { id: 'asc' } })).map(toGeofence),
     );
-    this.byVehicle = new AccessCache(platform, async (id) => (await this.load([id]))(id));
+    this.byVehicle = new AccessCache(needs, async (id) => (await this.load([id]))(id));
     bus.subscribe(geofenceChanged, () => this.forget());
   }
+
+  readonly get = batched(async (_, ids: readonly number[]) => {
+    const rows = await this.needs.db.em().find(GeofenceEntity, { id: [...ids] });
+    return ids.map((id) => rows.find((row) => row.id === id));
+  });
 
   ofOwner(userId: number): Promise<OwnedGeofence[]> {
     return this.byOwner.get(userId);
@@ -61,15 +76,35 @@ export class Geofences {
     return (await this.byVehicle.get(vehicleId)).ownerId;
   }
 
+  async create(ownerId: number, input: GeofenceInput): Promise<OwnedGeofence> {
+    const row = await addGeofence(this.needs.db, ownerId, input);
+    await this.changed(ownerId);
+    return toGeofence(row);
+  }
+
+  async update(id: number, changes: Partial<GeofenceInput>): Promise<OwnedGeofence> {
+    const { name, latitude, longitude, radius, ...prices } = changes;
+    const [row = geofence.missing()] = await this.needs.db.transaction(async (tx) => {
+      const old = await tx.em().findOne(GeofenceEntity, id, { lockMode: LockMode.PESSIMISTIC_WRITE });
+      const pricing = { ...old?.pricing, ...defined(prices) };
+      return tx.update(GeofenceEntity, { id }, { name, latitude, longitude, radius, pricing });
+    });
+    await this.changed(row.owner_id);
+    return toGeofence(row);
+  }
+
+  async delete(id: number): Promise<void> {
+    const row = (await this.needs.db.em().findOne(GeofenceEntity, id)) ?? geofence.missing();
+    await deleteGeofences(this.needs.db, [id]);
+    await this.changed(row.owner_id);
+  }
+
   /** Call after writing a geofence. Resolves when the past agrees with it. */
   async changed(ownerId: number): Promise<void> {
-    const { db, bus } = this.platform;
+    const { db, bus } = this.needs;
     this.forget();
     bus.publish(geofenceChanged, { ownerId });
-    const vehicles = await db.query<{ id: number }>(
-      'select id from vehicles where owner_id = $1 or owner_id is null',
-      [ownerId],
-    );
+    const vehicles = await db.em().find(VehicleEntity, { $or: [{ owner_id: ownerId }, { owner_id: null }] });
     await this.backfill(vehicles.map(({ id }) => id));
   }
 
@@ -78,22 +113,12 @@ export class Geofences {
    * also mends a backfill that was cut short, and records that were being computed during one.
    */
   async reconcile(stopping?: AbortSignal): Promise<void> {
-    const { db, config } = this.platform;
-    const stale = await db.query<{ id: number; digest: string }>(
-      `select id, present.digest from (
-         select v.id, md5(concat_ws('|', v.owner_id, $2::text, string_agg(g::text, '' order by g.id))) as digest
-         from vehicles v left join geofences g on ${APPLIES} group by v.id
-       ) present left join geofence_marks mark on mark.vehicle_id = id
-       where mark.digest is distinct from present.digest`,
-      [config.ADMIN_USERS, config.NOMINATIM_URL ?? ''],
-    );
+    const { db } = this.needs;
+    const stale = await staleVehicles(this.needs);
     await forEachSettled(stale, { nameOf: nameVehicle, stopping }, async ({ id, digest }) => {
       await this.backfill([id]);
-      await db.query(
-        `insert into geofence_marks select id, $2 from vehicles where id = $1
-         on conflict (vehicle_id) do update set digest = excluded.digest`,
-        [id, digest],
-      );
+      if (await db.em().count(VehicleEntity, id))
+        await db.em().upsert(GeofenceMarkEntity, { vehicle_id: id, digest });
     });
   }
 
@@ -101,19 +126,14 @@ export class Geofences {
   private backfill(vehicleIds: number[]): Promise<void> {
     const run = this.lastBackfill.then(async () => {
       this.forget();
-      for (const backfill of this.platform.offers.of(geofenceBackfills)) await backfill(vehicleIds);
+      for (const backfill of this.needs.offers.of(geofenceBackfills)) await backfill(vehicleIds);
     });
     this.lastBackfill = run.catch(() => undefined);
     return run;
   }
 
   private async load(vehicleIds: number[]): Promise<(vehicleId: number) => VehicleFences> {
-    const { db, config } = this.platform;
-    const rows = await db.query<{ id: number; owner_id: number | null; fences: GeofenceRow[] | null }>(
-      `select id, owner_id, (select json_agg(g order by g.id) from geofences g where ${APPLIES}) as fences
-       from vehicles v where id = any($2)`,
-      [config.ADMIN_USERS, vehicleIds],
-    );
+    const rows = await fencesOfVehicles(this.needs, vehicleIds);
     return (vehicleId) => {
       const row = rows.find(({ id }) => id === vehicleId);
       return { ownerId: row?.owner_id ?? INSTALL_USER_ID, fences: row?.fences?.map(toGeofence) ?? [] };

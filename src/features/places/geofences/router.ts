@@ -1,33 +1,15 @@
 import { z } from 'zod';
-import {
-  batched,
-  type CallContext,
-  can,
-  Id,
-  Message,
-  procedure,
-  router,
-} from '../../../platform/procedure/index.js';
-import { Geofence, GeofenceInput, type GeofenceRow, geofence, toGeofence } from './schema.js';
+import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import type { Geofences } from './geofences.js';
+import { Geofence, GeofenceInput, geofence, toGeofence } from './schema.js';
 
 const tag = 'Geofences';
 const ById = z.object({ geofence_id: Id });
 
-const load = batched(async ({ services }: CallContext, ids: readonly number[]) => {
-  const rows = await services.db.query<GeofenceRow>('select * from geofences where id = any($1)', [ids]);
-  return ids.map((id) => rows.find((row) => row.id === id));
-});
-
-async function write({ services }: CallContext, sql: string, values: unknown[]): Promise<Geofence> {
-  const row = (await services.db.query<GeofenceRow>(`${sql} returning *`, values))[0] ?? geofence.missing();
-  await services.geofences.changed(row.owner_id);
-  return toGeofence(row);
-}
-
-export const geofencesRouter = router({
+export const geofencesRouter = (geofences: Geofences): Procedures => ({
   list: procedure({ tag, summary: 'List your geofences', route: 'GET /geofences', access: can.read() })
     .output(z.array(Geofence))
-    .query(({ ctx }) => ctx.services.geofences.ofOwner(ctx.caller.userId)),
+    .query(({ ctx }) => geofences.ofOwner(ctx.caller.userId)),
 
   create: procedure({
     tag,
@@ -39,13 +21,7 @@ export const geofencesRouter = router({
   })
     .input(GeofenceInput)
     .output(Geofence)
-    .mutation(({ ctx, input: { name, latitude, longitude, radius, ...pricing } }) =>
-      write(
-        ctx,
-        'insert into geofences (owner_id, name, latitude, longitude, radius, pricing) values ($1, $2, $3, $4, $5, $6)',
-        [ctx.caller.userId, name, latitude, longitude, radius, JSON.stringify(pricing)],
-      ),
-    ),
+    .mutation(({ ctx, input }) => geofences.create(ctx.caller.userId, input)),
 
   get: procedure({
     tag,
@@ -56,7 +32,9 @@ export const geofencesRouter = router({
   })
     .input(ById)
     .output(Geofence)
-    .query(async ({ ctx, input }) => toGeofence((await load(ctx, input.geofence_id)) ?? geofence.missing())),
+    .query(async ({ ctx, input }) =>
+      toGeofence((await geofences.get(ctx, input.geofence_id)) ?? geofence.missing()),
+    ),
 
   update: procedure({
     tag,
@@ -67,15 +45,7 @@ export const geofencesRouter = router({
   })
     .input(GeofenceInput.partial().extend(ById.shape))
     .output(Geofence)
-    .mutation(({ ctx, input: { geofence_id, name, latitude, longitude, radius, ...pricing } }) =>
-      write(
-        ctx,
-        `update geofences set name = coalesce($2, name), latitude = coalesce($3, latitude),
-           longitude = coalesce($4, longitude), radius = coalesce($5, radius), pricing = pricing || $6::jsonb
-         where id = $1`,
-        [geofence_id, name, latitude, longitude, radius, JSON.stringify(pricing)],
-      ),
-    ),
+    .mutation(({ input: { geofence_id, ...changes } }) => geofences.update(geofence_id, changes)),
 
   delete: procedure({
     tag,
@@ -85,8 +55,8 @@ export const geofencesRouter = router({
   })
     .input(ById)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await write(ctx, 'delete from geofences where id = $1', [input.geofence_id]);
+    .mutation(async ({ input }) => {
+      await geofences.delete(input.geofence_id);
       return { message: 'The geofence was deleted.' };
     }),
 });

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import { Pricing, PricingInput } from '../../../domain/tariffs/schema.js';
+import { Pricing, PricingInput, UNPRICED } from '../../../domain/tariffs/schema.js';
+import type { RowOf } from '../../../platform/database/index.js';
 import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
+import type { GeofenceEntity } from '../entities.js';
 
 export const geofence: Resource = defineResource({
   name: 'geofence',
@@ -21,6 +23,7 @@ export const GeofenceInput = z.object({
   radius: z.number().positive().max(1_000_000).describe('Metres'),
   ...PricingInput.shape,
 });
+export type GeofenceInput = z.infer<typeof GeofenceInput>;
 
 export const Geofence = z
   .object({
@@ -32,24 +35,11 @@ export const Geofence = z
     ...Pricing.shape,
   })
   .meta({ id: 'Geofence' });
-export type Geofence = z.infer<typeof Geofence>;
 
-/** A row of the table. `pricing` holds only what the user has set. */
-export interface GeofenceRow extends Pick<Geofence, 'id' | 'name' | 'latitude' | 'longitude' | 'radius'> {
-  owner_id: number;
-  pricing: Partial<z.infer<typeof Pricing>>;
-}
-
-export type OwnedGeofence = Geofence & { owner_id: number; pricing: z.infer<typeof Pricing> };
+export type GeofenceRow = RowOf<typeof GeofenceEntity>;
+export type OwnedGeofence = z.infer<typeof Geofence> & { owner_id: number; pricing: Pricing };
 
 export function toGeofence(row: GeofenceRow): OwnedGeofence {
-  const pricing = {
-    cost_per_kwh: null,
-    cost_per_minute: null,
-    session_fee: null,
-    currency: null,
-    tariffs: null,
-    ...row.pricing,
-  };
+  const pricing = { ...UNPRICED, ...row.pricing };
   return { ...row, ...pricing, pricing };
 }

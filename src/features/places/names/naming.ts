@@ -1,13 +1,13 @@
 import { geofenceAt } from '../../../domain/geofence.js';
 import type { Coordinates } from '../../../domain/signals/types.js';
-import { formatTimestamp } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
-import type { Enricher } from '../../history/index.js';
+import { recomputeColumns } from '../../history/index.js';
+import type { Geofences } from '../geofences/geofences.js';
 import type { OwnedGeofence } from '../geofences/schema.js';
-import { importedAddresses, type VehiclePoint } from './imported.js';
+import type { Needs } from '../needs.js';
+import { addressesOf, importedAddresses, type VehiclePoint } from './names.sql.js';
 import { nearestTown } from './towns.js';
 
-export type PlaceServices = Pick<Services, 'db' | 'config' | 'clock' | 'geofences'>;
+export type NamingNeeds = Needs<'db' | 'config' | 'clock'> & { geofences: Geofences };
 
 interface Place {
   name: string | null;
@@ -18,7 +18,7 @@ interface Place {
 type Point = VehiclePoint | null;
 
 /** The columns that naming reads. */
-export interface Located {
+interface Located {
   vehicle_id: number;
   kind: string;
   ended_at: unknown;
@@ -37,59 +37,36 @@ export function cellOf({ latitude, longitude }: Coordinates, decimals = 4): stri
   return `${latitude.toFixed(decimals)},${longitude.toFixed(decimals)}`;
 }
 
-function toPoint(vehicleId: number, latitude?: number | null, longitude?: number | null): Point {
-  return typeof latitude === 'number' && typeof longitude === 'number'
-    ? { vehicleId, latitude, longitude }
-    : null;
-}
-
 /** A drive that goes on has not arrived anywhere. */
 function endsOf(record: Located): [Point, Point] {
+  const at = (latitude?: number | null, longitude?: number | null): Point =>
+    typeof latitude === 'number' && typeof longitude === 'number'
+      ? { vehicleId: record.vehicle_id, latitude, longitude }
+      : null;
   return [
-    toPoint(
-      record.vehicle_id,
-      record.latitude ?? record.start_latitude,
-      record.longitude ?? record.start_longitude,
-    ),
-    record.ended_at === null ? null : toPoint(record.vehicle_id, record.end_latitude, record.end_longitude),
+    at(record.latitude ?? record.start_latitude, record.longitude ?? record.start_longitude),
+    record.ended_at === null ? null : at(record.end_latitude, record.end_longitude),
   ];
-}
-
-/** The cached addresses by cell. The others are queued. */
-async function addressesOf(
-  { db, config, clock }: PlaceServices,
-  points: VehiclePoint[],
-): Promise<Map<string, string | null>> {
-  if (!config.NOMINATIM_URL || points.length === 0) return new Map();
-  const rows = await db.query<{ cell: string; label: string | null }>(
-    `with queued as (
-       insert into address_requests select distinct cell, id, $3::timestamptz
-       from unnest($1::text[], $2::int[]) wanted (cell, id) join vehicles using (id)
-       where not exists (select from addresses where cell = wanted.cell) on conflict do nothing
-     ) select cell, label from addresses where cell = any($1)`,
-    [
-      points.map((point) => cellOf(point)),
-      points.map(({ vehicleId }) => vehicleId),
-      formatTimestamp(clock.now()),
-    ],
-  );
-  return new Map(rows.map(({ cell, label }) => [cell, label]));
 }
 
 /** The place columns of each record: a geofence, else an address, else the nearest town. */
 export async function placeColumns(
-  services: PlaceServices,
+  { db, config, clock, geofences }: NamingNeeds,
   records: Located[],
 ): Promise<(PlaceColumns | undefined)[]> {
   const points = records.flatMap(endsOf).filter((point) => point !== null);
-  const vehicles = await services.geofences.forVehicles(points.map(({ vehicleId }) => vehicleId));
+  const vehicles = await geofences.forVehicles(points.map(({ vehicleId }) => vehicleId));
   const fenceAt = (point: VehiclePoint): OwnedGeofence | undefined =>
     geofenceAt(vehicles.get(point.vehicleId)?.fences ?? [], point);
   const unfenced = points.filter((point) => !fenceAt(point));
-  const labels = await importedAddresses(services.db, unfenced);
+  const labels = await importedAddresses(db, unfenced);
+  const unnamed = config.NOMINATIM_URL ? unfenced.filter((_, index) => !labels[index]) : [];
+  const cells = unnamed.map((point) => cellOf(point));
   const addresses = await addressesOf(
-    services,
-    unfenced.filter((_, index) => !labels[index]),
+    db,
+    cells,
+    unnamed.map(({ vehicleId }) => vehicleId),
+    clock.now(),
   );
   // An imported address names a cell for its own vehicle only.
   const ownCell = (point: VehiclePoint): string => `${point.vehicleId} ${cellOf(point)}`;
@@ -118,6 +95,31 @@ export async function placeColumns(
   );
 }
 
-export function placeEnricher(services: PlaceServices): Enricher {
-  return (records) => placeColumns(services, records);
+/** Names the vehicles' stored records again: all of them, or those with an end in the address cell at `point`. */
+export async function renamePlaces(
+  needs: NamingNeeds,
+  vehicleIds: number[],
+  point?: Coordinates,
+): Promise<void> {
+  const around = (degrees: number): object => ({ $gt: degrees - 1e-4, $lt: degrees + 1e-4 });
+  const near = (ends: string[]): object =>
+    point
+      ? {
+          $or: ends.map((end) => ({
+            [`${end}latitude`]: around(point.latitude),
+            [`${end}longitude`]: around(point.longitude),
+          })),
+        }
+      : {};
+  for (const vehicleId of vehicleIds) {
+    for (const kind of ['drive', 'gap', 'charge'] as const) {
+      const where = near(kind === 'charge' ? [''] : ['start_', 'end_']);
+      await recomputeColumns(needs.db, kind, vehicleId, where, (rows) =>
+        placeColumns(
+          needs,
+          rows.map((row) => ({ ...row, kind })),
+        ),
+      );
+    }
+  }
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { Coordinates } from '../../../domain/signals/types.js';
 import { formatTimestamp, HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { changeInstall } from '../../../platform/install.js';
 import { VERSION } from '../../../platform/package.js';
-import type { PlaceServices } from './naming.js';
-import { renamePlaces } from './rename.js';
+import { AddressEntity, AddressRequestEntity } from '../entities.js';
+import { type NamingNeeds, renamePlaces } from './naming.js';
 
 const TIMEOUT_MS = 10_000;
 const PAUSE_AFTER_FAILURE: Micros = HOUR / 4;
@@ -49,48 +51,41 @@ async function fetchLabel(
   return label.replace(/\p{Cc}/gu, ' ').slice(0, 200);
 }
 
-/** Looks up one queued address, if it is time. The turn is kept in the database, across restarts and replicas. */
-export async function lookUpNextAddress(services: PlaceServices, stopping?: AbortSignal): Promise<void> {
-  const { db, config, clock } = services;
+/** Puts the next lookup off until `to`, if it is due by `dueBy`. The turn is kept across restarts and replicas. */
+function deferLookups(sql: Sql, to: string, dueBy: string): Promise<boolean> {
+  const $or = [{ next_address_lookup_at: null }, { next_address_lookup_at: { $lte: dueBy } }];
+  return changeInstall(sql, { next_address_lookup_at: to }, { $or });
+}
+
+/** Looks up one queued address, if it is time. */
+export async function lookUpNextAddress(needs: NamingNeeds, stopping?: AbortSignal): Promise<void> {
+  const { db, config, clock } = needs;
   if (!config.NOMINATIM_URL) return;
   const inFuture = (span: Micros): string => formatTimestamp(clock.now() + Math.round(span));
-  const [next] = await db.query<{ cell: string }>(
-    `update install set next_address_lookup_at = $2
-     from (select cell from address_requests where due_at <= $1 order by due_at limit 1) request
-     where next_address_lookup_at is null or next_address_lookup_at <= $1 returning cell`,
-    [inFuture(0), inFuture(lookupInterval(config.NOMINATIM_URL, config.NOMINATIM_INTERVAL_S))],
-  );
-  if (!next) return;
+  const due = { due_at: { $lte: inFuture(0) } };
+  const next = await db.em().findOne(AddressRequestEntity, due, { orderBy: { due_at: 'asc' } });
+  const interval = lookupInterval(config.NOMINATIM_URL, config.NOMINATIM_INTERVAL_S);
+  if (!next || !(await deferLookups(db, inFuture(interval), inFuture(0)))) return;
   const { cell } = next;
   const [latitude, longitude] = cell.split(',').map(Number) as [number, number];
   const point = { latitude, longitude };
 
-  if ((await db.query('select 1 from addresses where cell = $1', [cell])).length === 0) {
-    try {
-      const label = await fetchLabel(config.NOMINATIM_URL, point, stopping);
-      await db.query('insert into addresses values ($1, $2) on conflict do nothing', [cell, label]);
-    } catch (error) {
-      if (stopping?.aborted) return;
-      // To the back of the queue, so that one bad point holds up no others.
-      await db.query(
-        `with postponed as (update address_requests set due_at = $2 where cell = $1)
-         update install set next_address_lookup_at = greatest(next_address_lookup_at, $2)`,
-        [cell, inFuture(PAUSE_AFTER_FAILURE)],
-      );
-      throw error;
+  try {
+    if ((await db.em().count(AddressEntity, { cell })) === 0) {
+      const label = await fetchLabel(config.NOMINATIM_URL, point, stopping).catch(async (error) => {
+        const later = inFuture(PAUSE_AFTER_FAILURE);
+        if (!stopping?.aborted) await deferLookups(db, later, later);
+        throw error;
+      });
+      await db.em().upsert(AddressEntity, { cell, label }, { onConflictAction: 'ignore' });
     }
-  }
-  const waiting = await db.query<{ vehicle_id: number }>(
-    'select vehicle_id from address_requests where cell = $1',
-    [cell],
-  );
-  const vehicleIds = waiting.map(({ vehicle_id }) => vehicle_id);
-  await renamePlaces(services, vehicleIds, point).catch(async (error) => {
-    await db.query('update address_requests set due_at = $2 where cell = $1', [
-      cell,
-      inFuture(PAUSE_AFTER_FAILURE),
-    ]);
+    const vehicleIds = (await db.em().find(AddressRequestEntity, { cell })).map((one) => one.vehicle_id);
+    await renamePlaces(needs, vehicleIds, point);
+    await db.em().nativeDelete(AddressRequestEntity, { cell, vehicle_id: vehicleIds });
+  } catch (error) {
+    if (stopping?.aborted) return;
+    // To the back of the queue, so that one bad point holds up no others.
+    await db.update(AddressRequestEntity, { cell }, { due_at: inFuture(PAUSE_AFTER_FAILURE) });
     throw error;
-  });
-  await db.query('delete from address_requests where cell = $1 and vehicle_id = any($2)', [cell, vehicleIds]);
+  }
 }

@@ -2,14 +2,16 @@ import { z } from 'zod';
 import {
   can,
   Id,
+  type Procedures,
   paging,
   procedure,
-  router,
   Timestamp,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { Bounds, MapTown, townsWithin } from './map-towns.js';
+import { visitedPlaces } from './names.sql.js';
 
 const tag = 'Visited Locations';
 
@@ -31,7 +33,7 @@ const OPENSTREETMAP = {
   url: 'https://www.openstreetmap.org/copyright',
 };
 
-export const locationsRouter = router({
+export const locationsRouter = ({ db, config }: Needs<'db' | 'config'>): Procedures => ({
   list: procedure({
     tag,
     summary: 'List the places where drives ended, most visited first',
@@ -41,22 +43,7 @@ export const locationsRouter = router({
   })
     .input(z.object({ ...fleetFilter, ...paging() }))
     .output(z.array(VisitedLocation))
-    .query(({ ctx, input }) =>
-      ctx.services.db.query<z.infer<typeof VisitedLocation>>(
-        `select latest.*, visit_count, substring(place_key from '^geofence:([0-9]+)$')::int as geofence_id
-         from (
-           select place_key, sum(visits)::int as visit_count, array_agg(vehicle_id) as visitors from visit_counts
-           where $1::int[] is null or vehicle_id = any($1)
-           group by place_key order by visit_count desc, place_key limit $2 offset $3
-         ) places, lateral (
-           select visit.* from unnest(visitors) visitor, lateral (
-             select end_place as name, end_latitude as latitude, end_longitude as longitude, ended_at as last_visited
-             from drives where vehicle_id = visitor and end_place_key = place_key order by ended_at desc limit 1
-           ) visit order by last_visited desc limit 1
-         ) latest order by visit_count desc, place_key`,
-        [visibleVehicleIds(ctx.caller, input.vehicle_id), input.limit, input.offset],
-      ),
-    ),
+    .query(({ ctx, input }) => visitedPlaces(db, visibleVehicleIds(ctx.caller, input.vehicle_id), input)),
 
   towns: procedure({
     tag,
@@ -75,5 +62,5 @@ export const locationsRouter = router({
     access: can.read(),
   })
     .output(z.array(PlaceCredit))
-    .query(({ ctx }) => (ctx.services.config.NOMINATIM_URL ? [GEONAMES, OPENSTREETMAP] : [GEONAMES])),
+    .query(() => (config.NOMINATIM_URL ? [GEONAMES, OPENSTREETMAP] : [GEONAMES])),
 });

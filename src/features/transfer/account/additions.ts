@@ -1,7 +1,9 @@
 import { AppError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Services } from '../../../platform/services.js';
+import { addBill } from '../../costs/index.js';
 import { addEdits, addTrip, fillColumns } from '../../history/index.js';
+import { addBaseline } from '../../insight/index.js';
 import type { Addition } from './account-schema.js';
 import { importSettings, parseSettings } from './settings-import.js';
 
@@ -13,16 +15,10 @@ async function restore(
   vehicleId: number,
   row: Exclude<OfVehicle, { kind: 'edit' }>,
 ): Promise<boolean> {
-  if (row.kind === 'battery_baseline') {
-    await tx.query(
-      'insert into battery_baselines (vehicle_id, capacity_wh) values ($1, $2) on conflict do nothing',
-      [vehicleId, row.capacity_wh],
-    );
-    return true;
-  }
-  const run = (sql: string, ...values: unknown[]): Promise<unknown[]> =>
-    tx.query(sql, [vehicleId, row.started_at, row.ended_at, ...values]);
   switch (row.kind) {
+    case 'battery_baseline':
+      await addBaseline(tx, vehicleId, row.capacity_wh);
+      return true;
     case 'drive': {
       const { notes, tags, purpose } = row;
       if (notes === null && tags.length === 0 && purpose === null) return true;
@@ -38,15 +34,11 @@ async function restore(
         billed_currency,
       });
     }
-    case 'bill':
-      await run(
-        `insert into billed_charges (vehicle_id, started_at, ended_at, session, amount, currency)
-         values ($1, $2, $3, $4, $5, $6) on conflict do nothing`,
-        row.session,
-        row.amount,
-        row.currency,
-      );
+    case 'bill': {
+      const { vin: _, kind: __, ...bill } = row;
+      await addBill(tx, { ...bill, vehicle_id: vehicleId });
       return true;
+    }
     case 'trip':
       await addTrip(tx, {
         vehicle_id: vehicleId,

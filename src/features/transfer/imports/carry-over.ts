@@ -1,5 +1,4 @@
 import type { Services } from '../../../platform/services.js';
-import { renamePlaces } from '../../places/index.js';
 import { applyCosts, countUnmatchedCosts, storeCosts } from './costs.js';
 import { addGeofences } from './geofences.js';
 import type { ImportReport } from './schema.js';
@@ -32,7 +31,7 @@ async function addAddresses(
      from json_populate_recordset(null::import_addresses, $3) on conflict do nothing`,
     [vehicleId, importId, JSON.stringify(rows)],
   );
-  await renamePlaces(services, [vehicleId]);
+  await services.renamePlaces([vehicleId]);
 }
 
 async function giveName({ db }: Services, row: ImportRow, vin: string, name: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Services } from '../../../platform/services.js';
-import { reprice } from '../../costs/index.js';
+import type { ImportedCost } from '../../costs/index.js';
 import type { SourceCost } from './source.js';
 
 /** Each of the vehicle's imported costs, with the charge that overlaps it most. */
@@ -30,22 +30,13 @@ export async function storeCosts(
 
 /** Gives each charge the sum of its imported costs, in the first one's currency, unless the user has typed one. */
 export async function applyCosts(services: Services, vehicleId: number): Promise<void> {
-  const changed = await services.db.query<{ id: number; manual_cost: number | null }>(
-    `with sums as (
-       select distinct on (charge_id) charge_id, currency, sum(amount::numeric)::float8 as amount
-       from (${MATCHED}) matched group by charge_id, currency order by charge_id, min(started_at)
-     ), wanted as (
-       select id, sums.amount, sums.currency from charges left join sums on charge_id = id where vehicle_id = $1
-     )
-     update charges set manual_cost = wanted.amount, imported_cost = wanted.amount, manual_currency = wanted.currency,
-       cost = null, currency = null, cost_source = null
-     from wanted where vehicle_id = $1 and charges.id = wanted.id
-       and manual_cost is not distinct from imported_cost and imported_cost is distinct from wanted.amount
-     returning charges.id, manual_cost`,
+  const sums = await services.db.query<ImportedCost>(
+    `select distinct on (charge_id) charge_id, currency, sum(amount::numeric)::float8 as amount
+     from (${MATCHED}) matched where charge_id is not null
+     group by charge_id, currency order by charge_id, min(started_at)`,
     [vehicleId],
   );
-  const cleared = changed.filter((charge) => charge.manual_cost === null).map(({ id }) => id);
-  if (cleared.length > 0) await reprice(services, vehicleId, cleared);
+  await services.setImportedCosts(vehicleId, sums);
 }
 
 export async function countUnmatchedCosts(

@@ -1,5 +1,5 @@
 import type { Services } from '../../../platform/services.js';
-import { GeofenceInput } from '../../places/index.js';
+import { addGeofence, deleteGeofences, GeofenceInput } from '../../places/index.js';
 import type { SourceGeofence } from './source.js';
 import { printable } from './store.js';
 
@@ -32,18 +32,20 @@ export async function addGeofences(
       );
       continue;
     }
-    const { name, latitude, longitude, radius, ...pricing } = data;
-    await services.db.query(
-      `with added as (
-         insert into geofences (owner_id, name, latitude, longitude, radius, pricing)
-         select $1::int, $2::text, $3::float8, $4::float8, $5::float8, $6::jsonb where not exists (
-           select from geofences where owner_id = $1 and (
-             (lower(name) = lower($2) and abs(latitude - $3) < 1e-3 and abs(longitude - $4) < 1e-3)
-             or (latitude, longitude, radius) = ($3, $4, $5))
-         ) returning *
-       ) insert into import_geofences select id, $7, ${DIGEST} from added`,
-      [target.ownerId, name, latitude, longitude, radius, JSON.stringify(pricing), target.importId],
-    );
+    await services.db.transaction(async (tx) => {
+      const alike = await tx.query(
+        `select from geofences where owner_id = $1 and (
+           (lower(name) = lower($2) and abs(latitude - $3) < 1e-3 and abs(longitude - $4) < 1e-3)
+           or (latitude, longitude, radius) = ($3, $4, $5))`,
+        [target.ownerId, data.name, data.latitude, data.longitude, data.radius],
+      );
+      if (alike.length > 0) return;
+      const { id } = await addGeofence(tx, target.ownerId, data);
+      await tx.query(`insert into import_geofences select id, $2, ${DIGEST} from geofences where id = $1`, [
+        id,
+        target.importId,
+      ]);
+    });
   }
   if (fences.length > 0) await services.geofences.changed(target.ownerId);
   return warnings;
@@ -51,11 +53,18 @@ export async function addGeofences(
 
 /** One that the user has edited is theirs, and stays. */
 export async function removeGeofences({ db, geofences }: Services, importId: number): Promise<void> {
-  const removed = await db.query<{ owner_id: number }>(
-    `delete from geofences using import_geofences
-     where import_id = $1 and geofence_id = id and digest = ${DIGEST} returning owner_id`,
-    [importId],
-  );
+  const removed = await db.transaction(async (tx) => {
+    const unedited = await tx.query<{ id: number; owner_id: number }>(
+      `select id, owner_id from geofences, import_geofences
+       where import_id = $1 and geofence_id = id and digest = ${DIGEST} for update of geofences`,
+      [importId],
+    );
+    await deleteGeofences(
+      tx,
+      unedited.map(({ id }) => id),
+    );
+    return unedited;
+  });
   await db.query('delete from import_geofences where import_id = $1', [importId]);
   for (const ownerId of new Set(removed.map((fence) => fence.owner_id))) await geofences.changed(ownerId);
 }

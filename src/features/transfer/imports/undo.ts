@@ -2,7 +2,6 @@ import { defineError } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { Services } from '../../../platform/services.js';
 import { signalsErased } from '../../../signals/index.js';
-import { renamePlaces } from '../../places/index.js';
 import { applyCosts } from './costs.js';
 import { removeGeofences } from './geofences.js';
 import type { Import } from './schema.js';
@@ -70,7 +69,7 @@ export async function revert(services: Services, row: ImportRow): Promise<void> 
   bus.publish(signalsErased, { vehicleIds });
   await worker.drain(vehicleIds);
   await removeGeofences(services, row.id);
-  await renamePlaces(services, vehicleIds);
+  await services.renamePlaces(vehicleIds);
   for (const [vin, { id, created, revived, named }] of Object.entries(row.cars)) {
     if (id === null || !vehicleIds.includes(id)) continue;
     await applyCosts(services, id);

@@ -1,5 +1,6 @@
 import type { Sql } from '../../../platform/database/index.js';
-import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import { periodBounds } from '../../../platform/procedure/index.js';
+import type { ParkSelection } from './schema.js';
 
 /** The time between two sessions, with what the last charges say a point and a metre are worth. */
 export interface Park {
@@ -12,13 +13,6 @@ export interface Park {
   end_range_m: number | null;
   wh_per_point: number | null;
   wh_per_m: number | null;
-}
-
-export interface ParkQuery extends Period {
-  vehicleIds: number[] | null;
-  min_hours: number;
-  limit?: number;
-  offset?: number;
 }
 
 const GAUGES =
@@ -58,14 +52,7 @@ const PARKS = `
   order by end_time desc, vehicle_id`;
 
 /** Newest first. A park belongs to the period in which it ended. */
-export function findParks(db: Sql, query: ParkQuery): Promise<Park[]> {
+export function findParks(db: Sql, vehicleIds: number[] | null, query: ParkSelection): Promise<Park[]> {
   const { from, to } = periodBounds(query);
-  return db.query(PARKS, [
-    query.vehicleIds,
-    from,
-    to,
-    query.min_hours,
-    query.limit ?? null,
-    query.offset ?? 0,
-  ]);
+  return db.query(PARKS, [vehicleIds, from, to, query.min_hours, query.limit, query.offset]);
 }
