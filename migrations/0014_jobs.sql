@@ -20,6 +20,9 @@ select kind, key, 0 from (
   union select 'backups', 0 from backup_runs where status in ('pending', 'running')
 ) waiting order by kind, key;
 
+-- Names the run that last took up an import. Only that run may change the row.
+alter table imports add column run_key uuid;
+
 -- The admin whose time zone a backup schedule follows. For an older schedule that is the one who last saved
 -- any, if the two zones agree; otherwise it keeps its zone until it is saved again.
 alter table backup_configs add column owner_id integer references users on delete set null;

@@ -1,9 +1,15 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { messageOf, OperatorError } from '../domain/errors.js';
+import { codeOf, messageOf, OperatorError } from '../domain/errors.js';
 
 const NO_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
+
+/** For `catch`. */
+export function nullIfMissing(error: unknown): null {
+  if (codeOf(error) === 'ENOENT') return null;
+  throw error;
+}
 
 /** Makes a new file's name durable. Windows cannot sync a folder. */
 export async function syncFolder(folder: string): Promise<void> {

@@ -3,7 +3,7 @@ import { MINUTE, type Micros, SECOND } from '../domain/time.js';
 import { type Bus, defineTopic } from './bus/index.js';
 import type { Clock } from './clock.js';
 import type { Database, Sql } from './database/index.js';
-import type { Leases } from './leases.sql.js';
+import { Leases } from './leases.sql.js';
 import type { Scheduler } from './scheduler.js';
 
 /**
@@ -61,6 +61,18 @@ export class Queue {
       dueAt,
     ]);
     tx.afterCommit(() => this.needs.bus.publish(jobAdded));
+  }
+
+  /** Works on a key here and now, and keeps its job out meanwhile. False when somebody is at work on it. */
+  async whileHolding(
+    kind: string,
+    key: number,
+    work: (lost: AbortSignal) => Promise<void>,
+  ): Promise<boolean> {
+    // The holder is new, so that this process excludes itself too.
+    const held = await new Leases(this.needs.db).whileHolding(`${kind}:${key}`, LEASE, work);
+    if (held) this.needs.bus.publish(jobAdded);
+    return held;
   }
 
   start(handlers: readonly JobHandler[]): void {

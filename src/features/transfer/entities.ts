@@ -1,7 +1,11 @@
+import type { BackupInfo } from '../../platform/backup/index.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
+import type { BackupRun, StorageType } from './backups/schema.js';
+import type { ExportFormat, ExportJob, Layout } from './exports/schema.js';
+import type { Car, Import, ImportChoices, ImportReport } from './imports/schema.js';
 
 export const ImportEntity = entity('imports', {
   id: column.id(),
@@ -12,10 +16,10 @@ export const ImportEntity = entity('imports', {
   refused: column.bigint().default(0),
   started_at: column.timestamp().defaultRaw('now()'),
   finished_at: column.timestamp().nullable(),
-  status: column.text().default('completed'),
+  status: column.text<Import['status']>().default('completed'),
   format: column.text().nullable(),
   dry_run: column.boolean().default(false),
-  options: column.json<unknown>().defaultRaw("'{}'"),
+  options: column.json<ImportChoices>().defaultRaw("'{}'"),
   content_hash: column.text().nullable(),
   stored_file: column.text().nullable(),
   batches_done: column.integer().default(0),
@@ -23,8 +27,9 @@ export const ImportEntity = entity('imports', {
   progress: column.double().default(0),
   seconds_left: column.integer().nullable(),
   error: column.text().nullable(),
-  cars: column.json<unknown>().defaultRaw("'{}'"),
-  report: column.json<unknown>().nullable(),
+  cars: column.json<Record<string, Car>>().defaultRaw("'{}'"),
+  report: column.json<ImportReport>().nullable(),
+  run_key: column.uuid().nullable(),
 });
 
 export const ImportRefusalEntity = entity('import_refusals', {
@@ -63,8 +68,8 @@ export const ScheduledExportEntity = entity('scheduled_exports', {
   name: column.text(),
   cron: column.text(),
   timezone: column.text(),
-  type: column.text(),
-  format: column.text(),
+  type: column.text<Layout['type']>(),
+  format: column.text<ExportFormat>(),
   vehicle_id: column.reference(VehicleEntity).nullable(),
   period_days: column.integer().nullable(),
   keep: column.integer(),
@@ -78,12 +83,12 @@ export const ExportJobEntity = entity('export_jobs', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
   schedule_id: column.reference(ScheduledExportEntity).nullable(),
-  type: column.text(),
-  format: column.text(),
+  type: column.text<Layout['type']>(),
+  format: column.text<ExportFormat>(),
   vehicle_ids: column.integers(),
   period_from: column.timestamp().nullable(),
   period_to: column.timestamp().nullable(),
-  status: column.text().default('pending'),
+  status: column.text<ExportJob['status']>().default('pending'),
   progress: column.double().default(0),
   attempts: column.integer().default(0),
   error: column.text().nullable(),
@@ -102,7 +107,7 @@ export const BackupConfigEntity = entity('backup_configs', {
   cron: column.text().fieldName('schedule'),
   timezone: column.text(),
   retention_days: column.integer(),
-  storage_type: column.text().default('local'),
+  storage_type: column.text<StorageType>().default('local'),
   enabled: column.boolean(),
   next_run_at: column.timestamp().nullable(),
   created_at: column.timestamp(),
@@ -113,15 +118,15 @@ export const BackupRunEntity = entity('backup_runs', {
   id: column.id(),
   config_id: column.integer().nullable(),
   config_key: column.uuid().nullable(),
-  origin: column.text(),
-  status: column.text(),
-  storage_type: column.text(),
+  origin: column.text<BackupRun['origin']>(),
+  status: column.text<BackupRun['status']>(),
+  storage_type: column.text<StorageType>(),
   location: column.text(),
   created_at: column.timestamp(),
   started_at: column.timestamp().nullable(),
   completed_at: column.timestamp().nullable(),
   error: column.text().nullable(),
-  info: column.json<unknown>().nullable(),
+  info: column.json<BackupInfo>().nullable(),
   valid: column.boolean().nullable(),
   verified_at: column.timestamp().nullable(),
 });

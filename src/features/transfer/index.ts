@@ -1,17 +1,25 @@
+import { HOUR, MINUTE } from '../../domain/time.js';
 import type { Services } from '../../platform/services.js';
+import { vehicleDeleted } from '../../signals/index.js';
+import { accessChanged } from '../accounts/index.js';
 import { retentionHolds } from '../history/index.js';
 import type { Module } from '../module.js';
-import { portableRouter } from './account/router.js';
+import { settingsTransferRouter } from './account/router.js';
 import { backupConfigsRouter } from './backups/configs-router.js';
-import { startBackups } from './backups/runner.js';
+import { pruneBackups } from './backups/retention.js';
+import { backupHandler, backupSchedules, queueKeptRuns } from './backups/runner.js';
 import { backupsRouter } from './backups/runs-router.js';
 import * as entities from './entities.js';
+import { exportsChanged } from './exports/jobs.js';
 import { exportJobsRouter } from './exports/jobs-router.js';
+import { sweepExports } from './exports/retention.js';
 import { exportsRouter } from './exports/router.js';
+import { exportHandler } from './exports/run.js';
+import { exportSchedules } from './exports/schedules.js';
 import { scheduledExportsRouter } from './exports/schedules-router.js';
-import { startExports } from './exports/upkeep.js';
-import { startImportJobs } from './imports/jobs.js';
+import { importHandler } from './imports/jobs.js';
 import { importsRouter } from './imports/router.js';
+import { importWatch, pruneUploads } from './imports/upkeep.js';
 import type { Needs } from './needs.js';
 
 export {
@@ -22,37 +30,48 @@ export {
 } from './backups/restore.js';
 export * from './entities.js';
 export { type Chunks, exportFile } from './exports/file.js';
-export { ExportFormat, ExportRequest, ExportType, periodOf, planExport } from './exports/plan.js';
+export { periodOf, planExport } from './exports/plan.js';
 export { driveRoute, periodRoute, type Route, RouteFormat, routeFile, tripRoute } from './exports/routes.js';
+export { ExportFormat, ExportRequest, ExportType } from './exports/schema.js';
 export { isDatabaseUrl } from './imports/formats.js';
 export { type RunOptions, runImport } from './imports/run.js';
 export { Import, type Reconciliation } from './imports/schema.js';
 export { listRefusals } from './imports/store.js';
 export { undoImport } from './imports/undo.js';
+export type { ExportNeeds, ImportNeeds } from './needs.js';
 
-export function transfer(needs: Needs): Module {
-  const parts = { ...needs } as unknown as Services;
-
+export function transfer(given: Needs): Module {
+  const needs = given as Services;
   return {
     entities,
     routers: {
-      portable: portableRouter,
-      exports: exportsRouter,
-      exportJobs: exportJobsRouter,
-      scheduledExports: scheduledExportsRouter,
-      imports: importsRouter,
-      backups: backupsRouter,
-      backupConfigs: backupConfigsRouter,
+      portable: settingsTransferRouter(needs),
+      exports: exportsRouter(needs),
+      exportJobs: exportJobsRouter(needs),
+      scheduledExports: scheduledExportsRouter(needs),
+      imports: importsRouter(needs),
+      backups: backupsRouter(needs),
+      backupConfigs: backupConfigsRouter(needs),
     },
     hooks: [
       retentionHolds.with(
         async () => (await needs.db.em().count(entities.ImportEntity, { status: 'running' })) > 0,
       ),
     ],
-    legacyStart: () => {
-      startImportJobs(parts);
-      startExports(parts);
-      startBackups(parts);
-    },
+    jobs: [importHandler(needs), exportHandler(needs), backupHandler(needs)],
+    recurring: [
+      { name: 'upload-retention', every: HOUR, exclusive: true, run: () => pruneUploads(needs) },
+      importWatch(needs),
+      {
+        name: 'export-retention',
+        every: 10 * MINUTE,
+        wakeOn: [exportsChanged, vehicleDeleted, accessChanged],
+        run: () => sweepExports(needs),
+      },
+      exportSchedules(needs),
+      backupSchedules(needs),
+      { name: 'backup-retention', every: HOUR, exclusive: true, run: () => pruneBackups(needs) },
+    ],
+    settleRestored: (tx) => queueKeptRuns(tx, needs.queue),
   };
 }

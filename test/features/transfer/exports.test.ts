@@ -5,9 +5,8 @@ import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
 import { exportTask } from '../../../src/cli/tasks/export.js';
 import { DAY } from '../../../src/domain/time.js';
-import { exportQueued, insertJob } from '../../../src/features/transfer/exports/jobs.js';
-import { queueDueExports } from '../../../src/features/transfer/exports/schedules.js';
-import { sweepExports } from '../../../src/features/transfer/exports/upkeep.js';
+import { insertJob } from '../../../src/features/transfer/exports/jobs.js';
+import { sweepExports } from '../../../src/features/transfer/exports/retention.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 import { newVin } from '../../support/scenarios.js';
@@ -140,8 +139,9 @@ it('checks rights at the request, at the run and at the download', async () => {
   expect((await bob.get(`/export/jobs/${job.id}/download`)).status).toBe(403);
   const [owner] = await app.services.db.query<{ id: number }>(`select id from users where subject = 'bob'`);
   const plan = { ownerId: Number(owner?.id), type: 'drives', format: 'csv' } as const;
-  const late = await insertJob(app.services.db, { ...plan, vehicleIds: [car] }, clock.now());
-  app.services.bus.publish(exportQueued);
+  const late = await app.services.db.transaction((tx) =>
+    insertJob(tx, app.services, { ...plan, vehicleIds: [car] }),
+  );
   expect(await finished(bob, late.id)).toMatchObject({
     status: 'failed',
     error: expect.stringContaining('no longer'),
@@ -156,7 +156,7 @@ it('takes up a job whose process died, and lets its file expire', async () => {
     `update export_jobs set status = 'running', completed_at = null where id = $1`,
     [job.id],
   );
-  app.services.bus.publish(exportQueued);
+  await app.services.queue.add(app.services.db, 'exports', [1]);
   expect(await finished(alice, job.id)).toMatchObject({ status: 'completed', checksum: job.checksum });
   clock.advance(7 * DAY);
   expect((await alice.get(`/export/jobs/${job.id}/download`)).status).toBe(404);
@@ -170,7 +170,10 @@ it('runs a schedule once, in local time, and keeps the newest files', async () =
   const jobs = async () => (await alice.get(`/export/jobs?schedule_id=${schedule.id}`)).body;
   expect(schedule.next_run_at).toBe('2026-02-10T05:00:00.000Z');
   clock.advance(2 * DAY);
-  await Promise.all([queueDueExports(app.services), queueDueExports(app.services)]);
+  await Promise.all([
+    app.services.scheduler.runNow('scheduled-exports'),
+    app.services.scheduler.runNow('scheduled-exports'),
+  ]);
   const queued = await jobs();
   expect(queued).toMatchObject([{ start: '2026-01-31T23:00:00.000Z' }]);
   expect(await finished(alice, queued[0].id)).toMatchObject({ expires_at: null });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden } from '../../../domain/errors.js';
-import { type Caller, can, procedure, router } from '../../../platform/procedure/index.js';
+import { type Caller, can, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import type { ImportNeeds } from '../needs.js';
 import { exportSettings } from './settings-export.js';
 import { importSettings, parseSettings } from './settings-import.js';
 import { SettingsExport, SettingsImport } from './settings-schema.js';
@@ -13,7 +14,7 @@ function wholeAccount(caller: Caller): Caller {
   return caller;
 }
 
-export const portableRouter = router({
+export const settingsTransferRouter = (needs: ImportNeeds): Procedures => ({
   exportSettings: procedure({
     tag,
     summary: 'Export your settings, geofences, rules, automations, channels and schedules',
@@ -23,7 +24,7 @@ export const portableRouter = router({
     needsIdentity: true,
   })
     .output(SettingsExport)
-    .query(({ ctx }) => exportSettings(ctx.services, wholeAccount(ctx.caller))),
+    .query(({ ctx }) => exportSettings(needs, wholeAccount(ctx.caller))),
 
   importSettings: procedure({
     tag,
@@ -43,7 +44,7 @@ export const portableRouter = router({
     )
     .output(SettingsImport)
     .mutation(({ ctx, input: { dry_run, ...document } }) =>
-      importSettings(ctx.services, wholeAccount(ctx.caller), parseSettings(document), {
+      importSettings(needs, wholeAccount(ctx.caller), parseSettings(document), {
         dryRun: dry_run ?? false,
       }),
     ),

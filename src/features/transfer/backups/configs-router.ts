@@ -1,34 +1,26 @@
 import { z } from 'zod';
-import { nextRunAt } from '../../../domain/cron.js';
-import { formatTimestamp } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
-import { can, Id, Message, procedure, router } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { BackupConfigEntity } from '../entities.js';
+import type { BackupNeeds, Needs } from '../needs.js';
+import { changeConfig, createConfig, findConfig, toConfig } from './configs.js';
 import { configNotFound } from './errors.js';
-import { wakeBackups } from './runner.js';
-import { queueRun } from './runs.js';
-import { BackupConfig, BackupRun, type ConfigRow, configFields, toRun } from './schema.js';
-import { storageOf } from './storage.js';
+import { queueRun, toRun } from './runs.js';
+import { BackupConfig, BackupRun, ConfigFields } from './schema.js';
 
 const reading = { tag: 'Backup', access: can.administer('read') };
 const changing = {
   tag: 'Backup',
   access: can.administer('write'),
-  audited: ['config_id', ...Object.keys(configFields)],
+  audited: ['config_id', ...Object.keys(ConfigFields.shape)],
 };
 const ById = z.object({ config_id: Id });
 
-async function oneConfig(db: Sql, sql: string, values: unknown[]): Promise<ConfigRow> {
-  const [row] = await db.query<ConfigRow>(sql, values);
-  if (!row) throw configNotFound();
-  return row;
-}
-
-const BY_ID = 'select * from backup_configs where id = $1';
-
-export const backupConfigsRouter = router({
+export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Procedures => ({
   list: procedure({ ...reading, summary: 'List backup schedules', route: 'GET /backup/configs' })
     .output(z.array(BackupConfig))
-    .query(({ ctx }) => ctx.services.db.query<ConfigRow>('select * from backup_configs order by id')),
+    .query(async () =>
+      (await needs.db.em().findAll(BackupConfigEntity, { orderBy: { id: 'asc' } })).map(toConfig),
+    ),
 
   create: procedure({
     ...changing,
@@ -38,28 +30,14 @@ export const backupConfigsRouter = router({
     errors: [409],
   })
     .input(
-      z.object({
-        ...configFields,
-        retention_days: configFields.retention_days.default(30),
-        storage_type: configFields.storage_type.default('local'),
-        enabled: configFields.enabled.default(true),
+      ConfigFields.extend({
+        retention_days: ConfigFields.shape.retention_days.default(30),
+        storage_type: ConfigFields.shape.storage_type.default('local'),
+        enabled: ConfigFields.shape.enabled.default(true),
       }),
     )
     .output(BackupConfig)
-    .mutation(async ({ ctx, input }) => {
-      const { db, config, clock, settings } = ctx.services;
-      storageOf(config, input.storage_type);
-      const { timezone } = await settings.of(ctx.caller.userId);
-      const { name, schedule, retention_days, storage_type, enabled } = input;
-      const now = clock.now();
-      const next = input.enabled ? nextRunAt(input.schedule, timezone, now) : null;
-      return oneConfig(
-        db,
-        `insert into backup_configs (name, schedule, timezone, retention_days, storage_type, enabled, next_run_at, created_at)
-         values ($1, $2, $3, $4, $5, $6, $7, $8) returning *`,
-        [name, schedule, timezone, retention_days, storage_type, enabled, next, formatTimestamp(now)],
-      );
-    }),
+    .mutation(async ({ ctx, input }) => toConfig(await createConfig(needs, ctx.caller.userId, input))),
 
   get: procedure({
     ...reading,
@@ -70,7 +48,7 @@ export const backupConfigsRouter = router({
   })
     .input(ById)
     .output(BackupConfig)
-    .query(({ ctx, input }) => oneConfig(ctx.services.db, BY_ID, [input.config_id])),
+    .query(async ({ input }) => toConfig(await findConfig(needs.db, input.config_id))),
 
   update: procedure({
     ...changing,
@@ -79,28 +57,11 @@ export const backupConfigsRouter = router({
     route: 'PUT /backup/configs/{config_id}',
     errors: [404, 409],
   })
-    .input(z.object(configFields).partial().extend(ById.shape))
+    .input(ConfigFields.partial().extend(ById.shape))
     .output(BackupConfig)
-    .mutation(async ({ ctx, input }) => {
-      const { db, config, clock, settings } = ctx.services;
-      if (input.storage_type) storageOf(config, input.storage_type);
-      const own = await settings.of(ctx.caller.userId);
-      return db.transaction(async (tx) => {
-        const old = await oneConfig(tx, `${BY_ID} for update`, [input.config_id]);
-        const { name, retention_days, storage_type, schedule = old.schedule, enabled = old.enabled } = input;
-        const timezone = input.schedule ? own.timezone : old.timezone;
-        // A run that is due must survive a change of name.
-        const same = schedule === old.schedule && timezone === old.timezone && enabled === old.enabled;
-        const next = same ? old.next_run_at : nextRunAt(enabled ? schedule : null, timezone, clock.now());
-        return oneConfig(
-          tx,
-          `update backup_configs set name = coalesce($2, name), retention_days = coalesce($3, retention_days),
-             storage_type = coalesce($4, storage_type), schedule = $5, timezone = $6, enabled = $7, next_run_at = $8
-           where id = $1 returning *`,
-          [old.id, name, retention_days, storage_type, schedule, timezone, enabled, next],
-        );
-      });
-    }),
+    .mutation(async ({ ctx, input: { config_id, ...changes } }) =>
+      toConfig(await changeConfig(needs, ctx.caller.userId, config_id, changes)),
+    ),
 
   delete: procedure({
     ...changing,
@@ -111,10 +72,9 @@ export const backupConfigsRouter = router({
   })
     .input(ById)
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await oneConfig(ctx.services.db, 'delete from backup_configs where id = $1 returning *', [
-        input.config_id,
-      ]);
+    .mutation(async ({ input }) => {
+      if ((await needs.db.em().nativeDelete(BackupConfigEntity, input.config_id)) === 0)
+        throw configNotFound();
       return { message: 'The backup schedule was deleted.' };
     }),
 
@@ -127,9 +87,7 @@ export const backupConfigsRouter = router({
   })
     .input(ById)
     .output(BackupRun)
-    .mutation(async ({ ctx: { services }, input }) => {
-      const run = await queueRun(services, 'manual', await oneConfig(services.db, BY_ID, [input.config_id]));
-      wakeBackups(services);
-      return toRun(run);
-    }),
+    .mutation(async ({ input }) =>
+      toRun(await queueRun(needs, 'manual', await findConfig(needs.db, input.config_id))),
+    ),
 });

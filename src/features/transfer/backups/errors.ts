@@ -1,4 +1,4 @@
-import { defineError, type ErrorFactory, OperatorError } from '../../../domain/errors.js';
+import { defineError } from '../../../domain/errors.js';
 
 export const configNotFound = defineError('backup_config_not_found', 404, 'No such backup config.');
 export const runNotFound = defineError('backup_run_not_found', 404, 'No such backup run.');
@@ -13,10 +13,3 @@ export const s3NotConfigured = defineError(
   409,
   'S3 storage needs BACKUP_S3_BUCKET, BACKUP_S3_ACCESS_KEY_ID and BACKUP_S3_SECRET_ACCESS_KEY.',
 );
-
-/** For `catch`: hands a message that was written for the operator on to the caller. */
-export function reportAs(kind: ErrorFactory): (error: unknown) => never {
-  return (error) => {
-    throw error instanceof OperatorError ? kind(error.message) : error;
-  };
-}

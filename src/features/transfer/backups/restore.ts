@@ -7,10 +7,14 @@ import {
 import { restored, resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { countByColumn, findLost, forgetWithin, resealAll } from '../../../platform/secrets/index.js';
-import type { Services } from '../../../platform/services.js';
+import type { Needs } from '../needs.js';
+import { reportAs } from '../report-as.js';
+import { restoreRefused } from './errors.js';
+import { findCompletedRun, inspectRun } from './runs.js';
+import { withFileOnDisk } from './storage.js';
 
 /** Little enough that an install which cannot start still has it. */
-export type RestoreTarget = Pick<Services, 'db' | 'bus' | 'secrets' | 'offers'>;
+export type RestoreTarget = Needs<'db' | 'bus' | 'secrets' | 'offers'>;
 
 export interface RestoreOptions {
   force: boolean;
@@ -54,7 +58,20 @@ export async function restoreInstall(
   return { info, ...outcome };
 }
 
-export function announceRestore({ bus }: Pick<Services, 'bus'>): void {
+export async function restoreRun(
+  target: RestoreTarget & Needs<'config'>,
+  id: number,
+  force: boolean,
+): Promise<{ backup: BackupInfo; warnings: string[] }> {
+  const run = await findCompletedRun(target.db, id);
+  return withFileOnDisk(target.config, run, async (path) => {
+    const options = { force, verified: await inspectRun(run, path) };
+    const { info, warnings } = await restoreInstall(target, path, options).catch(reportAs(restoreRefused));
+    return { backup: info, warnings };
+  });
+}
+
+export function announceRestore({ bus }: Needs<'bus'>): void {
   bus.publish(restored);
   bus.publish(resync);
 }

@@ -1,93 +1,77 @@
-import { nextRunAt } from '../../../domain/cron.js';
 import { messageOf } from '../../../domain/errors.js';
-import { formatTimestamp, HOUR, MINUTE } from '../../../domain/time.js';
-import { type BackupInfo, writeBackup } from '../../../platform/backup/index.js';
-import type { Platform } from '../../../platform/platform.js';
-import { pruneBackups } from './retention.js';
-import { queueRun } from './runs.js';
-import type { ConfigRow, RunRow } from './schema.js';
+import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
+import { writeBackup } from '../../../platform/backup/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import type { JobHandler } from '../../../platform/queue.sql.js';
+import type { RecurringJob } from '../../../platform/scheduler.js';
+import { onSchedule } from '../../../platform/schedules.js';
+import { BackupConfigEntity, BackupRunEntity } from '../entities.js';
+import type { BackupNeeds, Needs } from '../needs.js';
+import { BACKUPS, queueRun, type RunRow } from './runs.js';
 import { storageOf, sweepScratch, withScratchFile } from './storage.js';
 
 const INTERRUPTED = 'The server stopped before the backup was finished.';
 
-export function startBackups(platform: Platform): void {
-  const { scheduler } = platform;
-  const run = (stopping: AbortSignal): Promise<void> => runBackups(platform, stopping);
-  scheduler.start({ name: 'backups', every: MINUTE / 4, exclusive: true, run });
-  scheduler.start({
-    name: 'backup-retention',
-    every: HOUR,
-    exclusive: true,
-    run: () => pruneBackups(platform),
+export const backupSchedules = (needs: BackupNeeds & Needs<'bus' | 'settings'>): RecurringJob =>
+  onSchedule(needs, needs.settings, {
+    name: 'backup-schedules',
+    every: MINUTE / 4,
+    entity: BackupConfigEntity,
+    prepare: async (config) => (tx) => queueRun({ ...needs, db: tx }, 'schedule', config),
   });
+
+/** A restore replaces the queue, but leaves the runs, which belong to this place. */
+export async function queueKeptRuns(tx: Sql, queue: BackupNeeds['queue']): Promise<void> {
+  if (await tx.em().count(BackupRunEntity, { status: ['pending', 'running'] }))
+    await queue.add(tx, BACKUPS, [0]);
 }
 
-export function wakeBackups({ scheduler }: Platform): void {
-  scheduler.wake('backups');
-}
+export const backupHandler = (needs: BackupNeeds): JobHandler => ({
+  kind: BACKUPS,
+  concurrency: 1,
+  run: (_, signal) => runNext(needs, signal),
+});
 
-/** Safe on any number of replicas at once. Runs that downtime missed become one. */
-export async function queueDueBackups({ db, config, clock }: Platform): Promise<void> {
-  const now = clock.now();
-  const due = await db.query<ConfigRow>('select * from backup_configs where next_run_at <= $1', [
-    formatTimestamp(now),
-  ]);
-  for (const row of due)
-    await db.transaction(async (tx) => {
-      const won = await tx.query(
-        'update backup_configs set next_run_at = $3 where id = $1 and next_run_at = $2 returning id',
-        [row.id, row.next_run_at, row.enabled ? nextRunAt(row.schedule, row.timezone, now) : null],
-      );
-      if (won.length > 0) await queueRun({ db: tx, config, clock }, 'schedule', row);
-    });
-}
-
-async function runBackups(platform: Platform, stopping: AbortSignal): Promise<void> {
-  const { db, config, clock } = platform;
+async function runNext(needs: BackupNeeds, signal: AbortSignal): Promise<Micros | null> {
+  const { db, config, clock } = needs;
+  const now = (): string => formatTimestamp(clock.now());
   // Only the holder of the lease makes backups, so whatever is running now was cut short.
-  await db.query(
-    `update backup_runs set status = 'failed', error = $1, completed_at = $2 where status = 'running'`,
-    [INTERRUPTED, formatTimestamp(clock.now())],
+  await db.update(
+    BackupRunEntity,
+    { status: 'running' },
+    { status: 'failed', error: INTERRUPTED, completed_at: now() },
   );
-  await sweepScratch(config, clock.now());
-  await queueDueBackups(platform);
-  while (!stopping.aborted) {
-    const [run] = await db.query<RunRow>(
-      `update backup_runs set status = 'running', started_at = $1
-       where status = 'pending' and id = (select min(id) from backup_runs where status = 'pending') returning *`,
-      [formatTimestamp(clock.now())],
-    );
-    if (!run) return;
-    await perform(platform, run, stopping);
-  }
+  await sweepScratch(config, clock.now(), true);
+  const next = await db.em().findOne(BackupRunEntity, { status: 'pending' }, { orderBy: { id: 'asc' } });
+  if (!next || signal.aborted) return null;
+  const { id } = next;
+  const [run] = await db.update(
+    BackupRunEntity,
+    { id, status: 'pending' },
+    { status: 'running', started_at: now() },
+  );
+  if (run)
+    await db.update(BackupRunEntity, { id }, { ...(await perform(needs, run, signal)), completed_at: now() });
+  return clock.now();
 }
 
-async function perform(platform: Platform, run: RunRow, stopping: AbortSignal): Promise<void> {
-  const { db, config, clock, log } = platform;
-  let info: BackupInfo | null = null;
-  let error: string | null = null;
+async function perform(
+  { db, config, clock, log }: BackupNeeds,
+  run: RunRow,
+  signal: AbortSignal,
+): Promise<Pick<RunRow, 'status' | 'info' | 'error'>> {
   try {
     const storage = storageOf(config, run.storage_type);
-    info = await withScratchFile(config, 'run', async (path) => {
-      const written = await writeBackup(db, path, {
+    return await withScratchFile(config, 'run', async (path) => {
+      const info = await writeBackup(db, path, {
         now: clock.now(),
-        onProgress: () => stopping.throwIfAborted(),
+        onProgress: () => signal.throwIfAborted(),
       });
-      await storage.put(run.location, path, stopping);
-      return written;
+      await storage.put(run.location, path, signal);
+      return { status: 'completed', info, error: null };
     });
   } catch (err) {
-    error = stopping.aborted ? INTERRUPTED : messageOf(err);
     log.error({ err, run: run.id }, 'A backup failed');
+    return { status: 'failed', info: null, error: signal.aborted ? INTERRUPTED : messageOf(err) };
   }
-  await db.query(
-    'update backup_runs set status = $2, info = $3, error = $4, completed_at = $5 where id = $1',
-    [
-      run.id,
-      info ? 'completed' : 'failed',
-      info && JSON.stringify(info),
-      error,
-      formatTimestamp(clock.now()),
-    ],
-  );
 }

@@ -1,31 +1,24 @@
 import { z } from 'zod';
+import { defined } from '../../../platform/database/index.js';
 import {
   can,
   FileInfo,
   Id,
   Message,
   type ProcedureMeta,
+  type Procedures,
   paging,
   procedure,
   receivedFile,
-  router,
   sendFile,
 } from '../../../platform/procedure/index.js';
 import { AuditLog, TrustedProxies } from '../../accounts/index.js';
-import { reportAs, restoreRefused } from './errors.js';
-import { restoreInstall } from './restore.js';
-import { wakeBackups } from './runner.js';
-import {
-  adoptUpload,
-  deleteRun,
-  findCompletedRun,
-  findRun,
-  inspectRun,
-  queueRun,
-  verifyRun,
-} from './runs.js';
-import { BackupPreview, BackupRun, BackupVerdict, RestoreResult, type RunRow, toRun } from './schema.js';
-import { sizeOfFile, storageOf, withFileOnDisk } from './storage.js';
+import { BackupRunEntity } from '../entities.js';
+import type { BackupNeeds } from '../needs.js';
+import { type RestoreTarget, restoreRun } from './restore.js';
+import { adoptUpload, deleteRun, findCompletedRun, findRun, queueRun, toRun, verifyRun } from './runs.js';
+import { BackupPreview, BackupRun, BackupVerdict, RestoreResult } from './schema.js';
+import { sizeOfFile, storageOf } from './storage.js';
 
 const reading = { tag: 'Backup', access: can.administer('read') };
 const changing = { tag: 'Backup', access: can.administer('write'), audited: ['run_id', 'force'] };
@@ -42,7 +35,7 @@ const download: ProcedureMeta = {
   errors: [404, 409, 410, 502],
 };
 
-export const backupsRouter = router({
+export const backupsRouter = (needs: BackupNeeds & RestoreTarget): Procedures => ({
   quick: procedure({
     ...changing,
     summary: 'Back up now',
@@ -51,22 +44,18 @@ export const backupsRouter = router({
     status: 202,
   })
     .output(BackupRun)
-    .mutation(async ({ ctx: { services } }) => {
-      const run = await queueRun(services, 'manual', { storage_type: 'local' });
-      wakeBackups(services);
-      return toRun(run);
-    }),
+    .mutation(async () => toRun(await queueRun(needs, 'manual'))),
 
   list: procedure({ ...reading, summary: 'List backup runs, newest first', route: 'GET /backup/runs' })
     .input(z.object({ config_id: Id.optional(), ...paging() }))
     .output(z.array(BackupRun))
-    .query(async ({ ctx, input }) => {
-      const rows = await ctx.services.db.query<RunRow>(
-        'select * from backup_runs where $1::integer is null or config_id = $1 order by id desc limit $2 offset $3',
-        [input.config_id, input.limit, input.offset],
-      );
-      return rows.map(toRun);
-    }),
+    .query(async ({ input: { config_id, ...page } }) =>
+      (
+        await needs.db
+          .em()
+          .find(BackupRunEntity, defined({ config_id }), { orderBy: { id: 'desc' }, ...page })
+      ).map(toRun),
+    ),
 
   get: procedure({
     ...reading,
@@ -77,7 +66,7 @@ export const backupsRouter = router({
   })
     .input(ById)
     .output(BackupRun)
-    .query(async ({ ctx, input }) => toRun(await findRun(ctx.services.db, input.run_id))),
+    .query(async ({ input }) => toRun(await findRun(needs.db, input.run_id))),
 
   preview: procedure({
     ...reading,
@@ -87,17 +76,17 @@ export const backupsRouter = router({
   })
     .input(ById)
     .output(BackupPreview)
-    .query(async ({ ctx, input }) => (await findCompletedRun(ctx.services.db, input.run_id)).info),
+    .query(async ({ input }) => (await findCompletedRun(needs.db, input.run_id)).info),
 
   download: procedure(download)
     .input(ById)
     .output(FileInfo)
     .query(async ({ ctx, input, path }) => {
-      const { db, config } = ctx.services;
+      const { db, config } = needs;
       const run = await findCompletedRun(db, input.run_id);
       const size = await sizeOfFile(config, run);
       // Of the calls that succeed, the gate audits only mutations.
-      await new AuditLog(ctx.services).record({
+      await new AuditLog(needs).record({
         call: { ctx, path, type: 'query', meta: download, input },
         caller: ctx.caller,
         address: new TrustedProxies(config.TRUSTED_PROXIES).clientAddress(ctx.request),
@@ -119,9 +108,7 @@ export const backupsRouter = router({
   })
     .input(ById)
     .output(BackupVerdict)
-    .mutation(async ({ ctx: { services }, input }) =>
-      verifyRun(services, await findCompletedRun(services.db, input.run_id)),
-    ),
+    .mutation(async ({ input }) => verifyRun(needs, await findCompletedRun(needs.db, input.run_id))),
 
   delete: procedure({
     ...changing,
@@ -132,8 +119,8 @@ export const backupsRouter = router({
   })
     .input(ById)
     .output(Message)
-    .mutation(async ({ ctx: { services }, input }) => {
-      await deleteRun(services, await findRun(services.db, input.run_id));
+    .mutation(async ({ input }) => {
+      await deleteRun(needs, await findRun(needs.db, input.run_id));
       return { message: 'The backup was deleted.' };
     }),
 
@@ -148,7 +135,7 @@ export const backupsRouter = router({
     errors: [422, 502],
   })
     .output(BackupRun)
-    .mutation(async ({ ctx }) => toRun(await adoptUpload(ctx.services, receivedFile(ctx)))),
+    .mutation(async ({ ctx }) => toRun(await adoptUpload(needs, receivedFile(ctx)))),
 
   restore: procedure({
     ...changing,
@@ -161,14 +148,5 @@ export const backupsRouter = router({
   })
     .input(ById.extend({ force: z.boolean().default(false).describe('Needed when the install holds data') }))
     .output(RestoreResult)
-    .mutation(async ({ ctx: { services }, input: { run_id, force } }) => {
-      const run = await findCompletedRun(services.db, run_id);
-      return withFileOnDisk(services.config, run, async (path) => {
-        const verified = await inspectRun(run, path);
-        const { info, warnings } = await restoreInstall(services, path, { force, verified }).catch(
-          reportAs(restoreRefused),
-        );
-        return { backup: info, warnings };
-      });
-    }),
+    .mutation(({ input }) => restoreRun(needs, input.run_id, input.force)),
 });

@@ -1,27 +1,35 @@
+import { basename } from 'node:path';
 import { AppError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { type BackupInfo, inspectBackup } from '../../../platform/backup/index.js';
-import type { Sql } from '../../../platform/database/index.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { writeWhole } from '../../../platform/files.js';
-import type { Platform } from '../../../platform/platform.js';
-import {
-  invalidBackup,
-  reportAs,
-  runNotCompleted,
-  runNotFound,
-  runUnderWay,
-  storageFailed,
-} from './errors.js';
-import type { BackupVerdict, CompletedRun, ConfigRow, RunRow, StorageType } from './schema.js';
+import { BackupRunEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { reportAs } from '../report-as.js';
+import type { ConfigRow } from './configs.js';
+import { invalidBackup, runNotCompleted, runNotFound, runUnderWay, storageFailed } from './errors.js';
+import type { BackupRun, BackupVerdict } from './schema.js';
 import { newLocation, storageOf, withFileOnDisk, withScratchFile } from './storage.js';
 
-function oneRun([row]: RunRow[]): RunRow {
-  if (!row) throw runNotFound();
-  return row;
+export type RunRow = RowOf<typeof BackupRunEntity>;
+type CompletedRun = RunRow & { info: BackupInfo };
+type RunNeeds = Needs<'db' | 'config' | 'clock'>;
+
+/** The kind of job. It has the one key 0, since backups are made one at a time. */
+export const BACKUPS = 'backups';
+
+export function toRun({ location, info, ...row }: RunRow): BackupRun {
+  return {
+    ...row,
+    filename: basename(location),
+    size_bytes: info?.size_bytes ?? null,
+    checksum: info?.checksum ?? null,
+  };
 }
 
-export async function findRun(db: Sql, id: number): Promise<RunRow> {
-  return oneRun(await db.query<RunRow>('select * from backup_runs where id = $1', [id]));
+export function findRun(db: Sql, id: number): Promise<RunRow> {
+  return db.em().findOneOrFail(BackupRunEntity, id, { failHandler: () => runNotFound() });
 }
 
 export async function findCompletedRun(db: Sql, id: number): Promise<CompletedRun> {
@@ -30,23 +38,28 @@ export async function findCompletedRun(db: Sql, id: number): Promise<CompletedRu
   return { ...run, info };
 }
 
-export async function queueRun(
-  { db, config, clock }: Pick<Platform, 'config' | 'clock'> & { db: Sql },
+/** Without a config, the backup goes to local storage. */
+export function queueRun(
+  { db, config, clock, queue }: Needs<'config' | 'clock' | 'queue'> & { db: Sql },
   origin: 'schedule' | 'manual',
-  { id, key, storage_type }: Partial<ConfigRow> & { storage_type: StorageType },
+  { id, key, storage_type = 'local' }: Partial<ConfigRow> = {},
 ): Promise<RunRow> {
-  const now = clock.now();
-  return oneRun(
-    await db.query<RunRow>(
-      `insert into backup_runs (config_id, config_key, origin, status, storage_type, location, created_at)
-       values ($1, $2, $3, 'pending', $4, $5, $6) returning *`,
-      [id, key, origin, storage_type, newLocation(config, storage_type, now), formatTimestamp(now)],
-    ),
-  );
+  return db.transaction(async (tx) => {
+    await queue.add(tx, BACKUPS, [0]);
+    return tx.insert(BackupRunEntity, {
+      config_id: id,
+      config_key: key,
+      origin,
+      status: 'pending',
+      storage_type,
+      location: newLocation(config, storage_type, clock.now()),
+      created_at: formatTimestamp(clock.now()),
+    });
+  });
 }
 
 export function adoptUpload(
-  { db, config, clock }: Platform,
+  { db, config, clock }: RunNeeds,
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<RunRow> {
   return withScratchFile(config, 'transfer', async (path) => {
@@ -55,14 +68,10 @@ export function adoptUpload(
     const info = await inspect(path, 'The upload');
     const location = newLocation(config, 'local', start);
     await storageOf(config, 'local').put(location, path, new AbortController().signal);
-    return oneRun(
-      await db.query<RunRow>(
-        `insert into backup_runs (origin, status, storage_type, location, info, valid,
-           created_at, started_at, completed_at, verified_at)
-         values ('upload', 'completed', 'local', $1, $2, true, $3, $3, $4, $4) returning *`,
-        [location, JSON.stringify(info), formatTimestamp(start), formatTimestamp(clock.now())],
-      ),
-    );
+    const [started_at, completed_at] = [formatTimestamp(start), formatTimestamp(clock.now())];
+    const times = { created_at: started_at, started_at, completed_at, verified_at: completed_at };
+    const file = { storage_type: 'local', location, info, valid: true } as const;
+    return db.insert(BackupRunEntity, { origin: 'upload', status: 'completed', ...file, ...times });
   });
 }
 
@@ -79,7 +88,7 @@ export async function inspectRun(run: CompletedRun, path: string): Promise<Backu
   return info;
 }
 
-export async function verifyRun({ db, config, clock }: Platform, run: CompletedRun): Promise<BackupVerdict> {
+export async function verifyRun({ db, config, clock }: RunNeeds, run: CompletedRun): Promise<BackupVerdict> {
   let error: string | null = null;
   try {
     await withFileOnDisk(config, run, (path) => inspectRun(run, path));
@@ -90,21 +99,18 @@ export async function verifyRun({ db, config, clock }: Platform, run: CompletedR
     error = fault.message;
   }
   const valid = error === null;
-  await db.query('update backup_runs set valid = $2, error = $3, verified_at = $4 where id = $1', [
-    run.id,
-    valid,
-    error,
-    formatTimestamp(clock.now()),
-  ]);
+  await db.update(
+    BackupRunEntity,
+    { id: run.id },
+    { valid, error, verified_at: formatTimestamp(clock.now()) },
+  );
   return { valid, checksum: valid ? run.info.checksum : null, error };
 }
 
 /** The file goes first, so that a failure leaves a run that can be deleted again. */
-export async function deleteRun({ db, config }: Platform, run: RunRow): Promise<void> {
-  if (run.status === 'completed') await storageOf(config, run.storage_type).remove(run.location);
-  const deleted = await db.query(
-    `delete from backup_runs where id = $1 and status = $2 and status <> 'running' returning id`,
-    [run.id, run.status],
-  );
-  if (deleted.length === 0) throw runUnderWay();
+export async function deleteRun({ db, config }: Needs<'db' | 'config'>, run: RunRow): Promise<void> {
+  const { id, status } = run;
+  if (status === 'completed') await storageOf(config, run.storage_type).remove(run.location);
+  if (status === 'running' || (await db.em().nativeDelete(BackupRunEntity, { id, status })) === 0)
+    throw runUnderWay();
 }

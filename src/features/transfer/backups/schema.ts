@@ -1,19 +1,18 @@
-import { basename } from 'node:path';
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
-import type { BackupInfo } from '../../../platform/backup/index.js';
 import { Id, Timestamp } from '../../../platform/procedure/index.js';
 
 export const StorageType = z.enum(['local', 's3']).meta({ id: 'BackupStorageType' });
 export type StorageType = z.infer<typeof StorageType>;
 
-export const configFields = {
+export const ConfigFields = z.object({
   name: z.string().trim().min(1).max(100),
   schedule: CronExpression,
   retention_days: z.int32().min(1).max(36_500).describe('The newest good backup is kept beyond this'),
   storage_type: StorageType,
   enabled: z.boolean(),
-};
+});
+export type ConfigFields = z.infer<typeof ConfigFields>;
 
 export const BackupConfig = z
   .object({
@@ -28,7 +27,7 @@ export const BackupConfig = z
     created_at: Timestamp,
   })
   .meta({ id: 'BackupConfig' });
-export type ConfigRow = z.infer<typeof BackupConfig> & { key: string };
+export type BackupConfig = z.infer<typeof BackupConfig>;
 
 export const BackupRun = z
   .object({
@@ -49,23 +48,6 @@ export const BackupRun = z
   })
   .meta({ id: 'BackupRun' });
 export type BackupRun = z.infer<typeof BackupRun>;
-
-export interface RunRow extends Omit<BackupRun, 'filename' | 'size_bytes' | 'checksum'> {
-  config_key: string | null;
-  /** A file name in the backup folder, or an object's key. */
-  location: string;
-  info: BackupInfo | null;
-}
-export type CompletedRun = RunRow & { info: BackupInfo };
-
-export function toRun({ location, info, config_key: _, ...row }: RunRow): BackupRun {
-  return {
-    ...row,
-    filename: basename(location),
-    size_bytes: info?.size_bytes ?? null,
-    checksum: info?.checksum ?? null,
-  };
-}
 
 export const BackupPreview = z
   .object({

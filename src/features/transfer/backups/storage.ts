@@ -2,14 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { codeOf } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, MILLISECOND, type Micros } from '../../../domain/time.js';
 import { backupFolder } from '../../../platform/backup/index.js';
 import type { Config } from '../../../platform/config/index.js';
-import { writeWhole } from '../../../platform/files.js';
-import { fileMissing, reportAs, storageFailed } from './errors.js';
+import { nullIfMissing, writeWhole } from '../../../platform/files.js';
+import { reportAs } from '../report-as.js';
+import { fileMissing, storageFailed } from './errors.js';
 import { S3Bucket } from './s3.js';
-import type { RunRow, StorageType } from './schema.js';
+import type { StorageType } from './schema.js';
+
+type StoredFile = { storage_type: StorageType; location: string };
 
 export interface Storage {
   /** May move the file at `path`. */
@@ -23,11 +25,6 @@ export interface Storage {
 const localPath = (config: Config, location: string): string =>
   join(backupFolder(config), basename(location));
 const scratchFolder = (config: Config): string => join(backupFolder(config), '.scratch');
-
-function nullIfMissing(error: unknown): null {
-  if (codeOf(error) === 'ENOENT') return null;
-  throw error;
-}
 
 /** Throws when the storage is not set up. */
 export function storageOf(config: Config, type: StorageType): Storage {
@@ -46,7 +43,7 @@ export function newLocation(config: Config, type: StorageType, now: Micros): str
   return type === 's3' ? `${config.BACKUP_S3_PREFIX}/${name}` : name;
 }
 
-export async function sizeOfFile(config: Config, run: RunRow): Promise<number> {
+export async function sizeOfFile(config: Config, run: StoredFile): Promise<number> {
   const size = await storageOf(config, run.storage_type).size(run.location);
   if (size !== null) return size;
   const place = run.storage_type === 's3' ? 'the S3 bucket' : "this server's backup folder";
@@ -68,19 +65,19 @@ export async function withScratchFile<Result>(
   }
 }
 
-/** Removes what crashes left. Only call it while no run is under way. */
-export async function sweepScratch(config: Config, now: Micros): Promise<void> {
+/** Removes what crashes left: after a day, and the files of runs at once when none is under way. */
+export async function sweepScratch(config: Config, now: Micros, noRun = false): Promise<void> {
   for (const name of (await readdir(scratchFolder(config)).catch(nullIfMissing)) ?? []) {
     const path = join(scratchFolder(config), name);
     const found = await stat(path).catch(nullIfMissing);
-    if (found && (name.startsWith('run-') || found.mtimeMs * MILLISECOND < now - DAY))
+    if (found && ((noRun && name.startsWith('run-')) || found.mtimeMs * MILLISECOND < now - DAY))
       await rm(path, { recursive: true, force: true });
   }
 }
 
 export async function withFileOnDisk<Result>(
   config: Config,
-  run: RunRow,
+  run: StoredFile,
   work: (path: string) => Promise<Result>,
 ): Promise<Result> {
   await sizeOfFile(config, run);

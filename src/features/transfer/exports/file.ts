@@ -1,11 +1,11 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
 import { type Caller, periodInMicros } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { accountFile } from '../account/account-file.js';
 import { signalsFile } from '../account/signals-file.js';
-import type { Layout, Plan } from './plan.js';
+import type { ExportNeeds } from '../needs.js';
 import type { Table } from './records.js';
+import type { Layout, Plan } from './schema.js';
 import { TABLES } from './tables.js';
 
 export type Chunks = AsyncIterable<Uint8Array | string>;
@@ -41,16 +41,16 @@ async function* jsonFile(columns: string[], batches: AsyncIterable<object[]>): A
 }
 
 async function* rowsOf(
-  services: Services,
+  needs: ExportNeeds,
   userId: number,
   table: Table,
   { vehicleIds, from, to }: Plan,
   onProgress: OnProgress,
 ): AsyncGenerator<object[]> {
-  const settings = await services.settings.of(userId);
+  const settings = await needs.settings.of(userId);
   for (const [index, vehicleId] of vehicleIds.entries()) {
-    const vin = await services.registry.vinOf(vehicleId);
-    for await (const { rows, done } of table.read(services, { vehicleId, from, to, settings })) {
+    const vin = await needs.registry.vinOf(vehicleId);
+    for await (const { rows, done } of table.read(needs, { vehicleId, from, to, settings })) {
       onProgress((index + done) / vehicleIds.length);
       yield rows.map((row) => ({ ...row, vin }));
     }
@@ -59,18 +59,18 @@ async function* rowsOf(
 
 /** The bytes of a plan, made as they are read. It checks no access. */
 export function exportFile(
-  services: Services,
+  needs: ExportNeeds,
   caller: Caller,
   plan: Plan,
   onProgress: OnProgress = () => {},
 ): Chunks {
   const { type, format, vehicleIds } = plan;
-  if (type === 'account') return accountFile(services, caller, { onProgress });
+  if (type === 'account') return accountFile(needs, caller, { onProgress });
   if (type === 'signals')
-    return signalsFile(services, { vehicleIds, ...periodInMicros(plan), format, onProgress });
+    return signalsFile(needs, { vehicleIds, ...periodInMicros(plan), format, onProgress });
   const write = format === 'csv' ? csvFile : jsonFile;
   return write(
     [...TABLES[type].columns, 'vin'],
-    rowsOf(services, caller.userId, TABLES[type], plan, onProgress),
+    rowsOf(needs, caller.userId, TABLES[type], plan, onProgress),
   );
 }

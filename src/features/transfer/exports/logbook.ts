@@ -1,6 +1,7 @@
 import { localClock } from '../../../domain/calendar.js';
 import { toMicros } from '../../../domain/time.js';
-import type { Drive, Gap } from '../../history/index.js';
+import type { RowOf } from '../../../platform/database/index.js';
+import { DriveEntity, GapEntity } from '../../history/index.js';
 import { byMonth, recordsIn, type Slice, type Table } from './records.js';
 
 const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };
@@ -13,7 +14,10 @@ function wallClock(time: string | null, zone: string): [date: string | null, tim
   return [date, `${twoDigits(Math.floor(minuteOfDay / 60))}:${twoDigits(minuteOfDay % 60)}`];
 }
 
-function entryOf(record: Drive | Gap, { timezone, units }: Slice['settings']): object {
+function entryOf(
+  record: RowOf<typeof DriveEntity> | RowOf<typeof GapEntity>,
+  { timezone, units }: Slice['settings'],
+): object {
   const { unit, metres } = UNITS[units];
   const hundredths = (value: number | null): number | null =>
     value === null ? null : Math.round((value / metres) * 100);
@@ -50,7 +54,7 @@ export const logbook: Table = {
     ...['purpose', 'notes', 'tags'],
   ],
   read: byMonth(async (db, month) =>
-    [...(await recordsIn(db, 'gaps', month)), ...(await recordsIn(db, 'drives', month))]
+    [...(await recordsIn(db, GapEntity, month)), ...(await recordsIn(db, DriveEntity, month))]
       .sort((a, b) => toMicros(a.started_at) - toMicros(b.started_at))
       .map((record) => entryOf(record, month.settings)),
   ),

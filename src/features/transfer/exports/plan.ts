@@ -1,51 +1,11 @@
-import { z } from 'zod';
 import { addDays, startOfDay } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
-import { formatTimestamp, parseTimestamp, toMicros } from '../../../domain/time.js';
-import { type Caller, Id, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { listVehicleIds } from '../../../signals/index.js';
-import { DateInput, keyVehicleLimit } from '../../accounts/index.js';
-
-export const ExportType = z
-  .enum(['drives', 'charging', 'trips', 'positions', 'analytics', 'logbook', 'signals', 'account', 'backup'])
-  .meta({ id: 'ExportType', description: '`backup` is another name for `account`' });
-export type ExportType = z.infer<typeof ExportType>;
-
-export const ExportFormat = z.enum(['csv', 'json', 'parquet']).meta({ id: 'ExportFormat' });
-export type ExportFormat = z.infer<typeof ExportFormat>;
-
-const isDate = (text: string): boolean => DateInput.safeParse(text).success;
-
-const Bound = z
-  .string()
-  .refine(
-    (text) => isDate(text) || (parseTimestamp(text) !== null && isDate(text.slice(0, 10))),
-    'Expected a date or an RFC 3339 time from 1970 to 2199, such as 2026-03-02 or 2026-03-02T06:31:00Z',
-  );
-
-export const bounds = {
-  start: Bound.optional().describe('The first day in your time zone, or the earliest time'),
-  end: Bound.optional().describe('The last day, inclusive, or the latest time, exclusive'),
-};
-
-export const ExportRequest = z.object({
-  type: ExportType,
-  vehicle_id: Id.optional().describe('By default every vehicle that you may read'),
-  format: ExportFormat.optional().describe('By default csv, and json for the account'),
-  ...bounds,
-});
-export type ExportRequest = z.infer<typeof ExportRequest>;
-
-export interface Layout {
-  type: Exclude<ExportType, 'backup'>;
-  format: ExportFormat;
-}
-
-/** What goes into one file. */
-export interface Plan extends Layout, Period {
-  vehicleIds: number[];
-}
+import { keyVehicleLimit } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
+import { type ExportRequest, isDate, type Layout, type Plan } from './schema.js';
 
 /** Fills in the format, and refuses what does not go together. `narrowed`: a vehicle or a period was named. */
 export function layoutOf(
@@ -79,7 +39,10 @@ export function periodOf({ start, end }: Pick<ExportRequest, 'start' | 'end'>, z
 }
 
 /** The vehicles that an account export holds: not those shared with the user. */
-export async function ownVehicleIds({ db, directory }: Services, caller: Caller): Promise<number[]> {
+export async function ownVehicleIds(
+  { db, directory }: Needs<'db' | 'directory'>,
+  caller: Caller,
+): Promise<number[]> {
   const ids: number[] = [];
   // The viewer role caps every level, but its own cars are still its own.
   for (const id of await listVehicleIds(db, visibleVehicleIds(caller)))
@@ -87,12 +50,16 @@ export async function ownVehicleIds({ db, directory }: Services, caller: Caller)
   return ids;
 }
 
-export async function planExport(services: Services, caller: Caller, request: ExportRequest): Promise<Plan> {
+export async function planExport(
+  needs: Needs<'db' | 'directory' | 'settings'>,
+  caller: Caller,
+  request: ExportRequest,
+): Promise<Plan> {
   const layout = layoutOf(caller, request, Boolean(request.vehicle_id ?? request.start ?? request.end));
-  if (layout.type === 'account') return { ...layout, vehicleIds: await ownVehicleIds(services, caller) };
+  if (layout.type === 'account') return { ...layout, vehicleIds: await ownVehicleIds(needs, caller) };
   return {
     ...layout,
-    ...periodOf(request, (await services.settings.of(caller.userId)).timezone),
-    vehicleIds: await listVehicleIds(services.db, visibleVehicleIds(caller, request.vehicle_id)),
+    ...periodOf(request, await needs.settings.timezoneOf(caller.userId)),
+    vehicleIds: await listVehicleIds(needs.db, visibleVehicleIds(caller, request.vehicle_id)),
   };
 }

@@ -1,10 +1,11 @@
+import type { EntitySchema } from '@mikro-orm/postgresql';
 import { monthsBetween } from '../../../domain/months.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
-import { type Period, periodBounds } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import type { Sql, Where } from '../../../platform/database/index.js';
+import { type Period, within } from '../../../platform/procedure/index.js';
 import type { UserSettings } from '../../accounts/index.js';
-import type { ChargingSession, Drive, Gap } from '../../history/index.js';
+import type { Needs } from '../needs.js';
+import { startsOfRecords } from './records.sql.js';
 
 /** The part of an export that is about one vehicle. */
 export interface Slice extends Period {
@@ -21,41 +22,23 @@ export interface Batch {
 export interface Table {
   columns: string[];
   /** Oldest first. */
-  read(services: Services, slice: Slice): AsyncIterable<Batch>;
+  read(needs: Needs<'db' | 'signalLog' | 'clock'>, slice: Slice): AsyncIterable<Batch>;
 }
 
-interface Records {
-  drives: Drive;
-  charges: ChargingSession;
-  gaps: Gap;
-}
-
-export function recordsIn<Name extends keyof Records>(
+export function recordsIn<Row extends { id: number; vehicle_id: number; started_at: string }>(
   db: Sql,
-  table: Name,
+  entity: EntitySchema<Row>,
   { vehicleId, ...period }: Period & { vehicleId: number },
-): Promise<Records[Name][]> {
-  const { from, to } = periodBounds(period);
-  return db.query(
-    `select * from ${table} where vehicle_id = $1 and started_at >= $2 and started_at < $3
-     order by started_at, id`,
-    [vehicleId, from, to],
-  );
+): Promise<Row[]> {
+  const where = { vehicle_id: vehicleId, started_at: within(period) } as Where<Row>;
+  return db.em().find(entity, where, { orderBy: { started_at: 'asc', id: 'asc' } as object });
 }
 
 /** Cuts a slice into months, from its first record to its last. A month of one car's records is small. */
 export async function monthsOf(db: Sql, slice: Slice): Promise<(Slice & { month: string })[]> {
-  const { from, to } = periodBounds(slice);
-  const ends = ['drives', 'charges', 'gaps', 'trips'].map(
-    (table) => `select min(started_at), max(started_at) from ${table}
-      where vehicle_id = $1 and started_at >= $2 and started_at < $3`,
-  );
-  const [span] = await db.query<{ first: string | null; last: string | null }>(
-    `select min(min) as first, max(max) as last from (${ends.join(' union all ')}) ends`,
-    [slice.vehicleId, from, to],
-  );
-  if (!span?.first || !span.last) return [];
-  return monthsBetween(toMicros(span.first), toMicros(span.last) + 1, slice.settings.timezone).map((one) => ({
+  const { first, last } = await startsOfRecords(db, slice.vehicleId, slice);
+  if (!first || !last) return [];
+  return monthsBetween(toMicros(first), toMicros(last) + 1, slice.settings.timezone).map((one) => ({
     ...slice,
     month: one.month,
     from: formatTimestamp(one.from),

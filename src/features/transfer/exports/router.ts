@@ -1,15 +1,24 @@
 import { z } from 'zod';
-import { can, FileInfo, Id, procedure, router, sendFile } from '../../../platform/procedure/index.js';
+import {
+  can,
+  FileInfo,
+  Id,
+  type Procedures,
+  procedure,
+  sendFile,
+} from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import { drive, trip } from '../../history/index.js';
+import type { ExportNeeds } from '../needs.js';
 import { describeFile, exportFile } from './file.js';
-import { bounds, ExportRequest, periodOf, planExport } from './plan.js';
+import { periodOf, planExport } from './plan.js';
 import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';
+import { bounds, ExportRequest } from './schema.js';
 
 const download = { tag: 'Export', transfer: 'download' } as const;
 const format = RouteFormat.default('gpx');
 
-export const exportsRouter = router({
+export const exportsRouter = (needs: ExportNeeds): Procedures => ({
   download: procedure({
     ...download,
     summary: 'Download records, signals, a logbook or the account',
@@ -20,10 +29,9 @@ export const exportsRouter = router({
     .input(ExportRequest)
     .output(FileInfo)
     .query(async ({ ctx, input }) => {
-      const { services, caller } = ctx;
-      const plan = await planExport(services, caller, input);
-      const open = (): ReturnType<typeof exportFile> => exportFile(services, caller, plan);
-      return sendFile(ctx, { ...describeFile(plan, services.clock.now()), open });
+      const plan = await planExport(needs, ctx.caller, input);
+      const open = (): ReturnType<typeof exportFile> => exportFile(needs, ctx.caller, plan);
+      return sendFile(ctx, { ...describeFile(plan, needs.clock.now()), open });
     }),
 
   driveRoute: procedure({
@@ -35,7 +43,7 @@ export const exportsRouter = router({
     .input(z.object({ drive_id: Id, format }))
     .output(FileInfo)
     .query(async ({ ctx, input }) =>
-      sendFile(ctx, routeFile(await driveRoute(ctx.services, input.drive_id), input.format)),
+      sendFile(ctx, routeFile(await driveRoute(needs, input.drive_id), input.format)),
     ),
 
   tripRoute: procedure({
@@ -47,7 +55,7 @@ export const exportsRouter = router({
     .input(z.object({ trip_id: Id, format }))
     .output(FileInfo)
     .query(async ({ ctx, input }) =>
-      sendFile(ctx, routeFile(await tripRoute(ctx.services, input.trip_id), input.format)),
+      sendFile(ctx, routeFile(await tripRoute(needs, input.trip_id), input.format)),
     ),
 
   vehicleRoute: procedure({
@@ -60,7 +68,7 @@ export const exportsRouter = router({
     .input(z.object({ vehicle_id: Id, format, ...bounds }))
     .output(FileInfo)
     .query(async ({ ctx, input }) => {
-      const period = periodOf(input, (await ctx.services.settings.of(ctx.caller.userId)).timezone);
-      return sendFile(ctx, routeFile(periodRoute(ctx.services, input.vehicle_id, period), input.format));
+      const period = periodOf(input, await needs.settings.timezoneOf(ctx.caller.userId));
+      return sendFile(ctx, routeFile(periodRoute(needs, input.vehicle_id, period), input.format));
     }),
 });

@@ -1,16 +1,19 @@
 import { z } from 'zod';
 import { geoJsonFile, gpxFile, type Track } from '../../../domain/route-files.js';
+import type { RowOf } from '../../../platform/database/index.js';
 import type { Period } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { framesBetween } from '../../../signals/index.js';
-import type { Drive } from '../../history/index.js';
-import { drive, rangeOf, trip } from '../../history/index.js';
+import { DriveEntity, drive, rangeOf, TripEntity, trip } from '../../history/index.js';
 import { POSITION_SHAPE, toPositions } from '../../vehicles/index.js';
+import type { Needs } from '../needs.js';
 import type { Chunks } from './file.js';
 import { monthsOf, recordsIn } from './records.js';
 
 export const RouteFormat = z.enum(['gpx', 'geojson']).meta({ id: 'RouteFormat' });
 export type RouteFormat = z.infer<typeof RouteFormat>;
+
+type Drive = RowOf<typeof DriveEntity>;
+type RouteNeeds = Needs<'db' | 'signalLog'>;
 
 export interface Route {
   /** For the file's name, so never a user's text. */
@@ -36,7 +39,7 @@ export function routeFile(
 const nameOf = ({ id, start_place, end_place }: Drive): string =>
   start_place && end_place ? `${start_place} to ${end_place}` : `Drive ${id}`;
 
-async function* tracksOf({ signalLog }: Services, drives: Drive[]): AsyncGenerator<Track> {
+async function* tracksOf({ signalLog }: RouteNeeds, drives: Drive[]): AsyncGenerator<Track> {
   for (const one of drives) {
     const { id, vehicle_id, started_at, ended_at, distance_m, energy_used_wh } = one;
     yield {
@@ -50,31 +53,32 @@ async function* tracksOf({ signalLog }: Services, drives: Drive[]): AsyncGenerat
   }
 }
 
-export async function driveRoute(services: Services, id: number): Promise<Route> {
-  const [found = drive.missing()] = await services.db.query<Drive>('select * from drives where id = $1', [
-    id,
-  ]);
-  const tracks = (): AsyncIterable<Track> => tracksOf(services, [found]);
+export async function driveRoute(needs: RouteNeeds, id: number): Promise<Route> {
+  const found = (await needs.db.em().findOne(DriveEntity, { id })) ?? drive.missing();
+  const tracks = (): AsyncIterable<Track> => tracksOf(needs, [found]);
   return { stem: `drive-${id}`, name: nameOf(found), vehicleId: found.vehicle_id, tracks };
 }
 
 /** The drives that started in a period, which is also how an automatic trip is named. */
-export function periodRoute(services: Services, vehicleId: number, period: Period): Route {
+export function periodRoute(needs: RouteNeeds, vehicleId: number, period: Period): Route {
   const settings = { timezone: 'UTC', units: 'metric' } as const;
   return {
     stem: `vehicle-${vehicleId}`,
     name: `Vehicle ${vehicleId}`,
     vehicleId,
     async *tracks() {
-      for (const month of await monthsOf(services.db, { vehicleId, ...period, settings }))
-        yield* tracksOf(services, await recordsIn(services.db, 'drives', month));
+      for (const month of await monthsOf(needs.db, { vehicleId, ...period, settings }))
+        yield* tracksOf(needs, await recordsIn(needs.db, DriveEntity, month));
     },
   };
 }
 
-export async function tripRoute(services: Services, id: number): Promise<Route> {
-  const [{ vehicle_id, name, from, to } = trip.missing()] = await services.db.query<
-    Period & { vehicle_id: number; name: string }
-  >('select vehicle_id, name, started_at as "from", ended_at as "to" from trips where id = $1', [id]);
-  return { ...periodRoute(services, vehicle_id, { from, to }), stem: `trip-${id}`, name };
+export async function tripRoute(needs: RouteNeeds, id: number): Promise<Route> {
+  const {
+    vehicle_id,
+    name,
+    started_at: from,
+    ended_at: to,
+  } = (await needs.db.em().findOne(TripEntity, id)) ?? trip.missing();
+  return { ...periodRoute(needs, vehicle_id, { from, to }), stem: `trip-${id}`, name };
 }

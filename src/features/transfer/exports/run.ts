@@ -1,105 +1,108 @@
+import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { AppError, forbidden, OperatorError } from '../../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
 import { writeWhole } from '../../../platform/files.js';
-import type { Services } from '../../../platform/services.js';
+import type { JobHandler } from '../../../platform/queue.sql.js';
+import { ExportJobEntity } from '../entities.js';
+import type { ExportNeeds } from '../needs.js';
 import { type Chunks, exportFile } from './file.js';
 import {
   assertStillReadable,
-  exportFinished,
+  EXPORTS,
+  exportsChanged,
   FILE_LIFETIME,
-  JOB_COLUMNS,
   type JobRow,
   pathOf,
+  UNFINISHED,
 } from './jobs.js';
 import { ownVehicleIds } from './plan.js';
 
-const LEASE = 15 * SECOND;
 const MOST_ATTEMPTS = 3;
 
-/** The job was deleted, or the server is stopping. */
+/** The job was deleted or has passed to another replica, or the server is stopping. */
 class Interrupted extends Error {}
 
-/** Works through the queue. A job is `running` without a lease only when its process died, so it starts over. */
-export async function runExportJobs(services: Services, stopping: AbortSignal): Promise<void> {
-  const waiting = await services.db.query<{ id: number }>(
-    `select id from export_jobs where status in ('pending', 'running')
-     order by row_number() over (partition by owner_id order by id), id`,
-  );
-  for (const { id } of waiting) {
-    if (stopping.aborted) return;
-    await services.leases.whileHolding(`export:${id}`, LEASE, () => runJob(services, id, stopping));
-  }
+/** Makes an owner's oldest export. One that is `running` has lost its process, so it starts over. */
+export const exportHandler = (needs: ExportNeeds): JobHandler => ({
+  kind: EXPORTS,
+  concurrency: 1,
+  async run(owner_id, signal) {
+    const { db, clock } = needs;
+    const next = await db
+      .em()
+      .findOne(ExportJobEntity, { owner_id, status: UNFINISHED }, { orderBy: { id: 'asc' } });
+    if (!next || signal.aborted) return null;
+    // Each attempt has a file key of its own, so an earlier one can touch neither the file nor the row.
+    const [job] = await db.update(
+      ExportJobEntity,
+      { id: next.id, status: UNFINISHED },
+      { status: 'running', progress: 0, attempts: next.attempts + 1, file_key: randomUUID() },
+    );
+    if (job) await runJob(needs, job, signal);
+    return clock.now();
+  },
+});
+
+/** False when the job is no longer this attempt's. */
+async function save(db: Sql, { id, file_key }: JobRow, changes: Partial<JobRow>): Promise<boolean> {
+  return (await db.update(ExportJobEntity, { id, file_key }, changes)).length > 0;
 }
 
-async function* contentOf(services: Services, job: JobRow, stopping: AbortSignal): Chunks {
-  const { db, clock, directory } = services;
+async function* contentOf(needs: ExportNeeds, job: JobRow, signal: AbortSignal): Chunks {
+  const { db, clock, directory } = needs;
   if (job.attempts > MOST_ATTEMPTS)
     throw new OperatorError(`The server died ${MOST_ATTEMPTS} times while it made this export.`);
   const caller = await directory.callerFor(job.owner_id);
   if (!caller) throw forbidden('The user no longer exists.');
   let vehicleIds = job.vehicle_ids;
   if (job.type === 'account') {
-    vehicleIds = await ownVehicleIds(services, caller);
-    await db.query('update export_jobs set vehicle_ids = $2 where id = $1', [job.id, vehicleIds]);
-  } else await assertStillReadable(services, caller, job);
+    vehicleIds = await ownVehicleIds(needs, caller);
+    await save(db, job, { vehicle_ids: vehicleIds });
+  } else await assertStillReadable(needs, caller, job);
 
-  const plan = { ...job, vehicleIds, from: job.start ?? undefined, to: job.end ?? undefined };
+  const plan = { ...job, vehicleIds, from: job.period_from ?? undefined, to: job.period_to ?? undefined };
   let progress = 0;
   let savedAt = clock.now();
   const onProgress = (fraction: number): void => {
     progress = fraction;
   };
-  for await (const chunk of exportFile(services, caller, plan, onProgress)) {
-    if (stopping.aborted) throw new Interrupted();
+  for await (const chunk of exportFile(needs, caller, plan, onProgress)) {
+    if (signal.aborted) throw new Interrupted();
     yield chunk;
     if (clock.now() - savedAt < SECOND) continue;
     savedAt = clock.now();
-    const saved = await db.query('update export_jobs set progress = $2 where id = $1 returning id', [
-      job.id,
-      progress,
-    ]);
-    if (saved.length === 0) throw new Interrupted();
+    if (!(await save(db, job, { progress }))) throw new Interrupted();
   }
 }
 
-async function runJob(services: Services, id: number, stopping: AbortSignal): Promise<void> {
-  const { db, bus, clock, log } = services;
-  const [job] = await db.query<JobRow>(
-    `update export_jobs set status = 'running', progress = 0, attempts = attempts + 1
-     where id = $1 and status in ('pending', 'running') returning ${JOB_COLUMNS}`,
-    [id],
-  );
-  if (!job) return;
-  const path = pathOf(services, job);
-  const expiry = (): string => formatTimestamp(clock.now() + FILE_LIFETIME);
+async function runJob(needs: ExportNeeds, job: JobRow, signal: AbortSignal): Promise<void> {
+  const { db, bus, clock, config, log } = needs;
+  const path = pathOf(config, job);
+  const finish = (changes: Partial<JobRow>): Promise<boolean> =>
+    db.transaction(async (tx) => {
+      const completed_at = formatTimestamp(clock.now());
+      const expires_at = formatTimestamp(clock.now() + FILE_LIFETIME);
+      if (!(await save(tx, job, { ...changes, completed_at, expires_at }))) return false;
+      // A schedule keeps its files by count. It may have been deleted since the job began.
+      const kept = { id: job.id, status: 'completed', schedule_id: { $ne: null } } as const;
+      await tx.update(ExportJobEntity, kept, { expires_at: null });
+      return true;
+    });
   try {
-    const { size, sha256 } = await writeWhole(path, contentOf(services, job, stopping));
-    const saved = await db.query(
-      `update export_jobs set status = 'completed', progress = 1, size_bytes = $2, checksum = $3,
-         completed_at = $4, expires_at = case when schedule_id is null then $5::timestamptz end
-       where id = $1 returning id`,
-      [id, size, sha256, formatTimestamp(clock.now()), expiry()],
-    );
-    if (saved.length === 0) await rm(path, { force: true });
-  } catch (error) {
-    if (error instanceof Interrupted) {
-      await db.query(`update export_jobs set status = 'pending', progress = 0, attempts = 0 where id = $1`, [
-        id,
-      ]);
-      return;
-    }
-    const expected = error instanceof AppError || error instanceof OperatorError;
-    if (!(error instanceof AppError)) log.error({ err: error, export: id }, 'An export failed');
-    await db.query(
-      `update export_jobs set status = 'failed', error = $2, completed_at = $3, expires_at = $4 where id = $1`,
-      [
-        id,
-        expected ? error.message : "The export failed. The server's log has the cause.",
-        formatTimestamp(clock.now()),
-        expiry(),
-      ],
-    );
+    const { size, sha256 } = await writeWhole(path, contentOf(needs, job, signal));
+    if (!(await finish({ status: 'completed', progress: 1, size_bytes: size, checksum: sha256 })))
+      await rm(path, { force: true });
+  } catch (err) {
+    if (err instanceof Interrupted)
+      return void (await save(db, job, { status: 'pending', progress: 0, attempts: 0 }));
+    const expected = err instanceof AppError || err instanceof OperatorError;
+    if (!(err instanceof AppError)) log.error({ err, export: job.id }, 'An export failed');
+    await finish({
+      status: 'failed',
+      error: expected ? err.message : "The export failed. The server's log has the cause.",
+    });
   }
-  bus.publish(exportFinished, { id });
+  bus.publish(exportsChanged);
 }

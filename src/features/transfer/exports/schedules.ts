@@ -1,50 +1,86 @@
-import { z } from 'zod';
 import { addDays, localDate, startOfDay } from '../../../domain/calendar.js';
 import { nextRunAt } from '../../../domain/cron.js';
-import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
-import {
-  defineResource,
-  Id,
-  type Resource,
-  Timestamp,
-  visibleVehicleIds,
-} from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
+import { defined, type RowOf } from '../../../platform/database/index.js';
+import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import type { RecurringJob } from '../../../platform/scheduler.js';
+import { onSchedule } from '../../../platform/schedules.js';
 import { listVehicleIds } from '../../../signals/index.js';
-import { exportQueued, insertJob, type NewJob } from './jobs.js';
-import { ExportFormat, ExportType, type Layout } from './plan.js';
+import { ExportJobEntity, ScheduledExportEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { FILE_LIFETIME, insertJob, type NewJob, UNFINISHED } from './jobs.js';
+import { layoutOf } from './plan.js';
+import { type ScheduleFields, scheduledExport } from './schema.js';
 
-export const scheduledExport: Resource = defineResource({
-  name: 'scheduled_export',
-  param: 'schedule_id',
-  table: 'scheduled_exports',
-  owner: 'user',
-});
+export type ScheduleNeeds = Needs<'db' | 'bus' | 'clock' | 'queue' | 'settings' | 'directory'>;
+type ScheduleRow = RowOf<typeof ScheduledExportEntity>;
 
-export const ScheduledExport = z
-  .object({
-    id: Id,
-    name: z.string(),
-    cron: z.string(),
-    type: ExportType,
-    format: ExportFormat,
-    vehicle_id: Id.nullable(),
-    period_days: z.int32().nullable(),
-    keep: z.int32(),
-    enabled: z.boolean(),
-    next_run_at: Timestamp.nullable(),
-    last_run_at: Timestamp.nullable(),
-    created_at: Timestamp,
-  })
-  .meta({ id: 'ScheduledExport' });
+export function findSchedules(
+  { db }: ScheduleNeeds,
+  { userId, key }: Caller,
+  { limit, offset, ...filter }: { id?: number; limit?: number; offset?: number },
+): Promise<ScheduleRow[]> {
+  const where = {
+    ...filter,
+    owner_id: userId,
+    ...(key?.vehicleIds && { vehicle_id: { $in: key.vehicleIds } }),
+  };
+  return db.em().find(ScheduledExportEntity, where, { orderBy: { id: 'asc' }, limit, offset });
+}
 
-export type ScheduleRow = z.infer<typeof ScheduledExport> & Layout & { owner_id: number };
+export async function loadSchedule(needs: ScheduleNeeds, caller: Caller, id: number): Promise<ScheduleRow> {
+  return (await findSchedules(needs, caller, { id }))[0] ?? scheduledExport.missing();
+}
+
+async function columnsOf(
+  { settings, clock }: ScheduleNeeds,
+  caller: Caller,
+  fields: ScheduleFields,
+): Promise<Omit<ScheduleRow, 'id' | 'owner_id' | 'last_run_at' | 'created_at'>> {
+  const { name, cron, vehicle_id = null, period_days = null, keep = 5, enabled = true } = fields;
+  const layout = layoutOf(caller, fields, vehicle_id !== null || period_days !== null);
+  const timezone = await settings.timezoneOf(caller.userId);
+  const next_run_at = nextRunAt(enabled ? cron : null, timezone, clock.now());
+  return { name, cron, timezone, ...layout, vehicle_id, period_days, keep, enabled, next_run_at };
+}
+
+export async function createSchedule(
+  needs: ScheduleNeeds,
+  caller: Caller,
+  fields: ScheduleFields,
+): Promise<ScheduleRow> {
+  const origin = { owner_id: caller.userId, created_at: formatTimestamp(needs.clock.now()) };
+  return needs.db.insert(ScheduledExportEntity, { ...(await columnsOf(needs, caller, fields)), ...origin });
+}
+
+export async function changeSchedule(
+  needs: ScheduleNeeds,
+  caller: Caller,
+  id: number,
+  changes: Partial<ScheduleFields>,
+): Promise<ScheduleRow> {
+  const columns = await columnsOf(needs, caller, {
+    ...(await loadSchedule(needs, caller, id)),
+    ...defined(changes),
+  });
+  return (await needs.db.update(ScheduledExportEntity, { id }, columns))[0] ?? scheduledExport.missing();
+}
+
+export function deleteSchedule({ db, clock }: ScheduleNeeds, id: number): Promise<void> {
+  return db.transaction(async (tx) => {
+    // Released first, so that a job which completes meanwhile gets its expiry one way or the other.
+    const jobs = await tx.update(ExportJobEntity, { schedule_id: id }, { schedule_id: null });
+    const expires_at = formatTimestamp(clock.now() + FILE_LIFETIME);
+    await tx.update(ExportJobEntity, { id: jobs.map((job) => job.id), status: 'completed' }, { expires_at });
+    await tx.em().nativeDelete(ScheduledExportEntity, id);
+  });
+}
 
 /** The period is counted back from `due`, so a run that downtime delayed leaves nothing out. */
-export async function jobOf(services: Services, schedule: ScheduleRow, due: Micros): Promise<NewJob> {
+export async function jobOf(needs: ScheduleNeeds, schedule: ScheduleRow, due: Micros): Promise<NewJob> {
   const { id, owner_id, type, format, vehicle_id, period_days } = schedule;
-  const { timezone } = await services.settings.of(owner_id);
-  const caller = await services.directory.callerFor(owner_id);
+  const timezone = await needs.settings.timezoneOf(owner_id);
+  const caller = await needs.directory.callerFor(owner_id);
   const readable = caller && type !== 'account' ? visibleVehicleIds(caller) : [];
   return {
     ownerId: owner_id,
@@ -52,43 +88,27 @@ export async function jobOf(services: Services, schedule: ScheduleRow, due: Micr
     type,
     format,
     // A named vehicle that the owner has lost makes the job fail with that reason.
-    vehicleIds: await listVehicleIds(services.db, vehicle_id === null ? readable : [vehicle_id]),
+    vehicleIds: await listVehicleIds(needs.db, vehicle_id === null ? readable : [vehicle_id]),
     ...(period_days !== null && {
       from: formatTimestamp(startOfDay(addDays(localDate(due, timezone), -period_days), timezone)),
-      to: formatTimestamp(services.clock.now()),
+      to: formatTimestamp(needs.clock.now()),
     }),
   };
 }
 
-/** Queues the job when it is due, and works out the next run in the owner's present time zone. */
-async function advance(services: Services, schedule: ScheduleRow & { next_run_at: string }): Promise<void> {
-  const { id, cron, owner_id, next_run_at } = schedule;
-  const now = services.clock.now();
-  const { timezone } = await services.settings.of(owner_id);
-  const due = toMicros(next_run_at);
-  const job = due <= now ? await jobOf(services, schedule, due) : null;
-  await services.db.transaction(async (tx) => {
-    // Only one replica finds the run that it read still standing.
-    const won = await tx.query(
-      `update scheduled_exports set next_run_at = $4, timezone = $5, last_run_at = coalesce($6, last_run_at)
-       where id = $1 and next_run_at = $2 and cron = $3 returning id`,
-      [id, next_run_at, cron, nextRunAt(cron, timezone, now), timezone, job && formatTimestamp(now)],
-    );
-    if (job && won.length > 0) await insertJob(tx, job, now);
+/** No run starts while the last is unfinished. */
+export const exportSchedules = (needs: ScheduleNeeds): RecurringJob =>
+  onSchedule(needs, needs.settings, {
+    name: 'scheduled-exports',
+    every: MINUTE / 2,
+    entity: ScheduledExportEntity,
+    async prepare(schedule, due) {
+      const { id } = schedule;
+      if (await needs.db.em().count(ExportJobEntity, { schedule_id: id, status: UNFINISHED })) return null;
+      const job = await jobOf(needs, schedule, due);
+      return async (tx) => {
+        await tx.update(ScheduledExportEntity, { id }, { last_run_at: formatTimestamp(needs.clock.now()) });
+        await insertJob(tx, needs, job);
+      };
+    },
   });
-  if (job) services.bus.publish(exportQueued);
-}
-
-/** Safe on any number of replicas at once. Missed runs become one, and none starts while the last is unfinished. */
-export async function queueDueExports(services: Services): Promise<void> {
-  const due = await services.db.query<ScheduleRow & { next_run_at: string }>(
-    `select schedule.* from scheduled_exports schedule left join user_settings using (owner_id)
-     where (next_run_at <= $1 or next_run_at is not null and document->>'timezone' <> timezone)
-       and not exists (select from export_jobs where schedule_id = schedule.id and status in ('pending', 'running'))`,
-    [formatTimestamp(services.clock.now())],
-  );
-  for (const schedule of due)
-    await advance(services, schedule).catch((error) =>
-      services.log.error({ err: error, schedule: schedule.id }, 'A scheduled export will be tried again'),
-    );
-}

@@ -1,17 +1,29 @@
-import { ChargingSession, Drive, listTrips, Totals, Trip, withTotals } from '../../history/index.js';
+import {
+  ChargeEntity,
+  ChargingSession,
+  Drive,
+  DriveEntity,
+  listTrips,
+  Totals,
+  Trip,
+  withTotals,
+} from '../../history/index.js';
 import { logbook } from './logbook.js';
-import type { Layout } from './plan.js';
 import { positions } from './positions.js';
 import { byMonth, recordsIn, type Table } from './records.js';
+import type { Layout } from './schema.js';
 
 const EVERY_TRIP = { limit: 2 ** 31 - 1, offset: 0 };
 
 /** The columns come from the API's schemas, so an export holds no field that a reply would not. */
 export const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
-  drives: { columns: Object.keys(Drive.shape), read: byMonth((db, month) => recordsIn(db, 'drives', month)) },
+  drives: {
+    columns: Object.keys(Drive.shape),
+    read: byMonth((db, month) => recordsIn(db, DriveEntity, month)),
+  },
   charging: {
     columns: Object.keys(ChargingSession.shape),
-    read: byMonth((db, month) => recordsIn(db, 'charges', month)),
+    read: byMonth((db, month) => recordsIn(db, ChargeEntity, month)),
   },
   trips: {
     columns: [

@@ -1,5 +1,6 @@
-import type { Services } from '../../../platform/services.js';
+import type { ImportNeeds } from '../needs.js';
 import { applyCosts, countUnmatchedCosts, storeCosts } from './costs.js';
+import { countCarried } from './counts.sql.js';
 import { addGeofences } from './geofences.js';
 import type { ImportReport } from './schema.js';
 import type { CarryOver, SourceAddress } from './source.js';
@@ -15,7 +16,7 @@ interface Target {
 }
 
 async function addAddresses(
-  services: Services,
+  needs: ImportNeeds,
   importId: number,
   vehicleId: number,
   addresses: SourceAddress[],
@@ -26,15 +27,15 @@ async function addAddresses(
       ({ latitude, longitude, label }) => label && Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180,
     );
   if (rows.length === 0) return;
-  await services.db.query(
+  await needs.db.query(
     `insert into import_addresses select $1, latitude, longitude, $2, label
      from json_populate_recordset(null::import_addresses, $3) on conflict do nothing`,
     [vehicleId, importId, JSON.stringify(rows)],
   );
-  await services.renamePlaces([vehicleId]);
+  await needs.renamePlaces([vehicleId]);
 }
 
-async function giveName({ db }: Services, row: ImportRow, vin: string, name: string): Promise<void> {
+async function giveName({ db }: ImportNeeds, row: ImportRow, vin: string, name: string): Promise<void> {
   const car = row.cars[vin];
   const named = await db.query(
     'update vehicles set synced_name = $2 where id = $1 and synced_name is null returning id',
@@ -46,12 +47,12 @@ async function giveName({ db }: Services, row: ImportRow, vin: string, name: str
 
 /** Stores what the source holds beside its signals. The history must stand, since costs go on charges. */
 export async function carryOver(
-  services: Services,
+  needs: ImportNeeds,
   row: ImportRow,
   source: CarryOver,
   target: Target,
 ): Promise<Carried> {
-  const { db, geofences, settings } = services;
+  const { db, geofences, settings } = needs;
   const { ownerId, vehicleIds } = target;
   const importId = row.id;
   const currencyOf = async (userId: number): Promise<string> =>
@@ -63,27 +64,21 @@ export async function carryOver(
     const owner = target.forInstall ? await geofences.ownerOf(vehicleId) : ownerId;
     owners.add(owner);
     const name = source.vehicles.find((vehicle) => vehicle.vin === vin)?.name;
-    if (name) await giveName(services, row, vin, printable(name, 200));
-    await addAddresses(services, importId, vehicleId, source.addresses ?? []);
+    if (name) await giveName(needs, row, vin, printable(name, 200));
+    await addAddresses(needs, importId, vehicleId, source.addresses ?? []);
     const costs = (source.costs ?? []).filter((cost) => cost.vin === vin && Number.isFinite(cost.amount));
-    await storeCosts(services, { importId, vehicleId, currency: await currencyOf(owner) }, costs);
-    await applyCosts(services, vehicleId);
-    const unmatched = await countUnmatchedCosts(services, vehicleId, importId);
+    await storeCosts(needs, { importId, vehicleId, currency: await currencyOf(owner) }, costs);
+    await applyCosts(needs, vehicleId);
+    const unmatched = await countUnmatchedCosts(needs, vehicleId, importId);
     if (unmatched > 0) warnings.push(`${vin}: no charge was found for ${unmatched} of the source's costs.`);
   }
   for (const owner of owners.size > 0 ? owners : [ownerId]) {
     const currency = await currencyOf(owner);
     warnings.push(
-      ...(await addGeofences(services, { importId, ownerId: owner, currency }, source.geofences ?? [])),
+      ...(await addGeofences(needs, { importId, ownerId: owner, currency }, source.geofences ?? [])),
     );
   }
   await source.finish?.({ ownerId, vehicleIds });
 
-  const [counts] = (await db.query(
-    `select (select count(*) from import_geofences where import_id = $1) as geofences,
-       (select count(*) from import_costs where import_id = $1) as costs,
-       (select count(distinct (latitude, longitude)) from import_addresses where import_id = $1) as addresses`,
-    [importId],
-  )) as [Omit<Carried, 'warnings'>];
-  return { ...counts, warnings };
+  return { ...(await countCarried(db, importId)), warnings };
 }

@@ -1,11 +1,12 @@
 import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { vehicleCreated } from '../../../signals/index.js';
 import { accessChanged, isOpenMode } from '../../accounts/index.js';
+import type { ImportNeeds } from '../needs.js';
+import type { Car } from './schema.js';
 import type { RefusedRow } from './source.js';
-import { type Car, type ImportRow, saveImport } from './store.js';
+import { type ImportRow, saveImport } from './store.js';
 
 const NOT_YOURS =
   'This car is not yours. Sync it from your Tesla account first, or ask an admin to import it.';
@@ -15,7 +16,7 @@ export class Cars {
   private readonly verdicts = new Map<string, Car | null>();
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: ImportNeeds,
     private readonly row: ImportRow,
     private readonly caller: Caller | null,
   ) {}
@@ -53,8 +54,8 @@ export class Cars {
   }
 
   private async judge(vin: string): Promise<Car | null> {
-    const { services, row, caller } = this;
-    const { db, bus, config } = services;
+    const { needs, row, caller } = this;
+    const { db, bus, config } = needs;
     const [vehicle] = await db.query<{ id: number; owner_id: number | null }>(
       'select id, owner_id from vehicles where vin = $1',
       [vin],

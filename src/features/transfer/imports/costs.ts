@@ -1,6 +1,6 @@
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Services } from '../../../platform/services.js';
 import type { ImportedCost } from '../../costs/index.js';
+import type { ImportNeeds } from '../needs.js';
 import type { SourceCost } from './source.js';
 
 /** Each of the vehicle's imported costs, with the charge that overlaps it most. */
@@ -11,7 +11,7 @@ const MATCHED = `select cost.*, (
   ) as charge_id from import_costs cost where vehicle_id = $1`;
 
 export async function storeCosts(
-  { db }: Services,
+  { db }: ImportNeeds,
   target: { importId: number; vehicleId: number; currency: string },
   costs: SourceCost[],
 ): Promise<void> {
@@ -29,18 +29,18 @@ export async function storeCosts(
 }
 
 /** Gives each charge the sum of its imported costs, in the first one's currency, unless the user has typed one. */
-export async function applyCosts(services: Services, vehicleId: number): Promise<void> {
-  const sums = await services.db.query<ImportedCost>(
+export async function applyCosts(needs: ImportNeeds, vehicleId: number): Promise<void> {
+  const sums = await needs.db.query<ImportedCost>(
     `select distinct on (charge_id) charge_id, currency, sum(amount::numeric)::float8 as amount
      from (${MATCHED}) matched where charge_id is not null
      group by charge_id, currency order by charge_id, min(started_at)`,
     [vehicleId],
   );
-  await services.setImportedCosts(vehicleId, sums);
+  await needs.setImportedCosts(vehicleId, sums);
 }
 
 export async function countUnmatchedCosts(
-  { db }: Services,
+  { db }: ImportNeeds,
   vehicleId: number,
   importId: number,
 ): Promise<number> {

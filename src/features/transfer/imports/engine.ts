@@ -2,30 +2,38 @@ import { AppError, messageOf, OperatorError } from '../../../domain/errors.js';
 import { type ProgressMark, timeLeft } from '../../../domain/progress.js';
 import { formatTimestamp, SECOND, toMicros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { INSTALL_USER_ID } from '../../accounts/index.js';
 import { retainedFrom } from '../../history/index.js';
+import type { ImportNeeds } from '../needs.js';
 import { carryOver } from './carry-over.js';
 import { Cars } from './cars.js';
 import { LIVE_DATABASE, type Source } from './formats.js';
 import { reconcile } from './reconcile.js';
 import type { ImportReport, Reconciliation } from './schema.js';
 import type { CarryOver, SourceBatch } from './source.js';
-import { addRefusals, type ImportRow, printable, rewind, saveImport } from './store.js';
+import {
+  addRefusals,
+  checkSignal,
+  type ImportRow,
+  Interrupted,
+  printable,
+  rewind,
+  saveImport,
+} from './store.js';
 import { UnknownFields } from './unknown-fields.js';
 
 export interface RunContext {
   /** Null acts for the install. */
   caller: Caller | null;
   /** Ends the run after a batch, and leaves it to be resumed. */
-  stopping?: AbortSignal | undefined;
+  signal?: AbortSignal | undefined;
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
 /** The rest of the progress is for computing the history. */
 const READING_SHARE = 0.9;
 
-export async function markFailed({ db, clock }: Services, row: ImportRow, error: string): Promise<void> {
+export async function markFailed({ db, clock }: ImportNeeds, row: ImportRow, error: string): Promise<void> {
   await saveImport(db, row, {
     status: 'failed',
     error: printable(error, 2000),
@@ -41,24 +49,22 @@ export class ImportRun {
   private firstMark: ProgressMark | undefined;
 
   constructor(
-    private readonly services: Services,
+    private readonly needs: ImportNeeds,
     private readonly row: ImportRow,
     private readonly context: RunContext,
   ) {
-    this.cars = new Cars(services, row, context.caller);
+    this.cars = new Cars(needs, row, context.caller);
   }
 
   /** A failure is recorded and thrown: as an OperatorError when the source is at fault. */
   async run(source: Source): Promise<void> {
-    const { services, row } = this;
-    const { db, clock } = services;
+    const { needs, row } = this;
+    const { db, clock } = needs;
     try {
       // A live database has moved on, so its batches are not those that were counted.
       if (source.format === LIVE_DATABASE) await rewind(db, row);
       await saveImport(db, row, { status: 'running', error: null, finished_at: null });
-      const rest = await this.read(source);
-      if (!rest) return;
-      const report = await this.conclude(rest);
+      const report = await this.conclude(await this.read(source));
       await saveImport(db, row, {
         status: 'completed',
         report,
@@ -68,26 +74,26 @@ export class ImportRun {
       });
       this.context.onProgress?.(1);
     } catch (error) {
+      if (error instanceof Interrupted) throw error;
       const expected = error instanceof OperatorError || error instanceof AppError;
       const message = expected
         ? source.redact(messageOf(error))
         : 'The import failed. The log has the cause.';
-      await markFailed(services, row, message);
+      await markFailed(needs, row, message);
       throw expected ? new OperatorError(message) : error;
     }
   }
 
-  /** Null when it was told to stop. */
-  private async read(source: Source): Promise<CarryOver | null> {
+  private async read(source: Source): Promise<CarryOver> {
     const { row } = this;
     const { timezone, date_order: dateOrder, vin } = row.options;
     // With the first attempt's time, every attempt refuses the same rows and so makes the same batches.
-    const now = source.format === LIVE_DATABASE ? this.services.clock.now() : toMicros(row.started_at);
+    const now = source.format === LIVE_DATABASE ? this.needs.clock.now() : toMicros(row.started_at);
     const reader = source.read({ now, timezone, dateOrder, vin });
     try {
       let next = await reader.next();
       for (let index = 0; !next.done; index++) {
-        if (this.context.stopping?.aborted) return null;
+        checkSignal(this.context.signal);
         // The next batch is parsed while the database stores this one.
         const [taken, following] = await Promise.allSettled([this.take(next.value, index), reader.next()]);
         if (taken.status === 'rejected') throw taken.reason;
@@ -102,7 +108,7 @@ export class ImportRun {
 
   private async take(batch: SourceBatch, index: number): Promise<void> {
     const { row } = this;
-    const { db, clock, intake } = this.services;
+    const { db, clock, intake } = this.needs;
     const { kept, refusals: foreign } = await this.cars.sift(batch.signals);
     for (const { field } of kept) this.unknown.note(field);
     if (index < row.batches_done) return;
@@ -118,23 +124,24 @@ export class ImportRun {
     const left = timeLeft(this.firstMark, mark);
     const allForeign = kept.length === 0 && foreign.length > 0;
     await db.transaction(async (tx) => {
-      await addRefusals(tx, row, refusals);
+      const before = row.refused;
       await saveImport(tx, row, {
         batches_done: index + 1,
         rows_taken: row.rows_taken + (allForeign ? 0 : Math.max(0, batch.rowsTaken - foreign.length)),
         accepted: row.accepted + receipt.accepted,
         duplicates: row.duplicates + receipt.duplicates,
-        refused: row.refused + refusals.length,
+        refused: before + refusals.length,
         progress: mark.fraction,
         seconds_left: left === null ? null : Math.min(2 ** 31 - 1, Math.ceil(left / SECOND)),
         cars: row.cars,
       });
+      await addRefusals(tx, row.id, before, refusals);
     });
     this.context.onProgress?.(mark.fraction);
   }
 
   private async conclude(rest: CarryOver): Promise<ImportReport> {
-    const { services, row } = this;
+    const { needs, row } = this;
     for (const { vin } of rest.vehicles) await this.cars.admit(vin);
     const cars = this.cars.admitted();
     let carried = {
@@ -147,9 +154,12 @@ export class ImportRun {
       const vehicleIds = new Map(
         cars.flatMap(([vin, { id }]): [string, number][] => (id === null ? [] : [[vin, id]])),
       );
-      await services.worker.drain([...vehicleIds.values()]);
+      await needs.worker.drain([...vehicleIds.values()]);
+      checkSignal(this.context.signal);
+      // The pass may have been long, and what follows is stored outside the import's row.
+      await saveImport(needs.db, row, { seconds_left: null });
       const ownerId = row.owner_id ?? INSTALL_USER_ID;
-      carried = await carryOver(services, row, rest, {
+      carried = await carryOver(needs, row, rest, {
         ownerId,
         forInstall: !this.context.caller,
         vehicleIds,
@@ -157,14 +167,14 @@ export class ImportRun {
     }
     const vehicles: Reconciliation[] = [];
     for (const [vin, car] of cars) {
-      const horizon = car.id === null ? 0 : await retainedFrom(services.db, car.id);
+      const horizon = car.id === null ? 0 : await retainedFrom(needs.db, car.id);
       if ((car.from ?? horizon) < horizon) {
         carried.warnings.push(
           `${vin}: Retention has made the history before ${formatTimestamp(horizon)} final. Earlier signals add nothing to it.`,
         );
       }
       const source = rest.vehicles.find((vehicle) => vehicle.vin === vin);
-      vehicles.push(await reconcile(services.db, { vin, car, source, dryRun: row.dry_run }));
+      vehicles.push(await reconcile(needs.db, { vin, car, source, dryRun: row.dry_run }));
     }
     const warnings = [...(rest.warnings ?? []), ...carried.warnings].map((warning) => printable(warning));
     return { ...carried, warnings, vehicles, unknown_fields: this.unknown.list() };

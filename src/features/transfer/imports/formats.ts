@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { OperatorError } from '../../../domain/errors.js';
-import type { Services } from '../../../platform/services.js';
 import { readSignalFile } from '../../../signals/files/index.js';
 import { readHead, unreadable } from '../../../signals/files/text-file.js';
+import type { ImportNeeds } from '../needs.js';
 import type { FileFormat, SourceOptions, SourceReader } from './source.js';
 import { teslaFi } from './sources/teslafi/index.js';
 import { readTeslaMateDatabase, teslaMateDump } from './sources/teslamate/index.js';
@@ -47,14 +47,14 @@ const jsonLines: FileFormat = {
 };
 
 /** Tells the format by content. Messages call the file `name`. */
-export async function openFile(services: Services, path: string, name: string): Promise<Source> {
+export async function openFile(needs: ImportNeeds, path: string, name: string): Promise<Source> {
   const redact = (message: string): string => message.replaceAll(path, () => name);
   const head = await readHead(path).catch((error: Error) => {
     throw new OperatorError(redact(error.message));
   });
   for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(name, advice);
   const format =
-    [...voltrailFormats(services), teslaMateDump, teslaFi].find((one) => one.recognises(head)) ?? jsonLines;
+    [...voltrailFormats(needs), teslaMateDump, teslaFi].find((one) => one.recognises(head)) ?? jsonLines;
   return { format: format.name, read: (options) => format.read(path, options), redact };
 }
 

@@ -1,5 +1,5 @@
-import type { Services } from '../../../platform/services.js';
 import { addGeofence, deleteGeofences, GeofenceInput } from '../../places/index.js';
+import type { ImportNeeds } from '../needs.js';
 import type { SourceGeofence } from './source.js';
 import { printable } from './store.js';
 
@@ -7,7 +7,7 @@ const DIGEST = `md5(concat_ws('|', name, latitude, longitude, radius, pricing))`
 
 /** Adds those that the owner lacks, and returns a warning for each that is not valid. */
 export async function addGeofences(
-  services: Services,
+  needs: ImportNeeds,
   target: { importId: number; ownerId: number; currency: string },
   fences: SourceGeofence[],
 ): Promise<string[]> {
@@ -32,7 +32,7 @@ export async function addGeofences(
       );
       continue;
     }
-    await services.db.transaction(async (tx) => {
+    await needs.db.transaction(async (tx) => {
       const alike = await tx.query(
         `select from geofences where owner_id = $1 and (
            (lower(name) = lower($2) and abs(latitude - $3) < 1e-3 and abs(longitude - $4) < 1e-3)
@@ -47,12 +47,12 @@ export async function addGeofences(
       ]);
     });
   }
-  if (fences.length > 0) await services.geofences.changed(target.ownerId);
+  if (fences.length > 0) await needs.geofences.changed(target.ownerId);
   return warnings;
 }
 
 /** One that the user has edited is theirs, and stays. */
-export async function removeGeofences({ db, geofences }: Services, importId: number): Promise<void> {
+export async function removeGeofences({ db, geofences }: ImportNeeds, importId: number): Promise<void> {
   const removed = await db.transaction(async (tx) => {
     const unedited = await tx.query<{ id: number; owner_id: number }>(
       `select id, owner_id from geofences, import_geofences

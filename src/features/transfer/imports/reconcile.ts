@@ -1,20 +1,9 @@
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Reconciliation } from './schema.js';
+import { countHistory } from './counts.sql.js';
+import type { Car, Reconciliation } from './schema.js';
 import type { SourceVehicle } from './source.js';
-import { type Car, printable } from './store.js';
-
-const IN_PERIOD = 'vehicle_id = $1 and started_at between $2 and $3';
-
-const OUR_TOTALS = `select * from
-  (select count(*) as drives, case when count(*) = 0 then 0 else sum(distance_m) end as distance_m
-   from drives where ${IN_PERIOD}) driven,
-  (select count(*) as charges, case when count(*) = 0 then 0 else sum(energy_added_wh) end as energy_added_wh
-   from charges where ${IN_PERIOD} and not inferred) charged,
-  (select count(*) as inferred_charges, coalesce(sum(energy_added_wh), 0) as inferred_energy_wh
-   from charges where ${IN_PERIOD} and inferred and ended_at <= $3) inferred,
-  (select count(*) as gaps, coalesce(sum(distance_m), 0) as gap_distance_m
-   from gaps where ${IN_PERIOD} and ended_at <= $3) unseen`;
+import { printable } from './store.js';
 
 /** The source's figures for one car beside ours, over the period that was read. */
 export async function reconcile(
@@ -23,7 +12,6 @@ export async function reconcile(
 ): Promise<Reconciliation> {
   const from = car.from === null ? null : formatTimestamp(car.from);
   const to = car.to === null ? null : formatTimestamp(car.to);
-  const [ours] = dryRun ? [] : await db.query<Reconciliation['ours']>(OUR_TOTALS, [car.id, from, to]);
   return {
     vin,
     vehicle_id: car.id,
@@ -36,6 +24,6 @@ export async function reconcile(
       charges: source?.charges ?? null,
       energy_added_wh: source?.energy_added_wh ?? null,
     },
-    ours: ours ?? null,
+    ours: dryRun ? null : await countHistory(db, car.id, from, to),
   };
 }

@@ -4,15 +4,17 @@ import {
   type Caller,
   can,
   Id,
+  type Procedures,
   paging,
   procedure,
   receivedFile,
-  router,
 } from '../../../platform/procedure/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
+import { ImportEntity } from '../entities.js';
+import type { ImportNeeds } from '../needs.js';
 import { enqueueDatabase, enqueueFile, restartImport } from './jobs.js';
 import { Import, ImportChoices, ImportRefusal, importResource } from './schema.js';
-import { type ImportRow, listRefusals, loadImport, toImport } from './store.js';
+import { listRefusals, loadImport, toImport } from './store.js';
 import { undoImport } from './undo.js';
 
 const tag = 'Export';
@@ -27,7 +29,7 @@ function wholeAccount({ caller }: CallContext): Caller {
   return caller;
 }
 
-export const importsRouter = router({
+export const importsRouter = (needs: ImportNeeds): Procedures => ({
   upload: procedure({
     tag,
     summary: 'Import a file from TeslaFi, TeslaMate or Voltrail',
@@ -41,7 +43,7 @@ export const importsRouter = router({
   })
     .input(Request.extend({ name: z.string().min(1).max(200).default('upload').describe("The file's name") }))
     .output(Import)
-    .mutation(({ ctx, input }) => enqueueFile(ctx.services, wholeAccount(ctx), input, receivedFile(ctx))),
+    .mutation(({ ctx, input }) => enqueueFile(needs, wholeAccount(ctx), input, receivedFile(ctx))),
 
   teslamate: procedure({
     tag,
@@ -54,7 +56,7 @@ export const importsRouter = router({
       Request.extend({ url: z.string().max(2000).describe('postgres://USER:PASSWORD@HOST:PORT/DATABASE') }),
     )
     .output(Import)
-    .mutation(({ ctx, input }) => enqueueDatabase(ctx.services, wholeAccount(ctx), input)),
+    .mutation(({ ctx, input }) => enqueueDatabase(needs, wholeAccount(ctx), input)),
 
   list: procedure({
     tag,
@@ -65,10 +67,8 @@ export const importsRouter = router({
     .input(z.object(paging()))
     .output(z.array(Import))
     .query(async ({ ctx, input }) => {
-      const rows = await ctx.services.db.query<ImportRow>(
-        'select * from imports where owner_id = $1 order by id desc limit $2 offset $3',
-        [wholeAccount(ctx).userId, input.limit, input.offset],
-      );
+      const mine = { owner_id: wholeAccount(ctx).userId };
+      const rows = await needs.db.em().find(ImportEntity, mine, { orderBy: { id: 'desc' }, ...input });
       return rows.map(toImport);
     }),
 
@@ -81,9 +81,9 @@ export const importsRouter = router({
   })
     .input(ById)
     .output(Import)
-    .query(async ({ ctx, input }) => {
+    .query(({ ctx, input }) => {
       wholeAccount(ctx);
-      return toImport(await loadImport(ctx.services.db, input.import_id));
+      return loadImport(needs.db, input.import_id);
     }),
 
   refusals: procedure({
@@ -96,7 +96,7 @@ export const importsRouter = router({
     .output(z.array(ImportRefusal))
     .query(({ ctx, input }) => {
       wholeAccount(ctx);
-      return listRefusals(ctx.services.db, input.import_id, input);
+      return listRefusals(needs.db, input.import_id, input);
     }),
 
   start: procedure({
@@ -111,7 +111,7 @@ export const importsRouter = router({
     .input(Request.extend(ById.shape))
     .output(Import)
     .mutation(({ ctx, input: { import_id, ...request } }) =>
-      restartImport(ctx.services, wholeAccount(ctx), import_id, request),
+      restartImport(needs, wholeAccount(ctx), import_id, request),
     ),
 
   undo: procedure({
@@ -126,5 +126,5 @@ export const importsRouter = router({
   })
     .input(ById)
     .output(Import)
-    .mutation(({ ctx, input }) => undoImport(ctx.services, input.import_id, wholeAccount(ctx))),
+    .mutation(({ ctx, input }) => undoImport(needs, input.import_id, wholeAccount(ctx))),
 });

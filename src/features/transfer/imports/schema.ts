@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isVin } from '../../../domain/signals/index.js';
 import { Currency } from '../../../domain/tariffs/schema.js';
+import type { Micros } from '../../../domain/time.js';
 import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 import { TimeZone } from '../../accounts/index.js';
 
@@ -26,6 +27,18 @@ export const ImportChoices = z.object({
   currency: Currency.optional().describe('Of costs and prices that name none. Default: your setting'),
 });
 export type ImportChoices = z.infer<typeof ImportChoices>;
+
+export interface Car {
+  /** Null for a new car in a dry run. */
+  id: number | null;
+  from: Micros | null;
+  to: Micros | null;
+  created?: boolean;
+  /** It had been deleted, and an undo leaves it so. */
+  revived?: boolean;
+  /** The name that the import gave it. */
+  named?: string;
+}
 
 const totals = { drives: Measure, distance_m: Measure, charges: Measure, energy_added_wh: Measure };
 

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { DAY } from '../../../../src/domain/time.js';
 import { pruneBackups } from '../../../../src/features/transfer/backups/retention.js';
-import { queueDueBackups, wakeBackups } from '../../../../src/features/transfer/backups/runner.js';
 import { S3Bucket } from '../../../../src/features/transfer/backups/s3.js';
 import { storageOf } from '../../../../src/features/transfer/backups/storage.js';
 import { backupFolder } from '../../../../src/platform/backup/index.js';
@@ -90,8 +89,10 @@ test('a schedule runs once, however many replicas look and however many runs wer
   const config = await createConfig({ enabled: true });
   expect(config.next_run_at).toMatch(/^2026-03-02T03:30:00/);
   clock.advance(3 * DAY);
-  await Promise.all([queueDueBackups(app.services), queueDueBackups(app.services)]);
-  wakeBackups(app.services);
+  await Promise.all([
+    app.services.scheduler.runNow('backup-schedules'),
+    app.services.scheduler.runNow('backup-schedules'),
+  ]);
   const runs = await runsOf(config);
   expect(runs).toHaveLength(1);
   expect(await ended(runs[0].id)).toMatchObject({ status: 'completed', origin: 'schedule' });
@@ -103,6 +104,28 @@ test('a schedule runs once, however many replicas look and however many runs wer
   });
   await admin.delete(path);
   expect((await verify(runs[0])).valid).toBe(true);
+});
+
+test('a schedule follows the zone of the admin who last set it', async () => {
+  const path = `/backup/configs/${(await createConfig({ enabled: true })).id}`;
+  const timing = async () => {
+    const { timezone, next_run_at } = (await admin.get(path)).body;
+    return `${timezone} ${next_run_at.slice(11, 16)}`;
+  };
+  await admin.put('/settings', { timezone: 'Asia/Tokyo' });
+  await expect.poll(timing).toBe('Asia/Tokyo 18:30');
+
+  const carol = app.as('carol');
+  await carol.put('/settings', { timezone: 'Asia/Kolkata' });
+  const { id } = (await admin.get('/admin/users')).body.find(({ subject }) => subject === 'carol');
+  expect((await admin.put(`/admin/users/${id}`, { role: 'admin' })).status).toBe(200);
+  await carol.put(path, { name: 'Renamed' });
+  expect(await timing()).toBe('Asia/Tokyo 18:30');
+  await carol.put(path, { schedule: '30 3 * * *' });
+  await admin.put('/settings', { timezone: 'UTC' });
+  await carol.put('/settings', { timezone: 'Asia/Dubai' });
+  await expect.poll(timing).toBe('Asia/Dubai 23:30');
+  await admin.delete(path);
 });
 
 test('retention keeps the newest good backup, passing over replaced and missing files', async () => {
@@ -128,7 +151,7 @@ test('a run that a crash cut short becomes failed', async () => {
     `insert into backup_runs (origin, status, storage_type, location, created_at)
      values ('manual', 'running', 'local', 'cut-short', now()) returning id`,
   );
-  wakeBackups(app.services);
+  await app.services.queue.add(app.services.db, 'backups', [0]);
   expect((await ended(run?.id ?? 0)).error).toMatch(/server stopped/);
   expect((await admin.get(`/backup/runs/${run?.id}/preview`)).status).toBe(409);
 });

@@ -147,6 +147,8 @@ test('an upload that a stop cut short goes on at the next start', async () => {
   await rows(
     `update imports set status = 'running', dry_run = false, batches_done = 0, accepted = 0 where id = ${body.id}`,
   );
+  await app.services.queue.stop();
+  await app.services.queue.add(app.services.db, 'imports', [body.id]);
   await app.restart();
   expect(await ended('admin', body.id)).toMatchObject({ status: 'completed', accepted: 3, duplicates: 0 });
 });

@@ -1,8 +1,8 @@
-import type { Services } from '../../../../../platform/services.js';
 import { unreadable } from '../../../../../signals/files/text-file.js';
 import { ACCOUNT_FORMAT, AccountHeader, AccountRecord } from '../../../account/account-schema.js';
 import { restoreAdditions } from '../../../account/additions.js';
 import { newerVersion } from '../../../account/versions.js';
+import type { ImportNeeds } from '../../../needs.js';
 import type { FileFormat, SourceOptions, SourceReader, SourceVehicle } from '../../source.js';
 import { firstObject, jsonRows } from './json-objects.js';
 import { type Fields, inBatches, type Row, storedSignal } from './rows.js';
@@ -39,7 +39,7 @@ function totalsOf(records: AccountRecord[], vin: string): Omit<SourceVehicle, 'v
   };
 }
 
-async function* readAccount(services: Services, path: string, { now }: SourceOptions): SourceReader {
+async function* readAccount(needs: ImportNeeds, path: string, { now }: SourceOptions): SourceReader {
   const records: AccountRecord[] = [];
   const counts = new Map<unknown, number>();
   function convert(object: Fields): Row['result'] | null {
@@ -72,14 +72,14 @@ async function* readAccount(services: Services, path: string, { now }: SourceOpt
     vehicles: [...listed, ...withSignals.filter(({ vin }) => !listed.some((known) => known.vin === vin))],
     addresses: records.filter((record) => record.kind === 'address'),
     warnings,
-    finish: async (target) => void warnings.push(...(await restoreAdditions(services, additions, target))),
+    finish: async (target) => void warnings.push(...(await restoreAdditions(needs, additions, target))),
   };
 }
 
-export function accountFormat(services: Services): FileFormat {
+export function accountFormat(needs: ImportNeeds): FileFormat {
   return {
     name: 'Voltrail account',
     recognises: ({ text }) => firstObject(text).format === ACCOUNT_FORMAT,
-    read: (path, options) => readAccount(services, path, options),
+    read: (path, options) => readAccount(needs, path, options),
   };
 }

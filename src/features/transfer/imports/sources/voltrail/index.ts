@@ -1,4 +1,4 @@
-import type { Services } from '../../../../../platform/services.js';
+import type { ImportNeeds } from '../../../needs.js';
 import type { FileFormat } from '../../source.js';
 import { accountFormat } from './account.js';
 import { withoutSignals } from './derived.js';
@@ -7,9 +7,9 @@ import { csvPositions, jsonPositions } from './positions.js';
 import { csvSignals, jsonSignals } from './signals.js';
 
 /** Voltrail's own exports. They are in SI already, so they must be tried before the vendor's JSON. */
-export function voltrailFormats(services: Services): FileFormat[] {
+export function voltrailFormats(needs: ImportNeeds): FileFormat[] {
   return [
-    accountFormat(services),
+    accountFormat(needs),
     parquetSignals,
     jsonSignals,
     csvSignals,

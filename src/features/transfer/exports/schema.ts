@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { CronExpression } from '../../../domain/cron.js';
+import { parseTimestamp } from '../../../domain/time.js';
+import {
+  defineResource,
+  Id,
+  type Period,
+  type Resource,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
+import { DateInput } from '../../accounts/index.js';
+
+export const exportJob: Resource = defineResource({
+  name: 'export_job',
+  param: 'job_id',
+  table: 'export_jobs',
+  owner: 'user',
+});
+
+export const scheduledExport: Resource = defineResource({
+  name: 'scheduled_export',
+  param: 'schedule_id',
+  table: 'scheduled_exports',
+  owner: 'user',
+});
+
+export const ExportType = z
+  .enum(['drives', 'charging', 'trips', 'positions', 'analytics', 'logbook', 'signals', 'account', 'backup'])
+  .meta({ id: 'ExportType', description: '`backup` is another name for `account`' });
+export type ExportType = z.infer<typeof ExportType>;
+
+export const ExportFormat = z.enum(['csv', 'json', 'parquet']).meta({ id: 'ExportFormat' });
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
+export const isDate = (text: string): boolean => DateInput.safeParse(text).success;
+
+const Bound = z
+  .string()
+  .refine(
+    (text) => isDate(text) || (parseTimestamp(text) !== null && isDate(text.slice(0, 10))),
+    'Expected a date or an RFC 3339 time from 1970 to 2199, such as 2026-03-02 or 2026-03-02T06:31:00Z',
+  );
+
+export const bounds = {
+  start: Bound.optional().describe('The first day in your time zone, or the earliest time'),
+  end: Bound.optional().describe('The last day, inclusive, or the latest time, exclusive'),
+};
+
+export const ExportRequest = z.object({
+  type: ExportType,
+  vehicle_id: Id.optional().describe('By default every vehicle that you may read'),
+  format: ExportFormat.optional().describe('By default csv, and json for the account'),
+  ...bounds,
+});
+export type ExportRequest = z.infer<typeof ExportRequest>;
+
+export interface Layout {
+  type: Exclude<ExportType, 'backup'>;
+  format: ExportFormat;
+}
+
+/** What goes into one file. */
+export interface Plan extends Layout, Period {
+  vehicleIds: number[];
+}
+
+export const ExportJob = z
+  .object({
+    id: Id,
+    job_id: Id.describe('The same as `id`'),
+    schedule_id: Id.nullable(),
+    type: ExportType,
+    format: ExportFormat,
+    vehicle_ids: z.array(Id),
+    start: Timestamp.nullable(),
+    end: Timestamp.nullable().describe('Exclusive'),
+    status: z.enum(['pending', 'running', 'completed', 'failed']).meta({ id: 'ExportStatus' }),
+    progress: z.number().describe('From 0 to 1'),
+    error: z.string().nullable(),
+    size_bytes: z.number().nullable(),
+    checksum: z.string().nullable().describe('SHA-256 of the file, in hex'),
+    created_at: Timestamp,
+    completed_at: Timestamp.nullable(),
+    expires_at: Timestamp.nullable().describe('Null while it is unfinished, or while a schedule keeps it'),
+  })
+  .meta({ id: 'ExportJob' });
+export type ExportJob = z.infer<typeof ExportJob>;
+
+export const ScheduleFields = ExportRequest.pick({ type: true, format: true }).extend({
+  name: z.string().trim().min(1).max(200),
+  cron: CronExpression,
+  vehicle_id: Id.nullish().describe('Null is every vehicle that you may read at the time'),
+  period_days: z
+    .int32()
+    .min(1)
+    .max(3660)
+    .nullish()
+    .describe('Whole days before the run. Null is all history'),
+  keep: z.int32().min(1).max(100).optional().describe('How many files stay. Default 5'),
+  enabled: z.boolean().optional().describe('Default true'),
+});
+export type ScheduleFields = z.infer<typeof ScheduleFields>;
+
+export const ScheduledExport = z
+  .object({
+    id: Id,
+    name: z.string(),
+    cron: z.string(),
+    type: ExportType,
+    format: ExportFormat,
+    vehicle_id: Id.nullable(),
+    period_days: z.int32().nullable(),
+    keep: z.int32(),
+    enabled: z.boolean(),
+    next_run_at: Timestamp.nullable(),
+    last_run_at: Timestamp.nullable(),
+    created_at: Timestamp,
+  })
+  .meta({ id: 'ScheduledExport' });
