@@ -28,6 +28,7 @@ export { TrustedProxies } from './access/proxies.js';
 export { FLEET, fleetFilter, group, groupFilter, vehicle, vehicleFilter } from './access/resources.js';
 export { AuditLog } from './audit/audit-log.js';
 export * from './entities.js';
+export { Budget } from './rate-limits/budget.js';
 export { DateInput, type DateRange, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';
 export { SettingsChange, TimeZone, UserSettings } from './settings/schema.js';
 export { administersInstall, Settings, settingsChanged } from './settings/settings.js';

@@ -1,6 +1,7 @@
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { ApiKeyEntity, UserEntity } from '../accounts/index.js';
+import type { ChatCall, ChatMessage, Proposal } from './chat/schemas.js';
 
 export const AiUsageEntity = entity('ai_usage', {
   day: column.integer().primary().autoincrement(false),
@@ -19,9 +20,10 @@ export const ChatSessionEntity = entity('chat_sessions', {
 export const ChatMessageEntity = entity('chat_messages', {
   id: column.id(),
   session_id: column.reference(ChatSessionEntity),
-  role: column.text(),
+  session: column.relation(ChatSessionEntity, 'session_id'),
+  role: column.text<ChatMessage['role']>(),
   content: column.text(),
-  calls: column.json<unknown>().columnType('json').defaultRaw("'[]'"),
+  calls: column.json<ChatCall[]>().columnType('json').defaultRaw("'[]'"),
   created_at: column.timestamp(),
 });
 
@@ -29,12 +31,13 @@ export const ChatProposalEntity = entity('chat_proposals', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
   message_id: column.reference(ChatMessageEntity),
+  message: column.relation(ChatMessageEntity, 'message_id'),
   tool: column.text(),
   description: column.text(),
   destructive: column.boolean(),
-  shown_args: column.json<unknown>().columnType('json').defaultRaw("'{}'"),
+  shown_args: column.json<object>().columnType('json').defaultRaw("'{}'"),
   args: column.sealed().nullable(),
-  status: column.text().default('pending'),
+  status: column.text<Proposal['status']>().default('pending'),
   error: column.text().nullable(),
   expires_at: column.timestamp(),
 });

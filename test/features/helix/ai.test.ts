@@ -3,7 +3,6 @@ import { badRequest } from '../../../src/domain/errors.js';
 import { Ai } from '../../../src/features/helix/ai/ai.js';
 import type { Conversation } from '../../../src/features/helix/ai/types.js';
 import { type Config, parseConfig } from '../../../src/platform/config/index.js';
-import type { CallContext } from '../../../src/platform/procedure/index.js';
 import { type Provider, type Step, startProvider } from '../../support/ai-providers.js';
 import { startApp } from '../../support/app.js';
 
@@ -22,15 +21,8 @@ function replica(env: Record<string, string>): Ai {
 }
 
 async function ask(ai: Ai, conversation: Partial<Conversation> = {}, userId = 1): Promise<string> {
-  const ctx = { services: app.services, caller: { userId } } as CallContext;
-  let reply = '';
-  for await (const { text } of ai.converse(ctx, {
-    system: 'Help.',
-    messages: [{ role: 'user', content: `Where is ${VIN}?` }],
-    ...conversation,
-  }))
-    reply += text;
-  return reply;
+  const messages = [{ role: 'user' as const, content: `Where is ${VIN}?` }];
+  return (await ai.converse(userId, { system: 'Help.', messages, ...conversation })).text;
 }
 
 test('says so when there is no provider, and names a missing setting', async () => {

@@ -161,6 +161,19 @@ describe.each(['openai', 'anthropic'] as const)('a chat over the %s format', (ki
     expect(lastSent()).toMatch(/percent: /);
   });
 
+  test('a session keeps whatever a model writes, and is listed by the start of its first question', async () => {
+    const args = { $in: ['?', "\\?';--"], __raw: true, __entity: true, text: 'a\0b\ud800' };
+    const message = '🚗?'.repeat(50);
+    const { session_id } = await ask({ message }, [calling('vehicles_list', args), { text: 'No.' }]);
+    await ask({ session_id }, [{ text: 'Hello.' }]);
+    expect((await alice().get(`/chatbot/history?session_id=${session_id}`)).body[1].calls[0].args).toEqual(
+      args,
+    );
+    expect((await alice().get('/chatbot/sessions?limit=1')).body).toMatchObject([
+      { id: session_id, title: '🚗?'.repeat(40), message_count: 4 },
+    ]);
+  });
+
   test('a PIN reaches the car, and neither the history nor the tables', async () => {
     const { session_id } = await ask({ message: 'My PIN is 7391' }, [{ text: 'Noted.' }]);
     const { proposals } = await ask({ session_id }, [

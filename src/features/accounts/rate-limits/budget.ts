@@ -11,9 +11,14 @@ export class Budget {
   private readonly counter: RateLimiterMemory | RateLimiterRedis;
 
   constructor(
-    private readonly unit: 'calls' | 'commands',
+    unit: string,
     private readonly perMinute: number,
     redis: Redis | null,
+    private readonly refusal = (retryAfterSeconds: number): Error =>
+      rateLimited(
+        `This address is over its limit of ${perMinute} ${unit} a minute. Try again in ${retryAfterSeconds} s.`,
+        { retryAfterSeconds },
+      ),
   ) {
     const options = { keyPrefix: `rate:${unit}`, points: perMinute, duration: WINDOW_S };
     const memory = new RateLimiterMemory(options);
@@ -35,11 +40,7 @@ export class Budget {
       await this.counter.consume(client);
     } catch (refusal) {
       if (!(refusal instanceof RateLimiterRes)) throw refusal;
-      const retryAfterSeconds = Math.max(1, Math.ceil(refusal.msBeforeNext / 1000));
-      throw rateLimited(
-        `This address is over its limit of ${this.perMinute} ${this.unit} a minute. Try again in ${retryAfterSeconds} s.`,
-        { retryAfterSeconds },
-      );
+      throw this.refusal(Math.max(1, Math.ceil(refusal.msBeforeNext / 1000)));
     }
   }
 }

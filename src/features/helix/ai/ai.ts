@@ -1,15 +1,20 @@
-import { AppError } from '../../../domain/errors.js';
-import { Redactor, StreamRestorer } from '../../../domain/redaction.js';
+import { AppError, defineError } from '../../../domain/errors.js';
+import { type Redacted, Redactor, StreamRestorer } from '../../../domain/redaction.js';
 import type { Json } from '../../../domain/signals/types.js';
-import type { Platform } from '../../../platform/platform.js';
-import type { CallContext } from '../../../platform/procedure/index.js';
+import { Budget } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { cancelled, providerNonsense, providerUnavailable } from './faults.js';
 import { type ProviderHealth, providerHealth } from './health.js';
 import { buildPrompt, type Mask, NO_MASK, type Outcome, type Round } from './prompt.js';
 import { type ProviderSettings, providerSettings } from './settings.js';
 import { step, type ToolCall } from './step.js';
-import { TurnLimit } from './turn-limit.js';
 import type { Conversation, ModelTool } from './types.js';
+
+const tooManyTurns = defineError(
+  'AI_RATE_LIMITED',
+  429,
+  'You have asked the model too often. Try again later.',
+);
 
 const MAX_STEPS = 8;
 const MAX_CALLS_A_STEP = 16;
@@ -31,60 +36,58 @@ async function run({ name, args }: ToolCall, tools: ModelTool[], mask: Mask): Pr
   }
 }
 
-async function maskFor({ services, caller }: CallContext, { known }: Conversation): Promise<Mask> {
-  if (!services.config.AI_REDACTION_ENABLED) return NO_MASK;
-  // A question may name a geofence before any result has.
-  const geofences = await services.geofences.ofOwner(caller.userId);
-  return new Redactor(
-    known,
-    geofences.map(({ name }) => ({ kind: 'address', value: name })),
-  );
-}
-
 export class Ai {
   private readonly settings: ProviderSettings | null;
-  private readonly turns: TurnLimit;
+  private readonly turns: Budget;
 
   /** Throws when a feature that is on lacks a setting. */
-  constructor(private readonly platform: Platform) {
-    this.settings = providerSettings(platform.config);
-    this.turns = new TurnLimit(platform);
+  constructor(private readonly needs: Needs<'config' | 'db' | 'clock' | 'bus' | 'geofences'>) {
+    this.settings = providerSettings(needs.config);
+    const perMinute = needs.config.AI_RATE_LIMIT_PER_MIN;
+    this.turns = new Budget('ai', perMinute, needs.bus.redis, (retryAfterSeconds) =>
+      tooManyTurns(
+        `You are over your limit of ${perMinute} AI requests a minute. Try again in ${retryAfterSeconds} s.`,
+        { retryAfterSeconds },
+      ),
+    );
   }
 
   health(): Promise<ProviderHealth> {
     return providerHealth(this.settings);
   }
 
-  /** One turn: asks the model, and runs the tools it calls, until it answers. Yields the text in pieces. */
-  async *converse(ctx: CallContext, conversation: Conversation): AsyncGenerator<{ text: string }, void> {
-    const { tools = [], maxSteps = MAX_STEPS, signal, known = [], onRedacted } = conversation;
+  /** One turn: asks the model, and runs the tools it calls, until it answers. `redacted` is all that was hidden. */
+  async converse(
+    userId: number,
+    conversation: Conversation,
+  ): Promise<{ text: string; redacted: readonly Redacted[] }> {
+    const { tools = [], maxSteps = MAX_STEPS, signal, onText } = conversation;
     if (!this.settings) throw providerUnavailable('No model provider is configured. Set AI_PROVIDER.');
-    await this.turns.spend(ctx.caller.userId);
-    const mask = await maskFor(ctx, conversation);
+    await this.turns.spend(String(userId));
+    const mask = await this.maskFor(userId, conversation);
     const rounds: Round[] = [];
-    let reported = known.length;
+    let answer = '';
+    const say = (text: string): void => {
+      answer += text;
+      if (text) onText?.(text);
+    };
     for (let count = 1; count <= maxSteps; count++) {
       const prompt = buildPrompt(conversation, rounds, mask);
-      if (mask.values.length > reported) await onRedacted?.([...mask.values]);
-      reported = mask.values.length;
-
       const restorer = new StreamRestorer(mask);
       const calls: ToolCall[] = [];
       let said = '';
-      for await (const part of step(this.platform, this.settings, prompt, signal)) {
+      for await (const part of step(this.needs, this.settings, prompt, signal)) {
         if (typeof part !== 'string') {
           calls.push(part);
           continue;
         }
         const startsParagraph = part && !said && rounds.some(({ text }) => text);
         said += part;
-        const text = restorer.push(startsParagraph ? `\n\n${part}` : part);
-        if (text) yield { text };
+        say(restorer.push(startsParagraph ? `\n\n${part}` : part));
       }
-      const rest = restorer.end();
-      if (rest) yield { text: rest };
+      say(restorer.end());
       if (!calls.length) {
-        if (said.trim()) return;
+        if (said.trim()) return { text: answer, redacted: mask.values };
         throw providerNonsense('The model gave an empty reply.');
       }
       // The model would never see these results.
@@ -102,5 +105,13 @@ export class Ai {
       rounds.push(round);
     }
     throw providerNonsense(`The model did not reach an answer in ${maxSteps} steps.`);
+  }
+
+  private async maskFor(userId: number, { known }: Conversation): Promise<Mask> {
+    if (!this.needs.config.AI_REDACTION_ENABLED) return NO_MASK;
+    // A question may name a geofence before any result has.
+    const geofences = await this.needs.geofences.ofOwner(userId);
+    const places = geofences.map(({ name }) => ({ kind: 'address' as const, value: name }));
+    return new Redactor(known, places);
   }
 }

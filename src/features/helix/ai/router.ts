@@ -1,8 +1,9 @@
 import { AI_FEATURES } from '../../../platform/config/index.js';
-import { can, procedure, router } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import type { Ai } from './ai.js';
 import { ProviderHealth } from './health.js';
 
-export const aiRouter = router({
+export const aiRouter = (ai: Ai): Procedures => ({
   health: procedure({
     tag: 'Helix',
     summary: 'Ask the model provider whether it is up and has the model',
@@ -13,5 +14,5 @@ export const aiRouter = router({
     feature: AI_FEATURES,
   })
     .output(ProviderHealth)
-    .query(({ ctx }) => ctx.services.ai.health()),
+    .query(() => ai.health()),
 });

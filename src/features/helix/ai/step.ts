@@ -1,10 +1,11 @@
 import type { ModelMessage } from 'ai';
+import { isObject } from '../../../domain/signals/index.js';
 import type { Json } from '../../../domain/signals/types.js';
-import type { Platform } from '../../../platform/platform.js';
+import type { Needs } from '../needs.js';
 import { cancelled, faultOf, providerFetch, providerNonsense, tooSlow } from './faults.js';
 import { openModel } from './model.js';
 import type { ProviderSettings } from './settings.js';
-import { reserve, type Tokens } from './spending.js';
+import { reserve, type Tokens } from './spending.sql.js';
 import type { ModelTool } from './types.js';
 
 const MAX_OUTPUT_TOKENS = 4096;
@@ -24,12 +25,9 @@ export interface ToolCall {
   args: Record<string, Json> | null;
 }
 
-const asArguments = (input: unknown): ToolCall['args'] =>
-  typeof input === 'object' && !Array.isArray(input) ? (input as ToolCall['args']) : null;
-
 /** One request to the provider, within the budget. Yields its text and its calls as they come. */
 export async function* step(
-  platform: Platform,
+  needs: Needs<'config' | 'db' | 'clock'>,
   settings: ProviderSettings,
   prompt: Prompt,
   signal: AbortSignal | undefined,
@@ -46,7 +44,7 @@ export async function* step(
   );
   if (signal?.aborted) throw cancelled();
   // No token is shorter than a byte.
-  const settle = await reserve(platform, {
+  const settle = await reserve(needs, {
     input: Buffer.byteLength(JSON.stringify(prompt)) + TEMPLATE_TOKENS,
     output: MAX_OUTPUT_TOKENS,
   });
@@ -79,7 +77,11 @@ export async function* step(
       if (part.type === 'error') throw part.error;
       if (part.type === 'text-delta') yield part.text;
       if (part.type === 'tool-call')
-        yield { id: part.toolCallId, name: part.toolName, args: asArguments(part.input) };
+        yield {
+          id: part.toolCallId,
+          name: part.toolName,
+          args: isObject(part.input) ? (part.input as ToolCall['args']) : null,
+        };
       if (part.type === 'finish-step' && part.rawFinishReason) {
         reason = part.finishReason;
         const { inputTokens: input = 0, outputTokens: output = 0 } = part.usage;

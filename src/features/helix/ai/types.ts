@@ -23,8 +23,8 @@ export interface Conversation {
   tools?: ModelTool[] | undefined;
   maxSteps?: number | undefined;
   signal?: AbortSignal | undefined;
-  /** What `onRedacted` gave in earlier turns: hidden again, under the same placeholders. */
+  /** What earlier turns hid: it is hidden again, under the same placeholders. */
   known?: readonly Redacted[] | undefined;
-  /** Gets every value hidden so far, `known` first, whenever there are new ones. */
-  onRedacted?: ((values: Redacted[]) => unknown) | undefined;
+  /** Gets the answer in pieces, as it is written. */
+  onText?: ((text: string) => void) | undefined;
 }

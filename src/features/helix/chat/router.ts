@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { can, Id, Message, paging, procedure, router } from '../../../platform/procedure/index.js';
-import { answer } from './answer.js';
+import { can, Id, Message, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import { ChatSessionEntity } from '../entities.js';
+import { answer, type ChatNeeds } from './answer.js';
 import { confirmProposal, rejectProposal } from './proposals.js';
 import {
   ChatEvent,
@@ -14,12 +15,12 @@ import {
   Question,
   StreamedQuestion,
 } from './schemas.js';
-import { listMessages, listSessions, loadSession } from './sessions.js';
+import { listMessages, listSessions } from './sessions.js';
 import { streamAnswer } from './stream.js';
 
 const chat = { tag: 'Chatbot', feature: ['chat'] } as const;
 
-export const chatbotRouter = router({
+export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
   send: procedure({
     ...chat,
     summary: 'Ask Helix a question',
@@ -31,7 +32,7 @@ export const chatbotRouter = router({
   })
     .input(Question)
     .output(ChatReply)
-    .mutation(({ ctx, input, signal }) => answer(ctx, input, signal)),
+    .mutation(({ ctx, input, signal }) => answer(needs, ctx, input, signal)),
 
   stream: procedure({
     ...chat,
@@ -43,7 +44,7 @@ export const chatbotRouter = router({
     errors: [409, 502, 503],
   })
     .input(StreamedQuestion)
-    .subscription(({ ctx, input, signal }) => streamAnswer(ctx, input, signal)),
+    .subscription(({ ctx, input, signal }) => streamAnswer(needs, ctx, input, signal)),
 
   history: procedure({
     ...chat,
@@ -53,10 +54,7 @@ export const chatbotRouter = router({
   })
     .input(z.object({ session_id: Id.optional(), ...paging(100) }))
     .output(z.array(ChatMessage))
-    .query(async ({ ctx, input }) => {
-      if (input.session_id) await loadSession(ctx, input.session_id);
-      return listMessages(ctx, input.session_id, input);
-    }),
+    .query(({ ctx, input }) => listMessages(needs, ctx.caller, input)),
 
   sessions: procedure({
     ...chat,
@@ -66,7 +64,7 @@ export const chatbotRouter = router({
   })
     .input(z.object(paging()))
     .output(z.array(ChatSession))
-    .query(({ ctx, input }) => listSessions(ctx, input)),
+    .query(({ ctx, input }) => listSessions(needs.db, ctx.caller, input)),
 
   deleteSession: procedure({
     ...chat,
@@ -76,8 +74,8 @@ export const chatbotRouter = router({
   })
     .input(z.object({ session_id: Id }))
     .output(Message)
-    .mutation(async ({ ctx, input }) => {
-      await ctx.services.db.query('delete from chat_sessions where id = $1', [input.session_id]);
+    .mutation(async ({ input }) => {
+      await needs.db.em().nativeDelete(ChatSessionEntity, input.session_id);
       return { message: 'The session is deleted.' };
     }),
 
@@ -93,7 +91,7 @@ export const chatbotRouter = router({
   })
     .input(z.object({ id: Id }))
     .output(Confirmation)
-    .mutation(({ ctx, input }) => confirmProposal(ctx, input.id)),
+    .mutation(({ ctx, input }) => confirmProposal(needs, ctx, input.id)),
 
   reject: procedure({
     ...chat,
@@ -104,5 +102,5 @@ export const chatbotRouter = router({
   })
     .input(z.object({ id: Id }))
     .output(Proposal)
-    .mutation(({ ctx, input }) => rejectProposal(ctx, input.id)),
+    .mutation(({ ctx, input }) => rejectProposal(needs, ctx, input.id)),
 });

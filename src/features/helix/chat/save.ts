@@ -1,9 +1,13 @@
+import type { Redacted } from '../../../domain/redaction.js';
 import { formatTimestamp, MINUTE } from '../../../domain/time.js';
-import type { CallContext } from '../../../platform/procedure/index.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { ChatMessageEntity, ChatProposalEntity, ChatSessionEntity, ChatVehicleEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { vehicleGone } from './errors.js';
 import { maskText } from './masking.js';
 import { type ChatReply, chatSession, type Proposal, type Question } from './schemas.js';
-import { openRedacted, proposalColumns, type Redacted, scopeOf } from './sessions.js';
+import { openRedacted, scopeOf, toProposal } from './sessions.js';
 import type { Toolbox } from './toolbox.js';
 
 const PROPOSAL_LIFETIME = 10 * MINUTE;
@@ -19,83 +23,63 @@ function distinct(values: Redacted[]): Redacted[] {
 
 /** Stores a finished turn whole, so that one that fails leaves no message and no proposal. */
 export function saveTurn(
-  { services, caller }: CallContext,
+  needs: Needs<'db' | 'clock' | 'secrets'>,
+  caller: Caller,
   question: Question,
-  answer: { text: string; toolbox: Toolbox; redacted: Redacted[] },
+  answer: { text: string; toolbox: Toolbox; redacted: readonly Redacted[] },
 ): Promise<ChatReply> {
   const { calls, drafts, secrets } = answer.toolbox;
   const vehicleIds = [...answer.toolbox.vehicleIds];
-  const time = services.clock.now();
+  const time = needs.clock.now();
   const now = formatTimestamp(time);
   const response = maskText(storable(answer.text), secrets);
+  const seal = (value: unknown): string => needs.secrets.seal(JSON.stringify(value));
 
-  return services.db.transaction(async (tx) => {
-    const vehicles = await tx.query('select id from vehicles where id = any($1) for key share', [vehicleIds]);
+  return needs.db.transaction(async (tx) => {
+    const em = tx.em();
+    // Vehicles are locked before the session, as in their deletion, and weakly enough to hold up no ingest.
+    const vehicles = await em
+      .qb(VehicleEntity)
+      .select('id')
+      .where({ id: vehicleIds })
+      .getKnexQuery()
+      .forKeyShare();
     if (vehicles.length < vehicleIds.length) throw vehicleGone();
-    type Row = { id: number; redacted: string | null };
-    const [session] = question.session_id
-      ? await tx.query<Row>('update chat_sessions set updated_at = $2 where id = $1 returning id, redacted', [
-          question.session_id,
-          now,
-        ])
-      : await tx.query<Row>(
-          'insert into chat_sessions (owner_id, key_id, created_at, updated_at) values ($1, $2, $3, $3) returning id, redacted',
-          [...scopeOf(caller), now],
-        );
-    const { id, redacted } = session ?? chatSession.missing();
-    const known = distinct([...openRedacted(services, redacted), ...answer.redacted]);
-    await tx.query('update chat_sessions set redacted = $2 where id = $1', [
-      id,
-      services.secrets.seal(JSON.stringify(known)),
-    ]);
-    await tx.query(
-      'insert into chat_vehicles (session_id, vehicle_id) select $1, unnest($2::int[]) on conflict do nothing',
-      [id, vehicleIds],
-    );
+    const session = question.session_id
+      ? ((await tx.update(ChatSessionEntity, { id: question.session_id }, { updated_at: now }))[0] ??
+        chatSession.missing())
+      : await tx.insert(ChatSessionEntity, { ...scopeOf(caller), created_at: now, updated_at: now });
+    const session_id = session.id;
+    const redacted = seal(distinct([...openRedacted(needs, session), ...answer.redacted]));
+    await tx.update(ChatSessionEntity, { id: session_id }, { redacted });
+    const drawnOn = vehicleIds.map((vehicle_id) => ({ session_id, vehicle_id }));
+    if (drawnOn.length > 0) await em.qb(ChatVehicleEntity).insert(drawnOn).onConflict().ignore().execute();
 
     if (secrets.size > 0) {
       // The PIN may have been given in an earlier turn.
-      const earlier = await tx.query<{ id: number; content: string }>(
-        'select id, content from chat_messages where session_id = $1',
-        [id],
-      );
-      for (const message of earlier) {
-        const masked = maskText(message.content, secrets);
-        if (masked !== message.content)
-          await tx.query('update chat_messages set content = $2 where id = $1', [message.id, masked]);
-      }
+      for (const earlier of await em.find(ChatMessageEntity, { session_id }))
+        earlier.content = maskText(earlier.content, secrets);
+      await em.flush();
     }
 
-    const insert =
-      'insert into chat_messages (session_id, role, content, calls, created_at) values ($1, $2, $3, $4::text::json, $5) returning id';
-    await tx.query(insert, [id, 'user', maskText(question.message, secrets), '[]', now]);
-    const [message] = await tx.query<{ id: number }>(insert, [
-      id,
-      'assistant',
-      response,
-      JSON.stringify(calls),
-      now,
-    ]);
-
+    const turn = { session_id, created_at: now };
+    await tx.insert(ChatMessageEntity, {
+      ...turn,
+      role: 'user',
+      content: maskText(question.message, secrets),
+    });
+    const reply = await tx.insert(ChatMessageEntity, {
+      ...turn,
+      role: 'assistant',
+      content: response,
+      calls,
+    });
     const proposals: Proposal[] = [];
-    for (const { tool, description, args, shownArgs } of drafts.values()) {
-      const stored = await tx.query<Proposal>(
-        `insert into chat_proposals as p (owner_id, message_id, tool, description, destructive, shown_args, args, expires_at)
-         values ($1, $2, $3, $4, $5, $6::text::json, $7, $8) returning ${proposalColumns('$9')}`,
-        [
-          caller.userId,
-          message?.id,
-          tool.name,
-          description,
-          tool.destructive,
-          JSON.stringify(shownArgs),
-          services.secrets.seal(JSON.stringify(args)),
-          formatTimestamp(time + PROPOSAL_LIFETIME),
-          now,
-        ],
-      );
-      proposals.push(...stored);
+    for (const { args, ...draft } of drafts.values()) {
+      const expires_at = formatTimestamp(time + PROPOSAL_LIFETIME);
+      const row = { ...draft, owner_id: caller.userId, message_id: reply.id, args: seal(args), expires_at };
+      proposals.push(toProposal(await tx.insert(ChatProposalEntity, row), time));
     }
-    return { response, session_id: id, calls, proposals };
+    return { response, session_id, calls, proposals };
   });
 }

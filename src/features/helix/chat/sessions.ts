@@ -1,76 +1,72 @@
-import { formatTimestamp } from '../../../domain/time.js';
-import type { CallContext, Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
+import type { Redacted } from '../../../domain/redaction.js';
+import { type Micros, toMicros } from '../../../domain/time.js';
+import { defined, type RowOf, type Sql } from '../../../platform/database/index.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { ChatMessageEntity, ChatProposalEntity, ChatSessionEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { type ChatMessage, type ChatSession, chatSession, type Proposal } from './schemas.js';
 
-export type Redacted = NonNullable<Parameters<Services['ai']['converse']>[1]['known']>[number];
+const TITLE_CHARACTERS = 80;
 
-interface Page {
-  limit: number;
-  offset: number;
-}
-
-/** For `chat_sessions s`, with `scopeOf` as the first two parameters. */
-export const IN_SCOPE = 's.owner_id = $1 and s.key_id is not distinct from $2::int';
+type Session = RowOf<typeof ChatSessionEntity>;
+type Page = { limit: number; offset: number };
 
 /** A key that is limited to some vehicles has sessions of its own: its user's may speak of other cars. */
-export function scopeOf({ userId, key }: Caller): [number, number | null] {
-  return [userId, key?.vehicleIds ? key.id : null];
+export function scopeOf({ userId, key }: Caller): Pick<Session, 'owner_id' | 'key_id'> {
+  return { owner_id: userId, key_id: key?.vehicleIds ? key.id : null };
 }
 
-export function openRedacted({ secrets }: Services, sealed: string | null): Redacted[] {
-  return sealed === null ? [] : (JSON.parse(secrets.open(sealed)) as Redacted[]);
+export function openRedacted({ secrets }: Needs<'secrets'>, { redacted }: Session): Redacted[] {
+  return redacted === null ? [] : JSON.parse(secrets.open(redacted));
 }
 
 /** Throws the 404 for a session outside the caller's scope. */
-export async function loadSession(
-  { services, caller }: CallContext,
-  id: number,
-): Promise<{ redacted: string | null }> {
-  const [row] = await services.db.query<{ redacted: string | null }>(
-    `select redacted from chat_sessions s where ${IN_SCOPE} and id = $3`,
-    [...scopeOf(caller), id],
-  );
-  return row ?? chatSession.missing();
+export async function loadSession(db: Sql, caller: Caller, id: number): Promise<Session> {
+  return (await db.em().findOne(ChatSessionEntity, { ...scopeOf(caller), id })) ?? chatSession.missing();
 }
 
-export function listSessions(
-  { services, caller }: CallContext,
-  { limit, offset }: Page,
-): Promise<ChatSession[]> {
-  return services.db.query<ChatSession>(
-    `select id, created_at, updated_at,
-       coalesce((select left(content, 80) from chat_messages where session_id = s.id order by id limit 1), '') as title,
-       (select count(*)::int from chat_messages where session_id = s.id) as message_count
-     from chat_sessions s where ${IN_SCOPE} order by updated_at desc, id desc limit $3 offset $4`,
-    [...scopeOf(caller), limit, offset],
-  );
+export async function listSessions(db: Sql, caller: Caller, page: Page): Promise<ChatSession[]> {
+  const em = db.em();
+  const orderBy = { updated_at: 'desc', id: 'desc' } as const;
+  const sessions = await em.find(ChatSessionEntity, scopeOf(caller), { orderBy, ...page });
+  const messages = new Map<number, number[]>(sessions.map(({ id }) => [id, []]));
+  const query = em.qb(ChatMessageEntity).select(['id', 'session_id']).orderBy({ id: 'asc' });
+  for (const { id, session_id } of await query.where({ session_id: [...messages.keys()] }).execute())
+    messages.get(session_id)?.push(id);
+  const firsts = await em.find(ChatMessageEntity, {
+    id: [...messages.values()].flatMap((ids) => ids[0] ?? []),
+  });
+  const questions = new Map(firsts.map(({ session_id, content }) => [session_id, content]));
+  return sessions.map((session) => ({
+    ...session,
+    title: [...(questions.get(session.id) ?? '')].slice(0, TITLE_CHARACTERS).join(''),
+    message_count: messages.get(session.id)?.length ?? 0,
+  }));
 }
 
-/** For `chat_proposals p`. `now` is the placeholder of the present time. */
-export function proposalColumns(now: string): string {
-  return `p.id, p.tool, p.description, p.shown_args as args, p.destructive, p.error, p.expires_at,
-    case when p.status = 'pending' and p.expires_at <= ${now} then 'expired' else p.status end as status`;
+/** Without its sealed arguments. */
+export function toProposal(row: RowOf<typeof ChatProposalEntity>, now: Micros): Proposal {
+  const { id, tool, description, shown_args: args, destructive, error, expires_at } = row;
+  const status = row.status === 'pending' && toMicros(expires_at) <= now ? 'expired' : row.status;
+  return { id, tool, description, args, destructive, error, expires_at, status };
 }
 
 /** The latest messages, oldest first. */
 export async function listMessages(
-  { services, caller }: CallContext,
-  sessionId: number | undefined,
-  { limit, offset }: Page,
+  { db, clock }: Needs<'db' | 'clock'>,
+  caller: Caller,
+  { session_id, ...page }: Page & { session_id?: number | undefined },
 ): Promise<ChatMessage[]> {
-  const messages = await services.db.query<Omit<ChatMessage, 'proposals'>>(
-    `select m.id, m.session_id, m.role, m.content, m.calls, m.created_at as timestamp
-     from chat_messages m join chat_sessions s on s.id = m.session_id
-     where ${IN_SCOPE} and ($3::int is null or s.id = $3) order by m.id desc limit $4 offset $5`,
-    [...scopeOf(caller), sessionId ?? null, limit, offset],
-  );
-  const proposals = await services.db.query<Proposal & { message_id: number }>(
-    `select p.message_id, ${proposalColumns('$2')} from chat_proposals p where message_id = any($1) order by id`,
-    [messages.map(({ id }) => id), formatTimestamp(services.clock.now())],
-  );
+  if (session_id) await loadSession(db, caller, session_id);
+  const where = { session: scopeOf(caller), ...defined({ session_id }) };
+  const messages = await db.em().find(ChatMessageEntity, where, { orderBy: { id: 'desc' }, ...page });
+  const message_id = messages.map(({ id }) => id);
+  const proposals = await db.em().find(ChatProposalEntity, { message_id }, { orderBy: { id: 'asc' } });
   return messages.reverse().map((message) => ({
     ...message,
-    proposals: proposals.filter(({ message_id }) => message_id === message.id),
+    timestamp: message.created_at,
+    proposals: proposals
+      .filter((row) => row.message_id === message.id)
+      .map((row) => toProposal(row, clock.now())),
   }));
 }

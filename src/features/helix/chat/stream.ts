@@ -2,35 +2,29 @@ import { createHash } from 'node:crypto';
 import { EventEmitter, on } from 'node:events';
 import { forbidden } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, MINUTE } from '../../../domain/time.js';
-import { type CallContext, toAppError, toTrpcError } from '../../../platform/procedure/index.js';
-import { answer } from './answer.js';
+import { type CallContext, type Caller, toAppError, toTrpcError } from '../../../platform/procedure/index.js';
+import { ChatStreamEntity } from '../entities.js';
+import { answer, type ChatNeeds } from './answer.js';
 import { alreadyAsked } from './errors.js';
 import type { ChatEvent, StreamedQuestion } from './schemas.js';
 import { loadSession, scopeOf } from './sessions.js';
 
 /** A client that reconnects sends the same request again. Only the first may reach the model. */
-async function claim(
-  { services, caller }: CallContext,
-  { request_id, session_id, message }: StreamedQuestion,
-): Promise<string> {
-  const identity = [scopeOf(caller), request_id ?? [session_id ?? null, message]];
+async function claim({ db, clock }: ChatNeeds, caller: Caller, question: StreamedQuestion): Promise<string> {
+  const { request_id, session_id, message } = question;
+  const identity = [Object.values(scopeOf(caller)), request_id ?? [session_id ?? null, message]];
   const fingerprint = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
-  const now = services.clock.now();
-  const claimed = await services.db.query(
-    `insert into chat_streams (fingerprint, expires_at) values ($1, $2)
-     on conflict (fingerprint) do update set expires_at = $2, failure = null where chat_streams.expires_at <= $3 returning 1`,
-    [fingerprint, formatTimestamp(now + (request_id ? DAY : 10 * MINUTE)), formatTimestamp(now)],
-  );
-  if (claimed.length > 0) return fingerprint;
+  const now = clock.now();
+  await db.em().nativeDelete(ChatStreamEntity, { fingerprint, expires_at: { $lte: formatTimestamp(now) } });
+  const expires_at = formatTimestamp(now + (request_id ? DAY : 10 * MINUTE));
+  if (await db.insertIfNew(ChatStreamEntity, { fingerprint, expires_at })) return fingerprint;
   // tRPC's client reconnects after a 5xx without showing it, so the refusal repeats the cause.
-  const [first] = await services.db.query<{ failure: string | null }>(
-    'select failure from chat_streams where fingerprint = $1',
-    [fingerprint],
-  );
+  const first = await db.em().findOne(ChatStreamEntity, { fingerprint });
   throw alreadyAsked(first?.failure ? `${first.failure} To ask again, send a new request_id.` : undefined);
 }
 
 async function* eventsOf(
+  needs: ChatNeeds,
   ctx: CallContext,
   question: StreamedQuestion,
   fingerprint: string,
@@ -41,7 +35,7 @@ async function* eventsOf(
   const reports = on(emitter, 'report') as AsyncIterable<[ChatEvent | null]>;
   const report = (event: ChatEvent | null): void => void emitter.emit('report', event);
   const stop = signal ? AbortSignal.any([signal, ended.signal]) : ended.signal;
-  const turn = answer(ctx, question, stop, report);
+  const turn = answer(needs, ctx, question, stop, report);
   const finish = (): void => report(null);
   turn.then(finish, finish);
   try {
@@ -55,10 +49,7 @@ async function* eventsOf(
   } catch (thrown) {
     if (stop.aborted) return;
     const error = toAppError(thrown);
-    await ctx.services.db.query('update chat_streams set failure = $2 where fingerprint = $1', [
-      fingerprint,
-      error.message,
-    ]);
+    await needs.db.update(ChatStreamEntity, { fingerprint }, { failure: error.message });
     throw toTrpcError(error);
   } finally {
     ended.abort();
@@ -67,6 +58,7 @@ async function* eventsOf(
 
 /** Refuses before the stream begins, because an EventSource gives up only on an error status. */
 export async function streamAnswer(
+  needs: ChatNeeds,
   ctx: CallContext,
   question: StreamedQuestion,
   signal: AbortSignal | undefined,
@@ -74,6 +66,6 @@ export async function streamAnswer(
   // A GET, which any page can make a browser send, and it spends money.
   if (ctx.request.headers['sec-fetch-site'] === 'cross-site')
     throw forbidden('Another site may not ask Helix a question.');
-  if (question.session_id) await loadSession(ctx, question.session_id);
-  return eventsOf(ctx, question, await claim(ctx, question), signal);
+  if (question.session_id) await loadSession(needs.db, ctx.caller, question.session_id);
+  return eventsOf(needs, ctx, question, await claim(needs, ctx.caller, question), signal);
 }

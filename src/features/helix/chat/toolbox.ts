@@ -1,24 +1,22 @@
 import { badRequest } from '../../../domain/errors.js';
+import type { Json } from '../../../domain/signals/types.js';
 import { type CallContext, toAppError, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
-import type { Tool } from '../tools/tools.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import type { ModelTool } from '../ai/types.js';
+import type { Needs } from '../needs.js';
+import type { Tool, Tools } from '../tools/tools.js';
 import { describeProposal, fieldsOf, vehicleIdOf } from './describe.js';
 import { maskArguments, maskText } from './masking.js';
-import type { ChatCall } from './schemas.js';
+import type { ChatCall, Proposal } from './schemas.js';
 
-type Offered = NonNullable<Parameters<Services['ai']['converse']>[1]['tools']>[number];
-type Arguments = Parameters<Offered['execute']>[0];
-type Result = Awaited<ReturnType<Offered['execute']>>;
+export type ToolboxNeeds = Needs<'db' | 'registry' | 'fleet'> & { tools: Tools };
+type Arguments = Record<string, Json>;
 
 const MOST_CALLS = 40;
 const MOST_PROPOSALS = 5;
 
-export interface Draft {
-  tool: Tool;
-  description: string;
-  args: unknown;
-  shownArgs: unknown;
-}
+/** A proposal before it is stored. */
+type Draft = Pick<Proposal, 'tool' | 'description' | 'destructive'> & { args: Json; shown_args: object };
 
 /** The tools of one turn, and the record of what the model did with them. */
 export class Toolbox {
@@ -30,13 +28,14 @@ export class Toolbox {
   private started = 0;
 
   constructor(
+    private readonly needs: ToolboxNeeds,
     private readonly ctx: CallContext,
     private readonly signal: AbortSignal | undefined,
     private readonly onCall: (call: ChatCall) => void,
   ) {}
 
-  offer(): Offered[] {
-    return this.ctx.services.tools.list().map((tool) => ({
+  offer(): ModelTool[] {
+    return this.needs.tools.list().map((tool) => ({
       name: tool.name,
       description: tool.changes
         ? `Proposes this to the user, and does not do it: ${tool.description}`
@@ -46,7 +45,7 @@ export class Toolbox {
     }));
   }
 
-  private async execute(tool: Tool, args: Arguments): Promise<Result> {
+  private async execute(tool: Tool, args: Arguments): Promise<Json> {
     if (++this.started > MOST_CALLS) throw badRequest(`At most ${MOST_CALLS} tool calls for one answer.`);
     const call: ChatCall = {
       tool: tool.name,
@@ -57,7 +56,7 @@ export class Toolbox {
     this.calls.push(call);
     try {
       if (tool.changes) return await this.propose(tool, args);
-      const { result, truncated, links } = await this.ctx.services.tools.call(
+      const { result, truncated, links } = await this.needs.tools.call(
         this.ctx,
         tool.name,
         args,
@@ -74,25 +73,28 @@ export class Toolbox {
     }
   }
 
-  private async propose(tool: Tool, asked: Arguments): Promise<Result> {
-    const { args } = await this.ctx.services.tools.check(this.ctx, tool.name, asked);
-    const shownArgs = maskArguments(args, this.secrets);
-    const description = await describeProposal(this.ctx, tool, shownArgs);
+  private async propose(tool: Tool, asked: Arguments): Promise<Json> {
+    const { args } = await this.needs.tools.check(this.ctx, tool.name, asked);
+    const shown_args = fieldsOf(maskArguments(args, this.secrets));
+    const description = await describeProposal(this.needs, this.ctx, tool, shown_args);
     await this.noteVehicles(args, null);
     const key = JSON.stringify([tool.name, args]);
     if (!this.drafts.has(key) && this.drafts.size >= MOST_PROPOSALS)
       throw badRequest(`At most ${MOST_PROPOSALS} proposals for one answer.`);
-    this.drafts.set(key, { tool, description, args, shownArgs });
+    this.drafts.set(key, { tool: tool.name, destructive: tool.destructive, description, args, shown_args });
     return { status: 'proposed', note: 'Nothing was done. The user sees this proposal and may confirm it.' };
   }
 
   /** A call that is not about one vehicle, such as a fleet's total, draws on all that the caller sees. */
   private async noteVehicles(args: unknown, result: unknown): Promise<void> {
-    const one = await vehicleIdOf(this.ctx, fieldsOf(args).vehicle_id ?? fieldsOf(result).vehicle_id);
-    const rows = await this.ctx.services.db.query<{ id: number }>(
-      'select id from vehicles where $1::int[] is null or id = any($1)',
-      [visibleVehicleIds(this.ctx.caller, one)],
-    );
-    for (const { id } of rows) this.vehicleIds.add(id);
+    const one = await vehicleIdOf(this.needs, fieldsOf(args).vehicle_id ?? fieldsOf(result).vehicle_id);
+    const ids = visibleVehicleIds(this.ctx.caller, one);
+    for (const { id } of await this.needs.db
+      .em()
+      .qb(VehicleEntity)
+      .select('id')
+      .where(ids ? { id: ids } : {})
+      .execute())
+      this.vehicleIds.add(id);
   }
 }

@@ -1,5 +1,9 @@
 import { SIGNALS } from '../../../domain/signals/index.js';
-import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { defined } from '../../../platform/database/index.js';
+import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { ChannelEntity } from '../../notify/index.js';
+import { AlertRuleEntity } from '../../rules/index.js';
+import type { Needs } from '../needs.js';
 
 export const SYSTEM = `Turn the user's sentence into one draft, by calling a draft tool. Nothing is saved: the user reviews it.
 An alert rule watches a condition. An automation runs actions on a cron schedule (five fields, in the user's time zone), on a webhook, or when one of the existing alert rules fires.
@@ -20,24 +24,26 @@ export type Choices = {
 };
 
 /** What a draft may refer to. Only names: a channel's address and a geofence's shape are not needed. */
-export async function choicesOf({ services, caller }: CallContext, vehicleId?: number): Promise<Choices> {
-  const { db, geofences, settings } = services;
+export async function choicesOf(
+  { db, fleet, geofences, settings }: Needs<'db' | 'fleet' | 'geofences' | 'settings'>,
+  caller: Caller,
+  vehicleId?: number,
+): Promise<Choices> {
+  const owner_id = caller.userId;
   const ids = visibleVehicleIds(caller, vehicleId);
-  const { timezone, units } = await settings.of(caller.userId);
-  const vehicles = await services.fleet.find(ids ? { id: { $in: ids } } : {});
+  const { timezone, units } = await settings.of(owner_id);
+  const vehicles = await fleet.find(ids ? { id: { $in: ids } } : {});
+  const byId = { orderBy: { id: 'asc' } } as const;
+  const channels = await db.em().find(ChannelEntity, { owner_id }, byId);
+  const withinKey = defined({ vehicle_id: caller.key?.vehicleIds ?? undefined });
+  const rules = await db.em().find(AlertRuleEntity, { owner_id, ...withinKey }, byId);
   return {
     timezone,
     units,
     vehicles: vehicles.map(({ id, display_name, model }) => ({ id, name: display_name, model })),
-    geofences: (await geofences.ofOwner(caller.userId)).map(({ id, name }) => ({ geofence_id: id, name })),
-    channels: await db.query<Named>('select id, name from channels where owner_id = $1 order by id', [
-      caller.userId,
-    ]),
-    alert_rules: await db.query<Choices['alert_rules'][number]>(
-      `select id, name, type, vehicle_id from alert_rules
-       where owner_id = $1 and ($2::int[] is null or vehicle_id = any($2)) order by id`,
-      [caller.userId, caller.key?.vehicleIds],
-    ),
+    geofences: (await geofences.ofOwner(owner_id)).map(({ id, name }) => ({ geofence_id: id, name })),
+    channels: channels.map(({ id, name }) => ({ id, name })),
+    alert_rules: rules.map(({ id, name, type, vehicle_id }) => ({ id, name, type, vehicle_id })),
   };
 }
 

@@ -1,6 +1,6 @@
 import { defineError } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
-import type { Platform } from '../../../platform/platform.js';
+import type { Needs } from '../needs.js';
 
 const budgetSpent = defineError(
   'AI_BUDGET_SPENT',
@@ -18,7 +18,7 @@ export type Settle = (used: Tokens) => Promise<void>;
 
 /** Takes the most that a call can cost from today's budget, in one statement, or throws 429. */
 export async function reserve(
-  { config, db, clock }: Pick<Platform, 'config' | 'db' | 'clock'>,
+  { config, db, clock }: Needs<'config' | 'db' | 'clock'>,
   most: Tokens,
 ): Promise<Settle> {
   if (config.AI_DAILY_BUDGET_USD === undefined) return async () => {};
