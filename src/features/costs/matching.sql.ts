@@ -33,15 +33,15 @@ const PRICED_DRIVES = `
   select currency, electricity_currency, count(*)::int as drives, coalesce(sum(distance_m), 0) as distance_m,
     sum(petrol_cost) as petrol_cost, sum(electricity_cost) as electricity_cost
   from (
-    select d.distance_m, petrol.currency, coalesce(charge.currency, $7) as electricity_currency,
-      d.distance_m / 100000 * $5::float8 * petrol.price / ($8::text::jsonb ->> petrol.unit)::float8 as petrol_cost,
-      d.energy_used_wh * coalesce(charge.per_wh, $6::float8 / 1000) as electricity_cost
+    select d.distance_m, petrol.currency, coalesce(charge.currency, $6) as electricity_currency,
+      d.distance_m / 100000 * setup.litres * petrol.price / ($7::text::jsonb ->> petrol.unit)::float8 as petrol_cost,
+      d.energy_used_wh * coalesce(charge.per_wh, $5::float8 / 1000) as electricity_cost
     from vehicles v
     cross join lateral (
       select * from drives where vehicle_id = v.id and started_at >= $2 and started_at < $3
         and ended_at is not null offset 0) d
     left join lateral (
-      select price, unit, currency from gas_prices where source = $4 and recorded_at <= d.started_at
+      select price, unit, currency from gas_prices where source = setup.source and recorded_at <= d.started_at
       order by recorded_at desc limit 1) petrol on true
     left join lateral (
       select cost / energy_added_wh as per_wh, currency from charges
@@ -49,18 +49,19 @@ const PRICED_DRIVES = `
         and cost is not null and currency is not null and energy_added_wh > 0
       order by started_at desc limit 1) charge on true
     where $1::int[] is null or v.id = any($1)) priced
-  group by currency, electricity_currency, petrol_cost is null, electricity_cost is null
-  order by currency`;
+  group by currency, electricity_currency, petrol_cost is null, electricity_cost is null`;
 
-/** Null is every vehicle. */
+/** Null is every vehicle. Without `litres_per_100km`, the install's figure holds. */
 export function pricedDrives(
   db: Sql,
   vehicleIds: number[] | null,
-  period: Period,
-  petrol: { source: string; litres: number },
+  question: Period & { litres_per_100km?: number },
   { electricity_price, currency }: UserSettings,
-): Promise<PricedDrives[]> {
-  const { from, to } = periodBounds(period);
-  const prices = [petrol.source, petrol.litres, electricity_price, currency, JSON.stringify(LITRES)];
-  return db.query(PRICED_DRIVES, [vehicleIds, from, to, ...prices]);
+): Promise<{ litres: number; groups: PricedDrives[] }> {
+  const { from, to } = periodBounds(question);
+  return db.queryOne(
+    `select litres, (select coalesce(json_agg(found order by currency), '[]') from (${PRICED_DRIVES}) found) as groups
+     from (select source, coalesce($4::float8, litres_per_100km) as litres from gas_price_config) setup`,
+    [vehicleIds, from, to, question.litres_per_100km, electricity_price, currency, JSON.stringify(LITRES)],
+  );
 }

@@ -13,7 +13,7 @@ const sourceFailed = defineError('GAS_PRICE_SOURCE_FAILED', 502, 'The gas price 
 
 export type GasPriceNeeds = Needs<'db' | 'config' | 'clock'>;
 
-export function setupOf(
+function setupOf(
   sql: Sql,
   lockMode?: LockMode.PESSIMISTIC_WRITE,
 ): Promise<RowOf<typeof GasPriceConfigEntity>> {

@@ -3,7 +3,6 @@ import { type Caller, visibleVehicleIds } from '../../../platform/procedure/inde
 import { type DateRange, resolveDates } from '../../accounts/index.js';
 import { pricedDrives } from '../matching.sql.js';
 import type { Needs } from '../needs.js';
-import { setupOf } from './prices.js';
 import type { Savings } from './schema.js';
 
 export async function savingsAgainstPetrol(
@@ -12,16 +11,9 @@ export async function savingsAgainstPetrol(
   question: DateRange & { vehicle_id?: number; litres_per_100km?: number },
 ): Promise<Savings> {
   const period = await resolveDates(settings, caller, question);
-  const { source, litres_per_100km } = await setupOf(db);
-  const litres = question.litres_per_100km ?? litres_per_100km;
   const vehicleIds = visibleVehicleIds(caller, question.vehicle_id);
-  const groups = await pricedDrives(
-    db,
-    vehicleIds,
-    period,
-    { source, litres },
-    await settings.of(caller.userId),
-  );
+  const prices = await settings.of(caller.userId);
+  const { litres, groups } = await pricedDrives(db, vehicleIds, { ...question, ...period }, prices);
   const savings = savingsOf(groups);
   const count = (rows: { drives: number }[]): number => rows.reduce((sum, row) => sum + row.drives, 0);
   const only = savings.length === 1 ? savings[0] : undefined;

@@ -1,10 +1,15 @@
-import type { Sql } from '../../../platform/database/index.js';
+import type { EntitySchema, LockMode } from '@mikro-orm/postgresql';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { periodBounds } from '../../../platform/procedure/index.js';
+import { ChargeEntity, DriveEntity, GapEntity } from '../entities.js';
 import type { DriveSelection } from '../logbook/schema.js';
 import { type Drive, TABLES } from '../timeline/schema.js';
-import type { Kind, RecordRow } from './stored.js';
 
 // Reads and writes of many records at once, for which entities would cost too much.
+
+export const ENTITIES = { drive: DriveEntity, charge: ChargeEntity, gap: GapEntity };
+export type Kind = keyof typeof ENTITIES;
+export type RecordRow<K extends Kind> = RowOf<(typeof ENTITIES)[K]>;
 
 /** The columns that the timeline's rules leave to users and to later modules. */
 const ADDED = {
@@ -37,6 +42,23 @@ export async function writeColumns<K extends Kind>(
        and (${stored}) is distinct from (${given})`,
     [vehicleId, JSON.stringify(rows)],
   );
+}
+
+/** Oldest first. The ORM words the statement, but makes no entities of the rows. */
+export function findRows<K extends Kind>(
+  sql: Sql,
+  kind: K,
+  where: object,
+  { limit, lockMode }: { limit?: number; lockMode?: LockMode },
+): Promise<RecordRow<K>[]> {
+  const select = sql.em().qb(ENTITIES[kind] as EntitySchema);
+  select
+    .select('*')
+    .where(where)
+    .orderBy({ started_at: 'asc', id: 'asc' })
+    .limit(limit)
+    .setLockMode(lockMode);
+  return sql.query(select.getFormattedQuery());
 }
 
 /** Newest first. Null is every vehicle. */

@@ -1,39 +1,16 @@
-import type { EntitySchema, FindOptions } from '@mikro-orm/postgresql';
 import { type Editable, lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros, SECOND, toMicros } from '../../../domain/time.js';
-import type { RowOf, Sql, Where } from '../../../platform/database/index.js';
-import { ChargeEntity, DriveEntity, GapEntity } from '../entities.js';
+import type { Sql, Where } from '../../../platform/database/index.js';
 import type { RecordSummary } from '../repair/schemas.js';
-
-export type Kind = Editable['kind'];
-
-export const ENTITIES = { drive: DriveEntity, charge: ChargeEntity, gap: GapEntity };
-export type RecordRow<K extends Kind> = RowOf<(typeof ENTITIES)[K]>;
+import { findRows, type Kind, type RecordRow } from './records.sql.js';
 
 /** A row, read as the record that it was made from. */
 export type Stored = Editable & { id: number; vehicle_id: number };
 
-/** What the three tables have in common. */
-export type Span = Pick<
-  RecordRow<'drive'>,
-  'id' | 'vehicle_id' | 'settled_at' | 'digest' | 'started_at' | 'ended_at'
->;
-
-/** Oldest first. */
-export function findRows<K extends Kind>(
-  sql: Sql,
-  kind: K,
-  where: object,
-  options?: Pick<FindOptions<Span>, 'limit' | 'lockMode'>,
-): Promise<RecordRow<K>[]> {
-  const entity: EntitySchema = ENTITIES[kind];
-  return sql.em().find(entity, where, { ...options, orderBy: { started_at: 'asc', id: 'asc' } });
-}
-
 export async function selectRecords(
   sql: Sql,
   kinds: readonly Kind[],
-  where: Where<Span> & object,
+  where: Where<RecordRow<'drive'>> & object,
   limit?: number,
 ): Promise<Stored[]> {
   const found: Stored[] = [];

@@ -5,7 +5,8 @@ import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/da
 import { markDirty } from '../../../signals/index.js';
 import { EditEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import { type Kind, recordsBetween, type Stored, selectRecords, summarise } from '../records/stored.js';
+import type { Kind } from '../records/records.sql.js';
+import { recordsBetween, type Stored, selectRecords, summarise } from '../records/stored.js';
 import { RECORDS, timelineEdit } from '../resources.js';
 import { surveyorOf } from '../timeline/edits.js';
 import { retainedFrom } from '../timeline/retention.js';
@@ -16,6 +17,8 @@ import type { ClosePreview, EditResult, TimelineEdit } from './schemas.js';
 export type EditNeeds = Needs<'db' | 'clock' | 'signalLog' | 'worker'>;
 type EditRow = RowOf<typeof EditEntity>;
 
+const IDENTITY = ['kind', 'action', 'from_ts', 'to_ts', 'at_ts', 'corrections'] as const;
+
 /** One change to a vehicle's edits at a time. Ids are below 2^31. */
 const lockEdits = (tx: Sql, vehicleId: number): Promise<void> => holdLock(tx, 0xed17 * 2 ** 31 + vehicleId);
 
@@ -23,13 +26,8 @@ function overlapping(vehicle_id: number, { from_ts, to_ts }: Edit): Where<EditRo
   return { vehicle_id, $or: [{ from_ts }, { from_ts: { $lt: to_ts }, to_ts: { $gt: from_ts } }] };
 }
 
-function present({
-  from_ts,
-  to_ts,
-  at_ts,
-  corrections,
-  ...edit
-}: Omit<EditRow, 'originals' | 'merged'>): TimelineEdit {
+function present(edit: Omit<EditRow, 'originals' | 'merged'>): TimelineEdit {
+  const { from_ts, to_ts, at_ts, corrections } = edit;
   const { started_at, ended_at } = corrections;
   return {
     ...edit,
@@ -102,18 +100,10 @@ export async function addEdits(
   edits: (Edit & Pick<EditRow, 'reason' | 'created_at' | 'originals'>)[],
 ): Promise<void> {
   await lockEdits(tx, vehicle_id);
-  const identity = (one: Edit): unknown[] => [
-    one.kind,
-    one.action,
-    one.from_ts,
-    one.to_ts,
-    one.at_ts,
-    one.corrections,
-  ];
   // Read before any is added, since a value may have been corrected back to an earlier correction.
-  const known = (await tx.em().find(EditEntity, { vehicle_id })).map(identity);
+  const known = await tx.em().find(EditEntity, { vehicle_id });
   for (const edit of edits) {
-    if (known.some((one) => isDeepStrictEqual(one, identity(edit)))) continue;
+    if (known.some((one) => IDENTITY.every((name) => isDeepStrictEqual(one[name], edit[name])))) continue;
     await tx.insert(EditEntity, { ...edit, vehicle_id });
     await markDirty(tx, [vehicle_id], edit.from_ts, edit.to_ts);
   }

@@ -1,8 +1,9 @@
-import { EDITABLE_KINDS, lastSign } from '../../../domain/repair/index.js';
+import { lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
-import { type Kind, selectRecords, summarise } from '../records/stored.js';
+import type { Kind } from '../records/records.sql.js';
+import { selectRecords, summarise } from '../records/stored.js';
 import { TABLES } from '../timeline/schema.js';
 import type { Finding, Report, StaleSessions } from './schemas.js';
 
@@ -80,8 +81,9 @@ export async function report(
      order by started_at desc, position, id limit $6 offset $7`,
     [...scope, query.problem ?? null, query.limit, query.offset],
   );
+  const kinds = [...new Set(page.flatMap(({ position }) => CHECKS[position]?.kind ?? []))];
   const ids = page.map(({ id }) => id);
-  const records = await selectRecords(sql, EDITABLE_KINDS, { vehicle_id: vehicleIds, id: ids });
+  const records = await selectRecords(sql, kinds, { vehicle_id: vehicleIds, id: ids });
   const findings = page.flatMap(({ position, id }) => {
     const check = CHECKS[position];
     const record = records.find((one) => one.id === id && one.kind === check?.kind);

@@ -1,9 +1,11 @@
 import { type MeasuredCharge, MIN_POINTS } from '../../../domain/battery/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import type { ChargingSession } from '../../history/index.js';
 import type { ChargingLosses, Efficiency, VehicleEnergy } from './schema.js';
 
 const IN_PERIOD = 'vehicle_id = $1 and started_at >= $2 and started_at < $3';
+const CURVE_CHARGES = 10;
 const RECENT_DRIVES = 100;
 const MIN_DISTANCE_M = 20_000;
 /** Shorter drives use less than the gauges can resolve. */
@@ -82,6 +84,14 @@ export function usableCharges(
        and end_battery_level - start_battery_level >= ${MIN_POINTS}
      order by started_at ${order} limit $4`,
     [...scope(vehicleId, range), limit],
+  );
+}
+
+export function latestCharges(db: Sql, id: number, range: Period, type: string): Promise<ChargingSession[]> {
+  return db.query(
+    `select * from charges where ${IN_PERIOD} and charger_type = $4 and not inferred
+     order by started_at desc limit ${CURVE_CHARGES}`,
+    [...scope(id, range), type],
   );
 }
 

@@ -6,8 +6,8 @@ import { dateRange, resolveDates, vehicle, type ZonedPeriod } from '../../accoun
 import { chargingSession } from '../../history/index.js';
 import type { Needs } from '../needs.js';
 import { batteryReport, capacityHistory, efficiency, setBaseline } from './capacity.js';
-import { curveOf, latestCurve } from './curves.js';
-import { chargingLosses, vehicleEnergy } from './energy.sql.js';
+import { curveOf } from './curves.js';
+import { chargingLosses, latestCharges, vehicleEnergy } from './energy.sql.js';
 import {
   BatteryReport,
   CapacityMonth,
@@ -22,16 +22,13 @@ import { tireTrends } from './tires.js';
 const ByVehicle = z.object({ vehicle_id: Id });
 const InPeriod = ByVehicle.extend(dateRange);
 
-/** A read below a vehicle's path, which is also a field of the vehicle in GraphQL. */
-const ofVehicle = (tag: string, summary: string, path: string, graphql: string, field = graphql) =>
-  procedure({
-    tag,
-    summary,
-    route: `GET /vehicles/{vehicle_id}/${path}`,
-    access: can.read(vehicle),
-    graphql,
-    relations: [{ on: 'Vehicle', field, args: { vehicle_id: 'id' } }],
-  });
+/** A read that is both a query and a field of the vehicle in GraphQL. */
+const ofVehicle = (tag: string, graphql: string, field = graphql) => ({
+  tag,
+  access: can.read(vehicle),
+  graphql,
+  relations: [{ on: 'Vehicle', field, args: { vehicle_id: 'id' } }],
+});
 
 const overPeriod =
   <Result>(
@@ -44,18 +41,20 @@ const overPeriod =
 export const batteryRouter = (
   needs: Needs<'db' | 'settings' | 'clock' | 'signalLog' | 'charges'>,
 ): Procedures => ({
-  energy: ofVehicle('Vehicles', "Total a vehicle's driving energy", 'energy', 'vehicleEnergy', 'energy')
+  energy: procedure({
+    ...ofVehicle('Vehicles', 'vehicleEnergy', 'energy'),
+    summary: "Total a vehicle's driving energy",
+    route: 'GET /vehicles/{vehicle_id}/energy',
+  })
     .input(InPeriod)
     .output(VehicleEnergy)
     .query(overPeriod(needs, vehicleEnergy)),
 
-  report: ofVehicle(
-    'Vehicles',
-    "Estimate a battery's capacity, health and range",
-    'battery',
-    'batteryReport',
-    'battery',
-  )
+  report: procedure({
+    ...ofVehicle('Vehicles', 'batteryReport', 'battery'),
+    summary: "Estimate a battery's capacity, health and range",
+    route: 'GET /vehicles/{vehicle_id}/battery',
+  })
     .input(ByVehicle)
     .output(BatteryReport)
     .query(({ input }) => batteryReport(needs.db, input.vehicle_id)),
@@ -79,47 +78,47 @@ export const batteryRouter = (
     .output(BatteryReport)
     .mutation(({ input }) => setBaseline(needs.db, input.vehicle_id, input.original_capacity_wh)),
 
-  history: ofVehicle(
-    'Vehicles',
-    "List a battery's capacity by month, newest first",
-    'battery/history',
-    'capacityHistory',
-  )
+  history: procedure({
+    ...ofVehicle('Vehicles', 'capacityHistory'),
+    summary: "List a battery's capacity by month, newest first",
+    route: 'GET /vehicles/{vehicle_id}/battery/history',
+  })
     .input(InPeriod)
     .output(z.array(CapacityMonth))
     .query(overPeriod(needs, capacityHistory)),
 
-  efficiency: ofVehicle(
-    'Vehicles',
-    'Break consumption down by temperature and speed',
-    'efficiency',
-    'efficiency',
-  )
+  efficiency: procedure({
+    ...ofVehicle('Vehicles', 'efficiency'),
+    summary: 'Break consumption down by temperature and speed',
+    route: 'GET /vehicles/{vehicle_id}/efficiency',
+  })
     .input(InPeriod)
     .output(Efficiency)
     .query(overPeriod(needs, efficiency)),
 
-  losses: ofVehicle(
-    'Charging',
-    'Total the energy lost between the grid and the battery',
-    'charging-losses',
-    'chargingLosses',
-  )
+  losses: procedure({
+    ...ofVehicle('Charging', 'chargingLosses'),
+    summary: 'Total the energy lost between the grid and the battery',
+    route: 'GET /vehicles/{vehicle_id}/charging-losses',
+  })
     .input(InPeriod)
     .output(ChargingLosses)
     .query(overPeriod(needs, chargingLosses)),
 
-  curve: ofVehicle(
-    'Charging',
-    'Get power by battery level over the latest charges',
-    'charging-curve',
-    'chargingCurve',
-  )
+  curve: procedure({
+    ...ofVehicle('Charging', 'chargingCurve'),
+    summary: 'Get power by battery level over the latest charges',
+    route: 'GET /vehicles/{vehicle_id}/charging-curve',
+  })
     .input(InPeriod.extend({ charger_type: z.enum(['ac', 'dc']).default('dc') }))
     .output(z.array(CurvePoint))
-    .query(async ({ ctx, input }) =>
-      latestCurve(needs, input, await resolveDates(needs.settings, ctx.caller, input)),
-    ),
+    .query(async ({ ctx, input }) => {
+      const range = await resolveDates(needs.settings, ctx.caller, input);
+      return curveOf(
+        needs.signalLog,
+        await latestCharges(needs.db, input.vehicle_id, range, input.charger_type),
+      );
+    }),
 
   sessionCurve: procedure({
     tag: 'Charging',
@@ -137,7 +136,11 @@ export const batteryRouter = (
       ]),
     ),
 
-  tireLeaks: ofVehicle('Vehicles', 'Look for a slow leak in each tyre', 'tire-leaks', 'tireLeaks')
+  tireLeaks: procedure({
+    ...ofVehicle('Vehicles', 'tireLeaks'),
+    summary: 'Look for a slow leak in each tyre',
+    route: 'GET /vehicles/{vehicle_id}/tire-leaks',
+  })
     .input(ByVehicle.extend({ end_date: dateRange.end_date, timezone: dateRange.timezone }))
     .output(z.array(TireTrend))
     .query(async ({ ctx, input }) => {
