@@ -21,7 +21,7 @@ export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
 export { DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
-export { type Added, writeColumns } from './records/records.sql.js';
+export { type Added, writeColumns } from './records/rows.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
 export { chargingSession, drive, trip } from './resources.js';

@@ -5,7 +5,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import type { ZonedPeriod } from '../../accounts/index.js';
 import { DriveEntity } from '../entities.js';
-import { findDrives } from '../records/records.sql.js';
+import { findDrives } from '../records/rows.sql.js';
 import { drive } from '../resources.js';
 import type { RecordReader } from '../timeline/queries.js';
 import type { Drive } from '../timeline/schema.js';

@@ -3,7 +3,7 @@ import { LockMode } from '@mikro-orm/postgresql';
 import { lastSign } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql, Where } from '../../../platform/database/index.js';
-import { type Added, findRows, type Kind, type RecordRow, writeColumns } from './records.sql.js';
+import { type Added, findRows, type Kind, type RecordRow, writeColumns } from './rows.sql.js';
 import { recordsBetween, type Stored, selectRecords } from './stored.js';
 
 const BATCH = 1000;

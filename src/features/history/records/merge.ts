@@ -1,7 +1,7 @@
 import { ChargeEntity, DriveEntity, DriveLinkEntity } from '../entities.js';
 import type { MergeListener } from '../timeline/hooks.js';
 import { changeColumns } from './columns.js';
-import type { Added, RecordRow } from './records.sql.js';
+import type { Added, RecordRow } from './rows.sql.js';
 
 /** Keeps both drives' notes and tags. Purposes that disagree are left for the user to decide, as tags. */
 function mergeLogbook(heir: RecordRow<'drive'>, gone: RecordRow<'drive'>): Added<'drive'> {

@@ -2,7 +2,7 @@ import { type Editable, lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql, Where } from '../../../platform/database/index.js';
 import type { RecordSummary } from '../repair/schemas.js';
-import { findRows, type Kind, type RecordRow } from './records.sql.js';
+import { findRows, type Kind, type RecordRow } from './rows.sql.js';
 
 /** A row, read as the record that it was made from. */
 export type Stored = Editable & { id: number; vehicle_id: number };

@@ -5,7 +5,7 @@ import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/da
 import { markDirty } from '../../../signals/index.js';
 import { EditEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import type { Kind } from '../records/records.sql.js';
+import type { Kind } from '../records/rows.sql.js';
 import { recordsBetween, type Stored, selectRecords, summarise } from '../records/stored.js';
 import { RECORDS, timelineEdit } from '../resources.js';
 import { surveyorOf } from '../timeline/edits.js';

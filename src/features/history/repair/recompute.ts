@@ -5,7 +5,7 @@ import { EDITABLE_KINDS, type Editable } from '../../../domain/repair/index.js';
 import { type Period, periodInMicros } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
-import { ENTITIES } from '../records/records.sql.js';
+import { ENTITIES } from '../records/rows.sql.js';
 import { type Stored, selectRecords, summarise } from '../records/stored.js';
 import { computeHistory } from '../timeline/compute.js';
 import { rulesFrom } from '../timeline/rules.js';

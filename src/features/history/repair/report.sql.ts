@@ -2,7 +2,7 @@ import { lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
-import type { Kind } from '../records/records.sql.js';
+import type { Kind } from '../records/rows.sql.js';
 import { selectRecords, summarise } from '../records/stored.js';
 import { TABLES } from '../timeline/schema.js';
 import type { Finding, Report, StaleSessions } from './schemas.js';
