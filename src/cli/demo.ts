@@ -26,14 +26,14 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
       demo.liveUntil(fleet.cars, clock.now()),
       import('./serving.js'),
     ]);
-    // The last start's link names tokens and ports that went with its simulator.
-    const [links] = await storage.db.query("select 1 from pg_tables where tablename = 'vendor_links'");
-    if (links) await storage.db.query('delete from vendor_links');
 
     const sim = await startTeslaSimulator({ clock, cars: fleet.cars });
     teardown.add(() => sim.close());
     const config = parseConfig({ ...settings, ...demo.teslaSettings(sim) });
-    const app = await startServing({ config, log, clock }, storage, teardown);
+    // The last start's link names tokens and ports that went with its simulator.
+    const app = await startServing({ config, log, clock }, storage, teardown, ({ tesla }) =>
+      tesla.links.removeAll(),
+    );
     await demo.storeHistory(app.services, history);
     await save();
 
@@ -43,9 +43,9 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
       fleet.cars.map(({ vin }) => vin),
     );
     demo.sendOneOut(fleet.cars);
-    teardown.add(await demo.streamLive(sim, app, save));
+    teardown.add(await demo.streamLive(sim, app.services, app.mqttUrl, save));
     if (!fleet.seeded) {
-      await demo.seedDemo({ services: app.services, call: demo.apiClient(app.url) });
+      await demo.seedDemo(app.url);
       fleet.seeded = true;
       await save();
     }

@@ -7,10 +7,16 @@ import type { Storage } from './storage.js';
 import { serveTasks } from './tasks/remote.js';
 import type { Teardown } from './teardown.js';
 
-/** Starts the broker, the API and the background work on storage that is open. */
-export async function startServing(basics: Basics, { db, lock }: Storage, teardown: Teardown): Promise<App> {
+/** Starts the broker, the API and the background work on storage that is open. `first` runs before any of them. */
+export async function startServing(
+  basics: Basics,
+  { db, lock }: Storage,
+  teardown: Teardown,
+  first?: (services: App['services']) => Promise<void>,
+): Promise<App> {
   const { services, modules } = await openApplication(basics, db, teardown, true);
   const { mqtt, offers, queue, scheduler } = services;
+  await first?.(services);
   await watchRestores({ services, modules });
 
   await mqtt.start();

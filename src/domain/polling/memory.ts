@@ -8,7 +8,7 @@ const OFFLINE_AS_SLEEP: Micros = 10 * MINUTE;
 
 /** All that polling knows about one car. It is stored as JSON. */
 export interface PollMemory {
-  /** Null while the vendor's list does not name the car. */
+  /** Null while Tesla's list does not name the car. */
   listed: ListedState | null;
   listedSince: Micros;
   /** The latest sleep that has ended. */

@@ -25,7 +25,7 @@ export { describeCommands } from './commands/router.js';
 export { diagnose } from './doctor/diagnose.js';
 export * from './entities.js';
 export { LinkStatus } from './link/schema.js';
-export type { CallOptions } from './link/types.js';
+export type { CallOptions } from './link/transport.js';
 export { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from './partner/keys.js';
 
 export interface Connection {

@@ -36,7 +36,7 @@ export { ExportFormat, ExportRequest, ExportType } from './exports/schema.js';
 export { isDatabaseUrl } from './imports/formats.js';
 export { type RunOptions, runImport } from './imports/run.js';
 export { Import, type Reconciliation } from './imports/schema.js';
-export { listRefusals } from './imports/store.js';
+export { createImport, listRefusals, saveImport } from './imports/store.js';
 export { undoImport } from './imports/undo.js';
 export type { ExportNeeds, ImportNeeds } from './needs.js';
 

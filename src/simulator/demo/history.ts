@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { decodeSignal, Refusal, type Signal } from '../../domain/signals/index.js';
-import { DAY, type Micros } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
+import { DAY, formatTimestamp, type Micros } from '../../domain/time.js';
+import type { Base } from '../../features/module.js';
+import { createImport, saveImport } from '../../features/transfer/index.js';
 import type { CarSignal, SimulatedCar } from '../car/index.js';
 import { RECENT, Thinner } from './thinner.js';
 
@@ -35,25 +36,22 @@ export async function liveUntil(cars: readonly SimulatedCar[], now: Micros): Pro
  * doctor would find that a sleeping car never has.
  */
 export async function storeHistory(
-  { db, intake, worker }: Services,
+  needs: Pick<Base, 'db' | 'clock' | 'queue' | 'intake' | 'worker'>,
   signals: readonly Signal[],
 ): Promise<void> {
+  const { db, clock, intake, worker } = needs;
   if (signals.length === 0) return;
   const lastByVin = new Map<string, Signal>();
   for (const signal of signals) lastByVin.set(signal.vin, signal);
   const history = signals.filter((signal) => signal !== lastByVin.get(signal.vin));
-  const [{ id }] = (await db.query("insert into imports (name) values ('Demo history') returning id")) as [
-    { id: number },
-  ];
+  const source = { owner_id: null, name: 'Demo history', format: null, dry_run: false, options: {} };
+  const row = await createImport(needs, source);
   let accepted = 0;
   for (let from = 0; from < history.length; from += BATCH) {
-    accepted += (await intake.append(history.slice(from, from + BATCH), { importId: id })).accepted;
+    accepted += (await intake.append(history.slice(from, from + BATCH), { importId: row.id })).accepted;
   }
-  await db.query('update imports set accepted = $2, duplicates = $3, finished_at = now() where id = $1', [
-    id,
-    accepted,
-    history.length - accepted,
-  ]);
+  const end = { status: 'completed', finished_at: formatTimestamp(clock.now()) } as const;
+  await saveImport(db, row, { ...end, accepted, duplicates: history.length - accepted });
   await intake.append([...lastByVin.values()], 'stream');
   await worker.drain();
 }

@@ -1,6 +1,6 @@
 import { connectAsync } from 'mqtt';
 import { MINUTE, SECOND } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import type { SimulatedCar } from '../car/index.js';
 import type { TeslaSimulator } from '../tesla/index.js';
 
@@ -17,10 +17,10 @@ export function sendOneOut(cars: readonly SimulatedCar[]): void {
 /** Publishes what the cars stream to the broker, until the function it gives is called. */
 export async function streamLive(
   sim: TeslaSimulator,
-  { services, mqttUrl }: { services: Services; mqttUrl: string },
+  { clock, config, log }: Pick<Platform, 'clock' | 'config' | 'log'>,
+  mqttUrl: string,
   save: () => Promise<void>,
 ): Promise<() => Promise<void>> {
-  const { clock, config, log } = services;
   const client = await connectAsync(mqttUrl);
   client.on('error', (err) => log.warn({ err }, 'The simulated cars cannot reach the broker'));
   sim.streamTo(async (signals) => {

@@ -1,5 +1,3 @@
-import type { SeedContext } from './seed.js';
-
 const DEADLINE_MS = 60_000;
 
 async function request(url: string, init: RequestInit = {}): Promise<Response> {
@@ -14,7 +12,10 @@ async function request(url: string, init: RequestInit = {}): Promise<Response> {
   );
 }
 
-export function apiClient(appUrl: string): SeedContext['call'] {
+/** Calls a path under `/api/v1` as the demo's owner, and throws unless it succeeds. */
+export function apiClient(
+  appUrl: string,
+): (method: string, path: string, body?: unknown) => Promise<unknown> {
   return async (method, path, body) => {
     const json =
       body === undefined

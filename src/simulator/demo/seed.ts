@@ -1,5 +1,5 @@
-import type { Services } from '../../platform/services.js';
 import { PLACES } from '../car/roads.js';
+import { apiClient } from './owner.js';
 
 const HOME_PRICES = {
   cost_per_kwh: 0.31,
@@ -18,17 +18,12 @@ const GEOFENCES = [
   { at: PLACES.fastCharger, name: 'King City fast charger', cost_per_kwh: 0.46 },
 ];
 
-export interface SeedContext {
-  services: Services;
-  /** Calls a path under `/api/v1` as the demo's owner, and throws unless it succeeds. */
-  call(method: string, path: string, body?: unknown): Promise<unknown>;
-}
-
 /**
  * Runs once for a data folder, when the cars are synced and their history is stored. A feature adds its
  * examples here, such as geofences at the cars' `PLACES`, or rules.
  */
-export async function seedDemo({ call }: SeedContext): Promise<void> {
+export async function seedDemo(appUrl: string): Promise<void> {
+  const call = apiClient(appUrl);
   await call('PUT', '/settings', {
     timezone: 'America/Los_Angeles',
     currency: 'USD',

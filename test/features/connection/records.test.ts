@@ -64,7 +64,7 @@ it('keeps the refresh token when Tesla sends no new one', async () => {
   const { tesla } = world.app.services;
   const [{ userId }] = await tesla.linkedVehicles();
   const before = await tesla.links.find(userId);
-  const access_token = await tesla.accessToken(userId);
+  const access_token = (await tesla.links.credential(userId)).token;
   world.sim.failNext('/oauth2/v3/token', { status: 200, body: { access_token } });
   await tesla.links.refresh(userId);
   const after = await tesla.links.find(userId);

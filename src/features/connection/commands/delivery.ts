@@ -11,7 +11,7 @@ import {
 } from '../../../tesla/commands/index.js';
 import { endpoints, responseOf, type TeslaReply } from '../../../tesla/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
-import type { TeslaRequest } from '../link/types.js';
+import type { TeslaRequest } from '../link/transport.js';
 import type { Needs } from '../needs.js';
 import { commandRefused, keyNotPaired, outcomeUnknown, signingRequired, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';

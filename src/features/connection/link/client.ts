@@ -14,8 +14,7 @@ import { findBestLink, findLinkedVehicles, type LinkedVehicle } from '../fleet.s
 import type { Needs } from '../needs.js';
 import type { Usage } from '../usage/usage.js';
 import { type LinkNeeds, Links } from './links.js';
-import { type Sender, sendRequest } from './transport.js';
-import type { TeslaRequest } from './types.js';
+import { type Sender, sendRequest, type TeslaRequest } from './transport.js';
 import { obeyingWaits } from './waits.js';
 
 export type ClientNeeds = LinkNeeds & Needs<'settings'> & { usage: Usage };
@@ -40,10 +39,6 @@ export class TeslaClient {
   constructor(protected readonly needs: ClientNeeds) {
     this.oauth = new OAuthClient(needs.config);
     this.links = new Links(needs, this.oauth);
-  }
-
-  async accessToken(userId: number): Promise<string> {
-    return (await this.links.credential(userId)).token;
   }
 
   /** The synced vehicles that have a working link. */
@@ -82,7 +77,7 @@ export class TeslaClient {
     return link;
   }
 
-  private asUser(userId: number, vehicleId: number | null, request: TeslaRequest): Promise<TeslaReply> {
+  protected asUser(userId: number, vehicleId: number | null, request: TeslaRequest): Promise<TeslaReply> {
     const sender = { userId, vehicleId };
     return this.whenAllowed(sender, request, async () => {
       let credential = await this.links.credential(userId).catch(notSent);

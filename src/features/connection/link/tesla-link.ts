@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject } from '../../../domain/signals/index.js';
 import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored } from '../../../platform/bus/index.js';
 import { memberOf, responseOf, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
@@ -6,7 +7,7 @@ import type { Needs } from '../needs.js';
 import { type ClientNeeds, TeslaClient } from './client.js';
 import { type LinkStatus, ListedState, ListedVehicle, optionalText } from './schema.js';
 import { describeLink } from './status.js';
-import type { CallOptions } from './types.js';
+import type { CallOptions, TeslaRequest } from './transport.js';
 
 const SECTIONS = [
   'charge_state',
@@ -22,7 +23,6 @@ const WAKE_PATIENCE: Micros = 90 * SECOND;
 const WAKE_CHECK: Micros = 3 * SECOND;
 
 const Vins = z.array(z.unknown()).catch([]);
-const VehicleData = z.record(z.string(), z.unknown());
 
 const stateIn = (response: unknown): ListedVehicle['state'] => ListedState.parse(memberOf(response, 'state'));
 
@@ -30,7 +30,6 @@ export interface FleetStatus {
   keyPaired: boolean | null;
   signingRequired: boolean | null;
   firmware: string | null;
-  telemetryVersion: string | null;
 }
 
 /** What the modules ask of Tesla about accounts and cars. */
@@ -48,11 +47,10 @@ export class TeslaLink extends TeslaClient {
   }
 
   /** Every car of the account, with its state. It wakes none. */
-  async listVehicles(userId: number, options: CallOptions = {}): Promise<ListedVehicle[]> {
+  async listVehicles(userId: number): Promise<ListedVehicle[]> {
     const byVin = new Map<string, ListedVehicle>();
     for (let page = 1; page <= MAX_PAGES; page++) {
       const reply = await this.forUser(userId, {
-        ...options,
         method: 'GET',
         path: `/vehicles?page=${page}&per_page=100`,
       });
@@ -72,60 +70,41 @@ export class TeslaLink extends TeslaClient {
 
   /** Free, and it neither wakes the car nor keeps it awake. */
   async vehicleState(vehicleId: number, options: CallOptions = {}): Promise<ListedVehicle['state']> {
-    const { vin } = await this.linkOf(vehicleId);
-    return stateIn(
-      responseOf(await this.forVehicle(vehicleId, { ...options, method: 'GET', path: `/vehicles/${vin}` })),
-    );
+    return stateIn(await this.ask(vehicleId, { ...options, method: 'GET', path: '' }));
   }
 
   /** Billed even when the car sleeps, and it restarts an awake car's sleep timer. */
   async vehicleData(vehicleId: number, options: CallOptions = {}): Promise<Record<string, unknown>> {
-    const { vin } = await this.linkOf(vehicleId);
-    const path = `/vehicles/${vin}/vehicle_data?endpoints=${SECTIONS.join('%3B')}`;
-    const reply = await this.forVehicle(vehicleId, { ...options, method: 'GET', path, billing: 'data' });
-    const { data } = VehicleData.safeParse(responseOf(reply));
-    if (!data) throw teslaFailed("Tesla's answer is not vehicle data.");
+    const path = `/vehicle_data?endpoints=${SECTIONS.join('%3B')}`;
+    const data = await this.ask(vehicleId, { ...options, method: 'GET', path, billing: 'data' });
+    if (!isObject(data)) throw teslaFailed("Tesla's answer is not vehicle data.");
     return data;
   }
 
   /** Sends one wake. With `wait` it returns once the car is online, or throws VEHICLE_ASLEEP. */
-  async wake(
-    vehicleId: number,
-    { wait = false, actorId }: { wait?: boolean | undefined; actorId?: number | undefined } = {},
-  ): Promise<{ state: ListedVehicle['state']; response: unknown }> {
+  async wake(vehicleId: number, { wait, actorId }: CallOptions & { wait: boolean }): Promise<void> {
     const { clock } = this.needs;
-    const { vin } = await this.linkOf(vehicleId);
-    const response = responseOf(
-      await this.forVehicle(vehicleId, {
-        method: 'POST',
-        path: `/vehicles/${vin}/wake_up`,
-        billing: 'wake',
-        actorId,
-      }),
+    let state = stateIn(
+      await this.ask(vehicleId, { method: 'POST', path: '/wake_up', billing: 'wake', actorId }),
     );
     const deadline = clock.now() + WAKE_PATIENCE;
-    let state = stateIn(response);
     while (wait && state !== 'online') {
       if (clock.now() >= deadline)
         throw vehicleAsleep(`The vehicle did not wake within ${WAKE_PATIENCE / SECOND} s.`);
       await clock.sleep(WAKE_CHECK);
       state = await this.vehicleState(vehicleId, { actorId });
     }
-    return { state, response };
   }
 
   /** Whether the key is paired and commands must be signed. What Tesla does not tell is null. */
-  async fleetStatus(
-    vehicleId: number,
-    { fresh = false }: { fresh?: boolean | undefined } = {},
-  ): Promise<FleetStatus> {
+  async fleetStatus(vehicleId: number, { fresh = false } = {}): Promise<FleetStatus> {
     const now = this.needs.clock.now();
     const known = this.fleetStatuses.get(vehicleId);
     if (known && !fresh && now < known.goodUntil) return known.status;
 
-    const { vin } = await this.linkOf(vehicleId);
+    const { vin, userId } = await this.linkOf(vehicleId);
     const body = { vins: [vin] };
-    const reply = await this.forVehicle(vehicleId, {
+    const reply = await this.asUser(userId, vehicleId, {
       method: 'POST',
       path: '/vehicles/fleet_status',
       body,
@@ -139,11 +118,17 @@ export class TeslaLink extends TeslaClient {
       keyPaired: lists('key_paired_vins') || (lists('unpaired_vins') ? false : null),
       signingRequired: typeof signing === 'boolean' ? signing : null,
       firmware: optionalText.parse(memberOf(info, 'firmware_version')),
-      telemetryVersion: optionalText.parse(memberOf(info, 'fleet_telemetry_version')),
     };
     // An unpaired car is usually about to be paired.
     if (reply.status === 200)
       this.fleetStatuses.set(vehicleId, { status, goodUntil: now + (status.keyPaired ? HOUR : MINUTE) });
     return status;
+  }
+
+  /** The `response` to a request whose path is under the vehicle's own. */
+  private async ask(vehicleId: number, request: TeslaRequest): Promise<unknown> {
+    const { vin, userId } = await this.linkOf(vehicleId);
+    const path = `/vehicles/${vin}${request.path}`;
+    return responseOf(await this.asUser(userId, vehicleId, { ...request, path }));
   }
 }

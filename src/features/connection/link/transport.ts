@@ -11,8 +11,25 @@ import {
   waitSecondsOf,
 } from '../../../tesla/index.js';
 import type { Needs } from '../needs.js';
+import type { Billing } from '../usage/bill.js';
 import type { Usage } from '../usage/usage.js';
-import type { TeslaRequest } from './types.js';
+
+export interface CallOptions {
+  /** The user who asked for it. */
+  actorId?: number | undefined;
+}
+
+export interface TeslaRequest extends CallOptions {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** Under `/api/1`, with its query. */
+  path: string;
+  body?: unknown;
+  via?: 'proxy' | undefined;
+  billing?: Billing | undefined;
+  /** What is logged in place of the body, which may hold a PIN. */
+  loggedBody?: unknown;
+  baseUrl?: string | undefined;
+}
 
 export interface Sender {
   userId: number | null;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { z } from 'zod';
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import { isObject } from '../../../domain/signals/index.js';
 import type { Config } from '../../../platform/config/index.js';
@@ -53,6 +54,15 @@ export function baseOf(config: Config, name: keyof typeof REGIONS | undefined): 
   if (name && !regions.includes(REGIONS[name]))
     throw badRequest(`An application at ${apiBase} cannot be registered in the region ${name}.`);
   return name ? REGIONS[name] : apiBase;
+}
+
+export async function regionOf(
+  { tesla }: PartnerNeeds,
+  userId: number,
+): Promise<Record<'region' | 'fleet_api_base_url', string | null>> {
+  const response = responseOf(await tesla.forUser(userId, { method: 'GET', path: '/users/region' }));
+  const read = (name: string): string | null => z.string().safeParse(memberOf(response, name)).data ?? null;
+  return { region: read('region'), fleet_api_base_url: read('fleet_api_base_url') };
 }
 
 export async function keyStatus(needs: PartnerNeeds): Promise<KeyStatus> {

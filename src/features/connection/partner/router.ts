@@ -7,7 +7,7 @@ import {
   procedure,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { endpoints, memberOf, REGIONS, responseOf } from '../../../tesla/index.js';
+import { endpoints, REGIONS } from '../../../tesla/index.js';
 import { vehicle } from '../../accounts/index.js';
 import {
   baseOf,
@@ -17,6 +17,7 @@ import {
   type PartnerNeeds,
   pairing,
   publicKeyUrl,
+  regionOf,
   registerPartner,
   requireDomain,
   testConnectivity,
@@ -77,13 +78,7 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
         })
         .meta({ id: 'VendorRegionAnswer' }),
     )
-    .query(async ({ ctx: { caller } }) => {
-      const response = responseOf(
-        await needs.tesla.forUser(caller.userId, { method: 'GET', path: '/users/region' }),
-      );
-      const read = (name: string): string | null => text.catch(null).parse(memberOf(response, name));
-      return { response: { region: read('region'), fleet_api_base_url: read('fleet_api_base_url') } };
-    }),
+    .query(async ({ ctx }) => ({ response: await regionOf(needs, ctx.caller.userId) })),
 
   tokenInfo: procedure({
     tag,

@@ -29,7 +29,7 @@ export class VehicleLists {
       if (stopping?.aborted) return;
       this.readAt.set(userId, clock.now());
       try {
-        const listed = await tesla.listVehicles(userId, { background: true });
+        const listed = await tesla.listVehicles(userId);
         const states = new Map(listed.map(({ vin, state }) => [vin, state]));
         for (const vin of vins) listings.set(vin, { state: states.get(vin) ?? null });
       } catch (error) {

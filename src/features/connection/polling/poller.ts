@@ -173,7 +173,7 @@ export class Poller {
     const asked = afterAsking(memory, clock.now());
     let response: unknown;
     try {
-      response = await tesla.vehicleData(vehicleId, { background: true });
+      response = await tesla.vehicleData(vehicleId);
     } catch (error) {
       return saveMemories(db, [{ vehicleId, memory: { ...asked, problem: messageOf(error) } }]);
     }

@@ -117,7 +117,7 @@ export async function fetchDueBills(needs: BillNeeds, stopping: AbortSignal): Pr
       $or: [{ charger_type: null }, { charger_type: 'dc' }],
     });
     if (!due) continue;
-    await fetchBills(needs, vehicleId, since, { background: true }).catch((error) =>
+    await fetchBills(needs, vehicleId, since, {}).catch((error) =>
       log.warn({ err: error, vehicleId }, 'The charging history was not fetched'),
     );
   }

@@ -263,7 +263,7 @@ describe('secrets', () => {
       'valet_on',
     );
 
-    const token = await app.services.tesla.accessToken(1);
+    const { token } = await app.services.tesla.links.credential(1);
     expect(token.length).toBeGreaterThan(20);
     for (const [place, content] of Object.entries(places)) {
       const text = JSON.stringify(content);

@@ -63,7 +63,7 @@ describe('login', () => {
   });
 
   it('keeps tokens out of the database and the log', async () => {
-    const token = await world.app.services.tesla.accessToken(aliceId);
+    const { token } = await world.app.services.tesla.links.credential(aliceId);
     const rows = await world.app.services.db.query('select * from vendor_links');
     expect(rows).toHaveLength(1);
     expect(JSON.stringify([rows, world.app.logLines])).not.toContain(token);
