@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
+import { decoderFor, UNICODE } from '../text.js';
 import { type Config, ConfigSchema } from './schema.js';
 
 export type { Config };
@@ -35,8 +36,7 @@ export function parseConfig(environment: Environment): Config {
 export function readEnvironment(file = '.env'): Environment {
   try {
     const bytes = readFileSync(file);
-    // Windows PowerShell saves UTF-16. The decoder drops either byte order mark.
-    const content = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+    const content = decoderFor(bytes, UNICODE).write(bytes);
     return { ...parseEnv(content), ...process.env };
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return process.env;

@@ -1,11 +1,9 @@
-import { isUtf8 } from 'node:buffer';
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { parse } from 'csv-parse';
 import { parse as parseSync } from 'csv-parse/sync';
 import { messageOf, OperatorError } from '../../domain/errors.js';
-import { LINE_FAULTS, MAX_LINE_BYTES, textBytes, throwUnlessGzipFault, unreadable } from './text-file.js';
+import { SPREADSHEET } from '../../platform/text.js';
+import { LINE_FAULTS, MAX_LINE_BYTES, TextFile, unreadable } from './text-file.js';
 
 export interface CsvRow {
   /** Where the row ends, counted from 1. */
@@ -60,50 +58,12 @@ export function findCsvHeader(
   for (const [index, line] of text.split(/\r\n|\r|\n/, MAX_TITLE_LINES).entries()) {
     for (const delimiter of DELIMITERS) {
       const options = { delimiter, relax_quotes: true, skip_records_with_error: true };
-      const [cells = []] = parseSync(line.replace(/^\uFEFF/, ''), options);
+      const [cells = []] = parseSync(line.replace(/^(\uFEFF|ï»¿)/, ''), options);
       const columns = cells.map((cell) => columnName(cell.trim().replace(/^"(.*)"$/, '$1')));
       if (columns.length > 1 && isHeader(columns)) return { columns, delimiter, line: index + 1 };
     }
   }
   return null;
-}
-
-interface TextState {
-  progress: number;
-  endsWithLineEnd: boolean;
-  damaged: boolean;
-}
-
-/** UTF-8 for as long as it is valid, then Windows-1252, which spreadsheets write with no mark. */
-async function* textOf(path: string, state: TextState): AsyncGenerator<string> {
-  const file = createReadStream(path);
-  let legacy: InstanceType<typeof TextDecoder> | undefined;
-  const decode = (bytes: Buffer): string => {
-    if (!legacy && !isUtf8(bytes)) legacy = new TextDecoder('windows-1252');
-    const text = legacy ? legacy.decode(bytes, { stream: true }) : bytes.toString();
-    if (text !== '') state.endsWithLineEnd = /[\r\n]/.test(text.slice(-1));
-    return text.replace(/^(\uFEFF|ï»¿)/, '');
-  };
-  // The bytes after a chunk's last ASCII one may be half a character, so they wait for the next chunk.
-  let held: Buffer = Buffer.alloc(0);
-  try {
-    let size: number | undefined;
-    for await (const chunk of textBytes(file)) {
-      size ??= (await stat(path)).size;
-      state.progress = Math.min(1, file.bytesRead / size);
-      const bytes = Buffer.concat([held, chunk]);
-      const end =
-        bytes.length > MAX_LINE_BYTES ? bytes.length : bytes.findLastIndex((byte) => byte < 0x80) + 1;
-      held = bytes.subarray(end);
-      yield decode(bytes.subarray(0, end));
-    }
-  } catch (error) {
-    throwUnlessGzipFault(path, error);
-    state.damaged = true;
-  } finally {
-    file.destroy();
-  }
-  yield decode(held);
 }
 
 /** Positive when most of these cells that can tell have a decimal comma. */
@@ -114,17 +74,19 @@ function commaVotes(record: string[]): number {
   }, 0);
 }
 
-async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: string, isHeader: HeaderTest) {
+async function* rowsOf(text: AsyncGenerator<string>, file: TextFile, isHeader: HeaderTest) {
+  const { path } = file;
   let head = '';
   while (head.length < HEAD_CHARS) {
     const next = await text.next();
     if (next.done) break;
     head += next.value;
   }
-  if (head.trim() === '') throw unreadable(path, state.damaged ? 'its gzip data is damaged' : 'it is empty');
+  if (head.trim() === '') throw unreadable(path, file.damage ? 'its gzip data is damaged' : 'it is empty');
   const header = findCsvHeader(head, isHeader);
   if (!header) throw unreadable(path, `none of its first ${MAX_TITLE_LINES} lines is the expected header`);
   const { columns, delimiter } = header;
+  let lastPiece = head;
   async function* body(titleLines: number): AsyncGenerator<string> {
     yield head.replace(new RegExp(`^(?:[^\\r\\n]*(?:\\r\\n|\\r|\\n|$)){${titleLines}}`), '');
     // The parser's own limit counts only what is inside cells, so a line of delimiters would pass it.
@@ -133,6 +95,7 @@ async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: str
       unbroken = /[\r\n]/.test(piece) ? 0 : unbroken + piece.length;
       if (unbroken > MAX_LINE_BYTES)
         throw unreadable(path, `it has a line of over ${MAX_LINE_BYTES >> 20} MB`);
+      lastPiece = piece || lastPiece;
       yield piece;
     }
   }
@@ -159,7 +122,7 @@ async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: str
     () => {},
   );
   const faulty = (line: number, fault: string): CsvRow => {
-    return { line, progress: state.progress, cells: {}, decimalComma: false, fault };
+    return { line, progress: file.progress, cells: {}, decimalComma: false, fault };
   };
 
   let [votes, shortRows, line] = [0, 0, header.line];
@@ -183,18 +146,23 @@ async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: str
     if (isShort) shortRows++;
     const row = record.slice(columns.length).some((cell) => cell.trim() !== '')
       ? faulty(line, `The row has ${record.length} cells, but the header has ${columns.length}.`)
-      : { line, progress: state.progress, cells, decimalComma };
-    held = { row, isShort };
+      : { line, progress: file.progress, cells, decimalComma };
+    held = {
+      row: record.some((cell) => file.isGarbled(cell)) ? faulty(line, LINE_FAULTS.notUtf8) : row,
+      isShort,
+    };
   }
   if (held) {
     // Some programs leave off the empty cells at the end of every row.
     const isCut =
-      !unclosedQuote && !state.endsWithLineEnd && (state.damaged || (held.isShort && shortRows === 1));
+      !unclosedQuote &&
+      !/[\r\n]/.test(lastPiece.slice(-1)) &&
+      (file.damage || (held.isShort && shortRows === 1));
     yield isCut ? faulty(held.row.line, CUT_OFF) : held.row;
   }
   if (unclosedQuote)
     yield faulty(line + 1, 'A quote opens here and never closes, so the rest of the file is unread.');
-  if (state.damaged) yield faulty(line + 1, LINE_FAULTS.cutOff);
+  if (file.damage) yield faulty(line + 1, LINE_FAULTS.cutOff);
 }
 
 /**
@@ -202,10 +170,10 @@ async function* rowsOf(text: AsyncGenerator<string>, state: TextState, path: str
  * ending, gzipped or not, below any title. Throws OperatorError when it cannot be read or has no header.
  */
 export async function* readCsv(path: string, isHeader: HeaderTest): AsyncGenerator<CsvRow> {
-  const state: TextState = { progress: 0, endsWithLineEnd: false, damaged: false };
-  const text = textOf(path, state);
+  const file = new TextFile(path, SPREADSHEET);
+  const text = file.pieces();
   try {
-    yield* rowsOf(text, state, path, isHeader);
+    yield* rowsOf(text, file, isHeader);
   } catch (error) {
     throw error instanceof OperatorError ? error : unreadable(path, messageOf(error));
   } finally {

@@ -1,112 +1,131 @@
 import { hasTooManyValues, MOST_JSON_VALUES, parseJson } from '../../domain/json.js';
 import { isObject } from '../../domain/signals/index.js';
-import { LINE_FAULTS, type Line, MAX_LINE_BYTES, readLines, unreadable } from './text-file.js';
+import { type Line, MAX_LINE_BYTES, type TextFile } from './text-file.js';
 
 /** One JSON value of a file, or why a line has none. */
 export type Entry = { line: number; size: number } & (
-  | { json: unknown /** From 1, when the line holds a list. */; position?: number }
+  | { json: unknown /** From 1, when it is an item of a list. */; position?: number }
   | { fault: string }
 );
 
-export interface EntryBatch {
-  entries: Entry[];
-  bytesRead: number;
-}
-
-/** A file with no JSON in this many lines is of another kind. */
-const LINES_TO_TRY = 1000;
+export const BROKEN_ROW = 'The row is not valid JSON.';
 /** More than the signals that fit in the longest line. */
-const MAX_LIST_ITEMS = 300_000;
-/** The first line of a JSON document that spans lines. A cut-off line of JSON Lines does not match. */
+export const MAX_LIST_ITEMS = 300_000;
+/** The first line of JSON that spans lines. A cut-off line of JSON Lines does not match. */
 const DOCUMENT_START = /^\s*(\{\s*$|(\{\s*"signals"\s*:\s*)?\[\s*($|\{))/;
-const CONVERT = `Convert it to one object a line: jq -c '(.signals? // .) | arrays[], objects' FILE`;
+/** A string, a bracket or a bare word. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]|[^\s,"[\]{}]+/g;
 
-/** Streams JSON Lines. An array or `{"signals": […]}` is opened up, and may be spread over the whole file. */
-export async function* readJsonEntries(path: string): AsyncGenerator<EntryBatch> {
-  let document: JsonDocument | null | undefined;
-  // Held back until a line proves that this is JSON, so that a wrong file gets one message.
-  let unproven: Entry[] | null = [];
-  let bytesRead = 0;
-  for await (const batch of readLines(path)) {
-    bytesRead = batch.bytesRead;
-    if (document === undefined) document = opensDocument(batch.lines[0]) ? new JsonDocument(path) : null;
-    if (document) {
-      document.add(batch.lines);
-      continue;
+const faultAt = (line: number, fault: string): Entry => ({ line, size: 0, fault });
+
+/** Finds the outermost objects of JSON however it is laid out. Unlike a parser, it goes on after a broken one. */
+class ObjectSplitter {
+  private text = '';
+  private depth = 0;
+  private line = 0;
+  /** How many items the list around them has had. Undefined outside of one. */
+  private items: number | undefined;
+
+  *push(text: string, line: number): Generator<Entry> {
+    // As exported, each row starts its own line. A broken one then costs only itself.
+    const row = text.startsWith('{"') ? parseJson(text.endsWith(',') ? text.slice(0, -1) : text) : undefined;
+    // An object that starts otherwise than the open one is a part of it.
+    if (row !== undefined && text.startsWith(this.text.slice(0, 6).trimEnd())) {
+      if (this.depth > 0) yield* this.close();
+      return yield* this.found(row, line, text.length);
     }
-    let entries = batch.lines.flatMap(entriesOf);
-    if (unproven) {
-      entries = unproven.concat(entries);
-      unproven = entries.some((entry) => 'json' in entry && isObject(entry.json)) ? null : entries;
-      if (unproven && unproven.length >= LINES_TO_TRY) break;
+    let start = 0;
+    for (const { 0: token, index } of text.matchAll(TOKEN)) {
+      if (token === '{') {
+        if (this.depth++ === 0) [start, this.line] = [index, line];
+      } else if (this.depth > 0) {
+        if (token !== '}' || --this.depth > 0) continue;
+        this.text += text.slice(start, index + 1);
+        yield* this.close();
+      } else if (token === '[' || token === ']') this.items = token === '[' ? 0 : undefined;
+      else if (this.items !== undefined && parseJson(token) !== undefined)
+        yield* this.found(parseJson(token), line, token.length);
+      else return yield faultAt(line, BROKEN_ROW);
     }
-    if (!unproven) yield { entries, bytesRead };
+    if (this.depth > 0) this.text += `${text.slice(start)}\n`;
+    if (this.text.length > MAX_LINE_BYTES) yield* this.close();
   }
-  if (document) yield { entries: document.entries(), bytesRead };
-  else if (unproven) throw unreadable(path, whyNotJson(unproven));
-}
 
-function whyNotJson(entries: Entry[]): string {
-  const faults = entries.map((entry) => ('fault' in entry ? entry.fault : null));
-  if (faults.length === 0) return 'its list of signals is empty';
-  if (faults.includes(LINE_FAULTS.binary)) return 'it is binary. Unpack it, or save it as UTF-8 text';
-  if (faults.includes(LINE_FAULTS.notUtf8)) return 'it is not UTF-8 text. Save it as UTF-8';
-  if (faults.includes(LINE_FAULTS.tooLong)) return `it has a line too long to read. ${CONVERT}`;
-  const where = faults.length < LINES_TO_TRY ? 'no line' : `none of its first ${LINES_TO_TRY} lines`;
-  return `${where} is a JSON object. Give JSON Lines, with one signal or vendor record a line`;
-}
+  *end(line: number): Generator<Entry> {
+    if (this.depth > 0) yield faultAt(this.line, 'The file is cut off in the middle of this row.');
+    else if (this.items !== undefined) yield faultAt(line, 'The file is cut off: its list never closes.');
+  }
 
-function entriesOf(line: Line): Entry[] {
-  if (line.fault !== undefined) return [{ line: line.number, size: 0, fault: line.fault }];
-  const json = parseJson(line.text);
-  if (json !== undefined) return unlist(json, line.number, line.text.length);
-  const fault = hasTooManyValues(line.text)
-    ? `The line has over ${MOST_JSON_VALUES} values.`
-    : 'The line is not valid JSON.';
-  return [{ line: line.number, size: 0, fault }];
+  private close(): Entry[] {
+    const { text } = this;
+    [this.text, this.depth] = ['', 0];
+    return this.found(parseJson(text), this.line, text.length);
+  }
+
+  private found(json: unknown, line: number, size: number): Entry[] {
+    if (json === undefined) return [faultAt(line, BROKEN_ROW)];
+    return this.items === undefined
+      ? unlist(json, line, size)
+      : [{ line, size, json, position: ++this.items }];
+  }
 }
 
 function unlist(json: unknown, line: number, size: number): Entry[] {
   const list = isObject(json) ? json.signals : json;
   if (!Array.isArray(list)) return [{ line, size, json }];
-  if (list.length > MAX_LIST_ITEMS)
-    return [{ line, size, fault: `The list has over ${MAX_LIST_ITEMS} items.` }];
+  if (list.length > MAX_LIST_ITEMS) return [faultAt(line, `The list has over ${MAX_LIST_ITEMS} items.`)];
   return list.map((item, index) => ({ line, size: size / list.length, json: item, position: index + 1 }));
 }
 
-function opensDocument(line: Line | undefined): boolean {
-  if (!line || line.fault !== undefined) return false;
-  return DOCUMENT_START.test(line.text) && parseJson(line.text) === undefined;
+/** A line of JSON Lines, which no other line can mend or spoil. */
+function entriesOf(text: string, line: number): Entry[] {
+  const json = parseJson(text);
+  if (json !== undefined) return unlist(json, line, text.length);
+  if (hasTooManyValues(text)) return [faultAt(line, `The line has over ${MOST_JSON_VALUES} values.`)];
+  // Files that were joined may have two objects on a line.
+  const splitter = new ObjectSplitter();
+  const invalid = [faultAt(line, 'The line is not valid JSON.')];
+  const found: Entry[] = [];
+  for (const entry of splitter.push(text, line))
+    if ('fault' in entry || found.push(entry) > MAX_LIST_ITEMS) return invalid;
+  if (!splitter.end(line).next().done) return [faultAt(line, 'The line is not valid JSON: it is cut off.')];
+  return found.length > 0 ? found : invalid;
 }
 
-/** One JSON value over many lines. It is read whole, so it has the size limit of a line. */
-class JsonDocument {
-  private text = '';
+function opensDocument(line: Line | undefined): boolean {
+  return (
+    !!line && line.fault === undefined && DOCUMENT_START.test(line.text) && parseJson(line.text) === undefined
+  );
+}
 
-  constructor(private readonly path: string) {}
-
-  add(lines: Line[]): void {
+/** Streams JSON Lines, or a document that spans lines. An array or `{"signals": […]}` is opened up. */
+export async function* readJsonEntries(
+  file: TextFile,
+): AsyncGenerator<{ entries: Iterable<Entry>; isDocument: boolean }> {
+  const splitter = new ObjectSplitter();
+  let isDocument: boolean | undefined;
+  let last = 0;
+  function* entriesIn(lines: Line[]): Generator<Entry> {
     for (const line of lines) {
-      if (line.fault !== undefined) {
-        throw unreadable(this.path, `line ${line.number} breaks its JSON. ${line.fault.slice(0, -1)}`);
-      }
-      this.text += `${line.text}\n`;
+      last = line.number;
+      if (line.fault !== undefined) yield faultAt(last, line.fault);
+      else yield* isDocument ? splitter.push(line.text, last) : entriesOf(line.text, last);
     }
-    if (this.text.length > MAX_LINE_BYTES) throw this.tooLarge();
   }
+  for await (const lines of file.lines()) {
+    isDocument ??= opensDocument(lines[0]);
+    yield { entries: entriesIn(lines), isDocument };
+  }
+  if (isDocument) yield { entries: splitter.end(last), isDocument };
+}
 
-  private tooLarge(): Error {
-    return unreadable(this.path, `it is one JSON document, too large to read whole. ${CONVERT}`);
+/** The first object of a text that starts as JSON. */
+export function firstObject(text: string): Record<string, unknown> {
+  if (!/^\s*[[{]/.test(text)) return {};
+  const splitter = new ObjectSplitter();
+  for (const line of text.trimStart().split(/[\r\n]+/)) {
+    for (const entry of splitter.push(line, 0))
+      return 'json' in entry && isObject(entry.json) ? entry.json : {};
   }
-
-  entries(): Entry[] {
-    const json = parseJson(this.text);
-    if (json === undefined) {
-      if (hasTooManyValues(this.text)) throw this.tooLarge();
-      throw unreadable(this.path, `it is neither JSON Lines nor one valid JSON document. ${CONVERT}`);
-    }
-    const entries = unlist(json, 1, this.text.length);
-    if (entries.length === 0) throw unreadable(this.path, whyNotJson(entries));
-    return entries;
-  }
+  return {};
 }

@@ -1,40 +1,86 @@
-import { decodeEntry, Refusal, type Signal } from '../../domain/signals/index.js';
+import { decodeEntry, isObject, Refusal, type Signal } from '../../domain/signals/index.js';
 import type { Micros } from '../../domain/time.js';
-import { type Entry, readJsonEntries } from './json-entries.js';
+import { type Entry, MAX_LIST_ITEMS, readJsonEntries } from './json-entries.js';
+import { LINE_FAULTS, MAX_LINE_BYTES, TextFile, unreadable } from './text-file.js';
 
-export interface SignalBatch {
+interface Found {
   signals: Signal[];
   refusals: { line: number; reason: string }[];
-  /** Of the file as it is on disk, so far. */
+}
+
+export interface SignalBatch extends Found {
+  /** Of the file as it is on disk, so far, and the same as a share. */
   bytesRead: number;
+  progress: number;
 }
 
 const BATCH_SIGNALS = 5000;
 const BATCH_BYTES = 4 * 1024 * 1024;
+/** A file with no JSON in this many lines is of another kind. */
+const LINES_TO_TRY = 1000;
+const CONVERT = `Convert it to one object a line: jq -c '(.signals? // .) | arrays[], objects' FILE`;
+
+function whyNotJson(entries: Entry[]): string {
+  const faults = entries.map((entry) => ('fault' in entry ? entry.fault : null));
+  if (faults.length === 0) return 'its list of signals is empty';
+  if (faults.includes(LINE_FAULTS.binary)) return 'it is binary. Unpack it, or save it as UTF-8 text';
+  if (faults.includes(LINE_FAULTS.notUtf8)) return 'it is not UTF-8 text. Save it as UTF-8';
+  if (faults.includes(LINE_FAULTS.tooLong)) return `it has a line too long to read. ${CONVERT}`;
+  const where = faults.length < LINES_TO_TRY ? 'no line' : `none of its first ${LINES_TO_TRY} lines`;
+  return `${where} is a JSON object. Give JSON Lines, with one signal or vendor record a line`;
+}
+
+/** Holds entries back until a line proves to be JSON, or a document whole, so that a wrong file gets one message. */
+async function* provenEntries(file: TextFile): AsyncGenerator<Iterable<Entry>> {
+  const held: Entry[] = [];
+  let [size, hasObject, proven] = [0, false, false];
+  for await (const { entries, isDocument } of readJsonEntries(file)) {
+    if (proven) {
+      yield entries;
+      continue;
+    }
+    for (const entry of entries) {
+      held.push(entry);
+      size += entry.size;
+      hasObject ||= 'json' in entry && isObject(entry.json);
+      if (!isDocument) continue;
+      if ('fault' in entry)
+        throw unreadable(file.path, `its JSON breaks from line ${entry.line} on. ${entry.fault} ${CONVERT}`);
+      if (size > MAX_LINE_BYTES || held.length > MAX_LIST_ITEMS)
+        throw unreadable(file.path, `it is one JSON document, too large to read whole. ${CONVERT}`);
+    }
+    if (isDocument) continue;
+    proven = hasObject;
+    if (proven) yield held.splice(0);
+    else if (held.length >= LINES_TO_TRY) break;
+  }
+  if (!hasObject) throw unreadable(file.path, whyNotJson(held));
+  yield held;
+}
 
 /**
  * Streams a file of signals or vendor records. A bad line is named and the rest is kept.
  * Throws OperatorError when the file cannot be read at all.
  */
 export async function* readSignalFile(path: string, now: Micros): AsyncGenerator<SignalBatch> {
-  let batch: SignalBatch = { signals: [], refusals: [], bytesRead: 0 };
+  const file = new TextFile(path);
+  let found: Found = { signals: [], refusals: [] };
   let size = 0;
-  for await (const { entries, bytesRead } of readJsonEntries(path)) {
-    batch.bytesRead = bytesRead;
+  const batch = (): SignalBatch => ({ ...found, bytesRead: file.bytesRead, progress: file.progress });
+  for await (const entries of provenEntries(file)) {
     for (const entry of entries) {
-      if (batch.signals.length + batch.refusals.length >= BATCH_SIGNALS || size >= BATCH_BYTES) {
-        yield batch;
-        batch = { signals: [], refusals: [], bytesRead };
-        size = 0;
+      if (found.signals.length + found.refusals.length >= BATCH_SIGNALS || size >= BATCH_BYTES) {
+        yield batch();
+        [found, size] = [{ signals: [], refusals: [] }, 0];
       }
-      addEntry(batch, entry, now);
+      addEntry(found, entry, now);
       size += entry.size;
     }
   }
-  yield batch;
+  yield batch();
 }
 
-function addEntry({ signals, refusals }: SignalBatch, entry: Entry, now: Micros): void {
+function addEntry({ signals, refusals }: Found, entry: Entry, now: Micros): void {
   const { line } = entry;
   if ('fault' in entry) {
     refusals.push({ line, reason: entry.fault });

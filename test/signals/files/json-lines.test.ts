@@ -52,6 +52,9 @@ test.each(
     'an array': JSON.stringify(LIST),
     'an indented array': JSON.stringify(LIST, null, 2),
     'an array with an entry a line': `[${line('Zoë')},\n${line('🚗')}]`,
+    'an ingest body with an entry a line': `{"signals":[${line('Zoë')},\n${line('🚗')}\n]}`,
+    'files joined without a line end': line('Zoë') + line('🚗'),
+    'indented objects in a row': LIST.map((one) => JSON.stringify(one, null, 2)).join('\n'),
     'an ingest body': JSON.stringify({ signals: LIST }, null, 2),
   }),
 )('reads %s', async (_name, content) => {
@@ -78,6 +81,10 @@ test('names each bad line and keeps the rest', async () => {
     { line: 6, reason: expect.stringContaining('16 MB') },
     { line: 7, reason: expect.stringMatching(/^Entry 2: The VIN/) },
   ]);
+});
+
+test('a replacement character that the file really holds is kept', async () => {
+  expect(await read(save(line('\uFFFD')))).toMatchObject({ signals: [signal('\uFFFD')], refusals: [] });
 });
 
 test('a CRLF that straddles two reads is one line ending', async () => {

@@ -1,7 +1,5 @@
-import { stat } from 'node:fs/promises';
 import { OperatorError } from '../../../domain/errors.js';
-import { readSignalFile } from '../../../signals/files/index.js';
-import { readHead, unreadable } from '../../../signals/files/text-file.js';
+import { readHead, readSignalFile, unreadable } from '../../../signals/files/index.js';
 import type { ImportNeeds } from '../needs.js';
 import type { FileFormat, SourceOptions, SourceReader } from './source.js';
 import { teslaFi } from './sources/teslafi/index.js';
@@ -33,13 +31,12 @@ const jsonLines: FileFormat = {
   name: 'JSON Lines',
   recognises: () => true,
   async *read(path, { now }) {
-    const { size } = await stat(path);
-    for await (const { signals, refusals, bytesRead } of readSignalFile(path, now)) {
+    for await (const { signals, refusals, progress } of readSignalFile(path, now)) {
       yield {
         signals,
         rowsTaken: signals.length,
         refusals: refusals.map(({ line, reason }) => ({ where: `line ${line}`, reason })),
-        progress: bytesRead / size,
+        progress,
       };
     }
     return { vehicles: [] };

@@ -2,7 +2,7 @@ import type { Activity } from '../../../../../domain/polling/activity.js';
 import { newsIn } from '../../../../../domain/polling/news.js';
 import type { Signal } from '../../../../../domain/signals/index.js';
 import { UNITS } from '../../../../../domain/signals/units.js';
-import type { CsvRow } from '../../../../../signals/files/csv.js';
+import type { CsvRow } from '../../../../../signals/files/index.js';
 import type { SourceVehicle } from '../../source.js';
 import { numberIn, textIn } from './cells.js';
 

@@ -1,4 +1,4 @@
-import { type CsvRow, csvNumber } from '../../../../../signals/files/csv.js';
+import { type CsvRow, csvNumber } from '../../../../../signals/files/index.js';
 
 const NO_VALUE = /^(|none|null|<invalid>|invalid|unknown|sna|n\/a|#n\/a|na|nan|-)$/i;
 

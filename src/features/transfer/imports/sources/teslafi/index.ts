@@ -1,5 +1,4 @@
-import { type CsvRow, findCsvHeader, readCsv } from '../../../../../signals/files/csv.js';
-import { unreadable } from '../../../../../signals/files/text-file.js';
+import { type CsvRow, findCsvHeader, readCsv, unreadable } from '../../../../../signals/files/index.js';
 import type { FileFormat, SourceBatch, SourceOptions, SourceReader } from '../../source.js';
 import { CarLog } from './car-log.js';
 import { isTeslaFiHeader } from './cells.js';

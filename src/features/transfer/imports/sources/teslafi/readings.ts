@@ -1,6 +1,6 @@
 import { decodeValue, Refusal, SIGNALS, type Signal } from '../../../../../domain/signals/index.js';
 import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
-import { type CsvRow, csvNumber } from '../../../../../signals/files/csv.js';
+import { type CsvRow, csvNumber } from '../../../../../signals/files/index.js';
 import { numberIn, textIn } from './cells.js';
 import type { Placed } from './survey.js';
 

@@ -2,7 +2,7 @@ import { isTimeZone } from '../../../../../domain/calendar.js';
 import { OperatorError } from '../../../../../domain/errors.js';
 import { isVin } from '../../../../../domain/signals/index.js';
 import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../../../domain/time.js';
-import { type CsvRow, readCsv } from '../../../../../signals/files/csv.js';
+import { type CsvRow, readCsv } from '../../../../../signals/files/index.js';
 import { MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
 import { isTeslaFiHeader, numberIn, textIn } from './cells.js';
 import { instantsIn, readDate, type WrittenDate } from './dates.js';

@@ -1,5 +1,4 @@
-import { stat } from 'node:fs/promises';
-import { LINE_FAULTS, type Line, readLines, unreadable } from '../../../../../signals/files/text-file.js';
+import { LINE_FAULTS, type Line, TextFile, unreadable } from '../../../../../signals/files/index.js';
 import { MAX_HELD_REFUSALS } from '../../source.js';
 import { type CopyHeader, END_OF_COPY, readCopyHeader, readCopyRow } from './copy-text.js';
 import {
@@ -24,17 +23,18 @@ const BYTES_PER_CELL = 32;
 interface Piece {
   header: CopyHeader;
   lines: Line[];
-  bytesRead: number;
+  progress: number;
 }
 
 /** The data of a dump. Its SQL is passed over. Throws at the end if the dump is not whole. */
 async function* readPieces(path: string): AsyncGenerator<Piece> {
   let header: CopyHeader | null = null;
   let closed = false;
-  for await (const batch of readLines(path)) {
-    const { bytesRead } = batch;
+  const file = new TextFile(path);
+  for await (const batch of file.lines()) {
+    const { progress } = file;
     let lines: Line[] = [];
-    for (const line of batch.lines) {
+    for (const line of batch) {
       if (line.fault === LINE_FAULTS.cutOff)
         throw unreadable(path, `its gzip data is damaged or cut off. ${AGAIN}`);
       if (line.fault !== undefined) {
@@ -53,12 +53,12 @@ async function* readPieces(path: string): AsyncGenerator<Piece> {
           throw unreadable(path, 'its rows are INSERT statements. Run pg_dump without --inserts');
         }
       } else if (line.text === END_OF_COPY) {
-        yield { header, lines, bytesRead };
+        yield { header, lines, progress };
         header = null;
         lines = [];
       } else lines.push(line);
     }
-    if (header) yield { header, lines, bytesRead };
+    if (header) yield { header, lines, progress };
   }
   if (header) throw unreadable(path, `it is cut off inside the table ${header.table}. ${AGAIN}`);
   if (!closed) throw unreadable(path, `it is cut off: pg_dump's closing line is missing. ${AGAIN}`);
@@ -96,11 +96,10 @@ function heldSize(rows: Line[], { columns }: CopyHeader): number {
 const noRows = ({ columns }: CopyHeader): Rows => ({ columns, rows: [], refusals: [] });
 
 async function* readLarge(path: string, schema: string): AsyncGenerator<LargeRows> {
-  const { size } = await stat(path);
   for await (const piece of readPieces(path)) {
     const table = LARGE_TABLES.find((name) => name === piece.header.table);
     if (!table || piece.header.schema !== schema) continue;
-    yield { ...splitInto(noRows(piece.header), piece), table, progress: Math.min(1, piece.bytesRead / size) };
+    yield { ...splitInto(noRows(piece.header), piece), table, progress: piece.progress };
   }
 }
 

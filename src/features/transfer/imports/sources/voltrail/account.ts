@@ -1,11 +1,10 @@
-import { unreadable } from '../../../../../signals/files/text-file.js';
+import { firstObject, unreadable } from '../../../../../signals/files/index.js';
 import { ACCOUNT_FORMAT, AccountHeader, AccountRecord } from '../../../account/account-schema.js';
 import { restoreAdditions } from '../../../account/additions.js';
 import { newerVersion } from '../../../account/versions.js';
 import type { ImportNeeds } from '../../../needs.js';
 import type { FileFormat, SourceOptions, SourceReader, SourceVehicle } from '../../source.js';
-import { firstObject, jsonRows } from './json-objects.js';
-import { type Fields, inBatches, type Row, storedSignal } from './rows.js';
+import { type Fields, inBatches, jsonRows, type Row, storedSignal } from './rows.js';
 
 const ISSUES_NAMED = 5;
 

@@ -1,5 +1,5 @@
 import { unguardCell } from '../../../../../platform/csv.js';
-import { type CsvRow, type HeaderTest, readCsv } from '../../../../../signals/files/csv.js';
+import { type CsvRow, type HeaderTest, readCsv } from '../../../../../signals/files/index.js';
 import type { Row } from './rows.js';
 
 export const hasAll =

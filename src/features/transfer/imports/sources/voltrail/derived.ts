@@ -1,8 +1,6 @@
-import { findCsvHeader } from '../../../../../signals/files/csv.js';
-import { unreadable } from '../../../../../signals/files/text-file.js';
+import { findCsvHeader, firstObject, unreadable } from '../../../../../signals/files/index.js';
 import { SETTINGS_FORMAT } from '../../../account/settings-schema.js';
 import type { FileFormat } from '../../source.js';
-import { firstObject } from './json-objects.js';
 import { inBatches } from './rows.js';
 
 const isHeader = (columns: string[]): boolean =>

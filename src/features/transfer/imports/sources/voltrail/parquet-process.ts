@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { unreadable } from '../../../../../signals/files/text-file.js';
+import { unreadable } from '../../../../../signals/files/index.js';
 import type { Reply } from './parquet-decoder.js';
 import type { Fields } from './rows.js';
 

@@ -1,10 +1,8 @@
 import type { SignalValue } from '../../../../../domain/signals/index.js';
-import { csvNumber, findCsvHeader } from '../../../../../signals/files/csv.js';
-import { unreadable } from '../../../../../signals/files/text-file.js';
+import { csvNumber, findCsvHeader, firstObject, unreadable } from '../../../../../signals/files/index.js';
 import type { FileFormat, SourceOptions } from '../../source.js';
 import { csvBoolean, csvRows, hasAll } from './csv-rows.js';
-import { firstObject, jsonRows } from './json-objects.js';
-import { type Fields, inBatches, type Row, storedSignal } from './rows.js';
+import { type Fields, inBatches, jsonRows, type Row, storedSignal } from './rows.js';
 
 const isHeader = hasAll(['timestamp', 'latitude', 'longitude', 'speed_mps', 'odometer_m']);
 

@@ -1,12 +1,14 @@
 import {
   decodeTime,
   isFieldName,
+  isObject,
   isVin,
   Refusal,
   type Signal,
   storable,
 } from '../../../../../domain/signals/index.js';
 import type { Micros } from '../../../../../domain/time.js';
+import { BROKEN_ROW, readJsonEntries, TextFile } from '../../../../../signals/files/index.js';
 import type { CarryOver, SourceBatch, SourceReader } from '../../source.js';
 
 const BATCH_ROWS = 15_000;
@@ -30,6 +32,20 @@ export function storedSignal({ vin, timestamp, field, value_si }: Fields, now: M
   if (value_si === undefined) return 'The row has no value_si.';
   const value = storable(field, value_si);
   return value instanceof Refusal ? value.reason : [{ vin, field, value, ts }];
+}
+
+/** Streams a file's objects through `convert`, which gives null for one that is no row. */
+export async function* jsonRows(
+  path: string,
+  convert: (object: Fields) => Row['result'] | null,
+): AsyncGenerator<Row> {
+  const file = new TextFile(path);
+  for await (const { entries } of readJsonEntries(file)) {
+    for (const entry of entries) {
+      const result = 'fault' in entry ? entry.fault : isObject(entry.json) ? convert(entry.json) : BROKEN_ROW;
+      if (result !== null) yield { where: `line ${entry.line}`, progress: file.progress, result };
+    }
+  }
 }
 
 /** Batches by counting rows, so that they are the same however the bytes arrive. */

@@ -1,10 +1,9 @@
 import { parseJson } from '../../../../../domain/json.js';
-import { csvNumber, findCsvHeader } from '../../../../../signals/files/csv.js';
+import { csvNumber, findCsvHeader, firstObject } from '../../../../../signals/files/index.js';
 import { SIGNAL_COLUMNS } from '../../../account/signal-rows.js';
 import type { FileFormat } from '../../source.js';
 import { csvBoolean, csvRows, hasAll } from './csv-rows.js';
-import { firstObject, jsonRows } from './json-objects.js';
-import { inBatches, storedSignal } from './rows.js';
+import { inBatches, jsonRows, storedSignal } from './rows.js';
 
 const isHeader = hasAll(SIGNAL_COLUMNS);
 
