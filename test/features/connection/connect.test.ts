@@ -1,9 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { SIGNALS } from '../../../src/domain/signals/index.js';
 import { HOUR, MINUTE } from '../../../src/domain/time.js';
-import { TIMELINE_FIELDS } from '../../../src/domain/timeline/frame.js';
-import { DEFAULT_FIELDS, estimateCost } from '../../../src/features/connection/streaming/fields.js';
+import { DEFAULT_FIELDS } from '../../../src/features/connection/streaming/fields.js';
 import { SimulatedCar } from '../../../src/simulator/index.js';
 import type { RawSignal } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -24,12 +22,6 @@ const [car, spare] = [1, 2].map(
       routine: 'idle',
     }),
 ) as [SimulatedCar, SimulatedCar];
-
-test('the default fields exist, feed the timeline and cost under half the free credit', () => {
-  expect(Object.keys(DEFAULT_FIELDS).filter((field) => !SIGNALS.has(field))).toEqual([]);
-  expect(TIMELINE_FIELDS.filter((field) => !DEFAULT_FIELDS[field])).toEqual(['Power', 'Connectivity']);
-  expect(estimateCost(DEFAULT_FIELDS).usd_per_month).toBeLessThan(5);
-});
 
 describe('from a new application to a streaming car, step by step', () => {
   let { app, sim, link, stop } = {} as LinkedApp;

@@ -1,12 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { parseConfig } from '../../../../src/platform/config/index.js';
-import {
-  endpoints,
-  isTeslaBase,
-  parseExactJson,
-  REGIONS,
-  waitSecondsOf,
-} from '../../../../src/tesla/index.js';
+import { parseConfig } from '../../src/platform/config/index.js';
+import { endpoints, isTeslaBase, parseExactJson, REGIONS, waitSecondsOf } from '../../src/tesla/index.js';
 
 describe('Tesla settings', () => {
   it('takes each under its other names, and prefers the main one', () => {

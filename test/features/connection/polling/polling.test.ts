@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { MINUTE } from '../../../src/domain/time.js';
-import { JumpingClock } from '../../support/jumping-clock.js';
-import { type LinkedApp, SIMULATED_VIN, startLinkedApp } from '../../support/tesla.js';
+import { MINUTE } from '../../../../src/domain/time.js';
+import { JumpingClock } from '../../../support/jumping-clock.js';
+import { type LinkedApp, SIMULATED_VIN, startLinkedApp } from '../../../support/tesla.js';
 
 // The tests follow one car through its day, in order.
 
