@@ -47,6 +47,16 @@ export class VehicleRegistry {
     await this.db.em().nativeDelete(DeletedVehicleEntity, { vin: [...vins] });
   }
 
+  /** Makes a vehicle in the caller's transaction, even of a deleted VIN. Null when it is one already. */
+  async add(tx: Sql, vin: string, owner_id: number | null): Promise<{ id: number; revived: boolean } | null> {
+    await holdLock(tx, REGISTRY_LOCK);
+    if (await tx.em().count(VehicleEntity, { vin })) return null;
+    const revived = (await tx.em().nativeDelete(DeletedVehicleEntity, { vin })) > 0;
+    const { id } = await tx.insert(VehicleEntity, { vin, owner_id });
+    tx.afterCommit(() => this.bus.publish(vehicleCreated, { ids: [id] }));
+    return { id, revived };
+  }
+
   async vinOf(id: number): Promise<string | undefined> {
     if (!this.vinById.has(id)) await this.load({ id });
     return this.vinById.get(id);

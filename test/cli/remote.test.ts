@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import type { TaskRequest } from '../../src/cli/tasks/registry.js';
+import type { TaskNeeds, TaskRequest } from '../../src/cli/tasks/registry.js';
 import { askServer, serveTasks } from '../../src/cli/tasks/remote.js';
 import type { FolderLock } from '../../src/platform/folder-lock.js';
-import type { Services } from '../../src/platform/services.js';
 
 const REQUEST = { task: 'backup', args: { path: 'unused' } } as unknown as TaskRequest;
 const SILENT = { print() {}, warn() {}, progress() {} };
@@ -22,7 +21,7 @@ async function startHolder() {
   const lock = { serve: (next: typeof handle) => (handle = next) } as unknown as FolderLock;
   const services = { clock: { now: () => 0 }, db: { query: () => new Promise(() => {}) } };
   return {
-    stop: serveTasks(lock, services as unknown as Services),
+    stop: serveTasks(lock, services as unknown as TaskNeeds),
     connect: () => connect((server.address() as AddressInfo).port, '127.0.0.1'),
     die: () => connection?.destroy(),
   };

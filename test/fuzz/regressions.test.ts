@@ -9,8 +9,8 @@ import { teslaFi } from '../../src/features/transfer/imports/sources/teslafi/ind
 import { openDump } from '../../src/features/transfer/imports/sources/teslamate/dump.js';
 import { teslaMateDump } from '../../src/features/transfer/imports/sources/teslamate/index.js';
 import { decodeParquet } from '../../src/features/transfer/imports/sources/voltrail/parquet-process.js';
+import { frame } from '../../src/platform/backup/format.js';
 import { readBackup } from '../../src/platform/backup/read.js';
-import { frame } from '../../src/platform/backup/write.js';
 import { writeWhole } from '../../src/platform/files.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { csvNumber } from '../../src/signals/files/csv.js';

@@ -6,9 +6,9 @@ import fc from 'fast-check';
 import { decodeEntry, decodeMessage, parsePayload } from '../../src/domain/signals/index.js';
 import { parquetFile } from '../../src/features/transfer/account/parquet-file.js';
 import { openFile } from '../../src/features/transfer/imports/formats.js';
+import type { ImportNeeds } from '../../src/features/transfer/index.js';
 import { TRAILER_BYTES, trailerOf } from '../../src/platform/backup/format.js';
 import { readBackup } from '../../src/platform/backup/read.js';
-import type { Services } from '../../src/platform/services.js';
 import { readFrames, toFrame } from '../../src/signals/bridge/segment.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { pack, unpack } from '../../src/signals/log/chunk/codec.js';
@@ -133,7 +133,7 @@ function chunk(dice: Dice): boolean {
 /** Only an account's `finish` uses the services, and it is never called here. */
 async function importFile(path: string, bytes: Buffer): Promise<boolean> {
   writeFileSync(path, bytes);
-  return openFile({} as Services, path, 'input')
+  return openFile({} as ImportNeeds, path, 'input')
     .then((source) => checkSource(source.read({ now: NOW, timezone: 'Europe/Berlin', dateOrder: 'mdy' })))
     .catch(refused);
 }

@@ -1,4 +1,4 @@
-import { frame } from '../../src/platform/backup/write.js';
+import { frame } from '../../src/platform/backup/format.js';
 import { writeWhole } from '../../src/platform/files.js';
 
 /** A backup with a right checksum around any contents. */

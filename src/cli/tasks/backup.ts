@@ -1,5 +1,5 @@
 import { type BackupInfo, writeBackup } from '../../platform/backup/index.js';
-import type { Services } from '../../platform/services.js';
+import type { Platform } from '../../platform/platform.js';
 import type { Output } from './task.js';
 
 export function describeBackup({
@@ -14,7 +14,7 @@ export function describeBackup({
 }
 
 export async function backupTask(
-  { db, clock }: Pick<Services, 'db' | 'clock'>,
+  { db, clock }: Pick<Platform, 'db' | 'clock'>,
   { path }: { path: string },
   output: Output,
 ): Promise<number> {

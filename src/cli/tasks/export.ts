@@ -1,11 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { AppError, OperatorError } from '../../domain/errors.js';
-import { INSTALL_USER_ID } from '../../features/accounts/index.js';
+import { INSTALL, INSTALL_USER_ID, UserEntity } from '../../features/accounts/index.js';
 import {
   type Chunks,
   driveRoute,
   ExportFormat,
+  type ExportNeeds,
   ExportRequest,
   ExportType,
   exportFile,
@@ -19,7 +20,6 @@ import {
 } from '../../features/transfer/index.js';
 import { writeWhole } from '../../platform/files.js';
 import { type Caller, Id } from '../../platform/procedure/index.js';
-import type { Services } from '../../platform/services.js';
 import type { Output, Task } from './task.js';
 
 export type ExportOptions = Partial<
@@ -60,23 +60,12 @@ function boundsOf({ from, to }: ExportArgs): Pick<ExportRequest, 'start' | 'end'
 
 /** Without `--user`, the operator: every vehicle, in the first admin's zone and units. */
 async function callerOf(
-  { db, directory }: Services,
+  { db, directory }: ExportNeeds,
   { user }: ExportArgs,
   isAccount: boolean,
 ): Promise<Caller> {
-  if (user === undefined && !isAccount)
-    return {
-      userId: INSTALL_USER_ID,
-      subject: null,
-      role: 'admin',
-      key: null,
-      impersonator: null,
-      vehicleIds: null,
-    };
-  const [found] = await db.query<{ id: number }>(
-    'select id from users where subject = $1 or $1 is null and id = $2',
-    [user ?? null, INSTALL_USER_ID],
-  );
+  if (user === undefined && !isAccount) return INSTALL;
+  const found = await db.em().findOne(UserEntity, user === undefined ? INSTALL_USER_ID : { subject: user });
   const caller = found && (await directory.callerFor(found.id));
   if (!caller)
     throw new OperatorError(user ? `There is no user "${user}".` : 'Name the account with --user.');
@@ -84,7 +73,7 @@ async function callerOf(
 }
 
 async function vehicleOf(
-  { registry }: Services,
+  { registry }: ExportNeeds,
   caller: Caller,
   given?: string,
 ): Promise<number | undefined> {
@@ -100,46 +89,46 @@ function assertReadable({ vehicleIds, subject }: Caller, vehicleId: number): voi
     throw new OperatorError(`${subject} may not read vehicle ${vehicleId}.`);
 }
 
-async function routeOf(services: Services, caller: Caller, args: ExportArgs): Promise<Route> {
-  const vehicleId = await vehicleOf(services, caller, args.vehicle);
+async function routeOf(needs: ExportNeeds, caller: Caller, args: ExportArgs): Promise<Route> {
+  const vehicleId = await vehicleOf(needs, caller, args.vehicle);
   if ([args.drive, args.trip, args.vehicle].filter(Boolean).length !== 1)
     throw new OperatorError('A route needs exactly one of --drive, --trip and --vehicle.');
   if (vehicleId) {
-    const { timezone } = await services.settings.of(caller.userId);
-    return periodRoute(services, vehicleId, periodOf(boundsOf(args), timezone));
+    const timezone = await needs.settings.timezoneOf(caller.userId);
+    return periodRoute(needs, vehicleId, periodOf(boundsOf(args), timezone));
   }
   if (args.from || args.to)
     throw new OperatorError('--from and --to go with --vehicle, not with a drive or trip.');
   const route = await (args.trip
-    ? tripRoute(services, idOf('--trip', args.trip))
-    : driveRoute(services, idOf('--drive', args.drive ?? '')));
+    ? tripRoute(needs, idOf('--trip', args.trip))
+    : driveRoute(needs, idOf('--drive', args.drive ?? '')));
   assertReadable(caller, route.vehicleId);
   return route;
 }
 
-async function contentOf(services: Services, args: ExportArgs, output: Output): Promise<Chunks> {
+async function contentOf(needs: ExportNeeds, args: ExportArgs, output: Output): Promise<Chunks> {
   const type = choose('The type', args.type, [...ExportType.options, 'route', ...RouteFormat.options]);
   const isAccount = type === 'account' || type === 'backup';
-  const caller = await callerOf(services, args, isAccount);
+  const caller = await callerOf(needs, args, isAccount);
   if (type === 'route' || type === 'gpx' || type === 'geojson') {
     const format = type === 'route' ? formatOf(args, RouteFormat.options) : type;
-    return routeFile(await routeOf(services, caller, args), format).open();
+    return routeFile(await routeOf(needs, caller, args), format).open();
   }
   if (args.drive || args.trip) throw new OperatorError('--drive and --trip go with the type route.');
-  const plan = await planExport(services, caller, {
+  const plan = await planExport(needs, caller, {
     type,
     format: isAccount && !args.format ? undefined : formatOf(args, ExportFormat.options),
-    vehicle_id: await vehicleOf(services, caller, args.vehicle),
+    vehicle_id: await vehicleOf(needs, caller, args.vehicle),
     ...boundsOf(args),
   });
-  return exportFile(services, caller, plan, (fraction) => output.progress(`Exporting ${type}`, fraction));
+  return exportFile(needs, caller, plan, (fraction) => output.progress(`Exporting ${type}`, fraction));
 }
 
-export const exportTask: Task<ExportArgs> = async (services, args, output) => {
+export const exportTask: Task<ExportNeeds, ExportArgs> = async (needs, args, output) => {
   // The finished file is renamed into place, which would replace a device or a pipe.
   if ((await stat(args.path).catch(() => null))?.isFile() === false)
     throw new OperatorError(`${args.path} is not a regular file.`);
-  const content = await contentOf(services, args, output).catch((error) => {
+  const content = await contentOf(needs, args, output).catch((error) => {
     throw error instanceof AppError ? new OperatorError(error.message) : error;
   });
   const { size } = await writeWhole(args.path, content);

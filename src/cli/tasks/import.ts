@@ -1,13 +1,15 @@
 import { AppError, OperatorError } from '../../domain/errors.js';
-import type { Import, Reconciliation } from '../../features/transfer/index.js';
+import { ChargeEntity, DriveEntity } from '../../features/history/index.js';
 import {
+  type Import,
+  type ImportNeeds,
   isDatabaseUrl,
   listRefusals,
+  type Reconciliation,
   type RunOptions,
   runImport,
   undoImport,
 } from '../../features/transfer/index.js';
-import type { Services } from '../../platform/services.js';
 import type { Output, Task } from './task.js';
 
 interface GivenFile {
@@ -34,13 +36,10 @@ function thousands(amount: number | null | undefined, unit: string): string {
   return `${(amount / 1000).toLocaleString('en-US', { minimumFractionDigits: 1, maximumFractionDigits: 1 })} ${unit}`;
 }
 
-async function describeVehicle({ db }: Services, id: number, vin: string): Promise<string> {
-  const [totals] = (await db.query(
-    `select (select count(*) from drives where vehicle_id = $1) as drives,
-       (select count(*) from charges where vehicle_id = $1) as charges`,
-    [id],
-  )) as [{ drives: number; charges: number }];
-  return `Vehicle ${id} (${vin}) now has ${count(totals.drives, 'drive')} and ${count(totals.charges, 'charge')}.`;
+async function describeVehicle({ db }: ImportNeeds, id: number, vin: string): Promise<string> {
+  const drives = await db.em().count(DriveEntity, { vehicle_id: id });
+  const charges = await db.em().count(ChargeEntity, { vehicle_id: id });
+  return `Vehicle ${id} (${vin}) now has ${count(drives, 'drive')} and ${count(charges, 'charge')}.`;
 }
 
 /** Nothing for a source that keeps no figures of its own. */
@@ -62,7 +61,7 @@ function reconciliationTable({ from, to, source, ours }: Reconciliation): string
 }
 
 async function warnAbout(
-  { db }: Services,
+  { db }: ImportNeeds,
   { id, refused, report }: Import,
   name: string,
   output: Output,
@@ -81,7 +80,7 @@ async function warnAbout(
 }
 
 async function importOne(
-  services: Services,
+  needs: ImportNeeds,
   file: GivenFile,
   flags: ImportFlags,
   output: Output,
@@ -89,10 +88,10 @@ async function importOne(
   // A URL holds a password.
   const live = isDatabaseUrl(file.path);
   const onProgress = (fraction: number): void => output.progress(live ? 'TeslaMate' : file.name, fraction);
-  const result = await runImport(services, file.path, { ...flags, onProgress });
+  const result = await runImport(needs, file.path, { ...flags, onProgress });
   const { id, accepted, duplicates, refused, report, dry_run } = result;
   const name = live ? result.name : file.name;
-  await warnAbout(services, result, name, output);
+  await warnAbout(needs, result, name, output);
   output.print(
     duplicates === null
       ? `${name}: ${count(accepted, 'signal')} read, ${refused} refused. This was a dry run: nothing has changed.`
@@ -103,7 +102,7 @@ async function importOne(
     if (vehicle_id === null) output.print(`${vin} would become a new vehicle.`);
     else
       output.print(
-        dry_run ? `${vin} is vehicle ${vehicle_id}.` : await describeVehicle(services, vehicle_id, vin),
+        dry_run ? `${vin} is vehicle ${vehicle_id}.` : await describeVehicle(needs, vehicle_id, vin),
       );
     for (const line of reconciliationTable(vehicle)) output.print(line);
   }
@@ -119,9 +118,9 @@ async function importOne(
   return accepted + (duplicates ?? 0) + extras > 0;
 }
 
-async function undo(services: Services, id: string, output: Output): Promise<number> {
+async function undo(needs: ImportNeeds, id: string, output: Output): Promise<number> {
   if (!/^\d{1,9}$/.test(id)) throw new OperatorError('--undo takes the number of an import.');
-  const { name } = await undoImport(services, Number(id)).catch((error) => {
+  const { name } = await undoImport(needs, Number(id)).catch((error) => {
     throw error instanceof AppError ? new OperatorError(`Cannot undo import ${id}. ${error.message}`) : error;
   });
   output.print(`Import ${id} (${name}) is undone.`);
@@ -129,16 +128,16 @@ async function undo(services: Services, id: string, output: Output): Promise<num
 }
 
 /** A file that cannot be read does not stop the others, but makes the exit code 1. */
-export const importTask: Task<{ files: GivenFile[] } & ImportFlags> = async (
-  services,
+export const importTask: Task<ImportNeeds, { files: GivenFile[] } & ImportFlags> = async (
+  needs,
   { files, ...flags },
   output,
 ) => {
-  if (flags.undo !== undefined) return undo(services, flags.undo, output);
+  if (flags.undo !== undefined) return undo(needs, flags.undo, output);
   let exitCode = 0;
   for (const file of files) {
     try {
-      if (!(await importOne(services, file, flags, output))) exitCode = 1;
+      if (!(await importOne(needs, file, flags, output))) exitCode = 1;
     } catch (error) {
       if (!(error instanceof OperatorError)) throw error;
       output.warn(error.message);

@@ -1,4 +1,5 @@
-import { readSchemaState } from '../../platform/database/index.js';
+import type { ExportNeeds, ImportNeeds } from '../../features/transfer/index.js';
+import { readSchemaState, type Sql } from '../../platform/database/index.js';
 import { backupTask } from './backup.js';
 import { doctorTask } from './doctor.js';
 import { exportTask } from './export.js';
@@ -7,7 +8,7 @@ import { restoreTask } from './restore.js';
 import type { Task } from './task.js';
 
 /** Opening the database has already migrated it. */
-const reportSchema: Task<null> = async ({ db }, _args, output) => {
+const reportSchema: Task<{ db: Sql }, null> = async ({ db }, _args, output) => {
   output.print(`The database is up to date, at schema version ${(await readSchemaState(db)).version}.`);
   return 0;
 };
@@ -28,6 +29,12 @@ export interface TaskRequest<Name extends TaskName = TaskName> {
   args: Parameters<(typeof TASKS)[Name]>[1];
 }
 
-export function taskNamed(name: TaskName): Task<unknown> {
-  return TASKS[name] as Task<unknown>;
+/** What any of the tasks may need. */
+export type TaskNeeds = Parameters<typeof restoreTask>[0] &
+  Parameters<typeof doctorTask>[0] &
+  ExportNeeds &
+  ImportNeeds;
+
+export function taskNamed(name: TaskName): Task<TaskNeeds, unknown> {
+  return TASKS[name] as Task<TaskNeeds, unknown>;
 }

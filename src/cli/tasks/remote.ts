@@ -3,8 +3,7 @@ import { createInterface } from 'node:readline';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import type { Config } from '../../platform/config/index.js';
 import { connectToHolder, type FolderLock } from '../../platform/folder-lock.js';
-import type { Services } from '../../platform/services.js';
-import { type TaskRequest, taskNamed } from './registry.js';
+import { type TaskNeeds, type TaskRequest, taskNamed } from './registry.js';
 import type { Output } from './task.js';
 
 // Only one process can open the embedded database, so the server runs subcommands for the others. They
@@ -17,7 +16,7 @@ type Reply =
   | { progress: [string, number] }
   | { exit: number };
 
-async function answer(socket: Socket, line: string, services: Services): Promise<void> {
+async function answer(socket: Socket, line: string, needs: TaskNeeds): Promise<void> {
   const send = (reply: Reply): void => void socket.write(`${JSON.stringify(reply)}\n`);
   try {
     const { task, args }: TaskRequest = JSON.parse(line);
@@ -27,7 +26,7 @@ async function answer(socket: Socket, line: string, services: Services): Promise
       progress: (...progress) => send({ progress }),
     };
     send({ started: true });
-    send({ exit: await taskNamed(task)(services, args, output) });
+    send({ exit: await taskNamed(task)(needs, args, output) });
   } catch (error) {
     send({ warn: messageOf(error) });
     send({ exit: 1 });
@@ -36,13 +35,13 @@ async function answer(socket: Socket, line: string, services: Services): Promise
 }
 
 /** Returns the function that stops serving and waits for the tasks under way. */
-export function serveTasks(lock: FolderLock, services: Services): () => Promise<void> {
+export function serveTasks(lock: FolderLock, needs: TaskNeeds): () => Promise<void> {
   const running = new Set<Promise<void>>();
   lock.serve((socket) => {
     createInterface({ input: socket })
       .on('error', () => socket.destroy())
       .once('line', (line) => {
-        const task = answer(socket, line, services).finally(() => running.delete(task));
+        const task = answer(socket, line, needs).finally(() => running.delete(task));
         running.add(task);
       });
   });

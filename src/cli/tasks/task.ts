@@ -1,5 +1,3 @@
-import type { Services } from '../../platform/services.js';
-
 /** The terminal of whoever typed the command, which may be another process's. */
 export interface Output {
   print(line: string): void;
@@ -9,4 +7,4 @@ export interface Output {
 }
 
 /** A subcommand's work on the data. Its arguments are plain JSON and it resolves to the exit code. */
-export type Task<Args> = (services: Services, args: Args, output: Output) => Promise<number>;
+export type Task<Needs, Args> = (needs: Needs, args: Args, output: Output) => Promise<number>;

@@ -1,7 +1,6 @@
 import { HOUR, MINUTE } from '../../domain/time.js';
-import type { Services } from '../../platform/services.js';
 import { vehicleDeleted } from '../../signals/index.js';
-import { accessChanged } from '../accounts/index.js';
+import { AuditLog, accessChanged } from '../accounts/index.js';
 import { retentionHolds } from '../history/index.js';
 import type { Module } from '../module.js';
 import { settingsTransferRouter } from './account/router.js';
@@ -40,8 +39,7 @@ export { createImport, listRefusals, saveImport } from './imports/store.js';
 export { undoImport } from './imports/undo.js';
 export type { ExportNeeds, ImportNeeds } from './needs.js';
 
-export function transfer(given: Needs): Module {
-  const needs = given as Services;
+export function transfer(needs: Needs): Module {
   return {
     entities,
     routers: {
@@ -50,7 +48,7 @@ export function transfer(given: Needs): Module {
       exportJobs: exportJobsRouter(needs),
       scheduledExports: scheduledExportsRouter(needs),
       imports: importsRouter(needs),
-      backups: backupsRouter(needs),
+      backups: backupsRouter(needs, new AuditLog(needs)),
       backupConfigs: backupConfigsRouter(needs),
     },
     hooks: [

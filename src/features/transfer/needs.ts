@@ -1,36 +1,30 @@
-import type { Services } from '../../platform/services.js';
 import type { Accounts } from '../accounts/index.js';
 import type { Costs } from '../costs/index.js';
 import type { Base } from '../module.js';
+import type { Notify } from '../notify/index.js';
 import type { Places } from '../places/index.js';
+import type { Rules } from '../rules/index.js';
 import type { Vehicles } from '../vehicles/index.js';
 
-type Given = Pick<
-  Base,
-  | 'config'
-  | 'log'
-  | 'clock'
-  | 'db'
-  | 'bus'
-  | 'queue'
-  | 'secrets'
-  | 'signalLog'
-  | 'registry'
-  | 'intake'
-  | 'worker'
-  | 'offers'
-> &
+type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'bus' | 'queue' | 'secrets' | 'offers'> &
+  Pick<Base, 'signalLog' | 'registry' | 'intake' | 'worker'> &
   Pick<Accounts, 'directory' | 'settings'> &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences' | 'renamePlaces'> &
-  Pick<Costs, 'setImportedCosts'>;
+  Pick<Costs, 'setImportedCosts'> &
+  Pick<Notify, 'channels' | 'digests'> &
+  Pick<Rules, 'automations'>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */
 export type Needs<Name extends keyof Given = keyof Given> = Pick<Given, Name>;
 
 export type BackupNeeds = Needs<'config' | 'log' | 'clock' | 'db' | 'queue'>;
 
-/** What it takes to make any export's file. */
-export type ExportNeeds = Services;
+/** For a user's settings, with their geofences, channels, rules, automations and digests. */
+export type SettingsNeeds = Needs<'db' | 'bus' | 'clock' | 'secrets' | 'directory' | 'settings'> &
+  Needs<'geofences' | 'channels' | 'digests' | 'automations'>;
 
-export type ImportNeeds = Services;
+/** An export or an import may be of a whole account. */
+type AccountNeeds = SettingsNeeds & Needs<'config' | 'log' | 'queue' | 'signalLog' | 'registry'>;
+export type ExportNeeds = AccountNeeds & Needs<'fleet'>;
+export type ImportNeeds = AccountNeeds & Needs<'intake' | 'worker' | 'renamePlaces' | 'setImportedCosts'>;

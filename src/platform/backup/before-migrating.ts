@@ -3,8 +3,8 @@ import { messageOf, OperatorError } from '../../domain/errors.js';
 import { formatTimestamp, type Micros } from '../../domain/time.js';
 import type { Config } from '../config/index.js';
 import { type Database, listMigrations, readSchemaState } from '../database/index.js';
-import { ownTables, schemaVersion, tablesWithData } from './catalog.js';
-import { writeBackup } from './write.js';
+import { ownTables, schemaVersion, tablesWithData } from './catalog.sql.js';
+import { writeBackup } from './write.sql.js';
 
 export function backupFolder(config: Pick<Config, 'DATA_DIR'>): string {
   return join(config.DATA_DIR, 'backups');

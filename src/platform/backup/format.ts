@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto';
+import { pipeline, Readable } from 'node:stream';
+import { createGzip } from 'node:zlib';
 import { z } from 'zod';
 
 // A backup is a first line, one gzip stream of JSON lines (the header, then each table's rows), and a
@@ -43,4 +46,27 @@ export function infoOf(header: Header, size: number, checksum: string): BackupIn
     checksum,
     tables: header.tables.map(({ name, rows }) => ({ name, rows })),
   };
+}
+
+/** The bytes of a backup file around the given JSON lines. */
+export async function* frame(
+  lines: Iterable<string> | AsyncIterable<string>,
+): AsyncGenerator<Uint8Array | string> {
+  const first = `${MAGIC}${FORMAT_VERSION}\n`;
+  const hash = createHash('sha256').update(first);
+  yield first;
+  const source = Readable.from(lines, { objectMode: false });
+  const closed = new Promise((resolve) => source.once('close', resolve));
+  try {
+    // A failure of the source destroys the gzip stream, and so reaches this loop.
+    for await (const chunk of pipeline(source, createGzip({ level: 3, chunkSize: 256 * 1024 }), () => {})) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  } finally {
+    // No query of the source may outlive its transaction.
+    source.destroy();
+    await closed;
+  }
+  yield trailerOf(hash.digest('hex'));
 }

@@ -1,7 +1,6 @@
 export { backUpBeforeMigrating, backupFolder } from './before-migrating.js';
+export { readGeneration, readInstallId } from './catalog.sql.js';
 export type { BackupInfo } from './format.js';
-export type { Identity } from './identity.js';
-export { readGeneration, readInstallId } from './identity.js';
 export { inspectBackup } from './read.js';
-export { replaceDatabase } from './replace.js';
-export { writeBackup } from './write.js';
+export { type Identity, replaceDatabase } from './replace.sql.js';
+export { writeBackup } from './write.sql.js';

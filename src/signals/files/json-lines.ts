@@ -59,7 +59,7 @@ async function* provenEntries(file: TextFile): AsyncGenerator<Iterable<Entry>> {
 }
 
 /**
- * Streams a file of signals or vendor records. A bad line is named and the rest is kept.
+ * Streams a file of signals or of Tesla's records. A bad line is named and the rest is kept.
  * Throws OperatorError when the file cannot be read at all.
  */
 export async function* readSignalFile(path: string, now: Micros): AsyncGenerator<SignalBatch> {

@@ -118,7 +118,7 @@ async function account(user = 'alice') {
 }
 
 beforeAll(async () => {
-  folder = await mkdtemp(join(tmpdir(), 'portable-'));
+  folder = await mkdtemp(join(tmpdir(), 'account-'));
   app = await startApp(options);
   alice = app.as('alice');
   await app.ingest(
@@ -191,7 +191,7 @@ describe('signals', () => {
     const byField = (fields: string[]) =>
       new Map(fields.map((name) => [name, odd.filter(({ field }) => field === name)]));
     const services = {
-      db: { query: async () => [{ id: 1, vin: oddVin }] },
+      db: { em: () => ({ find: async () => [{ id: 1, vin: oddVin }] }) },
       signalLog: {
         fields: async () => ['=Odd', 'Odometer'],
         read: async (_: number, fields: string[]) => byField(fields),

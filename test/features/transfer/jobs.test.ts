@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { restoreInstall } from '../../../src/features/transfer/backups/restore.js';
+import { findJobs } from '../../../src/features/transfer/exports/jobs.js';
 import { exportHandler } from '../../../src/features/transfer/exports/run.js';
 import { importHandler } from '../../../src/features/transfer/imports/jobs.js';
 import { whileHoldingImport } from '../../../src/features/transfer/imports/store.js';
@@ -88,6 +89,18 @@ test("users' exports take turns", async () => {
   }
   startQueue([{ ...handler, run }]);
   await expect.poll(() => [...order]).toEqual([ids[0], ids[3], ids[1], ids[2]]);
+});
+
+test('a key for one vehicle lists only the exports that stay within it', async () => {
+  const vin = newVin();
+  await app.ingest(scenario('commute', vin), alice);
+  const vehicle_id = await app.vehicleId(vin);
+  const { id } = (await alice.post('/export/jobs', { type: 'drives', vehicle_id })).body;
+  for (const type of ['drives', 'account']) await alice.post('/export/jobs', { type });
+  const caller = { userId: 1, key: { vehicleIds: [vehicle_id] } };
+  expect(await findJobs(app.services, caller, {})).toMatchObject([{ id }]);
+  expect(await findJobs(app.services, { ...caller, key: { vehicleIds: [] } }, {})).toEqual([]);
+  expect(await read('/export/jobs')).toHaveLength(3);
 });
 
 test('an export stops when its lease is lost', async () => {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { openStorage } from '../../../src/cli/storage.js';
 import { Teardown } from '../../../src/cli/teardown.js';
-import { ownTables } from '../../../src/platform/backup/catalog.js';
-import { dropOwnObjects } from '../../../src/platform/backup/drop.js';
+import { ownTables } from '../../../src/platform/backup/catalog.sql.js';
 import { inspectBackup } from '../../../src/platform/backup/index.js';
+import { dropOwnObjects } from '../../../src/platform/backup/replace.sql.js';
 import { parseConfig } from '../../../src/platform/config/index.js';
 import {
   type Database,

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
+import { frame } from '../../../src/platform/backup/format.js';
 import { inspectBackup } from '../../../src/platform/backup/index.js';
-import { frame } from '../../../src/platform/backup/write.js';
 import { writeWhole } from '../../../src/platform/files.js';
 import { craftBackup } from '../../support/backups.js';
 

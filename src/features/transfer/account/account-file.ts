@@ -2,77 +2,111 @@ import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type { Coordinates } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
-import { ChargingSession, Drive } from '../../history/index.js';
-import { cellOf } from '../../places/index.js';
+import { BilledChargeEntity } from '../../costs/index.js';
+import {
+  ChargeEntity,
+  ChargingSession,
+  Drive,
+  DriveEntity,
+  EditEntity,
+  TripEntity,
+} from '../../history/index.js';
+import { BatteryBaselineEntity } from '../../insight/index.js';
+import { AddressEntity, cellOf } from '../../places/index.js';
+import { ImportAddressEntity } from '../entities.js';
+import { ownVehicleIds } from '../exports/plan.js';
+import { pick, recordsIn } from '../exports/records.js';
+import type { ExportNeeds } from '../needs.js';
 import { ACCOUNT_FORMAT, Originals } from './account-schema.js';
-import { editsOf } from './edits.js';
 import { exportSettings } from './settings-export.js';
 import { jsonRow } from './signal-rows.js';
 import { signalBatches } from './signals-file.js';
 import { VERSIONS } from './versions.js';
 
-interface Options {
-  onProgress?: ((fraction: number) => void) | undefined;
-}
-
+type OnProgress = ((fraction: number) => void) | undefined;
 type Row = Record<string, unknown>;
 
 const withoutIds = (shape: object): string[] =>
   Object.keys(shape).filter((key) => !/^(vehicle_)?id$/.test(key));
 
-/** A vehicle's rows, by the kind of line that they become. */
-const TABLES = {
-  drive: { from: 'drives', order: 'started_at', columns: withoutIds(Drive.shape) },
-  charge: {
-    from: 'charges',
-    order: 'started_at',
-    columns: [
-      ...withoutIds(ChargingSession.shape),
-      'manual_cost',
-      'manual_currency',
-      'billed_cost',
-      'billed_currency',
-    ],
-  },
-  bill: {
-    from: 'billed_charges',
-    order: 'started_at',
-    columns: ['session', 'started_at', 'ended_at', 'amount', 'currency'],
-  },
-  trip: { from: 'trips', order: 'id', columns: ['name', 'started_at', 'ended_at'] },
-  battery_baseline: { from: 'battery_baselines', order: 'vehicle_id', columns: ['capacity_wh'] },
-};
+const ENTERED_COSTS = ['manual_cost', 'manual_currency', 'billed_cost', 'billed_currency'];
+const CHARGE_COLUMNS = [...withoutIds(ChargingSession.shape), ...ENTERED_COSTS];
+const EDIT_COLUMNS = [
+  'record',
+  'action',
+  'from_ts',
+  'to_ts',
+  'at_ts',
+  'corrections',
+  'reason',
+  'created_at',
+  'originals',
+];
 
-/** Imported addresses, and the cached ones of the places where these records begin and end. */
-async function addressesOf({ db }: Services, vehicleIds: number[]): Promise<Row[]> {
-  const points = await db.query<Coordinates>(
-    `select * from (
-       select start_latitude as latitude, start_longitude as longitude from drives where vehicle_id = any($1)
-       union select end_latitude, end_longitude from drives where vehicle_id = any($1)
-       union select latitude, longitude from charges where vehicle_id = any($1)
-     ) points where latitude is not null and longitude is not null order by 1, 2`,
-    [vehicleIds],
-  );
-  const byCell = new Map(points.map((point) => [cellOf(point), point]));
-  const rows = await db.query<{ cell: string; label: string }>(
-    'select cell, label from addresses where cell = any($1) and label is not null order by cell',
-    [[...byCell.keys()]],
-  );
-  const imported = await db.query<Row>(
-    'select distinct latitude, longitude, label from import_addresses where vehicle_id = any($1) order by 1, 2, 3',
-    [vehicleIds],
-  );
-  return [...imported, ...rows.map(({ cell, label }) => ({ ...byCell.get(cell), label }))];
+type Point = { latitude: number | null; longitude: number | null };
+
+/** A vehicle's rows by the kind of line that they become, and the places where its records begin and end. */
+async function recordsOf(
+  db: Sql,
+  vehicle_id: number,
+): Promise<{ tables: [kind: string, rows: object[], columns: string[]][]; points: Point[] }> {
+  const em = db.em();
+  const drives = await recordsIn(db, DriveEntity, { vehicleId: vehicle_id });
+  const charges = await recordsIn(db, ChargeEntity, { vehicleId: vehicle_id });
+  const bills = await em.find(BilledChargeEntity, { vehicle_id }, { orderBy: { started_at: 'asc' } });
+  const trips = await em.find(TripEntity, { vehicle_id }, { orderBy: { id: 'asc' } });
+  // In the order in which they apply. The line's schema cuts `originals` down to what was typed.
+  const edits = (
+    await em.find(EditEntity, { vehicle_id, status: { $ne: 'undoing' } }, { orderBy: { id: 'asc' } })
+  ).map((edit) => ({
+    ...edit,
+    record: edit.kind,
+    originals: Originals.parse(edit.originals.filter(({ kind }) => kind !== 'gap')),
+  }));
+  const ends = drives.flatMap((drive) => [
+    { latitude: drive.start_latitude, longitude: drive.start_longitude },
+    { latitude: drive.end_latitude, longitude: drive.end_longitude },
+  ]);
+  return {
+    tables: [
+      ['drive', drives, withoutIds(Drive.shape)],
+      ['charge', charges, CHARGE_COLUMNS],
+      ['bill', bills, ['session', 'started_at', 'ended_at', 'amount', 'currency']],
+      ['trip', trips, ['name', 'started_at', 'ended_at']],
+      ['battery_baseline', await em.find(BatteryBaselineEntity, { vehicle_id }), ['capacity_wh']],
+      ['edit', edits, EDIT_COLUMNS],
+    ],
+    points: [...ends, ...charges.map(({ latitude, longitude }) => ({ latitude, longitude }))],
+  };
+}
+
+/** Imported addresses, and the cached ones of these points. */
+async function addressesOf(db: Sql, vehicle_id: number[], points: Point[]): Promise<Row[]> {
+  const known = points
+    .filter((point): point is Coordinates => point.latitude !== null && point.longitude !== null)
+    .sort((a, b) => a.latitude - b.latitude || a.longitude - b.longitude);
+  const byCell = new Map(known.map((point) => [cellOf(point), point]));
+  const cached = await db
+    .em()
+    .find(AddressEntity, { cell: [...byCell.keys()], label: { $ne: null } }, { orderBy: { cell: 'asc' } });
+  const imported = await db
+    .em()
+    .qb(ImportAddressEntity)
+    .select(['latitude', 'longitude', 'label'], true)
+    .where({ vehicle_id })
+    .orderBy({ latitude: 'asc', longitude: 'asc', label: 'asc' })
+    .execute();
+  return [...imported, ...cached.map(({ cell, label }) => ({ ...byCell.get(cell), label }))];
 }
 
 async function* accountLines(
-  services: Services,
+  needs: ExportNeeds,
   caller: Caller,
-  { onProgress }: Options,
+  onProgress: OnProgress,
 ): AsyncGenerator<string> {
-  const { db, directory, clock } = services;
+  const { db, clock } = needs;
   const counts: Record<string, number> = {};
   function lines(kind: string, rows: Row[]): string {
     if (rows.length > 0) counts[kind] = (counts[kind] ?? 0) + rows.length;
@@ -82,31 +116,22 @@ async function* accountLines(
   const exported_at = formatTimestamp(clock.now());
   yield `${JSON.stringify({ format: ACCOUNT_FORMAT, version: VERSIONS.account, exported_at })}\n`;
   // The settings speak of all the user's cars, which a key for some of them must not learn about.
-  if (!caller.key?.vehicleIds)
-    yield lines('settings', [{ document: await exportSettings(services, caller) }]);
+  if (!caller.key?.vehicleIds) yield lines('settings', [{ document: await exportSettings(needs, caller) }]);
 
-  const vehicleIds: number[] = [];
-  const visible = await services.fleet.find(caller.vehicleIds ? { id: { $in: [...caller.vehicleIds] } } : {});
-  for (const { id, vin, display_name } of visible) {
-    // A user whose role only reads still takes their own cars along.
-    if (!(await directory.may({ ...caller, role: 'member' }, id, 'owner'))) continue;
-    vehicleIds.push(id);
+  const vehicleIds = await ownVehicleIds(needs, caller);
+  const points: Point[][] = [];
+  for (const { id, vin, display_name } of await needs.fleet.find({ id: vehicleIds })) {
     yield lines('vehicle', [{ vin, name: display_name }]);
-    for (const [kind, { from, order, columns }] of Object.entries(TABLES)) {
-      const rows = await db.query<Row>(`select * from ${from} where vehicle_id = $1 order by ${order}`, [id]);
+    const records = await recordsOf(db, id);
+    points.push(records.points);
+    for (const [kind, rows, columns] of records.tables)
       yield lines(
         kind,
-        rows.map((row) => ({ vin, ...Object.fromEntries(columns.map((name) => [name, row[name]])) })),
+        rows.map((row) => ({ vin, ...pick(row, columns) })),
       );
-    }
-    const edits = await editsOf(db, id);
-    yield lines(
-      'edit',
-      edits.map((edit) => ({ vin, ...edit, originals: Originals.parse(edit.originals) })),
-    );
   }
-  yield lines('address', await addressesOf(services, vehicleIds));
-  for await (const batch of signalBatches(services, { vehicleIds, onProgress })) {
+  yield lines('address', await addressesOf(db, vehicleIds, points.flat()));
+  for await (const batch of signalBatches(needs, { vehicleIds, onProgress })) {
     counts.signal = (counts.signal ?? 0) + batch.length;
     yield batch.map((signal) => `{"kind":"signal",${jsonRow(signal).slice(1)}\n`).join('');
   }
@@ -115,10 +140,10 @@ async function* accountLines(
 
 /** The caller's own vehicles and settings as gzipped JSON Lines. Shared vehicles stay out. */
 export async function* accountFile(
-  services: Services,
+  needs: ExportNeeds,
   caller: Caller,
-  options: Options = {},
+  onProgress?: OnProgress,
 ): AsyncGenerator<Uint8Array> {
   // The pipeline's errors surface where its last stream is read.
-  yield* pipeline(accountLines(services, caller, options), createGzip(), () => {});
+  yield* pipeline(accountLines(needs, caller, onProgress), createGzip(), () => {});
 }

@@ -1,9 +1,9 @@
 import { AppError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Services } from '../../../platform/services.js';
 import { addBill } from '../../costs/index.js';
 import { addEdits, addTrip, fillColumns } from '../../history/index.js';
 import { addBaseline } from '../../insight/index.js';
+import type { Needs, SettingsNeeds } from '../needs.js';
 import type { Addition } from './account-schema.js';
 import { importSettings, parseSettings } from './settings-import.js';
 
@@ -52,18 +52,18 @@ async function restore(
 
 /** Stores an account's additions once its signals are in. Returns remarks for the user. */
 export async function restoreAdditions(
-  services: Services,
+  needs: SettingsNeeds & Needs<'worker'>,
   additions: Addition[],
   { ownerId, vehicleIds }: { ownerId: number; vehicleIds: ReadonlyMap<string, number> },
 ): Promise<string[]> {
-  const { db, directory, worker } = services;
+  const { db, directory, worker } = needs;
   const caller = await directory.callerFor(ownerId);
   if (!caller) return ['The importing user is gone, so only the signals were imported.'];
   const remarks: string[] = [];
 
   for (const { document } of additions.filter((row) => row.kind === 'settings')) {
     try {
-      const { notices } = await importSettings(services, caller, parseSettings(document), {
+      const { notices } = await importSettings(needs, caller, parseSettings(document), {
         skipRefused: true,
       });
       remarks.push(...notices);

@@ -1,6 +1,12 @@
-import type { Sql } from '../../../platform/database/index.js';
+import type { EntitySchema } from '@mikro-orm/postgresql';
+import type { Sql, Where } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { SECTIONS, type Section } from './settings-schema.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { GroupEntity, ShareEntity } from '../../accounts/index.js';
+import { ChannelEntity, DigestEntity } from '../../notify/index.js';
+import { GeofenceEntity } from '../../places/index.js';
+import { AlertRuleEntity, AutomationEntity } from '../../rules/index.js';
+import type { Section } from './settings-schema.js';
 
 export type Kind = Section | 'vehicles' | 'groups';
 
@@ -23,23 +29,36 @@ function uniqueNames(rows: { id: number; name: string }[]): Map<string, number> 
   return ids;
 }
 
+export function ownedRows<Row extends { id: number; owner_id: number }>(
+  sql: Sql,
+  entity: EntitySchema<Row>,
+  owner_id: number,
+): Promise<Row[]> {
+  return sql.em().find(entity, { owner_id } as Where<Row>, { orderBy: { id: 'asc' } as object });
+}
+
 export async function loadNames(sql: Sql, { userId, vehicleIds }: Caller): Promise<Names> {
-  const load = async (text: string, value: unknown): Promise<Map<string, number>> =>
-    uniqueNames(await sql.query(text, [value]));
-  const names: Partial<Names> = {
-    vehicles: await load(
-      'select id, vin as name from vehicles where $1::int[] is null or id = any($1)',
-      vehicleIds && [...vehicleIds],
-    ),
-    groups: await load(
-      `select id, name from vehicle_groups
-       where owner_id = $1 or id in (select group_id from shares where user_id = $1) order by owner_id <> $1, id`,
-      userId,
-    ),
+  const em = sql.em();
+  const vehicles = await em.find(VehicleEntity, vehicleIds ? { id: [...vehicleIds] } : {}, {
+    fields: ['vin'],
+  });
+  const sharedIds = (await em.find(ShareEntity, { user_id: userId })).flatMap(
+    (share) => share.group_id ?? [],
+  );
+  const shared = await em.find(
+    GroupEntity,
+    { id: sharedIds, owner_id: { $ne: userId } },
+    { orderBy: { id: 'asc' } },
+  );
+  return {
+    vehicles: new Map(vehicles.map(({ id, vin }) => [vin, id])),
+    groups: uniqueNames([...(await ownedRows(sql, GroupEntity, userId)), ...shared]),
+    geofences: uniqueNames(await ownedRows(sql, GeofenceEntity, userId)),
+    channels: uniqueNames(await ownedRows(sql, ChannelEntity, userId)),
+    alert_rules: uniqueNames(await ownedRows(sql, AlertRuleEntity, userId)),
+    automations: uniqueNames(await ownedRows(sql, AutomationEntity, userId)),
+    schedules: uniqueNames(await ownedRows(sql, DigestEntity, userId)),
   };
-  for (const table of SECTIONS)
-    names[table] = await load(`select id, name from ${table} where owner_id = $1 order by id`, userId);
-  return names as Names;
 }
 
 /** An entry refers to something that is not there. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { forbidden } from '../../../domain/errors.js';
 import { type Caller, can, type Procedures, procedure } from '../../../platform/procedure/index.js';
-import type { ImportNeeds } from '../needs.js';
+import type { SettingsNeeds } from '../needs.js';
 import { exportSettings } from './settings-export.js';
 import { importSettings, parseSettings } from './settings-import.js';
 import { SettingsExport, SettingsImport } from './settings-schema.js';
@@ -14,7 +14,7 @@ function wholeAccount(caller: Caller): Caller {
   return caller;
 }
 
-export const settingsTransferRouter = (needs: ImportNeeds): Procedures => ({
+export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
   exportSettings: procedure({
     tag,
     summary: 'Export your settings, geofences, rules, automations, channels and schedules',

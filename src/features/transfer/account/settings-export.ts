@@ -1,29 +1,27 @@
+import type { EntitySchema } from '@mikro-orm/postgresql';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
-import type { ChannelRow, Schedule } from '../../notify/index.js';
-import { exportedConfig } from '../../notify/index.js';
-import type { GeofenceRow } from '../../places/index.js';
-import type { AutomationRow, RuleRow } from '../../rules/index.js';
-import { openAction, publicAction } from '../../rules/index.js';
-import { Dangling, loadNames, NOUNS, nameOf, namesOf } from './names.js';
+import { ChannelEntity, DigestEntity, exportedConfig, QuietHoursEntity } from '../../notify/index.js';
+import { GeofenceEntity } from '../../places/index.js';
+import { AlertRuleEntity, AutomationEntity, openAction, publicAction } from '../../rules/index.js';
+import type { SettingsNeeds } from '../needs.js';
+import { Dangling, loadNames, NOUNS, nameOf, namesOf, ownedRows } from './names.js';
 import { SETTINGS_FORMAT, type Section, type SettingsExport } from './settings-schema.js';
 import { VERSIONS } from './versions.js';
 
 type Fields = Record<string, unknown>;
 
-export async function exportSettings(services: Services, caller: Caller): Promise<SettingsExport> {
-  const { db, clock, secrets } = services;
+export async function exportSettings(needs: SettingsNeeds, caller: Caller): Promise<SettingsExport> {
+  const { db, clock, secrets } = needs;
   const names = await loadNames(db, caller);
   const left_out: string[] = [];
 
-  async function entries<Row extends { id: number }>(
+  async function entries<Row extends { id: number; owner_id: number }>(
     section: Section,
+    entity: EntitySchema<Row>,
     toEntry: (row: Row) => Fields,
   ): Promise<Fields[]> {
-    const rows = await db.query<Row>(`select * from ${section} where id = any($1)`, [
-      [...names[section].values()],
-    ]);
+    const rows = await ownedRows(db, entity, caller.userId);
     const byId = new Map(rows.map((row) => [row.id, row]));
     return [...names[section]].flatMap(([name, id]) => {
       const row = byId.get(id);
@@ -42,19 +40,17 @@ export async function exportSettings(services: Services, caller: Caller): Promis
     api_suspended: _install,
     monthly_budget_usd: _budget,
     ...settings
-  } = await services.settings.of(caller.userId);
-  const [quiet_hours = null] = await db.query<Fields>(
-    'select enabled, starts as start, ends as "end" from quiet_hours where owner_id = $1',
-    [caller.userId],
-  );
+  } = await needs.settings.of(caller.userId);
+  const quiet = await db.em().findOne(QuietHoursEntity, { owner_id: caller.userId });
   return {
     format: SETTINGS_FORMAT,
     version: VERSIONS.settings,
     exported_at: formatTimestamp(clock.now()),
     settings,
-    quiet_hours,
-    geofences: await entries<GeofenceRow>(
+    quiet_hours: quiet && { enabled: quiet.enabled, start: quiet.start, end: quiet.end },
+    geofences: await entries(
       'geofences',
+      GeofenceEntity,
       ({ id, name, latitude, longitude, radius, pricing }) => ({
         ...(names.geofences.get(name) !== id && { shown_as: name }),
         latitude,
@@ -63,13 +59,13 @@ export async function exportSettings(services: Services, caller: Caller): Promis
         ...pricing,
       }),
     ),
-    channels: await entries<ChannelRow>('channels', (row) => ({
+    channels: await entries('channels', ChannelEntity, (row) => ({
       type: row.type,
-      ...exportedConfig(services, row),
+      ...exportedConfig(needs, row),
       enabled: row.enabled,
       preferences: row.preferences,
     })),
-    alert_rules: await entries<RuleRow>('alert_rules', (row) => ({
+    alert_rules: await entries('alert_rules', AlertRuleEntity, (row) => ({
       type: row.type,
       threshold: row.threshold,
       params: row.params,
@@ -80,10 +76,10 @@ export async function exportSettings(services: Services, caller: Caller): Promis
       geofence: row.geofence_id && nameOf(names, 'geofences', row.geofence_id),
       channels: namesOf(names, 'channels', row.channel_ids),
       command:
-        row.command && secrets.canOpen(row.command) ? publicAction(openAction(services, row.command)) : null,
+        row.command && secrets.canOpen(row.command) ? publicAction(openAction(needs, row.command)) : null,
     })),
-    automations: await entries<AutomationRow>('automations', (row) => {
-      const { actions } = services.automations.describe(row);
+    automations: await entries('automations', AutomationEntity, (row) => {
+      const { actions } = needs.automations.describe(row);
       if (actions.length === 0) throw new Dangling('its actions cannot be decrypted');
       return {
         vin: nameOf(names, 'vehicles', row.vehicle_id),
@@ -100,7 +96,7 @@ export async function exportSettings(services: Services, caller: Caller): Promis
         channels: namesOf(names, 'channels', row.channel_ids),
       };
     }),
-    schedules: await entries<Schedule>('schedules', (row) => ({
+    schedules: await entries('schedules', DigestEntity, (row) => ({
       cron: row.cron,
       enabled: row.enabled,
       channels: namesOf(names, 'channels', row.channel_ids),

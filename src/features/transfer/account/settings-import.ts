@@ -1,11 +1,12 @@
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { markDirty } from '../../../signals/index.js';
 import { mergeSettings, settingsChanged } from '../../accounts/index.js';
-import { alertRulesChanged } from '../../rules/index.js';
-import { Dangling, loadNames, NOUNS } from './names.js';
+import { storeQuietHours } from '../../notify/index.js';
+import { AlertRuleEntity, alertRulesChanged } from '../../rules/index.js';
+import type { SettingsNeeds } from '../needs.js';
+import { Dangling, loadNames, NOUNS, ownedRows } from './names.js';
 import { DRAFTS, type Draft, type Target } from './settings-rows.js';
 import {
   type Entry,
@@ -62,11 +63,11 @@ async function plan(document: SettingsDocument, target: Target, skipRefused: boo
         continue;
       }
       try {
-        const { columns, check, notice } = draftOf(section, entry, target);
+        const { vehicleId, check, notice } = draftOf(section, entry, target);
         await check?.();
         const id = -additions.push({ section, entry });
         target.names[section].set(entry.name, id);
-        if (section === 'alert_rules') target.ruleVehicles.set(id, columns.vehicle_id as number | null);
+        if (vehicleId !== undefined) target.ruleVehicles.set(id, vehicleId);
         report[section].added++;
         if (notice) report.notices.push(`${subject} is switched off. ${notice}`);
       } catch (thrown) {
@@ -93,42 +94,28 @@ async function store(
   const names = await loadNames(tx, target.caller);
   for (const { section, entry } of additions) {
     if (names[section].has(entry.name)) continue;
-    const columns = { owner_id: userId, ...draftOf(section, entry, { ...target, names }).columns };
-    const slots = Object.keys(columns).map((_, index) => `$${index + 1}`);
-    const [{ id }] = (await tx.query(
-      `insert into ${section} (${Object.keys(columns).join(', ')}) values (${slots.join(', ')}) returning id`,
-      Object.values(columns),
-    )) as [{ id: number }];
+    const { id } = await draftOf(section, entry, { ...target, names }).add(tx);
     names[section].set(entry.name, id);
   }
-  if (!document.quiet_hours) return;
-  const { enabled, start, end } = document.quiet_hours;
-  await tx.query(
-    `insert into quiet_hours (owner_id, enabled, starts, ends) values ($1, $2, $3, $4)
-     on conflict (owner_id) do update set enabled = $2, starts = $3, ends = $4`,
-    [userId, enabled, start, end],
-  );
+  if (document.quiet_hours) await storeQuietHours(tx, userId, document.quiet_hours);
 }
 
 class RolledBack extends Error {}
 
 /** All or nothing. With `skipRefused`, an entry that does not fit this install becomes a notice. */
 export async function importSettings(
-  services: Services,
+  needs: SettingsNeeds,
   caller: Caller,
   document: SettingsDocument,
   { dryRun = false, skipRefused = false } = {},
 ): Promise<SettingsImport> {
-  const { db, bus, clock } = services;
-  const rules = await db.query<{ id: number; vehicle_id: number | null }>(
-    'select id, vehicle_id from alert_rules where owner_id = $1',
-    [caller.userId],
-  );
+  const { db, bus, clock } = needs;
+  const rules = await ownedRows(db, AlertRuleEntity, caller.userId);
   const target: Target = {
-    services,
+    needs,
     caller,
     names: await loadNames(db, caller),
-    timezone: document.settings.timezone ?? (await services.settings.of(caller.userId)).timezone,
+    timezone: document.settings.timezone ?? (await needs.settings.timezoneOf(caller.userId)),
     ruleVehicles: new Map(rules.map(({ id, vehicle_id }) => [id, vehicle_id])),
   };
   const planned = await plan(document, target, skipRefused);
@@ -147,6 +134,6 @@ export async function importSettings(
     bus.publish(alertRulesChanged);
     await markDirty(db, [...target.names.vehicles.values()], clock.now());
   }
-  if (report.geofences.added > 0) await services.geofences.changed(caller.userId);
+  if (report.geofences.added > 0) await needs.geofences.changed(caller.userId);
   return report;
 }

@@ -1,15 +1,14 @@
-import { nextRunAt } from '../../../domain/cron.js';
-import { defaultSeverity } from '../../../domain/rules/index.js';
-import { formatTimestamp } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import type { Services } from '../../../platform/services.js';
 import { importedConfig } from '../../notify/index.js';
-import { type CommandAction, checkAction, sealAction, specOf } from '../../rules/index.js';
+import { addGeofence } from '../../places/index.js';
+import { type CommandAction, checkAction, insertRule, specOf } from '../../rules/index.js';
+import type { SettingsNeeds } from '../needs.js';
 import { idOf, type Kind, type Names } from './names.js';
 import type { Entry, Section } from './settings-schema.js';
 
 export interface Target {
-  services: Services;
+  needs: SettingsNeeds;
   caller: Caller;
   names: Names;
   timezone: string;
@@ -18,7 +17,9 @@ export interface Target {
 }
 
 export interface Draft {
-  columns: Record<string, unknown>;
+  add(tx: Sql): Promise<{ id: number }>;
+  /** The vehicle that a rule watches. */
+  vehicleId?: number | null;
   /** The checks that read the database, which cannot run inside the transaction. */
   check?(): Promise<void>;
   notice?: string | undefined;
@@ -43,36 +44,22 @@ function idsOf(names: Names, kind: Kind, list: string[] | null | undefined): num
   return list?.map((name) => idOf(names, kind, name)) ?? null;
 }
 
-function stamps({ clock }: Services): { created_at: string; updated_at: string } {
-  const now = formatTimestamp(clock.now());
-  return { created_at: now, updated_at: now };
-}
-
 /** How an entry of each section becomes a row of its table. */
 export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Draft } = {
-  geofences: ({ name, shown_as, latitude, longitude, radius, ...pricing }, { names }) => ({
-    columns: {
-      // Only beside its namesake does it get its number again, by which a second import knows it.
-      name: shown_as && names.geofences.has(shown_as) ? shown_as : name,
-      latitude,
-      longitude,
-      radius,
-      pricing: JSON.stringify(pricing),
-    },
+  // Only beside its namesake does it get its number again, by which a second import knows it.
+  geofences: ({ name, shown_as, ...fence }, { caller, names }) => ({
+    add: (tx) =>
+      addGeofence(tx, caller.userId, {
+        ...fence,
+        name: shown_as && names.geofences.has(shown_as) ? shown_as : name,
+      }),
   }),
 
-  channels: ({ name, type, preferences, ...entry }, { services, caller }) => {
+  channels: ({ name, type, preferences, ...entry }, { needs, caller }) => {
     const config = importedConfig(type, entry, caller.role === 'admin');
     const needed = entry.config ? entry.secrets_removed : ['config'];
     return {
-      columns: {
-        name,
-        type,
-        config: config && services.secrets.seal(JSON.stringify(config)),
-        enabled: false,
-        preferences: JSON.stringify(preferences),
-        ...stamps(services),
-      },
+      add: (tx) => needs.channels.add(tx, caller.userId, { name, type, config, preferences, enabled: false }),
       notice:
         needed.length > 0
           ? `Enter its ${needed.join(' and ')} again, then switch it on.`
@@ -80,35 +67,21 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
     };
   },
 
-  alert_rules: ({ name, vin, group, geofence, command, ...entry }, { services, caller, names }) => {
-    const vehicle_id = vin ? idOf(names, 'vehicles', vin) : null;
-    const group_id = group ? idOf(names, 'groups', group) : null;
+  alert_rules: ({ vin, group, geofence, channels, command, ...entry }, { needs, caller, names }) => {
+    const vehicle_id = vin ? idOf(names, 'vehicles', vin) : undefined;
+    const group_id = group ? idOf(names, 'groups', group) : undefined;
     const spec = specOf({ ...entry, geofence_id: geofence ? idOf(names, 'geofences', geofence) : null });
-    const channelIds = idsOf(names, 'channels', entry.channels);
+    const channel_ids = idsOf(names, 'channels', channels);
+    // A file must never be enough to make a car act.
+    const enabled = !command && (entry.enabled ?? true);
+    const rule = { ...entry, ...spec, vehicle_id, group_id, channel_ids, command, enabled };
     return {
-      columns: {
-        name,
-        vehicle_id,
-        group_id,
-        ...spec,
-        params: JSON.stringify(spec.params),
-        channel_ids: channelIds && JSON.stringify(channelIds),
-        severity: entry.severity ?? defaultSeverity(entry.type),
-        command: command ? sealAction(services, command) : null,
-        // A file must never be enough to make a car act.
-        enabled: !command && (entry.enabled ?? true),
-        active_since: services.clock.now(),
-        ...stamps(services),
-      },
+      add: (tx) => insertRule(needs, tx, caller.userId, rule),
+      vehicleId: vehicle_id ?? null,
       check: async () => {
         if (!command) return;
-        const members = group_id === null ? [] : await services.directory.membersOf(group_id);
-        await checkAction(
-          services,
-          caller,
-          vehicle_id === null ? members : [vehicle_id],
-          withStandIn(command),
-        );
+        const members = group_id ? await needs.directory.membersOf(group_id) : [];
+        await checkAction(needs, caller, vehicle_id ? [vehicle_id] : members, withStandIn(command));
       },
       notice: command
         ? isMasked(command)
@@ -118,10 +91,7 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
     };
   },
 
-  automations: (
-    { name, trigger, actions, ...entry },
-    { services, caller, names, timezone, ruleVehicles },
-  ) => {
+  automations: ({ name, trigger, actions, ...entry }, { needs, caller, names, timezone, ruleVehicles }) => {
     const own = {
       name,
       trigger,
@@ -135,15 +105,9 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
       geofence ? { ...rest, geofence_id: idOf(names, 'geofences', geofence) } : rest,
     );
     return {
-      columns: {
-        ...own,
-        zone: timezone,
-        conditions: JSON.stringify(conditions),
-        actions: services.secrets.seal(JSON.stringify(actions)),
-        ...stamps(services),
-      },
+      add: (tx) => needs.automations.add(tx, caller.userId, timezone, { ...own, conditions, actions }),
       check: () =>
-        services.automations.check(
+        needs.automations.check(
           caller,
           { ...own, conditions, actions: actions.map(withStandIn) },
           {
@@ -157,16 +121,11 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
     };
   },
 
-  schedules: ({ name, cron, enabled = true, channels, vins }, { services, names, timezone }) => ({
-    columns: {
-      name,
-      cron,
-      enabled,
-      timezone,
+  schedules: ({ channels, vins, ...entry }, { needs, caller, names, timezone }) => {
+    const ids = {
       channel_ids: idsOf(names, 'channels', channels),
       vehicle_ids: idsOf(names, 'vehicles', vins),
-      next_run_at: enabled ? nextRunAt(cron, timezone, services.clock.now()) : null,
-      created_at: stamps(services).created_at,
-    },
-  }),
+    };
+    return { add: (tx) => needs.digests.add(tx, caller.userId, timezone, { ...entry, ...ids }) };
+  },
 };

@@ -7,7 +7,7 @@ import { AutomationInput, RuleInput } from '../../rules/index.js';
 
 export const SETTINGS_FORMAT = 'voltrail-settings';
 
-/** In the order of their references: an entry refers only to earlier sections. Each is also its table. */
+/** In the order of their references: an entry refers only to earlier sections. */
 export const SECTIONS = ['geofences', 'channels', 'alert_rules', 'automations', 'schedules'] as const;
 export type Section = (typeof SECTIONS)[number];
 

@@ -1,7 +1,7 @@
 import type { Signal, SignalValue } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 
-/** Not `ts` and `value`, so that nothing takes these rows for the vendor's units. */
+/** Not `ts` and `value`, so that nothing takes these rows for Tesla's units. */
 export const SIGNAL_COLUMNS = ['vin', 'timestamp', 'field', 'type', 'value_si'] as const;
 
 export const PARQUET_COLUMNS = ['vin', 'timestamp', 'field', 'number', 'text', 'boolean', 'json'] as const;

@@ -1,7 +1,7 @@
 import type { Signal } from '../../../domain/signals/index.js';
 import { csvFile } from '../../../platform/csv.js';
-import type { Services } from '../../../platform/services.js';
-import { scan, type TimeRange } from '../../../signals/index.js';
+import { scan, type TimeRange, VehicleEntity } from '../../../signals/index.js';
+import type { Needs } from '../needs.js';
 import { parquetFile } from './parquet-file.js';
 import { csvRow, jsonRow, SIGNAL_COLUMNS } from './signal-rows.js';
 
@@ -14,19 +14,14 @@ export interface SignalsFileOptions extends Selection {
   format: 'csv' | 'json' | 'parquet';
 }
 
-type LogServices = Pick<Services, 'db' | 'signalLog'>;
-
 const BATCH = 5_000;
 
 /** Car by car, in time order. No batch is empty. */
 export async function* signalBatches(
-  { db, signalLog }: LogServices,
+  { db, signalLog }: Needs<'db' | 'signalLog'>,
   { vehicleIds, from, to, onProgress }: Selection,
 ): AsyncGenerator<Signal[]> {
-  const vehicles = await db.query<{ id: number; vin: string }>(
-    'select id, vin from vehicles where id = any($1) order by vin',
-    [vehicleIds],
-  );
+  const vehicles = await db.em().find(VehicleEntity, { id: [...vehicleIds] }, { orderBy: { vin: 'asc' } });
   for (const [index, { id, vin }] of vehicles.entries()) {
     const fields = await signalLog.fields(id);
     const newest = await signalLog.read(id, fields, { from, to, limitPerField: 1, newestFirst: true });
@@ -52,11 +47,16 @@ async function* csvRows(batches: AsyncIterable<Signal[]>): AsyncGenerator<object
   for await (const batch of batches) yield batch.map(csvRow);
 }
 
-async function* jsonFile(batches: AsyncIterable<Signal[]>): AsyncGenerator<string> {
+/** An array with a row on each line. */
+export async function* jsonFile<Row>(
+  batches: AsyncIterable<Row[]>,
+  lineOf: (row: Row) => string,
+): AsyncGenerator<string> {
   let separator = '\n';
   yield '[';
   for await (const batch of batches) {
-    yield separator + batch.map(jsonRow).join(',\n');
+    if (batch.length === 0) continue;
+    yield separator + batch.map(lineOf).join(',\n');
     separator = ',\n';
   }
   yield '\n]\n';
@@ -64,10 +64,10 @@ async function* jsonFile(batches: AsyncIterable<Signal[]>): AsyncGenerator<strin
 
 /** The log as it is stored. The caller has checked the access to these vehicles. */
 export function signalsFile(
-  services: LogServices,
+  needs: Needs<'db' | 'signalLog'>,
   { format, ...selection }: SignalsFileOptions,
 ): AsyncIterable<Uint8Array | string> {
-  const batches = signalBatches(services, selection);
+  const batches = signalBatches(needs, selection);
   if (format === 'csv') return csvFile(SIGNAL_COLUMNS, csvRows(batches));
-  return format === 'json' ? jsonFile(batches) : parquetFile(batches);
+  return format === 'json' ? jsonFile(batches, jsonRow) : parquetFile(batches);
 }

@@ -12,7 +12,7 @@ import {
   receivedFile,
   sendFile,
 } from '../../../platform/procedure/index.js';
-import { AuditLog, TrustedProxies } from '../../accounts/index.js';
+import { type AuditLog, TrustedProxies } from '../../accounts/index.js';
 import { BackupRunEntity } from '../entities.js';
 import type { BackupNeeds } from '../needs.js';
 import { type RestoreTarget, restoreRun } from './restore.js';
@@ -35,7 +35,7 @@ const download: ProcedureMeta = {
   errors: [404, 409, 410, 502],
 };
 
-export const backupsRouter = (needs: BackupNeeds & RestoreTarget): Procedures => ({
+export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLog): Procedures => ({
   quick: procedure({
     ...changing,
     summary: 'Back up now',
@@ -86,7 +86,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget): Procedures =>
       const run = await findCompletedRun(db, input.run_id);
       const size = await sizeOfFile(config, run);
       // Of the calls that succeed, the gate audits only mutations.
-      await new AuditLog(needs).record({
+      await audit.record({
         call: { ctx, path, type: 'query', meta: download, input },
         caller: ctx.caller,
         address: new TrustedProxies(config.TRUSTED_PROXIES).clientAddress(ctx.request),

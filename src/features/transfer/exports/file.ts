@@ -2,9 +2,9 @@ import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
 import { type Caller, periodInMicros } from '../../../platform/procedure/index.js';
 import { accountFile } from '../account/account-file.js';
-import { signalsFile } from '../account/signals-file.js';
+import { jsonFile, signalsFile } from '../account/signals-file.js';
 import type { ExportNeeds } from '../needs.js';
-import type { Table } from './records.js';
+import { pick, type Table } from './records.js';
 import type { Layout, Plan } from './schema.js';
 import { TABLES } from './tables.js';
 
@@ -25,19 +25,6 @@ export function describeFile(
   return type === 'account'
     ? { filename: `${stem}.jsonl.gz`, contentType: 'application/gzip' }
     : { filename: `${stem}.${format}`, contentType: CONTENT_TYPES[format] };
-}
-
-async function* jsonFile(columns: string[], batches: AsyncIterable<object[]>): AsyncGenerator<string> {
-  const line = (row: object): string =>
-    JSON.stringify(Object.fromEntries(columns.map((name) => [name, Reflect.get(row, name) ?? null])));
-  let separator = '\n';
-  yield '[';
-  for await (const batch of batches) {
-    if (batch.length === 0) continue;
-    yield separator + batch.map(line).join(',\n');
-    separator = ',\n';
-  }
-  yield '\n]\n';
 }
 
 async function* rowsOf(
@@ -65,12 +52,12 @@ export function exportFile(
   onProgress: OnProgress = () => {},
 ): Chunks {
   const { type, format, vehicleIds } = plan;
-  if (type === 'account') return accountFile(needs, caller, { onProgress });
+  if (type === 'account') return accountFile(needs, caller, onProgress);
   if (type === 'signals')
     return signalsFile(needs, { vehicleIds, ...periodInMicros(plan), format, onProgress });
-  const write = format === 'csv' ? csvFile : jsonFile;
-  return write(
-    [...TABLES[type].columns, 'vin'],
-    rowsOf(needs, caller.userId, TABLES[type], plan, onProgress),
-  );
+  const columns = [...TABLES[type].columns, 'vin'];
+  const rows = rowsOf(needs, caller.userId, TABLES[type], plan, onProgress);
+  return format === 'csv'
+    ? csvFile(columns, rows)
+    : jsonFile(rows, (row) => JSON.stringify(pick(row, columns)));
 }

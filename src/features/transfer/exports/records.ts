@@ -4,8 +4,8 @@ import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql, Where } from '../../../platform/database/index.js';
 import { type Period, within } from '../../../platform/procedure/index.js';
 import type { UserSettings } from '../../accounts/index.js';
+import { extentOf, TripEntity } from '../../history/index.js';
 import type { Needs } from '../needs.js';
-import { startsOfRecords } from './records.sql.js';
 
 /** The part of an export that is about one vehicle. */
 export interface Slice extends Period {
@@ -25,6 +25,11 @@ export interface Table {
   read(needs: Needs<'db' | 'signalLog' | 'clock'>, slice: Slice): AsyncIterable<Batch>;
 }
 
+/** These columns of a row, in their order. */
+export function pick(row: object, columns: string[]): Record<string, unknown> {
+  return Object.fromEntries(columns.map((name) => [name, Reflect.get(row, name) ?? null]));
+}
+
 export function recordsIn<Row extends { id: number; vehicle_id: number; started_at: string }>(
   db: Sql,
   entity: EntitySchema<Row>,
@@ -36,9 +41,19 @@ export function recordsIn<Row extends { id: number; vehicle_id: number; started_
 
 /** Cuts a slice into months, from its first record to its last. A month of one car's records is small. */
 export async function monthsOf(db: Sql, slice: Slice): Promise<(Slice & { month: string })[]> {
-  const { first, last } = await startsOfRecords(db, slice.vehicleId, slice);
-  if (!first || !last) return [];
-  return monthsBetween(toMicros(first), toMicros(last) + 1, slice.settings.timezone).map((one) => ({
+  const zone = slice.settings.timezone;
+  const { first, last } = await extentOf(db, {
+    from: slice.from,
+    to: slice.to,
+    vehicleIds: [slice.vehicleId],
+    zone,
+  });
+  const trips = await recordsIn(db, TripEntity, slice);
+  const starts = [first, last, ...trips.map((trip) => trip.started_at)].flatMap((at) =>
+    at ? toMicros(at) : [],
+  );
+  if (starts.length === 0) return [];
+  return monthsBetween(Math.min(...starts), Math.max(...starts) + 1, zone).map((one) => ({
     ...slice,
     month: one.month,
     from: formatTimestamp(one.from),

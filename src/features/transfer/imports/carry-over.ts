@@ -1,5 +1,7 @@
-import type { ImportNeeds } from '../needs.js';
-import { applyCosts, countUnmatchedCosts, storeCosts } from './costs.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { changeVehicles } from '../../../signals/index.js';
+import type { ImportNeeds, Needs } from '../needs.js';
+import { costsByCharge, countUnmatchedCosts, storeAddresses, storeCosts } from './carry-over.sql.js';
 import { countCarried } from './counts.sql.js';
 import { addGeofences } from './geofences.js';
 import type { ImportReport } from './schema.js';
@@ -15,34 +17,24 @@ interface Target {
   vehicleIds: Map<string, number>;
 }
 
-async function addAddresses(
-  needs: ImportNeeds,
-  importId: number,
-  vehicleId: number,
-  addresses: SourceAddress[],
-): Promise<void> {
-  const rows = addresses
+function usable(addresses: SourceAddress[]): SourceAddress[] {
+  return addresses
     .map((address) => ({ ...address, label: printable(address.label, 200).trim() }))
     .filter(
       ({ latitude, longitude, label }) => label && Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180,
     );
-  if (rows.length === 0) return;
-  await needs.db.query(
-    `insert into import_addresses select $1, latitude, longitude, $2, label
-     from json_populate_recordset(null::import_addresses, $3) on conflict do nothing`,
-    [vehicleId, importId, JSON.stringify(rows)],
-  );
-  await needs.renamePlaces([vehicleId]);
 }
 
-async function giveName({ db }: ImportNeeds, row: ImportRow, vin: string, name: string): Promise<void> {
+async function giveName(db: Sql, row: ImportRow, vin: string, name: string): Promise<void> {
   const car = row.cars[vin];
-  const named = await db.query(
-    'update vehicles set synced_name = $2 where id = $1 and synced_name is null returning id',
-    [car?.id, name],
-  );
-  if (car && named.length > 0)
-    await saveImport(db, row, { cars: { ...row.cars, [vin]: { ...car, named: name } } });
+  if (!car?.id) return;
+  const named = await changeVehicles(db, { id: car.id, synced_name: null }, { synced_name: name });
+  if (named.length > 0) await saveImport(db, row, { cars: { ...row.cars, [vin]: { ...car, named: name } } });
+}
+
+/** Gives each charge its imported costs, unless the user has typed one. */
+export async function applyCosts(needs: Needs<'db' | 'setImportedCosts'>, vehicleId: number): Promise<void> {
+  await needs.setImportedCosts(vehicleId, await costsByCharge(needs.db, vehicleId));
 }
 
 /** Stores what the source holds beside its signals. The history must stand, since costs go on charges. */
@@ -58,18 +50,22 @@ export async function carryOver(
   const currencyOf = async (userId: number): Promise<string> =>
     row.options.currency ?? (await settings.of(userId)).currency;
   const warnings: string[] = [];
+  const addresses = usable(source.addresses ?? []);
   const owners = new Set<number>();
 
   for (const [vin, vehicleId] of vehicleIds) {
     const owner = target.forInstall ? await geofences.ownerOf(vehicleId) : ownerId;
     owners.add(owner);
     const name = source.vehicles.find((vehicle) => vehicle.vin === vin)?.name;
-    if (name) await giveName(needs, row, vin, printable(name, 200));
-    await addAddresses(needs, importId, vehicleId, source.addresses ?? []);
+    if (name) await giveName(db, row, vin, printable(name, 200));
+    if (addresses.length > 0) {
+      await storeAddresses(db, importId, vehicleId, addresses);
+      await needs.renamePlaces([vehicleId]);
+    }
     const costs = (source.costs ?? []).filter((cost) => cost.vin === vin && Number.isFinite(cost.amount));
-    await storeCosts(needs, { importId, vehicleId, currency: await currencyOf(owner) }, costs);
+    await storeCosts(db, { importId, vehicleId, currency: await currencyOf(owner) }, costs);
     await applyCosts(needs, vehicleId);
-    const unmatched = await countUnmatchedCosts(needs, vehicleId, importId);
+    const unmatched = await countUnmatchedCosts(db, vehicleId, importId);
     if (unmatched > 0) warnings.push(`${vin}: no charge was found for ${unmatched} of the source's costs.`);
   }
   for (const owner of owners.size > 0 ? owners : [ownerId]) {

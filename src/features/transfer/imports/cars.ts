@@ -1,9 +1,9 @@
 import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { vehicleCreated } from '../../../signals/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
 import { accessChanged, isOpenMode } from '../../accounts/index.js';
-import type { ImportNeeds } from '../needs.js';
+import type { Needs } from '../needs.js';
 import type { Car } from './schema.js';
 import type { RefusedRow } from './source.js';
 import { type ImportRow, saveImport } from './store.js';
@@ -16,7 +16,7 @@ export class Cars {
   private readonly verdicts = new Map<string, Car | null>();
 
   constructor(
-    private readonly needs: ImportNeeds,
+    private readonly needs: Needs<'db' | 'bus' | 'config' | 'registry'>,
     private readonly row: ImportRow,
     private readonly caller: Caller | null,
   ) {}
@@ -55,11 +55,8 @@ export class Cars {
 
   private async judge(vin: string): Promise<Car | null> {
     const { needs, row, caller } = this;
-    const { db, bus, config } = needs;
-    const [vehicle] = await db.query<{ id: number; owner_id: number | null }>(
-      'select id, owner_id from vehicles where vin = $1',
-      [vin],
-    );
+    const { db, bus, config, registry } = needs;
+    const vehicle = await db.em().findOne(VehicleEntity, { vin });
     if (caller && !isOpenMode(config)) {
       // A file proves nothing. Whoever could claim a VIN with one would get what that car streams later.
       const ownerId = vehicle?.owner_id ?? null;
@@ -70,12 +67,7 @@ export class Cars {
     // Saved before the first signal is, so that an undo finds the car whenever the import stops.
     const recorded = await db.transaction(async (tx) => {
       if (creating) {
-        const [made] = await tx.query<{ id: number; revived: boolean }>(
-          `with revived as (delete from deleted_vehicles where vin = $1 returning vin)
-           insert into vehicles (vin, owner_id) values ($1, $2) on conflict do nothing
-           returning id, exists (select from revived) as revived`,
-          [vin, caller?.userId ?? null],
-        );
+        const made = await registry.add(tx, vin, caller?.userId ?? null);
         if (!made) return false;
         Object.assign(car, made, { created: true });
       }
@@ -83,10 +75,7 @@ export class Cars {
       return true;
     });
     if (!recorded) return this.judge(vin);
-    if (creating && car.id !== null) {
-      bus.publish(vehicleCreated, { ids: [car.id] });
-      if (caller) bus.publish(accessChanged);
-    }
+    if (creating && caller) bus.publish(accessChanged);
     return car;
   }
 }

@@ -1,17 +1,28 @@
-import { addGeofence, deleteGeofences, GeofenceInput } from '../../places/index.js';
-import type { ImportNeeds } from '../needs.js';
+import { addGeofence, deleteGeofences, GeofenceEntity, GeofenceInput } from '../../places/index.js';
+import { ImportGeofenceEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { lockUneditedGeofences, noteGeofence } from './carry-over.sql.js';
 import type { SourceGeofence } from './source.js';
 import { printable } from './store.js';
 
-const DIGEST = `md5(concat_ws('|', name, latitude, longitude, radius, pricing))`;
+type Fence = Pick<GeofenceInput, 'name' | 'latitude' | 'longitude' | 'radius'>;
+
+/** A namesake within about 100 m, or the very same circle. */
+function isAlike(a: Fence, b: Fence): boolean {
+  const apart = Math.max(Math.abs(a.latitude - b.latitude), Math.abs(a.longitude - b.longitude));
+  return (
+    (apart < 1e-3 && a.name.toLowerCase() === b.name.toLowerCase()) || (apart === 0 && a.radius === b.radius)
+  );
+}
 
 /** Adds those that the owner lacks, and returns a warning for each that is not valid. */
 export async function addGeofences(
-  needs: ImportNeeds,
+  needs: Needs<'db' | 'geofences'>,
   target: { importId: number; ownerId: number; currency: string },
   fences: SourceGeofence[],
 ): Promise<string[]> {
   const warnings: string[] = [];
+  const owned: Fence[] = await needs.db.em().find(GeofenceEntity, { owner_id: target.ownerId });
   for (const fence of fences) {
     const prices = {
       cost_per_kwh: fence.price_per_kwh,
@@ -32,39 +43,29 @@ export async function addGeofences(
       );
       continue;
     }
-    await needs.db.transaction(async (tx) => {
-      const alike = await tx.query(
-        `select from geofences where owner_id = $1 and (
-           (lower(name) = lower($2) and abs(latitude - $3) < 1e-3 and abs(longitude - $4) < 1e-3)
-           or (latitude, longitude, radius) = ($3, $4, $5))`,
-        [target.ownerId, data.name, data.latitude, data.longitude, data.radius],
-      );
-      if (alike.length > 0) return;
-      const { id } = await addGeofence(tx, target.ownerId, data);
-      await tx.query(`insert into import_geofences select id, $2, ${DIGEST} from geofences where id = $1`, [
-        id,
-        target.importId,
-      ]);
-    });
+    if (owned.some((known) => isAlike(known, data))) continue;
+    owned.push(data);
+    await needs.db.transaction(async (tx) =>
+      noteGeofence(tx, target.importId, (await addGeofence(tx, target.ownerId, data)).id),
+    );
   }
   if (fences.length > 0) await needs.geofences.changed(target.ownerId);
   return warnings;
 }
 
 /** One that the user has edited is theirs, and stays. */
-export async function removeGeofences({ db, geofences }: ImportNeeds, importId: number): Promise<void> {
+export async function removeGeofences(
+  { db, geofences }: Needs<'db' | 'geofences'>,
+  importId: number,
+): Promise<void> {
   const removed = await db.transaction(async (tx) => {
-    const unedited = await tx.query<{ id: number; owner_id: number }>(
-      `select id, owner_id from geofences, import_geofences
-       where import_id = $1 and geofence_id = id and digest = ${DIGEST} for update of geofences`,
-      [importId],
-    );
+    const unedited = await lockUneditedGeofences(tx, importId);
     await deleteGeofences(
       tx,
       unedited.map(({ id }) => id),
     );
     return unedited;
   });
-  await db.query('delete from import_geofences where import_id = $1', [importId]);
+  await db.em().nativeDelete(ImportGeofenceEntity, { import_id: importId });
   for (const ownerId of new Set(removed.map((fence) => fence.owner_id))) await geofences.changed(ownerId);
 }

@@ -1,7 +1,15 @@
+import type { EntitySchema } from '@mikro-orm/postgresql';
+import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { signalsErased } from '../../../signals/index.js';
+import { changeVehicles, listVehicleIds, signalsErased } from '../../../signals/index.js';
+import { GroupVehicleEntity, ShareEntity } from '../../accounts/index.js';
+import { CommandEntity, SyncedVehicleEntity } from '../../connection/index.js';
+import { BilledChargeEntity } from '../../costs/index.js';
+import { HiddenZoneEntity, TripEntity } from '../../history/index.js';
+import { AlertRuleEntity, AutomationEntity } from '../../rules/index.js';
+import { ImportAddressEntity, ImportCostEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
-import { applyCosts } from './costs.js';
+import { applyCosts } from './carry-over.js';
 import { removeGeofences } from './geofences.js';
 import type { Import } from './schema.js';
 import {
@@ -16,46 +24,42 @@ import {
 } from './store.js';
 
 /** Rows in these show that somebody has put the vehicle to use, and would go with it. */
-const SIGNS_OF_USE = [
-  'shares',
-  'group_vehicles',
-  'alert_rules',
-  'automations',
-  'trips',
-  'hidden_zones',
-  'commands',
-  'synced_vehicles',
-  'billed_charges',
+const SIGNS_OF_USE: EntitySchema[] = [
+  ShareEntity,
+  GroupVehicleEntity,
+  AlertRuleEntity,
+  AutomationEntity,
+  TripEntity,
+  HiddenZoneEntity,
+  CommandEntity,
+  SyncedVehicleEntity,
+  BilledChargeEntity,
 ];
 
-async function vehiclesOf({ db }: ImportNeeds, row: ImportRow): Promise<number[]> {
+async function vehiclesOf(db: Sql, row: ImportRow): Promise<number[]> {
   if (row.dry_run) return [];
+  const ids = new Set(Object.values(row.cars).map(({ id }) => id));
   // Imports from before formats were recorded did not record their cars either.
-  const ids = row.format === null ? null : Object.values(row.cars).map(({ id }) => id);
-  const vehicles = await db.query<{ id: number }>(
-    'select id from vehicles where $1::int[] is null or id = any($1)',
-    [ids],
-  );
-  return vehicles.map(({ id }) => id);
+  return (await listVehicleIds(db, null)).filter((id) => row.format === null || ids.has(id));
 }
 
 /** A car may have changed hands since. */
 export async function assertMayRevert(needs: ImportNeeds, row: ImportRow, caller: Caller): Promise<void> {
-  for (const id of await vehiclesOf(needs, row)) await needs.directory.assertMay(caller, id, 'owner');
+  for (const id of await vehiclesOf(needs.db, row)) await needs.directory.assertMay(caller, id, 'owner');
 }
 
 async function isUnused({ db, signalLog }: ImportNeeds, vehicleId: number): Promise<boolean> {
   if ((await signalLog.fields(vehicleId)).length > 0) return false;
-  const uses = SIGNS_OF_USE.map((table) => `(select from ${table} where vehicle_id = $1 limit 1)`);
-  return (await db.query(uses.join(' union all '), [vehicleId])).length === 0;
+  for (const entity of SIGNS_OF_USE) if (await db.em().count(entity, { vehicle_id: vehicleId })) return false;
+  return true;
 }
 
 /** Removes what the import added. Every step can be repeated. Hold the import's lease. */
 export async function revert(needs: ImportNeeds, row: ImportRow, signal: AbortSignal): Promise<void> {
   const { db, bus, signalLog, worker, registry } = needs;
-  const vehicleIds = await vehiclesOf(needs, row);
-  await db.query('delete from import_costs where import_id = $1', [row.id]);
-  await db.query('delete from import_addresses where import_id = $1', [row.id]);
+  const vehicleIds = await vehiclesOf(needs.db, row);
+  await db.em().nativeDelete(ImportCostEntity, { import_id: row.id });
+  await db.em().nativeDelete(ImportAddressEntity, { import_id: row.id });
   for (const id of vehicleIds) {
     checkSignal(signal);
     // First, or a charge that goes would pass its imported cost on to one that stays.
@@ -70,10 +74,7 @@ export async function revert(needs: ImportNeeds, row: ImportRow, signal: AbortSi
   for (const [vin, { id, created, revived, named }] of Object.entries(row.cars)) {
     if (id === null || !vehicleIds.includes(id)) continue;
     await applyCosts(needs, id);
-    await db.query(
-      'update vehicles set synced_name = null where id = $1 and synced_name = $2 and synced_at is null',
-      [id, named],
-    );
+    if (named) await changeVehicles(db, { id, synced_name: named, synced_at: null }, { synced_name: null });
     if (!created || !(await isUnused(needs, id))) continue;
     await registry.delete(id);
     // The user did not delete it, so its signals are welcome again.

@@ -18,8 +18,8 @@ function either(yes: SignalValue, no: SignalValue): Convert {
   };
 }
 
-/** TeslaMate keeps these as the vendor spelled them. */
-function vendorEnum(field: string): [string, Convert] {
+/** TeslaMate keeps these as Tesla spelled them. */
+function teslaEnum(field: string): [string, Convert] {
   const convert: Convert = (_, text) => {
     const value = decodeValue(field, text);
     return value instanceof Refusal ? null : value;
@@ -69,8 +69,8 @@ export const CHARGE_COLUMNS: ColumnMap = {
   charger_phases: ['ChargerPhases', plain],
   fast_charger_present: ['FastChargerPresent', flag],
   not_enough_power_to_heat: ['NotEnoughPowerToHeat', flag],
-  conn_charge_cable: vendorEnum('ChargingCableType'),
-  fast_charger_type: vendorEnum('FastChargerType'),
+  conn_charge_cable: teslaEnum('ChargingCableType'),
+  fast_charger_type: teslaEnum('FastChargerType'),
 };
 
 export interface MappedColumn {

@@ -1,7 +1,7 @@
 import type { FileFormat, SourceBatch, SourceOptions, SourceReader } from '../../source.js';
 import { boundarySignals } from './boundaries.js';
 import { carryOver } from './carry-over.js';
-import { LiveDatabase } from './database.js';
+import { LiveDatabase } from './database.sql.js';
 import { DUMP_OPENING, openDump } from './dump.js';
 import { readHistory } from './history.js';
 import { takeReadings } from './readings.js';

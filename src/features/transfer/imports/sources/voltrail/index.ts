@@ -6,7 +6,7 @@ import { parquetSignals } from './parquet.js';
 import { csvPositions, jsonPositions } from './positions.js';
 import { csvSignals, jsonSignals } from './signals.js';
 
-/** Voltrail's own exports. They are in SI already, so they must be tried before the vendor's JSON. */
+/** Voltrail's own exports. They are in SI already, so they must be tried before Tesla's JSON. */
 export function voltrailFormats(needs: ImportNeeds): FileFormat[] {
   return [
     accountFormat(needs),

@@ -1,9 +1,17 @@
 import { OperatorError } from '../../domain/errors.js';
 import type { Sql } from '../database/index.js';
-import { names, ownTables, sequencesOf, type Table } from './catalog.js';
+import { names, ownTables, sequencesOf, type Table } from './catalog.sql.js';
 import type { BackupInfo, Header } from './format.js';
 import { readBackup } from './read.js';
-import { insertRows } from './rows.js';
+
+/** Each line is a JSON array of its values' text. The values are only ever a parameter. */
+async function insertRows(tx: Sql, { name, columns }: Table, lines: string[]): Promise<void> {
+  await tx.query(
+    `insert into ${name} (${columns.map((column) => column.name)}) overriding system value
+     select ${columns.map(({ type }, index) => `(line ->> ${index})::${type}`)} from jsonb_array_elements($1::jsonb) line`,
+    [`[${lines.join(',')}]`],
+  );
+}
 
 /**
  * Triggers would count or price the rows a second time. Foreign keys are checked once, at the end, which

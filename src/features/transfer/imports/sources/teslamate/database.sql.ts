@@ -69,14 +69,14 @@ export class LiveDatabase {
   }
 
   private async layout(): Promise<Layout> {
-    const { rows } = await this.select(
+    const { rows } = await this.select<[schema: string, table: string, column: string]>(
       `select nspname, relname, attname from pg_attribute
        join pg_class on pg_class.oid = attrelid join pg_namespace on pg_namespace.oid = relnamespace
        where relkind in ('r', 'p') and attnum > 0 and relname = any($1)`,
       [[...SMALL_TABLES, ...LARGE_TABLES]],
     );
     const layout: Layout = new Map();
-    for (const [schema, table, column] of rows as [string, string, string][]) {
+    for (const [schema, table, column] of rows) {
       const tables = layout.get(schema) ?? new Map<string, string[]>();
       layout.set(schema, tables.set(table, [...(tables.get(table) ?? []), column]));
     }
@@ -98,10 +98,11 @@ export class LiveDatabase {
     }
   }
 
-  private async select(text: string, values: unknown[] = []): Promise<Rows> {
-    const { fields, rows } = await this.explained(
-      this.client.query<Cells>({ text, values, rowMode: 'array' }),
-    );
+  private async select<Row extends Cells = Cells>(
+    text: string,
+    values: unknown[] = [],
+  ): Promise<Omit<Rows, 'rows'> & { rows: Row[] }> {
+    const { fields, rows } = await this.explained(this.client.query<Row>({ text, values, rowMode: 'array' }));
     return { columns: fields.map(({ name }) => name), rows, refusals: [] };
   }
 

@@ -88,3 +88,15 @@ export async function fixTextForms(tx: Sql): Promise<void> {
      set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0`,
   );
 }
+
+/** Not through the entity, since the schema may be an older one. */
+export async function readInstallId(sql: Sql): Promise<string> {
+  const [install] = await sql.query<{ id: string }>('select id from install');
+  if (!install) throw new Error('the database has no install id');
+  return install.id;
+}
+
+/** Changes at every restore, which makes each table anew and so gives it a new oid. */
+export async function readGeneration(sql: Sql): Promise<number> {
+  return (await sql.queryOne<{ oid: number }>("select 'install'::regclass::oid as oid")).oid;
+}

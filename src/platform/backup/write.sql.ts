@@ -1,14 +1,20 @@
-import { createHash } from 'node:crypto';
-import { pipeline, Readable } from 'node:stream';
-import { createGzip } from 'node:zlib';
 import { OperatorError } from '../../domain/errors.js';
 import { formatTimestamp, type Micros } from '../../domain/time.js';
 import { allowPauses, type Database, listMigrations, type Sql } from '../database/index.js';
 import { writeWhole } from '../files.js';
 import { VERSION } from '../package.js';
-import { fixTextForms, LOCAL_TABLES, ownTables, schemaVersion, sequencesOf, type Table } from './catalog.js';
-import { type BackupInfo, FORMAT_VERSION, type Header, infoOf, MAGIC, trailerOf } from './format.js';
-import { readRows } from './rows.js';
+import {
+  fixTextForms,
+  LOCAL_TABLES,
+  ownTables,
+  schemaVersion,
+  sequencesOf,
+  type Table,
+} from './catalog.sql.js';
+import { BATCH_BYTES, type BackupInfo, frame, type Header, infoOf } from './format.js';
+
+const ROWS_AHEAD = 10_000;
+const SHORT_TYPE = /^(smallint|integer|bigint|real|double precision|boolean|uuid|date|timestamp[\w ]*)$/;
 
 export interface BackupOptions {
   now: Micros;
@@ -29,7 +35,7 @@ async function describe(tx: Sql, tables: Table[], version: number, now: Micros):
     sequences: [],
   };
   for (const { name, columns } of tables) {
-    const [{ rows }] = (await tx.query(`select count(*) as rows from ${name}`)) as [{ rows: number }];
+    const { rows } = await tx.queryOne<{ rows: number }>(`select count(*) as rows from ${name}`);
     header.tables.push({ name, columns: columns.map((column) => column.name), rows });
   }
   for (const name of await sequencesOf(tx, tables, version)) {
@@ -37,6 +43,48 @@ async function describe(tx: Sql, tables: Table[], version: number, now: Micros):
     header.sequences.push(...(await tx.query<Header['sequences'][number]>(text, [name])));
   }
   return header;
+}
+
+function sizeOf({ name, type }: Table['columns'][number]): string {
+  if (SHORT_TYPE.test(type)) return '24';
+  return `coalesce(${type === 'bytea' ? `2 * octet_length(${name})` : `octet_length(${name}::text)`}, 0)`;
+}
+
+function countsWithin(sizes: { size: number }[], bytes: number): number[] {
+  const counts: number[] = [];
+  let count = 0;
+  let held = 0;
+  for (const { size } of sizes) {
+    if (count > 0 && held + size > bytes) {
+      counts.push(count);
+      count = 0;
+      held = 0;
+    }
+    count++;
+    held += size;
+  }
+  return [...counts, count];
+}
+
+/**
+ * Each row as a JSON array of its values' text. A fetch is limited in rows, not bytes, so a second cursor
+ * runs ahead and tells how large the next rows are.
+ */
+async function* readRows(tx: Sql, { name, columns }: Table): AsyncGenerator<string[]> {
+  await tx.query(
+    `set local synchronize_seqscans = off; set local enable_indexonlyscan = off;
+     declare sizes no scroll cursor for select ${columns.map(sizeOf).join(' + ')} as size from ${name};
+     declare lines no scroll cursor for
+       select array_to_json(array[${columns.map((column) => `${column.name}::text`)}])::text as line from ${name}`,
+  );
+  for (;;) {
+    const sizes = await tx.query<{ size: number }>(`fetch ${ROWS_AHEAD} from sizes`);
+    if (sizes.length === 0) break;
+    for (const count of countsWithin(sizes, BATCH_BYTES)) {
+      yield (await tx.query<{ line: string }>(`fetch ${count} from lines`)).map(({ line }) => line);
+    }
+  }
+  await tx.query('close sizes; close lines');
 }
 
 async function* contents(
@@ -56,29 +104,6 @@ async function* contents(
       options.onProgress?.(done / total);
     }
   }
-}
-
-/** The bytes of a backup file around the given JSON lines. */
-export async function* frame(
-  lines: Iterable<string> | AsyncIterable<string>,
-): AsyncGenerator<Uint8Array | string> {
-  const first = `${MAGIC}${FORMAT_VERSION}\n`;
-  const hash = createHash('sha256').update(first);
-  yield first;
-  const source = Readable.from(lines, { objectMode: false });
-  const closed = new Promise((resolve) => source.once('close', resolve));
-  try {
-    // A failure of the source destroys the gzip stream, and so reaches this loop.
-    for await (const chunk of pipeline(source, createGzip({ level: 3, chunkSize: 256 * 1024 }), () => {})) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  } finally {
-    // No query of the source may outlive its transaction.
-    source.destroy();
-    await closed;
-  }
-  yield trailerOf(hash.digest('hex'));
 }
 
 /** Saves one snapshot of the database. Writers go on meanwhile, but on the embedded engine they wait. */
