@@ -17,6 +17,9 @@ interface Row {
   data: SignalValue;
 }
 
+/** A row of an outer join from the vehicle: its other columns are null when nothing was found. */
+type Joined<Found> = { packed_until: Micros } & (Found | { field: null });
+
 const BATCH = `unnest($1::int[], $2::text[], $3::bigint[], $4::float8[], $5::jsonb[])
   with ordinality as batch (vehicle_id, field, ts, number, data, position)`;
 
@@ -130,12 +133,6 @@ export async function markChanged(
   );
 }
 
-// A lone read, which may be a large one, shows the planner its bounds.
-const ONE_READ =
-  '(values (0, $2::int, $3::text[], $4::bigint, $5::bigint)) asked (ask, car, fields, since, until)';
-const MANY_READS =
-  'json_to_recordset($2) asked (ask int, car int, fields text[], since bigint, until bigint)';
-
 /** A forward read that starts among the chunks may never get this far, so it gets no rows. */
 export async function readRows<Read extends VehicleRead>(
   sql: Sql,
@@ -151,28 +148,32 @@ export async function readRows<Read extends VehicleRead>(
     until: to,
   }));
   const only = asked.length === 1 ? asked[0] : undefined;
-  // The row without a field tells `packed_until`. The offsets keep each select a loop over its index.
-  const found = await sql.query<{ ask: number } & (Row | { field: null; ts: Micros })>(
-    `select ask, found.* from ${only ? ONE_READ : MANY_READS},
-     lateral (select packed_until from vehicles where id = car offset 0) vehicle, lateral (
-       select own.* from unnest(fields) wanted, lateral (
+  const select = (car: string, fields: string, since: string, until: string): string =>
+    `select packed_until, found.* from vehicles left join lateral (
+       select own.* from unnest(${fields}) wanted, lateral (
          select field, ts, number, data from signals
-         where vehicle_id = car and field = wanted collate "C" and ts >= since and ts < until
+         where vehicle_id = ${car} and field = wanted collate "C" and ts >= ${since} and ts < ${until}
            ${withoutImports ? 'and source <= 0' : ''}
          order by ts ${newestFirst ? 'desc' : 'asc'} limit $1
-       ) own where packed_until ${newestFirst ? '< until' : '<= since'}
-       union all select null, packed_until, null, null offset 0
-     ) found`,
+       ) own where packed_until ${newestFirst ? `< ${until}` : `<= ${since}`} offset 0
+     ) found on true where id = ${car}`;
+  // A lone read is quicker to plan without the loop. The offset keeps the loop on the index.
+  const found = await sql.query<Joined<Row> & { ask?: number }>(
     only
-      ? [limitPerField, only.car, only.fields, only.since, only.until]
-      : [limitPerField, JSON.stringify(asked)],
+      ? select('$2', '$3::text[]', '$4', '$5')
+      : `select ask, answer.*
+         from json_to_recordset($2) asked (ask int, car int, fields text[], since bigint, until bigint),
+         lateral (${select('car', 'fields', 'since', 'until')} offset 0) answer`,
+    [limitPerField, ...(only ? [only.car, only.fields, only.since, only.until] : [JSON.stringify(asked)])],
   );
   const answers = reads.map((read) => ({ read, packedUntil: 0, rows: new Map<string, Sample[]>() }));
   for (const row of found) {
-    const answer = answers[row.ask];
+    const answer = answers[row.ask ?? 0];
     if (!answer) continue;
-    if (row.field === null) answer.packedUntil = row.ts;
-    else if (answer.rows.has(row.field)) answer.rows.get(row.field)?.push(toSample(row));
+    answer.packedUntil = row.packed_until;
+    if (row.field === null) continue;
+    const samples = answer.rows.get(row.field);
+    if (samples) samples.push(toSample(row));
     else answer.rows.set(row.field, [toSample(row)]);
   }
   return answers;
@@ -185,7 +186,7 @@ export async function heldRows(
   fields: readonly string[],
   times: readonly Micros[],
 ): Promise<{ packedUntil: Micros; held: (Sample & { index: number })[] }> {
-  const rows = await sql.query<{ packed_until: Micros } & ((Row & { position: number }) | { field: null })>(
+  const rows = await sql.query<Joined<Row & { position: number }>>(
     `select packed_until, found.* from vehicles left join lateral (
        select position, held.* from unnest($3::bigint[]) with ordinality as moment (ts, position),
        unnest($2::text[]) wanted, lateral (

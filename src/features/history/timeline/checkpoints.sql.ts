@@ -16,23 +16,29 @@ export interface Stretch {
   to: Micros | null;
 }
 
-/**
- * For each vehicle, its last checkpoint of this version at or before a time. Failing that, the one where its
- * history starts since retention deleted the signals before it, whatever thresholds made it.
- */
+type Found = Promise<(Checkpoint & { vehicle_id: number })[]>;
+
+/** For each vehicle, the last of this version. */
 export function checkpointsAtOrBefore(
   sql: Sql,
   version: string,
   asks: readonly { vehicleId: number; ts: Micros }[],
-): Promise<(Checkpoint & { vehicle_id: number; is_earliest: boolean })[]> {
-  const own = 'vehicle_id, ts, state, is_trailing from timeline_checkpoints where vehicle_id = car';
+): Found {
   return sql.query(
     `select found.* from unnest($1::int[], $2::bigint[]) asked (car, until), lateral (
-       (select false as is_earliest, ${own} and version = $3 and ts <= until order by ts desc limit 1)
-       union all select true, ${own} and ts = (select retained_from from vehicle_work where vehicle_id = car)
-       limit 1
+       select vehicle_id, ts, state, is_trailing from timeline_checkpoints
+       where vehicle_id = car and version = $3 and ts <= until order by ts desc limit 1
      ) found`,
     [idsOf(asks), asks.map(({ ts }) => ts), version],
+  );
+}
+
+/** Where history starts once retention has deleted the signals before it, whatever thresholds made it. */
+export function retentionCheckpoints(sql: Sql, vehicleIds: number[]): Found {
+  return sql.query(
+    `select vehicle_id, ts, state, is_trailing from timeline_checkpoints join vehicle_work using (vehicle_id)
+     where vehicle_id = any($1) and ts = retained_from`,
+    [vehicleIds],
   );
 }
 

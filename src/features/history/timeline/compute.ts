@@ -32,6 +32,7 @@ export async function computeHistories(
   passes: readonly Pass[],
   setAside?: SetAside,
 ): Promise<History[]> {
+  if (passes.length === 0) return [];
   const edits = await editsOf(db, idsOf(passes));
   const cars = passes.map((pass) => covering(pass, edits(pass.vehicleId)));
   const asks = cars.map((car) => ({ ...car, ts: car.dirtyFrom ?? Number.MAX_SAFE_INTEGER }));

@@ -9,9 +9,14 @@ import {
   type TimelineState,
 } from '../../../domain/timeline/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Page, Pass } from '../../../signals/index.js';
+import { idsOf, type Page, type Pass } from '../../../signals/index.js';
 import { CheckpointEntity } from '../entities.js';
-import { type Checkpoint, checkpointsAtOrBefore, type Stretch } from './checkpoints.sql.js';
+import {
+  type Checkpoint,
+  checkpointsAtOrBefore,
+  retentionCheckpoints,
+  type Stretch,
+} from './checkpoints.sql.js';
 import type { Rules } from './rules.js';
 
 export interface Replay {
@@ -57,18 +62,21 @@ export async function startingPoints(
   asks: readonly { vehicleId: number; ts: Micros; edits: readonly Edit[] }[],
 ): Promise<Map<number, Checkpoint>> {
   const starts = new Map<number, Checkpoint>();
-  while (asks.length > 0) {
-    const checkpoints = await checkpointsAtOrBefore(sql, rules.version, asks);
-    asks = asks.flatMap(({ vehicleId, edits }) => {
+  for (let open = asks; open.length > 0; ) {
+    const checkpoints = await checkpointsAtOrBefore(sql, rules.version, open);
+    open = open.flatMap(({ vehicleId, edits }) => {
       const found = checkpoints.find(({ vehicle_id }) => vehicle_id === vehicleId);
       if (!found) return [];
-      const mayCut = edits.length > 0 && !found.is_earliest;
-      const cut = mayCut ? editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle) : [];
+      const cut =
+        edits.length > 0 ? editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle) : [];
       if (cut.length > 0) return { vehicleId, edits, ts: Math.min(...cut.map(({ from_ts }) => from_ts)) };
       starts.set(vehicleId, found);
       return [];
     });
   }
+  const without = idsOf(asks).filter((id) => !starts.has(id));
+  if (without.length > 0)
+    for (const found of await retentionCheckpoints(sql, without)) starts.set(found.vehicle_id, found);
   return starts;
 }
 
