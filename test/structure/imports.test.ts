@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { posix } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { root } from '../scripts/project.js';
+import { moduleOf, sources } from './source.js';
 
 /** From the top down, as in docs/contributors/architecture.md. */
 const LAYERS = ['cli', 'simulator', 'api', 'features', 'signals', 'tesla', 'platform', 'domain'];
@@ -40,15 +39,15 @@ function cyclesIn(edges: { from: string; to: string }[]): string[] {
 }
 
 const layerOf = (file: string) => LAYERS.indexOf(file.split('/')[0] ?? '');
-const featureOf = (file: string) => /^features\/([^/]+)\//.exec(file)?.[1] ?? '';
 
-const files = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.ts'))
-  .map((file) => file.replaceAll(sep, '/'));
-const imports = files.flatMap((file) => importsOf(file, readFileSync(join(root, 'src', file), 'utf8')));
-const betweenFeatures = imports.filter(
-  ({ from, to }) => featureOf(from) && featureOf(to) && featureOf(from) !== featureOf(to),
+/** As the one list builds them. */
+const MODULES = [...(sources.get('cli/modules.ts') ?? '').matchAll(/\.add\((\w+)\)/g)].map(
+  ([, name]) => name,
 );
+
+const files = [...sources.keys()];
+const imports = [...sources].flatMap(([file, text]) => importsOf(file, text));
+const intoModules = imports.filter(({ from, to }) => moduleOf(to) && moduleOf(from) !== moduleOf(to));
 
 describe('the imports of src', () => {
   it('are read in every form', () => {
@@ -61,34 +60,37 @@ export * from './c.js';\nimport './d.js';\nimport pg from 'pg';\nawait import('.
       'static x/d.ts',
       'lazy x/e.ts',
     ]);
-    expect(betweenFeatures).not.toEqual([]);
+    expect(intoModules).not.toEqual([]);
   });
 
-  it('form no cycle of files at run time', () => {
+  it('form no cycle of files, types included', () => {
     expect(
       cyclesIn([
         { from: 'a', to: 'b' },
         { from: 'b', to: 'a' },
       ]),
     ).toEqual(['a > b > a']);
-    expect(cyclesIn(imports.filter(({ kind }) => kind === 'static'))).toEqual([]);
+    expect(cyclesIn(imports)).toEqual([]);
   });
 
-  it('form no cycle of features at run time', () => {
-    const loaded = betweenFeatures.filter(({ kind }) => kind !== 'type');
-    expect(cyclesIn(loaded.map(({ from, to }) => ({ from: featureOf(from), to: featureOf(to) })))).toEqual(
-      [],
-    );
+  it('reach only modules that are built earlier', () => {
+    const folders = [...new Set(files.map(moduleOf))].filter(Boolean);
+    expect(folders.filter((folder) => !MODULES.includes(folder))).toEqual([]);
+    const placeOf = (file: string) => MODULES.indexOf(moduleOf(file));
+    const inFeatures = intoModules.filter(({ from }) => from.startsWith('features/'));
+    expect(inFeatures.filter(({ from, to }) => placeOf(to) > placeOf(from))).toEqual([]);
   });
 
   it('point down the layers', () => {
     expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
-    expect(
-      imports.filter(({ from, to }) => layerOf(to) < layerOf(from) && from !== 'platform/services.ts'),
-    ).toEqual([]);
+    expect(imports.filter(({ from, to }) => layerOf(to) < layerOf(from))).toEqual([]);
   });
 
-  it('enter another feature only through its index', () => {
-    expect(betweenFeatures.filter(({ to }) => to !== `features/${featureOf(to)}/index.ts`)).toEqual([]);
+  it('enter a module only through its index', () => {
+    expect(intoModules.filter(({ to }) => to !== `features/${moduleOf(to)}/index.ts`)).toEqual([]);
+  });
+
+  it("add nothing to another file's declarations", () => {
+    expect(files.filter((file) => /declare module '\./.test(sources.get(file) ?? ''))).toEqual([]);
   });
 });
