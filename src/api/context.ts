@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import type { Context, RequestInfo } from '../platform/procedure/index.js';
-import type { Services } from '../platform/services.js';
 import type { Guards } from './needs.js';
 
 /** The context of one HTTP request, or of a WebSocket, whose request is its upgrade. */
@@ -12,7 +11,6 @@ export function createContext(
   const { headers, rawHeaders, socket } = request;
   const { gate, config, log } = guards;
   return {
-    services: guards as Services,
     gate,
     config,
     log,

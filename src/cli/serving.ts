@@ -27,6 +27,5 @@ export async function startServing(
 
   queue.start(modules.flatMap(({ jobs = [] }) => jobs));
   for (const job of modules.flatMap(({ recurring = [] }) => recurring)) if (job) scheduler.start(job);
-  for (const module of modules) module.legacyStart?.();
   return { services, modules, url: server.url, mqttUrl: mqtt.url, stop: () => teardown.run() };
 }

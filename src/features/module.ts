@@ -28,8 +28,6 @@ export interface Module<Services extends object = object> {
   settleRestored?(tx: Sql, reason: string): Promise<void>;
   /** Runs after the last job has ended. */
   stop?(): Promise<void>;
-  /** Until every module lists its jobs. */
-  legacyStart?(): void;
 }
 
 interface Filling {

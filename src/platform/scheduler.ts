@@ -43,11 +43,10 @@ export class Scheduler {
     setMaxListeners(0, this.stopping.signal);
   }
 
-  start(job: RecurringJob): { wake(): void } {
+  start(job: RecurringJob): void {
     this.jobs.set(job.name, job);
     for (const topic of job.wakeOn ?? []) this.platform.bus.subscribe(topic, () => this.wake(job.name));
     this.loops.push(this.repeat(job));
-    return { wake: () => this.wake(job.name) };
   }
 
   wake(name: string): void {

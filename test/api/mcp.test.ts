@@ -44,7 +44,6 @@ function contextOf(subject: string): Context {
   const headers = { [HEADER.toLowerCase()]: subject };
   return {
     ...app.services,
-    services: app.services,
     request: { transport: 'rest', remoteAddress: '127.0.0.1', headers, rawHeaders: [HEADER, subject] },
   };
 }

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Logger } from 'pino';
 import type { Config } from '../config/index.js';
-import type { Services } from '../services.js';
 import type { Action, Role } from './access.js';
 import type { Transfer } from './files.js';
 import type { ProcedureMeta } from './meta.js';
@@ -18,8 +17,6 @@ export interface RequestInfo {
 
 export interface Context {
   transfer?: Transfer;
-  /** Until every router takes its needs. */
-  services: Services;
   gate: Gate;
   config: Config;
   log: Logger;

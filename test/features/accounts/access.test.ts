@@ -173,7 +173,6 @@ describe('impersonation', () => {
     const request = { transport: 'rest' as const, remoteAddress: '127.0.0.1', headers, rawHeaders: [] };
     const honk = router({ honk: command.mutation(() => 'honked') }).createCaller({
       ...app.services,
-      services: app.services,
       request,
     });
     await expect(honk.honk()).rejects.toMatchObject({ cause: { code: 'IMPERSONATION_RESTRICTED' } });
