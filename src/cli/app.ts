@@ -1,15 +1,8 @@
 import { guardPlaintext } from '../platform/secrets/index.js';
-import type { Application } from './modules.js';
 import type { Basics } from './services.js';
+import type { App } from './serving.js';
 import { openStorage } from './storage.js';
 import { Teardown } from './teardown.js';
-
-export interface App extends Application {
-  url: string;
-  mqttUrl: string;
-  /** Stops taking work, finishes what was taken, and closes the database last. */
-  stop(): Promise<void>;
-}
 
 export function startApp(basics: Basics): Promise<App> {
   const teardown = new Teardown();

@@ -1,8 +1,8 @@
 import { type Environment, parseConfig } from '../platform/config/index.js';
 import * as demo from '../simulator/demo/index.js';
 import { startTeslaSimulator } from '../simulator/index.js';
-import type { App } from './app.js';
 import type { Basics } from './services.js';
+import type { App } from './serving.js';
 import { openStorage } from './storage.js';
 import { Teardown } from './teardown.js';
 

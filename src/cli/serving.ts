@@ -1,11 +1,18 @@
 import { rootRouter } from '../api/router.js';
 import { startServer } from '../api/server.js';
-import type { App } from './app.js';
+import type { Application } from './modules.js';
 import { watchRestores } from './restore-watch.js';
 import { type Basics, openApplication } from './services.js';
 import type { Storage } from './storage.js';
 import { serveTasks } from './tasks/remote.js';
 import type { Teardown } from './teardown.js';
+
+export interface App extends Application {
+  url: string;
+  mqttUrl: string;
+  /** Stops taking work, finishes what was taken, and closes the database last. */
+  stop(): Promise<void>;
+}
 
 /** Starts the broker, the API and the background work on storage that is open. `first` runs before any of them. */
 export async function startServing(

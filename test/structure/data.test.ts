@@ -3,6 +3,9 @@ import { moduleOf, sources } from './source.js';
 
 const MOST_SQL_FILES = 45;
 
+/** These define `query`, and hand on the statements of others. */
+const CARRIERS = ['platform/database/database.ts', 'platform/database/sql.ts'];
+
 const SIGNS_OF_SQL = [
   // A tRPC procedure's `query` begins its line, and a database's follows a name.
   /\w\s*\.query(One)?[<(](?!\(|async|[a-z]\w*\),)/,
@@ -34,7 +37,8 @@ describe('SQL', () => {
   });
 
   it('stands only in files that say so, and in each of those', () => {
-    expect(filesWithSql).toEqual([...sources.keys()].filter((file) => file.endsWith('.sql.ts')));
+    const named = [...sources.keys()].filter((file) => file.endsWith('.sql.ts') || CARRIERS.includes(file));
+    expect(filesWithSql).toEqual(named);
   });
 
   it('stands beside no procedure', () => {

@@ -1,11 +1,10 @@
 import { batteryLevel, type Car, THROTTLE } from './car.js';
-import type { Charge } from './charge.js';
 import { readCounter, startCounter } from './counter.js';
 import { showsDriving } from './drive.js';
 import { type Frame, isPositive } from './frame.js';
 import { EMPTY_INTEGRAL, integrate } from './integral.js';
 import { completed, rise, snapshot, withBattery } from './snapshot.js';
-import type { Step } from './state.js';
+import type { Charge, Step } from './state.js';
 
 /** The share of AC power that is assumed to reach the pack when the pack's own power is unknown. */
 const AC_EFFICIENCY = 0.9;

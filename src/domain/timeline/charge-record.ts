@@ -1,10 +1,10 @@
 import { MINUTE, type Micros } from '../time.js';
 import { type Calibration, type StoredEnergy, storedEnergy } from './battery.js';
-import type { Charge } from './charge.js';
 import { type Counter, counterGain } from './counter.js';
 import { mean, total } from './integral.js';
 import type { ChargeRecord } from './records.js';
 import { rounded, type Snapshot, seconds } from './snapshot.js';
+import type { Charge } from './state.js';
 
 /** The most that each kind of charger gives. It bounds the counters when the real power is unknown. */
 const MAX_AC_W = 25_000;

@@ -3,12 +3,10 @@ import { calibrate } from './battery.js';
 import { odometerAt, THROTTLE } from './car.js';
 import { flowsIn, measureCharge, newCharge, showsChargerPower } from './charge-measures.js';
 import { chargeRecord, chargerType, isRealCharge } from './charge-record.js';
-import type { Counter } from './counter.js';
 import { parkDrive, showsDriving } from './drive.js';
 import { isPositive } from './frame.js';
-import type { Integral } from './integral.js';
-import { rise, type Snapshot } from './snapshot.js';
-import { emit, type Moment, type Step, type TimelineState } from './state.js';
+import { rise } from './snapshot.js';
+import { type Charge, emit, type Moment, type Step, type TimelineState } from './state.js';
 import { retract, returnToRest } from './stretches.js';
 
 /** With no sign of charging for this long, the end was missed. */
@@ -17,31 +15,6 @@ const MAX_QUIET_DC: Micros = 2 * HOUR;
 /** A car that is this much further after this long a silence has left the charger. */
 const LEFT_AFTER: Micros = 5 * MINUTE;
 const LEFT_BY_M = 200;
-
-export type Charge = {
-  startedAt: Micros;
-  endedAt: Micros | null;
-  /** The last sign of charging. */
-  activeAt: Micros;
-  /** The car says that it is charging. Otherwise the power decides. */
-  declared: boolean;
-  /** False while the charger runs but nothing shows that the pack gets any of it. */
-  confirmed: boolean;
-  /** What the pack current has shown: inflow at some time, never any, or nothing at all. */
-  pack: 'filling' | 'idle' | 'unheard';
-  start: Snapshot;
-  /** Its place and odometer are the charger's. */
-  end: Snapshot;
-  added: Counter;
-  drawn: Counter;
-  peakW: number;
-  sawFastCharger: boolean;
-  sawAc: boolean;
-  sawDc: boolean;
-  acPower: Integral;
-  packPower: Integral;
-  outsideTemp: Integral;
-};
 
 function stopCharge(state: TimelineState, charge: Charge, at: Micros, lost = false): void {
   if (!charge.confirmed) {

@@ -1,11 +1,10 @@
 import { distanceBetween } from '../geometry.js';
 import { SECOND } from '../time.js';
 import { odometerAt, THROTTLE } from './car.js';
-import type { Drive } from './drive.js';
 import { isPositive } from './frame.js';
 import { integrate } from './integral.js';
 import { completed, rise, snapshot, withBattery } from './snapshot.js';
-import type { Step } from './state.js';
+import type { Drive, Step } from './state.js';
 
 /** Assumed between the start of a drive and its first odometer reading, unless the car was seen going faster. */
 const BRISK_SPEED_MPS = 40;

@@ -1,10 +1,10 @@
 import { HOUR, type Micros } from '../time.js';
 import { type Calibration, rangeToWh } from './battery.js';
-import type { Drive } from './drive.js';
 import { isPositive } from './frame.js';
 import { mean, total } from './integral.js';
 import type { DriveRecord } from './records.js';
 import { ends, rise, rounded, seconds } from './snapshot.js';
+import type { Drive } from './state.js';
 import type { Thresholds } from './thresholds.js';
 
 /** More than a wandering position or the odometer's coarsest step (0.1 mi) can explain. */

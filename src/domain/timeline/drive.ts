@@ -4,9 +4,9 @@ import { locateStart, measureDrive } from './drive-measures.js';
 import { driveRecord, isRealDrive } from './drive-record.js';
 import { isEngaged, isPositive } from './frame.js';
 import { anchorAt, emitGapBefore, settleGap } from './gap.js';
-import { EMPTY_INTEGRAL, type Integral } from './integral.js';
-import { type Snapshot, snapshot } from './snapshot.js';
-import { emit, type Moment, type Step, type TimelineState } from './state.js';
+import { EMPTY_INTEGRAL } from './integral.js';
+import { snapshot } from './snapshot.js';
+import { type Drive, emit, type Moment, type Step, type TimelineState } from './state.js';
 import { retract, returnToRest } from './stretches.js';
 import type { Thresholds } from './thresholds.js';
 
@@ -14,30 +14,6 @@ import type { Thresholds } from './thresholds.js';
 const SPEED_LAG: Micros = 5 * SECOND;
 /** A car that stands in gear for this many times `maxSilence` is parked, and its P was lost. */
 const STANDSTILL_IN_GEAR = 4;
-
-export type Drive = {
-  startedAt: Micros;
-  endedAt: Micros | null;
-  movedAt: Micros;
-  /** What the car last said about its gear during this drive. */
-  gear: 'engaged' | 'null' | 'unheard';
-  /** The odometer of `start` is null until the drive's first reading. */
-  start: Snapshot;
-  end: Snapshot;
-  /** What lies between the anchor and the first reading, if the drive was not seen from its start. */
-  unseen: 'driven' | 'gap' | null;
-  trackM: number;
-  maxSpeedMps: number | null;
-  /** Pack power has been reported during this drive. */
-  metered: boolean;
-  power: Integral;
-  regen: Integral;
-  /** Time for which the power is a guess. */
-  blind: Micros;
-  /** Energy of charges that were inferred inside the drive. */
-  chargedWh: number;
-  outsideTemp: Integral;
-};
 
 /** The frame shows the car in gear or moving. */
 export function showsDriving({ frame, state, now }: Step): boolean {

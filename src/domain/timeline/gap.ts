@@ -1,18 +1,8 @@
 import type { Micros } from '../time.js';
 import { type Car, isParked, odometerAt } from './car.js';
-import type { Drive } from './drive.js';
 import type { GapRecord } from './records.js';
 import { ends, rise, rounded, type Snapshot, snapshot } from './snapshot.js';
-import { emit, type Moment, type Step } from './state.js';
-
-/**
- * The point up to which the odometer is accounted for, and the car as last heard there. Every drive and gap starts
- * at the anchor's odometer and moves it on, which is why together they equal the odometer.
- */
-export type Anchor = { at: Micros; parked: boolean; snapshot: Snapshot };
-
-/** Distance beyond the anchor, seen outside any drive. */
-export type Gap = { endedAt: Micros; end: Snapshot };
+import { type Anchor, type Drive, emit, type Gap, type Moment, type Step } from './state.js';
 
 export function anchorAt(car: Car, at: Micros, odometerM: number | null): Anchor {
   return { at, parked: isParked(car), snapshot: { ...snapshot(car), odometerM } };

@@ -1,13 +1,73 @@
 import type { Micros } from '../time.js';
 import { type Calibration, NO_CALIBRATION } from './battery.js';
 import { type Car, UNKNOWN_CAR } from './car.js';
-import type { Charge } from './charge.js';
-import type { Drive } from './drive.js';
+import type { Counter } from './counter.js';
 import type { Frame } from './frame.js';
-import type { Anchor, Gap } from './gap.js';
-import type { SettledRecord, TimelineRecord } from './records.js';
-import type { Stretch } from './stretches.js';
+import type { Integral } from './integral.js';
+import type { SettledRecord, TimelineRecord, VehicleState } from './records.js';
+import type { Snapshot } from './snapshot.js';
 import type { Thresholds } from './thresholds.js';
+
+export type Drive = {
+  startedAt: Micros;
+  endedAt: Micros | null;
+  movedAt: Micros;
+  /** What the car last said about its gear during this drive. */
+  gear: 'engaged' | 'null' | 'unheard';
+  /** The odometer of `start` is null until the drive's first reading. */
+  start: Snapshot;
+  end: Snapshot;
+  /** What lies between the anchor and the first reading, if the drive was not seen from its start. */
+  unseen: 'driven' | 'gap' | null;
+  trackM: number;
+  maxSpeedMps: number | null;
+  /** Pack power has been reported during this drive. */
+  metered: boolean;
+  power: Integral;
+  regen: Integral;
+  /** Time for which the power is a guess. */
+  blind: Micros;
+  /** Energy of charges that were inferred inside the drive. */
+  chargedWh: number;
+  outsideTemp: Integral;
+};
+
+export type Charge = {
+  startedAt: Micros;
+  endedAt: Micros | null;
+  /** The last sign of charging. */
+  activeAt: Micros;
+  /** The car says that it is charging. Otherwise the power decides. */
+  declared: boolean;
+  /** False while the charger runs but nothing shows that the pack gets any of it. */
+  confirmed: boolean;
+  /** What the pack current has shown: inflow at some time, never any, or nothing at all. */
+  pack: 'filling' | 'idle' | 'unheard';
+  start: Snapshot;
+  /** Its place and odometer are the charger's. */
+  end: Snapshot;
+  added: Counter;
+  drawn: Counter;
+  peakW: number;
+  sawFastCharger: boolean;
+  sawAc: boolean;
+  sawDc: boolean;
+  acPower: Integral;
+  packPower: Integral;
+  outsideTemp: Integral;
+};
+
+/**
+ * The point up to which the odometer is accounted for, and the car as last heard there. Every drive and gap starts
+ * at the anchor's odometer and moves it on, which is why together they equal the odometer.
+ */
+export type Anchor = { at: Micros; parked: boolean; snapshot: Snapshot };
+
+/** Distance beyond the anchor, seen outside any drive. */
+export type Gap = { endedAt: Micros; end: Snapshot };
+
+/** A vehicle state, which lasts until the next one starts. */
+export type Stretch = { state: VehicleState; since: Micros };
 
 /**
  * All that the rules remember. Plain JSON of bounded size, with no totals beyond the unsettled records, so that

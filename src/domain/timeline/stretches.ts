@@ -1,9 +1,6 @@
 import type { Micros } from '../time.js';
 import type { StateRecord, VehicleState } from './records.js';
-import { emit, type Moment, type Step, type TimelineState } from './state.js';
-
-/** A vehicle state, which lasts until the next one starts. */
-export type Stretch = { state: VehicleState; since: Micros };
+import { emit, type Moment, type Step, type Stretch, type TimelineState } from './state.js';
 
 /** Sets the state from a time on, replacing whatever was assumed after it. */
 function enter(stretches: Stretch[], state: VehicleState, since: Micros): void {

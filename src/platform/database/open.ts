@@ -5,8 +5,8 @@ import { messageOf, OperatorError } from '../../domain/errors.js';
 import { type Config, withoutCredentials } from '../config/index.js';
 import { Database } from './database.js';
 import type { EmbeddedEngine } from './embedded.js';
-import { describeServer, SESSION_SETTINGS } from './session.sql.js';
-import { StallWatch } from './stall-watch.js';
+import { describeServer, rollBack, SESSION_SETTINGS } from './session.sql.js';
+import { StallWatch } from './stall-watch.sql.js';
 
 export interface DatabaseOptions {
   config: Config;
@@ -15,12 +15,6 @@ export interface DatabaseOptions {
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const OLDEST_SERVER = 150_000;
-
-function onEachConnection(statement: string): object {
-  return (client: Client, done: (error: Error | null, client: Client) => void): void => {
-    client.query(statement, (error) => done(error, client));
-  };
-}
 
 /** A `reference` is named like its column. */
 class ColumnNames extends UnderscoreNamingStrategy {
@@ -57,8 +51,7 @@ export async function noDatabase(log: Logger): Promise<Database> {
 }
 
 async function openEmbedded(options: DatabaseOptions, engine: EmbeddedEngine): Promise<Database> {
-  // There is one backend, and an open transaction on it would outlive a reconnect.
-  const pool = { min: 1, max: 1, afterCreate: onEachConnection('rollback') };
+  const pool = { min: 1, max: 1, afterCreate: rollBack };
   const orm = await createOrm(options, { stream: engine.createSocket, ssl: false }, pool);
   return new Database(orm, true, engine.close);
 }

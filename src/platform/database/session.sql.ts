@@ -1,3 +1,4 @@
+import type { Client } from 'pg';
 import type { Sql } from './sql.js';
 
 export const SESSION_SETTINGS = [
@@ -8,6 +9,11 @@ export const SESSION_SETTINGS = [
   // A replica that is cut off in a transaction would keep its locks, and so stop the others' ingest.
   "set idle_in_transaction_session_timeout = '30s'",
 ].join('; ');
+
+/** For each new connection to the embedded engine: it has one backend, whose open transaction would live on. */
+export function rollBack(client: Client, done: (error: Error | null, client: Client) => void): void {
+  client.query('rollback', (error) => done(error, client));
+}
 
 export function describeServer(sql: Sql): Promise<{ version: number; read_only: boolean }> {
   return sql.queryOne(

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { badRequest } from '../../domain/errors.js';
-import type { Context } from './gate.js';
 
 export const FileInfo = z
   .object({ filename: z.string(), content_type: z.string() })
@@ -18,6 +17,8 @@ export interface Transfer {
   incoming?: AsyncIterable<Uint8Array>;
   outgoing?: OutgoingFile;
 }
+
+type Context = { transfer?: Transfer };
 
 export function sendFile({ transfer }: Context, file: OutgoingFile): z.infer<typeof FileInfo> {
   if (transfer) transfer.outgoing = file;
