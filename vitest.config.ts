@@ -12,6 +12,15 @@ const OPTIONAL = [
   'test/faults',
 ];
 
+/** These call functions, and need no database, server or build. */
+const UNIT = [
+  'domain/**/*',
+  'structure/*',
+  'docs',
+  'platform/{config,csv,for-each-settled,mailbox}',
+  'signals/{files/*,log/codec,bridge/translator,mqtt/{packet-limiter,publish-reader}}',
+].map((files) => `test/${files}.test.ts`);
+
 const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));
 
 export default defineConfig(({ mode }) => {
@@ -21,9 +30,9 @@ export default defineConfig(({ mode }) => {
     // Vite would load graphql's ES build beside the CommonJS one that its other users get from Node.
     resolve: { alias: [{ find: /^graphql$/, replacement: 'graphql/index.js' }] },
     test: {
-      include: ['test/**/*.test.ts'],
+      include: mode === 'unit' ? UNIT : ['test/**/*.test.ts'],
       exclude: OPTIONAL.filter((folder) => !runs(folder)).map((folder) => `${folder}/**`),
-      globalSetup: 'test/support/global-setup.ts',
+      globalSetup: mode === 'unit' ? [] : ['test/support/global-setup.ts'],
       provide: { onServices },
       // Tests wait for processes and disks as much as they compute, so there are more workers than cores.
       maxWorkers: availableParallelism() + 1,
