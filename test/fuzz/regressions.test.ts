@@ -10,7 +10,7 @@ import { openDump } from '../../src/features/transfer/imports/sources/teslamate/
 import { teslaMateDump } from '../../src/features/transfer/imports/sources/teslamate/index.js';
 import { decodeParquet } from '../../src/features/transfer/imports/sources/voltrail/parquet-process.js';
 import { frame } from '../../src/platform/backup/format.js';
-import { readBackup } from '../../src/platform/backup/read.js';
+import { inspectBackup } from '../../src/platform/backup/read.js';
 import { writeWhole } from '../../src/platform/files.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { csvNumber } from '../../src/signals/files/csv.js';
@@ -105,7 +105,7 @@ test('a flood of brackets is refused before it is parsed, unless it is inside a 
   expect(refusals).toEqual([{ line: 2, reason: 'The line has over 2000000 values.' }]);
   const backup = fileOf('');
   await writeWhole(backup, frame([`${flood}\n`]));
-  await expect(readBackup(backup)).rejects.toThrow('too many values');
+  await expect(inspectBackup(backup)).rejects.toThrow('too many values');
 });
 
 test('a Parquet page that claims 2^31 values is refused before it is decoded', async () => {

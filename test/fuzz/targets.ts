@@ -8,7 +8,7 @@ import { parquetFile } from '../../src/features/transfer/account/parquet-file.js
 import { openFile } from '../../src/features/transfer/imports/formats.js';
 import type { ImportNeeds } from '../../src/features/transfer/index.js';
 import { TRAILER_BYTES, trailerOf } from '../../src/platform/backup/format.js';
-import { readBackup } from '../../src/platform/backup/read.js';
+import { inspectBackup } from '../../src/platform/backup/read.js';
 import { readFrames, toFrame } from '../../src/signals/bridge/segment.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { pack, unpack } from '../../src/signals/log/chunk/codec.js';
@@ -166,7 +166,7 @@ function backup(dice: Dice, path: string): Promise<boolean> {
   const sealed = !dice.oneIn(5);
   const bytes = sealed ? resealed(dice) : mutateBytes(samples.BACKUP, dice);
   writeFileSync(path, bytes);
-  return readBackup(path).then(({ tables, created_at }) => {
+  return inspectBackup(path).then(({ tables, created_at }) => {
     assert(sealed || bytes.equals(samples.BACKUP), 'an altered backup was taken');
     assert(Number.isFinite(Date.parse(created_at)), 'its time is not valid');
     assertStorable(tables);

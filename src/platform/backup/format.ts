@@ -25,27 +25,17 @@ export const Header = z.object({
 export type Header = z.infer<typeof Header>;
 export type TableEntry = Header['tables'][number];
 
-export interface BackupInfo {
+export interface BackupInfo extends Omit<Header, 'tables' | 'sequences'> {
   format_version: number;
-  schema_version: number;
-  voltrail_version: string;
-  created_at: string;
   size_bytes: number;
   /** SHA-256 of the whole file, as `sha256sum` prints it. */
   checksum: string;
   tables: { name: string; rows: number }[];
 }
 
-export function infoOf(header: Header, size: number, checksum: string): BackupInfo {
-  return {
-    format_version: FORMAT_VERSION,
-    schema_version: header.schema_version,
-    voltrail_version: header.voltrail_version,
-    created_at: header.created_at,
-    size_bytes: size,
-    checksum,
-    tables: header.tables.map(({ name, rows }) => ({ name, rows })),
-  };
+export function infoOf({ sequences: _, ...header }: Header, size: number, checksum: string): BackupInfo {
+  const tables = header.tables.map(({ name, rows }) => ({ name, rows }));
+  return { format_version: FORMAT_VERSION, ...header, size_bytes: size, checksum, tables };
 }
 
 /** The bytes of a backup file around the given JSON lines. */

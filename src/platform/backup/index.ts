@@ -2,5 +2,5 @@ export { backUpBeforeMigrating, backupFolder } from './before-migrating.js';
 export { readGeneration, readInstallId } from './catalog.sql.js';
 export type { BackupInfo } from './format.js';
 export { inspectBackup } from './read.js';
-export { type Identity, replaceDatabase } from './replace.sql.js';
+export { type Identity, type ReplaceOptions, replaceDatabase } from './replace.sql.js';
 export { writeBackup } from './write.sql.js';

@@ -2,7 +2,7 @@ import { OperatorError } from '../../domain/errors.js';
 import type { Sql } from '../database/index.js';
 import { names, ownTables, sequencesOf, type Table } from './catalog.sql.js';
 import type { BackupInfo, Header } from './format.js';
-import { readBackup } from './read.js';
+import { inspectBackup } from './read.js';
 
 /** Each line is a JSON array of its values' text. The values are only ever a parameter. */
 async function insertRows(tx: Sql, { name, columns }: Table, lines: string[]): Promise<void> {
@@ -17,17 +17,18 @@ async function insertRows(tx: Sql, { name, columns }: Table, lines: string[]): P
  * Triggers would count or price the rows a second time. Foreign keys are checked once, at the end, which
  * also admits rows that point to later ones. Both need only the tables' owner. Returns the way back.
  */
-async function suspendRules(tx: Sql, tables: string[]): Promise<() => Promise<void>> {
+async function suspendRules(tx: Sql, tables: Table[]): Promise<() => Promise<void>> {
+  const params = [tables.map(({ name }) => name)];
   const keys = await tx.query<{ owner: string; name: string; definition: string }>(
     `select conrelid::regclass::text as owner, quote_ident(conname) as name, pg_get_constraintdef(oid) as definition
      from pg_constraint where contype = 'f' and conparentid = 0 and conrelid = any($1::text[]::regclass[]) order by oid`,
-    [tables],
+    params,
   );
   const triggered = await names(
     tx,
     `select distinct tgrelid::regclass::text as name from pg_trigger
      where not tgisinternal and coalesce(pg_partition_root(tgrelid), tgrelid) = any($1::text[]::regclass[])`,
-    [tables],
+    params,
   );
   const run = async (forKey: (key: (typeof keys)[number]) => string, triggers: string): Promise<void> => {
     const statements = [
@@ -72,13 +73,10 @@ export async function loadBackup(
     }
   };
 
-  const resumeRules = await suspendRules(
-    tx,
-    tables.map(({ name }) => name),
-  );
+  const resumeRules = await suspendRules(tx, tables);
   const total = info.tables.reduce((sum, { rows }) => sum + rows, 0);
   let done = 0;
-  const { checksum } = await readBackup(path, {
+  const { checksum } = await inspectBackup(path, {
     header: prepare,
     rows: async ({ name }, lines) => {
       await insertRows(tx, targets.get(name) ?? unknown('table', name), lines);

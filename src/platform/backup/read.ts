@@ -30,7 +30,7 @@ const cutOff = (): Fault =>
   );
 
 /** A later row may still turn out to be faulty, so a visitor must be able to undo its work. */
-export interface Visitor {
+interface Visitor {
   header(header: Header): Promise<void>;
   rows(table: TableEntry, lines: string[]): Promise<void>;
 }
@@ -173,24 +173,15 @@ async function openFile(path: string): Promise<FileHandle> {
   throw new OperatorError(`${path} is not a file. Name one backup file.`);
 }
 
-export async function readBackup(path: string, visitor?: Visitor): Promise<BackupInfo> {
-  const file = await openFile(path);
+/** Verifies all of the file, and throws an OperatorError that names its fault. */
+export async function inspectBackup(path: string, visitor?: Visitor): Promise<BackupInfo> {
+  await using file = await openFile(path);
   try {
     const { size } = await file.stat();
     const { start, checksum } = await checkEnvelope(file, size);
-    return infoOf(
-      await readContents(bytesBetween(file, start, size - TRAILER_BYTES), visitor),
-      size,
-      checksum,
-    );
+    const header = await readContents(bytesBetween(file, start, size - TRAILER_BYTES), visitor);
+    return infoOf(header, size, checksum);
   } catch (error) {
     throw error instanceof Fault ? new OperatorError(`${path} ${error.message}`) : error;
-  } finally {
-    await file.close();
   }
-}
-
-/** Verifies all of the file, and throws an OperatorError that names its fault. */
-export function inspectBackup(path: string): Promise<BackupInfo> {
-  return readBackup(path);
 }

@@ -31,13 +31,18 @@ export interface Identity {
   now: string;
 }
 
-export interface ReplaceOptions<Result> {
+export interface ReplaceOptions {
   force: boolean;
-  /** Keep the backup's install id, and with it that install's sessions at the broker. */
-  takeOver: boolean;
-  onProgress?: ((fraction: number) => void) | undefined;
+  /** Keep the backup's install id, and with it the sessions at the broker of that install, which no longer runs. */
+  takeOver?: boolean;
+  onProgress?: (fraction: number) => void;
+}
+
+interface Replacement extends ReplaceOptions {
+  path: string;
+  info: BackupInfo;
   /** The last step of the transaction, on the newest schema. */
-  finish(tx: Sql, identity: Identity): Promise<Result>;
+  finish(tx: Sql): Promise<void>;
 }
 
 const ATTEMPTS = 5;
@@ -122,7 +127,7 @@ async function rememberLocalState(tx: Sql, tables: Table[]): Promise<(now: Table
 }
 
 /** Call once the backup is loaded and the leases are back. */
-async function settleIdentity(tx: Sql, before: string | null, takeOver: boolean): Promise<Identity> {
+async function settleIdentity(tx: Sql, before: string | null, takeOver = false): Promise<Identity> {
   const inBackup = await readInstallId(tx);
   if (takeOver) {
     await tx.query(
@@ -140,13 +145,9 @@ async function settleIdentity(tx: Sql, before: string | null, takeOver: boolean)
   return { before, inBackup, now };
 }
 
-async function replace<Result>(
-  tx: Sql,
-  path: string,
-  info: BackupInfo,
-  options: ReplaceOptions<Result>,
-): Promise<Result> {
+async function replace(tx: Sql, { path, info, ...options }: Replacement): Promise<Identity> {
   const newest = listMigrations().length;
+  await allowPauses(tx);
   await fixTextForms(tx);
   const { version } = await lockSchema(tx);
   if (version > newest) {
@@ -177,26 +178,19 @@ async function replace<Result>(
   const tables = await ownTables(tx, newest);
   await keepLocalState(tables);
   await grantAgain();
-  const result = await options.finish(tx, await settleIdentity(tx, ownId, options.takeOver));
+  const identity = await settleIdentity(tx, ownId, options.takeOver);
+  await options.finish(tx);
   // An empty table that was never analysed is planned for as one that will grow.
   const large = info.tables.filter(({ rows }) => rows > 1000).map(({ name }) => name);
   for (const { name } of tables) if (large.includes(name)) await tx.query(`analyze ${name}`);
-  return result;
+  return identity;
 }
 
 /** Replaces Voltrail's part of the database with a verified backup, in one transaction. */
-export async function replaceDatabase<Result>(
-  db: Database,
-  path: string,
-  info: BackupInfo,
-  options: ReplaceOptions<Result>,
-): Promise<Result> {
+export async function replaceDatabase(db: Database, replacement: Replacement): Promise<Identity> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await db.transaction(async (tx) => {
-        await allowPauses(tx);
-        return replace(tx, path, info, options);
-      });
+      return await db.transaction((tx) => replace(tx, replacement));
     } catch (error) {
       // A running server takes the same locks in another order.
       if (isDeadlock(error) && attempt < ATTEMPTS) continue;

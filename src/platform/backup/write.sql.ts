@@ -16,7 +16,7 @@ import { BATCH_BYTES, type BackupInfo, frame, type Header, infoOf } from './form
 const ROWS_AHEAD = 10_000;
 const SHORT_TYPE = /^(smallint|integer|bigint|real|double precision|boolean|uuid|date|timestamp[\w ]*)$/;
 
-export interface BackupOptions {
+interface BackupOptions {
   now: Micros;
   /** Called inside the backup's transaction, so it must not wait for the database. */
   onProgress?: ((fraction: number) => void) | undefined;

@@ -138,7 +138,7 @@ it('checks rights at the request, at the run and at the download', async () => {
   await alice.delete(`/vehicles/${car}/shares/${share.id}`);
   expect((await bob.get(`/export/jobs/${job.id}/download`)).status).toBe(403);
   const [owner] = await app.services.db.query<{ id: number }>(`select id from users where subject = 'bob'`);
-  const plan = { ownerId: Number(owner?.id), type: 'drives', format: 'csv' } as const;
+  const plan = { owner_id: Number(owner?.id), type: 'drives', format: 'csv' } as const;
   const late = await app.services.db.transaction((tx) =>
     insertJob(tx, app.services, { ...plan, vehicleIds: [car] }),
   );

@@ -1,11 +1,15 @@
+import { LockMode } from '@mikro-orm/postgresql';
 import { z } from 'zod';
+import { nextRunAt } from '../../../domain/cron.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import { defined, type Sql } from '../../../platform/database/index.js';
 import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { BackupConfigEntity } from '../entities.js';
 import type { BackupNeeds, Needs } from '../needs.js';
-import { changeConfig, createConfig, findConfig, toConfig } from './configs.js';
 import { configNotFound } from './errors.js';
-import { queueRun, toRun } from './runs.js';
+import { type ConfigRow, queueRun, toRun } from './runs.js';
 import { BackupConfig, BackupRun, ConfigFields } from './schema.js';
+import { storageOf } from './storage.js';
 
 const reading = { tag: 'Backup', access: can.administer('read') };
 const changing = {
@@ -14,6 +18,12 @@ const changing = {
   audited: ['config_id', ...Object.keys(ConfigFields.shape)],
 };
 const ById = z.object({ config_id: Id });
+
+const toConfig = (row: ConfigRow): BackupConfig => ({ ...row, schedule: row.cron });
+
+function findConfig(db: Sql, id: number, lockMode?: LockMode.PESSIMISTIC_WRITE): Promise<ConfigRow> {
+  return db.em().findOneOrFail(BackupConfigEntity, id, { lockMode, failHandler: () => configNotFound() });
+}
 
 export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Procedures => ({
   list: procedure({ ...reading, summary: 'List backup schedules', route: 'GET /backup/configs' })
@@ -37,7 +47,15 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
       }),
     )
     .output(BackupConfig)
-    .mutation(async ({ ctx, input }) => toConfig(await createConfig(needs, ctx.caller.userId, input))),
+    .mutation(async ({ ctx, input: { schedule: cron, ...fields } }) => {
+      const { db, config, clock, settings } = needs;
+      storageOf(config, fields.storage_type);
+      const timezone = await settings.timezoneOf(ctx.caller.userId);
+      const timing = { cron, owner_id: ctx.caller.userId, timezone };
+      const next_run_at = nextRunAt(fields.enabled ? cron : null, timezone, clock.now());
+      const created_at = formatTimestamp(clock.now());
+      return toConfig(await db.insert(BackupConfigEntity, { ...fields, ...timing, next_run_at, created_at }));
+    }),
 
   get: procedure({
     ...reading,
@@ -59,9 +77,22 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
   })
     .input(ConfigFields.partial().extend(ById.shape))
     .output(BackupConfig)
-    .mutation(async ({ ctx, input: { config_id, ...changes } }) =>
-      toConfig(await changeConfig(needs, ctx.caller.userId, config_id, changes)),
-    ),
+    .mutation(async ({ ctx: { caller }, input: { config_id: id, schedule, ...fields } }) => {
+      const { db, config, clock, settings } = needs;
+      if (fields.storage_type) storageOf(config, fields.storage_type);
+      // Whoever gives the cron expression means it in their own zone, which the schedule follows from then on.
+      const zone = { owner_id: caller.userId, timezone: await settings.timezoneOf(caller.userId) };
+      const changes = { ...defined(fields), ...(schedule && { cron: schedule, ...zone }) };
+      return db.transaction(async (tx) => {
+        const old = await findConfig(tx, id, LockMode.PESSIMISTIC_WRITE);
+        const { cron, timezone, enabled } = { ...old, ...changes };
+        // A run that is due must survive a change of name.
+        const same = cron === old.cron && timezone === old.timezone && enabled === old.enabled;
+        const next_run_at = same ? old.next_run_at : nextRunAt(enabled ? cron : null, timezone, clock.now());
+        const [changed = old] = await tx.update(BackupConfigEntity, { id }, { ...changes, next_run_at });
+        return toConfig(changed);
+      });
+    }),
 
   delete: procedure({
     ...changing,

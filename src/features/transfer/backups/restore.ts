@@ -2,25 +2,18 @@ import {
   type BackupInfo,
   type Identity,
   inspectBackup,
+  type ReplaceOptions,
   replaceDatabase,
 } from '../../../platform/backup/index.js';
 import { restored, resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { countByColumn, findLost, forgetWithin, resealAll } from '../../../platform/secrets/index.js';
 import type { Needs } from '../needs.js';
-import { reportAs } from '../report-as.js';
-import { restoreRefused } from './errors.js';
-import { findCompletedRun, inspectRun } from './runs.js';
-import { withFileOnDisk } from './storage.js';
 
 /** Little enough that an install which cannot start still has it. */
 export type RestoreTarget = Needs<'db' | 'bus' | 'secrets' | 'offers'>;
 
-export interface RestoreOptions {
-  force: boolean;
-  /** This install replaces the one in the backup, which no longer runs. */
-  takeOver?: boolean;
-  onProgress?: (fraction: number) => void;
+export interface RestoreOptions extends ReplaceOptions {
   /** What `inspectBackup` said, when the caller has just asked it. */
   verified?: BackupInfo | undefined;
 }
@@ -42,33 +35,17 @@ async function adoptSecrets(tx: Sql, { secrets, offers }: RestoreTarget): Promis
 export async function restoreInstall(
   target: RestoreTarget,
   path: string,
-  { force, takeOver = false, onProgress, verified }: RestoreOptions,
+  { verified, ...options }: RestoreOptions,
 ): Promise<{ info: BackupInfo; identity: Identity; warnings: string[] }> {
   const info = verified ?? (await inspectBackup(path));
-  const outcome = await replaceDatabase(target.db, path, info, {
-    force,
-    takeOver,
-    onProgress,
-    finish: async (tx, identity) => {
-      await target.offers.settleRestored(tx, REASON);
-      return { identity, warnings: await adoptSecrets(tx, target) };
-    },
-  });
+  let warnings: string[] = [];
+  async function finish(tx: Sql): Promise<void> {
+    await target.offers.settleRestored(tx, REASON);
+    warnings = await adoptSecrets(tx, target);
+  }
+  const identity = await replaceDatabase(target.db, { ...options, path, info, finish });
   announceRestore(target);
-  return { info, ...outcome };
-}
-
-export async function restoreRun(
-  target: RestoreTarget & Needs<'config'>,
-  id: number,
-  force: boolean,
-): Promise<{ backup: BackupInfo; warnings: string[] }> {
-  const run = await findCompletedRun(target.db, id);
-  return withFileOnDisk(target.config, run, async (path) => {
-    const options = { force, verified: await inspectRun(run, path) };
-    const { info, warnings } = await restoreInstall(target, path, options).catch(reportAs(restoreRefused));
-    return { backup: info, warnings };
-  });
+  return { info, identity, warnings };
 }
 
 export function announceRestore({ bus }: Needs<'bus'>): void {

@@ -1,8 +1,7 @@
 import { DAY, toMicros } from '../../../domain/time.js';
 import { BackupConfigEntity, BackupRunEntity } from '../entities.js';
 import type { BackupNeeds } from '../needs.js';
-import type { ConfigRow } from './configs.js';
-import { deleteRun, type RunRow } from './runs.js';
+import { type ConfigRow, deleteRun, type RunRow } from './runs.js';
 import { storageOf, sweepScratch } from './storage.js';
 
 /** Removes each config's expired runs, all but its newest good backup. */

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import { writeBackup } from '../../../platform/backup/index.js';
-import type { Sql } from '../../../platform/database/index.js';
+import type { Sql, Where } from '../../../platform/database/index.js';
 import type { JobHandler } from '../../../platform/queue.sql.js';
 import type { RecurringJob } from '../../../platform/scheduler.js';
 import { onSchedule } from '../../../platform/schedules.js';
@@ -9,6 +9,8 @@ import { BackupConfigEntity, BackupRunEntity } from '../entities.js';
 import type { BackupNeeds, Needs } from '../needs.js';
 import { BACKUPS, queueRun, type RunRow } from './runs.js';
 import { storageOf, sweepScratch, withScratchFile } from './storage.js';
+
+type Outcome = Partial<Pick<RunRow, 'status' | 'info' | 'error'>>;
 
 const INTERRUPTED = 'The server stopped before the backup was finished.';
 
@@ -34,32 +36,21 @@ export const backupHandler = (needs: BackupNeeds): JobHandler => ({
 
 async function runNext(needs: BackupNeeds, signal: AbortSignal): Promise<Micros | null> {
   const { db, config, clock } = needs;
-  const now = (): string => formatTimestamp(clock.now());
+  const finish = (which: Where<RunRow>, outcome: Outcome): Promise<unknown> =>
+    db.update(BackupRunEntity, which, { ...outcome, completed_at: formatTimestamp(clock.now()) });
   // Only the holder of the lease makes backups, so whatever is running now was cut short.
-  await db.update(
-    BackupRunEntity,
-    { status: 'running' },
-    { status: 'failed', error: INTERRUPTED, completed_at: now() },
-  );
+  await finish({ status: 'running' }, { status: 'failed', error: INTERRUPTED });
   await sweepScratch(config, clock.now(), true);
   const next = await db.em().findOne(BackupRunEntity, { status: 'pending' }, { orderBy: { id: 'asc' } });
   if (!next || signal.aborted) return null;
-  const { id } = next;
-  const [run] = await db.update(
-    BackupRunEntity,
-    { id, status: 'pending' },
-    { status: 'running', started_at: now() },
-  );
-  if (run)
-    await db.update(BackupRunEntity, { id }, { ...(await perform(needs, run, signal)), completed_at: now() });
+  const started = { status: 'running', started_at: formatTimestamp(clock.now()) } as const;
+  const [run] = await db.update(BackupRunEntity, { id: next.id, status: 'pending' }, started);
+  if (run) await finish({ id: run.id }, await perform(needs, run, signal));
   return clock.now();
 }
 
-async function perform(
-  { db, config, clock, log }: BackupNeeds,
-  run: RunRow,
-  signal: AbortSignal,
-): Promise<Pick<RunRow, 'status' | 'info' | 'error'>> {
+async function perform(needs: BackupNeeds, run: RunRow, signal: AbortSignal): Promise<Outcome> {
+  const { db, config, clock, log } = needs;
   try {
     const storage = storageOf(config, run.storage_type);
     return await withScratchFile(config, 'run', async (path) => {

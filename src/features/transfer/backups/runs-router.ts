@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatTimestamp } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import {
   can,
@@ -15,10 +16,21 @@ import {
 import { type AuditLog, TrustedProxies } from '../../accounts/index.js';
 import { BackupRunEntity } from '../entities.js';
 import type { BackupNeeds } from '../needs.js';
-import { type RestoreTarget, restoreRun } from './restore.js';
-import { adoptUpload, deleteRun, findCompletedRun, findRun, queueRun, toRun, verifyRun } from './runs.js';
+import { reportAs } from '../report-as.js';
+import { restoreRefused } from './errors.js';
+import { type RestoreTarget, restoreInstall } from './restore.js';
+import {
+  adoptUpload,
+  deleteRun,
+  faultOf,
+  findCompletedRun,
+  findRun,
+  inspectRun,
+  queueRun,
+  toRun,
+} from './runs.js';
 import { BackupPreview, BackupRun, BackupVerdict, RestoreResult } from './schema.js';
-import { sizeOfFile, storageOf } from './storage.js';
+import { sizeOfFile, storageOf, withFileOnDisk } from './storage.js';
 
 const reading = { tag: 'Backup', access: can.administer('read') };
 const changing = { tag: 'Backup', access: can.administer('write'), audited: ['run_id', 'force'] };
@@ -49,13 +61,10 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
   list: procedure({ ...reading, summary: 'List backup runs, newest first', route: 'GET /backup/runs' })
     .input(z.object({ config_id: Id.optional(), ...paging() }))
     .output(z.array(BackupRun))
-    .query(async ({ input: { config_id, ...page } }) =>
-      (
-        await needs.db
-          .em()
-          .find(BackupRunEntity, defined({ config_id }), { orderBy: { id: 'desc' }, ...page })
-      ).map(toRun),
-    ),
+    .query(async ({ input: { config_id, ...page } }) => {
+      const options = { orderBy: { id: 'desc' }, ...page } as const;
+      return (await needs.db.em().find(BackupRunEntity, defined({ config_id }), options)).map(toRun);
+    }),
 
   get: procedure({
     ...reading,
@@ -108,7 +117,13 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
   })
     .input(ById)
     .output(BackupVerdict)
-    .mutation(async ({ input }) => verifyRun(needs, await findCompletedRun(needs.db, input.run_id))),
+    .mutation(async ({ input: { run_id: id } }) => {
+      const run = await findCompletedRun(needs.db, id);
+      const error = await faultOf(needs.config, run);
+      const verdict = { valid: error === null, error, verified_at: formatTimestamp(needs.clock.now()) };
+      await needs.db.update(BackupRunEntity, { id }, verdict);
+      return { valid: verdict.valid, checksum: verdict.valid ? run.info.checksum : null, error };
+    }),
 
   delete: procedure({
     ...changing,
@@ -148,5 +163,12 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
   })
     .input(ById.extend({ force: z.boolean().default(false).describe('Needed when the install holds data') }))
     .output(RestoreResult)
-    .mutation(({ input }) => restoreRun(needs, input.run_id, input.force)),
+    .mutation(async ({ input: { run_id, force } }) => {
+      const run = await findCompletedRun(needs.db, run_id);
+      return withFileOnDisk(needs.config, run, async (path) => {
+        const options = { force, verified: await inspectRun(run, path) };
+        const { info, warnings } = await restoreInstall(needs, path, options).catch(reportAs(restoreRefused));
+        return { backup: info, warnings };
+      });
+    }),
 });

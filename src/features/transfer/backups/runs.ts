@@ -2,19 +2,19 @@ import { basename } from 'node:path';
 import { AppError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { type BackupInfo, inspectBackup } from '../../../platform/backup/index.js';
+import type { Config } from '../../../platform/config/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { writeWhole } from '../../../platform/files.js';
-import { BackupRunEntity } from '../entities.js';
-import type { Needs } from '../needs.js';
+import { type BackupConfigEntity, BackupRunEntity } from '../entities.js';
+import type { BackupNeeds, Needs } from '../needs.js';
 import { reportAs } from '../report-as.js';
-import type { ConfigRow } from './configs.js';
 import { invalidBackup, runNotCompleted, runNotFound, runUnderWay, storageFailed } from './errors.js';
-import type { BackupRun, BackupVerdict } from './schema.js';
+import type { BackupRun } from './schema.js';
 import { newLocation, storageOf, withFileOnDisk, withScratchFile } from './storage.js';
 
+export type ConfigRow = RowOf<typeof BackupConfigEntity>;
 export type RunRow = RowOf<typeof BackupRunEntity>;
 type CompletedRun = RunRow & { info: BackupInfo };
-type RunNeeds = Needs<'db' | 'config' | 'clock'>;
 
 /** The kind of job. It has the one key 0, since backups are made one at a time. */
 export const BACKUPS = 'backups';
@@ -58,10 +58,8 @@ export function queueRun(
   });
 }
 
-export function adoptUpload(
-  { db, config, clock }: RunNeeds,
-  bytes: AsyncIterable<Uint8Array>,
-): Promise<RunRow> {
+export function adoptUpload(needs: BackupNeeds, bytes: AsyncIterable<Uint8Array>): Promise<RunRow> {
+  const { db, config, clock } = needs;
   return withScratchFile(config, 'transfer', async (path) => {
     const start = clock.now();
     await writeWhole(path, bytes).catch(reportAs(storageFailed));
@@ -88,23 +86,16 @@ export async function inspectRun(run: CompletedRun, path: string): Promise<Backu
   return info;
 }
 
-export async function verifyRun({ db, config, clock }: RunNeeds, run: CompletedRun): Promise<BackupVerdict> {
-  let error: string | null = null;
+/** What is wrong with the run's file. Storage that cannot be reached says nothing about it, and throws. */
+export async function faultOf(config: Config, run: CompletedRun): Promise<string | null> {
   try {
     await withFileOnDisk(config, run, (path) => inspectRun(run, path));
+    return null;
   } catch (fault) {
-    // Storage that cannot be reached says nothing about the file.
-    if (!(fault instanceof AppError && ['BACKUP_INVALID', 'BACKUP_FILE_MISSING'].includes(fault.code)))
-      throw fault;
-    error = fault.message;
+    if (fault instanceof AppError && ['BACKUP_INVALID', 'BACKUP_FILE_MISSING'].includes(fault.code))
+      return fault.message;
+    throw fault;
   }
-  const valid = error === null;
-  await db.update(
-    BackupRunEntity,
-    { id: run.id },
-    { valid, error, verified_at: formatTimestamp(clock.now()) },
-  );
-  return { valid, checksum: valid ? run.info.checksum : null, error };
 }
 
 /** The file goes first, so that a failure leaves a run that can be deleted again. */

@@ -45,7 +45,7 @@ export class S3Bucket {
     if (!uploadId) throw storageFailed('The answer of BACKUP_S3_ENDPOINT is not that of an S3 service.');
     try {
       const parts = await this.putParts(key, uploadId, path, signal);
-      const body = `<CompleteMultipartUpload>${parts.join('')}</CompleteMultipartUpload>`;
+      const body = `<CompleteMultipartUpload>${parts}</CompleteMultipartUpload>`;
       const answer = await (await this.send('POST', key, { query: { uploadId }, body, signal })).text();
       // S3 sends status 200 before it knows whether the parts can be joined.
       if (!answer.includes('<CompleteMultipartUploadResult'))
@@ -76,30 +76,21 @@ export class S3Bucket {
     await (await this.send('DELETE', key, { mayBeMissing: true })).body?.cancel();
   }
 
-  private async putParts(
-    key: string,
-    uploadId: string,
-    path: string,
-    signal: AbortSignal,
-  ): Promise<string[]> {
-    const file = await open(path);
-    try {
-      const { size } = await file.stat();
-      const buffer = new Uint8Array(Math.max(PART_BYTES, Math.ceil(size / MOST_PARTS)));
-      const parts: string[] = [];
-      for (;;) {
-        const { bytesRead } = await file.read(buffer, 0, buffer.length);
-        if (bytesRead === 0) return parts;
-        const partNumber = String(parts.length + 1);
-        const body = buffer.subarray(0, bytesRead);
-        const response = await this.send('PUT', key, { query: { partNumber, uploadId }, body, signal });
-        await response.body?.cancel();
-        const etag = response.headers.get('etag');
-        if (!etag) throw storageFailed('S3 did not acknowledge a part of the upload.');
-        parts.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${etag}</ETag></Part>`);
-      }
-    } finally {
-      await file.close();
+  private async putParts(key: string, uploadId: string, path: string, signal: AbortSignal): Promise<string> {
+    await using file = await open(path);
+    const { size } = await file.stat();
+    const buffer = new Uint8Array(Math.max(PART_BYTES, Math.ceil(size / MOST_PARTS)));
+    const parts: string[] = [];
+    for (;;) {
+      const { bytesRead } = await file.read(buffer, 0, buffer.length);
+      if (bytesRead === 0) return parts.join('');
+      const partNumber = String(parts.length + 1);
+      const body = buffer.subarray(0, bytesRead);
+      const response = await this.send('PUT', key, { query: { partNumber, uploadId }, body, signal });
+      await response.body?.cancel();
+      const etag = response.headers.get('etag');
+      if (!etag) throw storageFailed('S3 did not acknowledge a part of the upload.');
+      parts.push(`<Part><PartNumber>${partNumber}</PartNumber><ETag>${etag}</ETag></Part>`);
     }
   }
 

@@ -12,7 +12,6 @@ export const ConfigFields = z.object({
   storage_type: StorageType,
   enabled: z.boolean(),
 });
-export type ConfigFields = z.infer<typeof ConfigFields>;
 
 export const BackupConfig = z
   .object({
@@ -64,7 +63,6 @@ export const BackupPreview = z
 export const BackupVerdict = z
   .object({ valid: z.boolean(), checksum: z.string().nullable(), error: z.string().nullable() })
   .meta({ id: 'BackupVerdict' });
-export type BackupVerdict = z.infer<typeof BackupVerdict>;
 
 export const RestoreResult = z
   .object({ backup: BackupPreview, warnings: z.array(z.string()) })

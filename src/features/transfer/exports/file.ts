@@ -1,6 +1,6 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
-import { type Caller, periodInMicros } from '../../../platform/procedure/index.js';
+import { type Caller, type OutgoingFile, periodInMicros } from '../../../platform/procedure/index.js';
 import { accountFile } from '../account/account-file.js';
 import { jsonFile, signalsFile } from '../account/signals-file.js';
 import type { ExportNeeds } from '../needs.js';
@@ -17,10 +17,7 @@ const CONTENT_TYPES = {
   parquet: 'application/vnd.apache.parquet',
 };
 
-export function describeFile(
-  { type, format }: Layout,
-  made: Micros,
-): { filename: string; contentType: string } {
+export function describeFile({ type, format }: Layout, made: Micros): Omit<OutgoingFile, 'open'> {
   const stem = `voltrail-${type}-${formatTimestamp(made).slice(0, 10)}`;
   return type === 'account'
     ? { filename: `${stem}.jsonl.gz`, contentType: 'application/gzip' }

@@ -1,5 +1,10 @@
+import { createReadStream } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
 import { z } from 'zod';
+import { defineError } from '../../../domain/errors.js';
+import { toMicros } from '../../../domain/time.js';
 import {
+  type Caller,
   can,
   FileInfo,
   Id,
@@ -11,13 +16,34 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
+import { ExportJobEntity } from '../entities.js';
 import type { ExportNeeds } from '../needs.js';
-import { deleteJob, fileOf, findJobs, loadJob, queueJob, toJob } from './jobs.js';
+import { describeFile } from './file.js';
+import {
+  assertStillReadable,
+  exportsChanged,
+  findJobs,
+  type JobRow,
+  pathOf,
+  queueJob,
+  toJob,
+} from './jobs.js';
 import { planExport } from './plan.js';
 import { ExportJob, ExportRequest, exportJob, scheduledExport } from './schema.js';
 
 const tag = 'Export';
 const ByJob = z.object({ job_id: Id });
+
+const notReady = defineError('EXPORT_NOT_READY', 409, 'The export has not completed.');
+const fileGone = defineError(
+  'EXPORT_FILE_GONE',
+  410,
+  "The export's file is not in this server's DATA_DIR. Export again.",
+);
+
+async function loadJob(needs: ExportNeeds, caller: Caller, id: number): Promise<JobRow> {
+  return (await findJobs(needs, caller, { id }))[0] ?? exportJob.missing();
+}
 
 export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
   create: procedure({
@@ -33,7 +59,7 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     .input(ExportRequest)
     .output(ExportJob)
     .mutation(async ({ ctx: { caller }, input }) =>
-      queueJob(needs, { ...(await planExport(needs, caller, input)), ownerId: caller.userId }),
+      queueJob(needs, { ...(await planExport(needs, caller, input)), owner_id: caller.userId }),
     ),
 
   list: procedure({
@@ -67,9 +93,17 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
   })
     .input(ByJob)
     .output(FileInfo)
-    .query(async ({ ctx, input }) =>
-      sendFile(ctx, await fileOf(needs, ctx.caller, await loadJob(needs, ctx.caller, input.job_id))),
-    ),
+    .query(async ({ ctx, input }) => {
+      const job = await loadJob(needs, ctx.caller, input.job_id);
+      await assertStillReadable(needs, ctx.caller, job);
+      if (job.status !== 'completed')
+        throw notReady(job.error ? `The export failed: ${job.error}` : `The export is still ${job.status}.`);
+      const path = pathOf(needs.config, job);
+      const found = await stat(path).catch(() => null);
+      if (found?.size !== job.size_bytes) throw fileGone();
+      const file = describeFile(job, toMicros(job.created_at));
+      return sendFile(ctx, { ...file, size: found.size, open: () => createReadStream(path) });
+    }),
 
   delete: procedure({
     tag,
@@ -80,7 +114,10 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     .input(ByJob)
     .output(Message)
     .mutation(async ({ ctx, input }) => {
-      await deleteJob(needs, await loadJob(needs, ctx.caller, input.job_id));
+      const job = await loadJob(needs, ctx.caller, input.job_id);
+      await needs.db.em().nativeDelete(ExportJobEntity, job.id);
+      await rm(pathOf(needs.config, job), { force: true });
+      needs.bus.publish(exportsChanged);
       return { message: 'Export deleted' };
     }),
 });

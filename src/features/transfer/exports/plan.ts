@@ -4,7 +4,7 @@ import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import { type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { listVehicleIds } from '../../../signals/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
-import type { Needs } from '../needs.js';
+import type { ExportNeeds } from '../needs.js';
 import { type ExportRequest, isDate, type Layout, type Plan } from './schema.js';
 
 /** Fills in the format, and refuses what does not go together. `narrowed`: a vehicle or a period was named. */
@@ -39,10 +39,7 @@ export function periodOf({ start, end }: Pick<ExportRequest, 'start' | 'end'>, z
 }
 
 /** The vehicles that an account export holds: not those shared with the user. */
-export async function ownVehicleIds(
-  { db, directory }: Needs<'db' | 'directory'>,
-  caller: Caller,
-): Promise<number[]> {
+export async function ownVehicleIds({ db, directory }: ExportNeeds, caller: Caller): Promise<number[]> {
   const ids: number[] = [];
   // The viewer role caps every level, but its own cars are still its own.
   for (const id of await listVehicleIds(db, visibleVehicleIds(caller)))
@@ -50,11 +47,7 @@ export async function ownVehicleIds(
   return ids;
 }
 
-export async function planExport(
-  needs: Needs<'db' | 'directory' | 'settings'>,
-  caller: Caller,
-  request: ExportRequest,
-): Promise<Plan> {
+export async function planExport(needs: ExportNeeds, caller: Caller, request: ExportRequest): Promise<Plan> {
   const layout = layoutOf(caller, request, Boolean(request.vehicle_id ?? request.start ?? request.end));
   if (layout.type === 'account') return { ...layout, vehicleIds: await ownVehicleIds(needs, caller) };
   return {

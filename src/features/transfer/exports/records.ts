@@ -13,7 +13,9 @@ export interface Slice extends Period {
   settings: Pick<UserSettings, 'timezone' | 'units'>;
 }
 
-export interface Batch {
+type Month = Slice & { month: string };
+
+interface Batch {
   rows: object[];
   /** How much of the slice is read, from 0 to 1. */
   done: number;
@@ -40,14 +42,10 @@ export function recordsIn<Row extends { id: number; vehicle_id: number; started_
 }
 
 /** Cuts a slice into months, from its first record to its last. A month of one car's records is small. */
-export async function monthsOf(db: Sql, slice: Slice): Promise<(Slice & { month: string })[]> {
-  const zone = slice.settings.timezone;
-  const { first, last } = await extentOf(db, {
-    from: slice.from,
-    to: slice.to,
-    vehicleIds: [slice.vehicleId],
-    zone,
-  });
+export async function monthsOf(db: Sql, slice: Slice): Promise<Month[]> {
+  const { from, to, vehicleId, settings } = slice;
+  const zone = settings.timezone;
+  const { first, last } = await extentOf(db, { from, to, vehicleIds: [vehicleId], zone });
   const trips = await recordsIn(db, TripEntity, slice);
   const starts = [first, last, ...trips.map((trip) => trip.started_at)].flatMap((at) =>
     at ? toMicros(at) : [],
@@ -61,9 +59,7 @@ export async function monthsOf(db: Sql, slice: Slice): Promise<(Slice & { month:
   }));
 }
 
-export function byMonth(
-  rowsOf: (db: Sql, month: Slice & { month: string }) => Promise<object[]>,
-): Table['read'] {
+export function byMonth(rowsOf: (db: Sql, month: Month) => Promise<object[]>): Table['read'] {
   return async function* ({ db }, slice) {
     const months = await monthsOf(db, slice);
     for (const [index, month] of months.entries())

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { geoJsonFile, gpxFile, type Track } from '../../../domain/route-files.js';
 import type { RowOf } from '../../../platform/database/index.js';
-import type { Period } from '../../../platform/procedure/index.js';
+import type { OutgoingFile, Period } from '../../../platform/procedure/index.js';
 import { framesBetween } from '../../../signals/index.js';
 import { DriveEntity, drive, rangeOf, TripEntity, trip } from '../../history/index.js';
 import { POSITION_SHAPE, toPositions } from '../../vehicles/index.js';
 import type { Needs } from '../needs.js';
-import type { Chunks } from './file.js';
 import { monthsOf, recordsIn } from './records.js';
 
 export const RouteFormat = z.enum(['gpx', 'geojson']).meta({ id: 'RouteFormat' });
@@ -28,10 +27,7 @@ const WRITERS = {
   geojson: { write: geoJsonFile, contentType: 'application/geo+json' },
 };
 
-export function routeFile(
-  { stem, name, tracks }: Route,
-  format: RouteFormat,
-): { filename: string; contentType: string; open(): Chunks } {
+export function routeFile({ stem, name, tracks }: Route, format: RouteFormat): OutgoingFile {
   const { write, contentType } = WRITERS[format];
   return { filename: `voltrail-${stem}.${format}`, contentType, open: () => write(name, tracks()) };
 }
@@ -42,14 +38,9 @@ const nameOf = ({ id, start_place, end_place }: Drive): string =>
 async function* tracksOf({ signalLog }: RouteNeeds, drives: Drive[]): AsyncGenerator<Track> {
   for (const one of drives) {
     const { id, vehicle_id, started_at, ended_at, distance_m, energy_used_wh } = one;
-    yield {
-      name: nameOf(one),
-      properties: { drive_id: id, vehicle_id, started_at, ended_at, distance_m, energy_used_wh },
-      points: toPositions(
-        vehicle_id,
-        await framesBetween(signalLog, vehicle_id, POSITION_SHAPE, rangeOf(one)),
-      ),
-    };
+    const properties = { drive_id: id, vehicle_id, started_at, ended_at, distance_m, energy_used_wh };
+    const frames = await framesBetween(signalLog, vehicle_id, POSITION_SHAPE, rangeOf(one));
+    yield { name: nameOf(one), properties, points: toPositions(vehicle_id, frames) };
   }
 }
 
@@ -74,11 +65,7 @@ export function periodRoute(needs: RouteNeeds, vehicleId: number, period: Period
 }
 
 export async function tripRoute(needs: RouteNeeds, id: number): Promise<Route> {
-  const {
-    vehicle_id,
-    name,
-    started_at: from,
-    ended_at: to,
-  } = (await needs.db.em().findOne(TripEntity, id)) ?? trip.missing();
-  return { ...periodRoute(needs, vehicle_id, { from, to }), stem: `trip-${id}`, name };
+  const found = (await needs.db.em().findOne(TripEntity, id)) ?? trip.missing();
+  const period = { from: found.started_at, to: found.ended_at };
+  return { ...periodRoute(needs, found.vehicle_id, period), stem: `trip-${id}`, name: found.name };
 }

@@ -1,5 +1,9 @@
 import { z } from 'zod';
+import { nextRunAt } from '../../../domain/cron.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import { defined, type Where } from '../../../platform/database/index.js';
 import {
+  type Caller,
   can,
   Id,
   Message,
@@ -9,20 +13,36 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
-import { queueJob } from './jobs.js';
-import {
-  changeSchedule,
-  createSchedule,
-  deleteSchedule,
-  findSchedules,
-  jobOf,
-  loadSchedule,
-  type ScheduleNeeds,
-} from './schedules.js';
+import { ExportJobEntity, ScheduledExportEntity } from '../entities.js';
+import { FILE_LIFETIME, queueJob } from './jobs.js';
+import { layoutOf } from './plan.js';
+import { jobOf, type ScheduleNeeds, type ScheduleRow } from './schedules.js';
 import { ExportJob, ScheduledExport, ScheduleFields, scheduledExport } from './schema.js';
 
 const common = { tag: 'Export', needsIdentity: true } as const;
 const BySchedule = z.object({ schedule_id: Id });
+
+/** A key that is limited to some vehicles sees only the schedules of those. */
+function visibleTo({ userId, key }: Caller): Where<ScheduleRow> {
+  return { owner_id: userId, ...(key?.vehicleIds && { vehicle_id: { $in: key.vehicleIds } }) };
+}
+
+async function loadSchedule({ db }: ScheduleNeeds, caller: Caller, id: number): Promise<ScheduleRow> {
+  const found = await db.em().findOne(ScheduledExportEntity, { $and: [{ id }, visibleTo(caller)] });
+  return found ?? scheduledExport.missing();
+}
+
+async function columnsOf(
+  { settings, clock }: ScheduleNeeds,
+  caller: Caller,
+  fields: ScheduleFields,
+): Promise<Omit<ScheduleRow, 'id' | 'owner_id' | 'last_run_at' | 'created_at'>> {
+  const { name, cron, vehicle_id = null, period_days = null, keep = 5, enabled = true } = fields;
+  const layout = layoutOf(caller, fields, vehicle_id !== null || period_days !== null);
+  const timezone = await settings.timezoneOf(caller.userId);
+  const next_run_at = nextRunAt(enabled ? cron : null, timezone, clock.now());
+  return { name, cron, timezone, ...layout, vehicle_id, period_days, keep, enabled, next_run_at };
+}
 
 export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   list: procedure({
@@ -33,7 +53,9 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   })
     .input(z.object(paging()))
     .output(z.array(ScheduledExport))
-    .query(({ ctx, input }) => findSchedules(needs, ctx.caller, input)),
+    .query(({ ctx, input }) =>
+      needs.db.em().find(ScheduledExportEntity, visibleTo(ctx.caller), { orderBy: { id: 'asc' }, ...input }),
+    ),
 
   get: procedure({
     ...common,
@@ -55,7 +77,13 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   })
     .input(ScheduleFields)
     .output(ScheduledExport)
-    .mutation(({ ctx, input }) => createSchedule(needs, ctx.caller, input)),
+    .mutation(async ({ ctx: { caller }, input }) => {
+      const origin = { owner_id: caller.userId, created_at: formatTimestamp(needs.clock.now()) };
+      return needs.db.insert(ScheduledExportEntity, {
+        ...(await columnsOf(needs, caller, input)),
+        ...origin,
+      });
+    }),
 
   update: procedure({
     ...common,
@@ -67,7 +95,11 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   })
     .input(ScheduleFields.partial().extend(BySchedule.shape))
     .output(ScheduledExport)
-    .mutation(({ ctx, input }) => changeSchedule(needs, ctx.caller, input.schedule_id, input)),
+    .mutation(async ({ ctx: { caller }, input: { schedule_id: id, ...changes } }) => {
+      const old = await loadSchedule(needs, caller, id);
+      const columns = await columnsOf(needs, caller, { ...old, ...defined(changes) });
+      return (await needs.db.update(ScheduledExportEntity, { id }, columns))[0] ?? scheduledExport.missing();
+    }),
 
   delete: procedure({
     ...common,
@@ -78,8 +110,15 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   })
     .input(BySchedule)
     .output(Message)
-    .mutation(async ({ input }) => {
-      await deleteSchedule(needs, input.schedule_id);
+    .mutation(async ({ input: { schedule_id } }) => {
+      await needs.db.transaction(async (tx) => {
+        // Released first, so that a job which completes meanwhile gets its expiry one way or the other.
+        const jobs = await tx.update(ExportJobEntity, { schedule_id }, { schedule_id: null });
+        const kept = jobs.filter(({ status }) => status === 'completed').map(({ id }) => id);
+        const expires_at = formatTimestamp(needs.clock.now() + FILE_LIFETIME);
+        await tx.update(ExportJobEntity, { id: kept }, { expires_at });
+        await tx.em().nativeDelete(ScheduledExportEntity, schedule_id);
+      });
       return { message: 'Scheduled export deleted' };
     }),
 
