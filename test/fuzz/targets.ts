@@ -134,7 +134,7 @@ function chunk(dice: Dice): boolean {
 async function importFile(path: string, bytes: Buffer): Promise<boolean> {
   writeFileSync(path, bytes);
   return openFile({} as ImportNeeds, path, 'input')
-    .then((source) => checkSource(source.read({ now: NOW, timezone: 'Europe/Berlin', dateOrder: 'mdy' })))
+    .then((source) => checkSource(source.read({ now: NOW, timezone: 'Europe/Berlin', date_order: 'mdy' })))
     .catch(refused);
 }
 

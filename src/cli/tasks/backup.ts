@@ -2,13 +2,8 @@ import { type BackupInfo, writeBackup } from '../../platform/backup/index.js';
 import type { Platform } from '../../platform/platform.js';
 import type { Output } from './task.js';
 
-export function describeBackup({
-  tables,
-  size_bytes,
-  created_at,
-  voltrail_version,
-  schema_version,
-}: BackupInfo): string {
+export function describeBackup(info: BackupInfo): string {
+  const { tables, size_bytes, created_at, voltrail_version, schema_version } = info;
   const rows = tables.reduce((sum, table) => sum + table.rows, 0);
   return `${rows.toLocaleString('en-US')} rows in ${size_bytes.toLocaleString('en-US')} bytes, made at ${created_at} by Voltrail ${voltrail_version} (schema ${schema_version})`;
 }

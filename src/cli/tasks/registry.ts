@@ -1,7 +1,7 @@
+import { diagnose } from '../../features/connection/index.js';
 import type { ExportNeeds, ImportNeeds } from '../../features/transfer/index.js';
 import { readSchemaState, type Sql } from '../../platform/database/index.js';
 import { backupTask } from './backup.js';
-import { doctorTask } from './doctor.js';
 import { exportTask } from './export.js';
 import { importTask } from './import.js';
 import { restoreTask } from './restore.js';
@@ -13,7 +13,15 @@ const reportSchema: Task<{ db: Sql }, null> = async ({ db }, _args, output) => {
   return 0;
 };
 
-export const TASKS = {
+const doctorTask: Task<Parameters<typeof diagnose>[0], null> = async (needs, _args, output) => {
+  const { checks, next_step } = await diagnose(needs);
+  for (const { name, status, message } of checks)
+    output.print(`${status.padEnd(8)}${name.padEnd(18)}${message}`);
+  output.print(next_step ? `\nNext: ${next_step}` : '\nEverything works.');
+  return next_step ? 1 : 0;
+};
+
+const TASKS = {
   backup: backupTask,
   restore: restoreTask,
   doctor: doctorTask,

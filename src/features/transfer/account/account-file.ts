@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import type { Coordinates } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { BilledChargeEntity } from '../../costs/index.js';
 import {
@@ -19,13 +19,12 @@ import { ImportAddressEntity } from '../entities.js';
 import { ownVehicleIds } from '../exports/plan.js';
 import { pick, recordsIn } from '../exports/records.js';
 import type { ExportNeeds } from '../needs.js';
-import { ACCOUNT_FORMAT, Originals } from './account-schema.js';
+import { ACCOUNT_FORMAT, Edit } from './account-schema.js';
 import { exportSettings } from './settings-export.js';
 import { jsonRow } from './signal-rows.js';
-import { signalBatches } from './signals-file.js';
+import { type OnProgress, signalBatches } from './signals-file.js';
 import { VERSIONS } from './versions.js';
 
-type OnProgress = ((fraction: number) => void) | undefined;
 type Row = Record<string, unknown>;
 
 const withoutIds = (shape: object): string[] =>
@@ -33,17 +32,13 @@ const withoutIds = (shape: object): string[] =>
 
 const ENTERED_COSTS = ['manual_cost', 'manual_currency', 'billed_cost', 'billed_currency'];
 const CHARGE_COLUMNS = [...withoutIds(ChargingSession.shape), ...ENTERED_COSTS];
-const EDIT_COLUMNS = [
-  'record',
-  'action',
-  'from_ts',
-  'to_ts',
-  'at_ts',
-  'corrections',
-  'reason',
-  'created_at',
-  'originals',
-];
+const EDIT_COLUMNS = Object.keys(Edit.shape).filter((key) => key !== 'kind' && key !== 'vin');
+
+/** The line's schema cuts `originals` down to what was typed. */
+function editLine(edit: RowOf<typeof EditEntity>): object {
+  const originals = Edit.shape.originals.parse(edit.originals.filter(({ kind }) => kind !== 'gap'));
+  return { ...edit, record: edit.kind, originals };
+}
 
 type Point = { latitude: number | null; longitude: number | null };
 
@@ -57,14 +52,12 @@ async function recordsOf(
   const charges = await recordsIn(db, ChargeEntity, { vehicleId: vehicle_id });
   const bills = await em.find(BilledChargeEntity, { vehicle_id }, { orderBy: { started_at: 'asc' } });
   const trips = await em.find(TripEntity, { vehicle_id }, { orderBy: { id: 'asc' } });
-  // In the order in which they apply. The line's schema cuts `originals` down to what was typed.
-  const edits = (
-    await em.find(EditEntity, { vehicle_id, status: { $ne: 'undoing' } }, { orderBy: { id: 'asc' } })
-  ).map((edit) => ({
-    ...edit,
-    record: edit.kind,
-    originals: Originals.parse(edit.originals.filter(({ kind }) => kind !== 'gap')),
-  }));
+  // In the order in which they apply.
+  const edits = await em.find(
+    EditEntity,
+    { vehicle_id, status: { $ne: 'undoing' } },
+    { orderBy: { id: 'asc' } },
+  );
   const ends = drives.flatMap((drive) => [
     { latitude: drive.start_latitude, longitude: drive.start_longitude },
     { latitude: drive.end_latitude, longitude: drive.end_longitude },
@@ -76,7 +69,7 @@ async function recordsOf(
       ['bill', bills, ['session', 'started_at', 'ended_at', 'amount', 'currency']],
       ['trip', trips, ['name', 'started_at', 'ended_at']],
       ['battery_baseline', await em.find(BatteryBaselineEntity, { vehicle_id }), ['capacity_wh']],
-      ['edit', edits, EDIT_COLUMNS],
+      ['edit', edits.map(editLine), EDIT_COLUMNS],
     ],
     points: [...ends, ...charges.map(({ latitude, longitude }) => ({ latitude, longitude }))],
   };
@@ -142,7 +135,7 @@ async function* accountLines(
 export async function* accountFile(
   needs: ExportNeeds,
   caller: Caller,
-  onProgress?: OnProgress,
+  onProgress: OnProgress,
 ): AsyncGenerator<Uint8Array> {
   // The pipeline's errors surface where its last stream is read.
   yield* pipeline(accountLines(needs, caller, onProgress), createGzip(), () => {});

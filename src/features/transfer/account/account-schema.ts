@@ -31,7 +31,7 @@ const Micros = z.int().min(0);
 const removed = { started_at: TimeInput, ended_at: TimeInput.nullable(), duration_s: z.number() };
 
 /** What was typed into the records that an edit removed. The rest is derived again when it is undone. */
-export const Originals = z.array(
+const Originals = z.array(
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('drive'), row: z.object({ ...removed, ...annotation }) }),
     z.object({
@@ -41,7 +41,7 @@ export const Originals = z.array(
   ]),
 );
 
-const Edit = z
+export const Edit = z
   .object({
     kind: z.literal('edit'),
     vin: Vin,

@@ -27,26 +27,19 @@ async function restore(
     case 'charge': {
       const { manual_cost, manual_currency, billed_cost, billed_currency } = row;
       if (manual_cost === null && billed_cost === null) return true;
-      return fillColumns(tx, 'charge', vehicleId, row, {
-        manual_cost,
-        manual_currency,
-        billed_cost,
-        billed_currency,
-      });
+      const costs = { manual_cost, manual_currency, billed_cost, billed_currency };
+      return fillColumns(tx, 'charge', vehicleId, row, costs);
     }
     case 'bill': {
       const { vin: _, kind: __, ...bill } = row;
       await addBill(tx, { ...bill, vehicle_id: vehicleId });
       return true;
     }
-    case 'trip':
-      await addTrip(tx, {
-        vehicle_id: vehicleId,
-        name: row.name,
-        started_at: row.started_at,
-        ended_at: row.ended_at,
-      });
+    case 'trip': {
+      const { vin: _, kind: __, ...trip } = row;
+      await addTrip(tx, { ...trip, vehicle_id: vehicleId });
       return true;
+    }
   }
 }
 

@@ -43,9 +43,7 @@ export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
       }),
     )
     .output(SettingsImport)
-    .mutation(({ ctx, input: { dry_run, ...document } }) =>
-      importSettings(needs, wholeAccount(ctx.caller), parseSettings(document), {
-        dryRun: dry_run ?? false,
-      }),
+    .mutation(({ ctx, input: { dry_run: dryRun, ...document } }) =>
+      importSettings(needs, wholeAccount(ctx.caller), parseSettings(document), { dryRun }),
     ),
 });

@@ -1,17 +1,16 @@
 import type { Signal } from '../../../domain/signals/index.js';
 import { csvFile } from '../../../platform/csv.js';
 import { scan, type TimeRange, VehicleEntity } from '../../../signals/index.js';
+import type { ExportFormat } from '../exports/schema.js';
 import type { Needs } from '../needs.js';
 import { parquetFile } from './parquet-file.js';
 import { csvRow, jsonRow, SIGNAL_COLUMNS } from './signal-rows.js';
 
+export type OnProgress = (fraction: number) => void;
+
 interface Selection extends TimeRange {
   vehicleIds: readonly number[];
-  onProgress?: ((fraction: number) => void) | undefined;
-}
-
-export interface SignalsFileOptions extends Selection {
-  format: 'csv' | 'json' | 'parquet';
+  onProgress?: OnProgress;
 }
 
 const BATCH = 5_000;
@@ -65,7 +64,7 @@ export async function* jsonFile<Row>(
 /** The log as it is stored. The caller has checked the access to these vehicles. */
 export function signalsFile(
   needs: Needs<'db' | 'signalLog'>,
-  { format, ...selection }: SignalsFileOptions,
+  { format, ...selection }: Selection & { format: ExportFormat },
 ): AsyncIterable<Uint8Array | string> {
   const batches = signalBatches(needs, selection);
   if (format === 'csv') return csvFile(SIGNAL_COLUMNS, csvRows(batches));

@@ -2,14 +2,13 @@ import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
 import { type Caller, type OutgoingFile, periodInMicros } from '../../../platform/procedure/index.js';
 import { accountFile } from '../account/account-file.js';
-import { jsonFile, signalsFile } from '../account/signals-file.js';
+import { jsonFile, type OnProgress, signalsFile } from '../account/signals-file.js';
 import type { ExportNeeds } from '../needs.js';
 import { pick, type Table } from './records.js';
 import type { Layout, Plan } from './schema.js';
 import { TABLES } from './tables.js';
 
 export type Chunks = AsyncIterable<Uint8Array | string>;
-type OnProgress = (fraction: number) => void;
 
 const CONTENT_TYPES = {
   csv: 'text/csv; charset=utf-8',

@@ -1,5 +1,6 @@
 import type { Sql } from '../../../platform/database/index.js';
 import { changeVehicles } from '../../../signals/index.js';
+import { INSTALL_USER_ID } from '../../accounts/index.js';
 import type { ImportNeeds, Needs } from '../needs.js';
 import { costsByCharge, countUnmatchedCosts, storeAddresses, storeCosts } from './carry-over.sql.js';
 import { countCarried } from './counts.sql.js';
@@ -8,10 +9,9 @@ import type { ImportReport } from './schema.js';
 import type { CarryOver, SourceAddress } from './source.js';
 import { type ImportRow, printable, saveImport } from './store.js';
 
-export type Carried = Pick<ImportReport, 'geofences' | 'costs' | 'addresses' | 'warnings'>;
+type Carried = Pick<ImportReport, 'geofences' | 'costs' | 'addresses' | 'warnings'>;
 
 interface Target {
-  ownerId: number;
   /** The command line gives geofences to whoever owns the cars. */
   forInstall: boolean;
   vehicleIds: Map<string, number>;
@@ -42,10 +42,10 @@ export async function carryOver(
   needs: ImportNeeds,
   row: ImportRow,
   source: CarryOver,
-  target: Target,
+  { vehicleIds, forInstall }: Target,
 ): Promise<Carried> {
   const { db, geofences, settings } = needs;
-  const { ownerId, vehicleIds } = target;
+  const ownerId = row.owner_id ?? INSTALL_USER_ID;
   const importId = row.id;
   const currencyOf = async (userId: number): Promise<string> =>
     row.options.currency ?? (await settings.of(userId)).currency;
@@ -54,7 +54,7 @@ export async function carryOver(
   const owners = new Set<number>();
 
   for (const [vin, vehicleId] of vehicleIds) {
-    const owner = target.forInstall ? await geofences.ownerOf(vehicleId) : ownerId;
+    const owner = forInstall ? await geofences.ownerOf(vehicleId) : ownerId;
     owners.add(owner);
     const name = source.vehicles.find((vehicle) => vehicle.vin === vin)?.name;
     if (name) await giveName(db, row, vin, printable(name, 200));

@@ -4,8 +4,7 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { accessChanged, isOpenMode } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
-import type { Car } from './schema.js';
-import type { RefusedRow } from './source.js';
+import type { Car, RefusedRow } from './schema.js';
 import { type ImportRow, saveImport } from './store.js';
 
 const NOT_YOURS =

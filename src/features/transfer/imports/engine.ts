@@ -2,15 +2,14 @@ import { AppError, messageOf, OperatorError } from '../../../domain/errors.js';
 import { type ProgressMark, timeLeft } from '../../../domain/progress.js';
 import { formatTimestamp, SECOND, toMicros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { INSTALL_USER_ID } from '../../accounts/index.js';
 import { retainedFrom } from '../../history/index.js';
 import type { ImportNeeds } from '../needs.js';
 import { carryOver } from './carry-over.js';
 import { Cars } from './cars.js';
+import { countHistory } from './counts.sql.js';
 import { LIVE_DATABASE, type Source } from './formats.js';
-import { reconcile } from './reconcile.js';
-import type { ImportReport, Reconciliation } from './schema.js';
-import type { CarryOver, SourceBatch } from './source.js';
+import type { Car, ImportReport, Reconciliation } from './schema.js';
+import type { CarryOver, SourceBatch, SourceVehicle } from './source.js';
 import {
   addRefusals,
   checkSignal,
@@ -20,9 +19,9 @@ import {
   rewind,
   saveImport,
 } from './store.js';
-import { UnknownFields } from './unknown-fields.js';
+import { noteIfUnknown, type UnknownFields } from './unknown-fields.js';
 
-export interface RunContext {
+interface RunContext {
   /** Null acts for the install. */
   caller: Caller | null;
   /** Ends the run after a batch, and leaves it to be resumed. */
@@ -32,6 +31,7 @@ export interface RunContext {
 
 /** The rest of the progress is for computing the history. */
 const READING_SHARE = 0.9;
+const NO_FIGURES = { name: null, drives: null, distance_m: null, charges: null, energy_added_wh: null };
 
 export async function markFailed({ db, clock }: ImportNeeds, row: ImportRow, error: string): Promise<void> {
   await saveImport(db, row, {
@@ -45,7 +45,7 @@ export async function markFailed({ db, clock }: ImportNeeds, row: ImportRow, err
 /** One attempt at an import, from where the last one stopped. Hold the import's lease. */
 export class ImportRun {
   private readonly cars: Cars;
-  private readonly unknown = new UnknownFields();
+  private readonly unknown: UnknownFields = new Map();
   private firstMark: ProgressMark | undefined;
 
   constructor(
@@ -86,10 +86,9 @@ export class ImportRun {
 
   private async read(source: Source): Promise<CarryOver> {
     const { row } = this;
-    const { timezone, date_order: dateOrder, vin } = row.options;
     // With the first attempt's time, every attempt refuses the same rows and so makes the same batches.
     const now = source.format === LIVE_DATABASE ? this.needs.clock.now() : toMicros(row.started_at);
-    const reader = source.read({ now, timezone, dateOrder, vin });
+    const reader = source.read({ ...row.options, now });
     try {
       let next = await reader.next();
       for (let index = 0; !next.done; index++) {
@@ -110,7 +109,7 @@ export class ImportRun {
     const { row } = this;
     const { db, clock, intake } = this.needs;
     const { kept, refusals: foreign } = await this.cars.sift(batch.signals);
-    for (const { field } of kept) this.unknown.note(field);
+    for (const { field } of kept) noteIfUnknown(this.unknown, field);
     if (index < row.batches_done) return;
 
     const receipt = row.dry_run
@@ -158,12 +157,7 @@ export class ImportRun {
       checkSignal(this.context.signal);
       // The pass may have been long, and what follows is stored outside the import's row.
       await saveImport(needs.db, row, { seconds_left: null });
-      const ownerId = row.owner_id ?? INSTALL_USER_ID;
-      carried = await carryOver(needs, row, rest, {
-        ownerId,
-        forInstall: !this.context.caller,
-        vehicleIds,
-      });
+      carried = await carryOver(needs, row, rest, { vehicleIds, forInstall: !this.context.caller });
     }
     const vehicles: Reconciliation[] = [];
     for (const [vin, car] of cars) {
@@ -174,9 +168,17 @@ export class ImportRun {
         );
       }
       const source = rest.vehicles.find((vehicle) => vehicle.vin === vin);
-      vehicles.push(await reconcile(needs.db, { vin, car, source, dryRun: row.dry_run }));
+      vehicles.push(await this.reconcile(car, source ?? { vin, ...NO_FIGURES }));
     }
     const warnings = [...(rest.warnings ?? []), ...carried.warnings].map((warning) => printable(warning));
-    return { ...carried, warnings, vehicles, unknown_fields: this.unknown.list() };
+    return { ...carried, warnings, vehicles, unknown_fields: [...this.unknown.values()] };
+  }
+
+  /** The source's figures for one car beside ours, over the period that was read. */
+  private async reconcile(car: Car, { vin, name, ...source }: SourceVehicle): Promise<Reconciliation> {
+    const from = car.from === null ? null : formatTimestamp(car.from);
+    const to = car.to === null ? null : formatTimestamp(car.to);
+    const ours = this.row.dry_run ? null : await countHistory(this.needs.db, car.id, from, to);
+    return { vin, vehicle_id: car.id, name: name ? printable(name, 200) : null, from, to, source, ours };
   }
 }

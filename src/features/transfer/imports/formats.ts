@@ -9,6 +9,8 @@ import { voltrailFormats } from './sources/voltrail/index.js';
 export const LIVE_DATABASE = 'TeslaMate database';
 
 export interface Source {
+  /** What messages call it. */
+  name: string;
   format: string;
   read(options: SourceOptions): SourceReader;
   /** Takes out of a message what its reader must not see. */
@@ -52,7 +54,7 @@ export async function openFile(needs: ImportNeeds, path: string, name: string): 
   for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(name, advice);
   const format =
     [...voltrailFormats(needs), teslaMateDump, teslaFi].find((one) => one.recognises(head)) ?? jsonLines;
-  return { format: format.name, read: (options) => format.read(path, options), redact };
+  return { name, format: format.name, read: (options) => format.read(path, options), redact };
 }
 
 export function isDatabaseUrl(text: string): boolean {
@@ -60,7 +62,7 @@ export function isDatabaseUrl(text: string): boolean {
 }
 
 /** Its name has neither the user, the password nor the query, which may hold one. */
-export function openDatabase(url: string): Source & { name: string } {
+export function openDatabase(url: string): Source {
   const parsed = URL.canParse(url) ? new URL(url) : null;
   // An unescaped / ? or # in a password ends the host early, and leaves the rest of it further on.
   if (

@@ -36,16 +36,15 @@ const notStartable = defineError(
   'Only a dry run or a failed import can be started, while its upload is kept.',
 );
 
-export interface JobRequest extends ImportChoices {
-  dry_run: boolean;
-}
+type JobRequest = ImportChoices & { dry_run: boolean };
 
-async function enqueue(
+/** Keeps the content, and queues its import once `identify` can tell what it is. */
+export async function enqueue(
   needs: ImportNeeds,
   caller: Caller,
   { dry_run, ...options }: JobRequest,
   content: AsyncIterable<Uint8Array | string>,
-  identify: (path: string) => Promise<{ name: string; format: string }>,
+  identify: (path: string) => Promise<Source>,
 ): Promise<Import> {
   const stored_file = randomUUID();
   const path = uploadPath(needs.config, stored_file);
@@ -59,30 +58,6 @@ async function enqueue(
     await rm(path, { force: true });
     throw error;
   }
-}
-
-export function enqueueFile(
-  needs: ImportNeeds,
-  caller: Caller,
-  { name, ...request }: JobRequest & { name: string },
-  content: AsyncIterable<Uint8Array>,
-): Promise<Import> {
-  return enqueue(needs, caller, request, content, async (path) => ({
-    name,
-    ...(await openFile(needs, path, name)),
-  }));
-}
-
-/** The URL is kept as an upload is, which keeps its password out of the database and its backups. */
-export function enqueueDatabase(
-  needs: ImportNeeds,
-  caller: Caller,
-  { url, ...request }: JobRequest & { url: string },
-): Promise<Import> {
-  async function* sealed(): AsyncGenerator<string> {
-    yield needs.secrets.seal(url);
-  }
-  return enqueue(needs, caller, request, sealed(), async () => openDatabase(url));
 }
 
 /** With the same options a failed import resumes. With others, what it had stored goes first. */

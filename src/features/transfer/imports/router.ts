@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import {
   type CallContext,
@@ -12,7 +13,8 @@ import {
 import { keyVehicleLimit } from '../../accounts/index.js';
 import { ImportEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
-import { enqueueDatabase, enqueueFile, restartImport } from './jobs.js';
+import { openDatabase, openFile } from './formats.js';
+import { enqueue, restartImport } from './jobs.js';
 import { Import, ImportChoices, ImportRefusal, importResource } from './schema.js';
 import { listRefusals, loadImport, toImport } from './store.js';
 import { undoImport } from './undo.js';
@@ -43,7 +45,9 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
   })
     .input(Request.extend({ name: z.string().min(1).max(200).default('upload').describe("The file's name") }))
     .output(Import)
-    .mutation(({ ctx, input }) => enqueueFile(needs, wholeAccount(ctx), input, receivedFile(ctx))),
+    .mutation(({ ctx, input: { name, ...request } }) =>
+      enqueue(needs, wholeAccount(ctx), request, receivedFile(ctx), (path) => openFile(needs, path, name)),
+    ),
 
   teslamate: procedure({
     tag,
@@ -56,7 +60,11 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
       Request.extend({ url: z.string().max(2000).describe('postgres://USER:PASSWORD@HOST:PORT/DATABASE') }),
     )
     .output(Import)
-    .mutation(({ ctx, input }) => enqueueDatabase(needs, wholeAccount(ctx), input)),
+    .mutation(({ ctx, input: { url, ...request } }) => {
+      // The URL is kept as an upload is, which keeps its password out of the database and its backups.
+      const sealed = Readable.from([needs.secrets.seal(url)]);
+      return enqueue(needs, wholeAccount(ctx), request, sealed, async () => openDatabase(url));
+    }),
 
   list: procedure({
     tag,

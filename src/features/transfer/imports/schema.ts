@@ -113,3 +113,4 @@ export type Import = z.infer<typeof Import>;
 export const ImportRefusal = z
   .object({ where: z.string().describe('Such as "line 12"'), reason: z.string() })
   .meta({ id: 'ImportRefusal' });
+export type RefusedRow = z.infer<typeof ImportRefusal>;

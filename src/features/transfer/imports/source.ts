@@ -1,21 +1,12 @@
-import type { Signal } from '../../../domain/signals/types.js';
-import type { Micros } from '../../../domain/time.js';
+import type { Coordinates, Signal } from '../../../domain/signals/index.js';
+import { type Micros, toMicros } from '../../../domain/time.js';
+import type { ImportChoices, Reconciliation, RefusedRow } from './schema.js';
 
 /** What the user may have to say about a source. A reader that lacks one throws, and names the option. */
-export interface SourceOptions {
-  now: Micros;
-  /** The IANA zone of times that carry none. */
-  timezone?: string | undefined;
-  dateOrder?: 'dmy' | 'mdy' | undefined;
-  /** The car of rows that name none. */
-  vin?: string | undefined;
-}
+export type SourceOptions = ImportChoices & { now: Micros };
 
-export interface RefusedRow {
-  /** Such as "line 12" or "positions, id 40". */
-  where: string;
-  reason: string;
-}
+/** No Tesla logged anything before this. */
+export const EARLIEST: Micros = toMicros('2008-01-01T00:00:00Z');
 
 /** A reader that holds its refusals until a first pass ends gives up beyond this many. */
 export const MAX_HELD_REFUSALS = 100_000;
@@ -30,20 +21,13 @@ export interface SourceBatch {
   progress: number;
 }
 
-/** The source's own account of one car, for the reconciliation. Null where it keeps none. */
-export interface SourceVehicle {
-  vin: string;
-  name: string | null;
-  drives: number | null;
-  distance_m: number | null;
-  charges: number | null;
-  energy_added_wh: number | null;
-}
+export const emptyBatch = (): SourceBatch => ({ signals: [], rowsTaken: 0, refusals: [], progress: 0 });
 
-export interface SourceGeofence {
+/** The source's own account of one car, for the reconciliation. Null where it keeps none. */
+export type SourceVehicle = Pick<Reconciliation, 'vin' | 'name'> & Reconciliation['source'];
+
+export interface SourceGeofence extends Coordinates {
   name: string;
-  latitude: number;
-  longitude: number;
   radius_m: number;
   price_per_kwh: number | null;
   price_per_minute: number | null;
@@ -59,11 +43,7 @@ export interface SourceCost {
   currency: string | null;
 }
 
-export interface SourceAddress {
-  latitude: number;
-  longitude: number;
-  label: string;
-}
+export type SourceAddress = Coordinates & { label: string };
 
 /** What a source holds beside its signals. */
 export interface CarryOver {

@@ -5,10 +5,10 @@ import { defineError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Config } from '../../../platform/config/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
+import type { Page } from '../../../platform/procedure/index.js';
 import { ImportEntity, ImportRefusalEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import { type Import, importResource } from './schema.js';
-import type { RefusedRow } from './source.js';
+import { type Import, importResource, type RefusedRow } from './schema.js';
 
 export type ImportRow = RowOf<typeof ImportEntity>;
 
@@ -118,12 +118,8 @@ export async function addRefusals(
   if (rows.length > 0) await db.em().insertMany(ImportRefusalEntity, rows);
 }
 
-export async function listRefusals(
-  db: Sql,
-  import_id: number,
-  { limit, offset }: { limit: number; offset: number },
-): Promise<RefusedRow[]> {
-  const where = { import_id, position: { $gt: offset } };
+export async function listRefusals(db: Sql, id: number, { limit, offset }: Page): Promise<RefusedRow[]> {
+  const where = { import_id: id, position: { $gt: offset } };
   const rows = await db.em().find(ImportRefusalEntity, where, { orderBy: { position: 'asc' }, limit });
   return rows.map(({ location, reason }) => ({ where: location, reason }));
 }

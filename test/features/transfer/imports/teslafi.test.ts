@@ -161,8 +161,8 @@ describe('dates', () => {
   test('an ambiguous order and a missing zone name their options', async () => {
     const file = dated('01/02/2022 12:00 AM');
     await expect(read(file)).rejects.toThrow(/line 2.*--date-order.*date_order/);
-    expect(levels(await read(file, { dateOrder: 'dmy' }))).toEqual(['1 2022-01-31T23:00:00']);
-    expect(levels(await read(file, { dateOrder: 'mdy' }))).toEqual(['1 2022-01-01T23:00:00']);
+    expect(levels(await read(file, { date_order: 'dmy' }))).toEqual(['1 2022-01-31T23:00:00']);
+    expect(levels(await read(file, { date_order: 'mdy' }))).toEqual(['1 2022-01-01T23:00:00']);
     await expect(read(CLEAN, { timezone: undefined })).rejects.toThrow('--timezone');
     await expect(read(CLEAN, { timezone: 'Berlin' })).rejects.toThrow('not a time zone');
   });

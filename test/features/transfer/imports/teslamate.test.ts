@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { SIGNALS, type Signal } from '../../../../src/domain/signals/index.js';
 import { toMicros } from '../../../../src/domain/time.js';
 import { advance, DEFAULT_THRESHOLDS, initialState, project } from '../../../../src/domain/timeline/index.js';
-import type { RefusedRow } from '../../../../src/features/transfer/imports/source.js';
+import type { RefusedRow } from '../../../../src/features/transfer/imports/schema.js';
 import {
   readCopyHeader,
   readCopyRow,

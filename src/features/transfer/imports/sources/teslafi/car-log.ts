@@ -1,3 +1,4 @@
+import { sum } from '../../../../../domain/battery/statistics.js';
 import type { Activity } from '../../../../../domain/polling/activity.js';
 import { newsIn } from '../../../../../domain/polling/news.js';
 import type { Signal } from '../../../../../domain/signals/index.js';
@@ -5,8 +6,6 @@ import { UNITS } from '../../../../../domain/signals/units.js';
 import type { CsvRow } from '../../../../../signals/files/index.js';
 import type { SourceVehicle } from '../../source.js';
 import { numberIn, textIn } from './cells.js';
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** A figure beyond the unit's limit is no reading, and would overflow the totals. */
 function plausible(row: CsvRow, column: string, { limit }: { limit: number }): number | undefined {
@@ -41,14 +40,14 @@ export class CarLog {
 
   totals(): SourceVehicle {
     const { vin, name, drives, charges } = this;
-    const miles = drives && sum([...drives.values()].map(({ first = 0, last = 0 }) => last - first));
+    const miles = drives && sum([...drives.values()], ({ first = 0, last = 0 }) => last - first);
     return {
       vin,
       name,
       drives: drives?.size ?? null,
       distance_m: miles === null ? null : Math.round(miles * UNITS.mi.factor),
       charges: charges?.size ?? null,
-      energy_added_wh: charges && Math.round(sum([...charges.values()]) * UNITS.kWh.factor),
+      energy_added_wh: charges && Math.round(sum([...charges.values()], (kwh) => kwh) * UNITS.kWh.factor),
     };
   }
 

@@ -1,5 +1,5 @@
 import { type CsvRow, findCsvHeader, readCsv, unreadable } from '../../../../../signals/files/index.js';
-import type { FileFormat, SourceBatch, SourceOptions, SourceReader } from '../../source.js';
+import { emptyBatch, type FileFormat, type SourceOptions, type SourceReader } from '../../source.js';
 import { CarLog } from './car-log.js';
 import { isTeslaFiHeader } from './cells.js';
 import { readingsOf } from './readings.js';
@@ -32,7 +32,7 @@ async function* read(path: string, options: SourceOptions): SourceReader {
   const { rows, refused } = await survey(path, options);
   const cars = new Map<string, CarLog>();
   const refusals = refused.map(({ line, reason }) => ({ where: `line ${line}`, reason }));
-  let batch: Omit<SourceBatch, 'progress'> = { signals: [], rowsTaken: 0, refusals };
+  let batch = { ...emptyBatch(), refusals };
   let done = 0;
   const firstUnreadable = new Map<string, number>();
   for await (const [row, place] of inTimeOrder(path, rows)) {
@@ -48,7 +48,7 @@ async function* read(path: string, options: SourceOptions): SourceReader {
     }
     if (++done % BATCH_ROWS > 0) continue;
     yield { ...batch, progress: done / rows.length };
-    batch = { signals: [], rowsTaken: 0, refusals: [] };
+    batch = emptyBatch();
   }
   yield { ...batch, progress: 1 };
   const warnings = [...firstUnreadable].map(

@@ -1,9 +1,9 @@
 import { isTimeZone } from '../../../../../domain/calendar.js';
 import { OperatorError } from '../../../../../domain/errors.js';
 import { isVin } from '../../../../../domain/signals/index.js';
-import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../../../domain/time.js';
+import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND } from '../../../../../domain/time.js';
 import { type CsvRow, readCsv } from '../../../../../signals/files/index.js';
-import { MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
+import { EARLIEST, MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
 import { isTeslaFiHeader, numberIn, textIn } from './cells.js';
 import { instantsIn, readDate, type WrittenDate } from './dates.js';
 
@@ -14,7 +14,7 @@ export interface Placed {
   ts: Micros;
 }
 
-export interface Survey {
+interface Survey {
   /** In the order of time. No two rows of a car share one. */
   rows: Placed[];
   refused: { line: number; reason: string }[];
@@ -31,7 +31,6 @@ interface Entry {
 type Timed = Entry & { ts: Micros };
 type Refuse = (line: number, reason: string) => void;
 
-const EARLIEST = toMicros('2008-01-01T00:00:00Z');
 /** Rows that are logged a little out of order do not start the repeated hour. */
 const JITTER = 2 * MINUTE;
 const quoted = (text = ''): string => JSON.stringify(text.slice(0, 40));
@@ -51,7 +50,7 @@ function entryOf(row: CsvRow): Entry | string {
 }
 
 /** The file decides where it can, so that one option serves files of both kinds. */
-function dateOrderOf(entries: Entry[], given: SourceOptions['dateOrder']): 'dmy' | 'mdy' {
+function dateOrderOf(entries: Entry[], given: SourceOptions['date_order']): 'dmy' | 'mdy' {
   const dayFirst = entries.find(({ date }) => date.mdy === null);
   const monthFirst = entries.find(({ date }) => date.dmy === null);
   if (!dayFirst !== !monthFirst) return dayFirst ? 'dmy' : 'mdy';
@@ -85,7 +84,7 @@ function zoneOf({ timezone }: SourceOptions): string {
 
 function withTimes(entries: Entry[], options: SourceOptions, refuse: Refuse): Timed[] {
   const zone = entries.some(({ date }) => date.offset === null) ? zoneOf(options) : 'UTC';
-  const order = dateOrderOf(entries, options.dateOrder);
+  const order = dateOrderOf(entries, options.date_order);
   const instantsOf = instantsIn(zone);
   const timed: Timed[] = [];
   for (const entry of inLoggedOrder(entries, order)) {

@@ -35,14 +35,8 @@ function driveBoundaries(drive: Drive): Signal[] {
 }
 
 /** A charge that was typed into TeslaMate's database has totals and no rows. */
-function typedInCharge({
-  car,
-  startedAt,
-  endedAt,
-  addedWh,
-  startLevel,
-  endLevel,
-}: ChargingProcess): Signal[] {
+function typedInCharge(process: ChargingProcess): Signal[] {
+  const { car, startedAt, endedAt, addedWh, startLevel, endLevel } = process;
   if (endedAt === null || endedAt <= startedAt || !addedWh) return [];
   return [
     ...frame(car, startedAt - TICK, { DetailedChargeState: 'Starting', DCChargingEnergyIn: 0 }),

@@ -1,8 +1,6 @@
+import { sum } from '../../../../../domain/battery/statistics.js';
 import type { CarryOver, SourceAddress, SourceCost, SourceVehicle } from '../../source.js';
 import type { Car, ChargingProcess, Drive, History } from './history.js';
-
-const sum = (values: (number | null)[]): number =>
-  values.reduce<number>((all, value) => all + (value ?? 0), 0);
 
 function totalsOf(car: Car, drives: Drive[], processes: ChargingProcess[]): SourceVehicle {
   const driven = drives.filter((drive) => drive.car === car && drive.endedAt !== null);
@@ -11,9 +9,9 @@ function totalsOf(car: Car, drives: Drive[], processes: ChargingProcess[]): Sour
     vin: car.vin,
     name: car.name,
     drives: driven.length,
-    distance_m: Math.round(sum(driven.map(({ distanceM }) => distanceM))),
+    distance_m: Math.round(sum(driven, ({ distanceM }) => distanceM ?? 0)),
     charges: charged.length,
-    energy_added_wh: Math.round(sum(charged.map(({ addedWh }) => addedWh))),
+    energy_added_wh: Math.round(sum(charged, ({ addedWh }) => addedWh ?? 0)),
   };
 }
 

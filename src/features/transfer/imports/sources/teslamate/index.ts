@@ -1,4 +1,4 @@
-import type { FileFormat, SourceBatch, SourceOptions, SourceReader } from '../../source.js';
+import { emptyBatch, type FileFormat, type SourceOptions, type SourceReader } from '../../source.js';
 import { boundarySignals } from './boundaries.js';
 import { carryOver } from './carry-over.js';
 import { LiveDatabase } from './database.sql.js';
@@ -8,8 +8,6 @@ import { takeReadings } from './readings.js';
 import type { TeslaMateTables } from './tables.js';
 
 const BATCH_SIZE = 15_000;
-
-const emptyBatch = (): SourceBatch => ({ signals: [], rowsTaken: 0, refusals: [], progress: 0 });
 
 async function* readTables({ small, large }: TeslaMateTables, options: SourceOptions): SourceReader {
   let batch = emptyBatch();
@@ -31,8 +29,7 @@ async function* readTables({ small, large }: TeslaMateTables, options: SourceOpt
 
 export const teslaMateDump: FileFormat = {
   name: 'teslamate',
-  // pg_dump's own archive format is claimed too, to tell the user how to convert it.
-  recognises: ({ text, bytes }) => DUMP_OPENING.test(text) || bytes.toString('latin1', 0, 5) === 'PGDMP',
+  recognises: ({ text }) => DUMP_OPENING.test(text),
   async *read(path: string, options: SourceOptions): SourceReader {
     return yield* readTables(await openDump(path), options);
   },

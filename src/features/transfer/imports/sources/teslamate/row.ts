@@ -1,8 +1,6 @@
-import { HOUR, MILLISECOND, type Micros, parseTimestamp } from '../../../../../domain/time.js';
-import type { RefusedRow } from '../../source.js';
+import { HOUR, type Micros, parseTimestamp } from '../../../../../domain/time.js';
+import { EARLIEST, type SourceBatch } from '../../source.js';
 import type { Cells, Rows } from './tables.js';
-
-const EARLIEST: Micros = Date.UTC(2008, 0, 1) * MILLISECOND;
 
 /** Refuses the row being read. It is no Error, so that a million bad rows cost no stack traces. */
 export class BadRow {
@@ -77,10 +75,7 @@ export class Row {
   }
 }
 
-export interface Tally {
-  rowsTaken: number;
-  refusals: RefusedRow[];
-}
+export type Tally = Pick<SourceBatch, 'rowsTaken' | 'refusals'>;
 
 /** Gives each row to `take`, and counts it as taken or refused. */
 export function takeRows(

@@ -1,4 +1,4 @@
-import type { RefusedRow } from '../../source.js';
+import type { RefusedRow } from '../../schema.js';
 
 /** One row for each car, place, drive, charge and so on: these fit in memory. No other table is ever read. */
 export const SMALL_TABLES = [
@@ -13,7 +13,6 @@ export const SMALL_TABLES = [
 export const LARGE_TABLES = ['charges', 'positions'] as const;
 
 export type SmallTable = (typeof SMALL_TABLES)[number];
-export type LargeTable = (typeof LARGE_TABLES)[number];
 
 /** As PostgreSQL prints them. */
 export type Cells = (string | null)[];
@@ -26,7 +25,7 @@ export interface Rows {
 }
 
 export type SmallTables = Partial<Record<SmallTable, Rows>>;
-export type LargeRows = Rows & { table: LargeTable; progress: number };
+export type LargeRows = Rows & { table: (typeof LARGE_TABLES)[number]; progress: number };
 
 /** What a dump and a live database both give. */
 export interface TeslaMateTables {

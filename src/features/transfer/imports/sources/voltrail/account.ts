@@ -1,3 +1,4 @@
+import { sum } from '../../../../../domain/battery/statistics.js';
 import { firstObject, unreadable } from '../../../../../signals/files/index.js';
 import { ACCOUNT_FORMAT, AccountHeader, AccountRecord } from '../../../account/account-schema.js';
 import { restoreAdditions } from '../../../account/additions.js';
@@ -32,9 +33,9 @@ function totalsOf(records: AccountRecord[], vin: string): Omit<SourceVehicle, 'v
   const charges = records.filter((record) => record.kind === 'charge').filter((charge) => charge.vin === vin);
   return {
     drives: drives.length,
-    distance_m: drives.reduce((sum, { distance_m }) => sum + (distance_m ?? 0), 0),
+    distance_m: sum(drives, ({ distance_m }) => distance_m ?? 0),
     charges: charges.length,
-    energy_added_wh: charges.reduce((sum, { energy_added_wh }) => sum + (energy_added_wh ?? 0), 0),
+    energy_added_wh: sum(charges, ({ energy_added_wh }) => energy_added_wh ?? 0),
   };
 }
 
@@ -59,8 +60,8 @@ async function* readAccount(needs: ImportNeeds, path: string, { now }: SourceOpt
     return null;
   }
 
-  const { vehicles: withSignals } = yield* inBatches(jsonRows(path, convert));
-  const listed = records
+  yield* inBatches(jsonRows(path, convert));
+  const vehicles = records
     .filter((record) => record.kind === 'vehicle')
     .map(({ vin, name }) => ({ vin, name, ...totalsOf(records, vin) }));
   const additions = records.filter(
@@ -68,7 +69,7 @@ async function* readAccount(needs: ImportNeeds, path: string, { now }: SourceOpt
   );
   const warnings = countWarnings(records, counts);
   return {
-    vehicles: [...listed, ...withSignals.filter(({ vin }) => !listed.some((known) => known.vin === vin))],
+    vehicles,
     addresses: records.filter((record) => record.kind === 'address'),
     warnings,
     finish: async (target) => void warnings.push(...(await restoreAdditions(needs, additions, target))),

@@ -1,8 +1,16 @@
 import type { SignalValue } from '../../../../../domain/signals/index.js';
 import { csvNumber, findCsvHeader, firstObject, unreadable } from '../../../../../signals/files/index.js';
 import type { FileFormat, SourceOptions } from '../../source.js';
-import { csvBoolean, csvRows, hasAll } from './csv-rows.js';
-import { type Fields, inBatches, jsonRows, type Row, storedSignal } from './rows.js';
+import {
+  csvBoolean,
+  csvRows,
+  type Fields,
+  hasAll,
+  inBatches,
+  jsonRows,
+  type Row,
+  storedSignal,
+} from './rows.js';
 
 const isHeader = hasAll(['timestamp', 'latitude', 'longitude', 'speed_mps', 'odometer_m']);
 

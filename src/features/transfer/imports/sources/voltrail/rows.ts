@@ -8,8 +8,16 @@ import {
   storable,
 } from '../../../../../domain/signals/index.js';
 import type { Micros } from '../../../../../domain/time.js';
-import { BROKEN_ROW, readJsonEntries, TextFile } from '../../../../../signals/files/index.js';
-import type { CarryOver, SourceBatch, SourceReader } from '../../source.js';
+import { unguardCell } from '../../../../../platform/csv.js';
+import {
+  BROKEN_ROW,
+  type CsvRow,
+  type HeaderTest,
+  readCsv,
+  readJsonEntries,
+  TextFile,
+} from '../../../../../signals/files/index.js';
+import { emptyBatch, type SourceReader } from '../../source.js';
 
 const BATCH_ROWS = 15_000;
 
@@ -48,25 +56,41 @@ export async function* jsonRows(
   }
 }
 
+export const hasAll =
+  (wanted: readonly string[]): HeaderTest =>
+  (columns) =>
+    wanted.every((name) => columns.includes(name));
+
+/** Spreadsheets write booleans in their own case and language. */
+export function csvBoolean(text: string): boolean | undefined {
+  if (/^(true|yes|wahr|vrai|waar|sann|sant|verdadero|vero|1)$/i.test(text)) return true;
+  return /^(false|no|falsch|faux|onwaar|usann|falskt|falso|0)$/i.test(text) ? false : undefined;
+}
+
+export async function* csvRows(
+  path: string,
+  isHeader: HeaderTest,
+  convert: (cells: CsvRow['cells'], decimalComma: boolean) => Row['result'],
+): AsyncGenerator<Row> {
+  for await (const { line, progress, cells, decimalComma, fault } of readCsv(path, isHeader)) {
+    for (const name of Object.keys(cells)) cells[name] = unguardCell(cells[name]?.trim() ?? '');
+    yield { where: `line ${line}`, progress, result: fault ?? convert(cells, decimalComma) };
+  }
+}
+
 /** Batches by counting rows, so that they are the same however the bytes arrive. */
 export async function* inBatches(rows: AsyncIterable<Row>): SourceReader {
-  const vins = new Set<string>();
-  let batch: SourceBatch = { signals: [], rowsTaken: 0, refusals: [], progress: 0 };
+  let batch = emptyBatch();
   for await (const { where, progress, result } of rows) {
     if (typeof result === 'string') batch.refusals.push({ where, reason: result });
     else {
       batch.rowsTaken++;
       batch.signals.push(...result);
-      if (result[0]) vins.add(result[0].vin);
     }
     if (batch.signals.length + batch.refusals.length < BATCH_ROWS) continue;
     yield { ...batch, progress };
-    batch = { signals: [], rowsTaken: 0, refusals: [], progress };
+    batch = emptyBatch();
   }
   yield { ...batch, progress: 1 };
-  return { vehicles: [...vins].map(uncounted) };
-}
-
-export function uncounted(vin: string): CarryOver['vehicles'][number] {
-  return { vin, name: null, drives: null, distance_m: null, charges: null, energy_added_wh: null };
+  return { vehicles: [] };
 }
