@@ -1,12 +1,13 @@
 import type { FastifyInstance } from 'fastify';
 import { defineError } from '../domain/errors.js';
 import { isOpenMode } from '../features/accounts/index.js';
+import { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from '../features/connection/index.js';
 import { checkHealth } from '../platform/health.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { can, type ProcedureMeta } from '../platform/procedure/index.js';
 import { createContext } from './context.js';
 import { errorBody, sendError } from './http/errors.js';
-import type { Guards, Needs } from './needs.js';
+import type { Needs } from './needs.js';
 
 const notReady = defineError('NOT_READY', 503, 'A part that the server needs is down.');
 
@@ -18,12 +19,8 @@ export const METRICS: ProcedureMeta = {
   access: can.administer('read'),
 };
 
-/** `/healthz`, `/readyz` and `/metrics`. */
-export function mountProbes(
-  app: FastifyInstance,
-  needs: Guards & Needs<'clock' | 'metrics'>,
-  checks: HealthCheck[],
-): void {
+/** The plain handlers at the server's root: `/healthz`, `/readyz`, `/metrics` and the public key. */
+export function mountProbes(app: FastifyInstance, needs: Needs, checks: HealthCheck[]): void {
   const { clock, config, gate, log, metrics } = needs;
   const open = isOpenMode(config);
 
@@ -51,4 +48,12 @@ export function mountProbes(
       : gate.pass({ ctx, path: 'metrics', type: 'query', meta: METRICS, input: undefined }, read));
     return reply.type(metrics.contentType).send(text);
   });
+
+  // Tesla fetches the key without an identity.
+  for (const path of PUBLIC_KEY_PATHS)
+    app.get(path, async (_request, reply) => {
+      const key = await localKey(needs);
+      if (!key) throw noPublicKey();
+      return reply.type('application/x-pem-file').send(pemOf(key));
+    });
 }

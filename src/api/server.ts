@@ -5,8 +5,8 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { isOpenMode } from '../features/accounts/index.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { listProcedures } from '../platform/procedure/list.js';
-import { API_ROOT, TRPC_PATH } from '../platform/procedure/routes.js';
-import { mountGraphql } from './graphql/index.js';
+import { TRPC_PATH } from '../platform/procedure/routes.js';
+import { GRAPHQL_PATH, mountGraphql } from './graphql/index.js';
 import { DEFAULT_BODY_LIMIT } from './http/body.js';
 import { createSiteCheck, guardAgainstOtherSites, type SiteCheck } from './http/cross-site.js';
 import { refuseBrokenHttp, refuseUnknownRoute, reportRequestError, sendError } from './http/errors.js';
@@ -19,7 +19,6 @@ import { mountMcp } from './mcp/index.js';
 import type { Needs } from './needs.js';
 import { mountReference } from './openapi/index.js';
 import { mountProbes } from './probes.js';
-import { mountPublicKey } from './public-key.js';
 import { mountRest } from './rest/index.js';
 import { mountTrpcHttp } from './trpc/http.js';
 import { createTrpcSocket } from './trpc/websocket.js';
@@ -51,14 +50,13 @@ export async function startServer(needs: Needs, { router, checks }: ServerOption
   const app = createApp(needs, checkSite);
   mountWebApp(app, needs.config);
   mountProbes(app, needs, checks);
-  mountPublicKey(app, needs);
   mountReference(app, router);
   mountRest(app, needs, procedures, stopping.signal);
   mountMcp(app, needs);
   mountTrpcHttp(app, needs, { router, procedures }, stopping.signal);
   const endpoints = new Map<string, SocketEndpoint>([
     [TRPC_PATH, createTrpcSocket(needs, router)],
-    [`${API_ROOT}/graphql`, mountGraphql(app, needs, router)],
+    [GRAPHQL_PATH, mountGraphql(app, needs, router)],
   ]);
   routeUpgrades(app.server, needs, checkSite, endpoints);
   await app.ready();

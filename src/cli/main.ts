@@ -1,15 +1,16 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { messageOf, OperatorError } from '../domain/errors.js';
 import { readEnvironment } from '../platform/config/index.js';
 import { VERSION } from '../platform/package.js';
-import { limitHeapGrowth } from './heap.js';
 import type { ExportOptions } from './tasks/export.js';
 import type { ImportFlags } from './tasks/import.js';
 
 // Each command loads its own code, so that help is instant and the bridge stays small.
 
-limitHeapGrowth();
+// On a machine with memory to spare, V8 lets garbage grow to four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=40');
 
 const program = new Command('voltrail')
   .description('Records what your Teslas report and serves it as drives, charges and live values.')

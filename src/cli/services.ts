@@ -12,7 +12,7 @@ import { createLogger } from '../platform/logger.js';
 import type { Platform } from '../platform/platform.js';
 import { Queue } from '../platform/queue.sql.js';
 import { Scheduler } from '../platform/scheduler.js';
-import { resealAll, secretsFrom } from '../platform/secrets/index.js';
+import { resealAll, Secrets } from '../platform/secrets/index.js';
 import { openTracing } from '../platform/tracing.js';
 import { type Application, buildModules } from './modules.js';
 import type { Teardown } from './teardown.js';
@@ -29,7 +29,7 @@ function assemble(given: Basics & Pick<Platform, 'db' | 'bus' | 'installId' | 't
   const leases = new Leases(given.db);
   const scheduler = new Scheduler({ ...given, leases });
   const queue = new Queue({ ...given, leases, scheduler });
-  const secrets = secretsFrom(given.config);
+  const secrets = new Secrets(given.config.ENCRYPTION_KEY, given.config.ENCRYPTION_KEY_PREVIOUS);
   return buildModules({ ...given, leases, scheduler, queue, secrets, metrics: new Registry() });
 }
 

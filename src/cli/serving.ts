@@ -1,7 +1,10 @@
 import { rootRouter } from '../api/router.js';
 import { startServer } from '../api/server.js';
+import { HOUR, SECOND } from '../domain/time.js';
+import { announceRestore } from '../features/transfer/index.js';
+import { readGeneration } from '../platform/backup/index.js';
+import { restored } from '../platform/bus/index.js';
 import type { Application } from './modules.js';
-import { watchRestores } from './restore-watch.js';
 import { type Basics, openApplication } from './services.js';
 import type { Storage } from './storage.js';
 import { serveTasks } from './tasks/remote.js';
@@ -12,6 +15,24 @@ export interface App extends Application {
   mqttUrl: string;
   /** Stops taking work, finishes what was taken, and closes the database last. */
   stop(): Promise<void>;
+}
+
+/** Notices a restore, by this process or another, and does for the new data what a start would have done. */
+async function watchRestores({ services, modules }: Application): Promise<void> {
+  const { db, scheduler } = services;
+  let seen = await readGeneration(db);
+  scheduler.start({
+    name: 'restore-watch',
+    every: db.embedded ? HOUR : SECOND,
+    wakeOn: [restored],
+    run: async () => {
+      const current = await readGeneration(db);
+      if (current === seen) return;
+      announceRestore(services);
+      for (const module of modules) await module.prepare?.(true);
+      seen = current;
+    },
+  });
 }
 
 /** Starts the broker, the API and the background work on storage that is open. `first` runs before any of them. */

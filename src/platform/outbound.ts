@@ -30,15 +30,13 @@ export interface OutboundReply {
   text: string;
 }
 
-export type AddressClass = 'public' | 'private' | 'forbidden';
-
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const PRIVATE_RANGES = new Set(['private', 'loopback', 'uniqueLocal', 'carrierGradeNat']);
 /** Cloud metadata services that lie outside the link-local ranges. */
 const METADATA = new Set(['100.100.100.200', 'fd00:ec2::254', 'fd20:ce::254']);
 
-export function classifyAddress(address: string): AddressClass {
+export function classifyAddress(address: string): 'public' | 'private' | 'forbidden' {
   if (!isIP(address)) return 'forbidden';
   const parsed = ipaddr.process(address);
   if (METADATA.has(parsed.toString())) return 'forbidden';
@@ -61,9 +59,7 @@ export function checkOutboundUrl(text: string | URL, allowPrivate = false, base?
   if (!URL.canParse(String(text), base?.href)) throw refused('The URL is malformed.');
   const url = new URL(text, base);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') throw refused('The URL must be http or https.');
-  const address = url.hostname.replace(/^\[|\]$/g, '');
-  const refusal = isIP(address) ? refusalOf(address, url.hostname, allowPrivate) : null;
-  if (refusal) throw refusal;
+  checkOutboundHost(url.hostname, allowPrivate);
   return url;
 }
 
@@ -150,7 +146,8 @@ export async function outbound(target: string | URL, options: OutboundOptions = 
 
 /** As `checkOutboundUrl`, for the host of another protocol. */
 export function checkOutboundHost(host: string, allowPrivate: boolean): void {
-  const refusal = isIP(host) ? refusalOf(host, host, allowPrivate) : null;
+  const address = host.replace(/^\[|\]$/g, '');
+  const refusal = isIP(address) ? refusalOf(address, host, allowPrivate) : null;
   if (refusal) throw refusal;
 }
 

@@ -1,7 +1,7 @@
 import { buildClientSchema, type GraphQLSchema, getIntrospectionQuery } from 'graphql';
 import type { OpenAPIObject } from 'trpc-to-openapi';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { fieldNameOf } from '../../src/api/graphql/index.js';
+import { fieldNameOf } from '../../src/api/graphql/names.js';
 import { forbidden } from '../../src/domain/errors.js';
 import { listProcedures } from '../../src/platform/procedure/list.js';
 import { replaceParameters, routesOf } from '../../src/platform/procedure/routes.js';

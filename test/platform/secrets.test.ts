@@ -7,12 +7,12 @@ import { parseConfig } from '../../src/platform/config/index.js';
 import type { Database } from '../../src/platform/database/index.js';
 import {
   findLost,
-  forget,
-  generateKey,
+  forgetWithin,
   guardPlaintext,
   resealAll,
   Secrets,
 } from '../../src/platform/secrets/index.js';
+import { generateKey } from '../../src/platform/secrets/key.js';
 import { hashToken, newToken } from '../../src/platform/tokens.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { runVoltrail } from '../support/process.js';
@@ -158,7 +158,7 @@ describe('stored secrets', () => {
     const kept = underNew.seal('kept');
     await insert(underOld.seal('lost'));
     await insert(kept, underOld.seal('lost'));
-    await forget(db, await findLost(db, underNew, COLUMNS));
+    await forgetWithin(db, await findLost(db, underNew, COLUMNS));
     expect(await rows()).toEqual([{ required: kept, optional: null }]);
   });
 

@@ -5,7 +5,7 @@ import { accessChanged } from '../../src/features/accounts/access/cache.js';
 import { restoreInstall } from '../../src/features/transfer/backups/restore.js';
 import { writeBackup } from '../../src/platform/backup/index.js';
 import { restored } from '../../src/platform/bus/index.js';
-import { generateKey } from '../../src/platform/secrets/index.js';
+import { generateKey } from '../../src/platform/secrets/key.js';
 import { HEADER, succeeds } from '../api/access/household.js';
 import { type Input, inputFor } from '../api/access/inputs.js';
 import { Rows } from '../api/access/rows.js';

@@ -1,15 +1,76 @@
 import type { AnyTRPCRouter } from '@trpc/server';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { printSchema } from 'graphql';
+import { codeOf, payloadTooLarge } from '../../domain/errors.js';
+import { API_ROOT } from '../../platform/procedure/routes.js';
+import { createContext } from '../context.js';
+import { sendError } from '../http/errors.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 import type { Guards } from '../needs.js';
-import { GRAPHQL_PATH, serveHttp } from './http.js';
+import type { Page } from './graphiql.js';
+import { MAX_BYTES, TOO_LARGE } from './limits.js';
 import { buildSchema } from './schema.js';
 import { serveWebSockets } from './websocket.js';
 import type { Yoga } from './yoga.js';
 
-export { GRAPHQL_PATH } from './http.js';
-export { fieldNameOf } from './names.js';
+export const GRAPHQL_PATH = `${API_ROOT}/graphql`;
+
+/** Needs a plugin scope of its own, since it replaces the body parsers. */
+function serveHttp(scope: FastifyInstance, guards: Guards, engine: () => Promise<Yoga>): void {
+  // Loaded on first use: it is 9 MB of source.
+  let page: Promise<Page> | undefined;
+
+  async function sendGraphiql(reply: FastifyReply): Promise<FastifyReply> {
+    page ??= import('./graphiql.js').then(({ renderPage }) => renderPage());
+    const { html, contentSecurityPolicy } = await page;
+    return reply
+      .header('content-security-policy', contentSecurityPolicy)
+      .type('text/html; charset=utf-8')
+      .send(html);
+  }
+
+  async function sendResult(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    const { accept = '*/*', 'content-type': contentType = '' } = request.headers;
+    // Handled in this process: the URL only carries the path and the query string.
+    const response = await (await engine()).fetch(
+      `http://localhost${request.url}`,
+      {
+        method: request.method,
+        headers: { accept, 'content-type': contentType },
+        body: request.body as string,
+      },
+      { ctx: createContext(guards, request.raw, 'graphql') },
+    );
+    // Through the reply, so that the headers of the server's hooks stay.
+    return reply
+      .status(response.status)
+      .headers(Object.fromEntries(response.headers))
+      .send(await response.text());
+  }
+
+  // No form encodings: a page of another site can post those without a preflight.
+  scope.removeAllContentTypeParsers();
+  scope.addContentTypeParser(
+    ['application/json', 'application/graphql'],
+    { parseAs: 'string' },
+    (_, body, done) => done(null, body),
+  );
+  scope.setErrorHandler((error, _, reply) => {
+    if (codeOf(error) !== 'FST_ERR_CTP_BODY_TOO_LARGE') throw error;
+    sendError(reply, payloadTooLarge(TOO_LARGE));
+  });
+  scope.route({
+    method: ['GET', 'POST'],
+    url: GRAPHQL_PATH,
+    bodyLimit: MAX_BYTES,
+    exposeHeadRoute: false,
+    config: { admission: () => ({ transport: 'graphql', label: 'graphql' }) },
+    handler: (request, reply) =>
+      request.method === 'GET' && request.headers.accept?.includes('text/html')
+        ? sendGraphiql(reply)
+        : sendResult(request, reply),
+  });
+}
 
 /** Serves the router as GraphQL over HTTP, and gives the handler for WebSocket upgrades to the same path. */
 export function mountGraphql(app: FastifyInstance, guards: Guards, router: AnyTRPCRouter): SocketEndpoint {

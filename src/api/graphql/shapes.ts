@@ -8,17 +8,17 @@ interface Named extends Nameable {
   description: string | undefined;
 }
 
-export interface EnumShape extends Named {
+interface EnumShape extends Named {
   kind: 'enum';
   values: string[];
 }
 
-export interface ObjectShape extends Named {
+interface ObjectShape extends Named {
   kind: 'object' | 'input';
   fields: Field[];
 }
 
-export interface UnionShape extends Named {
+interface UnionShape extends Named {
   kind: 'union';
   discriminator: string;
   /** By the discriminator's value. */

@@ -1,5 +1,3 @@
-import { isTrackedEnvelope } from '@trpc/server';
-
 const DONE: IteratorReturnResult<undefined> = { done: true, value: undefined };
 
 /**
@@ -30,7 +28,7 @@ export async function openStream(
           releasePending = resolve;
           source.next().then(resolve, reject);
         });
-        return done ? end() : { value: isTrackedEnvelope(value) ? value[1] : value };
+        return done ? end() : { value };
       } catch (error) {
         end();
         throw error;

@@ -8,7 +8,7 @@ import type { Config } from '../../platform/config/index.js';
 const REQUEST_GRACE_MS = 8000;
 const GOODBYE_GRACE_MS = 1000;
 
-export interface Listener {
+interface Listener {
   url: string;
   port: number;
   /** Stops accepting, and waits a while for the requests in flight and for `goodbyes`. Cuts what is left. */

@@ -11,7 +11,7 @@ export function mountMcp(app: FastifyInstance, needs: Guards & Needs<'tools'>): 
     scope.post(
       `${API_ROOT}/mcp`,
       { config: { admission: () => ({ transport: 'mcp', label: 'mcp' }) } },
-      async (request, reply) => (await import('./http.js')).answer(needs, request, reply),
+      async (request, reply) => (await import('./server.js')).answer(needs, request, reply),
     );
   });
 }

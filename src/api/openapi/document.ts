@@ -2,9 +2,8 @@ import type { AnyTRPCRouter } from '@trpc/server';
 import { generateOpenApiDocument, type OpenAPIObject, type OpenApiRouter } from 'trpc-to-openapi';
 import { listProcedures } from '../../platform/procedure/list.js';
 import { API_ROOT, routesOf } from '../../platform/procedure/routes.js';
-import { MCP_PATHS, MCP_TAG } from './mcp.js';
 import { completeOperation, standIn } from './operation.js';
-import { PROBE_PATHS, PROBE_TAG } from './probes.js';
+import { MCP_PATHS, MCP_TAG, PROBE_PATHS, PROBE_TAG } from './plain-routes.js';
 import { ErrorBody, sharedResponses } from './responses.js';
 import { SECURITY_SCHEMES } from './security.js';
 

@@ -1,17 +1,9 @@
 import type { OpenAPIObject, OpenApiMeta } from 'trpc-to-openapi';
 import { type ZodObject, ZodOptional, type ZodType, z } from 'zod';
 import type { oas31 } from 'zod-openapi';
-import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
-import { errorResponses, FILE_CONTENT, successResponse } from './responses.js';
+import { errorResponses, FILE_CONTENT, type Operation, successResponse } from './responses.js';
 import { SUDO_PARAMETER, securityOf } from './security.js';
-
-/** A procedure at one of its routes. */
-export interface Operation {
-  id: string;
-  procedure: ProcedureInfo;
-  route: ParsedRoute;
-}
 
 /** The operation as a procedure that trpc-to-openapi can read. It knows neither aliases nor subscriptions. */
 export function standIn({ id, procedure: { meta, input, output }, route }: Operation): object {

@@ -4,7 +4,9 @@ import type { oas31 } from 'zod-openapi';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
 
-interface Served {
+/** A procedure at one of its routes. */
+export interface Operation {
+  id: string;
   procedure: ProcedureInfo;
   route: ParsedRoute;
 }
@@ -39,7 +41,7 @@ export function successResponse(
   return { 302: { description, headers: { Location: { schema: { type: 'string' } } } } };
 }
 
-function errorStatuses({ procedure: { meta, input }, route }: Served): number[] {
+function errorStatuses({ procedure: { meta, input }, route }: Operation): number[] {
   const { who, resources } = meta.access;
   return [
     ...(input || takesBody(route) ? [400] : []),
@@ -56,14 +58,14 @@ function nameOf(status: number): string {
   return STATUS_CODES[status]?.replace(/\W/g, '') ?? `Status${status}`;
 }
 
-export function errorResponses(served: Served): oas31.ResponsesObject {
+export function errorResponses(operation: Operation): oas31.ResponsesObject {
   return Object.fromEntries(
-    errorStatuses(served).map((status) => [status, { $ref: `#/components/responses/${nameOf(status)}` }]),
+    errorStatuses(operation).map((status) => [status, { $ref: `#/components/responses/${nameOf(status)}` }]),
   );
 }
 
 /** The responses that `errorResponses` refers to. */
-export function sharedResponses(operations: Served[]): Record<string, oas31.ResponseObject> {
+export function sharedResponses(operations: Operation[]): Record<string, oas31.ResponseObject> {
   const statuses = [...new Set(operations.flatMap(errorStatuses))].sort((a, b) => a - b);
   return Object.fromEntries(statuses.map((status) => [nameOf(status), errorResponse(status)]));
 }

@@ -27,10 +27,7 @@ export function mountRest(
           // HEAD must neither open a stream nor change anything.
           exposeHeadRoute: procedure.type === 'query',
           config: { admission: (request) => admissionOf(procedure, request) },
-          handler:
-            procedure.type === 'subscription'
-              ? streamHandler(needs, procedure, route, stopping)
-              : callHandler(needs, procedure, route, stopping),
+          handler: handlerOf(needs, procedure, route, stopping),
         });
       }
     }
@@ -43,39 +40,27 @@ function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequ
   return reachesGate || meta.access.who === 'anyone' ? null : { transport: 'rest', label: path };
 }
 
-function callHandler(
+function handlerOf(
   needs: Guards & Needs<'clock'>,
   procedure: ProcedureInfo,
   route: ParsedRoute,
   stopping: AbortSignal,
 ): RouteHandlerMethod {
   const { status = 200, transfer, feature } = procedure.meta;
+  const streams = procedure.type === 'subscription';
   return async (request, reply) => {
     const context = createContext(needs, request.raw, 'rest');
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
-    // A call to a model is paid for, so it ends when its client leaves.
-    const signal = feature && whileOpen(reply.raw, stopping);
+    // A stream ends when its client leaves, and so does a call to a model, which is paid for.
+    const signal = streams || feature ? whileOpen(reply.raw, stopping) : undefined;
     const output = await procedure.call(context, await readInput(request, procedure, route), signal);
+    if (streams && signal) return sendEvents(needs, reply, output as AsyncIterable<object>, signal);
     if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
     if (status === 302) return reply.redirect((output as { url: string }).url);
     // Serialized here, because Fastify would send a string as it is.
     reply.code(status).type('application/json');
     return JSON.stringify(output ?? null);
-  };
-}
-
-function streamHandler(
-  needs: Guards & Needs<'clock'>,
-  procedure: ProcedureInfo,
-  route: ParsedRoute,
-  stopping: AbortSignal,
-): RouteHandlerMethod {
-  return async (request, reply) => {
-    const context = createContext(needs, request.raw, 'rest');
-    const signal = whileOpen(reply.raw, stopping);
-    const events = await procedure.call(context, await readInput(request, procedure, route), signal);
-    await sendEvents(needs, reply, events as AsyncIterable<object>, signal);
   };
 }

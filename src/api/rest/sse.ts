@@ -7,7 +7,7 @@ import { errorBody, reportError } from '../http/errors.js';
 import { drained } from '../http/streams.js';
 import type { Needs } from '../needs.js';
 
-export const HEARTBEAT = 15 * SECOND;
+const HEARTBEAT = 15 * SECOND;
 
 /** Sends a subscription's events until it ends or `signal` aborts. Throws only before the stream has begun. */
 export async function sendEvents(

@@ -7,9 +7,9 @@ import { createContext } from '../context.js';
 import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
 import { reportError } from '../http/errors.js';
 import { requireIdentity } from '../http/identity.js';
-import { closeSocketServer, createSocketServer } from '../http/socket-server.js';
 import { drained } from '../http/streams.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
+import { closeSocketServer, createSocketServer } from '../http/upgrade.js';
 import type { Guards } from '../needs.js';
 
 type CallOptions = Parameters<AnyTRPCProcedure>[0];

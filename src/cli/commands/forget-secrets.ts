@@ -3,7 +3,7 @@ import { systemClock } from '../../platform/clock.js';
 import { type Environment, parseConfig } from '../../platform/config/index.js';
 import { migrate } from '../../platform/database/index.js';
 import { createLogger } from '../../platform/logger.js';
-import { countByColumn, findLost, forget } from '../../platform/secrets/index.js';
+import { countByColumn, findLost, forgetWithin } from '../../platform/secrets/index.js';
 import { assembleOffline } from '../services.js';
 import { openStorage } from '../storage.js';
 import { Teardown } from '../teardown.js';
@@ -21,7 +21,7 @@ export async function forgetSecrets(environment: Environment, confirmed: boolean
     if (lost.length === 0) return 'Every stored secret can be read. Nothing was changed.';
     if (!confirmed)
       return `These secrets cannot be decrypted: ${countByColumn(lost)}. Nothing was changed. Add --yes to delete them for good.`;
-    await forget(db, lost);
+    await db.transaction((tx) => forgetWithin(tx, lost));
     return `Deleted the secrets that could not be decrypted: ${countByColumn(lost)}.`;
   } finally {
     await teardown.run();

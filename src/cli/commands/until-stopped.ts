@@ -1,4 +1,7 @@
-import type { Logger } from 'pino';
+import { systemClock } from '../../platform/clock.js';
+import type { Config } from '../../platform/config/index.js';
+import { createLogger } from '../../platform/logger.js';
+import type { Basics } from '../services.js';
 
 const DRAIN_TIMEOUT_MS = 30_000;
 
@@ -7,11 +10,12 @@ const DRAIN_TIMEOUT_MS = 30_000;
  * signal changes nothing, since under npm one Ctrl-C arrives twice.
  */
 export async function runUntilStopped(
-  log: Logger,
-  start: () => Promise<{ stop(): Promise<void> }>,
+  config: Config,
+  start: (basics: Basics) => Promise<{ stop(): Promise<void> }>,
 ): Promise<void> {
+  const log = createLogger(config, process.stdout);
   const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  const service = await start();
+  const service = await start({ config, log, clock: systemClock });
   await signalled;
   log.info('Stopping');
   setTimeout(() => {

@@ -1,7 +1,7 @@
 import type { Module } from '../module.js';
 import { Feed } from './events/feed.js';
 import { eventsRouter } from './events/router.js';
-import { homeAssistantJob } from './home-assistant/job.js';
+import { homeAssistantJob } from './home-assistant/publisher.js';
 import type { Needs } from './needs.js';
 
 export function integrations(needs: Needs): Module {

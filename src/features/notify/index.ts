@@ -11,10 +11,10 @@ import { digestsRouter } from './digests/router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
-export { exportedConfig, importedConfig } from './channels/config-transfer.js';
+export { exportedConfig, importedConfig } from './channels/config.js';
 export { storeQuietHours } from './channels/quiet-hours.js';
 export { ChannelInput, channel, PreferencesInput, QuietHoursInput } from './channels/schema.js';
-export { Schedule, ScheduleInput } from './digests/schema.js';
+export { ScheduleInput } from './digests/schema.js';
 export * from './entities.js';
 
 export interface Notify {

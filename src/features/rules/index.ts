@@ -15,15 +15,9 @@ import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
 export { insertRule, specOf } from './alerts/rules.js';
-export { Alert, alertRaised, alertRulesChanged, RuleInput, type RuleRow } from './alerts/schema.js';
+export { Alert, alertRaised, alertRulesChanged, RuleInput } from './alerts/schema.js';
 export { AutomationInput } from './automations/schema.js';
-export {
-  type CommandAction,
-  checkAction,
-  openAction,
-  publicAction,
-  sealAction,
-} from './command-queue/command-action.js';
+export { type CommandAction, checkAction, openAction, publicAction } from './command-queue/command-action.js';
 export * from './entities.js';
 
 export interface Rules {
@@ -45,9 +39,7 @@ export function rules(needs: Needs): Module<Rules> {
       alertRules: alertRulesRouter(needs, new AlertRules(needs), alerts),
       automations: automationsRouter(automations, runs, triggers),
     },
-    steps: [
-      new AlertStep({ ...needs, commandQueue, onAlert: (tx, fired) => triggers.byAlert(tx, fired) }, alerts),
-    ],
+    steps: [new AlertStep({ ...needs, commandQueue, triggers }, alerts)],
     jobs: [
       { kind: 'automations', concurrency: 4, run: (id, signal) => runs.performPending(id, signal) },
       { kind: 'commands', concurrency: 50, run: (id, signal) => commandQueue.sendDue(id, signal) },

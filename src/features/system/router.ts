@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { errorCatalogue } from '../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
+import { checkHealth } from '../../platform/health.js';
 import { VERSION } from '../../platform/package.js';
-import { can, type Procedures, procedure } from '../../platform/procedure/index.js';
+import { can, type Procedures, procedure, visibleVehicleIds } from '../../platform/procedure/index.js';
+import { listVehicleIds } from '../../signals/index.js';
 import { reviewConfig } from './config-review.js';
 import type { Needs } from './needs.js';
 import {
@@ -14,13 +16,21 @@ import {
   SystemWorker,
   TelemetryStatus,
 } from './schema.js';
-import { healthOf, statusOf, telemetryOf } from './status.js';
 
 const tag = 'System';
 
-export const systemRouter = (
-  needs: Needs<'config' | 'clock' | 'metrics' | 'db' | 'scheduler' | 'signalLog' | 'offers' | 'tesla'>,
-): Procedures => ({
+/** Causes are left out, since they can name hosts and accounts. */
+async function healthOf({ offers, clock }: Needs<'offers' | 'clock'>): Promise<SystemHealth> {
+  const parts = await checkHealth(offers.healthChecks, clock);
+  const components = parts.map(({ name, fault }) => ({ name, healthy: fault === null }));
+  return { status: components.every(({ healthy }) => healthy) ? 'ok' : 'degraded', components };
+}
+
+function isUp({ components }: SystemHealth, part: string): boolean {
+  return components.some(({ name, healthy }) => name === part && healthy);
+}
+
+export const systemRouter = (needs: Needs): Procedures => ({
   status: procedure({
     tag,
     summary: 'Get the state of the server',
@@ -28,7 +38,15 @@ export const systemRouter = (
     access: can.read(),
   })
     .output(SystemStatus)
-    .query(({ ctx }) => statusOf(needs, ctx.caller.userId)),
+    .query(async ({ ctx }) => {
+      const health = await healthOf(needs);
+      return {
+        status: health.status,
+        uptime_seconds: Math.floor(process.uptime()),
+        database: isUp(health, 'database') && isUp(health, 'schema') ? 'ok' : 'degraded',
+        tesla_api: (await needs.tesla.status(ctx.caller.userId)).state,
+      };
+    }),
 
   health: procedure({
     tag,
@@ -93,5 +111,16 @@ export const systemRouter = (
     access: can.administer('read'),
   })
     .output(TelemetryStatus)
-    .query(({ ctx }) => telemetryOf(needs, ctx.caller)),
+    .query(async ({ ctx }) => {
+      const { db, metrics, signalLog, clock } = needs;
+      const counted = await metrics.getSingleMetric('voltrail_signals_total')?.get();
+      const vehicleIds = await listVehicleIds(db, visibleVehicleIds(ctx.caller));
+      const samples = await signalLog.latest(vehicleIds, clock.now());
+      const newest = samples.reduce((most, { ts }) => Math.max(most, ts), 0);
+      return {
+        enabled: isUp(await healthOf(needs), 'mqtt'),
+        total_records: counted?.values.find(({ labels }) => labels.outcome === 'stored')?.value ?? 0,
+        last_ingested_at: newest > 0 ? formatTimestamp(newest) : null,
+      };
+    }),
 });

@@ -13,7 +13,6 @@ export const SystemStatus = z
     tesla_api: LinkStatus.shape.state.describe("The caller's link. Tesla is not called"),
   })
   .meta({ id: 'SystemStatus' });
-export type SystemStatus = z.infer<typeof SystemStatus>;
 
 export const SystemHealth = z
   .object({
@@ -60,4 +59,3 @@ export const TelemetryStatus = z
     last_ingested_at: Timestamp.nullable().describe("The car's time on the newest signal in the log"),
   })
   .meta({ id: 'TelemetryStatus' });
-export type TelemetryStatus = z.infer<typeof TelemetryStatus>;

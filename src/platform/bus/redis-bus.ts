@@ -10,6 +10,13 @@ const COMMAND_TIMEOUT_MS = 2_000;
 const HEARTBEAT_MS = 1_000;
 const STALL_MS = 4_000;
 const LARGEST_SEND_BUFFER = 16 * 1024 * 1024;
+/** Without the offline queue an outage fails each command at once and holds no memory. */
+const CONNECTION = {
+  lazyConnect: true,
+  enableOfflineQueue: false,
+  maxRetriesPerRequest: 0,
+  socketTimeout: STALL_MS,
+};
 
 export class RedisBus extends Bus {
   override readonly redis: Redis;
@@ -27,22 +34,9 @@ export class RedisBus extends Bus {
   ) {
     super(log);
     this.channel = `voltrail:${installId}:bus`;
-    // Without the offline queue an outage fails each command at once and holds no memory.
-    this.redis = new Redis(url, {
-      keyPrefix: `voltrail:${installId}:`,
-      lazyConnect: true,
-      enableOfflineQueue: false,
-      maxRetriesPerRequest: 0,
-      commandTimeout: COMMAND_TIMEOUT_MS,
-      socketTimeout: STALL_MS,
-    });
-    this.subscriber = new Redis(url, {
-      lazyConnect: true,
-      enableOfflineQueue: false,
-      maxRetriesPerRequest: 0,
-      autoResubscribe: false,
-      socketTimeout: STALL_MS,
-    });
+    const keyPrefix = `voltrail:${installId}:`;
+    this.redis = new Redis(url, { ...CONNECTION, keyPrefix, commandTimeout: COMMAND_TIMEOUT_MS });
+    this.subscriber = new Redis(url, { ...CONNECTION, autoResubscribe: false });
   }
 
   async connect(): Promise<this> {

@@ -6,6 +6,9 @@ const topic = text.regex(
   'must be an MQTT topic without wildcards or outer slashes',
 );
 
+const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' });
+const wholeNumber = (min: number, max: number) => number(min, max).pipe(z.int('must be a whole number'));
+
 export const AI_FEATURES = ['chat', 'summaries', 'rules', 'mcp'] as const;
 export type AiFeature = (typeof AI_FEATURES)[number];
 
@@ -32,7 +35,7 @@ export const ConfigSchema = z.object({
 
   DATA_DIR: text.default('./data'),
   DATABASE_URL: url('postgres', 'postgresql').optional(),
-  DATABASE_POOL_SIZE: number(2, 200).pipe(z.int('must be a whole number')).default(10),
+  DATABASE_POOL_SIZE: wholeNumber(2, 200).default(10),
   REDIS_URL: url('redis', 'rediss').optional(),
 
   MQTT_URL: url('mqtt', 'mqtts', 'ws', 'wss').optional(),
@@ -67,23 +70,21 @@ export const ConfigSchema = z.object({
   VEHICLE_COMMAND_PROXY_URL: origin.optional(),
   VEHICLE_COMMAND_PROXY_CA_FILE: text.optional(),
 
-  RATE_LIMIT_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(6000),
-  RATE_LIMIT_COMMANDS_PER_MIN: number(0, 100_000_000).pipe(z.int('must be a whole number')).default(30),
-  SIGNAL_RETENTION_DAYS: number(0, 100_000).pipe(z.int('must be a whole number')).default(0),
-  AUDIT_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(365),
+  RATE_LIMIT_PER_MIN: wholeNumber(0, 100_000_000).default(6000),
+  RATE_LIMIT_COMMANDS_PER_MIN: wholeNumber(0, 100_000_000).default(30),
+  SIGNAL_RETENTION_DAYS: wholeNumber(0, 100_000).default(0),
+  AUDIT_RETENTION_DAYS: wholeNumber(0, 10_000).default(365),
 
-  NOTIFICATION_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(90),
-  API_LOG_RETENTION_DAYS: number(0, 10_000).pipe(z.int('must be a whole number')).default(30),
-  OTEL_EXPORTER_OTLP_ENDPOINT: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
-  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: z
-    .url({ protocol: /^https?$/, error: 'must be an http(s) URL' })
-    .optional(),
+  NOTIFICATION_RETENTION_DAYS: wholeNumber(0, 10_000).default(90),
+  API_LOG_RETENTION_DAYS: wholeNumber(0, 10_000).default(30),
+  OTEL_EXPORTER_OTLP_ENDPOINT: httpUrl.optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: httpUrl.optional(),
   OTEL_EXPORTER_OTLP_PROTOCOL: z
     .enum(['http/protobuf', 'http/json'], 'must be http/protobuf or http/json')
     .default('http/protobuf'),
   OTEL_EXPORTER_OTLP_HEADERS: z.string().optional(),
   OTEL_SERVICE_NAME: z.string().default('voltrail'),
-  OTEL_SDK_DISABLED: z.stringbool('must be true or false').default(false),
+  OTEL_SDK_DISABLED: flag.default(false),
 
   POLL_ENABLED: flag.default(true),
   POLL_LIST_INTERVAL_S: number(10, 3600).default(60),
@@ -91,9 +92,9 @@ export const ConfigSchema = z.object({
   POLL_CHARGING_INTERVAL_S: number(10, 3600).default(600),
   POLL_SLEEP_PAUSE_S: number(960, 86_400).default(1260),
   POLL_STREAM_STALE_S: number(60, 86_400).default(900),
-  POLL_CONCURRENCY: number(1, 200).pipe(z.int('must be a whole number')).default(16),
+  POLL_CONCURRENCY: wholeNumber(1, 200).default(16),
 
-  NOMINATIM_URL: z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }).optional(),
+  NOMINATIM_URL: httpUrl.optional(),
   NOMINATIM_INTERVAL_S: number(1, 3600).default(15),
 
   EIA_API_KEY: text.optional(),
@@ -126,7 +127,7 @@ export const ConfigSchema = z.object({
   AI_BASE_URL: url('http', 'https').optional(),
   AI_MODEL: text.optional(),
   AI_API_KEY: text.optional(),
-  AI_RATE_LIMIT_PER_MIN: number(0, 100_000).pipe(z.int('must be a whole number')).default(10),
+  AI_RATE_LIMIT_PER_MIN: wholeNumber(0, 100_000).default(10),
   AI_DAILY_BUDGET_USD: number(0, 1_000_000).optional(),
   AI_INPUT_USD_PER_MTOK: number(0, 10_000).optional(),
   AI_OUTPUT_USD_PER_MTOK: number(0, 10_000).optional(),

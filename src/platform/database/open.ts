@@ -1,3 +1,4 @@
+import { callbackify } from 'node:util';
 import { MikroORM, UnderscoreNamingStrategy } from '@mikro-orm/postgresql';
 import type { Client } from 'pg';
 import type { Logger } from 'pino';
@@ -8,7 +9,7 @@ import type { EmbeddedEngine } from './embedded.js';
 import { describeServer, rollBack, SESSION_SETTINGS } from './session.sql.js';
 import { StallWatch } from './stall-watch.sql.js';
 
-export interface DatabaseOptions {
+interface DatabaseOptions {
   config: Config;
   log: Logger;
 }
@@ -24,11 +25,7 @@ class ColumnNames extends UnderscoreNamingStrategy {
 }
 
 /** It connects at its first statement. The modules bring their entities when they are built. */
-function createOrm(
-  { log }: Pick<DatabaseOptions, 'log'>,
-  connection: object,
-  pool: object,
-): Promise<MikroORM> {
+function createOrm(log: Logger, connection: object, pool: object): Promise<MikroORM> {
   const note = (message: unknown): void => log.debug(String(message));
   const knexLog = { warn: note, error: note, deprecate: note, debug: note };
   return MikroORM.init({
@@ -47,34 +44,25 @@ export async function noDatabase(log: Logger): Promise<Database> {
   const stream = (): never => {
     throw new Error('There is no database.');
   };
-  return new Database(await createOrm({ log }, { stream }, { min: 0 }), true, async () => {});
+  return new Database(await createOrm(log, { stream }, { min: 0 }), true, async () => {});
 }
 
-async function openEmbedded(options: DatabaseOptions, engine: EmbeddedEngine): Promise<Database> {
+async function openEmbedded({ log }: DatabaseOptions, engine: EmbeddedEngine): Promise<Database> {
   const pool = { min: 1, max: 1, afterCreate: rollBack };
-  const orm = await createOrm(options, { stream: engine.createSocket, ssl: false }, pool);
+  const orm = await createOrm(log, { stream: engine.createSocket, ssl: false }, pool);
   return new Database(orm, true, engine.close);
 }
 
-async function openServer(options: DatabaseOptions, url: string): Promise<Database> {
+async function openServer({ config, log }: DatabaseOptions, url: string): Promise<Database> {
   const connection = {
     connectionString: url,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
     application_name: 'voltrail',
   };
-  const stalls = new StallWatch(connection, options.log);
-  const afterCreate = (client: Client, done: (error: Error | null, client: Client) => void): void => {
-    stalls.adopt(client, SESSION_SETTINGS).then(
-      () => done(null, client),
-      (error) => done(error, client),
-    );
-  };
-  const orm = await createOrm(options, connection, {
-    min: 1,
-    max: options.config.DATABASE_POOL_SIZE,
-    afterCreate,
-  });
+  const stalls = new StallWatch(connection, log);
+  const afterCreate = callbackify((client: Client) => stalls.adopt(client, SESSION_SETTINGS));
+  const orm = await createOrm(log, connection, { min: 1, max: config.DATABASE_POOL_SIZE, afterCreate });
   const db = new Database(orm, false, async () => {});
   try {
     if ((await describeServer(db)).version < OLDEST_SERVER)

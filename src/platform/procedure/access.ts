@@ -23,10 +23,13 @@ export interface Resource {
   filter?: boolean;
 }
 
-export function defineResource(resource: Omit<Resource, 'missing'>): Resource {
-  const label = resource.name.replaceAll('_', ' ');
-  const notFound = defineError(`${resource.name}_not_found`, 404, `No such ${label}.`);
+/** Unless they are given, `param` is `{name}_id` and `table` is `{name}s`. */
+export function defineResource(resource: Pick<Resource, 'name' | 'owner'> & Partial<Resource>): Resource {
+  const { name } = resource;
+  const notFound = defineError(`${name}_not_found`, 404, `No such ${name.replaceAll('_', ' ')}.`);
   return {
+    param: `${name}_id`,
+    table: `${name}s`,
     ...resource,
     missing: () => {
       throw notFound();

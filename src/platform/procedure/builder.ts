@@ -1,6 +1,7 @@
 import { initTRPC, type TRPCRouterRecord } from '@trpc/server';
+import { notFound } from '../../domain/errors.js';
+import type { AiFeature, Config } from '../config/index.js';
 import { toAppError, toTrpcError } from './errors.js';
-import { assertFeatureOn } from './feature.js';
 import type { Context } from './gate.js';
 import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
@@ -16,6 +17,11 @@ const trpc = initTRPC
       return { ...shape, message, data: { ...shape.data, code, details, retry_after_s: retryAfterSeconds } };
     },
   });
+
+function assertFeatureOn(config: Config, features: readonly AiFeature[] | undefined): void {
+  if (!features || features.some((feature) => config.AI_FEATURES.includes(feature))) return;
+  throw notFound('This feature is off. The setting AI_FEATURES turns it on.');
+}
 
 // One middleware for all of this, because tRPC copies its options several times for each.
 const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, next }) => {

@@ -30,12 +30,16 @@ const TRPC_CODES: Record<number, TRPC_ERROR_CODE_KEY> = {
 const ISSUES_SHOWN = 5;
 
 /** A 400 that names each bad field, in its message and in `details.fields`. */
-export function invalidInput(error: ZodError, prefix: PropertyKey[] = []): AppError {
-  const fields = error.issues
-    .slice(0, ISSUES_SHOWN)
-    .map((issue) => ({ field: [...prefix, ...issue.path].join('.'), message: issue.message }));
+export function badFields(fields: { field: string; message: string }[]): AppError {
   const text = fields.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ');
   return badRequest(text, { details: { fields } });
+}
+
+export const badField = (field: string, message: string): AppError => badFields([{ field, message }]);
+
+export function invalidInput({ issues }: ZodError, prefix: PropertyKey[] = []): AppError {
+  const shown = issues.slice(0, ISSUES_SHOWN);
+  return badFields(shown.map(({ path, message }) => ({ field: [...prefix, ...path].join('.'), message })));
 }
 
 /** What the caller may be told about anything thrown. An unexpected error keeps its cause for the log only. */

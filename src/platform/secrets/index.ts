@@ -1,4 +1,3 @@
-export { generateKey } from './key.js';
 export { Secrets } from './secrets.js';
-export { guardPlaintext, secretsFrom } from './start.js';
-export { countByColumn, findLost, forget, forgetWithin, resealAll } from './stored.sql.js';
+export { guardPlaintext } from './start.js';
+export { countByColumn, findLost, forgetWithin, resealAll } from './stored.sql.js';

@@ -1,11 +1,6 @@
 import type { Logger } from 'pino';
 import { OperatorError } from '../../domain/errors.js';
 import type { Config } from '../config/index.js';
-import { Secrets } from './secrets.js';
-
-export function secretsFrom(config: Config): Secrets {
-  return new Secrets(config.ENCRYPTION_KEY, config.ENCRYPTION_KEY_PREVIOUS);
-}
 
 /** Without a key, production refuses to start and anything else gets a warning. */
 export function guardPlaintext(config: Config, log: Logger): void {

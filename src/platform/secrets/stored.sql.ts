@@ -1,5 +1,5 @@
 import { OperatorError } from '../../domain/errors.js';
-import type { Database, SealedColumn, Sql } from '../database/index.js';
+import type { SealedColumn, Sql } from '../database/index.js';
 import type { Secrets } from './secrets.js';
 
 export interface StoredSecret extends SealedColumn {
@@ -75,8 +75,4 @@ export async function forgetWithin(tx: Sql, lost: readonly StoredSecret[]): Prom
       required.length > 0 ? `delete from "${table}"` : `update "${table}" set "${column}" = null`;
     await tx.query(`${change} where id = $1 and "${column}" = $2`, [id, sealed]);
   }
-}
-
-export function forget(db: Database, lost: readonly StoredSecret[]): Promise<void> {
-  return db.transaction((tx) => forgetWithin(tx, lost));
 }

@@ -1,20 +1,22 @@
 import { geofenceAt } from '../../../domain/geofence.js';
+import { SECOND } from '../../../domain/time.js';
 import { resync } from '../../../platform/bus/index.js';
+import type { RecurringJob } from '../../../platform/scheduler.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { StateEntity, timelineChanged } from '../../history/index.js';
 import { geofenceChanged } from '../../places/index.js';
 import type { Vehicle } from '../../vehicles/index.js';
 import type { Needs } from '../needs.js';
-import type { Connection } from './connection.js';
-import type { Topics } from './topics.js';
+import { Connection } from './connection.js';
+import { Topics } from './topics.js';
 
 /** Bounds the share of the process that a large fleet takes. The other cars wait their turn. */
 const CARS_PER_PASS = 200;
 
-export type PublisherNeeds = Needs<'db' | 'bus' | 'live' | 'fleet' | 'geofences'>;
+type PublisherNeeds = Needs<'db' | 'bus' | 'live' | 'fleet' | 'geofences'>;
 
 /** Brings the broker in line with the cars, for the life of one connection. */
-export class Publisher {
+class Publisher {
   private readonly changed = new Set<number>();
   /** Forgetting a car's revision has all but its signals read again. */
   private readonly revisions = new Map<number, string>();
@@ -100,4 +102,25 @@ export class Publisher {
     for (const known of [this.connection.marked, this.sent, this.revisions, this.stateStarts])
       known.delete(id);
   }
+}
+
+/** Publishes from one replica. The others, and one that lost its broker, try again every few seconds. */
+export function homeAssistantJob(needs: PublisherNeeds & Needs<'config' | 'clock' | 'mqtt'>): RecurringJob {
+  async function run(stopping: AbortSignal): Promise<void> {
+    const topics = new Topics(needs.config);
+    const connection = await Connection.open(needs, topics);
+    const publisher = new Publisher(needs, topics, connection);
+    stopping.addEventListener('abort', () => connection.hurry());
+    try {
+      await connection.subscribe();
+      while (!stopping.aborted) {
+        await publisher.pass();
+        await needs.clock.sleep(SECOND, stopping);
+      }
+    } finally {
+      publisher.stop();
+      await connection.close();
+    }
+  }
+  return { name: 'home-assistant', every: 3 * SECOND, exclusive: true, run };
 }

@@ -17,7 +17,7 @@ export class Topics {
 
   of(car: Car): Map<string, string> {
     const { id, vin } = car.vehicle;
-    const messages = new Map([[this.marker(id), vin]]);
+    const messages = new Map([[this.own(id, 'vin'), vin]]);
     if (this.config.TESLAMATE_MQTT_ENABLED) {
       for (const name of NAMES) messages.set(this.teslaMate(id, name), payloadOf(car, name) ?? '');
     }
@@ -35,16 +35,12 @@ export class Topics {
       ...ENTITIES.flatMap((entity) => [this.discovery(id, entity), this.own(id, entity.value)]),
       // When they are off, these topics may be a real TeslaMate's.
       ...(this.config.TESLAMATE_MQTT_ENABLED ? NAMES.map((name) => this.teslaMate(id, name)) : []),
-      this.marker(id),
+      this.own(id, 'vin'),
     ];
   }
 
   isRetained(topic: string): boolean {
     return !topic.endsWith('/healthy');
-  }
-
-  private marker(id: number): string {
-    return this.own(id, 'vin');
   }
 
   private own(id: number | '+', name: string): string {

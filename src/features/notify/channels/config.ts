@@ -2,7 +2,7 @@ import { AppError, badRequest } from '../../../domain/errors.js';
 import type { ChannelRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channel, ChannelType, Config } from './schema.js';
-import { parseConfig, SENDERS } from './senders/index.js';
+import { SENDERS } from './senders/index.js';
 
 /** Null when the key that sealed it is gone. */
 export function openConfig({ secrets }: Needs<'secrets'>, { config }: ChannelRow): Config | null {
@@ -19,13 +19,20 @@ export function publicConfig(
   return { config: Object.fromEntries(shown), secrets_set: secrets.filter((key) => key in config) };
 }
 
+function parseConfig(type: ChannelType, config: Config): Config {
+  const { data, error } = SENDERS[type].schema.safeParse(config);
+  if (!error) return data;
+  const problems = error.issues.map(({ path, message }) => `${['config', ...path].join('.')}: ${message}`);
+  throw badRequest(problems.join('; '));
+}
+
 /** Merges by key, and null removes one. A stored secret never follows a channel to a new destination. */
 export function mergeConfig(type: ChannelType, stored: Config | null, change: Config): Config {
   const sender = SENDERS[type];
   const masks = (stored && sender.masked?.(stored)) ?? {};
   const given = Object.fromEntries(Object.entries(change).filter(([key, value]) => value !== masks[key]));
   const merged = Object.entries({ ...stored, ...given }).filter(([, value]) => value !== null);
-  const config = parseConfig(sender, Object.fromEntries(merged));
+  const config = parseConfig(type, Object.fromEntries(merged));
   const moved = stored && sender.destination.find((key) => String(config[key]) !== String(stored[key]));
   const carried = sender.secrets.find((key) => key in config && !(key in given));
   if (moved && carried)
@@ -40,4 +47,31 @@ export function checkDestination(type: ChannelType, config: Config, allowPrivate
     if (error instanceof AppError) error.message = `config.${SENDERS[type].destination[0]}: ${error.message}`;
     throw error;
   }
+}
+
+interface ExportedConfig {
+  config: Config | null;
+  secrets_removed: string[];
+}
+
+/** A file gets passed around, and many webhooks have their token in the path: only the origin stays. */
+export function exportedConfig(needs: Needs<'secrets'>, row: ChannelRow): ExportedConfig {
+  const { config, secrets_set } = publicConfig(row.type, openConfig(needs, row));
+  const url = typeof config?.url === 'string' ? new URL(config.url) : null;
+  if (!url || url.href === `${url.origin}/`) return { config, secrets_removed: secrets_set };
+  return { config: { ...config, url: url.origin }, secrets_removed: ['url', ...secrets_set] };
+}
+
+/** What to store. It is checked as a whole config would be, with stand-ins for the secrets. */
+export function importedConfig(
+  type: ChannelType,
+  { config, secrets_removed }: ExportedConfig,
+  allowPrivate: boolean,
+): Config | null {
+  if (!config || secrets_removed.includes('url')) return null;
+  const absent = SENDERS[type].secrets.filter((key) => secrets_removed.includes(key) && !(key in config));
+  const standIns = Object.fromEntries(absent.map((key) => [key, 'absent']));
+  const whole = parseConfig(type, { ...standIns, ...config });
+  checkDestination(type, whole, allowPrivate);
+  return Object.fromEntries(Object.entries(whole).filter(([key]) => !absent.includes(key)));
 }

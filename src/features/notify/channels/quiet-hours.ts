@@ -1,4 +1,3 @@
-import { badRequest } from '../../../domain/errors.js';
 import { quietUntil } from '../../../domain/quiet-hours.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
@@ -24,14 +23,4 @@ export async function quietHoursOf(needs: QuietNeeds, owner_id: number): Promise
 
 export async function storeQuietHours(tx: Sql, owner_id: number, hours: QuietHoursInput): Promise<void> {
   await tx.em().upsert(QuietHoursEntity, { ...hours, owner_id });
-}
-
-export async function changeQuietHours(
-  needs: QuietNeeds,
-  id: number,
-  hours: QuietHoursInput,
-): Promise<QuietHours> {
-  if (hours.start === hours.end) throw badRequest('end: Expected a time other than start.');
-  await storeQuietHours(needs.db, id, hours);
-  return quietHoursOf(needs, id);
 }

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
 import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import { ChannelEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channels } from './channels.js';
-import { changeQuietHours, quietHoursOf } from './quiet-hours.js';
+import { quietHoursOf, storeQuietHours } from './quiet-hours.js';
 import {
   Channel,
   ChannelInput,
@@ -55,7 +56,11 @@ export const channelsRouter = (
   })
     .input(QuietHoursInput)
     .output(QuietHours)
-    .mutation(({ ctx, input }) => changeQuietHours(needs, ctx.caller.userId, input)),
+    .mutation(async ({ ctx, input }) => {
+      if (input.start === input.end) throw badRequest('end: Expected a time other than start.');
+      await storeQuietHours(needs.db, ctx.caller.userId, input);
+      return quietHoursOf(needs, ctx.caller.userId);
+    }),
 
   get: procedure({
     tag,

@@ -2,12 +2,7 @@ import { z } from 'zod';
 import { RULE_TYPES } from '../../../domain/rules/index.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 
-export const channel: Resource = defineResource({
-  name: 'channel',
-  param: 'channel_id',
-  table: 'channels',
-  owner: 'user',
-});
+export const channel: Resource = defineResource({ name: 'channel', owner: 'user' });
 
 export const SEVERITIES = ['info', 'warning', 'critical'] as const;
 const MinSeverity = z.enum(SEVERITIES).meta({ id: 'ChannelMinSeverity' });

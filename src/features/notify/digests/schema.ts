@@ -2,12 +2,7 @@ import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 
-export const schedule: Resource = defineResource({
-  name: 'schedule',
-  param: 'schedule_id',
-  table: 'schedules',
-  owner: 'user',
-});
+export const schedule: Resource = defineResource({ name: 'schedule', owner: 'user' });
 
 const Ids = z.array(Id).max(1000).nullable();
 
@@ -34,4 +29,3 @@ export const Schedule = z
     created_at: Timestamp,
   })
   .meta({ id: 'NotificationSchedule' });
-export type Schedule = z.infer<typeof Schedule>;

@@ -1,5 +1,6 @@
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import type { Triggers } from '../automations/triggers.js';
 import { openAction } from '../command-queue/command-action.js';
 import type { CommandQueue } from '../command-queue/queue.js';
 import { AlertEntity } from '../entities.js';
@@ -9,19 +10,9 @@ import { Alert, alertRaised, type RuleRow } from './schema.js';
 
 const FRESH: Micros = 2 * MINUTE;
 
-export interface Fired {
-  ruleId: number;
-  ownerId: number;
-  vehicleId: number;
-  at: Micros;
-  /** Recent enough to act on. */
-  fresh: boolean;
-}
-
 export type RaiseNeeds = Needs<'clock' | 'bus' | 'live' | 'secrets' | 'outbox'> & {
   commandQueue: CommandQueue;
-  /** Called in the alert's transaction. */
-  onAlert(tx: Sql, fired: Fired): Promise<void>;
+  triggers: Triggers;
 };
 
 /** Writes the alert with its deliveries and commands. */
@@ -59,6 +50,6 @@ export async function raise(
     const action = openAction(needs, rule.command);
     await commandQueue.queueCommand(tx, { ownerId, vehicleId, ...action, origin: `rule:${ruleId}`, at });
   }
-  await needs.onAlert(tx, { ruleId, ownerId, vehicleId, at, fresh });
+  if (fresh) await needs.triggers.byAlert(tx, source, at);
   tx.afterCommit(() => bus.publish(alertRaised, { ownerId, alert }));
 }

@@ -5,6 +5,7 @@ import { checkSpec, defaultSeverity, type RuleSpec } from '../../../domain/rules
 import { formatTimestamp } from '../../../domain/time.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { badFields } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import { checkAction, openAction, publicAction, sealAction } from '../command-queue/command-action.js';
 import { AlertRuleEntity } from '../entities.js';
@@ -24,7 +25,7 @@ type Target = Pick<RuleRow, 'vehicle_id' | 'group_id'>;
 export function specOf({ type, threshold, geofence_id, params }: z.infer<typeof Condition>): RuleSpec {
   const spec = { type, threshold: threshold ?? null, geofence_id: geofence_id ?? null, params: params ?? {} };
   const problem = checkSpec(spec);
-  if (problem) throw badRequest(`${problem.field}: ${problem.message}`, { details: { fields: [problem] } });
+  if (problem) throw badFields([problem]);
   return spec;
 }
 

@@ -12,18 +12,8 @@ import {
 } from '../../../platform/procedure/index.js';
 import type { AlertRuleEntity } from '../entities.js';
 
-export const alert: Resource = defineResource({
-  name: 'alert',
-  param: 'alert_id',
-  table: 'alerts',
-  owner: 'user',
-});
-export const alertRule: Resource = defineResource({
-  name: 'alert_rule',
-  param: 'rule_id',
-  table: 'alert_rules',
-  owner: 'user',
-});
+export const alert: Resource = defineResource({ name: 'alert', owner: 'user' });
+export const alertRule: Resource = defineResource({ name: 'alert_rule', param: 'rule_id', owner: 'user' });
 
 const RuleType = z.enum(RULE_TYPES).meta({ id: 'AlertType' });
 const Severity = z.enum(['info', 'warning', 'critical']).meta({ id: 'AlertSeverity' });

@@ -2,7 +2,7 @@ import { holds } from '../../../domain/conditions.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
-import { type Caller, type Period, within } from '../../../platform/procedure/index.js';
+import { type Caller, type Page, type Period, within } from '../../../platform/procedure/index.js';
 import { type CommandQueue, EXPIRY } from '../command-queue/queue.js';
 import {
   AutomationEntity,
@@ -18,12 +18,12 @@ import type { DryRun, Run } from './schema.js';
 const HISTORY = 90 * DAY;
 
 type RunNeeds = Needs<'db' | 'clock' | 'directory' | 'settings' | 'live' | 'geofences' | 'outbox'>;
-type Page = Period & { automation_id?: number; limit: number; offset: number };
+type Filter = Period & Page & { automation_id?: number };
 
 export class Runs {
   constructor(private readonly needs: RunNeeds & { automations: Automations; commandQueue: CommandQueue }) {}
 
-  async history(caller: Caller, { automation_id, limit, offset, ...period }: Page): Promise<Run[]> {
+  async history(caller: Caller, { automation_id, limit, offset, ...period }: Filter): Promise<Run[]> {
     const em = this.needs.db.em();
     const runs = await em.find(
       AutomationRunEntity,

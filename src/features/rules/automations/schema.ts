@@ -10,12 +10,7 @@ import {
 } from '../../../platform/procedure/index.js';
 import { CommandParams, QueueStatus } from '../command-queue/command-action.js';
 
-export const automation: Resource = defineResource({
-  name: 'automation',
-  param: 'automation_id',
-  table: 'automations',
-  owner: 'user',
-});
+export const automation: Resource = defineResource({ name: 'automation', owner: 'user' });
 
 /** An alert rule, under the name that this route's error code has. */
 export const triggerRule: Resource = defineResource({

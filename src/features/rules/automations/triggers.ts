@@ -21,16 +21,15 @@ const tooManyRuns = defineError(
   `A webhook starts at most ${WEBHOOK_RUNS_PER_HOUR} runs an hour.`,
 );
 
-type Fired = { ruleId: number; ownerId: number; vehicleId: number; at: Micros; fresh: boolean };
+type AlertSource = Pick<AutomationRow, 'owner_id' | 'vehicle_id' | 'rule_id'>;
 
 /** The three ways in which a run begins. */
 export class Triggers {
   constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'queue' | 'settings'>) {}
 
   /** Runs in the alert's transaction, so one alert starts one run. */
-  async byAlert(tx: Sql, { ruleId, ownerId, vehicleId, at, fresh }: Fired): Promise<void> {
-    if (!fresh) return;
-    const wanted = { enabled: true, rule_id: ruleId, owner_id: ownerId, vehicle_id: vehicleId };
+  async byAlert(tx: Sql, source: AlertSource, at: Micros): Promise<void> {
+    const wanted = { ...source, enabled: true };
     // The lock keeps an automation that is being deleted from failing the alert's transaction.
     const lockMode = LockMode.PESSIMISTIC_READ;
     const rows = await tx.em().find(AutomationEntity, wanted, { orderBy: { id: 'asc' }, lockMode });

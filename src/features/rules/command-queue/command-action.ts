@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { type AppError, badRequest, forbidden } from '../../../domain/errors.js';
+import { forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { badField } from '../../../platform/procedure/index.js';
 import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/commands/index.js';
 import { notWhileImpersonating } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
@@ -25,10 +26,6 @@ export type QueueStatus = z.infer<typeof QueueStatus>;
 export interface CommandAction {
   command: string;
   params?: Record<string, unknown> | null;
-}
-
-export function badField(field: string, message: string): AppError {
-  return badRequest(`${field}: ${message}`, { details: { fields: [{ field, message }] } });
 }
 
 /** Refuses, at save time, a command that the caller could not send or that must not run unattended. */

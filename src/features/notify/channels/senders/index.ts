@@ -5,6 +5,4 @@ import type { Sender } from './sender.js';
 import { telegram } from './telegram.js';
 import { webhook } from './webhook.js';
 
-export { parseConfig } from './sender.js';
-
 export const SENDERS: Record<ChannelType, Sender> = { email, webhook, telegram, pushover };

@@ -1,5 +1,4 @@
 import type { ZodType } from 'zod';
-import { badRequest } from '../../../../domain/errors.js';
 import type { Micros } from '../../../../domain/time.js';
 import type { Needs } from '../../needs.js';
 import type { Outgoing } from '../message.js';
@@ -19,13 +18,4 @@ export interface Sender<Settings extends Config = Config> {
   /** Replacements for fields that are secret only in part. */
   masked?(config: Settings): Config;
   send(config: Settings, message: Outgoing, context: SendContext): Promise<void>;
-}
-
-export function parseConfig({ schema }: Sender, config: Config): Config {
-  const result = schema.safeParse(config);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(
-    ({ path, message }) => `${['config', ...path].join('.')}: ${message}`,
-  );
-  throw badRequest(problems.join('; '));
 }

@@ -7,6 +7,7 @@ import type {
   ZodOpenApiResponsesObject,
 } from 'zod-openapi';
 import { PUBLIC_KEY_PATHS } from '../../features/connection/index.js';
+import { can } from '../../platform/procedure/index.js';
 import { METRICS } from '../probes.js';
 import { ErrorBody } from './responses.js';
 import { securityOf } from './security.js';
@@ -59,4 +60,33 @@ export const PROBE_PATHS: ZodOpenApiPathsObject = {
     },
     securityOf(METRICS),
   ),
+};
+
+export const MCP_TAG = 'MCP';
+
+const content = { 'application/json': { schema: z.looseObject({ jsonrpc: z.literal('2.0') }) } };
+
+export const MCP_PATHS: ZodOpenApiPathsObject = {
+  '/mcp': {
+    post: {
+      operationId: 'mcp',
+      summary: 'Send a Model Context Protocol message',
+      description:
+        'Stateless streamable HTTP, and no tRPC procedure or GraphQL field. Send `Accept: application/json, text/event-stream`. It is read-only unless the API key has the `command` scope.',
+      tags: [MCP_TAG],
+      security: securityOf({ access: can.read() }),
+      requestBody: { required: true, content },
+      responses: {
+        200: { description: 'The JSON-RPC reply', content },
+        202: { description: 'A notification was accepted' },
+        400: { description: 'The body is not one JSON-RPC message' },
+        401: answer('No identity, in forward-auth mode', ErrorBody),
+        403: answer('The origin or host is not allowed', ErrorBody),
+        404: answer('`mcp` is not in `AI_FEATURES`', ErrorBody),
+        406: { description: 'The Accept header lacks one of the two types' },
+        413: answer('The body is over 1 MB', ErrorBody),
+        429: answer('Too many requests', ErrorBody),
+      },
+    },
+  },
 };
