@@ -12,7 +12,7 @@ export const DOORS_SHUT = {
 export type Door = keyof typeof DOORS_SHUT;
 
 const TIRES = ['Fl', 'Fr', 'Rl', 'Rr'];
-const WARNING_KEYS = ['front_left', 'front_right', 'rear_left', 'rear_right'];
+export const WARNING_KEYS = ['front_left', 'front_right', 'rear_left', 'rear_right'];
 const LOW_TIRE_BAR = 2.45;
 export const PUMPED_BAR = 2.9;
 
@@ -53,7 +53,7 @@ export function climateKw(car: CarState): number {
   return 0.3 + (rise > 0 ? 0.16 * rise : -0.12 * rise);
 }
 
-export function skipTracks(car: CarState, count: number): void {
+export function skipTracks(car: CarState, count: number): undefined {
   car.track = (car.track + count + TRACKS.length) % TRACKS.length;
   const track = TRACKS[car.track];
   if (!track) return;

@@ -8,8 +8,6 @@ import { between, type CarSignal, type CarState, type Connectivity, stayAwake, t
 import { catchUp, nextStepAt, reportPower, step } from './step.js';
 import { vehicleData } from './vehicle-data.js';
 
-export type { CarOptions };
-
 /** A car that lives by its routine. Only `advanceTo` moves its time; all else happens at the time last given. */
 export class SimulatedCar {
   private readonly car: CarState;

@@ -1,3 +1,4 @@
+import type { Coordinates } from '../../domain/signals/index.js';
 import { SECOND } from '../../domain/time.js';
 import { capacityKwh, drain } from './battery.js';
 import { climate, climateKw, DOORS_SHUT, reportTires, setDoor } from './cabin.js';
@@ -52,16 +53,13 @@ export const STANDING = {
   ExpectedEnergyPercentAtTripArrival: null,
 };
 
-function onMap(car: CarState, point: { latitude: number; longitude: number }) {
-  return {
-    latitude: round(point.latitude + car.shift.latitude, 6),
-    longitude: round(point.longitude + car.shift.longitude, 6),
-  };
+function onMap({ latitude, longitude }: Coordinates): Coordinates {
+  return { latitude: round(latitude, 6), longitude: round(longitude, 6) };
 }
 
 export function reportPosition(car: CarState, point: Waypoint): void {
   report(car, {
-    Location: onMap(car, point),
+    Location: onMap(point),
     Odometer: round(car.truth.odometerM / METRES_PER_MILE, 4),
     LocatedAtHome: car.place === car.home,
     LocatedAtWork: car.place === car.work,
@@ -102,7 +100,7 @@ export function depart(car: CarState, { path, wayOut }: Route, destination: Plac
     CenterDisplay: 'DisplayStateDriving',
     MediaPlaybackStatus: 'MediaStatusPlaying',
     DestinationName: destination && PLACES[destination].name,
-    DestinationLocation: destination && onMap(car, PLACES[destination]),
+    DestinationLocation: destination && onMap(PLACES[destination]),
   });
 }
 

@@ -1,4 +1,3 @@
-import type { Coordinates } from '../../domain/signals/index.js';
 import { DAY, type Micros } from '../../domain/time.js';
 import { climate, DOORS_SHUT, PUMPED_BAR, reportTires, skipTracks, stepTemperatures } from './cabin.js';
 import { NOT_CHARGING, UNPLUGGED } from './charging.js';
@@ -19,8 +18,7 @@ export interface CarOptions {
   model?: ModelName;
   firmware?: string;
   signingRequired?: boolean;
-  /** A place on the map, or any coordinates, to which the whole map then moves. */
-  home?: PlaceName | Coordinates;
+  home?: PlaceName;
   work?: PlaceName;
   routine?: Routine;
   batteryPercent?: number;
@@ -117,16 +115,10 @@ function firstValues({ name, now, firmware, model = 'model3' }: CarOptions): Rec
 
 /** A used car, parked at home and awake. */
 export function createCar(options: CarOptions): CarState {
-  const { vin, now, home: given = 'sunnyvale' } = options;
-  const home = typeof given === 'string' ? given : 'sunnyvale';
-  const origin = typeof given === 'string' ? PLACES[given] : given;
-  const shift = {
-    latitude: origin.latitude - PLACES[home].latitude,
-    longitude: origin.longitude - PLACES[home].longitude,
-  };
+  const { vin, now, home = 'sunnyvale' } = options;
   const dice = { random: options.seed | 0 };
   const odometerM = Math.round(between(dice, 12_000, 60_000)) * 1000;
-  const outside = outsideC({ home, shift, now });
+  const outside = outsideC({ home, now });
   const car: CarState = {
     vin,
     model: options.model ?? 'model3',
@@ -134,7 +126,6 @@ export function createCar(options: CarOptions): CarState {
     signingRequired: options.signingRequired ?? true,
     home,
     work: options.work ?? 'redwoodCity',
-    shift,
     random: dice.random,
     bornAt: now,
     now,
@@ -165,8 +156,7 @@ export function createCar(options: CarOptions): CarState {
     update: null,
     nextUpdateAt: now,
     track: 0,
-    pins: { valet: null, speedLimit: null },
-    schedules: { charge: [], precondition: [] },
+    pins: { speedLimit: null },
     truth: { drives: [], charges: [], odometerM, asleepMicros: 0 },
   };
   scheduleNextUpdate(car);

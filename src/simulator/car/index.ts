@@ -1,2 +1,3 @@
-export { type CarOptions, SimulatedCar } from './car.js';
+export { SimulatedCar } from './car.js';
+export type { CarOptions } from './factory.js';
 export type { CarSignal, CarState } from './state.js';

@@ -16,7 +16,6 @@ export const MODELS = {
   model3: { carType: 'Model3', trim: '74d', color: 'DeepBlue', wheels: 'Pinwheel18', capacityKwh: 78, ratedKwhPerMile: 0.225, massKg: 1930, dragArea: 0.52, peakDcKw: 250 },
   modely: { carType: 'ModelY', trim: '74d', color: 'PearlWhite', wheels: 'Apollo19', capacityKwh: 78, ratedKwhPerMile: 0.243, massKg: 2080, dragArea: 0.6, peakDcKw: 250 },
   models: { carType: 'ModelS', trim: '100d', color: 'RedMulticoat', wheels: 'Tempest19', capacityKwh: 97, ratedKwhPerMile: 0.25, massKg: 2170, dragArea: 0.55, peakDcKw: 220 },
-  modelx: { carType: 'ModelX', trim: '100d', color: 'SolidBlack', wheels: 'Cyberstream20', capacityKwh: 97, ratedKwhPerMile: 0.29, massKg: 2450, dragArea: 0.68, peakDcKw: 220 },
 } satisfies Record<string, Model>;
 
 export type ModelName = keyof typeof MODELS;

@@ -40,12 +40,12 @@ export interface Trip {
   pace: number;
 }
 
-export interface Errand {
+interface Errand {
   at: Micros;
   to: PlaceName;
 }
 
-export interface Update {
+interface Update {
   version: string;
   status: 'downloading' | 'available' | 'scheduled' | 'installing';
   /** When the next stage begins. */
@@ -60,8 +60,6 @@ export interface CarState {
   signingRequired: boolean;
   home: PlaceName;
   work: PlaceName;
-  /** Added to every position on the map. */
-  shift: Coordinates;
   random: number;
   bornAt: Micros;
   now: Micros;
@@ -96,8 +94,7 @@ export interface CarState {
   update: Update | null;
   nextUpdateAt: Micros;
   track: number;
-  pins: { valet: string | null; speedLimit: string | null };
-  schedules: Record<'charge' | 'precondition', Record<string, unknown>[]>;
+  pins: { speedLimit: string | null };
   truth: Truth;
 }
 
@@ -126,7 +123,7 @@ function isSame(a: Value, b: Value): boolean {
 }
 
 /** Changes readings, and streams those that differ from what was last sent. */
-export function report(car: CarState, readings: Record<string, Value>): void {
+export function report(car: CarState, readings: Record<string, Value>): undefined {
   let ts: string | undefined;
   for (const field in readings) {
     const value = readings[field] ?? null;

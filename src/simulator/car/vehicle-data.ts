@@ -1,6 +1,6 @@
 import { FIELDS, type FieldRow } from '../../domain/signals/fields.js';
 import { MILLISECOND, SECOND } from '../../domain/time.js';
-import { DOORS_SHUT, type Door, isClimateOn, isOpen, isSentryOn } from './cabin.js';
+import { DOORS_SHUT, type Door, isClimateOn, isOpen, isSentryOn, WARNING_KEYS } from './cabin.js';
 import { MODELS } from './models.js';
 import { type CarState, numberOf, round, type Value } from './state.js';
 
@@ -40,9 +40,7 @@ function put(data: Section, path: string, value: unknown): void {
 
 function polledValues(field: string, value: Value, car: CarState): unknown[] {
   if (field === 'DoorState') return Object.keys(DOORS_SHUT).map((door) => Number(isOpen(car, door as Door)));
-  if (field.endsWith('Warnings')) {
-    return ['front_left', 'front_right', 'rear_left', 'rear_right'].map((tire) => tire in Object(value));
-  }
+  if (field.endsWith('Warnings')) return WARNING_KEYS.map((tire) => tire in Object(value));
   if (typeof value === 'object') return value ? [value.latitude, value.longitude] : [null, null];
   if (field.endsWith('Window')) return [Number(value !== 'WindowStateClosed')];
   return [typeof value === 'string' && field !== 'VehicleName' ? value.replace(ENUM_PREFIX, '') : value];

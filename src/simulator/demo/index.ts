@@ -2,5 +2,4 @@ export { claimFolder, loadFleet, saveFleet } from './fleet.js';
 export { liveUntil, storeHistory } from './history.js';
 export { sendOneOut, streamLive } from './live.js';
 export { seedDemo } from './seed.js';
-export { setUpTesla, teslaSettings } from './set-up.js';
-export { demoSettings } from './settings.js';
+export { demoSettings, setUpTesla, teslaSettings } from './set-up.js';

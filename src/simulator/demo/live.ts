@@ -7,10 +7,9 @@ import type { TeslaSimulator } from '../tesla/index.js';
 /** So that there is something to watch at any hour. */
 export function sendOneOut(cars: readonly SimulatedCar[]): void {
   if (cars.some((car) => car.driving)) return;
-  const ready = cars.filter(
+  const car = cars.find(
     (car) => car.state !== 'offline' && car.place !== 'hotel' && car.place !== 'fastCharger',
   );
-  const [car] = ready;
   car?.startDrive({ to: car.place === 'mall' ? 'park' : 'mall' });
 }
 

@@ -1,7 +1,7 @@
 import { type Call, failure } from './http.js';
 import type { Grant } from './tokens.js';
 import type { Vehicle } from './vehicle.js';
-import { CLIENT_ID, type Region, vehiclesOf, type World } from './world.js';
+import { CLIENT_ID, type Region, type World } from './world.js';
 
 const DOCS = 'https://developer.tesla.com/docs/fleet-api';
 
@@ -30,7 +30,7 @@ export function requireScope(grant: Grant, ...anyOf: string[]): void {
 }
 
 export function requireVehicle(world: World, grant: Grant, vin: string): Vehicle {
-  const vehicle = vehiclesOf(world, grant.subject).find(({ car }) => car.vin === vin);
+  const vehicle = world.vehiclesOf(grant.subject).find(({ car }) => car.vin === vin);
   if (!vehicle) throw failure(404, 'not_found');
   return vehicle;
 }

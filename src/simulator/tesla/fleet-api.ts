@@ -12,10 +12,9 @@ import { type Answer, type Call, failure, positiveInteger, success } from './htt
 import { answerPartner } from './partner.js';
 import type { Grant } from './tokens.js';
 import { UNAVAILABLE, type Vehicle } from './vehicle.js';
-import { type Region, vehiclesOf, type World } from './world.js';
+import type { Region, World } from './world.js';
 
 const PREFIX = '/api/1/';
-const DEFAULT_SECTIONS = 'charge_state;climate_state;drive_state;vehicle_state;vehicle_config;gui_settings';
 const SIGNING_REQUIRED =
   'Tesla Vehicle Command Protocol required, please refer to the documentation here: https://developer.tesla.com/docs/fleet-api';
 
@@ -34,13 +33,10 @@ export async function answerFleetApi(world: World, region: Region, call: Call): 
   if (path !== 'users/region') requireHomeRegion(world, region);
   requireRegistration(world, region);
 
-  const vehicles = vehiclesOf(world, grant.subject);
+  const vehicles = world.vehiclesOf(grant.subject);
   switch (route) {
     case 'GET users/region':
       return success({ region: world.region, fleet_api_base_url: world.apiUrls[world.region] });
-    case 'GET users/me':
-      requireScope(grant, 'user_data');
-      return success({ email: 'owner@example.com', full_name: 'Owner', profile_image_url: null });
     case 'GET vehicles':
       requireScope(grant, 'vehicle_device_data');
       return listVehicles(vehicles, call.url.searchParams, world.pageSize);
@@ -56,13 +52,8 @@ export async function answerFleetApi(world: World, region: Region, call: Call): 
   }
   const [, vin, rest = ''] = /^vehicles\/([^/]+)(\/.+)?$/.exec(path) ?? [];
   if (!vin) throw failure(404, 'not_found');
-  return answerVehicle(
-    world,
-    grant,
-    requireVehicle(world, grant, vin),
-    `${call.method} ${rest || '/'}`,
-    call,
-  );
+  const vehicle = requireVehicle(world, grant, vin);
+  return answerVehicle(world, grant, vehicle, `${call.method} ${rest || '/'}`, call);
 }
 
 function listVehicles(vehicles: Vehicle[], query: URLSearchParams, largestPage: number): Answer {
@@ -119,7 +110,7 @@ function answerVehicle(world: World, grant: Grant, vehicle: Vehicle, route: stri
       vehicle.admit('data', now);
       // A bare semicolon ends the parameter.
       const asked = new URLSearchParams(call.url.search.replaceAll(';', '&')).get('endpoints');
-      const sections = (asked || DEFAULT_SECTIONS).split(';');
+      const sections = asked ? asked.split(';') : [];
       if (sections.includes('location_data')) requireScope(grant, 'vehicle_location');
       if (car.state !== 'online') throw failure(408, UNAVAILABLE);
       return success({ ...car.vehicleData(sections), ...vehicle.summary() });
@@ -133,8 +124,6 @@ function answerVehicle(world: World, grant: Grant, vehicle: Vehicle, route: stri
     case 'DELETE /fleet_telemetry_config':
       stream.configure(null, now);
       return success({ updated_vehicles: 1 });
-    case 'GET /fleet_telemetry_errors':
-      return success({ fleet_telemetry_errors: world.telemetryErrors.filter(({ vin }) => vin === car.vin) });
     default:
       throw failure(404, 'not_found');
   }

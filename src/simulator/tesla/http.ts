@@ -3,6 +3,8 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
+import { parseJson } from '../../domain/json.js';
+import { isObject } from '../../domain/signals/index.js';
 import type { Certificate } from './certificate.js';
 
 export interface Call {
@@ -73,22 +75,9 @@ async function readCall(request: IncomingMessage): Promise<Call> {
   const type = headers['content-type']?.split(';')[0];
   const format =
     type === 'application/json' ? 'json' : type === 'application/x-www-form-urlencoded' ? 'form' : 'other';
-  const body =
-    format === 'form'
-      ? Object.fromEntries(new URLSearchParams(text))
-      : format === 'json'
-        ? parseObject(text)
-        : null;
+  const parsed = format === 'form' ? Object.fromEntries(new URLSearchParams(text)) : parseJson(text);
+  const body = format !== 'other' && isObject(parsed) ? parsed : null;
   return { method, url: new URL(url, 'http://simulator.invalid'), headers, body, text, format };
-}
-
-function parseObject(text: string): Call['body'] {
-  try {
-    const json: unknown = JSON.parse(text);
-    return typeof json === 'object' && !Array.isArray(json) ? (json as Call['body']) : null;
-  } catch {
-    return null;
-  }
 }
 
 function send(response: ServerResponse, { status, body = '', headers }: Answer): void {

@@ -3,43 +3,27 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SIGNALS } from '../../domain/signals/index.js';
 import { formatTimestamp } from '../../domain/time.js';
-import type { Clock } from '../../platform/clock.js';
-import type { SimulatedCar } from '../car/index.js';
+import type { Environment } from '../../platform/config/index.js';
 import { answerAuth } from './auth-host.js';
-import type { Bill } from './bill.js';
+import { type Bill, priced } from './bill.js';
 import { type Certificate, selfSignedCertificate } from './certificate.js';
 import type { BilledCharge } from './charging-history.js';
 import { answerFleetApi } from './fleet-api.js';
 import { type Host, serve } from './http.js';
 import { answerProxy } from './proxy.js';
 import type { TelemetryConfig } from './stream.js';
-import { Tokens } from './tokens.js';
 import { type Fault, type RecordedRequest, type SignalSink, Traffic } from './traffic.js';
-import { Vehicle } from './vehicle.js';
-import { CLIENT_ID, CLIENT_SECRET, type Region, type World } from './world.js';
+import type { Vehicle } from './vehicle.js';
+import { CLIENT_ID, CLIENT_SECRET, type Region, World, type WorldOptions } from './world.js';
 
-export interface TeslaSimulatorOptions {
-  clock: Clock;
-  cars: readonly SimulatedCar[];
-  /** Where the accounts live. `env` always names the `na` host, so `eu` leads to a 421. */
-  region?: Region;
-  /** The largest page of any list. 100 by default. */
-  pageSize?: number;
+export interface TeslaSimulatorOptions extends WorldOptions {
   /** The proxy's certificate. By default a self-signed one is made. */
   tls?: Certificate;
 }
 
 export interface TeslaSimulator {
   /** The settings that point Voltrail here. */
-  env: {
-    VENDOR_AUTH_URL: string;
-    VENDOR_PARTNER_AUTH_URL: string;
-    VENDOR_API_BASE_URL: string;
-    VENDOR_CLIENT_ID: string;
-    VENDOR_CLIENT_SECRET: string;
-    VEHICLE_COMMAND_PROXY_URL: string;
-    VEHICLE_COMMAND_PROXY_CA_FILE: string;
-  };
+  env: Environment;
   apiUrls: Record<Region, string>;
   certificate: Certificate;
   requests: RecordedRequest[];
@@ -71,7 +55,7 @@ export interface TeslaSimulator {
 }
 
 export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promise<TeslaSimulator> {
-  const world = createWorld(options);
+  const world = new World(options);
   const { clock, vehicles, tokens } = world;
   const traffic = new Traffic(world);
   const certificate = options.tls ?? (await selfSignedCertificate());
@@ -113,7 +97,7 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
     apiUrls: world.apiUrls,
     certificate,
     requests: traffic.requests,
-    bill: () => traffic.bill(),
+    bill: () => priced(traffic.usage),
     pair(vin) {
       vehicleOf(vin).paired = true;
     },
@@ -155,25 +139,6 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
       await Promise.all(hosts.map((host) => host.close()));
       await rm(folder, { recursive: true, force: true });
     },
-  };
-}
-
-function createWorld({ clock, cars, region = 'na', pageSize = 100 }: TeslaSimulatorOptions): World {
-  return {
-    clock,
-    region,
-    pageSize,
-    tokens: new Tokens(clock),
-    apiUrls: { na: '', eu: '' },
-    vehicles: new Map(cars.map((car, index) => [car.vin, new Vehicle(car, index)])),
-    visitor: { subject: 'simulated-owner', scopes: null },
-    garages: new Map(),
-    codes: new Map(),
-    registeredRegions: new Set(),
-    domains: new Map(),
-    publicKeys: new Map(),
-    telemetryErrors: [],
-    billedCharges: [],
   };
 }
 

@@ -66,8 +66,7 @@ function sendCommand(world: World, vin: string, command: string, call: Call): An
   vehicle.admit('command', world.clock.now());
   if (vehicle.car.state !== 'online') throw failure(500, UNAVAILABLE);
   if (vehicle.car.signingRequired && !vehicle.paired) throw failure(500, UNPAIRED);
-  const defaults = command === 'set_temps' ? { driver_temp: 0, passenger_temp: 0 } : {};
-  const { result, reason } = vehicle.car.command(command, { ...defaults, ...params });
+  const { result, reason } = vehicle.car.command(command, params);
   const speaker = SECURITY_COMMANDS.has(command) ? 'vcsec' : 'car';
   return success({ result, reason: result ? '' : `${speaker} could not execute command: ${reason}` });
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ALERT_PREFIX, type RawSignal } from '../../domain/signals/index.js';
+import { distanceBetween } from '../../domain/geometry.js';
+import type { RawSignal } from '../../domain/signals/index.js';
 import { formatTimestamp, type Micros, SECOND, toMicros } from '../../domain/time.js';
 
 const FieldConfig = z.object({
@@ -26,11 +27,10 @@ interface Reading {
 }
 
 const Position = z.object({ latitude: z.number(), longitude: z.number() });
-const METERS_PER_DEGREE = 111_195;
 
 /** Thins a car's changes down to what its telemetry config asks for. */
 export class TelemetryStream {
-  private current: TelemetryConfig | null = null;
+  config: TelemetryConfig | null = null;
   private connectivity: unknown = 'CONNECTED';
   private readonly latest = new Map<string, Reading>();
   private readonly sent = new Map<string, Reading>();
@@ -43,12 +43,8 @@ export class TelemetryStream {
     private connected: boolean,
   ) {}
 
-  get config(): TelemetryConfig | null {
-    return this.current;
-  }
-
   configure(config: TelemetryConfig | null, now: Micros): void {
-    this.current = config;
+    this.config = config;
     this.startOver(now);
     if (config && this.connected)
       this.outbox.push({ field: 'Connectivity', value: this.connectivity, at: now });
@@ -73,13 +69,11 @@ export class TelemetryStream {
     if (field === 'Connectivity') {
       const connected = reading.value === 'CONNECTED' || reading.value === 'online';
       if (!connected) this.sendDue(reading.at);
-      if (this.current) this.outbox.push({ field, ...reading });
+      if (this.config) this.outbox.push({ field, ...reading });
       this.connectivity = reading.value;
       if (connected === this.connected) return;
       this.connected = connected;
       this.startOver(reading.at);
-    } else if (field.startsWith(ALERT_PREFIX)) {
-      if (this.current?.alert_types?.length) this.outbox.push({ field, ...reading });
     } else {
       this.latest.set(field, reading);
       this.schedule(field, reading.at);
@@ -94,7 +88,7 @@ export class TelemetryStream {
   }
 
   private schedule(field: string, now: Micros): void {
-    const rule = this.current?.fields[field];
+    const rule = this.config?.fields[field];
     if (!rule || !this.connected) return;
     const sent = this.sent.get(field);
     const hasChanged = sent && differs(sent.value, this.latest.get(field)?.value, rule);
@@ -124,6 +118,5 @@ function differs(before: unknown, after: unknown, { minimum_delta: delta }: Fiel
   const from = delta ? Position.safeParse(before).data : undefined;
   const to = from && Position.safeParse(after).data;
   if (!delta || !from || !to) return JSON.stringify(before) !== JSON.stringify(after);
-  const east = (to.longitude - from.longitude) * Math.cos((to.latitude * Math.PI) / 180);
-  return Math.hypot(east, to.latitude - from.latitude) * METERS_PER_DEGREE >= delta;
+  return distanceBetween(from, to) >= delta;
 }

@@ -16,7 +16,7 @@ export interface Grant {
   region: string;
 }
 
-export interface TokenReply {
+interface TokenReply {
   access_token: string;
   refresh_token?: string;
   id_token?: string;

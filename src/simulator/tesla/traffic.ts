@@ -1,11 +1,12 @@
+import pLimit from 'p-limit';
 import type { RawSignal } from '../../domain/signals/index.js';
-import { type Bill, billedAs, priced, type Usage } from './bill.js';
+import { billedAs, type Usage } from './bill.js';
 import { type Answer, type Call, Rejection } from './http.js';
 import { ProxyRejection } from './proxy.js';
 import type { Vehicle } from './vehicle.js';
 import type { World } from './world.js';
 
-export type Via = 'auth' | 'api' | 'proxy';
+type Via = 'auth' | 'api' | 'proxy';
 export type SignalSink = (signals: RawSignal[]) => Promise<unknown>;
 
 export interface RecordedRequest {
@@ -31,15 +32,11 @@ export class Traffic {
   readonly requests: RecordedRequest[] = [];
   readonly faults: { pattern: string | RegExp; fault: Fault }[] = [];
   sink: SignalSink | null = null;
-  private readonly usage: Usage = { signals: 0, data: 0, command: 0, wake: 0 };
-  private outbox: RawSignal[][] = [];
-  private delivery: Promise<unknown> = Promise.resolve();
+  readonly usage: Usage = { signals: 0, data: 0, command: 0, wake: 0 };
+  private readonly outbox: RawSignal[][] = [];
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly world: World) {}
-
-  bill(): Bill {
-    return priced(this.usage);
-  }
 
   async handle(via: Via, call: Call, respond: () => Answer | Promise<Answer>): Promise<Answer | null> {
     const { pathname: path, searchParams } = call.url;
@@ -80,14 +77,11 @@ export class Traffic {
   }
 
   /** One delivery at a time, so that the sink sees each car's signals in order. */
-  async deliver(): Promise<void> {
-    const send = (): Promise<unknown> | undefined => {
-      const signals = this.outbox.flat();
-      this.outbox = [];
-      return signals.length > 0 ? this.sink?.(signals) : undefined;
-    };
-    this.delivery = this.delivery.then(send, send);
-    await this.delivery;
+  deliver(): Promise<void> {
+    return this.inTurn(async () => {
+      const signals = this.outbox.splice(0).flat();
+      if (signals.length > 0) await this.sink?.(signals);
+    });
   }
 
   private takeFault(...targets: string[]): Fault | undefined {
