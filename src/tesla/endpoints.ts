@@ -18,7 +18,6 @@ export interface Endpoints {
   apiBase: string;
   /** The API bases that this application can be registered in. */
   regions: string[];
-  proxy: string | null;
 }
 
 export function endpoints(config: Config): Endpoints {
@@ -30,7 +29,6 @@ export function endpoints(config: Config): Endpoints {
     partnerAuth: config.VENDOR_PARTNER_AUTH_URL ?? (auth === AUTH ? TOKEN_AUTH : auth),
     apiBase,
     regions: worldwide.includes(apiBase) ? worldwide : [apiBase],
-    proxy: config.VEHICLE_COMMAND_PROXY_URL ?? null,
   };
 }
 

@@ -1,4 +1,4 @@
-import { defineError } from '../domain/errors.js';
+import { AppError, defineError } from '../domain/errors.js';
 
 export const teslaNotConfigured = defineError(
   'VENDOR_NOT_CONFIGURED',
@@ -70,3 +70,9 @@ export const vehicleAsleep = defineError(
   409,
   'The vehicle is asleep or offline. Wake it first.',
 );
+
+/** Why the call to Tesla failed. Anything but an expected failure is thrown on. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof AppError) return error.message;
+  throw error;
+}

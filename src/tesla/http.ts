@@ -8,16 +8,13 @@ export interface TeslaReply {
   /** JSON, with integers beyond 2^53 as strings. Null for anything else. */
   body: unknown;
   text: string;
-}
-
-export interface HttpReply extends TeslaReply {
   headers: IncomingHttpHeaders;
 }
 
-export interface HttpRequest {
+interface HttpRequest {
   method: string;
   url: URL;
-  headers: Record<string, string>;
+  headers?: Record<string, string>;
   body?: string | undefined;
   /** For the whole exchange, from the name lookup to the last byte. */
   timeoutSeconds: number;
@@ -54,14 +51,8 @@ async function readText(response: IncomingMessage): Promise<string> {
  * One request on a connection of its own, so that a failure tells whether the request can have arrived.
  * Redirects are not followed: they would carry the token elsewhere.
  */
-export async function exchange({
-  method,
-  url,
-  headers,
-  body,
-  timeoutSeconds,
-  ca,
-}: HttpRequest): Promise<HttpReply> {
+export async function exchange(request: HttpRequest): Promise<TeslaReply> {
+  const { method, url, headers, body, timeoutSeconds, ca } = request;
   const secure = url.protocol === 'https:';
   const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   let connected = false;

@@ -9,7 +9,7 @@ import {
   teslaWrongRegion,
   vehicleAsleep,
 } from './errors.js';
-import type { HttpReply, TeslaReply } from './http.js';
+import type { TeslaReply } from './http.js';
 
 const DEFAULT_WAIT_S = 300;
 const LONGEST_WAIT_S = 86_400;
@@ -32,7 +32,7 @@ export function errorTextOf({ body }: TeslaReply): string {
 }
 
 /** How long a 429 asks to wait. */
-export function waitSecondsOf({ headers }: Pick<HttpReply, 'headers'>): number {
+export function waitSecondsOf({ headers }: TeslaReply): number {
   const stated = Number(headers['retry-after']);
   const waits = Object.entries(headers)
     .filter(([name]) => WAIT_HEADER.test(name))

@@ -46,11 +46,11 @@ function createServer(tools: Tools, ctx: Context, caller: Caller): Server {
     tools: tools
       .usableBy(ctx, caller)
       .filter(({ changes }) => mayChange || !changes)
-      .map(({ name, description, inputSchema, changes, destructive }) => ({
+      .map(({ name, description, inputSchema, changes }) => ({
         name,
         description,
         inputSchema,
-        annotations: { readOnlyHint: !changes, destructiveHint: destructive },
+        annotations: { readOnlyHint: !changes, destructiveHint: changes },
       })),
   }));
 

@@ -56,7 +56,7 @@ export function connection(needs: Needs): Module<Connection> {
       polling: pollingRouter(poller),
       commands: commandsRouter({ ...needs, commands }),
       apiUsage: apiUsageRouter(linked),
-      apiLogs: apiLogsRouter(usage),
+      apiLogs: apiLogsRouter(linked),
     },
     hooks: [beforeVehicleDeleted.with((id) => streaming.withdraw(id))],
     recurring: [

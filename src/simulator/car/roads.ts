@@ -21,7 +21,7 @@ const HIGHWAY: Waypoint[] = ([
   [36.01, -120.922], [35.865, -120.82], [35.75, -120.7], [35.642, -120.686],
 ] satisfies Point[]).map(([latitude, longitude], junction) => ({ latitude, longitude, junction, highway: true }));
 
-export interface Place extends Coordinates {
+interface Place extends Coordinates {
   name: string;
   /** The streets from the place to the highway. */
   wayOut: Waypoint[];

@@ -1,3 +1,5 @@
+import { parseJson } from '../../domain/json.js';
+
 const DEADLINE_MS = 60_000;
 
 async function request(url: string, init: RequestInit = {}): Promise<Response> {
@@ -13,17 +15,9 @@ async function request(url: string, init: RequestInit = {}): Promise<Response> {
 }
 
 /** Calls a path under `/api/v1` as the demo's owner, and throws unless it succeeds. */
-export function apiClient(
-  appUrl: string,
-): (method: string, path: string, body?: unknown) => Promise<unknown> {
-  return async (method, path, body) => {
-    const json =
-      body === undefined
-        ? {}
-        : { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-    const text = await (await request(`${appUrl}/api/v1${path}`, { method, ...json })).text();
-    return text === '' ? null : JSON.parse(text);
-  };
+export async function callApi(appUrl: string, method: string, path: string, body?: object): Promise<unknown> {
+  const json = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  return parseJson(await (await request(`${appUrl}/api/v1${path}`, { method, ...json })).text());
 }
 
 async function redirectFrom(url: string): Promise<URL> {
@@ -36,7 +30,6 @@ async function redirectFrom(url: string): Promise<URL> {
 export async function linkAccount(appUrl: string): Promise<void> {
   const consent = await redirectFrom(`${appUrl}/api/v1/auth/login`);
   const callback = await redirectFrom(consent.href);
-  const call = apiClient(appUrl);
-  await call('GET', `/auth/callback${callback.search}`);
-  await call('POST', '/vehicles/sync');
+  await callApi(appUrl, 'GET', `/auth/callback${callback.search}`);
+  await callApi(appUrl, 'POST', '/vehicles/sync');
 }

@@ -1,5 +1,5 @@
 import { PLACES } from '../car/roads.js';
-import { apiClient } from './owner.js';
+import { callApi } from './owner.js';
 
 const HOME_PRICES = {
   cost_per_kwh: 0.31,
@@ -23,14 +23,13 @@ const GEOFENCES = [
  * examples here, such as geofences at the cars' `PLACES`, or rules.
  */
 export async function seedDemo(appUrl: string): Promise<void> {
-  const call = apiClient(appUrl);
-  await call('PUT', '/settings', {
+  await callApi(appUrl, 'PUT', '/settings', {
     timezone: 'America/Los_Angeles',
     currency: 'USD',
     electricity_price: 0.28,
   });
   for (const { at, ...geofence } of GEOFENCES) {
-    await call('POST', '/geofences', {
+    await callApi(appUrl, 'POST', '/geofences', {
       ...geofence,
       latitude: at.latitude,
       longitude: at.longitude,

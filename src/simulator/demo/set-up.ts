@@ -1,6 +1,6 @@
 import type { Environment } from '../../platform/config/index.js';
 import type { TeslaSimulator } from '../tesla/index.js';
-import { apiClient, linkAccount } from './owner.js';
+import { callApi, linkAccount } from './owner.js';
 
 /** Only the simulator is told of these names, and nothing looks them up. */
 const DOMAIN = 'voltrail.example.com';
@@ -36,16 +36,17 @@ export async function setUpTesla(
   appUrl: string,
   vins: readonly string[],
 ): Promise<void> {
-  const call = apiClient(appUrl);
-  const { configured } = (await call('GET', '/devtools/public-key-status')) as { configured: boolean };
-  if (!configured) await call('POST', '/devtools/generate-keypair', {});
+  const { configured } = (await callApi(appUrl, 'GET', '/devtools/public-key-status')) as {
+    configured: boolean;
+  };
+  if (!configured) await callApi(appUrl, 'POST', '/devtools/generate-keypair', {});
   sim.resolveDomain(DOMAIN, appUrl);
-  await call('POST', '/devtools/register-partner', { domain: DOMAIN });
+  await callApi(appUrl, 'POST', '/devtools/register-partner', { domain: DOMAIN });
   for (const vin of vins) sim.pair(vin);
   await linkAccount(appUrl);
-  for (const { id, vin } of (await call('GET', '/vehicles')) as { id: number; vin: string }[]) {
+  for (const { id, vin } of (await callApi(appUrl, 'GET', '/vehicles')) as { id: number; vin: string }[]) {
     if (!vins.includes(vin)) continue;
-    await call('POST', '/devtools/fleet-telemetry-subscribe', { vehicle_id: id });
+    await callApi(appUrl, 'POST', '/devtools/fleet-telemetry-subscribe', { vehicle_id: id });
     // The default fields are chosen to be cheap, and would leave less to watch.
     sim.configureStreaming(vin);
   }

@@ -35,21 +35,17 @@ interface Traits {
   whenSigned?: (body: Body) => Body;
 }
 
-export interface CommandSpec<Schema extends z.ZodType<Body> = z.ZodType<Body>> extends Traits {
+export interface CommandSpec extends Traits {
   group: string;
   upstream: string;
   /** From a caller's parameters to Tesla's body. */
-  params: Schema;
+  params: z.ZodType<Body>;
 }
 
-interface Define {
-  (upstream: string): CommandSpec<typeof NONE>;
-  <Schema extends z.ZodType<Body>>(upstream: string, schema: Schema, traits?: Traits): CommandSpec<Schema>;
-}
-
-function inGroup(group: string): Define {
-  return (upstream: string, schema: z.ZodType<Body> = NONE, traits: Traits = {}) =>
-    ({ group, upstream, params: schema, ...traits }) as never;
+function inGroup(
+  group: string,
+): (upstream: string, schema?: z.ZodType<Body>, traits?: Traits) => CommandSpec {
+  return (upstream, schema = NONE, traits = {}) => ({ group, upstream, params: schema, ...traits });
 }
 
 const waking = inGroup('wake');
@@ -90,7 +86,8 @@ const ById = params({ id: TeslaId });
 const place = { lat: Latitude, lon: Longitude };
 const nearby = { lat: Latitude.optional(), lon: Longitude.optional() };
 const order = between(0, 100).default(1);
-const keeper = { manual_override: z.boolean().optional() };
+const keeper = (mode: number): z.ZodType<Body> =>
+  params({ climate_keeper_mode: fixed(mode), manual_override: z.boolean().optional() });
 const override = (byDefault: boolean): { manual_override: z.ZodDefault<z.ZodBoolean> } => ({
   manual_override: z.boolean().default(byDefault),
 });
@@ -160,16 +157,10 @@ export const COMMANDS = {
   cop_fan_only: protection('set_cabin_overheat_protection', params({ ...on, fan_only: fixed(true) })),
   cop_off: protection('set_cabin_overheat_protection', params({ ...off, fan_only: fixed(false) })),
   set_cop_temp: protection('set_cop_temp', OverheatTemperature, countedFromOne('cop_temp')),
-  climate_keeper_off: protection(
-    'set_climate_keeper_mode',
-    params({ climate_keeper_mode: fixed(0), ...keeper }),
-  ),
-  climate_keeper_on: protection(
-    'set_climate_keeper_mode',
-    params({ climate_keeper_mode: fixed(1), ...keeper }),
-  ),
-  dog_mode: protection('set_climate_keeper_mode', params({ climate_keeper_mode: fixed(2), ...keeper })),
-  camp_mode: protection('set_climate_keeper_mode', params({ climate_keeper_mode: fixed(3), ...keeper })),
+  climate_keeper_off: protection('set_climate_keeper_mode', keeper(0)),
+  climate_keeper_on: protection('set_climate_keeper_mode', keeper(1)),
+  dog_mode: protection('set_climate_keeper_mode', keeper(2)),
+  camp_mode: protection('set_climate_keeper_mode', keeper(3)),
   preconditioning_max: protection('set_preconditioning_max', params({ ...on, ...override(false) })),
   preconditioning_reset: protection('set_preconditioning_max', params({ ...off, ...override(false) })),
 
@@ -241,9 +232,6 @@ export const COMMANDS = {
 } satisfies Record<string, CommandSpec>;
 
 export type CommandName = keyof typeof COMMANDS;
-
-/** The `params` that each command takes. */
-export type CommandParams = { [Name in CommandName]: z.input<(typeof COMMANDS)[Name]['params']> };
 
 export function isKnownCommand(name: unknown): name is CommandName {
   return typeof name === 'string' && Object.hasOwn(COMMANDS, name);

@@ -16,7 +16,7 @@ export function parseCommand(name: string, params?: unknown): ParsedCommand {
   if (!isKnownCommand(name)) {
     throw unknownCommand(`Unknown command ${JSON.stringify(name.slice(0, 60))}. GET /commands lists them.`);
   }
-  const spec: CommandSpec = COMMANDS[name];
+  const spec = COMMANDS[name];
   const parsed = spec.params.safeParse(params ?? {});
   if (!parsed.success) throw invalidInput(parsed.error, ['params']);
   return { name, spec, body: parsed.data };

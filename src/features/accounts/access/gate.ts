@@ -1,4 +1,3 @@
-import type { AppError } from '../../../domain/errors.js';
 import {
   type Call,
   type Caller,
@@ -23,9 +22,7 @@ import { Watches } from './watches.js';
 
 const ANONYMOUS: Caller = { ...INSTALL, userId: 0, role: 'viewer', vehicleIds: new Set() };
 
-function isRefusal({ status }: AppError): boolean {
-  return status === 401 || status === 403 || status === 429 || status === 501;
-}
+const REFUSALS = new Set([401, 403, 429, 501]);
 
 /** Rate limit, identity, rights and audit, in that order, for every call on every transport. */
 export class AccessGate implements Gate {
@@ -63,7 +60,8 @@ export class AccessGate implements Gate {
       result = await run({ ...authorized });
     } catch (thrown) {
       const error = toAppError(thrown);
-      if (call.type === 'mutation' || isRefusal(error)) await audit.record({ call, caller, address, error });
+      if (call.type === 'mutation' || REFUSALS.has(error.status))
+        await audit.record({ call, caller, address, error });
       throw error;
     }
     if (call.type === 'mutation') await audit.record({ call, caller, address, error: null });

@@ -1,4 +1,5 @@
 import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
+import type { Needs } from '../needs.js';
 
 export const user: Resource = defineResource({
   name: 'user',
@@ -29,3 +30,13 @@ export const groupFilter: Resource = { ...group, filter: true };
 /** The input fields of a list that spans vehicles, and `FLEET` the resources that go with them. */
 export const fleetFilter = { vehicle_id: Id.optional(), group_id: Id.optional() };
 export const FLEET: Resource[] = [vehicleFilter, groupFilter];
+
+/** The id of a vehicle that an input names by id or by VIN. */
+export async function vehicleIdOf(
+  { registry }: Needs<'registry'>,
+  named: unknown,
+): Promise<number | undefined> {
+  if (typeof named === 'number') return named;
+  if (typeof named !== 'string') return undefined;
+  return /^\d{1,9}$/.test(named) ? Number(named) : registry.idOf(named.toUpperCase());
+}

@@ -1,6 +1,7 @@
 import type { AppError } from '../../../domain/errors.js';
 import type { RowOf } from '../../../platform/database/index.js';
 import { type Call, type Caller, Id } from '../../../platform/procedure/index.js';
+import { fieldsOf } from '../access/policy.js';
 import type { AuditEntryEntity } from '../entities.js';
 
 export interface CallOutcome {
@@ -43,15 +44,15 @@ function outcomeOf(error: AppError | null): NewEntry['outcome'] {
 }
 
 /** Only what the procedure declares, and little of it: the input is not validated and may hold secrets. */
-function keptInput({ meta, input }: Call, mostIds: number): Pick<NewEntry, 'details' | 'vehicle_ids'> {
-  const fields = (input ?? {}) as Record<string, unknown>;
+function keptInput(call: Call, mostIds: number): Pick<NewEntry, 'details' | 'vehicle_ids'> {
+  const fields = fieldsOf(call);
   const details: Record<string, unknown> = {};
   const vehicleIds = new Set<number>();
-  for (const name of meta.audited ?? []) {
+  for (const name of call.meta.audited ?? []) {
     const text = JSON.stringify(fields[name]);
     if (text !== undefined) details[name] = text.length > LONGEST_VALUE ? '(too long)' : fields[name];
   }
-  for (const { param, owner } of meta.access.resources) {
+  for (const { param, owner } of call.meta.access.resources) {
     const named = fields[param];
     const ids = [named]
       .flat()

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
 import type { Needs } from '../needs.js';
-import { listEntries } from './list.js';
-import { AuditEntry, AuditQuery } from './schema.js';
+import { AuditEntry, AuditQuery, listEntries } from './list.js';
 
 export const auditRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({

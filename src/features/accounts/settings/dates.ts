@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { addDays, startOfDay } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
-import { type Caller, type Period, period } from '../../../platform/procedure/index.js';
+import { type Caller, period } from '../../../platform/procedure/index.js';
 import { TimeZone } from './schema.js';
 import type { Settings } from './settings.js';
 
@@ -16,12 +16,7 @@ export const dateRange = {
   timezone: TimeZone.optional().describe("Where days begin. By default the user's setting"),
   ...period,
 };
-
-export interface DateRange extends Period {
-  start_date?: string | undefined;
-  end_date?: string | undefined;
-  timezone?: string | undefined;
-}
+export type DateRange = z.infer<z.ZodObject<typeof dateRange>>;
 
 /** RFC 3339 bounds, `to` exclusive, each undefined when open. */
 export interface ZonedPeriod {

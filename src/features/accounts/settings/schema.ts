@@ -1,16 +1,13 @@
 import { z } from 'zod';
+import { isTimeZone } from '../../../domain/calendar.js';
 
-function isTimeZone(name: string): boolean {
-  try {
-    new Intl.DateTimeFormat('en', { timeZone: name });
-    // Newer runtimes take bare offsets, whose sign PostgreSQL reads the other way round.
-    return /^[a-z]/i.test(name);
-  } catch {
-    return false;
-  }
-}
-
-export const TimeZone = z.string().refine(isTimeZone, 'Expected an IANA time zone, such as Europe/Oslo');
+// Newer runtimes take bare offsets, whose sign PostgreSQL reads the other way round.
+export const TimeZone = z
+  .string()
+  .refine(
+    (name) => /^[a-z]/i.test(name) && isTimeZone(name),
+    'Expected an IANA time zone, such as Europe/Oslo',
+  );
 
 /** The keys that Voltrail itself reads. A feature adds its own here and to `DEFAULTS`. */
 const KnownSettings = z.object({

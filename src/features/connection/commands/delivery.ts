@@ -9,7 +9,7 @@ import {
   type ParsedCommand,
   verdictOf,
 } from '../../../tesla/commands/index.js';
-import { endpoints, responseOf, type TeslaReply } from '../../../tesla/index.js';
+import { responseOf, type TeslaReply } from '../../../tesla/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { TeslaRequest } from '../link/transport.js';
 import type { Needs } from '../needs.js';
@@ -68,7 +68,7 @@ async function requestFor({ tesla, config, clock }: DeliveryNeeds, order: Order)
   if (spec.upstream === 'wake_up') {
     return { method: 'POST', path: `/vehicles/${vin}/wake_up`, billing: 'wake', actorId };
   }
-  const proxied = !spec.direct && Boolean(endpoints(config).proxy);
+  const proxied = !spec.direct && Boolean(config.VEHICLE_COMMAND_PROXY_URL);
   const body = { ...order.body };
   // The proxy passes commands on unsigned to a car that needs no signature.
   if (proxied && spec.whenSigned && (await tesla.fleetStatus(order.vehicleId)).signingRequired !== false) {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatTimestamp, MINUTE, toMicros } from '../../../domain/time.js';
 import { defined, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
-import { type Period, within } from '../../../platform/procedure/index.js';
+import { type Page, type Period, within } from '../../../platform/procedure/index.js';
 import { CommandEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { inProgress, keyReused } from './errors.js';
@@ -14,11 +14,9 @@ type Command = RowOf<typeof CommandEntity>;
 export type Outcome = Pick<Command, 'status' | 'response' | 'error'>;
 type NewCommand = Omit<Command, keyof Outcome | 'id' | 'created_at' | 'finished_at'>;
 
-interface HistoryQuery extends Period {
+interface HistoryQuery extends Period, Page {
   command?: string | undefined;
   status?: CommandStatus | undefined;
-  limit: number;
-  offset: number;
 }
 
 /** The record of commands, whose rows are also the claims on idempotency keys. */

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
-import { isVin } from '../../../domain/signals/index.js';
 import {
   can,
   Id,
@@ -13,7 +12,7 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
-import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
+import { FLEET, fleetFilter, vehicle, vehicleIdOf } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import type { Commands } from './commands.js';
 import {
@@ -47,12 +46,6 @@ export function describeCommands(): CommandInfo[] {
     params_schema: { ...z.toJSONSchema(params, { io: 'input' }) },
   }));
   return catalogue;
-}
-
-async function idOf({ registry }: Needs<'registry'>, named: number | string): Promise<number> {
-  if (typeof named === 'number') return named;
-  const vin = named.toUpperCase();
-  return isVin(vin) ? ((await registry.idOf(vin)) ?? vehicle.missing()) : Number(named);
 }
 
 function keyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
@@ -99,7 +92,7 @@ export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }
       needs.commands.send({
         ...order,
         caller: ctx.caller,
-        vehicleId: await idOf(needs, vehicle_id),
+        vehicleId: (await vehicleIdOf(needs, vehicle_id)) ?? vehicle.missing(),
         idempotencyKey: keyOf(ctx.request, idempotency_key),
         source: 'api',
       }),

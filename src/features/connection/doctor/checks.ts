@@ -78,13 +78,7 @@ async function proxyFaults({ config }: DoctorNeeds): Promise<string[]> {
     return ["Run Tesla's command proxy with the private key, and set VEHICLE_COMMAND_PROXY_URL."];
   const { origin, ca } = await commandProxy(config);
   const url = new URL('/health', origin);
-  const { status } = await exchange({
-    method: 'GET',
-    url,
-    headers: {},
-    ca,
-    timeoutSeconds: config.VENDOR_TIMEOUT_S,
-  });
+  const { status } = await exchange({ method: 'GET', url, ca, timeoutSeconds: config.VENDOR_TIMEOUT_S });
   return status === 200 ? [] : [`${url} answered ${status}. Check VEHICLE_COMMAND_PROXY_URL.`];
 }
 

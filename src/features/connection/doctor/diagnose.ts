@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AppError } from '../../../domain/errors.js';
+import { reasonOf } from '../../../tesla/index.js';
 import { CHECKS, type Check, type DoctorNeeds } from './checks.js';
 
 const Finding = z
@@ -25,10 +25,7 @@ async function examine(
 ): Promise<Finding> {
   const blocker = earlier.find((finding) => after.includes(finding.name) && finding.status !== 'ok');
   if (blocker) return { name, status: 'skipped', message: `Waits for ${blocker.name}.` };
-  const found = await faults(needs).catch((error) => {
-    if (error instanceof AppError) return [error.message];
-    throw error;
-  });
+  const found = await faults(needs).catch((error) => [reasonOf(error)]);
   if (found.length === 0) return { name, status: 'ok', message: passed };
   const more = found.length > MOST_FAULTS_SHOWN ? ` And ${found.length - MOST_FAULTS_SHOWN} more.` : '';
   return { name, status: 'failed', message: found.slice(0, MOST_FAULTS_SHOWN).join(' ') + more };

@@ -106,8 +106,7 @@ export class TeslaClient {
   ): Promise<TeslaReply> {
     if ((await this.needs.settings.install()).suspended) throw teslaSuspended();
     const scope = `${userId ?? 'partner'}:${vehicleId ?? 'account'}:${billing ?? 'free'}`;
-    const { status, body, text } = await obeyingWaits(this.needs, scope, work);
-    return { status, body, text };
+    return obeyingWaits(this.needs, scope, work);
   }
 
   private async partnerToken(audience: string): Promise<string> {

@@ -5,8 +5,8 @@ import { withoutSecretsOf } from '../../../tesla/commands/index.js';
 import {
   errorTextOf,
   exchange,
-  type HttpReply,
   rateLimitedFor,
+  type TeslaReply,
   teslaNotConfigured,
   waitSecondsOf,
 } from '../../../tesla/index.js';
@@ -54,7 +54,7 @@ export async function sendRequest(
   sender: Sender,
   request: TeslaRequest,
   { baseUrl, token }: { baseUrl: string; token: string },
-): Promise<HttpReply> {
+): Promise<TeslaReply> {
   const { origin, ca } = request.via ? await commandProxy(config) : { origin: baseUrl, ca: undefined };
   const body = request.body ?? (request.method === 'POST' ? {} : undefined);
   const started = performance.now();

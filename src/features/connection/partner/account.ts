@@ -11,6 +11,7 @@ import {
   explain,
   memberOf,
   REGIONS,
+  reasonOf,
   responseOf,
   teslaSuspended,
 } from '../../../tesla/index.js';
@@ -161,7 +162,6 @@ export async function testConnectivity({ config, settings }: PartnerNeeds): Prom
     const { status } = await exchange({
       method: 'HEAD',
       url: new URL(url),
-      headers: {},
       timeoutSeconds: config.VENDOR_TIMEOUT_S,
     });
     return {
@@ -172,7 +172,6 @@ export async function testConnectivity({ config, settings }: PartnerNeeds): Prom
       error: null,
     };
   } catch (error) {
-    if (!(error instanceof AppError)) throw error;
-    return { ...silent, reachable: false, error: error.message };
+    return { ...silent, reachable: false, error: reasonOf(error) };
   }
 }

@@ -3,6 +3,7 @@ import { copyFile, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
+import { nullIfMissing } from '../../../platform/files.js';
 import { changeInstall, readInstall } from '../../../platform/install.js';
 import type { Needs } from '../needs.js';
 
@@ -79,9 +80,7 @@ async function writePrivateKey(file: string, pem: string | Buffer, overwrite: bo
     await writeFile(draft, pem, { mode: 0o600, flush: true });
     // Unlike a rename, a link fails when the file exists.
     if (!overwrite) return await link(draft, file);
-    await copyFile(file, `${file}.previous`).catch((error) => {
-      if (codeOf(error) !== 'ENOENT') throw error;
-    });
+    await copyFile(file, `${file}.previous`).catch(nullIfMissing);
     await rename(draft, file);
   } finally {
     await rm(draft, { force: true });

@@ -18,12 +18,11 @@ const StreamError = z
   .meta({ id: 'StreamError' });
 
 /** Tesla reports on the whole application, so other users' cars are taken out. */
-async function fetchVisible<Item>(
+async function fetchVisible<Item extends string | { vin: string }>(
   needs: PartnerNeeds,
   caller: Caller,
   name: string,
   item: z.ZodType<Item>,
-  vinOf: (item: Item) => string,
 ): Promise<Item[]> {
   const domain = await knownDomain(needs);
   const path = `/partner_accounts/${name}${domain ? `?domain=${domain}` : ''}`;
@@ -34,7 +33,7 @@ async function fetchVisible<Item>(
   if (!ids) return data;
   const rows = await needs.db.em().find(VehicleEntity, ids);
   const vins = new Set(rows.map(({ vin }) => vin));
-  return data.filter((one) => vins.has(vinOf(one)));
+  return data.filter((one) => vins.has(typeof one === 'string' ? one : one.vin));
 }
 
 export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
@@ -45,9 +44,7 @@ export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
     aliases: ['GET /tesla/fleet-telemetry/errors'],
   })
     .output(z.array(StreamError))
-    .query(({ ctx }) =>
-      fetchVisible(needs, ctx.caller, 'fleet_telemetry_errors', StreamError, ({ vin }) => vin),
-    ),
+    .query(({ ctx }) => fetchVisible(needs, ctx.caller, 'fleet_telemetry_errors', StreamError)),
 
   vins: procedure({
     ...shared,
@@ -56,7 +53,5 @@ export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
     aliases: ['GET /tesla/fleet-telemetry/error-vins'],
   })
     .output(z.array(z.string()))
-    .query(({ ctx }) =>
-      fetchVisible(needs, ctx.caller, 'fleet_telemetry_error_vins', z.string(), (vin) => vin),
-    ),
+    .query(({ ctx }) => fetchVisible(needs, ctx.caller, 'fleet_telemetry_error_vins', z.string())),
 });

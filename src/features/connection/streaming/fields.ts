@@ -1,12 +1,5 @@
 import { PRICES } from '../usage/bill.js';
-
-export interface FieldRule {
-  interval_seconds: number;
-  /** In Tesla's unit for the field; metres for a location. */
-  minimum_delta?: number | undefined;
-  resend_interval_seconds?: number | undefined;
-}
-export type FieldRules = Record<string, FieldRule>;
+import type { FieldRules } from './schema.js';
 
 /** When a field's value keeps changing. That, with its interval, decides what it costs. */
 const HOURS_A_DAY = { driving: 1, charging: 2, awake: 4, rarely: 0 };
@@ -16,6 +9,7 @@ const WAKES_A_DAY = 6;
 const RARE_CHANGES_A_DAY = 4;
 const DAYS_A_MONTH = 30;
 
+/** A `delta` is in Tesla's unit for the field; metres for a location. */
 const GROUPS: [changes: Activity, seconds: number, fields: string, delta?: number][] = [
   ['driving', 2, 'VehicleSpeed'],
   ['awake', 3, 'PackCurrent', 0.5],
@@ -56,9 +50,9 @@ export const DEFAULT_FIELDS: FieldRules = Object.fromEntries(
   ),
 );
 
-const ACTIVITIES = new Map<string, Activity>([
-  ...GROUPS.flatMap(([changes, , fields]) => fields.split(' ').map((field) => [field, changes] as const)),
-]);
+const ACTIVITIES = new Map<string, Activity>(
+  GROUPS.flatMap(([changes, , fields]) => fields.split(' ').map((field) => [field, changes] as const)),
+);
 
 /** For a car driven an hour a day and charged for two. Fields beyond the defaults count as always changing. */
 export function estimateCost(fields: FieldRules): { signals_per_month: number; usd_per_month: number } {

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { SIGNALS } from '../../../domain/signals/index.js';
 import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
 import { fleetFilter } from '../../accounts/index.js';
-import type { FieldRules } from './fields.js';
 
 /** What was asked for. The rest comes from the defaults and the settings, each time it is sent. */
 export interface Plan {
@@ -21,6 +20,7 @@ const FieldChoice = z.object({
   minimum_delta: z.number().positive().optional().describe("In Tesla's unit for the field"),
   resend_interval_seconds: seconds.optional(),
 });
+export type FieldRules = Record<string, Omit<z.infer<typeof FieldChoice>, 'field'>>;
 
 export const Subscription = z.object({
   ...fleetFilter,

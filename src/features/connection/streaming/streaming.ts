@@ -3,7 +3,7 @@ import { formatTimestamp, HOUR, type Micros } from '../../../domain/time.js';
 import { defined, isMissingReference, type RowOf } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
 import { VehicleEntity } from '../../../signals/index.js';
-import { teslaNotLinked } from '../../../tesla/index.js';
+import { reasonOf, teslaNotLinked } from '../../../tesla/index.js';
 import { GroupVehicleEntity } from '../../accounts/index.js';
 import { GroupStreamEntity, StreamRemovalEntity, VehicleStreamEntity } from '../entities.js';
 import type { LinkedVehicle } from '../fleet.sql.js';
@@ -11,7 +11,7 @@ import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import type { Plan, StreamState, StreamStatus } from './schema.js';
-import { deleteConfig, type Outcome, readConfig, reasonOf, sendConfig, telemetryServer } from './upstream.js';
+import { deleteConfig, type Outcome, readConfig, sendConfig, telemetryServer } from './upstream.js';
 
 type StreamingNeeds = Needs<'db' | 'config' | 'clock' | 'log' | 'directory' | 'settings'> & {
   tesla: TeslaLink;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { AppError, codeOf, defineError } from '../../../domain/errors.js';
+import { codeOf, defineError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
 import { explain, memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import type { LinkedVehicle } from '../fleet.sql.js';
@@ -98,10 +98,4 @@ export async function deleteConfig(tesla: TeslaLink, userId: number, vin: string
     path: `/vehicles/${vin}/fleet_telemetry_config`,
   });
   if (reply.status >= 300 && reply.status !== 404) throw explain(reply);
-}
-
-/** Why the call to Tesla failed. Anything but an expected failure is thrown on. */
-export function reasonOf(error: unknown): string {
-  if (error instanceof AppError) return error.message;
-  throw error;
 }

@@ -2,7 +2,7 @@ import { DAY, MILLISECOND, type Micros } from '../../../domain/time.js';
 
 /** USD apiece. */
 export const PRICES = { signals: 1 / 150_000, data: 1 / 500, command: 1 / 1000, wake: 1 / 50 } as const;
-export type BilledKind = keyof typeof PRICES;
+type BilledKind = keyof typeof PRICES;
 export type Billing = Exclude<BilledKind, 'signals'>;
 export type Kind = BilledKind | 'free';
 
@@ -10,17 +10,15 @@ export type Kind = BilledKind | 'free';
 export const NO_VEHICLE = 0;
 
 export interface Count {
-  vehicleId: number;
   kind: Kind;
   count: number;
 }
 
-export type PeriodCount = Count & { period: Micros };
+export type PeriodCount = Count & { period: Micros; vehicleId: number };
 
 export interface Bill {
   spentUsd: number;
   byKind: Record<BilledKind, { count: number; usd: number }>;
-  byVehicle: Map<number, number>;
 }
 
 export interface Month {
@@ -31,14 +29,13 @@ export interface Month {
 export function billOf(counts: Iterable<Count>): Bill {
   const none = (): { count: number; usd: number } => ({ count: 0, usd: 0 });
   const byKind = { signals: none(), data: none(), command: none(), wake: none() };
-  const bill: Bill = { spentUsd: 0, byKind, byVehicle: new Map() };
-  for (const { vehicleId, kind, count } of counts) {
+  const bill: Bill = { spentUsd: 0, byKind };
+  for (const { kind, count } of counts) {
     if (kind === 'free') continue;
     const usd = count * PRICES[kind];
     bill.spentUsd += usd;
     byKind[kind].count += count;
     byKind[kind].usd += usd;
-    if (vehicleId !== NO_VEHICLE) bill.byVehicle.set(vehicleId, (bill.byVehicle.get(vehicleId) ?? 0) + usd);
   }
   return bill;
 }

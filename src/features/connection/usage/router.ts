@@ -3,7 +3,7 @@ import { can, type Procedures, procedure } from '../../../platform/procedure/ind
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import { type ReportNeeds, usageHistory, usageSummary } from './reports.js';
 import { ApiLog, ApiLogStats, ApiUsage, HistoryQuery, LogFilter, LogQuery, UsageBucket } from './schema.js';
-import type { Usage } from './usage.js';
+import { findCalls, sumUpCalls } from './usage.sql.js';
 
 const common = { tag: 'System', access: can.read(...FLEET) };
 
@@ -29,7 +29,7 @@ export const apiUsageRouter = (needs: ReportNeeds): Procedures => ({
     .query(({ ctx, input }) => usageHistory(needs, ctx.caller, input)),
 });
 
-export const apiLogsRouter = (usage: Usage): Procedures => ({
+export const apiLogsRouter = ({ db, usage }: ReportNeeds): Procedures => ({
   list: procedure({
     ...common,
     summary: 'List calls to the vendor, newest first',
@@ -38,10 +38,10 @@ export const apiLogsRouter = (usage: Usage): Procedures => ({
   })
     .input(LogQuery)
     .output(z.array(ApiLog))
-    .query(({ ctx, input }) => usage.calls(ctx.caller, input)),
+    .query(({ ctx, input }) => usage.flush().then(() => findCalls(db, ctx.caller, input))),
 
   stats: procedure({ ...common, summary: 'Sum up the calls to the vendor', route: 'GET /api-logs/stats' })
     .input(LogFilter)
     .output(ApiLogStats)
-    .query(({ ctx, input }) => usage.callStats(ctx.caller, input)),
+    .query(({ ctx, input }) => usage.flush().then(() => sumUpCalls(db, ctx.caller, input))),
 });

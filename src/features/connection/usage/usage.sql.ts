@@ -33,8 +33,7 @@ export async function addCounts(db: Sql, counts: PeriodCount[]): Promise<void> {
 
 export function countMonth(db: Sql, { monthStart, monthEnd }: Month): Promise<Count[]> {
   return db.query(
-    `select vehicle_id as "vehicleId", kind, sum(count) as count from api_usage
-     where period_start >= $1 and period_start < $2 group by 1, 2`,
+    'select kind, sum(count) as count from api_usage where period_start >= $1 and period_start < $2 group by 1',
     [formatTimestamp(monthStart), formatTimestamp(monthEnd)],
   );
 }

@@ -1,12 +1,10 @@
 import pLimit from 'p-limit';
 import { DAY, formatTimestamp } from '../../../domain/time.js';
-import type { Caller } from '../../../platform/procedure/index.js';
 import { ApiLogEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { NO_VEHICLE } from './bill.js';
 import { Meter, type MeterNeeds, type MonthUsage } from './meter.js';
-import type { ApiLog, ApiLogStats, LogFilter, LogQuery } from './schema.js';
-import { addCalls, findCalls, type LoggedCall, sumUpCalls } from './usage.sql.js';
+import { addCalls, type LoggedCall } from './usage.sql.js';
 
 /** Bounds the memory that a database outage can take. */
 const MAX_WAITING = 10_000;
@@ -55,16 +53,6 @@ export class Usage {
         throw error;
       });
     });
-  }
-
-  async calls(caller: Caller, query: LogQuery): Promise<ApiLog[]> {
-    await this.flush();
-    return findCalls(this.needs.db, caller, query);
-  }
-
-  async callStats(caller: Caller, filter: LogFilter): Promise<ApiLogStats> {
-    await this.flush();
-    return sumUpCalls(this.needs.db, caller, filter);
   }
 
   async pruneCalls(): Promise<void> {

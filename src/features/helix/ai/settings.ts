@@ -1,7 +1,7 @@
 import { OperatorError } from '../../../domain/errors.js';
 import type { Config } from '../../../platform/config/index.js';
 
-export type ProviderKind = NonNullable<Config['AI_PROVIDER']>;
+type ProviderKind = NonNullable<Config['AI_PROVIDER']>;
 
 export interface ProviderSettings {
   kind: ProviderKind;

@@ -1,9 +1,8 @@
-import type { ModelMessage } from 'ai';
+import type { LanguageModel, ModelMessage } from 'ai';
 import { isObject } from '../../../domain/signals/index.js';
 import type { Json } from '../../../domain/signals/types.js';
 import type { Needs } from '../needs.js';
 import { cancelled, faultOf, providerFetch, providerNonsense, tooSlow } from './faults.js';
-import { openModel } from './model.js';
 import type { ProviderSettings } from './settings.js';
 import { reserve, type Tokens } from './spending.sql.js';
 import type { ModelTool } from './types.js';
@@ -23,6 +22,18 @@ export interface ToolCall {
   name: string;
   /** Null when they are no JSON object. */
   args: Record<string, Json> | null;
+}
+
+async function openModel(
+  { kind, baseUrl: baseURL, model, apiKey }: ProviderSettings,
+  fetch: typeof globalThis.fetch,
+): Promise<LanguageModel> {
+  const options = { baseURL, fetch, ...(apiKey && { apiKey }) };
+  if (kind === 'openai') return (await import('@ai-sdk/openai')).createOpenAI(options).chat(model);
+  if (kind === 'anthropic')
+    return (await import('@ai-sdk/anthropic')).createAnthropic(options).messages(model);
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+  return createOpenAICompatible({ ...options, name: kind, includeUsage: true }).chatModel(model);
 }
 
 /** One request to the provider, within the budget. Yields its text and its calls as they come. */

@@ -1,11 +1,6 @@
 import type { Redacted } from '../../../domain/redaction.js';
 import type { Json } from '../../../domain/signals/types.js';
 
-export interface Message {
-  role: 'user' | 'assistant';
-  content: string;
-}
-
 export interface ModelTool {
   name: string;
   description: string;
@@ -17,7 +12,7 @@ export interface ModelTool {
 
 export interface Conversation {
   system: string;
-  messages: Message[];
+  messages: { role: 'user' | 'assistant'; content: string }[];
   /** Appended to the last user message as JSON, after its fields are redacted. */
   data?: Json | undefined;
   tools?: ModelTool[] | undefined;

@@ -1,13 +1,19 @@
-import { forbidden } from '../../../domain/errors.js';
+import { defineError, forbidden } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { type CallContext, toAppError } from '../../../platform/procedure/index.js';
 import { ChatProposalEntity, ChatStreamEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { ChatNeeds } from './answer.js';
-import { proposalExpired, proposalSettled } from './errors.js';
 import { maskArguments, maskText } from './masking.js';
 import { type Confirmation, chatProposal, type Proposal } from './schemas.js';
 import { scopeOf, toProposal } from './sessions.js';
+
+const proposalExpired = defineError('PROPOSAL_EXPIRED', 409, 'The proposal has expired. Ask again.');
+const proposalSettled = defineError(
+  'PROPOSAL_SETTLED',
+  409,
+  'The proposal was already confirmed or rejected.',
+);
 
 /** A missing TOTP code, a missing right or a rate limit: nothing ran, so the user may try again. */
 const REFUSALS = new Set([401, 403, 429]);

@@ -1,14 +1,20 @@
+import { defineError } from '../../../domain/errors.js';
 import type { Redacted } from '../../../domain/redaction.js';
 import { formatTimestamp, MINUTE } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { ChatMessageEntity, ChatProposalEntity, ChatSessionEntity, ChatVehicleEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import { vehicleGone } from './errors.js';
 import { maskText } from './masking.js';
 import { type ChatReply, chatSession, type Proposal, type Question } from './schemas.js';
 import { openRedacted, scopeOf, toProposal } from './sessions.js';
 import type { Toolbox } from './toolbox.js';
+
+const vehicleGone = defineError(
+  'CHAT_VEHICLE_DELETED',
+  409,
+  'A vehicle that the answer drew on was deleted meanwhile.',
+);
 
 const PROPOSAL_LIFETIME = 10 * MINUTE;
 

@@ -1,7 +1,8 @@
+import { groupBy } from '../../../domain/group-by.js';
 import type { Redacted } from '../../../domain/redaction.js';
 import { type Micros, toMicros } from '../../../domain/time.js';
 import { defined, type RowOf, type Sql } from '../../../platform/database/index.js';
-import type { Caller } from '../../../platform/procedure/index.js';
+import type { Caller, Page } from '../../../platform/procedure/index.js';
 import { ChatMessageEntity, ChatProposalEntity, ChatSessionEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type ChatMessage, type ChatSession, chatSession, type Proposal } from './schemas.js';
@@ -9,7 +10,6 @@ import { type ChatMessage, type ChatSession, chatSession, type Proposal } from '
 const TITLE_CHARACTERS = 80;
 
 type Session = RowOf<typeof ChatSessionEntity>;
-type Page = { limit: number; offset: number };
 
 /** A key that is limited to some vehicles has sessions of its own: its user's may speak of other cars. */
 export function scopeOf({ userId, key }: Caller): Pick<Session, 'owner_id' | 'key_id'> {
@@ -29,12 +29,11 @@ export async function listSessions(db: Sql, caller: Caller, page: Page): Promise
   const em = db.em();
   const orderBy = { updated_at: 'desc', id: 'desc' } as const;
   const sessions = await em.find(ChatSessionEntity, scopeOf(caller), { orderBy, ...page });
-  const messages = new Map<number, number[]>(sessions.map(({ id }) => [id, []]));
   const query = em.qb(ChatMessageEntity).select(['id', 'session_id']).orderBy({ id: 'asc' });
-  for (const { id, session_id } of await query.where({ session_id: [...messages.keys()] }).execute())
-    messages.get(session_id)?.push(id);
+  const rows = await query.where({ session_id: sessions.map(({ id }) => id) }).execute();
+  const messages = groupBy(rows, ({ session_id }) => session_id);
   const firsts = await em.find(ChatMessageEntity, {
-    id: [...messages.values()].flatMap((ids) => ids[0] ?? []),
+    id: [...messages.values()].flatMap(([one]) => one?.id ?? []),
   });
   const questions = new Map(firsts.map(({ session_id, content }) => [session_id, content]));
   return sessions.map((session) => ({

@@ -1,13 +1,18 @@
 import { createHash } from 'node:crypto';
 import { EventEmitter, on } from 'node:events';
-import { forbidden } from '../../../domain/errors.js';
+import { defineError, forbidden } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, MINUTE } from '../../../domain/time.js';
 import { type CallContext, type Caller, toAppError, toTrpcError } from '../../../platform/procedure/index.js';
 import { ChatStreamEntity } from '../entities.js';
 import { answer, type ChatNeeds } from './answer.js';
-import { alreadyAsked } from './errors.js';
 import type { ChatEvent, StreamedQuestion } from './schemas.js';
 import { loadSession, scopeOf } from './sessions.js';
+
+const alreadyAsked = defineError(
+  'CHAT_ALREADY_ASKED',
+  409,
+  'This question was already asked. To ask it again, send a new request_id.',
+);
 
 /** A client that reconnects sends the same request again. Only the first may reach the model. */
 async function claim({ db, clock }: ChatNeeds, caller: Caller, question: StreamedQuestion): Promise<string> {

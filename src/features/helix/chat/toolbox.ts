@@ -1,11 +1,12 @@
 import { badRequest } from '../../../domain/errors.js';
+import { isObject } from '../../../domain/signals/index.js';
 import type { Json } from '../../../domain/signals/types.js';
 import { type CallContext, toAppError, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
+import { vehicleIdOf } from '../../accounts/index.js';
 import type { ModelTool } from '../ai/types.js';
 import type { Needs } from '../needs.js';
 import type { Tool, Tools } from '../tools/tools.js';
-import { describeProposal, fieldsOf, vehicleIdOf } from './describe.js';
 import { maskArguments, maskText } from './masking.js';
 import type { ChatCall, Proposal } from './schemas.js';
 
@@ -17,6 +18,40 @@ const MOST_PROPOSALS = 5;
 
 /** A proposal before it is stored. */
 type Draft = Pick<Proposal, 'tool' | 'description' | 'destructive'> & { args: Json; shown_args: object };
+
+function fieldsOf(value: unknown): Record<string, unknown> {
+  return isObject(value) ? value : {};
+}
+
+/** Quoted, with invisible characters spelled out, so that a name cannot pose as part of the sentence. */
+function quote(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\p{Cf}\p{Zl}\p{Zp}]/gu,
+    (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** What confirming will do, with every argument. `args` are checked and masked. */
+async function describeProposal(
+  needs: Needs<'registry' | 'fleet'>,
+  ctx: CallContext,
+  tool: Tool,
+  args: unknown,
+): Promise<string> {
+  const { vehicle_id, ...rest } = fieldsOf(args);
+  const id = await vehicleIdOf(needs, vehicle_id);
+  const car = id === undefined ? undefined : await needs.fleet.get(ctx, id);
+  const vehicle = car && `vehicle ${id}${car.display_name ? ` (${quote(car.display_name)})` : ''}`;
+  const { command, ...options } = rest;
+  const isCommand = tool.path === 'commands.send';
+  const action = isCommand
+    ? `Send the command ${quote(command)} to ${vehicle}`
+    : `Run ${tool.path}${vehicle ? ` for ${vehicle}` : ''}`;
+  const details = Object.entries(isCommand ? options : rest)
+    .filter(([, value]) => value !== undefined && quote(value) !== '{}')
+    .map(([name, value]) => `${name} ${quote(value)}`);
+  return `${action}${details.length > 0 ? `, with ${details.join(', ')}` : ''}.`;
+}
 
 /** The tools of one turn, and the record of what the model did with them. */
 export class Toolbox {
@@ -81,7 +116,7 @@ export class Toolbox {
     const key = JSON.stringify([tool.name, args]);
     if (!this.drafts.has(key) && this.drafts.size >= MOST_PROPOSALS)
       throw badRequest(`At most ${MOST_PROPOSALS} proposals for one answer.`);
-    this.drafts.set(key, { tool: tool.name, destructive: tool.destructive, description, args, shown_args });
+    this.drafts.set(key, { tool: tool.name, destructive: tool.changes, description, args, shown_args });
     return { status: 'proposed', note: 'Nothing was done. The user sees this proposal and may confirm it.' };
   }
 

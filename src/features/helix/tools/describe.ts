@@ -1,5 +1,4 @@
 import { type ZodObject, z } from 'zod';
-import type { ProcedureMeta } from '../../../platform/procedure/index.js';
 import { COMMANDS } from '../../../tesla/commands/index.js';
 
 export interface InputSchema {
@@ -29,10 +28,6 @@ export function inputSchemaOf(input: ZodObject | undefined): InputSchema {
     override: ({ jsonSchema }) => compact(jsonSchema),
   });
   return { ...schema, type: 'object', properties: (schema.properties ?? {}) as Record<string, object> };
-}
-
-export function descriptionOf({ summary, description }: ProcedureMeta, hint: string | undefined): string {
-  return [`${summary}.`, description, hint].filter(Boolean).join(' ');
 }
 
 /** Every command with the names of its parameters, at a fraction of the size of their schemas. */

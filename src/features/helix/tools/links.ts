@@ -1,3 +1,4 @@
+import { isObject } from '../../../domain/signals/index.js';
 import type { Json } from '../../../domain/signals/types.js';
 
 export interface ToolLink {
@@ -23,7 +24,7 @@ const REFERENCES: [field: string, kind: Kind][] = [
 ];
 
 function idAt(row: Json, field: string): number | undefined {
-  const value = row && typeof row === 'object' && !Array.isArray(row) ? row[field] : undefined;
+  const value = isObject(row) ? row[field] : undefined;
   return typeof value === 'number' ? value : undefined;
 }
 

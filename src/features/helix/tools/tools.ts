@@ -14,7 +14,7 @@ import { checkStanding } from '../../accounts/index.js';
 import type { Offers } from '../../module.js';
 import { bound, MAX_ROWS } from './bounds.js';
 import { CHOSEN } from './chosen.js';
-import { commandSignatures, descriptionOf, type InputSchema, inputSchemaOf } from './describe.js';
+import { commandSignatures, type InputSchema, inputSchemaOf } from './describe.js';
 import { linksOf, type ToolLink } from './links.js';
 
 const unknownTool = defineError('UNKNOWN_TOOL', 400, 'No tool has this name.');
@@ -30,10 +30,8 @@ export interface Tool {
   path: string;
   description: string;
   inputSchema: InputSchema;
-  /** It is a mutation. */
+  /** A mutation. Each is destructive: it acts on a car, overwrites something, or may do so later. */
   changes: boolean;
-  /** It acts on a car, overwrites something, or may do so later. So far, every change does. */
-  destructive: boolean;
 }
 
 export interface ToolResult {
@@ -62,9 +60,8 @@ function argumentsFor({ input }: ProcedureInfo, given: unknown): Arguments {
 
 function toolOf(name: string, { path, type, meta, input }: ProcedureInfo): Tool {
   const hint = path === SEND_COMMAND ? commandSignatures() : CHOSEN[path]?.hint;
-  const changes = type === 'mutation';
-  const description = descriptionOf(meta, hint);
-  return { name, path, description, inputSchema: inputSchemaOf(input), changes, destructive: changes };
+  const description = [`${meta.summary}.`, meta.description, hint].filter(Boolean).join(' ');
+  return { name, path, description, inputSchema: inputSchemaOf(input), changes: type === 'mutation' };
 }
 
 /** The chosen procedures, as tools for Helix and MCP. */
