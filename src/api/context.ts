@@ -2,18 +2,36 @@ import type { IncomingMessage } from 'node:http';
 import type { Context, RequestInfo } from '../platform/procedure/index.js';
 import type { Guards } from './needs.js';
 
+export type ConnectionParams = Readonly<Record<string, unknown>> | null | undefined;
+
+/** Only credentials that prove themselves. The identity header is the proxy's word, never the client's. */
+const CREDENTIALS = new Set(['authorization', 'x-sudo-token']);
+
+/** A browser cannot set headers on a WebSocket, so these parameters replace the headers of the same name. */
+function withConnectionParams(request: RequestInfo, params: NonNullable<ConnectionParams>): RequestInfo {
+  const given = new Map<string, string>();
+  for (const [name, value] of Object.entries(params)) {
+    if (typeof value === 'string' && CREDENTIALS.has(name.toLowerCase()))
+      given.set(name.toLowerCase(), value);
+  }
+  const { headers, rawHeaders } = request;
+  const others = rawHeaders.filter(
+    (_, index) => !given.has(rawHeaders[index - (index % 2)]?.toLowerCase() ?? ''),
+  );
+  return {
+    ...request,
+    headers: { ...headers, ...Object.fromEntries(given) },
+    rawHeaders: [...others, ...[...given].flat()],
+  };
+}
+
 /** The context of one HTTP request, or of a WebSocket, whose request is its upgrade. */
 export function createContext(
-  guards: Guards,
-  request: IncomingMessage,
+  { gate, config, log }: Guards,
+  { headers, rawHeaders, socket }: IncomingMessage,
   transport: RequestInfo['transport'],
+  params?: ConnectionParams,
 ): Context {
-  const { headers, rawHeaders, socket } = request;
-  const { gate, config, log } = guards;
-  return {
-    gate,
-    config,
-    log,
-    request: { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders },
-  };
+  const request = { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders };
+  return { gate, config, log, request: params ? withConnectionParams(request, params) : request };
 }

@@ -1,6 +1,7 @@
 import { type Environment, parseConfig } from '../platform/config/index.js';
 import * as demo from '../simulator/demo/index.js';
 import { startTeslaSimulator } from '../simulator/index.js';
+import { runUntilStopped } from './commands/until-stopped.js';
 import type { Basics } from './services.js';
 import type { App } from './serving.js';
 import { openStorage } from './storage.js';
@@ -49,6 +50,15 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
       fleet.seeded = true;
       await save();
     }
+    return app;
+  });
+}
+
+export function runDemo(environment: Environment): Promise<void> {
+  return runUntilStopped(parseConfig(demo.demoSettings(environment)), async ({ config, log, clock }) => {
+    log.info('Preparing the simulated cars and their history');
+    const app = await startDemo({ environment, log, clock });
+    log.info({ url: app.url, mqtt: app.mqttUrl, data: config.DATA_DIR }, 'The Voltrail demo is ready');
     return app;
   });
 }

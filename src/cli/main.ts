@@ -30,7 +30,7 @@ program
   .command('demo')
   .description('start with three simulated cars and 90 days of history')
   // Not .env, which describes the real install.
-  .action(async () => (await import('./commands/demo.js')).demo(process.env));
+  .action(async () => (await import('./demo.js')).runDemo(process.env));
 
 program
   .command('import')

@@ -19,7 +19,7 @@ export interface CallField {
   call(parent: Values, args: Values, ctx: Context, info: GraphQLResolveInfo): Promise<unknown> | null;
 }
 
-export interface Graph {
+interface Graph {
   types: NamedShape[];
   calls: CallField[];
 }

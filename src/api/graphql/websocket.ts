@@ -3,9 +3,7 @@ import type { GraphQLError, GraphQLFormattedError } from 'graphql';
 import { CloseCode, handleProtocols, makeServer, type Server } from 'graphql-ws';
 import type { WebSocket } from 'ws';
 import { AppError } from '../../domain/errors.js';
-import type { Context } from '../../platform/procedure/index.js';
 import { createContext } from '../context.js';
-import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
 import { requireIdentity } from '../http/identity.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 import { closeSocketServer, createSocketServer } from '../http/upgrade.js';
@@ -54,16 +52,14 @@ export function serveWebSockets(guards: Guards, engine: () => Promise<Yoga>): So
 }
 
 function createProtocol(guards: Guards, engine: () => Promise<Yoga>): Server<IncomingMessage> {
-  const contextOf = (request: IncomingMessage, params: ConnectionParams): Context =>
-    withConnectionParams(createContext(guards, request, 'graphql'), params);
   const present = (errors: readonly GraphQLError[]): GraphQLFormattedError[] =>
     errors.map((error) => presentError(error, guards.log).toJSON());
   return makeServer<Record<string, unknown> | undefined, IncomingMessage>({
     // Not at the upgrade: a key may come with the first message.
     onConnect: ({ extra: request, connectionParams }) =>
-      requireIdentity(contextOf(request, connectionParams), 'graphql'),
+      requireIdentity(createContext(guards, request, 'graphql', connectionParams), 'graphql'),
     async onSubscribe({ extra: request, connectionParams }, _id, { query, operationName, variables }) {
-      const contextValue = { ctx: contextOf(request, connectionParams) };
+      const contextValue = { ctx: createContext(guards, request, 'graphql', connectionParams) };
       const { schema, parse, validate } = (await engine()).getEnveloped(contextValue);
       try {
         const args = {

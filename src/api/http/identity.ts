@@ -21,8 +21,6 @@ declare module 'fastify' {
   }
 }
 
-const UNKNOWN_ROUTE: Admission = { transport: 'rest', label: 'unknown route' };
-
 /** In forward-auth mode, throws unless the request has an identity. */
 export async function requireIdentity(ctx: Context, label: string): Promise<void> {
   if (!isOpenMode(ctx.config)) await ctx.gate.admit(ctx, label);
@@ -36,16 +34,14 @@ export async function admitRequest(guards: Guards, request: FastifyRequest): Pro
   const admission = config.admission
     ? config.admission(request)
     : { transport: 'rest' as const, label: `${request.method} ${url}` };
-  if (admission) await admit(guards, request.raw, admission);
+  if (admission)
+    await requireIdentity(createContext(guards, request.raw, admission.transport), admission.label);
 }
 
 /** So that a stranger cannot tell which routes exist. */
 export async function admitUnrouted(guards: Guards, request: IncomingMessage): Promise<void> {
-  if (isInApi(pathOf(request.url ?? ''))) await admit(guards, request, UNKNOWN_ROUTE);
-}
-
-function admit(guards: Guards, request: IncomingMessage, { transport, label }: Admission): Promise<void> {
-  return requireIdentity(createContext(guards, request, transport), label);
+  if (isInApi(pathOf(request.url ?? '')))
+    await requireIdentity(createContext(guards, request, 'rest'), 'unknown route');
 }
 
 function isInApi(path: string): boolean {

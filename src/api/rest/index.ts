@@ -5,7 +5,7 @@ import { createContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
-import type { Guards, Needs } from '../needs.js';
+import type { Needs } from '../needs.js';
 import { sendAttachment, uploadedBytes } from './files.js';
 import { readInput } from './input.js';
 import { sendEvents } from './sse.js';
@@ -13,7 +13,7 @@ import { sendEvents } from './sse.js';
 /** Serves each procedure at its route and aliases. Streams end when `stopping` aborts. */
 export function mountRest(
   app: FastifyInstance,
-  needs: Guards & Needs<'clock'>,
+  needs: Needs,
   procedures: ProcedureInfo[],
   stopping: AbortSignal,
 ): void {
@@ -41,7 +41,7 @@ function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequ
 }
 
 function handlerOf(
-  needs: Guards & Needs<'clock'>,
+  needs: Needs,
   procedure: ProcedureInfo,
   route: ParsedRoute,
   stopping: AbortSignal,

@@ -3,8 +3,7 @@ import type { AnyTRPCProcedure, AnyTRPCRouter } from '@trpc/server';
 import { applyWSSHandler } from '@trpc/server/adapters/ws';
 import type { WebSocket } from 'ws';
 import { type Context, toTrpcError } from '../../platform/procedure/index.js';
-import { createContext } from '../context.js';
-import { type ConnectionParams, withConnectionParams } from '../http/connection-params.js';
+import { type ConnectionParams, createContext } from '../context.js';
 import { reportError } from '../http/errors.js';
 import { requireIdentity } from '../http/identity.js';
 import { drained } from '../http/streams.js';
@@ -72,7 +71,7 @@ function sendsParams({ url = '' }: IncomingMessage): boolean {
 }
 
 function contextOf(guards: Guards, { upgrade, params }: Connection): Context {
-  return withConnectionParams(createContext(guards, upgrade, 'trpc'), params);
+  return createContext(guards, upgrade, 'trpc', params);
 }
 
 /**

@@ -2,7 +2,7 @@ import { OperatorError } from '../../domain/errors.js';
 import type { SealedColumn, Sql } from '../database/index.js';
 import type { Secrets } from './secrets.js';
 
-export interface StoredSecret extends SealedColumn {
+interface StoredSecret extends SealedColumn {
   id: string | number;
   sealed: string;
 }

@@ -1,8 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { toMicros } from '../../../src/domain/time.js';
+import { accepts } from '../../../src/features/notify/channels/channels.js';
 import type { Outgoing } from '../../../src/features/notify/channels/message.js';
-import { accepts } from '../../../src/features/notify/channels/preferences.js';
 import { heldUntil } from '../../../src/features/notify/channels/quiet-hours.js';
 import { send } from '../../../src/features/notify/channels/send.js';
 import type { ChannelRow } from '../../../src/features/notify/entities.js';

@@ -6,15 +6,34 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { ChannelEntity, type ChannelRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { checkDestination, mergeConfig, openConfig, publicConfig } from './config.js';
-import { DeliveryFailure } from './message.js';
-import { preferencesOf } from './preferences.js';
-import { type Channel, type ChannelInput, type Config, channel, type Preferences } from './schema.js';
+import { DeliveryFailure, type Outgoing } from './message.js';
+import {
+  type Channel,
+  type ChannelInput,
+  type Config,
+  channel,
+  type Preferences,
+  SEVERITIES,
+} from './schema.js';
 import { type SendNeeds, send } from './send.js';
 
 type NewChannel = Omit<ChannelInput, 'config'> & {
   config: Config | null;
   preferences?: Partial<Preferences>;
 };
+
+function preferencesOf(row: ChannelRow): Preferences {
+  return { min_severity: 'info', muted_types: [], ...row.preferences };
+}
+
+export function accepts(
+  row: ChannelRow,
+  { severity, type }: Pick<Outgoing, 'severity'> & { type?: string },
+): boolean {
+  const { min_severity, muted_types } = preferencesOf(row);
+  const severeEnough = SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(min_severity);
+  return severeEnough && !muted_types.some((muted) => muted === type);
+}
 
 export class Channels {
   constructor(private readonly needs: SendNeeds & Needs<'db'>) {}

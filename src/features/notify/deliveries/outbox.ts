@@ -1,8 +1,8 @@
 import { LockMode } from '@mikro-orm/postgresql';
 import { DAY, formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { accepts } from '../channels/channels.js';
 import type { Outgoing } from '../channels/message.js';
-import { accepts } from '../channels/preferences.js';
 import { ChannelEntity, DeliveryEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 

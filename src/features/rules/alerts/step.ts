@@ -14,7 +14,7 @@ import {
 import type { Needs } from '../needs.js';
 import { type Alerts, watchesHealth } from './alerts.js';
 import type { EndedDrive } from './inputs.js';
-import { CLOCK_SKEW, NEWS, readNews, reportedDrives } from './news.js';
+import { CLOCK_SKEW, NEWS, readNews, reportedDrives } from './inputs.js';
 import { progressKey, storedProgress, storeProgress } from './progress.sql.js';
 import { type RaiseNeeds, raise } from './raise.js';
 import { type CausedFiring, freshProgress, type Progress, Run } from './run.js';

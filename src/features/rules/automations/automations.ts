@@ -153,24 +153,22 @@ export class Automations {
   }
 
   private columnsOf(input: AutomationInput, timezone: string): Columns {
-    const { name, vehicle_id, trigger, enabled = true, conditions = [], channel_ids = null } = input;
+    const { trigger, enabled = true } = input;
     const now = this.needs.clock.now();
     const cron = trigger === 'cron' ? (input.cron ?? null) : null;
-    const rule_id = trigger === 'rule' ? (input.rule_id ?? null) : null;
-    const actions = this.needs.secrets.seal(JSON.stringify(input.actions));
-    const timing = { cron, timezone, next_run_at: enabled ? nextRunAt(cron, timezone, now) : null };
-    const updated_at = formatTimestamp(now);
     return {
-      name,
-      vehicle_id,
+      name: input.name,
+      vehicle_id: input.vehicle_id,
       enabled,
       trigger,
-      rule_id,
-      conditions,
-      actions,
-      channel_ids,
-      updated_at,
-      ...timing,
+      rule_id: trigger === 'rule' ? (input.rule_id ?? null) : null,
+      cron,
+      timezone,
+      next_run_at: enabled ? nextRunAt(cron, timezone, now) : null,
+      conditions: input.conditions ?? [],
+      actions: this.needs.secrets.seal(JSON.stringify(input.actions)),
+      channel_ids: input.channel_ids ?? null,
+      updated_at: formatTimestamp(now),
     };
   }
 

@@ -14,7 +14,7 @@ const OVER_CAP = `Over ${COMMANDS_PER_HOUR} commands an hour or ${COMMANDS_PER_D
 const RETRY: Micros = 10 * SECOND;
 const UNSETTLED: QueueStatus[] = ['pending', 'sending'];
 
-export interface QueuedCommand extends CommandAction {
+interface QueuedCommand extends CommandAction {
   ownerId: number;
   vehicleId: number;
   /** Such as `rule:7`. The caps count by it. */
