@@ -4,6 +4,7 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { ChannelEntity, DigestEntity, exportedConfig, QuietHoursEntity } from '../../notify/index.js';
 import { GeofenceEntity } from '../../places/index.js';
 import { AlertRuleEntity, AutomationEntity, openAction, publicAction } from '../../rules/index.js';
+import { pick } from '../exports/records.js';
 import type { SettingsNeeds } from '../needs.js';
 import { Dangling, loadNames, NOUNS, nameOf, namesOf, ownedRows } from './names.js';
 import { SETTINGS_FORMAT, type Section, type SettingsExport } from './settings-schema.js';
@@ -48,17 +49,11 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
     exported_at: formatTimestamp(clock.now()),
     settings,
     quiet_hours: quiet && { enabled: quiet.enabled, start: quiet.start, end: quiet.end },
-    geofences: await entries(
-      'geofences',
-      GeofenceEntity,
-      ({ id, name, latitude, longitude, radius, pricing }) => ({
-        ...(names.geofences.get(name) !== id && { shown_as: name }),
-        latitude,
-        longitude,
-        radius,
-        ...pricing,
-      }),
-    ),
+    geofences: await entries('geofences', GeofenceEntity, (row) => ({
+      ...(names.geofences.get(row.name) !== row.id && { shown_as: row.name }),
+      ...pick(row, ['latitude', 'longitude', 'radius']),
+      ...row.pricing,
+    })),
     channels: await entries('channels', ChannelEntity, (row) => ({
       type: row.type,
       ...exportedConfig(needs, row),
@@ -66,11 +61,7 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
       preferences: row.preferences,
     })),
     alert_rules: await entries('alert_rules', AlertRuleEntity, (row) => ({
-      type: row.type,
-      threshold: row.threshold,
-      params: row.params,
-      severity: row.severity,
-      enabled: row.enabled,
+      ...pick(row, ['type', 'threshold', 'params', 'severity', 'enabled']),
       vin: row.vehicle_id && nameOf(names, 'vehicles', row.vehicle_id),
       group: row.group_id && nameOf(names, 'groups', row.group_id),
       geofence: row.geofence_id && nameOf(names, 'geofences', row.geofence_id),

@@ -1,5 +1,4 @@
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
-import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import { mergeSettings, settingsChanged } from '../../accounts/index.js';
@@ -9,6 +8,7 @@ import type { SettingsNeeds } from '../needs.js';
 import { Dangling, loadNames, NOUNS, ownedRows } from './names.js';
 import { DRAFTS, type Draft, type Target } from './settings-rows.js';
 import {
+  bySection,
   type Entry,
   SECTIONS,
   SETTINGS_FORMAT,
@@ -45,15 +45,7 @@ interface Plan {
 
 /** Checks every new entry as its feature would. Ids below zero stand for the rows to come. */
 async function plan(document: SettingsDocument, target: Target, skipRefused: boolean): Promise<Plan> {
-  const none = (): SettingsImport[Section] => ({ added: 0, kept: 0 });
-  const report: Plan['report'] = {
-    geofences: none(),
-    channels: none(),
-    alert_rules: none(),
-    automations: none(),
-    schedules: none(),
-    notices: [],
-  };
+  const report: Plan['report'] = { ...bySection(() => ({ added: 0, kept: 0 })), notices: [] };
   const additions: Plan['additions'] = [];
   for (const section of SECTIONS) {
     for (const [index, entry] of document[section].entries()) {
@@ -82,24 +74,6 @@ async function plan(document: SettingsDocument, target: Target, skipRefused: boo
   return { report, additions };
 }
 
-async function store(
-  tx: Sql,
-  document: SettingsDocument,
-  { additions }: Plan,
-  target: Target,
-): Promise<void> {
-  const { userId } = target.caller;
-  // This locks the user's settings, so that of two imports at once the second sees the first one's names.
-  await mergeSettings(tx, userId, document.settings);
-  const names = await loadNames(tx, target.caller);
-  for (const { section, entry } of additions) {
-    if (names[section].has(entry.name)) continue;
-    const { id } = await draftOf(section, entry, { ...target, names }).add(tx);
-    names[section].set(entry.name, id);
-  }
-  if (document.quiet_hours) await storeQuietHours(tx, userId, document.quiet_hours);
-}
-
 class RolledBack extends Error {}
 
 /** All or nothing. With `skipRefused`, an entry that does not fit this install becomes a notice. */
@@ -118,15 +92,22 @@ export async function importSettings(
     timezone: document.settings.timezone ?? (await needs.settings.timezoneOf(caller.userId)),
     ruleVehicles: new Map(rules.map(({ id, vehicle_id }) => [id, vehicle_id])),
   };
-  const planned = await plan(document, target, skipRefused);
-  const report = { dry_run: dryRun, ...planned.report };
+  const { report, additions } = await plan(document, target, skipRefused);
   try {
     await db.transaction(async (tx) => {
-      await store(tx, document, planned, target);
+      // This locks the user's settings, so that of two imports at once the second sees the first one's names.
+      await mergeSettings(tx, caller.userId, document.settings);
+      const names = await loadNames(tx, caller);
+      for (const { section, entry } of additions) {
+        if (names[section].has(entry.name)) continue;
+        const { id } = await draftOf(section, entry, { ...target, names }).add(tx);
+        names[section].set(entry.name, id);
+      }
+      if (document.quiet_hours) await storeQuietHours(tx, caller.userId, document.quiet_hours);
       if (dryRun) throw new RolledBack();
     });
   } catch (error) {
-    if (error instanceof RolledBack) return report;
+    if (error instanceof RolledBack) return { dry_run: true, ...report };
     throw error;
   }
   bus.publish(settingsChanged, { userId: caller.userId });
@@ -135,5 +116,5 @@ export async function importSettings(
     await markDirty(db, [...target.names.vehicles.values()], clock.now());
   }
   if (report.geofences.added > 0) await needs.geofences.changed(caller.userId);
-  return report;
+  return { dry_run: false, ...report };
 }

@@ -22,7 +22,7 @@ export interface Draft {
   vehicleId?: number | null;
   /** The checks that read the database, which cannot run inside the transaction. */
   check?(): Promise<void>;
-  notice?: string | undefined;
+  notice?: string | null;
 }
 
 const MASK = '****';
@@ -83,11 +83,7 @@ export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Dr
         const members = group_id ? await needs.directory.membersOf(group_id) : [];
         await checkAction(needs, caller, vehicle_id ? [vehicle_id] : members, withStandIn(command));
       },
-      notice: command
-        ? isMasked(command)
-          ? NEEDS_PIN
-          : 'It sends a command: check it, then switch it on.'
-        : undefined,
+      notice: command && (isMasked(command) ? NEEDS_PIN : 'It sends a command: check it, then switch it on.'),
     };
   },
 

@@ -11,6 +11,11 @@ export const SETTINGS_FORMAT = 'voltrail-settings';
 export const SECTIONS = ['geofences', 'channels', 'alert_rules', 'automations', 'schedules'] as const;
 export type Section = (typeof SECTIONS)[number];
 
+/** One member for each section. */
+export function bySection<Value>(make: () => Value): Record<Section, Value> {
+  return Object.fromEntries(SECTIONS.map((section) => [section, make()])) as Record<Section, Value>;
+}
+
 export const Vin = z.string().refine(isVin, 'Expected a VIN of 17 capital letters and digits');
 const Name = z.string().min(1).max(200);
 const channels = z.array(Name).max(50).nullish();
@@ -74,7 +79,6 @@ export type SettingsDocument = z.infer<typeof SettingsDocument>;
 export type Entry<Of extends Section> = SettingsDocument[Of][number];
 
 const Fields = z.record(z.string(), z.unknown());
-const Entries = z.array(Fields);
 
 /** The outline alone, as the transports see it: the version decides how the entries are read. */
 export const SettingsExport = z
@@ -84,11 +88,7 @@ export const SettingsExport = z
     exported_at: z.string(),
     settings: Fields,
     quiet_hours: Fields.nullable(),
-    geofences: Entries,
-    channels: Entries,
-    alert_rules: Entries,
-    automations: Entries,
-    schedules: Entries,
+    ...bySection(() => z.array(Fields)),
     left_out: z.array(z.string()).describe('Entries whose car, place or rule is gone'),
   })
   .meta({ id: 'SettingsExport' });
@@ -101,11 +101,7 @@ const Counts = z
 export const SettingsImport = z
   .object({
     dry_run: z.boolean(),
-    geofences: Counts,
-    channels: Counts,
-    alert_rules: Counts,
-    automations: Counts,
-    schedules: Counts,
+    ...bySection(() => Counts),
     notices: z.array(z.string()).describe('What arrives switched off, and what it needs'),
   })
   .meta({ id: 'SettingsImport' });

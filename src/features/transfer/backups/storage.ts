@@ -13,7 +13,7 @@ import type { StorageType } from './schema.js';
 
 type StoredFile = { storage_type: StorageType; location: string };
 
-export interface Storage {
+interface Storage {
   /** May move the file at `path`. */
   put(location: string, path: string, signal: AbortSignal): Promise<void>;
   /** Null when there is no such file. */

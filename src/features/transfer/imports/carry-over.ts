@@ -1,12 +1,20 @@
 import type { Sql } from '../../../platform/database/index.js';
 import { changeVehicles } from '../../../signals/index.js';
 import { INSTALL_USER_ID } from '../../accounts/index.js';
+import { addGeofence, deleteGeofences, GeofenceEntity, GeofenceInput } from '../../places/index.js';
+import { ImportGeofenceEntity } from '../entities.js';
 import type { ImportNeeds, Needs } from '../needs.js';
-import { costsByCharge, countUnmatchedCosts, storeAddresses, storeCosts } from './carry-over.sql.js';
+import {
+  costsByCharge,
+  countUnmatchedCosts,
+  lockUneditedGeofences,
+  noteGeofence,
+  storeAddresses,
+  storeCosts,
+} from './carry-over.sql.js';
 import { countCarried } from './counts.sql.js';
-import { addGeofences } from './geofences.js';
 import type { ImportReport } from './schema.js';
-import type { CarryOver, SourceAddress } from './source.js';
+import type { CarryOver, SourceAddress, SourceGeofence } from './source.js';
 import { type ImportRow, printable, saveImport } from './store.js';
 
 type Carried = Pick<ImportReport, 'geofences' | 'costs' | 'addresses' | 'warnings'>;
@@ -35,6 +43,69 @@ async function giveName(db: Sql, row: ImportRow, vin: string, name: string): Pro
 /** Gives each charge its imported costs, unless the user has typed one. */
 export async function applyCosts(needs: Needs<'db' | 'setImportedCosts'>, vehicleId: number): Promise<void> {
   await needs.setImportedCosts(vehicleId, await costsByCharge(needs.db, vehicleId));
+}
+
+type Fence = Pick<GeofenceInput, 'name' | 'latitude' | 'longitude' | 'radius'>;
+
+/** A namesake within about 100 m, or the very same circle. */
+function isAlike(a: Fence, b: Fence): boolean {
+  const apart = Math.max(Math.abs(a.latitude - b.latitude), Math.abs(a.longitude - b.longitude));
+  return (
+    (apart < 1e-3 && a.name.toLowerCase() === b.name.toLowerCase()) || (apart === 0 && a.radius === b.radius)
+  );
+}
+
+/** Adds those that the owner lacks, and returns a warning for each that is not valid. */
+async function addGeofences(
+  needs: Needs<'db' | 'geofences'>,
+  target: { importId: number; ownerId: number; currency: string },
+  fences: SourceGeofence[],
+): Promise<string[]> {
+  const warnings: string[] = [];
+  const owned: Fence[] = await needs.db.em().find(GeofenceEntity, { owner_id: target.ownerId });
+  for (const fence of fences) {
+    const prices = {
+      cost_per_kwh: fence.price_per_kwh,
+      cost_per_minute: fence.price_per_minute,
+      session_fee: fence.session_fee,
+    };
+    const priced = Object.values(prices).some((price) => price !== null);
+    const { data, error } = GeofenceInput.safeParse({
+      ...fence,
+      name: printable(fence.name, 200),
+      radius: fence.radius_m,
+      ...(priced && { ...prices, currency: target.currency }),
+    });
+    if (!data) {
+      const [issue] = error.issues;
+      warnings.push(
+        `The geofence "${fence.name}" was left out. ${issue?.path.join('.')}: ${issue?.message}.`,
+      );
+      continue;
+    }
+    if (owned.some((known) => isAlike(known, data))) continue;
+    owned.push(data);
+    await needs.db.transaction(async (tx) =>
+      noteGeofence(tx, target.importId, (await addGeofence(tx, target.ownerId, data)).id),
+    );
+  }
+  if (fences.length > 0) await needs.geofences.changed(target.ownerId);
+  return warnings;
+}
+
+/** One that the user has edited is theirs, and stays. */
+export async function removeGeofences(
+  { db, geofences }: Needs<'db' | 'geofences'>,
+  importId: number,
+): Promise<void> {
+  const removed = await db.transaction(async (tx) => {
+    const unedited = await lockUneditedGeofences(tx, importId);
+    const ids = unedited.map(({ id }) => id);
+    await deleteGeofences(tx, ids);
+    return unedited;
+  });
+  await db.em().nativeDelete(ImportGeofenceEntity, { import_id: importId });
+  for (const ownerId of new Set(removed.map((fence) => fence.owner_id))) await geofences.changed(ownerId);
 }
 
 /** Stores what the source holds beside its signals. The history must stand, since costs go on charges. */

@@ -9,8 +9,7 @@ import { HiddenZoneEntity, TripEntity } from '../../history/index.js';
 import { AlertRuleEntity, AutomationEntity } from '../../rules/index.js';
 import { ImportAddressEntity, ImportCostEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
-import { applyCosts } from './carry-over.js';
-import { removeGeofences } from './geofences.js';
+import { applyCosts, removeGeofences } from './carry-over.js';
 import type { Import } from './schema.js';
 import {
   checkSignal,

@@ -64,7 +64,7 @@ export class LiveDatabase {
     return { small, large: this.readLarge(schema, Number(rows[0]?.[0])) };
   }
 
-  close(): Promise<void> {
+  [Symbol.asyncDispose](): Promise<void> {
     return this.client.end();
   }
 

@@ -36,10 +36,6 @@ export const teslaMateDump: FileFormat = {
 };
 
 export async function* readTeslaMateDatabase(url: string, options: SourceOptions): SourceReader {
-  const database = new LiveDatabase(url);
-  try {
-    return yield* readTables(await database.open(), options);
-  } finally {
-    await database.close();
-  }
+  await using database = new LiveDatabase(url);
+  return yield* readTables(await database.open(), options);
 }
