@@ -31,7 +31,6 @@ const Position = z.object({ latitude: z.number(), longitude: z.number() });
 /** Thins a car's changes down to what its telemetry config asks for. */
 export class TelemetryStream {
   config: TelemetryConfig | null = null;
-  private connectivity: unknown = 'CONNECTED';
   private readonly latest = new Map<string, Reading>();
   private readonly sent = new Map<string, Reading>();
   /** When each field goes out next, unless it changes before. */
@@ -46,8 +45,7 @@ export class TelemetryStream {
   configure(config: TelemetryConfig | null, now: Micros): void {
     this.config = config;
     this.startOver(now);
-    if (config && this.connected)
-      this.outbox.push({ field: 'Connectivity', value: this.connectivity, at: now });
+    if (config && this.connected) this.outbox.push({ field: 'Connectivity', value: 'online', at: now });
   }
 
   /** Takes the changes up to `now`, and gives what the car has sent by then, oldest first. */
@@ -67,10 +65,9 @@ export class TelemetryStream {
 
   private observe(field: string, reading: Reading): void {
     if (field === 'Connectivity') {
-      const connected = reading.value === 'CONNECTED' || reading.value === 'online';
+      const connected = reading.value === 'online';
       if (!connected) this.sendDue(reading.at);
       if (this.config) this.outbox.push({ field, ...reading });
-      this.connectivity = reading.value;
       if (connected === this.connected) return;
       this.connected = connected;
       this.startOver(reading.at);

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { formatTimestamp, MINUTE, SECOND } from '../../../src/domain/time.js';
 import { accessChanged } from '../../../src/features/accounts/access/cache.js';
-import { ApiKeys } from '../../../src/features/accounts/api-keys/check.js';
+import { ApiKeys } from '../../../src/features/accounts/api-keys/keys.js';
 import { type Reply, startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { MINUTE, type Micros, toMicros } from '../../../domain/time.js';
 import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
-import { ApiKeys } from '../api-keys/check.js';
+import { ApiKeys } from '../api-keys/keys.js';
 import type { Needs } from '../needs.js';
 import type { UserRow } from './access.sql.js';
 import type { Directory } from './directory.js';

@@ -1,22 +1,26 @@
 import { badRequest, defineError } from '../../../domain/errors.js';
-import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { formatTimestamp, MINUTE, toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import type { Caller, Page } from '../../../platform/procedure/index.js';
+import type { Caller, KeyGrant, Page } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
-import { accessChanged } from '../access/cache.js';
+import { AccessCache, accessChanged } from '../access/cache.js';
 import { ACTIONS_OF_ROLE } from '../access/policy.js';
 import { ApiKeyEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type ApiKey, apiKey, type CreatedApiKey, type KeyRequest } from './schema.js';
 
-export type KeyRow = RowOf<typeof ApiKeyEntity>;
+type KeyRow = RowOf<typeof ApiKeyEntity>;
 
+const invalidKey = defineError('API_KEY_INVALID', 401, 'The API key is not known.');
+const revokedKey = defineError('API_KEY_REVOKED', 401, 'The API key was revoked.');
+const expiredKey = defineError('API_KEY_EXPIRED', 401, 'The API key has expired.');
 const scopeExceedsRole = defineError(
   'SCOPE_EXCEEDS_ROLE',
   403,
   'A key cannot have a scope that its user lacks.',
 );
 
+const LAST_USE_PRECISION = MINUTE;
 const KEY_PREFIX = 'vt_';
 const SHOWN_LENGTH = KEY_PREFIX.length + 6;
 
@@ -24,6 +28,33 @@ const describe = ({ key_hash: _secret, ...row }: KeyRow): ApiKey => ({
   ...row,
   revoked: row.revoked_at !== null,
 });
+
+export class ApiKeys {
+  private readonly byHash: AccessCache<string, KeyRow>;
+
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock'>) {
+    this.byHash = new AccessCache(needs, async (key_hash) => {
+      const key = await needs.db.em().findOne(ApiKeyEntity, { key_hash });
+      // A failure is not cached, so made-up keys cannot fill the memory.
+      if (!key) throw invalidKey();
+      return key;
+    });
+  }
+
+  /** Throws a 401 for a key that is unknown, expired or revoked. */
+  async authenticate(token: string): Promise<KeyGrant> {
+    const key = await this.byHash.get(hashToken(token));
+    const { id, last_used_at } = key;
+    const now = this.needs.clock.now();
+    if (key.revoked_at) throw revokedKey();
+    if (key.expires_at && toMicros(key.expires_at) <= now) throw expiredKey();
+    if (!last_used_at || now - toMicros(last_used_at) >= LAST_USE_PRECISION) {
+      key.last_used_at = formatTimestamp(now);
+      await this.needs.db.update(ApiKeyEntity, { id, last_used_at }, { last_used_at: key.last_used_at });
+    }
+    return { id, userId: key.owner_id, scopes: key.scopes, vehicleIds: key.vehicle_ids };
+  }
+}
 
 export async function listKeys(db: Sql, owner_id: number, page: Page): Promise<ApiKey[]> {
   return (await db.em().find(ApiKeyEntity, { owner_id }, { orderBy: { id: 'desc' }, ...page })).map(describe);

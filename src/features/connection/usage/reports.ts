@@ -78,7 +78,7 @@ export async function usageHistory(
   const end = query.end ? toMicros(query.end) : clock.now() + 1;
   const start = query.start ? toMicros(query.start) : end - 30 * DAY;
   if (start >= end) throw badRequest('start must be before end.');
-  const zone = query.timezone ?? (await settings.of(caller.userId)).timezone;
+  const zone = query.timezone ?? (await settings.timezoneOf(caller.userId));
   await usage.flush();
   const buckets = { bucket: query.bucket, zone, start, end };
   const rows = await countByBucket(db, countedVehicles(caller, query), buckets).catch(explainZone(zone));
