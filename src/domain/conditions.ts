@@ -1,5 +1,6 @@
 import { localClock } from './calendar.js';
 import { type Circle, geofenceAt } from './geofence.js';
+import { asCoordinates } from './signals/readings.js';
 import type { SignalValue } from './signals/types.js';
 import { type Micros, SECOND } from './time.js';
 
@@ -37,11 +38,9 @@ function known(field: string, { max_age_s }: Condition, { values, now }: Situati
 
 function atPlace(condition: Condition, situation: Situation): boolean | null {
   const fence = situation.geofences.find(({ id }) => id === condition.geofence_id);
-  const point = known('Location', condition, situation);
-  if (!fence || !point || typeof point !== 'object' || Array.isArray(point)) return null;
-  const { latitude, longitude } = point;
-  if (typeof latitude !== 'number' || typeof longitude !== 'number') return null;
-  return Boolean(geofenceAt([fence], { latitude, longitude })) === (condition.inside ?? true);
+  const point = asCoordinates(known('Location', condition, situation));
+  if (!fence || !point) return null;
+  return Boolean(geofenceAt([fence], point)) === (condition.inside ?? true);
 }
 
 const minutesOf = (time: string): number => Number(time.slice(0, 2)) * 60 + Number(time.slice(3));

@@ -1,7 +1,8 @@
+import type { FieldName } from './signals/types.js';
 import type { Micros } from './time.js';
 
-export const INSTALLED = 'Version';
-export const OFFERED = 'SoftwareUpdateVersion';
+export const INSTALLED: FieldName = 'Version';
+export const OFFERED: FieldName = 'SoftwareUpdateVersion';
 
 export interface VersionChange {
   ts: Micros;

@@ -1,10 +1,10 @@
 import { polledValue } from '../signals/polled.js';
+import { isInGear } from '../signals/readings.js';
 import { readBoolean, readNumber } from '../signals/scalars.js';
 
 /** `attended` may drive off at any moment. `kept_awake` cannot sleep, whether or not it is polled. */
 export type Activity = 'driving' | 'fast_charging' | 'charging' | 'attended' | 'kept_awake' | 'idle';
 
-export const isInGear = (gear: unknown): boolean => gear === 'D' || gear === 'R' || gear === 'N';
 export const isCharging = (state: unknown): boolean => state === 'Charging' || state === 'Starting';
 
 export function isInSession(activity: Activity): boolean {

@@ -1,10 +1,10 @@
-import type { Sample, SignalValue } from '../signals/types.js';
+import type { FieldName, Sample, SignalValue } from '../signals/types.js';
 import { type Activity, isInSession } from './activity.js';
 
 /** Repeating these tells the timeline that the car still stood there at this time. */
-const ALWAYS = new Set(['Odometer', 'Gear', 'BatteryLevel']);
+const ALWAYS: Set<string> = new Set<FieldName>(['Odometer', 'Gear', 'BatteryLevel']);
 /** Repeating these keeps a drive or charge from looking silent. */
-const IN_SESSION = new Set([
+const IN_SESSION: Set<string> = new Set<FieldName>([
   'VehicleSpeed',
   'Power',
   'Location',

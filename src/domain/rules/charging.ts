@@ -1,20 +1,21 @@
 import { nextRun } from '../cron.js';
 import { distanceBetween } from '../geometry.js';
+import { asCoordinates, asNumber, asText, LEVEL_FIELDS, levelOf } from '../signals/readings.js';
+import type { FieldName, Values } from '../signals/types.js';
 import { HOUR } from '../time.js';
 import { track, unchanged, verdictOf } from './episodes.js';
 import { quantity } from './format.js';
 import { fencesOf, marginOf } from './places.js';
-import { LEVEL_FIELDS, levelOf, numberOf, positionOf, textOf } from './readings.js';
-import type { Context, Notice, Rule, Values } from './types.js';
+import type { Context, Notice, Rule } from './types.js';
 
 const STATE = 'DetailedChargeState';
-const CHARGE_FIELDS = [STATE, 'ChargeLimitSoc', ...LEVEL_FIELDS];
+const CHARGE_FIELDS: FieldName[] = [STATE, 'ChargeLimitSoc', ...LEVEL_FIELDS];
 /** A reminder that downtime delayed by more than this is dropped. */
 const REMINDER_GRACE = HOUR;
 
 function isWithin(percent: number, values: Values): boolean {
   const level = levelOf(values);
-  const limit = numberOf(values, 'ChargeLimitSoc');
+  const limit = asNumber(values.ChargeLimitSoc);
   return level !== null && limit !== null && level >= limit - percent;
 }
 
@@ -29,7 +30,7 @@ export const chargeComplete: Rule = {
   fields: CHARGE_FIELDS,
   takes: ['duration_s'],
   step(context) {
-    const state = textOf(context.values, STATE);
+    const state = asText(context.values[STATE]);
     // Topping up on the same plug belongs to the charge that was announced.
     const anew = state === 'Disconnected' || (state === 'Charging' && !isWithin(3, context.values));
     const verdict = state === null ? 'unknown' : verdictOf(state === 'Complete', anew);
@@ -44,7 +45,7 @@ export const chargeInterrupted: Rule = {
   fields: CHARGE_FIELDS,
   takes: ['duration_s'],
   step(context) {
-    const state = textOf(context.values, STATE);
+    const state = asText(context.values[STATE]);
     const stopped = state === 'Stopped' || state === 'NoPower';
     // Forgetting the charge keeps a car that is plugged in to wait for its schedule quiet.
     if (state === 'Disconnected' || state === 'Complete' || (stopped && isWithin(1, context.values)))
@@ -59,7 +60,7 @@ export const chargeInterrupted: Rule = {
 };
 
 function reminder(context: Context): Notice | null {
-  const position = positionOf(context.values);
+  const position = asCoordinates(context.values.Location);
   if (!position || context.values[STATE] !== 'Disconnected') return null;
   const fence = fencesOf(context).find(
     (each) => distanceBetween(each, position) <= each.radius + marginOf(each),

@@ -1,14 +1,15 @@
+import { asNumber, LEVEL_FIELDS, levelOf } from '../signals/readings.js';
+import type { FieldName } from '../signals/types.js';
 import { above, below, track, trackOne, unchanged } from './episodes.js';
 import { quantity } from './format.js';
-import { LEVEL_FIELDS, levelOf, numberOf } from './readings.js';
 import type { Rule, RuleSpec, SpecProblem } from './types.js';
 
-const TIRES = Object.entries({
-  TpmsPressureFl: 'front left',
-  TpmsPressureFr: 'front right',
-  TpmsPressureRl: 'rear left',
-  TpmsPressureRr: 'rear right',
-});
+const TIRES: [FieldName, string][] = [
+  ['TpmsPressureFl', 'front left'],
+  ['TpmsPressureFr', 'front right'],
+  ['TpmsPressureRl', 'rear left'],
+  ['TpmsPressureRr', 'rear right'],
+];
 
 const LOW_BATTERY_PERCENT = 20;
 const LOW_PRESSURE_PA = 240_000;
@@ -32,9 +33,9 @@ export const batteryLow: Rule = {
     const { spec, state, values, changed, env } = context;
     // A car may stream only one of the two, which leaves the other stale.
     const source =
-      LEVEL_FIELDS.find((field) => changed.includes(field) && numberOf(values, field) !== null) ??
+      LEVEL_FIELDS.find((field) => changed.includes(field) && asNumber(values[field]) !== null) ??
       state.source;
-    const level = source ? numberOf(values, source) : levelOf(values);
+    const level = source ? asNumber(values[source]) : levelOf(values);
     const threshold = spec.threshold ?? LOW_BATTERY_PERCENT;
     return trackOne(
       source === state.source ? context : { ...context, state: { ...state, source } },
@@ -63,7 +64,7 @@ export const speedLimit: Rule = {
     } = context;
     if (threshold === null) return unchanged(context);
     // A parked car reports no speed at all.
-    const speed = numberOf(values, 'VehicleSpeed') ?? (values.Gear === 'P' ? 0 : null);
+    const speed = asNumber(values.VehicleSpeed) ?? (values.Gear === 'P' ? 0 : null);
     return trackOne(context, above(speed, threshold, threshold * 0.1), () => ({
       message: `${env.vehicleName} is going ${quantity(speed ?? threshold, 'm/s', env.units)}, over the limit of ${quantity(threshold, 'm/s', env.units)}.`,
       data: { speed_mps: speed, threshold },
@@ -84,7 +85,7 @@ export const tirePressureLow: Rule = {
       context,
       TIRES.map(([field, tire]) => {
         // A sensor that has not woken reads 0.
-        const pressure = numberOf(values, field) || null;
+        const pressure = asNumber(values[field]) || null;
         return {
           key: field,
           // Wide, because a drive warms a soft tyre back over the threshold.
@@ -108,7 +109,7 @@ export const cabinHot: Rule = {
   step(context) {
     const { spec, values, env } = context;
     const threshold = spec.threshold ?? HOT_CABIN_C;
-    const temperature = numberOf(values, 'InsideTemp');
+    const temperature = asNumber(values.InsideTemp);
     return trackOne(context, above(temperature, threshold, 3), () => ({
       message: `${env.vehicleName}'s cabin is at ${quantity(temperature ?? threshold, 'degC', env.units)}, above ${quantity(threshold, 'degC', env.units)}.`,
       data: { inside_temp_c: temperature, threshold },

@@ -1,9 +1,9 @@
-import { ALERT_PREFIX, isObject } from '../signals/index.js';
+import { ALERT_PREFIX, type FieldName, isObject } from '../signals/index.js';
+import { asText } from '../signals/readings.js';
 import { INSTALLED, OFFERED, versionOf } from '../software-updates.js';
 import { SECOND } from '../time.js';
 import { announce, type Condition, flag, track, unchanged } from './episodes.js';
 import { quantity } from './format.js';
-import { textOf } from './readings.js';
 import type { Notice, Rule } from './types.js';
 
 export const driveEnded: Rule = {
@@ -34,8 +34,8 @@ export const updateAvailable: Rule = {
   fields: [OFFERED, INSTALLED],
   takes: [],
   step(context) {
-    const version = versionOf(textOf(context.values, OFFERED));
-    if (version === null || version === versionOf(textOf(context.values, INSTALLED)))
+    const version = versionOf(asText(context.values[OFFERED]));
+    if (version === null || version === versionOf(asText(context.values[INSTALLED])))
       return unchanged(context);
     return announce(context, version, () => ({
       message: `Software ${version} is available for ${context.env.vehicleName}.`,
@@ -54,7 +54,7 @@ export const vehicleWarning: Rule = {
   step(context) {
     const { values, changed, env } = context;
     const conditions = warningsAmong(Object.keys(values)).map((field): Condition => {
-      const value = values[field];
+      const value = values[field as FieldName];
       const name = field.slice(ALERT_PREFIX.length);
       return {
         key: field,

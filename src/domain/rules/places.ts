@@ -1,6 +1,6 @@
 import { distanceBetween } from '../geometry.js';
+import { asCoordinates } from '../signals/readings.js';
 import { type Condition, track, type Verdict, verdictOf } from './episodes.js';
-import { positionOf } from './readings.js';
 import type { Context, NamedFence, Rule } from './types.js';
 
 export function fencesOf({ spec, env }: Context): readonly NamedFence[] {
@@ -20,7 +20,7 @@ function crossing(verb: string, judge: (inside: boolean, outside: boolean) => Ve
     fields: ['Location'],
     takes: ['geofence_id', 'duration_s'],
     step(context) {
-      const position = positionOf(context.values);
+      const position = asCoordinates(context.values.Location);
       const conditions = fencesOf(context).map((fence): Condition => {
         const distance = position && distanceBetween(fence, position);
         return {

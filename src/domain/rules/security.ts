@@ -1,9 +1,9 @@
-import { isObject } from '../signals/index.js';
+import { type FieldName, isObject, type Values } from '../signals/index.js';
+import { asText, isInGear } from '../signals/readings.js';
 import { flag, trackOne, verdictOf } from './episodes.js';
-import { isInGear, isUnattended, textOf } from './readings.js';
-import type { Rule, Values } from './types.js';
+import type { Rule } from './types.js';
 
-const ATTENDANCE = ['Gear', 'DriverSeatOccupied'];
+const ATTENDANCE: FieldName[] = ['Gear', 'DriverSeatOccupied'];
 const LEFT_FOR = { holdS: 600 };
 
 const DOORS = Object.entries({
@@ -14,19 +14,24 @@ const DOORS = Object.entries({
   TrunkFront: 'front trunk',
   TrunkRear: 'rear trunk',
 });
-const WINDOWS = Object.entries({
-  FdWindow: "driver's window",
-  FpWindow: "passenger's window",
-  RdWindow: "rear window on the driver's side",
-  RpWindow: "rear window on the passenger's side",
-});
+const WINDOWS: [FieldName, string][] = [
+  ['FdWindow', "driver's window"],
+  ['FpWindow', "passenger's window"],
+  ['RdWindow', "rear window on the driver's side"],
+  ['RpWindow', "rear window on the passenger's side"],
+];
+
+/** Nothing says that the car is in use. Not every car reports its seat. */
+function isUnattended(values: Values): boolean {
+  return !isInGear(values.Gear) && values.DriverSeatOccupied !== true;
+}
 
 export const sentryMode: Rule = {
   severity: 'critical',
   fields: ['SentryMode'],
   takes: ['duration_s'],
   step(context) {
-    const mode = textOf(context.values, 'SentryMode');
+    const mode = asText(context.values.SentryMode);
     const text = mode === 'Panic' ? 'sounded the alarm' : 'was triggered';
     return trackOne(
       context,
@@ -45,7 +50,7 @@ export const leftUnlocked: Rule = {
     const { values, env } = context;
     const verdict = verdictOf(
       values.Locked === false && isUnattended(values),
-      values.Locked === true || isInGear(values),
+      values.Locked === true || isInGear(values.Gear),
     );
     return trackOne(
       context,
@@ -64,7 +69,7 @@ function openings(values: Values): [string, string][] {
   ];
 }
 
-const OPENING_FIELDS = ['DoorState', ...WINDOWS.map(([field]) => field)];
+const OPENING_FIELDS: FieldName[] = ['DoorState', ...WINDOWS.map(([field]) => field)];
 
 export const leftOpen: Rule = {
   severity: 'warning',
@@ -76,7 +81,7 @@ export const leftOpen: Rule = {
     const shut = open.length === 0 && OPENING_FIELDS.some((field) => (values[field] ?? null) !== null);
     return trackOne(
       context,
-      verdictOf(open.length > 0 && isUnattended(values), shut || isInGear(values)),
+      verdictOf(open.length > 0 && isUnattended(values), shut || isInGear(values.Gear)),
       () => ({
         message: `${env.vehicleName} was left open: ${open.map(([, name]) => name).join(', ')}.`,
         data: { open: open.map(([key]) => key) },

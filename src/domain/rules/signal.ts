@@ -1,4 +1,4 @@
-import { SIGNALS, type SignalValue } from '../signals/index.js';
+import { type FieldName, SIGNALS, type SignalValue } from '../signals/index.js';
 import { trackOne, unchanged, verdictOf } from './episodes.js';
 import { quantity } from './format.js';
 import type { Operator, Rule, RuleSpec, SpecProblem } from './types.js';
@@ -69,7 +69,7 @@ export const signal: Rule = {
     const { spec, values, env } = context;
     const { field, operator, value } = spec.params;
     if (field === undefined || operator === undefined || value === undefined) return unchanged(context);
-    const actual = values[field] ?? null;
+    const actual = values[field as FieldName] ?? null;
     const unit = SIGNALS.get(field)?.unit ?? null;
     const show = (shown: SignalValue): string =>
       typeof shown === 'number' ? quantity(shown, unit, env.units) : String(shown);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Circle } from '../geofence.js';
-import type { Json, SignalValue } from '../signals/index.js';
+import type { FieldName, Json, Values } from '../signals/index.js';
 import type { Micros } from '../time.js';
 
 export const RULE_TYPES = [
@@ -88,12 +88,10 @@ export interface Health {
   budgetShare: number | null;
 }
 
-export type Values = Readonly<Record<string, SignalValue | undefined>>;
-
 export interface Moment {
   ts: Micros;
   /** Every held value, in SI units. */
-  values: Values;
+  values: Readonly<Values>;
   /** Empty for a tick of the clock. */
   changed: readonly string[];
   drive?: EndedDrive;
@@ -124,7 +122,7 @@ export type RuleState = {
   /** The last drive or version announced. */
   last?: string | number;
   /** The battery field that reported last. */
-  source?: string;
+  source?: FieldName;
   due?: { at: Micros | null; schedule: string };
 };
 
@@ -152,7 +150,7 @@ export interface Context extends Moment {
 
 export interface Rule {
   severity: Severity;
-  fields: readonly string[] | ((spec: RuleSpec, knownFields: readonly string[]) => string[]);
+  fields: readonly FieldName[] | ((spec: RuleSpec, knownFields: readonly string[]) => string[]);
   /** What it reads of a spec, besides the threshold. */
   takes: readonly (keyof RuleParams | 'geofence_id')[];
   /** Stands in for a threshold that the spec leaves out, in SI units. */

@@ -1,5 +1,4 @@
-export { SIGNALS, type SignalGroup, type SignalSpec, type SignalType } from './catalogue.js';
-export { DOORS, TIRES } from './compounds.js';
+export { SIGNALS } from './catalogue.js';
 export {
   decodeEntry,
   decodeEnvelope,

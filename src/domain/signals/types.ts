@@ -1,4 +1,8 @@
 import type { Micros } from '../time.js';
+import type { FIELDS } from './fields.js';
+
+/** For names in source code. Those that come from a car or a user are strings, since unknown fields are kept. */
+export type FieldName = { [Group in keyof typeof FIELDS]: keyof (typeof FIELDS)[Group] }[keyof typeof FIELDS];
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
@@ -6,6 +10,9 @@ export type Coordinates = { latitude: number; longitude: number };
 
 /** In SI units. Enums are the vendor's spelling without its prefix: "D", "Charging". Null is "no value". */
 export type SignalValue = Json;
+
+/** What the fields held at one time. */
+export type Values = Partial<Record<FieldName, SignalValue>>;
 
 /** One reading of a known vehicle. */
 export interface Sample {

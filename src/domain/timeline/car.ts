@@ -1,6 +1,7 @@
+import { isInGear } from '../signals/readings.js';
 import type { Coordinates } from '../signals/types.js';
 import { MINUTE, type Micros } from '../time.js';
-import { type DetailedChargeState, type Frame, type Gear, isEngaged, isPositive } from './frame.js';
+import { type DetailedChargeState, type Frame, type Gear, isPositive } from './frame.js';
 import { type Odometer, type Reading, readOdometer } from './odometer.js';
 
 /** Throttled fields that describe the same instant arrive within this time of each other. */
@@ -137,7 +138,7 @@ export function batteryLevel({ level, usableLevel }: Car): Reading | null {
 }
 
 export function isParked(car: Car): boolean {
-  return !isEngaged(car.gear?.value) && !isPositive(car.speedMps);
+  return !isInGear(car.gear?.value) && !isPositive(car.speedMps);
 }
 
 /** The odometer, if a believable reading of it came at this time. */

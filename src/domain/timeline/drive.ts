@@ -1,8 +1,9 @@
+import { isInGear } from '../signals/readings.js';
 import { type Micros, SECOND } from '../time.js';
 import type { Car } from './car.js';
 import { locateStart, measureDrive } from './drive-measures.js';
 import { driveRecord, isRealDrive } from './drive-record.js';
-import { isEngaged, isPositive } from './frame.js';
+import { isPositive } from './frame.js';
 import { anchorAt, emitGapBefore, settleGap } from './gap.js';
 import { EMPTY_INTEGRAL } from './integral.js';
 import { snapshot } from './snapshot.js';
@@ -17,7 +18,7 @@ const STANDSTILL_IN_GEAR = 4;
 
 /** The frame shows the car in gear or moving. */
 export function showsDriving({ frame, state, now }: Step): boolean {
-  if (isEngaged(frame.Gear)) return true;
+  if (isInGear(frame.Gear)) return true;
   const { gear } = state.car;
   return isPositive(frame.VehicleSpeed) && !(gear?.value === 'P' && now - gear.at <= SPEED_LAG);
 }
@@ -114,7 +115,7 @@ function resumeOrStart(step: Step): Drive {
 }
 
 function stopIfParked({ state, frame, now, thresholds }: Step, drive: Drive): void {
-  if (frame.Gear !== undefined) drive.gear = isEngaged(frame.Gear) ? 'engaged' : 'null';
+  if (frame.Gear !== undefined) drive.gear = isInGear(frame.Gear) ? 'engaged' : 'null';
   const still = !isPositive(state.car.speedMps);
   // A parked car has no speed at all, which is the only sign of parking when the gear is not sent.
   const gearless = drive.gear === 'null' || (drive.gear === 'unheard' && frame.VehicleSpeed === null);

@@ -1,4 +1,4 @@
-import type { Coordinates, Sample, SignalValue } from '../signals/types.js';
+import type { Coordinates, FieldName, Sample, SignalValue } from '../signals/types.js';
 
 const GEARS = ['P', 'R', 'N', 'D'] as const;
 const CHARGE_STATES = ['Disconnected', 'NoPower', 'Starting', 'Charging', 'Complete', 'Stopped'] as const;
@@ -52,7 +52,7 @@ const READERS = {
   ACChargingEnergyIn: between(0, 2e6),
   DCChargingEnergyIn: between(0, 2e6),
   Connectivity: oneOf(CONNECTIVITY),
-};
+} satisfies Partial<Record<FieldName, unknown>>;
 
 type Field = keyof typeof READERS;
 
@@ -79,10 +79,6 @@ export function readFrame(samples: readonly Sample[]): Frame | null {
     if (reading !== null && field !== 'Connectivity') frame.heard = true;
   }
   return frame;
-}
-
-export function isEngaged(gear: Gear | null | undefined): boolean {
-  return gear === 'D' || gear === 'R' || gear === 'N';
 }
 
 export function isPositive(value: number | null | undefined): value is number {

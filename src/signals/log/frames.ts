@@ -1,5 +1,6 @@
+import type { FieldName, Values } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import type { SignalLog, TimeRange, Values } from './log.js';
+import type { SignalLog, TimeRange } from './log.js';
 import { scan } from './scan.js';
 
 /** The values of several fields at one instant. The stream sends only changes, so each value is held. */
@@ -10,9 +11,9 @@ export interface Frame {
 
 export interface FrameShape {
   /** There is a frame whenever one of these has a sample. */
-  anchors: readonly string[];
+  anchors: readonly FieldName[];
   /** These only ride along. */
-  carried: readonly string[];
+  carried: readonly FieldName[];
 }
 
 /** Every frame of a range, oldest first. */
@@ -36,8 +37,9 @@ export async function framesBetween(
     for (const sample of samples) {
       if (sample.ts !== ts) closeInstant();
       ts = sample.ts;
-      held[sample.field] = sample.value;
-      anchored ||= anchors.includes(sample.field);
+      const field = sample.field as FieldName;
+      held[field] = sample.value;
+      anchored ||= anchors.includes(field);
     }
   }
   closeInstant();

@@ -1,4 +1,4 @@
-import type { Sample, SignalValue } from '../../domain/signals/types.js';
+import type { FieldName, Sample, Values } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 
@@ -51,7 +51,7 @@ export interface SignalLog {
     limits: ReadLimits,
   ): Promise<(Read & { found: ByField })[]>;
   /** For each time, the values that held then. */
-  valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]>;
+  valuesAt(vehicleId: number, fields: readonly FieldName[], times: readonly Micros[]): Promise<Values[]>;
   /** Every field's newest sample up to a time, or its first one after it when there is no other. */
   latest(vehicleIds: readonly number[], upTo: Micros): Promise<VehicleSample[]>;
   /** Every field of which the vehicle has a sample, sorted. */
@@ -64,5 +64,3 @@ export interface SignalLog {
   /** Stores older signals in less room. No read changes its answer. */
   compact(signal?: AbortSignal): Promise<void>;
 }
-
-export type Values = Partial<Record<string, SignalValue>>;

@@ -1,4 +1,4 @@
-import type { Sample } from '../../domain/signals/types.js';
+import type { FieldName, Sample, Values } from '../../domain/signals/types.js';
 import { HOUR, type Micros } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
 import type { Database, Sql } from '../../platform/database/index.js';
@@ -13,7 +13,6 @@ import type {
   ReadOptions,
   SignalLog,
   Source,
-  Values,
   VehicleRead,
   VehicleSample,
 } from './log.js';
@@ -90,10 +89,14 @@ export class PackedLog implements SignalLog {
     );
   }
 
-  async valuesAt(vehicleId: number, fields: readonly string[], times: readonly Micros[]): Promise<Values[]> {
+  async valuesAt(
+    vehicleId: number,
+    fields: readonly FieldName[],
+    times: readonly Micros[],
+  ): Promise<Values[]> {
     const { packedUntil, held } = await heldRows(this.db, vehicleId, fields, times);
     const values = times.map((): Values => ({}));
-    for (const { index, field, value } of held) (values[index] as Values)[field] = value;
+    for (const { index, field, value } of held) (values[index] as Values)[field as FieldName] = value;
     if (packedUntil === 0) return values;
 
     const asked = values.flatMap((known, index) =>

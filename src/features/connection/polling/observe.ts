@@ -2,10 +2,10 @@ import {
   afterListing,
   afterStreaming,
   isCharging,
-  isInGear,
   type ListedState,
   type PollMemory,
 } from '../../../domain/polling/index.js';
+import { heldIn, isInGear } from '../../../domain/signals/readings.js';
 import { MINUTE, type Micros } from '../../../domain/time.js';
 import type { LiveValues } from '../../../signals/index.js';
 
@@ -22,8 +22,8 @@ function hearStream(memory: PollMemory, live: LiveValues): PollMemory {
     if (isSignOfLife && ts > newest) newest = ts;
   }
   if (newest <= Math.max(memory.wroteUpTo, memory.streamedAt ?? 0)) return memory;
-  if (isInGear(live.get('Gear')?.value)) return afterStreaming(memory, newest, 'driving');
-  const charges = isCharging(live.get('DetailedChargeState')?.value);
+  if (isInGear(heldIn(live, 'Gear'))) return afterStreaming(memory, newest, 'driving');
+  const charges = isCharging(heldIn(live, 'DetailedChargeState'));
   return afterStreaming(memory, newest, charges ? 'charging' : 'idle');
 }
 

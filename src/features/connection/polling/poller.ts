@@ -16,7 +16,7 @@ import {
   UNSEEN_CAR,
 } from '../../../domain/polling/index.js';
 import { signalsFromVehicleData } from '../../../domain/signals/polled.js';
-import { asNumber } from '../../../domain/signals/readings.js';
+import { asNumber, heldIn } from '../../../domain/signals/readings.js';
 import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
 import { vehicleAsleep } from '../../../tesla/index.js';
@@ -180,7 +180,7 @@ export class Poller {
     const known = live.peek(vehicleId);
     const activity = activityOf(response);
     const signals = newsIn(signalsFromVehicleData(vin, response, clock.now()), known, activity);
-    const from = asNumber(known.get('Odometer')?.value);
+    const from = asNumber(heldIn(known, 'Odometer'));
     const to = asNumber(signals.find(({ field }) => field === 'Odometer')?.value);
     const hasMoved = from !== null && to !== null && to - from > MOVED_M;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { SIGNALS } from '../../../domain/signals/index.js';
+import type { FieldName } from '../../../domain/signals/types.js';
 import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
 import { fleetFilter } from '../../accounts/index.js';
 
@@ -9,7 +10,7 @@ export interface Plan {
 }
 
 /** In the catalogue, but not Tesla's to stream. */
-const NOT_STREAMED = ['Unknown', 'Connectivity', 'Elevation', 'Power'];
+const NOT_STREAMED: string[] = ['Unknown', 'Connectivity', 'Elevation', 'Power'] satisfies FieldName[];
 const seconds = z.int32().min(1).max(86_400);
 
 const FieldChoice = z.object({

@@ -1,10 +1,11 @@
 import { asNumber } from '../../../domain/signals/readings.js';
+import type { FieldName } from '../../../domain/signals/types.js';
 import { counterFlows, type Flow, finest, type Point, powerFlows } from '../../../domain/tariffs/curve.js';
 import type { Micros } from '../../../domain/time.js';
 import { type SignalLog, scan } from '../../../signals/index.js';
 
-const AC_FIELDS = ['ACChargingEnergyIn', 'ACChargingPower', 'DCChargingEnergyIn'];
-const DC_FIELDS = ['DCChargingEnergyIn', 'DCChargingPower'];
+const AC_FIELDS: FieldName[] = ['ACChargingEnergyIn', 'ACChargingPower', 'DCChargingEnergyIn'];
+const DC_FIELDS: FieldName[] = ['DCChargingEnergyIn', 'DCChargingPower'];
 
 /** When the energy of a charge flowed. Empty if the log does not tell. */
 export async function readCurve(

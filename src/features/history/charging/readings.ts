@@ -1,9 +1,17 @@
 import { z } from 'zod';
-import { asInteger, asNumber, POWER_FIELDS, powerDrawn } from '../../../domain/signals/readings.js';
+import {
+  asInteger,
+  asNumber,
+  LEVEL_FIELDS,
+  levelOf,
+  POWER_FIELDS,
+  powerDrawn,
+} from '../../../domain/signals/readings.js';
+import type { Values } from '../../../domain/signals/types.js';
 import { thin } from '../../../domain/thinning.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Measure, Timestamp } from '../../../platform/procedure/index.js';
-import { type FrameShape, framesBetween, type SignalLog, type Values } from '../../../signals/index.js';
+import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
 import { rangeOf } from '../timeline/queries.js';
 import type { ChargingSession } from '../timeline/schema.js';
 
@@ -20,12 +28,15 @@ export const ChargingReading = z
   })
   .meta({ id: 'ChargingReading' });
 
+const CHARGER_FIELDS = [
+  'ChargeRateMilePerHour',
+  'ACChargingPower',
+  'DCChargingPower',
+  'ChargerVoltage',
+  'ChargeAmps',
+] as const;
 const SHAPE: FrameShape = {
-  anchors: [
-    ...POWER_FIELDS,
-    ...['BatteryLevel', 'Soc', 'ChargeRateMilePerHour', 'ACChargingPower', 'DCChargingPower'],
-    ...['ChargerVoltage', 'ChargeAmps'],
-  ],
+  anchors: [...POWER_FIELDS, ...LEVEL_FIELDS, ...CHARGER_FIELDS],
   carried: [],
 };
 
@@ -44,7 +55,7 @@ export async function chargingReadings(
   const frames = await framesBetween(log, charge.vehicle_id, SHAPE, rangeOf(charge));
   return thin(frames, points, ({ values }) => chargerPower(values, type)).map(({ ts, values }) => ({
     timestamp: formatTimestamp(ts),
-    battery_level: asInteger(values.BatteryLevel ?? values.Soc),
+    battery_level: asInteger(levelOf(values)),
     charge_rate: asNumber(values.ChargeRateMilePerHour),
     charger_power: chargerPower(values, type),
     voltage: asNumber(type === 'dc' ? values.PackVoltage : values.ChargerVoltage),

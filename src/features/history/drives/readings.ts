@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { asInteger, asNumber, POWER_FIELDS, powerDrawn } from '../../../domain/signals/readings.js';
+import {
+  asInteger,
+  asNumber,
+  LEVEL_FIELDS,
+  levelOf,
+  POWER_FIELDS,
+  powerDrawn,
+} from '../../../domain/signals/readings.js';
 import { thin } from '../../../domain/thinning.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { Measure, Timestamp } from '../../../platform/procedure/index.js';
@@ -20,7 +27,7 @@ export const DriveReading = z
   .meta({ id: 'DriveReading' });
 
 const SHAPE: FrameShape = {
-  anchors: [...POWER_FIELDS, 'VehicleSpeed', 'OutsideTemp', 'Elevation', 'BatteryLevel', 'Soc'],
+  anchors: [...POWER_FIELDS, 'VehicleSpeed', 'OutsideTemp', 'Elevation', ...LEVEL_FIELDS],
   carried: [],
 };
 
@@ -44,6 +51,6 @@ export async function driveReadings(
     power: powerDrawn(values),
     outside_temp: asNumber(values.OutsideTemp),
     elevation: asNumber(values.Elevation),
-    battery_level: asInteger(values.BatteryLevel ?? values.Soc),
+    battery_level: asInteger(levelOf(values)),
   }));
 }

@@ -1,10 +1,10 @@
 import { type CurvePoint, chargingCurve, type PowerAtLevel } from '../../../domain/battery/index.js';
-import { asNumber, POWER_FIELDS } from '../../../domain/signals/readings.js';
+import { LEVEL_FIELDS, levelOf, POWER_FIELDS } from '../../../domain/signals/readings.js';
 import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
 import { type ChargingSession, chargerPower, rangeOf } from '../../history/index.js';
 
 const SHAPE: FrameShape = {
-  anchors: ['BatteryLevel', 'Soc', 'ACChargingPower', 'DCChargingPower'],
+  anchors: [...LEVEL_FIELDS, 'ACChargingPower', 'DCChargingPower'],
   carried: POWER_FIELDS,
 };
 
@@ -14,7 +14,7 @@ export async function curveOf(log: SignalLog, charges: readonly ChargingSession[
     const frames = await framesBetween(log, charge.vehicle_id, SHAPE, rangeOf(charge));
     readings.push(
       frames.flatMap(({ values }) => {
-        const level = asNumber(values.BatteryLevel ?? values.Soc);
+        const level = levelOf(values);
         const watts = chargerPower(values, charge.charger_type);
         return level === null || watts === null ? [] : { level, watts };
       }),

@@ -1,9 +1,10 @@
 import { groupBy } from '../../../domain/group-by.js';
 import { asNumber, asText } from '../../../domain/signals/readings.js';
+import type { FieldName, Values } from '../../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { fall, type Gauges, parkedLoss, secondsOn } from '../../../domain/vampire-drain.js';
 import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { framesBetween, type SignalLog, type Values } from '../../../signals/index.js';
+import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
 import { resolveDates } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { findParks, type Park } from './parks.sql.js';
@@ -11,9 +12,9 @@ import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js
 
 export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
 
-const SWITCHES = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
+const SWITCHES: FrameShape = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
 
-function anyOn(...modes: Values[string][]): boolean | null {
+function anyOn(...modes: Values[FieldName][]): boolean | null {
   const known = modes.map(asText).filter((mode) => mode !== null && mode !== 'Unknown');
   return known.length > 0 ? known.some((mode) => mode !== 'Off') : null;
 }

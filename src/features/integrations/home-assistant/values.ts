@@ -1,11 +1,11 @@
 import { isObject } from '../../../domain/signals/index.js';
 import { asCoordinates, asNumber, asText } from '../../../domain/signals/readings.js';
-import type { Json } from '../../../domain/signals/types.js';
+import type { FieldName, Json } from '../../../domain/signals/types.js';
 import type { Vehicle } from '../../vehicles/index.js';
 
 export interface Car {
   vehicle: Vehicle;
-  signal(field: string): Json | undefined;
+  signal(field: FieldName): Json | undefined;
   geofence: string | null;
   since: string | null;
 }
@@ -19,36 +19,36 @@ const round = (value: number | null, decimals: number): number | null =>
   value === null ? null : Number(value.toFixed(decimals));
 
 /** `unit` is the size of the published unit in SI. */
-function number(field: string, unit = 1, decimals = 0): Reader {
+function number(field: FieldName, unit = 1, decimals = 0): Reader {
   return (car) => {
     const value = asNumber(car.signal(field));
     return value === null ? null : round(value / unit, decimals);
   };
 }
 
-function text(field: string): Reader {
+function text(field: FieldName): Reader {
   return (car) => asText(car.signal(field));
 }
 
-function flag(field: string): Reader {
+function flag(field: FieldName): Reader {
   return (car) => car.signal(field) ?? null;
 }
 
-function anyOtherThan(resting: string, ...fields: string[]): Reader {
+function anyOtherThan(resting: string, ...fields: FieldName[]): Reader {
   return (car) => {
     const known = fields.map((field) => asText(car.signal(field))).filter((value) => value !== null);
     return known.length > 0 ? known.some((value) => value !== resting) : null;
   };
 }
 
-function anyMember(field: string, ...members: string[]): Reader {
+function anyMember(field: FieldName, ...members: string[]): Reader {
   return (car) => {
     const flags = car.signal(field);
     return isObject(flags) ? members.some((member) => flags[member] === true) : null;
   };
 }
 
-function among(field: string, ...values: string[]): Reader {
+function among(field: FieldName, ...values: string[]): Reader {
   return (car) => {
     const value = asText(car.signal(field));
     return value === null ? null : values.includes(value);

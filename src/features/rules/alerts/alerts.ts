@@ -1,4 +1,4 @@
-import { asText } from '../../../domain/signals/readings.js';
+import { asText, heldIn } from '../../../domain/signals/readings.js';
 import {
   ACCESS_TOPICS,
   AccessCache,
@@ -44,7 +44,7 @@ export class Alerts {
 
   async nameOf(vehicleId: number): Promise<string> {
     const { db, live } = this.needs;
-    const known = asText((await live.of(vehicleId)).get('VehicleName')?.value) || this.names.get(vehicleId);
+    const known = asText(heldIn(await live.of(vehicleId), 'VehicleName')) || this.names.get(vehicleId);
     return known ?? (await storedNames(db, [vehicleId])).get(vehicleId) ?? `Vehicle ${vehicleId}`;
   }
 

@@ -1,3 +1,4 @@
+import type { FieldName } from '../../../domain/signals/types.js';
 import { periodInMicros } from '../../../platform/procedure/index.js';
 import { type Frame, scan } from '../../../signals/index.js';
 import { POSITION_SHAPE, Position, toPositions } from '../../vehicles/index.js';
@@ -17,8 +18,8 @@ export const positions: Table = {
       const frames: Frame[] = [];
       let anchored = false;
       for (const [index, { ts, field, value }] of samples.entries()) {
-        held[field] = value;
-        anchored ||= anchors.includes(field);
+        held[field as FieldName] = value;
+        anchored ||= anchors.includes(field as FieldName);
         if (samples[index + 1]?.ts === ts) continue;
         if (anchored) frames.push({ ts, values: { ...held } });
         anchored = false;

@@ -1,5 +1,13 @@
-import { asCoordinates, asNumber, asText } from '../../../domain/signals/readings.js';
-import type { SignalValue } from '../../../domain/signals/types.js';
+import {
+  asCoordinates,
+  asNumber,
+  asText,
+  firstNumber,
+  heldIn,
+  LEVEL_FIELDS,
+  RANGE_FIELDS,
+} from '../../../domain/signals/readings.js';
+import type { FieldName, SignalValue } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
@@ -25,7 +33,7 @@ function currentState({ state, synced_state, synced_at }: VehicleRow, lastSeen: 
 }
 
 function describe(row: VehicleRow, live: LiveValues): Vehicle {
-  const value = (field: string): SignalValue | undefined => live.get(field)?.value;
+  const value = (field: FieldName): SignalValue | undefined => heldIn(live, field);
   const location = asCoordinates(value('Location'));
   const lastSeen = [...live.values()].reduce((newest, { ts }) => Math.max(newest, ts), 0);
   const streamedName = asText(value('VehicleName'));
@@ -44,8 +52,8 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
     software_version: asText(value('Version')),
     state: currentState(row, lastSeen),
     healthy: row.healthy,
-    battery_level: asNumber(value('BatteryLevel') ?? value('Soc')),
-    range_m: asNumber(value('RatedRange') ?? value('IdealBatteryRange')),
+    battery_level: firstNumber(LEVEL_FIELDS, value),
+    range_m: firstNumber(RANGE_FIELDS, value),
     odometer_m: asNumber(value('Odometer')),
     latitude: location?.latitude ?? null,
     longitude: location?.longitude ?? null,

@@ -2,6 +2,8 @@ import {
   asCoordinates,
   asNumber,
   asText,
+  LEVEL_FIELDS,
+  levelOf,
   POWER_FIELDS,
   powerDrawn,
 } from '../../../domain/signals/readings.js';
@@ -14,8 +16,9 @@ export const POSITION_SHAPE: FrameShape = {
   anchors: ['Location'],
   carried: [
     ...POWER_FIELDS,
-    ...['VehicleSpeed', 'GpsHeading', 'Elevation', 'Odometer', 'IdealBatteryRange', 'RatedRange'],
-    ...['BatteryLevel', 'Soc', 'InsideTemp', 'OutsideTemp', 'HvacFanStatus', 'HvacPower'],
+    ...(['VehicleSpeed', 'GpsHeading', 'Elevation', 'Odometer', 'IdealBatteryRange', 'RatedRange'] as const),
+    ...LEVEL_FIELDS,
+    ...(['InsideTemp', 'OutsideTemp', 'HvacFanStatus', 'HvacPower'] as const),
   ],
 };
 
@@ -36,7 +39,7 @@ export function toPositions(vehicleId: number, frames: Frame[]): Position[] {
       odometer_m: asNumber(values.Odometer),
       ideal_range_m: asNumber(values.IdealBatteryRange),
       rated_range_m: asNumber(values.RatedRange),
-      battery_level: asNumber(values.BatteryLevel ?? values.Soc),
+      battery_level: levelOf(values),
       inside_temp_c: asNumber(values.InsideTemp),
       outside_temp_c: asNumber(values.OutsideTemp),
       fan_status: asNumber(values.HvacFanStatus),

@@ -1,41 +1,38 @@
 import { z } from 'zod';
-import { asBoolean, asNumber, asText } from '../../../domain/signals/readings.js';
-import type { Values } from '../../../signals/index.js';
+import { asBoolean, asNumber, asText, firstNumber } from '../../../domain/signals/readings.js';
+import type { FieldName, Values } from '../../../domain/signals/types.js';
+import type { FrameShape } from '../../../signals/index.js';
 
 /** One field of a reading: its type in the API, the signals behind it, and how it follows from them. */
-export interface Column {
+export interface Column extends FrameShape {
   schema: z.ZodType;
-  anchors: readonly string[];
-  carried: readonly string[];
   read(values: Values): unknown;
 }
 
 export function derived(
   schema: z.ZodType,
   description: string,
-  anchors: readonly string[],
+  anchors: readonly FieldName[],
   read: Column['read'],
 ): Column {
   return { schema: schema.nullable().describe(description), anchors, carried: [], read };
 }
 
 /** The first of the fields that has a value. */
-export function measure(unit: string, ...fields: string[]): Column {
-  return derived(z.number(), unit, fields, (values) =>
-    asNumber(fields.map((field) => values[field]).find((value) => typeof value === 'number')),
-  );
+export function measure(unit: string, ...fields: FieldName[]): Column {
+  return derived(z.number(), unit, fields, (values) => firstNumber(fields, (field) => values[field]));
 }
 
-export function text(field: string): Column {
+export function text(field: FieldName): Column {
   return derived(z.string(), `The signal ${field}`, [field], (values) => asText(values[field]));
 }
 
-export function flag(field: string): Column {
+export function flag(field: FieldName): Column {
   return derived(z.boolean(), `The signal ${field}`, [field], (values) => asBoolean(values[field]));
 }
 
 /** Whether a signal has any value but the one that means "off". */
-export function unless(field: string, off: string | boolean): Column {
+export function unless(field: FieldName, off: string | boolean): Column {
   return derived(z.boolean(), `${field} is not ${off}`, [field], (values) => {
     const value = values[field] ?? null;
     return value === null ? null : value !== off;
@@ -43,7 +40,7 @@ export function unless(field: string, off: string | boolean): Column {
 }
 
 /** The names that are set in a signal made of flags. */
-export function raised(field: string): Column {
+export function raised(field: FieldName): Column {
   return derived(z.array(z.string()), `What is set in ${field}`, [field], (values) => {
     const flags = values[field];
     if (typeof flags !== 'object' || flags === null) return null;
@@ -51,14 +48,14 @@ export function raised(field: string): Column {
   });
 }
 
-export function power(volts: string, amps: string): Column {
+export function power(volts: FieldName, amps: FieldName): Column {
   return derived(z.number(), `W, as ${volts} times ${amps}`, [volts, amps], (values) => {
     const [voltage, current] = [asNumber(values[volts]), asNumber(values[amps])];
     return voltage === null || current === null ? null : voltage * current;
   });
 }
 
-export function highest(unit: string, ...fields: string[]): Column {
+export function highest(unit: string, ...fields: FieldName[]): Column {
   return derived(z.number(), `${unit}, the highest of ${fields.join(', ')}`, fields, (values) => {
     const known = fields.flatMap((field) => asNumber(values[field]) ?? []);
     return known.length > 0 ? Math.max(...known) : null;

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { FieldName, Values } from '../../../domain/signals/types.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import {
   type Caller,
@@ -7,7 +8,7 @@ import {
   periodInMicros,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { type Frame, listVehicleIds, newestFrames, type Values } from '../../../signals/index.js';
+import { type Frame, listVehicleIds, newestFrames } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import type { Column } from './columns.js';
 
@@ -29,7 +30,7 @@ export async function readRows(
   query: RowQuery,
   withChanges: boolean,
 ): Promise<Record<string, unknown>[]> {
-  const fields = (kind: 'anchors' | 'carried'): string[] => [
+  const fields = (kind: 'anchors' | 'carried'): FieldName[] => [
     ...new Set(Object.values(columns).flatMap((column) => column[kind])),
   ];
   const shape = { anchors: fields('anchors'), carried: fields('carried') };

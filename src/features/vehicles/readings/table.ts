@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { asCoordinates } from '../../../domain/signals/readings.js';
+import { asCoordinates, LEVEL_FIELDS } from '../../../domain/signals/readings.js';
 import {
   type Column,
   carried,
@@ -96,7 +96,7 @@ export const READINGS: Record<string, Reading> = {
     tag: 'Charging Telemetry',
     path: 'charging-telemetry',
     columns: {
-      battery_level: carried(measure('Percent', 'BatteryLevel', 'Soc')),
+      battery_level: carried(measure('Percent', ...LEVEL_FIELDS)),
       ...twin('charge_rate', 'mps', measure('Metres of range per second', 'ChargeRateMilePerHour')),
       ...twin('charger_power', 'w', highest('W', 'ACChargingPower', 'DCChargingPower')),
       ...twin('charger_voltage', 'v', measure('V', 'ChargerVoltage')),

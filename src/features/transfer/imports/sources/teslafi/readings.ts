@@ -1,4 +1,10 @@
-import { decodeValue, Refusal, SIGNALS, type Signal } from '../../../../../domain/signals/index.js';
+import {
+  decodeValue,
+  type FieldName,
+  Refusal,
+  SIGNALS,
+  type Signal,
+} from '../../../../../domain/signals/index.js';
 import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
 import { type CsvRow, csvNumber } from '../../../../../signals/files/index.js';
 import { numberIn, textIn } from './cells.js';
@@ -14,7 +20,7 @@ const COLUMNS = [...SIGNALS.values()].flatMap(({ type, polledPaths }) =>
 /** The history is built from these, so a row in which one is unreadable is refused. */
 const VITAL = ['odometer', 'latitude', 'longitude', 'speed', 'battery_level', 'charge_energy_added'];
 /** A parked car sends none of these, so here an empty cell is a reading. */
-const EMPTY_WHEN_PARKED = new Map([
+const EMPTY_WHEN_PARKED: Map<string, string> = new Map<FieldName, string>([
   ['Gear', 'shift_state'],
   ['VehicleSpeed', 'speed'],
 ]);

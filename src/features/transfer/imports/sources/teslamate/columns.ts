@@ -1,10 +1,15 @@
-import { decodeValue, Refusal, type SignalValue } from '../../../../../domain/signals/index.js';
+import {
+  decodeValue,
+  type FieldName,
+  Refusal,
+  type SignalValue,
+} from '../../../../../domain/signals/index.js';
 import { badValue, toNumber } from './row.js';
 
 type Convert = (column: string, text: string) => SignalValue;
 
 /** The signal that each column becomes. */
-export type ColumnMap = Record<string, [field: string, convert: Convert]>;
+export type ColumnMap = Record<string, [field: FieldName, convert: Convert]>;
 
 /** To SI, without the noise of binary fractions. The limit is in TeslaMate's unit, and far beyond any car. */
 function scaled(factor: number, limit: number): Convert {
@@ -19,7 +24,7 @@ function either(yes: SignalValue, no: SignalValue): Convert {
 }
 
 /** TeslaMate keeps these as Tesla spelled them. */
-function teslaEnum(field: string): [string, Convert] {
+function teslaEnum(field: FieldName): [FieldName, Convert] {
   const convert: Convert = (_, text) => {
     const value = decodeValue(field, text);
     return value instanceof Refusal ? null : value;

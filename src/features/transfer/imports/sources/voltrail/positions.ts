@@ -1,4 +1,4 @@
-import type { SignalValue } from '../../../../../domain/signals/index.js';
+import type { FieldName, SignalValue } from '../../../../../domain/signals/index.js';
 import { csvNumber, findCsvHeader, firstObject, unreadable } from '../../../../../signals/files/index.js';
 import type { FileFormat, SourceOptions } from '../../source.js';
 import {
@@ -14,7 +14,7 @@ import {
 
 const isHeader = hasAll(['timestamp', 'latitude', 'longitude', 'speed_mps', 'odometer_m']);
 
-const FIELDS = {
+const FIELDS: Record<string, FieldName> = {
   speed_mps: 'VehicleSpeed',
   power_w: 'Power',
   heading: 'GpsHeading',
