@@ -57,7 +57,15 @@ function inWindow({ after = '00:00', before = '24:00', weekdays }: Condition, si
 
 function compares(condition: Condition, situation: Situation): boolean | null {
   const { field = '', operator = 'eq', value } = condition;
-  const actual = known(field, condition, situation);
+  return compare(known(field, condition, situation), operator, value);
+}
+
+/** Null when the actual value is unknown, or of a type that cannot be compared so. */
+export function compare(
+  actual: SignalValue,
+  operator: (typeof COMPARISONS)[number],
+  value: unknown,
+): boolean | null {
   if (actual === null || typeof actual !== typeof value) return null;
   if (operator === 'eq') return actual === value;
   if (operator === 'ne') return actual !== value;

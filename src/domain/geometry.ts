@@ -1,7 +1,7 @@
 import type { Coordinates } from './signals/types.js';
 
-const EARTH_RADIUS_M = 6_371_008.8;
-const RADIANS_PER_DEGREE = Math.PI / 180;
+export const EARTH_RADIUS_M = 6_371_008.8;
+export const RADIANS_PER_DEGREE = Math.PI / 180;
 
 /** Great-circle distance in metres. */
 export function distanceBetween(a: Coordinates, b: Coordinates): number {

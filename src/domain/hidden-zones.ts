@@ -1,26 +1,24 @@
-import { distanceBetween } from './geometry.js';
+import { distanceBetween, EARTH_RADIUS_M, RADIANS_PER_DEGREE } from './geometry.js';
 import type { Coordinates } from './signals/types.js';
 
 const RADIUS_M = 1000;
 const MAX_OFFSET_M = 600;
 /** The least that is hidden around an end of a route. */
 const MARGIN_M = 300;
-const EARTH_RADIUS_M = 6_371_008.8;
-const RADIANS = Math.PI / 180;
 
 /** A point spread evenly over the disc around `place`, so that a zone's edge does not lead back to it. */
 function centreNear(place: Coordinates, random: () => number): Coordinates {
   const arc = (MAX_OFFSET_M * Math.sqrt(random())) / EARTH_RADIUS_M;
   const bearing = 2 * Math.PI * random();
-  const from = place.latitude * RADIANS;
+  const from = place.latitude * RADIANS_PER_DEGREE;
   const sine = Math.sin(from) * Math.cos(arc) + Math.cos(from) * Math.sin(arc) * Math.cos(bearing);
   const east = Math.atan2(
     Math.sin(bearing) * Math.sin(arc) * Math.cos(from),
     Math.cos(arc) - Math.sin(from) * sine,
   );
   return {
-    latitude: Math.asin(sine) / RADIANS,
-    longitude: ((place.longitude + east / RADIANS + 540) % 360) - 180,
+    latitude: Math.asin(sine) / RADIANS_PER_DEGREE,
+    longitude: ((place.longitude + east / RADIANS_PER_DEGREE + 540) % 360) - 180,
   };
 }
 

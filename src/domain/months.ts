@@ -8,7 +8,7 @@ export interface Month {
   to: Micros;
 }
 
-const firstOfMonth = (date: LocalDate): LocalDate => `${date.slice(0, 7)}-01`;
+export const firstOfMonth = (date: LocalDate): LocalDate => `${date.slice(0, 7)}-01`;
 
 /** The calendar months that a range touches, the outer ones cut to it. `to` is exclusive. */
 export function monthsBetween(from: Micros, to: Micros, zone: string): Month[] {

@@ -79,14 +79,8 @@ export const notPluggedIn: Rule = {
   check: ({ params }) =>
     params.time ? null : { field: 'params.time', message: 'Expected a time of day, as HH:MM.' },
   step(context) {
-    const {
-      spec: {
-        params: { time },
-      },
-      state,
-      ts,
-      env,
-    } = context;
+    const { spec, state, ts, env } = context;
+    const { time } = spec.params;
     if (!time) return unchanged(context);
     const schedule = `${time} ${env.timezone}`;
     const due = state.due?.schedule === schedule ? state.due.at : null;

@@ -57,11 +57,8 @@ export const speedLimit: Rule = {
       ? null
       : { field: 'threshold', message: 'Expected a speed of 0 or more, in m/s.' },
   step(context) {
-    const {
-      spec: { threshold },
-      values,
-      env,
-    } = context;
+    const { spec, values, env } = context;
+    const { threshold } = spec;
     if (threshold === null) return unchanged(context);
     // A parked car reports no speed at all.
     const speed = asNumber(values.VehicleSpeed) ?? (values.Gear === 'P' ? 0 : null);

@@ -1,3 +1,4 @@
+import { compare } from '../conditions.js';
 import { type FieldName, SIGNALS, type SignalValue } from '../signals/index.js';
 import { trackOne, unchanged, verdictOf } from './episodes.js';
 import { quantity } from './format.js';
@@ -15,15 +16,6 @@ const WORDS: Record<Operator, string> = {
 };
 /** The narrowest hysteresis band by unit, for limits near zero. */
 const LEAST_BAND: Record<string, number> = { '%': 1, degC: 1, 'm/s': 0.5, W: 100, A: 0.5 };
-
-/** A value that is unknown, or of another type, satisfies no comparison. */
-function compare(actual: SignalValue | undefined, operator: Operator, expected: Scalar): boolean {
-  if (typeof actual !== typeof expected) return false;
-  if (operator === 'eq' || operator === 'ne') return (actual === expected) === (operator === 'eq');
-  if (typeof actual !== 'number' || typeof expected !== 'number') return false;
-  if (actual === expected) return operator === 'gte' || operator === 'lte';
-  return actual > expected === (operator === 'gt' || operator === 'gte');
-}
 
 function check({ params: { field, operator, value } }: RuleSpec): SpecProblem | null {
   const signal = field === undefined ? undefined : SIGNALS.get(field);
@@ -45,12 +37,7 @@ function check({ params: { field, operator, value } }: RuleSpec): SpecProblem | 
   return null;
 }
 
-function isClear(
-  actual: SignalValue | undefined,
-  operator: Operator,
-  limit: Scalar,
-  unit: string | null,
-): boolean {
+function isClear(actual: SignalValue, operator: Operator, limit: Scalar, unit: string | null): boolean {
   if (typeof actual !== typeof limit) return false;
   if (typeof actual !== 'number' || typeof limit !== 'number' || operator === 'eq' || operator === 'ne')
     return true;
@@ -75,7 +62,7 @@ export const signal: Rule = {
       typeof shown === 'number' ? quantity(shown, unit, env.units) : String(shown);
     return trackOne(
       context,
-      verdictOf(compare(actual, operator, value), isClear(actual, operator, value, unit)),
+      verdictOf(compare(actual, operator, value) === true, isClear(actual, operator, value, unit)),
       () => ({
         message: `${field} on ${env.vehicleName} is ${show(actual)}${operator === 'eq' ? '' : `, ${WORDS[operator]} ${show(value)}`}.`,
         data: { field, value: actual },

@@ -8,7 +8,7 @@ import { decodeValue, refuseField } from './values.js';
 
 export const MAX_MESSAGE_BYTES = 256 * 1024;
 
-const EARLIEST: Micros = Date.UTC(2008, 0, 1) * MILLISECOND;
+export const EARLIEST: Micros = Date.UTC(2008, 0, 1) * MILLISECOND;
 const MAX_AHEAD: Micros = HOUR;
 const MISSING_TS =
   'The signal has no ts. Send {"value": …, "ts": "RFC 3339"}. The vendor\'s telemetry server puts no time on MQTT: run `voltrail bridge` beside it.';

@@ -1,6 +1,7 @@
 import { MILLISECOND, type Micros } from '../time.js';
 import { SIGNALS, type SignalSpec } from './catalogue.js';
 import { DOORS, TIRES } from './compounds.js';
+import { EARLIEST } from './decode.js';
 import { isObject } from './json.js';
 import { readBoolean, readNumber } from './scalars.js';
 import { Refusal, type Signal } from './types.js';
@@ -13,7 +14,6 @@ const MEMBERS: Partial<Record<SignalSpec['type'], readonly string[]>> = {
   tires: TIRES,
 };
 const TIMED_SECTIONS = ['drive_state', 'charge_state', 'vehicle_state', 'climate_state'];
-const EARLIEST: Micros = Date.UTC(2008, 0, 1) * MILLISECOND;
 
 /** The member of a `vehicle_data` response at a dotted path. Undefined when it is missing. */
 export function polledValue(response: unknown, path: string): unknown {

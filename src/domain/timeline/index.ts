@@ -3,4 +3,4 @@ export { TIMELINE_FIELDS } from './frame.js';
 export { type Projection, project } from './project.js';
 export * from './records.js';
 export { initialState, type TimelineState } from './state.js';
-export { DEFAULT_THRESHOLDS, type Thresholds } from './thresholds.js';
+export type { Thresholds } from './thresholds.js';

@@ -1,4 +1,4 @@
-import { MINUTE, type Micros, SECOND } from '../time.js';
+import type { Micros } from '../time.js';
 
 export interface Thresholds {
   /** A stop in P that is shorter than this does not split a drive. */
@@ -12,11 +12,3 @@ export interface Thresholds {
   /** A drive first heard within this distance of the parking place is counted from there. */
   maxUnseenStartM: number;
 }
-
-export const DEFAULT_THRESHOLDS: Thresholds = {
-  maxStop: 30 * SECOND,
-  maxSilence: 15 * MINUTE,
-  settle: 60 * SECOND,
-  minDistanceM: 10,
-  maxUnseenStartM: 20_000,
-};

@@ -1,4 +1,4 @@
-import type { LITRES } from '../../domain/fuel.js';
+import type { FuelUnit } from '../../domain/fuel.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 
@@ -30,6 +30,6 @@ export const GasPriceEntity = entity('gas_prices', {
   source: column.text<'eia' | 'manual'>().primary(),
   recorded_at: column.timestamp().primary(),
   price: column.double(),
-  unit: column.text<keyof typeof LITRES>(),
+  unit: column.text<FuelUnit>(),
   currency: column.text(),
 });

@@ -21,20 +21,19 @@ export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
 export { DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
-export { type Added, writeColumns } from './records/rows.sql.js';
+export { writeColumns } from './records/rows.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
 export { chargingSession, drive, trip } from './resources.js';
 export {
   type Enricher,
-  type MergeListener,
   mergeListeners,
   recordEnrichers,
   retentionHolds,
 } from './timeline/hooks.js';
 export { rangeOf } from './timeline/queries.js';
 export { retainedFrom } from './timeline/retention.js';
-export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';
+export { type Change, ChargingSession, Drive, StateSpan, timelineChanged } from './timeline/schema.js';
 export { kilometres, Totals } from './totals/schema.js';
 export { resolveScope, type Scope, ScopeInput } from './totals/scope.js';
 export { extentOf, withTotals } from './totals/totals.sql.js';

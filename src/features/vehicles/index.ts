@@ -10,7 +10,7 @@ import { telemetryRouter } from './telemetry/router.js';
 import { signalsRouter } from './telemetry/signals-router.js';
 
 export * from './entities.js';
-export { beforeVehicleDeleted } from './fleet/deletion.js';
+export { beforeVehicleDeleted } from './fleet/fleet.js';
 export { POSITION_SHAPE, toPositions } from './fleet/positions.js';
 export { Position, Vehicle, VehicleState } from './fleet/schema.js';
 

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { distanceBetween } from '../../../src/domain/geometry.js';
 import { MINUTE } from '../../../src/domain/time.js';
-import { advance, DEFAULT_THRESHOLDS, initialState } from '../../../src/domain/timeline/index.js';
+import { advance, initialState } from '../../../src/domain/timeline/index.js';
 import { at, historyOf, type Line, play, script } from './history.js';
+import { DEFAULT_THRESHOLDS } from './thresholds.js';
 
 const HOME = { latitude: 48, longitude: 11 };
 const AWAY = { latitude: 48.5, longitude: 11 };

@@ -1,14 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { decodeEntry, Refusal, type Sample, type SignalValue } from '../../../src/domain/signals/index.js';
 import { DAY, formatTimestamp, type Micros, SECOND, toMicros } from '../../../src/domain/time.js';
-import {
-  advance,
-  DEFAULT_THRESHOLDS,
-  initialState,
-  project,
-  type TimelineRecord,
-} from '../../../src/domain/timeline/index.js';
+import { advance, initialState, project, type TimelineRecord } from '../../../src/domain/timeline/index.js';
 import { type Case, expectHistory } from '../../support/expected.js';
+import { DEFAULT_THRESHOLDS } from './thresholds.js';
 
 const START = toMicros('2026-01-05T10:00:00Z');
 

@@ -2,15 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Sample, SignalValue } from '../../../src/domain/signals/types.js';
 import { DAY } from '../../../src/domain/time.js';
-import {
-  advance,
-  DEFAULT_THRESHOLDS,
-  initialState,
-  project,
-  type SettledRecord,
-} from '../../../src/domain/timeline/index.js';
+import { advance, initialState, project, type SettledRecord } from '../../../src/domain/timeline/index.js';
 import { journeys } from '../../support/journeys.js';
 import { historyOf, type Line, script } from './history.js';
+import { DEFAULT_THRESHOLDS } from './thresholds.js';
 
 const RUNS = { seed: 20_260_105, numRuns: 300 };
 

@@ -14,26 +14,15 @@ const TypedCost = z.object({
   currency: Currency.nullish().describe("If absent, the charge's own, or else the owner's"),
 });
 
-export const costsRouter = (needs: BillNeeds): Procedures => ({
-  set: procedure({
-    tag,
-    summary: 'Set or clear the cost of a charging session',
-    route: 'PUT /charging/{session_id}',
-    access: can.write(chargingSession),
-  })
+const typing = (needs: BillNeeds, method: 'PUT' | 'PATCH', summary: string) =>
+  procedure({ tag, summary, route: `${method} /charging/{session_id}`, access: can.write(chargingSession) })
     .input(TypedCost)
     .output(ChargingSession)
-    .mutation(({ input }) => setManualCost(needs, input)),
+    .mutation(({ input }) => setManualCost(needs, input));
 
-  patch: procedure({
-    tag,
-    summary: 'Change the cost of a charging session',
-    route: 'PATCH /charging/{session_id}',
-    access: can.write(chargingSession),
-  })
-    .input(TypedCost)
-    .output(ChargingSession)
-    .mutation(({ input }) => setManualCost(needs, input)),
+export const costsRouter = (needs: BillNeeds): Procedures => ({
+  set: typing(needs, 'PUT', 'Set or clear the cost of a charging session'),
+  patch: typing(needs, 'PATCH', 'Change the cost of a charging session'),
 
   fetchBills: procedure({
     tag,

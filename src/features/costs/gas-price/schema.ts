@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Currency } from '../../../domain/tariffs/schema.js';
 import { Measure, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
 
 const Unit = z.enum(['litre', 'gallon', 'imperial_gallon']).meta({ id: 'FuelUnit' });
@@ -38,10 +39,7 @@ export const GasPriceChange = z.object({
   litres_per_100km: z.number().min(0.5).max(100).optional().describe('Of the petrol car compared with'),
   price: z.number().positive().max(1e9).optional().describe('Needs `unit` and `currency`'),
   unit: Unit.optional(),
-  currency: z
-    .string()
-    .regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR')
-    .optional(),
+  currency: Currency.optional(),
   recorded_at: TimeInput.optional().describe('When the price took effect; now by default'),
 });
 export type GasPriceChange = z.infer<typeof GasPriceChange>;

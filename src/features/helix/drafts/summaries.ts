@@ -2,7 +2,6 @@ import { addDays, localDate, startOfDay } from '../../../domain/calendar.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import type { UserSettings } from '../../accounts/index.js';
-import { chargingSession, drive } from '../../history/index.js';
 import { summarise } from '../../insight/index.js';
 import type { Ai } from '../ai/ai.js';
 import type { Needs } from '../needs.js';
@@ -29,11 +28,11 @@ async function figuresOf(
   reader: UserSettings,
 ): Promise<[name: string, figures: Figures]> {
   if ('drive_id' in subject) {
-    const found = (await needs.drives.get(ctx, subject.drive_id)) ?? drive.missing();
+    const found = await needs.drives.get(ctx, subject.drive_id);
     return ['this drive', driveFigures(found, reader)];
   }
   if ('session_id' in subject) {
-    const found = (await needs.charges.get(ctx, subject.session_id)) ?? chargingSession.missing();
+    const found = await needs.charges.get(ctx, subject.session_id);
     return ['this charge', chargeFigures(found, reader)];
   }
   const thisMonth = localDate(needs.clock.now(), reader.timezone).slice(0, 7);

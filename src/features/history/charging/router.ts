@@ -43,7 +43,7 @@ export const chargingRouter = (
   })
     .input(BySession)
     .output(ChargingSession)
-    .query(async ({ ctx, input }) => (await charges.get(ctx, input.session_id)) ?? chargingSession.missing()),
+    .query(({ ctx, input }) => charges.get(ctx, input.session_id)),
 
   telemetry: procedure({
     tag,
@@ -55,8 +55,7 @@ export const chargingRouter = (
   })
     .input(BySession.extend({ points: Points }))
     .output(z.array(ChargingReading))
-    .query(async ({ ctx, input }) => {
-      const found = (await charges.get(ctx, input.session_id)) ?? chargingSession.missing();
-      return chargingReadings(signalLog, found, input.points);
-    }),
+    .query(async ({ ctx, input }) =>
+      chargingReadings(signalLog, await charges.get(ctx, input.session_id), input.points),
+    ),
 });

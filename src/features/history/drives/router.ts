@@ -80,7 +80,7 @@ export const drivesRouter = (
   })
     .input(ByDrive)
     .output(Drive)
-    .query(async ({ ctx, input }) => (await drives.get(ctx, input.drive_id)) ?? drive.missing()),
+    .query(({ ctx, input }) => drives.get(ctx, input.drive_id)),
 
   positions: procedure({
     tag,
@@ -91,9 +91,7 @@ export const drivesRouter = (
   })
     .input(Series)
     .output(z.array(Position))
-    .query(async ({ ctx, input }) =>
-      routeOf(signalLog, (await drives.get(ctx, input.drive_id)) ?? drive.missing(), input.points),
-    ),
+    .query(async ({ ctx, input }) => routeOf(signalLog, await drives.get(ctx, input.drive_id), input.points)),
 
   telemetry: procedure({
     tag,
@@ -105,7 +103,7 @@ export const drivesRouter = (
     .input(Series)
     .output(z.array(DriveReading))
     .query(async ({ ctx, input }) =>
-      driveReadings(signalLog, (await drives.get(ctx, input.drive_id)) ?? drive.missing(), input.points),
+      driveReadings(signalLog, await drives.get(ctx, input.drive_id), input.points),
     ),
 
   gaps: procedure({

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { defineError } from '../../../domain/errors.js';
 import { applyEdits, EDITABLE_KINDS, type Edit } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
@@ -10,12 +11,18 @@ import { recordsBetween, type Stored, selectRecords, summarise } from '../record
 import { RECORDS, timelineEdit } from '../resources.js';
 import { surveyorOf } from '../timeline/edits.js';
 import { retainedFrom } from '../timeline/retention.js';
-import { laterEdit, signalsExpired, staleRecord } from './errors.js';
-import type { Planner } from './plans.js';
+import { type Planner, staleRecord } from './plans.js';
 import type { ClosePreview, EditResult, TimelineEdit } from './schemas.js';
 
 export type EditNeeds = Needs<'db' | 'clock' | 'signalLog' | 'worker'>;
 type EditRow = RowOf<typeof EditEntity>;
+
+const laterEdit = defineError('repair_later_edit', 409, 'A later edit builds on this one. Undo that first.');
+const signalsExpired = defineError(
+  'repair_signals_expired',
+  409,
+  'Retention has deleted the signals of that time, so its history is final.',
+);
 
 const IDENTITY = ['kind', 'action', 'from_ts', 'to_ts', 'at_ts', 'corrections'] as const;
 

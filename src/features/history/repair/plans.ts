@@ -1,12 +1,19 @@
-import { badRequest } from '../../../domain/errors.js';
+import { badRequest, defineError } from '../../../domain/errors.js';
 import { type Corrections, type Edit, lastSign } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { recordsBetween, type Stored, selectRecords } from '../records/stored.js';
-import { recordInTheWay, recordOpen, staleRecord } from './errors.js';
 import type { CloseInput } from './schemas.js';
 
-export interface Plan {
+export const staleRecord = defineError(
+  'repair_stale',
+  409,
+  'The record has changed since you read it. Load it again.',
+);
+const recordOpen = defineError('repair_record_open', 409, 'The record is still open. Close it first.');
+const recordInTheWay = defineError('repair_overlap', 409, 'Another record lies in that time.');
+
+interface Plan {
   edit: Edit;
   /** The rows that the edit makes disappear, which undo puts back. */
   removes: Stored[];

@@ -7,7 +7,7 @@ import { markDirty } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import { ENTITIES } from '../records/rows.sql.js';
 import { type Stored, selectRecords, summarise } from '../records/stored.js';
-import { computeHistory } from '../timeline/compute.js';
+import { computeHistories, type History } from '../timeline/compute.js';
 import { rulesFrom } from '../timeline/rules.js';
 import type { Recomputation } from './schemas.js';
 
@@ -47,7 +47,7 @@ export async function recompute(
   const { from = 0, to = Number.MAX_SAFE_INTEGER } = periodInMicros(range);
   if (to <= from) throw badRequest('from must be before to.');
   const pass = { vehicleId, dirtyFrom: from, dirtyTo: to, now: clock.now(), signal: undefined };
-  const { stretch, records } = await computeHistory(needs, rulesFrom(config), pass);
+  const [{ stretch, records }] = (await computeHistories(needs, rulesFrom(config), [pass])) as [History];
   const settled = { settled_at: { $gte: stretch.from, $lt: stretch.to ?? Number.MAX_SAFE_INTEGER } };
   const $or = stretch.to === null ? [settled, { settled_at: null }] : [settled];
   const stored = await selectRecords(db, EDITABLE_KINDS, { vehicle_id: vehicleId, $or });

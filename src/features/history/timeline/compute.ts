@@ -57,12 +57,3 @@ export async function computeHistories(
   }
   return histories;
 }
-
-export async function computeHistory(
-  needs: Needs<'db' | 'signalLog'>,
-  rules: Rules,
-  pass: Pass,
-): Promise<History> {
-  const [history] = await computeHistories(needs, rules, [pass]);
-  return history as History;
-}

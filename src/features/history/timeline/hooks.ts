@@ -3,7 +3,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import { Hook } from '../../module.js';
 import type { Kind } from './schema.js';
 
-export type VehicleRecord = TimelineRecord & { vehicle_id: number };
+type VehicleRecord = TimelineRecord & { vehicle_id: number };
 
 /**
  * Further columns for each record, in order. Records of one kind must get the same names. It runs outside the
@@ -12,7 +12,7 @@ export type VehicleRecord = TimelineRecord & { vehicle_id: number };
 export type Enricher = (records: VehicleRecord[]) => Promise<(object | undefined)[]>;
 
 /** A row that is about to go, and the row that now covers its time, if any. */
-export interface Merge {
+interface Merge {
   kind: Kind;
   vehicleId: number;
   fromId: number;

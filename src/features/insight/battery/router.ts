@@ -131,9 +131,7 @@ export const batteryRouter = (
     .input(z.object({ session_id: Id }))
     .output(z.array(CurvePoint))
     .query(async ({ ctx, input }) =>
-      curveOf(needs.signalLog, [
-        (await needs.charges.get(ctx, input.session_id)) ?? chargingSession.missing(),
-      ]),
+      curveOf(needs.signalLog, [await needs.charges.get(ctx, input.session_id)]),
     ),
 
   tireLeaks: procedure({

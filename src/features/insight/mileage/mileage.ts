@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { addDays, daysBetween, type LocalDate, localDate, startOfDay } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
+import { firstOfMonth } from '../../../domain/months.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { Measure, periodInMicros } from '../../../platform/procedure/index.js';
@@ -40,7 +41,7 @@ export const DAYS: Unit = {
 
 export const MONTHS: Unit = {
   name: 'months',
-  floor: (date) => `${date.slice(0, 7)}-01`,
+  floor: firstOfMonth,
   next: (start) => MONTHS.floor(addDays(start, 31)),
   defaultStart: (last) => MONTHS.next(`${Number(last.slice(0, 4)) - 1}${last.slice(4, 7)}-01`),
 };

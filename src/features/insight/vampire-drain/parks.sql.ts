@@ -1,14 +1,13 @@
 import type { Sql } from '../../../platform/database/index.js';
 import { periodBounds } from '../../../platform/procedure/index.js';
-import type { ParkSelection } from './schema.js';
+import type { ParkSelection, VampireDrain } from './schema.js';
 
 /** The time between two sessions, with what the last charges say a point and a metre are worth. */
-export interface Park {
-  vehicle_id: number;
-  start_time: string;
-  end_time: string;
-  start_battery_level: number | null;
-  end_battery_level: number | null;
+export interface Park
+  extends Pick<
+    VampireDrain,
+    'vehicle_id' | 'start_time' | 'end_time' | 'start_battery_level' | 'end_battery_level'
+  > {
   start_range_m: number | null;
   end_range_m: number | null;
   wh_per_point: number | null;

@@ -12,8 +12,12 @@ import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js'
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
 import { type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import { Hook } from '../../module.js';
 import type { Needs } from '../needs.js';
 import type { Vehicle } from './schema.js';
+
+/** Undoes what is set up for a vehicle outside the database, while its rows still stand. */
+export const beforeVehicleDeleted = new Hook<(vehicleId: number) => Promise<void>>();
 
 /** The fourth character of a VIN names the model. */
 const MODEL_BY_VIN: Record<string, string> = {
@@ -65,7 +69,7 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
 
 /** Vehicles as the API gives them: their rows, with their live values. */
 export class Fleet {
-  constructor(private readonly needs: Needs<'db' | 'live'>) {}
+  constructor(private readonly needs: Needs<'db' | 'live' | 'offers' | 'registry'>) {}
 
   async find(
     where: Where<VehicleRow>,
@@ -75,6 +79,11 @@ export class Fleet {
     const rows = await db.em().find(VehicleEntity, where, { orderBy: { id: 'asc' }, ...page });
     await live.restore(rows.map(({ id }) => id));
     return rows.map((row) => describe(row, live.peek(row.id)));
+  }
+
+  async delete(id: number): Promise<void> {
+    for (const undo of this.needs.offers.of(beforeVehicleDeleted)) await undo(id);
+    await this.needs.registry.delete(id);
   }
 
   readonly get: (ctx: Context, id: number) => Promise<Vehicle | undefined> = batched(

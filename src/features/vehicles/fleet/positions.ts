@@ -8,8 +8,7 @@ import {
   powerDrawn,
 } from '../../../domain/signals/readings.js';
 import { formatTimestamp } from '../../../domain/time.js';
-import { type Page, type Period, periodInMicros } from '../../../platform/procedure/index.js';
-import { type Frame, type FrameShape, newestFrames, type SignalLog } from '../../../signals/index.js';
+import type { Frame, FrameShape } from '../../../signals/index.js';
 import type { Position } from './schema.js';
 
 export const POSITION_SHAPE: FrameShape = {
@@ -46,13 +45,4 @@ export function toPositions(vehicleId: number, frames: Frame[]): Position[] {
       is_climate_on: climate === null ? null : climate !== 'Off',
     };
   });
-}
-
-export async function listPositions(
-  log: SignalLog,
-  vehicleId: number,
-  query: Page & Period,
-): Promise<Position[]> {
-  const page = { ...query, ...periodInMicros(query) };
-  return toPositions(vehicleId, await newestFrames(log, vehicleId, POSITION_SHAPE, page));
 }

@@ -6,23 +6,21 @@ import {
   type Procedures,
   paging,
   period,
+  periodInMicros,
   procedure,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
+import { newestFrames } from '../../../signals/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
-import { deleteVehicle } from './deletion.js';
 import type { Fleet } from './fleet.js';
-import { listPositions } from './positions.js';
+import { POSITION_SHAPE, toPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
 const tag = 'Vehicles';
 const ByVehicle = z.object({ vehicle_id: Id });
 
-export const vehiclesRouter = (
-  needs: Needs<'signalLog' | 'registry' | 'offers'>,
-  fleet: Fleet,
-): Procedures => ({
+export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet): Procedures => ({
   list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
@@ -64,7 +62,7 @@ export const vehiclesRouter = (
     .input(ByVehicle)
     .output(Message)
     .mutation(async ({ input }) => {
-      await deleteVehicle(needs, input.vehicle_id);
+      await fleet.delete(input.vehicle_id);
       return { message: 'The vehicle and all its data were deleted.' };
     }),
 
@@ -77,5 +75,8 @@ export const vehiclesRouter = (
   })
     .input(ByVehicle.extend({ ...paging(100), ...period }))
     .output(z.array(Position))
-    .query(({ input }) => listPositions(needs.signalLog, input.vehicle_id, input)),
+    .query(async ({ input: { vehicle_id, ...query } }) => {
+      const page = { ...query, ...periodInMicros(query) };
+      return toPositions(vehicle_id, await newestFrames(signalLog, vehicle_id, POSITION_SHAPE, page));
+    }),
 });

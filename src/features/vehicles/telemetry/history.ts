@@ -3,7 +3,7 @@ import type { Sample } from '../../../domain/signals/types.js';
 import { Thinner } from '../../../domain/thinning.js';
 import { type SignalLog, scan, type TimeRange } from '../../../signals/index.js';
 
-export interface HistoryQuery extends TimeRange {
+interface HistoryQuery extends TimeRange {
   vehicleId: number;
   field: string;
   limit: number;

@@ -13,10 +13,10 @@ import {
   procedure,
   Timestamp,
 } from '../../../platform/procedure/index.js';
+import type { LiveValue, LiveValues } from '../../../signals/index.js';
 import { vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { signalHistory } from './history.js';
-import { liveReadings } from './live-readings.js';
 
 const tag = 'Telemetry';
 
@@ -33,6 +33,27 @@ const SignalDefinition = z
     values: z.array(z.string()).nullable().describe("An enum's spellings"),
   })
   .meta({ id: 'SignalDefinition' });
+
+type Reading = z.infer<typeof SignalReading>;
+
+/** Few of a car's fields change between two requests, and formatting their times is the dearest step. */
+const formatted = new WeakMap<LiveValue, Reading>();
+
+function readingOf(live: LiveValue): Reading {
+  const known = formatted.get(live);
+  if (known) return known;
+  const reading = { ts: formatTimestamp(live.ts), value: live.value };
+  formatted.set(live, reading);
+  return reading;
+}
+
+/** A vehicle's live values as the API gives them, by field. */
+function liveReadings(values: LiveValues): Record<string, Reading> {
+  // No prototype, because a field may have any name.
+  const readings: Record<string, Reading> = Object.create(null);
+  for (const [field, live] of values) readings[field] = readingOf(live);
+  return readings;
+}
 
 export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>): Procedures => ({
   catalogue: procedure({ tag, summary: 'List the known signals', route: 'GET /signals', access: can.read() })

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { SIGNALS, type Signal } from '../../../../src/domain/signals/index.js';
 import { toMicros } from '../../../../src/domain/time.js';
-import { advance, DEFAULT_THRESHOLDS, initialState, project } from '../../../../src/domain/timeline/index.js';
+import { advance, initialState, project } from '../../../../src/domain/timeline/index.js';
 import type { RefusedRow } from '../../../../src/features/transfer/imports/schema.js';
 import {
   readCopyHeader,
@@ -15,6 +15,7 @@ import {
   readTeslaMateDatabase,
   teslaMateDump,
 } from '../../../../src/features/transfer/imports/sources/teslamate/index.js';
+import { DEFAULT_THRESHOLDS } from '../../../domain/timeline/thresholds.js';
 import { LoggedCar, Tables, VINS } from '../../../support/teslamate/logger.js';
 
 const now = toMicros('2025-06-01T00:00:00Z');
