@@ -2,7 +2,7 @@ import { HOUR, MILLISECOND, type Micros, parseTimestamp } from '../time.js';
 import { SIGNALS } from './catalogue.js';
 import { describe, isObject } from './json.js';
 import { isVin, UNDECODED_RECORD } from './names.js';
-import { flattenRecord, type RawSignal } from './records.js';
+import { flattenEntry, type RawSignal } from './records.js';
 import { Refusal, type Signal } from './types.js';
 import { decodeValue, refuseField } from './values.js';
 
@@ -50,10 +50,7 @@ export function decodeTime(ts: unknown, now: Micros, vin: string): Micros | Refu
 
 /** Decodes `{vin, field, value, ts}` or a whole vendor record. One bad reading leaves the others alone. */
 export function decodeEntry(json: unknown, now: Micros): (Signal | Refusal)[] {
-  if (isObject(json) && ('field' in json || 'value' in json)) {
-    return [decodeSignal({ vin: json.vin, field: json.field, value: json.value, ts: json.ts }, now)];
-  }
-  const readings = flattenRecord(json);
+  const readings = flattenEntry(json);
   return readings instanceof Refusal ? [readings] : readings.map((reading) => decodeSignal(reading, now));
 }
 

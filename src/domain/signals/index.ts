@@ -10,6 +10,6 @@ export {
 } from './decode.js';
 export { isObject, storable } from './json.js';
 export { ALERT_PREFIX, ERROR_PREFIX, isFieldName, isVin, UNDECODED_RECORD } from './names.js';
-export { flattenRecord, type RawSignal } from './records.js';
+export { flattenEntry, flattenRecord, type RawSignal } from './records.js';
 export * from './types.js';
 export { decodeValue } from './values.js';

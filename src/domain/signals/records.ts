@@ -6,10 +6,10 @@ import { Refusal } from './types.js';
 
 /** One reading as it came: unchecked, and in the vendor's units. */
 export interface RawSignal {
-  vin: unknown;
-  field: unknown;
-  value: unknown;
-  ts: unknown;
+  vin?: unknown;
+  field?: unknown;
+  value?: unknown;
+  ts?: unknown;
 }
 
 type Flattener = (item: JsonObject, record: JsonObject) => RawSignal[];
@@ -18,6 +18,11 @@ type Flattener = (item: JsonObject, record: JsonObject) => RawSignal[];
 const MAX_ITEMS = 50_000;
 
 const LISTS: Record<string, Flattener> = { data: flattenDatum, alerts: flattenAlert, errors: flattenError };
+
+/** The readings of `{vin, field, value, ts}` or of a whole vendor record. */
+export function flattenEntry(json: unknown): RawSignal[] | Refusal {
+  return isObject(json) && ('field' in json || 'value' in json) ? [json] : flattenRecord(json);
+}
 
 /** Splits one of the vendor's records (V, connectivity, alerts or errors) into its readings. */
 export function flattenRecord(json: unknown): RawSignal[] | Refusal {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { addDays, localClock } from '../../../domain/calendar.js';
+import { firstOfMonth } from '../../../domain/months.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
@@ -53,7 +54,7 @@ export async function logbookTotals(
     const period_start = {
       day: date,
       week: addDays(date, 1 - weekday),
-      month: `${date.slice(0, 7)}-01`,
+      month: firstOfMonth(date),
       year: `${date.slice(0, 4)}-01-01`,
     }[period];
     const key = `${period_start} ${purpose}`;

@@ -1,7 +1,7 @@
 import { badRequest } from '../../../domain/errors.js';
 import {
   decodeSignal,
-  flattenRecord,
+  flattenEntry,
   isObject,
   parsePayload,
   type RawSignal,
@@ -31,10 +31,7 @@ function readingsOf(topic: string, payload: Uint8Array): RawSignal[] | Refusal {
   }
   if (field !== undefined && field !== UNDECODED_RECORD)
     return [{ vin, field, value: body.value, ts: body.ts }];
-  const isSignal = 'field' in body || 'value' in body;
-  return isSignal
-    ? [{ vin: body.vin, field: body.field, value: body.value, ts: body.ts }]
-    : flattenRecord(json);
+  return flattenEntry(body);
 }
 
 function decode(

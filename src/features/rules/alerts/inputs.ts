@@ -1,5 +1,5 @@
 import type { Moment, RuleEnv } from '../../../domain/rules/index.js';
-import type { Sample } from '../../../domain/signals/types.js';
+import type { FieldName, Sample } from '../../../domain/signals/types.js';
 import { formatTimestamp, HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { inTimeOrder, type SignalLog, scanMany, VehicleEntity } from '../../../signals/index.js';
@@ -97,7 +97,7 @@ export async function reportedDrives(
   now: Micros,
 ): Promise<{ vehicleId: number; drive: EndedDrive }[]> {
   if (vehicleIds.length === 0) return [];
-  const fields = ['Gear', 'VehicleSpeed', 'Location', 'Odometer'];
+  const fields: FieldName[] = ['Gear', 'VehicleSpeed', 'Location', 'Odometer'];
   const ended = await endedDrives(db, vehicleIds, now - NEWS, now + CLOCK_SKEW);
   const reads = ended.map((one) => ({ ...one, fields, from: one.drive.start, to: one.drive.end + 1 }));
   const answers = await signalLog.readMany(reads, { limitPerField: 1, withoutImports: true });

@@ -17,7 +17,7 @@ type IngestReceipt = z.infer<typeof IngestReceipt>;
 function decode(entry: unknown, now: Micros): Signal | Refusal {
   if (!isObject(entry))
     return new Refusal('malformed', 'A signal is an object with vin, field, value and ts.');
-  return decodeSignal({ vin: entry.vin, field: entry.field, value: entry.value, ts: entry.ts }, now);
+  return decodeSignal(entry, now);
 }
 
 function asPayload(entry: unknown): Buffer {
