@@ -1,4 +1,4 @@
-export { checkSpec, defaultSeverity, evaluate, fieldsOf, RULES } from './table.js';
+export { checkSpec, evaluate, fieldsOf, RULES } from './table.js';
 export {
   type Firing,
   type Moment,

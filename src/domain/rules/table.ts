@@ -4,17 +4,7 @@ import { connectionBroken, driveEnded, updateAvailable, vehicleWarning } from '.
 import { geofenceEnter, geofenceExit } from './places.js';
 import { leftOpen, leftUnlocked, sentryMode } from './security.js';
 import { signal } from './signal.js';
-import type {
-  Moment,
-  Outcome,
-  Rule,
-  RuleEnv,
-  RuleSpec,
-  RuleState,
-  RuleType,
-  Severity,
-  SpecProblem,
-} from './types.js';
+import type { Moment, Outcome, Rule, RuleEnv, RuleSpec, RuleState, RuleType, SpecProblem } from './types.js';
 
 export const RULES: Record<RuleType, Rule> = {
   battery_low: batteryLow,
@@ -47,10 +37,6 @@ export function checkSpec(spec: RuleSpec): SpecProblem | null {
     field: unused === 'geofence_id' ? unused : `params.${unused}`,
     message: `A ${spec.type} rule does not take it.`,
   };
-}
-
-export function defaultSeverity(type: RuleType): Severity {
-  return RULES[type].severity;
 }
 
 /** The signals that a rule reads. `knownFields` are the car's own, which name its warnings. */

@@ -13,7 +13,7 @@ import { mergeListeners } from './timeline/hooks.js';
 import { type RecordReader, recordReader } from './timeline/queries.js';
 import { enforceRetention } from './timeline/retention.js';
 import { adoptRules, rulesFrom } from './timeline/rules.js';
-import type { ChargingSession, Drive, Gap } from './timeline/schema.js';
+import type { ChargingSession, Drive } from './timeline/schema.js';
 import { timelineStep } from './timeline/step.js';
 import { tripsRouter } from './trips/router.js';
 
@@ -43,19 +43,17 @@ export { addTrip, listTrips } from './trips/trips.js';
 export interface History {
   drives: RecordReader<Drive>;
   charges: RecordReader<ChargingSession>;
-  gaps: RecordReader<Gap>;
 }
 
 export function history(needs: Needs): Module<History> {
   const rules = rulesFrom(needs.config);
   const drives = recordReader(needs.db, 'drive');
   const charges = recordReader(needs.db, 'charge');
-  const gaps = recordReader(needs.db, 'gap');
   return {
-    services: { drives, charges, gaps },
+    services: { drives, charges },
     entities,
     routers: {
-      drives: drivesRouter(needs, drives, gaps),
+      drives: drivesRouter(needs, drives, recordReader(needs.db, 'gap')),
       logbook: logbookRouter(needs),
       driveLinks: driveLinksRouter(needs),
       states: statesRouter(needs),

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { badRequest, forbidden } from '../../../domain/errors.js';
-import { checkSpec, defaultSeverity, type RuleSpec } from '../../../domain/rules/index.js';
+import { checkSpec, RULES, type RuleSpec } from '../../../domain/rules/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
@@ -47,7 +47,7 @@ export function insertRule(
     ...input,
     ...specOf(input),
     owner_id: ownerId,
-    severity: input.severity ?? defaultSeverity(input.type),
+    severity: input.severity ?? RULES[input.type].severity,
     command: input.command && sealAction(needs, input.command),
     active_since: now,
     created_at: formatTimestamp(now),
