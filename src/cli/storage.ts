@@ -5,7 +5,8 @@ import type { Config } from '../platform/config/index.js';
 import { type EmbeddedEngine, startEmbeddedEngine } from '../platform/database/embedded.js';
 import type { Database } from '../platform/database/index.js';
 import { type FolderLock, lockFolder } from '../platform/folder-lock.js';
-import type { Teardown } from './teardown.js';
+import { createLogger } from '../platform/logger.js';
+import { Teardown } from './teardown.js';
 
 export interface Storage {
   db: Database;
@@ -41,4 +42,18 @@ export async function openStorage(config: Config, log: Logger, teardown: Teardow
   const db = await openDatabase(source, { config, log });
   teardown.add(() => db.close());
   return { db, lock };
+}
+
+/** For a subcommand: its log goes to stderr, and all that `work` adds to the teardown ends with it. */
+export async function withStorage<Result>(
+  config: Config,
+  work: (db: Database, log: Logger, teardown: Teardown) => Promise<Result>,
+): Promise<Result> {
+  const log = createLogger(config, process.stderr);
+  const teardown = new Teardown();
+  try {
+    return await work((await openStorage(config, log, teardown)).db, log, teardown);
+  } finally {
+    await teardown.run();
+  }
 }

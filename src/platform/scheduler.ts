@@ -35,7 +35,6 @@ export class Scheduler {
   readonly statuses: JobStatus[] = [];
   private readonly stopping = new AbortController();
   private readonly loops: Promise<void>[] = [];
-  private readonly jobs = new Map<string, RecurringJob>();
   private readonly pauses = new Map<string, AbortController>();
 
   constructor(private readonly platform: { clock: Clock; leases: Leases; log: Logger; bus: Bus }) {
@@ -44,20 +43,12 @@ export class Scheduler {
   }
 
   start(job: RecurringJob): void {
-    this.jobs.set(job.name, job);
     for (const topic of job.wakeOn ?? []) this.platform.bus.subscribe(topic, () => this.wake(job.name));
     this.loops.push(this.repeat(job));
   }
 
   wake(name: string): void {
     this.pauses.get(name)?.abort();
-  }
-
-  /** One run beside the job's own, with no lease, for a caller that waits for the outcome. */
-  async runNow(name: string): Promise<void> {
-    const job = this.jobs.get(name);
-    if (!job) throw new Error(`No job is named ${name}.`);
-    await job.run(new AbortController().signal);
   }
 
   /** Waits for the runs that are under way. */

@@ -26,7 +26,7 @@ function startReplica(run: JobHandler['run'], concurrency = 4) {
   queue.start([{ kind: 'test', concurrency, run }]);
   const stop = () => Promise.all([scheduler.stop(), queue.stop()]);
   stops.push(stop);
-  return { scheduler, stop, poll: () => scheduler.runNow('queue') };
+  return { scheduler, stop, poll: () => queue.dispatch() };
 }
 
 const add = (...keys: number[]) => app.services.queue.add(app.services.db, 'test', keys);

@@ -9,6 +9,7 @@ import { diagnose } from '../../src/features/connection/doctor/diagnose.js';
 import { systemClock } from '../../src/platform/clock.js';
 import { demoSettings, loadFleet } from '../../src/simulator/demo/index.js';
 import { restClient } from '../support/app.js';
+import { billed } from '../support/usage.js';
 
 let folder: string;
 beforeEach(async () => {
@@ -61,7 +62,7 @@ it('has exact, unbilled history and a car on the road, and continues on a second
       if (car.driving) expect((await api.get(`/vehicles/${id}/state`)).status).toBe(200);
     }
     expect((await diagnose(app.services)).checks.filter(({ status }) => status !== 'ok')).toEqual([]);
-    const { signals } = (await app.services.usage.month()).byKind;
+    const signals = await billed(app.services, 'signals');
     expect(signals.count).toBeGreaterThan(0);
     expect(signals.count).toBeLessThan(2000);
   } finally {

@@ -5,15 +5,13 @@ import { inspectBackup } from '../../platform/backup/index.js';
 import { systemClock } from '../../platform/clock.js';
 import { type Config, parseConfig, readEnvironment } from '../../platform/config/index.js';
 import type { Database } from '../../platform/database/index.js';
-import { createLogger } from '../../platform/logger.js';
 import { assembleOffline } from '../services.js';
-import { openStorage } from '../storage.js';
+import { withStorage } from '../storage.js';
 import { backupTask, describeBackup } from '../tasks/backup.js';
 import type { TaskRequest } from '../tasks/registry.js';
 import { runInHolder } from '../tasks/remote.js';
 import { restoreTask } from '../tasks/restore.js';
 import { createTerminal } from '../tasks/terminal.js';
-import { Teardown } from '../teardown.js';
 
 const terminal = createTerminal(process, systemClock);
 
@@ -23,15 +21,7 @@ async function onStorage(
   request: TaskRequest,
   work: (db: Database) => Promise<number>,
 ): Promise<number> {
-  const exitCode = await runInHolder(config, request, terminal);
-  if (exitCode !== null) return exitCode;
-  const log = createLogger(config, process.stderr);
-  const teardown = new Teardown();
-  try {
-    return await work((await openStorage(config, log, teardown)).db);
-  } finally {
-    await teardown.run();
-  }
+  return (await runInHolder(config, request, terminal)) ?? withStorage(config, work);
 }
 
 export async function verify(path: string): Promise<number> {

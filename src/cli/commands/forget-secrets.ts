@@ -2,18 +2,14 @@ import { backUpBeforeMigrating } from '../../platform/backup/index.js';
 import { systemClock } from '../../platform/clock.js';
 import { type Environment, parseConfig } from '../../platform/config/index.js';
 import { migrate } from '../../platform/database/index.js';
-import { createLogger } from '../../platform/logger.js';
 import { countByColumn, findLost, forgetWithin } from '../../platform/secrets/index.js';
 import { assembleOffline } from '../services.js';
-import { openStorage } from '../storage.js';
-import { Teardown } from '../teardown.js';
+import { withStorage } from '../storage.js';
 
 /** Not a task: the services that tasks run on refuse to start while a secret cannot be read. */
 export async function forgetSecrets(environment: Environment, confirmed: boolean): Promise<string> {
   const config = parseConfig(environment);
-  const teardown = new Teardown();
-  try {
-    const { db } = await openStorage(config, createLogger(config, process.stderr), teardown);
+  return withStorage(config, async (db) => {
     await backUpBeforeMigrating(db, config, systemClock.now());
     await migrate(db);
     const { secrets, offers } = (await assembleOffline(config, db)).services;
@@ -23,7 +19,5 @@ export async function forgetSecrets(environment: Environment, confirmed: boolean
       return `These secrets cannot be decrypted: ${countByColumn(lost)}. Nothing was changed. Add --yes to delete them for good.`;
     await db.transaction((tx) => forgetWithin(tx, lost));
     return `Deleted the secrets that could not be decrypted: ${countByColumn(lost)}.`;
-  } finally {
-    await teardown.run();
-  }
+  });
 }

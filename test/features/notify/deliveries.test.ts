@@ -25,7 +25,7 @@ const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000, interval
 const bodies = (name: string) => received.filter(({ path }) => path === name).map(({ body }) => body);
 const logOf = async (id: number) => (await alice.get(`/notifications/logs?channel_id=${id}`)).body;
 const drain = (id: number) => deliver(app.services, id, new AbortController().signal);
-const runDigests = () => app.services.scheduler.runNow('schedules');
+const runDigests = () => app.runJob('schedules');
 
 async function addChannel(name: string): Promise<number> {
   const url = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}/${name}`;
@@ -205,7 +205,7 @@ test('a schedule follows the time zone, and runs once after downtime for the tim
 
 test('retention keeps what is still pending', async () => {
   clock.advance(91 * DAY);
-  await app.services.scheduler.runNow('notification-retention');
+  await app.runJob('notification-retention');
   expect((await alice.get('/notifications/logs')).body).toMatchObject([
     { status: 'pending' },
     { status: 'pending' },

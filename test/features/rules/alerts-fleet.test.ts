@@ -66,7 +66,7 @@ test('only the cars that drove tell of an ended drive', async () => {
     );
   clock.advance(20 * MINUTE);
   await app.services.worker.drain();
-  await app.services.scheduler.runNow('alert-nudges');
+  await app.runJob('alert-nudges');
   await app.services.worker.drain();
   expect(await alerted('drive_ended')).toEqual([1, 3]);
 });

@@ -66,7 +66,7 @@ it('tries a command that was turned away again after ten seconds, before the nex
   expect(sent).toEqual(['first']);
   clock.advance(10 * SECOND);
   await vi.waitFor(async () => {
-    await app.services.scheduler.runNow('queue');
+    await app.services.queue.dispatch();
     expect(await rows()).toMatchObject([{ attempts: 2, error: null, params: null }, { status: 'succeeded' }]);
   });
   expect(sent).toEqual(['first', 'first', 'second']);

@@ -170,10 +170,7 @@ it('runs a schedule once, in local time, and keeps the newest files', async () =
   const jobs = async () => (await alice.get(`/export/jobs?schedule_id=${schedule.id}`)).body;
   expect(schedule.next_run_at).toBe('2026-02-10T05:00:00.000Z');
   clock.advance(2 * DAY);
-  await Promise.all([
-    app.services.scheduler.runNow('scheduled-exports'),
-    app.services.scheduler.runNow('scheduled-exports'),
-  ]);
+  await Promise.all([app.runJob('scheduled-exports'), app.runJob('scheduled-exports')]);
   const queued = await jobs();
   expect(queued).toMatchObject([{ start: '2026-01-31T23:00:00.000Z' }]);
   expect(await finished(alice, queued[0].id)).toMatchObject({ expires_at: null });

@@ -118,7 +118,7 @@ test('an export stops when its lease is lost', async () => {
 test.for(['finishes', 'fails', 'is told'])(
   "an export that lost its lease and then %s leaves the new holder's job and file alone",
   async (ending) => {
-    await app.services.scheduler.runNow('export-retention');
+    await app.runJob('export-retention');
     const path = `/export/jobs/${await addExport()}`;
     const lost = new AbortController();
     // Without the sweep, which would take the first run's file from under it.

@@ -1,28 +1,13 @@
 import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
 import type { Needs } from '../needs.js';
 
-export const user: Resource = defineResource({
-  name: 'user',
-  param: 'user_id',
-  table: 'users',
-  owner: 'account',
-});
+export const user: Resource = defineResource({ name: 'user', owner: 'account' });
 
-export const vehicle: Resource = defineResource({
-  name: 'vehicle',
-  param: 'vehicle_id',
-  table: 'vehicles',
-  owner: 'self',
-});
+export const vehicle: Resource = defineResource({ name: 'vehicle', owner: 'self' });
 
 export const vehicleFilter: Resource = { ...vehicle, filter: true };
 
-export const group: Resource = defineResource({
-  name: 'group',
-  param: 'group_id',
-  table: 'vehicle_groups',
-  owner: 'group',
-});
+export const group: Resource = defineResource({ name: 'group', table: 'vehicle_groups', owner: 'group' });
 
 /** The gate narrows the caller's vehicles to those of the group. */
 export const groupFilter: Resource = { ...group, filter: true };

@@ -7,12 +7,7 @@ import {
   Timestamp,
 } from '../../../platform/procedure/index.js';
 
-export const apiKey: Resource = defineResource({
-  name: 'api_key',
-  param: 'api_key_id',
-  table: 'api_keys',
-  owner: 'user',
-});
+export const apiKey: Resource = defineResource({ name: 'api_key', owner: 'user' });
 
 const KeyScope = z.enum(['read', 'write', 'command', 'ingest']).meta({ id: 'KeyScope' });
 

@@ -16,28 +16,13 @@ export interface Count {
 
 export type PeriodCount = Count & { period: Micros; vehicleId: number };
 
-export interface Bill {
-  spentUsd: number;
-  byKind: Record<BilledKind, { count: number; usd: number }>;
-}
-
 export interface Month {
   monthStart: Micros;
   monthEnd: Micros;
 }
 
-export function billOf(counts: Iterable<Count>): Bill {
-  const none = (): { count: number; usd: number } => ({ count: 0, usd: 0 });
-  const byKind = { signals: none(), data: none(), command: none(), wake: none() };
-  const bill: Bill = { spentUsd: 0, byKind };
-  for (const { kind, count } of counts) {
-    if (kind === 'free') continue;
-    const usd = count * PRICES[kind];
-    bill.spentUsd += usd;
-    byKind[kind].count += count;
-    byKind[kind].usd += usd;
-  }
-  return bill;
+export function usdOf(counts: Count[]): number {
+  return counts.reduce((usd, { kind, count }) => (kind === 'free' ? usd : usd + count * PRICES[kind]), 0);
 }
 
 /** The calendar month in UTC. */

@@ -3,11 +3,11 @@ import { MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored, resync } from '../../../platform/bus/index.js';
 import type { StreamedBatch } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
-import { type Bill, billOf, type Count, type Kind, type Month, monthOf, type PeriodCount } from './bill.js';
+import { type Count, type Kind, type Month, monthOf, type PeriodCount, usdOf } from './bill.js';
 import { addCounts, countMonth } from './usage.sql.js';
 
 export type MeterNeeds = Needs<'db' | 'bus' | 'clock' | 'settings'>;
-export type MonthUsage = Bill & Month & { budgetUsd: number };
+export type MonthUsage = Month & { spentUsd: number; budgetUsd: number };
 
 /** How long counts wait in memory, and so how far one replica's view trails another's. */
 export const FLUSH_INTERVAL: Micros = 10 * SECOND;
@@ -61,7 +61,7 @@ export class Meter {
       const month = monthOf(this.needs.clock.now());
       const stored = await this.storedCounts(month);
       const pending = [...this.pending.values()].filter(({ period }) => period >= month.monthStart);
-      return { ...billOf([...stored, ...pending]), ...month, budgetUsd };
+      return { ...month, spentUsd: usdOf([...stored, ...pending]), budgetUsd };
     });
   }
 

@@ -1,18 +1,8 @@
 import { z } from 'zod';
 import { defineResource, Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
 
-export const chatSession = defineResource({
-  name: 'chat_session',
-  param: 'session_id',
-  table: 'chat_sessions',
-  owner: 'user',
-});
-export const chatProposal = defineResource({
-  name: 'chat_proposal',
-  param: 'id',
-  table: 'chat_proposals',
-  owner: 'user',
-});
+export const chatSession = defineResource({ name: 'chat_session', param: 'session_id', owner: 'user' });
+export const chatProposal = defineResource({ name: 'chat_proposal', param: 'id', owner: 'user' });
 
 export const Question = z.object({
   message: z.string().trim().min(1).max(4000),

@@ -1,5 +1,5 @@
 import { AppError, badRequest, defineError } from '../../../domain/errors.js';
-import type { Caller } from '../../../platform/procedure/index.js';
+import { badFields, type Caller } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import { mergeSettings, settingsChanged } from '../../accounts/index.js';
 import { storeQuietHours } from '../../notify/index.js';
@@ -27,11 +27,8 @@ export function parseSettings(document: Record<string, unknown>): SettingsDocume
   if (newer) throw tooNew(`Cannot read the document: ${newer}.`);
   const result = SettingsDocument.safeParse(document);
   if (result.success) return result.data;
-  const fields = result.error.issues
-    .slice(0, 10)
-    .map(({ path, message }) => ({ field: path.join('.'), message }));
-  const text = fields.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ');
-  throw badRequest(text, { details: { fields } });
+  const shown = result.error.issues.slice(0, 10);
+  throw badFields(shown.map(({ path, message }) => ({ field: path.join('.'), message })));
 }
 
 function draftOf<Of extends Section>(section: Of, entry: Entry<Of>, target: Target): Draft {

@@ -10,17 +10,11 @@ import {
 } from '../../../platform/procedure/index.js';
 import { DateInput } from '../../accounts/index.js';
 
-export const exportJob: Resource = defineResource({
-  name: 'export_job',
-  param: 'job_id',
-  table: 'export_jobs',
-  owner: 'user',
-});
+export const exportJob: Resource = defineResource({ name: 'export_job', param: 'job_id', owner: 'user' });
 
 export const scheduledExport: Resource = defineResource({
   name: 'scheduled_export',
   param: 'schedule_id',
-  table: 'scheduled_exports',
   owner: 'user',
 });
 

@@ -5,12 +5,7 @@ import type { Micros } from '../../../domain/time.js';
 import { defineResource, Id, Measure, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 import { TimeZone } from '../../accounts/index.js';
 
-export const importResource: Resource = defineResource({
-  name: 'import',
-  param: 'import_id',
-  table: 'imports',
-  owner: 'user',
-});
+export const importResource: Resource = defineResource({ name: 'import', owner: 'user' });
 
 export const ImportChoices = z.object({
   timezone: TimeZone.optional().describe('The zone of times that carry none, as in TeslaFi files'),

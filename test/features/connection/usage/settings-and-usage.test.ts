@@ -4,6 +4,7 @@ import { Meter } from '../../../../src/features/connection/usage/meter.js';
 import type { LoggedCall } from '../../../../src/features/connection/usage/usage.sql.js';
 import { startApp, type TestApp } from '../../../support/app.js';
 import { ManualClock } from '../../../support/clock.js';
+import { billed } from '../../../support/usage.js';
 
 const VIN = '5YJ3E1EA7KF000001';
 const clock = new ManualClock('2026-04-01T23:00:00Z');
@@ -80,7 +81,7 @@ describe('usage', () => {
     await app.ingest(signals, alice);
     await app.services.intake.append([{ vin: VIN, field: 'Soc', value: 9, ts: clock.now() }], 'poll');
     vehicleId = await app.vehicleId(VIN);
-    expect((await app.services.usage.month()).byKind.signals.count).toBe(3);
+    expect((await billed(app.services, 'signals')).count).toBe(3);
   });
 
   it('prices calls, sums replicas, survives a restart and forecasts', async () => {
@@ -138,7 +139,7 @@ describe('usage', () => {
       spentUsd: 0,
       monthStart: toMicros('2026-05-01T00:00:00Z'),
     });
-    await app.services.scheduler.runNow('api-log-retention');
+    await app.runJob('api-log-retention');
     expect((await alice.get('/api-logs/stats')).body).toMatchObject({ total_calls: 0, error_rate: null });
   });
 });

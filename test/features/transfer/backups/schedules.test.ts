@@ -89,10 +89,7 @@ test('a schedule runs once, however many replicas look and however many runs wer
   const config = await createConfig({ enabled: true });
   expect(config.next_run_at).toMatch(/^2026-03-02T03:30:00/);
   clock.advance(3 * DAY);
-  await Promise.all([
-    app.services.scheduler.runNow('backup-schedules'),
-    app.services.scheduler.runNow('backup-schedules'),
-  ]);
+  await Promise.all([app.runJob('backup-schedules'), app.runJob('backup-schedules')]);
   const runs = await runsOf(config);
   expect(runs).toHaveLength(1);
   expect(await ended(runs[0].id)).toMatchObject({ status: 'completed', origin: 'schedule' });
