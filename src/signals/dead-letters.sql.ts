@@ -1,7 +1,15 @@
+import type { Refusal } from '../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../domain/time.js';
 import type { Sql } from '../platform/database/index.js';
 import { DeadLetterEntity } from './entities.js';
-import type { DeadLetter } from './intake.js';
+
+/** A message that could not be decoded, as it came. */
+export interface DeadLetter {
+  refusal: Refusal;
+  /** The MQTT topic, or `http`. */
+  topic: string;
+  payload: Buffer;
+}
 
 const LARGEST_PAYLOAD = 256 * 1024;
 const LONGEST_TEXT = 1_000;

@@ -2,51 +2,42 @@ import { MINUTE } from '../domain/time.js';
 import type { Platform } from '../platform/platform.js';
 import { pruneDeadLetters } from './dead-letters.sql.js';
 import * as entities from './entities.js';
-import type { Intake, StreamWatch } from './intake.js';
+import { LogIntake } from './intake.js';
 import { LiveState } from './live/live-state.js';
 import { liveMirror } from './live/mirror.js';
-import type { SignalLog } from './log/log.js';
-import { PackedLog } from './log/packed-log.js';
-import { LogIntake } from './log-intake.js';
+import { SignalLog } from './log/signal-log.js';
 import { Mqtt } from './mqtt/index.js';
 import { VehicleRegistry } from './registry.js';
 import { releaseClaims } from './worker/claims.sql.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
 export { appendIsolating, isOwnFault, refusalOf } from './append-isolating.js';
-export { deleteDeadLetters } from './dead-letters.sql.js';
+export { type DeadLetter, deleteDeadLetters } from './dead-letters.sql.js';
 export * from './entities.js';
-export type * from './intake.js';
-export type { LiveState, LiveValues } from './live/live-state.js';
+export type { StreamedBatch } from './intake.js';
+export type { LiveState, LiveValue, LiveValues } from './live/live-state.js';
 export * from './log/frames.js';
 export type * from './log/log.js';
 export { inTimeOrder, type Page, scan, scanMany } from './log/scan.js';
+export type { SignalLog } from './log/signal-log.js';
 export * from './topics.js';
 export * from './vehicle-rows.js';
 export { markDirty, retainFrom } from './worker/claims.sql.js';
 export * from './worker/step.js';
 
-export interface Signals {
-  signalLog: SignalLog;
-  registry: VehicleRegistry;
-  live: LiveState;
-  intake: Intake & StreamWatch;
-  worker: VehicleWorker;
-  mqtt: Mqtt;
-}
+export type Signals = ReturnType<typeof signals>['services'];
 
 /** The ways in, the log and the vehicles that it holds, offered as any module's parts are. */
 export function signals(platform: Platform) {
   const { db, bus, clock } = platform;
-  const signalLog = new PackedLog(db, clock);
+  const signalLog = new SignalLog(db, clock);
   const registry = new VehicleRegistry(db, bus, signalLog);
   const live = new LiveState(platform, signalLog);
   const intake = new LogIntake(platform, { log: signalLog, registry, live });
   const worker = new VehicleWorker(platform, intake);
   const mqtt = new Mqtt(platform, intake);
-  const services: Signals = { signalLog, registry, live, intake, worker, mqtt };
   return {
-    services,
+    services: { signalLog, registry, live, intake, worker, mqtt },
     entities,
     recurring: [
       worker.job,

@@ -1,7 +1,7 @@
 import { type Bus, resync } from '../platform/bus/index.js';
 import { holdLock, type Sql } from '../platform/database/index.js';
 import { DeadLetterEntity, DeletedVehicleEntity, VehicleEntity } from './entities.js';
-import type { SignalLog } from './log/log.js';
+import type { SignalLog } from './log/signal-log.js';
 import { vehicleCreated, vehicleDeleted } from './topics.js';
 
 interface Entry {

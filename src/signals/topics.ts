@@ -1,4 +1,3 @@
-import type { Micros } from '../domain/time.js';
 import { defineTopic } from '../platform/bus/index.js';
 import type { VehicleSample } from './log/log.js';
 
@@ -8,8 +7,3 @@ export const signalsErased = defineTopic<{ vehicleIds: number[] }>('signalsErase
 export const samplesStored = defineTopic<VehicleSample[]>('samples');
 export const vehicleCreated = defineTopic<{ ids: number[] }>('vehicleCreated');
 export const vehicleDeleted = defineTopic<{ id: number; vin: string }>('vehicleDeleted');
-
-export interface LiveValue {
-  value: VehicleSample['value'];
-  ts: Micros;
-}

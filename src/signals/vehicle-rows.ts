@@ -1,11 +1,12 @@
 import type { EntityData } from '@mikro-orm/postgresql';
+import { groupBy } from '../domain/group-by.js';
 import type { RowOf, Sql, Where } from '../platform/database/index.js';
 import { VehicleEntity } from './entities.js';
 
 export type VehicleRow = RowOf<typeof VehicleEntity>;
 
 /** What other modules know of a vehicle. The rest of its row is the log's. */
-export type VehicleChanges = Omit<
+type VehicleChanges = Omit<
   EntityData<VehicleRow>,
   'id' | 'vin' | 'packed_until' | 'created_at' | 'updated_at'
 >;
@@ -24,8 +25,8 @@ export async function storeVehicleStates(
   sql: Sql,
   states: Pick<VehicleRow, 'id' | 'state'>[],
 ): Promise<void> {
-  for (const state of new Set(states.map((vehicle) => vehicle.state))) {
-    const id = states.filter((vehicle) => vehicle.state === state).map((vehicle) => vehicle.id);
+  for (const [state, vehicles] of groupBy(states, (vehicle) => vehicle.state)) {
+    const id = vehicles.map((vehicle) => vehicle.id);
     const differs =
       state === null ? [{ state: { $ne: null } }] : [{ state: { $ne: state } }, { state: null }];
     await sql

@@ -5,7 +5,7 @@ import { parseConfig } from '../../src/platform/config/index.js';
 import { migrate, openDatabase } from '../../src/platform/database/index.js';
 import { Leases } from '../../src/platform/leases.sql.js';
 import { MAX_HELD_MESSAGES } from '../../src/signals/mqtt/batcher.js';
-import { startMqtt } from '../../src/signals/mqtt/index.js';
+import { Mqtt } from '../../src/signals/mqtt/index.js';
 import { startProxy } from '../faults/proxy.js';
 import {
   collect,
@@ -47,7 +47,7 @@ async function install(brokerUrl?: string) {
     const parts = { db: reachable, leases: new Leases(reachable), installId: await installId() };
     const fake = fakePlatform({ ...env, MQTT_URL: broker, ...settings }, parts);
     const intake = new FakeIntake();
-    const link = await startMqtt(fake.platform, intake);
+    const link = await new Mqtt(fake.platform, intake).start();
     onTestFinished(() => link.stop());
     const loseDatabase = () => {
       outage.on = true;

@@ -16,7 +16,7 @@ export const NO_SUBSCRIBERS = 0x10;
 /** CONNACK's "unsupported protocol version", in MQTT 3.1.1 and in 5. */
 const WRONG_VERSION: unknown[] = [0x01, 0x84];
 
-export interface PublisherOptions {
+interface PublisherOptions {
   url: string;
   username: string | undefined;
   password: string | undefined;
@@ -41,7 +41,8 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
     let client: MqttClient | undefined;
     try {
       client = openClient(options, version, lost);
-      await whenConnected(client, lost.signal);
+      // The client is an event emitter with narrower types than `once` accepts.
+      await once(client as unknown as NodeJS.EventEmitter, 'connect', { signal: lost.signal });
       log.info({ broker }, 'Bridge is connected to the broker');
       reported = null;
       for (;;) {
@@ -90,11 +91,6 @@ function openClient(
   // Every publish that waits for a full socket adds a listener.
   client.stream.setMaxListeners(2 * WINDOW);
   return client;
-}
-
-async function whenConnected(client: MqttClient, signal: AbortSignal): Promise<void> {
-  // The client is an event emitter with narrower types than `once` accepts.
-  await once(client as unknown as NodeJS.EventEmitter, 'connect', { signal });
 }
 
 /** Sends in order with a sliding window, and takes each message out of the set at its PUBACK. */

@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { open, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
-import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
+import { messageOf, OperatorError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
-import { syncFolder } from '../../platform/files.js';
+import { nullIfMissing, syncFolder } from '../../platform/files.js';
 import { type Message, readFrames, toFrame } from './segment.js';
 
 const SEGMENT_NAME = /^\d+\.spool$/;
@@ -20,7 +20,7 @@ export interface SpoolOptions {
   maxPendingBytes?: number;
 }
 
-export interface Segment {
+interface Segment {
   messages: Message[];
   /** Deletes it. Call this once the broker has acknowledged every message. */
   remove(): Promise<void>;
@@ -72,7 +72,9 @@ export class Spool {
     if (this.active?.id === id) this.active = null;
     await this.writing;
     const file = this.pathOf(id);
-    const { messages, tornBytes } = readFrames(await readFile(file).catch(emptyIfMissing));
+    const { messages, tornBytes } = readFrames(
+      (await readFile(file).catch(nullIfMissing)) ?? Buffer.alloc(0),
+    );
     if (tornBytes > 0) this.options.log.warn({ file, tornBytes }, 'Skipped the torn end of a spool file');
     const remove = async (): Promise<void> => {
       await rm(file, { force: true });
@@ -157,9 +159,4 @@ async function appendDurably(path: string, bytes: Buffer): Promise<void> {
   } finally {
     await file.close();
   }
-}
-
-function emptyIfMissing(error: unknown): Buffer {
-  if (codeOf(error) === 'ENOENT') return Buffer.alloc(0);
-  throw error;
 }

@@ -1,10 +1,11 @@
 import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
 import { restored, resync } from '../../platform/bus/index.js';
 import type { Platform } from '../../platform/platform.js';
-import type { SignalLog, VehicleSample } from '../log/log.js';
-import type { LiveValue } from '../topics.js';
+import type { VehicleSample } from '../log/log.js';
+import type { SignalLog } from '../log/signal-log.js';
 import { samplesStored, signalsErased, vehicleDeleted } from '../topics.js';
 
+export type LiveValue = Pick<VehicleSample, 'value' | 'ts'>;
 export type LiveValues = ReadonlyMap<string, LiveValue>;
 
 /** A car's clock may run this far ahead before its stamp counts as being in the future. */
@@ -32,16 +33,8 @@ export class LiveState {
       this.vehicles.clear();
       this.restored.clear();
     });
-    platform.bus.subscribe(signalsErased, ({ vehicleIds }) => {
-      for (const id of vehicleIds) {
-        this.vehicles.delete(id);
-        this.restored.delete(id);
-      }
-    });
-    platform.bus.subscribe(vehicleDeleted, ({ id }) => {
-      this.vehicles.delete(id);
-      this.restored.delete(id);
-    });
+    platform.bus.subscribe(signalsErased, ({ vehicleIds }) => this.forget(vehicleIds));
+    platform.bus.subscribe(vehicleDeleted, ({ id }) => this.forget([id]));
   }
 
   async of(vehicleId: number): Promise<LiveValues> {
@@ -65,6 +58,13 @@ export class LiveState {
   onChange(listener: (changes: VehicleSample[]) => void): () => void {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
+  }
+
+  private forget(vehicleIds: number[]): void {
+    for (const id of vehicleIds) {
+      this.vehicles.delete(id);
+      this.restored.delete(id);
+    }
   }
 
   private apply(samples: readonly VehicleSample[]): VehicleSample[] {

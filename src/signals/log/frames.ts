@@ -1,7 +1,8 @@
 import type { FieldName, Values } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import type { SignalLog, TimeRange } from './log.js';
+import type { TimeRange } from './log.js';
 import { scan } from './scan.js';
+import type { SignalLog } from './signal-log.js';
 
 /** The values of several fields at one instant. The stream sends only changes, so each value is held. */
 export interface Frame {

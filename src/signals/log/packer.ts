@@ -4,23 +4,12 @@ import type { Database, Sql } from '../../platform/database/index.js';
 import { ChunkEntity, VehicleEntity } from '../entities.js';
 import { type Entry, unpack } from './chunk/codec.js';
 import { type Chunk, chunksOfImport, lastChunksBefore } from './chunk/read.sql.js';
-import { ChunkChanges, mergeIntoChunks } from './chunk/write.sql.js';
+import { mergeIntoChunks, writeChunks } from './chunk/write.sql.js';
 import { fieldsIn } from './fields.sql.js';
 import type { AppendResult, VehicleSample } from './log.js';
 import { markChanged, packingBoundary, takeImportedRows, takeRows } from './rows.sql.js';
 
 const CHUNKS_PER_COMMIT = 500;
-
-function sortedByField<Given extends Entry & { field: string }>(entries: Given[]): Map<string, Given[]> {
-  const byField = new Map<string, Given[]>();
-  for (const entry of entries) {
-    const list = byField.get(entry.field);
-    if (list) list.push(entry);
-    else byField.set(entry.field, [entry]);
-  }
-  for (const list of byField.values()) list.sort((a, b) => a.ts - b.ts);
-  return byField;
-}
 
 /** Changes one vehicle's chunks at a time. Its lock makes appends wait, and then see the new boundary. */
 export class Packer {
@@ -52,7 +41,7 @@ export class Packer {
           await tx.em().nativeUpdate(VehicleEntity, vehicleId, { packed_until: until });
         }
         const conflicts: number[] = [];
-        await mergeIntoChunks(tx, vehicleId, sortedByField(given), (entry, differs) => {
+        await mergeIntoChunks(tx, vehicleId, given, (entry, differs) => {
           entry.isNew = false;
           if (differs) conflicts.push(entry.index);
         });
@@ -71,16 +60,15 @@ export class Packer {
       return markChanged(tx, vehicleId, gone);
     };
     await this.locked(vehicleId, async (tx) => note(tx, await takeImportedRows(tx, vehicleId, importId)));
-    for (let after: Chunk | undefined, more = true; more; ) {
+    for (let after: Chunk | undefined; ; ) {
       const chunks = await this.locked(vehicleId, async (tx) => {
         const page = await chunksOfImport(tx, vehicleId, importId, after, CHUNKS_PER_COMMIT);
         await note(tx, await this.rewrite(tx, vehicleId, page, ({ source }) => source !== importId));
         return page;
       });
-      after = chunks?.at(-1);
-      more = chunks?.length === CHUNKS_PER_COMMIT;
+      if (chunks?.length !== CHUNKS_PER_COMMIT) return erased;
+      after = chunks.at(-1);
     }
-    return erased;
   }
 
   async dropChunksBefore(vehicleId: number, before: Micros): Promise<void> {
@@ -101,15 +89,10 @@ export class Packer {
     chunks: Chunk[],
     keep: (entry: Entry) => boolean,
   ): Promise<Entry[]> {
-    const changes = new ChunkChanges();
-    const gone = chunks.flatMap((chunk) => {
-      const entries = unpack(chunk);
-      changes.remove(chunk);
-      changes.add(chunk.field, entries.filter(keep));
-      return entries.filter((entry) => !keep(entry));
-    });
-    await changes.write(tx, vehicleId);
-    return gone;
+    const unpacked = chunks.map((chunk) => ({ field: chunk.field, replaces: chunk, entries: unpack(chunk) }));
+    const kept = unpacked.map((chunk) => ({ ...chunk, entries: chunk.entries.filter(keep) }));
+    await writeChunks(tx, vehicleId, kept);
+    return unpacked.flatMap(({ entries }) => entries.filter((entry) => !keep(entry)));
   }
 
   /** True when no row before `until` is left. */
@@ -117,7 +100,7 @@ export class Packer {
     const fields = await fieldsIn(tx, 'signals', vehicleId);
     const boundary = await packingBoundary(tx, vehicleId, fields, until);
     const rows = await takeRows(tx, vehicleId, fields, boundary);
-    await mergeIntoChunks(tx, vehicleId, sortedByField(rows), () => {});
+    await mergeIntoChunks(tx, vehicleId, rows, () => {});
     return boundary === until;
   }
 

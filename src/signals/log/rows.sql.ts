@@ -83,7 +83,7 @@ function toSample({ field, ts, number, data }: Row): Sample {
   return { field, value: number ?? data, ts };
 }
 
-export interface RowsAppended extends AppendResult {
+interface RowsAppended extends AppendResult {
   /** By vehicle, where some of the batch may be earlier. Those samples were left out. */
   packedUntil: Partial<Record<number, Micros>> | null;
 }

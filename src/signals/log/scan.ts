@@ -1,6 +1,7 @@
 import type { Sample } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
-import type { ByField, SignalLog, TimeRange, VehicleRead } from './log.js';
+import type { ByField, TimeRange, VehicleRead } from './log.js';
+import type { SignalLog } from './signal-log.js';
 
 const FIRST_PAGE = 500;
 const LARGEST_PAGE = 2_000;

@@ -1,10 +1,11 @@
-import { Counter, type Registry } from 'prom-client';
+import { Counter } from 'prom-client';
 import { messageOf } from '../../domain/errors.js';
 import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
 import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
 import { appendIsolating, isOwnFault, refusalOf } from '../append-isolating.js';
-import type { DeadLetter, Intake } from '../intake.js';
+import type { DeadLetter } from '../dead-letters.sql.js';
+import type { Intake } from '../intake.js';
 
 export interface Message {
   topic: string;
@@ -36,17 +37,6 @@ const REJECTIONS: Partial<Record<RefusalCode, string>> = {
   invalid_ts: 'rejected_invalid',
 };
 
-function eventTimeCounter(metrics: Registry): Counter<'outcome'> {
-  const counter = new Counter({
-    name: 'service_mqtt_telemetry_event_time_total',
-    help: 'MQTT telemetry messages, by whether they carried a usable event time.',
-    labelNames: ['outcome'],
-    registers: [metrics],
-  });
-  for (const outcome of ['source', ...Object.values(REJECTIONS)]) counter.inc({ outcome }, 0);
-  return counter;
-}
-
 /**
  * Stores each message of a batch as a signal or as a dead letter.
  *
@@ -66,7 +56,13 @@ export class BatchWriter {
     private readonly intake: Intake,
     private readonly onDeadLetter: (letter: DeadLetter) => void,
   ) {
-    this.eventTimes = eventTimeCounter(platform.metrics);
+    this.eventTimes = new Counter({
+      name: 'service_mqtt_telemetry_event_time_total',
+      help: 'MQTT telemetry messages, by whether they carried a usable event time.',
+      labelNames: ['outcome'],
+      registers: [platform.metrics],
+    });
+    for (const outcome of ['source', ...Object.values(REJECTIONS)]) this.eventTimes.inc({ outcome }, 0);
   }
 
   /** After a rejection, call it again with these messages and any newer: it goes on with what is not yet stored. */
@@ -135,11 +131,7 @@ export class BatchWriter {
 
   private async storeDeadLetters(messages: Holding<Refusal>[]): Promise<void> {
     if (messages.length === 0) return;
-    const letters = messages.map(({ unstored, topic, payload }) => ({
-      refusal: unstored,
-      topic,
-      payload,
-    }));
+    const letters = messages.map(({ unstored, topic, payload }) => ({ refusal: unstored, topic, payload }));
     await this.intake.storeDeadLetters(letters);
     markStored(messages);
     for (const letter of letters) {

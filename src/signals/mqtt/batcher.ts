@@ -3,7 +3,8 @@ import { messageOf } from '../../domain/errors.js';
 import { MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure } from '../../platform/database/failures.js';
 import type { Platform } from '../../platform/platform.js';
-import type { DeadLetter, Intake } from '../intake.js';
+import type { DeadLetter } from '../dead-letters.sql.js';
+import type { Intake } from '../intake.js';
 import { BatchWriter, type Message } from './batch-writer.js';
 import { MessageReader } from './message-reader.js';
 

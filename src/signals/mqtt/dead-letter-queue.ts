@@ -1,7 +1,7 @@
 import { messageOf } from '../../domain/errors.js';
 import { formatTimestamp } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
-import type { DeadLetter } from '../intake.js';
+import type { DeadLetter } from '../dead-letters.sql.js';
 
 /** In base64 and beside its topic, this much still fits the payload limit. */
 const EXCERPT_BYTES = 64 * 1024;

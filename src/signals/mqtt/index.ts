@@ -4,43 +4,35 @@ import { Batcher } from './batcher.js';
 import { deadLetterQueue } from './dead-letter-queue.js';
 import type { MqttLink } from './link.js';
 
-export type { MqttLink };
-
 /**
  * Fewer, larger commits leave more time for everything else. Only behind another broker: the embedded one's
  * publishers wait for each commit themselves, and may send a single message at a time.
  */
 const COMMIT_SPACING_MS = 10;
 
-/** Feeds the telemetry stream into the log. A message is acknowledged only after its commit. */
-export async function startMqtt(platform: Platform, intake: Intake): Promise<MqttLink> {
-  const { MQTT_URL } = platform.config;
-  // A persistent session delivers its backlog while the link is still starting.
-  const announce = deadLetterQueue(platform, async (topic, payload) => (await link).publish(topic, payload));
-  const batcher = new Batcher(platform, intake, announce, MQTT_URL ? COMMIT_SPACING_MS : 0);
-  const link: Promise<MqttLink> = MQTT_URL
-    ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
-    : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));
-  const broker = await link;
-  return {
-    url: broker.url,
-    publish: (topic, payload, options) => broker.publish(topic, payload, options),
-    check: () => broker.check().then(() => batcher.check()),
-    stop: () => broker.stop(),
-  };
-}
-
-/** The link of a process that may not have one: only the server starts it. */
+/**
+ * Feeds the telemetry stream into the log. A message is acknowledged only after its commit.
+ * Only the server starts it: other processes have no broker.
+ */
 export class Mqtt implements MqttLink {
-  private started: MqttLink | undefined;
+  private started: { link: MqttLink; batcher: Batcher } | undefined;
 
   constructor(
     private readonly platform: Platform,
     private readonly intake: Intake,
   ) {}
 
-  async start(): Promise<void> {
-    this.started = await startMqtt(this.platform, this.intake);
+  async start(): Promise<this> {
+    const { platform, intake } = this;
+    const { MQTT_URL } = platform.config;
+    // A persistent session delivers its backlog while the link is still starting.
+    const announce = deadLetterQueue(platform, async (topic, body) => (await link).publish(topic, body));
+    const batcher = new Batcher(platform, intake, announce, MQTT_URL ? COMMIT_SPACING_MS : 0);
+    const link: Promise<MqttLink> = MQTT_URL
+      ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
+      : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));
+    this.started = { link: await link, batcher };
+    return this;
   }
 
   get url(): string {
@@ -49,11 +41,11 @@ export class Mqtt implements MqttLink {
 
   publish: MqttLink['publish'] = async (topic, payload, options) =>
     this.link.publish(topic, payload, options);
-  check = async (): Promise<void> => this.link.check();
+  check = async (): Promise<void> => this.link.check().then(() => this.started?.batcher.check());
   stop = async (): Promise<void> => this.link.stop();
 
   private get link(): MqttLink {
     if (!this.started) throw new Error('This process has no broker.');
-    return this.started;
+    return this.started.link;
   }
 }

@@ -4,7 +4,7 @@ import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
 import { isConnectionFailure } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/platform.js';
 import type { RecurringJob } from '../../platform/scheduler.js';
-import type { StreamWatch } from '../intake.js';
+import type { LogIntake } from '../intake.js';
 import { samplesStored } from '../topics.js';
 import { runBatch } from './batch.js';
 import {
@@ -47,7 +47,7 @@ export class VehicleWorker {
 
   constructor(
     private readonly platform: Pick<Platform, 'db' | 'clock' | 'leases' | 'log' | 'metrics'>,
-    stream: StreamWatch,
+    stream: Pick<LogIntake, 'onStreamed'>,
   ) {
     this.waiting = new Gauge({
       name: 'voltrail_vehicles_waiting',

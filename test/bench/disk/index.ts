@@ -1,6 +1,6 @@
 import { decodeSignal, Refusal, type Signal } from '../../../src/domain/signals/index.js';
 import { DAY, HOUR, toMicros } from '../../../src/domain/time.js';
-import { PackedLog } from '../../../src/signals/log/packed-log.js';
+import { SignalLog } from '../../../src/signals/log/signal-log.js';
 import { SimulatedCar } from '../../../src/simulator/car/index.js';
 import { startApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -39,7 +39,7 @@ export const run: Benchmark = async ({ scale }) => {
     const { db, scheduler, registry } = app.services;
     await scheduler.stop();
     const clock = new ManualClock(START);
-    const log = new PackedLog(db, clock);
+    const log = new SignalLog(db, clock);
     await db.query('create table plain (like signals including indexes)');
     const cars = Array.from(
       { length: Math.ceil(CARS * scale) },

@@ -5,7 +5,7 @@ import { HOUR, SECOND, toMicros } from '../../../src/domain/time.js';
 import { enforceRetention } from '../../../src/features/history/timeline/retention.js';
 import type { Source, VehicleSample } from '../../../src/signals/index.js';
 import { pack } from '../../../src/signals/log/chunk/codec.js';
-import { PackedLog } from '../../../src/signals/log/packed-log.js';
+import { SignalLog } from '../../../src/signals/log/signal-log.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 import { anyEntries, anyValue } from './arbitraries.js';
@@ -34,7 +34,7 @@ test.each([1, 2])(
   async (seed) => {
     const vehicleId = await newCar();
     const clock = new ManualClock(START);
-    const log = new PackedLog(app.services.db, clock);
+    const log = new SignalLog(app.services.db, clock);
     const dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 60_000 });
     const values = fc.sample(anyValue, { seed, numRuns: 40 });
     const roll = (below: number) => (dice.pop() as number) % below;
@@ -122,7 +122,7 @@ test.each([1, 2])(
 
 test('a signal that is sent again while its row is being packed is stored once', async () => {
   const vehicleId = await newCar();
-  const log = new PackedLog(app.services.db, new ManualClock(START + 48 * HOUR));
+  const log = new SignalLog(app.services.db, new ManualClock(START + 48 * HOUR));
   const batch = (round: number) =>
     Array.from({ length: 20 }, (_, index) => ({
       vehicleId,
@@ -159,7 +159,7 @@ test('SQL unpacks a chunk to the same bits', async () => {
 
 test('a large batch with duplicates and a conflict is stored once, with the first value', async () => {
   const vehicleId = await newCar();
-  const log = new PackedLog(app.services.db, new ManualClock(START));
+  const log = new SignalLog(app.services.db, new ManualClock(START));
   const values = [1.5, 'Grüße 🚗', null, { a: [true] }];
   const batch = (from: number) =>
     Array.from({ length: 1_000 }, (_, i) => ({
@@ -180,7 +180,7 @@ test("a damaged chunk stops neither the others' packing and retention, nor live 
   const { db, config } = app.services;
   const [damaged, sound] = [await newCar(), await newCar()] as [number, number];
   const clock = new ManualClock(START);
-  const log = new PackedLog(db, clock);
+  const log = new SignalLog(db, clock);
   const samples = (ts: number) =>
     [damaged, sound].map((vehicleId) => ({ vehicleId, field: 'A', value: ts, ts }));
   await log.append(samples(START - 100 * HOUR), { importId: 1 });

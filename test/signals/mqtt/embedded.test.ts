@@ -9,7 +9,7 @@ import { Batcher, MAX_HELD_MESSAGES } from '../../../src/signals/mqtt/batcher.js
 import { brokerAccess } from '../../../src/signals/mqtt/embedded/access.js';
 import { Connection } from '../../../src/signals/mqtt/embedded/connection.js';
 import { listen } from '../../../src/signals/mqtt/embedded/listen.js';
-import { startMqtt } from '../../../src/signals/mqtt/index.js';
+import { Mqtt } from '../../../src/signals/mqtt/index.js';
 import { ManualClock } from '../../support/clock.js';
 import { collect, connect, FakeIntake, fakePlatform, range, reading, serve, VIN } from './support.js';
 
@@ -18,7 +18,7 @@ const LOGIN = { MQTT_USERNAME: 'car', MQTT_PASSWORD: 'hunter2' };
 async function start(env: Record<string, string> = {}) {
   const fake = fakePlatform(env);
   const intake = new FakeIntake();
-  const link = await startMqtt(fake.platform, intake);
+  const link = await new Mqtt(fake.platform, intake).start();
   onTestFinished(() => link.stop());
   return { ...fake, intake, link };
 }
@@ -122,7 +122,7 @@ test("the link's check fails while its messages cannot be stored", async () => {
   const clock = new ManualClock('2025-01-01T00:00:00Z');
   const { platform, topic } = fakePlatform({}, { clock });
   const intake = new FakeIntake();
-  const link = await startMqtt(platform, intake);
+  const link = await new Mqtt(platform, intake).start();
   onTestFinished(() => link.stop());
   intake.failWith(Object.assign(new Error('no such column'), { code: '42703' }));
   (await connect(link.url)).publish(topic, reading(3), { qos: 1 });

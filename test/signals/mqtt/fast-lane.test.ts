@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { startMqtt } from '../../../src/signals/mqtt/index.js';
+import { Mqtt } from '../../../src/signals/mqtt/index.js';
 import { collect, connect, FakeIntake, fakePlatform, range, reading } from './support.js';
 
 async function broker(env: Record<string, string> = {}) {
   const { platform, topic } = fakePlatform(env);
   const intake = new FakeIntake();
-  const link = await startMqtt(platform, intake);
+  const link = await new Mqtt(platform, intake).start();
   onTestFinished(() => link.stop());
   return { url: link.url, topic, intake };
 }

@@ -9,7 +9,8 @@ import type { Signal } from '../../../src/domain/signals/index.js';
 import { systemClock } from '../../../src/platform/clock.js';
 import { parseConfig } from '../../../src/platform/config/index.js';
 import type { Platform } from '../../../src/platform/platform.js';
-import type { DeadLetter, Intake } from '../../../src/signals/intake.js';
+import type { DeadLetter } from '../../../src/signals/dead-letters.sql.js';
+import type { Intake } from '../../../src/signals/intake.js';
 
 export const VIN = '5YJ3E1EA7KF000001';
 

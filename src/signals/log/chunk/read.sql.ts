@@ -1,3 +1,4 @@
+import { groupBy } from '../../../domain/group-by.js';
 import type { Sample } from '../../../domain/signals/types.js';
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
@@ -40,8 +41,7 @@ export async function readChunks(
     [vehicleId, fields, from, to, most],
   );
   const byField = new Map<string, Sample[]>();
-  for (const field of new Set(chunks.map((chunk) => chunk.field))) {
-    const own = chunks.filter((chunk) => chunk.field === field);
+  for (const [field, own] of groupBy(chunks, (chunk) => chunk.field)) {
     let samples: Sample[] = [];
     for (const chunk of own) {
       if (samples.length >= limitPerField) break;
@@ -99,11 +99,11 @@ export function indexAt<Item>(items: readonly Item[], timeOf: (item: Item) => Mi
 }
 
 /** Calls `found` with the entry that held at each of these times, for each field that had one. */
-export async function findHeld(
+export async function findHeld<Asked extends { field: string; ts: Micros }>(
   sql: Sql,
   vehicleId: number,
-  asked: readonly { field: string; ts: Micros }[],
-  found: (index: number, entry: Entry) => void,
+  asked: readonly Asked[],
+  found: (asked: Asked, entry: Entry) => void,
 ): Promise<void> {
   const chunks = await sql.query<Packed & { indexes: number[] }>(
     `select indexes, data, others from (
@@ -115,7 +115,8 @@ export async function findHeld(
   for (const chunk of chunks) {
     const entries = unpack(chunk);
     for (const index of chunk.indexes) {
-      found(index, entries[indexAt(entries, ({ ts }) => ts, asked[index]?.ts ?? 0)] as Entry);
+      const one = asked[index] as Asked;
+      found(one, entries[indexAt(entries, ({ ts }) => ts, one.ts)] as Entry);
     }
   }
 }

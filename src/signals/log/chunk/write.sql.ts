@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../../domain/group-by.js';
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Entry, pack, unpack } from './codec.js';
@@ -9,22 +10,30 @@ import { CHUNK_SIZE, type Chunk, chunkStartAt, indexAt } from './read.sql.js';
 type Key = Pick<Chunk, 'field' | 'first_ts'>;
 type Extent = Key & { last_ts: Micros; count: number };
 
-/** Collects the changes to one vehicle's chunks, and writes them together. */
-export class ChunkChanges {
-  private readonly removed: Key[] = [];
-  private readonly added: unknown[][] = [];
+/** What takes the place of a chunk, or of none. The entries are cut into chunks of `size`. */
+interface Rewrite {
+  field: string;
+  replaces: Key | null;
+  entries: readonly Entry[];
+  size?: number;
+}
 
-  remove({ field, first_ts }: Key): void {
-    this.removed.push({ field, first_ts });
+export async function writeChunks(tx: Sql, vehicleId: number, rewrites: readonly Rewrite[]): Promise<void> {
+  const removed = rewrites.flatMap(({ replaces }) => replaces ?? []);
+  if (removed.length > 0) {
+    await tx.query(
+      `delete from signal_chunks where vehicle_id = $1 and ctid = any(array(${byKeys('ctid')}))`,
+      [vehicleId, ...keyColumns(removed)],
+    );
   }
-
-  add(field: string, entries: readonly Entry[], size: number = CHUNK_SIZE): void {
+  const added: unknown[][] = [];
+  for (const { field, entries, size = CHUNK_SIZE } of rewrites) {
     for (let start = 0; start < entries.length; start += size) {
       const part = entries.slice(start, start + size);
       const sources = part.map(({ source }) => source);
       const { data, others } = pack(part);
       const extent = [field, part[0]?.ts, part.at(-1)?.ts, part.length];
-      this.added.push([
+      added.push([
         ...extent,
         Math.min(...sources),
         Math.max(...sources),
@@ -33,24 +42,15 @@ export class ChunkChanges {
       ]);
     }
   }
-
-  async write(tx: Sql, vehicleId: number): Promise<void> {
-    if (this.removed.length > 0) {
-      await tx.query(
-        `delete from signal_chunks where vehicle_id = $1 and ctid = any(array(${byKeys('ctid')}))`,
-        [vehicleId, ...keyColumns(this.removed)],
-      );
-    }
-    if (this.added.length === 0) return;
-    const columns = this.added[0]?.map((_, index) => this.added.map((row) => row[index])) ?? [];
-    await tx.query(
-      `insert into signal_chunks
-         (vehicle_id, field, first_ts, last_ts, count, least_source, greatest_source, data, others)
-       select $1, * from unnest($2::text[], $3::bigint[], $4::bigint[], $5::int[], $6::int[], $7::int[],
-         $8::bytea[], $9::jsonb[])`,
-      [vehicleId, ...columns],
-    );
-  }
+  const columns = added[0]?.map((_, index) => added.map((row) => row[index]));
+  if (!columns) return;
+  await tx.query(
+    `insert into signal_chunks
+       (vehicle_id, field, first_ts, last_ts, count, least_source, greatest_source, data, others)
+     select $1, * from unnest($2::text[], $3::bigint[], $4::bigint[], $5::int[], $6::int[], $7::int[],
+       $8::bytea[], $9::jsonb[])`,
+    [vehicleId, ...columns],
+  );
 }
 
 // The limit keeps the planner to one index probe a key, however stale its statistics are during an import.
@@ -121,14 +121,16 @@ function interleave<Given extends Entry>(
   return merged.concat(kept.slice(next));
 }
 
-/** Adds each field's entries, given in time order. Of duplicates the first stays. */
-export async function mergeIntoChunks<Given extends Entry>(
+/** Adds the entries, given in any order. Of duplicates the first stays. */
+export async function mergeIntoChunks<Given extends Entry & { field: string }>(
   tx: Sql,
   vehicleId: number,
-  byField: ReadonlyMap<string, Given[]>,
+  given: Given[],
   onDuplicate: (entry: Given, differs: boolean) => void,
 ): Promise<void> {
-  if (byField.size === 0) return;
+  if (given.length === 0) return;
+  const byField = groupBy(given, ({ field }) => field);
+  for (const list of byField.values()) list.sort((a, b) => a.ts - b.ts);
   const deliveries = await address(tx, vehicleId, byField);
   const keys = deliveries.flatMap(({ into }) => into ?? []);
   const chunks = await tx.query<Chunk>(byKeys('field, first_ts, data, others'), [
@@ -136,16 +138,15 @@ export async function mergeIntoChunks<Given extends Entry>(
     ...keyColumns(keys),
   ]);
   const chunkByKey = new Map(chunks.map((chunk) => [`${chunk.first_ts} ${chunk.field}`, chunk]));
-  const changes = new ChunkChanges();
+  const rewrites: Rewrite[] = [];
   for (const { field, into, entries } of deliveries) {
     const kept = into ? unpack(chunkByKey.get(`${into.first_ts} ${field}`) as Chunk) : [];
     const merged = interleave(kept, entries, onDuplicate);
     if (merged.length === kept.length) continue;
-    if (into) changes.remove(into);
     // At the end a remainder fills up later. In the middle it would stay tiny, so the parts are made even.
     const inMiddle = into && (entries[0]?.ts ?? 0) < into.last_ts;
     const even = Math.ceil(merged.length / Math.ceil(merged.length / CHUNK_SIZE));
-    changes.add(field, merged, inMiddle ? even : CHUNK_SIZE);
+    rewrites.push({ field, replaces: into, entries: merged, size: inMiddle ? even : CHUNK_SIZE });
   }
-  await changes.write(tx, vehicleId);
+  await writeChunks(tx, vehicleId, rewrites);
 }

@@ -14,7 +14,7 @@ const SLOTS_TO_GUESS = 64;
 const DRAINED = 'drained';
 const GUESSED = 'guessed';
 
-export interface AbandonedSlot {
+interface AbandonedSlot {
   clientId: string;
   /** No replica is known to have used it. */
   guessed: boolean;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../domain/group-by.js';
 import type { FieldName, Sample, Values } from '../../domain/signals/types.js';
 import { HOUR, type Micros } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
@@ -11,7 +12,6 @@ import type {
   ByField,
   ReadLimits,
   ReadOptions,
-  SignalLog,
   Source,
   VehicleRead,
   VehicleSample,
@@ -31,7 +31,7 @@ function sourceCode(source: Source): number {
 }
 
 /** Each vehicle's signals are chunks before its `packed_until`, and rows from then on. */
-export class PackedLog implements SignalLog {
+export class SignalLog {
   private readonly packer: Packer;
 
   constructor(
@@ -41,6 +41,7 @@ export class PackedLog implements SignalLog {
     this.packer = new Packer(db);
   }
 
+  /** Stores the samples, each in the commit that marks its vehicle dirty. Of duplicates the first stays. */
   async append(samples: readonly VehicleSample[], source: Source): Promise<AppendResult> {
     const code = sourceCode(source);
     // Imported history never becomes rows.
@@ -52,14 +53,11 @@ export class PackedLog implements SignalLog {
     if (recent) result.conflicts = result.conflicts.map((index) => recent[index] as number);
     else if (!packedUntil) return result;
 
-    const older = new Map<number, number[]>();
-    samples.forEach(({ vehicleId, ts }, index) => {
-      if (ts >= Math.max(rowsFrom, packedUntil?.[vehicleId] ?? 0)) return;
-      const indexes = older.get(vehicleId);
-      if (indexes) indexes.push(index);
-      else older.set(vehicleId, [index]);
-    });
-    for (const [vehicleId, indexes] of older) {
+    const vehicleOf = (index: number): number => (samples[index] as VehicleSample).vehicleId;
+    const older = [...samples.keys()].filter(
+      (index) => (samples[index]?.ts ?? 0) < Math.max(rowsFrom, packedUntil?.[vehicleOf(index)] ?? 0),
+    );
+    for (const [vehicleId, indexes] of groupBy(older, vehicleOf)) {
       const merged = await this.packer.merge(vehicleId, samples, indexes, code);
       result.stored += merged.stored;
       result.conflicts = result.conflicts.concat(merged.conflicts);
@@ -76,6 +74,7 @@ export class PackedLog implements SignalLog {
     return answer?.found ?? new Map();
   }
 
+  /** Several reads, which share one statement for the newest signals. The answer is held whole. */
   async readMany<Read extends VehicleRead>(
     reads: readonly Read[],
     limits: ReadLimits,
@@ -89,6 +88,7 @@ export class PackedLog implements SignalLog {
     );
   }
 
+  /** For each time, the values that held then. */
   async valuesAt(
     vehicleId: number,
     fields: readonly FieldName[],
@@ -105,13 +105,13 @@ export class PackedLog implements SignalLog {
         .map((field) => ({ field, known, ts: times[index] as Micros })),
     );
     if (asked.length === 0) return values;
-    await findHeld(this.db, vehicleId, asked, (index, { value }) => {
-      const { known, field } = asked[index] as (typeof asked)[number];
+    await findHeld(this.db, vehicleId, asked, ({ known, field }, { value }) => {
       known[field] = value;
     });
     return values;
   }
 
+  /** Every field's newest sample up to a time, or its first one after it when there is no other. */
   async latest(vehicleIds: readonly number[], upTo: Micros): Promise<VehicleSample[]> {
     const newest = new Map<string, VehicleSample>();
     const isBetter = ({ ts }: Sample, other: Sample): boolean =>
@@ -131,6 +131,7 @@ export class PackedLog implements SignalLog {
     return [...newest.values()];
   }
 
+  /** Every field of which the vehicle has a sample, sorted. */
   async fields(vehicleId: number): Promise<string[]> {
     const recent = await fieldsIn(this.db, 'signals', vehicleId);
     return [...new Set([...recent, ...(await fieldsIn(this.db, 'signal_chunks', vehicleId))])].sort();
@@ -141,15 +142,18 @@ export class PackedLog implements SignalLog {
     await tx.em().nativeDelete(ChunkEntity, { vehicle_id: vehicleId });
   }
 
+  /** Removes what an import stored, marks the vehicle dirty, and returns how many signals went. */
   eraseImport(vehicleId: number, importId: number): Promise<number> {
     return this.packer.eraseImport(vehicleId, importId);
   }
 
+  /** Removes the signals before a time, but for each field's last, whose value still holds. */
   async expire(vehicleId: number, before: Micros): Promise<void> {
     await this.packer.packRows(vehicleId, before);
     await this.packer.dropChunksBefore(vehicleId, before);
   }
 
+  /** Stores older signals in less room. No read changes its answer. */
   async compact(signal?: AbortSignal): Promise<void> {
     const overdue = { rows_from: { $lt: this.clock.now() - OVERDUE } };
     const work = await this.db.em().find(VehicleWorkEntity, overdue, { orderBy: { rows_from: 'asc' } });
