@@ -42,7 +42,7 @@ describe('SQL', () => {
   });
 
   it('stands beside no procedure', () => {
-    expect(filesWithSql.filter((file) => /\bprocedure\(/.test(sources.get(file) ?? ''))).toEqual([]);
+    expect(filesWithSql.filter((file) => /\bprocedure(With)?\(/.test(sources.get(file) ?? ''))).toEqual([]);
   });
 
   it(`is in at most ${MOST_SQL_FILES} files`, () => {

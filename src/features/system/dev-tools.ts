@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { messageOf } from '../../domain/errors.js';
 import { type Config, ConfigSchema } from '../../platform/config/schema.js';
 import { listMigrations, measureTables, readSchemaState } from '../../platform/database/index.js';
-import { can, type Procedures, procedure } from '../../platform/procedure/index.js';
+import { can, type Procedures, procedureWith } from '../../platform/procedure/index.js';
 import type { Needs } from './needs.js';
 
-const common = { tag: 'Dev Tools', access: can.administer('read') };
+const procedure = procedureWith({ tag: 'Dev Tools', access: can.administer('read') });
 
 const TableStats = z
   .object({
@@ -17,7 +17,6 @@ const TableStats = z
 
 export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mqtt'>): Procedures => ({
   dbStats: procedure({
-    ...common,
     summary: 'Get the size of each table',
     route: 'GET /dev-tools/db-stats',
     aliases: ['GET /devtools/db-stats'],
@@ -37,7 +36,6 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
     }),
 
   migrationStatus: procedure({
-    ...common,
     summary: 'List the migrations',
     route: 'GET /dev-tools/migration-status',
     aliases: ['GET /devtools/migration-status'],
@@ -68,7 +66,6 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
     }),
 
   mqttTest: procedure({
-    ...common,
     access: can.administer('write'),
     summary: 'Publish a test message, and wait for the broker to take it',
     route: 'POST /dev-tools/mqtt-test',
@@ -89,7 +86,6 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
     }),
 
   envCheck: procedure({
-    ...common,
     summary: 'See which settings have a value, without the values',
     route: 'GET /dev-tools/env-check',
     aliases: ['GET /devtools/env-check'],

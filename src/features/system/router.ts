@@ -3,7 +3,7 @@ import { errorCatalogue } from '../../domain/errors.js';
 import { formatTimestamp, SECOND } from '../../domain/time.js';
 import { checkHealth } from '../../platform/health.js';
 import { VERSION } from '../../platform/package.js';
-import { can, type Procedures, procedure, visibleVehicleIds } from '../../platform/procedure/index.js';
+import { can, type Procedures, procedureWith, visibleVehicleIds } from '../../platform/procedure/index.js';
 import { listVehicleIds } from '../../signals/index.js';
 import { reviewConfig } from './config-review.js';
 import type { Needs } from './needs.js';
@@ -17,7 +17,7 @@ import {
   TelemetryStatus,
 } from './schema.js';
 
-const tag = 'System';
+const procedure = procedureWith({ tag: 'System' });
 
 /** Causes are left out, since they can name hosts and accounts. */
 async function healthOf({ offers, clock }: Needs<'offers' | 'clock'>): Promise<SystemHealth> {
@@ -32,7 +32,6 @@ function isUp({ components }: SystemHealth, part: string): boolean {
 
 export const systemRouter = (needs: Needs): Procedures => ({
   status: procedure({
-    tag,
     summary: 'Get the state of the server',
     route: 'GET /system/status',
     access: can.read(),
@@ -49,7 +48,6 @@ export const systemRouter = (needs: Needs): Procedures => ({
     }),
 
   health: procedure({
-    tag,
     summary: 'Check each part of the server',
     route: 'GET /system/health',
     access: can.read(),
@@ -57,7 +55,7 @@ export const systemRouter = (needs: Needs): Procedures => ({
     .output(SystemHealth)
     .query(() => healthOf(needs)),
 
-  version: procedure({ tag, summary: 'Get the version', route: 'GET /system/version', access: can.read() })
+  version: procedure({ summary: 'Get the version', route: 'GET /system/version', access: can.read() })
     .output(SystemVersion)
     .query(() => ({
       version: VERSION,
@@ -68,7 +66,6 @@ export const systemRouter = (needs: Needs): Procedures => ({
     })),
 
   workers: procedure({
-    tag,
     summary: 'List the background jobs of this replica',
     route: 'GET /system/workers',
     access: can.administer('read'),
@@ -87,7 +84,6 @@ export const systemRouter = (needs: Needs): Procedures => ({
     ),
 
   errorCatalog: procedure({
-    tag,
     summary: 'List every error code',
     route: 'GET /system/errors/catalog',
     access: can.read(),
@@ -96,7 +92,6 @@ export const systemRouter = (needs: Needs): Procedures => ({
     .query(() => errorCatalogue()),
 
   configValidation: procedure({
-    tag,
     summary: 'Review the settings',
     route: 'GET /system/config-validation',
     access: can.administer('read'),

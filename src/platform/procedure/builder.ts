@@ -55,6 +55,13 @@ export function procedure(meta: ProcedureMeta): typeof guarded {
   return guarded.meta(meta);
 }
 
+/** `procedure` for a router, with what all of its procedures have in common, such as their tag. */
+export function procedureWith<Shared extends keyof ProcedureMeta>(
+  shared: Pick<ProcedureMeta, Shared>,
+): (meta: Omit<ProcedureMeta, Shared> & Partial<ProcedureMeta>) => typeof guarded {
+  return (meta) => procedure({ ...shared, ...meta } as ProcedureMeta);
+}
+
 export const router = trpc.router;
 
 /** A router's procedures, by name. */

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
-import { PublishReader } from '../../../src/signals/mqtt/publish-reader.js';
+import { PublishReader } from '../../../src/signals/mqtt/embedded/publish-reader.js';
 
 const bytes = (...parts: (string | number[])[]) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const PING = bytes([0xc0, 0]);
 const PLAIN = bytes([0x32, 7, 0, 1], 'a', [1, 2], 'hi');
 
-function read(version: 4 | 5, input: Buffer, chunkSize: number) {
+function read(input: Buffer, chunkSize: number) {
   const taken: unknown[] = [];
   const passed: Buffer[] = [];
-  const reader = new PublishReader(version, {
+  const reader = new PublishReader({
     take: (topic, payload, id, retain) => topic !== 'x' && taken.push([topic, `${payload}`, id, retain]) > 0,
     pass: (part) => passed.push(part),
   });
@@ -21,19 +21,11 @@ test('messages are taken and other packets passed on, however the input is cut',
   const input = Buffer.concat([PING, PLAIN, bytes([0x31, 0xcc, 1, 0, 2], 'é', long), PING, PLAIN]);
   const plain = ['a', 'hi', 258, false];
   for (let size = 1; size <= input.length; size++) {
-    expect(read(4, input, size)).toEqual({
+    expect(read(input, size)).toEqual({
       taken: [plain, ['é', long, undefined, true], plain],
       passed: Buffer.concat([PING, PING]),
     });
   }
-});
-
-test("MQTT 5's properties are no part of the payload", () => {
-  const input = bytes([0x32, 10, 0, 1], 'a', [0, 7, 2, 1, 1], 'hi', [0x30, 4, 0, 1], 'b', [0]);
-  expect(read(5, input, 3).taken).toEqual([
-    ['a', 'hi', 7, false],
-    ['b', '', undefined, false],
-  ]);
 });
 
 test.each([
@@ -45,7 +37,7 @@ test.each([
   ['that is empty', bytes([0x30, 0])],
 ])('nothing overtakes a message %s', (_name, odd) => {
   for (const size of [1, 100]) {
-    const { taken, passed } = read(4, Buffer.concat([PLAIN, odd, PLAIN]), size);
+    const { taken, passed } = read(Buffer.concat([PLAIN, odd, PLAIN]), size);
     expect([taken.length, passed]).toEqual([1, Buffer.concat([odd, PLAIN])]);
   }
 });

@@ -5,7 +5,7 @@ import {
   Message,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../access/resources.js';
@@ -13,12 +13,11 @@ import type { Needs } from '../needs.js';
 import { createKey, deleteKey, listKeys, revokeKey } from './keys.js';
 import { ApiKey, apiKey, CreatedApiKey, KeyRequest } from './schema.js';
 
-const common = { tag: 'API Keys', needsIdentity: true, credential: true } as const;
+const procedure = procedureWith({ tag: 'API Keys', needsIdentity: true, credential: true });
 const ByKey = z.object({ api_key_id: Id });
 
 export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures => ({
   list: procedure({
-    ...common,
     summary: 'List your API keys, newest first',
     route: 'GET /api-keys',
     access: can.manageAccount('read'),
@@ -28,7 +27,6 @@ export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures 
     .query(({ ctx, input }) => listKeys(needs.db, ctx.caller.userId, input)),
 
   create: procedure({
-    ...common,
     summary: 'Create an API key',
     description: 'Only this reply holds the key. Send it as `Authorization: Bearer KEY`.',
     route: 'POST /api-keys',
@@ -42,7 +40,6 @@ export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures 
     .mutation(({ ctx, input }) => createKey(needs, ctx.caller, input)),
 
   revoke: procedure({
-    ...common,
     summary: 'Revoke an API key',
     description: 'The key stops working for good, and stays in the list.',
     route: 'POST /api-keys/{api_key_id}/revoke',
@@ -53,7 +50,6 @@ export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures 
     .mutation(({ input }) => revokeKey(needs, input.api_key_id)),
 
   delete: procedure({
-    ...common,
     summary: 'Delete an API key',
     route: 'DELETE /api-keys/{api_key_id}',
     access: can.manageAccount('write', apiKey),

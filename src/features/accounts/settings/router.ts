@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { SettingsChange, UserSettings } from './schema.js';
 import type { Settings } from './settings.js';
 
-const tag = 'Settings';
+const procedure = procedureWith({ tag: 'Settings' });
 
 export const settingsRouter = (settings: Settings): Procedures => ({
   get: procedure({
-    tag,
     summary: 'Get your settings',
     route: 'GET /settings',
     access: can.manageAccount('read'),
@@ -17,7 +16,6 @@ export const settingsRouter = (settings: Settings): Procedures => ({
     .query(({ ctx }) => settings.of(ctx.caller.userId)),
 
   update: procedure({
-    tag,
     summary: 'Change your settings',
     description: 'Keys that you leave out stay as they are. Any further key is stored, and null removes it.',
     route: 'PUT /settings',
@@ -32,7 +30,6 @@ export const settingsRouter = (settings: Settings): Procedures => ({
     }),
 
   suspendApi: procedure({
-    tag,
     summary: 'Suspend or resume calls to the vendor',
     route: 'POST /settings/suspend-api',
     access: can.administer('write'),

@@ -4,19 +4,18 @@ import {
   Id,
   Message,
   type Procedures,
-  procedure,
+  procedureWith,
   type Resource,
 } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../access/resources.js';
 import type { Groups } from './groups.js';
 import { ByGroup, Group, GroupChange, GroupName, VehicleIds } from './schema.js';
 
-const tag = 'Groups';
+const procedure = procedureWith({ tag: 'Groups' });
 const members: Resource = { ...vehicle, param: 'vehicle_ids' };
 
 export const groupsRouter = (groups: Groups): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List your groups and those shared with you',
     route: 'GET /groups',
     access: can.read(),
@@ -25,7 +24,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     .query(({ ctx }) => groups.list(ctx.caller)),
 
   get: procedure({
-    tag,
     summary: 'Get a group',
     route: 'GET /groups/{group_id}',
     access: can.read(group),
@@ -36,7 +34,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     .query(({ ctx, input }) => groups.get(ctx.caller, input.group_id)),
 
   create: procedure({
-    tag,
     summary: 'Group vehicles that you own',
     route: 'POST /groups',
     status: 201,
@@ -49,7 +46,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     .mutation(({ ctx, input }) => groups.create(ctx.caller, input.name, input.vehicle_ids)),
 
   update: procedure({
-    tag,
     summary: 'Rename a group or replace its vehicles',
     route: 'PUT /groups/{group_id}',
     errors: [409],
@@ -61,7 +57,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     .mutation(({ ctx, input }) => groups.change(ctx.caller, input, 'replace')),
 
   addVehicles: procedure({
-    tag,
     summary: 'Add vehicles to a group',
     route: 'POST /groups/{group_id}/vehicles',
     access: can.write(group, members),
@@ -71,7 +66,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     .mutation(({ ctx, input }) => groups.change(ctx.caller, input, 'add')),
 
   removeVehicle: procedure({
-    tag,
     summary: 'Take a vehicle out of a group',
     route: 'DELETE /groups/{group_id}/vehicles/{vehicle_id}',
     access: can.write(group, vehicle),
@@ -84,7 +78,6 @@ export const groupsRouter = (groups: Groups): Procedures => ({
     }),
 
   delete: procedure({
-    tag,
     summary: 'Delete a group, with its shares but not its vehicles',
     route: 'DELETE /groups/{group_id}',
     access: can.write(group),

@@ -1,16 +1,22 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  paging,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { vehicle } from '../access/resources.js';
 import type { UserNeeds } from '../users/roles.js';
 import { Subject } from '../users/schema.js';
 import { listOwners, setOwner } from './owners.js';
 import { VehicleOwner } from './schema.js';
 
-const shared = { tag: 'Users', needsIdentity: true } as const;
+const procedure = procedureWith({ tag: 'Users', needsIdentity: true });
 
 export const ownersRouter = (needs: UserNeeds): Procedures => ({
   list: procedure({
-    ...shared,
     summary: 'List who owns each vehicle',
     route: 'GET /admin/vehicles',
     access: can.administer('read'),
@@ -20,7 +26,6 @@ export const ownersRouter = (needs: UserNeeds): Procedures => ({
     .query(({ input }) => listOwners(needs.db, input)),
 
   set: procedure({
-    ...shared,
     summary: 'Give a vehicle, with its history, to a user',
     description: 'Its shares are withdrawn. With null it is unclaimed again.',
     route: 'PUT /admin/vehicles/{vehicle_id}/owner',

@@ -1,16 +1,15 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../access/resources.js';
 import type { UserNeeds } from '../users/roles.js';
 import { Grant, Share } from './schema.js';
 import { grant, listShares, withdraw } from './shares.js';
 
-const listing = { tag: 'Sharing', needsIdentity: true } as const;
-const changing = { ...listing, credential: true as const, audited: ['subject', 'level', 'share_id'] };
+const procedure = procedureWith({ tag: 'Sharing', needsIdentity: true });
+const changing = { credential: true as const, audited: ['subject', 'level', 'share_id'] };
 
 export const sharesRouter = (needs: UserNeeds): Procedures => ({
   ofVehicle: procedure({
-    ...listing,
     summary: 'List who a vehicle is shared with',
     route: 'GET /vehicles/{vehicle_id}/shares',
     access: can.read({ ...vehicle, level: 'owner' }),
@@ -42,7 +41,6 @@ export const sharesRouter = (needs: UserNeeds): Procedures => ({
     .mutation(({ input }) => withdraw(needs, input)),
 
   ofGroup: procedure({
-    ...listing,
     summary: 'List who a group is shared with',
     route: 'GET /groups/{group_id}/shares',
     access: can.read({ ...group, level: 'owner' }),

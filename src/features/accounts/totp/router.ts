@@ -1,17 +1,16 @@
 import { z } from 'zod';
-import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import type { TotpNeeds } from './attempts.js';
 import { enrol, regenerateBackupCodes, removeEnrolment, statusOf, verifyEnrolment } from './enrolment.js';
 import { BackupCodes, CodeInput, SudoToken, TotpSecret, TotpStatus } from './schema.js';
 import { issueSudoToken } from './sudo.js';
 
-const common = { tag: 'Auth', needsIdentity: true, credential: true } as const;
-const changing = { ...common, access: can.manageAccount('write'), errors: [409] };
+const procedure = procedureWith({ tag: 'Auth', needsIdentity: true, credential: true });
+const changing = { access: can.manageAccount('write'), errors: [409] };
 const NoInput = z.object({});
 
 export const totpRouter = (needs: TotpNeeds): Procedures => ({
   status: procedure({
-    ...common,
     summary: 'Get the state of your TOTP enrolment',
     route: 'GET /auth/totp',
     access: can.manageAccount('read'),

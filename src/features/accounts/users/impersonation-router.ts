@@ -1,14 +1,13 @@
-import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { user } from '../access/resources.js';
 import { endImpersonation, impersonate, impersonationOf } from './impersonation.js';
 import type { UserNeeds } from './roles.js';
 import { Impersonation, ImpersonationRequest } from './schema.js';
 
-const shared = { tag: 'Users', needsIdentity: true } as const;
+const procedure = procedureWith({ tag: 'Users', needsIdentity: true });
 
 export const impersonationRouter = (needs: UserNeeds): Procedures => ({
   status: procedure({
-    ...shared,
     summary: 'Tell whether an admin is acting as another user',
     route: 'GET /admin/impersonate',
     access: can.manageAccount('read'),
@@ -17,7 +16,6 @@ export const impersonationRouter = (needs: UserNeeds): Procedures => ({
     .query(({ ctx }) => impersonationOf(needs, ctx.caller)),
 
   start: procedure({
-    ...shared,
     summary: 'Act as another user for a while',
     description: 'Until it ends, your requests are theirs, but for commands, credentials and grants.',
     route: 'POST /admin/impersonate',
@@ -31,7 +29,6 @@ export const impersonationRouter = (needs: UserNeeds): Procedures => ({
     .mutation(({ ctx, input }) => impersonate(needs, ctx.caller, input)),
 
   end: procedure({
-    ...shared,
     summary: 'Be yourself again',
     route: 'POST /admin/impersonate/end',
     access: can.manageAccount('write'),

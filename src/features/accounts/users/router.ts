@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { listUsers } from '../access/access.sql.js';
 import { isOpenMode } from '../access/mode.js';
 import { ACTIONS_OF_ROLE } from '../access/policy.js';
@@ -7,8 +7,8 @@ import { user } from '../access/resources.js';
 import { addUser, assignRoles, removeUser, setRole, type UserNeeds } from './roles.js';
 import { Role, Subject, User } from './schema.js';
 
-const tag = 'Users';
-const managed = { tag, needsIdentity: true, credential: true, destructive: true } as const;
+const procedure = procedureWith({ tag: 'Users' });
+const managed = { needsIdentity: true, credential: true, destructive: true } as const;
 
 const Me = z
   .object({
@@ -37,7 +37,6 @@ const PERMISSIONS = Role.options.map((role) => ({
 
 export const usersRouter = (needs: UserNeeds): Procedures => ({
   me: procedure({
-    tag,
     summary: 'Tell who is calling',
     route: 'GET /me',
     aliases: ['GET /auth/me'],
@@ -55,7 +54,6 @@ export const usersRouter = (needs: UserNeeds): Procedures => ({
     })),
 
   list: procedure({
-    tag,
     summary: 'List users',
     route: 'GET /admin/users',
     access: can.administer('read'),
@@ -106,7 +104,6 @@ export const usersRouter = (needs: UserNeeds): Procedures => ({
     }),
 
   matrix: procedure({
-    tag,
     summary: 'List what each role may do, and who has it',
     route: 'GET /admin/rbac/matrix',
     access: can.administer('read'),

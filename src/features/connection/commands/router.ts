@@ -7,7 +7,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
   type RequestInfo,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
@@ -24,7 +24,7 @@ import {
   JsonObject,
 } from './schema.js';
 
-const tag = 'Commands';
+const procedure = procedureWith({ tag: 'Commands' });
 const IdOrVin = z
   .union([Id, z.string().regex(/^([1-9]\d{0,8}|[A-Za-z0-9]{17})$/)])
   .describe('An id or a VIN');
@@ -59,7 +59,6 @@ function keyOf({ headers }: RequestInfo, field: string | undefined): string | un
 
 export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List the commands and their parameters',
     route: 'GET /commands',
     access: can.read(),
@@ -69,7 +68,6 @@ export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }
     .query(describeCommands),
 
   send: procedure({
-    tag,
     summary: 'Send a command to a vehicle',
     description: 'A command that the car had already carried out is a success. A refusal is a 409.',
     route: 'POST /vehicles/{vehicle_id}/command',
@@ -99,7 +97,6 @@ export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }
     ),
 
   history: procedure({
-    tag,
     summary: 'List the commands that were sent, newest first',
     route: 'GET /commands/history',
     access: can.read(...FLEET),
@@ -111,7 +108,6 @@ export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }
     ),
 
   ofVehicle: procedure({
-    tag,
     summary: "List a vehicle's commands, newest first",
     route: 'GET /vehicles/{vehicle_id}/commands',
     access: can.read(vehicle),

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { can, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { beginLogin, finishLogin, type LoginNeeds } from './login.js';
 import { LinkStatus } from './schema.js';
 
-const tag = 'Tesla account';
+const procedure = procedureWith({ tag: 'Tesla account' });
 const Parameter = z.string().max(4096).optional();
 
 export const authRouter = (needs: LoginNeeds): Procedures => ({
   login: procedure({
-    tag,
     summary: "Go to Tesla's login page to link an account",
     route: 'GET /auth/login',
     status: 302,
@@ -20,7 +19,6 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
     .query(async ({ ctx }) => ({ url: await beginLogin(needs, ctx.caller.userId) })),
 
   callback: procedure({
-    tag,
     summary: 'Finish linking an account',
     description: 'Tesla sends the browser here. The state from the login works once, for 15 minutes.',
     route: 'GET /auth/callback',
@@ -32,7 +30,6 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
     .query(async ({ ctx, input }) => ({ message: await finishLogin(needs, ctx.request, input) })),
 
   status: procedure({
-    tag,
     summary: 'Get the state of your link',
     route: 'GET /auth/status',
     access: can.manageAccount('read'),
@@ -42,7 +39,6 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
     .query(({ ctx }) => needs.tesla.status(ctx.caller.userId)),
 
   refresh: procedure({
-    tag,
     summary: 'Renew your tokens now',
     route: 'POST /auth/refresh',
     access: can.manageAccount('write'),
@@ -57,7 +53,6 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
     }),
 
   disconnect: procedure({
-    tag,
     summary: 'Delete your tokens',
     description:
       'Vehicles and their history stay. Tesla withdraws consent only on its own page, at `revoke_url`.',

@@ -1,18 +1,17 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import type { Commands } from '../commands/commands.js';
 import type { Poller } from '../polling/poller.js';
 import { type SyncNeeds, syncVehicles } from './sync.js';
 
-const tag = 'Vehicles';
+const procedure = procedureWith({ tag: 'Vehicles' });
 const ByVehicle = z.object({ vehicle_id: Id });
 
 export const linkedVehiclesRouter = (
   needs: SyncNeeds & { poller: Poller; commands: Commands },
 ): Procedures => ({
   sync: procedure({
-    tag,
     summary: 'Fetch the vehicles of your Tesla account',
     description:
       'The first user to sync a vehicle owns it, and a later one becomes a driver. Deleted vehicles come back.',
@@ -29,7 +28,6 @@ export const linkedVehiclesRouter = (
     }),
 
   state: procedure({
-    tag,
     summary: "Ask Tesla for a vehicle's state",
     description: "One billed data call, in Tesla's shape and units. It never wakes the car. `/live` is free.",
     route: 'GET /vehicles/{vehicle_id}/state',
@@ -42,7 +40,6 @@ export const linkedVehiclesRouter = (
     .query(({ ctx, input }) => needs.poller.pollNow(input.vehicle_id, ctx.caller.userId)),
 
   wake: procedure({
-    tag,
     summary: 'Wake a vehicle',
     description: 'It answers at once. The car is usually online within a minute.',
     route: 'POST /vehicles/{vehicle_id}/wake',

@@ -4,7 +4,7 @@ import {
   Id,
   JsonValue,
   type Procedures,
-  procedure,
+  procedureWith,
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import { endpoints, REGIONS } from '../../../tesla/index.js';
@@ -25,14 +25,13 @@ import {
 import { generateKey } from './keys.js';
 import { Connectivity, Domain, devtool, KeyComparison, KeyStatus, Pairing } from './schema.js';
 
-const tag = 'Partner set-up';
+const procedure = procedureWith({ tag: 'Partner set-up' });
 const errors = [500, 502, 503];
 const text = z.string().nullable();
 const region = z.enum(['na', 'eu', 'cn']).optional().describe('Default: the region of VENDOR_API_BASE_URL');
 
 export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
   info: procedure({
-    tag,
     summary: 'Show the Fleet API settings',
     ...devtool('GET', 'fleet-api-info'),
     access: can.administer('read'),
@@ -55,7 +54,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     })),
 
   testConnectivity: procedure({
-    tag,
     summary: 'Check that the Fleet API answers',
     ...devtool('GET', 'test-connectivity', 'test-api'),
     errors: [503],
@@ -65,7 +63,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     .query(() => testConnectivity(needs)),
 
   region: procedure({
-    tag,
     summary: "Ask Tesla for your account's region",
     ...devtool('GET', 'user/region', 'detect-region'),
     errors: [401, ...errors],
@@ -81,7 +78,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     .query(async ({ ctx }) => ({ response: await regionOf(needs, ctx.caller.userId) })),
 
   tokenInfo: procedure({
-    tag,
     summary: 'Describe your Tesla token',
     ...devtool('GET', 'token-info'),
     access: can.read(),
@@ -101,7 +97,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     }),
 
   keyStatus: procedure({
-    tag,
     summary: "Show the application's public key",
     ...devtool('GET', 'public-key-status'),
     access: can.administer('read'),
@@ -110,7 +105,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     .query(() => keyStatus(needs)),
 
   generateKey: procedure({
-    tag,
     summary: "Make the application's key pair",
     description: 'The private key goes to a file for the command proxy, and into no reply.',
     ...devtool('POST', 'generate-keypair'),
@@ -132,7 +126,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     }),
 
   register: procedure({
-    tag,
     summary: 'Register the application with Tesla in one region',
     description: "Answers with Tesla's body. A refusal has Tesla's status, and Tesla's body as `details`.",
     ...devtool('POST', 'register-partner'),
@@ -147,7 +140,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     ),
 
   registeredKey: procedure({
-    tag,
     summary: 'Compare the key that Tesla holds with the local one',
     ...devtool('GET', 'partner-public-key'),
     errors,
@@ -160,7 +152,6 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     ),
 
   pair: procedure({
-    tag,
     summary: 'Get the link that adds the key to a car, and whether the car has it',
     description: 'Only the owner can pair, in the Tesla app. Call it again to see the result.',
     ...devtool('POST', 'pair-vehicle-key'),

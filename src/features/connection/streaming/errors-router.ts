@@ -3,14 +3,14 @@ import {
   type Caller,
   can,
   type Procedures,
-  procedure,
+  procedureWith,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import { knownDomain, type PartnerNeeds } from '../partner/account.js';
 
-const shared = { tag: 'Streaming', errors: [500, 502, 503], access: can.read() };
+const procedure = procedureWith({ tag: 'Streaming', errors: [500, 502, 503], access: can.read() });
 const text = z.string().nullable().default(null);
 
 const StreamError = z
@@ -38,7 +38,6 @@ async function fetchVisible<Item extends string | { vin: string }>(
 
 export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
   list: procedure({
-    ...shared,
     summary: 'List the errors that your cars met while streaming',
     route: 'GET /vendor/fleet-telemetry/errors',
     aliases: ['GET /tesla/fleet-telemetry/errors'],
@@ -47,7 +46,6 @@ export const streamErrorsRouter = (needs: PartnerNeeds): Procedures => ({
     .query(({ ctx }) => fetchVisible(needs, ctx.caller, 'fleet_telemetry_errors', StreamError)),
 
   vins: procedure({
-    ...shared,
     summary: 'List the VINs that report streaming errors',
     route: 'GET /vendor/fleet-telemetry/error-vins',
     aliases: ['GET /tesla/fleet-telemetry/error-vins'],

@@ -4,7 +4,7 @@ import {
   JsonValue,
   Message,
   type Procedures,
-  procedure,
+  procedureWith,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, group, vehicle } from '../../accounts/index.js';
@@ -13,13 +13,12 @@ import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import { Estimate, StreamStatus, Subscription } from './schema.js';
 import { type SubscriptionNeeds, subscribe, unsubscribe } from './subscriptions.js';
 
-const tag = 'Streaming';
+const procedure = procedureWith({ tag: 'Streaming' });
 const errors = [401, 409, 502, 503];
 const Target = z.object(fleetFilter);
 
 export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
   defaults: procedure({
-    tag,
     summary: 'Show the fields that are streamed by default, and their cost',
     ...devtool('GET', 'fleet-telemetry-defaults'),
     access: can.read(),
@@ -28,7 +27,6 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     .query(() => ({ fields: DEFAULT_FIELDS, estimate: estimateCost(DEFAULT_FIELDS) })),
 
   list: procedure({
-    tag,
     summary: "List each vehicle's telemetry configuration",
     description: 'With `vehicle_id`, Tesla is asked now. Otherwise the states are those of the hourly check.',
     ...devtool('GET', 'fleet-telemetry-config'),
@@ -43,7 +41,6 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     }),
 
   subscribe: procedure({
-    tag,
     summary: 'Tell a vehicle, or every member of a group, to stream',
     description: 'Read each `state`: Tesla skips a car that cannot stream, and that is no HTTP error.',
     ...devtool('POST', 'fleet-telemetry-subscribe', 'fleet-telemetry-config'),
@@ -55,7 +52,6 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     .mutation(({ ctx, input }) => subscribe(needs, ctx.caller, input)),
 
   delete: procedure({
-    tag,
     summary: 'Delete the telemetry configuration of a vehicle or a group',
     ...devtool('DELETE', 'fleet-telemetry-config'),
     errors,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { Currency } from '../../../domain/tariffs/schema.js';
-import { can, Id, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import { ChargingSession, chargingSession } from '../../history/index.js';
 import { type BillNeeds, fetchBills } from './bills.js';
 import { setManualCost } from './manual.js';
 
-const tag = 'Charging';
+const procedure = procedureWith({ tag: 'Charging' });
 
 const TypedCost = z.object({
   session_id: Id,
@@ -15,7 +15,7 @@ const TypedCost = z.object({
 });
 
 const typing = (needs: BillNeeds, method: 'PUT' | 'PATCH', summary: string) =>
-  procedure({ tag, summary, route: `${method} /charging/{session_id}`, access: can.write(chargingSession) })
+  procedure({ summary, route: `${method} /charging/{session_id}`, access: can.write(chargingSession) })
     .input(TypedCost)
     .output(ChargingSession)
     .mutation(({ input }) => setManualCost(needs, input));
@@ -25,7 +25,6 @@ export const costsRouter = (needs: BillNeeds): Procedures => ({
   patch: typing(needs, 'PATCH', 'Change the cost of a charging session'),
 
   fetchBills: procedure({
-    tag,
     summary: "Fetch what Tesla billed for a vehicle's charges",
     route: 'POST /vehicles/{vehicle_id}/charging-history/sync',
     access: can.write(vehicle),

@@ -4,7 +4,7 @@ import {
   Message,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
@@ -13,11 +13,10 @@ import { configure, type GasPriceNeeds, pollNow, priceHistory, statusOf, toggleP
 import { savingsAgainstPetrol } from './savings.js';
 import { GasPrice, GasPriceChange, GasPriceStatus, Savings } from './schema.js';
 
-const tag = 'Gas Price';
+const procedure = procedureWith({ tag: 'Gas Price' });
 
 export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Procedures => ({
   status: procedure({
-    tag,
     summary: 'Get the gas price and its source',
     route: 'GET /gas-price/status',
     access: can.read(),
@@ -26,7 +25,6 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     .query(() => statusOf(needs)),
 
   history: procedure({
-    tag,
     summary: 'List gas prices, newest first',
     route: 'GET /gas-price/history',
     access: can.read(),
@@ -36,7 +34,6 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     .query(({ input }) => priceHistory(needs.db, input.limit, input.offset)),
 
   savings: procedure({
-    tag,
     summary: 'Get the savings against a petrol car',
     route: 'GET /gas-price/savings',
     access: can.read(...FLEET),
@@ -48,7 +45,6 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     .query(({ ctx, input }) => savingsAgainstPetrol(needs, ctx.caller, input)),
 
   poll: procedure({
-    tag,
     summary: 'Fetch the gas price now',
     route: 'POST /gas-price/poll',
     access: can.administer('write'),
@@ -57,7 +53,6 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     .mutation(() => pollNow(needs)),
 
   toggle: procedure({
-    tag,
     summary: 'Turn scheduled polling on or off',
     route: 'POST /gas-price/toggle',
     access: can.administer('write'),
@@ -66,7 +61,6 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     .mutation(() => togglePolling(needs.db)),
 
   configure: procedure({
-    tag,
     summary: 'Choose the source, or type a price',
     route: 'PUT /gas-price/config',
     access: can.administer('write'),

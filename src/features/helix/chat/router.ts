@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  paging,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { ChatSessionEntity } from '../entities.js';
 import { answer, type ChatNeeds } from './answer.js';
 import { confirmProposal, rejectProposal } from './proposals.js';
@@ -18,11 +25,10 @@ import {
 import { listMessages, listSessions } from './sessions.js';
 import { streamAnswer } from './stream.js';
 
-const chat = { tag: 'Chatbot', feature: ['chat'] } as const;
+const procedure = procedureWith({ tag: 'Chatbot', feature: ['chat'] });
 
 export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
   send: procedure({
-    ...chat,
     summary: 'Ask Helix a question',
     description:
       'The model reads with your rights. A command or a change comes back as a proposal to confirm.',
@@ -35,7 +41,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     .mutation(({ ctx, input, signal }) => answer(needs, ctx, input, signal)),
 
   stream: procedure({
-    ...chat,
     summary: 'Ask Helix a question, and follow the answer as it is written',
     description: 'The same request is answered once. A reconnect gets a 409.',
     route: 'GET /chatbot/stream',
@@ -47,7 +52,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     .subscription(({ ctx, input, signal }) => streamAnswer(needs, ctx, input, signal)),
 
   history: procedure({
-    ...chat,
     summary: 'List your latest chat messages, oldest first',
     route: 'GET /chatbot/history',
     access: can.read(chatSession),
@@ -57,7 +61,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     .query(({ ctx, input }) => listMessages(needs, ctx.caller, input)),
 
   sessions: procedure({
-    ...chat,
     summary: 'List your chat sessions, latest first',
     route: 'GET /chatbot/sessions',
     access: can.read(),
@@ -67,7 +70,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     .query(({ ctx, input }) => listSessions(needs.db, ctx.caller, input)),
 
   deleteSession: procedure({
-    ...chat,
     summary: 'Delete a chat session with its messages and proposals',
     route: 'DELETE /chatbot/sessions/{session_id}',
     access: can.manageAccount('write', chatSession),
@@ -80,7 +82,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     }),
 
   confirm: procedure({
-    ...chat,
     summary: 'Carry out a proposal',
     description:
       'It runs once, and needs the rights, key scope and TOTP code that the call itself would need.',
@@ -94,7 +95,6 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
     .mutation(({ ctx, input }) => confirmProposal(needs, ctx, input.id)),
 
   reject: procedure({
-    ...chat,
     summary: 'Reject a proposal',
     route: 'POST /chatbot/proposals/{id}/reject',
     access: can.read(chatProposal),

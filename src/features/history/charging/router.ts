@@ -6,7 +6,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
@@ -15,7 +15,7 @@ import type { RecordReader } from '../timeline/queries.js';
 import { ChargingSession } from '../timeline/schema.js';
 import { ChargingReading, chargingReadings } from './readings.js';
 
-const tag = 'Charging';
+const procedure = procedureWith({ tag: 'Charging' });
 const BySession = z.object({ session_id: Id });
 
 export const chargingRouter = (
@@ -23,7 +23,6 @@ export const chargingRouter = (
   charges: RecordReader<ChargingSession>,
 ): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List charging sessions, newest first',
     route: 'GET /charging',
     access: can.read(...FLEET),
@@ -35,7 +34,6 @@ export const chargingRouter = (
     .query(({ ctx, input }) => charges.list(ctx, input)),
 
   get: procedure({
-    tag,
     summary: 'Get a charging session',
     route: 'GET /charging/{session_id}',
     access: can.read(chargingSession),
@@ -46,7 +44,6 @@ export const chargingRouter = (
     .query(({ ctx, input }) => charges.get(ctx, input.session_id)),
 
   telemetry: procedure({
-    tag,
     summary: "Get a charging session's curve, from start to end",
     route: 'GET /charging/{session_id}/telemetry',
     access: can.read(chargingSession),

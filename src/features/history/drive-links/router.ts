@@ -1,18 +1,24 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  paging,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { hashToken } from '../../../platform/tokens.js';
 import { DriveLinkEntity } from '../entities.js';
 import { drive } from '../resources.js';
 import { createLink, type LinkNeeds, openLink, revokeLink } from './links.js';
 import { DriveLink, NewDriveLink, SharedDrive } from './schema.js';
 
-const tag = 'Drives';
+const procedure = procedureWith({ tag: 'Drives' });
 const driven = { ...drive, level: 'driver' } as const;
 const ByToken = z.object({ token: z.string().max(200) });
 
 export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
   create: procedure({
-    tag,
     summary: 'Make a link to a drive that needs no login',
     route: 'POST /drives/{drive_id}/share',
     status: 201,
@@ -24,7 +30,6 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     .mutation(({ ctx, input }) => createLink(needs, ctx.caller.userId, input)),
 
   list: procedure({
-    tag,
     summary: "List a drive's links, newest first",
     route: 'GET /drives/{drive_id}/shares',
     access: can.read(driven),
@@ -39,7 +44,6 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     ),
 
   revoke: procedure({
-    tag,
     summary: 'Revoke a link by its token',
     route: 'DELETE /shares/{token}',
     errors: [404],
@@ -50,7 +54,6 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     .mutation(({ ctx, input }) => revokeLink(needs, ctx.caller, { token_hash: hashToken(input.token) })),
 
   revokeById: procedure({
-    tag,
     summary: 'Revoke a link by its id',
     route: 'DELETE /drives/{drive_id}/shares/{share_id}',
     access: can.write(driven),
@@ -62,7 +65,6 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     ),
 
   open: procedure({
-    tag,
     summary: 'Read a shared drive',
     route: 'GET /share/{token}',
     errors: [404],

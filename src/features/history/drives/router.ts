@@ -6,7 +6,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
   TimeInput,
   Timestamp,
 } from '../../../platform/procedure/index.js';
@@ -20,7 +20,7 @@ import type { RecordReader } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
 import { DriveReading, driveReadings, routeOf } from './readings.js';
 
-const tag = 'Drives';
+const procedure = procedureWith({ tag: 'Drives' });
 const ByDrive = z.object({ drive_id: Id });
 const Series = ByDrive.extend({ points: Points });
 
@@ -30,7 +30,6 @@ export const drivesRouter = (
   gaps: RecordReader<Gap>,
 ): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List drives, newest first',
     route: 'GET /drives',
     access: can.read(...FLEET),
@@ -41,7 +40,6 @@ export const drivesRouter = (
     .query(({ ctx, input }) => listDrives(db, drives, ctx, input)),
 
   page: procedure({
-    tag,
     summary: "Page through a vehicle's drives by time",
     route: 'GET /vehicles/{vehicle_id}/drives',
     access: can.read(vehicle),
@@ -72,7 +70,6 @@ export const drivesRouter = (
     }),
 
   get: procedure({
-    tag,
     summary: 'Get a drive',
     route: 'GET /drives/{drive_id}',
     access: can.read(drive),
@@ -83,7 +80,6 @@ export const drivesRouter = (
     .query(({ ctx, input }) => drives.get(ctx, input.drive_id)),
 
   positions: procedure({
-    tag,
     summary: "Get a drive's route, from start to end",
     route: 'GET /drives/{drive_id}/positions',
     access: can.read(drive),
@@ -94,7 +90,6 @@ export const drivesRouter = (
     .query(async ({ ctx, input }) => routeOf(signalLog, await drives.get(ctx, input.drive_id), input.points)),
 
   telemetry: procedure({
-    tag,
     summary: "Get a drive's readings, from start to end",
     route: 'GET /drives/{drive_id}/telemetry',
     access: can.read(drive),
@@ -107,7 +102,6 @@ export const drivesRouter = (
     ),
 
   gaps: procedure({
-    tag,
     summary: 'List the distance that a vehicle covered unseen',
     description: 'Drives plus gaps equal the odometer.',
     route: 'GET /vehicles/{vehicle_id}/gaps',

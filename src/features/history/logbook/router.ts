@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { can, type Procedures, procedure, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedureWith, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { drive } from '../resources.js';
@@ -7,12 +7,11 @@ import { Drive } from '../timeline/schema.js';
 import { annotate, logbookTotals } from './logbook.js';
 import { Annotation, LogbookPeriod, LogbookTotal, logbookFilter } from './schema.js';
 
-const tag = 'Drives';
+const procedure = procedureWith({ tag: 'Drives' });
 const access = can.write({ ...drive, level: 'driver' });
 
 export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   replace: procedure({
-    tag,
     summary: "Replace a drive's notes, tags and purpose",
     description: 'A field that is left out is cleared.',
     route: 'PUT /drives/{drive_id}',
@@ -25,7 +24,6 @@ export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Proce
     ),
 
   update: procedure({
-    tag,
     summary: "Change a drive's notes, tags or purpose",
     description: 'A field that is left out stays; null clears it.',
     route: 'PATCH /drives/{drive_id}',
@@ -36,7 +34,6 @@ export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Proce
     .mutation(({ input }) => annotate(db, input)),
 
   totals: procedure({
-    tag,
     summary: 'Total the drives by period and purpose, newest first',
     route: 'GET /logbook/totals',
     access: can.read(...FLEET),

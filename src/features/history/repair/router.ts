@@ -7,7 +7,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { deleteDeadLetters, listVehicleIds } from '../../../signals/index.js';
@@ -30,12 +30,13 @@ import {
   Report,
   StaleSessions,
   TimelineEdit,
-  tag,
   times,
 } from './schemas.js';
 import { sessionProcedures } from './session-router.js';
 
 type RepairNeeds = Needs<'db' | 'config' | 'clock' | 'signalLog' | 'intake' | 'worker' | 'directory'>;
+
+const procedure = procedureWith({ tag: 'Data Repair' });
 
 /** An open record with a sign more recent than this is in progress. */
 const QUIET_S = 300;
@@ -53,7 +54,6 @@ async function ownedIds({ db, directory }: RepairNeeds, caller: Caller, only?: n
 
 export const repairRouter = (needs: RepairNeeds): Procedures => ({
   report: procedure({
-    tag,
     summary: 'List what looks wrong in the history',
     route: 'GET /data-repair/report',
     access: can.read(ownVehicle),
@@ -66,7 +66,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     }),
 
   staleSessions: procedure({
-    tag,
     summary: 'List the open drives and charges that have gone quiet',
     route: 'GET /data-repair/stale-sessions',
     access: can.read(ownVehicle),
@@ -84,7 +83,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     }),
 
   recompute: procedure({
-    tag,
     summary: 'Compute a range of the history again',
     description: 'Edits stay. The range is widened to whole records. A preview writes nothing.',
     route: 'POST /data-repair/recompute',
@@ -99,7 +97,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
   charging: sessionProcedures(needs, 'charge'),
 
   gapToDrive: procedure({
-    tag,
     summary: 'Turn a gap into a drive',
     route: 'POST /data-repair/gap/{id}/to-drive',
     access: can.write(RECORDS.gap),
@@ -110,7 +107,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     .mutation(({ input }) => makeEdit(needs, { ...input, kind: 'gap' }, turningIntoDrive(input))),
 
   edits: procedure({
-    tag,
     summary: 'List edits, newest first',
     route: 'GET /data-repair/edits',
     access: can.read(ownVehicle),
@@ -122,7 +118,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     ),
 
   undo: procedure({
-    tag,
     summary: 'Undo an edit',
     route: 'POST /data-repair/edits/{edit_id}/undo',
     access: can.write(timelineEdit),
@@ -133,7 +128,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     .mutation(({ input }) => undoEdit(needs, input.edit_id)),
 
   replayDeadLetters: procedure({
-    tag,
     summary: 'Decode dead letters again',
     description: 'A letter that passes is stored and removed. It triggers no command.',
     route: 'POST /data-repair/dead-letters/replay',
@@ -145,7 +139,6 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     .mutation(({ input }) => replayLetters(needs, input)),
 
   discardDeadLetters: procedure({
-    tag,
     summary: 'Delete dead letters',
     route: 'POST /data-repair/dead-letters/discard',
     access: can.administer('write'),

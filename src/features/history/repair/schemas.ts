@@ -3,8 +3,6 @@ import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
 import { Id, JsonValue, Measure, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
 import { EDIT_STATUSES } from '../timeline/edits.js';
 
-export const tag = 'Data Repair';
-
 const Kind = z.enum(EDITABLE_KINDS).meta({ id: 'RepairKind' });
 export const Reason = z.string().trim().min(1).max(1000);
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { toMicros } from '../../../domain/time.js';
-import { can, Id, type Procedures, procedure, TimeInput } from '../../../platform/procedure/index.js';
+import { can, Id, type Procedures, procedureWith, TimeInput } from '../../../platform/procedure/index.js';
 import { RECORDS } from '../resources.js';
 import { type EditNeeds, makeEdit, previewEdit } from './edits.js';
 import { closing, correcting, hiding, merging, splitting } from './plans.js';
@@ -11,16 +11,14 @@ import {
   DriveCorrection,
   EditResult,
   Reason,
-  tag,
 } from './schemas.js';
 
 /** The edits that drives and charges have in common. */
 export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): Procedures {
   const base = `/data-repair/${kind === 'drive' ? 'drive' : 'charging'}/{id}` as const;
-  const meta = { tag, access: can.write(RECORDS[kind]), errors: [409] };
+  const procedure = procedureWith({ tag: 'Data Repair', access: can.write(RECORDS[kind]), errors: [409] });
   return {
     hide: procedure({
-      ...meta,
       summary: `Hide a ${kind} from every list and total`,
       description: "Undoing the edit brings it back. A drive's distance becomes a gap.",
       route: `DELETE ${base}`,
@@ -32,7 +30,6 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .mutation(({ input }) => makeEdit(needs, { ...input, kind }, hiding)),
 
     close: procedure({
-      ...meta,
       summary: `End a ${kind} at a given time`,
       route: `POST ${base}/close`,
       audited: ['ended_at', 'rule'],
@@ -42,7 +39,6 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .mutation(({ input }) => makeEdit(needs, { kind, id: input.id, reason: input.rule }, closing(input))),
 
     preview: procedure({
-      ...meta,
       summary: `Show what closing a ${kind} would do`,
       route: `POST ${base}/preview`,
     })
@@ -51,7 +47,6 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .mutation(({ input }) => previewEdit(needs, kind, input.id, closing(input))),
 
     split: procedure({
-      ...meta,
       summary: `Split a ${kind} in two`,
       route: `POST ${base}/split`,
       audited: ['at'],
@@ -61,7 +56,6 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .mutation(({ input }) => makeEdit(needs, { ...input, kind }, splitting(toMicros(input.at)))),
 
     merge: procedure({
-      ...meta,
       summary: `Merge a ${kind} with another, and with those between them`,
       route: `POST ${base}/merge`,
       access: can.write(RECORDS[kind], { ...RECORDS[kind], param: 'with_id' }),
@@ -76,7 +70,7 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .output(EditResult)
       .mutation(({ input }) => makeEdit(needs, { ...input, kind }, merging(input.with_id))),
 
-    correct: procedure({ ...meta, summary: `Correct a ${kind}'s values`, route: `PUT ${base}` })
+    correct: procedure({ summary: `Correct a ${kind}'s values`, route: `PUT ${base}` })
       .input(kind === 'drive' ? DriveCorrection : ChargeCorrection)
       .output(EditResult)
       .mutation(({ input: { id, reason, ...values } }) =>

@@ -1,20 +1,19 @@
 import { z } from 'zod';
 import { localDate } from '../../../domain/calendar.js';
-import { can, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import { can, type Procedures, paging, procedureWith } from '../../../platform/procedure/index.js';
 import { DateInput, dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { statePeriods, timeByState } from '../totals/totals.sql.js';
 import { StatePeriod, StateSummary } from './schema.js';
 
-const common = { tag: 'States', access: can.read(...FLEET) };
+const procedure = procedureWith({ tag: 'States', access: can.read(...FLEET) });
 const args = { vehicle_id: 'id' };
 const page = paging(1000, 10_000);
 const description = "Without a start, from 30 days before each vehicle's latest change of state.";
 
 export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedures => ({
   timeline: procedure({
-    ...common,
     summary: 'List states, oldest first, cut to the period',
     description,
     route: 'GET /states/timeline',
@@ -27,7 +26,6 @@ export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedu
     ),
 
   daily: procedure({
-    ...common,
     summary: 'List the states of one day',
     route: 'GET /states/daily',
     relations: [{ on: 'Vehicle', field: 'daily_states', args }],
@@ -50,7 +48,6 @@ export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedu
     }),
 
   summary: procedure({
-    ...common,
     summary: 'Total the time spent in each state',
     description,
     route: 'GET /states/summary',

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  paging,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, resolveDates, vehicle } from '../../accounts/index.js';
 import { TripEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
@@ -8,13 +15,12 @@ import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { Trip, TripKind } from './schema.js';
 import { changeTrip, createTrip, getTrip, listTrips } from './trips.js';
 
-const tag = 'Trips';
+const procedure = procedureWith({ tag: 'Trips' });
 const ByTrip = z.object({ trip_id: Id });
 const Name = z.string().trim().min(1).max(200);
 
 export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List automatic and saved trips, newest first',
     route: 'GET /trips',
     access: can.read(...FLEET),
@@ -27,7 +33,6 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     ),
 
   get: procedure({
-    tag,
     summary: 'Get a saved trip',
     route: 'GET /trips/{trip_id}',
     access: can.read(trip),
@@ -38,7 +43,6 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     .query(({ input }) => getTrip(db, input.trip_id)),
 
   create: procedure({
-    tag,
     summary: 'Save a date range as a trip',
     route: 'POST /trips',
     status: 201,
@@ -51,7 +55,6 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     ),
 
   update: procedure({
-    tag,
     summary: 'Rename a saved trip or change its dates',
     route: 'PATCH /trips/{trip_id}',
     access: can.write(trip),
@@ -63,7 +66,6 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     ),
 
   delete: procedure({
-    tag,
     summary: 'Delete a saved trip, keeping its drives and charges',
     route: 'DELETE /trips/{trip_id}',
     access: can.write(trip),

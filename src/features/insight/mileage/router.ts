@@ -1,16 +1,15 @@
 import { z } from 'zod';
-import { can, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
 import { resolveScope, ScopeInput } from '../../history/index.js';
 import type { Needs } from '../needs.js';
 import { Bucket, bucketsOf, DAYS, MileageStats, MONTHS, statsOf } from './mileage.js';
 
-const common = { tag: 'Mileage', access: can.read(...FLEET) };
+const procedure = procedureWith({ tag: 'Mileage', access: can.read(...FLEET) });
 const args = { vehicle_id: 'id' };
 
 export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
   daily: procedure({
-    ...common,
     summary: 'Total distance, energy and charging cost by day',
     description: 'Without a start, the 31 days up to the latest record.',
     route: 'GET /mileage/daily',
@@ -21,7 +20,6 @@ export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
     .query(async ({ ctx, input }) => bucketsOf(needs.db, await resolveScope(needs, ctx.caller, input), DAYS)),
 
   monthly: procedure({
-    ...common,
     summary: 'Total distance, energy and charging cost by month',
     description: 'Without a start, the 12 months up to the latest record.',
     route: 'GET /mileage/monthly',
@@ -35,7 +33,6 @@ export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
     }),
 
   stats: procedure({
-    ...common,
     summary: 'Get the total and average distance',
     route: 'GET /mileage/stats',
     relations: [{ on: 'Vehicle', field: 'mileage_stats', args }],

@@ -1,14 +1,13 @@
 import { z } from 'zod';
-import { can, type Procedures, paging, procedure } from '../../../platform/procedure/index.js';
+import { can, type Procedures, paging, procedureWith } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
 import { type DrainNeeds, drainEvents, statsOf } from './measure.js';
 import { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
 
-const tag = 'Vampire Drain';
+const procedure = procedureWith({ tag: 'Vampire Drain' });
 
 export const vampireDrainRouter = (needs: DrainNeeds): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List what was lost while parked, newest first',
     route: 'GET /vampire-drain',
     access: can.read(...FLEET),
@@ -19,7 +18,6 @@ export const vampireDrainRouter = (needs: DrainNeeds): Procedures => ({
     .query(({ ctx, input }) => drainEvents(needs, ctx.caller, input)),
 
   stats: procedure({
-    tag,
     summary: 'Total what was lost while parked',
     route: 'GET /vampire-drain/stats',
     access: can.read(...FLEET),

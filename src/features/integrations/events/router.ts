@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { type Caller, can, Id, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { type Caller, can, Id, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
 import type { Feed } from './feed.js';
 import { FleetEvent, SignalEvent } from './schema.js';
 
-const tag = 'Telemetry';
+const procedure = procedureWith({ tag: 'Telemetry' });
 
 const Filter = z.object({
   vehicle_id: Id.optional().describe('Without it, every vehicle'),
@@ -19,7 +19,6 @@ function matches(caller: Caller, { fields }: z.infer<typeof Filter>, event: Flee
 
 export const eventsRouter = (feed: Feed): Procedures => ({
   stream: procedure({
-    tag,
     summary: 'Follow signals, drives, charges, states and your alerts as they happen',
     description: 'A subscriber that falls far behind gets only the latest value of each field.',
     route: 'GET /events',
@@ -34,7 +33,6 @@ export const eventsRouter = (feed: Feed): Procedures => ({
     }),
 
   signals: procedure({
-    tag,
     summary: 'Follow signals as they arrive',
     route: 'GET /events/signals',
     access: can.read(vehicle, groupFilter),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { ChannelEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channels } from './channels.js';
@@ -15,7 +15,7 @@ import {
   QuietHoursInput,
 } from './schema.js';
 
-const tag = 'Notifications';
+const procedure = procedureWith({ tag: 'Notifications' });
 const ById = z.object({ channel_id: Id });
 const TestResult = z.object({ success: z.boolean(), message: z.string() }).meta({ id: 'ChannelTestResult' });
 
@@ -23,12 +23,11 @@ export const channelsRouter = (
   needs: Needs<'db' | 'clock' | 'settings'>,
   channels: Channels,
 ): Procedures => ({
-  list: procedure({ tag, summary: 'List your channels', route: 'GET /notifications', access: can.read() })
+  list: procedure({ summary: 'List your channels', route: 'GET /notifications', access: can.read() })
     .output(z.array(Channel))
     .query(({ ctx }) => channels.list(ctx.caller.userId)),
 
   create: procedure({
-    tag,
     summary: 'Create a channel',
     route: 'POST /notifications',
     status: 201,
@@ -39,7 +38,6 @@ export const channelsRouter = (
     .mutation(({ ctx, input }) => channels.create(ctx.caller, input)),
 
   quietHours: procedure({
-    tag,
     summary: 'Get your quiet hours',
     route: 'GET /notifications/quiet-hours',
     access: can.read(),
@@ -48,7 +46,6 @@ export const channelsRouter = (
     .query(({ ctx }) => quietHoursOf(needs, ctx.caller.userId)),
 
   setQuietHours: procedure({
-    tag,
     summary: 'Set your quiet hours',
     description: 'Between these times in your zone, all but critical messages wait.',
     route: 'PUT /notifications/quiet-hours',
@@ -63,7 +60,6 @@ export const channelsRouter = (
     }),
 
   get: procedure({
-    tag,
     summary: 'Get a channel',
     route: 'GET /notifications/{channel_id}',
     access: can.read(channel),
@@ -74,7 +70,6 @@ export const channelsRouter = (
     .query(({ input }) => channels.get(input.channel_id)),
 
   update: procedure({
-    tag,
     summary: 'Change a channel',
     description:
       'Fields that are left out stay, in config too, where null removes one. A new destination needs the secrets again.',
@@ -86,7 +81,6 @@ export const channelsRouter = (
     .mutation(({ ctx, input: { channel_id, ...change } }) => channels.update(ctx.caller, channel_id, change)),
 
   delete: procedure({
-    tag,
     summary: 'Delete a channel',
     route: 'DELETE /notifications/{channel_id}',
     access: can.write(channel),
@@ -99,7 +93,6 @@ export const channelsRouter = (
     }),
 
   toggle: procedure({
-    tag,
     summary: 'Turn a channel on or off',
     description: 'Flips it, unless `enabled` is given.',
     route: 'POST /notifications/{channel_id}/toggle',
@@ -110,7 +103,6 @@ export const channelsRouter = (
     .mutation(({ input }) => channels.toggle(input.channel_id, input.enabled)),
 
   test: procedure({
-    tag,
     summary: 'Send a test message',
     description: 'One attempt, at once, even in quiet hours or when the channel is off.',
     route: 'POST /notifications/{channel_id}/test',
@@ -122,7 +114,6 @@ export const channelsRouter = (
     .mutation(({ input }) => channels.test(input.channel_id)),
 
   preferences: procedure({
-    tag,
     summary: 'Get what a channel receives',
     route: 'GET /notifications/{channel_id}/preferences',
     access: can.read(channel),
@@ -132,7 +123,6 @@ export const channelsRouter = (
     .query(async ({ input }) => (await channels.get(input.channel_id)).preferences),
 
   setPreferences: procedure({
-    tag,
     summary: 'Choose what a channel receives',
     route: 'PUT /notifications/{channel_id}/preferences',
     access: can.write(channel),

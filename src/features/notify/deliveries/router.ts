@@ -1,15 +1,21 @@
 import { z } from 'zod';
-import { can, Id, type Procedures, paging, period, procedure } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  type Procedures,
+  paging,
+  period,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { channel } from '../channels/schema.js';
 import type { Needs } from '../needs.js';
 import { analyseDeliveries, countDeliveries, listDeliveries } from './log.sql.js';
 import { Analytics, Delivery, DeliveryStatus, Stats } from './schema.js';
 
-const tag = 'Notifications';
+const procedure = procedureWith({ tag: 'Notifications' });
 
 export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   logs: procedure({
-    tag,
     summary: 'List your notifications, newest first',
     route: 'GET /notifications/logs',
     access: can.read(channel),
@@ -19,7 +25,6 @@ export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Pr
     .query(({ ctx, input }) => listDeliveries(db, ctx.caller, input)),
 
   stats: procedure({
-    tag,
     summary: 'Count sent and failed notifications',
     route: 'GET /notifications/stats',
     access: can.read(),
@@ -29,7 +34,6 @@ export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Pr
     .query(({ ctx, input }) => countDeliveries(db, ctx.caller, input)),
 
   analytics: procedure({
-    tag,
     summary: 'Count notifications by channel, event and day',
     route: 'GET /notifications/analytics',
     access: can.read(),
@@ -41,7 +45,6 @@ export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Pr
     ),
 
   metrics: procedure({
-    tag,
     summary: "Count one channel's notifications",
     route: 'GET /notifications/{channel_id}/metrics',
     access: can.read(channel),

@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure, visible } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedureWith,
+  visible,
+} from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
 import { channel } from '../channels/schema.js';
 import { DigestEntity } from '../entities.js';
@@ -7,13 +14,12 @@ import type { Needs } from '../needs.js';
 import type { Digests } from './digests.js';
 import { Schedule, ScheduleInput, schedule } from './schema.js';
 
-const tag = 'Notifications';
+const procedure = procedureWith({ tag: 'Notifications' });
 const ById = z.object({ schedule_id: Id });
 const TARGETS = [{ ...channel, param: 'channel_ids' }, visible({ ...vehicle, param: 'vehicle_ids' })];
 
 export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List your digest schedules',
     route: 'GET /notifications/schedules',
     access: can.read(),
@@ -24,7 +30,6 @@ export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures
     ),
 
   create: procedure({
-    tag,
     summary: 'Schedule a digest of distance, energy and cost',
     route: 'POST /notifications/schedules',
     status: 201,
@@ -35,7 +40,6 @@ export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures
     .mutation(({ ctx, input }) => digests.create(ctx.caller, input)),
 
   get: procedure({
-    tag,
     summary: 'Get a digest schedule',
     route: 'GET /notifications/schedules/{schedule_id}',
     access: can.read(schedule),
@@ -47,7 +51,6 @@ export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures
     ),
 
   update: procedure({
-    tag,
     summary: 'Change a digest schedule',
     description: 'Fields that are left out stay as they are.',
     route: 'PUT /notifications/schedules/{schedule_id}',
@@ -60,7 +63,6 @@ export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures
     ),
 
   delete: procedure({
-    tag,
     summary: 'Delete a digest schedule',
     route: 'DELETE /notifications/schedules/{schedule_id}',
     access: can.write(schedule),

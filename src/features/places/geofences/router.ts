@@ -1,18 +1,17 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import type { Geofences } from './geofences.js';
 import { Geofence, GeofenceInput, geofence, toGeofence } from './schema.js';
 
-const tag = 'Geofences';
+const procedure = procedureWith({ tag: 'Geofences' });
 const ById = z.object({ geofence_id: Id });
 
 export const geofencesRouter = (geofences: Geofences): Procedures => ({
-  list: procedure({ tag, summary: 'List your geofences', route: 'GET /geofences', access: can.read() })
+  list: procedure({ summary: 'List your geofences', route: 'GET /geofences', access: can.read() })
     .output(z.array(Geofence))
     .query(({ ctx }) => geofences.ofOwner(ctx.caller.userId)),
 
   create: procedure({
-    tag,
     summary: 'Create a geofence',
     description: 'Past drives and charges inside it take its name and prices.',
     route: 'POST /geofences',
@@ -24,7 +23,6 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
     .mutation(({ ctx, input }) => geofences.create(ctx.caller.userId, input)),
 
   get: procedure({
-    tag,
     summary: 'Get a geofence',
     route: 'GET /geofences/{geofence_id}',
     access: can.read(geofence),
@@ -37,7 +35,6 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
     ),
 
   update: procedure({
-    tag,
     summary: 'Change a geofence',
     description: 'Fields that are left out stay as they are.',
     route: 'PUT /geofences/{geofence_id}',
@@ -48,7 +45,6 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
     .mutation(({ input: { geofence_id, ...changes } }) => geofences.update(geofence_id, changes)),
 
   delete: procedure({
-    tag,
     summary: 'Delete a geofence',
     route: 'DELETE /geofences/{geofence_id}',
     access: can.write(geofence),

@@ -4,7 +4,7 @@ import {
   Id,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   Timestamp,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
@@ -13,7 +13,7 @@ import type { Needs } from '../needs.js';
 import { Bounds, MapTown, townsWithin } from './map-towns.js';
 import { visitedPlaces } from './names.sql.js';
 
-const tag = 'Visited Locations';
+const procedure = procedureWith({ tag: 'Visited Locations' });
 
 const VisitedLocation = z
   .object({
@@ -35,7 +35,6 @@ const OPENSTREETMAP = {
 
 export const locationsRouter = ({ db, config }: Needs<'db' | 'config'>): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List the places where drives ended, most visited first',
     route: 'GET /locations',
     access: can.read(...FLEET),
@@ -46,7 +45,6 @@ export const locationsRouter = ({ db, config }: Needs<'db' | 'config'>): Procedu
     .query(({ ctx, input }) => visitedPlaces(db, visibleVehicleIds(ctx.caller, input.vehicle_id), input)),
 
   towns: procedure({
-    tag,
     summary: 'List up to 40 towns spread over an area, to label a map',
     route: 'GET /locations/towns',
     access: can.read(),
@@ -56,7 +54,6 @@ export const locationsRouter = ({ db, config }: Needs<'db' | 'config'>): Procedu
     .query(({ input }) => townsWithin(input)),
 
   credits: procedure({
-    tag,
     summary: 'List the credits to show beside place names',
     route: 'GET /locations/credits',
     access: can.read(),

@@ -7,7 +7,7 @@ import {
   Message,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
@@ -15,7 +15,7 @@ import { AlertEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { Alert, alert } from './schema.js';
 
-const tag = 'Alerts';
+const procedure = procedureWith({ tag: 'Alerts' });
 
 function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehicle_id?: number[] } {
   const ids = visibleVehicleIds(caller, vehicleId);
@@ -24,7 +24,6 @@ function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehi
 
 export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({
-    tag,
     summary: 'List your alerts, newest first',
     route: 'GET /alerts',
     access: can.read(...FLEET),
@@ -42,7 +41,6 @@ export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
     ),
 
   markRead: procedure({
-    tag,
     summary: 'Mark an alert as read',
     route: 'POST /alerts/{alert_id}/read',
     access: can.write(alert),
@@ -56,7 +54,6 @@ export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
     }),
 
   markAllRead: procedure({
-    tag,
     summary: 'Mark all your alerts as read',
     route: 'POST /alerts/read-all',
     access: can.write(),

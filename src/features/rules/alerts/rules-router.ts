@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedure, visible } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedureWith,
+  visible,
+} from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../../accounts/index.js';
 import { channel } from '../../notify/index.js';
 import { geofence } from '../../places/index.js';
@@ -8,17 +15,16 @@ import type { AlertRules } from './rules.js';
 import { AlertRule, alertRule, NewRule, RuleChange, Trial, TrialInput } from './schema.js';
 import { type TrialNeeds, tryRule } from './trial.js';
 
-const tag = 'Alerts';
+const procedure = procedureWith({ tag: 'Alerts' });
 const ById = z.object({ rule_id: Id });
 const REFERENCES = [geofence, { ...channel, param: 'channel_ids' }];
 
 export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: Alerts): Procedures => ({
-  list: procedure({ tag, summary: 'List your alert rules', route: 'GET /alerts/rules', access: can.read() })
+  list: procedure({ summary: 'List your alert rules', route: 'GET /alerts/rules', access: can.read() })
     .output(z.array(AlertRule))
     .query(({ ctx }) => rules.list(ctx.caller)),
 
   get: procedure({
-    tag,
     summary: 'Get an alert rule',
     route: 'GET /alerts/rules/{rule_id}',
     access: can.read(alertRule),
@@ -28,7 +34,6 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
     .query(({ ctx, input }) => rules.get(ctx.caller, input.rule_id)),
 
   create: procedure({
-    tag,
     summary: 'Create an alert rule for a vehicle or a group',
     route: 'POST /alerts/rules',
     status: 201,
@@ -39,7 +44,6 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
     .mutation(({ ctx, input }) => rules.create(ctx.caller, input)),
 
   update: procedure({
-    tag,
     summary: 'Change an alert rule',
     description: 'Fields that are left out stay as they are. A new condition starts afresh.',
     route: 'PUT /alerts/rules/{rule_id}',
@@ -50,7 +54,6 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
     .mutation(({ ctx, input }) => rules.change(ctx.caller, input)),
 
   delete: procedure({
-    tag,
     summary: 'Delete an alert rule',
     route: 'DELETE /alerts/rules/{rule_id}',
     access: can.write(alertRule),
@@ -63,7 +66,6 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
     }),
 
   preview: procedure({
-    tag,
     summary: 'Show when a rule would have fired',
     description: 'By default over the last 30 days. Nothing is stored or sent.',
     route: 'POST /alerts/rules/preview',

@@ -6,7 +6,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
@@ -17,17 +17,16 @@ import type { Runs } from './runs.js';
 import { Automation, AutomationInput, automation, DryRun, Preset, Run, triggerRule } from './schema.js';
 import type { Triggers } from './triggers.js';
 
-const tag = 'Automations';
+const procedure = procedureWith({ tag: 'Automations' });
 const ById = z.object({ automation_id: Id });
 const REFERRED = [visible(vehicle), triggerRule, { ...channel, param: 'channel_ids' }];
 
 export const automationsRouter = (automations: Automations, runs: Runs, triggers: Triggers): Procedures => ({
-  list: procedure({ tag, summary: 'List your automations', route: 'GET /automations', access: can.read() })
+  list: procedure({ summary: 'List your automations', route: 'GET /automations', access: can.read() })
     .output(z.array(Automation))
     .query(({ ctx }) => automations.list(ctx.caller)),
 
   presets: procedure({
-    tag,
     summary: 'List ready-made automations',
     route: 'GET /automations/presets',
     access: can.read(),
@@ -36,7 +35,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .query(() => PRESETS),
 
   history: procedure({
-    tag,
     summary: 'List the runs of your automations, newest first',
     route: 'GET /automations/history',
     access: can.read(automation),
@@ -46,7 +44,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .query(({ ctx, input }) => runs.history(ctx.caller, input)),
 
   create: procedure({
-    tag,
     summary: 'Create an automation',
     route: 'POST /automations',
     status: 201,
@@ -57,7 +54,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .mutation(({ ctx, input }) => automations.save(ctx.caller, input)),
 
   get: procedure({
-    tag,
     summary: 'Get an automation',
     route: 'GET /automations/{automation_id}',
     access: can.read(automation),
@@ -70,7 +66,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     ),
 
   update: procedure({
-    tag,
     summary: 'Change an automation',
     description: 'Fields that are left out stay as they are.',
     route: 'PUT /automations/{automation_id}',
@@ -81,7 +76,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .mutation(({ ctx, input }) => automations.update(ctx.caller, input.automation_id, input)),
 
   toggle: procedure({
-    tag,
     summary: 'Turn an automation on or off',
     route: 'PATCH /automations/{automation_id}/toggle',
     access: can.write(automation),
@@ -91,7 +85,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .mutation(({ ctx, input }) => automations.toggle(ctx.caller, input.automation_id, input.enabled)),
 
   delete: procedure({
-    tag,
     summary: 'Delete an automation and its history',
     route: 'DELETE /automations/{automation_id}',
     access: can.write(automation),
@@ -104,7 +97,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     }),
 
   testRun: procedure({
-    tag,
     summary: 'Show what an automation would do now',
     description: 'Nothing is sent or recorded.',
     route: 'POST /automations/{automation_id}/test-run',
@@ -115,7 +107,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .mutation(async ({ ctx, input }) => runs.assess(await automations.load(ctx.caller, input.automation_id))),
 
   rotateToken: procedure({
-    tag,
     summary: "Replace an automation's webhook token",
     route: 'POST /automations/{automation_id}/rotate-token',
     access: can.write(automation),
@@ -126,7 +117,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     .mutation(({ input }) => automations.rotateToken(input.automation_id)),
 
   webhook: procedure({
-    tag,
     summary: 'Start an automation by its webhook token',
     route: 'POST /automations/webhook/{token}',
     status: 202,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { forbidden } from '../../../domain/errors.js';
-import { type Caller, can, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { type Caller, can, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import type { SettingsNeeds } from '../needs.js';
 import { exportSettings } from './settings-export.js';
 import { importSettings, parseSettings } from './settings-import.js';
 import { SettingsExport, SettingsImport } from './settings-schema.js';
 
-const tag = 'Settings';
+const procedure = procedureWith({ tag: 'Settings' });
 
 function wholeAccount(caller: Caller): Caller {
   if (caller.key?.vehicleIds)
@@ -16,7 +16,6 @@ function wholeAccount(caller: Caller): Caller {
 
 export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
   exportSettings: procedure({
-    tag,
     summary: 'Export your settings, geofences, rules, automations, channels and schedules',
     description: 'Secrets are left out, and references are names and VINs.',
     route: 'GET /settings/export',
@@ -27,7 +26,6 @@ export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
     .query(({ ctx }) => exportSettings(needs, wholeAccount(ctx.caller))),
 
   importSettings: procedure({
-    tag,
     summary: 'Import a settings export',
     description:
       'All or nothing. An entry whose name you already have is kept as it is. Channels, automations and rules with a command arrive switched off.',

@@ -11,7 +11,7 @@ import {
   Message,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   sendFile,
   visible,
 } from '../../../platform/procedure/index.js';
@@ -31,7 +31,7 @@ import {
 import { planExport } from './plan.js';
 import { ExportJob, ExportRequest, exportJob, scheduledExport } from './schema.js';
 
-const tag = 'Export';
+const procedure = procedureWith({ tag: 'Export' });
 const ByJob = z.object({ job_id: Id });
 
 const notReady = defineError('EXPORT_NOT_READY', 409, 'The export has not completed.');
@@ -47,7 +47,6 @@ async function loadJob(needs: ExportNeeds, caller: Caller, id: number): Promise<
 
 export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
   create: procedure({
-    tag,
     summary: 'Start an export in the background',
     route: 'POST /export/jobs',
     status: 202,
@@ -63,7 +62,6 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     ),
 
   list: procedure({
-    tag,
     summary: 'List your export jobs, newest first',
     route: 'GET /export/jobs',
     access: can.read({ ...scheduledExport, filter: true }),
@@ -73,7 +71,6 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     .query(async ({ ctx, input }) => (await findJobs(needs, ctx.caller, input)).map(toJob)),
 
   get: procedure({
-    tag,
     summary: "Get an export job's status and progress",
     route: 'GET /export/jobs/{job_id}',
     access: can.read(exportJob),
@@ -84,7 +81,6 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     .query(async ({ ctx, input }) => toJob(await loadJob(needs, ctx.caller, input.job_id))),
 
   download: procedure({
-    tag,
     summary: "Download a completed job's file",
     route: 'GET /export/jobs/{job_id}/download',
     transfer: 'download',
@@ -106,7 +102,6 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     }),
 
   delete: procedure({
-    tag,
     summary: 'Delete an export job and its file, stopping it if it runs',
     route: 'DELETE /export/jobs/{job_id}',
     access: can.manageAccount('write', exportJob),

@@ -4,7 +4,7 @@ import {
   FileInfo,
   Id,
   type Procedures,
-  procedure,
+  procedureWith,
   sendFile,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
@@ -15,12 +15,11 @@ import { periodOf, planExport } from './plan.js';
 import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';
 import { bounds, ExportRequest } from './schema.js';
 
-const download = { tag: 'Export', transfer: 'download' } as const;
+const procedure = procedureWith({ tag: 'Export', transfer: 'download' });
 const format = RouteFormat.default('gpx');
 
 export const exportsRouter = (needs: ExportNeeds): Procedures => ({
   download: procedure({
-    ...download,
     summary: 'Download records, signals, a logbook or the account',
     description: 'The file is made as it is sent. For a large one, `POST /export/jobs` makes it beforehand.',
     route: 'GET /export/{type}',
@@ -35,7 +34,6 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     }),
 
   driveRoute: procedure({
-    ...download,
     summary: "Download a drive's route as GPX or GeoJSON",
     route: 'GET /drives/{drive_id}/route',
     access: can.read(drive),
@@ -47,7 +45,6 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     ),
 
   tripRoute: procedure({
-    ...download,
     summary: "Download a saved trip's route as GPX or GeoJSON",
     route: 'GET /trips/{trip_id}/route',
     access: can.read(trip),
@@ -59,7 +56,6 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     ),
 
   vehicleRoute: procedure({
-    ...download,
     summary: 'Download the routes of the drives in a period as GPX or GeoJSON',
     description: 'For an automatic trip, give its `started_at` and `ended_at`.',
     route: 'GET /vehicles/{vehicle_id}/route',

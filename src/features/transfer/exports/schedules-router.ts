@@ -9,7 +9,7 @@ import {
   Message,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
@@ -19,7 +19,7 @@ import { layoutOf } from './plan.js';
 import { jobOf, type ScheduleNeeds, type ScheduleRow } from './schedules.js';
 import { ExportJob, ScheduledExport, ScheduleFields, scheduledExport } from './schema.js';
 
-const common = { tag: 'Export', needsIdentity: true } as const;
+const procedure = procedureWith({ tag: 'Export', needsIdentity: true });
 const BySchedule = z.object({ schedule_id: Id });
 
 /** A key that is limited to some vehicles sees only the schedules of those. */
@@ -46,7 +46,6 @@ async function columnsOf(
 
 export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   list: procedure({
-    ...common,
     summary: 'List your scheduled exports',
     route: 'GET /scheduled-exports',
     access: can.read(),
@@ -58,7 +57,6 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     ),
 
   get: procedure({
-    ...common,
     summary: 'Get a scheduled export',
     route: 'GET /scheduled-exports/{schedule_id}',
     access: can.read(scheduledExport),
@@ -69,7 +67,6 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     .query(({ ctx, input }) => loadSchedule(needs, ctx.caller, input.schedule_id)),
 
   create: procedure({
-    ...common,
     summary: 'Schedule an export',
     route: 'POST /scheduled-exports',
     status: 201,
@@ -86,7 +83,6 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     }),
 
   update: procedure({
-    ...common,
     summary: 'Change a scheduled export',
     description: 'A field that is left out stays.',
     route: 'PUT /scheduled-exports/{schedule_id}',
@@ -102,7 +98,6 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     }),
 
   delete: procedure({
-    ...common,
     summary: 'Delete a scheduled export',
     description: 'Its files stay for seven more days.',
     route: 'DELETE /scheduled-exports/{schedule_id}',
@@ -123,7 +118,6 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     }),
 
   run: procedure({
-    ...common,
     summary: 'Run a scheduled export now',
     route: 'POST /scheduled-exports/{schedule_id}/run',
     status: 202,

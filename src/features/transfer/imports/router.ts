@@ -7,7 +7,7 @@ import {
   Id,
   type Procedures,
   paging,
-  procedure,
+  procedureWith,
   receivedFile,
 } from '../../../platform/procedure/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
@@ -19,7 +19,7 @@ import { Import, ImportChoices, ImportRefusal, importResource } from './schema.j
 import { listRefusals, loadImport, toImport } from './store.js';
 import { undoImport } from './undo.js';
 
-const tag = 'Export';
+const procedure = procedureWith({ tag: 'Export' });
 const ById = z.object({ import_id: Id });
 const Request = ImportChoices.extend({
   dry_run: z.boolean().default(false).describe('Read and report, and change nothing'),
@@ -33,7 +33,6 @@ function wholeAccount({ caller }: CallContext): Caller {
 
 export const importsRouter = (needs: ImportNeeds): Procedures => ({
   upload: procedure({
-    tag,
     summary: 'Import a file from TeslaFi, TeslaMate or Voltrail',
     description:
       'The body is the file, and its content tells the format. Follow the job at `/imports/{import_id}`.',
@@ -50,7 +49,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     ),
 
   teslamate: procedure({
-    tag,
     summary: "Import from TeslaMate's live database",
     route: 'POST /imports/teslamate',
     status: 202,
@@ -67,7 +65,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     }),
 
   list: procedure({
-    tag,
     summary: 'List your imports, newest first',
     route: 'GET /imports',
     access: can.read(),
@@ -81,7 +78,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     }),
 
   get: procedure({
-    tag,
     summary: 'Get an import, with its progress and reconciliation',
     route: 'GET /imports/{import_id}',
     access: can.read(importResource),
@@ -95,7 +91,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     }),
 
   refusals: procedure({
-    tag,
     summary: 'List the rows that an import refused, with the reasons',
     route: 'GET /imports/{import_id}/refusals',
     access: can.read(importResource),
@@ -108,7 +103,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     }),
 
   start: procedure({
-    tag,
     summary: 'Run a dry run for real, or a failed import again',
     description: 'It needs no second upload. Options that are left out stay as they were.',
     route: 'POST /imports/{import_id}/start',
@@ -123,7 +117,6 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     ),
 
   undo: procedure({
-    tag,
     summary: 'Undo an import',
     description:
       'Removes the signals, geofences, costs and addresses that it added, and its vehicles if they are then empty.',

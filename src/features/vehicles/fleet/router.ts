@@ -7,7 +7,7 @@ import {
   paging,
   period,
   periodInMicros,
-  procedure,
+  procedureWith,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { newestFrames } from '../../../signals/index.js';
@@ -17,11 +17,11 @@ import type { Fleet } from './fleet.js';
 import { POSITION_SHAPE, toPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
-const tag = 'Vehicles';
+const procedure = procedureWith({ tag: 'Vehicles' });
 const ByVehicle = z.object({ vehicle_id: Id });
 
 export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet): Procedures => ({
-  list: procedure({ tag, summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
+  list: procedure({ summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
         group_id: Id.optional(),
@@ -36,7 +36,6 @@ export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet):
     }),
 
   get: procedure({
-    tag,
     summary: 'Get a vehicle',
     route: 'GET /vehicles/{vehicle_id}',
     access: can.read(vehicle),
@@ -52,7 +51,6 @@ export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet):
     .query(async ({ ctx, input }) => (await fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing()),
 
   delete: procedure({
-    tag,
     summary: 'Delete a vehicle and all its data',
     description: 'It stays deleted, whatever still streams in, until a sync or an import brings it back.',
     route: 'DELETE /vehicles/{vehicle_id}',
@@ -67,7 +65,6 @@ export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet):
     }),
 
   positions: procedure({
-    tag,
     summary: "List a vehicle's positions, newest first",
     route: 'GET /vehicles/{vehicle_id}/positions',
     access: can.read(vehicle),

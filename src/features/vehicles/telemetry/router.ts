@@ -6,7 +6,7 @@ import {
   type Procedures,
   paging,
   period,
-  procedure,
+  procedureWith,
   Timestamp,
   within,
 } from '../../../platform/procedure/index.js';
@@ -14,7 +14,7 @@ import { DeadLetterEntity } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import { IngestReceipt, ingest } from './ingest.js';
 
-const tag = 'Telemetry';
+const procedure = procedureWith({ tag: 'Telemetry' });
 
 const DeadLetter = z
   .object({
@@ -31,7 +31,6 @@ const DeadLetter = z
 
 export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'registry'>): Procedures => ({
   ingest: procedure({
-    tag,
     summary: 'Store signals',
     description: "Answers after the commit. Values are in the vendor's units and spellings.",
     route: 'POST /telemetry/ingest',
@@ -45,7 +44,6 @@ export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'regist
     .mutation(({ ctx, input }) => ingest(needs, ctx.caller, input.signals)),
 
   deadLetters: procedure({
-    tag,
     summary: 'List the messages that could not be decoded, newest first',
     route: 'GET /telemetry/dead-letters',
     access: can.administer('read'),

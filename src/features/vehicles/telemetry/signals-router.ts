@@ -10,7 +10,7 @@ import {
   paging,
   period,
   periodInMicros,
-  procedure,
+  procedureWith,
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import type { LiveValue, LiveValues } from '../../../signals/index.js';
@@ -18,7 +18,7 @@ import { vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { signalHistory } from './history.js';
 
-const tag = 'Telemetry';
+const procedure = procedureWith({ tag: 'Telemetry' });
 
 const SignalReading = z.object({ ts: Timestamp, value: JsonValue }).meta({ id: 'SignalReading' });
 /** Compiled, because checking it is the dearest step of the most frequent request. */
@@ -56,14 +56,13 @@ function liveReadings(values: LiveValues): Record<string, Reading> {
 }
 
 export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>): Procedures => ({
-  catalogue: procedure({ tag, summary: 'List the known signals', route: 'GET /signals', access: can.read() })
+  catalogue: procedure({ summary: 'List the known signals', route: 'GET /signals', access: can.read() })
     .output(z.array(SignalDefinition))
     .query(() =>
       [...SIGNALS.values()].map((spec) => ({ ...spec, values: spec.enumName && [...spec.values] })),
     ),
 
   live: procedure({
-    tag,
     summary: "Get the newest value of each of a vehicle's signals",
     route: 'GET /vehicles/{vehicle_id}/live',
     aliases: ['GET /signals/{vehicle_id}/live'],
@@ -79,7 +78,6 @@ export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>):
     })),
 
   history: procedure({
-    tag,
     summary: "Get one signal's history, newest first",
     route: 'GET /vehicles/{vehicle_id}/signals/{field}',
     aliases: ['GET /signals/{vehicle_id}/{field}/history'],

@@ -1,24 +1,24 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
-import { PublishReader } from '../publish-reader.js';
-import { FastLane, type Hub } from './fast-lane.js';
+import { DirectIntake, type Hub } from './direct-intake.js';
 import { PacketLimiter } from './packet-limiter.js';
+import { PublishReader } from './publish-reader.js';
 
 /** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
 const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
-/** aedes reads again once its last read is acknowledged, so this sets the size of batches outside the fast lane. */
+/** aedes reads again once its last read is acknowledged, so this sets the size of the batches that pass through it. */
 const READ_AHEAD_BYTES = 256 * 1024;
 const WRITE_BUFFER_BYTES = 256 * 1024;
 /** A client that does not read its acknowledgements is not read either. */
 const MAX_UNSENT_BYTES = 1024 * 1024;
 
 /**
- * A client's socket as aedes sees it: packets are bounded, ordinary messages take the fast lane, and reading
+ * A client's socket as aedes sees it: packets are bounded, ordinary messages bypass it, and reading
  * stops while whatever comes next is full.
  */
 export class Connection extends Duplex {
-  private readonly lane: FastLane;
+  private readonly direct: DirectIntake;
   private cancelWait: (() => void) | null = null;
 
   constructor(
@@ -26,17 +26,17 @@ export class Connection extends Duplex {
     private readonly hub: Hub,
   ) {
     super({ readableHighWaterMark: READ_AHEAD_BYTES, writableHighWaterMark: WRITE_BUFFER_BYTES });
-    const lane = new FastLane(hub, socket, () => this.regulate());
-    this.lane = lane;
+    const direct = new DirectIntake(hub, socket, () => this.regulate());
+    this.direct = direct;
     const limiter = new PacketLimiter(MAX_PACKET_BYTES);
-    const reader = new PublishReader(4, { take: lane.take.bind(lane), pass: (bytes) => this.push(bytes) });
+    const reader = new PublishReader({ take: direct.take.bind(direct), pass: (bytes) => this.push(bytes) });
     socket.on('data', (chunk: Buffer) => {
       try {
         for (const bytes of limiter.feed(chunk)) reader.feed(bytes);
       } catch (error) {
         this.destroy(error as Error);
       }
-      lane.keepAlive();
+      direct.keepAlive();
       this.regulate();
     });
     socket.on('drain', () => this.regulate());
@@ -48,7 +48,7 @@ export class Connection extends Duplex {
   /** Hands the connection to aedes. */
   serve(): void {
     const client = this.hub.broker.handle(this);
-    this.lane.client = client;
+    this.direct.client = client;
     client.once('connected', () => this.regulate());
     this.once('close', () => this.hub.subscribers.delete(client));
   }
@@ -70,13 +70,13 @@ export class Connection extends Duplex {
 
   private regulate(): void {
     if (this.destroyed) return;
-    const { socket, lane } = this;
+    const { socket, direct } = this;
     const { batcher } = this.hub;
     const unread = this.readableLength >= this.readableHighWaterMark;
     const unsent = socket.writableLength > MAX_UNSENT_BYTES;
-    // A first message that came before aedes had finished the handshake would miss the fast lane.
-    const greeting = lane.client?.connecting;
-    if (batcher.full || lane.congested || greeting || unread || unsent) socket.pause();
+    // A first message that came before aedes had finished the handshake could not bypass it.
+    const greeting = direct.client?.connecting;
+    if (batcher.full || direct.congested || greeting || unread || unsent) socket.pause();
     else socket.resume();
     if (!batcher.full) return;
     this.cancelWait ??= batcher.onRoom(() => {

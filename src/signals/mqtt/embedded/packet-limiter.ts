@@ -1,4 +1,4 @@
-import { PUBLISH, readHeader } from '../fixed-header.js';
+import { PUBLISH, readHeader } from './fixed-header.js';
 
 function fixedHeader(firstByte: number, length: number): Buffer {
   const bytes = [firstByte];

@@ -1,13 +1,10 @@
 import { Socket } from 'node:net';
-import { Transform } from 'node:stream';
 import mqtt, { type IDisconnectPacket, type IPublishPacket, type MqttClient } from 'mqtt';
 import { messageOf } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/platform.js';
 import { Acknowledger } from '../acknowledger.js';
 import type { Batcher } from '../batcher.js';
-import { PublishReader } from '../publish-reader.js';
-import { interceptInput } from './intercept.js';
 
 /** Unacknowledged messages that the broker may send: one batch in the database while the next arrives. */
 const WINDOW = 10_000;
@@ -49,7 +46,6 @@ export class Session {
       username: config.MQTT_USERNAME,
       password: config.MQTT_PASSWORD,
       protocolVersion: 5,
-      manualConnect: true,
       clean: false,
       resubscribe: false,
       reconnectOnConnackError: true,
@@ -62,8 +58,6 @@ export class Session {
     });
     this.client = client;
     client.handleMessage = (packet, readOn) => this.receive(packet, readOn);
-    interceptInput(client, (stream) => this.publishFilter(stream));
-    client.connect();
     this.opened = new Promise((resolve, reject) => {
       const fail = (cause: string): void => {
         if (this.fault === null && !client.disconnecting)
@@ -117,51 +111,17 @@ export class Session {
   /** Called for each message that was taken; the result is called once it is stored. */
   protected track?(topic: string, payload: Buffer): () => void;
 
-  private publishFilter(stream: MqttClient['stream']): Transform {
-    const acknowledger = new Acknowledger(stream);
-    this.acknowledger = acknowledger;
-    const reader = new PublishReader(5, {
-      take: (topic, payload, messageId) => {
-        this.take(topic, payload, messageId, acknowledger);
-        return true;
-      },
-      pass: (bytes) => filter.push(bytes),
-    });
-    const filter: Transform = new Transform({
-      transform: (chunk: Buffer, _encoding, readOn) => {
-        try {
-          reader.feed(chunk);
-        } catch (error) {
-          return readOn(error as Error);
-        }
-        this.whenRoom(readOn);
-      },
-    });
-    return filter;
-  }
-
-  /** What the filter left to mqtt.js. */
   private receive({ topic, payload, messageId }: IPublishPacket, readOn: (error?: Error) => void): void {
-    this.take(topic, payload as Buffer, messageId, this.acknowledger);
-    this.whenRoom(() => readOn(WITHOUT_PUBACK));
-  }
-
-  private take(
-    topic: string,
-    payload: Buffer,
-    id: number | undefined,
-    acknowledger: Acknowledger | null,
-  ): void {
-    const onStored = this.track?.(topic, payload);
-    this.batcher.take(topic, payload, (stored) => {
+    const { stream } = this.client;
+    if (this.acknowledger?.stream !== stream) this.acknowledger = new Acknowledger(stream);
+    const { acknowledger } = this;
+    const onStored = this.track?.(topic, payload as Buffer);
+    this.batcher.take(topic, payload as Buffer, (stored) => {
       if (!stored) return;
-      if (id !== undefined) acknowledger?.acknowledge(id);
+      if (messageId !== undefined) acknowledger.acknowledge(messageId);
       onStored?.();
     });
-  }
-
-  private whenRoom(readOn: () => void): void {
-    if (this.batcher.full) this.cancelWait = this.batcher.onRoom(readOn);
-    else readOn();
+    if (this.batcher.full) this.cancelWait = this.batcher.onRoom(() => readOn(WITHOUT_PUBACK));
+    else readOn(WITHOUT_PUBACK);
   }
 }

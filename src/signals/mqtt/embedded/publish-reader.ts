@@ -8,7 +8,7 @@ export interface PublishSink {
 }
 
 /**
- * Takes the PUBLISH packets out of one connection's input, since the MQTT libraries spend more on reading a
+ * Takes the PUBLISH packets out of one connection's input, since aedes spends more on reading a
  * packet than Voltrail does on decoding it. From the first that it does not take (QoS 2, malformed, or
  * declined by the sink) it passes on everything, so that no message overtakes another.
  */
@@ -19,10 +19,7 @@ export class PublishReader {
   private missing = 0;
   private toPass = 0;
 
-  constructor(
-    private readonly protocolVersion: 4 | 5,
-    private readonly sink: PublishSink,
-  ) {}
+  constructor(private readonly sink: PublishSink) {}
 
   /** Throws on a broken length. */
   feed(chunk: Buffer): void {
@@ -62,14 +59,7 @@ export class PublishReader {
     const qos = (flags >> 1) & 3;
     if (qos > 1 || start + 2 > end) return false;
     const topicEnd = start + 2 + input.readUInt16BE(start);
-    let payloadStart = topicEnd + 2 * qos;
-    if (this.protocolVersion === 5) {
-      // The properties' length is coded as a packet's is. None of them matters here.
-      const properties = payloadStart < end && readHeader(input, payloadStart - 1);
-      if (!properties) return false;
-      payloadStart += properties.size - 1 + properties.length;
-    }
-    // An empty topic is an alias or an error.
+    const payloadStart = topicEnd + 2 * qos;
     if (payloadStart > end || topicEnd === start + 2) return false;
     return this.sink.take(
       input.toString('utf8', start + 2, topicEnd),

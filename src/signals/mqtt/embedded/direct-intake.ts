@@ -17,7 +17,7 @@ export interface Hub {
 }
 
 /** Stores and acknowledges one client's ordinary messages. aedes sees them only if someone subscribes. */
-export class FastLane {
+export class DirectIntake {
   client: Client | null = null;
   private readonly acknowledger: Acknowledger;
   private undeliveredBytes = 0;

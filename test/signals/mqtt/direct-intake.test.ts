@@ -26,7 +26,7 @@ test('a message sent right behind a wrong password is not stored', async () => {
   expect(intake.values).toEqual([2]);
 });
 
-test('subscribers get a burst in order, across a message that leaves the fast lane', async () => {
+test('subscribers get a burst in order, across a message that passes through aedes', async () => {
   const { url, topic, intake } = await broker();
   const seen = await collect(url, topic);
   const client = await connect(url);
