@@ -18,7 +18,7 @@ const UNIT = [
   'structure/*',
   'docs',
   'platform/{config,csv,for-each-settled,mailbox}',
-  'signals/{files/*,log/codec,bridge/translator,mqtt/{packet-limiter,publish-reader}}',
+  'signals/{files/*,log/codec,bridge/translator,mqtt/packet-reader}',
 ].map((files) => `test/${files}.test.ts`);
 
 const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));

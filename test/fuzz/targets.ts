@@ -13,7 +13,7 @@ import { readFrames, toFrame } from '../../src/signals/bridge/segment.js';
 import { Translator } from '../../src/signals/bridge/translator.js';
 import { pack, unpack } from '../../src/signals/log/chunk/codec.js';
 import { DamagedChunk } from '../../src/signals/log/chunk/columns.js';
-import { PacketLimiter } from '../../src/signals/mqtt/embedded/packet-limiter.js';
+import { PacketReader } from '../../src/signals/mqtt/embedded/packet-reader.js';
 import { type Dice, mutateBytes, mutateFile, mutateInPlace, mutateText } from './mutate.js';
 import { assertStorable, checkDecoded, checkSource, refused } from './oracle.js';
 import * as samples from './samples.js';
@@ -52,14 +52,14 @@ function packet(firstByte: number, length: number): Buffer {
   return Buffer.from([firstByte, ...size, ...Array.from({ length }, (_, index) => index & 255)]);
 }
 
-/** Null when the limiter refuses the stream. */
+/** Null when the reader refuses the stream. */
 function limited(stream: Buffer, nextSize: () => number): Buffer | null {
-  const limiter = new PacketLimiter(LIMIT);
   const output: Buffer[] = [];
+  const reader = new PacketReader(LIMIT, { take: () => false, pass: (packet) => output.push(packet) });
   try {
     for (let at = 0, size = 0; at < stream.length; at += size) {
       size = nextSize();
-      output.push(...limiter.feed(stream.subarray(at, at + size)));
+      reader.feed(stream.subarray(at, at + size));
     }
   } catch (error) {
     if (!/^Error: A packet (is over the limit|has a malformed length)/.test(String(error))) throw error;
@@ -177,7 +177,7 @@ function backup(dice: Dice, path: string): Promise<boolean> {
 export const TARGETS: Target[] = [
   { name: 'MQTT envelope', weight: 10, attempt: envelope },
   { name: 'vendor record', weight: 10, attempt: record },
-  { name: 'packet limiter', weight: 3, attempt: packets },
+  { name: 'packet reader', weight: 3, attempt: packets },
   { name: 'spool segment', weight: 3, attempt: segment },
   { name: 'chunk', weight: 3, attempt: chunk },
   { name: 'JSON Lines', weight: 1, attempt: textFile(...samples.JSON_LINES) },

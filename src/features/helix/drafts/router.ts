@@ -4,7 +4,7 @@ import {
   Id,
   JsonValue,
   type Procedures,
-  procedure,
+  procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
@@ -12,7 +12,7 @@ import { chargingSession, drive } from '../../history/index.js';
 import { Draft, type DraftNeeds, DraftRequest, draftRule } from './rules.js';
 import { type SummaryNeeds, writeSummary } from './summaries.js';
 
-const common = { tag: 'Helix', feature: ['summaries'] as const, errors: [429, 502, 503] };
+const procedure = procedureWith({ tag: 'Helix', feature: ['summaries'], errors: [429, 502, 503] });
 
 const Month = z.string().regex(/^20\d\d-(0[1-9]|1[0-2])$/, 'Expected a month such as 2025-03');
 const Summary = z
@@ -24,7 +24,6 @@ const Summary = z
 
 export const summariesRouter = (needs: SummaryNeeds): Procedures => ({
   drive: procedure({
-    ...common,
     summary: 'Have the model summarise a drive',
     route: 'POST /ai/summaries/drive/{drive_id}',
     access: can.read(drive),
@@ -34,7 +33,6 @@ export const summariesRouter = (needs: SummaryNeeds): Procedures => ({
     .mutation(({ ctx, input, signal }) => writeSummary(needs, ctx, input, signal)),
 
   charge: procedure({
-    ...common,
     summary: 'Have the model summarise a charge',
     route: 'POST /ai/summaries/charge/{session_id}',
     access: can.read(chargingSession),
@@ -44,7 +42,6 @@ export const summariesRouter = (needs: SummaryNeeds): Procedures => ({
     .mutation(({ ctx, input, signal }) => writeSummary(needs, ctx, input, signal)),
 
   month: procedure({
-    ...common,
     summary: 'Have the model summarise a month, beside the month before',
     route: 'POST /ai/summaries/month',
     access: can.read(...FLEET),
@@ -61,12 +58,10 @@ export const summariesRouter = (needs: SummaryNeeds): Procedures => ({
 
 export const aiRulesRouter = (needs: DraftNeeds): Procedures => ({
   draft: procedure({
-    tag: 'Helix',
     feature: ['rules'],
     summary: 'Turn a sentence into a draft alert rule or automation',
     description: 'The draft has passed the checks of its create call. Nothing is stored.',
     route: 'POST /ai/rules/draft',
-    errors: [429, 502, 503],
     access: can.write(visible(vehicle)),
   })
     .input(DraftRequest)

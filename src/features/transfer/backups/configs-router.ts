@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { nextRunAt } from '../../../domain/cron.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
-import { can, Id, Message, type Procedures, procedure } from '../../../platform/procedure/index.js';
+import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { BackupConfigEntity } from '../entities.js';
 import type { BackupNeeds, Needs } from '../needs.js';
 import { configNotFound } from './errors.js';
@@ -11,12 +11,12 @@ import { type ConfigRow, queueRun, toRun } from './runs.js';
 import { BackupConfig, BackupRun, ConfigFields } from './schema.js';
 import { storageOf } from './storage.js';
 
-const reading = { tag: 'Backup', access: can.administer('read') };
-const changing = {
+const reading = procedureWith({ tag: 'Backup', access: can.administer('read') });
+const changing = procedureWith({
   tag: 'Backup',
   access: can.administer('write'),
   audited: ['config_id', ...Object.keys(ConfigFields.shape)],
-};
+});
 const ById = z.object({ config_id: Id });
 
 const toConfig = (row: ConfigRow): BackupConfig => ({ ...row, schedule: row.cron });
@@ -26,14 +26,13 @@ function findConfig(db: Sql, id: number, lockMode?: LockMode.PESSIMISTIC_WRITE):
 }
 
 export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Procedures => ({
-  list: procedure({ ...reading, summary: 'List backup schedules', route: 'GET /backup/configs' })
+  list: reading({ summary: 'List backup schedules', route: 'GET /backup/configs' })
     .output(z.array(BackupConfig))
     .query(async () =>
       (await needs.db.em().findAll(BackupConfigEntity, { orderBy: { id: 'asc' } })).map(toConfig),
     ),
 
-  create: procedure({
-    ...changing,
+  create: changing({
     summary: 'Create a backup schedule',
     route: 'POST /backup/configs',
     status: 201,
@@ -57,8 +56,7 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
       return toConfig(await db.insert(BackupConfigEntity, { ...fields, ...timing, next_run_at, created_at }));
     }),
 
-  get: procedure({
-    ...reading,
+  get: reading({
     summary: 'Get a backup schedule',
     route: 'GET /backup/configs/{config_id}',
     errors: [404],
@@ -68,8 +66,7 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
     .output(BackupConfig)
     .query(async ({ input }) => toConfig(await findConfig(needs.db, input.config_id))),
 
-  update: procedure({
-    ...changing,
+  update: changing({
     summary: 'Change a backup schedule',
     description: 'Fields that are left out stay as they are.',
     route: 'PUT /backup/configs/{config_id}',
@@ -94,8 +91,7 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
       });
     }),
 
-  delete: procedure({
-    ...changing,
+  delete: changing({
     summary: 'Delete a backup schedule',
     description: 'Its backups stay until they are deleted one by one.',
     route: 'DELETE /backup/configs/{config_id}',
@@ -109,8 +105,7 @@ export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Pro
       return { message: 'The backup schedule was deleted.' };
     }),
 
-  trigger: procedure({
-    ...changing,
+  trigger: changing({
     summary: 'Run a backup schedule now',
     route: 'POST /backup/configs/{config_id}/trigger',
     status: 202,

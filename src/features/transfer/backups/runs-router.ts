@@ -10,6 +10,7 @@ import {
   type Procedures,
   paging,
   procedure,
+  procedureWith,
   receivedFile,
   sendFile,
 } from '../../../platform/procedure/index.js';
@@ -32,12 +33,17 @@ import {
 import { BackupPreview, BackupRun, BackupVerdict, RestoreResult } from './schema.js';
 import { sizeOfFile, storageOf, withFileOnDisk } from './storage.js';
 
-const reading = { tag: 'Backup', access: can.administer('read') };
-const changing = { tag: 'Backup', access: can.administer('write'), audited: ['run_id', 'force'] };
+const reading = procedureWith({ tag: 'Backup', access: can.administer('read') });
+const changing = procedureWith({
+  tag: 'Backup',
+  access: can.administer('write'),
+  audited: ['run_id', 'force'],
+});
 const ById = z.object({ run_id: Id });
 
 const download: ProcedureMeta = {
-  ...reading,
+  tag: 'Backup',
+  access: can.administer('read'),
   summary: 'Download a backup',
   description: "It holds every user's data. Each download is in the audit log.",
   route: 'GET /backup/runs/{run_id}/download',
@@ -48,8 +54,7 @@ const download: ProcedureMeta = {
 };
 
 export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLog): Procedures => ({
-  quick: procedure({
-    ...changing,
+  quick: changing({
     summary: 'Back up now',
     description: 'To local storage. The backup stays until it is deleted.',
     route: 'POST /backup/quick',
@@ -58,7 +63,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
     .output(BackupRun)
     .mutation(async () => toRun(await queueRun(needs, 'manual'))),
 
-  list: procedure({ ...reading, summary: 'List backup runs, newest first', route: 'GET /backup/runs' })
+  list: reading({ summary: 'List backup runs, newest first', route: 'GET /backup/runs' })
     .input(z.object({ config_id: Id.optional(), ...paging() }))
     .output(z.array(BackupRun))
     .query(async ({ input: { config_id, ...page } }) => {
@@ -66,8 +71,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
       return (await needs.db.em().find(BackupRunEntity, defined({ config_id }), options)).map(toRun);
     }),
 
-  get: procedure({
-    ...reading,
+  get: reading({
     summary: 'Get a backup run',
     route: 'GET /backup/runs/{run_id}',
     errors: [404],
@@ -77,8 +81,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
     .output(BackupRun)
     .query(async ({ input }) => toRun(await findRun(needs.db, input.run_id))),
 
-  preview: procedure({
-    ...reading,
+  preview: reading({
     summary: "List a backup's tables and versions",
     route: 'GET /backup/runs/{run_id}/preview',
     errors: [404, 409],
@@ -109,8 +112,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
       });
     }),
 
-  verify: procedure({
-    ...changing,
+  verify: changing({
     summary: 'Read all of a backup and check it',
     route: 'POST /backup/runs/{run_id}/verify',
     errors: [404, 409, 502],
@@ -125,8 +127,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
       return { valid: verdict.valid, checksum: verdict.valid ? run.info.checksum : null, error };
     }),
 
-  delete: procedure({
-    ...changing,
+  delete: changing({
     summary: 'Delete a run and its backup',
     route: 'DELETE /backup/runs/{run_id}',
     destructive: true,
@@ -139,8 +140,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
       return { message: 'The backup was deleted.' };
     }),
 
-  upload: procedure({
-    ...changing,
+  upload: changing({
     summary: 'Upload a backup',
     description: 'The body is the file. It becomes a run once it verifies. Nothing is restored.',
     route: 'POST /backup/upload',
@@ -152,8 +152,7 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
     .output(BackupRun)
     .mutation(async ({ ctx }) => toRun(await adoptUpload(needs, receivedFile(ctx)))),
 
-  restore: procedure({
-    ...changing,
+  restore: changing({
     summary: 'Replace all data with a backup',
     description: 'The file is verified first, and the restore is all or nothing.',
     route: 'POST /backup/runs/{run_id}/restore',

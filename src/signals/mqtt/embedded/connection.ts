@@ -2,8 +2,7 @@ import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import { DirectIntake, type Hub } from './direct-intake.js';
-import { PacketLimiter } from './packet-limiter.js';
-import { PublishReader } from './publish-reader.js';
+import { PacketReader } from './packet-reader.js';
 
 /** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
 const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
@@ -28,11 +27,13 @@ export class Connection extends Duplex {
     super({ readableHighWaterMark: READ_AHEAD_BYTES, writableHighWaterMark: WRITE_BUFFER_BYTES });
     const direct = new DirectIntake(hub, socket, () => this.regulate());
     this.direct = direct;
-    const limiter = new PacketLimiter(MAX_PACKET_BYTES);
-    const reader = new PublishReader({ take: direct.take.bind(direct), pass: (bytes) => this.push(bytes) });
+    const reader = new PacketReader(MAX_PACKET_BYTES, {
+      take: direct.take.bind(direct),
+      pass: (bytes) => this.push(bytes),
+    });
     socket.on('data', (chunk: Buffer) => {
       try {
-        for (const bytes of limiter.feed(chunk)) reader.feed(bytes);
+        reader.feed(chunk);
       } catch (error) {
         this.destroy(error as Error);
       }

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PublishReader } from '../../../src/signals/mqtt/embedded/publish-reader.js';
+import { PacketReader } from '../../../src/signals/mqtt/embedded/packet-reader.js';
 
 const bytes = (...parts: (string | number[])[]) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const PING = bytes([0xc0, 0]);
@@ -8,7 +9,7 @@ const PLAIN = bytes([0x32, 7, 0, 1], 'a', [1, 2], 'hi');
 function read(input: Buffer, chunkSize: number) {
   const taken: unknown[] = [];
   const passed: Buffer[] = [];
-  const reader = new PublishReader({
+  const reader = new PacketReader(1000, {
     take: (topic, payload, id, retain) => topic !== 'x' && taken.push([topic, `${payload}`, id, retain]) > 0,
     pass: (part) => passed.push(part),
   });
@@ -40,4 +41,38 @@ test.each([
     const { taken, passed } = read(Buffer.concat([PLAIN, odd, PLAIN]), size);
     expect([taken.length, passed]).toEqual([1, Buffer.concat([odd, PLAIN])]);
   }
+});
+
+const LIMIT = 200;
+
+const limited = (output: Buffer[] = []) =>
+  new PacketReader(LIMIT, { take: () => false, pass: (packet) => output.push(packet) });
+
+function publish(body: Uint8Array) {
+  const { length } = body;
+  return Buffer.from([0x32, ...(length < 128 ? [length] : [(length % 128) + 128, length >> 7]), ...body]);
+}
+
+test('wherever the chunks end, only oversize packets change, and they are cut to the limit', () => {
+  const bodies = fc.array(fc.uint8Array({ maxLength: 2 * LIMIT, size: 'max' }));
+  fc.assert(
+    fc.property(
+      bodies,
+      fc.oneof(fc.integer({ min: 1, max: 5 }), fc.integer({ min: 1, max: 2000 })),
+      (sent, size) => {
+        const input = Buffer.concat(sent.map(publish));
+        const output: Buffer[] = [];
+        const reader = limited(output);
+        for (let at = 0; at < input.length; at += size) reader.feed(input.subarray(at, at + size));
+        const expected = Buffer.concat(sent.map((body) => publish(body.subarray(0, LIMIT))));
+        expect(Buffer.concat(output).toString('hex')).toBe(expected.toString('hex'));
+      },
+    ),
+    { seed: 1883 },
+  );
+});
+
+test('any other oversize packet, or a broken length, is refused from its header', () => {
+  expect(() => limited().feed(Buffer.from([0x10, 0xff, 0xff, 0xff, 0x7f]))).toThrow('limit');
+  expect(() => limited().feed(Buffer.from([0x30, 0xff, 0xff, 0xff, 0xff]))).toThrow('length');
 });
