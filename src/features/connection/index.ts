@@ -47,7 +47,7 @@ export function connection(needs: Needs): Module<Connection> {
     services: { tesla, usage, poller, streaming, commands },
     entities,
     routers: {
-      auth: authRouter(linked),
+      auth: authRouter(needs, tesla),
       linkedVehicles: linkedVehiclesRouter({ ...linked, poller, commands }),
       partner: partnerRouter(linked),
       streaming: streamingRouter({ ...needs, streaming }),

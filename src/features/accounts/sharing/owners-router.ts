@@ -7,15 +7,18 @@ import {
   paging,
   procedureWith,
 } from '../../../platform/procedure/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
+import { accessChanged } from '../access/cache.js';
 import { vehicle } from '../access/resources.js';
+import { UserEntity } from '../entities.js';
 import type { UserNeeds } from '../users/roles.js';
 import { Subject } from '../users/schema.js';
-import { listOwners, setOwner } from './owners.js';
+import { transferVehicle } from './owners.js';
 import { VehicleOwner } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Users', needsIdentity: true });
 
-export const ownersRouter = (needs: UserNeeds): Procedures => ({
+export const ownersRouter = ({ db, bus, directory }: UserNeeds): Procedures => ({
   list: procedure({
     summary: 'List who owns each vehicle',
     route: 'GET /admin/vehicles',
@@ -23,7 +26,18 @@ export const ownersRouter = (needs: UserNeeds): Procedures => ({
   })
     .input(z.object(paging(1000, 10_000)))
     .output(z.array(VehicleOwner))
-    .query(({ input }) => listOwners(needs.db, input)),
+    .query(async ({ input: page }) => {
+      const vehicles = await db.em().find(VehicleEntity, {}, { orderBy: { id: 'asc' }, ...page });
+      const owners = await db
+        .em()
+        .find(UserEntity, { id: [...new Set(vehicles.flatMap(({ owner_id }) => owner_id ?? []))] });
+      const subjects = new Map<number | null, string | null>(owners.map(({ id, subject }) => [id, subject]));
+      return vehicles.map(({ id, vin, owner_id }) => ({
+        vehicle_id: id,
+        vin,
+        owner: subjects.get(owner_id) ?? null,
+      }));
+    }),
 
   set: procedure({
     summary: 'Give a vehicle, with its history, to a user',
@@ -36,8 +50,10 @@ export const ownersRouter = (needs: UserNeeds): Procedures => ({
   })
     .input(z.object({ vehicle_id: Id, subject: Subject.nullable() }))
     .output(Message)
-    .mutation(async ({ input }) => {
-      await setOwner(needs, input.vehicle_id, input.subject);
+    .mutation(async ({ input: { vehicle_id: vehicleId, subject } }) => {
+      const ownerId = subject === null ? null : (await directory.users.ensure(subject)).id;
+      await db.transaction((tx) => transferVehicle(tx, vehicleId, ownerId));
+      bus.publish(accessChanged);
       return { message: 'The owner was changed.' };
     }),
 });

@@ -1,13 +1,25 @@
 import { z } from 'zod';
+import { formatTimestamp } from '../../../domain/time.js';
+import type { Sql } from '../../../platform/database/index.js';
 import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
-import type { TotpNeeds } from './attempts.js';
-import { enrol, regenerateBackupCodes, removeEnrolment, statusOf, verifyEnrolment } from './enrolment.js';
+import { TotpEnrolmentEntity } from '../entities.js';
+import { spendCode, type TotpNeeds } from './attempts.js';
+import { newBackupCodes, newSecret } from './codes.js';
+import { alreadyEnrolled, notEnrolled } from './errors.js';
 import { BackupCodes, CodeInput, SudoToken, TotpSecret, TotpStatus } from './schema.js';
 import { issueSudoToken } from './sudo.js';
 
 const procedure = procedureWith({ tag: 'Auth', needsIdentity: true, credential: true });
 const changing = { access: can.manageAccount('write'), errors: [409] };
 const NoInput = z.object({});
+
+async function regenerateBackupCodes(db: Sql, user_id: number): Promise<BackupCodes> {
+  const { codes, hashes } = newBackupCodes();
+  const verified = { user_id, verified_at: { $ne: null } };
+  const [changed] = await db.update(TotpEnrolmentEntity, verified, { backup_code_hashes: hashes });
+  if (!changed) throw notEnrolled();
+  return { backup_codes: codes };
+}
 
 export const totpRouter = (needs: TotpNeeds): Procedures => ({
   status: procedure({
@@ -17,7 +29,15 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
   })
     .input(NoInput)
     .output(TotpStatus)
-    .query(({ ctx }) => statusOf(needs.db, ctx.caller.userId)),
+    .query(async ({ ctx }) => {
+      const enrolment = await needs.db.em().findOne(TotpEnrolmentEntity, { user_id: ctx.caller.userId });
+      return {
+        enrolled: Boolean(enrolment?.verified_at),
+        pending: enrolment?.verified_at === null,
+        verified_at: enrolment?.verified_at ?? null,
+        backup_codes_remaining: enrolment?.backup_code_hashes.length ?? 0,
+      };
+    }),
 
   enroll: procedure({
     ...changing,
@@ -27,7 +47,21 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
   })
     .input(NoInput)
     .output(TotpSecret)
-    .mutation(({ ctx }) => enrol(needs, ctx.caller)),
+    .mutation(async ({ ctx }) => {
+      const { userId, subject } = ctx.caller;
+      const issued = newSecret(subject ?? `user ${userId}`);
+      // A pending enrolment is replaced, since its secret may never have reached the user's app.
+      const insert = needs.db
+        .em()
+        .qb(TotpEnrolmentEntity)
+        .insert({ user_id: userId, secret: needs.secrets.seal(issued.secret) });
+      const { affectedRows } = await insert
+        .onConflict('user_id')
+        .merge(['secret'])
+        .where({ verified_at: null });
+      if (affectedRows === 0) throw alreadyEnrolled();
+      return issued;
+    }),
 
   verify: procedure({
     ...changing,
@@ -36,7 +70,13 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
   })
     .input(CodeInput)
     .output(BackupCodes)
-    .mutation(({ ctx, input }) => verifyEnrolment(needs, ctx.caller.userId, input.code)),
+    .mutation(({ ctx, input: { code } }) => {
+      const { userId } = ctx.caller;
+      return spendCode(needs, { userId, code, expect: 'pending' }, async (tx, id) => {
+        await tx.update(TotpEnrolmentEntity, { id }, { verified_at: formatTimestamp(needs.clock.now()) });
+        return regenerateBackupCodes(tx, userId);
+      });
+    }),
 
   sudo: procedure({
     ...changing,
@@ -67,7 +107,8 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
     .input(NoInput)
     .output(Message)
     .mutation(async ({ ctx }) => {
-      await removeEnrolment(needs.db, ctx.caller.userId);
+      if ((await needs.db.em().nativeDelete(TotpEnrolmentEntity, { user_id: ctx.caller.userId })) === 0)
+        throw notEnrolled();
       return { message: 'TOTP was removed.' };
     }),
 });

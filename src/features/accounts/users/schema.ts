@@ -38,4 +38,3 @@ export const ImpersonationRequest = z.object({
   duration_s: z.int32().min(1).max(3600).default(900),
   reason: z.string().max(500).optional(),
 });
-export type ImpersonationRequest = z.infer<typeof ImpersonationRequest>;

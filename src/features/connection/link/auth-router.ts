@@ -1,12 +1,22 @@
 import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
+import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
-import { beginLogin, finishLogin, type LoginNeeds } from './login.js';
+import { hashToken, newToken } from '../../../platform/tokens.js';
+import { loginRefused } from '../../../tesla/index.js';
+import { LoginEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { LinkStatus } from './schema.js';
+import type { TeslaLink } from './tesla-link.js';
 
 const procedure = procedureWith({ tag: 'Tesla account' });
+const LOGIN_LIFETIME: Micros = 15 * MINUTE;
 const Parameter = z.string().max(4096).optional();
 
-export const authRouter = (needs: LoginNeeds): Procedures => ({
+export const authRouter = (
+  { db, clock, gate }: Needs<'db' | 'clock' | 'gate'>,
+  tesla: TeslaLink,
+): Procedures => ({
   login: procedure({
     summary: "Go to Tesla's login page to link an account",
     route: 'GET /auth/login',
@@ -16,7 +26,15 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
   })
     .input(z.object({}))
     .output(z.object({ url: z.string() }).meta({ id: 'LoginRedirect' }))
-    .query(async ({ ctx }) => ({ url: await beginLogin(needs, ctx.caller.userId) })),
+    .query(async ({ ctx }) => {
+      // The state is what later tells the callback whose login it is.
+      const state = newToken('');
+      const url = tesla.oauth.authorizeUrl(state);
+      await db.em().nativeDelete(LoginEntity, { expires_at: { $lte: formatTimestamp(clock.now()) } });
+      const expires_at = formatTimestamp(clock.now() + LOGIN_LIFETIME);
+      await db.insert(LoginEntity, { state_hash: hashToken(state), owner_id: ctx.caller.userId, expires_at });
+      return { url };
+    }),
 
   callback: procedure({
     summary: 'Finish linking an account',
@@ -27,7 +45,22 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
   })
     .input(z.object({ code: Parameter, state: Parameter, error: Parameter }))
     .output(Message)
-    .query(async ({ ctx, input }) => ({ message: await finishLogin(needs, ctx.request, input) })),
+    .query(async ({ ctx: { request }, input: { code, state, error } }) => {
+      if (error) throw loginRefused(undefined, { details: { vendor_error: error } });
+      if (!code || !state)
+        throw badRequest(`${code ? 'state' : 'code'} is required. Start at /api/v1/auth/login.`);
+      const waiting = { state_hash: hashToken(state), expires_at: { $gt: formatTimestamp(clock.now()) } };
+      const login = await db.em().findOne(LoginEntity, waiting);
+      // Of two callbacks with one state, only one deletes it.
+      if (!login || (await db.em().nativeDelete(LoginEntity, waiting)) === 0)
+        throw loginRefused('The state is unknown, used or expired. Start again at /api/v1/auth/login.');
+      // The callback needs no identity. Where it has one, a login link passed on by another user is refused.
+      const visitor = await gate.identify(request).catch(() => null);
+      if (visitor && visitor.userId !== login.owner_id)
+        throw loginRefused('Another user started this login. Start your own at /api/v1/auth/login.');
+      await tesla.links.save(login.owner_id, await tesla.oauth.redeem(code));
+      return { message: (await tesla.status(login.owner_id)).message };
+    }),
 
   status: procedure({
     summary: 'Get the state of your link',
@@ -36,7 +69,7 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
   })
     .input(z.object({}))
     .output(LinkStatus)
-    .query(({ ctx }) => needs.tesla.status(ctx.caller.userId)),
+    .query(({ ctx }) => tesla.status(ctx.caller.userId)),
 
   refresh: procedure({
     summary: 'Renew your tokens now',
@@ -48,7 +81,7 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
     .input(z.object({}))
     .output(Message)
     .mutation(async ({ ctx }) => {
-      await needs.tesla.links.refresh(ctx.caller.userId);
+      await tesla.links.refresh(ctx.caller.userId);
       return { message: 'The tokens were refreshed.' };
     }),
 
@@ -66,10 +99,10 @@ export const authRouter = (needs: LoginNeeds): Procedures => ({
       z.object({ message: z.string(), revoke_url: z.string().nullable() }).meta({ id: 'Disconnection' }),
     )
     .mutation(async ({ ctx: { caller } }) => {
-      await needs.tesla.links.remove(caller.userId);
+      await tesla.links.remove(caller.userId);
       return {
         message: 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
-        revoke_url: needs.tesla.oauth.revokeUrl(),
+        revoke_url: tesla.oauth.revokeUrl(),
       };
     }),
 });

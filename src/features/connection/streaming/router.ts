@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { badRequest } from '../../../domain/errors.js';
 import {
+  type Caller,
   can,
   JsonValue,
   Message,
@@ -8,14 +10,30 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, group, vehicle } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import { devtool } from '../partner/schema.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import { Estimate, StreamStatus, Subscription } from './schema.js';
-import { type SubscriptionNeeds, subscribe, unsubscribe } from './subscriptions.js';
+import type { Streaming } from './streaming.js';
 
 const procedure = procedureWith({ tag: 'Streaming' });
 const errors = [401, 409, 502, 503];
 const Target = z.object(fleetFilter);
+
+type SubscriptionNeeds = Needs<'directory'> & { streaming: Streaming };
+
+async function targetOf(
+  { directory }: SubscriptionNeeds,
+  caller: Caller,
+  { vehicle_id, group_id }: Subscription,
+): Promise<{ id: number; isGroup: boolean }> {
+  const id = vehicle_id ?? group_id;
+  if (!id || (vehicle_id && group_id)) throw badRequest('Give either vehicle_id or group_id.');
+  // An API key may be limited to some of the group's vehicles.
+  if (group_id)
+    for (const member of await directory.membersOf(id)) await directory.assertMay(caller, member, 'owner');
+  return { id, isGroup: !vehicle_id };
+}
 
 export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
   defaults: procedure({
@@ -49,7 +67,16 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
   })
     .input(Subscription)
     .output(z.array(StreamStatus))
-    .mutation(({ ctx, input }) => subscribe(needs, ctx.caller, input)),
+    .mutation(async ({ ctx: { caller }, input: asked }) => {
+      const { streaming, directory } = needs;
+      const { id, isGroup } = await targetOf(needs, caller, asked);
+      const rules = asked.fields?.map(({ field, ...rule }) => [field, rule]);
+      const plan = rules ? { fields: Object.fromEntries(rules) } : {};
+      await (isGroup
+        ? streaming.configureGroup(id, caller.userId, plan)
+        : streaming.configureVehicle(id, plan));
+      return streaming.statuses(isGroup ? await directory.membersOf(id) : [id]);
+    }),
 
   delete: procedure({
     summary: 'Delete the telemetry configuration of a vehicle or a group',
@@ -59,5 +86,11 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
   })
     .input(Target)
     .output(Message)
-    .mutation(async ({ ctx, input }) => ({ message: await unsubscribe(needs, ctx.caller, input) })),
+    .mutation(async ({ ctx: { caller }, input: asked }) => {
+      const { id, isGroup } = await targetOf(needs, caller, asked);
+      if (!isGroup) await needs.streaming.removeVehicle(id);
+      else if (!(await needs.streaming.removeGroup(id)))
+        return { message: 'Tesla has not taken every deletion yet. Voltrail keeps trying.' };
+      return { message: 'The telemetry configuration was deleted.' };
+    }),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { savingsOf } from '../../../domain/fuel.js';
 import {
   can,
   Message,
@@ -6,11 +7,12 @@ import {
   paging,
   procedureWith,
   Timestamp,
+  visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
+import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
+import { pricedDrives } from '../matching.sql.js';
 import type { Needs } from '../needs.js';
 import { configure, type GasPriceNeeds, pollNow, priceHistory, statusOf, togglePolling } from './prices.js';
-import { savingsAgainstPetrol } from './savings.js';
 import { GasPrice, GasPriceChange, GasPriceStatus, Savings } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Gas Price' });
@@ -42,7 +44,24 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
       z.object({ ...fleetFilter, ...dateRange, litres_per_100km: GasPriceChange.shape.litres_per_100km }),
     )
     .output(Savings)
-    .query(({ ctx, input }) => savingsAgainstPetrol(needs, ctx.caller, input)),
+    .query(async ({ ctx: { caller }, input: question }) => {
+      const { db, settings } = needs;
+      const period = await resolveDates(settings, caller, question);
+      const vehicleIds = visibleVehicleIds(caller, question.vehicle_id);
+      const prices = await settings.of(caller.userId);
+      const { litres, groups } = await pricedDrives(db, vehicleIds, { ...question, ...period }, prices);
+      const savings = savingsOf(groups);
+      const count = (rows: { drives: number }[]): number => rows.reduce((sum, row) => sum + row.drives, 0);
+      const only = savings.length === 1 ? savings[0] : undefined;
+      return {
+        litres_per_100km: litres,
+        drives: count(groups),
+        uncompared_drives: count(groups) - count(savings),
+        saved: only?.saved ?? null,
+        currency: only?.currency ?? null,
+        savings,
+      };
+    }),
 
   poll: procedure({
     summary: 'Fetch the gas price now',

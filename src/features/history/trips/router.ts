@@ -13,7 +13,7 @@ import type { Needs } from '../needs.js';
 import { trip } from '../resources.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { Trip, TripKind } from './schema.js';
-import { changeTrip, createTrip, getTrip, listTrips } from './trips.js';
+import { describeTrip, listTrips, spanOf } from './trips.js';
 
 const procedure = procedureWith({ tag: 'Trips' });
 const ByTrip = z.object({ trip_id: Id });
@@ -40,7 +40,7 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
   })
     .input(ByTrip)
     .output(Trip)
-    .query(({ input }) => getTrip(db, input.trip_id)),
+    .query(async ({ input }) => describeTrip(db, await db.em().findOne(TripEntity, input.trip_id))),
 
   create: procedure({
     summary: 'Save a date range as a trip',
@@ -50,9 +50,10 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
   })
     .input(z.object({ vehicle_id: Id, name: Name, ...dateRange }))
     .output(Trip)
-    .mutation(async ({ ctx, input }) =>
-      createTrip(db, input.vehicle_id, input.name, await resolveDates(settings, ctx.caller, input)),
-    ),
+    .mutation(async ({ ctx, input: { vehicle_id, name, ...dates } }) => {
+      const period = await resolveDates(settings, ctx.caller, dates);
+      return describeTrip(db, await db.insert(TripEntity, { vehicle_id, name, ...spanOf(period) }));
+    }),
 
   update: procedure({
     summary: 'Rename a saved trip or change its dates',
@@ -61,9 +62,13 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
   })
     .input(ByTrip.extend({ name: Name.optional(), ...dateRange }))
     .output(Trip)
-    .mutation(async ({ ctx, input }) =>
-      changeTrip(db, input.trip_id, input.name, await resolveDates(settings, ctx.caller, input)),
-    ),
+    .mutation(async ({ ctx, input: { trip_id: id, name, ...dates } }) => {
+      const period = await resolveDates(settings, ctx.caller, dates);
+      const saved = (await db.em().findOne(TripEntity, id)) ?? trip.missing();
+      const { from = saved.started_at, to = saved.ended_at } = period;
+      const [row] = await db.update(TripEntity, { id }, { name, ...spanOf({ from, to }) });
+      return describeTrip(db, row);
+    }),
 
   delete: procedure({
     summary: 'Delete a saved trip, keeping its drives and charges',

@@ -26,11 +26,11 @@ async function describeTrips(db: Sql, rows: TripSpan[]): Promise<Trip[]> {
   }));
 }
 
-async function describeTrip(db: Sql, row: TripSpan | null | undefined): Promise<Trip> {
+export async function describeTrip(db: Sql, row: TripSpan | null | undefined): Promise<Trip> {
   return (await describeTrips(db, row ? [row] : []))[0] ?? trip.missing();
 }
 
-function spanOf({ from, to }: Period): { started_at: string; ended_at: string } {
+export function spanOf({ from, to }: Period): { started_at: string; ended_at: string } {
   if (!from) throw badRequest('A trip needs start_date or from');
   if (!to) throw badRequest('A trip needs end_date or to');
   if (toMicros(to) <= toMicros(from)) throw badRequest('end_date or to must be after the start of the trip');
@@ -42,27 +42,7 @@ export async function listTrips(db: Sql, scope: Scope, page: TripPage): Promise<
   return describeTrips(db, await findTripSpans(db, scope, page));
 }
 
-export async function getTrip(db: Sql, id: number): Promise<Trip> {
-  return describeTrip(db, await db.em().findOne(TripEntity, id));
-}
-
-export async function createTrip(db: Sql, vehicle_id: number, name: string, period: Period): Promise<Trip> {
-  return describeTrip(db, await db.insert(TripEntity, { vehicle_id, name, ...spanOf(period) }));
-}
-
 /** Unless the vehicle has the same one. */
 export async function addTrip(sql: Sql, row: Omit<RowOf<typeof TripEntity>, 'id'>): Promise<void> {
   if ((await sql.em().count(TripEntity, row)) === 0) await sql.insert(TripEntity, row);
-}
-
-export async function changeTrip(
-  db: Sql,
-  id: number,
-  name: string | undefined,
-  period: Period,
-): Promise<Trip> {
-  const saved = (await db.em().findOne(TripEntity, id)) ?? trip.missing();
-  const { from = saved.started_at, to = saved.ended_at } = period;
-  const [row] = await db.update(TripEntity, { id }, { name, ...spanOf({ from, to }) });
-  return describeTrip(db, row);
 }

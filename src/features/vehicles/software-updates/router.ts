@@ -2,12 +2,9 @@ import { z } from 'zod';
 import { groupBy } from '../../../domain/group-by.js';
 import { updatesFrom } from '../../../domain/software-updates.js';
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Sql } from '../../../platform/database/index.js';
 import {
   can,
   Id,
-  type Page,
-  type Period,
   type Procedures,
   paging,
   period,
@@ -32,36 +29,6 @@ const SoftwareUpdate = z
   })
   .meta({ id: 'SoftwareUpdate' });
 
-/** Newest first. They follow from the changes of version, of which a car has a few dozen a year. */
-async function listUpdates(
-  db: Sql,
-  vehicleIds: number[] | null,
-  query: Page & Period,
-): Promise<z.infer<typeof SoftwareUpdate>[]> {
-  const { from = 0, to = Infinity } = periodInMicros(query);
-  const where = vehicleIds ? { vehicle_id: vehicleIds } : {};
-  const changes = db.em().qb(SoftwareChangeEntity).select('*').where(where);
-  const rows = await changes.orderBy({ vehicle_id: 'asc', ts: 'asc', field: 'desc' }).execute();
-  // Making entities would cost more than the rest, and without them a bigint comes as text.
-  for (const row of rows) row.ts = Number(row.ts);
-  return [...groupBy(rows, ({ vehicle_id }) => vehicle_id)]
-    .flatMap(([vehicle_id, own]) =>
-      updatesFrom(own)
-        .reverse()
-        .map((update) => ({ vehicle_id, ...update })),
-    )
-    .filter(({ startedAt }) => startedAt >= from && startedAt < to)
-    .sort((a, b) => b.startedAt - a.startedAt)
-    .slice(query.offset, query.offset + query.limit)
-    .map(({ previous, startedAt, completedAt, ...update }) => ({
-      ...update,
-      id: startedAt,
-      previous_version: previous,
-      started_at: formatTimestamp(startedAt),
-      completed_at: completedAt === null ? null : formatTimestamp(completedAt),
-    }));
-}
-
 export const softwareUpdatesRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({
     tag: 'Software Updates',
@@ -72,5 +39,30 @@ export const softwareUpdatesRouter = ({ db }: Needs<'db'>): Procedures => ({
   })
     .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(SoftwareUpdate))
-    .query(({ ctx, input }) => listUpdates(db, visibleVehicleIds(ctx.caller, input.vehicle_id), input)),
+    .query(async ({ ctx, input: query }) => {
+      // They follow from the changes of version, of which a car has a few dozen a year.
+      const vehicleIds = visibleVehicleIds(ctx.caller, query.vehicle_id);
+      const { from = 0, to = Infinity } = periodInMicros(query);
+      const where = vehicleIds ? { vehicle_id: vehicleIds } : {};
+      const changes = db.em().qb(SoftwareChangeEntity).select('*').where(where);
+      const rows = await changes.orderBy({ vehicle_id: 'asc', ts: 'asc', field: 'desc' }).execute();
+      // Making entities would cost more than the rest, and without them a bigint comes as text.
+      for (const row of rows) row.ts = Number(row.ts);
+      return [...groupBy(rows, ({ vehicle_id }) => vehicle_id)]
+        .flatMap(([vehicle_id, own]) =>
+          updatesFrom(own)
+            .reverse()
+            .map((update) => ({ vehicle_id, ...update })),
+        )
+        .filter(({ startedAt }) => startedAt >= from && startedAt < to)
+        .sort((a, b) => b.startedAt - a.startedAt)
+        .slice(query.offset, query.offset + query.limit)
+        .map(({ previous, startedAt, completedAt, ...update }) => ({
+          ...update,
+          id: startedAt,
+          previous_version: previous,
+          started_at: formatTimestamp(startedAt),
+          completed_at: completedAt === null ? null : formatTimestamp(completedAt),
+        }));
+    }),
 });
