@@ -26,7 +26,7 @@ const CONTESTED_CLAIM_SIZE = 10;
 const SHORT: Micros = 5 * MINUTE;
 const PRESENCE: Micros = 9 * SECOND;
 const IDLE_PAUSE: Micros = SECOND;
-/** Signals that arrive within this span share a pass. */
+/** Signals that arrive within this span share a pass. After a lull half will do, and an alert comes sooner. */
 const GATHER_MS = 100;
 
 function batchesOf(claims: Claim[], now: Micros): Claim[][] {
@@ -40,7 +40,7 @@ function batchesOf(claims: Claim[], now: Micros): Claim[][] {
 export class VehicleWorker {
   private readonly steps: VehicleStep[] = [];
   private sweeping: Promise<unknown> = Promise.resolve();
-
+  private passedAt = 0;
   private readonly throttle = new IngestThrottle();
   private readonly waiting: Gauge;
   private readonly fallbacks: Counter<'reason'>;
@@ -73,8 +73,8 @@ export class VehicleWorker {
     every: IDLE_PAUSE,
     wakeOn: [samplesStored],
     run: async (signal) => {
-      await delay(GATHER_MS);
-      await this.sweep(signal);
+      await delay(performance.now() - this.passedAt < GATHER_MS ? GATHER_MS : GATHER_MS / 2);
+      if ((await this.sweep(signal)) > 0) this.passedAt = performance.now();
     },
   };
 

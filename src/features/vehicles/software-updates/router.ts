@@ -45,7 +45,9 @@ export const softwareUpdatesRouter = ({ db }: Needs<'db'>): Procedures => ({
       const { from = 0, to = Infinity } = periodInMicros(query);
       const where = vehicleIds ? { vehicle_id: vehicleIds } : {};
       const changes = db.em().qb(SoftwareChangeEntity).select('*').where(where);
-      const rows = await changes.orderBy({ vehicle_id: 'asc', ts: 'asc', field: 'desc' }).execute();
+      const rows = await changes
+        .orderBy({ vehicle_id: 'asc', ts: 'asc', field: 'desc' })
+        .execute('all', false);
       // Making entities would cost more than the rest, and without them a bigint comes as text.
       for (const row of rows) row.ts = Number(row.ts);
       return [...groupBy(rows, ({ vehicle_id }) => vehicle_id)]
