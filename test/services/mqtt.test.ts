@@ -145,7 +145,7 @@ test('reading resumes after a flood at QoS 0 has filled the batcher', async () =
   await link.check();
 });
 
-test('bad messages are buried and announced, and the stream goes on', async () => {
+test('bad messages become dead letters and are announced, and the stream goes on', async () => {
   const { broker, base, topic, replica } = await install();
   const announced = await collect(broker, `${base}/dlq/#`);
   const { link, intake } = await replica();

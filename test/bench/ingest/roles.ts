@@ -21,10 +21,10 @@ async function publisher(url: string) {
     /** Resolves when the broker has acknowledged every message. */
     async publish() {
       const queue = prepared.values();
-      const lane = async () => {
+      const sendInTurn = async () => {
         for (const [topic, payload] of queue) await client.publishAsync(topic, payload, { qos: 1 });
       };
-      await Promise.all(Array.from({ length: PUBLISHER_WINDOW }, lane));
+      await Promise.all(Array.from({ length: PUBLISHER_WINDOW }, sendInTurn));
     },
   };
 }

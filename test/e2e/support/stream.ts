@@ -31,7 +31,7 @@ export async function publish<Signal extends RawSignal>(
   const client = await mqtt.connectAsync(mqttUrl, { reconnectPeriod: 0 });
   const closed = new Promise<void>((resolve) => client.once('close', resolve).on('error', () => resolve()));
   const queue = signals.values();
-  const lane = async () => {
+  const sendInTurn = async () => {
     for (const signal of queue) {
       const { vin, field, value, ts } = signal;
       await client.publishAsync(`${topicBase}/${vin}/v/${field}`, JSON.stringify({ value, ts }), { qos: 1 });
@@ -39,7 +39,7 @@ export async function publish<Signal extends RawSignal>(
     }
   };
   try {
-    await Promise.race([closed, Promise.all(Array.from({ length: WINDOW }, lane))]);
+    await Promise.race([closed, Promise.all(Array.from({ length: WINDOW }, sendInTurn))]);
   } finally {
     client.end(true);
   }

@@ -101,7 +101,7 @@ test('only the signals that the database refuses become dead letters', async () 
 });
 
 test.each([sqlError('54000'), new DamagedChunk('it is empty')])(
-  'a lone signal is buried at once for %s',
+  'a lone signal becomes a dead letter at once for %s',
   async (error) => {
     const { intake, send, acknowledged, pauses } = setUp();
     intake.failWith(error);
@@ -139,7 +139,7 @@ test('a fault that begins in the middle of a batch buries none', async () => {
   expect([acknowledged, intake.letters]).toEqual([range(0, 4), []]);
 });
 
-test('signals with an unexplained fault are buried once others are stored, however many lead the batch', async () => {
+test('signals with an unexplained fault become dead letters once others are stored, however many lead the batch', async () => {
   const { intake, send, acknowledged, retries, failOn } = setUp();
   failOn(new TypeError('a slip'), (value) => value < 100 || value === 110);
   for (const n of range(0, 111)) send(n);
@@ -154,14 +154,14 @@ test('signals with an unexplained fault are buried once others are stored, howev
 test.each([
   ['XX000', [0]],
   ['42703', []],
-])('with nothing else to go by, a long wait under %s buries %j', async (code, buried) => {
+])('with nothing else to go by, a long wait under %s makes dead letters of %j', async (code, dead) => {
   const { intake, send, acknowledged, advance, retries } = setUp();
   intake.failWith(sqlError(code));
   for (const n of range(0, 3)) send(n);
   await retries(2);
   advance(LONGEST_DOUBT);
   await retries(3);
-  expect([acknowledged, intake.letters.length]).toEqual([buried, buried.length]);
+  expect([acknowledged, intake.letters.length]).toEqual([dead, dead.length]);
 });
 
 test('when dead letters fail too, the signals wait and are stored as signals later', async () => {

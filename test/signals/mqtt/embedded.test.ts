@@ -59,7 +59,7 @@ test.each([0, 1, 2] as const)(
   },
 );
 
-test('a bad message is buried, announced and acknowledged', async () => {
+test('a bad message is kept as a dead letter, announced and acknowledged', async () => {
   const { link, intake, topic, base } = await start();
   const announced = await collect(link.url, `${base}/dlq/#`);
   const client = await connect(link.url);
@@ -80,7 +80,7 @@ test('a bad message is buried, announced and acknowledged', async () => {
   });
 });
 
-test('a huge message is cut, buried and not forwarded, and the stream goes on', async () => {
+test('a huge message is cut, kept as a dead letter and not forwarded, and the stream goes on', async () => {
   const { link, intake, topic } = await start();
   const forwarded = await collect(link.url, topic);
   const client = await connect(link.url);
@@ -94,7 +94,7 @@ test('a huge message is cut, buried and not forwarded, and the stream goes on', 
   await expect.poll(() => forwarded.map(({ body }) => body)).toEqual([reading(1)]);
 });
 
-test("the bridge's oversized record is buried and acknowledged", async () => {
+test("the bridge's oversized record is kept as a dead letter and acknowledged", async () => {
   const { link, intake, base } = await start();
   const client = await connect(link.url);
   const record = Buffer.alloc(2 * MAX_MESSAGE_BYTES, 'x');
