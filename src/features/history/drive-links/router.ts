@@ -1,5 +1,9 @@
 import { z } from 'zod';
+import { defineError } from '../../../domain/errors.js';
+import { DAY, formatTimestamp } from '../../../domain/time.js';
+import type { RowOf, Where } from '../../../platform/database/index.js';
 import {
+  type Caller,
   can,
   Id,
   Message,
@@ -7,15 +11,37 @@ import {
   paging,
   procedureWith,
 } from '../../../platform/procedure/index.js';
-import { hashToken } from '../../../platform/tokens.js';
-import { DriveLinkEntity } from '../entities.js';
+import { hashToken, newToken } from '../../../platform/tokens.js';
+import { DriveEntity, DriveLinkEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
 import { drive } from '../resources.js';
-import { createLink, type LinkNeeds, openLink, revokeLink } from './links.js';
+import { redact } from './redact.js';
 import { DriveLink, NewDriveLink, SharedDrive } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Drives' });
 const driven = { ...drive, level: 'driver' } as const;
 const ByToken = z.object({ token: z.string().max(200) });
+
+type LinkNeeds = Needs<'db' | 'clock' | 'signalLog' | 'directory' | 'settings'>;
+
+const noSuchLink = defineError(
+  'drive_link_not_found',
+  404,
+  'No such link. It may have expired or been revoked.',
+);
+const stillDriving = defineError('drive_in_progress', 409, 'A drive can be shared once it has ended.');
+
+async function revokeLink(
+  { db, directory }: LinkNeeds,
+  caller: Caller,
+  where: Where<RowOf<typeof DriveLinkEntity>>,
+): Promise<{ message: string }> {
+  const link = await db.em().findOne(DriveLinkEntity, where);
+  if (!link || !(await directory.may(caller, link.vehicle_id, 'viewer'))) throw noSuchLink();
+  if (link.created_by !== caller.userId) await directory.assertMay(caller, link.vehicle_id, 'owner');
+  await db.em().nativeDelete(DriveLinkEntity, link.id);
+  return { message: 'The link is revoked.' };
+}
 
 export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
   create: procedure({
@@ -27,7 +53,26 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
   })
     .input(z.object({ drive_id: Id, expires_in_days: z.int32().min(1).max(365).default(30) }))
     .output(NewDriveLink)
-    .mutation(({ ctx, input }) => createLink(needs, ctx.caller.userId, input)),
+    .mutation(async ({ ctx: { caller }, input: { drive_id, expires_in_days } }) => {
+      const { db, clock, signalLog, settings } = needs;
+      const found = (await db.em().findOne(DriveEntity, { id: drive_id })) ?? drive.missing();
+      if (found.ended_at === null) throw stillDriving();
+      const payload = await redact(db, signalLog, found, await settings.timezoneOf(caller.userId));
+      // A pass may have removed it meanwhile.
+      if ((await db.em().count(DriveEntity, { id: drive_id })) === 0) drive.missing();
+      const token = newToken('vts_');
+      const now = clock.now();
+      const link = await db.insert(DriveLinkEntity, {
+        vehicle_id: found.vehicle_id,
+        drive_id,
+        created_by: caller.userId,
+        token_hash: hashToken(token),
+        created_at: formatTimestamp(now),
+        expires_at: formatTimestamp(now + expires_in_days * DAY),
+        payload,
+      });
+      return { ...link, token, path: `/api/v1/share/${token}` };
+    }),
 
   list: procedure({
     summary: "List a drive's links, newest first",
@@ -72,5 +117,12 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
   })
     .input(ByToken)
     .output(z.object({ payload_version: z.int32(), drive: SharedDrive }).meta({ id: 'SharedDrivePayload' }))
-    .query(async ({ input }) => ({ payload_version: 1, drive: await openLink(needs, input.token) })),
+    .query(async ({ input: { token } }) => {
+      const { db, clock, directory } = needs;
+      const expires_at = { $gt: formatTimestamp(clock.now()) };
+      const link = await db.em().findOne(DriveLinkEntity, { token_hash: hashToken(token), expires_at });
+      const maker = link && (await directory.callerFor(link.created_by));
+      if (!link || !maker || !(await directory.may(maker, link.vehicle_id, 'driver'))) throw noSuchLink();
+      return { payload_version: 1, drive: link.payload };
+    }),
 });

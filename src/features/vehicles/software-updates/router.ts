@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { groupBy } from '../../../domain/group-by.js';
 import { updatesFrom } from '../../../domain/software-updates.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import {
@@ -14,8 +13,8 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
-import { SoftwareChangeEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { recentChanges } from './changes.sql.js';
 
 const SoftwareUpdate = z
   .object({
@@ -40,19 +39,11 @@ export const softwareUpdatesRouter = ({ db }: Needs<'db'>): Procedures => ({
     .input(z.object({ ...fleetFilter, ...paging(), ...period }))
     .output(z.array(SoftwareUpdate))
     .query(async ({ ctx, input: query }) => {
-      // They follow from the changes of version, of which a car has a few dozen a year.
       const vehicleIds = visibleVehicleIds(ctx.caller, query.vehicle_id);
       const { from = 0, to = Infinity } = periodInMicros(query);
-      const where = vehicleIds ? { vehicle_id: vehicleIds } : {};
-      const changes = db.em().qb(SoftwareChangeEntity).select('*').where(where);
-      const rows = await changes
-        .orderBy({ vehicle_id: 'asc', ts: 'asc', field: 'desc' })
-        .execute('all', false);
-      // Making entities would cost more than the rest, and without them a bigint comes as text.
-      for (const row of rows) row.ts = Number(row.ts);
-      return [...groupBy(rows, ({ vehicle_id }) => vehicle_id)]
-        .flatMap(([vehicle_id, own]) =>
-          updatesFrom(own)
+      return (await recentChanges(db, { vehicleIds, to, count: query.offset + query.limit }))
+        .flatMap(({ vehicle_id, changes }) =>
+          updatesFrom(changes)
             .reverse()
             .map((update) => ({ vehicle_id, ...update })),
         )
