@@ -24,6 +24,8 @@ it.each(['utf8', 'utf16le'] as const)(
       Buffer.from('\uFEFFDRIVE_MAX_STOP_S=45\r\n# note\r\nMQTT_USERNAME="a b"\r\n', encoding),
     );
     expect(readEnvironment(file)).toMatchObject({ DRIVE_MAX_STOP_S: '45', MQTT_USERNAME: 'a b' });
+    writeFileSync(file, Buffer.from('\uFEFFA=1', encoding));
+    expect(readEnvironment(file).A).toBe('1');
   },
 );
 

@@ -36,8 +36,8 @@ export function parseConfig(environment: Environment): Config {
 export function readEnvironment(file = '.env'): Environment {
   try {
     const bytes = readFileSync(file);
-    const content = decoderFor(bytes, UNICODE).write(bytes);
-    return { ...parseEnv(content), ...process.env };
+    const decoder = decoderFor(bytes, UNICODE);
+    return { ...parseEnv(decoder.write(bytes) + (decoder.end() ?? '')), ...process.env };
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return process.env;
     throw new OperatorError(`Cannot read ${file}: ${messageOf(error)}. Fix or remove the file.`);
