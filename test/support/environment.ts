@@ -53,7 +53,8 @@ const urlOf = (server: string, database: string) =>
 export async function createServerTemplate(server: string): Promise<void> {
   await administer(server, `create database ${MIGRATED}`);
   const migrations = listMigrations().map(({ sql }) => sql());
-  const state = `create table schema_migrations as select ${migrations.length} as version, false as dirty`;
+  const state = `create table schema_migrations (version integer not null, dirty boolean not null);
+    insert into schema_migrations values (${migrations.length}, false)`;
   await administer(urlOf(server, MIGRATED), [...migrations, state].join(';'));
 }
 
