@@ -17,7 +17,7 @@ const UNIT = [
   'domain/**/*',
   'structure/*',
   'docs',
-  'platform/{config,csv,for-each-settled,mailbox}',
+  'platform/{certificates,config,csv,for-each-settled,mailbox}',
   'signals/{files/*,log/codec,bridge/translator,mqtt/packet-reader}',
 ].map((files) => `test/${files}.test.ts`);
 

@@ -19,6 +19,7 @@ COPY --from=build /app/dist-web dist-web
 COPY package.json LICENSE ./
 COPY bin bin
 COPY migrations migrations
+COPY third-party third-party
 RUN ln -s /app/bin/voltrail.js /usr/local/bin/voltrail && install -d -o 1000 -g 1000 -m 700 /data
 
 ARG BUILD_COMMIT=""

@@ -33,3 +33,13 @@ it('has every setting in the manual', () => {
   const manual = readFileSync(new URL('../../docs/operators/configuration.md', import.meta.url), 'utf8');
   expect(Object.keys(ConfigSchema.shape).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
+
+it('reads a listening address, and names the setting when it is none', () => {
+  const listen = (value: string) => parseConfig({ FLEET_TELEMETRY_LISTEN: value }).FLEET_TELEMETRY_LISTEN;
+  expect([listen('0.0.0.0:4443'), listen('[::]:0')]).toEqual([
+    { host: '0.0.0.0', port: 4443 },
+    { host: '::', port: 0 },
+  ]);
+  for (const bad of ['4443', 'host', '::1:4443', 'host:70000'])
+    expect(() => listen(bad)).toThrow('FLEET_TELEMETRY_LISTEN must be an address and a port');
+});

@@ -5,6 +5,8 @@ import { type AppOptions, type Reply, type restClient, startApp } from './app.js
 
 export const SIMULATED_VIN = '5YJ3E1EA7KF000001';
 
+export const DOMAIN = 'voltrail.example.com';
+
 const tls = await selfSignedCertificate();
 
 export interface LinkedAppOptions extends AppOptions, Pick<TeslaSimulatorOptions, 'region' | 'pageSize'> {
@@ -14,6 +16,8 @@ export interface LinkedAppOptions extends AppOptions, Pick<TeslaSimulatorOptions
   paired?: boolean;
   /** Whether the partner account is registered. Without that, a sync gets 412. */
   registered?: boolean;
+  /** With no proxy: the app has a key, has registered it, and signs by itself. */
+  direct?: boolean;
 }
 
 function parkedCar(clock: Clock) {
@@ -39,6 +43,7 @@ export async function startLinkedApp(options: LinkedAppOptions = {}) {
     linked = true,
     paired = true,
     registered = true,
+    direct = false,
     region,
     pageSize,
     ...appOptions
@@ -49,6 +54,7 @@ export async function startLinkedApp(options: LinkedAppOptions = {}) {
   // Polls in the background would add requests that a test did not make.
   const env = {
     ...sim.env,
+    ...(direct && { VEHICLE_COMMAND_PROXY_URL: '', VEHICLE_COMMAND_PROXY_CA_FILE: '' }),
     POLL_ENABLED: 'false',
     VENDOR_REDIRECT_URI: 'http://localhost/api/v1/auth/callback',
     ...options.env,
@@ -74,16 +80,24 @@ export async function startLinkedApp(options: LinkedAppOptions = {}) {
     return registered ? expectStatus('The sync', sync, 200) : sync;
   }
 
+  async function registerKey() {
+    expectStatus('The key', await owner.post('/devtools/generate-keypair', {}), 200);
+    sim.resolveDomain(DOMAIN, app.url);
+    expectStatus('The registration', await owner.post('/devtools/register-partner', { domain: DOMAIN }), 200);
+  }
+
   async function stop() {
     await app.stop();
     await sim.close();
   }
 
-  if (linked)
-    await link().catch(async (error) => {
-      await stop();
-      throw error;
-    });
+  try {
+    if (direct) await registerKey();
+    if (linked) await link();
+  } catch (error) {
+    await stop();
+    throw error;
+  }
   return { app, sim, cars, link, stop };
 }
 

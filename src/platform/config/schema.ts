@@ -1,5 +1,16 @@
 import { z } from 'zod';
-import { encryptionKey, flag, list, network, number, origin, port, text, url } from './values.js';
+import {
+  encryptionKey,
+  flag,
+  list,
+  listenAddress,
+  network,
+  number,
+  origin,
+  port,
+  text,
+  url,
+} from './values.js';
 
 const topic = text.regex(
   /^[^+#$/]([^+#]*[^+#/])?$/,
@@ -55,6 +66,10 @@ export const ConfigSchema = z.object({
     .optional(),
   FLEET_TELEMETRY_PORT: port.default(4443),
   FLEET_TELEMETRY_CA_FILE: text.optional(),
+  FLEET_TELEMETRY_LISTEN: listenAddress.optional(),
+  FLEET_TELEMETRY_CLIENT_CA_FILE: text.optional(),
+  FLEET_TELEMETRY_CERT_FILE: text.optional(),
+  FLEET_TELEMETRY_KEY_FILE: text.optional(),
   FLEET_TELEMETRY_REDIS_URL: url('redis', 'rediss').optional(),
 
   VENDOR_CLIENT_ID: text.optional(),

@@ -20,6 +20,12 @@ export const port = z
   .refine((value) => /^\d+$/.test(value) && Number(value) <= 65_535, 'must be a port from 0 to 65535')
   .transform(Number);
 
+export const listenAddress = z
+  .string()
+  .transform((value) => /^(?:\[(.+)\]|([^:]+)):(\d{1,5})$/.exec(value) ?? [])
+  .transform(([, bracketed, plain, port]) => ({ host: bracketed ?? plain ?? '', port: Number(port) }))
+  .refine(({ port }) => port <= 65_535, 'must be an address and a port, such as 0.0.0.0:4443');
+
 export const flag = z.stringbool('must be true or false');
 
 export const list = z.string().transform((value) => value.split(/\s*,\s*/).filter(Boolean));

@@ -1,24 +1,16 @@
-export interface Certificate {
-  key: string;
-  cert: string;
-}
+import { DAY } from '../../domain/time.js';
+import { type Certificate, issueCertificate } from '../../platform/certificates.js';
+import { systemClock } from '../../platform/clock.js';
 
-export async function selfSignedCertificate(): Promise<Certificate> {
-  const { generate } = await import('selfsigned');
-  const pems = await generate([{ name: 'commonName', value: 'localhost' }], {
-    keyType: 'ec',
-    curve: 'P-256',
-    algorithm: 'sha256',
-    extensions: [
-      { name: 'basicConstraints', cA: true },
-      {
-        name: 'subjectAltName',
-        altNames: [
-          { type: 2, value: 'localhost' },
-          { type: 7, ip: '127.0.0.1' },
-        ],
-      },
-    ],
+export type { Certificate };
+
+/** For a loopback server. TLS checks it by the real time, whatever the simulator's clock says. */
+export function selfSignedCertificate(): Promise<Certificate> {
+  const validity = { now: systemClock.now(), lifetime: 365 * DAY };
+  return issueCertificate({
+    ...validity,
+    name: 'localhost',
+    authority: true,
+    hosts: ['localhost', '127.0.0.1'],
   });
-  return { key: pems.private, cert: pems.cert };
 }

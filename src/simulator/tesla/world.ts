@@ -58,6 +58,12 @@ export class World {
     this.vehicles = new Map(cars.map((car, index) => [car.vin, new Vehicle(car, index)]));
   }
 
+  /** The key that a paired car holds: the one registered last, as its uncompressed point. */
+  get partnerKey(): Buffer | null {
+    const hex = [...this.publicKeys.values()].at(-1);
+    return hex ? Buffer.from(hex, 'hex') : null;
+  }
+
   vehiclesOf(subject: string): Vehicle[] {
     const vins = this.garages.get(subject);
     return [...this.vehicles.values()].filter(({ car }) => !vins || vins.includes(car.vin));

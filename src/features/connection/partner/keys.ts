@@ -1,4 +1,11 @@
-import { createHash, createPublicKey, generateKeyPairSync, type KeyObject, randomUUID } from 'node:crypto';
+import {
+  createHash,
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  type KeyObject,
+  randomUUID,
+} from 'node:crypto';
 import { copyFile, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, defineError } from '../../../domain/errors.js';
@@ -71,6 +78,12 @@ export async function localKey({ config, db }: Needs<'config' | 'db'>): Promise<
   if (derived) return derived;
   const { partner_public_key: stored } = await readInstall(db);
   return stored ? parseKey(stored) : null;
+}
+
+/** The key that signs commands and telemetry configurations. Null when this install has none. */
+export async function signingKey({ config }: Needs<'config' | 'db' | 'secrets'>): Promise<KeyObject | null> {
+  const pem = await readFile(privateKeyFile(config)).catch(nullIfMissing);
+  return pem && createPrivateKey(pem);
 }
 
 async function writePrivateKey(file: string, pem: string | Buffer, overwrite: boolean): Promise<void> {
