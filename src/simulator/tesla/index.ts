@@ -6,8 +6,10 @@ import { formatTimestamp } from '../../domain/time.js';
 import type { Environment } from '../../platform/config/index.js';
 import { answerAuth } from './auth-host.js';
 import { type Bill, priced } from './bill.js';
+import type { CarSocket, Dialling } from './car-socket.js';
 import { type Certificate, selfSignedCertificate } from './certificate.js';
 import type { BilledCharge } from './charging-history.js';
+import { carAuthority, dialIn } from './dial-in.js';
 import { answerFleetApi } from './fleet-api.js';
 import { type Host, serve } from './http.js';
 import { answerProxy } from './proxy.js';
@@ -49,6 +51,8 @@ export interface TeslaSimulator {
   /** Breaks the next request whose path contains or matches the pattern. */
   failNext(pattern: string | RegExp, fault: Fault): void;
   streamTo(sink: SignalSink): void;
+  /** In place of a sink: each car dials the server of its telemetry config, with a client certificate. */
+  dialIn(dialling: Dialling): Promise<Map<string, CarSocket>>;
   /** Brings every car to the clock's time, and hands the sink what was streamed since the last call. */
   advance(): Promise<void>;
   close(): Promise<void>;
@@ -62,6 +66,10 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
   const folder = await mkdtemp(join(tmpdir(), 'voltrail-simulator-'));
   const caFile = join(folder, 'proxy.pem');
   await writeFile(caFile, certificate.cert);
+  const authority = await carAuthority();
+  const authorityFile = join(folder, 'cars.pem');
+  await writeFile(authorityFile, authority.cert);
+  const dialled: CarSocket[] = [];
 
   const serveApi = (region: Region): Promise<Host> =>
     serve((call) => traffic.handle('api', call, () => answerFleetApi(world, region, call)));
@@ -93,6 +101,7 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
       VENDOR_CLIENT_SECRET: CLIENT_SECRET,
       VEHICLE_COMMAND_PROXY_URL: proxy.url,
       VEHICLE_COMMAND_PROXY_CA_FILE: caFile,
+      FLEET_TELEMETRY_CLIENT_CA_FILE: authorityFile,
     },
     apiUrls: world.apiUrls,
     certificate,
@@ -131,11 +140,18 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
     streamTo(sink) {
       traffic.sink = sink;
     },
+    async dialIn(dialling) {
+      const { sockets, sink } = await dialIn(vehicles.values(), authority, dialling);
+      dialled.push(...sockets.values());
+      traffic.sink = sink;
+      return sockets;
+    },
     advance() {
       traffic.catchUp(vehicles.values());
       return traffic.deliver();
     },
     async close() {
+      for (const socket of dialled) socket.close();
       await Promise.all(hosts.map((host) => host.close()));
       await rm(folder, { recursive: true, force: true });
     },
