@@ -49,6 +49,8 @@ export const FIELDS = {
     LightsHighBeams: ['boolean'],
     MilesSinceReset: ['mi'],
     SelfDrivingMilesSinceReset: ['mi'],
+    GradeEstimatePercent: ['%'],
+    SemiCruiseSpeedLimitMph: ['mph'],
     // Positive when the car draws from its battery.
     Power: ['kW', 'drive_state.power'],
   },
@@ -114,6 +116,9 @@ export const FIELDS = {
     LifetimeEnergyGainedRegen: ['kWh'],
     EnergyRemaining: ['kWh'],
     BMSState: ['BMSState'],
+    LifetimeEnergyChargedKwh: ['kWh'],
+    BrickSocMinPercent: ['%'],
+    NominalFullPackEnergyKwh: ['kWh'],
   },
   motor: {
     DiStateR: ['DriveInverterState'],
@@ -172,6 +177,8 @@ export const FIELDS = {
     LocatedAtHome: ['boolean'],
     LocatedAtWork: ['boolean'],
     LocatedAtFavorite: ['boolean'],
+    GpsAccuracyMeters: ['m'],
+    MaxSpeedToReachDestinationMph: ['mph'],
     Elevation: ['m'],
   },
   security: {
@@ -200,6 +207,7 @@ export const FIELDS = {
     GuestModeMobileAccessState: ['GuestModeMobileAccess'],
     CenterDisplay: ['DisplayState', 'vehicle_state.center_display_state'],
     RemoteStartEnabled: ['boolean', 'vehicle_state.remote_start_enabled'],
+    RemoteStartActive: ['boolean'],
     TonneauOpenPercent: ['%'],
     TonneauPosition: ['TonneauPositionState'],
     TonneauTentMode: ['TonneauTentModeState'],
@@ -229,6 +237,8 @@ export const FIELDS = {
     SoftwareUpdateInstallationPercentComplete: ['%', 'vehicle_state.software_update.install_perc'],
     SoftwareUpdateScheduledStartTime: ['time', 'vehicle_state.software_update.scheduled_time_ms'],
     SoftwareUpdateVersion: ['string', 'vehicle_state.software_update.version'],
+    SoftwareUpdateAvailable: ['boolean'],
+    SoftwareUpdateInProgress: ['boolean'],
   },
   tires: {
     TpmsPressureFl: ['bar', 'vehicle_state.tpms_pressure_fl'],
@@ -332,3 +342,17 @@ export const FIELDS = {
     MediaAudioVolumeMax: ['number', 'vehicle_state.media_info.audio_volume_max'],
   },
 } satisfies Record<string, Record<string, FieldRow>>;
+
+/** The fields of firmware 2026.32, which an older telemetry server passes on by number. */
+export const NEWER_FIELDS: ReadonlyMap<number, string> = new Map([
+  [260, 'GpsAccuracyMeters'],
+  [261, 'LifetimeEnergyChargedKwh'],
+  [262, 'BrickSocMinPercent'],
+  [263, 'NominalFullPackEnergyKwh'],
+  [264, 'GradeEstimatePercent'],
+  [265, 'MaxSpeedToReachDestinationMph'],
+  [266, 'SoftwareUpdateAvailable'],
+  [267, 'SoftwareUpdateInProgress'],
+  [268, 'RemoteStartActive'],
+  [269, 'SemiCruiseSpeedLimitMph'],
+]);

@@ -1,4 +1,5 @@
 import { formatTimestamp, parseTimestamp } from '../time.js';
+import { NEWER_FIELDS } from './fields.js';
 import { describe, isObject, type JsonObject } from './json.js';
 import { ALERT_PREFIX, ERROR_PREFIX, eventField, isVin } from './names.js';
 import { isEmptyObject, unwrap } from './typed-value.js';
@@ -44,7 +45,7 @@ export function flattenRecord(json: unknown): RawSignal[] | Refusal {
 
 function flattenDatum({ key, value }: JsonObject, { vin, createdAt }: JsonObject): RawSignal[] {
   // A field that is newer than the vendor's server has its number for a name.
-  const field = typeof key === 'number' ? String(key) : key;
+  const field = typeof key === 'number' ? (NEWER_FIELDS.get(key) ?? String(key)) : key;
   return [{ vin, field, value: isEmptyObject(value) ? null : unwrap(value), ts: createdAt }];
 }
 
