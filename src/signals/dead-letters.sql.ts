@@ -6,7 +6,7 @@ import { DeadLetterEntity } from './entities.js';
 /** A message that could not be decoded, as it came. */
 export interface DeadLetter {
   refusal: Refusal;
-  /** The MQTT topic, or `http`. */
+  /** The MQTT topic, `stream/{VIN}`, or `http`. */
   topic: string;
   payload: Buffer;
 }

@@ -65,3 +65,21 @@ export const DeadLetterEntity = entity('dead_letters', {
   payload: column.bytes(),
   received_at: column.timestamp(),
 });
+
+export const CarSocketEntity = entity('car_sockets', {
+  vin: column.text().primary(),
+  holder: column.text().primary(),
+  seen_at: column.bigint(),
+});
+
+export const StreamRefusalEntity = entity('stream_refusals', {
+  id: column.id(),
+  reason: column.text(),
+  detail: column.text().nullable(),
+  subject: column.text().nullable(),
+  issuer: column.text().nullable(),
+  address: column.text().nullable(),
+  count: column.bigint(),
+  first_at: column.timestamp(),
+  last_at: column.timestamp(),
+});

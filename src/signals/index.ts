@@ -8,6 +8,7 @@ import { liveMirror } from './live/mirror.js';
 import { SignalLog } from './log/signal-log.js';
 import { Mqtt } from './mqtt/index.js';
 import { VehicleRegistry } from './registry.js';
+import { CarStream } from './stream/index.js';
 import { releaseClaims } from './worker/claims.sql.js';
 import { VehicleWorker } from './worker/vehicle-worker.js';
 
@@ -20,6 +21,9 @@ export * from './log/frames.js';
 export type * from './log/log.js';
 export { inTimeOrder, type Page, scan, scanMany } from './log/scan.js';
 export type { SignalLog } from './log/signal-log.js';
+export type { CarStream } from './stream/index.js';
+export { readFrameLetter } from './stream/letters.js';
+export { REFUSAL_REASONS, readRefusals } from './stream/refusals.js';
 export * from './topics.js';
 export * from './vehicle-rows.js';
 export { markDirty, retainFrom } from './worker/claims.sql.js';
@@ -36,8 +40,9 @@ export function signals(platform: Platform) {
   const intake = new LogIntake(platform, { log: signalLog, registry, live });
   const worker = new VehicleWorker(platform, intake);
   const mqtt = new Mqtt(platform, intake);
+  const carStream = new CarStream(platform, intake, registry);
   return {
-    services: { signalLog, registry, live, intake, worker, mqtt },
+    services: { signalLog, registry, live, intake, worker, mqtt, carStream },
     entities,
     recurring: [
       worker.job,
@@ -49,8 +54,10 @@ export function signals(platform: Platform) {
       },
       { name: 'dead-letter-cap', every: MINUTE, exclusive: true, run: () => pruneDeadLetters(db) },
       bus.redis !== null && liveMirror(platform, live, bus.redis),
+      ...carStream.jobs,
     ],
-    healthChecks: [{ name: 'mqtt', check: () => mqtt.check() }],
+    healthChecks: [{ name: 'mqtt', check: () => mqtt.check() }, ...carStream.healthChecks],
     settleRestored: releaseClaims,
+    stop: () => carStream.stop(),
   };
 }

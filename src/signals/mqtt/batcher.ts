@@ -1,138 +1,51 @@
-import { setTimeout as delay, setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf } from '../../domain/errors.js';
-import { MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
-import { isConnectionFailure } from '../../platform/database/failures.js';
+import { Counter } from 'prom-client';
+import type { RefusalCode } from '../../domain/signals/index.js';
 import type { Platform } from '../../platform/platform.js';
+import type { Observer } from '../batching/batch-writer.js';
+import { Batcher } from '../batching/batcher.js';
 import type { DeadLetter } from '../dead-letters.sql.js';
 import type { Intake } from '../intake.js';
-import { BatchWriter, type Message } from './batch-writer.js';
 import { MessageReader } from './message-reader.js';
 
-const MAX_BATCH = 5_000;
-export const MAX_HELD_MESSAGES = 20_000;
-const MAX_HELD_BYTES = 32 * 1024 * 1024;
-const FIRST_RETRY = 100 * MILLISECOND;
-const LONGEST_RETRY = 5 * SECOND;
-/** A shorter standstill, such as one odd signal makes in a busy stream, is no outage. */
-const TOLERATED_STANDSTILL = 5 * SECOND;
+const REJECTIONS: Partial<Record<RefusalCode, string>> = {
+  missing_ts: 'rejected_missing',
+  invalid_ts: 'rejected_invalid',
+};
 
-interface Held extends Message {
-  settle(stored: boolean): void;
+function countEventTimes(metrics: Platform['metrics'], onDeadLetter: (letter: DeadLetter) => void): Observer {
+  const eventTimes = new Counter({
+    name: 'service_mqtt_telemetry_event_time_total',
+    help: 'MQTT telemetry messages, by whether they carried a usable event time.',
+    labelNames: ['outcome'],
+    registers: [metrics],
+  });
+  for (const outcome of ['source', ...Object.values(REJECTIONS)]) eventTimes.inc({ outcome }, 0);
+  return {
+    onSignals: (count) => eventTimes.inc({ outcome: 'source' }, count),
+    onDeadLetter: (letter) => {
+      const outcome = REJECTIONS[letter.refusal.code];
+      if (outcome) eventTimes.inc({ outcome });
+      onDeadLetter(letter);
+    },
+  };
 }
 
-/** Holds messages until they are committed. A batch is whatever arrived during the commit before it. */
-export class Batcher {
+/** The batcher for MQTT, where a message holds one signal at most. */
+export class MqttBatcher extends Batcher {
   private readonly reader: MessageReader;
-  private readonly writer: BatchWriter;
-  private readonly stopping = new AbortController();
-  /** In order of arrival. The batch that is being committed is at the front. */
-  private readonly held: Held[] = [];
-  private heldBytes = 0;
-  private readonly waitingForRoom = new Set<() => void>();
-  private running: Promise<void> | null = null;
-  private lastCommitAt = -Infinity;
-  /** The latest failure, and since when nothing has been acknowledged. */
-  private standstill: { error: unknown; since: Micros } | null = null;
 
   constructor(
-    private readonly platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
+    platform: Pick<Platform, 'config' | 'clock' | 'log' | 'metrics'>,
     intake: Intake,
     onDeadLetter: (letter: DeadLetter) => void,
-    /** The least time from the start of one commit to that of the next. */
-    private readonly spacingMs = 0,
+    spacingMs = 0,
   ) {
+    super(platform, intake, countEventTimes(platform.metrics, onDeadLetter), spacingMs);
     this.reader = new MessageReader(platform.config.FLEET_TELEMETRY_TOPIC_BASE);
-    this.writer = new BatchWriter(platform, intake, onDeadLetter);
   }
 
-  /** While this is true, callers stop reading their sockets, so that the backlog stays with the sender. */
-  get full(): boolean {
-    return this.held.length >= MAX_HELD_MESSAGES || this.heldBytes >= MAX_HELD_BYTES;
-  }
-
-  /** Calls back once, when the batcher is no longer full. Returns the way to cancel that. */
-  onRoom(resume: () => void): () => void {
-    this.waitingForRoom.add(resume);
-    return () => this.waitingForRoom.delete(resume);
-  }
-
-  /**
-   * `settle(true)` comes after the commit, in order of arrival: acknowledge then. `settle(false)` means
-   * that Voltrail is stopping without the message, and the sender must keep it.
-   */
   take(topic: string, payload: Buffer, settle: (stored: boolean) => void): void {
-    if (this.stopping.signal.aborted) {
-      settle(false);
-      return;
-    }
     const unstored = this.reader.read(topic, payload, this.platform.clock.now());
-    this.held.push({ topic, payload, unstored, settle });
-    this.heldBytes += topic.length + payload.length;
-    this.running ??= this.run();
-  }
-
-  /** Takes nothing more and commits what is held, unless the database is away. */
-  async stop(): Promise<void> {
-    this.stopping.abort();
-    await this.running;
-  }
-
-  /** Throws while telemetry cannot be stored. A database that is away is for its own check to report. */
-  check(): void {
-    if (!this.standstill) return;
-    const { error, since } = this.standstill;
-    if (isConnectionFailure(error) || this.platform.clock.now() - since < TOLERATED_STANDSTILL) return;
-    throw new Error(`Telemetry cannot be stored, and waits unacknowledged: ${messageOf(error)}`);
-  }
-
-  private async run(): Promise<void> {
-    let pause = FIRST_RETRY;
-    do {
-      // Lets what the sockets already have join the batch, a retried one too.
-      const early = this.lastCommitAt + this.spacingMs - performance.now();
-      await (early > 0 && this.held.length < MAX_BATCH ? delay(early) : nextTurn());
-      this.lastCommitAt = performance.now();
-      const batch = this.held.slice(0, MAX_BATCH);
-      const failure = await this.writer.write(batch).then(
-        () => null,
-        (error: unknown) => ({ error }),
-      );
-      // What precedes a failure is acknowledged, so that the sender has room to send more.
-      const waiting = failure ? batch.findIndex(({ unstored }) => unstored !== null) : -1;
-      if (waiting !== 0) {
-        this.release(waiting < 0 ? batch.length : waiting, true);
-        if (this.standstill && !failure) this.platform.log.info('Telemetry is being stored again');
-        this.standstill = null;
-        pause = FIRST_RETRY;
-      }
-      if (!failure) continue;
-      this.noteFailure(failure.error);
-      if (this.stopping.signal.aborted) this.release(this.held.length, false);
-      else await this.platform.clock.sleep(pause, this.stopping.signal);
-      pause = Math.min(pause * 2, LONGEST_RETRY);
-    } while (this.held.length > 0);
-    this.standstill = null;
-    this.running = null;
-  }
-
-  private noteFailure(error: unknown): void {
-    const { clock, log } = this.platform;
-    this.standstill = { error, since: this.standstill?.since ?? clock.now() };
-    const held = this.held.length;
-    if (isConnectionFailure(error))
-      log.warn({ held }, `Telemetry waits unacknowledged for the database: ${messageOf(error)}`);
-    else log.error({ held, err: error }, `Telemetry cannot be stored, and waits: ${messageOf(error)}`);
-  }
-
-  private release(count: number, stored: boolean): void {
-    for (const { topic, payload, settle } of this.held.splice(0, count)) {
-      this.heldBytes -= topic.length + payload.length;
-      settle(stored);
-    }
-    for (const resume of [...this.waitingForRoom]) {
-      if (this.full) return;
-      this.waitingForRoom.delete(resume);
-      resume();
-    }
+    this.hold({ topic, payload, unstored, size: topic.length + payload.length, settle });
   }
 }

@@ -1,6 +1,6 @@
 import type { Platform } from '../../platform/platform.js';
 import type { Intake } from '../intake.js';
-import { Batcher } from './batcher.js';
+import { MqttBatcher } from './batcher.js';
 import { deadLetterQueue } from './dead-letter-queue.js';
 import type { MqttLink } from './link.js';
 
@@ -15,7 +15,7 @@ const COMMIT_SPACING_MS = 10;
  * Only the server starts it: other processes have no broker.
  */
 export class Mqtt implements MqttLink {
-  private started: { link: MqttLink; batcher: Batcher } | undefined;
+  private started: { link: MqttLink; batcher: MqttBatcher } | undefined;
 
   constructor(
     private readonly platform: Platform,
@@ -27,7 +27,7 @@ export class Mqtt implements MqttLink {
     const { MQTT_URL } = platform.config;
     // A persistent session delivers its backlog while the link is still starting.
     const announce = deadLetterQueue(platform, async (topic, body) => (await link).publish(topic, body));
-    const batcher = new Batcher(platform, intake, announce, MQTT_URL ? COMMIT_SPACING_MS : 0);
+    const batcher = new MqttBatcher(platform, intake, announce, MQTT_URL ? COMMIT_SPACING_MS : 0);
     const link: Promise<MqttLink> = MQTT_URL
       ? import('./external/index.js').then(({ joinBroker }) => joinBroker(platform, batcher, MQTT_URL))
       : import('./embedded/index.js').then(({ startBroker }) => startBroker(platform, batcher));

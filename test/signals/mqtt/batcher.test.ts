@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../../src/platform/clock.js';
+import { LONGEST_DOUBT } from '../../../src/signals/batching/batch-writer.js';
+import { MAX_HELD_MESSAGES } from '../../../src/signals/batching/batcher.js';
 import { DamagedChunk } from '../../../src/signals/log/chunk/columns.js';
-import { LONGEST_DOUBT } from '../../../src/signals/mqtt/batch-writer.js';
-import { Batcher, MAX_HELD_MESSAGES } from '../../../src/signals/mqtt/batcher.js';
+import { MqttBatcher } from '../../../src/signals/mqtt/batcher.js';
 import { databaseAway, FakeIntake, fakePlatform, range, reading, VIN } from './support.js';
 
 function setUp() {
@@ -18,7 +19,7 @@ function setUp() {
   };
   const { platform, topic, base, warnings } = fakePlatform({}, { clock: { now: () => time, sleep } });
   const intake = new FakeIntake();
-  const batcher = new Batcher(platform, intake, () => {});
+  const batcher = new MqttBatcher(platform, intake, () => {});
   onTestFinished(() => batcher.stop());
   const acknowledged: number[] = [];
   const returned: number[] = [];

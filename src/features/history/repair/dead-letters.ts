@@ -11,7 +11,13 @@ import {
 } from '../../../domain/signals/index.js';
 import { MINUTE, type Micros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import { DeadLetterEntity, deleteDeadLetters, type Source, VehicleEntity } from '../../../signals/index.js';
+import {
+  DeadLetterEntity,
+  deleteDeadLetters,
+  readFrameLetter,
+  type Source,
+  VehicleEntity,
+} from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import type { ReplayInput, ReplayResult } from './schemas.js';
 
@@ -21,9 +27,12 @@ const REPLAYED: Source = { importId: 2 ** 31 - 1 };
 const RECENT: Micros = 10 * MINUTE;
 const TELEMETRY_TOPIC = /\/([^/]*)\/(?:v\/([^/]+)|connectivity)$/;
 
-function readingsOf(topic: string, payload: Uint8Array): RawSignal[] | Refusal {
+async function readingsOf(topic: string, payload: Uint8Array): Promise<RawSignal[] | Refusal> {
   const json = parsePayload(payload);
-  if (json === undefined) return new Refusal('malformed', 'The payload is not JSON in UTF-8.');
+  if (json === undefined) {
+    const readings = await readFrameLetter(topic, payload);
+    return readings ?? new Refusal('malformed', 'The payload is not JSON in UTF-8.');
+  }
   const [, vin, field] = TELEMETRY_TOPIC.exec(topic) ?? [];
   const body = isObject(json) ? json : { value: json };
   if (vin !== undefined && field === undefined) {
@@ -34,12 +43,15 @@ function readingsOf(topic: string, payload: Uint8Array): RawSignal[] | Refusal {
   return flattenEntry(body);
 }
 
-function decode(
+async function decode(
   { topic, payload }: RowOf<typeof DeadLetterEntity>,
   fixes: ReplayInput,
   now: Micros,
-): Signal[] | Refusal {
-  const readings = readingsOf(topic, fixes.payload === undefined ? payload : Buffer.from(fixes.payload));
+): Promise<Signal[] | Refusal> {
+  const readings = await readingsOf(
+    topic,
+    fixes.payload === undefined ? payload : Buffer.from(fixes.payload),
+  );
   if (readings instanceof Refusal) return readings;
   const signals: Signal[] = [];
   for (const reading of readings) {
@@ -72,7 +84,7 @@ export async function replayLetters(
   const replay = async (id: number): Promise<{ code: string; reason: string } | null> => {
     const letter = await db.em().findOne(DeadLetterEntity, id);
     if (!letter) return { code: 'not_found', reason: 'No such dead letter.' };
-    const signals = decode(letter, input, now);
+    const signals = await decode(letter, input, now);
     if (signals instanceof Refusal) return signals;
     if (await couldEndDrive(db, signals, now)) {
       return {

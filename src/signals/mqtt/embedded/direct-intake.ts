@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { Aedes, Client } from 'aedes';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import { Acknowledger } from '../acknowledger.js';
-import type { Batcher } from '../batcher.js';
+import type { MqttBatcher } from '../batcher.js';
 
 /** What aedes would refuse: wildcards, its own topics, and too many levels. */
 const UNUSUAL_TOPIC = /^\$|[#+]/;
@@ -11,7 +11,7 @@ const MAX_UNDELIVERED_BYTES = 256 * 1024;
 
 export interface Hub {
   broker: Aedes;
-  batcher: Batcher;
+  batcher: MqttBatcher;
   /** The clients that have subscribed to anything. */
   subscribers: Set<Client>;
 }

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Aedes, type AedesOptions, type Client } from 'aedes';
 import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
 import type { Platform } from '../../../platform/platform.js';
-import type { Batcher } from '../batcher.js';
+import type { MqttBatcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
 import { type Access, brokerAccess } from './access.js';
 import { Connection } from './connection.js';
@@ -12,7 +12,7 @@ import { listen } from './listen.js';
 /** A subscriber that stops reading holds up every publisher, so it is dropped soon. */
 const STALLED_CLIENT_MS = 5_000;
 
-function brokerOptions(access: Access, batcher: Batcher, subscribers: Set<Client>): AedesOptions {
+function brokerOptions(access: Access, batcher: MqttBatcher, subscribers: Set<Client>): AedesOptions {
   return {
     drainTimeout: STALLED_CLIENT_MS,
     preConnect: (_client, packet, done) => {
@@ -42,7 +42,7 @@ const asBuffer = (payload: string | Buffer): Buffer =>
   typeof payload === 'string' ? Buffer.from(payload) : payload;
 
 /** Runs aedes in this process. */
-export async function startBroker(platform: Platform, batcher: Batcher): Promise<MqttLink> {
+export async function startBroker(platform: Platform, batcher: MqttBatcher): Promise<MqttLink> {
   const { log } = platform;
   const access = brokerAccess(platform);
   const subscribers = new Set<Client>();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../domain/errors.js';
 import type { Platform } from '../../../platform/platform.js';
-import type { Batcher } from '../batcher.js';
+import type { MqttBatcher } from '../batcher.js';
 import { Session } from './session.js';
 
 /**
@@ -22,7 +22,7 @@ export class AdoptedSession extends Session {
 
   constructor(
     platform: Pick<Platform, 'config' | 'clock' | 'log'>,
-    batcher: Batcher,
+    batcher: MqttBatcher,
     { url, clientId, filters }: { url: string; clientId: string; filters: string[] },
   ) {
     const markerTopic = `${platform.config.FLEET_TELEMETRY_TOPIC_BASE}/drain/${clientId}`;

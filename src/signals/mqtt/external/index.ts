@@ -2,7 +2,7 @@ import { messageOf, OperatorError } from '../../../domain/errors.js';
 import { SECOND } from '../../../domain/time.js';
 import { withoutCredentials } from '../../../platform/config/index.js';
 import type { Platform } from '../../../platform/platform.js';
-import type { Batcher } from '../batcher.js';
+import type { MqttBatcher } from '../batcher.js';
 import type { MqttLink } from '../link.js';
 import { telemetryFilters } from '../message-reader.js';
 import { AdoptedSession } from './adopted-session.js';
@@ -15,7 +15,7 @@ const UPKEEP_INTERVAL = SECOND;
 const GUESSES_AT_ONCE = 8;
 
 /** Joins this install's shared subscription at the broker of MQTT_URL. */
-export async function joinBroker(platform: Platform, batcher: Batcher, url: string): Promise<MqttLink> {
+export async function joinBroker(platform: Platform, batcher: MqttBatcher, url: string): Promise<MqttLink> {
   const slots = new Slots(platform);
   const link = new ExternalLink(platform, batcher, slots, url, await slots.takeLowest());
   await link.start();
@@ -38,7 +38,7 @@ class ExternalLink implements MqttLink {
 
   constructor(
     private readonly platform: Platform,
-    private readonly batcher: Batcher,
+    private readonly batcher: MqttBatcher,
     private readonly slots: Slots,
     url: string,
     private clientId: string,

@@ -4,7 +4,7 @@ import { messageOf } from '../../../domain/errors.js';
 import { DAY, SECOND } from '../../../domain/time.js';
 import type { Platform } from '../../../platform/platform.js';
 import { Acknowledger } from '../acknowledger.js';
-import type { Batcher } from '../batcher.js';
+import type { MqttBatcher } from '../batcher.js';
 
 /** Unacknowledged messages that the broker may send: one batch in the database while the next arrives. */
 const WINDOW = 10_000;
@@ -37,7 +37,7 @@ export class Session {
 
   constructor(
     private readonly platform: Pick<Platform, 'config' | 'clock' | 'log'>,
-    private readonly batcher: Batcher,
+    private readonly batcher: MqttBatcher,
     { url, clientId, prepare }: SessionOptions,
   ) {
     const { config, log } = platform;

@@ -1,17 +1,23 @@
-import { Counter } from 'prom-client';
 import { messageOf } from '../../domain/errors.js';
-import { Refusal, type RefusalCode, type Signal } from '../../domain/signals/types.js';
+import { Refusal, type Signal } from '../../domain/signals/types.js';
 import { MINUTE, type Micros } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
 import { appendIsolating, isOwnFault, refusalOf } from '../append-isolating.js';
 import type { DeadLetter } from '../dead-letters.sql.js';
 import type { Intake } from '../intake.js';
 
+/** One signal or refusal, with the topic and payload that its dead letter would keep. */
 export interface Message {
   topic: string;
   payload: Buffer;
   /** What is still to be stored. Null once it is committed, and for a message that is no telemetry. */
   unstored: Signal | Refusal | null;
+}
+
+/** Hears what has been committed. */
+export interface Observer {
+  onSignals?(count: number): void;
+  onDeadLetter?(letter: DeadLetter): void;
 }
 
 type Holding<T> = Message & { unstored: T };
@@ -32,11 +38,6 @@ const MOST_FAILURES_IN_A_ROW = 32;
  */
 export const LONGEST_DOUBT: Micros = 5 * MINUTE;
 
-const REJECTIONS: Partial<Record<RefusalCode, string>> = {
-  missing_ts: 'rejected_missing',
-  invalid_ts: 'rejected_invalid',
-};
-
 /**
  * Stores each message of a batch as a signal or as a dead letter.
  *
@@ -44,7 +45,6 @@ const REJECTIONS: Partial<Record<RefusalCode, string>> = {
  * suspect. It becomes a dead letter only if it fails again after another signal was stored.
  */
 export class BatchWriter {
-  private readonly eventTimes: Counter<'outcome'>;
   /** The appends that stored something new. A duplicate proves too little. */
   private successes = 0;
   /** The number of successes at the time when each suspect first failed alone. */
@@ -52,18 +52,10 @@ export class BatchWriter {
   private doubtingSince: Micros | null = null;
 
   constructor(
-    private readonly platform: Pick<Platform, 'clock' | 'log' | 'metrics'>,
+    private readonly platform: Pick<Platform, 'clock' | 'log'>,
     private readonly intake: Intake,
-    private readonly onDeadLetter: (letter: DeadLetter) => void,
-  ) {
-    this.eventTimes = new Counter({
-      name: 'service_mqtt_telemetry_event_time_total',
-      help: 'MQTT telemetry messages, by whether they carried a usable event time.',
-      labelNames: ['outcome'],
-      registers: [platform.metrics],
-    });
-    for (const outcome of ['source', ...Object.values(REJECTIONS)]) this.eventTimes.inc({ outcome }, 0);
-  }
+    private readonly observer: Observer,
+  ) {}
 
   /** After a rejection, call it again with these messages and any newer: it goes on with what is not yet stored. */
   async write(batch: Message[]): Promise<void> {
@@ -104,7 +96,7 @@ export class BatchWriter {
       'stream',
     );
     if (accepted > 0) this.successes++;
-    this.eventTimes.inc({ outcome: 'source' }, messages.length);
+    this.observer.onSignals?.(messages.length);
     markStored(messages);
   }
 
@@ -134,10 +126,6 @@ export class BatchWriter {
     const letters = messages.map(({ unstored, topic, payload }) => ({ refusal: unstored, topic, payload }));
     await this.intake.storeDeadLetters(letters);
     markStored(messages);
-    for (const letter of letters) {
-      const outcome = REJECTIONS[letter.refusal.code];
-      if (outcome) this.eventTimes.inc({ outcome });
-      this.onDeadLetter(letter);
-    }
+    for (const letter of letters) this.observer.onDeadLetter?.(letter);
   }
 }

@@ -1,0 +1,93 @@
+import { messageOf } from '../../domain/errors.js';
+import type { Signal } from '../../domain/signals/index.js';
+import { type Micros, SECOND } from '../../domain/time.js';
+import type { Platform } from '../../platform/platform.js';
+import { CarSocketEntity } from '../entities.js';
+
+export const RENEWAL: Micros = 30 * SECOND;
+/** A row that is not renewed for this long is a dead replica's. */
+export const LAPSE: Micros = 3 * RENEWAL;
+
+/**
+ * Tells when a car goes online and offline. Each replica keeps a row for each car that is connected to it,
+ * so that a late close on one does not take offline a car that has moved to another.
+ */
+export class Presence {
+  /** The latest change of each car that has one under way. A car's changes take turns. */
+  private readonly changes = new Map<string, Promise<void>>();
+  private lastEventAt: Micros = 0;
+
+  constructor(
+    private readonly platform: Pick<Platform, 'db' | 'clock' | 'log' | 'leases'>,
+    private readonly report: (signal: Signal) => void,
+  ) {}
+
+  /** The car's first socket to this replica has opened. */
+  arrive(vin: string): void {
+    this.inTurn(vin, async () => {
+      await this.claim([vin]).catch((error) => this.doubt(error));
+      // Timed after the row, as `leave` is before its look: if that missed the row, this is the later event.
+      this.report(this.event(vin, 'online'));
+    });
+  }
+
+  /** Its last socket to this replica has closed. */
+  leave(vin: string): void {
+    this.inTurn(vin, async () => {
+      const offline = this.event(vin, 'offline');
+      const elsewhere = await this.release(vin).catch((error) => this.doubt(error));
+      if (!elsewhere) this.report(offline);
+    });
+  }
+
+  /** Keeps the rows of the cars that are connected here from lapsing, and clears those that have. */
+  async renew(connected: string[]): Promise<void> {
+    const { db, clock, leases } = this.platform;
+    if (connected.length === 0) return;
+    // Only an update, which cannot bring back the row of a car that leaves meanwhile.
+    const mine = { vin: connected, holder: leases.holder };
+    await db.em().nativeUpdate(CarSocketEntity, mine, { seen_at: clock.now() });
+    await db.em().nativeDelete(CarSocketEntity, { seen_at: { $lt: clock.now() - LAPSE } });
+  }
+
+  /** Withdraws this replica's rows without a word about the cars. */
+  async stop(): Promise<void> {
+    const { db, leases } = this.platform;
+    await Promise.all(this.changes.values());
+    await db
+      .em()
+      .nativeDelete(CarSocketEntity, { holder: leases.holder })
+      .catch((error) => this.doubt(error));
+  }
+
+  private async claim(vins: string[]): Promise<void> {
+    const { db, clock, leases } = this.platform;
+    const rows = vins.map((vin) => ({ vin, holder: leases.holder, seen_at: clock.now() }));
+    await db.em().upsertMany(CarSocketEntity, rows);
+  }
+
+  /** Tells whether another replica has the car. */
+  private async release(vin: string): Promise<boolean> {
+    const { db, clock, leases } = this.platform;
+    await db.em().nativeDelete(CarSocketEntity, { vin, holder: leases.holder });
+    return (await db.em().count(CarSocketEntity, { vin, seen_at: { $gte: clock.now() - LAPSE } })) > 0;
+  }
+
+  /** Without the database, what this replica saw has to do. */
+  private doubt(error: unknown): void {
+    this.platform.log.debug(`Cannot compare the cars' sockets with other replicas: ${messageOf(error)}`);
+  }
+
+  /** No two have the same time, or the second would pass for a duplicate. */
+  private event(vin: string, value: 'online' | 'offline'): Signal {
+    this.lastEventAt = Math.max(this.platform.clock.now(), this.lastEventAt + 1);
+    return { vin, field: 'Connectivity', value, ts: this.lastEventAt };
+  }
+
+  private inTurn(vin: string, change: () => Promise<void>): void {
+    const done = (this.changes.get(vin) ?? Promise.resolve()).then(change).then(() => {
+      if (this.changes.get(vin) === done) this.changes.delete(vin);
+    });
+    this.changes.set(vin, done);
+  }
+}
