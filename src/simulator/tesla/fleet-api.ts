@@ -10,6 +10,7 @@ import { chargingHistory } from './charging-history.js';
 import { DIRECT_ONLY, isSignable } from './command-table.js';
 import { type Answer, type Call, failure, positiveInteger, success } from './http.js';
 import { answerPartner } from './partner.js';
+import { answerSignedCommand } from './signed/endpoint.js';
 import type { Grant } from './tokens.js';
 import { UNAVAILABLE, type Vehicle } from './vehicle.js';
 import type { Region, World } from './world.js';
@@ -92,6 +93,7 @@ function fleetStatus(vehicles: Vehicle[], vins: unknown): Answer {
 function answerVehicle(world: World, grant: Grant, vehicle: Vehicle, route: string, call: Call): Answer {
   const { car, stream } = vehicle;
   const now = world.clock.now();
+  if (route === 'POST /signed_command') return answerSignedCommand(world, grant, vehicle, call);
   const command = /^POST \/command\/(\w+)$/.exec(route)?.[1];
   if (command) {
     if (!isSignable(command) && !DIRECT_ONLY.has(command)) throw failure(404, 'not_found');

@@ -13,6 +13,7 @@ import { carAuthority, dialIn } from './dial-in.js';
 import { answerFleetApi } from './fleet-api.js';
 import { type Host, serve } from './http.js';
 import { answerProxy } from './proxy.js';
+import type { Receiver } from './signed/receiver.js';
 import type { TelemetryConfig } from './stream.js';
 import { type Fault, type RecordedRequest, type SignalSink, Traffic } from './traffic.js';
 import type { Vehicle } from './vehicle.js';
@@ -31,6 +32,10 @@ export interface TeslaSimulator {
   requests: RecordedRequest[];
   bill(): Bill;
   pair(vin: string): void;
+  /** The owner removes the key in the car. */
+  unpair(vin: string): void;
+  /** The car's end of signed commands: to restart it, to make it fail, or to see what ran. */
+  receiverOf(vin: string): Receiver;
   /** Registers the application in every region, without a key. Until it is registered, user calls get 412. */
   registerPartner(): void;
   /** Where a registration of this domain fetches the public key. */
@@ -110,6 +115,10 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
     pair(vin) {
       vehicleOf(vin).paired = true;
     },
+    unpair(vin) {
+      vehicleOf(vin).paired = false;
+    },
+    receiverOf: (vin) => vehicleOf(vin).receiver,
     registerPartner: () => void world.registeredRegions.add('na').add('eu'),
     resolveDomain: (domain, url) => void world.domains.set(domain, url),
     configureStreaming(vin, fields = everyField()) {

@@ -23,6 +23,8 @@ export interface RecordedRequest {
 /** An answer to give in place of the real one, or none at all with `hang`. */
 export interface Fault extends Partial<Answer> {
   hang?: boolean;
+  /** The request takes effect all the same, and only its answer is lost. */
+  afterRunning?: boolean;
 }
 
 const REMEMBERED_REQUESTS = 100_000;
@@ -46,6 +48,7 @@ export class Traffic {
     let answer: Answer | null;
     try {
       const fault = this.takeFault(path + call.url.search, path);
+      if (fault?.afterRunning) await respond();
       if (fault) answer = fault.hang ? null : { ...fault, status: fault.status ?? 500 };
       else answer = await respond();
     } catch (error) {

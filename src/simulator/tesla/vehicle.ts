@@ -3,6 +3,7 @@ import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
 import type { SimulatedCar } from '../car/index.js';
 import type { CallKind } from './bill.js';
 import { failure } from './http.js';
+import { Receiver } from './signed/receiver.js';
 import { TelemetryStream } from './stream.js';
 
 /** Odd and above 2^53, so a client that reads it as a double gets it wrong. */
@@ -15,6 +16,7 @@ export const UNAVAILABLE = 'vehicle unavailable: vehicle is offline or asleep';
 export class Vehicle {
   readonly id: bigint;
   readonly stream: TelemetryStream;
+  readonly receiver: Receiver;
   paired = false;
   private readonly recentCalls: Record<CallKind, Micros[]> = { data: [], command: [], wake: [] };
 
@@ -23,6 +25,7 @@ export class Vehicle {
     private readonly index: number,
   ) {
     this.id = FIRST_ID + 2n * BigInt(index);
+    this.receiver = new Receiver(car);
     this.stream = new TelemetryStream(car.vin, car.state === 'online');
     this.stream.pass(car.snapshot(), car.now);
   }

@@ -1,7 +1,8 @@
 import type { Body } from './catalogue.js';
 
 const MASK = '****';
-const SECRET_FIELDS = new Set(['pin', 'password', 'token']);
+/** A signed message holds its PIN in the clear. */
+const SECRET_FIELDS = new Set(['pin', 'password', 'token', 'routable_message']);
 
 /** The only form in which a command's parameters may be stored, logged or shown. */
 export function masked(body: Body): Body {

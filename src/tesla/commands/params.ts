@@ -151,3 +151,14 @@ export const Destination = params({
     .optional()
     .describe('Default: now'),
 });
+
+/** In the order of their numbers in a signed command. */
+export const PARENTAL_SETTINGS = [
+  'SpeedLimit',
+  'Acceleration',
+  'SafetyFeatures',
+  'Curfew',
+  'BrowserBlocked',
+  'TheaterBlocked',
+  'ArcadeBlocked',
+];

@@ -4,9 +4,10 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
 import { vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
-import { type DeliveryNeeds, deliver, type Order } from './delivery.js';
+import { Delivery, type DeliveryNeeds } from './delivery.js';
 import { outcomeUnknown } from './errors.js';
 import { CommandHistory, type Outcome } from './history.js';
+import type { Order } from './order.js';
 import type { CommandReply } from './schema.js';
 
 export interface CommandRequest {
@@ -22,9 +23,11 @@ export interface CommandRequest {
 
 export class Commands {
   readonly history: CommandHistory;
+  private readonly delivery: Delivery;
 
   constructor(private readonly needs: DeliveryNeeds & Needs<'db' | 'directory' | 'registry' | 'tracer'>) {
     this.history = new CommandHistory(needs);
+    this.delivery = new Delivery(needs);
   }
 
   /** Checks the caller's access itself, since background work does not pass the gate. */
@@ -61,7 +64,7 @@ export class Commands {
   private traced(order: Order): Promise<Outcome> {
     const attributes = { 'tesla.vehicle.vin': order.vin, 'tesla.command': order.name };
     return this.needs.tracer.startActiveSpan('tesla.command', { attributes }, async (span) => {
-      const outcome = scrubbed(order, await deliver(this.needs, order));
+      const outcome = scrubbed(order, await this.delivery.deliver(order));
       span.setAttribute('tesla.command.status', outcome.status);
       if (outcome.error) span.setStatus({ code: SpanStatusCode.ERROR, message: outcome.error.code });
       span.end();

@@ -1,4 +1,4 @@
-import { defineError } from '../../../domain/errors.js';
+import { type AppError, defineError } from '../../../domain/errors.js';
 
 export const commandRefused = defineError('COMMAND_REFUSED', 409, 'The car refused the command.');
 export const wrongFirmware = defineError(
@@ -24,7 +24,26 @@ export const keyReused = defineError(
 export const signingRequired = defineError(
   'SIGNED_COMMANDS_REQUIRED',
   502,
-  'This vehicle requires signed commands. Run the command proxy and set VEHICLE_COMMAND_PROXY_URL.',
+  'This vehicle requires signed commands.',
+);
+export const noSigningKey = (): AppError =>
+  signingRequired(
+    'This vehicle requires signed commands, and there is no private key to sign with. Make a key on the Set-up page and pair it with the car, or set VEHICLE_COMMAND_PROXY_URL to a proxy that holds yours.',
+  );
+export const signingUnsupported = defineError(
+  'SIGNED_COMMANDS_UNSUPPORTED',
+  502,
+  'Tesla says that this vehicle takes no signed commands.',
+);
+export const commandRejected = defineError(
+  'COMMAND_REJECTED',
+  409,
+  'The car did not accept the signed command.',
+);
+export const carBusy = defineError(
+  'VEHICLE_BUSY',
+  409,
+  'Earlier commands to this car took too long, so this one was not sent.',
 );
 export const keyNotPaired = defineError(
   'VEHICLE_KEY_NOT_PAIRED',

@@ -28,6 +28,8 @@ export interface TeslaRequest extends CallOptions {
   billing?: Billing | undefined;
   /** What is logged in place of the body, which may hold a PIN. */
   loggedBody?: unknown;
+  /** The parameters inside an encoded body, whose PIN is kept out of the log too. */
+  secrets?: object;
   baseUrl?: string | undefined;
 }
 
@@ -70,7 +72,7 @@ export async function sendRequest(
       billing: status !== null && status < 500 ? (request.billing ?? null) : null,
       request_body: request.loggedBody == null ? null : JSON.stringify(request.loggedBody),
       // Tesla's error text may quote a PIN from the request.
-      error: withoutSecretsOf({ ...(body as object) }, error),
+      error: withoutSecretsOf({ ...request.secrets, ...(body as object) }, error),
     });
   const reply = await exchange({
     method: request.method,

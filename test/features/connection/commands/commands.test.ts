@@ -75,7 +75,9 @@ describe('the catalogue', () => {
   }
 
   it.each(CURRENT)('sends $name', (expected) => check(expected, NEW));
-  it.each(LEGACY_SCHEDULES)('sends $name to an older car', (expected) => check(expected, OLD));
+  it.each(LEGACY_SCHEDULES)('sends $name to an older car, past the proxy', (expected) =>
+    check({ ...expected, via: 'api' }, OLD),
+  );
 
   it('lists exactly those names, with schemas', async () => {
     const { body } = await linked.app.get('/commands');
