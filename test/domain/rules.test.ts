@@ -285,6 +285,37 @@ describe('news', () => {
     expect(fieldsOf(rule('vehicle_warning'), ['Soc', 'Alert:old'])).toEqual(['Alert:old']);
   });
 
+  it.each([
+    [['Customer'], true],
+    [['Service', 'Customer'], true],
+    [[], true],
+    [['Unknown'], true],
+    [['Service'], false],
+    [['ServiceFix', 'Unknown'], false],
+    [[2], false],
+  ])('takes a warning for %j to be news by default: %s', (audiences, isNews) => {
+    const steps: Step[] = [[1, { 'Alert:a': { active: true, audiences } }]];
+    expect(seconds(rule('vehicle_warning'), steps)).toEqual(isNews ? [1] : []);
+    expect(seconds(rule('vehicle_warning', { params: { include_service: true } }), steps)).toEqual([1]);
+  });
+
+  it('takes a parked car that goes offline to be asleep, for three days', () => {
+    const is = (value: string) =>
+      rule('signal', { params: { field: 'Connectivity', operator: 'eq', value } });
+    const lost = (doing: Change, backAt: number): Step[] => [
+      [0, { Connectivity: 'online', ...doing }],
+      [10, { Connectivity: 'offline' }],
+      [backAt, { Connectivity: 'online' }],
+    ];
+    expect(seconds(is('offline'), lost({ Gear: 'P' }, 86_400))).toEqual([]);
+    expect(seconds(is('asleep'), lost({ Gear: 'P' }, 86_400))).toEqual([10]);
+    expect(seconds(is('offline'), lost({ Gear: 'P' }, 4 * 86_400))).toEqual([10 + 3 * 86_400]);
+    expect(seconds(is('offline'), lost({ Gear: 'D' }, 60))).toEqual([10]);
+    expect(seconds(is('offline'), lost({ DetailedChargeState: 'Charging' }, 60))).toEqual([10]);
+    expect(seconds(is('asleep'), lost({ Gear: 'D' }, 60))).toEqual([]);
+    expect(fieldsOf(is('offline'), [])).toEqual(['Connectivity', 'Gear', 'DetailedChargeState']);
+  });
+
   const health = (second: number, change: object): Step => [
     second,
     {},

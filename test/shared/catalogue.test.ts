@@ -9,11 +9,27 @@ const linesOf = (path: string) => readFileSync(new URL(path, SHARED), 'utf8').tr
 const listOf = (cell = '') => cell.split('|').filter(Boolean);
 const unitOf = (cell = '') => (cell === '' || cell === '?' ? null : cell);
 
+/** Polled too, though the vendor's list gives no path. */
+const ALSO_POLLED: Record<string, string> = {
+  DriverSeatOccupied: 'vehicle_state.is_user_present',
+  EnergyRemaining: 'charge_state.energy_remaining',
+  ModuleTempMax: 'charge_state.module_temp_max',
+  ModuleTempMin: 'charge_state.module_temp_min',
+};
+
 const rows = linesOf('signals.csv')
   .slice(1)
   .map((line) => {
     const [name = '', type, sourceUnit, unit, group, values, paths] = line.split(',');
-    return { name, type, sourceUnit, unit, group, values: listOf(values), paths: listOf(paths) };
+    return {
+      name,
+      type,
+      sourceUnit,
+      unit,
+      group,
+      values: listOf(values),
+      paths: listOf(paths || ALSO_POLLED[name]),
+    };
   });
 
 test("the catalogue is the vendor's list and our own three fields", () => {

@@ -1,3 +1,4 @@
+import { stateOutOfReach } from '../sleep.js';
 import { HOUR, MINUTE, type Micros } from '../time.js';
 import { type Activity, isInSession } from './activity.js';
 import type { PollMemory } from './memory.js';
@@ -97,7 +98,9 @@ export function plan(car: PollMemory, rules: PollRules, slowdown: number, now: M
     return { mode: 'paused', dueAt: null, reason: "The vendor's vehicle list has not named the car." };
   }
   if (listed !== 'online') {
-    return { mode: listed, dueAt: null, reason: `The car is ${listed}. Only the vehicle list is watched.` };
+    const mode =
+      listed === 'asleep' ? listed : stateOutOfReach(isInSession(car.activity), now - car.listedSince);
+    return { mode, dueAt: null, reason: `The car is ${mode}. Only the vehicle list is watched.` };
   }
   const polls = planPolls(car, rules, slowdown);
   if (streamedAt === null) return polls;

@@ -16,6 +16,8 @@ export interface Condition {
 export interface Timing {
   /** How long a condition must hold, unless the rule has its own `duration_s`. */
   holdS?: number;
+  /** How long it must hold, whatever the rule says. */
+  leastHoldS?: number;
   /** A condition that returns within this time continues its episode. */
   settleS?: number;
 }
@@ -65,9 +67,9 @@ function advance(
 export function track(
   { spec, state, ts }: Context,
   conditions: readonly Condition[],
-  { holdS = 0, settleS = 0 }: Timing = {},
+  { holdS = 0, leastHoldS = 0, settleS = 0 }: Timing = {},
 ): Outcome {
-  const hold = (spec.params.duration_s ?? holdS) * SECOND;
+  const hold = Math.max(spec.params.duration_s ?? holdS, leastHoldS) * SECOND;
   const episodes: Record<string, Episode> = {};
   const firings: Firing[] = [];
   let wakeAt: Micros | null = null;

@@ -47,12 +47,25 @@ export const updateAvailable: Rule = {
 const warningsAmong = (fields: readonly string[]): string[] =>
   fields.filter((field) => field.startsWith(ALERT_PREFIX));
 
+/** By name, or by number as the protocol has them. */
+const SERVICE_AUDIENCES: unknown[] = ['Service', 'ServiceFix', 2, 3];
+const CUSTOMER_AUDIENCES: unknown[] = ['Customer', 1];
+
+/** An alert that names no known audience may be the driver's, and missing one is worse than one too many. */
+function isForServiceOnly({ audiences }: Record<string, unknown>): boolean {
+  const names = (known: unknown[]): boolean =>
+    Array.isArray(audiences) && audiences.some((audience) => known.includes(audience));
+  return names(SERVICE_AUDIENCES) && !names(CUSTOMER_AUDIENCES);
+}
+
 export const vehicleWarning: Rule = {
   severity: 'warning',
   fields: (_spec, knownFields) => warningsAmong(knownFields),
-  takes: ['duration_s'],
+  takes: ['duration_s', 'include_service'],
   step(context) {
-    const { values, changed, env } = context;
+    const { values, changed, env, spec } = context;
+    const counts = (alert: Record<string, unknown>): boolean =>
+      alert.active === true && (spec.params.include_service === true || !isForServiceOnly(alert));
     const conditions = warningsAmong(Object.keys(values)).map((field): Condition => {
       const value = values[field as FieldName];
       const name = field.slice(ALERT_PREFIX.length);
@@ -60,7 +73,7 @@ export const vehicleWarning: Rule = {
         key: field,
         // Warnings that were up before the rule was made are not news.
         edge: !changed.includes(field),
-        verdict: flag(isObject(value) ? value.active === true : null),
+        verdict: flag(isObject(value) ? counts(value) : null),
         notice: () => ({ message: `${env.vehicleName} reports a warning: ${name}.`, data: { name } }),
       };
     });

@@ -1,5 +1,9 @@
 import { compare } from '../conditions.js';
-import { type FieldName, SIGNALS, type SignalValue } from '../signals/index.js';
+import { isCharging } from '../polling/index.js';
+import { type FieldName, SIGNALS, type SignalValue, type Values } from '../signals/index.js';
+import { isInGear } from '../signals/readings.js';
+import { LONGEST_PRESUMED_SLEEP } from '../sleep.js';
+import { SECOND } from '../time.js';
 import { trackOne, unchanged, verdictOf } from './episodes.js';
 import { quantity } from './format.js';
 import type { Operator, Rule, RuleSpec, SpecProblem } from './types.js';
@@ -47,16 +51,27 @@ function isClear(actual: SignalValue, operator: Operator, limit: Scalar, unit: s
   return Math.abs(actual - limit) >= Math.max(Math.abs(limit) * 0.02, LEAST_BAND[unit ?? ''] ?? 0);
 }
 
+const SESSION_FIELDS: FieldName[] = ['Gear', 'DetailedChargeState'];
+
+function isPresumedAsleep({ Connectivity, Gear, DetailedChargeState }: Values): boolean {
+  return Connectivity === 'offline' && !isInGear(Gear) && !isCharging(DetailedChargeState);
+}
+
 export const signal: Rule = {
   severity: 'info',
-  fields: ({ params }) => (params.field === undefined ? [] : [params.field]),
+  fields: ({ params: { field } }) =>
+    field === undefined ? [] : [field, ...(field === 'Connectivity' ? SESSION_FIELDS : [])],
   takes: ['field', 'operator', 'value', 'duration_s'],
   check,
   step(context) {
     const { spec, values, env } = context;
     const { field, operator, value } = spec.params;
     if (field === undefined || operator === undefined || value === undefined) return unchanged(context);
-    const actual = values[field as FieldName] ?? null;
+    const held = values[field as FieldName] ?? null;
+    const sleeps = field === 'Connectivity' && isPresumedAsleep(values);
+    // A parked car is offline only once it has stayed away for days.
+    const waitsForDays = sleeps && operator === 'eq' && value === 'offline';
+    const actual = sleeps && !waitsForDays ? 'asleep' : held;
     const unit = SIGNALS.get(field)?.unit ?? null;
     const show = (shown: SignalValue): string =>
       typeof shown === 'number' ? quantity(shown, unit, env.units) : String(shown);
@@ -67,6 +82,7 @@ export const signal: Rule = {
         message: `${field} on ${env.vehicleName} is ${show(actual)}${operator === 'eq' ? '' : `, ${WORDS[operator]} ${show(value)}`}.`,
         data: { field, value: actual },
       }),
+      { leastHoldS: waitsForDays ? LONGEST_PRESUMED_SLEEP / SECOND : 0 },
     );
   },
 };

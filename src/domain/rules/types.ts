@@ -57,6 +57,10 @@ export const RuleParams = z
       .regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected HH:MM')
       .optional()
       .describe('not_plugged_in: the time of day in your zone'),
+    include_service: z
+      .boolean()
+      .optional()
+      .describe('vehicle_warning: also the codes for Tesla Service, which the driver never sees'),
   })
   .meta({ id: 'RuleParams' });
 export type RuleParams = z.infer<typeof RuleParams>;

@@ -7,7 +7,10 @@ export const ENUMS = {
   BuckleStatus: ['Unlatched Latched Faulted', { false: 'Unlatched', true: 'Latched' }],
   CabinOverheatProtectionModeState: ['Off On FanOnly'],
   CableType: ['IEC SAE GB_AC GB_DC'],
-  CarType: ['ModelS ModelX Model3 ModelY SemiTruck Cybertruck'],
+  CarType: [
+    'ModelS ModelX Model3 ModelY SemiTruck Cybertruck',
+    { models2: 'ModelS', lychee: 'ModelS', tamarind: 'ModelX' },
+  ],
   ChargePort: ['US EU GB CCS'],
   ChargePortLatch: ['Disengaged Engaged Blocking'],
   ChargeState: ['Idle Startup Enable Shutdown ClearFaults QualifyLineConfig SystemConfig WaitForLineVoltage'],

@@ -1,3 +1,4 @@
+export { asCarType } from './car-type.js';
 export { SIGNALS } from './catalogue.js';
 export {
   decodeEntry,

@@ -9,20 +9,27 @@ import { inferCharge } from './inferred-charge.js';
 import type { Reading } from './odometer.js';
 import type { SettledRecord } from './records.js';
 import type { Moment, Step, TimelineState } from './state.js';
-import { hearConnectivity, settleStretches, updateStretches } from './stretches.js';
+import {
+  elapseSleep,
+  hearConnectivity,
+  hearDisconnection,
+  settleStretches,
+  updateStretches,
+} from './stretches.js';
 import type { Thresholds } from './thresholds.js';
 
 /**
  * Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. The one
  * at a vehicle's `retained_from` cannot be, so a new shape needs a migration for it.
  */
-export const TIMELINE_VERSION: number = 1;
+export const TIMELINE_VERSION: number = 2;
 
 /** Applies what the passing of time alone decides. */
 export function elapse(moment: Moment): void {
   elapseDrive(moment);
   elapseCharge(moment);
   elapseGap(moment);
+  elapseSleep(moment);
   updateStretches(moment.state);
 }
 
@@ -51,6 +58,7 @@ function applyFrame(moment: Moment, frame: Frame): void {
   followOdometerShift(step);
   stepCharge(step);
   stepDrive(step);
+  hearDisconnection(step);
   stepGap(step);
   inferCharge(step);
   learnBattery(step);

@@ -95,7 +95,7 @@ function hearBattery(car: Car, frame: Frame, at: Micros): void {
   if (frame.RatedRange != null) car.range = { value: frame.RatedRange, at };
   if (frame.EnergyRemaining != null) car.energy = { value: frame.EnergyRemaining, at };
 
-  // Polls carry no EnergyRemaining, so the stream's last one must not outlive the stream.
+  // Not every poll carries EnergyRemaining, so the stream's last one must not outlive the stream.
   const level = batteryLevel(car)?.value;
   if (!car.energy || level === undefined) return;
   if (car.levelAtEnergy === null || at - car.energy.at <= THROTTLE) car.levelAtEnergy = level;

@@ -39,7 +39,7 @@ export function project(current: TimelineState, now: Micros, thresholds: Thresho
   settleDrive(moment, state.car);
   settleCharge(moment);
   settleGap(moment, state.car);
-  const wakeAt = emitOpen(moment);
+  const wakeAt = emitOpen(moment) ?? state.rest?.offlineAt ?? null;
   const states = state.stretches.map((stretch, index) => stateRecord(stretch, state.stretches[index + 1]));
   return {
     records: [...moment.settled.map(({ record }) => record), ...states],

@@ -69,6 +69,9 @@ export type Gap = { endedAt: Micros; end: Snapshot };
 /** A vehicle state, which lasts until the next one starts. */
 export type Stretch = { state: VehicleState; since: Micros };
 
+/** `offlineAt` is when a sleep that was only presumed ends, unless the car is heard of first. */
+export type Rest = Stretch & { offlineAt?: Micros };
+
 /**
  * All that the rules remember. Plain JSON of bounded size, with no totals beyond the unsettled records, so that
  * two runs over slightly different pasts soon hold equal states.
@@ -85,7 +88,7 @@ export type TimelineState = {
   gap: Gap | null;
   lastChargeEndedAt: Micros | null;
   /** What the vehicle is when it neither drives nor charges. */
-  rest: Stretch | null;
+  rest: Rest | null;
   /** The unsettled vehicle states, oldest first. */
   stretches: Stretch[];
 };

@@ -1,3 +1,4 @@
+import { LONGEST_PRESUMED_SLEEP } from '../sleep.js';
 import type { Micros } from '../time.js';
 import type { StateRecord, VehicleState } from './records.js';
 import { emit, type Moment, type Step, type Stretch, type TimelineState } from './state.js';
@@ -11,10 +12,32 @@ function enter(stretches: Stretch[], state: VehicleState, since: Micros): void {
   if (stretches.at(-1)?.state !== state) stretches.push({ state, since: from });
 }
 
+/** The drive or confirmed charge that is going on. */
+function openSession({ drive, charge }: TimelineState): Stretch | null {
+  if (drive?.endedAt === null) return { state: 'driving', since: drive.startedAt };
+  return charge?.endedAt === null && charge.confirmed ? { state: 'charging', since: charge.startedAt } : null;
+}
+
 export function hearConnectivity({ state, frame, now }: Step): void {
-  const told = frame.Connectivity === 'online' ? 'parked' : frame.Connectivity;
-  const rest = told ?? (frame.heard ? 'parked' : null);
-  if (rest && rest !== state.rest?.state) state.rest = { state: rest, since: now };
+  const isAwake = frame.heard || frame.Connectivity === 'online';
+  const told = frame.Connectivity === 'asleep' ? 'asleep' : isAwake ? 'parked' : null;
+  if (told) state.rest = { state: told, since: state.rest?.state === told ? state.rest.since : now };
+}
+
+/** Comes after the drive and the charge have read the frame, which may have ended or begun one. */
+export function hearDisconnection({ state, frame, now }: Step): void {
+  const { rest } = state;
+  if (frame.Connectivity !== 'offline' || rest?.state === 'offline') return;
+  if (openSession(state)) state.rest = { state: 'offline', since: now };
+  else {
+    const sleep = rest?.state === 'asleep' ? rest : { state: 'asleep' as const, since: now };
+    state.rest = { offlineAt: now + LONGEST_PRESUMED_SLEEP, ...sleep };
+  }
+}
+
+export function elapseSleep({ state, now }: Moment): void {
+  const since = state.rest?.offlineAt;
+  if (since !== undefined && now >= since) state.rest = { state: 'offline', since };
 }
 
 /** A drive or charge has ended. It is `lost` when nothing has been heard since. */
@@ -38,10 +61,9 @@ export function retract(state: TimelineState, activity: VehicleState, since: Mic
   state.stretches = stretches;
 }
 
-export function updateStretches({ drive, charge, rest, stretches }: TimelineState): void {
-  if (drive?.endedAt === null) enter(stretches, 'driving', drive.startedAt);
-  else if (charge?.endedAt === null && charge.confirmed) enter(stretches, 'charging', charge.startedAt);
-  else if (rest) enter(stretches, rest.state, rest.since);
+export function updateStretches(state: TimelineState): void {
+  const current = openSession(state) ?? state.rest;
+  if (current) enter(state.stretches, current.state, current.since);
 }
 
 export function stateRecord(stretch: Stretch, next: Stretch | undefined): StateRecord {

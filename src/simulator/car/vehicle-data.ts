@@ -74,7 +74,6 @@ function polledOnly(car: CarState): Section {
     'climate_state.climate_keeper_mode': keeper === 'party' ? 'camp' : keeper,
     'climate_state.defrost_mode': values.DefrostMode === 'DefrostModeStateOff' ? 0 : 2,
     'vehicle_state.sentry_mode': isSentryOn(car),
-    'vehicle_state.is_user_present': values.DriverSeatOccupied,
     'vehicle_state.center_display_state': trip ? 4 : 0,
     'vehicle_state.car_version': `${values.Version} 4c1e9b7a20d3`,
     'vehicle_state.software_update.status': update?.status ?? '',

@@ -40,6 +40,14 @@ describe('a polled car', () => {
     expect(planAt(afterListing(asleep, 'online', at(16)), 16).dueAt).toBe(at(16));
   });
 
+  test('is asleep when listed offline, unless it was lost in a session or stays away for days', () => {
+    const lost = (activity: Activity) => afterListing(polled(online, activity, 0), 'offline', at(15));
+    expect(planAt(lost('idle'), 600)).toMatchObject({ mode: 'asleep', dueAt: null });
+    expect(planAt(lost('idle'), 15 + 3 * 24 * 60).mode).toBe('offline');
+    expect(planAt(lost('driving'), 16)).toMatchObject({ mode: 'offline', dueAt: null });
+    expect(planAt(lost('charging'), 16).mode).toBe('offline');
+  });
+
   test('keeps its pause through a short time offline', () => {
     const refused = afterAsking(online, START);
     const back = afterListing(afterListing(refused, 'offline', at(1)), 'online', at(2));

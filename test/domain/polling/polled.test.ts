@@ -37,6 +37,23 @@ test('converts readings to SI, and leaves out what the response lacks', () => {
   });
 });
 
+test("records who is present, the energy left and the modules' temperatures", () => {
+  expect(
+    valuesOf({
+      charge_state: { energy_remaining: 47.5, module_temp_min: 18.5, module_temp_max: 21 },
+      vehicle_state: { is_user_present: true },
+    }),
+  ).toEqual({ EnergyRemaining: 47_500, ModuleTempMin: 18.5, ModuleTempMax: 21, DriverSeatOccupied: true });
+});
+
+test.each([
+  ['lychee', 'ModelS'],
+  ['models2', 'ModelS'],
+  ['tamarind', 'ModelX'],
+])('reads the car type %s as %s', (car_type, CarType) => {
+  expect(valuesOf({ vehicle_config: { car_type } })).toEqual({ CarType });
+});
+
 test.each([null, '<invalid>', 'soup', {}])('reads %j as null, never as zero', (bad) => {
   const values = valuesOf({ charge_state: { battery_level: bad, charger_power: bad }, drive_state: bad });
   expect(values).toEqual({ BatteryLevel: null, ACChargingPower: null, DCChargingPower: null });

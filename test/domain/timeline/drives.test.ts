@@ -284,8 +284,7 @@ test('states follow the connection, and a shift without movement leaves none', (
   ]);
   expect(states.map(({ state, started_at }) => [state, started_at])).toEqual([
     ['parked', at(0)],
-    ['offline', at(900)],
-    ['asleep', at(960)],
+    ['asleep', at(900)],
     ['parked', at(5000)],
   ]);
 });

@@ -92,6 +92,22 @@ test('the start of the state follows the history, with six decimals', async () =
   }
 }, 30_000);
 
+test('a parked car that leaves the stream is published as asleep', async () => {
+  const { until } = await watch(app.mqttUrl);
+  const vin = '5YJ3E1EA7KF000602';
+  const ago = (minutes: number) => new Date(Date.now() - minutes * 60_000).toISOString();
+  await app.ingest([
+    { vin, field: 'Gear', value: 'P', ts: ago(20) },
+    { vin, field: 'Connectivity', value: 'DISCONNECTED', ts: ago(5) },
+  ]);
+  const sleeper = await app.vehicleId(vin);
+  await until(`teslamate/cars/${sleeper}/state`, 'asleep');
+  await until(`voltrail/cars/${sleeper}/state`, 'asleep');
+  expect((await app.get(`/vehicles/${sleeper}`)).body.state).toBe('asleep');
+  await app.services.fleet.delete(sleeper);
+  await until(`voltrail/cars/${sleeper}/vin`, undefined);
+});
+
 test('a replica stops publishing when another has taken its lease, and goes on when that is free', async () => {
   const { db } = app.services;
   const { until } = await watch(app.mqttUrl);

@@ -26,7 +26,7 @@ export const RULES: Record<AlertType, RuleTraits> = {
   tire_pressure_low: { defaultThreshold: 240000, takes: ["duration_s"] },
   cabin_hot: { defaultThreshold: 40, takes: ["duration_s"] },
   update_available: { defaultThreshold: null, takes: [] },
-  vehicle_warning: { defaultThreshold: null, takes: ["duration_s"] },
+  vehicle_warning: { defaultThreshold: null, takes: ["duration_s","include_service"] },
   connection_broken: { defaultThreshold: null, takes: ["duration_s"] },
   budget: { defaultThreshold: 80, takes: [] },
   signal: { defaultThreshold: null, takes: ["field","operator","value","duration_s"] },

@@ -104,8 +104,9 @@ export class Poller {
     const vin = (await registry.vinOf(vehicleId)) ?? vehicle.missing();
     // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
     const state = await tesla.vehicleState(vehicleId, { actorId });
-    if (state === 'asleep' || state === 'offline')
-      throw vehicleAsleep(`The vehicle is ${state}. Wake it first.`);
+    if (state === 'asleep') throw vehicleAsleep('The vehicle is asleep. Wake it first.');
+    // Tesla lists many a sleeping car as offline.
+    if (state === 'offline') throw vehicleAsleep();
     const response = await tesla.vehicleData(vehicleId, { actorId });
     const signals = signalsFromVehicleData(vin, response, clock.now());
     const memory = (await loadMemories(db, [vehicleId])).get(vehicleId) ?? UNSEEN_CAR;

@@ -1,3 +1,4 @@
+import { asCarType } from '../../../domain/signals/index.js';
 import {
   asCoordinates,
   asNumber,
@@ -8,12 +9,13 @@ import {
   RANGE_FIELDS,
 } from '../../../domain/signals/readings.js';
 import type { FieldName, SignalValue } from '../../../domain/signals/types.js';
-import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
+import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
 import { type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
 import { Hook } from '../../module.js';
 import type { Needs } from '../needs.js';
+import { currentState } from './current-state.js';
 import type { Vehicle } from './schema.js';
 
 /** Undoes what is set up for a vehicle outside the database, while its rows still stand. */
@@ -29,13 +31,6 @@ const MODEL_BY_VIN: Record<string, string> = {
   T: 'Semi',
 };
 
-/** A sync speaks only where it is newer than the signals, and adds to what they say. */
-function currentState({ state, synced_state, synced_at }: VehicleRow, lastSeen: Micros): Vehicle['state'] {
-  if (!state) return synced_state ?? null;
-  if (!synced_state || !synced_at || toMicros(synced_at) <= lastSeen) return state;
-  return synced_state === 'online' && state !== 'asleep' && state !== 'offline' ? state : synced_state;
-}
-
 function describe(row: VehicleRow, live: LiveValues): Vehicle {
   const value = (field: FieldName): SignalValue | undefined => heldIn(live, field);
   const location = asCoordinates(value('Location'));
@@ -49,7 +44,9 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
     display_name:
       (namedSinceSync ? streamedName || row.synced_name : row.synced_name || streamedName) || null,
     model:
-      asText(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ?? MODEL_BY_VIN[row.vin.charAt(3)] ?? null,
+      asCarType(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ??
+      MODEL_BY_VIN[row.vin.charAt(3)] ??
+      null,
     trim_badging: asText(value('Trim')),
     exterior_color: asText(value('ExteriorColor')),
     wheel_type: asText(value('WheelType')),

@@ -23,8 +23,8 @@ export function measure(unit: string, ...fields: FieldName[]): Column {
   return derived(z.number(), unit, fields, (values) => firstNumber(fields, (field) => values[field]));
 }
 
-export function text(field: FieldName): Column {
-  return derived(z.string(), `The signal ${field}`, [field], (values) => asText(values[field]));
+export function text(field: FieldName, read = asText): Column {
+  return derived(z.string(), `The signal ${field}`, [field], (values) => read(values[field]));
 }
 
 export function flag(field: FieldName): Column {

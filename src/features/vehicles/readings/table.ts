@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { asCarType } from '../../../domain/signals/index.js';
 import { asCoordinates, LEVEL_FIELDS } from '../../../domain/signals/readings.js';
 import {
   type Column,
@@ -128,7 +129,7 @@ export const READINGS: Record<string, Reading> = {
     tag: 'Vehicle Config',
     path: 'vehicle-config',
     columns: {
-      car_type: text('CarType'),
+      car_type: text('CarType', asCarType),
       trim_badging: text('Trim'),
       exterior_color: text('ExteriorColor'),
       wheel_type: text('WheelType'),

@@ -88,6 +88,7 @@ function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): Rea
     threshold && limit !== null && `${threshold.side} ${inUserUnit(format, threshold.unit, limit)}`,
     rule.geofence_id !== null && labelIn(choices.places, rule.geofence_id),
     params.time,
+    params.include_service && 'With service codes',
     params.duration_s !== undefined && `For ${format.duration(params.duration_s)}`,
   ];
   const lines = [

@@ -105,6 +105,13 @@ export function ruleFields(choices: Choices, format: Format, scope: readonly Sco
       type: 'number',
       when: (values) => takes(values, 'duration_s') ?? true,
     },
+    {
+      name: 'params.include_service',
+      label: 'Include service codes',
+      type: 'switch',
+      hint: 'Codes meant for Tesla Service, which the car never shows you',
+      when: (values) => takes(values, 'include_service') ?? false,
+    },
     { name: 'severity', label: 'Severity', type: 'select', options: SEVERITIES },
     ...channelFields(choices.channels),
     { name: 'commands_car', label: 'Also act on the car', type: 'switch' },
@@ -117,7 +124,12 @@ export type RuleValues = Values<ReturnType<typeof ruleFields>>;
 /** The API serves a rule's `params` as any JSON. */
 export function paramsOf(rule: AlertRule): RuleParams {
   const params = recordOf(rule.params);
-  return { ...comparisonOf(params), duration_s: numberOf(params.duration_s), time: textOf(params.time) };
+  return {
+    ...comparisonOf(params),
+    duration_s: numberOf(params.duration_s),
+    time: textOf(params.time),
+    include_service: params.include_service === true,
+  };
 }
 
 /** From a saved rule, or from a draft, which may lack any field. */
