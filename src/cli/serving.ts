@@ -49,6 +49,7 @@ export async function startServing(
 
   await mqtt.start();
   teardown.add(() => mqtt.stop());
+  for (const module of modules) await module.start?.();
   const server = await startServer(services, { router: rootRouter(offers), checks: offers.healthChecks });
   teardown.add(() => server.close());
   if (lock) teardown.add(serveTasks(lock, services));

@@ -24,8 +24,12 @@ export interface Module<Services extends object = object> {
   hooks?: Filling[];
   /** Brings what is stored in line with the settings: at every start, and after a restore. */
   prepare?(serving: boolean): Promise<void>;
+  /** Opens its ports: once, in the server, when every module is prepared. */
+  start?(): Promise<void>;
   /** Runs in a restore's transaction. What was waiting in the backup has long since happened, or should not. */
   settleRestored?(tx: Sql, reason: string): Promise<void>;
+  /** Runs last in a restore's transaction, and says what the operator has still to do. */
+  reviewRestored?(tx: Sql): Promise<string[]>;
   /** Runs after the last job has ended. */
   stop?(): Promise<void>;
 }
@@ -65,6 +69,12 @@ export class Offers {
 
   async settleRestored(tx: Sql, reason: string): Promise<void> {
     for (const module of this.modules) await module.settleRestored?.(tx, reason);
+  }
+
+  async reviewRestored(tx: Sql): Promise<string[]> {
+    const warnings: string[] = [];
+    for (const module of this.modules) warnings.push(...((await module.reviewRestored?.(tx)) ?? []));
+    return warnings;
   }
 }
 

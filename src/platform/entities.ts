@@ -12,6 +12,13 @@ export const InstallEntity = entity('install', {
   next_address_lookup_at: column.timestamp().nullable(),
 });
 
+export const KeyringEntity = entity('keyring', {
+  name: column.text().primary(),
+  public_part: column.text(),
+  /** Sealed by `Keyring`, whose rules are not those of a `sealed` column. */
+  private_part: column.text(),
+});
+
 export const LeaseEntity = entity('leases', {
   name: column.text().primary(),
   holder: column.text(),

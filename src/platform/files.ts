@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { link, mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { codeOf, messageOf, OperatorError } from '../domain/errors.js';
 
@@ -16,6 +16,23 @@ export async function syncFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await open(folder);
   await handle.sync().finally(() => handle.close());
+}
+
+/** Whole, durable and for its owner alone. Without `replace`, a file that exists stays, and the error is EEXIST. */
+export async function writeSecretFile(
+  path: string,
+  text: string,
+  { replace }: { replace: boolean },
+): Promise<void> {
+  const draft = `${path}.${randomBytes(4).toString('hex')}.partial`;
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    await writeFile(draft, text, { mode: 0o600, flush: true });
+    await (replace ? rename : link)(draft, path);
+    await syncFolder(dirname(path));
+  } finally {
+    await rm(draft, { force: true });
+  }
 }
 
 /** Writes under another name and renames at the end, so that a file at `path` is always a whole one. */

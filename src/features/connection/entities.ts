@@ -70,6 +70,11 @@ export const VehicleStreamEntity = entity('vehicle_streams', {
   state: column.text<StreamState>(),
   message: column.text().nullable(),
   checked_at: column.timestamp(),
+  /** Of the configuration that was last sent. */
+  digest: column.text().nullable(),
+  /** How often it was sent unasked since Tesla last held it. */
+  resends: column.integer().default(0),
+  resend_at: column.timestamp().nullable(),
 });
 
 export const StreamRemovalEntity = entity('stream_removals', {

@@ -1,4 +1,5 @@
 import { HOUR, MINUTE, SECOND } from '../../domain/time.js';
+import { restored } from '../../platform/bus/index.js';
 import { groupChanged } from '../accounts/index.js';
 import type { Module } from '../module.js';
 import { beforeVehicleDeleted } from '../vehicles/index.js';
@@ -11,10 +12,12 @@ import { authRouter } from './link/auth-router.js';
 import { TeslaLink } from './link/tesla-link.js';
 import { linkedVehiclesRouter } from './link/vehicles-router.js';
 import type { Needs } from './needs.js';
+import { keysChanged, lockedKeyWarnings, prepareKeys } from './partner/custody.js';
 import { partnerRouter } from './partner/router.js';
 import { Poller } from './polling/poller.js';
 import { pollingRouter } from './polling/router.js';
 import { streamErrorsRouter } from './streaming/errors-router.js';
+import { certificateChanged, Listener } from './streaming/listener.js';
 import { streamingRouter } from './streaming/router.js';
 import { Streaming } from './streaming/streaming.js';
 import { FLUSH_INTERVAL } from './usage/meter.js';
@@ -42,12 +45,13 @@ export function connection(needs: Needs): Module<Connection> {
   const linked = { ...needs, usage, tesla };
   const poller = new Poller(linked);
   const streaming = new Streaming(linked);
+  const listener = new Listener(needs);
   const commands = new Commands(linked);
   return {
     services: { tesla, usage, poller, streaming, commands },
     entities,
     routers: {
-      auth: authRouter(needs, tesla),
+      auth: authRouter(needs, tesla, streaming),
       linkedVehicles: linkedVehiclesRouter({ ...linked, poller, commands }),
       partner: partnerRouter(linked),
       streaming: streamingRouter({ ...needs, streaming }),
@@ -70,14 +74,27 @@ export function connection(needs: Needs): Module<Connection> {
         name: 'stream-configs',
         every: 15 * MINUTE,
         exclusive: true,
-        wakeOn: [groupChanged],
+        wakeOn: [groupChanged, certificateChanged],
         run: (stop) => streaming.reconcile(stop),
+      },
+      needs.config.FLEET_TELEMETRY_HOST !== undefined && {
+        name: 'stream-certificate',
+        every: MINUTE,
+        wakeOn: [restored, keysChanged],
+        run: () => listener.refresh(),
       },
       { name: 'token-refresh', every: MINUTE, exclusive: true, run: () => tesla.links.refreshDue() },
       { name: 'api-usage', every: FLUSH_INTERVAL, run: () => usage.flush() },
       { name: 'api-log-retention', every: HOUR, exclusive: true, run: () => usage.pruneCalls() },
     ],
+    prepare: (serving) => prepareKeys(needs, serving),
+    start: () => listener.start(),
     settleRestored: abandonPendingCommands,
-    stop: () => usage.flush().catch((err) => needs.log.error({ err }, 'The last API usage was not saved')),
+    reviewRestored: (tx) => lockedKeyWarnings({ ...needs, db: tx }),
+    async stop() {
+      // First, so that the last frames are counted.
+      await needs.carStream.stop();
+      await usage.flush().catch((err) => needs.log.error({ err }, 'The last API usage was not saved'));
+    },
   };
 }

@@ -3,7 +3,18 @@ import type { Base } from '../module.js';
 
 type Given = Pick<
   Base,
-  'config' | 'log' | 'clock' | 'tracer' | 'db' | 'bus' | 'leases' | 'secrets' | 'registry' | 'live' | 'intake'
+  | 'config'
+  | 'log'
+  | 'clock'
+  | 'tracer'
+  | 'db'
+  | 'bus'
+  | 'leases'
+  | 'secrets'
+  | 'registry'
+  | 'live'
+  | 'intake'
+  | 'carStream'
 > &
   Pick<Accounts, 'directory' | 'settings' | 'gate'>;
 

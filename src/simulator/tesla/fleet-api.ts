@@ -9,8 +9,10 @@ import {
 import { chargingHistory } from './charging-history.js';
 import { DIRECT_ONLY, isSignable } from './command-table.js';
 import { type Answer, type Call, failure, positiveInteger, success } from './http.js';
+import { verifiedClaims } from './jws.js';
 import { answerPartner } from './partner.js';
 import { answerSignedCommand } from './signed/endpoint.js';
+import { configureTelemetry } from './telemetry-config.js';
 import type { Grant } from './tokens.js';
 import { UNAVAILABLE, type Vehicle } from './vehicle.js';
 import type { Region, World } from './world.js';
@@ -45,6 +47,10 @@ export async function answerFleetApi(world: World, region: Region, call: Call): 
       return fleetStatus(vehicles, call.body?.vins);
     case 'POST vehicles/fleet_telemetry_config':
       throw failure(400, 'This endpoint must be called through the Vehicle Command HTTP Proxy');
+    case 'POST vehicles/fleet_telemetry_config_jws': {
+      const config = await verifiedClaims(call.body?.token, world.partnerKey);
+      return configureTelemetry(world, grant, { vins: call.body?.vins, config });
+    }
     case 'GET dx/charging/history': {
       requireScope(grant, 'vehicle_charging_cmds');
       const vins = vehicles.map(({ car }) => car.vin);
@@ -122,7 +128,12 @@ function answerVehicle(world: World, grant: Grant, vehicle: Vehicle, route: stri
       car.wake();
       return success(vehicle.summary());
     case 'GET /fleet_telemetry_config':
-      return success({ synced: true, config: stream.config, limit_reached: false });
+      return success({
+        synced: true,
+        config: stream.config,
+        limit_reached: false,
+        key_paired: vehicle.paired,
+      });
     case 'DELETE /fleet_telemetry_config':
       stream.configure(null, now);
       return success({ updated_vehicles: 1 });

@@ -1,16 +1,9 @@
-import { z } from 'zod';
-import { isVin, SIGNALS } from '../../domain/signals/index.js';
-import {
-  requireCommandScope,
-  requireJson,
-  requireRegistration,
-  requireScope,
-  requireVehicle,
-} from './access.js';
+import { isVin } from '../../domain/signals/index.js';
+import { requireCommandScope, requireJson, requireRegistration, requireVehicle } from './access.js';
 import { isSignable, parameterFault } from './command-table.js';
 import { answerFleetApi } from './fleet-api.js';
 import { type Answer, type Call, failure, Rejection, success } from './http.js';
-import { TelemetryConfig } from './stream.js';
+import { configureTelemetry } from './telemetry-config.js';
 import type { Grant } from './tokens.js';
 import { UNAVAILABLE } from './vehicle.js';
 import type { World } from './world.js';
@@ -18,9 +11,6 @@ import type { World } from './world.js';
 const BEARER_JWT = /^Bearer [\w-]+\.[\w-]+\.[\w-]+$/;
 const UNPAIRED = 'vehicle rejected request: your public key has not been paired with the vehicle';
 const SECURITY_COMMANDS = new Set(['door_lock', 'door_unlock', 'actuate_trunk', 'remote_start_drive']);
-const VOLTRAILS_OWN_FIELDS = new Set(['Power', 'Elevation', 'Connectivity']);
-
-const ConfigRequest = z.object({ vins: z.array(z.string()).min(1), config: TelemetryConfig });
 
 /** The proxy's own refusal: the call never reached Tesla, so it is not billed. */
 export class ProxyRejection extends Rejection {}
@@ -34,7 +24,11 @@ export async function answerProxy(world: World, call: Call): Promise<Answer> {
   if (route === 'GET /health') return { status: 200, body: 'OK' };
   if (!BEARER_JWT.test(call.headers.authorization ?? ''))
     throw refusal(403, 'client provided malformed OAuth token');
-  if (route === 'POST /api/1/vehicles/fleet_telemetry_config') return configureTelemetry(world, call);
+  if (route === 'POST /api/1/vehicles/fleet_telemetry_config') {
+    const grant = authenticate(world, call);
+    requireJson(call);
+    return configureTelemetry(world, grant, call.body);
+  }
   const [, vin, command] = /^POST \/api\/1\/vehicles\/([^/]+)\/command\/([^/]+)$/.exec(route) ?? [];
   if (!command) return answerFleetApi(world, world.region, call);
   if (!isVin(vin)) throw refusal(404, 'expected 17-character VIN in path');
@@ -69,34 +63,4 @@ function sendCommand(world: World, vin: string, command: string, call: Call): An
   const { result, reason } = vehicle.car.command(command, params);
   const speaker = SECURITY_COMMANDS.has(command) ? 'vcsec' : 'car';
   return success({ result, reason: result ? '' : `${speaker} could not execute command: ${reason}` });
-}
-
-function configureTelemetry(world: World, call: Call): Answer {
-  const grant = authenticate(world, call);
-  requireJson(call);
-  requireScope(grant, 'vehicle_device_data');
-  const request = ConfigRequest.safeParse(call.body);
-  if (!request.success) throw failure(400, z.prettifyError(request.error));
-  const { vins, config } = request.data;
-  const unknown = Object.keys(config.fields).find(
-    (field) => !SIGNALS.has(field) || VOLTRAILS_OWN_FIELDS.has(field),
-  );
-  if (unknown) throw failure(400, `Unknown field ${unknown}`);
-  if ('Location' in config.fields) requireScope(grant, 'vehicle_location');
-
-  const vehicles = vins.map((vin) => requireVehicle(world, grant, vin));
-  const updated = vehicles.filter(({ paired, canStream }) => paired && canStream);
-  for (const { stream } of updated) stream.configure(config, world.clock.now());
-  const skipped = {
-    missing_key: vehicles.filter(({ paired }) => !paired).map(({ car }) => car.vin),
-    unsupported_hardware: [],
-    unsupported_firmware: vehicles
-      .filter(({ paired, canStream }) => paired && !canStream)
-      .map(({ car }) => car.vin),
-    max_configs: [],
-  };
-  return success({
-    updated_vehicles: updated.length,
-    ...(updated.length < vehicles.length && { skipped_vehicles: skipped }),
-  });
 }

@@ -20,8 +20,8 @@ import {
   testConnectivity,
 } from '../partner/account.js';
 import { localKey, noPublicKey } from '../partner/keys.js';
+import { telemetryServer } from '../streaming/server.js';
 import type { Streaming } from '../streaming/streaming.js';
-import { telemetryServer } from '../streaming/upstream.js';
 import type { Usage } from '../usage/usage.js';
 
 export type DoctorNeeds = PartnerNeeds & Needs<'clock'> & { streaming: Streaming; usage: Usage };
@@ -168,7 +168,7 @@ export const CHECKS: Check[] = [
     name: 'telemetry-server',
     after: [],
     passed: 'Its name and certificate chain are set.',
-    faults: ({ config }) => telemetryServer(config).then(() => []),
+    faults: (needs) => telemetryServer(needs).then(() => []),
   },
   {
     name: 'streaming',

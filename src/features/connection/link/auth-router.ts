@@ -6,6 +6,7 @@ import { hashToken, newToken } from '../../../platform/tokens.js';
 import { loginRefused } from '../../../tesla/index.js';
 import { LoginEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import type { Streaming } from '../streaming/streaming.js';
 import { LinkStatus } from './schema.js';
 import type { TeslaLink } from './tesla-link.js';
 
@@ -16,6 +17,7 @@ const Parameter = z.string().max(4096).optional();
 export const authRouter = (
   { db, clock, gate }: Needs<'db' | 'clock' | 'gate'>,
   tesla: TeslaLink,
+  streaming: Streaming,
 ): Procedures => ({
   login: procedure({
     summary: "Go to Tesla's login page to link an account",
@@ -88,7 +90,7 @@ export const authRouter = (
   disconnect: procedure({
     summary: 'Delete your tokens',
     description:
-      'Vehicles and their history stay. Tesla withdraws consent only on its own page, at `revoke_url`.',
+      'The cars are first told to stop streaming. Vehicles and their history stay. Tesla withdraws consent only on its own page, at `revoke_url`.',
     route: 'POST /auth/disconnect',
     access: can.manageAccount('write'),
     credential: true,
@@ -96,12 +98,24 @@ export const authRouter = (
   })
     .input(z.object({}))
     .output(
-      z.object({ message: z.string(), revoke_url: z.string().nullable() }).meta({ id: 'Disconnection' }),
+      z
+        .object({
+          message: z.string(),
+          revoke_url: z.string().nullable(),
+          still_streaming: z
+            .array(z.string())
+            .describe('The VINs of the cars that could not be told to stop'),
+        })
+        .meta({ id: 'Disconnection' }),
     )
     .mutation(async ({ ctx: { caller } }) => {
-      await tesla.links.remove(caller.userId);
+      const vins = await streaming.disconnect(caller.userId, () => tesla.links.remove(caller.userId));
       return {
-        message: 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
+        message:
+          vins.length > 0
+            ? `The tokens were deleted, but Tesla could not be told to stop the stream of ${vins.join(', ')}, which may go on and be billed. To end it, withdraw consent at revoke_url.`
+            : 'The tokens were deleted. To withdraw consent at Tesla too, open revoke_url.',
+        still_streaming: vins,
         revoke_url: tesla.oauth.revokeUrl(),
       };
     }),

@@ -4,6 +4,7 @@ import { AppError, badRequest, defineError } from '../../../domain/errors.js';
 import { isObject } from '../../../domain/signals/index.js';
 import type { Config } from '../../../platform/config/index.js';
 import { changeInstall, readInstall } from '../../../platform/install.js';
+import { Keyring } from '../../../platform/secrets/index.js';
 import {
   endpoints,
   errorTextOf,
@@ -17,7 +18,8 @@ import {
 } from '../../../tesla/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
-import { fingerprintOf, localKey, PUBLIC_KEY_PATH, parseKey, pemOf, privateKeyFile } from './keys.js';
+import { privateKeyFile } from './key-file.js';
+import { fingerprintOf, localKey, PUBLIC_KEY_PATH, parseKey, pemOf, signingKey } from './keys.js';
 import type { Connectivity, KeyComparison, KeyStatus, Pairing } from './schema.js';
 
 export type PartnerNeeds = Needs<'config' | 'db' | 'settings' | 'registry'> & { tesla: TeslaLink };
@@ -75,6 +77,8 @@ export async function keyStatus(needs: PartnerNeeds): Promise<KeyStatus> {
     fingerprint: key && fingerprintOf(key),
     public_key_url: publicKeyUrl(await knownDomain(needs)),
     private_key_file: existsSync(file) ? file : null,
+    can_sign: (await signingKey(needs)) !== null,
+    sealing_key_file: await new Keyring(needs.config, needs.db).fileToSave(),
   };
 }
 

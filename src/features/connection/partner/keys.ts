@@ -4,15 +4,17 @@ import {
   createPublicKey,
   generateKeyPairSync,
   type KeyObject,
-  randomUUID,
 } from 'node:crypto';
-import { copyFile, link, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
-import { codeOf, defineError } from '../../../domain/errors.js';
-import type { Config } from '../../../platform/config/index.js';
-import { nullIfMissing } from '../../../platform/files.js';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { type AppError, codeOf, defineError } from '../../../domain/errors.js';
+import type { Sql } from '../../../platform/database/index.js';
 import { changeInstall, readInstall } from '../../../platform/install.js';
+import { type KeyPair, Keyring } from '../../../platform/secrets/index.js';
 import type { Needs } from '../needs.js';
+import { keyUnusable, privateKeyFile, readKeyFile, wantsKeyFile, writeKeyFile } from './key-file.js';
+
+export type KeyNeeds = Needs<'config'> & { db: Sql };
 
 export const PUBLIC_KEY_PATH = '/.well-known/appspecific/com.tesla.3p.public-key.pem';
 export const PUBLIC_KEY_PATHS = [PUBLIC_KEY_PATH, PUBLIC_KEY_PATH.replace('tesla', 'vendor')];
@@ -27,7 +29,16 @@ const keyExists = defineError(
   409,
   'A key exists. "overwrite": true replaces it; then register again and pair every car again.',
 );
-const keyUnusable = defineError('PARTNER_KEY_UNUSABLE', 500, 'The key file cannot be read or written.');
+const cannotSign = defineError(
+  'PARTNER_KEY_UNAVAILABLE',
+  409,
+  'This server has the public key, but not its private half.',
+);
+
+/** Its name in the keyring. */
+export const PARTNER_KEY = 'partner';
+export const PAIR_AGAIN =
+  'make a new key with POST /devtools/generate-keypair and "overwrite": true, register again, and pair every car again';
 
 const CURVE = 'prime256v1';
 /** What precedes an uncompressed P-256 point in DER. */
@@ -55,64 +66,87 @@ export function fingerprintOf(key: KeyObject): string {
     .digest('hex');
 }
 
-export function privateKeyFile(config: Config): string {
-  return resolve(config.VENDOR_PRIVATE_KEY_FILE ?? join(config.DATA_DIR, 'partner', 'private-key.pem'));
+export function pairOf(privateKey: KeyObject): KeyPair {
+  return {
+    publicPart: pemOf(createPublicKey(privateKey)),
+    privatePart: privateKey.export({ type: 'sec1', format: 'pem' }).toString(),
+  };
 }
 
-async function readKey(file: string, setting: string, required: boolean): Promise<KeyObject | null> {
-  const text = await readFile(file, 'utf8').catch((error) => {
-    if (codeOf(error) === 'ENOENT' && !required) return null;
-    throw keyUnusable(`${setting} cannot be read (${codeOf(error)}).`);
-  });
-  if (text === null) return null;
+export function parsePrivateKey(pem: string | null | undefined): KeyObject | null {
+  try {
+    return pem && parseKey(pem) ? createPrivateKey(pem) : null;
+  } catch {
+    return null;
+  }
+}
+
+function requireKey(text: string, setting: string): KeyObject {
   const key = parseKey(text);
   if (!key) throw keyUnusable(`${setting} does not hold a P-256 key in PEM.`);
   return key;
 }
 
-/** The database's copy serves replicas, and installs whose private key has moved to the proxy. */
-export async function localKey({ config, db }: Needs<'config' | 'db'>): Promise<KeyObject | null> {
-  if (config.VENDOR_PUBLIC_KEY_FILE)
-    return readKey(config.VENDOR_PUBLIC_KEY_FILE, 'VENDOR_PUBLIC_KEY_FILE', true);
-  const derived = await readKey(privateKeyFile(config), 'VENDOR_PRIVATE_KEY_FILE', false);
-  if (derived) return derived;
-  const { partner_public_key: stored } = await readInstall(db);
+/** The public key. A file comes before the database, which also knows it when the private half is elsewhere. */
+export async function localKey({ config, db }: KeyNeeds): Promise<KeyObject | null> {
+  if (config.VENDOR_PUBLIC_KEY_FILE) {
+    const own = await readFile(config.VENDOR_PUBLIC_KEY_FILE, 'utf8').catch((error) => {
+      throw keyUnusable(`VENDOR_PUBLIC_KEY_FILE cannot be read (${codeOf(error)}).`);
+    });
+    return requireKey(own, 'VENDOR_PUBLIC_KEY_FILE');
+  }
+  const inFile = await readKeyFile(config);
+  if (inFile !== null) return requireKey(inFile, 'VENDOR_PRIVATE_KEY_FILE');
+  const kept = await new Keyring(config, db).read(PARTNER_KEY);
+  const stored = kept?.publicPart ?? (await readInstall(db)).partner_public_key;
   return stored ? parseKey(stored) : null;
 }
 
-/** The key that signs commands and telemetry configurations. Null when this install has none. */
-export async function signingKey({ config }: Needs<'config' | 'db' | 'secrets'>): Promise<KeyObject | null> {
-  const pem = await readFile(privateKeyFile(config)).catch(nullIfMissing);
-  return pem && createPrivateKey(pem);
+/** The key that signs commands and telemetry configurations: the other half of `localKey`, or null. */
+export async function signingKey(needs: KeyNeeds): Promise<KeyObject | null> {
+  const { config, db } = needs;
+  const key =
+    parsePrivateKey(await readKeyFile(config)) ??
+    parsePrivateKey((await new Keyring(config, db).read(PARTNER_KEY))?.privatePart);
+  return key && (await localKey(needs))?.equals(createPublicKey(key)) ? key : null;
 }
 
-async function writePrivateKey(file: string, pem: string | Buffer, overwrite: boolean): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    await writeFile(draft, pem, { mode: 0o600, flush: true });
-    // Unlike a rename, a link fails when the file exists.
-    if (!overwrite) return await link(draft, file);
-    await copyFile(file, `${file}.previous`).catch(nullIfMissing);
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+/** Why there is no `signingKey`, and what to do. */
+export async function whyNoSigningKey(needs: KeyNeeds): Promise<AppError> {
+  const { config, db } = needs;
+  if (!(await localKey(needs))) return cannotSign(noPublicKey().message);
+  const keyring = new Keyring(config, db);
+  if ((await keyring.locked()).includes(PARTNER_KEY))
+    return cannotSign(
+      `The private key is sealed under a key that this server does not have. ${keyring.remedy} If it is lost, ${PAIR_AGAIN}.`,
+    );
+  return cannotSign(
+    `${cannotSign().message} Put that at ${privateKeyFile(config)}, or set VEHICLE_COMMAND_PROXY_URL to a proxy that has it. If it is lost, ${PAIR_AGAIN}.`,
+  );
 }
 
-export async function generateKey(needs: Needs<'config' | 'db'>, overwrite: boolean): Promise<void> {
+export async function requireSigningKey(needs: KeyNeeds): Promise<KeyObject> {
+  const key = await signingKey(needs);
+  if (!key) throw await whyNoSigningKey(needs);
+  return key;
+}
+
+export async function generateKey(needs: KeyNeeds, overwrite: boolean): Promise<void> {
   const { config, db } = needs;
   if (config.VENDOR_PUBLIC_KEY_FILE)
     throw keyExists('VENDOR_PUBLIC_KEY_FILE names a key of your own. Unset it to have one generated.');
   if (!overwrite && (await localKey(needs))) throw keyExists();
-  const { publicKey, privateKey } = generateKeyPairSync('ec', { namedCurve: CURVE });
-  const file = privateKeyFile(config);
-  await writePrivateKey(file, privateKey.export({ type: 'sec1', format: 'pem' }), overwrite).catch(
-    (error) => {
-      throw codeOf(error) === 'EEXIST'
-        ? keyExists()
-        : keyUnusable(`${file} cannot be written (${codeOf(error)}).`);
-    },
-  );
-  await changeInstall(db, { partner_public_key: pemOf(publicKey) });
+  const pair = pairOf(generateKeyPairSync('ec', { namedCurve: CURVE }).privateKey);
+  // A file that cannot be written leaves the database as it was.
+  await db.transaction(async (tx) => {
+    const keyring = new Keyring(config, tx);
+    if (overwrite) {
+      // Whoever replaces the key has given up on what is locked.
+      await keyring.forgetLocked();
+      await keyring.replace(PARTNER_KEY, pair);
+    } else if (!(await keyring.add(PARTNER_KEY, pair))) throw keyExists();
+    await changeInstall(tx, { partner_public_key: pair.publicPart });
+    const filed = wantsKeyFile(config) || existsSync(privateKeyFile(config));
+    if (filed && !(await writeKeyFile(config, pair.privatePart, overwrite))) throw keyExists();
+  });
 }

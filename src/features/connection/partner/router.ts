@@ -9,6 +9,7 @@ import {
 } from '../../../platform/procedure/index.js';
 import { endpoints, REGIONS } from '../../../tesla/index.js';
 import { vehicle } from '../../accounts/index.js';
+import type { Needs } from '../needs.js';
 import {
   baseOf,
   compareKeys,
@@ -22,6 +23,7 @@ import {
   requireDomain,
   testConnectivity,
 } from './account.js';
+import { adviseOnKeys, keysChanged } from './custody.js';
 import { generateKey } from './keys.js';
 import { Connectivity, Domain, devtool, KeyComparison, KeyStatus, Pairing } from './schema.js';
 
@@ -30,7 +32,7 @@ const errors = [500, 502, 503];
 const text = z.string().nullable();
 const region = z.enum(['na', 'eu', 'cn']).optional().describe('Default: the region of VENDOR_API_BASE_URL');
 
-export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
+export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Procedures => ({
   info: procedure({
     summary: 'Show the Fleet API settings',
     ...devtool('GET', 'fleet-api-info'),
@@ -106,7 +108,8 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
 
   generateKey: procedure({
     summary: "Make the application's key pair",
-    description: 'The private key goes to a file for the command proxy, and into no reply.',
+    description:
+      'The private key is sealed in the database, and goes into no reply. With VEHICLE_COMMAND_PROXY_URL or VENDOR_PRIVATE_KEY_FILE it also goes to a file, for the proxy.',
     ...devtool('POST', 'generate-keypair'),
     errors: [409],
     access: can.administer('write'),
@@ -122,6 +125,8 @@ export const partnerRouter = (needs: PartnerNeeds): Procedures => ({
     .output(KeyStatus)
     .mutation(async ({ input }) => {
       await generateKey(needs, input.overwrite);
+      await adviseOnKeys(needs);
+      needs.bus.publish(keysChanged);
       return keyStatus(needs);
     }),
 

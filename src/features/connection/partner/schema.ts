@@ -57,7 +57,14 @@ export const KeyStatus = z
     private_key_file: z
       .string()
       .nullable()
-      .describe('For the command proxy. Null when this server does not hold it'),
+      .describe('For the command proxy. Null when this server has no such file'),
+    can_sign: z.boolean().describe('Whether this server can use the private key'),
+    sealing_key_file: z
+      .string()
+      .nullable()
+      .describe(
+        'To be saved: no backup holds it, and it opens the private keys in one. Null with ENCRYPTION_KEY',
+      ),
   })
   .meta({ id: 'PartnerKeyStatus' });
 export type KeyStatus = z.infer<typeof KeyStatus>;

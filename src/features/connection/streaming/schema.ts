@@ -23,6 +23,20 @@ const FieldChoice = z.object({
 });
 export type FieldRules = Record<string, Omit<z.infer<typeof FieldChoice>, 'field'>>;
 
+/** Where the cars dial, and the certificates by which they check who answers. */
+export interface TelemetryServer {
+  hostname: string;
+  port: number;
+  ca: string;
+}
+
+/** As Tesla takes it. */
+export interface TelemetryConfig extends TelemetryServer {
+  fields: FieldRules;
+  alert_types: string[];
+  delivery_policy: 'latest';
+}
+
 export const Subscription = z.object({
   ...fleetFilter,
   fields: z.array(FieldChoice).min(1).max(500).optional().describe('In place of the defaults'),
@@ -38,6 +52,11 @@ export const StreamState = z
   .enum(['off', 'pending', 'active', 'skipped', 'failed', 'dropped'])
   .meta({ id: 'StreamState' });
 export type StreamState = z.infer<typeof StreamState>;
+
+export interface Outcome {
+  state: StreamState;
+  message: string | null;
+}
 
 export const StreamStatus = z
   .object({

@@ -1,27 +1,36 @@
 import pLimit from 'p-limit';
-import { formatTimestamp, HOUR, type Micros } from '../../../domain/time.js';
-import { defined, isMissingReference, type RowOf } from '../../../platform/database/index.js';
+import { codeOf } from '../../../domain/errors.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import { defined, isMissingReference } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
 import { VehicleEntity } from '../../../signals/index.js';
-import { reasonOf, teslaNotLinked } from '../../../tesla/index.js';
+import { reasonOf, teslaNotLinked, teslaTimeout } from '../../../tesla/index.js';
 import { GroupVehicleEntity } from '../../accounts/index.js';
 import { GroupStreamEntity, StreamRemovalEntity, VehicleStreamEntity } from '../entities.js';
 import type { LinkedVehicle } from '../fleet.sql.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
+import type { Usage } from '../usage/usage.js';
+import { streamsOnlyOf } from './account-streams.js';
+import { compare, configFor, digestOf, type Held } from './comparison.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
-import type { Plan, StreamState, StreamStatus } from './schema.js';
-import { deleteConfig, type Outcome, readConfig, sendConfig, telemetryServer } from './upstream.js';
+import { isDue, mayResend, planResend, type Resending, resendTime, type Stream } from './resending.js';
+import type { Outcome, Plan, StreamStatus, TelemetryServer } from './schema.js';
+import { telemetryServer } from './server.js';
+import { deleteConfig, readConfig, sendConfig } from './upstream.js';
 
 type StreamingNeeds = Needs<'db' | 'config' | 'clock' | 'log' | 'directory' | 'settings'> & {
   tesla: TeslaLink;
+  usage: Usage;
 };
 type Cars = Map<number, LinkedVehicle>;
-type Stream = RowOf<typeof VehicleStreamEntity>;
 type Wish = Pick<Stream, 'vehicle_id' | 'group_id' | 'plan'>;
 
 const OFF: Outcome = { state: 'off', message: null };
+const OVER_BUDGET =
+  "It is sent again when this month's API budget allows. Raise the budget to have it sooner.";
 
+const wasAccepted = ({ state }: Stream): boolean => ['pending', 'active', 'dropped'].includes(state);
 const nameCar = ({ vehicle_id }: Wish): string => `vehicle ${vehicle_id}`;
 
 function linked(cars: Cars, vehicleId: number): LinkedVehicle {
@@ -43,22 +52,23 @@ export class Streaming {
     const rows = await em.find(VehicleStreamEntity, defined({ vehicle_id: vehicleIds ?? undefined }));
     const streams = new Map(rows.map((row) => [row.vehicle_id, row]));
     return vehicles.map(({ id, vin }) => {
-      const { plan, ...stream } = streams.get(id) ?? { ...OFF, group_id: null, plan: null, checked_at: null };
-      const fields = plan && (plan.fields ?? DEFAULT_FIELDS);
-      return { ...stream, vehicle_id: id, vin, fields, estimate: fields && estimateCost(fields) };
+      const never = { ...OFF, group_id: null, plan: null, checked_at: null };
+      const { state, message, group_id, plan, checked_at } = streams.get(id) ?? never;
+      const fields = plan && state !== 'off' ? (plan.fields ?? DEFAULT_FIELDS) : null;
+      const estimate = fields && estimateCost(fields);
+      return { vehicle_id: id, vin, group_id, state, message, checked_at, fields, estimate };
     });
   }
 
   configureVehicle(vehicleId: number, plan: Plan): Promise<void> {
-    return this.inTurn((cars) => this.send(cars, { vehicle_id: vehicleId, group_id: null, plan }, plan));
+    return this.inTurn((cars) => this.send(cars, { vehicle_id: vehicleId, group_id: null, plan }));
   }
 
   /** One member's failure does not stop the others: it shows in that member's status. */
   configureGroup(groupId: number, userId: number, plan: Plan): Promise<void> {
-    const { db, config } = this.needs;
     return this.inTurn(async (cars) => {
-      await telemetryServer(config);
-      await db.em().upsert(GroupStreamEntity, { group_id: groupId, user_id: userId, plan });
+      await telemetryServer(this.needs);
+      await this.needs.db.em().upsert(GroupStreamEntity, { group_id: groupId, user_id: userId, plan });
       for (const wish of await this.groupWishes())
         if (wish.group_id === groupId) await this.trySending(cars, wish);
     });
@@ -92,11 +102,42 @@ export class Streaming {
     });
   }
 
+  /**
+   * Takes an account's link away by `unlink`, after the configurations that only this link can remove. Gives the
+   * VINs of the cars that may go on streaming. What was asked for is kept, and is sent again after a new link.
+   */
+  disconnect(userId: number, unlink: () => Promise<void>): Promise<string[]> {
+    const { db, tesla, log } = this.needs;
+    return this.inTurn(async () => {
+      const queued = await db.em().find(StreamRemovalEntity, { user_id: userId });
+      const left = new Set(queued.map(({ vin }) => vin));
+      const streams = await streamsOnlyOf(db, userId);
+      for (const [vin, { state }] of streams) if (state !== 'skipped') left.add(vin);
+      for (const vin of new Set([...left, ...streams.keys()])) {
+        try {
+          await deleteConfig(tesla, userId, vin);
+        } catch (error) {
+          log.warn({ reason: reasonOf(error) }, 'A telemetry configuration stays at Tesla, without its link');
+          // Each further car would wait as long.
+          if (codeOf(error) === teslaTimeout().code) break;
+          continue;
+        }
+        left.delete(vin);
+        await db.em().nativeDelete(StreamRemovalEntity, { vin });
+        const stream = streams.get(vin);
+        if (stream) await this.store(stream, OFF);
+      }
+      await unlink();
+      return [...left];
+    });
+  }
+
   /** Asks Tesla now whether it still holds these configurations. */
   check(vehicleIds: number[] | null): Promise<void> {
     return this.inTurn(async (cars) => {
-      for (const row of await this.rows(vehicleIds, ['pending', 'active', 'dropped'], this.needs.clock.now()))
-        await this.verify(cars, row);
+      const server = await this.serverIfAny();
+      for (const row of await this.rows(vehicleIds))
+        if (wasAccepted(row)) await this.verify(cars, row, server);
     });
   }
 
@@ -111,15 +152,15 @@ export class Streaming {
       await this.flushRemovals();
       return known;
     });
-    const due = (ids: number[] | null): Promise<Stream[]> =>
-      this.rows(ids, ['pending', 'active', 'skipped', 'failed'], this.needs.clock.now() - HOUR);
+    const server = await this.serverIfAny();
+    const due = async (ids: number[] | null): Promise<Stream[]> =>
+      (await this.rows(ids)).filter((row) =>
+        row.state === 'off' ? cars.has(row.vehicle_id) : isDue(row, server, this.needs.clock.now()),
+      );
     // A turn for each car, so that a large fleet's round holds up no request.
     await forEachSettled(await due(null), { nameOf: nameCar, stopping }, ({ vehicle_id }) =>
       this.inTurn(async () => {
-        for (const row of await due([vehicle_id]))
-          await (['skipped', 'failed'].includes(row.state)
-            ? this.trySending(cars, row)
-            : this.verify(cars, row));
+        for (const row of await due([vehicle_id])) await this.tend(cars, row, server);
       }, cars),
     );
   }
@@ -130,9 +171,15 @@ export class Streaming {
     );
   }
 
-  private rows(ids: number[] | null, state: StreamState[], checkedBy: Micros): Promise<Stream[]> {
-    const where = { vehicle_id: ids ?? undefined, state, checked_at: { $lte: formatTimestamp(checkedBy) } };
+  /** Of the cars that are meant to stream. */
+  private rows(ids: number[] | null): Promise<Stream[]> {
+    const where = { vehicle_id: ids ?? undefined, plan: { $ne: null } };
     return this.needs.db.em().find(VehicleStreamEntity, defined(where));
+  }
+
+  /** Without a server there is nothing to compare with. The doctor and each attempt to send say why. */
+  private serverIfAny(): Promise<TelemetryServer | null> {
+    return telemetryServer(this.needs).catch(() => null);
   }
 
   private async queueRemoval({ vin, userId }: LinkedVehicle): Promise<void> {
@@ -191,43 +238,69 @@ export class Streaming {
     });
   }
 
-  private async send(cars: Cars, wish: Wish, plan: Plan): Promise<void> {
-    const { tesla, config, db } = this.needs;
+  /** `resends` counts this attempt, when nobody asked for it. */
+  private async send(cars: Cars, wish: Wish, resends = 0): Promise<void> {
     const car = linked(cars, wish.vehicle_id);
-    const outcome = await sendConfig(tesla, config, car, plan);
-    await db.em().nativeDelete(StreamRemovalEntity, { vin: car.vin });
-    await this.store(wish, outcome);
+    const config = configFor(await telemetryServer(this.needs), wish.plan);
+    const outcome = await sendConfig(this.needs, car, config);
+    await this.needs.db.em().nativeDelete(StreamRemovalEntity, { vin: car.vin });
+    await this.store(wish, outcome, { digest: digestOf(config), resends });
   }
 
-  private async trySending(cars: Cars, wish: Wish): Promise<void> {
-    await this.send(cars, wish, wish.plan ?? {}).catch((error) =>
-      this.store(wish, { state: 'failed', message: reasonOf(error) }),
+  private async trySending(cars: Cars, wish: Wish, resends = 0): Promise<void> {
+    await this.send(cars, wish, resends).catch((error) => {
+      const resend_at = resendTime(Math.max(resends, 1), this.needs.clock.now());
+      return this.store(wish, { state: 'failed', message: reasonOf(error) }, { resends, resend_at });
+    });
+  }
+
+  /** Looks at one car's configuration, and sends it again if it must and may. */
+  private async tend(cars: Cars, known: Stream, server: TelemetryServer | null): Promise<void> {
+    const { clock, usage } = this.needs;
+    const row = wasAccepted(known) ? await this.verify(cars, known, server) : known;
+    if (!row || !mayResend(row, clock.now())) return;
+    const { spentUsd, budgetUsd } = await usage.month();
+    // Sending is free, but the stream that it starts is not.
+    if (spentUsd < budgetUsd)
+      return this.trySending(cars, row, row.state === 'skipped' ? 0 : row.resends + 1);
+    const cause = row.message?.replace(OVER_BUDGET, '').trim();
+    await this.store(
+      row,
+      { state: row.state, message: cause ? `${cause} ${OVER_BUDGET}` : OVER_BUDGET },
+      row,
     );
   }
 
-  private async verify(cars: Cars, row: Stream): Promise<void> {
-    let outcome: Outcome;
+  /** Notes what Tesla holds, and when to send it again. Null when Tesla could not be asked. */
+  private async verify(cars: Cars, row: Stream, server: TelemetryServer | null): Promise<Stream | null> {
+    const { tesla, clock, log } = this.needs;
+    let held: Held;
     try {
-      outcome = await readConfig(this.needs.tesla, linked(cars, row.vehicle_id));
+      held = await readConfig(tesla, linked(cars, row.vehicle_id));
     } catch (error) {
-      outcome = { state: row.state, message: `The last check failed. ${reasonOf(error)}` };
+      await this.store(row, { state: row.state, message: `The last check failed. ${reasonOf(error)}` }, row);
+      return null;
     }
-    if (outcome.state === 'dropped' && row.state !== 'dropped')
-      this.needs.log.warn(
-        { vehicleId: row.vehicle_id },
-        "Tesla has dropped a vehicle's telemetry configuration",
-      );
-    await this.store(row, outcome);
+    const verdict = compare(held, server && configFor(server, row.plan), row.digest);
+    if (verdict.state === 'dropped' && row.state !== 'dropped')
+      log.warn({ vehicleId: row.vehicle_id }, "Tesla has dropped a vehicle's telemetry configuration");
+    return this.store(row, verdict, planResend(row, verdict, clock.now()));
   }
 
   /** Passes over a vehicle that was deleted meanwhile. */
-  private async store({ vehicle_id, group_id, plan }: Wish, { state, message }: Outcome): Promise<void> {
+  private async store(
+    { vehicle_id, group_id, plan }: Wish,
+    { state, message }: Outcome,
+    { digest = null, resends = 0, resend_at = null }: Partial<Resending> = {},
+  ): Promise<Stream> {
     const { db, clock } = this.needs;
-    const row = { vehicle_id, group_id, plan, state, message, checked_at: formatTimestamp(clock.now()) };
+    const checked_at = formatTimestamp(clock.now());
+    const row = { vehicle_id, group_id, plan, state, message, checked_at, digest, resends, resend_at };
     try {
-      await db.em().upsert(VehicleStreamEntity, row);
+      await db.em().upsert(VehicleStreamEntity, { ...row });
     } catch (error) {
       if (!isMissingReference(error)) throw error;
     }
+    return row;
   }
 }

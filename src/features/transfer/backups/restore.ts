@@ -41,7 +41,7 @@ export async function restoreInstall(
   let warnings: string[] = [];
   async function finish(tx: Sql): Promise<void> {
     await target.offers.settleRestored(tx, REASON);
-    warnings = await adoptSecrets(tx, target);
+    warnings = [...(await adoptSecrets(tx, target)), ...(await target.offers.reviewRestored(tx))];
   }
   const identity = await replaceDatabase(target.db, { ...options, path, info, finish });
   announceRestore(target);
