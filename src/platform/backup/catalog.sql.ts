@@ -12,6 +12,7 @@ export const LOCAL_TABLES = ['leases', 'backup_runs'];
 
 /** What a server fills merely by running and being looked at. */
 const BOOKKEEPING = [
+  'keyring',
   ...LOCAL_TABLES,
   'install',
   'jobs',
