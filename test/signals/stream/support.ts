@@ -41,6 +41,7 @@ export function fileWith(name: string, text: string) {
 
 export const streamEnv = {
   FLEET_TELEMETRY_LISTEN: '127.0.0.1:0',
+  FLEET_TELEMETRY_HOST: '127.0.0.1',
   FLEET_TELEMETRY_CLIENT_CA_FILE: fileWith('cars.pem', carsAuthority.cert),
 };
 
