@@ -1,4 +1,5 @@
 import type { FuelUnit } from '../../domain/fuel.js';
+import type { BilledFee } from '../../domain/tariffs/bill.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 
@@ -9,6 +10,9 @@ export const BilledChargeEntity = entity('billed_charges', {
   ended_at: column.timestamp(),
   amount: column.double(),
   currency: column.text(),
+  site_name: column.text().nullable(),
+  energy_wh: column.double().nullable(),
+  fees: column.json<BilledFee[]>().nullable(),
 });
 
 export const CostProgressEntity = entity('cost_progress', {

@@ -2,17 +2,19 @@ import { LITRES, type PricedDrives } from '../../domain/fuel.js';
 import type { Sql } from '../../platform/database/index.js';
 import { type Period, periodBounds } from '../../platform/procedure/index.js';
 import type { UserSettings } from '../accounts/index.js';
+import type { Billed } from '../history/index.js';
 
 // Finds, by time, what each record cost: a charge's bills, and the prices that held at a drive.
 
 /** Gives each bill to the one charge that it overlaps most. A charge that has lost its bills comes with nulls. */
-export function billedCosts(
-  db: Sql,
-  vehicleId: number,
-): Promise<{ id: number; billed_cost: number | null; billed_currency: string | null }[]> {
+export function billedCosts(db: Sql, vehicleId: number): Promise<(Billed & { id: number })[]> {
   return db.query(
     `with sums as (
-       select best.id, round(sum(b.amount)::numeric, 2)::float8 as billed_cost, min(b.currency) as billed_currency
+       select best.id, round(sum(b.amount)::numeric, 2)::float8 as billed_cost, min(b.currency) as billed_currency,
+         (array_agg(b.site_name order by b.started_at) filter (where b.site_name is not null))[1] as billed_site_name,
+         case when count(b.energy_wh) = count(*) then sum(b.energy_wh) end as billed_energy_wh,
+         case when count(b.fees) = count(*)
+           then jsonb_path_query_array(jsonb_agg(b.fees order by b.started_at, b.session), '$[*][*]') end as billed_fees
        from billed_charges b, lateral (
          select id from (
            select id, started_at, ended_at from charges
@@ -23,7 +25,7 @@ export function billedCosts(
        where b.vehicle_id = $1 group by best.id having count(distinct b.currency) = 1
      )
      select * from sums union all
-     select id, null, null from charges
+     select id, null, null, null, null, null from charges
      where vehicle_id = $1 and billed_cost is not null and id not in (select id from sums)`,
     [vehicleId],
   );

@@ -1,4 +1,5 @@
 import type { Corrections, Edit } from '../../domain/repair/index.js';
+import type { BilledFee } from '../../domain/tariffs/bill.js';
 import type { CostSource } from '../../domain/tariffs/schema.js';
 import type { ChargeRecord, DriveRecord, VehicleState } from '../../domain/timeline/index.js';
 import { column, entity } from '../../platform/database/index.js';
@@ -75,6 +76,9 @@ export const ChargeEntity = entity('charges', {
   manual_currency: column.text().nullable(),
   billed_cost: measure(),
   billed_currency: column.text().nullable(),
+  billed_site_name: column.text().nullable(),
+  billed_energy_wh: measure(),
+  billed_fees: column.json<BilledFee[]>().nullable(),
   imported_cost: measure(),
 });
 

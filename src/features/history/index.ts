@@ -21,6 +21,7 @@ export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
 export { DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
+export type { Billed } from './records/rows.sql.js';
 export { writeColumns } from './records/rows.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';

@@ -10,6 +10,8 @@ export interface BilledCharge {
   energyKwh: number;
   totalDue: number;
   currency: string;
+  /** Billed on top of `totalDue`, for staying after the charge. */
+  idle?: { minutes: number; due: number };
 }
 
 function timeBound(query: URLSearchParams, name: string, fallback: Micros): Micros {
@@ -36,13 +38,26 @@ export function chargingHistory(
         vins.includes(vin) && vin === (query.get('vin') ?? vin) && from >= start && from <= end,
     )
     .slice((page - 1) * size, page * size)
-    .map(({ sessionId, vin, site, from, to, energyKwh, totalDue, currency }) => ({
+    .map(({ sessionId, vin, site, from, to, energyKwh, totalDue, currency, idle }) => ({
       sessionId,
       vin,
       siteLocationName: site,
       chargeStartDateTime: formatTimestamp(from),
       chargeStopDateTime: formatTimestamp(to),
-      fees: [{ feeType: 'CHARGING', currencyCode: currency, usageBase: energyKwh, uom: 'kwh', totalDue }],
+      fees: [
+        { feeType: 'CHARGING', currencyCode: currency, usageBase: energyKwh, uom: 'kwh', totalDue },
+        ...(idle
+          ? [
+              {
+                feeType: 'PARKING',
+                currencyCode: currency,
+                usageBase: idle.minutes,
+                uom: 'min',
+                totalDue: idle.due,
+              },
+            ]
+          : []),
+      ],
     }));
   return { status: 200, body: { data } };
 }

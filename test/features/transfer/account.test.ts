@@ -5,6 +5,8 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { root } from '../../../scripts/project.js';
 import type { Signal, SignalValue } from '../../../src/domain/signals/index.js';
+import { refreshCosts } from '../../../src/features/costs/charging/bills.js';
+import { addBill } from '../../../src/features/costs/index.js';
 import { parquetFile } from '../../../src/features/transfer/account/parquet-file.js';
 import { signalsFile } from '../../../src/features/transfer/account/signals-file.js';
 import { openFile } from '../../../src/features/transfer/imports/formats.js';
@@ -336,7 +338,15 @@ describe('the account', () => {
   });
 
   it('gives the same history in another install, once', async () => {
+    const fees = [{ type: 'charging', amount: 30, currency: 'NOK', energy_wh: 5500, duration_s: null }];
+    const bill = { session: '1', started_at: time(200), ended_at: time(225), amount: 30, currency: 'NOK' };
+    await addBill(app.services.db, { ...bill, vehicle_id: car, site_name: 'Gol', energy_wh: 5500, fees });
+    await refreshCosts(app.services, new AbortController().signal);
     const before = await account();
+    expect(before.filter(({ kind }) => kind === 'charge' || kind === 'bill')).toMatchObject([
+      { billed_site_name: 'Gol', billed_energy_wh: 5500, billed_fees: fees },
+      { site_name: 'Gol', energy_wh: 5500, fees },
+    ]);
     const path = await save(await download('/export/account'));
     await app.stop();
     app = await startApp(options);

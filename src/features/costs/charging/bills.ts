@@ -1,8 +1,5 @@
-import { z } from 'zod';
-import { toCents } from '../../../domain/tariffs/cost.js';
-import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
-import type { RowOf, Sql } from '../../../platform/database/index.js';
+import type { Sql } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
 import { listVehicleIds, VehicleEntity } from '../../../signals/index.js';
 import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
@@ -11,32 +8,15 @@ import { ChargeEntity, writeColumns } from '../../history/index.js';
 import { BilledChargeEntity, CostProgressEntity } from '../entities.js';
 import { billedCosts } from '../matching.sql.js';
 import type { Needs } from '../needs.js';
+import { type Bill, readBill } from './bill-entry.js';
 import type { PricingNeeds } from './estimate.js';
 import { reprice } from './reprice.js';
 
 export type BillNeeds = PricingNeeds & Needs<'tesla' | 'clock' | 'log'>;
-type Bill = RowOf<typeof BilledChargeEntity>;
 
 const MAX_PAGES = 500;
 /** How long after a charge its bill may still appear or change. */
 const BILLING_DELAY: Micros = 7 * DAY;
-
-const Time = z.iso.datetime({ offset: true });
-const Entry = z.object({
-  sessionId: z.union([z.number(), z.string().regex(/^[\w-]{1,100}$/)]).transform(String),
-  chargeStartDateTime: Time,
-  chargeStopDateTime: Time,
-  fees: z.array(z.object({ currencyCode: Currency, totalDue: z.number() })),
-});
-
-function toBill(vehicle_id: number, entry: unknown): Bill[] {
-  const { data } = Entry.safeParse(entry);
-  const currency = data?.fees[0]?.currencyCode;
-  if (!data || !currency || data.fees.some((fee) => fee.currencyCode !== currency)) return [];
-  const amount = toCents(data.fees.reduce((sum, fee) => sum + fee.totalDue, 0));
-  const { sessionId: session, chargeStartDateTime: started_at, chargeStopDateTime: ended_at } = data;
-  return [{ vehicle_id, session, started_at, ended_at, amount, currency }];
-}
 
 async function download(
   { db, tesla }: BillNeeds,
@@ -59,7 +39,8 @@ async function download(
     if (!Array.isArray(data)) throw teslaFailed("Tesla's answer is not a charging history.");
     const known = entries.size;
     for (const entry of data) entries.set(String(memberOf(entry, 'sessionId')), entry);
-    if (entries.size === known) return [...entries.values()].flatMap((entry) => toBill(vehicleId, entry));
+    if (entries.size === known)
+      return [...entries.values()].flatMap((entry) => readBill(vehicleId, entry) ?? []);
   }
   throw teslaFailed(`Tesla's charging history did not end within ${MAX_PAGES} pages.`);
 }

@@ -1,7 +1,7 @@
 import { ChargeEntity, DriveEntity, DriveLinkEntity } from '../entities.js';
 import type { MergeListener } from '../timeline/hooks.js';
 import { changeColumns } from './columns.js';
-import type { Added, RecordRow } from './rows.sql.js';
+import type { Added, Billed, RecordRow } from './rows.sql.js';
 
 /** Keeps both drives' notes and tags. Purposes that disagree are left for the user to decide, as tags. */
 function mergeLogbook(heir: RecordRow<'drive'>, gone: RecordRow<'drive'>): Added<'drive'> {
@@ -31,6 +31,23 @@ function mergeCosts(heir: RecordRow<'charge'>, gone: RecordRow<'charge'>): Added
   };
 }
 
+/** A detail that one of two bills lacks is unknown for both. Between two currencies, the heir's bill stays. */
+function mergeBills(heir: Billed, gone: Billed): Billed | undefined {
+  const { billed_cost, billed_currency, billed_site_name, billed_energy_wh, billed_fees } = gone;
+  if (billed_cost === null) return undefined;
+  if (heir.billed_cost === null)
+    return { billed_cost, billed_currency, billed_site_name, billed_energy_wh, billed_fees };
+  if (heir.billed_currency !== billed_currency) return undefined;
+  const bothMetered = heir.billed_energy_wh !== null && billed_energy_wh !== null;
+  return {
+    billed_cost: add(heir.billed_cost, billed_cost),
+    billed_currency,
+    billed_site_name: heir.billed_site_name ?? billed_site_name,
+    billed_energy_wh: bothMetered ? add(heir.billed_energy_wh, billed_energy_wh) : null,
+    billed_fees: heir.billed_fees && billed_fees && [...heir.billed_fees, ...billed_fees],
+  };
+}
+
 export const passOnAdditions: MergeListener = async (tx, { kind, vehicleId, fromId, intoId }) => {
   if (intoId === null) return;
   const [from, into] = [{ id: fromId, vehicle_id: vehicleId }, { id: intoId }];
@@ -40,6 +57,9 @@ export const passOnAdditions: MergeListener = async (tx, { kind, vehicleId, from
     await tx.em().nativeUpdate(DriveLinkEntity, { drive_id: fromId }, { drive_id: intoId });
   } else if (kind === 'charge') {
     const gone = await tx.em().findOneOrFail(ChargeEntity, from);
-    await changeColumns(tx, kind, vehicleId, into, (heir) => mergeCosts(heir, gone));
+    await changeColumns(tx, kind, vehicleId, into, (heir) => ({
+      ...mergeCosts(heir, gone),
+      ...mergeBills(heir, gone),
+    }));
   }
 };

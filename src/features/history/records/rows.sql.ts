@@ -11,13 +11,24 @@ export const ENTITIES = { drive: DriveEntity, charge: ChargeEntity, gap: GapEnti
 export type Kind = keyof typeof ENTITIES;
 export type RecordRow<K extends Kind> = RowOf<(typeof ENTITIES)[K]>;
 
+/** What a charge holds of Tesla's bills. They are written together. */
+export const BILLED = [
+  'billed_cost',
+  'billed_currency',
+  'billed_site_name',
+  'billed_energy_wh',
+  'billed_fees',
+] as const;
+export type Billed = Pick<RecordRow<'charge'>, (typeof BILLED)[number]>;
+
 /** The columns that the timeline's rules leave to users and to later modules. */
 const ADDED = {
   drive: ['start_place', 'end_place', 'end_place_key', 'notes', 'tags', 'purpose'],
   gap: ['start_place', 'end_place'],
   charge: [
     ...(['place', 'cost', 'currency', 'cost_source', 'imported_cost'] as const),
-    ...(['manual_cost', 'manual_currency', 'billed_cost', 'billed_currency'] as const),
+    ...(['manual_cost', 'manual_currency'] as const),
+    ...BILLED,
   ],
 } as const;
 

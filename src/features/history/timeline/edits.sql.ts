@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Editable } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { BILLED } from '../records/rows.sql.js';
 import type { Stretch } from './checkpoints.sql.js';
 import type { StoredEdit } from './edits.js';
 import { TABLES } from './schema.js';
@@ -14,10 +15,10 @@ interface Original {
   row: Row;
 }
 
-/** What users type, and a merge combines. Columns in one list belong together. */
+/** What users type or Tesla bills, and a merge combines. Columns in one list belong together. */
 const TYPED: Record<Editable['kind'], string[][]> = {
   drive: [['notes'], ['tags'], ['purpose']],
-  charge: [['manual_cost', 'manual_currency']],
+  charge: [['manual_cost', 'manual_currency'], [...BILLED]],
   gap: [],
 };
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BilledFee } from '../../../domain/tariffs/bill.js';
 import { COST_SOURCES } from '../../../domain/tariffs/schema.js';
 import { CHARGE_ENERGY_SOURCES, DRIVE_ENERGY_SOURCES } from '../../../domain/timeline/index.js';
 import { defineTopic } from '../../../platform/bus/index.js';
@@ -72,6 +73,12 @@ export const ChargingSession = z
     latitude: Measure,
     longitude: Measure,
     outside_temp_avg_c: Measure,
+    billed_site_name: z.string().nullable().describe("The Supercharger's name on Tesla's bill"),
+    billed_energy_wh: Measure.describe('What Tesla billed for. Null where it bills by time'),
+    billed_fees: z
+      .array(BilledFee)
+      .nullable()
+      .describe("The lines of Tesla's bill, even if a cost was typed"),
   })
   .meta({ id: 'ChargingSession' });
 export type ChargingSession = z.infer<typeof ChargingSession>;

@@ -66,7 +66,11 @@ async function recordsOf(
     tables: [
       ['drive', drives, withoutIds(Drive.shape)],
       ['charge', charges, CHARGE_COLUMNS],
-      ['bill', bills, ['session', 'started_at', 'ended_at', 'amount', 'currency']],
+      [
+        'bill',
+        bills,
+        ['session', 'started_at', 'ended_at', 'amount', 'currency', 'site_name', 'energy_wh', 'fees'],
+      ],
       ['trip', trips, ['name', 'started_at', 'ended_at']],
       ['battery_baseline', await em.find(BatteryBaselineEntity, { vehicle_id }), ['capacity_wh']],
       ['edit', edits.map(editLine), EDIT_COLUMNS],

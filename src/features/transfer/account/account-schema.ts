@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
+import { BilledFee, BillText } from '../../../domain/tariffs/bill.js';
 import { TimeInput } from '../../../platform/procedure/index.js';
 import { ChargeCorrection, DriveCorrection, DriveTag, Purpose } from '../../history/index.js';
 import { Vin } from './settings-schema.js';
@@ -26,6 +27,11 @@ const typedCost = {
   manual_cost: z.number().min(0).nullable(),
   manual_currency: Currency.nullable(),
 };
+
+// Older exports lack a bill's details.
+const SiteName = BillText.nullable().default(null);
+const BilledEnergy = z.number().min(0).nullable().default(null);
+const Fees = z.array(BilledFee).nullable().default(null);
 
 const Micros = z.int().min(0);
 const removed = { started_at: TimeInput, ended_at: TimeInput.nullable(), duration_s: z.number() };
@@ -86,8 +92,20 @@ export const AccountRecord = z.discriminatedUnion('kind', [
     ...typedCost,
     billed_cost: z.number().nullable(),
     billed_currency: Currency.nullable(),
+    billed_site_name: SiteName,
+    billed_energy_wh: BilledEnergy,
+    billed_fees: Fees,
   }),
-  z.object({ kind: z.literal('bill'), ...span, session: text(200), amount: z.number(), currency: Currency }),
+  z.object({
+    kind: z.literal('bill'),
+    ...span,
+    session: text(200),
+    amount: z.number(),
+    currency: Currency,
+    site_name: SiteName,
+    energy_wh: BilledEnergy,
+    fees: Fees,
+  }),
   z.object({ kind: z.literal('trip'), ...span, name: text(200).min(1) }),
   z.object({ kind: z.literal('battery_baseline'), vin: Vin, capacity_wh: z.number().positive() }),
   z.object({

@@ -25,10 +25,9 @@ async function restore(
       return fillColumns(tx, 'drive', vehicleId, row, { notes, tags, purpose });
     }
     case 'charge': {
-      const { manual_cost, manual_currency, billed_cost, billed_currency } = row;
-      if (manual_cost === null && billed_cost === null) return true;
-      const costs = { manual_cost, manual_currency, billed_cost, billed_currency };
-      return fillColumns(tx, 'charge', vehicleId, row, costs);
+      const { vin: _, kind: __, started_at, ended_at, energy_added_wh, ...costs } = row;
+      if (costs.manual_cost === null && costs.billed_cost === null) return true;
+      return fillColumns(tx, 'charge', vehicleId, { started_at, ended_at }, costs);
     }
     case 'bill': {
       const { vin: _, kind: __, ...bill } = row;

@@ -36,7 +36,8 @@ const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
     read: byMonth((db, month) => recordsIn(db, DriveEntity, month)),
   },
   charging: {
-    columns: Object.keys(ChargingSession.shape),
+    // Spreadsheets count on these columns as they are. A bill's details are in the account's export.
+    columns: Object.keys(ChargingSession.shape).filter((name) => !name.startsWith('billed_')),
     read: byMonth((db, month) => recordsIn(db, ChargeEntity, month)),
   },
   trips: {

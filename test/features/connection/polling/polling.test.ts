@@ -40,6 +40,20 @@ test('an idle car is left to fall asleep, and then costs nothing', async () => {
   expect((await linked.app.get('/vehicles')).body).toMatchObject([{ state: 'asleep' }]);
 });
 
+test("the polls recorded the energy left, the modules' temperatures and who was in the car", async () => {
+  const { app } = linked;
+  const held = app.services.live.peek(await app.vehicleId(SIMULATED_VIN));
+  const [energy, coldest, warmest, present] = [
+    'EnergyRemaining',
+    'ModuleTempMin',
+    'ModuleTempMax',
+    'DriverSeatOccupied',
+  ].map((field) => held.get(field)?.value);
+  expect(energy).toBeCloseTo(Number(car().save().values.EnergyRemaining) * 1000, -3);
+  expect(warmest - coldest).toBe(2);
+  expect(present).toBe(false);
+});
+
 test('a restart and a 401 between two polls in D leave one drive', async () => {
   car().startDrive({ distanceKm: 15 });
   await pass(5);

@@ -16,6 +16,7 @@ import {
 import { MapView } from '../../map';
 import { RepairPanel } from '../data/RepairActions';
 import { ChargeSummary } from '../helix/Summary';
+import { ChargeBill } from './ChargeBill';
 import { ChargeCharts } from './ChargeCharts';
 import { COST_SOURCES } from './costLabels';
 import { levelChange } from './figures';
@@ -64,6 +65,7 @@ export default function Charge() {
             <Readings charge={charge} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               <TypedCost charge={charge} />
+              <ChargeBill charge={charge} />
               {charge.latitude !== null && charge.longitude !== null && (
                 <Panel title="Location">
                   <MapView
