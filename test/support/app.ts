@@ -122,9 +122,10 @@ export async function startApp({ env: overrides, clock = systemClock, spanExport
       return id;
     },
     /** Stops and starts again on the same data, with these settings changed. */
-    async restart(changes: Record<string, string> = {}) {
+    async restart(changes: Record<string, string> = {}, whileStopped?: () => Promise<void>) {
       await app.stop();
       Object.assign(env, changes);
+      await whileStopped?.();
       app = await launch();
     },
     async stop() {

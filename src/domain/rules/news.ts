@@ -88,7 +88,7 @@ export const connectionBroken: Rule = {
   step(context) {
     const { health, env, state, ts, spec } = context;
     if (!health) {
-      const episode = state.episodes?.connection;
+      const episode = Object.values(state.episodes ?? {}).find(({ phase }) => phase === 'pending');
       const due = episode?.phase === 'pending' ? episode.since + (spec.params.duration_s ?? 0) * SECOND : ts;
       return { ...unchanged(context), wakeAt: due > ts ? due : null };
     }
@@ -100,6 +100,14 @@ export const connectionBroken: Rule = {
           }
         : { message: `${env.vehicleName} has stopped streaming.`, data: { broken: 'stream' } };
     const verdict = flag(health.linkBroken || health.streamBroken);
-    return track(context, [{ key: 'connection', verdict, notice }], { settleS: 600 });
+    const certificate = {
+      key: 'certificate',
+      verdict: flag(health.certificateExpiring ?? false),
+      notice: (): Notice => ({
+        message: `${env.vehicleName} cannot stream once the server's certificate has expired. Renew it: the Set-up page has the date.`,
+        data: { broken: 'certificate' },
+      }),
+    };
+    return track(context, [{ key: 'connection', verdict, notice }, certificate], { settleS: 600 });
   },
 };

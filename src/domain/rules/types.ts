@@ -88,6 +88,8 @@ export interface EndedDrive {
 export interface Health {
   linkBroken: boolean;
   streamBroken: boolean;
+  /** The car streams to a certificate that has expired, or soon will. */
+  certificateExpiring?: boolean;
   /** The part of the budget that is spent, where 1 is all of it. Null without a budget. */
   budgetShare: number | null;
 }

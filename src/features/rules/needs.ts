@@ -9,7 +9,7 @@ type Given = Pick<
   'log' | 'clock' | 'db' | 'bus' | 'scheduler' | 'queue' | 'secrets' | 'installId' | 'signalLog' | 'live'
 > &
   Pick<Accounts, 'directory' | 'settings'> &
-  Pick<Connection, 'usage' | 'commands'> &
+  Pick<Connection, 'usage' | 'commands' | 'streaming'> &
   Pick<Places, 'geofences'> &
   Pick<Notify, 'outbox'>;
 

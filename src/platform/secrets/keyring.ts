@@ -85,6 +85,20 @@ export class Keyring {
     return changed;
   }
 
+  /** The keys that this server can open, as they are stored: for `putBack`. */
+  async setAside(): Promise<Row[]> {
+    const secrets = await this.opener();
+    return (await this.rows()).filter((row) => secrets.canOpen(row.private_part));
+  }
+
+  /** After a restore, for the keys that the backup lacks or holds under another seal. Its other keys stand. */
+  async putBack(rows: readonly Row[]): Promise<void> {
+    for (const { name, public_part, private_part } of rows) {
+      await this.sql.insertIfNew(KeyringEntity, { name, public_part, private_part });
+      await this.sql.update(KeyringEntity, { name, public_part }, { private_part });
+    }
+  }
+
   private rows(): Promise<Row[]> {
     return this.sql.em().findAll(KeyringEntity, { orderBy: { name: 'asc' } });
   }

@@ -1,4 +1,5 @@
 import { DAY, formatTimestamp } from '../../../domain/time.js';
+import { Keyring } from '../../../platform/secrets/index.js';
 import {
   endpoints,
   exchange,
@@ -19,8 +20,8 @@ import {
   requireDomain,
   testConnectivity,
 } from '../partner/account.js';
-import { localKey, noPublicKey } from '../partner/keys.js';
-import { telemetryServer } from '../streaming/server.js';
+import { localKey, noPublicKey, signingKey, whyNoSigningKey } from '../partner/keys.js';
+import { expiryWarnings, telemetryServer } from '../streaming/server.js';
 import type { Streaming } from '../streaming/streaming.js';
 import type { Usage } from '../usage/usage.js';
 
@@ -30,7 +31,7 @@ export interface Check {
   name: string;
   /** The checks that must pass before this one means anything. */
   after: string[];
-  passed: string;
+  passed: string | ((needs: DoctorNeeds) => Promise<string>);
   /** What to fix. Nothing when all is well. */
   faults(needs: DoctorNeeds): Promise<string[]>;
 }
@@ -40,6 +41,18 @@ async function settingsFaults({ config, settings }: DoctorNeeds): Promise<string
   if (!config.VENDOR_REDIRECT_URI)
     return ['Set VENDOR_REDIRECT_URI to the redirect URI of your Tesla application.'];
   return (await settings.install()).suspended ? [teslaSuspended().message] : [];
+}
+
+/** A proxy may hold the private key in our place. */
+async function keyFaults(needs: DoctorNeeds): Promise<string[]> {
+  if (!(await localKey(needs))) return [noPublicKey().message];
+  if (needs.config.VEHICLE_COMMAND_PROXY_URL || (await signingKey(needs))) return [];
+  return [(await whyNoSigningKey(needs)).message];
+}
+
+async function keyPassed({ config, db }: DoctorNeeds): Promise<string> {
+  const file = await new Keyring(config, db).fileToSave();
+  return `There is a key.${file ? ` Keep a copy of ${file}, which no backup holds.` : ''}`;
 }
 
 /** Registration counts per region, so each linked account's region is asked. */
@@ -74,8 +87,7 @@ async function linkFaults({ db, tesla }: DoctorNeeds): Promise<string[]> {
 }
 
 async function proxyFaults({ config }: DoctorNeeds): Promise<string[]> {
-  if (!config.VEHICLE_COMMAND_PROXY_URL)
-    return ["Run Tesla's command proxy with the private key, and set VEHICLE_COMMAND_PROXY_URL."];
+  if (!config.VEHICLE_COMMAND_PROXY_URL) return [];
   const { origin, ca } = await commandProxy(config);
   const url = new URL('/health', origin);
   const { status } = await exchange({ method: 'GET', url, ca, timeoutSeconds: config.VENDOR_TIMEOUT_S });
@@ -106,7 +118,7 @@ async function streamFaults({ tesla, streaming }: DoctorNeeds): Promise<string[]
   });
 }
 
-async function signalFaults({ streaming, usage, db, clock }: DoctorNeeds): Promise<string[]> {
+async function signalFaults({ streaming, usage, db, clock, config }: DoctorNeeds): Promise<string[]> {
   // The meter counts only what was streamed, where the log also holds polls and imports.
   await usage.flush();
   const lastWeek = {
@@ -114,12 +126,15 @@ async function signalFaults({ streaming, usage, db, clock }: DoctorNeeds): Promi
     period_start: { $gte: formatTimestamp(clock.now() - 7 * DAY) },
   } as const;
   const heard = await db.em().qb(ApiUsageEntity).select('vehicle_id', true).where(lastWeek).execute();
+  const way = config.FLEET_TELEMETRY_LISTEN
+    ? `that ${config.FLEET_TELEMETRY_HOST}:${config.FLEET_TELEMETRY_PORT} reaches Voltrail from the internet as plain TCP, with nothing ending TLS on the way,`
+    : 'the telemetry server, "voltrail bridge"';
   const faults: string[] = [];
   for (const { vin, vehicle_id, state } of await streaming.statuses(null)) {
     if (state !== 'active' && state !== 'pending') continue;
     if (!heard.some((one) => one.vehicle_id === vehicle_id))
       faults.push(
-        `${vin} has streamed nothing in the last week. Wake it, then check the telemetry server, "voltrail bridge" and GET /vendor/fleet-telemetry/errors.`,
+        `${vin} has streamed nothing in the last week. Wake it, then check ${way} and GET /vendor/fleet-telemetry/errors.`,
       );
   }
   return faults;
@@ -140,8 +155,8 @@ export const CHECKS: Check[] = [
   {
     name: 'key',
     after: [],
-    passed: 'There is a key.',
-    faults: async (needs) => ((await localKey(needs)) ? [] : [noPublicKey().message]),
+    passed: keyPassed,
+    faults: keyFaults,
   },
   {
     name: 'registration',
@@ -157,7 +172,15 @@ export const CHECKS: Check[] = [
     faults: async ({ tesla }) =>
       (await tesla.linkedVehicles()).length > 0 ? [] : ['No vehicle is synced. POST /vehicles/sync.'],
   },
-  { name: 'proxy', after: ['settings'], passed: 'The command proxy answers.', faults: proxyFaults },
+  {
+    name: 'proxy',
+    after: ['settings'],
+    passed: async ({ config }) =>
+      config.VEHICLE_COMMAND_PROXY_URL
+        ? 'The command proxy answers.'
+        : 'Voltrail signs commands itself, and needs no proxy.',
+    faults: proxyFaults,
+  },
   {
     name: 'pairing',
     after: ['registration', 'vehicles'],
@@ -167,8 +190,11 @@ export const CHECKS: Check[] = [
   {
     name: 'telemetry-server',
     after: [],
-    passed: 'Its name and certificate chain are set.',
-    faults: (needs) => telemetryServer(needs).then(() => []),
+    passed: async ({ config }) =>
+      config.FLEET_TELEMETRY_LISTEN
+        ? `The cars dial Voltrail at ${config.FLEET_TELEMETRY_HOST}:${config.FLEET_TELEMETRY_PORT}.`
+        : 'Its name and certificate chain are set.',
+    faults: (needs) => telemetryServer(needs).then(() => expiryWarnings(needs, needs.clock.now())),
   },
   {
     name: 'streaming',

@@ -26,7 +26,8 @@ async function examine(
   const blocker = earlier.find((finding) => after.includes(finding.name) && finding.status !== 'ok');
   if (blocker) return { name, status: 'skipped', message: `Waits for ${blocker.name}.` };
   const found = await faults(needs).catch((error) => [reasonOf(error)]);
-  if (found.length === 0) return { name, status: 'ok', message: passed };
+  if (found.length === 0)
+    return { name, status: 'ok', message: typeof passed === 'string' ? passed : await passed(needs) };
   const more = found.length > MOST_FAULTS_SHOWN ? ` And ${found.length - MOST_FAULTS_SHOWN} more.` : '';
   return { name, status: 'failed', message: found.slice(0, MOST_FAULTS_SHOWN).join(' ') + more };
 }

@@ -106,7 +106,8 @@ export async function localKey({ config, db }: KeyNeeds): Promise<KeyObject | nu
 export async function signingKey(needs: KeyNeeds): Promise<KeyObject | null> {
   const { config, db } = needs;
   const key =
-    parsePrivateKey(await readKeyFile(config)) ??
+    // The file may be for the proxy's user alone.
+    parsePrivateKey(await readKeyFile(config).catch(() => null)) ??
     parsePrivateKey((await new Keyring(config, db).read(PARTNER_KEY))?.privatePart);
   return key && (await localKey(needs))?.equals(createPublicKey(key)) ? key : null;
 }

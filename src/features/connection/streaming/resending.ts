@@ -2,7 +2,7 @@ import { DAY, formatTimestamp, HOUR, MINUTE, type Micros, toMicros } from '../..
 import type { RowOf } from '../../../platform/database/index.js';
 import type { VehicleStreamEntity } from '../entities.js';
 import { configFor, digestOf, type Verdict } from './comparison.js';
-import type { TelemetryServer } from './schema.js';
+import type { Plan, TelemetryServer } from './schema.js';
 
 // When a car's configuration is looked at, and when it is sent again.
 
@@ -25,15 +25,18 @@ export function planResend({ digest, resends, resend_at }: Stream, verdict: Verd
   return { digest, resends, resend_at: resend_at ?? resendTime(resends, now + pause) };
 }
 
-/** Hourly, and at once when it is time to send or the settings have changed. A failure waits out its back-off. */
-export function isDue(row: Stream, server: TelemetryServer | null, now: Micros): boolean {
-  if (row.resend_at !== null && toMicros(row.resend_at) <= now) return true;
-  if (row.resend_at !== null && row.state === 'failed') return false;
-  if (server && row.digest !== null && row.digest !== digestOf(configFor(server, row.plan))) return true;
-  return toMicros(row.checked_at) <= now - HOUR;
+export function wantedDigest(server: TelemetryServer | null, plan: Plan | null): string | null {
+  return server && digestOf(configFor(server, plan));
 }
 
-/** For a row that is due. One that Tesla has not accepted needs no appointment. */
-export function mayResend({ state, resend_at }: Stream, now: Micros): boolean {
-  return resend_at === null ? ['off', 'skipped', 'failed'].includes(state) : toMicros(resend_at) <= now;
+/** Hourly, and at once when it is time to send or the settings have changed. A failure waits out its back-off. */
+export function isDue(row: Stream, server: TelemetryServer | null, now: Micros): boolean {
+  const failed = row.state === 'failed';
+  if (server && (failed || row.digest !== null) && row.digest !== wantedDigest(server, row.plan)) return true;
+  if (isResendTime(row, now)) return true;
+  return !(failed && row.resend_at !== null) && toMicros(row.checked_at) <= now - HOUR;
+}
+
+export function isResendTime({ resend_at }: Stream, now: Micros): boolean {
+  return resend_at !== null && toMicros(resend_at) <= now;
 }

@@ -14,9 +14,17 @@ import type { Usage } from '../usage/usage.js';
 import { streamsOnlyOf } from './account-streams.js';
 import { compare, configFor, digestOf, type Held } from './comparison.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
-import { isDue, mayResend, planResend, type Resending, resendTime, type Stream } from './resending.js';
+import {
+  isDue,
+  isResendTime,
+  planResend,
+  type Resending,
+  resendTime,
+  type Stream,
+  wantedDigest,
+} from './resending.js';
 import type { Outcome, Plan, StreamStatus, TelemetryServer } from './schema.js';
-import { telemetryServer } from './server.js';
+import { expiryWarnings, telemetryServer } from './server.js';
 import { deleteConfig, readConfig, sendConfig } from './upstream.js';
 
 type StreamingNeeds = Needs<'db' | 'config' | 'clock' | 'log' | 'directory' | 'settings'> & {
@@ -130,6 +138,11 @@ export class Streaming {
       await unlink();
       return [...left];
     });
+  }
+
+  /** Whether a certificate that the cars rely on has expired, or soon will. */
+  async certificateExpiring(): Promise<boolean> {
+    return (await expiryWarnings(this.needs, this.needs.clock.now()).catch(() => [])).length > 0;
   }
 
   /** Asks Tesla now whether it still holds these configurations. */
@@ -248,9 +261,10 @@ export class Streaming {
   }
 
   private async trySending(cars: Cars, wish: Wish, resends = 0): Promise<void> {
-    await this.send(cars, wish, resends).catch((error) => {
+    await this.send(cars, wish, resends).catch(async (error) => {
+      const digest = wantedDigest(await this.serverIfAny(), wish.plan);
       const resend_at = resendTime(Math.max(resends, 1), this.needs.clock.now());
-      return this.store(wish, { state: 'failed', message: reasonOf(error) }, { resends, resend_at });
+      return this.store(wish, { state: 'failed', message: reasonOf(error) }, { digest, resends, resend_at });
     });
   }
 
@@ -258,7 +272,7 @@ export class Streaming {
   private async tend(cars: Cars, known: Stream, server: TelemetryServer | null): Promise<void> {
     const { clock, usage } = this.needs;
     const row = wasAccepted(known) ? await this.verify(cars, known, server) : known;
-    if (!row || !mayResend(row, clock.now())) return;
+    if (!row || (wasAccepted(row) && !isResendTime(row, clock.now()))) return;
     const { spentUsd, budgetUsd } = await usage.month();
     // Sending is free, but the stream that it starts is not.
     if (spentUsd < budgetUsd)

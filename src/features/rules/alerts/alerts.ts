@@ -12,7 +12,9 @@ import type { Needs } from '../needs.js';
 import { type HealthOf, loadHealth, type OwnerEnvironment, ownerEnvironment, storedNames } from './inputs.js';
 import { alertRulesChanged, type RuleRow } from './schema.js';
 
-type AlertsNeeds = Needs<'db' | 'bus' | 'clock' | 'live' | 'directory' | 'settings' | 'geofences' | 'usage'>;
+type AlertsNeeds = Needs<
+  'db' | 'bus' | 'clock' | 'live' | 'directory' | 'settings' | 'geofences' | 'usage' | 'streaming'
+>;
 
 export function watchesHealth({ type }: Pick<RuleRow, 'type'>): boolean {
   return type === 'connection_broken' || type === 'budget';

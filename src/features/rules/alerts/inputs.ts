@@ -44,7 +44,11 @@ export async function endedDrives(
   });
 }
 
-export async function loadHealth({ db, usage }: Needs<'db' | 'usage'>): Promise<HealthOf> {
+export async function loadHealth({
+  db,
+  usage,
+  streaming,
+}: Needs<'db' | 'usage' | 'streaming'>): Promise<HealthOf> {
   const em = db.em();
   const ids = (rows: { vehicle_id: number }[]): Set<number> => new Set(rows.map((row) => row.vehicle_id));
   const lapsed = (await em.find(LinkEntity, { access_token: null, refresh_token: null })).map(({ id }) => id);
@@ -53,11 +57,17 @@ export async function loadHealth({ db, usage }: Needs<'db' | 'usage'>): Promise<
     await em.find(SyncedVehicleEntity, { vehicle_id: [...onLapsed], link_id: { $nin: lapsed } }),
   );
   const silent = ids(await em.find(VehicleStreamEntity, { state: ['failed', 'dropped'] }));
+  const atRisk = ids(
+    (await streaming.certificateExpiring())
+      ? await em.find(VehicleStreamEntity, { state: ['active', 'pending'] })
+      : [],
+  );
   const { spentUsd, budgetUsd } = await usage.month();
   const budgetShare = budgetUsd > 0 ? spentUsd / budgetUsd : 0;
   return (id) => ({
     linkBroken: onLapsed.has(id) && !onOthers.has(id),
     streamBroken: silent.has(id),
+    certificateExpiring: atRisk.has(id),
     budgetShare,
   });
 }

@@ -7,11 +7,17 @@ import {
 } from '../../../platform/backup/index.js';
 import { restored, resync } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { countByColumn, findLost, forgetWithin, resealAll } from '../../../platform/secrets/index.js';
+import {
+  countByColumn,
+  findLost,
+  forgetWithin,
+  Keyring,
+  resealAll,
+} from '../../../platform/secrets/index.js';
 import type { Needs } from '../needs.js';
 
 /** Little enough that an install which cannot start still has it. */
-export type RestoreTarget = Needs<'db' | 'bus' | 'secrets' | 'offers'>;
+export type RestoreTarget = Needs<'config' | 'db' | 'bus' | 'secrets' | 'offers'>;
 
 export interface RestoreOptions extends ReplaceOptions {
   /** What `inspectBackup` said, when the caller has just asked it. */
@@ -38,9 +44,12 @@ export async function restoreInstall(
   { verified, ...options }: RestoreOptions,
 ): Promise<{ info: BackupInfo; identity: Identity; warnings: string[] }> {
   const info = verified ?? (await inspectBackup(path));
+  // Cars stay paired through a backup that is older than their key. A broken install may have no keyring.
+  const keys = await new Keyring(target.config, target.db).setAside().catch(() => []);
   let warnings: string[] = [];
   async function finish(tx: Sql): Promise<void> {
     await target.offers.settleRestored(tx, REASON);
+    await new Keyring(target.config, tx).putBack(keys);
     warnings = [...(await adoptSecrets(tx, target)), ...(await target.offers.reviewRestored(tx))];
   }
   const identity = await replaceDatabase(target.db, { ...options, path, info, finish });

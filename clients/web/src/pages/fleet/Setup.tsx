@@ -10,6 +10,7 @@ import {
   LinkStep,
   PairingStep,
   RegistrationStep,
+  SealingKeyNotice,
   StreamStep,
   SyncStep,
 } from './setupActions';
@@ -116,6 +117,7 @@ export default function Setup(): ReactNode {
         </Button>
       }
     >
+      <SealingKeyNotice />
       <Loaded query={diagnosis}>{({ checks }) => <Steps checks={checks} />}</Loaded>
     </Page>
   );

@@ -1,4 +1,4 @@
-import { Anchor, Button, Code, Group, Image, Stack, Text } from '@mantine/core';
+import { Alert, Anchor, Button, Code, Group, Image, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { renderSVG } from 'uqr';
 import { ConfirmButton, Form, Loaded, restUrl, useAction, useApi, useVehicles } from '../../kit';
@@ -26,6 +26,18 @@ export function ApplicationStep(): ReactNode {
       </Text>
       <Code block>{settings.join('\n')}</Code>
     </>
+  );
+}
+
+/** Above the steps, since the step that makes the key closes as soon as it is done. */
+export function SealingKeyNotice(): ReactNode {
+  const file = useApi('partner.keyStatus', {}).data?.sealing_key_file;
+  if (!file) return null;
+  return (
+    <Alert role="note" color="orange" title="Save this file" maw={820} style={{ overflowWrap: 'anywhere' }}>
+      Copy <Code>{file}</Code> from the server to a safe place, apart from your backups. It opens the key to
+      your cars, and no backup holds it. If it is lost, you must pair every car again.
+    </Alert>
   );
 }
 
@@ -159,12 +171,25 @@ export function PairingStep(): ReactNode {
 
 export function StreamStep(): ReactNode {
   const { options } = useVehicles();
+  const settings = ['FLEET_TELEMETRY_HOST=cars.example.com', 'FLEET_TELEMETRY_LISTEN=0.0.0.0:4443'];
   const subscribe = useAction('streaming.subscribe', { success: 'Streaming settings sent' });
   return (
-    <Form
-      submitLabel="Start streaming"
-      fields={[{ name: 'vehicle_id', label: 'Car to stream', type: 'select', options, required: true }]}
-      onSubmit={(values) => subscribe.mutateAsync(values)}
-    />
+    <>
+      <Text size="sm">
+        Your cars send their data straight to Voltrail, which makes its own certificate. Put these in the
+        server's environment, with your own host name, and restart it. Then forward port 4443 from the
+        internet to the server, past any web proxy.
+      </Text>
+      <Code block>{settings.join('\n')}</Code>
+      <Text size="sm" c="dimmed">
+        If you run Tesla's telemetry server and the bridge, set <Code>FLEET_TELEMETRY_CA_FILE</Code> in place
+        of the second line.
+      </Text>
+      <Form
+        submitLabel="Start streaming"
+        fields={[{ name: 'vehicle_id', label: 'Car to stream', type: 'select', options, required: true }]}
+        onSubmit={(values) => subscribe.mutateAsync(values)}
+      />
+    </>
   );
 }
