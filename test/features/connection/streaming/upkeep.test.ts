@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { connect } from 'node:tls';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE, type Micros } from '../../../../src/domain/time.js';
+import { DAY, formatTimestamp, HOUR, MINUTE, type Micros } from '../../../../src/domain/time.js';
 import { readOwnCertificate } from '../../../../src/features/connection/streaming/certificate-files.js';
 import { type Certificate, issueCertificate, SERVER_AUTH } from '../../../../src/platform/certificates.js';
 import { systemClock } from '../../../../src/platform/clock.js';
@@ -151,6 +151,7 @@ describe('a stream with no proxy', () => {
     expect((await finding('telemetry-server')).message).toContain(warning);
     await app.runJob('stream-certificate');
     expect(app.logLines.filter((line) => line.includes(warning))).toHaveLength(1);
+    await app.ingest([{ vin: SIMULATED_VIN, field: 'Soc', value: 50, ts: formatTimestamp(clock.now()) }]);
     clock.advance(MINUTE);
     await app.runJob('alert-upkeep');
     await app.services.worker.drain();
