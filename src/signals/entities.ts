@@ -1,6 +1,7 @@
 import type { RefusalCode, SignalValue } from '../domain/signals/types.js';
 import type { VehicleState } from '../domain/timeline/index.js';
 import { column, entity } from '../platform/database/index.js';
+import type { RefusalReason } from './stream/reasons.js';
 
 export const VehicleEntity = entity('vehicles', {
   id: column.id(),
@@ -74,7 +75,7 @@ export const CarSocketEntity = entity('car_sockets', {
 
 export const StreamRefusalEntity = entity('stream_refusals', {
   id: column.id(),
-  reason: column.text(),
+  reason: column.text<RefusalReason>(),
   detail: column.text().nullable(),
   subject: column.text().nullable(),
   issuer: column.text().nullable(),

@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   latency: () => import('./latency/index.js'),
   live: () => import('./live/index.js'),
   memory: () => import('./memory/index.js'),
+  stream: () => import('./stream/index.js'),
 };
 
 function refuse(problem: string): never {

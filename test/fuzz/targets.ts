@@ -17,6 +17,7 @@ import { PacketReader } from '../../src/signals/mqtt/embedded/packet-reader.js';
 import { type Dice, mutateBytes, mutateFile, mutateInPlace, mutateText } from './mutate.js';
 import { assertStorable, checkDecoded, checkSource, refused } from './oracle.js';
 import * as samples from './samples.js';
+import { carFrame, carIdentity, carPayload } from './stream.js';
 
 const { NOW, VIN } = samples;
 
@@ -177,6 +178,9 @@ function backup(dice: Dice, path: string): Promise<boolean> {
 export const TARGETS: Target[] = [
   { name: 'MQTT envelope', weight: 10, attempt: envelope },
   { name: 'vendor record', weight: 10, attempt: record },
+  { name: 'car frame', weight: 5, attempt: carFrame },
+  { name: 'car payload', weight: 5, attempt: carPayload },
+  { name: 'car identity', weight: 3, attempt: carIdentity },
   { name: 'packet reader', weight: 3, attempt: packets },
   { name: 'spool segment', weight: 3, attempt: segment },
   { name: 'chunk', weight: 3, attempt: chunk },

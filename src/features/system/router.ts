@@ -4,12 +4,13 @@ import { formatTimestamp, SECOND } from '../../domain/time.js';
 import { checkHealth } from '../../platform/health.js';
 import { VERSION } from '../../platform/package.js';
 import { can, type Procedures, procedureWith, visibleVehicleIds } from '../../platform/procedure/index.js';
-import { listVehicleIds } from '../../signals/index.js';
+import { listVehicleIds, readRefusals } from '../../signals/index.js';
 import { reviewConfig } from './config-review.js';
 import type { Needs } from './needs.js';
 import {
   ConfigValidation,
   ErrorCatalogEntry,
+  StreamRefusal,
   SystemHealth,
   SystemStatus,
   SystemVersion,
@@ -82,6 +83,16 @@ export const systemRouter = (needs: Needs): Procedures => ({
         last_error: lastError,
       })),
     ),
+
+  streamRefusals: procedure({
+    summary: "List the callers that the cars' port turned away",
+    description:
+      'Newest first, for all replicas, and a few seconds behind. Like refusals are counted together, and the newest 20 kinds of each reason are kept.',
+    route: 'GET /system/stream-refusals',
+    access: can.administer('read'),
+  })
+    .output(z.array(StreamRefusal))
+    .query(() => readRefusals(needs.db)),
 
   errorCatalog: procedure({
     summary: 'List every error code',

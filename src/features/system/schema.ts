@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AI_FEATURES } from '../../platform/config/index.js';
 import { Timestamp } from '../../platform/procedure/index.js';
+import { REFUSAL_REASONS } from '../../signals/index.js';
 import { LinkStatus } from '../connection/index.js';
 
 const Condition = z.enum(['ok', 'degraded']).meta({ id: 'SystemCondition' });
@@ -43,6 +44,19 @@ export const SystemWorker = z
     last_error: z.string().nullable(),
   })
   .meta({ id: 'SystemWorker' });
+
+export const StreamRefusal = z
+  .object({
+    reason: z.enum(REFUSAL_REASONS).meta({ id: 'StreamRefusalReason' }),
+    detail: z.string().nullable().describe("TLS's code for the fault, or why the certificate is no car's"),
+    subject: z.string().nullable().describe('The name in the certificate: for a car, its VIN'),
+    issuer: z.string().nullable(),
+    address: z.string().nullable().describe("The latest caller's, or that of a balancer in between"),
+    count: z.int(),
+    first_at: Timestamp,
+    last_at: Timestamp,
+  })
+  .meta({ id: 'StreamRefusal' });
 
 export const ErrorCatalogEntry = z
   .object({ code: z.string(), status: z.int32(), description: z.string() })

@@ -1,6 +1,6 @@
 import { decodeEntry, MAX_MESSAGE_BYTES, Refusal, type Signal } from '../../domain/signals/index.js';
 import { formatTimestamp } from '../../domain/time.js';
-import { decodeFrame } from '../../tesla/stream/index.js';
+import { decodeFrame, MAX_FRAME_BYTES } from '../../tesla/stream/index.js';
 import { Batcher } from '../batching/batcher.js';
 import { streamTopic } from './letters.js';
 
@@ -43,5 +43,12 @@ export class FrameBatcher extends Batcher {
       size: payload.length,
       settle: null,
     });
+  }
+
+  /** Such a frame ends its socket before it is read, so its letter is empty. */
+  reportOversize(vin: string): void {
+    const reason = `The car sent a frame of over ${MAX_FRAME_BYTES} bytes.`;
+    const unstored = new Refusal('too_large', reason, vin);
+    this.hold({ topic: streamTopic(vin), payload: Buffer.alloc(0), unstored, size: 0, settle: null });
   }
 }

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
-import { messageOf } from '../../domain/errors.js';
+import { codeOf, messageOf } from '../../domain/errors.js';
 import { resync } from '../../platform/bus/index.js';
 import type { Certificate } from '../../platform/certificates.js';
 import type { Platform } from '../../platform/platform.js';
@@ -79,7 +79,7 @@ export class Listener {
 
   async review(): Promise<void> {
     await this.dismissUnknown();
-    await this.presence.renew([...this.cars.keys()]);
+    if (!this.closing) await this.presence.review([...this.cars.keys()]);
   }
 
   async close(): Promise<void> {
@@ -101,9 +101,10 @@ export class Listener {
   private admit(vin: string, webSocket: WebSocket, socket: Duplex): void {
     const { metrics } = this.parts;
     const connection = new CarConnection(vin, webSocket, socket, { batcher: this.batcher, metrics });
-    webSocket.on('error', (error) =>
-      this.platform.log.warn({ vin }, `A car's socket failed: ${error.message}`),
-    );
+    webSocket.on('error', (error) => {
+      if (codeOf(error) === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') this.batcher.reportOversize(vin);
+      else this.platform.log.warn({ vin }, `A car's socket failed: ${error.message}`);
+    });
     const sockets = this.cars.get(vin) ?? new Set();
     if (sockets.size === 0) this.presence.arrive(vin);
     this.cars.set(vin, sockets.add(connection));

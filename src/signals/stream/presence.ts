@@ -1,6 +1,6 @@
 import { messageOf } from '../../domain/errors.js';
 import type { Signal } from '../../domain/signals/index.js';
-import { type Micros, SECOND } from '../../domain/time.js';
+import { DAY, type Micros, SECOND } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
 import { CarSocketEntity } from '../entities.js';
 
@@ -15,6 +15,9 @@ export const LAPSE: Micros = 3 * RENEWAL;
 export class Presence {
   /** The latest change of each car that has one under way. A car's changes take turns. */
   private readonly changes = new Map<string, Promise<void>>();
+  /** The ends that were not reported because another replica had the car. That one may prove to be dead. */
+  private readonly withheld = new Map<string, Signal>();
+  private renewal: Promise<unknown> = Promise.resolve();
   private lastEventAt: Micros = 0;
 
   constructor(
@@ -25,6 +28,7 @@ export class Presence {
   /** The car's first socket to this replica has opened. */
   arrive(vin: string): void {
     this.inTurn(vin, async () => {
+      this.withheld.delete(vin);
       await this.claim([vin]).catch((error) => this.doubt(error));
       // Timed after the row, as `leave` is before its look: if that missed the row, this is the later event.
       this.report(this.event(vin, 'online'));
@@ -36,24 +40,37 @@ export class Presence {
     this.inTurn(vin, async () => {
       const offline = this.event(vin, 'offline');
       const elsewhere = await this.release(vin).catch((error) => this.doubt(error));
-      if (!elsewhere) this.report(offline);
+      if (elsewhere) this.withheld.set(vin, offline);
+      else this.report(offline);
     });
   }
 
-  /** Keeps the rows of the cars that are connected here from lapsing, and clears those that have. */
-  async renew(connected: string[]): Promise<void> {
-    const { db, clock, leases } = this.platform;
-    if (connected.length === 0) return;
-    // Only an update, which cannot bring back the row of a car that leaves meanwhile.
-    const mine = { vin: connected, holder: leases.holder };
-    await db.em().nativeUpdate(CarSocketEntity, mine, { seen_at: clock.now() });
-    await db.em().nativeDelete(CarSocketEntity, { seen_at: { $lt: clock.now() - LAPSE } });
+  /** Keeps the rows of the cars that are connected here from lapsing, and reports what dead replicas held back. */
+  async review(connected: string[]): Promise<void> {
+    const { db, clock } = this.platform;
+    if (connected.length > 0) {
+      // Changes wait for it, or it could bring back the row of a car that leaves meanwhile.
+      const renewal = this.claim(connected);
+      this.renewal = renewal.catch(() => {});
+      await renewal;
+      await db.em().nativeDelete(CarSocketEntity, { seen_at: { $lt: clock.now() - DAY } });
+    }
+    const due = [...this.withheld.values()].filter(({ ts }) => clock.now() - ts > LAPSE);
+    for (const offline of due) {
+      const { vin, ts } = offline;
+      const rows = await db.em().find(CarSocketEntity, { vin });
+      const suspects = rows.filter(({ seen_at }) => seen_at >= ts - LAPSE);
+      if (this.withheld.get(vin) !== offline) continue;
+      this.withheld.delete(vin);
+      // A replica that lived on has renewed its row since, or removed it.
+      if (suspects.length > 0 && suspects.every(({ seen_at }) => seen_at <= ts)) this.report(offline);
+    }
   }
 
   /** Withdraws this replica's rows without a word about the cars. */
   async stop(): Promise<void> {
     const { db, leases } = this.platform;
-    await Promise.all(this.changes.values());
+    await Promise.all([this.renewal, ...this.changes.values()]);
     await db
       .em()
       .nativeDelete(CarSocketEntity, { holder: leases.holder })
@@ -85,9 +102,11 @@ export class Presence {
   }
 
   private inTurn(vin: string, change: () => Promise<void>): void {
-    const done = (this.changes.get(vin) ?? Promise.resolve()).then(change).then(() => {
-      if (this.changes.get(vin) === done) this.changes.delete(vin);
-    });
+    const done = Promise.all([this.changes.get(vin), this.renewal])
+      .then(change)
+      .then(() => {
+        if (this.changes.get(vin) === done) this.changes.delete(vin);
+      });
     this.changes.set(vin, done);
   }
 }

@@ -3,19 +3,11 @@ import { formatTimestamp, type Micros, SECOND, toMicros } from '../../domain/tim
 import { holdLock, type RowOf, type Sql } from '../../platform/database/index.js';
 import type { Platform } from '../../platform/platform.js';
 import { StreamRefusalEntity } from '../entities.js';
-
-export const REFUSAL_REASONS = [
-  'no_certificate',
-  'handshake_failed',
-  'server_distrusted',
-  'untrusted',
-  'not_a_car',
-  'unknown_vehicle',
-] as const;
+import { REFUSAL_REASONS, type RefusalReason } from './reasons.js';
 
 /** Why a caller was turned away. The names are as its certificate gave them, which may be anything. */
 export interface Refused {
-  reason: (typeof REFUSAL_REASONS)[number];
+  reason: RefusalReason;
   detail?: string;
   subject?: string;
   issuer?: string;
@@ -61,17 +53,11 @@ export class Refusals {
     this.unsaved = new Map();
     try {
       const news = await this.platform.db.transaction((tx) => merge(tx, tallies));
-      const refused = news.map(({ reason, detail, subject, issuer }) => ({
-        reason,
-        detail,
-        subject,
-        issuer,
-      }));
-      // Only a caller that Tesla vouches for is worth a line: the rest are mostly scanners.
-      for (const kind of refused.filter(
-        ({ reason }) => reason === 'unknown_vehicle' || reason === 'not_a_car',
-      ))
-        this.platform.log.warn(kind, "The cars' port refused a certificate");
+      // Only a caller with a trusted certificate is worth a line: the rest are mostly scanners.
+      const refused = news
+        .filter(({ reason }) => reason === 'unknown_vehicle' || reason === 'not_a_car')
+        .map(({ reason, subject }) => ({ reason, subject }));
+      if (refused.length > 0) this.platform.log.warn({ refused }, "The cars' port refused a certificate");
     } catch (error) {
       for (const tally of tallies) this.add(tally);
       throw error;
@@ -90,10 +76,10 @@ export class Refusals {
 }
 
 function sum(one: Tally, other: Tally): Tally {
-  const [earlier, later] = toMicros(one.last_at) <= toMicros(other.last_at) ? [one, other] : [other, one];
+  const later = toMicros(one.last_at) <= toMicros(other.last_at) ? other : one;
+  const { first_at } = toMicros(one.first_at) <= toMicros(other.first_at) ? one : other;
   const { reason, detail, subject, issuer, address, last_at } = later;
-  const count = one.count + other.count;
-  return { reason, detail, subject, issuer, address, count, first_at: earlier.first_at, last_at };
+  return { reason, detail, subject, issuer, address, count: one.count + other.count, first_at, last_at };
 }
 
 /** Gives the kinds that are new. */

@@ -50,7 +50,7 @@ async function metric(server: VoltrailProcess, name: string) {
   return Number(line.slice(name.length));
 }
 
-async function caughtUp(server: VoltrailProcess) {
+export async function caughtUp(server: VoltrailProcess) {
   let busyAt = performance.now();
   while (performance.now() - busyAt < SETTLE_MS) {
     if ((await metric(server, 'voltrail_vehicles_waiting')) > 0) busyAt = performance.now();

@@ -32,19 +32,28 @@ export interface Stretch {
   seconds: number;
 }
 
+export const vinOf = (car: number): string => `5YJ3E1EA7KF${String(car).padStart(6, '0')}`;
+
+/** What one car reports in one second. */
+export function report(car: number, second: number, epochMs: number) {
+  // Seeded by car and second, so that every contender and every run gets the same stream.
+  const dice = createHash('sha256').update(`${car}/${second}`).digest();
+  return {
+    at: (epochMs + second * 1000 + car) * 1000 + (dice.readUInt32BE(28) % JITTER_MICROS),
+    signals: Object.entries(FIELDS).map(([field, valueAt], index) => ({
+      field,
+      value: valueAt(car, second, dice.readInt16BE(index * 2) / 0x8000),
+    })),
+  };
+}
+
 export function* messages({ base, epochMs, from, seconds }: Stretch): Generator<[string, string]> {
   for (let second = from; second < from + seconds; second++) {
     for (let car = 0; car < CARS; car++) {
-      const vin = `5YJ3E1EA7KF${String(car).padStart(6, '0')}`;
-      // Seeded by car and second, so that every contender and every run gets the same stream.
-      const dice = createHash('sha256').update(`${car}/${second}`).digest();
-      const ts = formatTimestamp(
-        (epochMs + second * 1000 + car) * 1000 + (dice.readUInt32BE(28) % JITTER_MICROS),
-      );
-      for (const [index, [field, valueAt]] of Object.entries(FIELDS).entries()) {
-        const value = valueAt(car, second, dice.readInt16BE(index * 2) / 0x8000);
+      const { at, signals } = report(car, second, epochMs);
+      const [vin, ts] = [vinOf(car), formatTimestamp(at)];
+      for (const { field, value } of signals)
         yield [`${base}/${vin}/v/${field}`, JSON.stringify({ value, ts })];
-      }
     }
   }
 }

@@ -1,9 +1,9 @@
-// The benchmark's other processes. Each is started with a role's name and answers its parent's requests.
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { Aedes } from 'aedes';
 import mqtt from 'mqtt';
 import pg from 'pg';
+import { playRole } from '../roles.js';
 import { messages, type Stretch } from './fleet.js';
 
 const PUBLISHER_WINDOW = 10_000;
@@ -80,11 +80,4 @@ const ROLES = {
 };
 export type Roles = typeof ROLES;
 
-const [role, ...args] = process.argv.slice(2);
-const start: (...args: string[]) => Promise<object> = ROLES[role as keyof Roles];
-const methods = (await start(...args)) as Record<string, (argument: unknown) => unknown>;
-process.on('message', async ({ method, argument }: { method: string; argument: unknown }) => {
-  process.send?.({ result: await methods[method]?.(argument) });
-});
-process.on('disconnect', () => process.exit());
-process.send?.({});
+await playRole(ROLES);

@@ -107,6 +107,7 @@ test('text ends the socket, and so does a frame over the limit', async () => {
   talker.socket.send('hello');
   giant.socket.send(Buffer.alloc(1_000_001));
   expect([await talker.closed, await giant.closed]).toEqual([1003, 1009]);
+  await expect.poll(giant.letters).toMatchObject([{ code: 'too_large' }]);
 });
 
 test("a deleted car's socket ends, and the car stays deleted", async () => {

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { type ClientOptions, WebSocket } from 'ws';
 import { DAY, SECOND, toMicros } from '../../../src/domain/time.js';
 import {
@@ -16,6 +15,7 @@ import { systemClock } from '../../../src/platform/clock.js';
 import type { Platform } from '../../../src/platform/platform.js';
 import { carAuthority } from '../../../src/simulator/tesla/dial-in.js';
 import { acknowledgedBy, encodeFrame } from '../../../src/simulator/tesla/frames.js';
+import { dataFolder } from '../../support/servers.js';
 
 export const CAR = '1.3.6.1.4.1.49279.2.5.1';
 export const START = toMicros('2025-01-01T00:00:00Z');
@@ -31,8 +31,7 @@ export const serverCertificate = (issuer = ourAuthority) =>
 export const carCertificate = (vin: string, changes: Partial<CertificateRequest> = {}) =>
   issue({ name: vin, issuer: carsAuthority, usages: [CLIENT_AUTH, CAR], ...changes });
 
-const folder = mkdtempSync(join(tmpdir(), 'voltrail-stream-'));
-afterAll(() => rmSync(folder, { recursive: true }));
+const folder = dataFolder('stream');
 
 export function fileWith(name: string, text: string) {
   writeFileSync(join(folder, name), text);

@@ -372,6 +372,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       errorCatalog: call('system.errorCatalog'),
       health: call('system.health'),
       status: call('system.status'),
+      streamRefusals: call('system.streamRefusals'),
       telemetry: call('system.telemetry'),
       version: call('system.version'),
       workers: call('system.workers'),

@@ -155,6 +155,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'system.health': 'query',
   'system.version': 'query',
   'system.workers': 'query',
+  'system.streamRefusals': 'query',
   'system.errorCatalog': 'query',
   'system.configValidation': 'query',
   'system.telemetry': 'query',

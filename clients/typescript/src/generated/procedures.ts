@@ -221,6 +221,8 @@ export type StateSummary = { driving_minutes: number; charging_minutes: number; 
 export type StreamDefaults = { fields: unknown; estimate: StreamEstimate };
 export type StreamError = { vin: string; name: string | null; error: string | null; error_name: string | null; created_at: string | null };
 export type StreamEstimate = { signals_per_month: number; usd_per_month: number };
+export type StreamRefusal = { reason: StreamRefusalReason; /** TLS's code for the fault, or why the certificate is no car's */ detail: string | null; /** The name in the certificate: for a car, its VIN */ subject: string | null; issuer: string | null; /** The latest caller's, or that of a balancer in between */ address: string | null; count: number; first_at: string; last_at: string };
+export type StreamRefusalReason = "no_certificate" | "handshake_failed" | "server_distrusted" | "untrusted" | "not_a_car" | "unknown_vehicle";
 export type StreamState = "off" | "pending" | "active" | "skipped" | "failed" | "dropped";
 export type StreamStatus = { vehicle_id: number; vin: string; /** The group whose configuration it follows */ group_id: number | null; state: StreamState; /** What is wrong, and what to do */ message: string | null; checked_at: string | null; /** The rule of each field, by name */ fields: unknown; estimate: StreamEstimate | null };
 export type SudoToken = { /** Send it as `X-Sudo-Token` */ sudo_token: string; expires_at: string };
@@ -569,6 +571,8 @@ export interface Procedures {
   'system.version': { type: 'query'; input: Record<string, never>; output: SystemVersion };
   /** List the background jobs of this replica. GET /system/workers */ 
   'system.workers': { type: 'query'; input: Record<string, never>; output: Array<SystemWorker> };
+  /** List the callers that the cars' port turned away. GET /system/stream-refusals */ 
+  'system.streamRefusals': { type: 'query'; input: Record<string, never>; output: Array<StreamRefusal> };
   /** List every error code. GET /system/errors/catalog */ 
   'system.errorCatalog': { type: 'query'; input: Record<string, never>; output: Array<ErrorCatalogEntry> };
   /** Review the settings. GET /system/config-validation */ 

@@ -1,6 +1,7 @@
 import { Alert, Badge, Group, Stack, Text } from '@mantine/core';
 import type { LinkState } from '@voltrail/client';
 import { DataTable, Loaded, Panel, Stats, useApi, useFormat } from '../../kit';
+import { StreamRefusals } from './StreamRefusals';
 
 const POLLED = { refetchMs: 15_000 };
 const LINK_LABELS: Record<LinkState, string> = {
@@ -44,6 +45,7 @@ export function Health({ admin }: { admin: boolean }) {
           )}
         </Loaded>
       </Panel>
+      {admin && <StreamRefusals />}
       {admin && <Workers />}
     </Stack>
   );
