@@ -58,7 +58,7 @@ export function connection(needs: Needs): Module<Connection> {
       streamErrors: streamErrorsRouter(linked),
       doctor: doctorRouter({ ...linked, streaming }),
       polling: pollingRouter(poller),
-      commands: commandsRouter({ ...needs, commands }),
+      commands: commandsRouter({ ...linked, commands }),
       apiUsage: apiUsageRouter(linked),
       apiLogs: apiLogsRouter(linked),
     },

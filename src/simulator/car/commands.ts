@@ -1,6 +1,7 @@
 import { SECOND } from '../../domain/time.js';
 import { climate, isOpen, setDoor, skipTracks } from './cabin.js';
 import { isFull, startCharge, stepCharge, stopCharge } from './charging.js';
+import { addSchedule, removeSchedule } from './schedules.js';
 import { OWNER_DELAY } from './software.js';
 import { type CarState, numberOf, report, type Value } from './state.js';
 
@@ -21,6 +22,8 @@ function setOnce(car: CarState, field: string, value: Value): string | undefined
 
 /** For what leaves no trace in the car's readings. */
 const acknowledge: Handler = () => undefined;
+
+const notFitted: Handler = () => 'not_supported';
 
 const whenParked =
   (handler: Handler): Handler =>
@@ -51,6 +54,11 @@ function clearSpeedLimitPin(car: CarState): undefined {
   return report(car, { SpeedLimitMode: false });
 }
 
+const checkParentalPin: Handler = (car, { pin }) => {
+  car.pins.parental ??= String(pin);
+  return car.pins.parental === pin ? undefined : 'not allowed';
+};
+
 function setBySeat(car: CarState, prefix: string, seat: unknown, value: Value): string | undefined {
   if (seat !== 1 && seat !== 2) return 'not_supported';
   return report(car, { [`${prefix}${seat === 1 ? 'Left' : 'Right'}`]: value });
@@ -69,7 +77,10 @@ const HANDLERS: Record<string, Handler> = {
   navigation_request: acknowledge,
   navigation_gps_request: acknowledge,
   navigation_sc_request: acknowledge,
-  sun_roof_control: () => 'not_supported',
+  sun_roof_control: notFitted,
+  open_tonneau: notFitted,
+  close_tonneau: notFitted,
+  stop_tonneau: notFitted,
   set_vehicle_name: (car, { vehicle_name }) => report(car, { VehicleName: String(vehicle_name) }),
   actuate_trunk: whenParked((car, { which_trunk }) => {
     // Only the rear lid has a motor to close it.
@@ -96,6 +107,13 @@ const HANDLERS: Record<string, Handler> = {
   speed_limit_clear_pin: (car, { pin }) =>
     (car.pins.speedLimit ?? pin) === pin ? clearSpeedLimitPin(car) : 'not allowed',
   speed_limit_clear_pin_admin: clearSpeedLimitPin,
+  parental_controls_activate: checkParentalPin,
+  parental_controls_deactivate: checkParentalPin,
+  parental_controls_enable_setting: acknowledge,
+  parental_controls_set_speed_limit: acknowledge,
+  parental_controls_clear_pin_admin: (car) => {
+    car.pins.parental = null;
+  },
 
   charge_start: (car) => {
     if (!car.cable) return 'disconnected';
@@ -108,8 +126,8 @@ const HANDLERS: Record<string, Handler> = {
     stopCharge(car, 'Stopped');
     return report(car, { ChargeEnableRequest: false });
   },
-  charge_standard: (car) => setLimit(car, 80) && 'already_started',
-  charge_max_range: (car) => setLimit(car, 100) && 'already_started',
+  charge_standard: (car) => setLimit(car, 80) && 'already_standard',
+  charge_max_range: (car) => setLimit(car, 100) && 'already_max_range',
   set_charge_limit: (car, { percent }) => setLimit(car, Number(percent)),
   set_charging_amps: (car, { charging_amps }) => {
     report(car, {
@@ -129,10 +147,12 @@ const HANDLERS: Record<string, Handler> = {
       ScheduledChargingMode: `ScheduledChargingMode${enable ? 'DepartBy' : 'Off'}`,
       PreconditioningEnabled: enable === true && preconditioning_enabled === true,
     }),
-  add_charge_schedule: acknowledge,
-  remove_charge_schedule: acknowledge,
-  add_precondition_schedule: acknowledge,
-  remove_precondition_schedule: acknowledge,
+  add_charge_schedule: (car, params) => addSchedule(car, 'charge', params),
+  remove_charge_schedule: (car, { id }) => removeSchedule(car, 'charge', id),
+  add_precondition_schedule: (car, params) => addSchedule(car, 'precondition', params),
+  remove_precondition_schedule: (car, { id }) => removeSchedule(car, 'precondition', id),
+  set_low_power_mode: acknowledge,
+  keep_accessory_power_mode: acknowledge,
 
   auto_conditioning_start: (car) => report(car, climate(true)),
   auto_conditioning_stop: (car) =>

@@ -52,6 +52,10 @@ interface Update {
   until: Micros;
 }
 
+export type ScheduleKind = 'charge' | 'precondition';
+/** As `vehicle_data` lists it. */
+export type Schedule = Record<string, unknown>;
+
 /** All of a car, as plain JSON, so that it can be saved and resumed. */
 export interface CarState {
   vin: string;
@@ -94,7 +98,8 @@ export interface CarState {
   update: Update | null;
   nextUpdateAt: Micros;
   track: number;
-  pins: { speedLimit: string | null };
+  pins: { speedLimit: string | null; parental?: string | null };
+  schedules?: Partial<Record<ScheduleKind, Schedule[]>>;
   truth: Truth;
 }
 

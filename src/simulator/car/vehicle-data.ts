@@ -2,6 +2,7 @@ import { FIELDS, type FieldRow } from '../../domain/signals/fields.js';
 import { MILLISECOND, SECOND } from '../../domain/time.js';
 import { DOORS_SHUT, type Door, isClimateOn, isOpen, isSentryOn, WARNING_KEYS } from './cabin.js';
 import { MODELS } from './models.js';
+import { scheduleSections } from './schedules.js';
 import { type CarState, numberOf, round, type Value } from './state.js';
 
 type Section = Record<string, unknown>;
@@ -104,6 +105,10 @@ export function vehicleData(car: CarState, endpoints: readonly string[]): Record
   const wanted = SECTIONS.filter(
     (name) => endpoints.length === 0 || endpoints.includes(name) || (located && name === 'drive_state'),
   );
+  for (const [name, section] of Object.entries(scheduleSections(car))) {
+    data[name] = section;
+    if (endpoints.includes(name)) wanted.push(name);
+  }
   const timestamp = Math.floor(car.now / MILLISECOND);
   return Object.fromEntries(wanted.map((name) => [name, { ...data[name], timestamp }]));
 }

@@ -5,7 +5,8 @@ const WITHOUT_PARAMETERS =
   charge_start charge_stop charge_standard charge_max_range charge_port_door_open charge_port_door_close
   media_toggle_playback media_next_track media_prev_track media_next_fav media_prev_fav media_volume_up
   media_volume_down reset_valet_pin reset_pin_to_drive_pin clear_pin_to_drive_admin speed_limit_clear_pin_admin
-  erase_user_data cancel_software_update remote_start_drive`.split(/\s+/);
+  erase_user_data cancel_software_update remote_start_drive open_tonneau close_tonneau stop_tonneau
+  parental_controls_clear_pin_admin`.split(/\s+/);
 
 /** What the proxy reads, as `name:type`. A `?` marks an optional one, and other keys are ignored. */
 const SIGNED = new Map<string, string>([
@@ -14,6 +15,12 @@ const SIGNED = new Map<string, string>([
     speed_limit_activate: 'pin:s',
     speed_limit_deactivate: 'pin:s',
     speed_limit_clear_pin: 'pin:s',
+    parental_controls_activate: 'pin:s',
+    parental_controls_deactivate: 'pin:s',
+    parental_controls_enable_setting: 'setting:s enable:b',
+    parental_controls_set_speed_limit: 'limit_mph:n',
+    set_low_power_mode: 'enable:b',
+    keep_accessory_power_mode: 'enable:b',
     set_valet_mode: 'on:b password:s?',
     set_pin_to_drive: 'on:b password:s?',
     set_sentry_mode: 'on:b',

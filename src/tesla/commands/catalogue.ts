@@ -9,6 +9,7 @@ import {
   Longitude,
   NONE,
   OverheatTemperature,
+  PARENTAL_SETTINGS,
   Pin,
   PinSwitch,
   PreconditionSchedule,
@@ -25,13 +26,15 @@ import {
 export type Body = Record<string, unknown>;
 
 interface Traits {
-  /** Never goes through the proxy, which needs not or cannot sign it. */
+  /** Always goes as plain REST: it needs no signature, or has no signed form. */
   direct?: true;
   /** Erases data, or removes a PIN without asking for it. */
   destructive?: true;
-  /** The side of release 2024.26 on which the command exists. */
+  /** The side of release 2024.26 that the command is meant for. */
   schedules?: 'legacy' | 'current';
-  /** The fields that the proxy reads otherwise than Tesla's API does. */
+  /** For a command that opens by toggling: the field of `vehicle_state` that is not 0 when it is open. */
+  unlessOpen?: string;
+  /** The fields that a signed command counts otherwise than Tesla's API does. */
   whenSigned?: (body: Body) => Body;
 }
 
@@ -51,10 +54,12 @@ function inGroup(
 const waking = inGroup('wake');
 const security = inGroup('security');
 const valet = inGroup('valet');
+const parental = inGroup('parental_controls');
 const climate = inGroup('climate');
 const seats = inGroup('seats');
 const protection = inGroup('climate_protection');
 const charging = inGroup('charging');
+const power = inGroup('power');
 const trunk = inGroup('trunk');
 const alerts = inGroup('alerts');
 const boombox = inGroup('boombox');
@@ -81,6 +86,8 @@ function countedFromOne(field: string): Traits {
 const on = { on: fixed(true) };
 const off = { on: fixed(false) };
 const Switch = params({ on: z.boolean() });
+const Enable = params({ enable: z.boolean() });
+const SpeedLimit = params({ limit_mph: z.number().min(50).max(120) });
 const WithPin = params({ pin: Pin });
 const ById = params({ id: TeslaId });
 const place = { lat: Latitude, lon: Longitude };
@@ -111,10 +118,7 @@ export const COMMANDS = {
   sentry_off: security('set_sentry_mode', params(off)),
   speed_limit_on: security('speed_limit_activate', WithPin),
   speed_limit_off: security('speed_limit_deactivate', WithPin),
-  speed_limit_set_limit: security(
-    'speed_limit_set_limit',
-    params({ limit_mph: z.number().min(50).max(120) }),
-  ),
+  speed_limit_set_limit: security('speed_limit_set_limit', SpeedLimit),
   speed_limit_clear_pin: security('speed_limit_clear_pin', WithPin),
   speed_limit_clear_pin_admin: security('speed_limit_clear_pin_admin', NONE, DESTRUCTIVE),
   guest_mode_on: security('guest_mode', params({ enable: fixed(true) })),
@@ -128,6 +132,15 @@ export const COMMANDS = {
   set_pin_to_drive: valet('set_pin_to_drive', PinSwitch),
   reset_pin_to_drive_pin: valet('reset_pin_to_drive_pin', NONE, DESTRUCTIVE),
   clear_pin_to_drive_admin: valet('clear_pin_to_drive_admin', NONE, DESTRUCTIVE),
+
+  parental_controls_activate: parental('parental_controls_activate', WithPin),
+  parental_controls_deactivate: parental('parental_controls_deactivate', WithPin),
+  parental_controls_enable_setting: parental(
+    'parental_controls_enable_setting',
+    Enable.extend({ setting: z.enum(PARENTAL_SETTINGS) }),
+  ),
+  parental_controls_set_speed_limit: parental('parental_controls_set_speed_limit', SpeedLimit),
+  parental_controls_clear_pin_admin: parental('parental_controls_clear_pin_admin', NONE, DESTRUCTIVE),
 
   climate_on: climate('auto_conditioning_start'),
   climate_off: climate('auto_conditioning_stop'),
@@ -175,11 +188,17 @@ export const COMMANDS = {
   charge_max_range: charging('charge_max_range'),
   charge_standard: charging('charge_standard'),
 
+  set_low_power_mode: power('set_low_power_mode', Enable),
+  keep_accessory_power_mode: power('keep_accessory_power_mode', Enable),
+
   actuate_frunk: frunk,
   frunk,
   frunk_open: frunk,
   actuate_trunk: trunk('actuate_trunk', params({ which_trunk: z.enum(['front', 'rear']).default('rear') })),
-  trunk_open: trunk('actuate_trunk', params({ which_trunk: fixed('rear') })),
+  trunk_open: trunk('actuate_trunk', params({ which_trunk: fixed('rear') }), { unlessOpen: 'rt' }),
+  open_tonneau: trunk('open_tonneau'),
+  close_tonneau: trunk('close_tonneau'),
+  stop_tonneau: trunk('stop_tonneau'),
 
   honk_horn: honk,
   honk,
@@ -209,6 +228,7 @@ export const COMMANDS = {
   media_prev_track: media('media_prev_track'),
   media_next_fav: media('media_next_fav'),
   media_prev_fav: media('media_prev_fav'),
+  media_volume_up: media('media_volume_up'),
   media_volume_down: media('media_volume_down'),
   adjust_volume: media('adjust_volume', params({ volume: z.number().min(0).max(11) }), {
     whenSigned: ({ volume }) => ({ volume: Math.min(Number(volume), 10) }),

@@ -1,6 +1,6 @@
 /** In the order of their bits in a schedule's mask. */
-export const DAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'] as const;
-export type Day = (typeof DAYS)[number];
+const DAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'] as const;
+type Day = (typeof DAYS)[number];
 
 const SETS: Record<string, number> = { all: 0b1111111, weekdays: 0b0111110 };
 

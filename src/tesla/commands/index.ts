@@ -1,6 +1,6 @@
 export { type Body, COMMANDS, type CommandSpec, isDestructiveCommand } from './catalogue.js';
-export { DAYS, daysInMask, maskOfDays } from './days.js';
-export { firmwareObjection } from './firmware.js';
+export { daysInMask, maskOfDays } from './days.js';
+export { firmwareObjection, firmwareWarning } from './firmware.js';
 export { masked, withoutSecretsOf } from './masking.js';
 export { PARENTAL_SETTINGS } from './params.js';
 export { type ParsedCommand, parseCommand } from './parse.js';

@@ -7,6 +7,9 @@ const ALREADY_DONE = new Set([
   'requested',
   'complete',
   'already_started',
+  'already_standard',
+  'already_max_range',
+  'already open',
   'already closed',
 ]);
 
@@ -18,5 +21,7 @@ export function verdictOf(response: unknown): Verdict {
   if (result === true) return { kind: 'done' };
   if (result !== false) return { kind: 'unclear' };
   const plain = typeof reason === 'string' ? reason.replace(PROXY_PREFIX, '') : '';
-  return ALREADY_DONE.has(plain) ? { kind: 'already_done' } : { kind: 'refused', reason: plain };
+  // The latter is what valet mode says.
+  const wasDone = ALREADY_DONE.has(plain) || plain.endsWith('already off');
+  return wasDone ? { kind: 'already_done' } : { kind: 'refused', reason: plain };
 }

@@ -24,6 +24,11 @@ export interface Commands {
   set_pin_to_drive: { on: boolean; password?: string };
   reset_pin_to_drive_pin: Record<string, never>;
   clear_pin_to_drive_admin: Record<string, never>;
+  parental_controls_activate: { pin: string };
+  parental_controls_deactivate: { pin: string };
+  parental_controls_enable_setting: { enable: boolean; setting: "SpeedLimit" | "Acceleration" | "SafetyFeatures" | "Curfew" | "BrowserBlocked" | "TheaterBlocked" | "ArcadeBlocked" };
+  parental_controls_set_speed_limit: { limit_mph: number };
+  parental_controls_clear_pin_admin: Record<string, never>;
   climate_on: Record<string, never>;
   climate_off: Record<string, never>;
   set_temps: { /** °C */ driver_temp?: number; /** °C */ passenger_temp?: number };
@@ -55,11 +60,16 @@ export interface Commands {
   set_charging_amps: { charging_amps: number };
   charge_max_range: Record<string, never>;
   charge_standard: Record<string, never>;
+  set_low_power_mode: { enable: boolean };
+  keep_accessory_power_mode: { enable: boolean };
   actuate_frunk: { which_trunk?: "front" };
   frunk: { which_trunk?: "front" };
   frunk_open: { which_trunk?: "front" };
   actuate_trunk: { which_trunk?: "front" | "rear" };
   trunk_open: { which_trunk?: "rear" };
+  open_tonneau: Record<string, never>;
+  close_tonneau: Record<string, never>;
+  stop_tonneau: Record<string, never>;
   honk_horn: Record<string, never>;
   honk: Record<string, never>;
   flash_lights: Record<string, never>;
@@ -79,6 +89,7 @@ export interface Commands {
   media_prev_track: Record<string, never>;
   media_next_fav: Record<string, never>;
   media_prev_fav: Record<string, never>;
+  media_volume_up: Record<string, never>;
   media_volume_down: Record<string, never>;
   adjust_volume: { volume: number };
   set_scheduled_departure: { enable: boolean; /** Minutes after the car's local midnight */ departure_time?: number; /** Minutes after the car's local midnight */ end_off_peak_time?: number; preconditioning_enabled?: boolean; preconditioning_weekdays_only?: boolean; off_peak_charging_enabled?: boolean; off_peak_charging_weekdays_only?: boolean };

@@ -131,6 +131,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       history: call('commands.history'),
       list: call('commands.list'),
       ofVehicle: call('commands.ofVehicle'),
+      schedules: call('commands.schedules'),
       send: call('commands.send'),
     },
     costs: {

@@ -33,6 +33,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'polling.status': 'query',
   'commands.list': 'query',
   'commands.send': 'mutation',
+  'commands.schedules': 'query',
   'commands.history': 'query',
   'commands.ofVehicle': 'query',
   'drives.list': 'query',

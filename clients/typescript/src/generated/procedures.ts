@@ -49,6 +49,9 @@ export type BillSync = { /** Bills read */ fetched: number; /** Charges that hav
 export type BilledFee = { /** Tesla's word in lower case, such as `charging`, `parking` or `congestion` */ type: string | null; amount: number; currency: string; /** For a fee by energy */ energy_wh: number | null; /** For a fee by time at one rate */ duration_s: number | null };
 export type CapacityMonth = { /** YYYY-MM */ month: string; odometer_m: number | null; capacity_wh: number | null; /** Two standard errors of the capacity */ uncertainty_wh: number | null; /** The charges behind the capacity */ charge_count: number; /** Why it is null */ reason: CapacityReason | null; /** The car's own range, scaled to 100 % */ rated_range_m: number | null };
 export type CapacityReason = "no_charges" | "no_usable_charges" | "too_uncertain";
+export type CarChargeSchedule = { /** The car's own, which the `remove_…_schedule` commands take */ id: number | null; name: string | null; enabled: boolean; one_time: boolean; /** Such as `Monday` */ days: Array<string> | null; /** Where the schedule applies */ latitude: number | null; longitude: number | null; /** Minutes after the car's local midnight */ start_time: number | null; /** Minutes after the car's local midnight */ end_time: number | null };
+export type CarPreconditionSchedule = { /** The car's own, which the `remove_…_schedule` commands take */ id: number | null; name: string | null; enabled: boolean; one_time: boolean; /** Such as `Monday` */ days: Array<string> | null; /** Where the schedule applies */ latitude: number | null; longitude: number | null; /** Minutes after the car's local midnight */ precondition_time: number | null };
+export type CarSchedules = { charge: Array<CarChargeSchedule> | null; precondition: Array<CarPreconditionSchedule> | null };
 export type ChangedRecord = { before: RepairRecord; after: RepairRecord; fields: Array<string> };
 export type ChannelMinSeverity = "info" | "warning" | "critical";
 export type ChannelPreferences = { min_severity: ChannelMinSeverity; /** Rule types that this channel does not get */ muted_types: Array<string> };
@@ -81,7 +84,7 @@ export type ClimateReading = { /** The time in microseconds, which is unique wit
 export type ClosePreview = { before: RepairRecord; /** The record, and any gap that it leaves */ after: Array<RepairRecord> };
 export type CommandInfo = { name: string; group: string; /** The vendor's name for it */ upstream: string; /** A user with TOTP needs a fresh code */ destructive: boolean; /** JSON Schema of `params` */ params_schema: { [key: string]: unknown } };
 export type CommandRecord = { id: number; vehicle_id: number; user_id: number | null; command: string; /** Under the vendor's names, with PINs masked */ params: { [key: string]: unknown }; source: string; status: CommandStatus; error_code: string | null; error: string | null; created_at: string; finished_at: string | null };
-export type CommandReply = { message: string; /** The vendor's `response` */ result: { [key: string]: unknown }; /** The same as `result` */ response: { [key: string]: unknown } };
+export type CommandReply = { message: string; /** The vendor's `response` */ result: { [key: string]: unknown }; /** The same as `result` */ response: { [key: string]: unknown }; /** Why another command would suit this car better */ warning?: string };
 export type CommandStatus = "pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown";
 export type ConfigValidation = { valid: boolean; errors: Array<string>; warnings: Array<string> };
 export type Cost = { currency: string; amount: number };
@@ -327,6 +330,8 @@ export interface Procedures {
   'commands.list': { type: 'query'; input: Record<string, never>; output: Array<CommandInfo> };
   /** Send a command to a vehicle. POST /vehicles/{vehicle_id}/command */ 
   'commands.send': { type: 'mutation'; input: { /** An id or a VIN */ vehicle_id: number | string; /** A name from `GET /commands` */ command: string; params?: { [key: string]: unknown } | null; /** Wake a sleeping car and wait for it first */ wake?: boolean; /** In place of the `Idempotency-Key` header */ idempotency_key?: string }; output: CommandReply };
+  /** List a vehicle's charge and precondition schedules. GET /vehicles/{vehicle_id}/schedules */ 
+  'commands.schedules': { type: 'query'; input: { vehicle_id: number }; output: CarSchedules };
   /** List the commands that were sent, newest first. GET /commands/history */ 
   'commands.history': { type: 'query'; input: { vehicle_id?: number; group_id?: number; command?: string; status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown"); limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<CommandRecord> };
   /** List a vehicle's commands, newest first. GET /vehicles/{vehicle_id}/commands */ 

@@ -1,13 +1,14 @@
 import { SpanStatusCode } from '@opentelemetry/api';
 import { AppError, forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
+import { firmwareWarning, masked, parseCommand, withoutSecretsOf } from '../../../tesla/commands/index.js';
 import { vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { Delivery, type DeliveryNeeds } from './delivery.js';
 import { outcomeUnknown } from './errors.js';
 import { CommandHistory, type Outcome } from './history.js';
 import type { Order } from './order.js';
+import { statusOf } from './route.js';
 import type { CommandReply } from './schema.js';
 
 export interface CommandRequest {
@@ -49,16 +50,26 @@ export class Commands {
       source: request.source,
       idempotency_key: request.idempotencyKey ?? null,
     });
-    if (typeof claim !== 'number') return replyOf(parsed.name, claim);
+    const order = { ...parsed, vehicleId, vin, actorId: caller.userId, wake };
+    const outcome = typeof claim === 'number' ? await this.carryOut(claim, order) : claim;
+    return this.withWarning(order, replyOf(parsed.name, outcome));
+  }
 
-    const outcome = await this.traced({ ...parsed, vehicleId, vin, actorId: caller.userId, wake });
+  private async carryOut(claim: number, order: Order): Promise<Outcome> {
+    const outcome = await this.traced(order);
     // An error in place of the car's answer would invite a second send.
     await this.history
       .finish(claim, outcome)
       .catch((err: unknown) =>
         this.needs.log.error({ err, id: claim }, "Could not store a command's outcome"),
       );
-    return replyOf(parsed.name, outcome);
+    return outcome;
+  }
+
+  private async withWarning({ spec, vehicleId }: Order, reply: CommandReply): Promise<CommandReply> {
+    if (spec.schedules !== 'legacy') return reply;
+    const warning = firmwareWarning(spec, (await statusOf(this.needs.tesla, vehicleId))?.firmware ?? null);
+    return warning ? { ...reply, message: `${reply.message} ${warning}`, warning } : reply;
   }
 
   private traced(order: Order): Promise<Outcome> {

@@ -1,9 +1,10 @@
 import { MINUTE, type Micros } from '../../../domain/time.js';
 import { firmwareObjection } from '../../../tesla/commands/index.js';
+import { memberOf } from '../../../tesla/index.js';
 import { carBusy, wrongFirmware } from './errors.js';
 import type { Outcome } from './history.js';
 import type { Order } from './order.js';
-import { explained, failure } from './outcome.js';
+import { explained, failure, outcomeOf } from './outcome.js';
 import { sendAsRest } from './rest.js';
 import { type Route, Routes } from './route.js';
 import type { Signer, SignerNeeds } from './signer.js';
@@ -13,6 +14,7 @@ export type DeliveryNeeds = SignerNeeds;
 
 /** Nobody expects a car to unlock long after they asked. */
 const LONGEST_WAIT: Micros = MINUTE;
+const ALREADY_OPEN = { result: false, reason: 'already open' };
 
 /** Takes commands to cars. */
 export class Delivery {
@@ -48,7 +50,7 @@ export class Delivery {
   }
 
   private async checkFirmware({ spec, vehicleId }: Order): Promise<void> {
-    if (!spec.schedules) return;
+    if (spec.schedules !== 'current') return;
     const objection = async (fresh: boolean): Promise<string | null> =>
       firmwareObjection(spec, (await this.needs.tesla.fleetStatus(vehicleId, { fresh })).firmware);
     // The cached release may predate an update.
@@ -63,9 +65,18 @@ export class Delivery {
     return this.turns
       .take(order.vin, async () => {
         if (clock.now() > deadline) throw carBusy();
-        return this.sendTheRightWay(order);
+        return (await this.isOpenAlready(order))
+          ? outcomeOf(order, ALREADY_OPEN)
+          : this.sendTheRightWay(order);
       })
       .catch((thrown: unknown) => failure('failed', explained(this.needs, thrown)));
+  }
+
+  /** Asks the car itself: what was last streamed or polled may predate the previous command. */
+  private async isOpenAlready({ spec, vehicleId, actorId }: Order): Promise<boolean> {
+    if (!spec.unlessOpen) return false;
+    const data = await this.needs.tesla.vehicleData(vehicleId, { actorId, sections: ['vehicle_state'] });
+    return Number(memberOf(data.vehicle_state, spec.unlessOpen)) > 0;
   }
 
   private async sendTheRightWay(order: Order): Promise<Outcome> {

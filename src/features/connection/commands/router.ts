@@ -13,9 +13,12 @@ import {
 } from '../../../platform/procedure/index.js';
 import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
 import { FLEET, fleetFilter, vehicle, vehicleIdOf } from '../../accounts/index.js';
+import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
 import type { Commands } from './commands.js';
+import { readSchedules } from './schedules.js';
 import {
+  CarSchedules,
   CommandInfo,
   CommandRecord,
   CommandReply,
@@ -57,7 +60,9 @@ function keyOf({ headers }: RequestInfo, field: string | undefined): string | un
   return field ?? header.data;
 }
 
-export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }): Procedures => ({
+export const commandsRouter = (
+  needs: Needs<'registry'> & { commands: Commands; tesla: TeslaLink },
+): Procedures => ({
   list: procedure({
     summary: 'List the commands and their parameters',
     route: 'GET /commands',
@@ -95,6 +100,18 @@ export const commandsRouter = (needs: Needs<'registry'> & { commands: Commands }
         source: 'api',
       }),
     ),
+
+  schedules: procedure({
+    summary: "List a vehicle's charge and precondition schedules",
+    description: 'One billed data call. It never wakes the car.',
+    route: 'GET /vehicles/{vehicle_id}/schedules',
+    access: can.read(vehicle),
+    scarce: true,
+    errors: [401, 409, 429, 502, 503],
+  })
+    .input(z.object({ vehicle_id: Id }))
+    .output(CarSchedules)
+    .query(({ ctx, input }) => readSchedules(needs.tesla, input.vehicle_id, ctx.caller.userId)),
 
   history: procedure({
     summary: 'List the commands that were sent, newest first',

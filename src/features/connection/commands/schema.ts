@@ -21,6 +21,7 @@ export const CommandReply = z
     message: z.string(),
     result: JsonObject.describe("The vendor's `response`"),
     response: JsonObject.describe('The same as `result`'),
+    warning: z.string().optional().describe('Why another command would suit this car better'),
   })
   .meta({ id: 'CommandReply' });
 export type CommandReply = z.infer<typeof CommandReply>;
@@ -54,3 +55,34 @@ export const CommandRecord = z
   })
   .meta({ id: 'CommandRecord' });
 export type CommandRecord = z.infer<typeof CommandRecord>;
+
+const MinuteOfDay = z.int32().nullable().describe("Minutes after the car's local midnight");
+
+const schedule = {
+  id: z.int().nullable().describe("The car's own, which the `remove_…_schedule` commands take"),
+  name: z.string().nullable(),
+  enabled: z.boolean(),
+  one_time: z.boolean(),
+  days: z.array(z.string()).nullable().describe('Such as `Monday`'),
+  latitude: z.number().nullable().describe('Where the schedule applies'),
+  longitude: z.number().nullable(),
+};
+
+const ChargeSchedule = z
+  .object({ ...schedule, start_time: MinuteOfDay, end_time: MinuteOfDay })
+  .meta({ id: 'CarChargeSchedule' });
+
+const PreconditionSchedule = z
+  .object({ ...schedule, precondition_time: MinuteOfDay })
+  .meta({ id: 'CarPreconditionSchedule' });
+
+export const CarSchedules = z
+  .object({
+    charge: z.array(ChargeSchedule).nullable(),
+    precondition: z.array(PreconditionSchedule).nullable(),
+  })
+  .meta({
+    id: 'CarSchedules',
+    description: 'A list is null when the car does not report it, as before release 2024.26',
+  });
+export type CarSchedules = z.infer<typeof CarSchedules>;

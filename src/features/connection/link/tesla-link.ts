@@ -115,8 +115,11 @@ export class TeslaLink extends TeslaClient {
   }
 
   /** Billed even when the car sleeps, and it restarts an awake car's sleep timer. */
-  async vehicleData(vehicleId: number, options: CallOptions = {}): Promise<Record<string, unknown>> {
-    const path = `/vehicle_data?endpoints=${SECTIONS.join('%3B')}`;
+  async vehicleData(
+    vehicleId: number,
+    { sections = SECTIONS, ...options }: CallOptions & { sections?: string[] } = {},
+  ): Promise<Record<string, unknown>> {
+    const path = `/vehicle_data?endpoints=${sections.join('%3B')}`;
     const data = await this.ask(vehicleId, { ...options, method: 'GET', path, billing: 'data' });
     if (!isObject(data)) throw teslaFailed("Tesla's answer is not vehicle data.");
     return data;

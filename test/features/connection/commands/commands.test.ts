@@ -87,6 +87,7 @@ describe('the catalogue', () => {
     expect(names(listed.filter(({ destructive }) => destructive))).toEqual([
       'clear_pin_to_drive_admin',
       'erase_user_data',
+      'parental_controls_clear_pin_admin',
       'reset_pin_to_drive_pin',
       'reset_valet_pin',
       'speed_limit_clear_pin_admin',
@@ -102,7 +103,7 @@ describe('the catalogue', () => {
       { command: 'set_cop_temp', params: { cop_activation_temp: 1 } },
       { vin: OLD },
     );
-    expect(sent[0]?.body).toEqual({ cop_temp: 1 });
+    expect(sent).toMatchObject([{ via: 'api', body: { cop_temp: 1 } }]);
   });
 
   it.each([
@@ -122,12 +123,21 @@ describe('the catalogue', () => {
     expect(body.error).toContain(cause);
   });
 
-  it.each([
-    [NEW, 'set_scheduled_charging', { enable: false }],
-    [OLD, 'remove_charge_schedule', { id: 1 }],
-  ])('holds back the schedules that the release of %s lacks', async (vin, command, params) => {
-    const { body, sent } = await observe({ command, params }, { vin });
+  it('holds back the schedules that an older release lacks', async () => {
+    const { body, sent } = await observe(
+      { command: 'remove_charge_schedule', params: { id: 1 } },
+      { vin: OLD },
+    );
     expect([body.code, sent]).toEqual(['COMMAND_NOT_IN_FIRMWARE', []]);
+  });
+
+  it('sends a legacy schedule to a newer release, with a warning', async () => {
+    const order = { command: 'set_scheduled_charging', params: { enable: false }, idempotency_key: 'legacy' };
+    const { status, body, sent } = await observe(order);
+    expect([status, sent.length, body.warning]).toEqual([200, 1, expect.stringContaining('2024.26.1')]);
+    expect((await send(order)).body).toEqual(body);
+    const { command, params } = order;
+    expect((await send({ command, params }, { vin: OLD })).body).not.toHaveProperty('warning');
   });
 });
 
@@ -278,12 +288,31 @@ describe('secrets', () => {
   });
 });
 
+describe('a car that Tesla wrongly lists as needing no signature', () => {
+  it('gets its command through the proxy once Tesla demands that', async () => {
+    await linked.app.restart();
+    wakeAll();
+    const vehicle_info = { [NEW]: { vehicle_command_protocol_required: false } };
+    linked.sim.failNext('fleet_status', { status: 200, body: { response: { vehicle_info } } });
+    const { status, sent } = await observe({ command: 'set_cop_temp', params: { cop_temp: 1 } });
+    expect([status, sent]).toMatchObject([
+      200,
+      [
+        { via: 'api', status: 403, body: { cop_temp: 1 } },
+        { via: 'proxy', status: 200, body: { cop_temp: 2 } },
+      ],
+    ]);
+  });
+});
+
 describe('without a proxy', () => {
   it('sends directly, and says when the car needs signed commands', async () => {
     await linked.app.restart({ VEHICLE_COMMAND_PROXY_URL: '', VEHICLE_COMMAND_PROXY_CA_FILE: '' });
     wakeAll();
     const old = await observe({ command: 'flash' }, { vin: OLD });
     expect([old.status, old.sent[0]?.via]).toEqual([200, 'api']);
-    expect((await send({ command: 'flash' })).body.error).toMatch(/requires signed commands/);
+    const { body, sent } = await observe({ command: 'flash' });
+    expect(body.error).toMatch(/requires signed commands, and there is no private key/);
+    expect([body.details.may_have_run, sent]).toEqual([false, []]);
   });
 });

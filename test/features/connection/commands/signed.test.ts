@@ -113,11 +113,63 @@ describe('with no proxy', () => {
     expect((await send('charge_stop')).body.message).toMatch(/already done/);
   });
 
+  it.each(['charge_standard', 'charge_max_range'])('takes a second %s as done', async (command) => {
+    await send(command);
+    expect(await send(command)).toMatchObject({
+      status: 200,
+      body: { message: expect.stringContaining('already done') },
+    });
+  });
+
+  it('opens the trunk once for two trunk_open, and shuts it for actuate_trunk', async () => {
+    const replies = await Promise.all([send('trunk_open'), send('trunk_open')]);
+    expect(replies.map(({ body }) => body.message).sort()).toEqual([
+      'Nothing to do for trunk_open: already done.',
+      'Sent trunk_open.',
+    ]);
+    expect(valuesOf(NEW)?.DoorState).toMatchObject({ TrunkRear: true });
+    await send('actuate_trunk');
+    expect(valuesOf(NEW)?.DoorState).toMatchObject({ TrunkRear: false });
+  });
+
+  it('does not move a trunk that it could not look at', async () => {
+    linked.sim.failNext('vehicle_data', { status: 504 });
+    expect(await send('trunk_open')).toMatchObject({ body: { details: { may_have_run: false } }, calls: [] });
+  });
+
   it('sends one command at a time', async () => {
     const before = linked.sim.requests.length;
     const replies = await Promise.all(Array.from({ length: 8 }, () => send('lock')));
     expect(replies.map(({ status }) => status)).toEqual(Array(8).fill(200));
     expect(linked.sim.requests.length - before).toBe(8);
+  });
+});
+
+describe('schedules', () => {
+  const list = async (vin = NEW) => linked.app.get(`/vehicles/${await linked.app.vehicleId(vin)}/schedules`);
+
+  it('are listed with the ids that remove them', async () => {
+    const place = { latitude: 52.5, longitude: 13.4, enabled: true, one_time: false, name: null };
+    const id = expect.any(Number);
+    const { charge, precondition } = (await list()).body;
+    expect(charge).toEqual([{ ...place, id, days: ['Monday', 'Friday'], start_time: 0, end_time: null }]);
+    const days = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday'];
+    expect(precondition).toEqual([{ ...place, id, days, precondition_time: 420 }]);
+    await send('remove_charge_schedule', { id: charge[0].id });
+    await send('remove_precondition_schedule', { id: precondition[0].id });
+    expect((await list()).body).toEqual({ charge: [], precondition: [] });
+  });
+
+  it('are unknown where the car reports none, or nonsense', async () => {
+    const response = { charge_schedule_data: { charge_schedules: [null, { id: 7, days_of_week: 'x' }] } };
+    linked.sim.failNext('vehicle_data', { status: 200, body: { response } });
+    expect((await list()).body).toMatchObject({ charge: [{ id: 7, days: null }], precondition: null });
+  });
+
+  it('cost nothing to ask of a sleeping car', async () => {
+    clock.advance(HOUR);
+    const { data } = linked.sim.bill();
+    expect([(await list()).body.code, linked.sim.bill().data]).toEqual(['VEHICLE_ASLEEP', data]);
   });
 });
 
@@ -240,7 +292,7 @@ it('keeps PINs, and the messages that hold them, out of logs and replies', async
   const { app, sim } = linked;
   await send('flash');
   sim.failNext('signed_command', { status: 400, body: { error: `invalid pin ${PIN}` } });
-  const { body } = await send('speed_limit_on', { pin: PIN });
+  const { body } = await send('parental_controls_activate', { pin: PIN });
   expect(body.error).toContain('invalid pin ****');
   const message = String(sim.requests.at(-1)?.body?.routable_message);
   expect(Buffer.from(message, 'base64').includes(PIN)).toBe(true);
@@ -248,7 +300,7 @@ it('keeps PINs, and the messages that hold them, out of logs and replies', async
   await app.services.usage.flush();
   const log = (await app.get('/api-logs?limit=1000')).body;
   const text = JSON.stringify([log, (await app.get('/commands/history?limit=1000')).body, app.logLines]);
-  expect(text).toContain('speed_limit_activate');
+  expect(text).toContain('parental_controls_activate');
   expect(text).not.toMatch(new RegExp(`(?<![\\w.]|pid\\W{2,4})${PIN}(?!\\d)`));
   expect(text).not.toContain(message);
 });

@@ -36,7 +36,7 @@ const SHORTCUTS = Object.entries({
   wake: Sun,
 });
 
-const OPENS_THE_CAR = /unlock|frunk|trunk|vent|remote_start|homelink/;
+const OPENS_THE_CAR = /unlock|frunk|trunk|open_tonneau|vent|remote_start|homelink/;
 
 function questionFor({ name, destructive }: CommandInfo, car: string): string | null {
   if (destructive) return `Send “${sentence(name)}” to ${car}? This cannot be undone.`;
@@ -118,7 +118,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
         </Alert>
       )}
       {last && send.data && (
-        <Alert role="status" color="teal" title={sentence(last.command)}>
+        <Alert role="status" color={send.data.warning ? 'yellow' : 'teal'} title={sentence(last.command)}>
           {send.data.message}
         </Alert>
       )}

@@ -7,6 +7,7 @@ import { Controls } from './Controls';
 import { carName } from './cars';
 import { LiveStatus } from './LiveStatus';
 import { RecentCommands, RecentDrives } from './Recent';
+import { Schedules } from './Schedules';
 import { Sharing } from './Sharing';
 
 function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
@@ -31,6 +32,7 @@ function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
           tabs={[
             { value: 'drives', label: 'Drives', content: <RecentDrives vehicleId={id} /> },
             { value: 'commands', label: 'Commands', content: <RecentCommands vehicleId={id} /> },
+            { value: 'schedules', label: 'Schedules', content: <Schedules key={id} vehicleId={id} /> },
             { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
           ]}
         />
