@@ -9,7 +9,16 @@ const ROOT = new URL('../../', import.meta.url);
 export async function compileChild(folder: string): Promise<string> {
   writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
   symlinkSync(fileURLToPath(new URL('node_modules', ROOT)), join(folder, 'node_modules'));
-  for (const name of ['child', 'mutate', 'oracle', 'samples', 'stream', 'targets']) {
+  for (const name of [
+    'child',
+    'mutate',
+    'oracle',
+    'samples',
+    'signed-replies',
+    'signed-session',
+    'stream',
+    'targets',
+  ]) {
     const source = new URL(`${name}.ts`, import.meta.url);
     const { code } = await transformWithOxc(readFileSync(source, 'utf8'), `${name}.ts`, { target: 'node20' });
     const moved = code.replaceAll('../../src/', `${ROOT}dist/`).replaceAll('import.meta.url', `"${source}"`);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { readAnswer, readCorrection, readGreeting } from '../../src/tesla/signing/index.js';
 import { sharedKey } from '../../src/tesla/signing/keys.js';
-import { CAR, CLIENT, envelopeOf, hex, STEPS } from '../support/signed-session.js';
 import { type Dice, mutateBytes, mutateInPlace } from './mutate.js';
+import { CAR, CLIENT, envelopeOf, hex, STEPS } from './signed-session.js';
 
 const EXCHANGES = STEPS.flatMap(({ exchanges }) => exchanges);
 const HANDSHAKES = EXCHANGES.filter(({ kind }) => kind === 'handshake');

@@ -17,6 +17,7 @@ import { PacketReader } from '../../src/signals/mqtt/embedded/packet-reader.js';
 import { type Dice, mutateBytes, mutateFile, mutateInPlace, mutateText } from './mutate.js';
 import { assertStorable, checkDecoded, checkSource, refused } from './oracle.js';
 import * as samples from './samples.js';
+import { commandReply, handshakeReply } from './signed-replies.js';
 import { carFrame, carIdentity, carPayload } from './stream.js';
 
 const { NOW, VIN } = samples;
@@ -191,4 +192,6 @@ export const TARGETS: Target[] = [
   { name: 'account', weight: 1, attempt: textFile(samples.ACCOUNT) },
   { name: 'Parquet', weight: 0.1, attempt: (dice, path) => importFile(path, mutateInPlace(PARQUET, dice)) },
   { name: 'backup', weight: 1, attempt: backup },
+  { name: 'handshake reply', weight: 3, attempt: handshakeReply },
+  { name: 'command reply', weight: 3, attempt: commandReply },
 ];

@@ -216,6 +216,24 @@ test("an automation's command shows a refusal at its field, and keeps a No throu
   ]);
 });
 
+test("a car's schedules are listed on request, and one is removed", async () => {
+  const params = { days_of_week: 'All', start_time: 1320, lat: 37.4, lon: -122.1 };
+  await demo.api.post(`/vehicles/${driving.id}/command`, {
+    command: 'add_charge_schedule',
+    params,
+    wake: true,
+  });
+  const { page, expectSound } = await open(`/vehicles/${driving.id}`);
+  await page.getByRole('tab', { name: 'Schedules' }).click();
+  await page.getByRole('button', { name: 'Ask the car' }).click();
+  const row = page.getByRole('row', { name: 'Charge from 22:00 Every day' });
+  await row.waitFor();
+  await expectSound();
+  await row.getByRole('button', { name: 'Remove' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
+  await page.getByText('The car has no schedules.').waitFor();
+});
+
 test('a list keeps its page in the address, and starts over with another filter or tab', async () => {
   const { page } = await open('/drives');
   const links = page.locator('table a[href^="/drives/"]');

@@ -19,7 +19,7 @@ import { metadata } from '../../../src/tesla/signing/metadata.js';
 import { updated } from '../../../src/tesla/signing/session.js';
 import { int, join, nested } from '../../../src/tesla/signing/wire.js';
 import vectors from '../../fixtures/tesla/commands.json' with { type: 'json' };
-import { CAR, CLIENT, envelopeOf, hex, identityFrom, STEPS, VIN } from '../../support/signed-session.js';
+import { CAR, CLIENT, envelopeOf, hex, identityFrom, STEPS, VIN } from '../../fuzz/signed-session.js';
 
 const toHex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');
 const specs: CommandSpec[] = Object.values(COMMANDS);

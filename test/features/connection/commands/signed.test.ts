@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND } from '../../../../src/domain/time.js';
 import { Commands } from '../../../../src/features/connection/commands/commands.js';
 import { SimulatedCar } from '../../../../src/simulator/car/index.js';
 import { ManualClock } from '../../../support/clock.js';
-import { type LinkedApp, startLinkedApp } from '../../../support/tesla.js';
+import { DOMAIN, type LinkedApp, startLinkedApp } from '../../../support/tesla.js';
 import { CURRENT, LEGACY_SCHEDULES, PIN } from './expected.js';
 
 const NEW = '5YJ3E1EA7PF000001';
@@ -286,6 +286,14 @@ describe('the choice of route', () => {
     expect(valuesOf(OLD_UNLABELLED)?.ClimateSeatCoolingFrontLeft).toBe(2);
     expect((await cool()).calls).toEqual(['remote_seat_cooler_request 200']);
   });
+});
+
+it('signs with a new key at once, which the car must then be given', async () => {
+  const { app } = linked;
+  expect((await app.post('/devtools/generate-keypair', { overwrite: true })).status).toBe(200);
+  expect((await send('lock')).body.code).toBe('VEHICLE_KEY_NOT_PAIRED');
+  await app.post('/devtools/register-partner', { domain: DOMAIN });
+  expect(await send('lock')).toMatchObject({ status: 200, calls: signed(2), ran: 1 });
 });
 
 it('keeps PINs, and the messages that hold them, out of logs and replies', async () => {

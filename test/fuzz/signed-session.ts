@@ -1,7 +1,9 @@
 // The conversation that Tesla's own proxy and verifier had, in test/fixtures/tesla/session.json.
 import { createECDH } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import type { Domain, Envelope } from '../../src/tesla/signing/index.js';
-import recorded from '../fixtures/tesla/session.json' with { type: 'json' };
+
+const recorded = JSON.parse(readFileSync(new URL('../fixtures/tesla/session.json', import.meta.url), 'utf8'));
 
 export const hex = (text: string) => Buffer.from(text, 'hex');
 
