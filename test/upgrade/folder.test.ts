@@ -2,9 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { TIMELINE_VERSION } from '../../src/domain/timeline/index.js';
 import { runVoltrail } from '../support/process.js';
 import { listFixtures, SETTINGS, unpackFolder } from '../support/releases/fixture.js';
-import { readRows } from '../support/releases/rows.js';
+import { type Rows, readRows } from '../support/releases/rows.js';
 import {
   checksumOf,
   type OpenInstall,
@@ -13,6 +14,22 @@ import {
   testWorkThatCarriesOn,
 } from './install.js';
 import { expectSameRows } from './rows.js';
+
+/** Newer rules for the timeline have each car's whole history computed again. */
+function underCurrentRules(rows: Rows): Rows {
+  const [install] = rows.install;
+  const timeline_version = String(install.timeline_version).replace(/^\d+/, String(TIMELINE_VERSION));
+  if (timeline_version === install.timeline_version) return rows;
+  return {
+    ...rows,
+    install: [{ ...install, timeline_version }],
+    vehicle_work: rows.vehicle_work.map((row) => ({
+      ...row,
+      dirty_from: 0,
+      dirty_to: Number.MAX_SAFE_INTEGER,
+    })),
+  };
+}
 
 describe.each(listFixtures())('the data folder of $name', (fixture) => {
   const { install } = fixture;
@@ -30,7 +47,7 @@ describe.each(listFixtures())('the data folder of $name', (fixture) => {
     onTestFinished(dispose);
     const { code, stderr } = await runVoltrail({ ...env, ...SETTINGS }, ['migrate']);
     expect(code, stderr).toBe(0);
-    expectSameRows(await readRows(env), fixture.rows);
+    expectSameRows(await readRows(env), underCurrentRules(fixture.rows));
   });
 
   describe('under a server', () => {

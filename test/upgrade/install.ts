@@ -122,6 +122,8 @@ export function testWorkThatCarriesOn({ install, reads }: Fixture, opened: () =>
 
 export function testStoredData({ install, reads }: Fixture, opened: () => OpenInstall) {
   test('answers as the release did', async () => {
+    // Ids, notes and edits must outlast the recomputing that newer rules ask for.
+    await opened().app.services.worker.drain();
     for (const { status, body, ...read } of reads) {
       // A reply may have gained fields.
       expect.soft(await answerTo(opened().app.url, read), read.path).toMatchObject({ status, body });

@@ -64,3 +64,25 @@ test('a stored offline spell becomes sleep under new rules, and offline again af
   await worker.drain([id]);
   await expect.poll(async () => (await app.get(`/vehicles/${id}`)).body.state).toBe('offline');
 });
+
+test('a night out of reach is sleep, and its loss is vampire drain', async () => {
+  const vin = '5YJ3E1EA7KF000015';
+  const at = (hour: number, values: object) =>
+    Object.entries(values).map(([field, value]) => ({
+      vin,
+      field,
+      value,
+      ts: formatTimestamp(NOW - DAY + hour * HOUR),
+    }));
+  await app.ingest([
+    ...at(0, { Gear: 'D', Odometer: 100, BatteryLevel: 80, EnergyRemaining: 60 }),
+    ...at(0.1, { Gear: 'P', Odometer: 105, BatteryLevel: 78, EnergyRemaining: 58.5 }),
+    ...at(0.5, { Connectivity: 'DISCONNECTED' }),
+    ...at(12, { Gear: 'D', Odometer: 105, BatteryLevel: 77, EnergyRemaining: 58 }),
+    ...at(12.1, { Gear: 'P', Odometer: 110, BatteryLevel: 75, EnergyRemaining: 56.5 }),
+  ]);
+  const query = `vehicle_id=${await app.vehicleId(vin)}&from=2026-03-03T00:00:00Z&to=2026-03-04T00:00:00Z`;
+  const states = (await app.get(`/states/timeline?${query}`)).body;
+  expect(states).toContainEqual(expect.objectContaining({ state: 'asleep', duration_s: 11.5 * 3600 }));
+  expect((await app.get(`/vampire-drain?${query}`)).body).toMatchObject([{ energy_lost_wh: 500 }]);
+});
