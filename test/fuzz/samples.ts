@@ -41,6 +41,12 @@ export const RECORDS = [
   { errors: [{ name: 'unsupported', body: 'text', tags: { field: 'Soc' } }] },
 ].map((record) => lines({ vin: VIN, createdAt: at(2), ...record }));
 
+export const RELAY_EVENTS = [
+  { data: Object.fromEntries(READINGS) },
+  { status: 'CONNECTED', networkInterface: 'wifi' },
+  { isCache: true, alerts: [{ name: 'BMS_a066', audiences: ['Customer'], startedAt: at(0) }] },
+].map((event) => lines({ vin: VIN, createdAt: at(2), ...event }));
+
 const sent = READINGS.map(([field, value], n) => ({ vin: VIN, field, value, ts: at(n) }));
 export const JSON_LINES = [
   Buffer.concat([lines(...sent.slice(0, 5)), ...RECORDS]),

@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { decodeEntry, decodeMessage, parsePayload } from '../../src/domain/signals/index.js';
+import { EventDecoder } from '../../src/features/connection/relay/teslemetry/events.js';
 import { parquetFile } from '../../src/features/transfer/account/parquet-file.js';
 import { openFile } from '../../src/features/transfer/imports/formats.js';
 import type { ImportNeeds } from '../../src/features/transfer/index.js';
@@ -45,6 +46,11 @@ function record(dice: Dice): boolean {
     checkDecoded(decodeMessage(topic, payload, 't', NOW));
   }
   return decodeEntry(parsePayload(bytes), NOW).map(checkDecoded).includes(true);
+}
+
+function relayEvent(dice: Dice): boolean {
+  const text = mutateText(dice.pick(samples.RELAY_EVENTS), dice).toString();
+  return new EventDecoder(new Set([VIN])).decode(text, NOW).map(checkDecoded).includes(true);
 }
 
 const LIMIT = 200;
@@ -182,6 +188,7 @@ export const TARGETS: Target[] = [
   { name: 'car frame', weight: 5, attempt: carFrame },
   { name: 'car payload', weight: 5, attempt: carPayload },
   { name: 'car identity', weight: 3, attempt: carIdentity },
+  { name: 'relay event', weight: 3, attempt: relayEvent },
   { name: 'packet reader', weight: 3, attempt: packets },
   { name: 'spool segment', weight: 3, attempt: segment },
   { name: 'chunk', weight: 3, attempt: chunk },

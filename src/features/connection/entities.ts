@@ -4,6 +4,7 @@ import { VehicleEntity } from '../../signals/index.js';
 import type { Body } from '../../tesla/commands/index.js';
 import { GroupEntity, UserEntity } from '../accounts/index.js';
 import type { CommandStatus, Failure } from './commands/schema.js';
+import type { Relay, RelayStream } from './relay/schema.js';
 import type { Plan, StreamState } from './streaming/schema.js';
 import type { Billing, Kind } from './usage/bill.js';
 
@@ -14,9 +15,13 @@ export const LinkEntity = entity('vendor_links', {
   access_token: column.sealed().nullable(),
   refresh_token: column.sealed().nullable(),
   revision: column.uuid(),
-  expires_at: column.timestamp(),
+  /** Null for a relay's token, which has no end. */
+  expires_at: column.timestamp().nullable(),
   scopes: column.json<string[]>().nullable(),
   base_url: column.text().nullable(),
+  /** Null for a link through this install's own application. */
+  relay: column.text<Relay>().nullable(),
+  relay_stream: column.json<RelayStream>().nullable(),
 });
 
 export const LoginEntity = entity('vendor_logins', {

@@ -1,5 +1,6 @@
 import { type PollMemory, UNSEEN_CAR } from '../../domain/polling/index.js';
 import type { Sql } from '../../platform/database/index.js';
+import type { Relay } from './relay/schema.js';
 
 // What a polling round reads and writes for the whole fleet, every few seconds.
 
@@ -7,6 +8,7 @@ export interface LinkedVehicle {
   vehicleId: number;
   vin: string;
   userId: number;
+  relay: Relay | null;
 }
 
 /**
@@ -14,7 +16,7 @@ export interface LinkedVehicle {
  * Open mode's install owns what nobody does.
  */
 const bestLinks = (condition: string): string => `
-  select distinct on (v.id) v.id as "vehicleId", v.vin, l.owner_id as "userId"
+  select distinct on (v.id) v.id as "vehicleId", v.vin, l.owner_id as "userId", l.relay
   from vehicles v join vendor_links l
     on l.owner_id = coalesce(v.owner_id, (select id from users where subject is null limit 1))
     or l.id in (select link_id from synced_vehicles where vehicle_id = v.id)

@@ -16,6 +16,8 @@ import { keysChanged, lockedKeyWarnings, prepareKeys } from './partner/custody.j
 import { partnerRouter } from './partner/router.js';
 import { Poller } from './polling/poller.js';
 import { pollingRouter } from './polling/router.js';
+import { relayRouter } from './relay/router.js';
+import { relayStreams } from './relay/streams.js';
 import { streamErrorsRouter } from './streaming/errors-router.js';
 import { certificateChanged, Listener } from './streaming/listener.js';
 import { streamingRouter } from './streaming/router.js';
@@ -52,6 +54,7 @@ export function connection(needs: Needs): Module<Connection> {
     entities,
     routers: {
       auth: authRouter(needs, tesla, streaming),
+      relay: relayRouter(linked),
       linkedVehicles: linkedVehiclesRouter({ ...linked, poller, commands }),
       partner: partnerRouter(linked),
       streaming: streamingRouter({ ...needs, streaming }),
@@ -83,6 +86,7 @@ export function connection(needs: Needs): Module<Connection> {
         wakeOn: [restored, keysChanged],
         run: () => listener.refresh(),
       },
+      relayStreams(linked),
       { name: 'token-refresh', every: MINUTE, exclusive: true, run: () => tesla.links.refreshDue() },
       { name: 'api-usage', every: FLUSH_INTERVAL, run: () => usage.flush() },
       { name: 'api-log-retention', every: HOUR, exclusive: true, run: () => usage.pruneCalls() },

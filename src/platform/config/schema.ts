@@ -84,6 +84,8 @@ export const ConfigSchema = z.object({
   VENDOR_PUBLIC_KEY_FILE: text.optional(),
   VEHICLE_COMMAND_PROXY_URL: origin.optional(),
   VEHICLE_COMMAND_PROXY_CA_FILE: text.optional(),
+  TESLEMETRY_API_URL: origin.default('https://api.teslemetry.com'),
+  TESSIE_API_URL: origin.default('https://api.tessie.com'),
 
   RATE_LIMIT_PER_MIN: wholeNumber(0, 100_000_000).default(6000),
   RATE_LIMIT_COMMANDS_PER_MIN: wholeNumber(0, 100_000_000).default(30),

@@ -2,7 +2,7 @@ import type { Sample } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
 
 /** Where a signal came from: the stream, a poll, or the id of an import. */
-export type Source = 'stream' | 'poll' | { importId: number };
+export type Source = 'stream' | 'relay' | 'poll' | { importId: number };
 
 export interface VehicleSample extends Sample {
   vehicleId: number;

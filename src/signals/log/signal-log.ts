@@ -26,7 +26,8 @@ const OVERDUE: Micros = 6 * HOUR;
 const VEHICLES_PER_READ = 100;
 
 function sourceCode(source: Source): number {
-  if (source === 'stream') return 0;
+  // A relay's stream differs from our own only in that Tesla does not bill this install for it.
+  if (source === 'stream' || source === 'relay') return 0;
   return source === 'poll' ? -1 : source.importId;
 }
 

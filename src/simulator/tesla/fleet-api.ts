@@ -63,7 +63,7 @@ export async function answerFleetApi(world: World, region: Region, call: Call): 
   return answerVehicle(world, grant, vehicle, `${call.method} ${rest || '/'}`, call);
 }
 
-function listVehicles(vehicles: Vehicle[], query: URLSearchParams, largestPage: number): Answer {
+export function listVehicles(vehicles: Vehicle[], query: URLSearchParams, largestPage: number): Answer {
   const size = Math.min(positiveInteger(query, 'per_page', 100), largestPage);
   const current = positiveInteger(query, 'page', 1);
   const pages = Math.max(1, Math.ceil(vehicles.length / size));
@@ -76,7 +76,7 @@ function listVehicles(vehicles: Vehicle[], query: URLSearchParams, largestPage: 
   });
 }
 
-function fleetStatus(vehicles: Vehicle[], vins: unknown): Answer {
+export function fleetStatus(vehicles: Vehicle[], vins: unknown): Answer {
   if (!Array.isArray(vins)) throw failure(400, 'vins is required');
   const asked = vehicles.filter(({ car }) => vins.includes(car.vin));
   return success({

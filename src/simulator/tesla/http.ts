@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
+import { pipeline, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { parseJson } from '../../domain/json.js';
 import { isObject } from '../../domain/signals/index.js';
@@ -19,7 +20,7 @@ export interface Call {
 
 export interface Answer {
   status: number;
-  /** A string goes out as it is, anything else as JSON. */
+  /** A string or a stream goes out as it is, anything else as JSON. */
   body?: unknown;
   headers?: Record<string, string>;
 }
@@ -81,6 +82,12 @@ async function readCall(request: IncomingMessage): Promise<Call> {
 }
 
 function send(response: ServerResponse, { status, body = '', headers }: Answer): void {
+  if (body instanceof Readable) {
+    response.writeHead(status, headers).flushHeaders();
+    // A caller that hangs up is no fault.
+    pipeline(body, response, () => {});
+    return;
+  }
   const isText = typeof body === 'string';
   const text = isText ? body : toJson(body);
   response.setHeader('content-type', isText ? 'text/html' : 'application/json');

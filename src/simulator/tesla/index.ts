@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { SIGNALS } from '../../domain/signals/index.js';
 import { formatTimestamp } from '../../domain/time.js';
 import type { Environment } from '../../platform/config/index.js';
+import { Teslemetry } from '../relay/teslemetry.js';
+import { Tessie } from '../relay/tessie.js';
 import { answerAuth } from './auth-host.js';
 import { type Bill, priced } from './bill.js';
 import type { CarSocket, Dialling } from './car-socket.js';
@@ -30,6 +32,9 @@ export interface TeslaSimulator {
   apiUrls: Record<Region, string>;
   certificate: Certificate;
   requests: RecordedRequest[];
+  /** The hosted relays, which reach the same cars. */
+  teslemetry: Teslemetry;
+  tessie: Tessie;
   bill(): Bill;
   pair(vin: string): void;
   /** The owner removes the key in the car. */
@@ -78,13 +83,16 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
 
   const serveApi = (region: Region): Promise<Host> =>
     serve((call) => traffic.handle('api', call, () => answerFleetApi(world, region, call)));
+  const [teslemetry, tessie] = [new Teslemetry(world), new Tessie(world)];
   const hosts = await Promise.all([
     serve((call) => traffic.handle('auth', call, () => answerAuth(world, call))),
     serveApi('na'),
     serveApi('eu'),
     serve((call) => traffic.handle('proxy', call, () => answerProxy(world, call)), certificate),
+    serve((call) => traffic.handle('relay', call, () => teslemetry.answer(call))),
+    serve((call) => traffic.handle('relay', call, () => tessie.answer(call))),
   ]);
-  const [auth, na, eu, proxy] = hosts;
+  const [auth, na, eu, proxy, teslemetryHost, tessieHost] = hosts;
   world.apiUrls = { na: na.url, eu: eu.url };
 
   const vehicleOf = (vin: string): Vehicle => {
@@ -107,10 +115,14 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
       VEHICLE_COMMAND_PROXY_URL: proxy.url,
       VEHICLE_COMMAND_PROXY_CA_FILE: caFile,
       FLEET_TELEMETRY_CLIENT_CA_FILE: authorityFile,
+      TESLEMETRY_API_URL: teslemetryHost.url,
+      TESSIE_API_URL: tessieHost.url,
     },
     apiUrls: world.apiUrls,
     certificate,
     requests: traffic.requests,
+    teslemetry,
+    tessie,
     bill: () => priced(traffic.usage),
     pair(vin) {
       vehicleOf(vin).paired = true;

@@ -6,7 +6,7 @@ import { ProxyRejection } from './proxy.js';
 import type { Vehicle } from './vehicle.js';
 import type { World } from './world.js';
 
-type Via = 'auth' | 'api' | 'proxy';
+type Via = 'auth' | 'api' | 'proxy' | 'relay';
 export type SignalSink = (signals: RawSignal[]) => Promise<unknown>;
 
 export interface RecordedRequest {
@@ -44,7 +44,7 @@ export class Traffic {
     const { pathname: path, searchParams } = call.url;
     const addressed = this.world.vehicles.get(path.split('/')[4] ?? '');
     if (via !== 'auth') this.catchUp(addressed ? [addressed] : this.world.vehicles.values());
-    let billing = billedAs(path);
+    let billing = via === 'relay' ? null : billedAs(path);
     let answer: Answer | null;
     try {
       const fault = this.takeFault(path + call.url.search, path);

@@ -278,6 +278,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       exportSettings: call('portable.exportSettings'),
       importSettings: call('portable.importSettings'),
     },
+    relay: {
+      link: call('relay.link'),
+    },
     repair: {
       charging: {
         close: call('repair.charging.close'),

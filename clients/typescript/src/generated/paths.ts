@@ -287,4 +287,5 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'summaries.month': 'mutation',
   'aiRules.draft': 'mutation',
   'ai.health': 'query',
+  'relay.link': 'mutation',
 };

@@ -148,7 +148,7 @@ export type KeyPairing = { /** To open on a phone with the owner's Tesla app */ 
 export type KeyScope = "read" | "write" | "command" | "ingest";
 export type KeyVerification = { remote_key_found: boolean; matches_local: boolean; local_key_configured: boolean };
 export type LinkState = "not_configured" | "not_linked" | "linked" | "link_again";
-export type LinkStatus = { authenticated: boolean; state: LinkState; /** When the access token ends */ expires_at: string | null; scopes: Array<string> | null; missing_scopes: Array<string>; /** The Fleet API of the account's region */ api_base_url: string; /** What to do next */ message: string };
+export type LinkStatus = { authenticated: boolean; state: LinkState; /** When the access token ends */ expires_at: string | null; scopes: Array<string> | null; missing_scopes: Array<string>; /** The Fleet API of the account's region */ api_base_url: string; /** Null for a link through this server's own application */ relay: Relay | null; /** Null unless the relay's stream is being read */ relay_stream: RelayStream | null; /** What to do next */ message: string };
 export type LiveState = { vehicle_id: number; signals: { [key: string]: SignalReading } };
 export type LocationSnapshotsReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** Degrees */ latitude: number | null; /** Degrees */ longitude: number | null; /** Degrees */ heading: number | null; /** m/s */ speed: number | null; /** m/s */ speed_mps: number | null };
 export type LogbookTotal = { period_start: string; /** Null for drives that have none */ purpose: DrivePurpose | null; drives: number; duration_s: number; distance_m: number | null; energy_used_wh: number | null };
@@ -187,6 +187,9 @@ export type QuietHours = { enabled: boolean; start: string | null; end: string |
 export type Recomputation = { preview: boolean; added: Array<RepairRecord>; changed: Array<ChangedRecord>; removed: Array<RepairRecord> };
 export type RegisteredKey = { /** PEM */ public_key: string | null };
 export type RejectedSignal = { index: number; reason: string };
+export type Relay = "teslemetry" | "tessie";
+export type RelayStream = { state: RelayStreamState; /** Why it is retrying, or which cars may not be streaming */ problem: string | null; changed_at: string };
+export type RelayStreamState = "connected" | "retrying";
 export type RepairCounts = { gap: number; open: number; outlier: number; doubtful_energy: number };
 export type RepairFinding = { problem: RepairProblem; reason: string; record: RepairRecord };
 export type RepairKind = "drive" | "charge" | "gap";
@@ -838,4 +841,6 @@ export interface Procedures {
   'aiRules.draft': { type: 'mutation'; input: { text: string; /** Without it, the model chooses */ kind?: ("alert_rule" | "automation"); vehicle_id?: number }; output: AiDraft };
   /** Ask the model provider whether it is up and has the model. GET /ai/provider/health */ 
   'ai.health': { type: 'query'; input: Record<string, never>; output: AiProviderHealth };
+  /** Link your account through Teslemetry or Tessie. POST /auth/relay */ 
+  'relay.link': { type: 'mutation'; input: { relay: ("teslemetry" | "tessie"); token: string }; output: LinkStatus };
 }

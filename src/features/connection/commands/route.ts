@@ -27,7 +27,8 @@ export class Routes {
 
   async choose({ spec, vehicleId, vin }: Order): Promise<Route> {
     const { config, tesla } = this.needs;
-    if (spec.direct) return 'plain';
+    // A relay signs with its own key.
+    if (spec.direct || (await tesla.relayOf(vehicleId))) return 'plain';
     const required = this.shown.get(vin) ?? (await statusOf(tesla, vehicleId))?.signingRequired;
     // The proxy would alter the parameters of such a car's commands.
     if (required === false) return 'plain';

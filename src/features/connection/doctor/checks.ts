@@ -9,6 +9,7 @@ import {
 } from '../../../tesla/index.js';
 import { UserEntity } from '../../accounts/index.js';
 import { ApiUsageEntity, LinkEntity } from '../entities.js';
+import type { LinkedVehicle } from '../fleet.sql.js';
 import { commandProxy } from '../link/transport.js';
 import type { Needs } from '../needs.js';
 import {
@@ -60,7 +61,7 @@ async function registrationFaults(needs: DoctorNeeds): Promise<string[]> {
   const domain = await knownDomain(needs);
   const register = `Serve ${publicKeyUrl(domain)}, then POST /devtools/register-partner.`;
   if (!domain) return [`No domain is registered. ${register}`];
-  const links = await needs.db.em().findAll(LinkEntity);
+  const links = await needs.db.em().find(LinkEntity, { relay: null });
   const { apiBase } = endpoints(needs.config);
   const faults: string[] = [];
   for (const base of new Set(links.length > 0 ? links.map((link) => link.base_url ?? apiBase) : [apiBase])) {
@@ -94,10 +95,15 @@ async function proxyFaults({ config }: DoctorNeeds): Promise<string[]> {
   return status === 200 ? [] : [`${url} answered ${status}. Check VEHICLE_COMMAND_PROXY_URL.`];
 }
 
+/** A relay's cars hold its key, and stream to it. */
+async function ownApplicationCars({ tesla }: DoctorNeeds): Promise<LinkedVehicle[]> {
+  return (await tesla.linkedVehicles()).filter(({ relay }) => !relay);
+}
+
 async function pairingFaults(needs: DoctorNeeds): Promise<string[]> {
   const domain = await requireDomain(needs, undefined);
   const faults: string[] = [];
-  for (const { vehicleId, vin } of await needs.tesla.linkedVehicles()) {
+  for (const { vehicleId, vin } of await ownApplicationCars(needs)) {
     const { keyPaired, signingRequired } = await needs.tesla.fleetStatus(vehicleId, { fresh: true });
     if (keyPaired === null) faults.push(`${vin}: Tesla did not say whether the key is paired. Try again.`);
     // Cars that take unsigned commands cannot hold a key.
@@ -107,8 +113,9 @@ async function pairingFaults(needs: DoctorNeeds): Promise<string[]> {
   return faults;
 }
 
-async function streamFaults({ tesla, streaming }: DoctorNeeds): Promise<string[]> {
-  const ids = (await tesla.linkedVehicles()).map(({ vehicleId }) => vehicleId);
+async function streamFaults(needs: DoctorNeeds): Promise<string[]> {
+  const { streaming } = needs;
+  const ids = (await ownApplicationCars(needs)).map(({ vehicleId }) => vehicleId);
   await streaming.check(ids);
   // A car that was switched off on purpose has been checked.
   return (await streaming.statuses(ids)).flatMap(({ vin, vehicle_id, checked_at, message }) => {

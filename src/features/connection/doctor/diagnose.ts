@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reasonOf } from '../../../tesla/index.js';
 import { CHECKS, type Check, type DoctorNeeds } from './checks.js';
+import { RELAY_CHECKS, usesOnlyRelays } from './relay-checks.js';
 
 const Finding = z
   .object({
@@ -35,7 +36,8 @@ async function examine(
 /** Wakes no car and sends no command. */
 export async function diagnose(needs: DoctorNeeds): Promise<Diagnosis> {
   const checks: Finding[] = [];
-  for (const check of CHECKS) checks.push(await examine(needs, check, checks));
+  for (const check of (await usesOnlyRelays(needs)) ? RELAY_CHECKS : CHECKS)
+    checks.push(await examine(needs, check, checks));
   const first = checks.find(({ status }) => status === 'failed');
   return { ok: !first, next_step: first?.message ?? null, checks };
 }

@@ -6,6 +6,7 @@ import { hashToken, newToken } from '../../../platform/tokens.js';
 import { loginRefused } from '../../../tesla/index.js';
 import { LoginEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { RELAYS } from '../relay/relays.js';
 import type { Streaming } from '../streaming/streaming.js';
 import { LinkStatus } from './schema.js';
 import type { TeslaLink } from './tesla-link.js';
@@ -109,6 +110,15 @@ export const authRouter = (
         .meta({ id: 'Disconnection' }),
     )
     .mutation(async ({ ctx: { caller } }) => {
+      const relay = (await tesla.links.find(caller.userId))?.relay;
+      if (relay) {
+        await tesla.links.remove(caller.userId);
+        return {
+          message: `The token was deleted. It stays valid at ${RELAYS[relay].name} until you revoke it there.`,
+          revoke_url: null,
+          still_streaming: [],
+        };
+      }
       const vins = await streaming.disconnect(caller.userId, () => tesla.links.remove(caller.userId));
       return {
         message:

@@ -12,12 +12,17 @@ import {
 } from '../../../tesla/index.js';
 import { findBestLink, findLinkedVehicles, type LinkedVehicle } from '../fleet.sql.js';
 import type { Needs } from '../needs.js';
+import { accountFault, isUnknownToken, notThroughRelay, relayLinkExpired } from '../relay/errors.js';
+import type { Relay } from '../relay/schema.js';
 import type { Usage } from '../usage/usage.js';
-import { type LinkNeeds, Links } from './links.js';
+import { type Credential, type LinkNeeds, Links } from './links.js';
 import { type Sender, sendRequest, type TeslaRequest } from './transport.js';
 import { obeyingWaits } from './waits.js';
 
 export type ClientNeeds = LinkNeeds & Needs<'settings'> & { usage: Usage };
+
+/** Through a relay, these would use its key or overwrite its stream. */
+const OWN_APPLICATION_ONLY = /\/(signed_command|fleet_telemetry_config)/;
 
 function refusesToken(reply: TeslaReply): boolean {
   return reply.status === 401 && !reply.text.includes('mobile_access_disabled');
@@ -44,6 +49,11 @@ export class TeslaClient {
   /** The synced vehicles that have a working link. */
   linkedVehicles(): Promise<LinkedVehicle[]> {
     return findLinkedVehicles(this.needs.db);
+  }
+
+  /** The relay that the vehicle's calls go through, if any. */
+  async relayOf(vehicleId: number): Promise<Relay | null> {
+    return (await this.linkOf(vehicleId)).relay;
   }
 
   async forVehicle(vehicleId: number, request: TeslaRequest): Promise<TeslaReply> {
@@ -81,6 +91,7 @@ export class TeslaClient {
     const sender = { userId, vehicleId };
     return this.whenAllowed(sender, request, async () => {
       let credential = await this.links.credential(userId).catch(notSent);
+      if (credential.relay) return this.throughRelay(credential.relay, credential, sender, request);
       let baseUrl = request.baseUrl ?? credential.baseUrl;
       let [refreshed, moved] = [false, false];
       for (;;) {
@@ -89,6 +100,8 @@ export class TeslaClient {
         if (!refreshed && refusesToken(reply)) {
           refreshed = true;
           credential = await this.links.credential(userId, credential.revision).catch(notSent);
+          // Linked anew meanwhile: that token must not go to Tesla.
+          if (credential.relay) return reply;
         } else if (!moved && region && isTeslaBase(region, baseUrl)) {
           moved = true;
           baseUrl = region;
@@ -96,6 +109,24 @@ export class TeslaClient {
         } else return reply;
       }
     });
+  }
+
+  /** A relay renews tokens, finds the region and pays Tesla by itself. */
+  private async throughRelay(
+    relay: Relay,
+    credential: Credential,
+    sender: Sender,
+    request: TeslaRequest,
+  ): Promise<TeslaReply> {
+    if (request.via || OWN_APPLICATION_ONLY.test(request.path)) throw notThroughRelay();
+    const reply = await sendRequest(this.needs, sender, { ...request, billing: undefined }, credential);
+    if (isUnknownToken(reply)) {
+      await this.links.forget(credential.revision);
+      throw relayLinkExpired(relay);
+    }
+    const fault = accountFault(relay, reply);
+    if (fault) throw fault;
+    return reply;
   }
 
   /** Tesla limits each kind of call per car, so a pause in polling holds up no command. */

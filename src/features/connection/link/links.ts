@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { codeOf, messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, MILLISECOND, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { defineTopic } from '../../../platform/bus/index.js';
 import { systemClock } from '../../../platform/clock.js';
 import type { RowOf } from '../../../platform/database/index.js';
 import {
@@ -14,21 +15,34 @@ import {
 } from '../../../tesla/index.js';
 import { LinkEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { notThroughRelay, relayLinkExpired } from '../relay/errors.js';
+import type { RelayAccess } from '../relay/own-api.js';
+import { RELAYS } from '../relay/relays.js';
+import type { Relay, RelayStream } from '../relay/schema.js';
 import { obeyingWaits } from './waits.js';
 
 export type Link = RowOf<typeof LinkEntity>;
-export type LinkNeeds = Needs<'config' | 'log' | 'clock' | 'db' | 'leases' | 'secrets'>;
+type TokenColumns = Pick<Link, 'access_token' | 'refresh_token' | 'revision' | 'expires_at' | 'scopes'>;
+export type LinkNeeds = Needs<'config' | 'log' | 'clock' | 'db' | 'bus' | 'leases' | 'secrets'>;
 
 export interface Credential {
   token: string;
   revision: string;
   baseUrl: string;
+  relay: Relay | null;
 }
+
+/** A link was made, replaced or ended. */
+export const linksChanged = defineTopic('links-changed');
 
 const LEASE: Micros = 15 * SECOND;
 const LEASE_RETRY: Micros = 100 * MILLISECOND;
 /** A token this close to its end could expire on the way. */
 const EXPIRY_MARGIN: Micros = MINUTE;
+
+export function timeLeft({ expires_at }: Link, now: Micros): Micros {
+  return expires_at === null ? Number.POSITIVE_INFINITY : toMicros(expires_at) - now;
+}
 
 /** Each user's tokens: stored sealed, and renewed by one caller at a time. */
 export class Links {
@@ -43,24 +57,52 @@ export class Links {
     return this.needs.db.em().findOne(LinkEntity, { owner_id });
   }
 
-  async save(owner_id: number, tokens: Tokens): Promise<void> {
-    const link = { ...this.columnsOf(tokens), owner_id, base_url: null };
-    await this.needs.db.em().upsert(LinkEntity, link, { onConflictFields: ['owner_id'] });
+  /** The working links that hold a relay's token. */
+  throughRelays(): Promise<Link[]> {
+    return this.needs.db.em().find(LinkEntity, { relay: { $ne: null }, access_token: { $ne: null } });
+  }
+
+  save(owner_id: number, tokens: Tokens): Promise<void> {
+    return this.replace(owner_id, null, this.columnsOf(tokens));
+  }
+
+  saveRelay(owner_id: number, { relay, token }: RelayAccess, scopes: string[]): Promise<void> {
+    return this.replace(owner_id, relay, {
+      access_token: this.needs.secrets.seal(token),
+      refresh_token: null,
+      revision: randomUUID(),
+      expires_at: null,
+      scopes,
+    });
   }
 
   async remove(owner_id: number): Promise<void> {
     await this.needs.db.em().nativeDelete(LinkEntity, { owner_id });
+    this.needs.bus.publish(linksChanged);
   }
 
   async removeAll(): Promise<void> {
     await this.needs.db.em().nativeDelete(LinkEntity, {});
+    this.needs.bus.publish(linksChanged);
+  }
+
+  /** Tokens that were refused are forgotten, so that nothing tries them again. */
+  async forget(revision: string): Promise<void> {
+    await this.needs.db.update(LinkEntity, { revision }, { access_token: null, refresh_token: null });
+    this.needs.bus.publish(linksChanged);
+  }
+
+  async noteStream(revision: string, relay_stream: RelayStream | null): Promise<void> {
+    await this.needs.db.update(LinkEntity, { revision }, { relay_stream });
   }
 
   async moveTo(owner_id: number, base_url: string): Promise<void> {
     await this.needs.db.update(LinkEntity, { owner_id }, { base_url });
   }
 
-  baseUrlOf(detected: string | null | undefined): string {
+  baseUrlOf(link: Link | null): string {
+    if (link?.relay) return RELAYS[link.relay].baseUrl(this.needs.config);
+    const detected = link?.base_url;
     const { apiBase } = endpoints(this.needs.config);
     return detected && isTeslaBase(detected, apiBase) ? detected : apiBase;
   }
@@ -68,7 +110,7 @@ export class Links {
   /** A token that is good now. `refused` is the revision of one that Tesla has just turned down. */
   async credential(userId: number, refused?: string): Promise<Credential> {
     let link = await this.usable(userId);
-    const left = toMicros(link.expires_at) - this.needs.clock.now();
+    const left = timeLeft(link, this.needs.clock.now());
     if (link.revision === refused || left <= (link.refresh_token ? EXPIRY_MARGIN : 0)) {
       await this.renew(link);
       link = await this.usable(userId);
@@ -76,12 +118,14 @@ export class Links {
     return {
       token: this.needs.secrets.open(link.access_token),
       revision: link.revision,
-      baseUrl: this.baseUrlOf(link.base_url),
+      baseUrl: this.baseUrlOf(link),
+      relay: link.relay,
     };
   }
 
   async refresh(userId: number): Promise<void> {
     const link = await this.usable(userId);
+    if (link.relay) throw notThroughRelay("A relay's token has no end, and is not refreshed.");
     if (!link.refresh_token)
       throw teslaLinkExpired('There is no refresh token. Link again, and grant offline_access.');
     await this.renew(link);
@@ -98,10 +142,16 @@ export class Links {
       );
   }
 
+  private async replace(owner_id: number, relay: Relay | null, tokens: TokenColumns): Promise<void> {
+    const link = { ...tokens, owner_id, relay, relay_stream: null, base_url: null };
+    await this.needs.db.em().upsert(LinkEntity, link, { onConflictFields: ['owner_id'] });
+    this.needs.bus.publish(linksChanged);
+  }
+
   private async usable(userId: number): Promise<Link & { access_token: string }> {
     const link = await this.find(userId);
     if (!link) throw teslaNotLinked();
-    if (!link.access_token) throw teslaLinkExpired();
+    if (!link.access_token) throw link.relay ? relayLinkExpired(link.relay) : teslaLinkExpired();
     return { ...link, access_token: link.access_token };
   }
 
@@ -143,14 +193,12 @@ export class Links {
       const next = this.columnsOf(tokens);
       await db.update(LinkEntity, { revision }, { ...next, refresh_token: next.refresh_token ?? undefined });
     } catch (error) {
-      // Tokens that Tesla refuses are forgotten, so that nothing tries them again.
-      if (codeOf(error) === 'VENDOR_LINK_EXPIRED')
-        await db.update(LinkEntity, { revision }, { access_token: null, refresh_token: null });
+      if (codeOf(error) === 'VENDOR_LINK_EXPIRED') await this.forget(revision);
       throw error;
     }
   }
 
-  private columnsOf(tokens: Tokens): Omit<Link, 'id' | 'owner_id' | 'base_url'> {
+  private columnsOf(tokens: Tokens): TokenColumns {
     const { secrets, clock } = this.needs;
     return {
       access_token: secrets.seal(tokens.accessToken),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Timestamp } from '../../../platform/procedure/index.js';
+import { Relay, RelayStream } from '../relay/schema.js';
 
 export const LinkStatus = z
   .object({
@@ -9,6 +10,8 @@ export const LinkStatus = z
     scopes: z.array(z.string()).nullable(),
     missing_scopes: z.array(z.string()),
     api_base_url: z.string().describe("The Fleet API of the account's region"),
+    relay: Relay.nullable().describe("Null for a link through this server's own application"),
+    relay_stream: RelayStream.nullable().describe("Null unless the relay's stream is being read"),
     message: z.string().describe('What to do next'),
   })
   .meta({ id: 'LinkStatus' });

@@ -1,21 +1,11 @@
 import { z } from 'zod';
 import { isObject } from '../../../domain/signals/index.js';
-import { HOUR, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored } from '../../../platform/bus/index.js';
-import {
-  memberOf,
-  responseOf,
-  SCOPES,
-  teslaFailed,
-  teslaLinkExpired,
-  teslaNotConfigured,
-  teslaNotLinked,
-  vehicleAsleep,
-} from '../../../tesla/index.js';
-import type { Needs } from '../needs.js';
+import { memberOf, responseOf, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
 import { type ClientNeeds, TeslaClient } from './client.js';
-import type { Link } from './links.js';
 import { type LinkStatus, ListedState, ListedVehicle, optionalText } from './schema.js';
+import { statusOf } from './status.js';
 import type { CallOptions, TeslaRequest } from './transport.js';
 
 const SECTIONS = [
@@ -35,12 +25,6 @@ const Vins = z.array(z.unknown()).catch([]);
 
 const stateIn = (response: unknown): ListedVehicle['state'] => ListedState.parse(memberOf(response, 'state'));
 
-function missingScopes({ scopes, refresh_token }: Link): string[] {
-  return SCOPES.filter((scope) =>
-    scope === 'offline_access' ? !refresh_token : scopes !== null && !scopes.includes(scope),
-  );
-}
-
 export interface FleetStatus {
   keyPaired: boolean | null;
   signingRequired: boolean | null;
@@ -51,40 +35,14 @@ export interface FleetStatus {
 export class TeslaLink extends TeslaClient {
   private readonly fleetStatuses = new Map<number, { status: FleetStatus; goodUntil: Micros }>();
 
-  constructor(needs: ClientNeeds & Needs<'bus'>) {
+  constructor(needs: ClientNeeds) {
     super(needs);
     needs.bus.subscribe(restored, () => this.fleetStatuses.clear());
   }
 
   async status(userId: number): Promise<LinkStatus> {
     const link = await this.links.find(userId);
-    const { config, clock } = this.needs;
-    const baseUrl = this.links.baseUrlOf(link?.base_url);
-    const unlinked = {
-      authenticated: false,
-      expires_at: null,
-      scopes: null,
-      missing_scopes: [],
-      api_base_url: baseUrl,
-    };
-    if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET)
-      return { ...unlinked, state: 'not_configured', message: teslaNotConfigured().message };
-    if (!link) return { ...unlinked, state: 'not_linked', message: teslaNotLinked().message };
-    if (!link.access_token || (!link.refresh_token && toMicros(link.expires_at) <= clock.now()))
-      return { ...unlinked, state: 'link_again', message: teslaLinkExpired().message };
-    const missing = missingScopes(link);
-    return {
-      authenticated: true,
-      state: 'linked',
-      expires_at: link.expires_at,
-      scopes: link.scopes,
-      missing_scopes: missing,
-      api_base_url: baseUrl,
-      message:
-        missing.length > 0
-          ? `The Tesla account is linked, but without ${missing.join(', ')}. Link again and grant every scope.`
-          : 'The Tesla account is linked. POST /vehicles/sync fetches its vehicles.',
-    };
+    return statusOf(this.needs, link, this.links.baseUrlOf(link));
   }
 
   /** Every car of the account, with its state. It wakes none. */

@@ -21,9 +21,10 @@ import type { Signal } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
 import { vehicleAsleep } from '../../../tesla/index.js';
 import { vehicle } from '../../accounts/index.js';
-import { loadMemories, saveMemories } from '../fleet.sql.js';
+import { type LinkedVehicle, loadMemories, saveMemories } from '../fleet.sql.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
+import { RELAYS } from '../relay/relays.js';
 import { PRICES } from '../usage/bill.js';
 import type { Usage } from '../usage/usage.js';
 import { VehicleLists } from './lists.js';
@@ -40,13 +41,15 @@ type PollNeeds = Needs<'config' | 'clock' | 'db' | 'live' | 'intake' | 'registry
   usage: Usage;
 };
 
-interface Car {
-  vehicleId: number;
-  vin: string;
+interface Car extends Pick<LinkedVehicle, 'vehicleId' | 'vin' | 'relay'> {
   memory: PollMemory;
 }
 
 const timestampOf = (time: Micros | null): string | null => (time === null ? null : formatTimestamp(time));
+
+/** Tesla's budget sets the pace only of the calls that Tesla bills this install for. */
+const slowdownOf = ({ relay }: Pick<Car, 'relay'>, pace: Pace): number =>
+  relay ? RELAYS[relay].slowdown : pace.slowdown;
 
 export class Poller {
   private readonly lists: VehicleLists;
@@ -79,10 +82,11 @@ export class Poller {
     const pace = await this.pace();
     const halt = await this.haltReason();
 
-    const vehicles = linked.map(({ vehicleId }) => {
+    const vehicles = linked.map(({ vehicleId, relay }) => {
       const memory = memories.get(vehicleId) ?? UNSEEN_CAR;
-      const planned = plan(memory, this.rules, pace.slowdown, clock.now());
-      const isUnaffordable = pace.calls === 0 && planned.dueAt !== null && planned.mode !== 'streaming';
+      const planned = plan(memory, this.rules, slowdownOf({ relay }, pace), clock.now());
+      const isUnaffordable =
+        !relay && pace.calls === 0 && planned.dueAt !== null && planned.mode !== 'streaming';
       const pause = halt ?? (isUnaffordable ? 'The budget released so far this month is spent.' : null);
       const { mode, dueAt, reason }: Plan = pause ? { mode: 'paused', dueAt: null, reason: pause } : planned;
       return {
@@ -131,13 +135,15 @@ export class Poller {
     if (await this.haltReason()) return;
     const cars = await this.observeFleet(stopping);
     if (cars.length === 0) return;
-    const { calls, slowdown } = await this.pace();
+    const pace = await this.pace();
+    let affordable = pace.calls;
     const now = clock.now();
     const due = cars
-      .map((car) => ({ car, ...plan(car.memory, this.rules, slowdown, now) }))
+      .map((car) => ({ car, ...plan(car.memory, this.rules, slowdownOf(car, pace), now) }))
       .filter(({ dueAt }) => dueAt !== null && dueAt <= now)
       .sort(byUrgency)
-      .slice(0, Math.min(calls, MAX_CALLS_PER_ROUND));
+      .filter(({ car }) => car.relay !== null || affordable-- > 0)
+      .slice(0, MAX_CALLS_PER_ROUND);
     await pMap(due, ({ car }) => (stopping?.aborted ? undefined : this.poll(car)), {
       concurrency: config.POLL_CONCURRENCY,
       stopOnError: false,
@@ -156,12 +162,12 @@ export class Poller {
     const now = clock.now();
     const changed: Car[] = [];
     const signals: Signal[] = [];
-    const cars = linked.map(({ vehicleId, vin }) => {
+    const cars = linked.map(({ vehicleId, vin, relay }) => {
       const before = memories.get(vehicleId) ?? UNSEEN_CAR;
       const { memory, connectivity } = observe(before, live.peek(vehicleId), listings.get(vin), now);
-      if (memory !== before) changed.push({ vehicleId, vin, memory });
+      if (memory !== before) changed.push({ vehicleId, vin, relay, memory });
       if (connectivity) signals.push({ vin, field: 'Connectivity', value: connectivity, ts: now });
-      return { vehicleId, vin, memory };
+      return { vehicleId, vin, relay, memory };
     });
     // Memory goes first: after a crash in between, these signals would be taken for the stream's.
     await saveMemories(db, changed);

@@ -10,7 +10,7 @@ export async function streamsOnlyOf(db: Sql, userId: number): Promise<Map<string
     (await em.find(SyncedVehicleEntity, { link_id: links.map(({ id }) => id) })).map((row) => row.vehicle_id);
   const own = await carsOf(await em.find(LinkEntity, { owner_id: userId }));
   const shared = await carsOf(
-    await em.find(LinkEntity, { owner_id: { $ne: userId }, access_token: { $ne: null } }),
+    await em.find(LinkEntity, { owner_id: { $ne: userId }, access_token: { $ne: null }, relay: null }),
   );
   const ids = own.filter((id) => !shared.includes(id));
   const vins = new Map((await db.em().find(VehicleEntity, ids)).map(({ id, vin }) => [id, vin]));

@@ -10,6 +10,7 @@ import { GroupStreamEntity, StreamRemovalEntity, VehicleStreamEntity } from '../
 import type { LinkedVehicle } from '../fleet.sql.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
+import { notThroughRelay } from '../relay/errors.js';
 import type { Usage } from '../usage/usage.js';
 import { streamsOnlyOf } from './account-streams.js';
 import { compare, configFor, digestOf, type Held } from './comparison.js';
@@ -41,9 +42,13 @@ const OVER_BUDGET =
 const wasAccepted = ({ state }: Stream): boolean => ['pending', 'active', 'dropped'].includes(state);
 const nameCar = ({ vehicle_id }: Wish): string => `vehicle ${vehicle_id}`;
 
+/** Such a car's stream is the relay's to configure. */
+const isRelayed = (cars: Cars, { vehicle_id }: Wish): boolean => Boolean(cars.get(vehicle_id)?.relay);
+
 function linked(cars: Cars, vehicleId: number): LinkedVehicle {
   const car = cars.get(vehicleId);
   if (!car) throw teslaNotLinked(`No linked Tesla account has vehicle ${vehicleId}. Link one and sync.`);
+  if (car.relay) throw notThroughRelay();
   return car;
 }
 
@@ -195,7 +200,8 @@ export class Streaming {
     return telemetryServer(this.needs).catch(() => null);
   }
 
-  private async queueRemoval({ vin, userId }: LinkedVehicle): Promise<void> {
+  private async queueRemoval({ vin, userId, relay }: LinkedVehicle): Promise<void> {
+    if (relay) return;
     await this.needs.db.em().upsert(StreamRemovalEntity, { vin, user_id: userId });
   }
 
@@ -261,6 +267,7 @@ export class Streaming {
   }
 
   private async trySending(cars: Cars, wish: Wish, resends = 0): Promise<void> {
+    if (isRelayed(cars, wish)) return;
     await this.send(cars, wish, resends).catch(async (error) => {
       const digest = wantedDigest(await this.serverIfAny(), wish.plan);
       const resend_at = resendTime(Math.max(resends, 1), this.needs.clock.now());
@@ -271,6 +278,7 @@ export class Streaming {
   /** Looks at one car's configuration, and sends it again if it must and may. */
   private async tend(cars: Cars, known: Stream, server: TelemetryServer | null): Promise<void> {
     const { clock, usage } = this.needs;
+    if (isRelayed(cars, known)) return;
     const row = wasAccepted(known) ? await this.verify(cars, known, server) : known;
     if (!row || (wasAccepted(row) && !isResendTime(row, clock.now()))) return;
     const { spentUsd, budgetUsd } = await usage.month();

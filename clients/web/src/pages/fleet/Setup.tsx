@@ -4,6 +4,7 @@ import type { DoctorFinding, DoctorStatus } from '@voltrail/client';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { Loaded, Page, useApi } from '../../kit';
+import { RelayPanel } from './RelayPanel';
 import {
   ApplicationStep,
   KeyStep,
@@ -118,6 +119,7 @@ export default function Setup(): ReactNode {
       }
     >
       <SealingKeyNotice />
+      <RelayPanel />
       <Loaded query={diagnosis}>{({ checks }) => <Steps checks={checks} />}</Loaded>
     </Page>
   );
