@@ -38,13 +38,14 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
     await demo.storeHistory(app.services, history);
     await save();
 
+    await sim.dialIn({ port: () => app.services.carStream.port ?? 0 });
     await demo.setUpTesla(
       sim,
       app.url,
       fleet.cars.map(({ vin }) => vin),
     );
     demo.sendOneOut(fleet.cars);
-    teardown.add(await demo.streamLive(sim, app.services, app.mqttUrl, save));
+    teardown.add(await demo.streamLive(sim, app.services, save));
     if (!fleet.seeded) {
       await demo.seedDemo(app.url);
       fleet.seeded = true;

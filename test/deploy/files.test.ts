@@ -13,9 +13,9 @@ function wordsIn(name: string, pattern: RegExp): string[] {
 }
 
 test('the deployment files name only settings that exist', () => {
-  const ofOthers = ['POSTGRES_USER', 'POSTGRES_PASSWORD', 'COMPOSE_PROFILES', 'NODE_ENV'];
+  const ofOthers = ['POSTGRES_USER', 'POSTGRES_PASSWORD', 'COMPOSE_FILE', 'COMPOSE_PROFILES', 'NODE_ENV'];
   const names = [
-    ...wordsIn('compose.yaml', /^ +([A-Z\d_]+):/gm),
+    ...['compose.yaml', 'compose.stream.yaml'].flatMap((name) => wordsIn(name, /^ +([A-Z\d_]+):/gm)),
     ...['.env.example', 'voltrail.service', 'Dockerfile'].flatMap((name) =>
       wordsIn(name, /\b([A-Z][A-Z\d_]+)=/g),
     ),

@@ -1,4 +1,3 @@
-import { connectAsync } from 'mqtt';
 import { MINUTE, SECOND } from '../../domain/time.js';
 import type { Platform } from '../../platform/platform.js';
 import type { SimulatedCar } from '../car/index.js';
@@ -13,27 +12,12 @@ export function sendOneOut(cars: readonly SimulatedCar[]): void {
   car?.startDrive({ to: car.place === 'mall' ? 'park' : 'mall' });
 }
 
-/** Publishes what the cars stream to the broker, until the function it gives is called. */
+/** Lets the cars live in real time, until the function it gives is called. */
 export async function streamLive(
   sim: TeslaSimulator,
-  { clock, config, log }: Pick<Platform, 'clock' | 'config' | 'log'>,
-  mqttUrl: string,
+  { clock, log }: Pick<Platform, 'clock' | 'log'>,
   save: () => Promise<void>,
 ): Promise<() => Promise<void>> {
-  const client = await connectAsync(mqttUrl);
-  client.on('error', (err) => log.warn({ err }, 'The simulated cars cannot reach the broker'));
-  sim.streamTo(async (signals) => {
-    await Promise.all(
-      signals.map(({ vin, field, value, ts }) =>
-        client.publishAsync(
-          `${config.FLEET_TELEMETRY_TOPIC_BASE}/${vin}/v/${field}`,
-          JSON.stringify({ value, ts }),
-          { qos: 1 },
-        ),
-      ),
-    );
-  });
-
   const stopping = new AbortController();
   let savedAt = clock.now();
   const tick = async (): Promise<void> => {
@@ -54,6 +38,5 @@ export async function streamLive(
     stopping.abort();
     await running;
     await save();
-    await client.endAsync();
   };
 }

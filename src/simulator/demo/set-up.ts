@@ -22,11 +22,12 @@ export function demoSettings(environment: Environment): Environment {
   };
 }
 
+/** The direct way: with no proxy, and with the cars' stream taken on a free loopback port. */
 export function teslaSettings({ env }: TeslaSimulator): Environment {
   return {
-    ...env,
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.includes('PROXY'))),
     FLEET_TELEMETRY_HOST: TELEMETRY_HOST,
-    FLEET_TELEMETRY_CA_FILE: env.VEHICLE_COMMAND_PROXY_CA_FILE,
+    FLEET_TELEMETRY_LISTEN: '127.0.0.1:0',
   };
 }
 
@@ -44,10 +45,11 @@ export async function setUpTesla(
   await callApi(appUrl, 'POST', '/devtools/register-partner', { domain: DOMAIN });
   for (const vin of vins) sim.pair(vin);
   await linkAccount(appUrl);
+  // The default intervals are chosen to be cheap, and would leave less to watch.
+  const defaults = (await callApi(appUrl, 'GET', '/devtools/fleet-telemetry-defaults')) as { fields: object };
+  const fields = Object.keys(defaults.fields).map((field) => ({ field, interval_seconds: 1 }));
   for (const { id, vin } of (await callApi(appUrl, 'GET', '/vehicles')) as { id: number; vin: string }[]) {
-    if (!vins.includes(vin)) continue;
-    await callApi(appUrl, 'POST', '/devtools/fleet-telemetry-subscribe', { vehicle_id: id });
-    // The default fields are chosen to be cheap, and would leave less to watch.
-    sim.configureStreaming(vin);
+    if (vins.includes(vin))
+      await callApi(appUrl, 'POST', '/devtools/fleet-telemetry-subscribe', { vehicle_id: id, fields });
   }
 }
