@@ -11,7 +11,7 @@ import { eventually, get, historyOf, vehicleOf } from './support/api.js';
 import { useInstall } from './support/install.js';
 
 const VIN = '5YJ3E1EA7KF000001';
-const FRAMES_BEFORE_THE_KILL = 200;
+const FRAMES_BEFORE_THE_KILL = 50;
 
 /** Each field's stored times are exactly those of these signals, or with `atLeast`, include them. */
 async function expectStored(url, signals, { atLeast = false } = {}) {
@@ -67,15 +67,15 @@ test('alone, Voltrail pairs a car, commands it and takes its drive, and a kill l
   // Frames are always on their way, so the kill meets some that are stored and some that are not.
   clock.advance(SECOND);
   await sim.advance();
-  car.startDrive({ distanceKm: 12 });
-  while (!killed) {
+  car.startDrive({ distanceKm: 25 });
+  while (!killed && car.truth.drives.length === 0) {
     clock.advance(30 * SECOND);
     await sim.advance();
-    await expect.poll(() => killed !== undefined || socket.unacknowledged < 30, { interval: 1 }).toBe(true);
+    await expect.poll(() => killed !== undefined || socket.unacknowledged < 10, { interval: 1 }).toBe(true);
   }
+  expect([car.driving, frames.length >= FRAMES_BEFORE_THE_KILL]).toEqual([true, true]);
   await killed;
-  expect(car.driving).toBe(true);
-  clock.advance(30 * MINUTE);
+  clock.advance(45 * MINUTE);
   await sim.advance();
 
   // With the port shut the car can send nothing again, so what is there was there before the kill.

@@ -61,6 +61,8 @@ it('has exact, unbilled history and a car on the road, and continues on a second
       );
       if (car.driving) expect((await api.get(`/vehicles/${id}/state`)).status).toBe(200);
     }
+    const frames = app.services.metrics.getSingleMetric('voltrail_stream_frames_total');
+    await expect.poll(async () => (await frames.get()).values[0].value).toBeGreaterThan(0);
     expect((await diagnose(app.services)).checks.filter(({ status }) => status !== 'ok')).toEqual([]);
     const signals = await billed(app.services, 'signals');
     expect(signals.count).toBeGreaterThan(0);

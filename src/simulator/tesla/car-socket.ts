@@ -66,12 +66,8 @@ export class CarSocket {
 
   private dial({ hostname, ca }: { hostname: string; ca: string }): void {
     const headers = { host: hostname, version: '1.2.0', 'x-network-interface': 'cellular' };
-    // Node checks the server's certificate against the Host header.
-    const socket = new WebSocket(`wss://127.0.0.1:${this.dialling.port()}/`, {
-      ...this.identity,
-      ca,
-      headers,
-    });
+    const options = { ...this.identity, ca, servername: hostname, headers };
+    const socket = new WebSocket(`wss://127.0.0.1:${this.dialling.port()}/`, options);
     this.socket = socket;
     socket.on('error', (error) => {
       this.fault = error.message;
