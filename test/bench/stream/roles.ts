@@ -22,17 +22,17 @@ async function cars(folder: string, port: string) {
   let onReply = (_car: number): void => {};
 
   async function dial(car: number) {
-    const options = { ...identities[car], ca: readText(files.serverCa), headers: { host: HOST } };
+    const options = { ...identities[car], ca: readText(files.serverCa), servername: HOST };
     const socket = new WebSocket(`wss://127.0.0.1:${port}/`, options);
     sockets[car] = socket;
     socket.on('message', (reply: Buffer) => {
       if (acknowledgedBy(reply) === null) throw new Error('A reply is no acknowledgement.');
       onReply(car);
     });
+    await once(socket, 'open');
     socket.on('close', (code) => {
       throw new Error(`The server closed a car's socket with code ${code}.`);
     });
-    await once(socket, 'open');
   }
 
   return {
