@@ -44,7 +44,7 @@ export async function expiryWarnings({ config }: KeyNeeds, now: Micros): Promise
       if (end - now > WARNING_TIME) continue;
       const [name, day] = [certificate.subject.replaceAll('\n', ', '), formatTimestamp(end).slice(0, 10)];
       warnings.push(
-        `The certificate "${name}" in ${setting} ${end > now ? 'expires' : 'expired'} on ${day}. Renew it: no car streams to an expired one.`,
+        `The certificate "${name}" in ${setting} ${end > now ? 'expires' : 'expired'} on ${day}. No car streams to an expired one: renew it, or remove it if it is not in use.`,
       );
     }
   }
