@@ -24,7 +24,7 @@ async function examine(
   { name, after, passed, faults }: Check,
   earlier: Finding[],
 ): Promise<Finding> {
-  const blocker = earlier.find((finding) => after.includes(finding.name) && finding.status !== 'ok');
+  const blocker = earlier.findLast((finding) => after.includes(finding.name) && finding.status !== 'ok');
   if (blocker) return { name, status: 'skipped', message: `Waits for ${blocker.name}.` };
   const found = await faults(needs).catch((error) => [reasonOf(error)]);
   if (found.length === 0)
