@@ -55,6 +55,22 @@ describe.each(['teslemetry', 'tessie'] as const)('%s', (relay) => {
     expect(sim.requests.filter(({ via }) => via !== 'relay')).toEqual([]);
   });
 
+  test('fetches Supercharger bills', async () => {
+    const { app, sim, clock } = relayed;
+    const [from, to] = [clock.now() - 30 * MINUTE, clock.now() - MINUTE];
+    sim.addBilledCharge({
+      vin: SIMULATED_VIN,
+      site: relay,
+      from,
+      to,
+      energyKwh: 20,
+      totalDue: 9,
+      currency: 'EUR',
+    });
+    const { body } = await app.post(`/vehicles/${await app.vehicleId(SIMULATED_VIN)}/charging-history/sync`);
+    expect(body.fetched).toBeGreaterThan(0);
+  });
+
   test('passes the doctor, and takes no telemetry configuration of ours', async () => {
     const { app } = relayed;
     // The day that passed may have broken the stream by its silence.
