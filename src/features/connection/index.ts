@@ -12,7 +12,7 @@ import { authRouter } from './link/auth-router.js';
 import { TeslaLink } from './link/tesla-link.js';
 import { linkedVehiclesRouter } from './link/vehicles-router.js';
 import type { Needs } from './needs.js';
-import { keysChanged, lockedKeyWarnings, prepareKeys } from './partner/custody.js';
+import { keysChanged, prepareKeys, reviewRestoredKeys } from './partner/custody.js';
 import { partnerRouter } from './partner/router.js';
 import { Poller } from './polling/poller.js';
 import { pollingRouter } from './polling/router.js';
@@ -94,7 +94,7 @@ export function connection(needs: Needs): Module<Connection> {
     prepare: (serving) => prepareKeys(needs, serving),
     start: () => listener.start(),
     settleRestored: abandonPendingCommands,
-    reviewRestored: (tx) => lockedKeyWarnings({ ...needs, db: tx }),
+    reviewRestored: (tx) => reviewRestoredKeys({ ...needs, db: tx }),
     async stop() {
       // First, so that the last frames are counted.
       await needs.carStream.stop();

@@ -37,6 +37,13 @@ describe('the private keys of an install without ENCRYPTION_KEY', () => {
   });
   afterAll(() => stop());
 
+  test("the proxy's file is written too, and may be deleted", async () => {
+    const { private_key_file } = await status();
+    expect(await readFile(private_key_file, 'utf8')).toBe(first);
+    await rm(private_key_file);
+    expect(await privateKey()).toBe(first);
+  });
+
   test('are sealed under a file that the owner is told to save, and are nowhere else', async () => {
     const sealed = { private_part: expect.stringMatching(/^aes1:/) };
     expect(await stored()).toEqual([
@@ -143,5 +150,12 @@ describe('the private keys of an install without ENCRYPTION_KEY', () => {
     expect(await privateKey()).not.toBe(first);
     await expect.poll(async () => (await finding('telemetry-server')).status).toBe('ok');
     expect((await finding('registration')).message).toContain('holds another key');
+  });
+
+  test('a restore says when its key is not the one in the file', async () => {
+    const inUse = await privateKey();
+    const { warnings } = await restore('first.voltrail');
+    expect(warnings.at(-1)).toContain(`another partner key than ${inData('partner/private-key.pem')}`);
+    expect(await privateKey()).toBe(inUse);
   });
 });

@@ -26,9 +26,9 @@ export const signingRequired = defineError(
   502,
   'This vehicle requires signed commands.',
 );
-export const noSigningKey = (): AppError =>
+export const noSigningKey = (cause: AppError): AppError =>
   signingRequired(
-    'This vehicle requires signed commands, and there is no private key to sign with. Make a key on the Set-up page and pair it with the car, or set VEHICLE_COMMAND_PROXY_URL to a proxy that holds yours.',
+    `This vehicle requires signed commands, and there is neither a private key to sign with nor a VEHICLE_COMMAND_PROXY_URL. ${cause.message}`,
   );
 export const signingUnsupported = defineError(
   'SIGNED_COMMANDS_UNSUPPORTED',

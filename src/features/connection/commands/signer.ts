@@ -21,7 +21,7 @@ import {
 } from '../../../tesla/signing/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
-import { signingKey } from '../partner/keys.js';
+import { signingKey, whyNoSigningKey } from '../partner/keys.js';
 import { commandRejected, keyNotPaired, noSigningKey, outcomeUnknown, signingUnsupported } from './errors.js';
 import type { Outcome } from './history.js';
 import { type Order, signedBodyOf } from './order.js';
@@ -70,7 +70,7 @@ export class Signer {
 
   private async jobFor(order: Order): Promise<Job> {
     const key = await signingKey(this.needs);
-    if (!key) throw noSigningKey();
+    if (!key) throw noSigningKey(await whyNoSigningKey(this.needs));
     const payload = payloadOf(order.spec.upstream, signedBodyOf(order), this.needs.clock.now());
     if (!payload) throw new Error(`${order.spec.upstream} has no signed form`);
     const identity = identityOf(key);

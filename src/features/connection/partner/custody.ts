@@ -42,7 +42,7 @@ async function syncedVins({ db }: KeyNeeds): Promise<string> {
 }
 
 /** What the keys that this server cannot open mean for the owner. */
-export async function lockedKeyWarnings(needs: KeyNeeds): Promise<string[]> {
+async function lockedKeyWarnings(needs: KeyNeeds): Promise<string[]> {
   const keyring = new Keyring(needs.config, needs.db);
   const locked = await keyring.locked();
   if (locked.length === 0) return [];
@@ -51,6 +51,19 @@ export async function lockedKeyWarnings(needs: KeyNeeds): Promise<string[]> {
     return [`${cause} If it is lost, run "voltrail forget-secrets". No car needs pairing again.`];
   const vins = await syncedVins(needs);
   return [`${cause} If it is lost, ${PAIR_AGAIN}${vins && `: ${vins}`}.`];
+}
+
+/** What the owner must know of the keys after a restore. */
+export async function reviewRestoredKeys(needs: KeyNeeds): Promise<string[]> {
+  const { config, db } = needs;
+  const warnings = await lockedKeyWarnings(needs);
+  const inFile = parsePrivateKey(await readKeyFile(config).catch(() => null));
+  const restored = await new Keyring(config, db).read(PARTNER_KEY);
+  if (inFile && restored && pairOf(inFile).publicPart !== restored.publicPart)
+    warnings.push(
+      `The backup has another partner key than ${privateKeyFile(config)}, which stays in use. If the cars are paired with the backup's, move that file away before the next start.`,
+    );
+  return warnings;
 }
 
 export async function adviseOnKeys(needs: CustodyNeeds): Promise<void> {

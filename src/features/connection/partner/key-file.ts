@@ -16,7 +16,7 @@ export function privateKeyFile(config: Config): string {
   return resolve(config.VENDOR_PRIVATE_KEY_FILE ?? join(config.DATA_DIR, 'partner', 'private-key.pem'));
 }
 
-/** The file is not sealed, so an install that has no use for one gets none. */
+/** The file is not sealed, so one that was deleted comes back only where it is needed. */
 export function wantsKeyFile(config: Config): boolean {
   return Boolean(config.VEHICLE_COMMAND_PROXY_URL || config.VENDOR_PRIVATE_KEY_FILE);
 }

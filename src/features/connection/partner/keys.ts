@@ -5,14 +5,13 @@ import {
   generateKeyPairSync,
   type KeyObject,
 } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { type AppError, codeOf, defineError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { changeInstall, readInstall } from '../../../platform/install.js';
 import { type KeyPair, Keyring } from '../../../platform/secrets/index.js';
 import type { Needs } from '../needs.js';
-import { keyUnusable, privateKeyFile, readKeyFile, wantsKeyFile, writeKeyFile } from './key-file.js';
+import { keyUnusable, privateKeyFile, readKeyFile, writeKeyFile } from './key-file.js';
 
 export type KeyNeeds = Needs<'config'> & { db: Sql };
 
@@ -147,7 +146,6 @@ export async function generateKey(needs: KeyNeeds, overwrite: boolean): Promise<
       await keyring.replace(PARTNER_KEY, pair);
     } else if (!(await keyring.add(PARTNER_KEY, pair))) throw keyExists();
     await changeInstall(tx, { partner_public_key: pair.publicPart });
-    const filed = wantsKeyFile(config) || existsSync(privateKeyFile(config));
-    if (filed && !(await writeKeyFile(config, pair.privatePart, overwrite))) throw keyExists();
+    if (!(await writeKeyFile(config, pair.privatePart, overwrite))) throw keyExists();
   });
 }
