@@ -28,7 +28,7 @@ export const signingRequired = defineError(
 );
 export const noSigningKey = (cause: AppError): AppError =>
   signingRequired(
-    `This vehicle requires signed commands, and there is neither a private key to sign with nor a VEHICLE_COMMAND_PROXY_URL. ${cause.message}`,
+    `This vehicle requires signed commands, and there is no private key to sign with and no VEHICLE_COMMAND_PROXY_URL. ${cause.message}`,
   );
 export const signingUnsupported = defineError(
   'SIGNED_COMMANDS_UNSUPPORTED',
