@@ -188,7 +188,6 @@ export const TARGETS: Target[] = [
   { name: 'car frame', weight: 5, attempt: carFrame },
   { name: 'car payload', weight: 5, attempt: carPayload },
   { name: 'car identity', weight: 3, attempt: carIdentity },
-  { name: 'relay event', weight: 3, attempt: relayEvent },
   { name: 'packet reader', weight: 3, attempt: packets },
   { name: 'spool segment', weight: 3, attempt: segment },
   { name: 'chunk', weight: 3, attempt: chunk },
@@ -199,6 +198,7 @@ export const TARGETS: Target[] = [
   { name: 'account', weight: 1, attempt: textFile(samples.ACCOUNT) },
   { name: 'Parquet', weight: 0.1, attempt: (dice, path) => importFile(path, mutateInPlace(PARQUET, dice)) },
   { name: 'backup', weight: 1, attempt: backup },
+  { name: 'relay event', weight: 3, attempt: relayEvent },
   { name: 'handshake reply', weight: 3, attempt: handshakeReply },
   { name: 'command reply', weight: 3, attempt: commandReply },
 ];
