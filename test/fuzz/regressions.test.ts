@@ -108,6 +108,22 @@ test('a flood of brackets is refused before it is parsed, unless it is inside a 
   await expect(inspectBackup(backup)).rejects.toThrow('too many values');
 });
 
+test.each(['a\0', 'a\ud800'])('a backup with a table named %j is refused', async (name) => {
+  const header = {
+    schema_version: 1,
+    voltrail_version: '1',
+    created_at: '2026-03-02T00:00:00Z',
+    sequences: [],
+  };
+  const inspect = async (name: string) => {
+    const [path, tables] = [fileOf(''), [{ name, columns: ['id'], rows: 0 }]];
+    await writeWhole(path, frame([`${JSON.stringify({ ...header, tables })}\n`]));
+    return inspectBackup(path);
+  };
+  expect((await inspect('a')).tables).toEqual([{ name: 'a', rows: 0 }]);
+  await expect(inspect(name)).rejects.toThrow('header');
+});
+
 test('a Parquet page that claims 2^31 values is refused before it is decoded', async () => {
   const { parquetWriteBuffer } = await import('hyparquet-writer');
   const data = Array.from({ length: 77 }, (_, index) => `text ${index}`);

@@ -15,12 +15,15 @@ export const TRAILER_BYTES = trailerOf('').length + 64;
 /** Rows travel to and from the database in batches of about this size. */
 export const BATCH_BYTES = 2 * 1024 * 1024;
 
+/** Of a table, column or sequence. PostgreSQL stores neither NUL nor half of a character. */
+const Name = z.string().regex(/^[^\0\p{Surrogate}]+$/u);
+
 export const Header = z.object({
   schema_version: z.int().positive(),
   voltrail_version: z.string().regex(/^[\w.+-]+$/),
   created_at: z.iso.datetime(),
-  tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()), rows: z.int().nonnegative() })),
-  sequences: z.array(z.object({ name: z.string(), value: z.string().regex(/^-?\d+$/), called: z.boolean() })),
+  tables: z.array(z.object({ name: Name, columns: z.array(Name), rows: z.int().nonnegative() })),
+  sequences: z.array(z.object({ name: Name, value: z.string().regex(/^-?\d+$/), called: z.boolean() })),
 });
 export type Header = z.infer<typeof Header>;
 export type TableEntry = Header['tables'][number];
