@@ -19,6 +19,7 @@ const UNIT = [
   'docs',
   'platform/{certificates,config,csv,for-each-settled,mailbox}',
   'signals/{files/*,log/codec,bridge/translator,mqtt/packet-reader}',
+  'tesla/{signing/*,stream-*}',
 ].map((files) => `test/${files}.test.ts`);
 
 const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));
