@@ -155,6 +155,7 @@ describe('the private keys of an install without ENCRYPTION_KEY', () => {
   test('a restore says when its key is not the one in the file', async () => {
     const inUse = await privateKey();
     const { warnings } = await restore('first.voltrail');
+    expect(warnings).toContainEqual(expect.stringContaining(`pair every car again: ${SIMULATED_VIN}.`));
     expect(warnings.at(-1)).toContain(`another partner key than ${inData('partner/private-key.pem')}`);
     expect(await privateKey()).toBe(inUse);
   });

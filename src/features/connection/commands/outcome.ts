@@ -50,3 +50,8 @@ export function mayHaveArrived(error: AppError): boolean {
 export function mayHaveRun({ status }: TeslaReply): boolean {
   return status < 300 || (status >= 500 && status !== CAR_ERROR);
 }
+
+/** The one answer of Tesla's that shows that a command did not reach a car, where others only suggest it. */
+export function saysOffline({ status, text }: TeslaReply): boolean {
+  return status === 408 && text.includes('vehicle is offline');
+}

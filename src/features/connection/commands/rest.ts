@@ -5,10 +5,13 @@ import { responseOf, type TeslaReply } from '../../../tesla/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { TeslaRequest } from '../link/transport.js';
 import type { Needs } from '../needs.js';
-import { keyNotPaired, signingRequired } from './errors.js';
+import { keyNotPaired, outcomeUnknown, signingRequired } from './errors.js';
 import type { Outcome } from './history.js';
 import { type Order, signedBodyOf } from './order.js';
-import { asBody, explained, failure, mayHaveArrived, mayHaveRun, outcomeOf } from './outcome.js';
+import { asBody, explained, failure, mayHaveArrived, mayHaveRun, outcomeOf, saysOffline } from './outcome.js';
+
+/** Sent twice, these undo themselves. */
+const TOGGLES = new Set(['actuate_trunk', 'media_toggle_playback']);
 
 /** Sends a command as JSON: to Tesla as it is, or to the proxy, which signs it. */
 export async function sendAsRest(
@@ -26,10 +29,19 @@ export async function sendAsRest(
     return outcomeOf(order, response);
   } catch (thrown) {
     const error = explained(needs, thrown);
+    if (reply && error.code === 'VEHICLE_ASLEEP' && (await mayHaveToggled(needs.tesla, order, reply)))
+      return failure('unknown', outcomeUnknown(undefined, { details: error.details }));
     // The proxy answers 500 for a sleeping car too.
     const isOpen = reply ? error.code !== 'VEHICLE_ASLEEP' && mayHaveRun(reply) : mayHaveArrived(error);
     return failure(isOpen ? 'unknown' : 'failed', error);
   }
+}
+
+/** Cars have moved a trunk while Tesla called them unavailable. One that did is listed as online. */
+async function mayHaveToggled(tesla: TeslaLink, order: Order, reply: TeslaReply): Promise<boolean> {
+  if (!TOGGLES.has(order.spec.upstream) || saysOffline(reply)) return false;
+  const state = await tesla.vehicleState(order.vehicleId, { actorId: order.actorId }).catch(() => null);
+  return state !== 'asleep' && state !== 'offline';
 }
 
 function requestFor(order: Order, route: 'plain' | 'proxy', now: Micros): TeslaRequest {

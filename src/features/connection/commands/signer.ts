@@ -25,7 +25,7 @@ import { signingKey, whyNoSigningKey } from '../partner/keys.js';
 import { commandRejected, keyNotPaired, noSigningKey, outcomeUnknown, signingUnsupported } from './errors.js';
 import type { Outcome } from './history.js';
 import { type Order, signedBodyOf } from './order.js';
-import { explained, failure, mayHaveArrived, mayHaveRun, outcomeOf } from './outcome.js';
+import { explained, failure, mayHaveArrived, outcomeOf, saysOffline } from './outcome.js';
 import { Recent } from './recent.js';
 import { REMEMBERED_CARS } from './route.js';
 
@@ -90,7 +90,10 @@ export class Signer {
     this.sessions.set(sessionId, command.session);
     let reply: TeslaReply;
     try {
-      reply = await this.post(order, command.bytes, { command: order.spec.upstream, ...masked(order.body) });
+      reply = await this.post(order, command.bytes, {
+        command: order.spec.upstream,
+        params: masked(order.body),
+      });
     } catch (thrown) {
       const error = explained(this.needs, thrown);
       return failure(mayHaveArrived(error) ? 'unknown' : 'failed', error);
@@ -154,8 +157,8 @@ function refusalIn(reply: TeslaReply): AppError {
 
 /** Cars have moved a trunk while Tesla answered 503, so only a 408 that says "offline" counts as asleep. */
 function unanswered(reply: TeslaReply): Outcome {
-  const isOpen = reply.status === 408 ? !reply.text.includes('vehicle is offline') : mayHaveRun(reply);
-  if (!isOpen) return failure('failed', refusalIn(reply));
+  const isRefusal = reply.status === 408 ? saysOffline(reply) : reply.status >= 300 && reply.status < 500;
+  if (isRefusal) return failure('failed', refusalIn(reply));
   return unknown(`Tesla answered ${reply.status}, with no reply from the car.`, explain(reply).details);
 }
 

@@ -47,7 +47,8 @@ async function lockedKeyWarnings(needs: KeyNeeds): Promise<string[]> {
   const locked = await keyring.locked();
   if (locked.length === 0) return [];
   const cause = `Private keys in the database are sealed under a key that this server does not have (${locked.join(', ')}). They are kept. ${keyring.remedy}`;
-  if (!locked.includes(PARTNER_KEY) || (await signingKey(needs).catch(() => null)))
+  const [inUse, kept] = [await signingKey(needs).catch(() => null), await keyring.read(PARTNER_KEY)];
+  if (!locked.includes(PARTNER_KEY) || (inUse && pairOf(inUse).publicPart === kept?.publicPart))
     return [`${cause} If it is lost, run "voltrail forget-secrets". No car needs pairing again.`];
   const vins = await syncedVins(needs);
   return [`${cause} If it is lost, ${PAIR_AGAIN}${vins && `: ${vins}`}.`];

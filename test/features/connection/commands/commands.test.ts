@@ -213,6 +213,15 @@ describe('idempotency keys', () => {
     expect([second.status, second.body]).toEqual([first.status, first.body]);
   });
 
+  it.each([
+    { status: 500, body: { error: 'vehicle unavailable: vehicle is offline or asleep' } },
+    { status: 408, body: { error: 'timeout' } },
+  ])('never repeats a toggle that a car which is online answers with %j', async (answer) => {
+    linked.sim.failNext(/\/command\//, { ...answer, afterRunning: true });
+    const { body, sent } = await observe({ command: 'actuate_trunk', wake: true });
+    expect([body.code, body.details.may_have_run, sent.length]).toEqual(['COMMAND_OUTCOME_UNKNOWN', true, 1]);
+  });
+
   it('lets a retry through when the command did not run', async () => {
     const error = 'vehicle unavailable: vehicle is offline or asleep';
     linked.sim.failNext(/\/command\//, { status: 500, body: { error } });
@@ -226,6 +235,8 @@ describe('a sleeping car', () => {
     clock.advance(HOUR);
     const asleep = await observe({ command: 'flash' });
     expect([asleep.status, asleep.body.code, asleep.sent.length]).toEqual([409, 'VEHICLE_ASLEEP', 1]);
+
+    expect((await send({ command: 'actuate_trunk' })).body.code).toBe('VEHICLE_ASLEEP');
 
     linked.sim.expireTokens();
     const before = linked.sim.requests.length;

@@ -86,6 +86,12 @@ describe('with no proxy', () => {
     expect(linked.sim.bill().command).toBe(5);
   });
 
+  it('logs the name of a command that has a parameter called command', async () => {
+    await send('vent_windows');
+    await linked.app.services.usage.flush();
+    expect(JSON.stringify((await linked.app.get('/api-logs?limit=1000')).body)).toContain('window_control');
+  });
+
   it.each(CURRENT.filter(({ via }) => via === 'proxy'))('has the car run $name', async ({ name, params }) => {
     expect((await send(name, params)).ran).toBe(1);
   });
@@ -237,6 +243,7 @@ describe('an unknown outcome', () => {
     { status: 503, body: { error: 'vehicle unavailable' } },
     { status: 500, body: { error: 'vehicle unavailable: vehicle is offline or asleep' } },
     { status: 504 },
+    { status: 540 },
     { status: 408, body: { error: 'timeout' } },
     { status: 200, body: '<html>' },
     { status: 200, body: { response: '' } },
