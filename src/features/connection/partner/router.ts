@@ -109,7 +109,7 @@ export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Proce
   generateKey: procedure({
     summary: "Make the application's key pair",
     description:
-      'The private key is sealed in the database, and goes into no reply. With VEHICLE_COMMAND_PROXY_URL or VENDOR_PRIVATE_KEY_FILE it also goes to a file, for the proxy.',
+      'The private key is sealed in the database, and goes into no reply. It also goes, unsealed, to VENDOR_PRIVATE_KEY_FILE, for the proxy.',
     ...devtool('POST', 'generate-keypair'),
     errors: [409],
     access: can.administer('write'),
