@@ -11,8 +11,7 @@ const FILES = [
 const WHEN_UNSET: [keyof Config, string][] = [
   ['FORWARD_AUTH_HEADER', 'whoever reaches the server may use all of it'],
   ['VENDOR_CLIENT_ID', 'no Tesla account can be linked, except through a relay'],
-  ['VEHICLE_COMMAND_PROXY_URL', 'cars that demand signed commands will refuse them'],
-  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream'],
+  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream, except through a relay'],
 ];
 
 /** What a start lets through: a malformed value never gets this far. Names settings, never their values. */

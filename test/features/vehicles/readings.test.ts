@@ -107,7 +107,10 @@ it('follows software updates, and takes in a late signal', async () => {
 it('describes the system without the values of settings', async () => {
   expect(await get('/system/status')).toMatchObject({ status: 'ok', database: 'ok' });
   expect(await get('/system/version')).toMatchObject({ commit: null });
-  expect(await get('/system/config-validation')).toMatchObject({ valid: true });
+  expect(await get('/system/config-validation')).toMatchObject({
+    valid: true,
+    warnings: [expect.stringMatching(/^VENDOR_CLIENT_ID/), expect.stringMatching(/^FLEET_TELEMETRY_HOST/)],
+  });
   expect(await get('/system/workers')).toContainEqual(expect.objectContaining({ name: 'vehicle-worker' }));
   expect(await get('/system/errors/catalog')).toContainEqual(
     expect.objectContaining({ code: 'READING_NOT_FOUND' }),
