@@ -1,4 +1,5 @@
 import { type Environment, parseConfig } from '../platform/config/index.js';
+import { ensureSealingKey } from '../platform/secrets/index.js';
 import * as demo from '../simulator/demo/index.js';
 import { startTeslaSimulator } from '../simulator/index.js';
 import { runUntilStopped } from './commands/until-stopped.js';
@@ -30,7 +31,9 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
 
     const sim = await startTeslaSimulator({ clock, cars: fleet.cars });
     teardown.add(() => sim.close());
-    const config = parseConfig({ ...settings, ...demo.teslaSettings(sim) });
+    // As a setting, so that nobody is told to save the key to simulated cars.
+    const ENCRYPTION_KEY = await ensureSealingKey(local);
+    const config = parseConfig({ ...settings, ...demo.teslaSettings(sim), ENCRYPTION_KEY });
     // The last start's link names tokens and ports that went with its simulator.
     const app = await startServing({ config, log, clock }, storage, teardown, ({ tesla }) =>
       tesla.links.removeAll(),

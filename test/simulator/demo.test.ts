@@ -17,12 +17,13 @@ beforeEach(async () => {
 });
 afterEach(() => rm(folder, { recursive: true, force: true }));
 
+const warnings: string[] = [];
 const start = () =>
   startDemo({
     environment: { DATA_DIR: folder, PORT: '0' },
     historyDays: 8,
     clock: systemClock,
-    log: pino({ level: 'silent' }),
+    log: pino({ level: 'warn' }, { write: (line) => warnings.push(line) }),
   });
 
 it("takes none of the user's servers or Tesla settings", () => {
@@ -67,6 +68,7 @@ it('has exact, unbilled history and a car on the road, and continues on a second
     const signals = await billed(app.services, 'signals');
     expect(signals.count).toBeGreaterThan(0);
     expect(signals.count).toBeLessThan(2000);
+    expect(warnings).toEqual([]);
   } finally {
     await app.stop();
   }
