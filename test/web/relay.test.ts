@@ -17,6 +17,9 @@ test("a relay's token finishes the set-up", async () => {
   await page.getByText('Linked through Teslemetry. Live data is connected.').waitFor();
   await page.getByText('7 of 7 steps done').waitFor();
   expect(await seriousFindings(page)).toEqual([]);
+  await page.getByRole('button', { name: 'Stream live data' }).click();
+  await page.getByText("No relay's stream reports a problem.").waitFor();
+  expect(await page.getByText('Start streaming').count()).toBe(0);
 
   await page.getByRole('button', { name: 'Unlink' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Unlink' }).click();

@@ -107,7 +107,8 @@ const schedule = {
   days_of_week: z
     .string()
     .max(100)
-    .regex(new RegExp(`^${DAY}(,${DAY})*$`), 'Expected All, Weekdays or days such as Monday,Friday'),
+    .regex(new RegExp(`^${DAY}(,${DAY})*$`), 'Expected All, Weekdays or days such as Monday,Friday')
+    .describe('All, Weekdays or days such as Monday,Friday'),
   enabled: z.boolean().default(true),
   lat: Latitude,
   lon: Longitude,

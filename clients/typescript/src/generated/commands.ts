@@ -94,9 +94,9 @@ export interface Commands {
   adjust_volume: { volume: number };
   set_scheduled_departure: { enable: boolean; /** Minutes after the car's local midnight */ departure_time?: number; /** Minutes after the car's local midnight */ end_off_peak_time?: number; preconditioning_enabled?: boolean; preconditioning_weekdays_only?: boolean; off_peak_charging_enabled?: boolean; off_peak_charging_weekdays_only?: boolean };
   set_scheduled_charging: { enable: boolean; /** Minutes after the car's local midnight */ time?: number };
-  add_charge_schedule: { days_of_week: string; enabled?: boolean; lat: number; lon: number; /** Replaces the schedule with this id */ id?: number; one_time?: boolean; /** Default: whether start_time is given */ start_enabled?: boolean; /** Minutes after the car's local midnight */ start_time?: number; /** Default: whether end_time is given */ end_enabled?: boolean; /** Minutes after the car's local midnight */ end_time?: number };
+  add_charge_schedule: { /** All, Weekdays or days such as Monday,Friday */ days_of_week: string; enabled?: boolean; lat: number; lon: number; /** Replaces the schedule with this id */ id?: number; one_time?: boolean; /** Default: whether start_time is given */ start_enabled?: boolean; /** Minutes after the car's local midnight */ start_time?: number; /** Default: whether end_time is given */ end_enabled?: boolean; /** Minutes after the car's local midnight */ end_time?: number };
   remove_charge_schedule: { id: number };
-  add_precondition_schedule: { days_of_week: string; enabled?: boolean; lat: number; lon: number; /** Replaces the schedule with this id */ id?: number; one_time?: boolean; /** Minutes after the car's local midnight */ precondition_time: number };
+  add_precondition_schedule: { /** All, Weekdays or days such as Monday,Friday */ days_of_week: string; enabled?: boolean; lat: number; lon: number; /** Replaces the schedule with this id */ id?: number; one_time?: boolean; /** Minutes after the car's local midnight */ precondition_time: number };
   remove_precondition_schedule: { id: number };
   navigation_request: { type?: "share_ext_content_raw"; value: { /** An address */ "android.intent.extra.TEXT": string }; locale?: string; /** Default: now */ timestamp_ms?: number | string };
   navigation_gps_request: { lat: number; lon: number; order?: number };

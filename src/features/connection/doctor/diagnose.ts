@@ -13,7 +13,12 @@ const Finding = z
 type Finding = z.infer<typeof Finding>;
 
 export const Diagnosis = z
-  .object({ ok: z.boolean(), next_step: z.string().nullable(), checks: z.array(Finding) })
+  .object({
+    ok: z.boolean(),
+    next_step: z.string().nullable(),
+    checks: z.array(Finding),
+    through_relay: z.boolean().describe('Relays stand in for an application, so most checks do not apply'),
+  })
   .meta({ id: 'Diagnosis' });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
@@ -36,8 +41,8 @@ async function examine(
 /** Wakes no car and sends no command. */
 export async function diagnose(needs: DoctorNeeds): Promise<Diagnosis> {
   const checks: Finding[] = [];
-  for (const check of (await usesOnlyRelays(needs)) ? RELAY_CHECKS : CHECKS)
-    checks.push(await examine(needs, check, checks));
+  const through_relay = await usesOnlyRelays(needs);
+  for (const check of through_relay ? RELAY_CHECKS : CHECKS) checks.push(await examine(needs, check, checks));
   const first = checks.find(({ status }) => status === 'failed');
-  return { ok: !first, next_step: first?.message ?? null, checks };
+  return { ok: !first, next_step: first?.message ?? null, checks, through_relay };
 }

@@ -1,6 +1,6 @@
 import { Accordion, Alert, Anchor, Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
 import { useIsMutating } from '@tanstack/react-query';
-import type { DoctorFinding, DoctorStatus } from '@voltrail/client';
+import type { Diagnosis, DoctorFinding, DoctorStatus } from '@voltrail/client';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { Loaded, Page, useApi } from '../../kit';
@@ -40,7 +40,7 @@ function statusOf(findings: DoctorFinding[]): DoctorStatus {
   return findings.length > 0 && findings.every(({ status }) => status === 'ok') ? 'ok' : 'skipped';
 }
 
-function Steps({ checks }: { checks: DoctorFinding[] }): ReactNode {
+function Steps({ checks, through_relay }: Diagnosis): ReactNode {
   const steps = STEPS.map((step) => {
     const findings = checks.filter(({ name }) => step.checks.includes(name));
     return { ...step, findings, status: statusOf(findings) };
@@ -90,7 +90,7 @@ function Steps({ checks }: { checks: DoctorFinding[] }): ReactNode {
                     {finding.message}
                   </Alert>
                 ))}
-                <Action />
+                {!through_relay && <Action />}
               </Stack>
             </Accordion.Panel>
           </Accordion.Item>
@@ -120,7 +120,7 @@ export default function Setup(): ReactNode {
     >
       <SealingKeyNotice />
       <RelayPanel />
-      <Loaded query={diagnosis}>{({ checks }) => <Steps checks={checks} />}</Loaded>
+      <Loaded query={diagnosis}>{(data) => <Steps {...data} />}</Loaded>
     </Page>
   );
 }
