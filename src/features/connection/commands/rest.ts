@@ -10,8 +10,8 @@ import type { Outcome } from './history.js';
 import { type Order, signedBodyOf } from './order.js';
 import { asBody, explained, failure, mayHaveArrived, mayHaveRun, outcomeOf, saysOffline } from './outcome.js';
 
-/** Sent twice, these undo themselves. */
-const TOGGLES = new Set(['actuate_trunk', 'media_toggle_playback']);
+/** Sent twice, these undo themselves. HomeLink works a garage door's one button. */
+const TOGGLES = new Set(['actuate_trunk', 'media_toggle_playback', 'trigger_homelink']);
 
 /** Sends a command as JSON: to Tesla as it is, or to the proxy, which signs it. */
 export async function sendAsRest(

@@ -63,6 +63,8 @@ export class Signer {
       if (answer.kind === 'unreadable') return unknown(`The car's reply is unclear: ${answer.why}.`);
       const { remedy, meaning } = answer.fault;
       if (remedy === 'unknown') return unknown(`The car gave no result: ${meaning}.`);
+      // Corrections have not helped, as when the car's clock went back. The next command starts afresh.
+      if (tries === MAX_TRIES && remedy !== 'wait') this.sessions.delete(job.sessionId);
       if (tries === MAX_TRIES || remedy === 'pair' || remedy === 'stop') throw errorOf(order, answer);
       if (remedy === 'wait') await this.needs.clock.sleep(BUSY_PAUSE);
     }

@@ -208,6 +208,8 @@ describe('recovery', () => {
     linked.sim.receiverOf(NEW).faults.push(5, 5, 5, 5, 5);
     const body = { code: 'COMMAND_REJECTED', details: { fault: 5, may_have_run: false } };
     expect(await send('flash')).toMatchObject({ body, calls: signed(5), ran: 0 });
+    // The session is dropped, so a handshake comes first.
+    expect(await send('flash')).toMatchObject({ status: 200, calls: signed(2), ran: 1 });
   });
 
   it('names a fault that no retry cures', async () => {
