@@ -74,13 +74,12 @@ export async function exchange(request: HttpRequest): Promise<TeslaReply> {
         .on('error', reject)
         .end(body);
     });
-    const text = await readText(response);
-    return {
-      status: response.statusCode ?? 502,
-      headers: response.headers,
-      text,
-      body: parseExactJson(text),
-    };
+    const status = response.statusCode ?? 502;
+    const said = await readText(response);
+    // A refusal may quote the token, and its words go into replies and the log of calls.
+    const token = headers?.authorization?.replace(/^Bearer /, '');
+    const text = token && status >= 300 ? said.replaceAll(token, '[token]') : said;
+    return { status, headers: response.headers, text, body: parseExactJson(text) };
   } catch (error) {
     const details = { may_have_run: connected };
     if (signal.aborted)

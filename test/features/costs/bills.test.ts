@@ -105,3 +105,24 @@ test('a bill from an older account export has only its total', () => {
     fees: null,
   });
 });
+
+test("another car's bill is left out, should the answer hold one", async () => {
+  const entry = (sessionId: number, vin: string) => ({
+    sessionId,
+    vin,
+    chargeStartDateTime: formatTimestamp(at(100)),
+    chargeStopDateTime: formatTimestamp(at(110)),
+    fees: [{ feeType: 'CHARGING', currencyCode: 'EUR', totalDue: 3 }],
+  });
+  for (const data of [[entry(8, vin), entry(9, '5YJ3E1EA7KF000002')], []])
+    linked.sim.failNext('/dx/charging/history', { status: 200, body: { data } });
+  expect((await sync()).body.fetched).toBe(1);
+});
+
+test('a refusal that quotes the token does not pass it on', async () => {
+  const { token } = await linked.app.services.tesla.links.credential(1);
+  linked.sim.failNext('/dx/charging/history', { status: 400, body: { error: `no good: ${token}` } });
+  const said = JSON.stringify([(await sync()).body, (await linked.app.get('/api-logs')).body]);
+  expect(said).toContain('no good: [token]');
+  expect(said).not.toContain(token);
+});

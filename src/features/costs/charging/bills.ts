@@ -30,6 +30,8 @@ async function download(
     pageSize: '50',
     ...(since !== null && { startTime: formatTimestamp(since) }),
   });
+  // A relay may not pass the filter on.
+  const isOwn = (entry: unknown): boolean => (memberOf(entry, 'vin') ?? vin) === vin;
   const entries = new Map<unknown, unknown>();
   for (let page = 1; page <= MAX_PAGES; page++) {
     const path = `/dx/charging/history?${query}&pageNo=${page}`;
@@ -40,7 +42,7 @@ async function download(
     const known = entries.size;
     for (const entry of data) entries.set(String(memberOf(entry, 'sessionId')), entry);
     if (entries.size === known)
-      return [...entries.values()].flatMap((entry) => readBill(vehicleId, entry) ?? []);
+      return [...entries.values()].filter(isOwn).flatMap((entry) => readBill(vehicleId, entry) ?? []);
   }
   throw teslaFailed(`Tesla's charging history did not end within ${MAX_PAGES} pages.`);
 }
