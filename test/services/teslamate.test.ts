@@ -158,8 +158,10 @@ describe.each(['plain', 'gzip', 'live'])('from the %s source', (kind) => {
   });
 
   test('carries over sleep, versions, geofences and addresses', async () => {
-    const sleeps = "select count(*)::int from states where state = 'asleep'";
-    expect(await ours(sleeps)).toEqual(await theirs(sleeps));
+    // The import ends each drive and charge at its last row, so every offline period begins parked.
+    expect(await ours("select count(*)::int from states where state = 'asleep'")).toEqual(
+      await theirs("select count(*)::int from states where state in ('asleep', 'offline')"),
+    );
     expect(await ours('select name, pricing from geofences order by latitude')).toMatchObject([
       {
         name: expect.stringMatching(/^Home\ssweet\shome \\ Å$/),
