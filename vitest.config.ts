@@ -18,7 +18,7 @@ const UNIT = [
   'structure/*',
   'docs',
   'platform/{certificates,config,csv,for-each-settled,mailbox}',
-  'signals/{files/*,log/codec,bridge/translator,mqtt/packet-reader}',
+  'signals/{files/*,live/*,log/codec,bridge/translator,mqtt/packet-reader}',
   'tesla/{signing/*,stream-*}',
 ].map((files) => `test/${files}.test.ts`);
 

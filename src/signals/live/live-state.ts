@@ -21,6 +21,7 @@ function supersedes(ts: Micros, held: LiveValue | undefined, now: Micros): boole
 export class LiveState {
   private readonly vehicles = new Map<number, Map<string, LiveValue>>();
   private readonly restored = new Set<number>();
+  private resyncs = 0;
   private readonly listeners = new Set<(changes: VehicleSample[]) => void>();
 
   constructor(
@@ -28,7 +29,10 @@ export class LiveState {
     private readonly log: SignalLog,
   ) {
     platform.bus.subscribe(samplesStored, (samples) => this.announce(this.apply(samples)));
-    platform.bus.subscribe(resync, () => this.restored.clear());
+    platform.bus.subscribe(resync, () => {
+      this.resyncs++;
+      this.restored.clear();
+    });
     platform.bus.subscribe(restored, () => {
       this.vehicles.clear();
       this.restored.clear();
@@ -50,8 +54,10 @@ export class LiveState {
   async restore(vehicleIds: Iterable<number>): Promise<void> {
     const missing = [...vehicleIds].filter((id) => !this.restored.has(id));
     if (missing.length === 0) return;
+    const { resyncs } = this;
     this.apply(await this.log.latest(missing, this.platform.clock.now() + CLOCK_SKEW));
-    for (const id of missing) this.restored.add(id);
+    // A read that began before a resync may lack the very signals whose messages were lost.
+    if (resyncs === this.resyncs) for (const id of missing) this.restored.add(id);
   }
 
   /** Tells of each sample that became a field's newest. Returns the function that unsubscribes. */
