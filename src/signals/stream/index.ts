@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Certificate } from '../../platform/certificates.js';
 import type { HealthCheck, Platform } from '../../platform/platform.js';
 import type { RecurringJob } from '../../platform/scheduler.js';
@@ -15,7 +16,7 @@ export class CarStream {
   private readonly metrics: StreamMetrics;
   private readonly refusals: Refusals;
   private listener: Listener | null = null;
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly platform: Platform,
@@ -59,11 +60,5 @@ export class CarStream {
   private check(): void {
     if (!this.listener) throw new Error('The port for the cars is not open.');
     this.listener.check();
-  }
-
-  private inTurn(change: () => Promise<void>): Promise<void> {
-    const done = this.lastChange.then(change);
-    this.lastChange = done.catch(() => {});
-    return done;
   }
 }

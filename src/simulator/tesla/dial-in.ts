@@ -19,6 +19,10 @@ export function carAuthority(): Promise<Certificate> {
   return issueCertificate({ ...validity(), name: 'Tesla Motors Product Issuing CA', authority: true });
 }
 
+export function carCertificate(vin: string, issuer: Certificate): Promise<Certificate> {
+  return issueCertificate({ ...validity(), name: vin, issuer, usages: [CLIENT_AUTH, CAR] });
+}
+
 /** A socket for each car, and the sink that sends what the cars stream through them. */
 export async function dialIn(
   vehicles: Iterable<Vehicle>,
@@ -28,8 +32,7 @@ export async function dialIn(
   const sockets = new Map<string, CarSocket>();
   for (const vehicle of vehicles) {
     const { vin } = vehicle.car;
-    const identity = await issueCertificate({ ...validity(), name: vin, issuer, usages: [CLIENT_AUTH, CAR] });
-    sockets.set(vin, new CarSocket(vehicle, identity, dialling));
+    sockets.set(vin, new CarSocket(vehicle, await carCertificate(vin, issuer), dialling));
   }
   const sink: SignalSink = async (signals) => {
     for (const instant of groupBy(signals, ({ vin, ts }) => `${vin} ${ts}`).values()) {

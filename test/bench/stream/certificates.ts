@@ -1,19 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '../../../src/domain/time.js';
-import {
-  type Certificate,
-  CLIENT_AUTH,
-  issueCertificate,
-  SERVER_AUTH,
-} from '../../../src/platform/certificates.js';
+import { type Certificate, issueCertificate, SERVER_AUTH } from '../../../src/platform/certificates.js';
 import { systemClock } from '../../../src/platform/clock.js';
-import { carAuthority } from '../../../src/simulator/tesla/dial-in.js';
+import { carAuthority, carCertificate } from '../../../src/simulator/tesla/dial-in.js';
 import { dataFolder } from '../../support/servers.js';
 import { CARS, vinOf } from '../ingest/fleet.js';
 
 export const HOST = 'stream.example.com';
-const CAR = '1.3.6.1.4.1.49279.2.5.1';
 
 export const filesIn = (folder: string) => ({
   key: join(folder, 'key.pem'),
@@ -40,8 +34,7 @@ export async function writeCertificates(): Promise<string> {
   });
   const issuer = await carAuthority();
   const cars: Certificate[] = [];
-  for (let car = 0; car < CARS; car++)
-    cars.push(await issueCertificate({ ...validity, name: vinOf(car), issuer, usages: [CLIENT_AUTH, CAR] }));
+  for (let car = 0; car < CARS; car++) cars.push(await carCertificate(vinOf(car), issuer));
   writeFileSync(files.key, server.key);
   writeFileSync(files.cert, server.cert);
   writeFileSync(files.serverCa, serverCa.cert);
