@@ -8,6 +8,9 @@ const failures = [];
 let passed = 0;
 let skipped = 0;
 
+/** Repeated here, since a long log may be cut to its end. */
+const causeOf = (message = '') => `\n${message}`.split('\n', 6).join('\n    ').slice(0, 1000);
+
 for (const statusFile of readdirSync(folder).filter((name) => name.endsWith('.status'))) {
   const step = basename(statusFile, '.status');
   const before = failures.length;
@@ -18,9 +21,10 @@ for (const statusFile of readdirSync(folder).filter((name) => name.endsWith('.st
     const [good, bad] = [having('passed'), having('failed')];
     passed += good.length;
     skipped += file.assertionResults.length - good.length - bad.length;
-    failures.push(...bad.map((test) => `${step}: ${test.fullName}`));
+    failures.push(...bad.map((test) => `${step}: ${test.fullName}${causeOf(test.failureMessages[0])}`));
     // A file can fail with no failed test: on loading, or in a hook.
-    if (file.status === 'failed' && bad.length === 0) failures.push(`${step}: ${file.name}`);
+    if (file.status === 'failed' && bad.length === 0)
+      failures.push(`${step}: ${file.name}${causeOf(file.message)}`);
   }
 
   const status = readIfPresent(join(folder, statusFile)).trim();

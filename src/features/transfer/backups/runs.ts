@@ -98,10 +98,10 @@ export async function faultOf(config: Config, run: CompletedRun): Promise<string
   }
 }
 
-/** The file goes first, so that a failure leaves a run that can be deleted again. */
+/** The file goes first, so that a failure leaves a run that can be deleted again. One that is gone is no fault. */
 export async function deleteRun({ db, config }: Needs<'db' | 'config'>, run: RunRow): Promise<void> {
   const { id, status } = run;
   if (status === 'completed') await storageOf(config, run.storage_type).remove(run.location);
-  if (status === 'running' || (await db.em().nativeDelete(BackupRunEntity, { id, status })) === 0)
-    throw runUnderWay();
+  if (status !== 'running') await db.em().nativeDelete(BackupRunEntity, { id, status });
+  if (await db.em().count(BackupRunEntity, { id })) throw runUnderWay();
 }

@@ -138,8 +138,12 @@ test('retention keeps the newest good backup, passing over replaced and missing 
   await pruneBackups(app.services);
   expect(await runsOf(config)).toHaveLength(4);
   clock.advance(3 * DAY);
-  await pruneBackups(app.services);
+  // The clock has woken the job's own run too. Whichever ends first must leave nothing undone.
+  const prunings = [pruneBackups(app.services), pruneBackups(app.services)];
+  await Promise.race(prunings);
   expect(await runsOf(config)).toMatchObject([{ id: good.id }]);
+  await Promise.all(prunings);
+  expect(app.logLines.join()).not.toContain('Expired backups could not be removed');
   expect([old, good].map((run) => existsSync(pathOf(run)))).toEqual([false, true]);
 });
 
