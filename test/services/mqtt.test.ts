@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parseConfig } from '../../src/platform/config/index.js';
 import { migrate, openDatabase } from '../../src/platform/database/index.js';
 import { Leases } from '../../src/platform/leases.sql.js';
-import { MAX_HELD_MESSAGES } from '../../src/signals/batching/batcher.js';
+import { MAX_HELD_MESSAGES } from '../../src/signals/mqtt/batcher.js';
 import { Mqtt } from '../../src/signals/mqtt/index.js';
 import { startProxy } from '../faults/proxy.js';
 import {

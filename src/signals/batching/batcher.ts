@@ -6,13 +6,20 @@ import type { Platform } from '../../platform/platform.js';
 import type { Intake } from '../intake.js';
 import { BatchWriter, type Message, type Observer } from './batch-writer.js';
 
-const MAX_BATCH = 5_000;
-export const MAX_HELD_MESSAGES = 20_000;
 const MAX_HELD_BYTES = 32 * 1024 * 1024;
 const FIRST_RETRY = 100 * MILLISECOND;
 const LONGEST_RETRY = 5 * SECOND;
 /** A shorter standstill, such as one odd signal makes in a busy stream, is no outage. */
 const TOLERATED_STANDSTILL = 5 * SECOND;
+
+export interface BatchLimits {
+  /** The most messages in one commit. */
+  batch: number;
+  /** With this many waiting, the batcher is full. */
+  held: number;
+  /** The least time from the start of a commit of so many messages to that of the next. */
+  spacingMs(messages: number): number;
+}
 
 export interface Held extends Message {
   /** The bytes that it keeps in memory. Of messages that share a payload, one counts it. */
@@ -33,7 +40,7 @@ export class Batcher {
   private heldBytes = 0;
   private readonly waitingForRoom = new Set<() => void>();
   private running: Promise<void> | null = null;
-  private lastCommitAt = -Infinity;
+  private nextCommitAt = -Infinity;
   /** The latest failure, and since when nothing has been acknowledged. */
   private standstill: { error: unknown; since: Micros } | null = null;
 
@@ -41,15 +48,14 @@ export class Batcher {
     protected readonly platform: Pick<Platform, 'clock' | 'log'>,
     intake: Intake,
     observer: Observer,
-    /** The least time from the start of one commit to that of the next. */
-    private readonly spacingMs = 0,
+    private readonly limits: BatchLimits,
   ) {
     this.writer = new BatchWriter(platform, intake, observer);
   }
 
   /** While this is true, callers stop reading their sockets, so that the backlog stays with the sender. */
   get full(): boolean {
-    return this.held.length >= MAX_HELD_MESSAGES || this.heldBytes >= MAX_HELD_BYTES;
+    return this.held.length >= this.limits.held || this.heldBytes >= MAX_HELD_BYTES;
   }
 
   /** Calls back once, when the batcher is no longer full. Returns the way to cancel that. */
@@ -86,10 +92,10 @@ export class Batcher {
     let pause = FIRST_RETRY;
     do {
       // Lets what the sockets already have join the batch, a retried one too.
-      const early = this.lastCommitAt + this.spacingMs - performance.now();
-      await (early > 0 && this.held.length < MAX_BATCH ? delay(early) : nextTurn());
-      this.lastCommitAt = performance.now();
-      const batch = this.held.slice(0, MAX_BATCH);
+      const early = this.nextCommitAt - performance.now();
+      await (early > 0 && this.held.length < this.limits.batch ? delay(early) : nextTurn());
+      const batch = this.held.slice(0, this.limits.batch);
+      this.nextCommitAt = performance.now() + this.limits.spacingMs(batch.length);
       const failure = await this.writer.write(batch).then(
         () => null,
         (error: unknown) => ({ error }),

@@ -7,6 +7,9 @@ import type { DeadLetter } from '../dead-letters.sql.js';
 import type { Intake } from '../intake.js';
 import { MessageReader } from './message-reader.js';
 
+const MAX_BATCH = 5_000;
+export const MAX_HELD_MESSAGES = 20_000;
+
 const REJECTIONS: Partial<Record<RefusalCode, string>> = {
   missing_ts: 'rejected_missing',
   invalid_ts: 'rejected_invalid',
@@ -40,7 +43,11 @@ export class MqttBatcher extends Batcher {
     onDeadLetter: (letter: DeadLetter) => void,
     spacingMs = 0,
   ) {
-    super(platform, intake, countEventTimes(platform.metrics, onDeadLetter), spacingMs);
+    super(platform, intake, countEventTimes(platform.metrics, onDeadLetter), {
+      batch: MAX_BATCH,
+      held: MAX_HELD_MESSAGES,
+      spacingMs: () => spacingMs,
+    });
     this.reader = new MessageReader(platform.config.FLEET_TELEMETRY_TOPIC_BASE);
   }
 

@@ -5,6 +5,7 @@ import { codeOf, messageOf } from '../../domain/errors.js';
 import { resync } from '../../platform/bus/index.js';
 import type { Certificate } from '../../platform/certificates.js';
 import type { Platform } from '../../platform/platform.js';
+import type { BatchLimits } from '../batching/batcher.js';
 import { VehicleEntity } from '../entities.js';
 import type { Intake } from '../intake.js';
 import type { VehicleRegistry } from '../registry.js';
@@ -16,8 +17,16 @@ import type { StreamMetrics } from './metrics.js';
 import { Presence } from './presence.js';
 import type { Refusals } from './refusals.js';
 
-/** A car does not wait for one reply before its next frame, so commits can be fewer and larger. */
-const COMMIT_SPACING_MS = 10;
+/**
+ * A car does not wait for one reply before its next frame, so commits can be fewer and larger. In a backlog
+ * each then holds several frames of a car, whose replies share a write.
+ */
+export const BATCH_LIMITS: BatchLimits = {
+  batch: 25_000,
+  held: 50_000,
+  // Above 25 messages a millisecond each pause is longer than the last, and below that shorter.
+  spacingMs: (messages) => Math.min(Math.max(messages / 25, 10), 250),
+};
 /** A car that changes networks leaves sockets behind. Beyond this many, its oldest is cut. */
 export const MOST_SOCKETS = 4;
 /** How long the cars get to read their last replies at shutdown. */
@@ -44,7 +53,7 @@ export class Listener {
     private readonly platform: Platform,
     private readonly parts: Parts,
   ) {
-    this.batcher = new FrameBatcher(platform, parts.intake, {}, COMMIT_SPACING_MS);
+    this.batcher = new FrameBatcher(platform, parts.intake, {}, BATCH_LIMITS);
     this.presence = new Presence(platform, (signal) => this.batcher.report(signal));
     this.gate = new Gate(platform, {
       refusals: parts.refusals,

@@ -3,17 +3,26 @@ import { CARS } from '../ingest/fleet.js';
 import { type Benchmark, median, printTable, whole } from '../report.js';
 import { spread } from '../serving/figures.js';
 import { writeCertificates } from './certificates.js';
-import { FRAMES_PER_SECOND, SIGNALS_PER_FRAME } from './frames.js';
+import { AS_RECORDED, FRAMES_PER_SECOND, FULL } from './frames.js';
 import { onlyAcknowledging, voltrail } from './servers.js';
-import { connectSide, limitOf, type Round, type Side } from './side.js';
+import { connectSide, type Load, limitOf, type Round, type Side } from './side.js';
 
-/** Of the fleet's time. */
-const SECONDS = 15;
+/** Of the fleet's time. A flood gets through it in a few seconds, so it needs more. */
+const SECONDS = { paced: 10, flood: 45 };
 const WARM_UP_SECONDS = 2;
 
 const LOADS = [
-  { title: `Paced: every car drives, and sends two frames a second`, pace: FRAMES_PER_SECOND },
-  { title: 'Flood: the same frames, as fast as they are taken', pace: null },
+  {
+    title: `Paced: every car drives, and sends two frames of five signals a second`,
+    pace: FRAMES_PER_SECOND,
+    sizes: FULL,
+  },
+  {
+    title: 'Flood: frames of one or two signals, as recorded from real cars',
+    pace: null,
+    sizes: AS_RECORDED,
+  },
+  { title: 'Flood: frames of five signals', pace: null, sizes: FULL },
 ];
 
 function typical(rounds: Round[]): Round {
@@ -30,11 +39,12 @@ function typical(rounds: Round[]): Round {
 }
 
 /** The first side is the reference. */
-async function compare(sides: Side[], seconds: number, rounds: number, pace: number | null) {
+async function compare(sides: Side[], seconds: number, rounds: number, load: Load) {
+  const { pace } = load;
   const results = new Map(sides.map((side) => [side, [] as Round[]]));
   // The sides take turns, so that a change in the machine's load touches them all.
   for (let round = 0; round < rounds; round++)
-    for (const [side, done] of results) done.push(await side.round(seconds, pace));
+    for (const [side, done] of results) done.push(await side.round(seconds, load));
   let reference: number | undefined;
   printTable(
     [
@@ -62,9 +72,8 @@ async function compare(sides: Side[], seconds: number, rounds: number, pace: num
 }
 
 export const run: Benchmark = async ({ rounds, scale }) => {
-  const seconds = Math.ceil(SECONDS * scale);
   console.log(
-    `Stream: ${whole(seconds * FRAMES_PER_SECOND)} frames of ${SIGNALS_PER_FRAME} signals a round from ${whole(CARS)} connected cars. Medians of ${rounds}.\n`,
+    `Stream: ${whole(CARS)} connected cars. Medians of ${rounds}.\n`,
   );
   const [postgres, certificates] = await Promise.all([startPostgres(), writeCertificates()]);
   try {
@@ -73,10 +82,11 @@ export const run: Benchmark = async ({ rounds, scale }) => {
       await connectSide('Voltrail on PostgreSQL', await voltrail(certificates, postgres.url), certificates),
       await connectSide('Voltrail on PGlite', await voltrail(certificates), certificates),
     ];
-    for (const side of sides) await side.round(WARM_UP_SECONDS, null);
-    for (const { title, pace } of LOADS) {
-      console.log(title);
-      await compare(sides, seconds, rounds, pace);
+    for (const side of sides) await side.round(WARM_UP_SECONDS, { pace: null, sizes: FULL });
+    for (const { title, ...load } of LOADS) {
+      const seconds = Math.ceil(SECONDS[load.pace ? 'paced' : 'flood'] * scale);
+      console.log(`${title} (${whole(seconds * FRAMES_PER_SECOND)} frames a round)`);
+      await compare(sides, seconds, rounds, load);
     }
     const rows: string[][] = [];
     for (const { name, kbPerConnection, finish } of sides) {

@@ -43,8 +43,8 @@ async function cars(folder: string, port: string) {
       };
       await Promise.all(Array.from({ length: DIALLING_AT_ONCE }, dialInTurn));
     },
-    prepare(stretch: Parameters<typeof frames>[0]) {
-      prepared = [...frames(stretch)];
+    prepare(load: Parameters<typeof frames>) {
+      prepared = [...frames(...load)];
     },
     /** At so many frames a second, or as fast as it can. Resolves at the last acknowledgement. */
     async send(rate: number | null) {

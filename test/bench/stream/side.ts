@@ -2,8 +2,14 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { CARS } from '../ingest/fleet.js';
 import { cpuMs, quiet, residentMb } from '../serving/usage.js';
-import { FRAMES_PER_SECOND, SIGNALS_PER_FRAME } from './frames.js';
+import { FRAMES_PER_SECOND, type Sizes } from './frames.js';
 import { type Server, startRole } from './servers.js';
+
+export interface Load {
+  /** Frames a second, or null for as fast as they are taken. */
+  pace: number | null;
+  sizes: Sizes;
+}
 
 export interface Round {
   framesPerSecond: number;
@@ -40,6 +46,7 @@ export async function connectSide(name: string, server: Server, certificates: st
   const kbPerConnection = (((await settledMb(server)) - before) * 1000) / CARS;
   const epochMs = Date.now();
   let from = 0;
+  let sent = 0;
 
   async function usage(): Promise<Map<number, number>> {
     const pids = [cars.pid, server.pid, ...(await server.databasePids())];
@@ -49,8 +56,9 @@ export async function connectSide(name: string, server: Server, certificates: st
   return {
     name,
     kbPerConnection,
-    async round(seconds: number, pace: number | null): Promise<Round> {
-      await cars.call('prepare', { epochMs, from, seconds });
+    async round(seconds: number, { pace, sizes }: Load): Promise<Round> {
+      await cars.call('prepare', [{ epochMs, from, seconds }, sizes]);
+      sent += seconds * CARS * (sizes[0] + sizes[1]);
       from += seconds;
       const count = seconds * FRAMES_PER_SECOND;
       const began = await usage();
@@ -66,7 +74,7 @@ export async function connectSide(name: string, server: Server, certificates: st
     /** Checks that every signal is stored, and gives their number. */
     async finish(): Promise<number | null> {
       await cars.stop();
-      const [rows, sent] = [await server.stop(), from * FRAMES_PER_SECOND * SIGNALS_PER_FRAME];
+      const rows = await server.stop();
       if (rows !== null && rows !== sent) throw new Error(`${name} stored ${rows} of ${sent} signals.`);
       return rows;
     },

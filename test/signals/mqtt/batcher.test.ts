@@ -2,9 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../../src/platform/clock.js';
 import { LONGEST_DOUBT } from '../../../src/signals/batching/batch-writer.js';
-import { MAX_HELD_MESSAGES } from '../../../src/signals/batching/batcher.js';
 import { DamagedChunk } from '../../../src/signals/log/chunk/columns.js';
-import { MqttBatcher } from '../../../src/signals/mqtt/batcher.js';
+import { MAX_HELD_MESSAGES, MqttBatcher } from '../../../src/signals/mqtt/batcher.js';
 import { databaseAway, FakeIntake, fakePlatform, range, reading, VIN } from './support.js';
 
 function setUp() {
