@@ -13,6 +13,7 @@ import type { Platform } from '../platform/platform.js';
 import { Queue } from '../platform/queue.sql.js';
 import { Scheduler } from '../platform/scheduler.js';
 import { resealAll, Secrets } from '../platform/secrets/index.js';
+import { StoredConfig } from '../platform/stored-config.js';
 import { openTracing } from '../platform/tracing.js';
 import { type Application, buildModules } from './modules.js';
 import type { Teardown } from './teardown.js';
@@ -30,7 +31,8 @@ function assemble(given: Basics & Pick<Platform, 'db' | 'bus' | 'installId' | 't
   const scheduler = new Scheduler({ ...given, leases });
   const queue = new Queue({ ...given, leases, scheduler });
   const secrets = new Secrets(given.config.ENCRYPTION_KEY, given.config.ENCRYPTION_KEY_PREVIOUS);
-  return buildModules({ ...given, leases, scheduler, queue, secrets, metrics: new Registry() });
+  const storedConfig = new StoredConfig(given);
+  return buildModules({ ...given, leases, scheduler, queue, secrets, storedConfig, metrics: new Registry() });
 }
 
 /**
@@ -68,6 +70,7 @@ export async function openApplication(
   teardown.add(async () => void (await Promise.all([services.scheduler.stop(), services.queue.stop()])));
   const count = await resealAll(db, services.secrets, services.offers.sealedColumns);
   if (count > 0) log.info({ count }, 'Encrypted stored secrets under ENCRYPTION_KEY');
+  await services.storedConfig.load();
   for (const module of modules) await module.prepare?.(serving);
   return { services, modules };
 }

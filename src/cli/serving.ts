@@ -29,6 +29,7 @@ async function watchRestores({ services, modules }: Application): Promise<void> 
       const current = await readGeneration(db);
       if (current === seen) return;
       announceRestore(services);
+      await services.storedConfig.load();
       for (const module of modules) await module.prepare?.(true);
       seen = current;
     },

@@ -19,6 +19,11 @@ export const KeyringEntity = entity('keyring', {
   private_part: column.text(),
 });
 
+export const StoredSettingEntity = entity('stored_settings', {
+  name: column.text().primary(),
+  value: column.text(),
+});
+
 export const LeaseEntity = entity('leases', {
   name: column.text().primary(),
   holder: column.text(),

@@ -9,6 +9,7 @@ import type { Leases } from './leases.sql.js';
 import type { Queue } from './queue.sql.js';
 import type { Scheduler } from './scheduler.js';
 import type { Secrets } from './secrets/index.js';
+import type { StoredConfig } from './stored-config.js';
 
 /** What every part of the app may use. */
 export interface Platform {
@@ -23,6 +24,7 @@ export interface Platform {
   scheduler: Scheduler;
   queue: Queue;
   secrets: Secrets;
+  storedConfig: StoredConfig;
   /** The same for every replica on one database. It keeps installs apart on a shared Redis or broker. */
   installId: string;
 }

@@ -33,8 +33,7 @@ export type SiteCheck = (headers: IncomingHttpHeaders) => AppError | undefined;
 /** The Host check stops DNS rebinding, which would make another site's page same-origin. */
 export function createSiteCheck(config: Config): SiteCheck {
   const names = new Set(['localhost', config.HOST, ...config.ALLOWED_HOSTS].map(hostnameOf));
-  if (config.VENDOR_REDIRECT_URI) names.add(hostnameOf(new URL(config.VENDOR_REDIRECT_URI).host));
-  const admits = (name: string): boolean => names.has(name) || isIP(name) !== 0;
+  const admits = (name: string): boolean => names.has(name) || isIP(name) !== 0 || isOwnName(config, name);
   return ({ host, origin }) => {
     // Browsers always send Host. HTTP/1.0 health checkers do not.
     if (host !== undefined && !admits(hostnameOf(host))) {
@@ -45,6 +44,12 @@ export function createSiteCheck(config: Config): SiteCheck {
     }
     return undefined;
   };
+}
+
+/** Set-up can change these two. */
+function isOwnName({ PUBLIC_DOMAIN, VENDOR_REDIRECT_URI }: Config, name: string): boolean {
+  const hosts = [PUBLIC_DOMAIN, VENDOR_REDIRECT_URI && new URL(VENDOR_REDIRECT_URI).host];
+  return hosts.some((host) => host && hostnameOf(host) === name);
 }
 
 function hostnameOf(host: string): string {

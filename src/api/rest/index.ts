@@ -3,6 +3,7 @@ import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../../platform/procedure/routes.js';
 import { createContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
+import { reportRequestError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
 import { whileOpen } from '../http/streams.js';
 import type { Needs } from '../needs.js';
@@ -46,7 +47,7 @@ function handlerOf(
   route: ParsedRoute,
   stopping: AbortSignal,
 ): RouteHandlerMethod {
-  const { status = 200, transfer, feature } = procedure.meta;
+  const { status = 200, transfer, feature, returnsTo } = procedure.meta;
   const streams = procedure.type === 'subscription';
   return async (request, reply) => {
     const context = createContext(needs, request.raw, 'rest');
@@ -55,7 +56,16 @@ function handlerOf(
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
     // A stream ends when its client leaves, and so does a call to a model, which is paid for.
     const signal = streams || feature ? whileOpen(reply.raw, stopping) : undefined;
-    const output = await procedure.call(context, await readInput(request, procedure, route), signal);
+    const call = async (): Promise<unknown> =>
+      procedure.call(context, await readInput(request, procedure, route), signal);
+    if (returnsTo && request.headers.accept?.includes('text/html')) {
+      const outcome = await call().then(
+        () => 'ok',
+        (thrown) => reportRequestError(needs.log, thrown, request).code,
+      );
+      return reply.redirect(`${returnsTo}?${new URLSearchParams({ outcome })}`, 303);
+    }
+    const output = await call();
     if (streams && signal) return sendEvents(needs, reply, output as AsyncIterable<object>, signal);
     if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
     if (status === 302) return reply.redirect((output as { url: string }).url);

@@ -13,6 +13,7 @@ export const LOCAL_TABLES = ['leases', 'backup_runs'];
 /** What a server fills merely by running and being looked at. */
 const BOOKKEEPING = [
   'keyring',
+  'stored_settings',
   ...LOCAL_TABLES,
   'install',
   'jobs',

@@ -17,8 +17,12 @@ const topic = text.regex(
   'must be an MQTT topic without wildcards or outer slashes',
 );
 
+const hostName = text.regex(/^[a-z0-9.-]+$/i, 'must be a host name, without scheme or port');
 const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' });
 const wholeNumber = (min: number, max: number) => number(min, max).pipe(z.int('must be a whole number'));
+
+export const AUTH_MODES = ['open', 'forward_auth', 'login'] as const;
+export type AuthMode = (typeof AUTH_MODES)[number];
 
 export const AI_FEATURES = ['chat', 'summaries', 'rules', 'mcp'] as const;
 export type AiFeature = (typeof AI_FEATURES)[number];
@@ -27,10 +31,18 @@ export type AiFeature = (typeof AI_FEATURES)[number];
 export const ConfigSchema = z.object({
   HOST: text.default('127.0.0.1'),
   PORT: port.default(8080),
+  PUBLIC_DOMAIN: hostName.toLowerCase().optional(),
   ALLOWED_HOSTS: list.default([]),
   CORS_ORIGINS: list
     .pipe(z.array(url('http', 'https').transform((origin) => new URL(origin).origin)))
     .default([]),
+
+  HTTPS_ENABLED: flag.optional(),
+  HTTPS_LISTEN: listenAddress.optional(),
+  HTTP_LISTEN: listenAddress.optional(),
+  ACME_DIRECTORY_URL: url('https').default('https://acme-v02.api.letsencrypt.org/directory'),
+  ACME_CA_FILE: text.optional(),
+  ACME_EMAIL: z.email('must be an e-mail address').optional(),
 
   ENCRYPTION_KEY: encryptionKey.optional(),
   ENCRYPTION_KEY_PREVIOUS: list.pipe(z.array(encryptionKey)).default([]),
@@ -40,6 +52,12 @@ export const ConfigSchema = z.object({
   BUILD_DATE: text.optional(),
   MAP_TILE_URL: url('http', 'https').optional(),
 
+  /** Read it through `authMode`, which knows what unset means. */
+  AUTH_MODE: z.enum(AUTH_MODES, 'must be open, login or forward_auth').optional(),
+  OIDC_ISSUER: url('http', 'https').optional(),
+  OIDC_CLIENT_ID: text.optional(),
+  OIDC_CLIENT_SECRET: text.optional(),
+  OIDC_NAME: text.optional(),
   FORWARD_AUTH_HEADER: text.regex(/^[\w-]+$/, 'must be the name of an HTTP header').optional(),
   ADMIN_USERS: list.default([]),
   TRUSTED_PROXIES: list.pipe(z.array(network)).default(['127.0.0.0/8', '::1']),
@@ -61,9 +79,7 @@ export const ConfigSchema = z.object({
   TESLAMATE_MQTT_ENABLED: flag.default(false),
   TESLAMATE_MQTT_TOPIC_BASE: topic.default('teslamate'),
   FLEET_TELEMETRY_TOPIC_BASE: topic.default('telemetry'),
-  FLEET_TELEMETRY_HOST: text
-    .regex(/^[a-z0-9.-]+$/i, 'must be a host name, without scheme or port')
-    .optional(),
+  FLEET_TELEMETRY_HOST: hostName.optional(),
   FLEET_TELEMETRY_PORT: port.default(4443),
   FLEET_TELEMETRY_CA_FILE: text.optional(),
   FLEET_TELEMETRY_LISTEN: listenAddress.optional(),
@@ -163,4 +179,5 @@ export const ConfigSchema = z.object({
   LOG_FORMAT: z.enum(['json', 'pretty'], 'must be json or pretty').optional(),
 });
 
+/** What set-up can store (`STORABLE`) changes while the server runs, so read it where it is used. */
 export type Config = z.output<typeof ConfigSchema>;

@@ -24,6 +24,11 @@ export interface ProcedureMeta {
   aliases?: Route[];
   /** With 302, REST redirects to the output's `url`. Default 200. */
   status?: 201 | 202 | 302;
+  /**
+   * For a route that another site sends browsers to. A browser goes on to this page of the app, with
+   * `?outcome=ok`, or the error's code as the outcome. Other callers get the usual reply.
+   */
+  returnsTo?: `/${string}`;
   /** Error statuses beyond those that follow from the access rule and the input. */
   errors?: number[];
   access: Access;

@@ -54,6 +54,10 @@ export class Keyring {
     await this.sql.em().upsert(KeyringEntity, await this.rowOf(name, pair));
   }
 
+  async remove(name: string): Promise<void> {
+    await this.sql.em().nativeDelete(KeyringEntity, { name });
+  }
+
   /** The names of the locked keys. */
   async locked(): Promise<string[]> {
     const [rows, secrets] = [await this.rows(), await this.opener()];

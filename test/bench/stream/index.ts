@@ -72,9 +72,7 @@ async function compare(sides: Side[], seconds: number, rounds: number, load: Loa
 }
 
 export const run: Benchmark = async ({ rounds, scale }) => {
-  console.log(
-    `Stream: ${whole(CARS)} connected cars. Medians of ${rounds}.\n`,
-  );
+  console.log(`Stream: ${whole(CARS)} connected cars. Medians of ${rounds}.\n`);
   const [postgres, certificates] = await Promise.all([startPostgres(), writeCertificates()]);
   try {
     const sides = [

@@ -1,4 +1,4 @@
-import type { Config } from '../../../platform/config/index.js';
+import { authMode, type Config } from '../../../platform/config/index.js';
 import { changeInstall } from '../../../platform/install.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { changeVehicles } from '../../../signals/index.js';
@@ -18,7 +18,7 @@ export const INSTALL: Caller = {
 };
 
 export function isOpenMode(config: Config): boolean {
-  return !config.FORWARD_AUTH_HEADER;
+  return authMode(config) === 'open';
 }
 
 /** When open mode ends, its vehicles become the install's, and so its first admin's. */
