@@ -9,6 +9,8 @@ import { pruneAuditLog } from './audit/audit.sql.js';
 import { auditRouter } from './audit/router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
+import * as oidcEntities from './oidc/entities.js';
+import * as passkeyEntities from './passkeys/entities.js';
 import { settingsRouter } from './settings/router.js';
 import { Settings } from './settings/settings.js';
 import { Groups } from './sharing/groups.js';
@@ -49,7 +51,7 @@ export function accounts(needs: Needs): Module<Accounts> {
   const withDirectory = { ...needs, directory };
   return {
     services: { directory, settings, gate },
-    entities,
+    entities: { ...entities, ...passkeyEntities, ...oidcEntities },
     routers: {
       users: usersRouter(withDirectory),
       impersonation: impersonationRouter(withDirectory),

@@ -23,6 +23,7 @@ const BOOKKEEPING = [
   'api_logs',
   'api_usage',
   'ai_usage',
+  'sign_in_challenges',
 ];
 
 /** Zero for a database that Voltrail has never migrated. */
