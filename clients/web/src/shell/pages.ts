@@ -78,7 +78,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/repair', () => import('../pages/data/Repair'), 'Repair', Wrench),
   ],
   Manage: [
-    page('/setup', () => import('../pages/fleet/Setup'), 'Set-up', ListChecks),
+    page('/setup', () => import('../pages/setup/Setup'), 'Set-up', ListChecks),
     page('/settings', () => import('../pages/admin/Settings'), 'Settings', Cog),
     page('/access', () => import('../pages/admin/Access'), 'Access', KeyRound),
     page('/system', () => import('../pages/admin/System'), 'System', Server),
