@@ -11,8 +11,9 @@ import { DEFAULT_BODY_LIMIT } from './http/body.js';
 import { createSiteCheck, guardAgainstOtherSites, type SiteCheck } from './http/cross-site.js';
 import { refuseBrokenHttp, refuseUnknownRoute, reportRequestError, sendError } from './http/errors.js';
 import { admitRequest, admitUnrouted } from './http/identity.js';
-import { listen } from './http/listener.js';
+import { listenAsConfigured } from './http/listener.js';
 import { observeRequests } from './http/observe.js';
+import { publicPortOpener } from './http/public-ports.js';
 import { addSecurityHeaders } from './http/security-headers.js';
 import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './http/upgrade.js';
 import { mountMcp } from './mcp/index.js';
@@ -39,7 +40,7 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** Serves the router on every transport, at `HOST` and `PORT`. */
+/** Serves the router on every transport, at `HOST` and `PORT`, and over built-in HTTPS while that is on. */
 export async function startServer(needs: Needs, { router, checks }: ServerOptions): Promise<RunningServer> {
   const procedures = listProcedures(router);
   const checkSite = createSiteCheck(needs.config);
@@ -63,15 +64,20 @@ export async function startServer(needs: Needs, { router, checks }: ServerOption
 
   const closeEndpoints = (): Promise<unknown> =>
     Promise.all([...endpoints.values()].map((one) => one.close()));
-  const listener = await listen(app.server, needs.config).catch(async (error) => {
+  const listener = await listenAsConfigured(app.server, needs.config).catch(async (error) => {
     await Promise.all([closeEndpoints(), app.close()]);
     throw error;
   });
   const shutDown = async (): Promise<void> => {
     stopping.abort();
-    await listener.close(closeEndpoints());
+    const goodbyes = closeEndpoints();
+    await Promise.all([listener.close(goodbyes), needs.https.ports.stop(goodbyes)]);
     await app.close();
   };
+  await needs.https.ports.start(publicPortOpener(app.server, needs)).catch(async (error) => {
+    await shutDown();
+    throw error;
+  });
   let closed: Promise<void> | undefined;
   return { url: listener.url, port: listener.port, close: () => (closed ??= shutDown()) };
 }

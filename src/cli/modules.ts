@@ -3,6 +3,7 @@ import { connection } from '../features/connection/index.js';
 import { costs } from '../features/costs/index.js';
 import { helix } from '../features/helix/index.js';
 import { history } from '../features/history/index.js';
+import { https } from '../features/https/index.js';
 import { insight } from '../features/insight/index.js';
 import { integrations } from '../features/integrations/index.js';
 import { type Module, Offers } from '../features/module.js';
@@ -37,6 +38,7 @@ export function buildModules(platform: Platform) {
     .add(platformModule)
     .add(signals)
     .add(accounts)
+    .add(https)
     .add(vehicles)
     .add(connection)
     .add(history)

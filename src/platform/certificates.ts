@@ -1,4 +1,4 @@
-import { createPrivateKey, generateKeyPairSync, type KeyObject, type webcrypto } from 'node:crypto';
+import { createPrivateKey, generateKeyPairSync, KeyObject, type webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
 import type { Extension } from '@peculiar/x509';
 import { HOUR, MILLISECOND, type Micros } from '../domain/time.js';
@@ -35,12 +35,32 @@ function forSigning(key: KeyObject): Promise<webcrypto.CryptoKey> {
   return crypto.subtle.importKey('jwk', key.export({ format: 'jwk' }), ALGORITHM, false, ['sign']);
 }
 
+/**
+ * Loaded at first use, which most starts never reach. Call it before importing acme-client or
+ * @simplewebauthn/server too: they bring copies that share its registry, and only the first to load can sign.
+ */
+export async function loadX509(): Promise<typeof import('@peculiar/x509')> {
+  await import('reflect-metadata');
+  return import('@peculiar/x509');
+}
+
+/** Makes a P-256 key, and the request with which to ask an authority to certify it for the host. Both in PEM. */
+export async function createSigningRequest(host: string): Promise<{ key: string; csr: string }> {
+  const x509 = await loadX509();
+  const keys = await crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+  const request = await x509.Pkcs10CertificateRequestGenerator.create({
+    keys,
+    signingAlgorithm: ALGORITHM,
+    extensions: [new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: host }])],
+  });
+  const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' }).toString();
+  return { key, csr: request.toString('pem') };
+}
+
 /** Makes a P-256 key and a certificate for it. */
 export async function issueCertificate(request: CertificateRequest): Promise<Certificate> {
   const { name, now, lifetime, issuer, authority = false, hosts = [], usages = [] } = request;
-  // Loaded at first use, which most starts never reach. The library needs the polyfill first.
-  await import('reflect-metadata');
-  const x509 = await import('@peculiar/x509');
+  const x509 = await loadX509();
   const pair = generateKeyPairSync('ec', { namedCurve: 'prime256v1' });
   const publicKey = new x509.PublicKey(pair.publicKey.export({ type: 'spki', format: 'der' }));
   const parent = issuer && new x509.X509Certificate(issuer.cert);

@@ -61,7 +61,15 @@ export async function createServerTemplate(server: string): Promise<void> {
 async function emptyInstall(name: string): Promise<TestEnvironment> {
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-data-'));
   return {
-    env: { DATA_DIR, PORT: '0', MQTT_PORT: '0', FLEET_TELEMETRY_TOPIC_BASE: name, LOG_LEVEL: 'silent' },
+    env: {
+      DATA_DIR,
+      PORT: '0',
+      MQTT_PORT: '0',
+      FLEET_TELEMETRY_TOPIC_BASE: name,
+      LOG_LEVEL: 'silent',
+      // An order ends at this missing file, so a test that brings no authority cannot reach the real one.
+      ACME_CA_FILE: join(DATA_DIR, 'no-authority.pem'),
+    },
     dispose: () => rm(DATA_DIR, { recursive: true, force: true, maxRetries: 3 }),
   };
 }

@@ -3,41 +3,54 @@ import type { Server, ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { codeOf, messageOf, OperatorError } from '../../domain/errors.js';
+import type { Address } from '../../features/https/index.js';
 import type { Config } from '../../platform/config/index.js';
 
 const REQUEST_GRACE_MS = 8000;
 const GOODBYE_GRACE_MS = 1000;
 
 interface Listener {
-  url: string;
   port: number;
   /** Stops accepting, and waits a while for the requests in flight and for `goodbyes`. Cuts what is left. */
-  close(goodbyes: Promise<unknown>): Promise<void>;
+  close(goodbyes?: Promise<unknown>): Promise<void>;
+  /** Ends every connection now. */
+  cut(): void;
 }
 
-export async function listen(server: Server, { HOST, PORT }: Config): Promise<Listener> {
+/** Listens at `HOST` and `PORT`, or says which of them to change. */
+export async function listenAsConfigured(
+  server: Server,
+  { HOST, PORT }: Config,
+): Promise<Listener & { url: string }> {
+  const listener = await listen(server, { host: HOST, port: PORT }).catch((error) => {
+    throw new OperatorError(explain(error, HOST, PORT));
+  });
+  return { ...listener, url: `http://${reachableHost(HOST)}:${listener.port}` };
+}
+
+/** Rejects with the system's error. */
+export async function listen(server: Server, address: Address): Promise<Listener> {
   const sockets = new Set<Socket>();
   const responses = new Set<ServerResponse>();
   server.on('connection', (socket) => holdUntilClosed(sockets, socket));
   server.prependListener('request', (_request, response) => holdUntilClosed(responses, response));
-  try {
-    await once(server.listen(PORT, HOST), 'listening');
-  } catch (error) {
-    throw new OperatorError(explain(error, HOST, PORT));
-  }
+  await once(server.listen(address.port, address.host), 'listening');
 
   const answered = async (): Promise<void> => {
     // The loop also meets what arrives meanwhile on connections that are kept alive.
     for (const response of responses) await new Promise((resolve) => response.once('close', resolve));
   };
+  const cut = (): void => {
+    for (const socket of sockets) socket.destroy();
+  };
   const { port } = server.address() as AddressInfo;
   return {
-    url: `http://${reachableHost(HOST)}:${port}`,
     port,
-    async close(goodbyes) {
+    cut,
+    async close(goodbyes = Promise.resolve()) {
       const closed = new Promise((resolve) => server.close(resolve));
       await Promise.all([atMost(REQUEST_GRACE_MS, answered()), atMost(GOODBYE_GRACE_MS, goodbyes)]);
-      for (const socket of sockets) socket.destroy();
+      cut();
       await closed;
     },
   };

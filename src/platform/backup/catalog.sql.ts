@@ -14,6 +14,7 @@ export const LOCAL_TABLES = ['leases', 'backup_runs'];
 const BOOKKEEPING = [
   'keyring',
   'stored_settings',
+  'certificate_orders',
   ...LOCAL_TABLES,
   'install',
   'jobs',

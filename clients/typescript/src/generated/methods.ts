@@ -210,6 +210,11 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       removeVehicle: call('groups.removeVehicle'),
       update: call('groups.update'),
     },
+    https: {
+      configure: call('https.configure'),
+      retry: call('https.retry'),
+      status: call('https.status'),
+    },
     impersonation: {
       end: call('impersonation.end'),
       start: call('impersonation.start'),

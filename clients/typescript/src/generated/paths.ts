@@ -287,5 +287,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'summaries.month': 'mutation',
   'aiRules.draft': 'mutation',
   'ai.health': 'query',
+  'https.status': 'query',
+  'https.configure': 'mutation',
+  'https.retry': 'mutation',
   'relay.link': 'mutation',
 };

@@ -52,6 +52,7 @@ export type CapacityReason = "no_charges" | "no_usable_charges" | "too_uncertain
 export type CarChargeSchedule = { /** The car's own, which the `remove_…_schedule` commands take */ id: number | null; name: string | null; enabled: boolean; one_time: boolean; /** Such as `Monday` */ days: Array<string> | null; /** Where the schedule applies */ latitude: number | null; longitude: number | null; /** Minutes after the car's local midnight */ start_time: number | null; /** Minutes after the car's local midnight */ end_time: number | null };
 export type CarPreconditionSchedule = { /** The car's own, which the `remove_…_schedule` commands take */ id: number | null; name: string | null; enabled: boolean; one_time: boolean; /** Such as `Monday` */ days: Array<string> | null; /** Where the schedule applies */ latitude: number | null; longitude: number | null; /** Minutes after the car's local midnight */ precondition_time: number | null };
 export type CarSchedules = { charge: Array<CarChargeSchedule> | null; precondition: Array<CarPreconditionSchedule> | null };
+export type CertificateAuthority = { name: string; terms_url: string | null };
 export type ChangedRecord = { before: RepairRecord; after: RepairRecord; fields: Array<string> };
 export type ChannelMinSeverity = "info" | "warning" | "critical";
 export type ChannelPreferences = { min_severity: ChannelMinSeverity; /** Rule types that this channel does not get */ muted_types: Array<string> };
@@ -131,6 +132,10 @@ export type GasPriceStatus = { /** Whether EIA is polled on a schedule */ enable
 export type GasPriceToggle = { enabled: boolean };
 export type Geofence = { id: number; name: string; latitude: number; longitude: number; /** Metres */ radius: number; /** Where no tariff applies */ cost_per_kwh: number | null; cost_per_minute: number | null; session_fee: number | null; /** Null means the owner's */ currency: string | null; /** The first that applies sets the price per kWh */ tariffs: Array<Tariff> | null };
 export type Group = { id: number; name: string; owner: string | null; vehicle_ids: Array<number>; created_at: string };
+export type HttpsCertificate = { expires_at: string; renews_at: string; expiring: boolean };
+export type HttpsPort = { port: number; open: boolean; problem: string | null };
+export type HttpsProblem = { cause: "dns" | "caa" | "port_closed" | "other_server" | "rate_limited" | "domain_refused" | "email_refused" | "authority" | "interrupted" | "local_port" | "key_locked"; /** What is wrong and what to do, for the owner */ message: string; /** The certificate authority's own words */ detail: string | null };
+export type HttpsStatus = { /** `ready` while a valid certificate is served, even if its renewal has failed */ state: "no_domain" | "own_proxy" | "needs_sign_in" | "ordering" | "failed" | "ready"; domain: string | null; url: string | null; built_in: boolean; /** Built-in HTTPS is refused while this holds */ open_mode: boolean; email: string | null; authority: CertificateAuthority; http: HttpsPort; https: HttpsPort; /** The public port that cars stream to */ stream_port: number; certificate: HttpsCertificate | null; /** Of the order that is under way */ step: "queued" | "ordering" | "validating" | "issuing" | null; problem: HttpsProblem | null; /** After a failure, when the server tries again by itself */ next_attempt_at: string | null; /** Set while the authority's limits forbid another order */ retry_allowed_at: string | null; /** What the environment has fixed */ from_environment: Array<"domain" | "built_in" | "email" | "http_port" | "https_port"> };
 export type Impersonation = { active: boolean; admin: string | null; subject: string | null; expires_at: string | null };
 export type Import = { id: number; /** The same as `id` */ job_id: number; name: string; format: string | null; status: ImportStatus; dry_run: boolean; options: ImportOptions; /** A dry run or failed import whose source is still kept */ can_start: boolean; /** From 0 to 1 */ progress: number; seconds_left: number | null; rows_taken: number; /** New signals; in a dry run, all that were read */ accepted: number; /** Signals that were there already. Null in a dry run */ duplicates: number | null; /** Rows */ refused: number; error: string | null; report: ImportReport | null; started_at: string; finished_at: string | null };
 export type ImportDateOrder = "dmy" | "mdy";
@@ -841,6 +846,12 @@ export interface Procedures {
   'aiRules.draft': { type: 'mutation'; input: { text: string; /** Without it, the model chooses */ kind?: ("alert_rule" | "automation"); vehicle_id?: number }; output: AiDraft };
   /** Ask the model provider whether it is up and has the model. GET /ai/provider/health */ 
   'ai.health': { type: 'query'; input: Record<string, never>; output: AiProviderHealth };
+  /** Show the domain and the state of its HTTPS. GET /https */ 
+  'https.status': { type: 'query'; input: Record<string, never>; output: HttpsStatus };
+  /** Set the domain, and who serves its HTTPS. PUT /https */ 
+  'https.configure': { type: 'mutation'; input: { domain: string; /** False leaves HTTPS to your own proxy or tunnel */ built_in?: boolean; /** The authority's. Needed to turn built-in HTTPS on */ agree_to_terms?: boolean; /** Given to the authority. Null removes it */ email?: string | null; /** The local port that public port 80 leads to */ http_port?: number; /** The local port that public port 443 leads to */ https_port?: number }; output: HttpsStatus };
+  /** Try again to open the ports and get the certificate. POST /https/retry */ 
+  'https.retry': { type: 'mutation'; input: Record<string, never>; output: HttpsStatus };
   /** Link your account through Teslemetry or Tessie. POST /auth/relay */ 
   'relay.link': { type: 'mutation'; input: { relay: ("teslemetry" | "tessie"); token: string }; output: LinkStatus };
 }

@@ -1,0 +1,326 @@
+import {
+  Alert,
+  Anchor,
+  Button,
+  Checkbox,
+  Group,
+  List,
+  Loader,
+  NumberInput,
+  Radio,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import type { HttpsStatus } from '@voltrail/client';
+import { type ReactNode, type SyntheticEvent, useState } from 'react';
+import { Loaded, useAction, useApi, useFormat } from '../../kit';
+
+type Props = { status: HttpsStatus };
+type Choice = HttpsStatus['from_environment'][number];
+
+const REFRESH_MS = 1500;
+const FIXED = "The server's environment has fixed this, so it cannot be changed here.";
+const DOMAIN = /^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}$/;
+
+const STEPS: Record<NonNullable<HttpsStatus['step']>, string> = {
+  queued: 'Starting…',
+  ordering: 'Asking for a certificate…',
+  validating: 'The certificate authority is checking that the domain leads here…',
+  issuing: 'The domain checks out. Fetching the certificate…',
+};
+
+/** People paste an address from their browser. */
+function domainIn(typed: string): string {
+  return typed
+    .trim()
+    .toLowerCase()
+    .replace(/^https?:\/\//, '')
+    .replace(/\.?(\/.*)?$/, '');
+}
+
+function Directions({ status, domain, builtIn }: Props & { domain: string; builtIn: boolean }): ReactNode {
+  const name = <b>{domain || 'your domain'}</b>;
+  return (
+    <List type="ordered" size="sm" spacing={4} pr="md">
+      {builtIn ? (
+        <>
+          <List.Item>
+            Where you manage the domain, add a DNS record of type A for {name} with this server's public
+            address. Add one of type AAAA only if IPv6 reaches the server too.
+          </List.Item>
+          <List.Item>
+            In your router or firewall, lead ports <b>80</b> and <b>443</b> to this server. Port 80 stays
+            open, for renewals.
+          </List.Item>
+        </>
+      ) : (
+        <List.Item>
+          Have your proxy or tunnel serve {name} over HTTPS on port <b>443</b>, and pass everything on to
+          Voltrail, with WebSockets and the domain's name.
+        </List.Item>
+      )}
+      <List.Item>
+        For live data, lead port <b>{status.stream_port}</b> straight to this server. Cars cannot stream
+        through a web proxy.
+      </List.Item>
+    </List>
+  );
+}
+
+function DomainForm({ status, onDone }: Props & { onDone: () => void }): ReactNode {
+  const configure = useAction('https.configure');
+  const isFixed = (choice: Choice): boolean => status.from_environment.includes(choice);
+  const lockOf = (choice: Choice) => (isFixed(choice) ? { disabled: true, description: FIXED } : {});
+  const [typed, setTyped] = useState(status.domain ?? '');
+  const [builtIn, setBuiltIn] = useState(
+    status.built_in || (!isFixed('built_in') && (!status.domain || isFixed('domain'))),
+  );
+  const [email, setEmail] = useState(status.email ?? '');
+  const [agreed, setAgreed] = useState(status.built_in);
+  const [ports, setPorts] = useState<Record<'http' | 'https', string | number>>({
+    http: status.http.port,
+    https: status.https.port,
+  });
+  const [showsPorts, setShowsPorts] = useState(status.problem?.cause === 'local_port');
+  const [tried, setTried] = useState(false);
+  const domain = domainIn(typed);
+  const { name, terms_url } = status.authority;
+  const portOf = (which: 'http' | 'https') =>
+    isFixed(`${which}_port`) ? undefined : Number(ports[which]) || undefined;
+
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    setTried(true);
+    if (!DOMAIN.test(domain) || (builtIn && !agreed)) return;
+    const own = {
+      agree_to_terms: agreed,
+      email: email.trim() || null,
+      http_port: portOf('http'),
+      https_port: portOf('https'),
+    };
+    configure.mutate({ domain, built_in: builtIn, ...(builtIn && own) }, { onSuccess: onDone });
+  }
+
+  return (
+    <form onSubmit={submit} noValidate>
+      <Stack gap="sm">
+        <TextInput
+          label="Domain"
+          description="A name of your own, where Tesla and your cars can reach this server"
+          placeholder="cars.example.com"
+          inputMode="url"
+          autoCapitalize="none"
+          value={typed}
+          error={tried && !DOMAIN.test(domain) && 'Enter a name such as cars.example.com'}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+          {...lockOf('domain')}
+        />
+        <Radio.Group
+          label="Who provides HTTPS?"
+          description={isFixed('built_in') && FIXED}
+          value={builtIn ? 'voltrail' : 'own'}
+          onChange={(value) => setBuiltIn(value === 'voltrail')}
+        >
+          <Stack gap="xs" mt="xs">
+            <Radio
+              value="voltrail"
+              label="Voltrail gets and renews a certificate"
+              disabled={isFixed('built_in')}
+            />
+            <Radio value="own" label="My own proxy or tunnel" disabled={isFixed('built_in')} />
+          </Stack>
+        </Radio.Group>
+        {status.open_mode && (
+          <Alert color="orange" p="xs">
+            Turn on sign-in first. Without it, anybody who finds the domain could see and command your cars.
+          </Alert>
+        )}
+        <Directions status={status} domain={domain} builtIn={builtIn} />
+        {builtIn && (
+          <>
+            <TextInput
+              label="E-mail (optional)"
+              description="Given only to the certificate authority"
+              type="email"
+              value={email}
+              onChange={(event) => setEmail(event.currentTarget.value)}
+              {...lockOf('email')}
+            />
+            {showsPorts ? (
+              <SimpleGrid cols={{ base: 1, sm: 2 }}>
+                {(['http', 'https'] as const).map((which) => (
+                  <NumberInput
+                    key={which}
+                    label={`Local port for ${which.toUpperCase()}`}
+                    description={`Your router leads port ${which === 'http' ? '80 here. Try 8081' : '443 here. Try 8443'}`}
+                    min={1}
+                    max={65_535}
+                    allowDecimal={false}
+                    hideControls
+                    value={ports[which]}
+                    onChange={(port) => setPorts({ ...ports, [which]: port })}
+                    {...lockOf(`${which}_port`)}
+                  />
+                ))}
+              </SimpleGrid>
+            ) : (
+              <Anchor
+                component="button"
+                type="button"
+                size="sm"
+                ta="left"
+                onClick={() => setShowsPorts(true)}
+              >
+                Voltrail listens on ports {ports.http} and {ports.https}. Use others
+              </Anchor>
+            )}
+            <Checkbox
+              label={
+                <>
+                  I agree to the terms of{' '}
+                  {terms_url ? (
+                    <Anchor href={terms_url} target="_blank" rel="noreferrer" underline="always" inherit>
+                      {name}
+                    </Anchor>
+                  ) : (
+                    name
+                  )}
+                  , which issues the certificate and lists the domain in public logs
+                </>
+              }
+              checked={agreed}
+              error={tried && !agreed && 'The certificate needs your agreement'}
+              onChange={(event) => setAgreed(event.currentTarget.checked)}
+            />
+          </>
+        )}
+        {status.state === 'ready' && (!builtIn || domain !== status.domain) && (
+          <Alert color="orange" p="xs">
+            Voltrail will stop serving {status.url} at once.
+            {domain !== status.domain &&
+              ' Passkeys, the Tesla application and paired cars are tied to that name.'}
+          </Alert>
+        )}
+        <Group justify="flex-end">
+          {status.domain && (
+            <Button variant="default" onClick={onDone}>
+              Cancel
+            </Button>
+          )}
+          <Button type="submit" loading={configure.isPending} disabled={builtIn && status.open_mode}>
+            {builtIn && status.state !== 'ready' ? 'Get a certificate' : 'Save domain'}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
+
+function Failure({ status }: Props): ReactNode {
+  const format = useFormat();
+  const retry = useAction('https.retry');
+  const { problem, state, next_attempt_at, retry_allowed_at } = status;
+  if (!problem) return null;
+  const serves = state === 'ready';
+  return (
+    <Alert
+      color={serves ? 'orange' : 'red'}
+      title={serves ? 'The certificate cannot be renewed' : 'HTTPS does not work yet'}
+    >
+      <Stack gap="xs" align="flex-start">
+        <Text size="sm">{problem.message}</Text>
+        {problem.cause === 'local_port' &&
+          status.https.problem !== problem.message &&
+          status.https.problem && <Text size="sm">{status.https.problem}</Text>}
+        {problem.detail && <Text size="xs">Details: {problem.detail}</Text>}
+        {next_attempt_at && (
+          <Text size="sm">Voltrail tries again by itself: {format.dateTime(next_attempt_at)}.</Text>
+        )}
+        {retry_allowed_at && (
+          <Text size="sm">
+            The certificate authority's limits allow no try before {format.dateTime(retry_allowed_at)}.
+          </Text>
+        )}
+        <Button
+          variant="default"
+          disabled={retry_allowed_at !== null}
+          loading={retry.isPending}
+          onClick={() => retry.mutate({})}
+        >
+          Try again
+        </Button>
+      </Stack>
+    </Alert>
+  );
+}
+
+function Outcome({ status, onChange }: Props & { onChange: () => void }): ReactNode {
+  const format = useFormat();
+  const { state, domain, url, certificate, step } = status;
+  const reachable = state === 'ready' || state === 'own_proxy';
+  const isThere = location.protocol === 'https:' && location.hostname === domain;
+  const movesOn = reachable && !isThere;
+  return (
+    <Stack gap="sm">
+      {state === 'ready' && certificate && (
+        <Alert role="status" p="xs" color={certificate.expiring ? 'orange' : 'teal'}>
+          HTTPS is on for {domain}. Its certificate{' '}
+          {certificate.expiring ? 'runs out soon' : 'is valid until'}:{' '}
+          {format.dateTime(certificate.expires_at)}.{!status.problem && ' Voltrail renews it by itself.'}
+        </Alert>
+      )}
+      {state === 'own_proxy' && <Text size="sm">Your own proxy or tunnel provides HTTPS for {domain}.</Text>}
+      {state === 'needs_sign_in' && (
+        <Alert color="orange" p="xs">
+          HTTPS for {domain} stays off until you turn on sign-in.
+        </Alert>
+      )}
+      {(state === 'ordering' || step) && (
+        <Group role="status" gap="xs" wrap="nowrap">
+          <Loader size="xs" />
+          <Text size="sm">{STEPS[step ?? 'queued']}</Text>
+        </Group>
+      )}
+      <Failure status={status} />
+      {!isThere && state !== 'ready' && (
+        <Directions status={status} domain={domain ?? ''} builtIn={status.built_in} />
+      )}
+      {movesOn && (
+        <Text size="sm">
+          Go on at <b>{url}/setup</b>, where you sign in once more. If it does not open, check port 443. Some
+          routers reach their own public address only from outside: try mobile data.
+        </Text>
+      )}
+      <Group>
+        {movesOn && (
+          <Button component="a" href={`${url}/setup`}>
+            Go on at your domain
+          </Button>
+        )}
+        <Button variant="default" onClick={onChange}>
+          {status.problem?.cause === 'local_port' ? 'Pick other ports' : 'Change'}
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+export function DomainStep(): ReactNode {
+  const query = useApi('https.status', {}, { refetchMs: REFRESH_MS });
+  const [editing, setEditing] = useState(false);
+  return (
+    <div style={{ overflowWrap: 'anywhere' }}>
+      <Loaded query={query}>
+        {(status) =>
+          editing || !status.domain ? (
+            <DomainForm status={status} onDone={() => setEditing(false)} />
+          ) : (
+            <Outcome status={status} onChange={() => setEditing(true)} />
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
