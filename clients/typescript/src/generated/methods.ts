@@ -343,6 +343,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     shares: {
       ofGroup: call('shares.ofGroup'),
       ofVehicle: call('shares.ofVehicle'),
+      recipients: call('shares.recipients'),
       shareGroup: call('shares.shareGroup'),
       shareVehicle: call('shares.shareVehicle'),
       withdrawGroup: call('shares.withdrawGroup'),

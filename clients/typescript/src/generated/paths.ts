@@ -105,6 +105,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'groups.addVehicles': 'mutation',
   'groups.removeVehicle': 'mutation',
   'groups.delete': 'mutation',
+  'shares.recipients': 'query',
   'shares.ofVehicle': 'query',
   'shares.shareVehicle': 'mutation',
   'shares.withdrawVehicle': 'mutation',

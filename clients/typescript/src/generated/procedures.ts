@@ -1,5 +1,6 @@
 // Written by `npm run codegen` from the router. Do not edit.
 
+export type AccessLevel = "viewer" | "driver" | "owner";
 export type AiDraft = { /** Null when the model made no draft */ kind: AiDraftKind | null; /** The body for POST /alerts/rules or POST /automations, or null */ draft: unknown; /** The model's words, as plain text */ explanation: string };
 export type AiDraftKind = "alert_rule" | "automation";
 export type AiFeature = "chat" | "summaries" | "rules" | "mcp";
@@ -189,6 +190,7 @@ export type Position = { /** The time in microseconds, which is unique within a 
 export type QueuedCommand = { command: string; status: QueuedCommandStatus; error: string | null };
 export type QueuedCommandStatus = "pending" | "sending" | "succeeded" | "failed" | "unknown" | "expired" | "suspended" | "capped" | "cancelled";
 export type QuietHours = { enabled: boolean; start: string | null; end: string | null; /** From your settings */ timezone: string; /** Null unless it is quiet now */ held_until: string | null };
+export type Recipient = { subject: string; /** False may mean that the name is misspelt */ has_signed_in: boolean };
 export type Recomputation = { preview: boolean; added: Array<RepairRecord>; changed: Array<ChangedRecord>; removed: Array<RepairRecord> };
 export type RegisteredKey = { /** PEM */ public_key: string | null };
 export type RejectedSignal = { index: number; reason: string };
@@ -214,7 +216,7 @@ export type Settings = { timezone: string; currency: string; units: UnitSystem; 
 export type SettingsExport = { format: string; version: number; exported_at: string; settings: { [key: string]: unknown }; quiet_hours: { [key: string]: unknown } | null; geofences: Array<{ [key: string]: unknown }>; channels: Array<{ [key: string]: unknown }>; alert_rules: Array<{ [key: string]: unknown }>; automations: Array<{ [key: string]: unknown }>; schedules: Array<{ [key: string]: unknown }>; /** Entries whose car, place or rule is gone */ left_out: Array<string> };
 export type SettingsImport = { dry_run: boolean; geofences: SettingsImportCounts; channels: SettingsImportCounts; alert_rules: SettingsImportCounts; automations: SettingsImportCounts; schedules: SettingsImportCounts; /** What arrives switched off, and what it needs */ notices: Array<string> };
 export type SettingsImportCounts = { added: number; /** Already there by name */ kept: number };
-export type Share = { id: number; vehicle_id: number | null; group_id: number | null; subject: string; level: ShareLevel; created_at: string };
+export type Share = { id: number; vehicle_id: number | null; group_id: number | null; subject: string; level: ShareLevel; /** False may mean that the name is misspelt */ has_signed_in: boolean; created_at: string };
 export type ShareLevel = "viewer" | "driver";
 export type SharedDrive = { date: string; distance_m: number | null; duration_s: number | null; max_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; route: Array<SharedPoint> };
 export type SharedDrivePayload = { payload_version: number; drive: SharedDrive };
@@ -229,9 +231,12 @@ export type StaleSessions = { stale_drives: Array<RepairRecord>; stale_charging:
 export type StateEvent = { id: number; vehicle_id: number; started_at: string; /** Null while it goes on */ ended_at: string | null; state: VehicleState; event: "state" };
 export type StatePeriod = { vehicle_id: number; state: VehicleState; start_time: string; end_time: string; /** The vehicle is still in this state */ ongoing: boolean; duration_minutes: number; duration_s: number };
 export type StateSummary = { driving_minutes: number; charging_minutes: number; sleeping_minutes: number; idle_minutes: number; offline_minutes: number; driving_s: number; charging_s: number; sleeping_s: number; idle_s: number; offline_s: number };
-export type StreamDefaults = { fields: unknown; estimate: StreamEstimate };
+export type StreamDefaults = { fields: unknown; estimate: StreamEstimate; presets: Array<StreamPreset> };
 export type StreamError = { vin: string; name: string | null; error: string | null; error_name: string | null; created_at: string | null };
 export type StreamEstimate = { signals_per_month: number; usd_per_month: number };
+export type StreamPreset = { name: StreamPresetName; /** As a subscription takes them */ fields: Array<StreamPresetField>; estimate: StreamEstimate };
+export type StreamPresetField = { field: string; interval_seconds: number; /** In Tesla's unit for the field */ minimum_delta?: number; resend_interval_seconds?: number };
+export type StreamPresetName = "economy" | "standard" | "detailed";
 export type StreamRefusal = { reason: StreamRefusalReason; /** TLS's code for the fault, or why the certificate is no car's */ detail: string | null; /** The name in the certificate: for a car, its VIN */ subject: string | null; issuer: string | null; /** The latest caller's, or that of a balancer in between */ address: string | null; count: number; first_at: string; last_at: string };
 export type StreamRefusalReason = "no_certificate" | "handshake_failed" | "server_distrusted" | "untrusted" | "not_a_car" | "unknown_vehicle";
 export type StreamState = "off" | "pending" | "active" | "skipped" | "failed" | "dropped";
@@ -261,7 +266,7 @@ export type User = { id: number; subject: string; role: Role; created_at: string
 export type UserPreferencesReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The signal SettingDistanceUnit */ gui_distance_units: string | null; /** The signal SettingTemperatureUnit */ gui_temperature_units: string | null; /** The signal SettingChargeUnit */ gui_charge_rate_units: string | null; /** The signal SettingTirePressureUnit */ gui_tire_pressure_units: string | null; /** The signal Setting24HourTime */ gui_24_hour_time: boolean | null; /** Always null: no signal carries it */ gui_range_display: string | null };
 export type VampireDrain = { vehicle_id: number; start_time: string; end_time: string; duration_s: number; duration_hours: number; start_battery_level: number | null; end_battery_level: number | null; range_lost_m: number | null; /** Null when the pack cooled, or no gauge was heard */ energy_lost_wh: number | null; energy_source: DrainEnergySource | null; drain_rate_w: number | null; sentry_on_s: number | null; climate_on_s: number | null };
 export type VampireDrainStats = { total_events: number; total_energy_lost_wh: number | null; avg_drain_rate_w: number | null; worst_drain_wh: number | null; /** Over the events with Sentry on for more than half the time */ sentry_drain_rate_w: number | null; /** Over the events with the climate on for more than half the time */ climate_drain_rate_w: number | null; /** Over the events in which neither was seen on */ idle_drain_rate_w: number | null };
-export type Vehicle = { id: number; /** Tesla's id, as text because it can exceed 2^53 */ vehicle_id: string | null; vin: string; display_name: string | null; model: string | null; trim_badging: string | null; exterior_color: string | null; wheel_type: string | null; software_version: string | null; /** `online` is awake at the last sync, with no signal since */ state: CurrentVehicleState | null; /** At the last sync it was in the account, and not in service */ healthy: boolean | null; /** Percent */ battery_level: number | null; range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; /** The time of its newest signal */ last_seen_at: string | null; created_at: string; updated_at: string };
+export type Vehicle = { id: number; /** Tesla's id, as text because it can exceed 2^53 */ vehicle_id: string | null; vin: string; display_name: string | null; model: string | null; trim_badging: string | null; exterior_color: string | null; wheel_type: string | null; software_version: string | null; /** `online` is awake at the last sync, with no signal since */ state: CurrentVehicleState | null; /** At the last sync it was in the account, and not in service */ healthy: boolean | null; /** Percent */ battery_level: number | null; range_m: number | null; odometer_m: number | null; latitude: number | null; longitude: number | null; /** The time of its newest signal */ last_seen_at: string | null; created_at: string; updated_at: string; /** What the caller is to it, as their role caps it */ level: AccessLevel };
 export type VehicleApiUsage = { vehicle_id: number; signals: number; commands: number; data_requests: number; wakes: number; estimated_usd: number };
 export type VehicleConfigReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The signal CarType */ car_type: string | null; /** The signal Trim */ trim_badging: string | null; /** The signal ExteriorColor */ exterior_color: string | null; /** The signal WheelType */ wheel_type: string | null; /** The signal RoofColor */ roof_color: string | null; /** The signal ChargePort */ charge_port_type: string | null; /** The signal RightHandDrive */ right_hand_drive: boolean | null; /** Always null: no signal carries it */ spoiler_type: string | null; /** Always null: no signal carries it */ plg: boolean | null };
 export type VehicleEnergy = { /** Net of regeneration */ total_energy_used_wh: number | null; total_energy_regen_wh: number | null; efficiency_wh_per_m: number | null; total_distance_m: number | null; drive_count: number };
@@ -482,6 +487,8 @@ export interface Procedures {
   'groups.removeVehicle': { type: 'mutation'; input: { group_id: number; vehicle_id: number }; output: Message };
   /** Delete a group, with its shares but not its vehicles. DELETE /groups/{group_id} */ 
   'groups.delete': { type: 'mutation'; input: { group_id: number }; output: Message };
+  /** Find the users of one name, in any letter case. GET /shares/recipients */ 
+  'shares.recipients': { type: 'query'; input: { /** The name that the login proxy sends */ subject: string }; output: Array<Recipient> };
   /** List who a vehicle is shared with. GET /vehicles/{vehicle_id}/shares */ 
   'shares.ofVehicle': { type: 'query'; input: { vehicle_id: number }; output: Array<Share> };
   /** Share a vehicle, or change the level of a share. POST /vehicles/{vehicle_id}/shares */ 

@@ -22,6 +22,7 @@ export { intlOptions } from './intl-options';
 export { Empty, Loaded } from './Loaded';
 export { Page, Panel, Sections, StateBadge, Stats } from './layout';
 export { LiveUpdates, useLive, useStreamStatus } from './live';
+export { IfMayChange, useLevel, useMayChange, useOwnVehicles } from './may';
 export { useMe } from './me';
 export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
 export { PagedTable } from './PagedTable';

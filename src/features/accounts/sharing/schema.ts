@@ -31,6 +31,13 @@ const ShareLevel = z
 export const Grant = z.object({ subject: Subject, level: ShareLevel.default('viewer') });
 export type Grant = z.infer<typeof Grant>;
 
+const HasSignedIn = z.boolean().describe('False may mean that the name is misspelt');
+
+export const Recipient = z
+  .object({ subject: z.string(), has_signed_in: HasSignedIn })
+  .meta({ id: 'Recipient' });
+export type Recipient = z.infer<typeof Recipient>;
+
 export const Share = z
   .object({
     id: Id,
@@ -38,6 +45,7 @@ export const Share = z
     group_id: Id.nullable(),
     subject: z.string(),
     level: ShareLevel,
+    has_signed_in: HasSignedIn,
     created_at: Timestamp,
   })
   .meta({ id: 'Share' });

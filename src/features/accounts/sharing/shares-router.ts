@@ -2,13 +2,24 @@ import { z } from 'zod';
 import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../access/resources.js';
 import type { UserNeeds } from '../users/roles.js';
-import { Grant, Share } from './schema.js';
-import { grant, listShares, withdraw } from './shares.js';
+import { Grant, Recipient, Share } from './schema.js';
+import { findRecipients, grant, listShares, withdraw } from './shares.js';
 
 const procedure = procedureWith({ tag: 'Sharing', needsIdentity: true });
 const changing = { credential: true as const, audited: ['subject', 'level', 'share_id'] };
 
 export const sharesRouter = (needs: UserNeeds): Procedures => ({
+  recipients: procedure({
+    summary: 'Find the users of one name, in any letter case',
+    description: 'Ask before sharing: a share with a name that no user has makes a new user.',
+    route: 'GET /shares/recipients',
+    access: can.write(),
+    credential: true,
+  })
+    .input(Grant.pick({ subject: true }))
+    .output(z.array(Recipient))
+    .query(({ input }) => findRecipients(needs, input.subject)),
+
   ofVehicle: procedure({
     summary: 'List who a vehicle is shared with',
     route: 'GET /vehicles/{vehicle_id}/shares',

@@ -2,10 +2,11 @@ import { badRequest, defineError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { listUsers } from '../access/access.sql.js';
 import { accessChanged } from '../access/cache.js';
 import { ShareEntity } from '../entities.js';
 import type { UserNeeds } from '../users/roles.js';
-import type { Grant, Share } from './schema.js';
+import type { Grant, Recipient, Share } from './schema.js';
 
 const shareNotFound = defineError('share_not_found', 404, 'No such share.');
 
@@ -14,7 +15,18 @@ type Target = { vehicle_id: number } | { group_id: number };
 
 export async function listShares(db: Sql, target: Target): Promise<Share[]> {
   const shares = await db.em().find(ShareEntity, target, { populate: ['user'], orderBy: { id: 'asc' } });
-  return shares.map((share) => ({ ...share, subject: share.user.$.subject ?? '' }));
+  return shares.map((share) => ({
+    ...share,
+    subject: share.user.$.subject ?? '',
+    has_signed_in: share.user.$.last_seen_at !== null,
+  }));
+}
+
+/** Only whole names match, so that a member cannot list the users. */
+export async function findRecipients({ db, config }: UserNeeds, name: string): Promise<Recipient[]> {
+  return (await listUsers(db, config.ADMIN_USERS))
+    .filter(({ subject }) => subject.toLowerCase() === name.toLowerCase())
+    .map(({ subject, last_seen_at }) => ({ subject, has_signed_in: last_seen_at !== null }));
 }
 
 /** A user has one share of a target, so a second one only changes its level. */
@@ -46,7 +58,7 @@ export async function grant(
     created_at: formatTimestamp(clock.now()),
   });
   bus.publish(accessChanged);
-  return { ...share, subject };
+  return { ...share, subject, has_signed_in: user.last_seen_at !== null };
 }
 
 export async function withdraw(

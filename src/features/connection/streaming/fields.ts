@@ -50,6 +50,25 @@ export const DEFAULT_FIELDS: FieldRules = Object.fromEntries(
   ),
 );
 
+/** The default fields, with those that change all the time sent `factor` times as far apart. */
+function spaced(factor: number): FieldRules {
+  return Object.fromEntries(
+    Object.entries(DEFAULT_FIELDS).map(([field, rule]) => {
+      const interval_seconds = Math.ceil(rule.interval_seconds * factor);
+      return [field, ACTIVITIES.get(field) === 'rarely' ? rule : { ...rule, interval_seconds }];
+    }),
+  );
+}
+
+/** What an owner chooses between, in place of a rule for each field. */
+export function presets(): { name: 'economy' | 'standard' | 'detailed'; fields: FieldRules }[] {
+  return [
+    { name: 'economy', fields: spaced(3) },
+    { name: 'standard', fields: DEFAULT_FIELDS },
+    { name: 'detailed', fields: spaced(1 / 2) },
+  ];
+}
+
 const ACTIVITIES = new Map<string, Activity>(
   GROUPS.flatMap(([changes, , fields]) => fields.split(' ').map((field) => [field, changes] as const)),
 );

@@ -12,8 +12,8 @@ import {
 import { FLEET, fleetFilter, group, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { devtool } from '../partner/schema.js';
-import { DEFAULT_FIELDS, estimateCost } from './fields.js';
-import { Estimate, StreamStatus, Subscription } from './schema.js';
+import { DEFAULT_FIELDS, estimateCost, presets } from './fields.js';
+import { Estimate, StreamPreset, StreamStatus, Subscription } from './schema.js';
 import type { Streaming } from './streaming.js';
 
 const procedure = procedureWith({ tag: 'Streaming' });
@@ -41,8 +41,20 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     ...devtool('GET', 'fleet-telemetry-defaults'),
     access: can.read(),
   })
-    .output(z.object({ fields: JsonValue, estimate: Estimate }).meta({ id: 'StreamDefaults' }))
-    .query(() => ({ fields: DEFAULT_FIELDS, estimate: estimateCost(DEFAULT_FIELDS) })),
+    .output(
+      z
+        .object({ fields: JsonValue, estimate: Estimate, presets: z.array(StreamPreset) })
+        .meta({ id: 'StreamDefaults' }),
+    )
+    .query(() => ({
+      fields: DEFAULT_FIELDS,
+      estimate: estimateCost(DEFAULT_FIELDS),
+      presets: presets().map(({ name, fields }) => ({
+        name,
+        fields: Object.entries(fields).map(([field, rule]) => ({ field, ...rule })),
+        estimate: estimateCost(fields),
+      })),
+    })),
 
   list: procedure({
     summary: "List each vehicle's telemetry configuration",

@@ -48,6 +48,14 @@ export const Estimate = z
   .describe('For one car that is driven an hour a day')
   .meta({ id: 'StreamEstimate' });
 
+export const StreamPreset = z
+  .object({
+    name: z.enum(['economy', 'standard', 'detailed']).meta({ id: 'StreamPresetName' }),
+    fields: z.array(FieldChoice.meta({ id: 'StreamPresetField' })).describe('As a subscription takes them'),
+    estimate: Estimate,
+  })
+  .meta({ id: 'StreamPreset' });
+
 export const StreamState = z
   .enum(['off', 'pending', 'active', 'skipped', 'failed', 'dropped'])
   .meta({ id: 'StreamState' });

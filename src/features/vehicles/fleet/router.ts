@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  type Caller,
   can,
   Id,
   Message,
@@ -20,7 +21,18 @@ import { Position, Vehicle } from './schema.js';
 const procedure = procedureWith({ tag: 'Vehicles' });
 const ByVehicle = z.object({ vehicle_id: Id });
 
-export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet): Procedures => ({
+async function seenBy(
+  directory: Needs['directory'],
+  caller: Caller,
+  car: Vehicle,
+): Promise<z.infer<typeof Vehicle>> {
+  return { ...car, level: (await directory.levelOn(caller, 'vehicles', car.id)) ?? 'viewer' };
+}
+
+export const vehiclesRouter = (
+  { signalLog, directory }: Needs<'signalLog' | 'directory'>,
+  fleet: Fleet,
+): Procedures => ({
   list: procedure({ summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
@@ -30,9 +42,10 @@ export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet):
       }),
     )
     .output(z.array(Vehicle))
-    .query(({ ctx, input: { limit, offset } }) => {
+    .query(async ({ ctx, input: { limit, offset } }) => {
       const ids = visibleVehicleIds(ctx.caller);
-      return fleet.find(ids ? { id: ids } : {}, { limit, offset });
+      const cars = await fleet.find(ids ? { id: ids } : {}, { limit, offset });
+      return Promise.all(cars.map((car) => seenBy(directory, ctx.caller, car)));
     }),
 
   get: procedure({
@@ -48,7 +61,9 @@ export const vehiclesRouter = ({ signalLog }: Needs<'signalLog'>, fleet: Fleet):
   })
     .input(ByVehicle)
     .output(Vehicle)
-    .query(async ({ ctx, input }) => (await fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing()),
+    .query(async ({ ctx, input }) =>
+      seenBy(directory, ctx.caller, (await fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing()),
+    ),
 
   delete: procedure({
     summary: 'Delete a vehicle and all its data',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { VEHICLE_STATES } from '../../../domain/timeline/index.js';
-import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, LEVELS, Measure, Timestamp } from '../../../platform/procedure/index.js';
 
 export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
 
@@ -29,9 +29,14 @@ export const Vehicle = z
     last_seen_at: Timestamp.nullable().describe('The time of its newest signal'),
     created_at: Timestamp,
     updated_at: Timestamp,
+    level: z
+      .enum(LEVELS)
+      .meta({ id: 'AccessLevel' })
+      .describe('What the caller is to it, as their role caps it'),
   })
   .meta({ id: 'Vehicle' });
-export type Vehicle = z.infer<typeof Vehicle>;
+/** As it is to every caller. */
+export type Vehicle = Omit<z.infer<typeof Vehicle>, 'level'>;
 
 export const Position = z
   .object({

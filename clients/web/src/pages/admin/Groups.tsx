@@ -11,6 +11,7 @@ import {
   useApi,
   useVehicles,
 } from '../../kit';
+import { GroupSharing } from '../fleet/Sharing';
 
 export function Groups({ editable }: { editable: boolean }) {
   const groups = useApi('groups.list');
@@ -30,6 +31,7 @@ export function Groups({ editable }: { editable: boolean }) {
     if (!editable) return null;
     return (
       <Row gap="xs" justify="flex-end">
+        <GroupSharing group={group} />
         <FormButton
           subtle
           label="Edit"

@@ -1,6 +1,8 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Settings as StoredSettings } from '@voltrail/client';
 import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { CarOwners } from '../fleet/CarOwners';
+import { TeslaAccount } from '../fleet/TeslaAccount';
 import { Groups } from './Groups';
 
 export default function Settings() {
@@ -16,7 +18,9 @@ export default function Settings() {
           </SimpleGrid>
         )}
       </Loaded>
+      <TeslaAccount />
       <Groups editable={role !== undefined && role !== 'viewer'} />
+      <CarOwners />
     </Page>
   );
 }

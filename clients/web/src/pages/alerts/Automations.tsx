@@ -1,7 +1,7 @@
 import { Group, SimpleGrid } from '@mantine/core';
 import type { Automation } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { Form, FormButton, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { Form, FormButton, IfMayChange, Loaded, Page, Panel, useAction, useApi } from '../../kit';
 import { DescribeRule } from '../helix/DescribeRule';
 import { AutomationCard } from './AutomationCard';
 import { AutomationHistory } from './AutomationHistory';
@@ -33,7 +33,7 @@ export default function Automations(): ReactNode {
       title="Automations"
       subtitle="Commands and messages that follow a schedule, a rule or a webhook"
       actions={
-        <>
+        <IfMayChange>
           {choices.ready && (
             <DescribeRule kind="automation" example="Such as: warm the car at 7:30 on weekdays">
               {(draft, close) => (
@@ -46,7 +46,7 @@ export default function Automations(): ReactNode {
             </DescribeRule>
           )}
           <FormButton label="New automation" initial={channelValues()} {...form} />
-        </>
+        </IfMayChange>
       }
     >
       <Loaded query={automations} empty="No automations yet. Create one, or start from an example.">
@@ -64,19 +64,21 @@ export default function Automations(): ReactNode {
         )}
       </Loaded>
       {choices.ready && presets.data && (
-        <Panel title="Start from an example">
-          <Group gap="xs">
-            {presets.data.map((preset) => (
-              <FormButton
-                key={preset.name}
-                subtle
-                label={preset.name}
-                initial={automationValues(preset, choices)}
-                {...form}
-              />
-            ))}
-          </Group>
-        </Panel>
+        <IfMayChange>
+          <Panel title="Start from an example">
+            <Group gap="xs">
+              {presets.data.map((preset) => (
+                <FormButton
+                  key={preset.name}
+                  subtle
+                  label={preset.name}
+                  initial={automationValues(preset, choices)}
+                  {...form}
+                />
+              ))}
+            </Group>
+          </Panel>
+        </IfMayChange>
       )}
       <AutomationHistory />
       {token && <WebhookToken token={token} onClose={() => setToken(null)} />}

@@ -6,6 +6,7 @@ import {
   type Fields,
   Form,
   FormButton,
+  IfMayChange,
   Loaded,
   labelIn,
   type Options,
@@ -123,14 +124,18 @@ export function Channels(): ReactNode {
   const create = useAction('channels.create', { success: 'Channel created' });
   return (
     <Stack>
-      <Group justify="flex-end">
-        <FormButton
-          label="New channel"
-          submitLabel="Create"
-          fields={NEW_CHANNEL_FIELDS}
-          onSubmit={({ name, type, config }) => create.mutateAsync({ name, type, config: recordOf(config) })}
-        />
-      </Group>
+      <IfMayChange>
+        <Group justify="flex-end">
+          <FormButton
+            label="New channel"
+            submitLabel="Create"
+            fields={NEW_CHANNEL_FIELDS}
+            onSubmit={({ name, type, config }) =>
+              create.mutateAsync({ name, type, config: recordOf(config) })
+            }
+          />
+        </Group>
+      </IfMayChange>
       <Loaded
         query={channels}
         empty="No channels yet. Add one to get alerts by email, Telegram, Pushover or webhook."
@@ -143,7 +148,9 @@ export function Channels(): ReactNode {
           </SimpleGrid>
         )}
       </Loaded>
-      <QuietHours />
+      <IfMayChange>
+        <QuietHours />
+      </IfMayChange>
     </Stack>
   );
 }

@@ -1,6 +1,6 @@
 import { Button, Card, Group, Stack, Switch, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { Loaded, useAction, useApi, useFormat, usePaging, useVehicles } from '../../kit';
+import { IfMayChange, Loaded, useAction, useApi, useFormat, usePaging, useVehicles } from '../../kit';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
 
@@ -20,9 +20,11 @@ export function Inbox(): ReactNode {
           checked={unreadOnly}
           onChange={(event) => setUnreadOnly(event.currentTarget.checked)}
         />
-        <Button variant="default" loading={markAll.isPending} onClick={() => markAll.mutate({})}>
-          Mark all read
-        </Button>
+        <IfMayChange>
+          <Button variant="default" loading={markAll.isPending} onClick={() => markAll.mutate({})}>
+            Mark all read
+          </Button>
+        </IfMayChange>
       </Group>
       <Loaded
         query={alerts}
@@ -43,9 +45,15 @@ export function Inbox(): ReactNode {
                   </Group>
                 </Stack>
                 {!alert.read && (
-                  <Button variant="subtle" size="xs" onClick={() => markRead.mutate({ alert_id: alert.id })}>
-                    Mark read
-                  </Button>
+                  <IfMayChange>
+                    <Button
+                      variant="subtle"
+                      size="xs"
+                      onClick={() => markRead.mutate({ alert_id: alert.id })}
+                    >
+                      Mark read
+                    </Button>
+                  </IfMayChange>
                 )}
               </Group>
             </Card>

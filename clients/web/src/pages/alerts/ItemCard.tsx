@@ -1,5 +1,6 @@
 import { Card, Group, Stack, Switch, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { useMayChange } from '../../kit';
 
 type Props = {
   name: string;
@@ -13,6 +14,7 @@ type Props = {
 
 /** A rule, channel, schedule or automation: its switch, what it does and its buttons. */
 export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Props): ReactNode {
+  const mayChange = useMayChange();
   return (
     <Card withBorder component="article" aria-label={name}>
       <Stack gap="xs" h="100%" style={{ overflowWrap: 'anywhere' }}>
@@ -24,6 +26,7 @@ export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Pr
           <Switch
             aria-label={`Enable ${name}`}
             checked={enabled}
+            disabled={!mayChange}
             onChange={(event) => onToggle(event.currentTarget.checked)}
           />
         </Group>
@@ -31,7 +34,7 @@ export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Pr
           {lines.filter(Boolean).join('\n')}
         </Text>
         <Group gap="xs" mt="auto">
-          {children}
+          {mayChange && children}
         </Group>
       </Stack>
     </Card>

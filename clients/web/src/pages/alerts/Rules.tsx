@@ -7,6 +7,7 @@ import {
   Empty,
   Form,
   FormButton,
+  IfMayChange,
   Loaded,
   labelIn,
   recordOf,
@@ -144,20 +145,22 @@ export function Rules(): ReactNode {
   };
   return (
     <Stack>
-      <Group justify="flex-end">
-        {choices.ready && (
-          <DescribeRule kind="alert_rule" example="Such as: tell me when the battery is under 25%">
-            {(draft, close) => (
-              <Form
-                {...form}
-                initial={ruleValues(draft, choices)}
-                onSubmit={(values) => form.onSubmit(values).then(close)}
-              />
-            )}
-          </DescribeRule>
-        )}
-        <FormButton label="New rule" initial={channelValues()} {...form} />
-      </Group>
+      <IfMayChange>
+        <Group justify="flex-end">
+          {choices.ready && (
+            <DescribeRule kind="alert_rule" example="Such as: tell me when the battery is under 25%">
+              {(draft, close) => (
+                <Form
+                  {...form}
+                  initial={ruleValues(draft, choices)}
+                  onSubmit={(values) => form.onSubmit(values).then(close)}
+                />
+              )}
+            </DescribeRule>
+          )}
+          <FormButton label="New rule" initial={channelValues()} {...form} />
+        </Group>
+      </IfMayChange>
       <Loaded query={rules} empty="No rules yet. A rule raises an alert when, say, the battery runs low.">
         {(rows) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>

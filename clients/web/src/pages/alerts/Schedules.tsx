@@ -5,6 +5,7 @@ import {
   ConfirmButton,
   type Fields,
   FormButton,
+  IfMayChange,
   Loaded,
   useAction,
   useApi,
@@ -37,15 +38,17 @@ export function Schedules(): ReactNode {
   });
   return (
     <Stack>
-      <Group justify="flex-end">
-        <FormButton
-          label="New schedule"
-          submitLabel="Create"
-          fields={fields}
-          initial={{ cron: '0 8 * * MON', ...channelValues() }}
-          onSubmit={(values) => create.mutateAsync(inputOf(values))}
-        />
-      </Group>
+      <IfMayChange>
+        <Group justify="flex-end">
+          <FormButton
+            label="New schedule"
+            submitLabel="Create"
+            fields={fields}
+            initial={{ cron: '0 8 * * MON', ...channelValues() }}
+            onSubmit={(values) => create.mutateAsync(inputOf(values))}
+          />
+        </Group>
+      </IfMayChange>
       <Loaded
         query={schedules}
         empty="No schedules yet. A schedule sends a digest of your drives and charges."

@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Modal, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { EditResult } from '@voltrail/client';
 import { Link, useLocation } from 'wouter';
-import { Panel, useApi, useFormat } from '../../kit';
+import { Panel, useFormat, useLevel } from '../../kit';
 import {
   CloseForm,
   CorrectForm,
@@ -91,9 +91,7 @@ export function EditButton({
 
 export function RepairPanel({ kind, record }: Subject) {
   const [, navigate] = useLocation();
-  // A vehicle does not say who owns it, but only its owner may list its edits.
-  const isOwner = useApi('repair.edits', { vehicle_id: record.vehicle_id, limit: 1 }).data !== undefined;
-  if (!isOwner) return null;
+  if (useLevel(record.vehicle_id) !== 'owner') return null;
 
   // Hiding removes this page's record, and merging may.
   function follow({ edit, records }: EditResult): void {

@@ -2,22 +2,28 @@ import { Stack } from '@mantine/core';
 import type { Vehicle as Car } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { useParams } from 'wouter';
-import { Loaded, Page, Sections, StateBadge, useApi, useFormat } from '../../kit';
+import { Loaded, Page, Sections, StateBadge, useApi, useFormat, useMe } from '../../kit';
+import { CarStream } from './CarStream';
 import { Controls } from './Controls';
 import { carName } from './cars';
 import { LiveStatus } from './LiveStatus';
+import { Ownership } from './Ownership';
 import { RecentCommands, RecentDrives } from './Recent';
 import { Schedules } from './Schedules';
 import { Sharing } from './Sharing';
 
 function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
   const format = useFormat();
-  const { id, model, vin, software_version, last_seen_at } = vehicle;
+  const { id, model, vin, software_version, last_seen_at, level } = vehicle;
+  const me = useMe();
+  const isOwner = level === 'owner';
+  const hasUsers = me !== undefined && me.mode !== 'open';
   const facts = [
     model,
     vin,
     software_version,
     last_seen_at ? `seen ${format.ago(last_seen_at)}` : 'no signal yet',
+    level === 'viewer' && 'view only',
   ];
   return (
     <Page
@@ -27,14 +33,25 @@ function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
     >
       <Stack>
         <LiveStatus vehicle={vehicle} />
-        <Controls vehicle={vehicle} />
+        {level !== 'viewer' && <Controls vehicle={vehicle} />}
         <Sections
           tabs={[
             { value: 'drives', label: 'Drives', content: <RecentDrives vehicleId={id} /> },
             { value: 'commands', label: 'Commands', content: <RecentCommands vehicleId={id} /> },
-            { value: 'schedules', label: 'Schedules', content: <Schedules key={id} vehicleId={id} /> },
-            { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
-          ]}
+            level !== 'viewer' && {
+              value: 'schedules',
+              label: 'Schedules',
+              content: <Schedules key={id} vehicleId={id} />,
+            },
+            isOwner &&
+              hasUsers && { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
+            isOwner && { value: 'stream', label: 'Live data', content: <CarStream vehicle={vehicle} /> },
+            (isOwner || me?.role === 'admin') && {
+              value: 'manage',
+              label: 'Manage',
+              content: <Ownership vehicle={vehicle} hasUsers={hasUsers} mayHandOver={me?.role === 'admin'} />,
+            },
+          ].filter((tab) => tab !== false)}
         />
       </Stack>
     </Page>

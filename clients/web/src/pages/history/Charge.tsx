@@ -11,6 +11,7 @@ import {
   useAction,
   useApi,
   useFormat,
+  useLevel,
   useVehicles,
 } from '../../kit';
 import { MapView } from '../../map';
@@ -27,6 +28,7 @@ export default function Charge() {
   const { nameOf } = useVehicles();
   const query = useApi('charging.get', { session_id: Number(id) });
   const found = query.data;
+  const isOwner = useLevel(found?.vehicle_id) === 'owner';
   return (
     <Page
       title={found?.place ? `Charge at ${found.place}` : 'Charge'}
@@ -64,7 +66,7 @@ export default function Charge() {
             <ChargeSummary id={charge.id} />
             <Readings charge={charge} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
-              <TypedCost charge={charge} />
+              {isOwner && <TypedCost charge={charge} />}
               <ChargeBill charge={charge} />
               {charge.latitude !== null && charge.longitude !== null && (
                 <Panel title="Location">

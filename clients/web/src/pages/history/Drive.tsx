@@ -1,4 +1,4 @@
-import { SimpleGrid, Stack } from '@mantine/core';
+import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { DriveReading, Drive as DriveRecord } from '@voltrail/client';
 import { useMemo, useState } from 'react';
 import { useParams } from 'wouter';
@@ -13,6 +13,7 @@ import {
   useAction,
   useApi,
   useFormat,
+  useLevel,
   useVehicles,
 } from '../../kit';
 import { MapView } from '../../map';
@@ -21,7 +22,7 @@ import { RepairPanel } from '../data/RepairActions';
 import { DriveSummary } from '../helix/Summary';
 import { DriveLinks } from './DriveLinks';
 import { journey, levelChange, nearestInTime, ratio } from './figures';
-import { PURPOSES } from './purposes';
+import { PURPOSES, purposeLabel } from './purposes';
 
 const CHARTS = [
   { label: 'Speed', field: 'speed', quantity: 'speed' },
@@ -36,6 +37,7 @@ export default function Drive() {
   const { nameOf } = useVehicles();
   const query = useApi('drives.get', { drive_id: Number(id) });
   const found = query.data;
+  const mayEdit = (useLevel(found?.vehicle_id) ?? 'viewer') !== 'viewer';
   return (
     <Page
       title={found?.ended_at ? journey(found) : 'Drive'}
@@ -74,8 +76,8 @@ export default function Drive() {
             <DriveSummary id={drive.id} />
             <RouteAndCharts drive={drive} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
-              <LogbookEntry drive={drive} />
-              <DriveLinks drive={drive} />
+              {mayEdit ? <LogbookEntry drive={drive} /> : <LogbookNote drive={drive} />}
+              {mayEdit && <DriveLinks drive={drive} />}
             </SimpleGrid>
             <RepairPanel kind="drive" record={drive} />
           </Stack>
@@ -146,6 +148,15 @@ function Charts({
     <Stack gap="xs">{charts}</Stack>
   ) : (
     <Empty>No readings were recorded for this drive.</Empty>
+  );
+}
+
+function LogbookNote({ drive }: { drive: DriveRecord }) {
+  return (
+    <Panel title="Logbook entry">
+      <Text size="sm">{[purposeLabel(drive.purpose), ...drive.tags].join(' · ')}</Text>
+      {drive.notes && <Text size="sm">{drive.notes}</Text>}
+    </Panel>
   );
 }
 

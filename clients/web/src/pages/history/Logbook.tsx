@@ -13,6 +13,7 @@ import {
   useAction,
   useApi,
   useFormat,
+  useLevel,
   useParam,
 } from '../../kit';
 import { journey, sumKnown } from './figures';
@@ -117,6 +118,7 @@ function Entries({ filter }: { filter: DriveFilter }) {
 function PurposePicker({ drive }: { drive: Drive }) {
   const format = useFormat();
   const save = useAction('logbook.update');
+  if ((useLevel(drive.vehicle_id) ?? 'viewer') === 'viewer') return purposeLabel(drive.purpose);
   return (
     <NativeSelect
       size="xs"

@@ -12,6 +12,8 @@ import {
   useApi,
   useFilters,
   useFormat,
+  useLevel,
+  useOwnVehicles,
   usePaging,
   useParam,
   useVehicles,
@@ -26,7 +28,7 @@ const KINDS = [
 
 export default function Trips() {
   const { vehicleId, period, bar } = useFilters();
-  const { vehicles, options } = useVehicles();
+  const options = useOwnVehicles();
   const [kind, setKind] = useParam('kind');
   const paging = usePaging(
     {
@@ -43,18 +45,20 @@ export default function Trips() {
       title="Trips"
       subtitle="Drives and charges that belong together"
       actions={
-        <FormButton
-          label="New trip"
-          fields={[
-            NAME,
-            { name: 'vehicle_id', label: 'Vehicle', type: 'select', options, required: true },
-            { name: 'start_date', label: 'First day', type: 'date', required: true },
-            { name: 'end_date', label: 'Last day', type: 'date', required: true },
-          ]}
-          initial={{ vehicle_id: vehicleId ?? vehicles[0]?.id }}
-          submitLabel="Save trip"
-          onSubmit={(values) => create.mutateAsync(values)}
-        />
+        options.length > 0 && (
+          <FormButton
+            label="New trip"
+            fields={[
+              NAME,
+              { name: 'vehicle_id', label: 'Vehicle', type: 'select', options, required: true },
+              { name: 'start_date', label: 'First day', type: 'date', required: true },
+              { name: 'end_date', label: 'Last day', type: 'date', required: true },
+            ]}
+            initial={{ vehicle_id: (options.find(({ value }) => value === vehicleId) ?? options[0])?.value }}
+            submitLabel="Save trip"
+            onSubmit={(values) => create.mutateAsync(values)}
+          />
+        )
       }
     >
       <Group align="flex-end">
@@ -83,6 +87,7 @@ export default function Trips() {
 function TripCard({ trip }: { trip: Trip }) {
   const format = useFormat();
   const { nameOf } = useVehicles();
+  const isOwner = useLevel(trip.vehicle_id) === 'owner';
   // The lists filter by whole days, and Swedish dates are written as ISO ones.
   const day = (time: string) => new Date(time).toLocaleDateString('sv-SE', { timeZone: format.timezone });
   const search = new URLSearchParams({
@@ -130,7 +135,8 @@ function TripCard({ trip }: { trip: Trip }) {
           <Anchor component={Link} size="sm" href={`/charges?${search}`}>
             Charges ({trip.charge_count})
           </Anchor>
-          {trip.id === null ? <KeepTrip trip={trip} /> : <EditTrip id={trip.id} name={trip.name} />}
+          {isOwner &&
+            (trip.id === null ? <KeepTrip trip={trip} /> : <EditTrip id={trip.id} name={trip.name} />)}
         </Group>
       </Stack>
     </Panel>

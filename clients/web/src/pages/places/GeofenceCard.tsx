@@ -5,6 +5,7 @@ import {
   ConfirmButton,
   DataTable,
   FormButton,
+  IfMayChange,
   labelIn,
   Panel,
   useAction,
@@ -47,30 +48,36 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
     const at = tariffs.indexOf(tariff);
     const others = tariffs.filter((other) => other !== tariff);
     return (
-      <Group gap={4} justify="flex-end">
-        {at > 0 && (
-          <Button variant="subtle" size="xs" onClick={() => update.mutate(withTariffs([tariff, ...others]))}>
-            Put first
-          </Button>
-        )}
-        <FormButton
-          subtle
-          label="Edit tariff"
-          fields={TARIFF_FIELDS}
-          initial={tariff}
-          submitLabel="Save"
-          onSubmit={(values) =>
-            update.mutateAsync(withTariffs(tariffs.map((old) => (old === tariff ? values : old))))
-          }
-        />
-        <ConfirmButton
-          danger
-          question="Remove this tariff?"
-          onConfirm={() => update.mutate(withTariffs(others))}
-        >
-          Remove
-        </ConfirmButton>
-      </Group>
+      <IfMayChange>
+        <Group gap={4} justify="flex-end">
+          {at > 0 && (
+            <Button
+              variant="subtle"
+              size="xs"
+              onClick={() => update.mutate(withTariffs([tariff, ...others]))}
+            >
+              Put first
+            </Button>
+          )}
+          <FormButton
+            subtle
+            label="Edit tariff"
+            fields={TARIFF_FIELDS}
+            initial={tariff}
+            submitLabel="Save"
+            onSubmit={(values) =>
+              update.mutateAsync(withTariffs(tariffs.map((old) => (old === tariff ? values : old))))
+            }
+          />
+          <ConfirmButton
+            danger
+            question="Remove this tariff?"
+            onConfirm={() => update.mutate(withTariffs(others))}
+          >
+            Remove
+          </ConfirmButton>
+        </Group>
+      </IfMayChange>
     );
   };
   return (
@@ -88,33 +95,35 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
             ]}
           />
         )}
-        <Group gap="xs">
-          <FormButton
-            subtle
-            label="Edit"
-            title={`Edit ${geofence.name}`}
-            fields={GEOFENCE_FIELDS}
-            initial={geofence}
-            submitLabel="Save"
-            onSubmit={(values) => update.mutateAsync({ ...NO_PRICES, ...values, geofence_id })}
-          />
-          <FormButton
-            subtle
-            label="Add tariff"
-            title="Add a time-of-use tariff"
-            fields={TARIFF_FIELDS}
-            submitLabel="Add"
-            onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values]))}
-          />
-          <ConfirmButton
-            danger
-            question={`Delete ${geofence.name}?`}
-            loading={remove.isPending}
-            onConfirm={() => remove.mutate({ geofence_id })}
-          >
-            Delete
-          </ConfirmButton>
-        </Group>
+        <IfMayChange>
+          <Group gap="xs">
+            <FormButton
+              subtle
+              label="Edit"
+              title={`Edit ${geofence.name}`}
+              fields={GEOFENCE_FIELDS}
+              initial={geofence}
+              submitLabel="Save"
+              onSubmit={(values) => update.mutateAsync({ ...NO_PRICES, ...values, geofence_id })}
+            />
+            <FormButton
+              subtle
+              label="Add tariff"
+              title="Add a time-of-use tariff"
+              fields={TARIFF_FIELDS}
+              submitLabel="Add"
+              onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values]))}
+            />
+            <ConfirmButton
+              danger
+              question={`Delete ${geofence.name}?`}
+              loading={remove.isPending}
+              onConfirm={() => remove.mutate({ geofence_id })}
+            >
+              Delete
+            </ConfirmButton>
+          </Group>
+        </IfMayChange>
       </Stack>
     </Panel>
   );

@@ -11,6 +11,7 @@ import {
   useAction,
   useApi,
   useFormat,
+  useMayChange,
   usePaging,
 } from '../../kit';
 import { MapView } from '../../map';
@@ -21,6 +22,7 @@ const DEFAULT_RADIUS_M = 100;
 
 export default function Places(): ReactNode {
   const format = useFormat();
+  const mayChange = useMayChange();
   const paging = usePaging({}, { size: 50 });
   const [draft, setDraft] = useState<Partial<Input<'geofences.create'>>>();
   const geofences = useApi('geofences.list');
@@ -38,15 +40,24 @@ export default function Places(): ReactNode {
     };
   const geofenceCell = ({ geofence_id, name, latitude, longitude }: VisitedLocation): ReactNode =>
     geofence_id === null ? (
-      <Button variant="subtle" size="xs" onClick={() => setDraft({ name: name ?? '', latitude, longitude })}>
-        Make geofence
-      </Button>
+      mayChange && (
+        <Button
+          variant="subtle"
+          size="xs"
+          onClick={() => setDraft({ name: name ?? '', latitude, longitude })}
+        >
+          Make geofence
+        </Button>
+      )
     ) : (
       <Badge variant="default">Geofence</Badge>
     );
 
   const geofenceList = (
-    <Loaded query={geofences} empty="No geofences yet. Click the map where you park or charge.">
+    <Loaded
+      query={geofences}
+      empty={`No geofences yet.${mayChange ? ' Click the map where you park or charge.' : ''}`}
+    >
       {(rows) => (
         <SimpleGrid cols={{ base: 1, lg: 2 }}>
           {rows.map((geofence) => (
@@ -79,10 +90,18 @@ export default function Places(): ReactNode {
   return (
     <Page
       title="Places"
-      subtitle="Click the map to add a geofence. It names the drives that end there and prices the charges."
-      actions={<Button onClick={() => setDraft({})}>Add geofence</Button>}
+      subtitle={
+        mayChange &&
+        'Click the map to add a geofence. It names the drives that end there and prices the charges.'
+      }
+      actions={mayChange && <Button onClick={() => setDraft({})}>Add geofence</Button>}
     >
-      <MapView label="Map of geofences and visited places" height={420} {...content} onPick={setDraft} />
+      <MapView
+        label="Map of geofences and visited places"
+        height={420}
+        {...content}
+        onPick={mayChange ? setDraft : undefined}
+      />
       <Sections
         tabs={[
           { value: 'geofences', label: 'Geofences', content: geofenceList },
