@@ -14,6 +14,7 @@ import { VehicleWorker } from './worker/vehicle-worker.js';
 
 export { appendIsolating, isOwnFault, refusalOf } from './append-isolating.js';
 export { type DeadLetter, deleteDeadLetters } from './dead-letters.sql.js';
+export { displayName } from './display-name.js';
 export * from './entities.js';
 export type { StreamedBatch } from './intake.js';
 export type { LiveState, LiveValue, LiveValues } from './live/live-state.js';

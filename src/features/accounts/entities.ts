@@ -85,6 +85,7 @@ export const AuditEntryEntity = entity('audit_log', {
   error_code: column.text().nullable(),
   vehicle_ids: column.integers(),
   details: column.json<Record<string, unknown>>().columnType('json'),
+  names: column.json<Record<string, (string | null)[]>>().columnType('json').nullable(),
   count: column.integer(),
   repeated_at: column.timestamp().nullable(),
 });

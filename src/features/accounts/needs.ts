@@ -1,6 +1,9 @@
 import type { Base } from '../module.js';
 
-type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'bus' | 'secrets' | 'registry'>;
+type Given = Pick<
+  Base,
+  'config' | 'log' | 'clock' | 'db' | 'bus' | 'secrets' | 'registry' | 'live' | 'offers'
+>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */
 export type Needs<Name extends keyof Given = keyof Given> = Pick<Given, Name>;

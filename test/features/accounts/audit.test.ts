@@ -31,6 +31,9 @@ async function entries(name: string, filter = ''): Promise<AuditEntry[]> {
   return body;
 }
 
+const inWords = ({ summary, facts }: AuditEntry) =>
+  [summary, ...facts.map(({ label, value }) => `${label}: ${value}`)].join('; ');
+
 function record(path: string, input: unknown, rest: Partial<CallOutcome> = {}) {
   const call = { path, input, meta: { access: can.write(vehicle), audited: ['name'] } } as Call;
   return audit.record({ call, caller: bob, address: '192.0.2.1', error: null, ...rest });
@@ -101,6 +104,62 @@ test('details hold only ids and declared fields, at a bounded size', async () =>
     { name: '(too long)' },
     { vehicle_id: 1, name: 'Blue\0' },
   ]);
+});
+
+test('an entry says who did what to whom, by the names of the time', async () => {
+  const admin = as('alice');
+  const carol = (await admin.post('/admin/users', { subject: 'carol' })).body.id;
+  const group = (await admin.post('/groups', { name: 'Vans', vehicle_ids: [1] })).body.id;
+  const share = (await admin.post(`/groups/${group}/shares`, { subject: 'carol', level: 'viewer' })).body.id;
+  await admin.delete(`/groups/${group}/shares/${share}`);
+  const { key, id } = (await admin.post('/api-keys', { name: 'Script', scopes: ['write'] })).body;
+  await app.with({ authorization: `Bearer ${key}` }).delete(`/groups/${group}`);
+  await admin.post(`/api-keys/${id}/revoke`, {});
+  await admin.post('/admin/impersonate', { user_id: carol, duration_s: 300, reason: 'She asked' });
+  await admin.post('/admin/impersonate/end', {});
+  await admin.put(`/admin/users/${carol}`, { role: 'viewer' });
+  await admin.delete(`/admin/users/${carol}`);
+  const told = await entries('alice');
+  expect(told.map(inWords).reverse()).toEqual([
+    'Add a user before their first sign-in; User: carol',
+    `Group vehicles that you own; Car: ${SIGNALS.signals[0]?.vin}; Name: Vans`,
+    expect.stringMatching(/; Group: Vans; User: carol; Level: viewer$/),
+    'Withdraw the share of a group; Group: Vans; Shared with: carol',
+    'Create an API key; Name: Script; Scopes: write',
+    expect.stringMatching(/^Delete a group.*; Group: Vans$/),
+    'Revoke an API key; API key: Script',
+    'Act as another user for a while; User: carol; For: 5 min',
+    'Be yourself again',
+    "Change a user's role; User: carol; Role: viewer",
+    'Remove a user; User: carol',
+  ]);
+  expect(told.flatMap(({ reason }) => reason ?? [])).toEqual(['She asked']);
+  expect(told.flatMap(({ api_key_name }) => api_key_name ?? [])).toEqual(['Script']);
+});
+
+test('an entry that kept no names gets the present ones, but a refusal gives none away', async () => {
+  await as('alice').put(`/admin/users/${bob.userId}`, { role: 'member' });
+  await app.services.db.query('update audit_log set names = null');
+  await as('bob').delete('/vehicles/1');
+  await as('bob').delete(`/admin/users/${alice.id}`);
+  await record('cars.longGone', {});
+  expect((await entries('alice', 'action=users.setRole')).map(inWords)).toEqual([
+    "Change a user's role; User: bob; Role: member",
+  ]);
+  expect((await entries('bob')).map(inWords)).toEqual([
+    'Cars long gone',
+    `Remove a user; User: no. ${alice.id}`,
+    'Delete a vehicle and all its data; Car: no. 1',
+  ]);
+});
+
+test('adding a user whose name is taken changes their role, unless only a new one is wanted', async () => {
+  const add = (body: object) => as('alice').post('/admin/users', body);
+  await add({ subject: 'dave', only_new: true });
+  const refused = await add({ subject: 'Dave', role: 'admin', only_new: true });
+  expect(refused).toMatchObject({ status: 409, body: { code: 'USER_EXISTS' } });
+  expect((await as('dave').get('/me')).body.role).toBe('member');
+  expect((await add({ subject: 'dave', role: 'viewer' })).body.role).toBe('viewer');
 });
 
 test('filters and pages', async () => {

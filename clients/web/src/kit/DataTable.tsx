@@ -1,7 +1,9 @@
+import './data-table.css';
 import { Anchor, Table } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 
+/** `wide` columns are left out on a phone. A last column with no title, or "Actions", holds the row's buttons. */
 export type Column<Row> = { title: string; cell: (row: Row) => ReactNode; right?: boolean; wide?: boolean };
 export type TableProps<Row> = {
   label: string;
@@ -25,10 +27,18 @@ export function DataTable<Row>({ label, rows, columns, href }: TableProps<Row>) 
   const keyed = columns.map((column, index) => ({ ...column, key: index }));
   const keys = rows.map(keyOf);
   const unique = new Set(keys).size === keys.length;
+  const withActions = /^(Actions?)?$/.test(columns.at(-1)?.title ?? '');
+  const onPhone = columns.slice(0, -1).filter(({ wide }) => !wide).length;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll a wide table
     <div tabIndex={0} style={{ overflowX: 'auto' }}>
-      <Table aria-label={label} highlightOnHover={Boolean(href)} tabularNums>
+      <Table
+        aria-label={label}
+        highlightOnHover={Boolean(href)}
+        tabularNums
+        className={withActions ? 'with-actions' : undefined}
+        style={{ '--columns': onPhone }}
+      >
         <Table.Thead>
           <Table.Tr>
             {keyed.map((column) => (

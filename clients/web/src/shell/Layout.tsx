@@ -16,11 +16,11 @@ import { useDisclosure } from '@mantine/hooks';
 import { Moon, Sun } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
-import { Empty, LiveUpdates, Page, useAction, useAiFeatures, useApi, useStreamStatus } from '../kit';
+import { Empty, LiveUpdates, Page, useAction, useAiFeatures, useMe, useStreamStatus } from '../kit';
 import logo from './logo.svg';
 import { Menu } from './Menu';
 import { PageBoundary } from './PageBoundary';
-import { available, SECTIONS } from './pages';
+import { SECTIONS, useAvailable } from './pages';
 
 const STREAM = {
   connecting: { color: 'gray', text: 'Connecting' },
@@ -55,7 +55,7 @@ function Header({ opened, toggle }: { opened: boolean; toggle(): void }): ReactN
 }
 
 function Impersonation(): ReactNode {
-  const me = useApi('users.me').data;
+  const me = useMe();
   const end = useAction('impersonation.end');
   if (!me?.impersonated_by) return null;
   return (
@@ -75,6 +75,7 @@ export function Layout(): ReactNode {
   const [opened, { toggle, close }] = useDisclosure();
   const [path] = useLocation();
   const features = useAiFeatures();
+  const available = useAvailable();
   return (
     <AppShell
       header={{ height: 56 }}
@@ -94,15 +95,18 @@ export function Layout(): ReactNode {
           <PageBoundary key={path}>
             <Suspense fallback={<Loader role="img" aria-label="Loading" m="xl" />}>
               <Switch>
-                {available(Object.values(SECTIONS).flat(), features).map((page) => (
-                  <Route key={page.path} path={page.path}>
-                    <page.Component />
-                  </Route>
-                ))}
+                {Object.values(SECTIONS)
+                  .flat()
+                  .filter(available)
+                  .map((page) => (
+                    <Route key={page.path} path={page.path}>
+                      <page.Component />
+                    </Route>
+                  ))}
                 <Route>
                   {features && (
                     <Page title="Not found">
-                      <Empty>There is no page at this address.</Empty>
+                      <Empty>There is no page at this address, or none for your role.</Empty>
                     </Page>
                   )}
                 </Route>

@@ -1,3 +1,4 @@
+import type { Me } from '@voltrail/client';
 import {
   Activity,
   BatteryMedium,
@@ -23,7 +24,7 @@ import {
   Zap,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
-import type { AiFeature } from '../kit';
+import { type AiFeature, useAiFeatures, useMe } from '../kit';
 
 export interface PageEntry {
   path: string;
@@ -33,6 +34,8 @@ export interface PageEntry {
   icon?: LucideIcon;
   /** The page exists only while this is on. */
   feature?: AiFeature;
+  /** Who has a use for the page. By default, everybody. */
+  allows?: (me: Me) => boolean;
 }
 
 function page(
@@ -44,8 +47,14 @@ function page(
   return { path, Component: lazy(load), label, icon };
 }
 
-export function available(pages: PageEntry[], features: readonly AiFeature[] = []): PageEntry[] {
-  return pages.filter(({ feature }) => !feature || features.includes(feature));
+const forAdmins = (entry: PageEntry): PageEntry => ({ ...entry, allows: ({ role }) => role === 'admin' });
+const forWriters = (entry: PageEntry): PageEntry => ({ ...entry, allows: ({ role }) => role !== 'viewer' });
+
+/** Tells whether a page is there for this user. If the server names nobody, the pages say why. */
+export function useAvailable(): (page: PageEntry) => boolean {
+  const features = useAiFeatures() ?? [];
+  const me = useMe();
+  return ({ feature, allows }) => (!feature || features.includes(feature)) && (!me || !allows || allows(me));
 }
 
 export const SECTIONS: Record<string, PageEntry[]> = {
@@ -72,13 +81,13 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     { ...page('/helix', () => import('../pages/helix/Helix'), 'Helix', MessageCircle), feature: 'chat' },
   ],
   Data: [
-    page('/import', () => import('../pages/data/Import'), 'Import', Upload),
+    forWriters(page('/import', () => import('../pages/data/Import'), 'Import', Upload)),
     page('/export', () => import('../pages/data/Export'), 'Export', Download),
-    page('/backups', () => import('../pages/data/Backups'), 'Backups', DatabaseBackup),
-    page('/repair', () => import('../pages/data/Repair'), 'Repair', Wrench),
+    forAdmins(page('/backups', () => import('../pages/data/Backups'), 'Backups', DatabaseBackup)),
+    forWriters(page('/repair', () => import('../pages/data/Repair'), 'Repair', Wrench)),
   ],
   Manage: [
-    page('/setup', () => import('../pages/setup/Setup'), 'Set-up', ListChecks),
+    forWriters(page('/setup', () => import('../pages/setup/Setup'), 'Set-up', ListChecks)),
     page('/settings', () => import('../pages/admin/Settings'), 'Settings', Cog),
     page('/access', () => import('../pages/admin/Access'), 'Access', KeyRound),
     page('/system', () => import('../pages/admin/System'), 'System', Server),

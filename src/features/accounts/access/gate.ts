@@ -8,6 +8,7 @@ import {
   toAppError,
 } from '../../../platform/procedure/index.js';
 import { AuditLog } from '../audit/audit-log.js';
+import { type Names, namesIn } from '../audit/names.js';
 import type { Needs } from '../needs.js';
 import { RateLimiter } from '../rate-limits/limiter.js';
 import { StepUpCheck } from '../totp/sudo.js';
@@ -35,7 +36,10 @@ export class AccessGate implements Gate {
   private readonly audit: AuditLog;
   private readonly open: boolean;
 
-  constructor(needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log' | 'registry'>, directory: Directory) {
+  constructor(
+    private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log' | 'registry' | 'live'>,
+    directory: Directory,
+  ) {
     this.open = isOpenMode(needs.config);
     this.proxies = new TrustedProxies(needs.config.TRUSTED_PROXIES);
     this.identifier = new Identifier(needs, directory, this.proxies);
@@ -50,21 +54,23 @@ export class AccessGate implements Gate {
     const { limiter, stepUp, audit } = this;
     const address = this.proxies.clientAddress(call.ctx.request);
     let caller: Caller | null = null;
+    let names: Names | null = null;
     let result: Result;
     try {
       await limiter.admit(call, address);
       caller = await this.callerOf(call);
       const authorized = await this.authorize(call, caller);
+      names = await namesIn(this.needs, call, caller);
       if (!this.open && isDestructive(call)) await stepUp.require(caller, call.ctx.request);
       // A copy, because a subscription's caller changes while it lasts.
       result = await run({ ...authorized });
     } catch (thrown) {
       const error = toAppError(thrown);
       if (call.type === 'mutation' || REFUSALS.has(error.status))
-        await audit.record({ call, caller, address, error });
+        await audit.record({ call, caller, address, error, names });
       throw error;
     }
-    if (call.type === 'mutation') await audit.record({ call, caller, address, error: null });
+    if (call.type === 'mutation') await audit.record({ call, caller, address, error: null, names });
     return result;
   }
 

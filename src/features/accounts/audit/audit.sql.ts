@@ -7,7 +7,13 @@ const PRUNED_AT_ONCE = 10_000;
 
 /** The gate waits for it in every mutation. */
 export async function insertEntry(db: Sql, entry: NewEntry, at: Micros, count = 1): Promise<number> {
-  const values = { ...entry, details: JSON.stringify(entry.details), count, timestamp: formatTimestamp(at) };
+  const values = {
+    ...entry,
+    details: JSON.stringify(entry.details),
+    names: entry.names && JSON.stringify(entry.names),
+    count,
+    timestamp: formatTimestamp(at),
+  };
   const columns = Object.keys(values);
   const { id } = await db.queryOne<{ id: number }>(
     `insert into audit_log (${columns.join()}) values (${columns.map((_, index) => `$${index + 1}`).join()})
@@ -39,4 +45,32 @@ export async function pruneAuditLog(
     );
     if (deleted.length < PRUNED_AT_ONCE) return;
   }
+}
+
+/** A row is called by its `name`, or a user's by its `subject`. Many tables have neither. */
+export async function namesOfRows(
+  db: Sql,
+  table: string,
+  ids: number[],
+): Promise<Map<number, string | null>> {
+  const rows = await db.query<{ id: number; name: string | null }>(
+    `select id, coalesce(to_jsonb(named) ->> 'name', to_jsonb(named) ->> 'subject') as name
+     from ${table} named where id = any($1)`,
+    [ids],
+  );
+  return new Map(rows.map(({ id, name }) => [id, name]));
+}
+
+/** Null unless it is a share of that vehicle or group. */
+export async function recipientOf(
+  db: Sql,
+  shareId: number,
+  of: { vehicleId?: number | undefined; groupId?: number | undefined },
+): Promise<string | null> {
+  const [row] = await db.query<{ subject: string | null }>(
+    `select subject from shares join users on users.id = shares.user_id
+     where shares.id = $1 and (vehicle_id = $2 or group_id = $3)`,
+    [shareId, of.vehicleId ?? null, of.groupId ?? null],
+  );
+  return row?.subject ?? null;
 }

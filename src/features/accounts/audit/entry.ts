@@ -3,12 +3,14 @@ import type { RowOf } from '../../../platform/database/index.js';
 import { type Call, type Caller, Id } from '../../../platform/procedure/index.js';
 import { fieldsOf } from '../access/policy.js';
 import type { AuditEntryEntity } from '../entities.js';
+import type { Names } from './names.js';
 
 export interface CallOutcome {
   call: Call;
   caller: Caller | null;
   address: string;
   error: AppError | null;
+  names?: Names | null;
 }
 
 export type NewEntry = Omit<RowOf<typeof AuditEntryEntity>, 'id' | 'timestamp' | 'count' | 'repeated_at'>;
@@ -18,7 +20,7 @@ const LONGEST_VALUE = 500;
 const MOST_IDS = 5000;
 const MOST_IDS_OF_A_FAILURE = 20;
 
-export function entryOf({ call, caller, address, error }: CallOutcome): NewEntry {
+export function entryOf({ call, caller, address, error, names = null }: CallOutcome): NewEntry {
   return {
     action: call.path,
     user_id: caller?.userId ?? null,
@@ -29,13 +31,23 @@ export function entryOf({ call, caller, address, error }: CallOutcome): NewEntry
     address: address || null,
     outcome: outcomeOf(error),
     error_code: error?.code ?? null,
+    names,
     ...keptInput(call, error ? MOST_IDS_OF_A_FAILURE : MOST_IDS),
   };
 }
 
 /** Keeps who called and the outcome, and nothing that a flood can vary. */
 export function restOfFlood(entry: NewEntry, address: string | null): NewEntry {
-  return { ...entry, action: '*', address, api_key_id: null, error_code: null, details: {}, vehicle_ids: [] };
+  return {
+    ...entry,
+    action: '*',
+    address,
+    api_key_id: null,
+    error_code: null,
+    details: {},
+    names: null,
+    vehicle_ids: [],
+  };
 }
 
 function outcomeOf(error: AppError | null): NewEntry['outcome'] {

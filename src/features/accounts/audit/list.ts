@@ -26,6 +26,12 @@ export const AuditEntry = z
     error_code: z.string().nullable(),
     vehicle_ids: z.array(Id).describe('The vehicles that the call named'),
     details: z.record(z.string(), JsonValue),
+    summary: z.string().describe('The action in words'),
+    facts: z
+      .array(z.object({ label: z.string(), value: z.string() }).meta({ id: 'AuditFact' }))
+      .describe('The details in words, with the names that users, vehicles, keys and groups had at the time'),
+    reason: z.string().nullable().describe('The reason that the caller gave'),
+    api_key_name: z.string().nullable(),
     count: z.int().describe('How many calls the entry stands for'),
     last_at: Timestamp.describe('The time of the last of them'),
   })
@@ -42,11 +48,11 @@ export const AuditQuery = z.object({
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
 
-export async function listEntries(
+export function listEntries(
   db: Sql,
   { userId, role, key }: Caller,
   query: AuditQuery,
-): Promise<AuditEntry[]> {
+): Promise<RowOf<typeof AuditEntryEntity>[]> {
   const { actor, action, outcome, vehicle_id, limit, offset } = query;
   const $and: Where<RowOf<typeof AuditEntryEntity>>[] = [defined({ outcome, timestamp: within(query) })];
   if (role !== 'admin' || key?.vehicleIds)
@@ -57,6 +63,5 @@ export async function listEntries(
     $and.push({ $or: [{ action }, { action: { $like: `${action.replace(/[\\%_]/g, '\\$&')}.%` } }] });
   if (vehicle_id) $and.push({ vehicle_ids: { $contains: [vehicle_id] } });
   const orderBy = { timestamp: 'desc', id: 'desc' } as const;
-  const entries = await db.em().find(AuditEntryEntity, { $and }, { orderBy, limit, offset });
-  return entries.map((entry) => ({ ...entry, last_at: entry.repeated_at ?? entry.timestamp }));
+  return db.em().find(AuditEntryEntity, { $and }, { orderBy, limit, offset });
 }

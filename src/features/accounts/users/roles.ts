@@ -1,3 +1,4 @@
+import { defineError } from '../../../domain/errors.js';
 import { holdLock, type Sql } from '../../../platform/database/index.js';
 import type { Role } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
@@ -11,6 +12,8 @@ import { USERS_LOCK } from '../access/users.js';
 import { ShareEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { User } from './schema.js';
+
+const userExists = defineError('USER_EXISTS', 409, 'A user of this name exists.');
 
 export type UserNeeds = Needs<'db' | 'bus' | 'clock' | 'config'> & { directory: Directory };
 
@@ -49,6 +52,14 @@ export function assignRoles(needs: UserNeeds, assignments: { id: number; role: R
 
 export async function setRole(needs: UserNeeds, id: number, role: Role): Promise<User> {
   return (await assignRoles(needs, [{ id, role }])).find((one) => one.id === id) ?? user.missing();
+}
+
+/** A name in other letter case counts as taken, since it is most likely the same person. */
+export async function refuseTakenName({ db, config }: UserNeeds, subject: string): Promise<void> {
+  const users = await listUsers(db, config.ADMIN_USERS);
+  const taken = users.find((one) => one.subject.toLowerCase() === subject.toLowerCase());
+  if (taken)
+    throw userExists(`${taken.subject} exists already, with the role ${taken.role}. Nothing was changed.`);
 }
 
 export async function addUser(needs: UserNeeds, subject: string, role?: Role): Promise<User> {

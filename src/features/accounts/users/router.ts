@@ -4,7 +4,7 @@ import { listUsers } from '../access/access.sql.js';
 import { isOpenMode } from '../access/mode.js';
 import { ACTIONS_OF_ROLE } from '../access/policy.js';
 import { user } from '../access/resources.js';
-import { addUser, assignRoles, removeUser, setRole, type UserNeeds } from './roles.js';
+import { addUser, assignRoles, refuseTakenName, removeUser, setRole, type UserNeeds } from './roles.js';
 import { Role, Subject, User } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Users' });
@@ -71,9 +71,23 @@ export const usersRouter = (needs: UserNeeds): Procedures => ({
     access: can.administer('write'),
     audited: ['subject', 'role'],
   })
-    .input(z.object({ subject: Subject, role: Role.optional() }))
+    .input(
+      z.object({
+        subject: Subject,
+        role: Role.optional(),
+        only_new: z
+          .boolean()
+          .optional()
+          .describe(
+            'Answers 409 if the name is taken, in any letter case. Otherwise that user gets the role',
+          ),
+      }),
+    )
     .output(User)
-    .mutation(({ input }) => addUser(needs, input.subject, input.role)),
+    .mutation(async ({ input: { subject, role, only_new } }) => {
+      if (only_new) await refuseTakenName(needs, subject);
+      return addUser(needs, subject, role);
+    }),
 
   setRole: procedure({
     ...managed,

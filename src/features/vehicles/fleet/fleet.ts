@@ -9,10 +9,10 @@ import {
   RANGE_FIELDS,
 } from '../../../domain/signals/readings.js';
 import type { FieldName, SignalValue } from '../../../domain/signals/types.js';
-import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { formatTimestamp } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
-import { type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import { displayName, type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
 import { Hook } from '../../module.js';
 import type { Needs } from '../needs.js';
 import { currentState } from './current-state.js';
@@ -35,14 +35,11 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
   const value = (field: FieldName): SignalValue | undefined => heldIn(live, field);
   const location = asCoordinates(value('Location'));
   const lastSeen = [...live.values()].reduce((newest, { ts }) => Math.max(newest, ts), 0);
-  const streamedName = asText(value('VehicleName'));
-  const namedSinceSync = !row.synced_at || (live.get('VehicleName')?.ts ?? 0) > toMicros(row.synced_at);
   return {
     id: row.id,
     vehicle_id: row.vendor_id,
     vin: row.vin,
-    display_name:
-      (namedSinceSync ? streamedName || row.synced_name : row.synced_name || streamedName) || null,
+    display_name: displayName(row, live),
     model:
       asCarType(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ??
       MODEL_BY_VIN[row.vin.charAt(3)] ??

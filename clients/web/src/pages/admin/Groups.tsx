@@ -9,13 +9,14 @@ import {
   Panel,
   useAction,
   useApi,
+  useMe,
   useVehicles,
 } from '../../kit';
 import { GroupSharing } from '../fleet/Sharing';
 
 export function Groups({ editable }: { editable: boolean }) {
   const groups = useApi('groups.list');
-  const subject = useApi('users.me').data?.subject ?? null;
+  const subject = useMe()?.subject ?? null;
   const { nameOf, options } = useVehicles();
   const create = useAction('groups.create', { success: 'Group created' });
   const update = useAction('groups.update', { success: 'Group saved' });

@@ -42,7 +42,7 @@ export function Users({ me }: { me: Me }) {
           ]}
           initial={{ role: 'member' }}
           submitLabel="Add user"
-          onSubmit={(values) => create.mutateAsync(values)}
+          onSubmit={(values) => create.mutateAsync({ ...values, only_new: true })}
         />
       }
     >
@@ -55,7 +55,7 @@ export function Users({ me }: { me: Me }) {
             label="Users"
             rows={rows}
             columns={[
-              { title: 'Name', cell: (user) => user.subject },
+              { title: 'Name', cell: (user) => (user.id === me.id ? `${user.subject} (you)` : user.subject) },
               { title: 'Role', cell: (user) => <RolePicker user={user} /> },
               {
                 title: 'Last seen',
@@ -65,7 +65,7 @@ export function Users({ me }: { me: Me }) {
               {
                 title: 'Actions',
                 right: true,
-                cell: (user) => (user.id === me.id ? 'You' : <UserActions user={user} />),
+                cell: (user) => user.id !== me.id && <UserActions user={user} />,
               },
             ]}
           />
