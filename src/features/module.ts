@@ -1,5 +1,6 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import type { TRPCCreateRouterOptions as Routers } from '@trpc/server';
+import type { KeepLive, LiveInstall } from '../platform/backup/index.js';
 import { type SealedColumn, type Sql, sealedColumnsOf } from '../platform/database/index.js';
 import type { HealthCheck, Platform } from '../platform/platform.js';
 import type { JobHandler } from '../platform/queue.sql.js';
@@ -26,6 +27,8 @@ export interface Module<Services extends object = object> {
   prepare?(serving: boolean): Promise<void>;
   /** Opens its ports: once, in the server, when every module is prepared. */
   start?(): Promise<void>;
+  /** What a restore leaves as the install has it: whatever grants access, at the least. */
+  keepLive?: KeepLive;
   /** Runs in a restore's transaction. What was waiting in the backup has long since happened, or should not. */
   settleRestored?(tx: Sql, reason: string): Promise<void>;
   /** Runs last in a restore's transaction, and says what the operator has still to do. */
@@ -65,6 +68,16 @@ export class Offers {
 
   get sealedColumns(): SealedColumn[] {
     return this.modules.flatMap(({ entities = {} }) => Object.values(entities).flatMap(sealedColumnsOf));
+  }
+
+  get liveTables(): string[] {
+    return this.modules.flatMap(({ keepLive }) => keepLive?.tables ?? []);
+  }
+
+  async keepLive(tx: Sql, live: LiveInstall): Promise<string[]> {
+    const kept: string[] = [];
+    for (const { keepLive } of this.modules) kept.push(...((await keepLive?.keep(tx, live)) ?? []));
+    return kept;
   }
 
   async settleRestored(tx: Sql, reason: string): Promise<void> {

@@ -8,6 +8,7 @@ export function platformModule({ db, bus, storedConfig }: Pick<Platform, 'db' | 
   const newestSchema = listMigrations().length;
   return {
     entities,
+    keepLive: storedConfig.keepLive,
     recurring: [
       storedConfig.job,
       db.embedded && { name: 'vacuum', every: 5 * MINUTE, run: () => vacuumChangedTables(db) },

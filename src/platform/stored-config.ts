@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { badRequest, defineError } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
+import type { KeepLive } from './backup/index.js';
 import { type Bus, defineTopic, resync } from './bus/index.js';
 import { type Config, ConfigSchema } from './config/schema.js';
 import type { Database, Sql } from './database/index.js';
@@ -43,7 +44,8 @@ export type ConfigChanges = Partial<Record<Storable, string | null>>;
 const configStored = defineTopic('config-stored');
 
 const isSealed = (name: Storable): boolean => SEALED.some((sealed) => sealed === name);
-const inKeyring = (name: Storable): string => `setting:${name}`;
+const IN_KEYRING = 'setting:';
+const inKeyring = (name: Storable): string => IN_KEYRING + name;
 
 /** The settings that set-up keeps in the database. They take effect in `config` itself, on every replica. */
 export class StoredConfig {
@@ -62,6 +64,24 @@ export class StoredConfig {
     every: 15 * SECOND,
     wakeOn: [configStored, resync],
     run: () => this.load(),
+  };
+
+  readonly keepLive: KeepLive = {
+    tables: ['stored_settings', 'keyring'],
+    keep: async (tx, live) => {
+      // Another install's Tesla application comes with its cars, unless this one has its own.
+      const takenAway = (name: string): boolean =>
+        live.isSame || (live.relation === 'other' && !/^(VENDOR|FLEET)_/.test(name));
+      const kept = await live.keep<{ name: string }>({
+        table: 'stored_settings',
+        key: ['name'],
+        takenAway: ({ name }) => takenAway(name),
+      });
+      await new Keyring(this.needs.config, tx).keepLive(live, IN_KEYRING, takenAway);
+      return kept > 0 || live.relation !== 'fresh'
+        ? ['Kept the sign-in mode, and what was entered in set-up.']
+        : [];
+    },
   };
 
   isFromEnvironment(name: Storable): boolean {

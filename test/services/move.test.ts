@@ -24,6 +24,8 @@ const ABOUT_THE_PROCESS = [
   'system.workers',
   'devTools.dbStats',
   'devTools.envCheck',
+  // A restore keeps the target's own entries too.
+  'audit.list',
 ];
 
 const clock = new ManualClock('2026-04-12T12:00:00Z');
@@ -103,6 +105,8 @@ test('every read answers the same after a move to PostgreSQL, and after the move
   const other = { vin: newVin(), field: 'BatteryLevel', value: 3, ts: '2026-04-12T11:59:00Z' };
   await server.ingest([other], server.as('admin'));
   await answers(server);
+  // On one clock the two admins were made at one instant, as only those of an install and its copy are.
+  await server.services.db.query('update users set created_at = now()');
   await writeBackup(embedded.services.db, file('out'), { now: clock.now() });
   const expected = await answers(embedded);
   expect(

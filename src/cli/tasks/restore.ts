@@ -18,11 +18,13 @@ export async function restoreTask(
   { path, ...options }: { path: string } & Pick<RestoreOptions, 'force' | 'takeOver' | 'verified'>,
   output: Output,
 ): Promise<number> {
-  const { info, identity, warnings } = await restoreInstall(target, path, {
+  const { info, identity, warnings, kept } = await restoreInstall(target, path, {
     ...options,
+    fromCommandLine: true,
     onProgress: (fraction) => output.progress('Restoring', fraction),
   });
   output.print(`Restored ${path}: ${describeBackup(info)}.`);
+  for (const line of kept) output.print(line);
   if (options.takeOver)
     output.print(
       `Took over install ${identity.now}. With MQTT_URL set, the server drains its sessions at the broker.`,

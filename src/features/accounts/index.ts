@@ -11,6 +11,7 @@ import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 import * as oidcEntities from './oidc/entities.js';
 import * as passkeyEntities from './passkeys/entities.js';
+import { keepAccess } from './restore/keep.js';
 import { settingsRouter } from './settings/router.js';
 import { Settings } from './settings/settings.js';
 import { Groups } from './sharing/groups.js';
@@ -31,6 +32,8 @@ export * from './access/resources.js';
 export { AuditLog } from './audit/audit-log.js';
 export * from './entities.js';
 export { Budget } from './rate-limits/budget.js';
+export { changesSinceBackup } from './restore/audit.sql.js';
+export { recordRestore } from './restore/record.js';
 export { DateInput, type DateRange, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';
 export { SettingsChange, TimeZone, UserSettings } from './settings/schema.js';
 export { administersInstall, settingsChanged } from './settings/settings.js';
@@ -52,6 +55,7 @@ export function accounts(needs: Needs): Module<Accounts> {
   return {
     services: { directory, settings, gate },
     entities: { ...entities, ...passkeyEntities, ...oidcEntities },
+    keepLive: keepAccess(needs.config),
     routers: {
       users: usersRouter(withDirectory),
       impersonation: impersonationRouter(withDirectory),

@@ -9,6 +9,7 @@ import { commandsRouter } from './commands/router.js';
 import { doctorRouter } from './doctor/router.js';
 import * as entities from './entities.js';
 import { authRouter } from './link/auth-router.js';
+import { keepLinks } from './link/keep.js';
 import { TeslaLink } from './link/tesla-link.js';
 import { linkedVehiclesRouter } from './link/vehicles-router.js';
 import type { Needs } from './needs.js';
@@ -52,6 +53,7 @@ export function connection(needs: Needs): Module<Connection> {
   return {
     services: { tesla, usage, poller, streaming, commands },
     entities,
+    keepLive: keepLinks,
     routers: {
       auth: authRouter(needs, tesla, streaming),
       relay: relayRouter(linked),

@@ -1,6 +1,7 @@
 import { HOUR } from '../../domain/time.js';
 import type { Module } from '../module.js';
 import { chargingRouter } from './charging/router.js';
+import { keepDriveLinks } from './drive-links/keep.js';
 import { driveLinksRouter } from './drive-links/router.js';
 import { drivesRouter } from './drives/router.js';
 import * as entities from './entities.js';
@@ -53,6 +54,7 @@ export function history(needs: Needs): Module<History> {
   return {
     services: { drives, charges },
     entities,
+    keepLive: keepDriveLinks,
     routers: {
       drives: drivesRouter(needs, drives, recordReader(needs.db, 'gap')),
       logbook: logbookRouter(needs),

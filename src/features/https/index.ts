@@ -6,6 +6,7 @@ import type { Module } from '../module.js';
 import * as entities from './entities.js';
 import { watchExpiry } from './expiry.js';
 import { Https } from './https.js';
+import { keepCertificate } from './keep.js';
 import type { Needs } from './needs.js';
 import { certificateIssued, orderWanted } from './orders.js';
 import { httpsRouter } from './router.js';
@@ -29,6 +30,7 @@ export function https(needs: Needs): Module<HttpsServices> {
   return {
     services: { https: service },
     entities,
+    keepLive: keepCertificate(config),
     routers: { https: httpsRouter(service) },
     recurring: [
       {

@@ -7,6 +7,7 @@ import { alertRulesRouter } from './alerts/rules-router.js';
 import { AlertStep } from './alerts/step.js';
 import { alertUpkeep } from './alerts/upkeep.js';
 import { Automations, skipPendingRuns } from './automations/automations.js';
+import { keepWebhookTokens } from './automations/keep.js';
 import { automationsRouter } from './automations/router.js';
 import { Runs } from './automations/runs.js';
 import { Triggers } from './automations/triggers.js';
@@ -34,6 +35,7 @@ export function rules(needs: Needs): Module<Rules> {
   return {
     services: { commandQueue, automations },
     entities,
+    keepLive: keepWebhookTokens,
     routers: {
       alerts: alertsRouter(needs),
       alertRules: alertRulesRouter(needs, new AlertRules(needs), alerts),

@@ -5,6 +5,7 @@ import { retentionHolds } from '../history/index.js';
 import type { Module } from '../module.js';
 import { settingsTransferRouter } from './account/router.js';
 import { backupConfigsRouter } from './backups/configs-router.js';
+import { keepSchedules } from './backups/keep.js';
 import { pruneBackups } from './backups/retention.js';
 import { backupHandler, backupSchedules, queueKeptRuns } from './backups/runner.js';
 import { backupsRouter } from './backups/runs-router.js';
@@ -42,6 +43,7 @@ export type { ExportNeeds, ImportNeeds } from './needs.js';
 export function transfer(needs: Needs): Module {
   return {
     entities,
+    keepLive: keepSchedules,
     routers: {
       portable: settingsTransferRouter(needs),
       exports: exportsRouter(needs),

@@ -21,6 +21,7 @@ import {
   tablesWithData,
 } from './catalog.sql.js';
 import type { BackupInfo } from './format.js';
+import { LiveInstall } from './live.sql.js';
 import { loadBackup } from './load.sql.js';
 
 /** The install's id names its sessions at the broker and its keys in Redis. */
@@ -41,8 +42,10 @@ export interface ReplaceOptions {
 interface Replacement extends ReplaceOptions {
   path: string;
   info: BackupInfo;
-  /** The last step of the transaction, on the newest schema. */
-  finish(tx: Sql): Promise<void>;
+  /** Those that `finish` wants to see as they were. */
+  liveTables: string[];
+  /** The last step of the transaction, on the newest schema. A new database has no `live`. */
+  finish(tx: Sql, live: LiveInstall | null): Promise<void>;
 }
 
 const ATTEMPTS = 5;
@@ -171,6 +174,8 @@ async function replace(tx: Sql, { path, info, ...options }: Replacement): Promis
   const grantAgain = await rememberGrants(tx, old, version);
   const keepLocalState = await rememberLocalState(tx, old);
   const ownId = old.length > 0 ? await readInstallId(tx) : null;
+  const live =
+    ownId === null ? null : await LiveInstall.setAside(tx, old, options.liveTables, info.created_at);
   await dropOwnObjects(tx, old, version);
   await migrateWithin(tx, info.schema_version);
   await loadBackup(tx, path, info, options.onProgress);
@@ -179,7 +184,9 @@ async function replace(tx: Sql, { path, info, ...options }: Replacement): Promis
   await keepLocalState(tables);
   await grantAgain();
   const identity = await settleIdentity(tx, ownId, options.takeOver);
-  await options.finish(tx);
+  await live?.compare(tables, identity.inBackup === ownId);
+  await options.finish(tx, live);
+  await live?.discard();
   // An empty table that was never analysed is planned for as one that will grow.
   const large = info.tables.filter(({ rows }) => rows > 1000).map(({ name }) => name);
   for (const { name } of tables) if (large.includes(name)) await tx.query(`analyze ${name}`);

@@ -1,4 +1,5 @@
 import { defineError } from '../../domain/errors.js';
+import type { LiveInstall } from '../backup/index.js';
 import type { Config } from '../config/index.js';
 import type { RowOf, Sql } from '../database/index.js';
 import { KeyringEntity } from '../entities.js';
@@ -101,6 +102,17 @@ export class Keyring {
       await this.sql.insertIfNew(KeyringEntity, { name, public_part, private_part });
       await this.sql.update(KeyringEntity, { name, public_part }, { private_part });
     }
+  }
+
+  /** In a restore, the keys of one kind stay as the install has them, unless they are locked. Gives their number. */
+  async keepLive(live: LiveInstall, prefix: string, takenAway: (name: string) => boolean): Promise<number> {
+    const secrets = await this.opener();
+    return live.keep<Row>({
+      table: 'keyring',
+      key: ['name'],
+      adapt: (row) => (row.name.startsWith(prefix) && secrets.canOpen(row.private_part) ? row : null),
+      takenAway: ({ name }) => name.startsWith(prefix) && takenAway(name.slice(prefix.length)),
+    });
   }
 
   private rows(): Promise<Row[]> {

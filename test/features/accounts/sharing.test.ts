@@ -135,3 +135,19 @@ describe.each(Object.entries(SUBSCRIBERS))('a subscription over %s', (transport,
     expect(await until(/ACCESS_WITHDRAWN/)).not.toContain('private');
   });
 });
+
+test('a sharer finds a user by their whole name in any case, and each caller is told their level', async () => {
+  const car = await carOf('host');
+  await userId('Lodger');
+  const find = (name: string) => succeeds(as('host').get(`/shares/recipients?subject=${name}`));
+  expect(await find('lODGER')).toEqual([{ subject: 'Lodger', has_signed_in: true }]);
+  expect([await find('Lodge'), await find('%25')]).toEqual([[], []]);
+  const share = (subject: string) =>
+    succeeds(as('host').post(`/vehicles/${car.id}/shares`, { subject, level: 'driver' }));
+  expect([(await share('Lodger')).has_signed_in, (await share('LODGER')).has_signed_in]).toEqual([
+    true,
+    false,
+  ]);
+  expect(await succeeds(as('Lodger').get('/vehicles'))).toMatchObject([{ level: 'driver' }]);
+  expect(await succeeds(as('host').get(`/vehicles/${car.id}`))).toMatchObject({ level: 'owner' });
+});

@@ -2,6 +2,7 @@ import {
   type BackupInfo,
   type Identity,
   inspectBackup,
+  type LiveInstall,
   type ReplaceOptions,
   replaceDatabase,
 } from '../../../platform/backup/index.js';
@@ -14,14 +15,16 @@ import {
   Keyring,
   resealAll,
 } from '../../../platform/secrets/index.js';
+import { recordRestore } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 
 /** Little enough that an install which cannot start still has it. */
-export type RestoreTarget = Needs<'config' | 'db' | 'bus' | 'secrets' | 'offers'>;
+export type RestoreTarget = Needs<'config' | 'clock' | 'db' | 'bus' | 'secrets' | 'offers'>;
 
 export interface RestoreOptions extends ReplaceOptions {
   /** What `inspectBackup` said, when the caller has just asked it. */
   verified?: BackupInfo | undefined;
+  fromCommandLine?: boolean;
 }
 
 const REASON = 'It was still waiting when the backup was made.';
@@ -41,20 +44,24 @@ async function adoptSecrets(tx: Sql, { secrets, offers }: RestoreTarget): Promis
 export async function restoreInstall(
   target: RestoreTarget,
   path: string,
-  { verified, ...options }: RestoreOptions,
-): Promise<{ info: BackupInfo; identity: Identity; warnings: string[] }> {
+  { verified, fromCommandLine, ...options }: RestoreOptions,
+): Promise<{ info: BackupInfo; identity: Identity; warnings: string[]; kept: string[] }> {
   const info = verified ?? (await inspectBackup(path));
   // Cars stay paired through a backup that is older than their key. A broken install may have no keyring.
   const keys = await new Keyring(target.config, target.db).setAside().catch(() => []);
   let warnings: string[] = [];
-  async function finish(tx: Sql): Promise<void> {
+  let kept: string[] = [];
+  async function finish(tx: Sql, live: LiveInstall | null): Promise<void> {
+    kept = live ? await target.offers.keepLive(tx, live) : [];
+    if (live && fromCommandLine) await recordRestore(tx, target.clock.now(), info);
     await target.offers.settleRestored(tx, REASON);
     await new Keyring(target.config, tx).putBack(keys);
     warnings = [...(await adoptSecrets(tx, target)), ...(await target.offers.reviewRestored(tx))];
   }
-  const identity = await replaceDatabase(target.db, { ...options, path, info, finish });
+  const { liveTables } = target.offers;
+  const identity = await replaceDatabase(target.db, { ...options, path, info, liveTables, finish });
   announceRestore(target);
-  return { info, identity, warnings };
+  return { info, identity, warnings, kept };
 }
 
 export function announceRestore({ bus }: Needs<'bus'>): void {

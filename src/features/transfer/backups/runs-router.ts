@@ -154,7 +154,8 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
 
   restore: changing({
     summary: 'Replace all data with a backup',
-    description: 'The file is verified first, and the restore is all or nothing.',
+    description:
+      'The file is verified first, and the restore is all or nothing. It never gives back access that was taken away.',
     route: 'POST /backup/runs/{run_id}/restore',
     destructive: true,
     credential: true,
@@ -166,8 +167,10 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
       const run = await findCompletedRun(needs.db, run_id);
       return withFileOnDisk(needs.config, run, async (path) => {
         const options = { force, verified: await inspectRun(run, path) };
-        const { info, warnings } = await restoreInstall(needs, path, options).catch(reportAs(restoreRefused));
-        return { backup: info, warnings };
+        const { info, warnings, kept } = await restoreInstall(needs, path, options).catch(
+          reportAs(restoreRefused),
+        );
+        return { backup: info, warnings, kept };
       });
     }),
 });

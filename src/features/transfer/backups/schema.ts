@@ -65,5 +65,9 @@ export const BackupVerdict = z
   .meta({ id: 'BackupVerdict' });
 
 export const RestoreResult = z
-  .object({ backup: BackupPreview, warnings: z.array(z.string()) })
+  .object({
+    backup: BackupPreview,
+    warnings: z.array(z.string()),
+    kept: z.array(z.string()).describe('What stayed as the install had it'),
+  })
   .meta({ id: 'RestoreResult' });

@@ -1,6 +1,6 @@
-import { Alert, Button, Modal, Stack, Text } from '@mantine/core';
+import { Alert, Button, List, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import type { BackupRun } from '@voltrail/client';
+import type { BackupRun, RestoreResult } from '@voltrail/client';
 import { useState } from 'react';
 import {
   ConfirmButton,
@@ -19,10 +19,19 @@ const LONG_CALL_MS = 3_600_000;
 
 export function BackupRuns() {
   const format = useFormat();
-  const [warnings, setWarnings] = useState<string[]>([]);
+  const [restored, setRestored] = useState<RestoreResult>();
   return (
     <Panel title="Runs">
-      {warnings.map((warning) => (
+      {restored && restored.kept.length > 0 && (
+        <Alert role="status" color="teal" title="Restored">
+          <List size="sm" style={{ overflowWrap: 'anywhere' }}>
+            {restored.kept.map((line) => (
+              <List.Item key={line}>{line}</List.Item>
+            ))}
+          </List>
+        </Alert>
+      )}
+      {restored?.warnings.map((warning) => (
         <Alert key={warning} color="yellow" title="Restored, with a warning">
           {warning}
         </Alert>
@@ -39,7 +48,7 @@ export function BackupRuns() {
           { title: 'Origin', wide: true, cell: (run) => run.origin },
           { title: 'Storage', wide: true, cell: (run) => run.storage_type },
           { title: 'Size', wide: true, right: true, cell: (run) => fileSize(run.size_bytes) },
-          { title: '', right: true, cell: (run) => <Actions run={run} onWarnings={setWarnings} /> },
+          { title: '', right: true, cell: (run) => <Actions run={run} onRestored={setRestored} /> },
         ]}
       />
     </Panel>
@@ -58,7 +67,7 @@ function Outcome({ run }: { run: BackupRun }) {
   );
 }
 
-function Actions({ run, onWarnings }: { run: BackupRun; onWarnings: (warnings: string[]) => void }) {
+function Actions({ run, onRestored }: { run: BackupRun; onRestored: (result: RestoreResult) => void }) {
   const id = { run_id: run.id };
   const [previewing, preview] = useDisclosure();
   const verify = useAction('backups.verify', { timeoutMs: LONG_CALL_MS });
@@ -85,10 +94,8 @@ function Actions({ run, onWarnings }: { run: BackupRun; onWarnings: (warnings: s
           <ConfirmButton
             danger
             loading={restore.isPending}
-            question={`Replace every user's data with ${run.filename}? All that was recorded after that backup is lost. Back up first if you may want it again.`}
-            onConfirm={() =>
-              restore.mutate({ ...id, force: true }, { onSuccess: (result) => onWarnings(result.warnings) })
-            }
+            question={`Replace every user's data with ${run.filename}? All that was recorded after that backup is lost. Sign-in, who may see what, the audit log and the backup schedules stay as they are now. Back up first if you may want it again.`}
+            onConfirm={() => restore.mutate({ ...id, force: true }, { onSuccess: onRestored })}
           >
             Restore
           </ConfirmButton>

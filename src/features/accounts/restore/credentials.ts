@@ -1,0 +1,70 @@
+import type { LiveInstall } from '../../../platform/backup/index.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
+import type { ApiKeyEntity, SudoTokenEntity, TotpEnrolmentEntity } from '../entities.js';
+import type { OidcIdentityEntity } from '../oidc/entities.js';
+import { ChallengeEntity, type PasskeyEntity } from '../passkeys/entities.js';
+
+type Identity = RowOf<typeof OidcIdentityEntity>;
+
+export const CREDENTIAL_TABLES = [
+  'api_keys',
+  'totp_enrolments',
+  'sudo_tokens',
+  'passkeys',
+  'oidc_identities',
+];
+
+const OWNED = { owner_id: 'users' };
+
+function keepApiKeys(live: LiveInstall): Promise<number> {
+  return live.keep<RowOf<typeof ApiKeyEntity>>({
+    table: 'api_keys',
+    key: ['key_hash'],
+    references: OWNED,
+    adapt: (key, twin) => ({
+      ...key,
+      revoked_at: key.revoked_at ?? twin?.revoked_at ?? null,
+      // A key's cars never change, so the backup's list also names those that come back.
+      vehicle_ids: twin
+        ? twin.vehicle_ids
+        : (key.vehicle_ids?.flatMap((id) => live.idsOf('vehicles').get(id) ?? []) ?? null),
+    }),
+  });
+}
+
+async function keepIdentities(live: LiveInstall): Promise<void> {
+  const linked = (await live.rows<Identity>('oidc_identities')) ?? [];
+  await live.keep<Identity>({
+    table: 'oidc_identities',
+    key: ['issuer', 'sub'],
+    references: OWNED,
+    // A user has one account at a provider.
+    takenAway: ({ owner_id, issuer }) =>
+      live.isSame ||
+      linked.some((one) => one.issuer === issuer && live.idsOf('users').get(one.owner_id) === owner_id),
+  });
+}
+
+/** All by which somebody proves who they are. Call once the users are kept. */
+export async function keepCredentials(tx: Sql, live: LiveInstall): Promise<void> {
+  await keepApiKeys(live);
+  await keepIdentities(live);
+  await live.keep<RowOf<typeof PasskeyEntity>>({
+    table: 'passkeys',
+    key: ['credential_id'],
+    references: OWNED,
+  });
+  await live.keep<RowOf<typeof TotpEnrolmentEntity>>({
+    table: 'totp_enrolments',
+    key: ['user_id'],
+    references: { user_id: 'users' },
+  });
+  await live.keep<RowOf<typeof SudoTokenEntity>>({
+    table: 'sudo_tokens',
+    key: ['token_hash'],
+    references: { enrolment_id: 'totp_enrolments' },
+    takenAway: () => true,
+  });
+  // A sign-in that is under way starts again: its details may name users by id.
+  await tx.em().nativeDelete(ChallengeEntity, {});
+}
