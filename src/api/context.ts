@@ -1,4 +1,5 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { TLSSocket } from 'node:tls';
 import type { Context, RequestInfo } from '../platform/procedure/index.js';
 import type { Guards } from './needs.js';
 
@@ -32,6 +33,16 @@ export function createContext(
   transport: RequestInfo['transport'],
   params?: ConnectionParams,
 ): Context {
-  const request = { transport, remoteAddress: socket.remoteAddress ?? '', headers, rawHeaders };
+  const encrypted = socket instanceof TLSSocket;
+  const request = { transport, remoteAddress: socket.remoteAddress ?? '', encrypted, headers, rawHeaders };
   return { gate, config, log, request: params ? withConnectionParams(request, params) : request };
+}
+
+/** As `createContext`, for a call that may set a cookie on its reply. */
+export function createHttpContext(
+  guards: Guards,
+  response: ServerResponse,
+  transport: RequestInfo['transport'],
+): Context {
+  return { ...createContext(guards, response.req, transport), response };
 }

@@ -22,7 +22,6 @@ export const METRICS: ProcedureMeta = {
 /** The plain handlers at the server's root: `/healthz`, `/readyz`, `/metrics` and the public key. */
 export function mountProbes(app: FastifyInstance, needs: Needs, checks: HealthCheck[]): void {
   const { clock, config, gate, log, metrics } = needs;
-  const open = isOpenMode(config);
 
   app.get('/healthz', async () => ({ status: 'ok' }));
 
@@ -31,6 +30,7 @@ export function mountProbes(app: FastifyInstance, needs: Needs, checks: HealthCh
     const states = Object.fromEntries(parts.map(({ name, fault }) => [name, fault === null ? 'ok' : 'down']));
     const down = parts.filter(({ fault }) => fault !== null);
     if (down.length === 0) return { status: 'ok', checks: states };
+    const open = isOpenMode(config);
     // Anyone may ask, and a cause can name hosts and accounts.
     if (!open) log.warn({ down }, 'A part that the server needs is down');
     const error = notReady(
@@ -43,7 +43,7 @@ export function mountProbes(app: FastifyInstance, needs: Needs, checks: HealthCh
   app.get('/metrics', async (request, reply) => {
     const read = (): Promise<string> => metrics.metrics();
     const ctx = createContext(needs, request.raw, 'rest');
-    const text = await (open
+    const text = await (isOpenMode(config)
       ? read()
       : gate.pass({ ctx, path: 'metrics', type: 'query', meta: METRICS, input: undefined }, read));
     return reply.type(metrics.contentType).send(text);

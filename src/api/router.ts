@@ -6,6 +6,7 @@ import { router } from '../platform/procedure/index.js';
 const ORDER = `
   vehicles auth linkedVehicles partner streaming streamErrors doctor polling commands drives logbook
   driveLinks vampireDrain analytics mileage states trips charging costs battery signals telemetry events
+  signIn devices invitations
   users impersonation owners groups shares audit apiKeys settings portable apiUsage apiLogs totp
   tirePressure motor climate security chargingTelemetry media vehicleConfig locationSnapshots safety
   userPreferences softwareUpdates system devTools alerts alertRules geofences locations deliveries

@@ -2,7 +2,6 @@ import { setMaxListeners } from 'node:events';
 import { maxHeaderSize } from 'node:http';
 import type { AnyTRPCRouter } from '@trpc/server';
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
-import { isOpenMode } from '../features/accounts/index.js';
 import type { HealthCheck } from '../platform/platform.js';
 import { listProcedures } from '../platform/procedure/list.js';
 import { TRPC_PATH } from '../platform/procedure/routes.js';
@@ -102,7 +101,7 @@ function createApp(needs: Needs, checkSite: SiteCheck): FastifyInstance {
   observeRequests(app, needs);
   addSecurityHeaders(app);
   guardAgainstOtherSites(app, needs.config, checkSite);
-  if (!isOpenMode(needs.config)) app.addHook('onRequest', (request) => admitRequest(needs, request));
+  app.addHook('onRequest', (request) => admitRequest(needs, request));
   // Not a not-found handler, which would run only after the body was parsed.
   app.addHook('onRequest', (request, reply, done) => {
     if (!request.is404) return done();

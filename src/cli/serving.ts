@@ -53,6 +53,7 @@ export async function startServing(
   for (const module of modules) await module.start?.();
   const server = await startServer(services, { router: rootRouter(offers), checks: offers.healthChecks });
   teardown.add(() => server.close());
+  await services.firstAdmin.announce(server.url);
   if (lock) teardown.add(serveTasks(lock, services));
 
   queue.start(modules.flatMap(({ jobs = [] }) => jobs));

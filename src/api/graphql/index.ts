@@ -2,13 +2,15 @@ import type { AnyTRPCRouter } from '@trpc/server';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { printSchema } from 'graphql';
 import { codeOf, payloadTooLarge } from '../../domain/errors.js';
+import { authMode } from '../../platform/config/index.js';
 import { API_ROOT } from '../../platform/procedure/routes.js';
-import { createContext } from '../context.js';
+import { createHttpContext } from '../context.js';
 import { sendError } from '../http/errors.js';
 import type { SocketEndpoint } from '../http/upgrade.js';
 import type { Guards } from '../needs.js';
 import type { Page } from './graphiql.js';
 import { MAX_BYTES, TOO_LARGE } from './limits.js';
+import { publicRequests } from './public.js';
 import { buildSchema } from './schema.js';
 import { serveWebSockets } from './websocket.js';
 import type { Yoga } from './yoga.js';
@@ -16,7 +18,14 @@ import type { Yoga } from './yoga.js';
 export const GRAPHQL_PATH = `${API_ROOT}/graphql`;
 
 /** Needs a plugin scope of its own, since it replaces the body parsers. */
-function serveHttp(scope: FastifyInstance, guards: Guards, engine: () => Promise<Yoga>): void {
+function serveHttp(
+  scope: FastifyInstance,
+  guards: Guards,
+  router: AnyTRPCRouter,
+  engine: () => Promise<Yoga>,
+): void {
+  const isPublic = publicRequests(router);
+  const signsIn = (): boolean => authMode(guards.config) === 'login';
   // Loaded on first use: it is 9 MB of source.
   let page: Promise<Page> | undefined;
 
@@ -39,7 +48,7 @@ function serveHttp(scope: FastifyInstance, guards: Guards, engine: () => Promise
         headers: { accept, 'content-type': contentType },
         body: request.body as string,
       },
-      { ctx: createContext(guards, request.raw, 'graphql') },
+      { ctx: createHttpContext(guards, reply.raw, 'graphql') },
     );
     // Through the reply, so that the headers of the server's hooks stay.
     return reply
@@ -64,11 +73,17 @@ function serveHttp(scope: FastifyInstance, guards: Guards, engine: () => Promise
     url: GRAPHQL_PATH,
     bodyLimit: MAX_BYTES,
     exposeHeadRoute: false,
-    config: { admission: () => ({ transport: 'graphql', label: 'graphql' }) },
-    handler: (request, reply) =>
-      request.method === 'GET' && request.headers.accept?.includes('text/html')
-        ? sendGraphiql(reply)
-        : sendResult(request, reply),
+    // Where people sign in here, only the body tells whether a request needs an identity.
+    config: { admission: () => (signsIn() ? null : { transport: 'graphql', label: 'graphql' }) },
+    async handler(request, reply) {
+      const wantsPage = request.method === 'GET' && request.headers.accept?.includes('text/html');
+      if (signsIn()) {
+        const ctx = createHttpContext(guards, reply.raw, 'graphql');
+        const known = await guards.gate.identify(ctx.request).catch(() => null);
+        if (!known && (wantsPage || !isPublic(request))) await guards.gate.admit(ctx, 'graphql');
+      }
+      return wantsPage ? sendGraphiql(reply) : sendResult(request, reply);
+    },
   });
 }
 
@@ -80,7 +95,7 @@ export function mountGraphql(app: FastifyInstance, guards: Guards, router: AnyTR
     yoga ??= import('./yoga.js').then(({ createEngine }) => createEngine(router, guards.log, GRAPHQL_PATH));
     return yoga;
   };
-  app.register(async (scope) => serveHttp(scope, guards, engine));
+  app.register(async (scope) => serveHttp(scope, guards, router, engine));
   return serveWebSockets(guards, engine);
 }
 

@@ -21,12 +21,13 @@ declare module 'fastify' {
   }
 }
 
-/** In forward-auth mode, throws unless the request has an identity. */
+/** Outside open mode, throws unless the request has an identity. */
 export async function requireIdentity(ctx: Context, label: string): Promise<void> {
   if (!isOpenMode(ctx.config)) await ctx.gate.admit(ctx, label);
 }
 
 export async function admitRequest(guards: Guards, request: FastifyRequest): Promise<void> {
+  if (isOpenMode(guards.config)) return;
   // The matched route, because the router decodes percent escapes that the URL still has.
   const { url, config } = request.routeOptions;
   if (url === undefined) return admitUnrouted(guards, request.raw);

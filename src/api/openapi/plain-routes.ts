@@ -54,7 +54,7 @@ export const PROBE_PATHS: ZodOpenApiPathsObject = {
     METRICS.summary,
     {
       200: answer('The Prometheus text format', z.string(), 'text/plain'),
-      401: answer('No identity, in forward-auth mode', ErrorBody),
+      401: answer('No identity, outside open mode', ErrorBody),
       403: answer('The caller is no admin', ErrorBody),
       429: answer('Too many requests', ErrorBody),
     },
@@ -80,7 +80,7 @@ export const MCP_PATHS: ZodOpenApiPathsObject = {
         200: { description: 'The JSON-RPC reply', content },
         202: { description: 'A notification was accepted' },
         400: { description: 'The body is not one JSON-RPC message' },
-        401: answer('No identity, in forward-auth mode', ErrorBody),
+        401: answer('No identity, outside open mode', ErrorBody),
         403: answer('The origin or host is not allowed', ErrorBody),
         404: answer('`mcp` is not in `AI_FEATURES`', ErrorBody),
         406: { description: 'The Accept header lacks one of the two types' },

@@ -1,4 +1,5 @@
 import type { oas31 } from 'zod-openapi';
+import { SESSION_COOKIE } from '../../features/accounts/index.js';
 import type { ProcedureMeta } from '../../platform/procedure/index.js';
 
 export const SECURITY_SCHEMES = {
@@ -6,6 +7,13 @@ export const SECURITY_SCHEMES = {
     type: 'http',
     scheme: 'bearer',
     description: 'An API key. Each operation names the scope that the key must have. Open mode needs none.',
+  },
+  session: {
+    type: 'apiKey',
+    in: 'cookie',
+    name: SESSION_COOKIE,
+    description:
+      'With `AUTH_MODE=login`. `POST /auth/sign-in` sets it. Over HTTPS its name starts with `__Host-`.',
   },
   forwardAuth: {
     type: 'apiKey',
@@ -28,5 +36,6 @@ export function securityOf({
   credential,
 }: Pick<ProcedureMeta, 'access' | 'credential'>): oas31.SecurityRequirementObject[] {
   if (access.who === 'anyone') return [];
-  return credential ? [{ forwardAuth: [] }] : [{ apiKey: [access.action] }, { forwardAuth: [] }];
+  const people: oas31.SecurityRequirementObject[] = [{ forwardAuth: [] }, { session: [] }];
+  return credential ? people : [{ apiKey: [access.action] }, ...people];
 }

@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../../platform/procedure/routes.js';
-import { createContext } from '../context.js';
+import { createHttpContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import { reportRequestError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
@@ -50,7 +50,7 @@ function handlerOf(
   const { status = 200, transfer, feature, returnsTo } = procedure.meta;
   const streams = procedure.type === 'subscription';
   return async (request, reply) => {
-    const context = createContext(needs, request.raw, 'rest');
+    const context = createHttpContext(needs, reply.raw, 'rest');
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };

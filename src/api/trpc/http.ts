@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { TRPC_PATH } from '../../platform/procedure/routes.js';
-import { createContext } from '../context.js';
+import { createHttpContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
@@ -65,7 +65,7 @@ export function mountTrpcHttp(
           path,
           req: request,
           res: reply,
-          createContext: () => createContext(guards, request.raw, 'trpc'),
+          createContext: () => createHttpContext(guards, reply.raw, 'trpc'),
           responseMeta: ({ errors }) => ({
             headers: Object.assign({}, ...errors.map(toAppError).map(retryHeaders)),
           }),

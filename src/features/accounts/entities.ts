@@ -89,3 +89,40 @@ export const AuditEntryEntity = entity('audit_log', {
   count: column.integer(),
   repeated_at: column.timestamp().nullable(),
 });
+
+export const PasswordEntity = entity('passwords', {
+  user_id: column.reference(UserEntity).primary(),
+  hash: column.text(),
+  changed_at: column.timestamp(),
+});
+
+export const SessionEntity = entity('sessions', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  token_hash: column.text(),
+  method: column.text<'password' | 'passkey' | 'oidc'>(),
+  user_agent: column.text().nullable(),
+  address: column.text().nullable(),
+  created_at: column.timestamp(),
+  last_seen_at: column.timestamp(),
+  expires_at: column.timestamp(),
+});
+
+export const SignInLinkEntity = entity('sign_in_links', {
+  id: column.id(),
+  token_hash: column.text(),
+  kind: column.text<'invitation' | 'reset' | 'first_admin'>(),
+  user_id: column.reference(UserEntity).nullable(),
+  role: column.text<Role>().nullable(),
+  maker_id: column.reference(UserEntity).nullable(),
+  created_at: column.timestamp(),
+  expires_at: column.timestamp(),
+});
+
+export const GuessEntity = entity('sign_in_guesses', {
+  id: column.bigint().primary().autoincrement(),
+  /** A hash, since people type passwords into the field for the name. */
+  account: column.text(),
+  network: column.text(),
+  expires_at: column.timestamp(),
+});

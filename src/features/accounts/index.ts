@@ -1,6 +1,7 @@
 import { HOUR } from '../../domain/time.js';
 import type { Gate } from '../../platform/procedure/index.js';
 import type { Module } from '../module.js';
+import { accessChanged } from './access/cache.js';
 import { Directory } from './access/directory.js';
 import { AccessGate } from './access/gate.js';
 import { noteMode } from './access/mode.js';
@@ -18,6 +19,14 @@ import { Groups } from './sharing/groups.js';
 import { groupsRouter } from './sharing/groups-router.js';
 import { ownersRouter } from './sharing/owners-router.js';
 import { sharesRouter } from './sharing/shares-router.js';
+import { devicesRouter } from './sign-in/devices-router.js';
+import { FirstAdmin } from './sign-in/first-admin.js';
+import { Invitations } from './sign-in/invitations.js';
+import { invitationsRouter } from './sign-in/invitations-router.js';
+import { Links } from './sign-in/links.js';
+import { pruneSignIn } from './sign-in/prune.js';
+import { signInRouter } from './sign-in/router.js';
+import { Sessions } from './sign-in/sessions.js';
 import { totpRouter } from './totp/router.js';
 import { impersonationRouter } from './users/impersonation-router.js';
 import { usersRouter } from './users/router.js';
@@ -40,23 +49,40 @@ export { administersInstall, settingsChanged } from './settings/settings.js';
 export { mergeSettings } from './settings/settings.sql.js';
 export { groupChanged } from './sharing/groups.js';
 export { adoptVehicle } from './sharing/owners.js';
+export { userNamed } from './sign-in/names.js';
+export { SESSION_COOKIE } from './sign-in/sessions.js';
 
 export interface Accounts {
   directory: Directory;
   settings: Settings;
   gate: Gate;
+  sessions: Sessions;
+  links: Links;
+  invitations: Invitations;
+  firstAdmin: FirstAdmin;
 }
 
 export function accounts(needs: Needs): Module<Accounts> {
   const settings = new Settings(needs);
   const directory = new Directory(needs);
-  const gate = new AccessGate(needs, directory);
+  const sessions = new Sessions(needs);
+  const links = new Links(needs);
+  const invitations = new Invitations({ ...needs, sessions, links });
+  const firstAdmin = new FirstAdmin({ ...needs, sessions, links });
+  const signIn = { sessions, links, invitations, firstAdmin };
+  const withSignIn = { ...needs, ...signIn };
+  const gate = new AccessGate(needs, directory, sessions);
   const withDirectory = { ...needs, directory };
+  // What open mode let in is checked again, and so ends.
+  needs.storedConfig.onChange((changed) => changed.has('AUTH_MODE') && needs.bus.publish(accessChanged));
   return {
-    services: { directory, settings, gate },
+    services: { directory, settings, gate, ...signIn },
     entities: { ...entities, ...passkeyEntities, ...oidcEntities },
     keepLive: keepAccess(needs.config),
     routers: {
+      signIn: signInRouter(withSignIn),
+      devices: devicesRouter(withSignIn),
+      invitations: invitationsRouter(withSignIn),
       users: usersRouter(withDirectory),
       impersonation: impersonationRouter(withDirectory),
       owners: ownersRouter(withDirectory),
@@ -69,6 +95,8 @@ export function accounts(needs: Needs): Module<Accounts> {
     },
     recurring: [
       gate.watches.job,
+      firstAdmin.job,
+      { name: 'sign-in-retention', every: HOUR, exclusive: true, run: () => pruneSignIn(needs) },
       {
         name: 'audit-retention',
         every: HOUR,

@@ -2,7 +2,7 @@ import type { Base } from '../module.js';
 
 type Given = Pick<
   Base,
-  'config' | 'log' | 'clock' | 'db' | 'bus' | 'secrets' | 'registry' | 'live' | 'offers'
+  'config' | 'log' | 'clock' | 'db' | 'bus' | 'secrets' | 'registry' | 'storedConfig' | 'live' | 'offers'
 >;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */

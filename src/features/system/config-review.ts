@@ -1,5 +1,5 @@
 import { access, constants } from 'node:fs/promises';
-import type { Config } from '../../platform/config/index.js';
+import { authMode, type Config } from '../../platform/config/index.js';
 
 const FILES = [
   'FLEET_TELEMETRY_CA_FILE',
@@ -9,7 +9,6 @@ const FILES = [
 ] as const;
 
 const WHEN_UNSET: [keyof Config, string][] = [
-  ['FORWARD_AUTH_HEADER', 'whoever reaches the server may use all of it'],
   ['VENDOR_CLIENT_ID', 'no Tesla account can be linked, except through a relay'],
   ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream, except through a relay'],
 ];
@@ -32,5 +31,11 @@ export async function reviewConfig(
   const warnings = WHEN_UNSET.filter(([name]) => !config[name]).map(
     ([name, effect]) => `${name} is not set, so ${effect}.`,
   );
+  if (authMode(config) === 'open')
+    warnings.unshift(
+      'Neither AUTH_MODE=login nor FORWARD_AUTH_HEADER is set, so whoever reaches the server may use all of it.',
+    );
+  if (authMode(config) === 'login' && config.FORWARD_AUTH_HEADER)
+    warnings.unshift('FORWARD_AUTH_HEADER is ignored, because AUTH_MODE is login.');
   return { valid: errors.length === 0, errors, warnings };
 }

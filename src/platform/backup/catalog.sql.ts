@@ -25,6 +25,8 @@ const BOOKKEEPING = [
   'api_usage',
   'ai_usage',
   'sign_in_challenges',
+  'sign_in_guesses',
+  'sign_in_links',
 ];
 
 /** Zero for a database that Voltrail has never migrated. */

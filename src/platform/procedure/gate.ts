@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import type { Logger } from 'pino';
 import type { Config } from '../config/index.js';
 import type { Action, Role } from './access.js';
@@ -10,6 +10,8 @@ export interface RequestInfo {
   transport: 'rest' | 'trpc' | 'graphql' | 'mcp';
   /** The peer of the socket, before any proxy header is considered. */
   remoteAddress: string;
+  /** The socket has this server's own TLS. */
+  encrypted?: boolean;
   headers: IncomingHttpHeaders;
   /** As Node gives them, so that a repeated header can be told from a single one. */
   rawHeaders: string[];
@@ -21,6 +23,8 @@ export interface Context {
   config: Config;
   log: Logger;
   request: RequestInfo;
+  /** For cookies. A call on a WebSocket has none. */
+  response?: Pick<ServerResponse, 'headersSent' | 'appendHeader'>;
   /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */
   relation?: string;
 }
@@ -40,6 +44,8 @@ export interface Caller {
   subject: string | null;
   role: Role;
   key: KeyGrant | null;
+  /** The signed-in device, when a cookie names the caller. */
+  sessionId?: number;
   /** The admin who acts in this user's name. */
   impersonator: { id: number; subject: string | null } | null;
   /** The vehicles whose data lists, totals and streams may hold. Null means every vehicle. */

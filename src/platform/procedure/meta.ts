@@ -42,6 +42,8 @@ export interface ProcedureMeta {
   credential?: true;
   /** Spends the budget for commands, as every `can.command` procedure does. */
   scarce?: true;
+  /** Checks a stranger's password or token. It has a budget apart, so that a flood of guesses blocks nothing else. */
+  guessable?: true;
   /** Input fields that the audit log may keep, beside the ids of resources. */
   audited?: string[];
   /** Default: the path in camelCase, without a final `.list`. */

@@ -42,7 +42,8 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
 
 /** The routes that may be called without an identity. Each brings its own protection. */
 export const PUBLIC_ROUTES = [
-  /^GET \/auth\/callback$/,
+  /^GET \/auth\/(callback|options|link)$/,
+  /^POST \/auth\/(sign-in|sign-out|first-admin|accept)$/,
   /^GET \/share\/\{token\}$/,
   /^POST \/automations\/webhook\/\{token\}$/,
 ];

@@ -151,6 +151,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       migrationStatus: call('devTools.migrationStatus'),
       mqttTest: call('devTools.mqttTest'),
     },
+    devices: {
+      end: call('devices.end'),
+      list: call('devices.list'),
+    },
     doctor: {
       run: call('doctor.run'),
     },
@@ -228,6 +232,12 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       teslamate: call('imports.teslamate'),
       undo: call('imports.undo'),
       upload: call('imports.upload'),
+    },
+    invitations: {
+      create: call('invitations.create'),
+      list: call('invitations.list'),
+      reset: call('invitations.reset'),
+      revoke: call('invitations.revoke'),
     },
     linkedVehicles: {
       state: call('linkedVehicles.state'),
@@ -348,6 +358,17 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       shareVehicle: call('shares.shareVehicle'),
       withdrawGroup: call('shares.withdrawGroup'),
       withdrawVehicle: call('shares.withdrawVehicle'),
+    },
+    signIn: {
+      accept: call('signIn.accept'),
+      changePassword: call('signIn.changePassword'),
+      enable: call('signIn.enable'),
+      firstAdmin: call('signIn.firstAdmin'),
+      link: call('signIn.link'),
+      options: call('signIn.options'),
+      password: call('signIn.password'),
+      signOut: call('signIn.signOut'),
+      withPassword: call('signIn.withPassword'),
     },
     signals: {
       catalogue: call('signals.catalogue'),

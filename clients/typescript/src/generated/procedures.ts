@@ -24,7 +24,7 @@ export type ApiUsageBucket = { start: string; signals: number; commands: number;
 export type AuditEntry = { id: number; timestamp: string; /** The procedure, or `*` for the rest of a flood */ action: string; /** In whose name the call was made. Null when nobody was identified */ actor: string | null; /** The admin who made the call in the name of the actor */ impersonator: string | null; api_key_id: number | null; address: string | null; outcome: AuditOutcome; error_code: string | null; /** The vehicles that the call named */ vehicle_ids: Array<number>; details: { [key: string]: unknown }; /** The action in words */ summary: string; /** The details in words, with the names that users, vehicles, keys and groups had at the time */ facts: Array<AuditFact>; /** The reason that the caller gave */ reason: string | null; api_key_name: string | null; /** How many calls the entry stands for */ count: number; /** The time of the last of them */ last_at: string };
 export type AuditFact = { label: string; value: string };
 export type AuditOutcome = "succeeded" | "failed" | "refused";
-export type AuthMode = "open" | "forward_auth";
+export type AuthMode = "open" | "forward_auth" | "login";
 export type Automation = { id: number; name: string; vehicle_id: number; enabled: boolean; trigger: AutomationTrigger; rule_id: number | null; cron: string | null; next_run_at: string | null; conditions: Array<AutomationCondition>; actions: Array<AutomationAction>; channel_ids: Array<number> | null; /** Only in the reply that made it */ webhook_token: string | null; created_at: string; updated_at: string };
 export type AutomationAction = { type: AutomationActionType; command?: string; params?: { [key: string]: unknown }; message?: string };
 export type AutomationActionType = "command" | "notification";
@@ -93,11 +93,13 @@ export type ConfigValidation = { valid: boolean; errors: Array<string>; warnings
 export type Cost = { currency: string; amount: number };
 export type CostSource = "manual" | "vendor" | "geofence" | "default_price";
 export type CreatedApiKey = { id: number; name: string; /** The start of the key, to recognise it by */ key_prefix: string; scopes: Array<KeyScope>; /** Null means all its user's vehicles */ vehicle_ids: Array<number> | null; expires_at: string | null; /** Updated at most once a minute */ last_used_at: string | null; revoked: boolean; revoked_at: string | null; created_at: string; /** Shown this once */ key: string };
+export type CreatedInvitation = { id: number; kind: SignInLinkKind; subject: string | null; role: Role | null; /** Null for a link from the command line */ created_by: string | null; created_at: string; expires_at: string; /** Shown this once. It works once */ url: string; token: string };
 export type CurrentVehicleState = "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
 export type DailyMileage = { drive_count: number; distance_m: number | null; /** Odometer distance that no drive covers */ unseen_distance_m: number; driving_s: number; energy_used_wh: number | null; /** Over the drives whose energy and distance are both known */ efficiency_wh_per_km: number | null; charge_count: number; energy_added_wh: number | null; /** Charges that `costs` leaves out */ unpriced_charge_count: number; /** One sum for each currency */ costs: Array<Cost>; /** Null unless exactly one currency is involved */ cost: number | null; distance_km: number | null; date: string };
 export type DatabaseStats = { embedded: boolean; size_bytes: number; tables: Array<TableStats> };
 export type DeadLetter = { id: number; vin: string | null; /** The MQTT topic, or `http` */ topic: string; code: string; reason: string; payload: string; payload_encoding: PayloadEncoding; received_at: string };
 export type DeliveryStatus = "pending" | "sent" | "failed" | "cancelled";
+export type Device = { id: number; /** The device that asks */ current: boolean; method: SignInMethod; user_agent: string | null; /** Where it was last seen */ address: string | null; created_at: string; last_seen_at: string; expires_at: string };
 export type Diagnosis = { ok: boolean; next_step: string | null; checks: Array<DoctorFinding>; /** Relays stand in for an application, so most checks do not apply */ through_relay: boolean };
 export type DiscardResult = { discarded: number };
 export type Disconnection = { message: string; revoke_url: string | null; /** The VINs of the cars that could not be told to stop */ still_streaming: Array<string> };
@@ -150,6 +152,7 @@ export type ImportSourceTotals = { drives: number | null; distance_m: number | n
 export type ImportStatus = "pending" | "running" | "completed" | "failed" | "undoing" | "undone";
 export type ImportUnknownField = { field: string; count: number; resembles: string | null };
 export type IngestReceipt = { accepted: number; duplicates: number; rejected: Array<RejectedSignal> };
+export type Invitation = { id: number; kind: SignInLinkKind; subject: string | null; role: Role | null; /** Null for a link from the command line */ created_by: string | null; created_at: string; expires_at: string };
 export type KeyComparison = { response: RegisteredKey; verification: KeyVerification };
 export type KeyPairing = { /** To open on a phone with the owner's Tesla app */ pairing_url: string; key_paired: boolean | null; signing_required: boolean | null; firmware: string | null };
 export type KeyScope = "read" | "write" | "command" | "ingest";
@@ -181,6 +184,7 @@ export type NotificationsOfDay = { total_sent: number; /** Given up on. A messag
 export type NotificationsOfEvent = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; event: string };
 export type OriginalCapacitySource = "user" | "first_charges";
 export type PartnerKeyStatus = { configured: boolean; /** PEM */ public_key: string | null; /** SHA-256 of the key in DER */ fingerprint: string | null; /** Where Tesla fetches it */ public_key_url: string; /** For the command proxy. Null when this server has no such file */ private_key_file: string | null; /** Whether this server can use the private key */ can_sign: boolean; /** To be saved: no backup holds it, and it opens the private keys in one. Null with ENCRYPTION_KEY */ sealing_key_file: string | null };
+export type PasswordStatus = { has_password: boolean };
 export type PayloadEncoding = "utf8" | "base64";
 export type PetrolSaving = { currency: string; drives: number; distance_m: number; petrol_cost: number; electricity_cost: number; saved: number };
 export type PetrolSavings = { litres_per_100km: number; drives: number; /** With an unknown figure, or prices in two currencies */ uncompared_drives: number; /** Null unless exactly one currency is involved */ saved: number | null; currency: string | null; savings: Array<PetrolSaving> };
@@ -222,9 +226,14 @@ export type ShareLevel = "viewer" | "driver";
 export type SharedDrive = { date: string; distance_m: number | null; duration_s: number | null; max_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; route: Array<SharedPoint> };
 export type SharedDrivePayload = { payload_version: number; drive: SharedDrive };
 export type SharedPoint = { latitude: number; longitude: number; /** Since the first point shown */ elapsed_s: number; speed_mps: number | null; power_w: number | null; elevation_m: number | null };
+export type SignInLinkKind = "invitation" | "reset" | "first_admin";
+export type SignInLinkPurpose = { kind: SignInLinkKind; /** Null when whoever opens the link chooses a name */ subject: string | null; /** For the first admin: the name that the install knows */ suggested_subject: string | null; role: Role | null; expires_at: string };
+export type SignInMethod = "password" | "passkey" | "oidc";
+export type SignInOptions = { mode: AuthMode; /** The server's console shows a link that makes one */ needs_first_admin: boolean; /** The name of the OpenID provider, if there is one */ provider: string | null };
 export type SignalDefinition = { name: string; type: string; /** The SI unit in which it is stored and served */ unit: string | null; group: string; /** An enum's spellings */ values: Array<string> | null };
 export type SignalEvent = { event: "signal"; vehicle_id: number; field: string; value: unknown; ts: string };
 export type SignalReading = { ts: string; value: unknown };
+export type SignedIn = { id: number; subject: string };
 export type SoftwareUpdate = { /** The start in microseconds */ id: number; vehicle_id: number; version: string; previous_version: string | null; status: SoftwareUpdateStatus; /** When the car first named this version */ started_at: string; /** When it first ran it. Null for the version it came with */ completed_at: string | null };
 export type SoftwareUpdateStatus = "available" | "installed" | "skipped";
 export type SpeedBand = { from_mps: number; to_mps: number; drive_count: number; distance_m: number; energy_used_wh: number; efficiency_wh_per_m: number; projected_range_m: number | null };
@@ -450,12 +459,42 @@ export interface Procedures {
   'events.stream': { type: 'subscription'; input: { /** Without it, every vehicle */ vehicle_id?: number; group_id?: number; /** Without it, every signal */ fields?: Array<string> }; output: FleetEvent };
   /** Follow signals as they arrive. GET /events/signals */ 
   'events.signals': { type: 'subscription'; input: { /** Without it, every vehicle */ vehicle_id?: number; group_id?: number; /** Without it, every signal */ fields?: Array<string> }; output: SignalEvent };
+  /** Tell how people sign in here. GET /auth/options */ 
+  'signIn.options': { type: 'query'; input: Record<string, never>; output: SignInOptions };
+  /** Sign in with a password. POST /auth/sign-in */ 
+  'signIn.withPassword': { type: 'mutation'; input: { /** The user's name, in any letter case */ subject: string; password: string; /** For a user with TOTP: a code, or a backup code */ code?: string }; output: SignedIn };
+  /** Sign out. POST /auth/sign-out */ 
+  'signIn.signOut': { type: 'mutation'; input: Record<string, never>; output: Message };
+  /** Become the first admin. POST /auth/first-admin */ 
+  'signIn.firstAdmin': { type: 'mutation'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string; password: string; /** From the link */ token: string }; output: SignedIn };
+  /** Turn sign-in on. POST /auth/enable-sign-in */ 
+  'signIn.enable': { type: 'mutation'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string; password: string }; output: SignedIn };
+  /** Tell what a sign-in link is for. GET /auth/link */ 
+  'signIn.link': { type: 'query'; input: { /** From the link */ token: string }; output: SignInLinkPurpose };
+  /** Choose a password by an invitation or a reset link. POST /auth/accept */ 
+  'signIn.accept': { type: 'mutation'; input: { /** From the link */ token: string; /** Only for an invitation that names nobody */ subject?: string; password: string }; output: SignedIn };
+  /** Tell whether you have a password. GET /auth/password */ 
+  'signIn.password': { type: 'query'; input: Record<string, never>; output: PasswordStatus };
+  /** Change your password. POST /auth/password */ 
+  'signIn.changePassword': { type: 'mutation'; input: { /** Needed unless you have none */ current_password?: string; password: string }; output: Message };
+  /** List your signed-in devices. GET /auth/devices */ 
+  'devices.list': { type: 'query'; input: Record<string, never>; output: Array<Device> };
+  /** Sign a device out. DELETE /auth/devices/{device_id} */ 
+  'devices.end': { type: 'mutation'; input: { device_id: number }; output: Message };
+  /** Invite somebody. POST /admin/invitations */ 
+  'invitations.create': { type: 'mutation'; input: { /** Without it, whoever opens the link chooses a name */ subject?: string; /** By default member, or the role that the named user has */ role?: ("admin" | "member" | "viewer") }; output: CreatedInvitation };
+  /** List the invitations and reset links that are unused. GET /admin/invitations */ 
+  'invitations.list': { type: 'query'; input: Record<string, never>; output: Array<Invitation> };
+  /** Withdraw an invitation or a reset link. DELETE /admin/invitations/{invitation_id} */ 
+  'invitations.revoke': { type: 'mutation'; input: { invitation_id: number }; output: Message };
+  /** Reset a user's sign-in. POST /admin/users/{user_id}/reset */ 
+  'invitations.reset': { type: 'mutation'; input: { user_id: number }; output: CreatedInvitation };
   /** Tell who is calling. GET /me */ 
   'users.me': { type: 'query'; input: Record<string, never>; output: Me };
   /** List users. GET /admin/users */ 
   'users.list': { type: 'query'; input: Record<string, never>; output: Array<User> };
   /** Add a user before their first sign-in. POST /admin/users */ 
-  'users.create': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; role?: ("admin" | "member" | "viewer"); /** Answers 409 if the name is taken, in any letter case. Otherwise that user gets the role */ only_new?: boolean }; output: User };
+  'users.create': { type: 'mutation'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string; role?: ("admin" | "member" | "viewer"); /** Answers 409 if the name is taken, in any letter case. Otherwise that user gets the role */ only_new?: boolean }; output: User };
   /** Change a user's role. PUT /admin/users/{user_id} */ 
   'users.setRole': { type: 'mutation'; input: { user_id: number; role: ("admin" | "member" | "viewer") }; output: User };
   /** Remove a user. DELETE /admin/users/{user_id} */ 
@@ -467,7 +506,7 @@ export interface Procedures {
   /** Tell whether an admin is acting as another user. GET /admin/impersonate */ 
   'impersonation.status': { type: 'query'; input: Record<string, never>; output: Impersonation };
   /** Act as another user for a while. POST /admin/impersonate */ 
-  'impersonation.start': { type: 'mutation'; input: { user_id?: number; /** The name that the login proxy sends */ subject?: string; duration_s?: number; reason?: string }; output: Impersonation };
+  'impersonation.start': { type: 'mutation'; input: { user_id?: number; /** The name that the user signs in with, or that the login proxy sends */ subject?: string; duration_s?: number; reason?: string }; output: Impersonation };
   /** Be yourself again. POST /admin/impersonate/end */ 
   'impersonation.end': { type: 'mutation'; input: Record<string, never>; output: Message };
   /** List who owns each vehicle. GET /admin/vehicles */ 
@@ -489,17 +528,17 @@ export interface Procedures {
   /** Delete a group, with its shares but not its vehicles. DELETE /groups/{group_id} */ 
   'groups.delete': { type: 'mutation'; input: { group_id: number }; output: Message };
   /** Find the users of one name, in any letter case. GET /shares/recipients */ 
-  'shares.recipients': { type: 'query'; input: { /** The name that the login proxy sends */ subject: string }; output: Array<Recipient> };
+  'shares.recipients': { type: 'query'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string }; output: Array<Recipient> };
   /** List who a vehicle is shared with. GET /vehicles/{vehicle_id}/shares */ 
   'shares.ofVehicle': { type: 'query'; input: { vehicle_id: number }; output: Array<Share> };
   /** Share a vehicle, or change the level of a share. POST /vehicles/{vehicle_id}/shares */ 
-  'shares.shareVehicle': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); vehicle_id: number }; output: Share };
+  'shares.shareVehicle': { type: 'mutation'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); vehicle_id: number }; output: Share };
   /** Withdraw the share of a vehicle. DELETE /vehicles/{vehicle_id}/shares/{share_id} */ 
   'shares.withdrawVehicle': { type: 'mutation'; input: { vehicle_id: number; share_id: number }; output: Message };
   /** List who a group is shared with. GET /groups/{group_id}/shares */ 
   'shares.ofGroup': { type: 'query'; input: { group_id: number }; output: Array<Share> };
   /** Share every vehicle that is, or will be, in a group. POST /groups/{group_id}/shares */ 
-  'shares.shareGroup': { type: 'mutation'; input: { /** The name that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); group_id: number }; output: Share };
+  'shares.shareGroup': { type: 'mutation'; input: { /** The name that the user signs in with, or that the login proxy sends */ subject: string; level?: ("viewer" | "driver"); group_id: number }; output: Share };
   /** Withdraw the share of a group. DELETE /groups/{group_id}/shares/{share_id} */ 
   'shares.withdrawGroup': { type: 'mutation'; input: { group_id: number; share_id: number }; output: Message };
   /** List changes and refusals, newest first. GET /system/audit */ 

@@ -23,11 +23,9 @@ export class Directory {
   readonly users: Users;
   private readonly grants: AccessCache<number, Grants>;
   private readonly members: AccessCache<number, number[]>;
-  private readonly open: boolean;
 
-  constructor(needs: Needs<'db' | 'bus' | 'clock' | 'config'>) {
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config'>) {
     const { db, config } = needs;
-    this.open = isOpenMode(config);
     this.users = new Users(needs);
     this.grants = new AccessCache(needs, async (userId) => {
       const held = { vehicles: new Map<number, Level>(), groups: new Map<number, Level>() };
@@ -43,7 +41,7 @@ export class Directory {
 
   /** The user as a caller, for work done in their name. Null when the user is gone. */
   async callerFor(userId: number): Promise<Caller | null> {
-    if (this.open) return { ...INSTALL, userId };
+    if (isOpenMode(this.needs.config)) return { ...INSTALL, userId };
     const user = await this.users.get(userId);
     return user ? this.toCaller(user) : null;
   }
@@ -56,7 +54,7 @@ export class Directory {
 
   /** The role caps it: a viewer only reads, even a vehicle of their own. */
   async levelOn(caller: Caller, kind: 'vehicles' | 'groups', id: number): Promise<Level | undefined> {
-    if (this.open) return 'owner';
+    if (isOpenMode(this.needs.config)) return 'owner';
     if (kind === 'vehicles' && caller.key?.vehicleIds?.includes(id) === false) return undefined;
     const level = (await this.grants.get(caller.userId))[kind].get(id);
     return level && caller.role === 'viewer' ? 'viewer' : level;

@@ -3,7 +3,7 @@ import { defineError } from '../../../domain/errors.js';
 export const missingIdentity = defineError(
   'MISSING_IDENTITY',
   401,
-  'The request names no user. Sign in through the login proxy, or send an API key.',
+  'The request names no user. Sign in, or send an API key.',
 );
 export const invalidIdentity = defineError(
   'INVALID_IDENTITY',
@@ -13,7 +13,7 @@ export const invalidIdentity = defineError(
 export const authModeOpen = defineError(
   'AUTH_MODE_OPEN',
   501,
-  'This feature needs users. Set FORWARD_AUTH_HEADER and put a login proxy in front.',
+  'This feature needs users. Turn sign-in on in set-up, or set AUTH_MODE=login, or FORWARD_AUTH_HEADER behind a login proxy.',
 );
 export const adminRequired = defineError('ADMIN_REQUIRED', 403, 'Only an admin may do this.');
 export const readOnlyRole = defineError('READ_ONLY_ROLE', 403, 'Your role may only read.');

@@ -11,6 +11,8 @@ import { AuditLog } from '../audit/audit-log.js';
 import { type Names, namesIn } from '../audit/names.js';
 import type { Needs } from '../needs.js';
 import { RateLimiter } from '../rate-limits/limiter.js';
+import { refuseOtherSites } from '../sign-in/other-sites.js';
+import type { Sessions } from '../sign-in/sessions.js';
 import { StepUpCheck } from '../totp/sudo.js';
 import type { Directory } from './directory.js';
 import { authModeOpen } from './errors.js';
@@ -18,7 +20,7 @@ import { Identifier } from './identity.js';
 import { INSTALL, isOpenMode } from './mode.js';
 import { Ownership } from './ownership.js';
 import { checkStanding, isDestructive } from './policy.js';
-import { TrustedProxies } from './proxies.js';
+import type { TrustedProxies } from './proxies.js';
 import { Watches } from './watches.js';
 
 const ANONYMOUS: Caller = { ...INSTALL, userId: 0, role: 'viewer', vehicleIds: new Set() };
@@ -34,15 +36,14 @@ export class AccessGate implements Gate {
   private readonly limiter: RateLimiter;
   private readonly stepUp: StepUpCheck;
   private readonly audit: AuditLog;
-  private readonly open: boolean;
 
   constructor(
     private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log' | 'registry' | 'live'>,
     directory: Directory,
+    sessions: Sessions,
   ) {
-    this.open = isOpenMode(needs.config);
-    this.proxies = new TrustedProxies(needs.config.TRUSTED_PROXIES);
-    this.identifier = new Identifier(needs, directory, this.proxies);
+    this.proxies = sessions.proxies;
+    this.identifier = new Identifier(needs, directory, this.proxies, sessions);
     this.ownership = new Ownership(needs, directory);
     this.limiter = new RateLimiter(needs);
     this.stepUp = new StepUpCheck(needs);
@@ -61,9 +62,11 @@ export class AccessGate implements Gate {
       caller = await this.callerOf(call);
       const authorized = await this.authorize(call, caller);
       names = await namesIn(this.needs, call, caller);
-      if (!this.open && isDestructive(call)) await stepUp.require(caller, call.ctx.request);
-      // A copy, because a subscription's caller changes while it lasts.
-      result = await run({ ...authorized });
+      if (!isOpenMode(this.needs.config) && isDestructive(call))
+        await stepUp.require(caller, call.ctx.request);
+      // A copy, because a subscription's caller changes while it lasts, and a sign-in names its own.
+      caller = { ...authorized };
+      result = await run(caller);
     } catch (thrown) {
       const error = toAppError(thrown);
       if (call.type === 'mutation' || REFUSALS.has(error.status))
@@ -100,7 +103,8 @@ export class AccessGate implements Gate {
   }
 
   private async authorize(call: Call, caller: Caller): Promise<Caller> {
-    if (this.open && call.meta.needsIdentity) throw authModeOpen();
+    if (isOpenMode(this.needs.config) && call.meta.needsIdentity) throw authModeOpen();
+    if (caller.sessionId) refuseOtherSites(call);
     checkStanding(call, caller);
     return this.ownership.check(call, caller);
   }

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { MINUTE, type Micros, toMicros } from '../../../domain/time.js';
+import { authMode } from '../../../platform/config/index.js';
 import type { Caller, RequestInfo } from '../../../platform/procedure/index.js';
 import { ApiKeys } from '../api-keys/keys.js';
 import type { Needs } from '../needs.js';
+import type { Sessions } from '../sign-in/sessions.js';
 import type { UserRow } from './access.sql.js';
 import type { Directory } from './directory.js';
 import { invalidIdentity, missingIdentity } from './errors.js';
@@ -30,21 +32,34 @@ export class Identifier {
     private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log'>,
     private readonly directory: Directory,
     private readonly proxies: TrustedProxies,
+    private readonly sessions: Sessions,
   ) {
     this.keys = new ApiKeys(needs);
     this.header = needs.config.FORWARD_AUTH_HEADER?.toLowerCase();
   }
 
   async identify(request: RequestInfo): Promise<Caller> {
-    if (!this.header) return INSTALL;
+    const mode = authMode(this.needs.config);
+    if (mode === 'open') return INSTALL;
     const authorization = request.headers.authorization ?? '';
     const ownKey = OUR_KEY.exec(authorization)?.[1];
     if (ownKey) return this.byKey(ownKey);
-    const subject = this.subjectOf(request, this.header);
-    if (subject) return this.byUser(await this.directory.users.signIn(subject));
+    const person = await (mode === 'login' ? this.byCookie(request) : this.byHeader(request));
+    if (person) return person;
     const token = BEARER.exec(authorization)?.[1];
     if (token) return this.byKey(token);
     throw missingIdentity();
+  }
+
+  private async byCookie(request: RequestInfo): Promise<Caller | null> {
+    const session = await this.sessions.authenticate(request);
+    const user = session && (await this.directory.users.get(session.owner_id));
+    return user ? { ...(await this.byUser(user)), sessionId: session.id } : null;
+  }
+
+  private async byHeader(request: RequestInfo): Promise<Caller | null> {
+    const subject = this.header && this.subjectOf(request, this.header);
+    return subject ? this.byUser(await this.directory.users.signIn(subject)) : null;
   }
 
   private async byKey(token: string): Promise<Caller> {

@@ -1,4 +1,5 @@
 import { authMode, type Config } from '../../../platform/config/index.js';
+import type { Sql } from '../../../platform/database/index.js';
 import { changeInstall } from '../../../platform/install.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { changeVehicles } from '../../../signals/index.js';
@@ -21,11 +22,14 @@ export function isOpenMode(config: Config): boolean {
   return authMode(config) === 'open';
 }
 
-/** When open mode ends, its vehicles become the install's, and so its first admin's. */
-export function noteMode({ db, config }: Needs<'db' | 'config'>): Promise<void> {
-  const open = isOpenMode(config);
-  return db.transaction(async (tx) => {
-    const changed = await changeInstall(tx, { ran_open: open }, { ran_open: !open });
-    if (changed && !open) await changeVehicles(tx, { owner_id: null }, { owner_id: INSTALL_USER_ID });
-  });
+/** Its vehicles become the install's, and so its first admin's. False when it had ended already. */
+export async function endOpenMode(tx: Sql): Promise<boolean> {
+  const ended = await changeInstall(tx, { ran_open: false }, { ran_open: true });
+  if (ended) await changeVehicles(tx, { owner_id: null }, { owner_id: INSTALL_USER_ID });
+  return ended;
+}
+
+export async function noteMode({ db, config }: Needs<'db' | 'config'>): Promise<void> {
+  if (isOpenMode(config)) await changeInstall(db, { ran_open: true }, { ran_open: false });
+  else await db.transaction(endOpenMode);
 }

@@ -39,6 +39,13 @@ export class TrustedProxies {
     return verdict;
   }
 
+  /** Of several proxies, the first names the scheme that the browser used. */
+  cameByHttps({ encrypted, remoteAddress, headers }: RequestInfo): boolean {
+    return (
+      encrypted || (this.has(remoteAddress) && /^\s*https\b/i.test(String(headers['x-forwarded-proto'])))
+    );
+  }
+
   /** The nearest hop that is no trusted proxy. What stands before it in X-Forwarded-For is the client's own word. */
   clientAddress({ remoteAddress, headers }: RequestInfo): string {
     let address = bare(remoteAddress);

@@ -1,4 +1,5 @@
 import { formatTimestamp, MINUTE, type Micros, toMicros } from '../../../domain/time.js';
+import { authMode } from '../../../platform/config/index.js';
 import { holdLock, type Sql } from '../../../platform/database/index.js';
 import { UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
@@ -42,7 +43,10 @@ export class Users {
       const raced = await find(tx);
       if (raced) return raced;
       const values = { subject, created_at: formatTimestamp(clock.now()) };
-      const mayInherit = config.ADMIN_USERS.length === 0 || config.ADMIN_USERS.includes(subject);
+      // With built-in sign-in, only the first admin inherits.
+      const mayInherit =
+        authMode(config) !== 'login' &&
+        (config.ADMIN_USERS.length === 0 || config.ADMIN_USERS.includes(subject));
       const unclaimed = { id: INSTALL_USER_ID, subject: null, role: null };
       const inherited = mayInherit && (await tx.em().nativeUpdate(UserEntity, unclaimed, values)) > 0;
       if (!inherited) await tx.insert(UserEntity, values);

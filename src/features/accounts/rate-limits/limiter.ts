@@ -18,15 +18,18 @@ export class RateLimiter {
   private readonly clock: Clock;
   private readonly calls: Budget;
   private readonly commands: Budget;
+  private readonly guesses: Budget;
   private readonly relationVerdicts = new WeakMap<RequestInfo, Map<string, Verdict>>();
 
   constructor({ config, bus, clock }: Needs<'config' | 'bus' | 'clock'>) {
     this.clock = clock;
     this.calls = new Budget('calls', config.RATE_LIMIT_PER_MIN, bus.redis);
+    this.guesses = new Budget('sign-ins', config.RATE_LIMIT_PER_MIN, bus.redis);
     this.commands = new Budget('commands', config.RATE_LIMIT_COMMANDS_PER_MIN, bus.redis);
   }
 
   async admit({ ctx, meta }: Call, address: string): Promise<void> {
+    if (meta.guessable) return this.guesses.spend(networkOf(address));
     await (ctx.relation
       ? this.spendOnRelation(ctx.request, ctx.relation, address)
       : this.calls.spend(networkOf(address)));

@@ -1,4 +1,5 @@
 import { defineError } from '../../../domain/errors.js';
+import { authMode } from '../../../platform/config/index.js';
 import { holdLock, type Sql } from '../../../platform/database/index.js';
 import type { Role } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
@@ -11,6 +12,7 @@ import { user } from '../access/resources.js';
 import { USERS_LOCK } from '../access/users.js';
 import { ShareEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { anAdminCanSignIn } from '../sign-in/credentials.js';
 import type { User } from './schema.js';
 
 const userExists = defineError('USER_EXISTS', 409, 'A user of this name exists.');
@@ -30,7 +32,11 @@ function keepingAnAdmin(
     const users = await listUsers(tx, config.ADMIN_USERS);
     // One who has never signed in may be a misspelt name.
     const hasAdmin = users.some(({ role, last_seen_at }) => role === 'admin' && last_seen_at);
-    if (!hasAdmin && config.ADMIN_USERS.length === 0) throw lastAdmin();
+    const kept =
+      authMode(config) === 'login'
+        ? await anAdminCanSignIn({ config }, tx)
+        : hasAdmin || config.ADMIN_USERS.length > 0;
+    if (!kept) throw lastAdmin();
     tx.afterCommit(() => bus.publish(accessChanged));
     return users;
   });

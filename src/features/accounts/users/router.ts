@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { authMode } from '../../../platform/config/index.js';
 import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { listUsers } from '../access/access.sql.js';
-import { isOpenMode } from '../access/mode.js';
 import { ACTIONS_OF_ROLE } from '../access/policy.js';
 import { user } from '../access/resources.js';
+import { AuthMode } from '../sign-in/schema.js';
 import { addUser, assignRoles, refuseTakenName, removeUser, setRole, type UserNeeds } from './roles.js';
 import { Role, Subject, User } from './schema.js';
 
@@ -12,7 +13,7 @@ const managed = { needsIdentity: true, credential: true, destructive: true } as 
 
 const Me = z
   .object({
-    mode: z.enum(['open', 'forward_auth']).meta({ id: 'AuthMode' }),
+    mode: AuthMode,
     id: Id,
     subject: z.string().nullable(),
     role: Role,
@@ -45,7 +46,7 @@ export const usersRouter = (needs: UserNeeds): Procedures => ({
   })
     .output(Me)
     .query(({ ctx: { caller } }) => ({
-      mode: isOpenMode(needs.config) ? 'open' : 'forward_auth',
+      mode: authMode(needs.config),
       id: caller.userId,
       subject: caller.subject,
       role: caller.role,

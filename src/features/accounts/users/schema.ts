@@ -9,7 +9,7 @@ export const Subject = z
   .trim()
   .min(1)
   .max(MAX_SUBJECT_LENGTH)
-  .describe('The name that the login proxy sends');
+  .describe('The name that the user signs in with, or that the login proxy sends');
 
 export const User = z
   .object({
