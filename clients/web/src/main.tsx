@@ -4,24 +4,33 @@ import { createRoot } from 'react-dom/client';
 import { Route, Switch } from 'wouter';
 import { Providers } from './kit';
 import { Layout } from './shell/Layout';
+import { SignedIn } from './shell/SignedIn';
 
-const SharedDrive = lazy(() => import('./pages/history/SharedDrive'));
+const PUBLIC_PAGES = Object.entries({
+  '/shared/:token': lazy(() => import('./pages/history/SharedDrive')),
+  '/sign-in': lazy(() => import('./pages/sign-in/SignIn')),
+  '/welcome': lazy(() => import('./pages/sign-in/Welcome')),
+});
 
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no element with the id "root".');
 
 createRoot(root).render(
   <Switch>
-    <Route path="/shared/:token">
-      <Providers anonymous>
-        <Suspense>
-          <SharedDrive />
-        </Suspense>
-      </Providers>
-    </Route>
+    {PUBLIC_PAGES.map(([path, Component]) => (
+      <Route key={path} path={path}>
+        <Providers anonymous>
+          <Suspense>
+            <Component />
+          </Suspense>
+        </Providers>
+      </Route>
+    ))}
     <Route>
       <Providers>
-        <Layout />
+        <SignedIn>
+          <Layout />
+        </SignedIn>
       </Providers>
     </Route>
   </Switch>,

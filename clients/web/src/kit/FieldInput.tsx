@@ -2,6 +2,7 @@ import {
   MultiSelect,
   NativeSelect,
   NumberInput,
+  PasswordInput,
   Switch,
   TagsInput,
   Textarea,
@@ -14,7 +15,13 @@ type Props = { field: Field; entry: Entry; unit?: string; error?: string; onChan
 
 export function FieldInput({ field, entry, unit, error, onChange }: Props) {
   const shared = { label: unit ? `${field.label} (${unit})` : field.label, description: field.hint, error };
-  const input = { ...shared, name: field.name, required: field.required };
+  const input = {
+    ...shared,
+    name: field.name,
+    required: field.required,
+    readOnly: field.readOnly,
+    variant: field.readOnly ? 'filled' : undefined,
+  };
   const text = {
     ...input,
     value: String(entry),
@@ -22,6 +29,16 @@ export function FieldInput({ field, entry, unit, error, onChange }: Props) {
   };
   const list = { ...input, value: Array.isArray(entry) ? entry : [], onChange };
   const options = (field.options ?? []).map(({ value, label }) => ({ value: String(value), label }));
+  const { autoComplete } = field;
+  if (autoComplete && field.type === 'password') {
+    const toggle = { 'aria-label': 'Show what I type' };
+    return <PasswordInput {...text} autoComplete={autoComplete} visibilityToggleButtonProps={toggle} />;
+  }
+  if (autoComplete) {
+    // A code's field appears when the code is due.
+    const autoFocus = autoComplete === 'one-time-code';
+    return <TextInput {...text} {...{ autoComplete, autoFocus }} autoCapitalize="none" spellCheck={false} />;
+  }
   switch (field.type) {
     case 'switch':
       return (

@@ -1,10 +1,11 @@
 import '@mantine/core/styles.css';
 import { MantineProvider } from '@mantine/core';
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { VoltrailError } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { Anonymous } from './format';
 import { SudoPrompt } from './SudoPrompt';
+import { doubtSession } from './session';
 import { readableColors, theme } from './theme';
 import { Toasts } from './toasts';
 
@@ -14,7 +15,13 @@ function isRefusal(error: Error): boolean {
 }
 
 // The server may be on the LAN, so the browser's idea of "offline" must not pause requests.
-const queries = new QueryClient({
+const queries: QueryClient = new QueryClient({
+  queryCache: new QueryCache({
+    onError(error, { queryKey: [path] }) {
+      if (path !== 'users.me') doubtSession(queries, error);
+    },
+  }),
+  mutationCache: new MutationCache({ onError: (error) => doubtSession(queries, error) }),
   defaultOptions: {
     queries: {
       staleTime: 10_000,

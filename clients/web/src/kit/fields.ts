@@ -26,7 +26,10 @@ export type Field = {
     | 'time';
   options?: Options;
   required?: boolean;
+  readOnly?: boolean;
   hint?: string;
+  /** For what a password manager should fill in or save. */
+  autoComplete?: 'username' | 'current-password' | 'new-password' | 'one-time-code';
   /** Typed in the user's unit, delivered in SI. */
   unit?: Quantity;
   when?: Shown;

@@ -30,6 +30,8 @@ export { Providers } from './Providers';
 export { MAIN_LIST, Pager, usePaging } from './paging';
 export { useParam } from './params';
 export { useAction, useApi } from './queries';
+export { namesNobody } from './session';
+export { useSignOut } from './sign-out';
 export { toast } from './toasts';
 export type { Quantity } from './units';
 export { instantAt, offsetAt, wallClock } from './zones';

@@ -3,6 +3,7 @@ import type { SignalEvent, SignalReading } from '@voltrail/client';
 import { useEffect, useMemo } from 'react';
 import { api } from './api';
 import { useApi } from './queries';
+import { doubtSession } from './session';
 import { createStore, useStore } from './store';
 
 type StreamStatus = 'connecting' | 'open' | 'down';
@@ -73,6 +74,7 @@ function follow(queries: QueryClient): () => void {
         } else refresh();
       }
     } catch (error) {
+      doubtSession(queries, error);
       if (!stop.signal.aborted) console.warn('The live stream stopped', error);
     }
     listening = false;

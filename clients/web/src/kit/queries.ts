@@ -24,10 +24,13 @@ export function useApi<P extends Path>(
   });
 }
 
-/** `removes` names the id of a record that the action takes away, so that nothing asks for it again. */
+/**
+ * `removes` names the id of a record that the action takes away, so that nothing asks for it again.
+ * `quiet` leaves an error to the form that shows it.
+ */
 export function useAction<P extends Path>(
   path: P,
-  options: { success?: string; timeoutMs?: number; removes?: Record<string, number> } = {},
+  options: { success?: string; timeoutMs?: number; removes?: Record<string, number>; quiet?: boolean } = {},
 ): UseMutationResult<Output<P>, Error, Input<P>> {
   const queries = useQueryClient();
   return useMutation({
@@ -40,6 +43,8 @@ export function useAction<P extends Path>(
         predicate: ({ queryKey: [, input] }) => !gone.some(([name, id]) => recordOf(input)[name] === id),
       });
     },
-    onError: (error) => toast(messageOf(error), 'error'),
+    onError(error) {
+      if (!options.quiet) toast(messageOf(error), 'error');
+    },
   });
 }

@@ -21,6 +21,7 @@ import logo from './logo.svg';
 import { Menu } from './Menu';
 import { PageBoundary } from './PageBoundary';
 import { SECTIONS, useAvailable } from './pages';
+import { SignOut } from './SignOut';
 
 const STREAM = {
   connecting: { color: 'gray', text: 'Connecting' },
@@ -88,6 +89,7 @@ export function Layout(): ReactNode {
       </AppShell.Header>
       <AppShell.Navbar px="xs" pb="md" style={{ overflowY: 'auto' }}>
         <Menu onNavigate={close} />
+        <SignOut />
       </AppShell.Navbar>
       <AppShell.Main>
         <Container size={1280} px={0}>

@@ -19,6 +19,7 @@ import {
   Route,
   Server,
   Upload,
+  UserRound,
   Workflow,
   Wrench,
   Zap,
@@ -91,5 +92,9 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/settings', () => import('../pages/admin/Settings'), 'Settings', Cog),
     page('/access', () => import('../pages/admin/Access'), 'Access', KeyRound),
     page('/system', () => import('../pages/admin/System'), 'System', Server),
+    {
+      ...page('/account', () => import('../pages/sign-in/Account'), 'Your account', UserRound),
+      allows: ({ mode }) => mode === 'login',
+    },
   ],
 };

@@ -1,6 +1,7 @@
-import { Alert, Button, Code, List, Stack, Text } from '@mantine/core';
+import { Alert, Button, Stack, Text } from '@mantine/core';
 import type { Me } from '@voltrail/client';
 import { Loaded, Page, Panel, Sections, useAction, useApi, useFormat } from '../../kit';
+import { EnableSignIn } from '../sign-in/EnableSignIn';
 import { ApiKeys } from './ApiKeys';
 import { AuditLog } from './AuditLog';
 import { Totp } from './Totp';
@@ -23,7 +24,8 @@ function SignedIn({ me }: { me: Me }) {
   const users = [{ value: 'users', label: 'Users', content: <Users me={me} /> }];
   const credentials = [
     { value: 'keys', label: 'API keys', content: <ApiKeys role={me.role} /> },
-    { value: 'totp', label: 'Two-factor', content: <Totp /> },
+    // With sign-in here, they are on the account's page.
+    ...(me.mode === 'login' ? [] : [{ value: 'totp', label: 'Two-factor', content: <Totp /> }]),
   ];
   return (
     <Stack>
@@ -60,27 +62,14 @@ function Impersonating({ me }: { me: Me }) {
 
 function OpenMode() {
   return (
-    <Panel title="Logins are off">
-      <Stack>
+    <Panel title="Sign-in is off">
+      <Stack maw={520}>
         <Text>
-          Whoever reaches this server can see and command every vehicle. Users, API keys, two-factor codes and
-          the audit log need logins. To turn them on:
+          Whoever reaches this server can see and command every car. With sign-in on, you can invite others,
+          share cars, make API keys and read the audit log.
         </Text>
-        <List type="ordered" spacing="sm">
-          <List.Item>
-            Put a login proxy, such as Authelia or oauth2-proxy, in front of the server. See{' '}
-            <Code>docs/operators/security.md</Code>.
-          </List.Item>
-          <List.Item>
-            Set <Code>FORWARD_AUTH_HEADER</Code> to the header in which it names the user, and{' '}
-            <Code>ADMIN_USERS</Code> to your own name.
-          </List.Item>
-          <List.Item>
-            Unless the proxy connects over loopback, add its address to <Code>TRUSTED_PROXIES</Code>.
-          </List.Item>
-          <List.Item>Restart. The first admin inherits all that is stored now.</List.Item>
-        </List>
-        <Code block>{'FORWARD_AUTH_HEADER=X-Forwarded-User\nADMIN_USERS=you@example.com'}</Code>
+        <Text>Choose a name and a password. You will be the admin, and keep all that is stored now.</Text>
+        <EnableSignIn />
       </Stack>
     </Panel>
   );

@@ -1,13 +1,13 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Settings as StoredSettings } from '@voltrail/client';
-import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi } from '../../kit';
+import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi, useMe } from '../../kit';
 import { CarOwners } from '../fleet/CarOwners';
 import { TeslaAccount } from '../fleet/TeslaAccount';
 import { Groups } from './Groups';
 
 export default function Settings() {
   const settings = useApi('settings.get');
-  const role = useApi('users.me').data?.role;
+  const role = useMe()?.role;
   return (
     <Page title="Settings">
       <Loaded query={settings}>

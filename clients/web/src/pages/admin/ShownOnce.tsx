@@ -1,10 +1,12 @@
 import { Alert, Button, Code, CopyButton, Group, Stack, Text } from '@mantine/core';
 
-export function ShownOnce({ title, secret, onDone }: { title: string; secret: string; onDone: () => void }) {
+type Props = { title: string; secret: string; advice?: string; onDone: () => void };
+
+export function ShownOnce({ title, secret, advice = 'Keep a copy somewhere safe.', onDone }: Props) {
   return (
     <Alert color="yellow" title={title} mb="md">
       <Stack gap="xs">
-        <Text size="sm">Shown only this once. Keep a copy somewhere safe.</Text>
+        <Text size="sm">Shown only this once. {advice}</Text>
         <Code block style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere', userSelect: 'all' }}>
           {secret}
         </Code>

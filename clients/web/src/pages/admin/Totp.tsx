@@ -1,7 +1,7 @@
 import { Button, Code, Group, Stack, Text } from '@mantine/core';
 import type { BackupCodes, TotpStatus } from '@voltrail/client';
 import { useState } from 'react';
-import { ConfirmButton, Form, Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import { ConfirmButton, Form, Loaded, Panel, useAction, useApi, useFormat, useMe } from '../../kit';
 import { QrCode } from './QrCode';
 import { ShownOnce } from './ShownOnce';
 
@@ -11,7 +11,7 @@ export function Totp() {
   const status = useApi('totp.status');
   const [codes, setCodes] = useState<BackupCodes | null>(null);
   return (
-    <Panel title="Two-factor codes (TOTP)">
+    <Panel title="Two-factor codes">
       {codes && (
         <ShownOnce
           title="Backup codes: each works once"
@@ -31,12 +31,13 @@ export function Totp() {
 function Enrolment({ onCodes }: { onCodes: OnCodes }) {
   const enroll = useAction('totp.enroll');
   const verify = useAction('totp.verify', { success: 'Two-factor codes are on' });
+  const signsInHere = useMe()?.mode === 'login';
   if (!enroll.data) {
     return (
       <Stack align="flex-start">
         <Text size="sm">
-          Once this is on, destructive actions such as deleting a vehicle ask for a code from your
-          authenticator app.
+          Once this is on, {signsInHere && 'signing in with a password and '}destructive actions such as
+          deleting a vehicle ask for a code from your authenticator app.
         </Text>
         <Button loading={enroll.isPending} onClick={() => enroll.mutate({})}>
           Set up

@@ -1,77 +1,88 @@
 import { Group, NativeSelect, Text } from '@mantine/core';
-import type { Me, Role, User } from '@voltrail/client';
+import type { Me, User } from '@voltrail/client';
+import { useState } from 'react';
 import {
   ConfirmButton,
   chosenIn,
   DataTable,
   FormButton,
   Loaded,
-  type Options,
   Panel,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
+import { Invitations, InviteButton } from './Invitations';
+import { LinkToSend, type Sendable } from './LinkToSend';
+import { ROLES } from './roles';
 
-const ROLES: Options<Role> = [
-  { value: 'viewer', label: 'Viewer' },
-  { value: 'member', label: 'Member' },
-  { value: 'admin', label: 'Admin' },
-];
 const DURATIONS = [5, 15, 60].map((minutes) => ({ value: minutes * 60, label: `${minutes} minutes` }));
 
 export function Users({ me }: { me: Me }) {
   const format = useFormat();
   const users = useApi('users.list');
-  const create = useAction('users.create', { success: 'User added' });
+  const [link, setLink] = useState<Sendable | null>(null);
+  const signsInHere = me.mode === 'login';
   return (
-    <Panel
-      title="Users"
-      actions={
-        <FormButton
-          label="Add user"
-          fields={[
-            {
-              name: 'subject',
-              label: 'Name',
-              type: 'text',
-              required: true,
-              hint: 'As the login proxy sends it',
-            },
-            { name: 'role', label: 'Role', type: 'select', required: true, options: ROLES },
-          ]}
-          initial={{ role: 'member' }}
-          submitLabel="Add user"
-          onSubmit={(values) => create.mutateAsync({ ...values, only_new: true })}
-        />
-      }
-    >
-      <Text size="sm" c="dimmed" mb="sm">
-        Viewers read. Members also change and command vehicles. Admins also manage users and the install.
-      </Text>
-      <Loaded query={users}>
-        {(rows) => (
-          <DataTable
-            label="Users"
-            rows={rows}
-            columns={[
-              { title: 'Name', cell: (user) => (user.id === me.id ? `${user.subject} (you)` : user.subject) },
-              { title: 'Role', cell: (user) => <RolePicker user={user} /> },
-              {
-                title: 'Last seen',
-                wide: true,
-                cell: (user) => (user.last_seen_at ? format.ago(user.last_seen_at) : 'Never'),
-              },
-              {
-                title: 'Actions',
-                right: true,
-                cell: (user) => user.id !== me.id && <UserActions user={user} />,
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-    </Panel>
+    <>
+      {link && <LinkToSend link={link} onDone={() => setLink(null)} />}
+      <Panel title="Users" actions={signsInHere ? <InviteButton onLink={setLink} /> : <AddButton />}>
+        <Text size="sm" c="dimmed" mb="sm">
+          Viewers read. Members also change and command vehicles. Admins also manage users and the install.
+        </Text>
+        <Loaded query={users}>
+          {(rows) => (
+            <DataTable
+              label="Users"
+              rows={rows}
+              columns={[
+                {
+                  title: 'Name',
+                  cell: (user) => (user.id === me.id ? `${user.subject} (you)` : user.subject),
+                },
+                { title: 'Role', cell: (user) => <RolePicker user={user} /> },
+                {
+                  title: 'Last seen',
+                  wide: true,
+                  cell: (user) => (user.last_seen_at ? format.ago(user.last_seen_at) : 'Never'),
+                },
+                {
+                  title: 'Actions',
+                  right: true,
+                  cell: (user) =>
+                    user.id !== me.id && (
+                      <UserActions user={user} signsInHere={signsInHere} onLink={setLink} />
+                    ),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Panel>
+      {signsInHere && <Invitations />}
+    </>
+  );
+}
+
+function AddButton() {
+  const create = useAction('users.create', { success: 'User added', quiet: true });
+  return (
+    <FormButton
+      label="Add user"
+      fields={[
+        {
+          name: 'subject',
+          label: 'Name',
+          type: 'text',
+          required: true,
+          hint: 'As the login proxy sends it',
+        },
+        { name: 'role', label: 'Role', type: 'select', required: true, options: ROLES },
+      ]}
+      initial={{ role: 'member' }}
+      submitLabel="Add user"
+      onSubmit={(values) => create.mutateAsync({ ...values, only_new: true })}
+    />
   );
 }
 
@@ -93,7 +104,10 @@ function RolePicker({ user }: { user: User }) {
   );
 }
 
-function UserActions({ user }: { user: User }) {
+type ActionProps = { user: User; signsInHere: boolean; onLink(link: Sendable): void };
+
+function UserActions({ user, signsInHere, onLink }: ActionProps) {
+  const reset = useAction('invitations.reset');
   const impersonate = useAction('impersonation.start', { success: `Acting as ${user.subject}` });
   const remove = useAction('users.delete', { success: 'User removed' });
   return (
@@ -110,9 +124,23 @@ function UserActions({ user }: { user: User }) {
         submitLabel="Start"
         onSubmit={(values) => impersonate.mutateAsync({ ...values, user_id: user.id })}
       />
+      {signsInHere && (
+        <ConfirmButton
+          question={`Reset the account of ${user.subject}? You get a link with which they choose a new password. Their two-factor codes are turned off, and their devices are signed out.`}
+          loading={reset.isPending}
+          onConfirm={() =>
+            reset.mutate(
+              { user_id: user.id },
+              { onSuccess: (link) => onLink({ ...link, title: `Reset link for ${user.subject}` }) },
+            )
+          }
+        >
+          Reset
+        </ConfirmButton>
+      )}
       <ConfirmButton
         danger
-        question={`Remove ${user.subject}? Their vehicles stay, unclaimed. Remove them at the login proxy too, or they come back as a member.`}
+        question={`Remove ${user.subject}? Their vehicles stay, unclaimed.${signsInHere ? '' : ' Remove them at the login proxy too, or they come back as a member.'}`}
         loading={remove.isPending}
         onConfirm={() => remove.mutate({ user_id: user.id })}
       >
