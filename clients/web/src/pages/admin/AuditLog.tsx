@@ -38,6 +38,12 @@ function Deed({ entry, onPick }: { entry: AuditEntry; onPick(): void }) {
   const { summary, facts, reason, count, outcome, error_code } = entry;
   return (
     <Stack gap={2} align="flex-start" style={{ overflowWrap: 'anywhere' }}>
+      <Text size="sm" hiddenFrom="sm">
+        {who(entry)}{' '}
+        <Text span size="xs" c="dimmed">
+          · {format.dateTime(entry.timestamp)}
+        </Text>
+      </Text>
       <UnstyledButton fz="sm" fw={600} mih={24} title="Show only entries like this" onClick={onPick}>
         {summary}
         {count > 1 && ` (${format.number(count)} times)`}
@@ -108,17 +114,8 @@ export function AuditLog({ everyone }: { everyone: boolean }) {
         filter={filter}
         empty="No entries match."
         columns={[
-          {
-            title: 'Who and when',
-            cell: (entry) => (
-              <Stack gap={2} miw={96} style={{ overflowWrap: 'anywhere' }}>
-                <Text size="sm">{who(entry)}</Text>
-                <Text size="xs" c="dimmed">
-                  {format.dateTime(entry.timestamp)}
-                </Text>
-              </Stack>
-            ),
-          },
+          { title: 'When', wide: true, cell: (entry) => format.dateTime(entry.timestamp) },
+          { title: 'Who', wide: true, cell: who },
           { title: 'What', cell: (entry) => <Deed entry={entry} onPick={() => setAction(entry.action)} /> },
           { title: 'From', wide: true, cell: (entry) => entry.address ?? '–' },
         ]}

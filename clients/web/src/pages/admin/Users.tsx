@@ -38,7 +38,17 @@ export function Users({ me }: { me: Me }) {
               columns={[
                 {
                   title: 'Name',
-                  cell: (user) => (user.id === me.id ? `${user.subject} (you)` : user.subject),
+                  cell: (user) => (
+                    <>
+                      {user.subject}
+                      {user.id === me.id && ' (you)'}
+                      {!user.last_seen_at && (
+                        <Text size="xs" c="dimmed">
+                          Has never signed in
+                        </Text>
+                      )}
+                    </>
+                  ),
                 },
                 { title: 'Role', cell: (user) => <RolePicker user={user} /> },
                 {
