@@ -68,7 +68,7 @@ describe('with sign-in on from the start', () => {
     await page.waitForURL('/welcome');
     await page.reload();
     await enter(page, 'Create account', 'alice', 'short');
-    await page.locator('[aria-invalid=true]').waitFor();
+    await page.getByText('Use at least 8 characters').waitFor();
     await page.getByLabel(/^Password/).fill(PASSWORD);
     await press(page, 'Create account');
     await page.waitForURL('/setup');

@@ -22,6 +22,8 @@ const CAUSES: Record<string, string> = {
   READ_ONLY_ROLE: 'Viewers may only read',
   FORBIDDEN: 'Not theirs to use',
   BAD_REQUEST: 'A value was not valid',
+  WRONG_CREDENTIALS: 'Wrong name or password',
+  LINK_INVALID: 'The link was unknown, used or expired',
   SUDO_REQUIRED: 'A two-factor code was asked for',
   TOTP_REQUIRED: 'A two-factor code was asked for',
 };

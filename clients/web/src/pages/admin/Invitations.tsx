@@ -1,14 +1,5 @@
 import { Text } from '@mantine/core';
-import {
-  ConfirmButton,
-  DataTable,
-  FormButton,
-  labelIn,
-  Panel,
-  useAction,
-  useApi,
-  useFormat,
-} from '../../kit';
+import { ConfirmButton, DataTable, FormButton, Panel, useAction, useApi, useFormat } from '../../kit';
 import type { Sendable } from './LinkToSend';
 import { ROLES } from './roles';
 
@@ -47,11 +38,11 @@ export function Invitations() {
         columns={[
           {
             title: 'For',
-            cell: ({ subject, purpose, role }) => (
+            cell: ({ subject, kind, role }) => (
               <>
                 {subject ?? 'Whoever has the link'}
                 <Text size="xs" c="dimmed">
-                  {purpose === 'reset' ? 'Account reset' : `Invited as ${labelIn(ROLES, role).toLowerCase()}`}
+                  {kind === 'reset' ? 'Account reset' : `Invited${role ? ` as ${role}` : ''}`}
                 </Text>
               </>
             ),

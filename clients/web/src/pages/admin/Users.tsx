@@ -136,7 +136,7 @@ function UserActions({ user, signsInHere, onLink }: ActionProps) {
       />
       {signsInHere && (
         <ConfirmButton
-          question={`Reset the account of ${user.subject}? You get a link with which they choose a new password. Their two-factor codes are turned off, and their devices are signed out.`}
+          question={`Reset the account of ${user.subject}? Their password, passkeys and two-factor codes stop working at once, and their devices are signed out. You get a link with which they choose a new password.`}
           loading={reset.isPending}
           onConfirm={() =>
             reset.mutate(

@@ -1,6 +1,6 @@
 import { Alert, Button, SimpleGrid } from '@mantine/core';
 import { useState } from 'react';
-import { Form, Page, Panel, useAction, useMe, useSignOut } from '../../kit';
+import { Form, Page, Panel, useAction, useApi, useMe, useSignOut } from '../../kit';
 import { Totp } from '../admin/Totp';
 import { Devices } from './Devices';
 import { explainWait, NAME, NEW_PASSWORD } from './fields';
@@ -34,7 +34,11 @@ export default function Account() {
 }
 
 function Password({ subject }: { subject: string | null | undefined }) {
-  const change = useAction('signIn.changePassword', { success: 'Password changed', quiet: true });
+  const change = useAction('signIn.changePassword', {
+    success: 'Password changed. Your other devices are signed out',
+    quiet: true,
+  });
+  const hasOne = useApi('signIn.password').data?.has_password ?? true;
   const [changes, setChanges] = useState(0);
   return (
     <Panel title="Password">
@@ -48,11 +52,13 @@ function Password({ subject }: { subject: string | null | undefined }) {
             label: 'Current password',
             type: 'password',
             autoComplete: 'current-password',
+            required: true,
+            when: () => hasOne,
           },
           { ...NEW_PASSWORD, label: 'New password' },
         ]}
         initial={{ subject }}
-        submitLabel="Change password"
+        submitLabel={hasOne ? 'Change password' : 'Set a password'}
         onSubmit={({ current_password, password }) =>
           change.mutateAsync({ current_password, password }).then(() => setChanges(changes + 1), explainWait)
         }

@@ -23,7 +23,7 @@ export function Devices() {
                     {deviceName(user_agent)}
                     <Text size="xs" c="dimmed">
                       Signed in {format.date(created_at)} with {METHODS[method]}
-                      {address && `, from ${address}`}
+                      {address && `. Last seen at ${address}`}
                     </Text>
                   </>
                 ),

@@ -9,7 +9,7 @@ import { explainWait, NAME, NEW_PASSWORD } from './fields';
 
 type Purpose = Output<'signIn.link'>;
 
-const TITLES: Record<Purpose['purpose'], string> = {
+const TITLES: Record<Purpose['kind'], string> = {
   first_admin: 'Welcome to Voltrail',
   invitation: 'You are invited',
   reset: 'Choose a new password',
@@ -35,7 +35,7 @@ export default function Welcome() {
   const status = link.error instanceof VoltrailError ? link.error.status : 0;
   if (!token || (status >= 400 && status < 500 && status !== 429)) return <DeadLink />;
   return (
-    <Doorway title={link.data ? TITLES[link.data.purpose] : 'Welcome'}>
+    <Doorway title={link.data ? TITLES[link.data.kind] : 'Welcome'}>
       <Loaded query={link}>{(found) => <Accept token={token} link={found} />}</Loaded>
     </Doorway>
   );
@@ -57,24 +57,24 @@ function DeadLink() {
   );
 }
 
-function Accept({ token, link: { purpose, subject } }: { token: string; link: Purpose }) {
-  const first = purpose === 'first_admin';
+function Accept({ token, link: { kind, subject, suggested_subject } }: { token: string; link: Purpose }) {
+  const first = kind === 'first_admin';
   const enter = () => location.replace(first ? '/setup' : '/');
   const intro = {
     first_admin: 'Choose a name and a password. You will be the admin, and keep all that is stored here.',
     invitation: subject
       ? 'Choose a password, and you are in.'
       : 'Choose a name and a password, and you are in.',
-    reset: 'Your account was reset. Once you are in, turn two-factor codes on again if you used them.',
-  }[purpose];
+    reset: 'Your account was reset. Once you are in, set up your passkeys and two-factor codes again.',
+  }[kind];
   return (
     <>
       <Text>{intro}</Text>
       <Form
         // A name that is settled is still shown, so that a password manager saves it.
         fields={[{ ...NAME, readOnly: subject !== null }, NEW_PASSWORD]}
-        initial={{ subject }}
-        submitLabel={purpose === 'reset' ? 'Save and sign in' : 'Create account'}
+        initial={{ subject: subject ?? suggested_subject }}
+        submitLabel={kind === 'reset' ? 'Save and sign in' : 'Create account'}
         onSubmit={(values) =>
           (first ? api.signIn.firstAdmin : api.signIn.accept)({ ...values, token }).then(enter, explainWait)
         }

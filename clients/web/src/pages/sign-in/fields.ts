@@ -15,7 +15,7 @@ export const NEW_PASSWORD = {
   type: 'password',
   required: true,
   autoComplete: 'new-password',
-  hint: 'At least 10 characters. A few words make a good one.',
+  hint: 'At least 8 characters. A few words make a good one.',
 } as const satisfies Field;
 
 export function codeOf(error: unknown): string | undefined {
