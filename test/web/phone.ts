@@ -16,7 +16,6 @@ export async function openPhone(
   const isDue = (problem: string) => dueStatuses.some((status) => problem.includes(`status of ${status}`));
   async function expectSound(): Promise<void> {
     await page.waitForFunction(() => !document.querySelector('.mantine-Loader-root'));
-    await page.screenshot({ path: `/tmp/pages-shots/${Date.now()}.png` }); // SHOT
     expect(await seriousFindings(page)).toEqual([]);
     expect(await cutOff(page)).toEqual([]);
     expect(problems.filter((problem) => !isDue(problem))).toEqual([]);

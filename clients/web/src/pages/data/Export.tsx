@@ -42,8 +42,7 @@ function WithLogins({ feature, children }: { feature: string; children: ReactNod
         mode === 'open' ? (
           <Alert title={`${feature} need logins`}>
             They belong to a user, and this server runs in open mode, where nobody signs in. The Access page
-            explains how to turn logins on with <Code>FORWARD_AUTH_HEADER</Code>. Exports under Files and
-            scheduled backups work without them.
+            turns sign-in on. Exports under Files and scheduled backups work without them.
           </Alert>
         ) : (
           children
