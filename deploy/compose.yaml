@@ -1,4 +1,5 @@
-# docs/operators/install.md has the steps. Settings come from .env beside this file.
+# For a fleet; owner/compose.yaml is the small one. docs/operators/install.md has the steps.
+# Settings come from .env beside this file.
 name: voltrail
 
 x-confined: &confined

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { ConfigSchema } from '../../src/platform/config/schema.js';
 import { packagePath } from '../../src/platform/package.js';
+import { startApp } from '../support/app.js';
 
 const read = (name: string): string => readFileSync(packagePath(`deploy/${name}`), 'utf8');
 
@@ -15,7 +16,9 @@ function wordsIn(name: string, pattern: RegExp): string[] {
 test('the deployment files name only settings that exist', () => {
   const ofOthers = ['POSTGRES_USER', 'POSTGRES_PASSWORD', 'COMPOSE_FILE', 'COMPOSE_PROFILES', 'NODE_ENV'];
   const names = [
-    ...['compose.yaml', 'compose.stream.yaml'].flatMap((name) => wordsIn(name, /^ +([A-Z\d_]+):/gm)),
+    ...['compose.yaml', 'compose.stream.yaml', 'compose.https.yaml', 'owner/compose.yaml'].flatMap((name) =>
+      wordsIn(name, /^ +([A-Z\d_]+):/gm),
+    ),
     ...['.env.example', 'voltrail.service', 'Dockerfile'].flatMap((name) =>
       wordsIn(name, /\b([A-Z][A-Z\d_]+)=/g),
     ),
@@ -27,7 +30,8 @@ test('they name only paths that exist, and the build is given those that it copi
   const copied = wordsIn('Dockerfile', /^COPY (?!--from)(.+) \S+$/gm);
   const paths = [
     ...copied,
-    ...wordsIn('compose.yaml', /dockerfile: (\S+)/g),
+    ...['compose.yaml', 'owner/compose.yaml'].flatMap((name) => wordsIn(name, /dockerfile: (\S+)/g)),
+    ...wordsIn('../.github/workflows/image.yaml', /(deploy\/\S+)/g),
     ...wordsIn('compose.yaml', /- \.\/(?!tls)([^:]+):/g).map((path) => `deploy/${path}`),
     ...wordsIn('voltrail.service', /\/opt\/voltrail\/(\S+)/g),
   ];
@@ -45,4 +49,26 @@ test("the container's Mosquitto has the settings that the tests run on, and a lo
 test('only the telemetry port is published beyond loopback', () => {
   const ports = wordsIn('compose.yaml', /^ +- "?([\d.:]+)"?$/gm);
   expect(ports.filter((port) => !port.startsWith('127.0.0.1:'))).toEqual(['4443:4443']);
+});
+
+test("the fleet's project and volumes keep their names, and the owner's are apart from them", () => {
+  const volumesOf = (name: string) =>
+    read(name)
+      .split(/^volumes:/m)[1]
+      ?.match(/\w+/g);
+  expect(wordsIn('compose.yaml', /^name: (.+)/gm)).toEqual(['voltrail']);
+  expect(volumesOf('compose.yaml')).toEqual(['data', 'postgres', 'mosquitto', 'spool']);
+  expect(wordsIn('owner/compose.yaml', /^name: (.+)/gm)).toEqual(['voltrail-owner']);
+  expect(volumesOf('owner/compose.yaml')).toEqual(['data']);
+});
+
+test("the owner's settings, over the image's, start with no key and with sign-in on", async () => {
+  const given = [...read('owner/compose.yaml').matchAll(/^ +([A-Z_]+): "?(\w*)/gm)];
+  const [APP_ENV] = wordsIn('Dockerfile', /\bAPP_ENV=(\w+)/g);
+  const app = await startApp({
+    env: { APP_ENV, ...Object.fromEntries(given.map((match) => match.slice(1))) },
+  });
+  onTestFinished(() => app.stop());
+  expect((await app.get('/vehicles')).body.code).toBe('MISSING_IDENTITY');
+  expect(app.logLines.join()).toContain('token=');
 });
