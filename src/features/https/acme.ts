@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { generateKeyPairSync } from 'node:crypto';
+import { createPrivateKey, generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { request } from 'node:https';
@@ -33,6 +33,9 @@ export class Refusal extends Error {
     this.type = type.slice(type.lastIndexOf(':') + 1);
   }
 }
+
+/** The authority did not find the challenge's answer at the domain. */
+export class FailedValidation extends Refusal {}
 
 type Adapter = Extract<typeof axios.defaults.adapter, (...args: never[]) => unknown>;
 
@@ -114,7 +117,7 @@ export async function orderCertificate(config: Config, ordering: Ordering): Prom
     const checked = await settled(() => client.getOrder(order), signal);
     if (checked.status === 'invalid') {
       const challenges = (await client.getAuthorizations(order)).flatMap((one) => one.challenges);
-      throw new Refusal(challenges.find(({ error }) => error)?.error ?? checked.error);
+      throw new FailedValidation(challenges.find(({ error }) => error)?.error ?? checked.error);
     }
 
     await reach('issuing');
@@ -122,6 +125,10 @@ export async function orderCertificate(config: Config, ordering: Ordering): Prom
     await client.finalizeOrder(order, csr);
     const issued = await settled(() => client.getOrder(order), signal);
     if (issued.status !== 'valid') throw new Refusal(issued.error);
-    return { key, cert: await client.getCertificate(issued) };
+    const cert = await client.getCertificate(issued);
+    const leaf = new X509Certificate(cert);
+    if (!leaf.checkHost(domain) || !leaf.checkPrivateKey(createPrivateKey(key)))
+      throw new Error('The certificate is not the one that was ordered.');
+    return { key, cert };
   });
 }

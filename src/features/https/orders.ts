@@ -50,7 +50,7 @@ export class Orders {
     // Read first: an order ends in the transaction that stores its certificate.
     const all = await db.em().find(CertificateOrderEntity, {}, { orderBy: { id: 'desc' } });
     const certificate = await readCertificate(this.keyring, domain);
-    const account = await this.keyring.read(ACCOUNT_KEY);
+    const locked = await this.keyring.locked();
     const ended = all.filter((order) => order.ended_at && order.domain === domain);
     const here = ended.filter(({ directory }) => directory === config.ACME_DIRECTORY_URL);
     // Another authority's, such as a staging one's, is served only until this one has issued its own.
@@ -58,7 +58,8 @@ export class Orders {
     const lasting = issued && !here.includes(issued) ? null : certificate;
     return {
       certificate,
-      locked: certificate?.pair === null || account?.privatePart === null,
+      // Without ENCRYPTION_KEY, any locked key would keep the new certificate from being stored.
+      locked: locked.some((name) => name === CERTIFICATE || name === ACCOUNT_KEY || !config.ENCRYPTION_KEY),
       underWay: all.find(({ ended_at }) => !ended_at),
       failure: here[0]?.failure ?? null,
       wanted: !lasting || lasting.renewsAt <= clock.now(),

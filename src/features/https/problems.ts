@@ -1,6 +1,6 @@
-import { AppError, codeOf, messageOf } from '../../domain/errors.js';
+import { codeOf, messageOf } from '../../domain/errors.js';
 import { DAY, HOUR, MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
-import { Refusal } from './acme.js';
+import { FailedValidation, Refusal } from './acme.js';
 import type { Problem } from './schema.js';
 import { type Address, PORTS, type PortName } from './settings.js';
 
@@ -27,12 +27,13 @@ function addressIn(detail: string): string | undefined {
   return first ?? dialled;
 }
 
-function adviceOn({ type, message }: Refusal, domain: string, httpPort: number): [Problem['cause'], string] {
+function adviceOn(refusal: Refusal, domain: string, httpPort: number): [Problem['cause'], string] {
+  const { type, message } = refusal;
   const address = addressIn(message);
   const record = address
     ? `the DNS ${address.includes(':') ? 'AAAA' : 'A'} record of ${domain}, which says ${address},`
     : `the DNS record (A or AAAA) of ${domain}`;
-  const check = `Check that ${record} is this server's public address, and that your router and firewall lead port 80 to port ${httpPort} here.`;
+  const check = `Check that ${record} is this server's public address, and that your router and firewall forward port 80 to port ${httpPort} here.`;
   if (type === 'dns' && /looking up CAA/.test(message))
     return [
       'caa',
@@ -47,10 +48,6 @@ function adviceOn({ type, message }: Refusal, domain: string, httpPort: number):
   switch (type) {
     case 'connection':
       return ['port_closed', `Port 80 of ${domain} cannot be reached from the internet. ${check}`];
-    case 'unauthorized':
-    case 'incorrectResponse':
-    case 'tls':
-      return ['other_server', `Something other than Voltrail answers on port 80 of ${domain}. ${check}`];
     case 'caa':
       return [
         'caa',
@@ -65,13 +62,15 @@ function adviceOn({ type, message }: Refusal, domain: string, httpPort: number):
     case 'unsupportedContact':
       return ['email_refused', 'The certificate authority refuses the e-mail address. Change or remove it.'];
     default:
-      return ['authority', 'The certificate authority refused the order.'];
+      return refusal instanceof FailedValidation && type !== 'serverInternal'
+        ? ['other_server', `Something other than Voltrail answers on port 80 of ${domain}. ${check}`]
+        : ['authority', 'The certificate authority refused the order.'];
   }
 }
 
 export function explainOrder(error: unknown, domain: string, httpPort: number): Problem {
   const detail = messageOf(error).slice(0, 1000);
-  if (error instanceof AppError) return keyLocked(detail);
+  if (codeOf(error) === 'SEALING_KEY_UNUSABLE') return keyLocked(detail);
   if (!(error instanceof Refusal))
     return {
       cause: 'authority',
@@ -94,7 +93,7 @@ export function retryAfterOf(error: unknown, now: Micros): Micros | null {
 }
 
 export function explainPort(error: unknown, name: PortName, { host, port }: Address): string {
-  const other = `another local port, and have your router lead port ${PORTS[name].standard} to it`;
+  const other = `another local port, and have your router forward port ${PORTS[name].standard} to it`;
   switch (codeOf(error)) {
     case 'EADDRINUSE':
       return `Another program on this machine uses port ${port}. Stop it, or pick ${other}.`;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DAY, formatTimestamp, HOUR, MINUTE, SECOND, toMicros } from '../../../src/domain/time.js';
-import { Refusal } from '../../../src/features/https/acme.js';
+import { FailedValidation, Refusal } from '../../../src/features/https/acme.js';
 import { validityOf } from '../../../src/features/https/certificate.js';
 import { allowedAt, dueAt } from '../../../src/features/https/pacing.js';
 import { explainOrder, explainPort, retryAfterOf } from '../../../src/features/https/problems.js';
@@ -13,7 +13,7 @@ const failed = (count: number, step = 'validating', cause = 'dns') =>
     ended_at: formatTimestamp(NOW - index * MINUTE),
   })) as never[];
 const refusal = (type: string, detail = '', retryAfter?: string) =>
-  new Refusal({ type: `urn:ietf:params:acme:error:${type}`, detail }, retryAfter);
+  new FailedValidation({ type: `urn:ietf:params:acme:error:${type}`, detail }, retryAfter);
 
 test('renews by the lifetime of the certificate', () => {
   const due = (lifetime: number) => dueAt([], validityOf(NOW, NOW + lifetime)) - NOW;
@@ -69,6 +69,11 @@ test.each([
 ])('explains %s: %s', (type, detail, cause, words) => {
   const message = expect.stringContaining(words);
   expect(explainOrder(refusal(type, detail), 'a.test', 8081)).toEqual({ cause, detail, message });
+});
+
+test('blames no port when it is the account that is refused', () => {
+  const refused = new Refusal({ type: 'urn:ietf:params:acme:error:unauthorized', detail: 'Deactivated' });
+  expect(explainOrder(refused, 'a.test', 80).cause).toBe('authority');
 });
 
 test('says that a low port needs privileges', () => {

@@ -41,6 +41,8 @@ function domainIn(typed: string): string {
 }
 
 function Directions({ status, domain, builtIn }: Props & { domain: string; builtIn: boolean }): ReactNode {
+  const { http, https } = status;
+  const local = http.port === 80 && https.port === 443 ? '' : `'s ports ${http.port} and ${https.port}`;
   const name = <b>{domain || 'your domain'}</b>;
   return (
     <List type="ordered" size="sm" spacing={4} pr="md">
@@ -51,8 +53,8 @@ function Directions({ status, domain, builtIn }: Props & { domain: string; built
             address. Add one of type AAAA only if IPv6 reaches the server too.
           </List.Item>
           <List.Item>
-            In your router or firewall, lead ports <b>80</b> and <b>443</b> to this server. Port 80 stays
-            open, for renewals.
+            In your router or firewall, forward ports <b>80</b> and <b>443</b> to this server{local}. Port 80
+            stays open, for renewals.
           </List.Item>
         </>
       ) : (
@@ -62,7 +64,7 @@ function Directions({ status, domain, builtIn }: Props & { domain: string; built
         </List.Item>
       )}
       <List.Item>
-        For live data, lead port <b>{status.stream_port}</b> straight to this server. Cars cannot stream
+        For live data, forward port <b>{status.stream_port}</b> straight to this server. Cars cannot stream
         through a web proxy.
       </List.Item>
     </List>
@@ -72,7 +74,8 @@ function Directions({ status, domain, builtIn }: Props & { domain: string; built
 function DomainForm({ status, onDone }: Props & { onDone: () => void }): ReactNode {
   const configure = useAction('https.configure');
   const isFixed = (choice: Choice): boolean => status.from_environment.includes(choice);
-  const lockOf = (choice: Choice) => (isFixed(choice) ? { disabled: true, description: FIXED } : {});
+  const lockOf = (choice: Choice) =>
+    isFixed(choice) ? { readOnly: true, variant: 'filled', description: FIXED } : {};
   const [typed, setTyped] = useState(status.domain ?? '');
   const [builtIn, setBuiltIn] = useState(
     status.built_in || (!isFixed('built_in') && (!status.domain || isFixed('domain'))),
@@ -154,7 +157,7 @@ function DomainForm({ status, onDone }: Props & { onDone: () => void }): ReactNo
                   <NumberInput
                     key={which}
                     label={`Local port for ${which.toUpperCase()}`}
-                    description={`Your router leads port ${which === 'http' ? '80 here. Try 8081' : '443 here. Try 8443'}`}
+                    description={`Your router forwards port ${which === 'http' ? '80 here. Try 8081' : '443 here. Try 8443'}`}
                     min={1}
                     max={65_535}
                     allowDecimal={false}
@@ -267,7 +270,7 @@ function Outcome({ status, onChange }: Props & { onChange: () => void }): ReactN
       {state === 'ready' && certificate && (
         <Alert role="status" p="xs" color={certificate.expiring ? 'orange' : 'teal'}>
           HTTPS is on for {domain}. Its certificate{' '}
-          {certificate.expiring ? 'runs out soon' : 'is valid until'}:{' '}
+          {certificate.expiring ? 'runs out soon, on' : 'is valid until'}{' '}
           {format.dateTime(certificate.expires_at)}.{!status.problem && ' Voltrail renews it by itself.'}
         </Alert>
       )}
