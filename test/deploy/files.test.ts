@@ -66,7 +66,7 @@ test("the owner's settings, over the image's, start with no key and with sign-in
   const given = [...read('owner/compose.yaml').matchAll(/^ +([A-Z_]+): "?(\w*)/gm)];
   const [APP_ENV] = wordsIn('Dockerfile', /\bAPP_ENV=(\w+)/g);
   const app = await startApp({
-    env: { APP_ENV, ...Object.fromEntries(given.map((match) => match.slice(1))) },
+    env: { APP_ENV, ...Object.fromEntries(given.map((match) => match.slice(1))), LOG_FORMAT: 'json' },
   });
   onTestFinished(() => app.stop());
   expect((await app.get('/vehicles')).body.code).toBe('MISSING_IDENTITY');
