@@ -86,6 +86,20 @@ test('carries event streams and WebSockets, and ends them in good order at shutd
   expect((await fetchAt(https, '/healthz', { ca })).status).toBe(200);
 });
 
+test('signs in over HTTPS with a cookie that stays off plain HTTP', async () => {
+  const { app, https } = await start({});
+  await keepCertificate(app);
+  const account = { subject: 'owner', password: 'a long enough password' };
+  await app.post('/auth/enable-sign-in', account);
+  await app.services.https.configure(BUILT_IN);
+  const headers = { 'content-type': 'application/json', origin: `https://${DOMAIN}` };
+  const reply = await fetchAt(https, '/api/v1/auth/sign-in', { ca, method: 'POST', headers }, account);
+  const [cookie, ...attributes] = String(reply.headers['set-cookie']).split('; ');
+  expect(attributes).toContain('Secure');
+  expect((await fetchAt(https, '/api/v1/https', { ca, headers: { cookie } })).status).toBe(200);
+  expect((await fetchAt(https, '/api/v1/https', { ca })).status).toBe(401);
+});
+
 test('never serves an open install', async () => {
   const { app, http, https } = await start({});
   await keepCertificate(app);
