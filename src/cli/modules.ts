@@ -10,6 +10,7 @@ import { type Module, Offers } from '../features/module.js';
 import { notify } from '../features/notify/index.js';
 import { places } from '../features/places/index.js';
 import { rules } from '../features/rules/index.js';
+import { setup } from '../features/setup/index.js';
 import { system } from '../features/system/index.js';
 import { transfer } from '../features/transfer/index.js';
 import { vehicles } from '../features/vehicles/index.js';
@@ -50,6 +51,7 @@ export function buildModules(platform: Platform) {
     .add(transfer)
     .add(integrations)
     .add(helix)
+    .add(setup)
     .add(system);
   platform.db.orm.discoverEntity(modules.flatMap(({ entities = {} }) => Object.values(entities)));
   for (const step of modules.flatMap(({ steps = [] }) => steps)) services.worker.addStep(step);

@@ -10,6 +10,8 @@ export interface AppErrorOptions {
   /** Another service's answer, whose members REST sends beside our own. */
   relayed?: object;
   retryAfterSeconds?: number;
+  /** What a route with `returnsTo` tells its page, where the code alone would say too little. */
+  outcome?: string;
   cause?: unknown;
 }
 
@@ -20,6 +22,7 @@ export class AppError extends Error {
   readonly details: unknown;
   readonly relayed: object | undefined;
   readonly retryAfterSeconds: number | undefined;
+  readonly outcome: string;
 
   constructor(kind: ErrorKind, message: string, options: AppErrorOptions = {}) {
     super(message, { cause: options.cause });
@@ -29,6 +32,7 @@ export class AppError extends Error {
     this.details = options.details;
     this.relayed = options.relayed;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.outcome = options.outcome ?? kind.code;
   }
 }
 

@@ -9,6 +9,11 @@ export const InstallEntity = entity('install', {
   monthly_budget_usd: column.double().default(10),
   partner_domain: column.text().nullable(),
   partner_public_key: column.text().nullable(),
+  /** The key that Tesla fetched at the last registration. Null for one from before this was noted. */
+  registered_public_key: column.text().nullable(),
+  setup_way: column.text<'own' | 'relay'>().nullable(),
+  /** A hash of the key that the owner has saved. */
+  saved_sealing_key: column.text().nullable(),
   next_address_lookup_at: column.timestamp().nullable(),
 });
 

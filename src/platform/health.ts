@@ -16,7 +16,8 @@ export function checkHealth(
       clock.sleep(DEADLINE, settled.signal).then(() => `no answer in ${DEADLINE / SECOND} s`),
       part.check().then(() => null),
     ]);
-  const parts = checks.map(async (part) => ({
+  const inUse = checks.filter((part) => part.applies?.() ?? true);
+  const parts = inUse.map(async (part) => ({
     name: part.name,
     fault: await faultOf(part).catch(messageOf),
   }));

@@ -32,5 +32,7 @@ export interface Platform {
 /** A named dependency that `/readyz` reports on. `check` throws, with the cause, when the part is down. */
 export interface HealthCheck {
   name: string;
+  /** For a part that set-up can turn on while the server runs. */
+  applies?(): boolean;
   check(): Promise<void>;
 }

@@ -10,7 +10,7 @@ import { StoredSettingEntity } from './entities.js';
 import type { RecurringJob } from './scheduler.js';
 import { Keyring } from './secrets/index.js';
 
-const setInEnvironment = defineError(
+export const setInEnvironment = defineError(
   'SET_IN_ENVIRONMENT',
   409,
   "The server's environment has this setting, and the environment wins.",

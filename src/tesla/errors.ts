@@ -3,22 +3,22 @@ import { AppError, defineError } from '../domain/errors.js';
 export const teslaNotConfigured = defineError(
   'VENDOR_NOT_CONFIGURED',
   500,
-  'Set VENDOR_CLIENT_ID and VENDOR_CLIENT_SECRET to those of your Tesla developer application.',
+  'Enter your Tesla developer application on the Set-up page, or set VENDOR_CLIENT_ID and VENDOR_CLIENT_SECRET.',
 );
 export const teslaNotLinked = defineError(
   'VENDOR_NOT_LINKED',
   401,
-  'No Tesla account is linked. Open /api/v1/auth/login to link one.',
+  'No Tesla account is linked. Link one on the Set-up page, or at /api/v1/auth/login.',
 );
 export const teslaLinkExpired = defineError(
   'VENDOR_LINK_EXPIRED',
   401,
-  'Tesla no longer accepts the stored tokens. Open /api/v1/auth/login to link again.',
+  'Tesla no longer accepts the stored tokens. Link again on the Set-up page, or at /api/v1/auth/login.',
 );
 export const teslaSuspended = defineError(
   'VENDOR_API_SUSPENDED',
   503,
-  'Calls to Tesla are suspended. An admin can resume them with POST /settings/suspend-api.',
+  'Calls to Tesla are suspended. An admin can resume them on the Set-up page.',
 );
 export const teslaRateLimited = defineError(
   'VENDOR_API_RATE_LIMITED',

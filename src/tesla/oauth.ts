@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Config } from '../platform/config/index.js';
+import { type Config, publicOrigin } from '../platform/config/index.js';
 import { endpoints } from './endpoints.js';
 import { loginRefused, teslaFailed, teslaLinkExpired, teslaNotConfigured } from './errors.js';
 import { exchange, parseExactJson } from './http.js';
@@ -36,8 +36,10 @@ function scopesOf(jwt: string): string[] | null {
   return z.array(z.string()).safeParse(memberOf(claims, 'scp')).data ?? null;
 }
 
-function redirectUri(config: Config): string {
-  return config.VENDOR_REDIRECT_URI ?? `http://localhost:${config.PORT}/api/v1/auth/callback`;
+/** Where Tesla sends the browser back to. The application must list exactly this address. */
+export function redirectUri(config: Config): string {
+  const origin = publicOrigin(config) ?? `http://localhost:${config.PORT}`;
+  return config.VENDOR_REDIRECT_URI ?? `${origin}/api/v1/auth/callback`;
 }
 
 /** Tesla's authorisation server. It stores nothing. */

@@ -62,7 +62,7 @@ export function explain(reply: TeslaReply): AppError {
     );
   if (status === 412)
     return teslaNotRegistered(
-      "The application is not registered in the account's region. Register it with POST /devtools/register-partner.",
+      "The application is not registered in the account's region. Register it on the Set-up page, or with POST /devtools/register-partner.",
       options,
     );
   if (/missing scopes|invalid_scope/i.test(said))

@@ -61,7 +61,7 @@ function handlerOf(
     if (returnsTo && request.headers.accept?.includes('text/html')) {
       const outcome = await call().then(
         () => 'ok',
-        (thrown) => reportRequestError(needs.log, thrown, request).code,
+        (thrown) => reportRequestError(needs.log, thrown, request).outcome,
       );
       return reply.redirect(`${returnsTo}?${new URLSearchParams({ outcome })}`, 303);
     }

@@ -17,7 +17,11 @@ const doctorTask: Task<Parameters<typeof diagnose>[0], null> = async (needs, _ar
   const { checks, next_step } = await diagnose(needs);
   for (const { name, status, message } of checks)
     output.print(`${status.padEnd(8)}${name.padEnd(18)}${message}`);
-  output.print(next_step ? `\nNext: ${next_step}` : '\nEverything works.');
+  output.print(
+    next_step
+      ? `\nThe Set-up page of the web app leads through these steps.\nNext: ${next_step}`
+      : '\nEverything works.',
+  );
   return next_step ? 1 : 0;
 };
 

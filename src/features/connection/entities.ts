@@ -4,6 +4,7 @@ import { VehicleEntity } from '../../signals/index.js';
 import type { Body } from '../../tesla/commands/index.js';
 import { GroupEntity, UserEntity } from '../accounts/index.js';
 import type { CommandStatus, Failure } from './commands/schema.js';
+import type { PairingState } from './partner/schema.js';
 import type { Relay, RelayStream } from './relay/schema.js';
 import type { Plan, StreamState } from './streaming/schema.js';
 import type { Billing, Kind } from './usage/bill.js';
@@ -33,6 +34,8 @@ export const LoginEntity = entity('vendor_logins', {
 export const SyncedVehicleEntity = entity('synced_vehicles', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   link_id: column.reference(LinkEntity).primary(),
+  /** As Tesla last told it. Null until it is asked. */
+  pairing: column.text<PairingState>().nullable(),
 });
 
 export const WaitEntity = entity('vendor_waits', {

@@ -14,13 +14,14 @@ import { TeslaLink } from './link/tesla-link.js';
 import { linkedVehiclesRouter } from './link/vehicles-router.js';
 import type { Needs } from './needs.js';
 import { keysChanged, prepareKeys, reviewRestoredKeys } from './partner/custody.js';
+import { Pairings } from './partner/pairings.js';
 import { partnerRouter } from './partner/router.js';
 import { Poller } from './polling/poller.js';
 import { pollingRouter } from './polling/router.js';
 import { relayRouter } from './relay/router.js';
 import { relayStreams } from './relay/streams.js';
 import { streamErrorsRouter } from './streaming/errors-router.js';
-import { certificateChanged, Listener } from './streaming/listener.js';
+import { certificateChanged, Listener, streamAddressChanged } from './streaming/listener.js';
 import { streamingRouter } from './streaming/router.js';
 import { Streaming } from './streaming/streaming.js';
 import { FLUSH_INTERVAL } from './usage/meter.js';
@@ -31,14 +32,24 @@ export { describeCommands } from './commands/router.js';
 export { diagnose } from './doctor/diagnose.js';
 export * from './entities.js';
 export { LinkStatus } from './link/schema.js';
+export { syncVehicles } from './link/sync.js';
 export type { CallOptions } from './link/transport.js';
-export { localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf } from './partner/keys.js';
+export { knownDomain, pairingUrl, registerPartner } from './partner/account.js';
+export { keysChanged } from './partner/custody.js';
+export { generateKey, localKey, noPublicKey, PUBLIC_KEY_PATHS, pemOf, signingKey } from './partner/keys.js';
+export { PairingState } from './partner/schema.js';
+export { hasOwnCertificate } from './streaming/certificate-files.js';
+export { DEFAULT_FIELDS, estimateCost } from './streaming/fields.js';
+export { PORT_PROBLEMS } from './streaming/listener.js';
+export type { StreamStatus } from './streaming/schema.js';
 
 export interface Connection {
   tesla: TeslaLink;
   usage: Usage;
   poller: Poller;
   streaming: Streaming;
+  streamListener: Listener;
+  pairings: Pairings;
   commands: Commands;
 }
 
@@ -50,8 +61,13 @@ export function connection(needs: Needs): Module<Connection> {
   const streaming = new Streaming(linked);
   const listener = new Listener(needs);
   const commands = new Commands(linked);
+  const pairings = new Pairings({ ...linked, streaming });
+  needs.storedConfig.onChange((changed) => {
+    if (changed.has('FLEET_TELEMETRY_HOST') || changed.has('FLEET_TELEMETRY_LISTEN'))
+      needs.bus.publish(streamAddressChanged);
+  });
   return {
-    services: { tesla, usage, poller, streaming, commands },
+    services: { tesla, usage, poller, streaming, streamListener: listener, pairings, commands },
     entities,
     keepLive: keepLinks,
     routers: {
@@ -82,10 +98,11 @@ export function connection(needs: Needs): Module<Connection> {
         wakeOn: [groupChanged, certificateChanged],
         run: (stop) => streaming.reconcile(stop),
       },
-      needs.config.FLEET_TELEMETRY_HOST !== undefined && {
+      { name: 'stream-pairing', every: MINUTE, exclusive: true, run: () => pairings.checkAwaited() },
+      {
         name: 'stream-certificate',
         every: MINUTE,
-        wakeOn: [restored, keysChanged],
+        wakeOn: [restored, keysChanged, streamAddressChanged],
         run: () => listener.refresh(),
       },
       relayStreams(linked),

@@ -4,6 +4,7 @@ import type { Base } from '../module.js';
 type Given = Pick<
   Base,
   | 'config'
+  | 'storedConfig'
   | 'log'
   | 'clock'
   | 'tracer'

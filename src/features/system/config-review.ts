@@ -9,8 +9,8 @@ const FILES = [
 ] as const;
 
 const WHEN_UNSET: [keyof Config, string][] = [
-  ['VENDOR_CLIENT_ID', 'no Tesla account can be linked, except through a relay'],
-  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream, except through a relay'],
+  ['VENDOR_CLIENT_ID', 'no Tesla account can be linked, except through a relay. The Set-up page sets it'],
+  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream, except through a relay. The Set-up page sets it'],
 ];
 
 /** What a start lets through: a malformed value never gets this far. Names settings, never their values. */
@@ -25,9 +25,10 @@ export async function reviewConfig(
         errors.push(`${name} names a file that cannot be read.`),
       );
   }
-  for (const name of ['VENDOR_CLIENT_SECRET', 'VENDOR_REDIRECT_URI'] as const) {
-    if (config.VENDOR_CLIENT_ID && !config[name]) errors.push(`VENDOR_CLIENT_ID is set without ${name}.`);
-  }
+  if (config.VENDOR_CLIENT_ID && !config.VENDOR_CLIENT_SECRET)
+    errors.push('VENDOR_CLIENT_ID is set without VENDOR_CLIENT_SECRET.');
+  if (config.VENDOR_CLIENT_ID && !config.VENDOR_REDIRECT_URI && !config.PUBLIC_DOMAIN)
+    errors.push('VENDOR_CLIENT_ID is set without VENDOR_REDIRECT_URI.');
   const warnings = WHEN_UNSET.filter(([name]) => !config[name]).map(
     ([name, effect]) => `${name} is not set, so ${effect}.`,
   );

@@ -26,7 +26,7 @@ export interface ProcedureMeta {
   status?: 201 | 202 | 302;
   /**
    * For a route that another site sends browsers to. A browser goes on to this page of the app, with
-   * `?outcome=ok`, or the error's code as the outcome. Other callers get the usual reply.
+   * `?outcome=ok`, or the error's `outcome`: by default its code. Other callers get the usual reply.
    */
   returnsTo?: `/${string}`;
   /** Error statuses beyond those that follow from the access rule and the input. */

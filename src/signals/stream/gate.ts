@@ -93,7 +93,9 @@ export class Gate {
       await once(this.server.listen(address), 'listening');
     } catch (error) {
       const cause = codeOf(error) === 'EADDRINUSE' ? `port ${address.port} is taken` : messageOf(error);
-      throw new OperatorError(`Cannot listen for the cars: ${cause}. Check FLEET_TELEMETRY_LISTEN.`);
+      throw new OperatorError(`Cannot listen for the cars: ${cause}. Check FLEET_TELEMETRY_LISTEN.`, {
+        cause: error,
+      });
     }
     this.server.on('error', (error) => log.error({ err: error }, "The cars' port cannot take a connection"));
     log.info({ host: address.host, port: this.port }, 'Listening for the cars');

@@ -11,8 +11,19 @@ import { Refusals, SAVING } from './refusals.js';
 
 /** Takes the cars' own stream, on FLEET_TELEMETRY_LISTEN. Its certificate comes from whoever calls `listen`. */
 export class CarStream {
-  readonly jobs: RecurringJob[] = [];
-  readonly healthChecks: HealthCheck[] = [];
+  readonly jobs: RecurringJob[] = [
+    { name: 'stream-presence', every: RENEWAL, run: async () => this.listener?.review() },
+    { name: 'stream-refusals', every: SAVING, run: () => this.refusals.save() },
+  ];
+  readonly healthChecks: HealthCheck[] = [
+    {
+      name: 'stream',
+      // A port that set-up could not open must not take the server out of service: its page says why.
+      applies: () =>
+        this.listener !== null || this.platform.storedConfig.isFromEnvironment('FLEET_TELEMETRY_LISTEN'),
+      check: async () => this.check(),
+    },
+  ];
   private readonly metrics: StreamMetrics;
   private readonly refusals: Refusals;
   private listener: Listener | null = null;
@@ -25,12 +36,6 @@ export class CarStream {
   ) {
     this.metrics = streamMetrics(platform.metrics);
     this.refusals = new Refusals(platform, this.metrics.refusals);
-    if (!platform.config.FLEET_TELEMETRY_LISTEN) return;
-    this.jobs.push(
-      { name: 'stream-presence', every: RENEWAL, run: async () => this.listener?.review() },
-      { name: 'stream-refusals', every: SAVING, run: () => this.refusals.save() },
-    );
-    this.healthChecks.push({ name: 'stream', check: async () => this.check() });
   }
 
   /** Null while it does not listen. */

@@ -43,8 +43,8 @@ export interface TeslaSimulator {
   receiverOf(vin: string): Receiver;
   /** Registers the application in every region, without a key. Until it is registered, user calls get 412. */
   registerPartner(): void;
-  /** Where a registration of this domain fetches the public key. */
-  resolveDomain(domain: string, url: string): void;
+  /** Where a registration of this domain fetches the public key, and whose certificates it trusts there. */
+  resolveDomain(domain: string, url: string, ca?: string): void;
   /** Stores a telemetry config without the proxy. By default it has every field, at up to once a second. */
   configureStreaming(vin: string, fields?: TelemetryConfig['fields']): void;
   dropTelemetryConfigs(): void;
@@ -132,7 +132,7 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
     },
     receiverOf: (vin) => vehicleOf(vin).receiver,
     registerPartner: () => void world.registeredRegions.add('na').add('eu'),
-    resolveDomain: (domain, url) => void world.domains.set(domain, url),
+    resolveDomain: (domain, url, ca) => void world.domains.set(domain, { url, ca }),
     configureStreaming(vin, fields = everyField()) {
       const vehicle = vehicleOf(vin);
       traffic.catchUp([vehicle]);

@@ -1,7 +1,10 @@
 import { createHash, createPublicKey } from 'node:crypto';
+import { type IncomingMessage, get as plainGet } from 'node:http';
+import { get as secureGet } from 'node:https';
+import { text } from 'node:stream/consumers';
 import { requireRegistration } from './access.js';
 import { type Answer, type Call, failure, success } from './http.js';
-import { CLIENT_ID, type Region, type World } from './world.js';
+import { CLIENT_ID, type Region, type Site, type World } from './world.js';
 
 const KEY_PATH = '/.well-known/appspecific/com.tesla.3p.public-key.pem';
 const DOMAIN = /^[a-z0-9-]+(\.[a-z0-9-]+)+$/;
@@ -36,7 +39,7 @@ export async function answerPartner(
 async function register(world: World, region: Region, domain: unknown): Promise<Answer> {
   if (typeof domain !== 'string' || !DOMAIN.test(domain))
     throw failure(400, 'Invalid domain: use lower case and no scheme');
-  const point = await fetchPublicKey(world.domains.get(domain)).catch((error: Error) => {
+  const point = await fetchPublicKey(domain, world.domains.get(domain)).catch((error: Error) => {
     throw failure(400, `Public key download failed for https://${domain}${KEY_PATH}: ${error.message}`);
   });
   world.publicKeys.set(domain, point.toString('hex'));
@@ -50,15 +53,24 @@ async function register(world: World, region: Region, domain: unknown): Promise<
   });
 }
 
-/** The key's uncompressed point. */
-async function fetchPublicKey(origin: string | undefined): Promise<Buffer> {
-  if (!origin) throw new Error('no such host');
-  const response = await fetch(new URL(KEY_PATH, origin), {
-    redirect: 'error',
-    signal: AbortSignal.timeout(FETCH_TIMEOUT_MS),
+function requestKey(domain: string, { url, ca }: Site): Promise<IncomingMessage> {
+  const address = new URL(KEY_PATH, url);
+  const options = { agent: false, signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) };
+  return new Promise((resolve, reject) => {
+    const sent =
+      address.protocol === 'https:'
+        ? secureGet(address, { ...options, ca, servername: domain, headers: { host: domain } }, resolve)
+        : plainGet(address, options, resolve);
+    sent.on('error', reject);
   });
-  const pem = await response.text();
-  if (!response.ok) throw new Error(`status ${response.status}`);
+}
+
+/** The key's uncompressed point. No redirect is followed. */
+async function fetchPublicKey(domain: string, site: Site | undefined): Promise<Buffer> {
+  if (!site) throw new Error('no such host');
+  const response = await requestKey(domain, site);
+  const pem = await text(response);
+  if (response.statusCode !== 200) throw new Error(`status ${response.statusCode}`);
   if (!pem.includes('-----BEGIN PUBLIC KEY-----')) throw new Error('not a PEM public key');
   const key = createPublicKey(pem);
   if (key.asymmetricKeyDetails?.namedCurve !== 'prime256v1') throw new Error('not a P-256 key');

@@ -18,6 +18,12 @@ interface TelemetryError {
   created_at: string;
 }
 
+/** What stands in for a domain's DNS record. An `https` site must show a certificate for the domain, from `ca`. */
+export interface Site {
+  url: string;
+  ca?: string | undefined;
+}
+
 export interface WorldOptions {
   clock: Clock;
   cars: readonly SimulatedCar[];
@@ -45,7 +51,7 @@ export class World {
   >();
   readonly registeredRegions = new Set<Region>();
   /** The only URLs that the simulator ever fetches, by domain. */
-  readonly domains = new Map<string, string>();
+  readonly domains = new Map<string, Site>();
   readonly publicKeys = new Map<string, string>();
   readonly telemetryErrors: TelemetryError[] = [];
   readonly billedCharges: BilledCharge[] = [];

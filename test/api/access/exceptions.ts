@@ -37,6 +37,7 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'exports.download type': 'A kind of export, not a row',
   'repair.replayDeadLetters ids': 'Dead letters, which only admins reach',
   'repair.discardDeadLetters ids': 'Dead letters, which only admins reach',
+  'setup.saveApplication client_id': "Tesla's name for the application, not a row",
   'signals.history field': 'The name of a signal, not a row',
 };
 

@@ -1,4 +1,4 @@
-import { DAY, formatTimestamp } from '../../../domain/time.js';
+import { DAY } from '../../../domain/time.js';
 import { Keyring } from '../../../platform/secrets/index.js';
 import {
   endpoints,
@@ -8,7 +8,7 @@ import {
   teslaSuspended,
 } from '../../../tesla/index.js';
 import { UserEntity } from '../../accounts/index.js';
-import { ApiUsageEntity, LinkEntity } from '../entities.js';
+import { LinkEntity } from '../entities.js';
 import type { LinkedVehicle } from '../fleet.sql.js';
 import { commandProxy } from '../link/transport.js';
 import type { Needs } from '../needs.js';
@@ -39,8 +39,10 @@ export interface Check {
 
 async function settingsFaults({ config, settings }: DoctorNeeds): Promise<string[]> {
   if (!config.VENDOR_CLIENT_ID || !config.VENDOR_CLIENT_SECRET) return [teslaNotConfigured().message];
-  if (!config.VENDOR_REDIRECT_URI)
-    return ['Set VENDOR_REDIRECT_URI to the redirect URI of your Tesla application.'];
+  if (!config.VENDOR_REDIRECT_URI && !config.PUBLIC_DOMAIN)
+    return [
+      'Enter your domain on the Set-up page, or set VENDOR_REDIRECT_URI to the redirect URI of your Tesla application.',
+    ];
   return (await settings.install()).suspended ? [teslaSuspended().message] : [];
 }
 
@@ -125,21 +127,15 @@ async function streamFaults(needs: DoctorNeeds): Promise<string[]> {
   });
 }
 
-async function signalFaults({ streaming, usage, db, clock, config }: DoctorNeeds): Promise<string[]> {
-  // The meter counts only what was streamed, where the log also holds polls and imports.
-  await usage.flush();
-  const lastWeek = {
-    kind: 'signals',
-    period_start: { $gte: formatTimestamp(clock.now() - 7 * DAY) },
-  } as const;
-  const heard = await db.em().qb(ApiUsageEntity).select('vehicle_id', true).where(lastWeek).execute();
+async function signalFaults({ streaming, usage, clock, config }: DoctorNeeds): Promise<string[]> {
+  const heard = await usage.streamedSince(clock.now() - 7 * DAY);
   const way = config.FLEET_TELEMETRY_LISTEN
     ? `that ${config.FLEET_TELEMETRY_HOST}:${config.FLEET_TELEMETRY_PORT} reaches Voltrail from the internet as plain TCP, with nothing ending TLS on the way,`
     : 'the telemetry server, "voltrail bridge"';
   const faults: string[] = [];
   for (const { vin, vehicle_id, state } of await streaming.statuses(null)) {
     if (state !== 'active' && state !== 'pending') continue;
-    if (!heard.some((one) => one.vehicle_id === vehicle_id))
+    if (!heard.has(vehicle_id))
       faults.push(
         `${vin} has streamed nothing in the last week. Wake it, then check ${way} and GET /vendor/fleet-telemetry/errors.`,
       );

@@ -41,26 +41,32 @@ export const authRouter = (
 
   callback: procedure({
     summary: 'Finish linking an account',
-    description: 'Tesla sends the browser here. The state from the login works once, for 15 minutes.',
+    description:
+      'Tesla sends the browser here. The state from the login works once, for 15 minutes. A browser goes on to the Set-up page.',
     route: 'GET /auth/callback',
+    returnsTo: '/setup',
     access: can.anyone('read'),
     errors: [429, 502],
   })
     .input(z.object({ code: Parameter, state: Parameter, error: Parameter }))
     .output(Message)
     .query(async ({ ctx: { request }, input: { code, state, error } }) => {
-      if (error) throw loginRefused(undefined, { details: { vendor_error: error } });
+      if (error) throw loginRefused(undefined, { details: { vendor_error: error }, outcome: 'refused' });
       if (!code || !state)
         throw badRequest(`${code ? 'state' : 'code'} is required. Start at /api/v1/auth/login.`);
       const waiting = { state_hash: hashToken(state), expires_at: { $gt: formatTimestamp(clock.now()) } };
       const login = await db.em().findOne(LoginEntity, waiting);
       // Of two callbacks with one state, only one deletes it.
       if (!login || (await db.em().nativeDelete(LoginEntity, waiting)) === 0)
-        throw loginRefused('The state is unknown, used or expired. Start again at /api/v1/auth/login.');
+        throw loginRefused('The state is unknown, used or expired. Start again at /api/v1/auth/login.', {
+          outcome: 'stale',
+        });
       // The callback needs no identity. Where it has one, a login link passed on by another user is refused.
       const visitor = await gate.identify(request).catch(() => null);
       if (visitor && visitor.userId !== login.owner_id)
-        throw loginRefused('Another user started this login. Start your own at /api/v1/auth/login.');
+        throw loginRefused('Another user started this login. Start your own at /api/v1/auth/login.', {
+          outcome: 'other_user',
+        });
       await tesla.links.save(login.owner_id, await tesla.oauth.redeem(code));
       return { message: (await tesla.status(login.owner_id)).message };
     }),

@@ -73,17 +73,14 @@ export class TeslaClient {
     return this.whenAllowed(sender, request, async () => {
       const reply = await send();
       if (!refusesToken(reply)) return reply;
-      this.partnerTokens.delete(baseUrl);
+      this.partnerTokens.delete(this.partnerKey(baseUrl));
       return send();
     });
   }
 
   protected async linkOf(vehicleId: number): Promise<LinkedVehicle> {
     const link = await findBestLink(this.needs.db, vehicleId);
-    if (!link)
-      throw teslaNotLinked(
-        'No linked Tesla account has this vehicle. Link one at /api/v1/auth/login, then POST /vehicles/sync.',
-      );
+    if (!link) throw teslaNotLinked('No linked Tesla account has this vehicle. Link one on the Set-up page.');
     return link;
   }
 
@@ -140,12 +137,18 @@ export class TeslaClient {
     return obeyingWaits(this.needs, scope, work);
   }
 
+  /** Set-up can change the application while the server runs. */
+  private partnerKey(audience: string): string {
+    return `${this.needs.config.VENDOR_CLIENT_ID} ${audience}`;
+  }
+
   private async partnerToken(audience: string): Promise<string> {
+    const key = this.partnerKey(audience);
     const now = this.needs.clock.now();
-    const known = this.partnerTokens.get(audience);
+    const known = this.partnerTokens.get(key);
     if (known && now < known.goodUntil) return known.token;
     const { accessToken: token, lifetimeSeconds } = await this.oauth.partnerToken(audience).catch(notSent);
-    this.partnerTokens.set(audience, { token, goodUntil: now + lifetimeSeconds * SECOND - MINUTE });
+    this.partnerTokens.set(key, { token, goodUntil: now + lifetimeSeconds * SECOND - MINUTE });
     return token;
   }
 }

@@ -25,10 +25,11 @@ async function noteListed(tx: Sql, owner_id: number, ids: number[]): Promise<voi
 export async function syncVehicles(
   { tesla, registry, db, bus, clock }: SyncNeeds,
   userId: number,
+  { revive = true } = {},
 ): Promise<number> {
   const listed = await tesla.listVehicles(userId);
   const vins = listed.map(({ vin }) => vin);
-  await registry.revive(vins);
+  if (revive) await registry.revive(vins);
   const ids = await registry.resolve(vins);
   const now = formatTimestamp(clock.now());
   await db.transaction(async (tx) => {

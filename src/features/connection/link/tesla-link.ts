@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isObject } from '../../../domain/signals/index.js';
 import { HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import { restored } from '../../../platform/bus/index.js';
-import { memberOf, responseOf, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
+import { memberOf, responseOf, type TeslaReply, teslaFailed, vehicleAsleep } from '../../../tesla/index.js';
 import { type ClientNeeds, TeslaClient } from './client.js';
 import { type LinkStatus, ListedState, ListedVehicle, optionalText } from './schema.js';
 import { statusOf } from './status.js';
@@ -18,12 +18,15 @@ const SECTIONS = [
   'gui_settings',
 ];
 const MAX_PAGES = 1000;
+const VINS_PER_CALL = 100;
 const WAKE_PATIENCE: Micros = 90 * SECOND;
 const WAKE_CHECK: Micros = 3 * SECOND;
 
 const Vins = z.array(z.unknown()).catch([]);
 
 const stateIn = (response: unknown): ListedVehicle['state'] => ListedState.parse(memberOf(response, 'state'));
+
+type Car = { vehicleId: number; vin: string };
 
 export interface FleetStatus {
   keyPaired: boolean | null;
@@ -100,18 +103,30 @@ export class TeslaLink extends TeslaClient {
 
   /** Whether the key is paired and commands must be signed. What Tesla does not tell is null. */
   async fleetStatus(vehicleId: number, { fresh = false } = {}): Promise<FleetStatus> {
-    const now = this.needs.clock.now();
     const known = this.fleetStatuses.get(vehicleId);
-    if (known && !fresh && now < known.goodUntil) return known.status;
+    if (known && !fresh && this.needs.clock.now() < known.goodUntil) return known.status;
+    const car = await this.linkOf(vehicleId);
+    return this.statusIn(await this.askFleetStatus(car.userId, vehicleId, [car]), car);
+  }
 
-    const { vin, userId } = await this.linkOf(vehicleId);
-    const body = { vins: [vin] };
-    const reply = await this.asUser(userId, vehicleId, {
-      method: 'POST',
-      path: '/vehicles/fleet_status',
-      body,
-      loggedBody: body,
-    });
+  /** The same for several cars of one account, by vehicle, and always fresh. */
+  async fleetStatusOfAll(userId: number, cars: Car[]): Promise<Map<number, FleetStatus>> {
+    const statuses = new Map<number, FleetStatus>();
+    for (let from = 0; from < cars.length; from += VINS_PER_CALL) {
+      const some = cars.slice(from, from + VINS_PER_CALL);
+      const reply = await this.askFleetStatus(userId, null, some);
+      for (const car of some) statuses.set(car.vehicleId, this.statusIn(reply, car));
+    }
+    return statuses;
+  }
+
+  private askFleetStatus(userId: number, vehicleId: number | null, cars: Car[]): Promise<TeslaReply> {
+    const body = { vins: cars.map(({ vin }) => vin) };
+    const path = '/vehicles/fleet_status';
+    return this.asUser(userId, vehicleId, { method: 'POST', path, body, loggedBody: body });
+  }
+
+  private statusIn(reply: TeslaReply, { vehicleId, vin }: Car): FleetStatus {
     const response = memberOf(reply.body, 'response');
     const lists = (name: string): boolean => Vins.parse(memberOf(response, name)).includes(vin);
     const info = memberOf(memberOf(response, 'vehicle_info'), vin);
@@ -122,8 +137,8 @@ export class TeslaLink extends TeslaClient {
       firmware: optionalText.parse(memberOf(info, 'firmware_version')),
     };
     // An unpaired car is usually about to be paired.
-    if (reply.status === 200)
-      this.fleetStatuses.set(vehicleId, { status, goodUntil: now + (status.keyPaired ? HOUR : MINUTE) });
+    const goodUntil = this.needs.clock.now() + (status.keyPaired ? HOUR : MINUTE);
+    if (reply.status === 200) this.fleetStatuses.set(vehicleId, { status, goodUntil });
     return status;
   }
 

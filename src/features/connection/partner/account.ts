@@ -13,6 +13,7 @@ import {
   memberOf,
   REGIONS,
   reasonOf,
+  redirectUri,
   responseOf,
   teslaSuspended,
 } from '../../../tesla/index.js';
@@ -33,7 +34,7 @@ const registrationRefused = defineError(
 /** The registered domain, or else that of the redirect URI. */
 export async function knownDomain({ db, config }: PartnerNeeds): Promise<string | null> {
   const { partner_domain } = await readInstall(db);
-  const redirect = config.VENDOR_REDIRECT_URI ? new URL(config.VENDOR_REDIRECT_URI).hostname : '';
+  const redirect = new URL(redirectUri(config)).hostname;
   return partner_domain ?? (/\.[a-z][a-z0-9-]*$/.test(redirect) ? redirect : null);
 }
 
@@ -99,11 +100,12 @@ export async function pairing(
 
 /** Gives Tesla's answer as it came. */
 export async function registerPartner(
-  { tesla, db }: PartnerNeeds,
+  needs: PartnerNeeds,
   domain: string,
   baseUrl: string,
   actorId: number,
 ): Promise<unknown> {
+  const { tesla, db } = needs;
   const body = { domain };
   const reply = await tesla.asPartner({
     method: 'POST',
@@ -123,7 +125,8 @@ export async function registerPartner(
     });
   }
   responseOf(reply);
-  await changeInstall(db, { partner_domain: domain });
+  const key = await localKey(needs);
+  await changeInstall(db, { partner_domain: domain, registered_public_key: key && pemOf(key) });
   return reply.body;
 }
 
@@ -158,7 +161,7 @@ export async function testConnectivity({ config, settings }: PartnerNeeds): Prom
     return {
       ...silent,
       reachable: null,
-      error: 'Not tried. Set VENDOR_CLIENT_ID or VENDOR_API_BASE_URL first.',
+      error: 'Not tried. Set VENDOR_CLIENT_ID or VENDOR_API_BASE_URL first, or use the Set-up page.',
     };
   if ((await settings.install()).suspended) throw teslaSuspended();
   const started = performance.now();

@@ -41,17 +41,29 @@ async function syncedVins({ db }: KeyNeeds): Promise<string> {
   return vins.slice(0, MOST_CARS_NAMED).join(', ') + more;
 }
 
+/** What forgetting them costs, beside the partner key, by how their names begin. */
+const LOSSES = [
+  [
+    'setting:VENDOR_',
+    "The Tesla application's client ID and secret must then be entered again, on the Set-up page.",
+  ],
+  ['setting:OIDC_', "The OpenID provider's secret must then be entered again."],
+  ['https-', 'A new HTTPS certificate is then ordered.'],
+] as const;
+
 /** What the keys that this server cannot open mean for the owner. */
 async function lockedKeyWarnings(needs: KeyNeeds): Promise<string[]> {
   const keyring = new Keyring(needs.config, needs.db);
   const locked = await keyring.locked();
   if (locked.length === 0) return [];
-  const cause = `Private keys in the database are sealed under a key that this server does not have (${locked.join(', ')}). They are kept. ${keyring.remedy}`;
+  const cause = `Private keys or settings in the database are sealed under a key that this server does not have (${locked.join(', ')}). They are kept. ${keyring.remedy}`;
+  const losses = LOSSES.filter(([start]) => locked.some((name) => name.startsWith(start)));
+  const also = losses.map(([, loss]) => ` ${loss}`).join('');
   const [inUse, kept] = [await signingKey(needs).catch(() => null), await keyring.read(PARTNER_KEY)];
   if (!locked.includes(PARTNER_KEY) || (inUse && pairOf(inUse).publicPart === kept?.publicPart))
-    return [`${cause} If it is lost, run "voltrail forget-secrets". No car needs pairing again.`];
+    return [`${cause} If it is lost, run "voltrail forget-secrets". No car needs pairing again.${also}`];
   const vins = await syncedVins(needs);
-  return [`${cause} If it is lost, ${PAIR_AGAIN}${vins && `: ${vins}`}.`];
+  return [`${cause} If it is lost, ${PAIR_AGAIN}${vins && `: ${vins}`}.${also}`];
 }
 
 /** What the owner must know of the keys after a restore. */
@@ -74,7 +86,7 @@ export async function adviseOnKeys(needs: CustodyNeeds): Promise<void> {
   if (file)
     log.warn(
       { file },
-      'Save a copy of this file somewhere safe. No backup holds it, and without it every car must be paired again. Replicas need ENCRYPTION_KEY instead',
+      'Save a copy of this file somewhere safe. The Set-up page offers it. No backup holds it, and without it the keys and settings that it seals are lost, so that every paired car must be paired again. Replicas need ENCRYPTION_KEY instead',
     );
 }
 

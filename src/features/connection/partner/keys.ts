@@ -21,7 +21,7 @@ export const PUBLIC_KEY_PATHS = [PUBLIC_KEY_PATH, PUBLIC_KEY_PATH.replace('tesla
 export const noPublicKey = defineError(
   'PARTNER_KEY_MISSING',
   404,
-  'There is no key yet. Make one with POST /devtools/generate-keypair.',
+  'There is no key yet. The Set-up page makes one, as does POST /devtools/generate-keypair.',
 );
 const keyExists = defineError(
   'PARTNER_KEY_EXISTS',

@@ -78,3 +78,7 @@ export const Pairing = z
   })
   .meta({ id: 'KeyPairing' });
 export type Pairing = z.infer<typeof Pairing>;
+
+/** A car that takes unsigned commands cannot hold a key. */
+export const PairingState = z.enum(['paired', 'unpaired', 'not_needed']).meta({ id: 'PairingState' });
+export type PairingState = z.infer<typeof PairingState>;

@@ -12,7 +12,7 @@ import type { Config } from '../../../platform/config/index.js';
 export const noServer = defineError(
   'STREAM_SERVER_NOT_CONFIGURED',
   409,
-  "Set FLEET_TELEMETRY_HOST to the name that the cars dial, and FLEET_TELEMETRY_LISTEN to an address such as 0.0.0.0:4443. With Tesla's own telemetry server, set FLEET_TELEMETRY_CA_FILE to its certificate chain in place of the latter.",
+  "Turn streaming on, on the Set-up page. Or set FLEET_TELEMETRY_HOST to the name that the cars dial, and FLEET_TELEMETRY_LISTEN to an address such as 0.0.0.0:4443. With Tesla's own telemetry server, set FLEET_TELEMETRY_CA_FILE to its certificate chain in place of the latter.",
 );
 
 type FileSetting = `FLEET_TELEMETRY_${'CA' | 'CERT' | 'KEY'}_FILE`;

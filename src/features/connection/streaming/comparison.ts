@@ -5,7 +5,8 @@ import type { Outcome, Plan, TelemetryConfig, TelemetryServer } from './schema.j
 
 // What Tesla should hold for a car, and how that compares with what it does hold.
 
-const MISSING_KEY = 'The car lacks the key. POST /devtools/pair-vehicle-key gives the link that adds it.';
+const MISSING_KEY =
+  'The car lacks the key, so streaming waits for pairing. Pair the car on the Set-up page, and it starts by itself.';
 const MAX_CONFIGS = 'The car streams to as many applications as it can. Remove one.';
 const DROPPED =
   'Tesla no longer holds the configuration, as after a passed billing limit or withdrawn consent.';
@@ -17,6 +18,8 @@ export const SKIPS = new Map([
   ['unsupported_firmware', 'The car needs firmware 2024.26 or later to stream.'],
   ['max_configs', MAX_CONFIGS],
 ]);
+
+export const waitsForPairing = ({ message }: Outcome): boolean => Boolean(message?.startsWith(MISSING_KEY));
 
 const amount = z.coerce.number().nullish();
 const Rule = z.object({ interval_seconds: amount, minimum_delta: amount, resend_interval_seconds: amount });

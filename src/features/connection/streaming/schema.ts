@@ -73,6 +73,7 @@ export const StreamStatus = z
     group_id: Id.nullable().describe('The group whose configuration it follows'),
     state: StreamState,
     message: z.string().nullable().describe('What is wrong, and what to do'),
+    waits_for_pairing: z.boolean().describe('It starts by itself once the car holds the key'),
     checked_at: Timestamp.nullable(),
     fields: JsonValue.describe('The rule of each field, by name'),
     estimate: Estimate.nullable(),

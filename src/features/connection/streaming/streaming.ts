@@ -13,7 +13,7 @@ import type { Needs } from '../needs.js';
 import { notThroughRelay } from '../relay/errors.js';
 import type { Usage } from '../usage/usage.js';
 import { streamsOnlyOf } from './account-streams.js';
-import { compare, configFor, digestOf, type Held } from './comparison.js';
+import { compare, configFor, digestOf, type Held, waitsForPairing } from './comparison.js';
 import { DEFAULT_FIELDS, estimateCost } from './fields.js';
 import {
   isDue,
@@ -69,7 +69,18 @@ export class Streaming {
       const { state, message, group_id, plan, checked_at } = streams.get(id) ?? never;
       const fields = plan && state !== 'off' ? (plan.fields ?? DEFAULT_FIELDS) : null;
       const estimate = fields && estimateCost(fields);
-      return { vehicle_id: id, vin, group_id, state, message, checked_at, fields, estimate };
+      const waits_for_pairing = waitsForPairing({ state, message });
+      return {
+        vehicle_id: id,
+        vin,
+        group_id,
+        state,
+        message,
+        waits_for_pairing,
+        checked_at,
+        fields,
+        estimate,
+      };
     });
   }
 
@@ -156,6 +167,21 @@ export class Streaming {
       const server = await this.serverIfAny();
       for (const row of await this.rows(vehicleIds))
         if (wasAccepted(row)) await this.verify(cars, row, server);
+    });
+  }
+
+  /** The vehicles, of these or of all, that would stream if they held the key. */
+  async awaitingPairing(vehicleIds: number[] | null): Promise<number[]> {
+    return (await this.rows(vehicleIds)).filter(waitsForPairing).map(({ vehicle_id }) => vehicle_id);
+  }
+
+  /** Starts the streams that waited for these cars to be paired. */
+  async resumePaired(vehicleIds: number[]): Promise<void> {
+    if ((await this.awaitingPairing(vehicleIds)).length === 0) return;
+    await this.inTurn(async (cars) => {
+      const server = await this.serverIfAny();
+      for (const row of (await this.rows(vehicleIds)).filter(waitsForPairing))
+        await this.tend(cars, { ...row, state: 'skipped', message: null }, server);
     });
   }
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import { DAY, formatTimestamp } from '../../../domain/time.js';
-import { ApiLogEntity } from '../entities.js';
+import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
+import { ApiLogEntity, ApiUsageEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { NO_VEHICLE } from './bill.js';
 import { Meter, type MeterNeeds, type MonthUsage } from './meter.js';
@@ -41,6 +41,19 @@ export class Usage {
 
   month(): Promise<MonthUsage> {
     return this.meter.month();
+  }
+
+  /** The vehicles that have. The meter counts only what was streamed, where the log also holds polls and imports. */
+  async streamedSince(time: Micros): Promise<Set<number>> {
+    await this.meter.flush();
+    const since = { kind: 'signals', period_start: { $gte: formatTimestamp(time) } } as const;
+    const rows = await this.needs.db
+      .em()
+      .qb(ApiUsageEntity)
+      .select('vehicle_id', true)
+      .where(since)
+      .execute();
+    return new Set(rows.map(({ vehicle_id }) => vehicle_id));
   }
 
   async flush(): Promise<void> {
