@@ -10,10 +10,10 @@ import { findProgram } from '../support/servers.js';
 
 const AXE = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-export async function launchChromium() {
+export async function launchChromium(args: string[] = []) {
   const browser = await chromium.launch({
     executablePath: findProgram('chromium', 'chromium'),
-    args: ['--enable-unsafe-swiftshader'],
+    args: ['--enable-unsafe-swiftshader', ...args],
   });
   return {
     close: () => browser.close(),

@@ -71,10 +71,9 @@ test('set-up checks each step, and its actions move it on', async () => {
   // The simulated vendor holds the key that this replaces.
   await demo.api.post('/devtools/generate-keypair', { overwrite: true });
   const { page, expectSound } = await open('/setup');
-  await page.getByText('4 of 7 steps done').waitFor();
-  await page.getByRole('textbox', { name: 'Domain' }).fill('voltrail.example.com');
-  await page.getByRole('button', { name: 'Register domain' }).click();
-  await page.getByText('7 of 7 steps done').waitFor();
+  await page.getByRole('button', { name: 'Tell Tesla' }).click();
+  await page.getByRole('button', { name: 'Download the sealing key' }).click();
+  await page.getByText('Everything is set up').waitFor();
   await expectSound();
 });
 

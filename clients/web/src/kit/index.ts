@@ -32,6 +32,7 @@ export { useParam } from './params';
 export { useAction, useApi } from './queries';
 export { namesNobody } from './session';
 export { useSignOut } from './sign-out';
+export { saveText } from './save-text';
 export { toast } from './toasts';
 export type { Quantity } from './units';
 export { instantAt, offsetAt, wallClock } from './zones';

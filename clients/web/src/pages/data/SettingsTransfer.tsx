@@ -1,7 +1,7 @@
 import { Alert, Button, FileInput, Group, Text } from '@mantine/core';
 import type { Input, SettingsImport } from '@voltrail/client';
 import { useState } from 'react';
-import { api, DataTable, messageOf, Panel, toast, useAction } from '../../kit';
+import { api, DataTable, messageOf, Panel, saveText, toast, useAction } from '../../kit';
 
 type SettingsFile = Input<'portable.importSettings'>;
 
@@ -15,9 +15,7 @@ const KINDS = [
 
 async function saveSettings(): Promise<void> {
   const text = JSON.stringify(await api.portable.exportSettings(), null, 2);
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
-  Object.assign(document.createElement('a'), { href, download: 'voltrail-settings.json' }).click();
-  URL.revokeObjectURL(href);
+  saveText('voltrail-settings.json', text, 'application/json');
 }
 
 export function SettingsTransfer() {

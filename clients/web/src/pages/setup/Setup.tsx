@@ -1,64 +1,81 @@
-import { Accordion, Alert, Anchor, Badge, Button, Group, Progress, Stack, Text } from '@mantine/core';
-import { useIsMutating } from '@tanstack/react-query';
-import type { Diagnosis, DoctorFinding, DoctorStatus } from '@voltrail/client';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Accordion, Alert, Anchor, Badge, Group, Progress, Stack, Text } from '@mantine/core';
+import { useQueryClient } from '@tanstack/react-query';
+import type { SetupStatus, SetupStep, SetupStepName } from '@voltrail/client';
+import { type ComponentType, type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { Loaded, Page, useApi } from '../../kit';
-import { RelayPanel } from './RelayPanel';
-import {
-  ApplicationStep,
-  KeyStep,
-  LinkStep,
-  PairingStep,
-  RegistrationStep,
-  SealingKeyNotice,
-  StreamStep,
-  SyncStep,
-} from './setupActions';
+import { Empty, Loaded, Page, useApi, useMe, useParam } from '../../kit';
+import { EnableSignIn } from '../sign-in/EnableSignIn';
+import { AccountStep } from './AccountStep';
+import { ApplicationStep } from './ApplicationStep';
+import { PairingStep, SignalStep, StreamingStep } from './carSteps';
+import { useChores } from './chores';
+import { DomainStep } from './DomainStep';
+import { KeyTrouble, Outcome, Suspension } from './notices';
+import type { StepProps } from './parts';
+import { RelayStep } from './RelayStep';
+import { SealingKeyStep } from './SealingKeyStep';
+import { WayStep } from './WayStep';
 
-const STEPS = [
-  { title: 'Create a Tesla application', checks: ['settings', 'fleet-api'], Action: ApplicationStep },
-  { title: 'Generate a key', checks: ['key'], Action: KeyStep },
-  { title: 'Register your domain', checks: ['registration'], Action: RegistrationStep },
-  { title: 'Link your Tesla account', checks: ['link'], Action: LinkStep },
-  { title: 'Bring in your cars', checks: ['vehicles'], Action: SyncStep },
-  { title: 'Pair the key', checks: ['proxy', 'pairing'], Action: PairingStep },
-  { title: 'Stream live data', checks: ['telemetry-server', 'streaming', 'signals'], Action: StreamStep },
-];
+const REFRESH_MS = 2500;
 
-/** The accordion makes element ids of its values, and those take no spaces. */
-const idOf = (title: string): string => title.replaceAll(' ', '-');
-
-const LOOKS: Record<DoctorStatus, { label: string; color: string }> = {
-  ok: { label: 'Done', color: 'teal' },
-  failed: { label: 'To do', color: 'orange' },
-  skipped: { label: 'Waiting', color: 'gray' },
-};
-
-function statusOf(findings: DoctorFinding[]): DoctorStatus {
-  if (findings.some(({ status }) => status === 'failed')) return 'failed';
-  return findings.length > 0 && findings.every(({ status }) => status === 'ok') ? 'ok' : 'skipped';
+function SignInStep({ status }: StepProps): ReactNode {
+  const queries = useQueryClient();
+  if (!status.install?.open) return <Text size="sm">Only people who sign in can use this server.</Text>;
+  return <EnableSignIn onDone={() => void queries.invalidateQueries()} />;
 }
 
-function Steps({ checks, through_relay }: Diagnosis): ReactNode {
-  const steps = STEPS.map((step) => {
-    const findings = checks.filter(({ name }) => step.checks.includes(name));
-    return { ...step, findings, status: statusOf(findings) };
-  });
-  const done = steps.filter(({ status }) => status === 'ok').length;
-  const next = steps.find(({ status }) => status !== 'ok')?.title ?? null;
+const STEPS: Record<SetupStepName, { title: string; Body: ComponentType<StepProps> }> = {
+  way: { title: 'Choose how to connect', Body: WayStep },
+  sign_in: { title: 'Turn on sign-in', Body: SignInStep },
+  domain: { title: 'Enter your domain', Body: DomainStep },
+  application: { title: 'Create a Tesla application', Body: ApplicationStep },
+  sealing_key: { title: 'Save the sealing key', Body: SealingKeyStep },
+  relay: { title: "Enter the relay's token", Body: RelayStep },
+  account: { title: 'Link your Tesla account', Body: AccountStep },
+  pairing: { title: 'Pair your cars', Body: PairingStep },
+  streaming: { title: 'Stream live data', Body: StreamingStep },
+  signal: { title: 'See the first signal', Body: SignalStep },
+};
+
+const LOOKS: Record<SetupStep['state'], { label: string; color: string }> = {
+  done: { label: 'Done', color: 'teal' },
+  to_do: { label: 'To do', color: 'orange' },
+  waiting: { label: 'Later', color: 'gray' },
+};
+
+function currentStep({ steps, install, link }: SetupStatus): SetupStepName | null {
+  const next = steps.find(({ state }) => state !== 'done')?.name ?? null;
+  // Tesla sends the browser back to the domain, so the owner moves there before going on.
+  const isElsewhere = install?.public_url && install.public_url !== location.origin;
+  return next === 'application' && isElsewhere && link.state === 'not_configured' ? 'domain' : next;
+}
+
+function Steps({ status }: { status: SetupStatus }): ReactNode {
+  const { steps, install, link, way, suspended } = status;
+  const [outcome, setOutcome] = useParam('outcome');
+  const chores = useChores(status, outcome === 'ok');
+  const done = steps.filter(({ state }) => state === 'done').length;
+  const current = currentStep(status);
   // The user's choice of step holds until the set-up moves on.
-  const [chosen, choose] = useState({ during: next, title: next });
-  const open = chosen.during === next ? chosen.title : next;
+  const [chosen, choose] = useState<{ during: string | null; name: string | null }>();
+  const open = chosen?.during === current ? chosen.name : current;
   return (
-    <Stack maw={820} style={{ overflowWrap: 'anywhere' }}>
-      <Text role="status">
-        {done} of {steps.length} steps done
-      </Text>
-      <Progress aria-label="Set-up progress" color="teal" value={(100 * done) / steps.length} />
-      {next === null && (
-        <Alert color="teal" title="Every check passes">
-          <Anchor component={Link} href="/">
+    <Stack maw={820} gap="sm" style={{ overflowWrap: 'anywhere' }}>
+      {way && (
+        <>
+          <Text role="status">
+            {done} of {steps.length} steps done{suspended && ', and suspended'}
+          </Text>
+          <Progress aria-label="Set-up progress" color="teal" value={(100 * done) / steps.length} />
+        </>
+      )}
+      <Outcome outcome={outcome} linked={link.authenticated} onClose={() => setOutcome(null)} />
+      <Suspension status={status} />
+      <KeyTrouble status={status} />
+      {current === null && (
+        <Alert color="teal" title="Everything is set up">
+          {status.cars.some(({ heard }) => heard) && 'Live data has arrived. '}
+          <Anchor component={Link} href="/" underline="always" inherit>
             See your cars
           </Anchor>
         </Alert>
@@ -66,61 +83,57 @@ function Steps({ checks, through_relay }: Diagnosis): ReactNode {
       <Accordion
         variant="separated"
         order={2}
-        value={open && idOf(open)}
-        onChange={(id) =>
-          choose({ during: next, title: steps.find(({ title }) => idOf(title) === id)?.title ?? null })
-        }
+        value={open}
+        onChange={(name) => choose({ during: current, name })}
       >
-        {steps.map(({ title, findings, status, Action }, index) => (
-          <Accordion.Item key={title} value={idOf(title)}>
-            <Accordion.Control>
-              <Group justify="space-between" wrap="nowrap" pr="sm">
-                <Text fw={600} flex={1}>
-                  {index + 1}. {title}
-                </Text>
-                <Badge variant="light" color={LOOKS[status].color}>
-                  {LOOKS[status].label}
-                </Badge>
-              </Group>
-            </Accordion.Control>
-            <Accordion.Panel>
-              <Stack gap="sm">
-                {findings.map((finding) => (
-                  <Alert key={finding.name} role="status" p="xs" color={LOOKS[finding.status].color}>
-                    {finding.message}
-                  </Alert>
-                ))}
-                {!through_relay && <Action />}
-              </Stack>
-            </Accordion.Panel>
-          </Accordion.Item>
-        ))}
+        {steps.map(({ name, state }, index) => {
+          const { title, Body } = STEPS[name];
+          const needsAdmin = !install && name === current;
+          return (
+            <Accordion.Item key={name} value={name} mt={index > 0 ? 'xs' : 0}>
+              <Accordion.Control>
+                <Group justify="space-between" wrap="nowrap" gap="xs" pr="xs">
+                  <Text fw={600} flex={1}>
+                    {index + 1}. {title}
+                  </Text>
+                  <Badge variant="light" miw="max-content" color={LOOKS[state].color}>
+                    {LOOKS[state].label}
+                  </Badge>
+                </Group>
+              </Accordion.Control>
+              <Accordion.Panel>
+                {name === open && (
+                  <Stack gap="sm">
+                    {state === 'waiting' ? (
+                      <Text size="sm">
+                        {needsAdmin
+                          ? "An admin has to finish this server's own set-up first."
+                          : 'This comes after the steps above.'}
+                      </Text>
+                    ) : (
+                      <Body status={status} chores={chores} />
+                    )}
+                  </Stack>
+                )}
+              </Accordion.Panel>
+            </Accordion.Item>
+          );
+        })}
       </Accordion>
     </Stack>
   );
 }
 
 export default function Setup(): ReactNode {
-  // Each run calls Tesla for every car, so it follows the user's actions and not live events.
-  const diagnosis = useApi('doctor.run', {}, { enabled: false });
-  const { refetch } = diagnosis;
-  const acting = useIsMutating() > 0;
-  useEffect(() => {
-    if (!acting) void refetch();
-  }, [acting, refetch]);
+  const me = useMe();
+  const status = useApi('setup.status', {}, { refetchMs: REFRESH_MS });
   return (
-    <Page
-      title="Set-up"
-      subtitle="From a Tesla application to live data. The checks wake no car."
-      actions={
-        <Button variant="default" loading={diagnosis.isFetching} onClick={() => diagnosis.refetch()}>
-          Check again
-        </Button>
-      }
-    >
-      <SealingKeyNotice />
-      <RelayPanel />
-      <Loaded query={diagnosis}>{(data) => <Steps {...data} />}</Loaded>
+    <Page title="Set-up" subtitle="Connect your cars, one step at a time. You can leave and come back.">
+      {me?.role === 'viewer' ? (
+        <Empty>You can look at the cars that are shared with you. To add your own, ask an admin.</Empty>
+      ) : (
+        <Loaded query={status}>{(data) => me && <Steps status={data} />}</Loaded>
+      )}
     </Page>
   );
 }
