@@ -350,6 +350,15 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       suspendApi: call('settings.suspendApi'),
       update: call('settings.update'),
     },
+    setup: {
+      chooseWay: call('setup.chooseWay'),
+      findCars: call('setup.findCars'),
+      register: call('setup.register'),
+      saveApplication: call('setup.saveApplication'),
+      saveSealingKey: call('setup.saveSealingKey'),
+      startStreaming: call('setup.startStreaming'),
+      status: call('setup.status'),
+    },
     shares: {
       ofGroup: call('shares.ofGroup'),
       ofVehicle: call('shares.ofVehicle'),

@@ -307,4 +307,11 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'https.configure': 'mutation',
   'https.retry': 'mutation',
   'relay.link': 'mutation',
+  'setup.status': 'query',
+  'setup.chooseWay': 'mutation',
+  'setup.saveApplication': 'mutation',
+  'setup.register': 'mutation',
+  'setup.saveSealingKey': 'mutation',
+  'setup.findCars': 'mutation',
+  'setup.startStreaming': 'mutation',
 };

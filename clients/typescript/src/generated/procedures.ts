@@ -183,6 +183,7 @@ export type NotificationsOfChannel = { total_sent: number; /** Given up on. A me
 export type NotificationsOfDay = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; date: string };
 export type NotificationsOfEvent = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; event: string };
 export type OriginalCapacitySource = "user" | "first_charges";
+export type PairingState = "paired" | "unpaired" | "not_needed";
 export type PartnerKeyStatus = { configured: boolean; /** PEM */ public_key: string | null; /** SHA-256 of the key in DER */ fingerprint: string | null; /** Where Tesla fetches it */ public_key_url: string; /** For the command proxy. Null when this server has no such file */ private_key_file: string | null; /** Whether this server can use the private key */ can_sign: boolean; /** To be saved: no backup holds it, and it opens the private keys in one. Null with ENCRYPTION_KEY */ sealing_key_file: string | null };
 export type PasswordStatus = { has_password: boolean };
 export type PayloadEncoding = "utf8" | "base64";
@@ -215,12 +216,23 @@ export type RoleMatrix = { roles: Array<RolePermissions>; users: Array<User> };
 export type RolePermissions = { role: Role; permissions: Array<string> };
 export type SafetyReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal ForwardCollisionWarning */ forward_collision_warning: string | null; /** AutomaticEmergencyBrakingOff is not true */ automatic_emergency_braking: boolean | null; /** The signal BlindSpotCollisionWarningChime */ blind_spot_warning: boolean | null; /** The signal LaneDepartureAvoidance */ lane_departure_warning: string | null; /** The signal SpeedLimitWarning */ speed_limit_warning: string | null };
 export type ScheduledExport = { id: number; name: string; cron: string; type: ExportType; format: ExportFormat; vehicle_id: number | null; period_days: number | null; keep: number; enabled: boolean; next_run_at: string | null; last_run_at: string | null; created_at: string };
+export type SealingKey = { filename: string; content: string | null };
 export type SecurityReading = { /** The time in microseconds, which is unique within a vehicle */ id: number; vehicle_id: number; timestamp: string; /** The first field that changed at this time, or `unchanged` */ event_type: string; /** Every field that changed, with its new value */ details: string; /** The signal Locked */ locked: boolean | null; /** SentryMode is not Off */ sentry_mode: boolean | null; /** The signal SentryMode */ sentry_state: string | null; /** The signal ValetModeEnabled */ valet_mode: boolean | null; /** What is set in DoorState */ open_doors: Array<string> | null; /** The signal FdWindow */ front_driver_window: string | null; /** The signal FpWindow */ front_passenger_window: string | null; /** The signal RdWindow */ rear_driver_window: string | null; /** The signal RpWindow */ rear_passenger_window: string | null };
 export type SettingPresence = { name: string; /** A default counts */ set: boolean };
 export type Settings = { timezone: string; currency: string; units: UnitSystem; /** Per kWh, in `currency` */ electricity_price: number | null; /** For the whole install; admins change it */ monthly_budget_usd: number; /** Changed only by `POST /settings/suspend-api` */ api_suspended: boolean; [key: string]: unknown };
 export type SettingsExport = { format: string; version: number; exported_at: string; settings: { [key: string]: unknown }; quiet_hours: { [key: string]: unknown } | null; geofences: Array<{ [key: string]: unknown }>; channels: Array<{ [key: string]: unknown }>; alert_rules: Array<{ [key: string]: unknown }>; automations: Array<{ [key: string]: unknown }>; schedules: Array<{ [key: string]: unknown }>; /** Entries whose car, place or rule is gone */ left_out: Array<string> };
 export type SettingsImport = { dry_run: boolean; geofences: SettingsImportCounts; channels: SettingsImportCounts; alert_rules: SettingsImportCounts; automations: SettingsImportCounts; schedules: SettingsImportCounts; /** What arrives switched off, and what it needs */ notices: Array<string> };
 export type SettingsImportCounts = { added: number; /** Already there by name */ kept: number };
+export type SetupApplication = { /** Where Tesla fetches the key */ domain: string | null; /** To allow at Tesla's developer site */ origins: Array<string>; redirect_uri: string; client_id: string | null; has_secret: boolean; china: boolean; /** With this domain and this key */ registered: boolean; from_environment: Array<"client_id" | "client_secret" | "redirect_uri" | "region" | "key"> };
+export type SetupCar = { vehicle_id: number; vin: string; name: string | null; /** Null until Tesla has told, and through a relay */ pairing: PairingState | null; pairing_url: string | null; stream: SetupStream; /** Why the car is unable to stream */ reason: string | null; /** It has streamed. Through a relay, a poll counts too */ heard: boolean };
+export type SetupInstall = { /** Sign-in is off */ open: boolean; public_url: string | null; domain_ready: boolean; application: SetupApplication; keys: SetupKeys };
+export type SetupKeys = { /** Null while nothing is sealed */ sealed_by: "file" | "environment" | null; saved: boolean; /** Something is sealed under a key that this server does not have */ locked: boolean; /** Null without a key to the cars */ can_sign: boolean | null };
+export type SetupStatus = { /** The caller's, in order */ steps: Array<SetupStep>; way: SetupWay | null; /** Calls to Tesla are suspended. That undoes no step */ suspended: boolean; /** For admins */ install: SetupInstall | null; link: LinkStatus; /** How many were found in the Tesla account */ account_cars: number; /** Those of them that the caller owns */ cars: Array<SetupCar>; streaming: SetupStreaming };
+export type SetupStep = { name: SetupStepName; /** `waiting` needs an earlier step, or an admin */ state: "done" | "to_do" | "waiting" };
+export type SetupStepName = "way" | "sign_in" | "domain" | "application" | "sealing_key" | "relay" | "account" | "pairing" | "streaming" | "signal";
+export type SetupStream = "not_asked" | "stopped" | "waits_for_pairing" | "on" | "unable" | "interrupted";
+export type SetupStreaming = { /** The install has an address for the cars to dial */ ready: boolean; host: string | null; port: number; /** Why this server's port is shut */ port_problem: "taken" | "not_allowed" | "other" | null; from_environment: boolean; /** A month, for a car that is driven an hour a day */ usd_per_car: number };
+export type SetupWay = "own" | "relay";
 export type Share = { id: number; vehicle_id: number | null; group_id: number | null; subject: string; level: ShareLevel; /** False may mean that the name is misspelt */ has_signed_in: boolean; created_at: string };
 export type ShareLevel = "viewer" | "driver";
 export type SharedDrive = { date: string; distance_m: number | null; duration_s: number | null; max_speed_mps: number | null; start_battery_level: number | null; end_battery_level: number | null; route: Array<SharedPoint> };
@@ -250,7 +262,7 @@ export type StreamPresetName = "economy" | "standard" | "detailed";
 export type StreamRefusal = { reason: StreamRefusalReason; /** TLS's code for the fault, or why the certificate is no car's */ detail: string | null; /** The name in the certificate: for a car, its VIN */ subject: string | null; issuer: string | null; /** The latest caller's, or that of a balancer in between */ address: string | null; count: number; first_at: string; last_at: string };
 export type StreamRefusalReason = "no_certificate" | "handshake_failed" | "server_distrusted" | "untrusted" | "not_a_car" | "unknown_vehicle";
 export type StreamState = "off" | "pending" | "active" | "skipped" | "failed" | "dropped";
-export type StreamStatus = { vehicle_id: number; vin: string; /** The group whose configuration it follows */ group_id: number | null; state: StreamState; /** What is wrong, and what to do */ message: string | null; checked_at: string | null; /** The rule of each field, by name */ fields: unknown; estimate: StreamEstimate | null };
+export type StreamStatus = { vehicle_id: number; vin: string; /** The group whose configuration it follows */ group_id: number | null; state: StreamState; /** What is wrong, and what to do */ message: string | null; /** It starts by itself once the car holds the key */ waits_for_pairing: boolean; checked_at: string | null; /** The rule of each field, by name */ fields: unknown; estimate: StreamEstimate | null };
 export type SudoToken = { /** Send it as `X-Sudo-Token` */ sudo_token: string; expires_at: string };
 export type SyncResult = { message: string; count: number };
 export type SystemComponent = { name: string; healthy: boolean };
@@ -901,4 +913,18 @@ export interface Procedures {
   'https.retry': { type: 'mutation'; input: Record<string, never>; output: HttpsStatus };
   /** Link your account through Teslemetry or Tessie. POST /auth/relay */ 
   'relay.link': { type: 'mutation'; input: { relay: ("teslemetry" | "tessie"); token: string }; output: LinkStatus };
+  /** Show your steps of the set-up. GET /setup */ 
+  'setup.status': { type: 'query'; input: Record<string, never>; output: SetupStatus };
+  /** Choose between your own Tesla application and a relay. PUT /setup/way */ 
+  'setup.chooseWay': { type: 'mutation'; input: { way: ("own" | "relay") }; output: SetupStatus };
+  /** Check your Tesla application's client ID and secret, and store them. PUT /setup/application */ 
+  'setup.saveApplication': { type: 'mutation'; input: { /** Default: the one in use */ client_id?: string; /** Default: the one in use */ client_secret?: string; /** Tesla keeps applications and accounts in China apart */ china?: boolean }; output: SetupStatus };
+  /** Make a key if there is none, and register the domain with Tesla. POST /setup/register */ 
+  'setup.register': { type: 'mutation'; input: Record<string, never>; output: SetupStatus };
+  /** Get the sealing key, to keep apart from your backups. POST /setup/sealing-key */ 
+  'setup.saveSealingKey': { type: 'mutation'; input: Record<string, never>; output: SealingKey };
+  /** Fetch your account's vehicles, registering in its region if need be. POST /setup/cars */ 
+  'setup.findCars': { type: 'mutation'; input: { /** Deleted vehicles come back */ revive?: boolean }; output: SetupStatus };
+  /** Accept streaming's cost, for one vehicle or for all of yours that were never asked. POST /setup/streaming */ 
+  'setup.startStreaming': { type: 'mutation'; input: { vehicle_id?: number }; output: SetupStatus };
 }
