@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SECOND } from '../../../src/domain/time.js';
+import { systemClock } from '../../../src/platform/clock.js';
 import { generateKey } from '../../../src/platform/secrets/key.js';
 import { ManualClock } from '../../support/clock.js';
 import { freePort } from '../../support/servers.js';
@@ -76,7 +77,7 @@ test('the environment wins, and its key is never handed out', async () => {
 });
 
 test('a stream waits for pairing and starts with no page open, and polling asks Tesla once', async () => {
-  const clock = new ManualClock();
+  const clock = new ManualClock(systemClock.now());
   const { app, sim, alice, port } = await start({ clock, direct: true, paired: false });
   const waiting = await alice.post('/setup/streaming', {});
   expect(waiting.body.cars).toMatchObject([{ pairing: 'unpaired', stream: 'waits_for_pairing' }]);

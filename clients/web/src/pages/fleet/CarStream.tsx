@@ -9,7 +9,7 @@ const STATES: Record<StreamStatus['state'], { color: string; text: string }> = {
   off: { color: 'gray', text: 'This car is not streaming.' },
   pending: { color: 'blue', text: 'Tesla has the request. The stream starts when the car is next awake.' },
   active: { color: 'teal', text: 'This car streams while it is awake.' },
-  skipped: { color: 'orange', text: 'The stream waits until the car is paired and able to stream.' },
+  skipped: { color: 'orange', text: 'This car is not streaming yet.' },
   failed: { color: 'red', text: 'The request did not get through to Tesla. Voltrail keeps trying.' },
   dropped: { color: 'orange', text: 'Tesla has dropped the stream. Voltrail will ask for it again.' },
 };

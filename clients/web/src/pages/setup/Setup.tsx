@@ -21,7 +21,15 @@ const REFRESH_MS = 2500;
 function SignInStep({ status }: StepProps): ReactNode {
   const queries = useQueryClient();
   if (!status.install?.open) return <Text size="sm">Only people who sign in can use this server.</Text>;
-  return <EnableSignIn onDone={() => void queries.invalidateQueries()} />;
+  return (
+    <>
+      <Text size="sm">
+        This server is about to be reachable from the internet, so it needs a lock first. Choose your name and
+        password. You become its admin, and keep all that is here.
+      </Text>
+      <EnableSignIn onDone={() => void queries.invalidateQueries()} />
+    </>
+  );
 }
 
 const STEPS: Record<SetupStepName, { title: string; Body: ComponentType<StepProps> }> = {

@@ -6,7 +6,7 @@ import { useAction } from '../../kit';
 const TIMEOUT_MS = 120_000;
 
 /** Once each time that it becomes due. A failure stays on the page, with a button to try again. */
-function useWhen(due: boolean, act: (input: object) => void): void {
+function useWhen(due: boolean, act: (input: Record<string, never>) => void): void {
   const acted = useRef(false);
   useEffect(() => {
     if (due && !acted.current) act({});
