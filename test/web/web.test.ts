@@ -72,7 +72,6 @@ test('set-up checks each step, and its actions move it on', async () => {
   await demo.api.post('/devtools/generate-keypair', { overwrite: true });
   const { page, expectSound } = await open('/setup');
   await page.getByRole('button', { name: 'Tell Tesla' }).click();
-  await page.getByRole('button', { name: 'Download the sealing key' }).click();
   await page.getByText('Everything is set up').waitFor();
   await expectSound();
 });

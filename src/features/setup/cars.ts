@@ -42,12 +42,14 @@ export async function describeCars(
     const { vehicle_id, vin } = status;
     if (!(await directory.may(caller, vehicle_id, 'owner'))) continue;
     const stream = streamOf(status);
-    const pairing = stream === 'waits_for_pairing' ? 'unpaired' : known.get(vehicle_id)?.pairing;
+    // The stream tells too, which counts where Tesla cannot be asked, as while calls are suspended.
+    const told = known.get(vehicle_id)?.pairing ?? (stream === 'on' ? 'paired' : null);
+    const pairing = stream === 'waits_for_pairing' ? 'unpaired' : told;
     cars.push({
       vehicle_id,
       vin,
       name: known.get(vehicle_id)?.name ?? null,
-      pairing: relay ? null : (pairing ?? null),
+      pairing: relay ? null : pairing,
       pairing_url: domain && pairingUrl(domain, vin),
       stream,
       reason: stream === 'unable' ? status.message : null,
@@ -66,8 +68,8 @@ export async function findCars(needs: Needs, caller: Caller, revive: boolean): P
     } catch (error) {
       if (codeOf(error) !== 'VENDOR_PARTNER_NOT_REGISTERED' || registrations === MOST_REGISTRATIONS)
         throw error;
-      // A member only carries to their region what an admin has registered.
-      if (!administersInstall(caller) && !(await describeApplication(needs)).registered) throw error;
+      // This only carries to another region what an admin has registered.
+      if (!(await describeApplication(needs)).registered) throw error;
       await register(needs, caller.userId);
     }
   }

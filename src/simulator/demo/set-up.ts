@@ -43,6 +43,8 @@ export async function setUpTesla(
   if (!configured) await callApi(appUrl, 'POST', '/devtools/generate-keypair', {});
   sim.resolveDomain(DOMAIN, appUrl);
   await callApi(appUrl, 'POST', '/devtools/register-partner', { domain: DOMAIN });
+  // The demo's keys open nothing real, so nobody need be asked to keep them.
+  await callApi(appUrl, 'POST', '/setup/sealing-key', {});
   for (const vin of vins) sim.pair(vin);
   await linkAccount(appUrl);
   // The default intervals are chosen to be cheap, and would leave less to watch.

@@ -45,7 +45,7 @@ function Values({ application }: Pick<Props, 'application'>): ReactNode {
 }
 
 function Credentials({ application, chores, onDone }: Props & { onDone: () => void }): ReactNode {
-  const save = useAction('setup.saveApplication');
+  const save = useAction('setup.saveApplication', { quiet: true });
   const { from_environment: fixed, client_id, has_secret, china } = application;
   const fields = [
     {

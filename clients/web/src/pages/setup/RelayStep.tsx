@@ -49,7 +49,7 @@ export function RelayState({ link }: { link: LinkStatus }): ReactNode {
 }
 
 export function TokenButton({ relay, subtle }: { relay: Relay | null; subtle?: boolean }): ReactNode {
-  const link = useAction('relay.link', { success: 'Account linked' });
+  const link = useAction('relay.link', { success: 'Account linked', quiet: true });
   return (
     <FormButton
       subtle={subtle}

@@ -16,7 +16,7 @@ import { RelayStep } from './RelayStep';
 import { SealingKeyStep } from './SealingKeyStep';
 import { WayStep } from './WayStep';
 
-const REFRESH_MS = 2500;
+const REFRESH_MS = { underWay: 2500, done: 60_000 };
 
 function SignInStep({ status }: StepProps): ReactNode {
   const queries = useQueryClient();
@@ -134,7 +134,8 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
 
 export default function Setup(): ReactNode {
   const me = useMe();
-  const status = useApi('setup.status', {}, { refetchMs: REFRESH_MS });
+  const isDone = useApi('setup.status', {}).data?.steps.every(({ state }) => state === 'done');
+  const status = useApi('setup.status', {}, { refetchMs: isDone ? REFRESH_MS.done : REFRESH_MS.underWay });
   return (
     <Page title="Set-up" subtitle="Connect your cars, one step at a time. You can leave and come back.">
       {me?.role === 'viewer' ? (

@@ -17,8 +17,8 @@ function useWhen(due: boolean, act: (input: Record<string, never>) => void): voi
 /** What needs no step of its own: the key with its registration, and finding the cars. */
 export function useChores(status: SetupStatus, justLinked: boolean) {
   const { install, link, steps, suspended, account_cars } = status;
-  const register = useAction('setup.register', { timeoutMs: TIMEOUT_MS });
-  const findCars = useAction('setup.findCars', { timeoutMs: TIMEOUT_MS });
+  const register = useAction('setup.register', { quiet: true, timeoutMs: TIMEOUT_MS });
+  const findCars = useAction('setup.findCars', { quiet: true, timeoutMs: TIMEOUT_MS });
   const atApplication = steps.find(({ state }) => state !== 'done')?.name === 'application';
   const hasCredentials = Boolean(install?.application.client_id && install.application.has_secret);
   // An install whose cars work is not registered anew by a mere look at this page.
