@@ -10,7 +10,10 @@ const FILES = [
 
 const WHEN_UNSET: [keyof Config, string][] = [
   ['VENDOR_CLIENT_ID', 'no Tesla account can be linked, except through a relay. The Set-up page sets it'],
-  ['FLEET_TELEMETRY_HOST', 'cars cannot be told where to stream, except through a relay. The Set-up page sets it'],
+  [
+    'FLEET_TELEMETRY_HOST',
+    'cars cannot be told where to stream, except through a relay. The Set-up page sets it',
+  ],
 ];
 
 /** What a start lets through: a malformed value never gets this far. Names settings, never their values. */
