@@ -115,6 +115,17 @@ program
   });
 
 program
+  .command('user')
+  .description('recover an account')
+  .command('reset')
+  .description("clear a user's password, two-factor codes, passkeys and devices, and print a link to sign in")
+  .argument('<name>')
+  .action(async (name: string) => {
+    const { runTask } = await import('./tasks/run.js');
+    process.exitCode = await runTask({ task: 'resetUser', args: { name } });
+  });
+
+program
   .command('bridge')
   .description("forward the records of Tesla's fleet-telemetry server from Redis to MQTT")
   .action(async () => (await import('./commands/bridge.js')).bridge(readEnvironment()));

@@ -33,10 +33,14 @@ test('statuses follow from the meta and the access rule', () => {
 });
 
 test('security follows from the meta', () => {
-  expect(paths['/widgets'].post.security).toEqual([{ apiKey: ['read'] }, { forwardAuth: [] }]);
+  expect(paths['/widgets'].post.security).toEqual([
+    { apiKey: ['read'] },
+    { forwardAuth: [] },
+    { session: [] },
+  ]);
   expect(paths['/metrics'].get.responses).toHaveProperty(['403']);
   expect(paths['/login'].get.security).toEqual([]);
-  expect(Object.keys(document.components.securitySchemes)).toEqual(['apiKey', 'forwardAuth']);
+  expect(Object.keys(document.components.securitySchemes)).toEqual(['apiKey', 'session', 'forwardAuth']);
   const send = procedure({ summary: 'Send', tag: 'Keys', route: 'POST /send', access: can.command() })
     .output(z.object({}))
     .mutation(() => ({}));
@@ -54,7 +58,7 @@ test('security follows from the meta', () => {
     .output(z.object({}))
     .mutation(() => ({}));
   expect(buildOpenApi(router({ reset })).paths?.['/reset']?.post).toMatchObject({
-    security: [{ forwardAuth: [] }],
+    security: [{ forwardAuth: [] }, { session: [] }],
     parameters: [{ name: 'X-Sudo-Token', in: 'header' }],
     responses: { 501: {} },
   });

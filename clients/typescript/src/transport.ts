@@ -36,12 +36,18 @@ export class Transport {
   }
 
   send({ path, body }: Outgoing, signal: AbortSignal, extra?: Record<string, string>): Promise<Response> {
-    const { apiKey, headers: shared, fetch: send = fetch } = this.options;
+    const { apiKey, credentials, headers: shared, fetch: send = fetch } = this.options;
     const headers = new Headers(typeof shared === 'function' ? shared() : shared);
     if (apiKey) headers.set('authorization', `Bearer ${apiKey.trim()}`);
     if (body !== undefined) headers.set('content-type', 'application/json');
     for (const [name, value] of Object.entries(extra ?? {})) headers.set(name, value);
-    return send(this.root + path, { method: body === undefined ? 'GET' : 'POST', headers, body, signal });
+    return send(this.root + path, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers,
+      body,
+      signal,
+      credentials,
+    });
   }
 
   /** Never retries: a mutation whose reply was lost may have run. */

@@ -28,6 +28,8 @@ export interface ClientOptions {
   /** The server's address, with or without `/api/v1`. In a browser it may be relative. */
   url: string;
   apiKey?: string;
+  /** A browser sends its sign-in cookie by itself. A page of another origin, in `CORS_ORIGINS`, needs `include`. */
+  credentials?: 'include' | 'omit' | 'same-origin';
   /** A function is asked before each request. */
   headers?: Record<string, string> | (() => Record<string, string>);
   /** The default is 30 s for a query and 120 s for a mutation, which may wait for a car. 0 is no limit. */

@@ -6,6 +6,7 @@ import { exportTask } from './export.js';
 import { importTask } from './import.js';
 import { restoreTask } from './restore.js';
 import type { Task } from './task.js';
+import { resetUserTask } from './user.js';
 
 /** Opening the database has already migrated it. */
 const reportSchema: Task<{ db: Sql }, null> = async ({ db }, _args, output) => {
@@ -32,6 +33,7 @@ const TASKS = {
   export: exportTask,
   import: importTask,
   migrate: reportSchema,
+  resetUser: resetUserTask,
 };
 
 export type TaskName = keyof typeof TASKS;
@@ -44,6 +46,7 @@ export interface TaskRequest<Name extends TaskName = TaskName> {
 /** What any of the tasks may need. */
 export type TaskNeeds = Parameters<typeof restoreTask>[0] &
   Parameters<typeof doctorTask>[0] &
+  Parameters<typeof resetUserTask>[0] &
   ExportNeeds &
   ImportNeeds;
 

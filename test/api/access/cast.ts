@@ -1,4 +1,5 @@
 import { accessChanged } from '../../../src/features/accounts/access/cache.js';
+import { hashToken } from '../../../src/platform/tokens.js';
 import { EVERY_AI_FEATURE } from '../../support/ai-features.js';
 import { startApp } from '../../support/app.js';
 import { newVin, scenario } from '../../support/scenarios.js';
@@ -55,21 +56,45 @@ export async function assembleCast() {
   }
   const withKey = async (grant: object) => {
     const { key } = await succeeds(as('owner').post('/api-keys', { name: 'text-of-owner', ...grant }));
-    return new Client(app.url, { authorization: `Bearer ${key}` });
+    return { authorization: `Bearer ${key}` };
   };
-  const user = (subject: string) => new Client(app.url, { [HEADER]: subject });
-  const clients = {
-    anonymous: new Client(app.url, {}),
-    stranger: user('stranger'),
-    viewer: user('viewer'),
-    driver: user('driver'),
-    owner: user('owner'),
-    admin: user('admin'),
-    viewerRole: user('viewerRole'),
+  const keys = {
     readKey: await withKey({ scopes: ['read'] }),
     narrowKey: await withKey({ scopes: ['read', 'write', 'command'], vehicle_ids: [keysCar.id] }),
   };
-  return { app, clients, car, keysCar, strangersCar };
+  type Headers = Record<string, string>;
+  const clientsBy = (nobody: Headers, user: (subject: string) => Headers) => ({
+    anonymous: new Client(app.url, nobody),
+    stranger: new Client(app.url, user('stranger')),
+    viewer: new Client(app.url, user('viewer')),
+    driver: new Client(app.url, user('driver')),
+    owner: new Client(app.url, user('owner')),
+    admin: new Client(app.url, user('admin')),
+    viewerRole: new Client(app.url, user('viewerRole')),
+    readKey: new Client(app.url, keys.readKey),
+    narrowKey: new Client(app.url, keys.narrowKey),
+  });
+
+  /** The same people with built-in sign-in. The anonymous one sends the admin's identity header, in vain. */
+  async function signIn() {
+    await app.restart({ AUTH_MODE: 'login' });
+    const tokenOf = (subject: string) => `token-of-${subject}`;
+    const users = await app.services.db.query<{ id: number; subject: string }>(
+      'select id, subject from users',
+    );
+    for (const { id, subject } of users)
+      await app.services.db.query(
+        `insert into sessions (owner_id, token_hash, method, created_at, last_seen_at, expires_at)
+         values ($1, $2, 'password', now(), now(), now() + interval '1 day')`,
+        [id, hashToken(tokenOf(subject))],
+      );
+    return clientsBy({ [HEADER]: 'admin' }, (subject) => ({
+      cookie: `voltrail_session=${tokenOf(subject)}`,
+    }));
+  }
+
+  const clients = clientsBy({}, (subject) => ({ [HEADER]: subject }));
+  return { app, clients, signIn, car, keysCar, strangersCar };
 }
 
 export type Cast = Awaited<ReturnType<typeof assembleCast>>;

@@ -7,6 +7,9 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
   scheduled_exports: { type: 'drives', format: 'csv' },
   chat_messages: { role: 'user' },
   channels: { type: 'webhook' },
+  // Not expired, so that they are not pruned.
+  sessions: { expires_at: '2100-01-01' },
+  sign_in_links: { expires_at: '2100-01-01' },
   // Settled before any signal, so that no pass of the worker removes them.
   drives: { settled_at: -1 },
   charges: { settled_at: -1 },

@@ -106,11 +106,29 @@ describe('every caller on every transport', () => {
   });
 });
 
+describe('with built-in sign-in', () => {
+  beforeAll(async () => {
+    for (const client of Object.values(cast.clients)) client.close();
+    cast.clients = await cast.signIn();
+    holdBodies(cast.app.services.gate);
+  });
+
+  // Only the way to an identity differs, so the callers take turns at going by every transport.
+  test.each(procedures)('$path', async (procedure) => {
+    const [input = {}] = await inputsOn(cast.car, procedure);
+    const inTurn = CALLERS[procedures.indexOf(procedure) % CALLERS.length];
+    const calls = CALLERS.map((who) =>
+      faultsOf(procedure, input, who, who === 'anonymous' || who === inTurn),
+    );
+    expect((await Promise.all(calls)).flat()).toEqual([]);
+  });
+});
+
 describe('in open mode', () => {
   let client: Client;
 
   beforeAll(async () => {
-    await cast.app.restart({ FORWARD_AUTH_HEADER: '' });
+    await cast.app.restart({ AUTH_MODE: '', FORWARD_AUTH_HEADER: '' });
     client = new Client(cast.app.url, {});
     holdBodies(cast.app.services.gate);
     return () => client.close();

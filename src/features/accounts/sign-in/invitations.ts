@@ -1,11 +1,11 @@
 import { formatTimestamp } from '../../../domain/time.js';
-import { holdLock } from '../../../platform/database/index.js';
+import { holdLock, type Sql } from '../../../platform/database/index.js';
 import type { CallContext, Role } from '../../../platform/procedure/index.js';
 import { listUsers } from '../access/access.sql.js';
 import { accessChanged } from '../access/cache.js';
 import { user } from '../access/resources.js';
 import { USERS_LOCK } from '../access/users.js';
-import { SignInLinkEntity, UserEntity } from '../entities.js';
+import { AuditEntryEntity, SignInLinkEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { anyCanSignIn, clearCredentials, storePassword } from './credentials.js';
 import { nameTaken } from './errors.js';
@@ -52,6 +52,7 @@ export class Invitations {
       // Whoever had the account may have made links. And an old link for the first admin must not work again.
       const stale = [{ user_id }, { maker_id: user_id }, { kind: 'first_admin' as const }];
       await tx.em().nativeDelete(SignInLinkEntity, { $or: stale });
+      if (maker_id === null) await this.auditConsole(tx, found.subject);
       tx.afterCommit(() => bus.publish(accessChanged));
       return links.issue(tx, { kind: 'reset', maker_id, user_id });
     });
@@ -92,6 +93,19 @@ export class Invitations {
       created_by: users.get(maker_id ?? 0)?.subject ?? null,
       created_at,
       expires_at,
+    });
+  }
+
+  /** The gate records a reset that comes through the API. */
+  private async auditConsole(tx: Sql, subject: string): Promise<void> {
+    await tx.insert(AuditEntryEntity, {
+      timestamp: formatTimestamp(this.needs.clock.now()),
+      action: 'invitations.reset',
+      outcome: 'succeeded',
+      vehicle_ids: [],
+      details: { via: 'command line', subject },
+      names: null,
+      count: 1,
     });
   }
 }
