@@ -20,6 +20,8 @@ export interface OutboundOptions {
   maxBytes?: number;
   /** A redirect that would turn the request into a GET, and so lose its body, is the reply. */
   keepsMethod?: boolean;
+  /** Any redirect is the reply. */
+  staysPut?: boolean;
   signal?: AbortSignal | undefined;
 }
 
@@ -125,7 +127,8 @@ export async function outbound(target: string | URL, options: OutboundOptions = 
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const reply = await send(url, request, signal);
       const { statusCode: status = 0, headers } = reply;
-      if (!REDIRECTS.has(status) || !headers.location || (options.keepsMethod && status < 307)) {
+      const stays = options.staysPut || (options.keepsMethod && status < 307);
+      if (!REDIRECTS.has(status) || !headers.location || stays) {
         const text = await readCapped(reply, url.host, maxBytes);
         signal.throwIfAborted();
         return { status, ok: status >= 200 && status < 300, headers, text };
