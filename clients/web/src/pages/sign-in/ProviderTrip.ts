@@ -1,16 +1,15 @@
 const [BACK, ONWARD] = ['provider-back', 'provider-onward'];
 
-/** The provider returns every browser to one address, so this tab remembers where it was and where it is going. */
-export function leaveForProvider(url: string, onward: string): void {
-  sessionStorage.setItem(BACK, location.pathname + location.search);
+/** The provider returns every browser to one address, so this tab remembers where to go on to, or back to. */
+export function leaveForProvider(url: string, onward: string, back = location.pathname + location.search): void {
   sessionStorage.setItem(ONWARD, onward);
+  sessionStorage.setItem(BACK, back);
   location.assign(url);
 }
 
-function remembered(key: string, fallback: string): string {
-  const url = new URL(sessionStorage.getItem(key) ?? fallback, location.origin);
-  return url.origin === location.origin ? url.href : fallback;
+export function returnFromProvider(succeeded: boolean): void {
+  const page = succeeded ? sessionStorage.getItem(ONWARD) : sessionStorage.getItem(BACK);
+  sessionStorage.removeItem(ONWARD);
+  sessionStorage.removeItem(BACK);
+  location.replace(page ?? '/');
 }
-
-export const wayBack = (): string => remembered(BACK, '/sign-in');
-export const wayOnward = (): string => remembered(ONWARD, '/');
