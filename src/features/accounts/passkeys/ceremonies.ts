@@ -4,6 +4,9 @@ import { formatTimestamp, MINUTE, SECOND } from '../../../domain/time.js';
 import { isConnectionFailure, type RowOf } from '../../../platform/database/index.js';
 import type { CallContext, Context } from '../../../platform/procedure/index.js';
 import type { Needs } from '../needs.js';
+import type { SignedIn } from '../sign-in/schema.js';
+import { assertSignInOn, type Sessions } from '../sign-in/sessions.js';
+import { addWayIn } from '../sign-in/ways-in.js';
 import { Challenges } from './challenges.js';
 import { PasskeyEntity } from './entities.js';
 import { passkeyExists, passkeyInvalid, passkeyRefused, passkeysUnavailable, tooManyPasskeys } from './errors.js';
@@ -14,9 +17,12 @@ const LIFETIME = 5 * MINUTE;
 const TIMEOUT_MS = (LIFETIME / SECOND) * 1000;
 const MOST_PASSKEYS = 50;
 
+export type CeremonyNeeds = Needs<'db' | 'clock' | 'log' | 'installId'> & { sessions: Sessions };
+
 const bytesOf = (encoded: string): Uint8Array<ArrayBuffer> => new Uint8Array(Buffer.from(encoded, 'base64url'));
 
-function requireSite({ request }: Context): Site {
+function requireSite({ request, config }: Context): Site {
+  assertSignInOn({ config });
   const site = siteOf(request);
   if (!site) throw passkeysUnavailable();
   return site;
@@ -35,7 +41,7 @@ export class Ceremonies {
   private readonly adding: Challenges<{ userId: number; host: string }>;
   private readonly signingIn: Challenges<{ host: string }>;
 
-  constructor(private readonly needs: Needs<'db' | 'clock' | 'log' | 'installId'>) {
+  constructor(private readonly needs: CeremonyNeeds) {
     this.adding = new Challenges(needs, 'add-passkey', LIFETIME);
     this.signingIn = new Challenges(needs, 'passkey', LIFETIME);
   }
@@ -84,7 +90,7 @@ export class Ceremonies {
     if (!result?.verified) throw passkeyInvalid();
     const { id, publicKey, counter } = result.registrationInfo.credential;
     if (id !== response.id) throw passkeyInvalid();
-    const added = await db.insertIfNew(PasskeyEntity, {
+    const row = {
       owner_id: userId,
       name,
       host,
@@ -92,7 +98,8 @@ export class Ceremonies {
       public_key: Buffer.from(publicKey).toString('base64url'),
       counter,
       created_at: formatTimestamp(clock.now()),
-    });
+    };
+    const added = await addWayIn(db, ctx.caller, (tx) => tx.insertIfNew(PasskeyEntity, row));
     if (!added) throw passkeyExists();
     return added;
   }
@@ -109,9 +116,9 @@ export class Ceremonies {
     });
   }
 
-  /** The id of the user whose passkey gave the answer. */
-  async identify(ctx: Context, answer: unknown): Promise<number> {
-    const { db, clock } = this.needs;
+  async signIn(ctx: CallContext, answer: unknown): Promise<SignedIn> {
+    const { db, clock, sessions } = this.needs;
+    sessions.assertCanStart(ctx);
     const { host, origins } = requireSite(ctx);
     const response = Assertion.safeParse(answer).data;
     const known = response && (await db.em().findOne(PasskeyEntity, { credential_id: response.id, host }));
@@ -129,13 +136,12 @@ export class Ceremonies {
     );
     if (!result?.verified) throw passkeyRefused();
     const counter = result.authenticationInfo.newCounter;
-    const [used] = await db.update(
-      PasskeyEntity,
-      { id: known.id, counter: { $lte: counter } },
-      { counter, last_used_at: formatTimestamp(clock.now()) },
-    );
-    if (!used) throw passkeyRefused();
-    return used.owner_id;
+    const use = { counter, last_used_at: formatTimestamp(clock.now()) };
+    // With the session, since a reset may have removed the passkey meanwhile.
+    return sessions.start(ctx, known.owner_id, 'passkey', async (tx) => {
+      const [used] = await tx.update(PasskeyEntity, { id: known.id, counter: { $lte: counter } }, use);
+      if (!used) throw passkeyRefused();
+    });
   }
 
   /** The library throws a plain error for each fault of an answer. */

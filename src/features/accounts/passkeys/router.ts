@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
-import type { Needs } from '../needs.js';
-import type { Sessions } from '../sign-in/sessions.js';
-import { Ceremonies } from './ceremonies.js';
+import { SignedIn } from '../sign-in/schema.js';
+import { removeWayIn } from '../sign-in/ways-in.js';
+import { Ceremonies, type CeremonyNeeds } from './ceremonies.js';
 import { PasskeyEntity } from './entities.js';
 import { Credential, Passkey, PasskeyChallenge, PasskeyName, passkey } from './schema.js';
-import { keepingAWayIn } from './ways-in.js';
 
-const procedure = procedureWith({ tag: 'Sign-in', needsLogin: true });
+const procedure = procedureWith({ tag: 'Sign-in', needsIdentity: true });
 const ByPasskey = z.object({ passkey_id: Id });
 
-export function passkeysRouter(needs: Needs, sessions: Sessions): Procedures {
+export function passkeysRouter(needs: CeremonyNeeds): Procedures {
   const { db } = needs;
   const ceremonies = new Ceremonies(needs);
   return {
@@ -73,7 +72,7 @@ export function passkeysRouter(needs: Needs, sessions: Sessions): Procedures {
       .input(ByPasskey)
       .output(Message)
       .mutation(async ({ ctx, input }) => {
-        await keepingAWayIn(db, ctx, (tx) => tx.em().nativeDelete(PasskeyEntity, input.passkey_id));
+        await removeWayIn(db, ctx, (tx) => tx.em().nativeDelete(PasskeyEntity, input.passkey_id));
         return { message: 'The passkey was removed.' };
       }),
 
@@ -82,6 +81,7 @@ export function passkeysRouter(needs: Needs, sessions: Sessions): Procedures {
       description: 'Gives the options for `navigator.credentials.get`. They work once, for 5 minutes.',
       route: 'POST /auth/passkeys/sign-in/options',
       access: can.anyone('write'),
+      tallied: true,
       errors: [409],
     })
       .output(PasskeyChallenge)
@@ -95,10 +95,7 @@ export function passkeysRouter(needs: Needs, sessions: Sessions): Procedures {
       errors: [401, 409],
     })
       .input(z.object({ credential: Credential }))
-      .output(Message)
-      .mutation(async ({ ctx, input }) => {
-        await sessions.start(ctx, await ceremonies.identify(ctx, input.credential), 'passkey');
-        return { message: 'You are signed in.' };
-      }),
+      .output(SignedIn)
+      .mutation(({ ctx, input }) => ceremonies.signIn(ctx, input.credential)),
   };
 }

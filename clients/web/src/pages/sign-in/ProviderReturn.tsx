@@ -17,7 +17,7 @@ const FAILURES = new Map(
     OIDC_PROVIDER_UNUSABLE:
       "The provider could not be reached, or its answer could not be trusted. Try again. If it goes on, an admin finds the reason in the server's log.",
     LINK_INVALID: 'The invitation was used already, has expired or was withdrawn. Ask for a new one.',
-    USER_EXISTS: 'Somebody has taken that name meanwhile. Go back and choose another.',
+    NAME_TAKEN: 'Somebody has taken that name meanwhile. Go back and choose another.',
     RATE_LIMITED: 'Too many tries. Wait a minute, then try again.',
   }),
 );
