@@ -88,6 +88,11 @@ export class StoredConfig {
     return this.fixed.has(name);
   }
 
+  assertChangeable(name: Storable): void {
+    if (this.fixed.has(name))
+      throw setInEnvironment(`${name} is set in the server's environment, which wins. Change it there.`);
+  }
+
   /** Called once `config` has changed, the first load included. `save` waits for it, so it must not save. */
   onChange(listener: (changed: ReadonlySet<Storable>) => unknown): void {
     this.listeners.push(listener);
@@ -140,8 +145,7 @@ export class StoredConfig {
   }
 
   private check(name: Storable, value: string | null): void {
-    if (this.fixed.has(name))
-      throw setInEnvironment(`${name} is set in the server's environment, which wins. Change it there.`);
+    this.assertChangeable(name);
     const [issue] = ConfigSchema.shape[name].safeParse(value ?? undefined).error?.issues ?? [];
     if (issue) throw badRequest(`${name} ${issue.message}.`);
   }

@@ -20,7 +20,11 @@ export function createAuthenticator(pageOrigin: string) {
     Buffer.from(JSON.stringify({ type, challenge, origin }));
 
   function authenticatorData(host: string, flags: number, { verified = true, counter = 0 }: Quirks) {
-    const data = Buffer.concat([sha256(host), Buffer.from([flags | (verified ? VERIFIED : 0)]), Buffer.alloc(4)]);
+    const data = Buffer.concat([
+      sha256(host),
+      Buffer.from([flags | (verified ? VERIFIED : 0)]),
+      Buffer.alloc(4),
+    ]);
     data.writeUInt32BE(counter, 33);
     return data;
   }

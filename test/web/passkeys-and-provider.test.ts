@@ -1,9 +1,10 @@
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { buildWeb } from '../../scripts/web.js';
-import { type Browser, byName, firstAdmin, invite, PASSWORD } from '../features/accounts/browsers.js';
+import { type Browser, byName, firstAdmin, invite } from '../features/accounts/browsers.js';
 import { startApp, type TestApp } from '../support/app.js';
 import { CLIENT, startProvider } from '../support/openid.js';
+import { PASSWORD } from '../support/sign-in.js';
 import { launchChromium, seriousFindings, visit } from './browser.js';
 
 let app: TestApp;
@@ -47,7 +48,13 @@ test('a passkey is added, signs in, and is removed', async () => {
   const devTools = await page.context().newCDPSession(page);
   await devTools.send('WebAuthn.enable');
   await devTools.send('WebAuthn.addVirtualAuthenticator', {
-    options: { protocol: 'ctap2', transport: 'internal', hasResidentKey: true, hasUserVerification: true, isUserVerified: true },
+    options: {
+      protocol: 'ctap2',
+      transport: 'internal',
+      hasResidentKey: true,
+      hasUserVerification: true,
+      isUserVerified: true,
+    },
   });
   await press(page, 'Add a passkey');
   await page.getByLabel('Name of the passkey').fill('My phone');

@@ -9,6 +9,7 @@ import { SignedIn } from './shell/SignedIn';
 const PUBLIC_PAGES = Object.entries({
   '/shared/:token': lazy(() => import('./pages/history/SharedDrive')),
   '/sign-in': lazy(() => import('./pages/sign-in/SignIn')),
+  '/sign-in/provider': lazy(() => import('./pages/sign-in/ProviderReturn')),
   '/welcome': lazy(() => import('./pages/sign-in/Welcome')),
 });
 

@@ -11,7 +11,9 @@ import { auditRouter } from './audit/router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 import * as oidcEntities from './oidc/entities.js';
+import { oidcRouter } from './oidc/router.js';
 import * as passkeyEntities from './passkeys/entities.js';
+import { passkeysRouter } from './passkeys/router.js';
 import { keepAccess } from './restore/keep.js';
 import { settingsRouter } from './settings/router.js';
 import { Settings } from './settings/settings.js';
@@ -81,6 +83,8 @@ export function accounts(needs: Needs): Module<Accounts> {
     keepLive: keepAccess(needs.config),
     routers: {
       signIn: signInRouter(withSignIn),
+      passkeys: passkeysRouter(withSignIn),
+      oidc: oidcRouter(withSignIn),
       devices: devicesRouter(withSignIn),
       invitations: invitationsRouter(withSignIn),
       users: usersRouter(withDirectory),

@@ -2,7 +2,17 @@ import type { Base } from '../module.js';
 
 type Given = Pick<
   Base,
-  'config' | 'log' | 'clock' | 'db' | 'bus' | 'secrets' | 'registry' | 'storedConfig' | 'live' | 'offers'
+  | 'config'
+  | 'log'
+  | 'clock'
+  | 'db'
+  | 'bus'
+  | 'secrets'
+  | 'registry'
+  | 'storedConfig'
+  | 'live'
+  | 'offers'
+  | 'installId'
 >;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */

@@ -44,6 +44,8 @@ export interface ProcedureMeta {
   scarce?: true;
   /** Checks a stranger's password or token. It has a budget apart, so that a flood of guesses blocks nothing else. */
   guessable?: true;
+  /** Anybody can make it succeed, so the audit log counts its repeats in one entry. */
+  tallied?: true;
   /** Input fields that the audit log may keep, beside the ids of resources. */
   audited?: string[];
   /** Default: the path in camelCase, without a final `.list`. */

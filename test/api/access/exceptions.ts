@@ -41,6 +41,7 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'repair.replayDeadLetters ids': 'Dead letters, which only admins reach',
   'repair.discardDeadLetters ids': 'Dead letters, which only admins reach',
   'setup.saveApplication client_id': "Tesla's name for the application, not a row",
+  'oidc.setProvider client_id': "Voltrail's name at the provider, not a row",
   'signals.history field': 'The name of a signal, not a row',
 };
 
@@ -48,6 +49,8 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
 export const PUBLIC_ROUTES = [
   /^GET \/auth\/(callback|options|link)$/,
   /^POST \/auth\/(sign-in|sign-out|first-admin|accept)$/,
+  /^POST \/auth\/(passkeys\/sign-in(\/options)?|oidc\/sign-in)$/,
+  /^GET \/auth\/oidc\/callback$/,
   /^GET \/share\/\{token\}$/,
   /^POST \/automations\/webhook\/\{token\}$/,
 ];

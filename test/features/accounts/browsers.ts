@@ -2,8 +2,7 @@ import { URI } from 'otpauth';
 import { MILLISECOND } from '../../../src/domain/time.js';
 import type { Clock } from '../../../src/platform/clock.js';
 import { type Reply, restClient, type TestApp } from '../../support/app.js';
-
-export const PASSWORD = 'a long enough password';
+import { PASSWORD } from '../../support/sign-in.js';
 
 /** A REST client that keeps cookies, as a browser does. */
 export function browserAt(url: string) {
@@ -67,6 +66,8 @@ export async function enrolTotp(browser: Browser, clock: Clock) {
   const code = totp.generate({ timestamp: clock.now() / MILLISECOND });
   const [backup] = (await browser.post('/auth/totp/verify', { code })).body.backup_codes;
   return async () => {
-    browser.headers['x-sudo-token'] = (await browser.post('/auth/totp/sudo', { code: backup })).body.sudo_token;
+    browser.headers['x-sudo-token'] = (
+      await browser.post('/auth/totp/sudo', { code: backup })
+    ).body.sudo_token;
   };
 }

@@ -4,7 +4,19 @@ import { startApp, type TestApp } from '../../support/app.js';
 import { createAuthenticator } from '../../support/authenticator.js';
 import { ManualClock } from '../../support/clock.js';
 import { CLIENT, startProvider } from '../../support/openid.js';
-import { type Browser, browserAt, byName, enrolTotp, firstAdmin, invite, join, outcome, reset, tokenIn, whoIs } from './browsers.js';
+import {
+  type Browser,
+  browserAt,
+  byName,
+  enrolTotp,
+  firstAdmin,
+  invite,
+  join,
+  outcome,
+  reset,
+  tokenIn,
+  whoIs,
+} from './browsers.js';
 
 const clock = new ManualClock('2026-03-02T12:00:00Z');
 let provider: Awaited<ReturnType<typeof startProvider>>;
@@ -22,7 +34,8 @@ async function travel(browser: Browser, act: 'sign-in' | 'link', login: string |
   return (await provider.visit(body.url, login)).replace(`${url}/api/v1`, '');
 }
 
-const link = async (browser: Browser, login: string) => outcome(await browser.get(await travel(browser, 'link', login)));
+const link = async (browser: Browser, login: string) =>
+  outcome(await browser.get(await travel(browser, 'link', login)));
 
 async function signIn(login: string | null, input = {}) {
   const browser = browserAt(url);
@@ -58,7 +71,13 @@ test('an admin enters the provider, which is checked first, and its secret is ne
   expect(saved.body).toMatchObject({ issuer: provider.issuer, has_secret: true, from_environment: [] });
   expect(outcome(await setProvider({ client_secret: undefined }))).toBe('ok');
   expect((await app.get('/auth/options')).body.provider).toBe('Home ID');
-  const told = [refusals, saved, await alice.get('/auth/oidc/provider'), await alice.get('/system/audit'), app.logLines];
+  const told = [
+    refusals,
+    saved,
+    await alice.get('/auth/oidc/provider'),
+    await alice.get('/system/audit'),
+    app.logLines,
+  ];
   expect(JSON.stringify(told)).not.toContain(CLIENT.client_secret);
 });
 
@@ -111,9 +130,14 @@ test('an invitation is accepted through the provider, and the last way in stays'
 
   const [{ id }] = (await dave.get('/auth/oidc/identities')).body;
   expect(outcome(await dave.delete(`/auth/oidc/identities/${id}`))).toBe('LAST_WAY_IN');
-  const credential = createAuthenticator(url).create((await dave.post('/auth/passkeys/options')).body.options);
+  const credential = createAuthenticator(url).create(
+    (await dave.post('/auth/passkeys/options')).body.options,
+  );
   const passkey = (await dave.post('/auth/passkeys', { credential })).body;
-  const both = await Promise.all([dave.delete(`/auth/oidc/identities/${id}`), dave.delete(`/auth/passkeys/${passkey.id}`)]);
+  const both = await Promise.all([
+    dave.delete(`/auth/oidc/identities/${id}`),
+    dave.delete(`/auth/passkeys/${passkey.id}`),
+  ]);
   expect(both.map(outcome).sort()).toEqual(['LAST_WAY_IN', 'ok']);
 });
 

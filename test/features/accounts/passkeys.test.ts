@@ -4,7 +4,17 @@ import { MOST_CHALLENGES } from '../../../src/features/accounts/passkeys/challen
 import { startApp, type TestApp } from '../../support/app.js';
 import { createAuthenticator } from '../../support/authenticator.js';
 import { ManualClock } from '../../support/clock.js';
-import { type Browser, browserAt, byName, enrolTotp, firstAdmin, join, outcome, reset, whoIs } from './browsers.js';
+import {
+  type Browser,
+  browserAt,
+  byName,
+  enrolTotp,
+  firstAdmin,
+  join,
+  outcome,
+  reset,
+  whoIs,
+} from './browsers.js';
 
 const clock = new ManualClock('2026-03-02T12:00:00Z');
 let app: TestApp;
@@ -15,12 +25,17 @@ type Device = ReturnType<typeof createAuthenticator>;
 
 const adding = async (browser: Browser) => (await browser.post('/auth/passkeys/options')).body.options;
 const challenge = async () => (await browserAt(url).post('/auth/passkeys/sign-in/options')).body.options;
-const show = (credential: unknown, browser = browserAt(url)) => browser.post('/auth/passkeys/sign-in', { credential });
-const tryWith = async (device: Device, quirks = {}) => outcome(await show(device.get(await challenge(), quirks)));
+const show = (credential: unknown, browser = browserAt(url)) =>
+  browser.post('/auth/passkeys/sign-in', { credential });
+const tryWith = async (device: Device, quirks = {}) =>
+  outcome(await show(device.get(await challenge(), quirks)));
 
 async function addPasskey(browser: Browser, name = 'Phone') {
   const device = createAuthenticator(url);
-  const { status, body } = await browser.post('/auth/passkeys', { name, credential: device.create(await adding(browser)) });
+  const { status, body } = await browser.post('/auth/passkeys', {
+    name,
+    credential: device.create(await adding(browser)),
+  });
   expect(status).toBe(201);
   return { device, path: `/auth/passkeys/${body.id}` };
 }
@@ -76,7 +91,8 @@ test('an answer counts once, in time, from this site, with its user verified', a
 test("a passkey is added only with its user verified, on that user's challenge, and once", async () => {
   const bob = await join(alice, url, 'bob');
   const device = createAuthenticator(url);
-  const add = async (browser: Browser, credential: unknown) => outcome(await browser.post('/auth/passkeys', { credential }));
+  const add = async (browser: Browser, credential: unknown) =>
+    outcome(await browser.post('/auth/passkeys', { credential }));
   expect(await add(bob, device.create(await adding(bob), { verified: false }))).toBe('PASSKEY_INVALID');
   expect(await add(bob, device.create(await adding(alice)))).toBe('PASSKEY_INVALID');
   expect(await add(bob, device.create(await adding(bob)))).toBe('ok');
@@ -109,7 +125,9 @@ test('strangers who ask for challenges fill no table', async () => {
   for (let asked = 0; asked < 5; asked++) await challenge();
   expect(await count('audit_log')).toBeLessThanOrEqual(entries + 1);
 
-  await db.query("select setval('sign_in_challenges_id_seq', max(id) + $1) from sign_in_challenges", [MOST_CHALLENGES - 2]);
+  await db.query("select setval('sign_in_challenges_id_seq', max(id) + $1) from sign_in_challenges", [
+    MOST_CHALLENGES - 2,
+  ]);
   await challenge();
   expect(await count('sign_in_challenges')).toBe(2);
   clock.advance(15 * MINUTE);
@@ -119,7 +137,8 @@ test('strangers who ask for challenges fill no table', async () => {
 
 test('the limit on password guesses does not block a passkey', async () => {
   const { device } = await addPasskey(alice);
-  const guess = () => browserAt(url).post('/auth/sign-in', { subject: 'alice', password: 'not her password' });
+  const guess = () =>
+    browserAt(url).post('/auth/sign-in', { subject: 'alice', password: 'not her password' });
   let status = 0;
   for (let guesses = 0; guesses <= 30 && status !== 429; guesses++) status = (await guess()).status;
   expect(status).toBe(429);

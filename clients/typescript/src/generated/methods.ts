@@ -271,6 +271,16 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       latest: call('motor.latest'),
       list: call('motor.list'),
     },
+    oidc: {
+      beginLink: call('oidc.beginLink'),
+      beginSignIn: call('oidc.beginSignIn'),
+      callback: call('oidc.callback'),
+      identities: call('oidc.identities'),
+      provider: call('oidc.provider'),
+      removeProvider: call('oidc.removeProvider'),
+      setProvider: call('oidc.setProvider'),
+      unlink: call('oidc.unlink'),
+    },
     owners: {
       list: call('owners.list'),
       set: call('owners.set'),
@@ -285,6 +295,15 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       registeredKey: call('partner.registeredKey'),
       testConnectivity: call('partner.testConnectivity'),
       tokenInfo: call('partner.tokenInfo'),
+    },
+    passkeys: {
+      add: call('passkeys.add'),
+      beginAdding: call('passkeys.beginAdding'),
+      beginSignIn: call('passkeys.beginSignIn'),
+      list: call('passkeys.list'),
+      remove: call('passkeys.remove'),
+      rename: call('passkeys.rename'),
+      signIn: call('passkeys.signIn'),
     },
     polling: {
       status: call('polling.status'),

@@ -182,9 +182,14 @@ export type NotificationStats = { total_sent: number; /** Given up on. A message
 export type NotificationsOfChannel = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; channel_id: number };
 export type NotificationsOfDay = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; date: string };
 export type NotificationsOfEvent = { total_sent: number; /** Given up on. A message that awaits a retry is pending */ total_failed: number; total_pending: number; /** Sent over sent plus failed, from 0 to 1; null when both are 0 */ success_rate: number | null; /** From queued to sent, retries and quiet hours included */ mean_delay_s: number | null; last_sent_at: string | null; event: string };
+export type OidcDeparture = { /** Send the same browser here within 15 minutes */ url: string };
+export type OidcIdentity = { id: number; issuer: string; /** What the provider called the account when it was linked */ label: string | null; /** False when its provider is no longer the one in use */ current: boolean; created_at: string };
+export type OidcProvider = { issuer: string | null; client_id: string | null; has_secret: boolean; name: string | null; /** To register at the provider, for the address of this request */ redirect_uri: string; /** While the environment has any of its settings, none can be changed */ from_environment: Array<string>; /** Those who have no other way to sign in */ dependent_users: Array<string> };
 export type OriginalCapacitySource = "user" | "first_charges";
 export type PairingState = "paired" | "unpaired" | "not_needed";
 export type PartnerKeyStatus = { configured: boolean; /** PEM */ public_key: string | null; /** SHA-256 of the key in DER */ fingerprint: string | null; /** Where Tesla fetches it */ public_key_url: string; /** For the command proxy. Null when this server has no such file */ private_key_file: string | null; /** Whether this server can use the private key */ can_sign: boolean; /** To be saved: no backup holds it, and it opens the private keys in one. Null with ENCRYPTION_KEY */ sealing_key_file: string | null };
+export type Passkey = { id: number; name: string; /** The host name at which it works */ host: string; created_at: string; last_used_at: string | null };
+export type PasskeyChallenge = { /** For the browser, in WebAuthn's JSON form */ options: unknown };
 export type PasswordStatus = { has_password: boolean };
 export type PayloadEncoding = "utf8" | "base64";
 export type PetrolSaving = { currency: string; drives: number; distance_m: number; petrol_cost: number; electricity_cost: number; saved: number };
@@ -905,6 +910,36 @@ export interface Procedures {
   'aiRules.draft': { type: 'mutation'; input: { text: string; /** Without it, the model chooses */ kind?: ("alert_rule" | "automation"); vehicle_id?: number }; output: AiDraft };
   /** Ask the model provider whether it is up and has the model. GET /ai/provider/health */ 
   'ai.health': { type: 'query'; input: Record<string, never>; output: AiProviderHealth };
+  /** List your passkeys. GET /auth/passkeys */ 
+  'passkeys.list': { type: 'query'; input: Record<string, never>; output: Array<Passkey> };
+  /** Begin to add a passkey. POST /auth/passkeys/options */ 
+  'passkeys.beginAdding': { type: 'mutation'; input: Record<string, never>; output: PasskeyChallenge };
+  /** Add a passkey. POST /auth/passkeys */ 
+  'passkeys.add': { type: 'mutation'; input: { name?: string; /** The browser's answer, as `PublicKeyCredential.toJSON()` gives it */ credential: unknown }; output: Passkey };
+  /** Rename a passkey. PATCH /auth/passkeys/{passkey_id} */ 
+  'passkeys.rename': { type: 'mutation'; input: { passkey_id: number; name: string }; output: Passkey };
+  /** Remove a passkey. DELETE /auth/passkeys/{passkey_id} */ 
+  'passkeys.remove': { type: 'mutation'; input: { passkey_id: number }; output: Message };
+  /** Begin to sign in by passkey. POST /auth/passkeys/sign-in/options */ 
+  'passkeys.beginSignIn': { type: 'mutation'; input: Record<string, never>; output: PasskeyChallenge };
+  /** Sign in by passkey. POST /auth/passkeys/sign-in */ 
+  'passkeys.signIn': { type: 'mutation'; input: { /** The browser's answer, as `PublicKeyCredential.toJSON()` gives it */ credential: unknown }; output: SignedIn };
+  /** Begin to sign in through the provider. POST /auth/oidc/sign-in */ 
+  'oidc.beginSignIn': { type: 'mutation'; input: { /** From the link */ token?: string; /** Only for an invitation that names nobody */ subject?: string }; output: OidcDeparture };
+  /** Begin to link an account at the provider. POST /auth/oidc/link */ 
+  'oidc.beginLink': { type: 'mutation'; input: Record<string, never>; output: OidcDeparture };
+  /** Sign in, or link an account, through the provider. GET /auth/oidc/callback */ 
+  'oidc.callback': { type: 'mutation'; input: { code?: string; state?: string; iss?: string; error?: string }; output: Message };
+  /** List your linked accounts. GET /auth/oidc/identities */ 
+  'oidc.identities': { type: 'query'; input: Record<string, never>; output: Array<OidcIdentity> };
+  /** Unlink an account at the provider. DELETE /auth/oidc/identities/{oidc_identity_id} */ 
+  'oidc.unlink': { type: 'mutation'; input: { oidc_identity_id: number }; output: Message };
+  /** Get the sign-in provider. GET /auth/oidc/provider */ 
+  'oidc.provider': { type: 'query'; input: Record<string, never>; output: OidcProvider };
+  /** Set the sign-in provider. PUT /auth/oidc/provider */ 
+  'oidc.setProvider': { type: 'mutation'; input: { issuer: string; client_id: string; /** Without it, the stored one stays while the issuer and client do. Empty for a public client */ client_secret?: string; /** For the button */ name?: string }; output: OidcProvider };
+  /** Remove the sign-in provider. DELETE /auth/oidc/provider */ 
+  'oidc.removeProvider': { type: 'mutation'; input: Record<string, never>; output: Message };
   /** Show the domain and the state of its HTTPS. GET /https */ 
   'https.status': { type: 'query'; input: Record<string, never>; output: HttpsStatus };
   /** Set the domain, and who serves its HTTPS. PUT /https */ 

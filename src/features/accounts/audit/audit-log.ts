@@ -57,7 +57,8 @@ export class AuditLog {
       const entry = entryOf(outcome);
       const now = clock.now();
       // Anybody can cause errors, and a sender of signals calls all day.
-      if (outcome.error || outcome.call.meta.access.action === 'ingest') await this.count(entry, now);
+      const { tallied, access } = outcome.call.meta;
+      if (outcome.error || tallied || access.action === 'ingest') await this.count(entry, now);
       else await insertEntry(db, entry, now);
     } catch (err) {
       // The call has happened, so its reply must not say otherwise.

@@ -29,7 +29,11 @@ export async function describeProvider(needs: FlowNeeds, { request }: CallContex
   };
 }
 
-export async function setProvider(needs: FlowNeeds, ctx: CallContext, change: OidcProviderChange): Promise<void> {
+export async function setProvider(
+  needs: FlowNeeds,
+  ctx: CallContext,
+  change: OidcProviderChange,
+): Promise<void> {
   const { config, storedConfig } = needs;
   assertSignInOn(needs);
   for (const name of PROVIDER_SETTINGS) storedConfig.assertChangeable(name);
@@ -38,9 +42,11 @@ export async function setProvider(needs: FlowNeeds, ctx: CallContext, change: Oi
   // A stored secret is never sent to another address.
   const kept = before?.issuer === issuer && before.clientId === clientId ? before.clientSecret : undefined;
   const clientSecret = (change.client_secret ?? kept) || undefined;
-  const blame = (field: string) => (error: unknown): never => {
-    throw badField(field, messageOf(error));
-  };
+  const blame =
+    (field: string) =>
+    (error: unknown): never => {
+      throw badField(field, messageOf(error));
+    };
   const provider = await discover({ issuer, clientId, clientSecret }).catch(blame('issuer'));
   await checkClient(provider, redirectUriOf(needs, ctx.request)).catch(blame('client_secret'));
   const changes = {

@@ -34,9 +34,12 @@ export async function discover({ issuer, clientId, clientSecret }: ProviderSetti
   });
   const server = found.serverMetadata();
   if (!URL.canParse(server.issuer) || new URL(server.issuer).href !== issuer)
-    throw providerUnusable(`The provider gives its address as ${server.issuer.slice(0, 200)}. Use exactly that.`);
+    throw providerUnusable(
+      `The provider gives its address as ${server.issuer.slice(0, 200)}. Use exactly that.`,
+    );
   for (const endpoint of [server.authorization_endpoint, server.token_endpoint, server.jwks_uri]) {
-    if (!endpoint || !URL.canParse(endpoint)) throw providerUnusable('The provider does not offer OpenID sign-in.');
+    if (!endpoint || !URL.canParse(endpoint))
+      throw providerUnusable('The provider does not offer OpenID sign-in.');
     if (!isProtected(endpoint)) throw providerUnusable(NEEDS_HTTPS);
   }
   const takesBasic = server.token_endpoint_auth_methods_supported?.includes('client_secret_basic') ?? true;

@@ -11,7 +11,11 @@ export const clientRefused = defineError(
   502,
   "The sign-in provider does not accept Voltrail's client ID and secret.",
 );
-export const signInDenied = defineError('OIDC_DENIED', 403, 'The sign-in was cancelled or refused at the provider.');
+export const signInDenied = defineError(
+  'OIDC_DENIED',
+  403,
+  'The sign-in was cancelled or refused at the provider.',
+);
 export const staleAttempt = defineError(
   'OIDC_STATE_INVALID',
   400,

@@ -51,7 +51,8 @@ export class Flow {
     if (token === undefined) return this.begin(ctx, { act: 'sign-in' });
     // Checked again on the way back. Here it spares a visit in vain.
     const { kind, user_id } = await links.get(db, token);
-    if (kind !== 'invitation') throw badField('token', 'Only an invitation can be accepted through the provider');
+    if (kind !== 'invitation')
+      throw badField('token', 'Only an invitation can be accepted through the provider');
     if (user_id === null) {
       if (!subject) throw badField('subject', 'Choose a name');
       if ((await namesakes(this.needs, db, subject)).length > 0) throw nameTaken();
@@ -83,9 +84,13 @@ export class Flow {
     for (const [name, value] of Object.entries(answer)) if (value) returned.searchParams.set(name, value);
     const identity = await this.provider.identify(secret, returned);
     if (visit.act === 'link')
-      return addWayIn(db, { sessionId: visit.sessionId ?? 0 }, (tx) => this.link(tx, visit.user.id, identity));
+      return addWayIn(db, { sessionId: visit.sessionId ?? 0 }, (tx) =>
+        this.link(tx, visit.user.id, identity),
+      );
     if (visit.act === 'join')
-      await db.transaction(async (tx) => this.link(tx, await links.redeem(tx, invitation, visit.subject), identity));
+      await db.transaction(async (tx) =>
+        this.link(tx, await links.redeem(tx, invitation, visit.subject), identity),
+      );
     await this.signIn(ctx, identity);
   }
 
@@ -94,7 +99,11 @@ export class Flow {
     const { sessions } = this.needs;
     sessions.assertCanStart(ctx);
     const redirectUri = redirectUriOf(this.needs, ctx.request);
-    const secret = await this.visits.issue({ ...purpose, issuer: this.provider.settings.issuer, redirectUri });
+    const secret = await this.visits.issue({
+      ...purpose,
+      issuer: this.provider.settings.issuer,
+      redirectUri,
+    });
     const url = await this.provider.authorizationUrl(secret, redirectUri, purpose.act !== 'sign-in');
     sessions.cookies.set(ctx, COOKIE, `${secret}.${invitation}`, LIFETIME);
     return url;
@@ -102,7 +111,8 @@ export class Flow {
 
   private async link(tx: Sql, owner_id: number, identity: Identity): Promise<void> {
     const created_at = formatTimestamp(this.needs.clock.now());
-    if (!(await tx.insertIfNew(OidcIdentityEntity, { ...identity, owner_id, created_at }))) throw alreadyLinked();
+    if (!(await tx.insertIfNew(OidcIdentityEntity, { ...identity, owner_id, created_at })))
+      throw alreadyLinked();
   }
 
   private async signIn(ctx: CallContext, { issuer, sub }: Identity): Promise<SignedIn> {

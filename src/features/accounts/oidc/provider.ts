@@ -55,12 +55,14 @@ export class Provider {
     const { settings } = this;
     const { state, nonce, verifier } = proofsOf(secret);
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
-    const tokens = await authorizationCodeGrant(await this.discovered(settings), returned, checks).catch((error) =>
-      this.refuse(error),
+    const tokens = await authorizationCodeGrant(await this.discovered(settings), returned, checks).catch(
+      (error) => this.refuse(error),
     );
     const claims = tokens.claims();
     if (!claims?.sub) throw providerUnusable();
-    const label = [claims.email, claims.preferred_username, claims.name].find((one) => typeof one === 'string');
+    const label = [claims.email, claims.preferred_username, claims.name].find(
+      (one) => typeof one === 'string',
+    );
     return { issuer: settings.issuer, sub: claims.sub, label: label?.slice(0, 256) ?? null };
   }
 

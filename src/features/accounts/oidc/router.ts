@@ -4,11 +4,25 @@ import { removeWayIn } from '../sign-in/ways-in.js';
 import { describeProvider, removeProvider, setProvider } from './administration.js';
 import { OidcIdentityEntity } from './entities.js';
 import { CALLBACK, Flow, type FlowNeeds } from './flow.js';
-import { OidcAnswer, OidcDeparture, OidcIdentity, OidcProvider, OidcProviderChange, OidcSignIn, oidcIdentity } from './schema.js';
+import {
+  OidcAnswer,
+  OidcDeparture,
+  OidcIdentity,
+  OidcProvider,
+  OidcProviderChange,
+  OidcSignIn,
+  oidcIdentity,
+} from './schema.js';
 import { providerSettings } from './settings.js';
 
 const procedure = procedureWith({ tag: 'Sign-in', needsIdentity: true });
-const guarded = procedureWith({ tag: 'Sign-in', needsIdentity: true, credential: true, destructive: true, errors: [409] });
+const guarded = procedureWith({
+  tag: 'Sign-in',
+  needsIdentity: true,
+  credential: true,
+  destructive: true,
+  errors: [409],
+});
 
 export function oidcRouter(needs: FlowNeeds): Procedures {
   const { db, config } = needs;
@@ -58,7 +72,9 @@ export function oidcRouter(needs: FlowNeeds): Procedures {
     })
       .output(z.array(OidcIdentity))
       .query(async ({ ctx }) => {
-        const rows = await db.em().find(OidcIdentityEntity, { owner_id: ctx.caller.userId }, { orderBy: { id: 'asc' } });
+        const rows = await db
+          .em()
+          .find(OidcIdentityEntity, { owner_id: ctx.caller.userId }, { orderBy: { id: 'asc' } });
         return rows.map((row) => ({ ...row, current: row.issuer === providerSettings(config)?.issuer }));
       }),
 
@@ -85,7 +101,8 @@ export function oidcRouter(needs: FlowNeeds): Procedures {
 
     setProvider: guarded({
       summary: 'Set the sign-in provider',
-      description: 'Its discovery document, and the client ID and secret, are checked before anything is stored.',
+      description:
+        'Its discovery document, and the client ID and secret, are checked before anything is stored.',
       route: 'PUT /auth/oidc/provider',
       access: can.administer('write'),
       audited: ['issuer', 'name'],

@@ -2,7 +2,11 @@ import { z } from 'zod';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 import { Acceptance } from '../sign-in/schema.js';
 
-export const oidcIdentity: Resource = defineResource({ name: 'oidc_identity', table: 'oidc_identities', owner: 'user' });
+export const oidcIdentity: Resource = defineResource({
+  name: 'oidc_identity',
+  table: 'oidc_identities',
+  owner: 'user',
+});
 
 export const OidcIdentity = z
   .object({
@@ -32,7 +36,9 @@ export const OidcProvider = z
     has_secret: z.boolean(),
     name: z.string().nullable(),
     redirect_uri: z.string().describe('To register at the provider, for the address of this request'),
-    from_environment: z.array(z.string()).describe('While the environment has any of its settings, none can be changed'),
+    from_environment: z
+      .array(z.string())
+      .describe('While the environment has any of its settings, none can be changed'),
     dependent_users: z.array(z.string()).describe('Those who have no other way to sign in'),
   })
   .meta({ id: 'OidcProvider' });
@@ -43,7 +49,10 @@ export const OidcProviderChange = z.object({
     .string()
     .trim()
     .max(500)
-    .regex(/^https?:\/\/[^\s?#@]+$/i, { error: 'Enter an address such as https://id.example.com', abort: true })
+    .regex(/^https?:\/\/[^\s?#@]+$/i, {
+      error: 'Enter an address such as https://id.example.com',
+      abort: true,
+    })
     .refine((text) => URL.canParse(text), 'This is not a valid address')
     .overwrite((text) => text.replace(/\/\.well-known\/openid-configuration$/, '')),
   client_id: z.string().trim().min(1).max(500),

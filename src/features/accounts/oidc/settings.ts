@@ -1,7 +1,12 @@
 import { isIPv4 } from 'node:net';
 import type { Config } from '../../../platform/config/index.js';
 
-export const PROVIDER_SETTINGS = ['OIDC_ISSUER', 'OIDC_CLIENT_ID', 'OIDC_CLIENT_SECRET', 'OIDC_NAME'] as const;
+export const PROVIDER_SETTINGS = [
+  'OIDC_ISSUER',
+  'OIDC_CLIENT_ID',
+  'OIDC_CLIENT_SECRET',
+  'OIDC_NAME',
+] as const;
 
 export interface ProviderSettings {
   /** As a URL's `href`, so that two spellings are one issuer. */
@@ -25,6 +30,7 @@ export function providerName(config: Config): string | null {
 /** Plain HTTP is allowed only where nobody can listen in. */
 export function isProtected(address: string): boolean {
   const { protocol, hostname } = new URL(address);
-  const isLoopback = ['localhost', '[::1]'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
+  const isLoopback =
+    ['localhost', '[::1]'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
   return protocol === 'https:' || (protocol === 'http:' && isLoopback);
 }

@@ -9,7 +9,13 @@ import { assertSignInOn, type Sessions } from '../sign-in/sessions.js';
 import { addWayIn } from '../sign-in/ways-in.js';
 import { Challenges } from './challenges.js';
 import { PasskeyEntity } from './entities.js';
-import { passkeyExists, passkeyInvalid, passkeyRefused, passkeysUnavailable, tooManyPasskeys } from './errors.js';
+import {
+  passkeyExists,
+  passkeyInvalid,
+  passkeyRefused,
+  passkeysUnavailable,
+  tooManyPasskeys,
+} from './errors.js';
 import { Assertion, Attestation } from './schema.js';
 import { type Site, siteOf } from './site.js';
 
@@ -19,7 +25,8 @@ const MOST_PASSKEYS = 50;
 
 export type CeremonyNeeds = Needs<'db' | 'clock' | 'log' | 'installId'> & { sessions: Sessions };
 
-const bytesOf = (encoded: string): Uint8Array<ArrayBuffer> => new Uint8Array(Buffer.from(encoded, 'base64url'));
+const bytesOf = (encoded: string): Uint8Array<ArrayBuffer> =>
+  new Uint8Array(Buffer.from(encoded, 'base64url'));
 
 function requireSite({ request, config }: Context): Site {
   assertSignInOn({ config });

@@ -20,7 +20,9 @@ export function passkeysRouter(needs: CeremonyNeeds): Procedures {
       credential: true,
     })
       .output(z.array(Passkey))
-      .query(({ ctx }) => db.em().find(PasskeyEntity, { owner_id: ctx.caller.userId }, { orderBy: { id: 'asc' } })),
+      .query(({ ctx }) =>
+        db.em().find(PasskeyEntity, { owner_id: ctx.caller.userId }, { orderBy: { id: 'asc' } }),
+      ),
 
     beginAdding: procedure({
       summary: 'Begin to add a passkey',
@@ -89,7 +91,8 @@ export function passkeysRouter(needs: CeremonyNeeds): Procedures {
 
     signIn: procedure({
       summary: 'Sign in by passkey',
-      description: 'Sets the session cookie. No TOTP code is needed, and the limit on password guesses does not apply.',
+      description:
+        'Sets the session cookie. No TOTP code is needed, and the limit on password guesses does not apply.',
       route: 'POST /auth/passkeys/sign-in',
       access: can.anyone('write'),
       errors: [401, 409],

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { defineResource, Id, JsonValue, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+import {
+  defineResource,
+  Id,
+  JsonValue,
+  type Resource,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
 
 export const passkey: Resource = defineResource({ name: 'passkey', owner: 'user' });
 
@@ -20,7 +26,9 @@ export const PasskeyChallenge = z
   .object({ options: JsonValue.describe("For the browser, in WebAuthn's JSON form") })
   .meta({ id: 'PasskeyChallenge' });
 
-export const Credential = JsonValue.describe("The browser's answer, as `PublicKeyCredential.toJSON()` gives it");
+export const Credential = JsonValue.describe(
+  "The browser's answer, as `PublicKeyCredential.toJSON()` gives it",
+);
 
 const Encoded = z.base64url().max(16_384);
 
@@ -36,4 +44,8 @@ const answerWith = <Shape extends z.ZodRawShape>(response: Shape) =>
 
 // The parts of those answers that are checked.
 export const Attestation = answerWith({ clientDataJSON: Encoded, attestationObject: Encoded });
-export const Assertion = answerWith({ clientDataJSON: Encoded, authenticatorData: Encoded, signature: Encoded });
+export const Assertion = answerWith({
+  clientDataJSON: Encoded,
+  authenticatorData: Encoded,
+  signature: Encoded,
+});

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { authMode, type Config } from '../../../platform/config/index.js';
+import { authMode } from '../../../platform/config/index.js';
 import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { PasswordEntity } from '../entities.js';
+import { providerName } from '../oidc/settings.js';
 import type { FirstAdmin } from './first-admin.js';
 import type { Invitations } from './invitations.js';
 import type { Links } from './links.js';
@@ -22,10 +23,6 @@ export type SignInNeeds = PasswordNeeds & { links: Links; firstAdmin: FirstAdmin
 
 const procedure = procedureWith({ tag: 'Sign-in' });
 const byLink = { needsIdentity: true as const, guessable: true as const, errors: [403] };
-
-function providerName({ OIDC_ISSUER, OIDC_CLIENT_ID, OIDC_NAME }: Config): string | null {
-  return OIDC_ISSUER && OIDC_CLIENT_ID ? (OIDC_NAME ?? new URL(OIDC_ISSUER).hostname) : null;
-}
 
 export const signInRouter = (needs: SignInNeeds): Procedures => ({
   options: procedure({

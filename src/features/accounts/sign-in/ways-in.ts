@@ -16,7 +16,12 @@ const lastWayIn = defineError(
 );
 
 /** Counts only what works: a passkey for the request's host, and a link to this issuer. */
-export async function hasWayIn(sql: Sql, userId: number, request: RequestInfo, issuer: string | null): Promise<boolean> {
+export async function hasWayIn(
+  sql: Sql,
+  userId: number,
+  request: RequestInfo,
+  issuer: string | null,
+): Promise<boolean> {
   const em = sql.em();
   const host = siteOf(request)?.host;
   return (

@@ -4,6 +4,8 @@ import { Form, Page, Panel, useAction, useApi, useMe, useSignOut } from '../../k
 import { Totp } from '../admin/Totp';
 import { Devices } from './Devices';
 import { explainWait, NAME, NEW_PASSWORD } from './fields';
+import { PasskeyPanel } from './PasskeyPanel';
+import { ProviderPanel } from './ProviderPanel';
 
 export default function Account() {
   const me = useMe();
@@ -26,6 +28,8 @@ export default function Account() {
           <SimpleGrid cols={{ base: 1, md: 2 }}>
             <Password subject={me?.subject} />
             <Totp />
+            <PasskeyPanel />
+            <ProviderPanel />
           </SimpleGrid>
         </>
       )}

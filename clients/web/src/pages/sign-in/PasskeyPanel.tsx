@@ -10,8 +10,8 @@ const NAME = [
 
 export function PasskeyPanel() {
   const passkeys = useApi('passkeys.list');
-  const begin = useAction('passkeys.beginAdding');
-  const add = useAction('passkeys.add', { success: 'The passkey was added' });
+  const begin = useAction('passkeys.beginAdding', { quiet: true });
+  const add = useAction('passkeys.add', { success: 'The passkey was added', quiet: true });
   const obstacle = passkeyObstacle();
 
   async function create({ name }: { name: string }): Promise<void> {
@@ -27,10 +27,15 @@ export function PasskeyPanel() {
   return (
     <Panel
       title="Passkeys"
-      actions={!obstacle && <FormButton label="Add a passkey" fields={NAME} submitLabel="Continue" onSubmit={create} />}
+      actions={
+        !obstacle && (
+          <FormButton label="Add a passkey" fields={NAME} submitLabel="Continue" onSubmit={create} />
+        )
+      }
     >
       <Text size="sm">
-        {obstacle ?? "Sign in with your device's fingerprint, face or PIN, with no name, password or code to type."}
+        {obstacle ??
+          "Sign in with your device's fingerprint, face or PIN, with no name, password or code to type."}
       </Text>
       <Loaded query={passkeys} empty="You have no passkeys.">
         {(all) => all.map((passkey) => <PasskeyRow key={passkey.id} passkey={passkey} />)}
@@ -41,14 +46,15 @@ export function PasskeyPanel() {
 
 function PasskeyRow({ passkey: { id, name, host, created_at, last_used_at } }: { passkey: Passkey }) {
   const format = useFormat();
-  const rename = useAction('passkeys.rename');
+  const rename = useAction('passkeys.rename', { quiet: true });
   const remove = useAction('passkeys.remove', { success: 'The passkey was removed' });
   return (
     <Group justify="space-between" gap="xs">
       <div style={{ overflowWrap: 'anywhere' }}>
         <Text fw={500}>{name}</Text>
         <Text size="sm" c="dimmed">
-          Added {format.date(created_at)}. {last_used_at ? `Last used ${format.date(last_used_at)}.` : 'Never used.'}
+          Added {format.date(created_at)}.{' '}
+          {last_used_at ? `Last used ${format.date(last_used_at)}.` : 'Never used.'}
           {host !== location.hostname && ` Works only at ${host}.`}
         </Text>
       </div>

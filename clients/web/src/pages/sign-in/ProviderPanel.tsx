@@ -18,7 +18,9 @@ export function ProviderPanel() {
         mayLink && (
           <Button
             loading={link.isPending}
-            onClick={() => link.mutate({}, { onSuccess: ({ url }) => leaveForProvider(url, location.pathname) })}
+            onClick={() =>
+              link.mutate({}, { onSuccess: ({ url }) => leaveForProvider(url, location.pathname) })
+            }
           >
             Link your account
           </Button>

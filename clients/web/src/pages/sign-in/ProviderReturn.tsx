@@ -13,7 +13,8 @@ const FAILURES = new Map(
     OIDC_STATE_INVALID:
       'This sign-in took too long, was finished already, or was begun in another browser. Please start again.',
     OIDC_NOT_CONFIGURED: 'The provider is no longer in use here.',
-    OIDC_CLIENT_REFUSED: "The provider does not recognise this server. An admin must check Voltrail's client ID and secret.",
+    OIDC_CLIENT_REFUSED:
+      "The provider does not recognise this server. An admin must check Voltrail's client ID and secret.",
     OIDC_PROVIDER_UNUSABLE:
       "The provider could not be reached, or its answer could not be trusted. Try again. If it goes on, an admin finds the reason in the server's log.",
     LINK_INVALID: 'The invitation was used already, has expired or was withdrawn. Ask for a new one.',

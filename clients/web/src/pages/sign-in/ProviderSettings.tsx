@@ -27,7 +27,9 @@ export function ProviderSettings() {
   return (
     <>
       <Divider label="For everybody on this server" />
-      <Text size="sm">At the provider, add Voltrail as an OpenID Connect application with this redirect address:</Text>
+      <Text size="sm">
+        At the provider, add Voltrail as an OpenID Connect application with this redirect address:
+      </Text>
       <Group gap="xs">
         <Code style={{ overflowWrap: 'anywhere', userSelect: 'all' }}>{address}</Code>
         {window.isSecureContext && (
@@ -47,7 +49,7 @@ export function ProviderSettings() {
 
 function Settings({ settings }: { settings: OidcProvider }) {
   const { issuer, client_id, name, from_environment, dependent_users } = settings;
-  const save = useAction('oidc.setProvider', { success: 'The provider was checked and saved' });
+  const save = useAction('oidc.setProvider', { success: 'The provider was checked and saved', quiet: true });
   const remove = useAction('oidc.removeProvider', { success: 'The provider was removed' });
   return (
     <>

@@ -1,7 +1,11 @@
 const [BACK, ONWARD] = ['provider-back', 'provider-onward'];
 
 /** The provider returns every browser to one address, so this tab remembers where to go on to, or back to. */
-export function leaveForProvider(url: string, onward: string, back = location.pathname + location.search): void {
+export function leaveForProvider(
+  url: string,
+  onward: string,
+  back = location.pathname + location.search,
+): void {
   sessionStorage.setItem(ONWARD, onward);
   sessionStorage.setItem(BACK, back);
   location.assign(url);

@@ -5,6 +5,8 @@ import { Redirect } from 'wouter';
 import { api, Form, Loaded, useApi, useParam } from '../../kit';
 import { Doorway } from './Doorway';
 import { codeOf, explainWait, NAME } from './fields';
+import { PasskeyButton } from './PasskeyButton';
+import { ProviderButton } from './ProviderButton';
 
 /** The page that was wanted. A link from elsewhere must not lead on to another site. */
 function pageOf(next: string): string {
@@ -46,6 +48,8 @@ function Ways({ next }: { next: string }) {
   return (
     <>
       <PasswordForm onDone={enter} />
+      <ProviderButton next={next} />
+      <PasskeyButton onDone={enter} />
       <Text size="sm" c="dimmed">
         Forgot your password? An admin can give you a link to choose a new one. If you are the only admin, run{' '}
         <Code style={{ whiteSpace: 'nowrap' }}>voltrail user reset NAME</Code> on the server.

@@ -6,6 +6,7 @@ import { Link } from 'wouter';
 import { api, Form, Loaded, recordOf, textOf } from '../../kit';
 import { Doorway } from './Doorway';
 import { explainWait, NAME, NEW_PASSWORD } from './fields';
+import { ProviderButton } from './ProviderButton';
 
 type Purpose = Output<'signIn.link'>;
 
@@ -79,6 +80,7 @@ function Accept({ token, link: { kind, subject, suggested_subject } }: { token: 
           (first ? api.signIn.firstAdmin : api.signIn.accept)({ ...values, token }).then(enter, explainWait)
         }
       />
+      {kind === 'invitation' && <ProviderButton next="/" invitation={{ token, subject }} />}
     </>
   );
 }
