@@ -61,7 +61,7 @@ describe('with sign-in on from the start', () => {
   test("the first admin comes by the console's link, which leaves the address bar and works once", async () => {
     const { page, expectSound } = await openPhone(browser, app.url, [401]);
     await page.goto('/');
-    await page.getByText('Nobody has an account yet').waitFor();
+    await page.getByText('There is no admin yet').waitFor();
     await expectSound();
     const link = `/welcome?token=${app.logLines.join().match(/token=([\w-]+)/)?.[1]}`;
     await visit(page, link);

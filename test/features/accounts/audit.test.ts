@@ -153,6 +153,14 @@ test('an entry that kept no names gets the present ones, but a refusal gives non
   ]);
 });
 
+test("an entry does not tell who another's car is shared with", async () => {
+  const share = (await as('alice').post('/vehicles/1/shares', { subject: 'erin', level: 'viewer' })).body.id;
+  await as('bob').post('/trpc/shares.withdrawGroup', { vehicle_id: 1, share_id: share });
+  expect((await entries('bob')).map(inWords)).toEqual([
+    `Withdraw the share of a group; Shared with: no. ${share}`,
+  ]);
+});
+
 test('adding a user whose name is taken changes their role, unless only a new one is wanted', async () => {
   const add = (body: object) => as('alice').post('/admin/users', body);
   await add({ subject: 'dave', only_new: true });

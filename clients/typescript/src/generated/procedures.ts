@@ -586,17 +586,17 @@ export interface Procedures {
   'apiLogs.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; method?: string; status_code?: number; limit?: number; offset?: number }; output: Array<ApiLog> };
   /** Sum up the calls to the vendor. GET /api-logs/stats */ 
   'apiLogs.stats': { type: 'query'; input: { vehicle_id?: number; group_id?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string; method?: string; status_code?: number }; output: ApiLogStats };
-  /** Get the state of your TOTP enrolment. GET /auth/totp */ 
+  /** Tell whether your two-factor codes are on. GET /auth/totp */ 
   'totp.status': { type: 'query'; input: Record<string, never>; output: TotpStatus };
-  /** Start enrolling in TOTP. POST /auth/totp/enroll */ 
+  /** Start setting up two-factor codes. POST /auth/totp/enroll */ 
   'totp.enroll': { type: 'mutation'; input: Record<string, never>; output: TotpSecret };
-  /** Finish enrolling with a first code. POST /auth/totp/verify */ 
+  /** Turn two-factor codes on with a first code. POST /auth/totp/verify */ 
   'totp.verify': { type: 'mutation'; input: { code: string }; output: BackupCodes };
-  /** Exchange a code or a backup code for a sudo token. POST /auth/totp/sudo */ 
+  /** Confirm it is you with a two-factor code. POST /auth/totp/sudo */ 
   'totp.sudo': { type: 'mutation'; input: { code: string }; output: SudoToken };
   /** Replace your backup codes. POST /auth/totp/backup-codes/regenerate */ 
   'totp.regenerateBackupCodes': { type: 'mutation'; input: Record<string, never>; output: BackupCodes };
-  /** Remove TOTP, with its backup codes and sudo tokens. DELETE /auth/totp */ 
+  /** Turn two-factor codes off, with their backup codes. DELETE /auth/totp */ 
   'totp.remove': { type: 'mutation'; input: Record<string, never>; output: Message };
   /** List tire pressure readings, newest first. GET /tire-pressure */ 
   'tirePressure.list': { type: 'query'; input: { vehicle_id?: number; group_id?: number; limit?: number; offset?: number; /** Earliest time, inclusive */ from?: string; /** Latest time, exclusive */ to?: string }; output: Array<TirePressureReading> };

@@ -47,9 +47,9 @@ export async function namesIn(needs: NameNeeds, call: Call, { key }: Caller): Pr
   await note(CALLING_KEY, apiKey, key?.id);
   const [share] = call.meta.audited?.includes('share_id') ? idsIn(fields.share_id) : [];
   if (share) {
-    const [vehicleId] = idsIn(fields.vehicle_id);
-    const [groupId] = idsIn(fields.group_id);
-    const of = 'group_id' in names ? { groupId } : { vehicleId };
+    // Only what was named above has been checked to be the caller's.
+    const checked = (field: string) => (field in names ? idsIn(fields[field])[0] : undefined);
+    const of = { vehicleId: checked('vehicle_id'), groupId: checked('group_id') };
     names.share_id = [await recipientOf(needs.db, share, of)];
   }
   return names;

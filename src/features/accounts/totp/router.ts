@@ -23,7 +23,7 @@ async function regenerateBackupCodes(db: Sql, user_id: number): Promise<BackupCo
 
 export const totpRouter = (needs: TotpNeeds): Procedures => ({
   status: procedure({
-    summary: 'Get the state of your TOTP enrolment',
+    summary: 'Tell whether your two-factor codes are on',
     route: 'GET /auth/totp',
     access: can.manageAccount('read'),
   })
@@ -41,7 +41,7 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
 
   enroll: procedure({
     ...changing,
-    summary: 'Start enrolling in TOTP',
+    summary: 'Start setting up two-factor codes',
     description: 'It takes effect once a code is verified.',
     route: 'POST /auth/totp/enroll',
   })
@@ -65,7 +65,7 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
 
   verify: procedure({
     ...changing,
-    summary: 'Finish enrolling with a first code',
+    summary: 'Turn two-factor codes on with a first code',
     route: 'POST /auth/totp/verify',
   })
     .input(CodeInput)
@@ -80,7 +80,7 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
 
   sudo: procedure({
     ...changing,
-    summary: 'Exchange a code or a backup code for a sudo token',
+    summary: 'Confirm it is you with a two-factor code',
     description: 'The token allows your destructive calls for five minutes.',
     route: 'POST /auth/totp/sudo',
   })
@@ -100,7 +100,7 @@ export const totpRouter = (needs: TotpNeeds): Procedures => ({
 
   remove: procedure({
     ...changing,
-    summary: 'Remove TOTP, with its backup codes and sudo tokens',
+    summary: 'Turn two-factor codes off, with their backup codes',
     route: 'DELETE /auth/totp',
     destructive: true,
   })

@@ -1,4 +1,4 @@
-import { Alert, Code } from '@mantine/core';
+import { Alert } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Loaded, Page, Sections, useApi } from '../../kit';
 import { ExportJobs } from './ExportJobs';

@@ -24,7 +24,12 @@ export default function SignIn() {
       <Loaded query={options}>
         {({ mode, needs_first_admin }) => {
           if (mode !== 'login') return <Redirect to={next} replace />;
-          return needs_first_admin ? <NoAdminYet /> : <Ways next={next} />;
+          return (
+            <>
+              {needs_first_admin && <NoAdminYet />}
+              <Ways next={next} />
+            </>
+          );
         }}
       </Loaded>
     </Doorway>
@@ -33,10 +38,11 @@ export default function SignIn() {
 
 function NoAdminYet() {
   return (
-    <Alert color="blue" title="Nobody has an account yet">
+    <Alert color="blue" title="There is no admin yet">
       <Text>
         When Voltrail started, it printed a link that makes the first admin. Open that link. It is in the
-        window where you started Voltrail, or in the container's log: <Code>docker compose logs</Code>
+        window where you started Voltrail, or in the container's log:{' '}
+        <Code style={{ whiteSpace: 'nowrap' }}>docker compose logs</Code>
       </Text>
     </Alert>
   );
