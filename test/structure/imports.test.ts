@@ -90,6 +90,13 @@ export * from './c.js';\nimport './d.js';\nimport pg from 'pg';\nawait import('.
     expect(intoModules.filter(({ to }) => to !== `features/${moduleOf(to)}/index.ts`)).toEqual([]);
   });
 
+  it('load a package with its own copy of @peculiar/x509 only after ours', () => {
+    const early =
+      /(?:^import (?!type)[^;]*|(?<!loadX509\(\)\.then\(\s*\(\) =>\s*)import\()'(?:acme-client|@simplewebauthn\/server)/m;
+    expect(early.test("await import('acme-client')")).toBe(true);
+    expect(files.filter((file) => early.test(sources.get(file) ?? ''))).toEqual([]);
+  });
+
   it("add nothing to another file's declarations", () => {
     expect(files.filter((file) => /declare module '\./.test(sources.get(file) ?? ''))).toEqual([]);
   });

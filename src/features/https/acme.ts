@@ -97,8 +97,7 @@ export async function orderCertificate(config: Config, ordering: Ordering): Prom
   const { ACME_DIRECTORY_URL: directoryUrl, ACME_CA_FILE, ACME_EMAIL } = config;
   const ca = ACME_CA_FILE && (await readFile(ACME_CA_FILE, 'utf8'));
   const signal = AbortSignal.any([stopping, AbortSignal.timeout(DEADLINE_MS)]);
-  await loadX509();
-  const acme = await import('acme-client');
+  const acme = await loadX509().then(() => import('acme-client'));
   acme.axios.defaults.adapter = send;
   const client = new acme.Client({ directoryUrl, accountKey });
 
