@@ -121,13 +121,14 @@ test('from an empty folder to a streamed drive and a signed command, in the brow
 
   await button(/Stream live data/).click();
   await see('Not streaming yet');
-  await button(/^Yes, stream for about \$\d/).click();
+  await button(/^Yes, at about \$\d/).click();
   await see('Streaming waits for pairing');
   sim.pair(VIN);
   await see('Waiting for its first signal');
 
   car.startDrive({ distanceKm: 5 });
-  for (let passed = 0; passed < 20 * MINUTE; passed += 30 * SECOND) {
+  // It then stands long enough for the drive to end, and not so long that it falls asleep.
+  for (let parked = 0; parked < 3 * MINUTE; parked += car.driving ? 0 : 30 * SECOND) {
     clock.advance(30 * SECOND);
     await sim.advance();
   }
@@ -148,6 +149,34 @@ test('from an empty folder to a streamed drive and a signed command, in the brow
     .poll(() => ask('/vehicles/1/commands'), { timeout: 60_000 })
     .toMatchObject([{ command: 'unlock', status: 'succeeded' }]);
   expect(sim.requests.map(({ path }) => path)).toContain(`/api/1/vehicles/${VIN}/signed_command`);
+
+  const post = (path: string, body: object) =>
+    page.evaluate(
+      ([url, json]) =>
+        fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body: json }).then(
+          (reply) => reply.json(),
+        ),
+      [`/api/v1${path}`, JSON.stringify(body)],
+    );
+  await post('/settings/suspend-api', { suspended: true });
+  await page.goto(`https://${DOMAIN}/setup`);
+  await see('9 of 9 steps done, and suspended');
+  await button('Resume calls').click();
+  await button('Resume calls').waitFor({ state: 'hidden' });
+  await button(/Create a Tesla application/).click();
+  await see(`Tesla knows this server as ${DOMAIN}`);
+
+  const { token } = await post('/admin/invitations', { subject: 'bob', role: 'member' });
+  // Away from the app, which would notice that its user has changed.
+  await page.goto(`https://${DOMAIN}/healthz`);
+  await post('/auth/accept', { token, password: PASSWORD });
+  await page.goto(`https://${DOMAIN}/setup`);
+  await see('0 of 4 steps done');
+  await button('Sign in with Tesla').click();
+  await see('Everything is set up');
+  await button(/Link your Tesla account/).click();
+  await see('One car belongs to somebody else here');
+
   expect(server.output()).not.toContain(sim.env.VENDOR_CLIENT_SECRET);
   expect(crashes).toEqual([]);
 }, 600_000);

@@ -17,7 +17,7 @@ export interface AccountCar {
 
 /** Somebody may be standing at the car with their phone. */
 const WHILE_UNPAIRED: Micros = 5 * SECOND;
-const ONCE_PAIRED: Micros = 10 * MINUTE;
+const ONCE_PAIRED: Micros = MINUTE;
 
 function stateOf({ keyPaired, signingRequired }: FleetStatus): PairingState | null {
   if (keyPaired) return 'paired';

@@ -1,4 +1,4 @@
-import { Button, Group, List, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import type { SetupApplication } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import { ConfirmButton, type Fields, Form, messageOf, useAction } from '../../kit';
@@ -27,16 +27,7 @@ function Values({ application }: Pick<Props, 'application'>): ReactNode {
         value={redirect_uri}
         hint={from_environment.includes('redirect_uri') ? FIXED : undefined}
       />
-      <Stack gap={2}>
-        <Text size="sm" fw={500}>
-          Scopes to tick
-        </Text>
-        <List size="sm">
-          {SCOPES.map((scope) => (
-            <List.Item key={scope}>{scope}</List.Item>
-          ))}
-        </List>
-      </Stack>
+      <ToPaste label="Scopes to tick" value={SCOPES.join('\n')} />
       <Text size="sm">
         Under billing, add a payment method and a limit above zero. Tesla then shows a client ID and a secret.
       </Text>

@@ -1,7 +1,7 @@
 import { Accordion, Alert, Anchor, Badge, Group, Progress, Stack, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
 import type { SetupStatus, SetupStep, SetupStepName } from '@voltrail/client';
-import { type ComponentType, type ReactNode, useState } from 'react';
+import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import { Empty, Loaded, Page, useApi, useMe, useParam } from '../../kit';
 import { EnableSignIn } from '../sign-in/EnableSignIn';
@@ -66,6 +66,11 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
   const current = currentStep(status);
   // The user's choice of step holds until the set-up moves on.
   const [chosen, choose] = useState<{ during: string | null; name: string | null }>();
+  // The step that closes may have been long, and the next is to be seen from its start.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the change of step is the event
+  useEffect(() => {
+    window.scrollTo(0, 0);
+  }, [current]);
   const open = chosen?.during === current ? chosen.name : current;
   return (
     <Stack maw={820} gap="sm" style={{ overflowWrap: 'anywhere' }}>
@@ -91,21 +96,23 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
       <Accordion
         variant="separated"
         order={2}
+        styles={{ label: { paddingBlock: 8 } }}
         value={open}
         onChange={(name) => choose({ during: current, name })}
       >
         {steps.map(({ name, state }, index) => {
           const { title, Body } = STEPS[name];
+          const look = LOOKS[state === 'to_do' && name !== current ? 'waiting' : state];
           const needsAdmin = !install && name === current;
           return (
-            <Accordion.Item key={name} value={name} mt={index > 0 ? 'xs' : 0}>
+            <Accordion.Item key={name} value={name} mt={index > 0 ? 6 : 0}>
               <Accordion.Control>
                 <Group justify="space-between" wrap="nowrap" gap="xs" pr="xs">
-                  <Text fw={600} flex={1}>
+                  <Text size="sm" fw={600} flex={1}>
                     {index + 1}. {title}
                   </Text>
-                  <Badge variant="light" miw="max-content" color={LOOKS[state].color}>
-                    {LOOKS[state].label}
+                  <Badge variant="light" miw="max-content" color={look.color}>
+                    {look.label}
                   </Badge>
                 </Group>
               </Accordion.Control>

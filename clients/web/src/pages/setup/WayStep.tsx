@@ -7,7 +7,7 @@ const WAYS = [
   {
     way: 'own',
     title: 'Straight to Tesla',
-    text: 'You need a domain that leads to this server, and make a free application at Tesla. Nobody else sees your data. Tesla bills by use.',
+    text: 'You need a domain that leads to this server, and an application at Tesla, which you make in a few minutes. Nobody else sees your data. Tesla bills by use.',
     label: 'Use my own application',
   },
   {

@@ -124,7 +124,7 @@ export function StreamingStep({ status: { cars, streaming, install } }: StepProp
       {(unasked.length > 0 || (cars.length === 0 && !ready)) && (
         <Group>
           <Button loading={start.isPending} onClick={() => start.mutate({})}>
-            {unasked.length > 0 ? `Yes, stream for about ${total} a month` : "Let members' cars stream"}
+            {unasked.length > 0 ? `Yes, at about ${total} a month` : "Let members' cars stream"}
           </Button>
         </Group>
       )}

@@ -39,7 +39,7 @@ export function ToPaste({ label, value, hint }: { label: string; value: string; 
         {label}
       </Text>
       <Group gap="xs" wrap="nowrap">
-        <Code flex={1} p={6} style={{ userSelect: 'all' }}>
+        <Code flex={1} p={6} style={{ userSelect: 'all', whiteSpace: 'pre-line' }}>
           {value}
         </Code>
         {/* Browsers offer the clipboard only over HTTPS and on localhost. */}
