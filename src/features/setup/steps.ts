@@ -63,7 +63,7 @@ export function stepsOf(facts: Facts, staysOpen: boolean): Step[] {
   }
   return [
     ...choice,
-    ...(install ? installSteps(install, staysOpen) : []),
+    ...(install ? installSteps(install, staysOpen || link.authenticated) : []),
     // A member can use a relay while the install has no application.
     step('account', linked, link.state !== 'not_configured' || !install),
     ...carSteps(facts),

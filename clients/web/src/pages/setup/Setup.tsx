@@ -59,7 +59,7 @@ function currentStep({ steps, install, link }: SetupStatus): SetupStepName | nul
 }
 
 function Steps({ status }: { status: SetupStatus }): ReactNode {
-  const { steps, install, link, way, suspended } = status;
+  const { steps, install, link, suspended } = status;
   const [outcome, setOutcome] = useParam('outcome');
   const chores = useChores(status, outcome === 'ok');
   const done = steps.filter(({ state }) => state === 'done').length;
@@ -74,7 +74,7 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
   const open = chosen?.during === current ? chosen.name : current;
   return (
     <Stack maw={820} gap="sm" style={{ overflowWrap: 'anywhere' }}>
-      {way && (
+      {steps.length > 1 && (
         <>
           <Text role="status">
             {done} of {steps.length} steps done{suspended && ', and suspended'}
