@@ -24,6 +24,8 @@ async function aliceAtHerAccount() {
 }
 
 async function signOut(page: Page) {
+  // An open page would leave for the sign-in page by itself.
+  await page.goto('about:blank');
   await page.request.post('/api/v1/auth/sign-out');
   await visit(page, '/sign-in?next=/account');
 }
@@ -90,6 +92,7 @@ test('an admin enters a provider, links an account and signs in; a stranger need
   await press(page, 'Check and save');
   await press(page, 'Link your account');
   await answerProvider(page, 'a-1');
+  await page.getByText('Your account is linked').waitFor();
   await page.getByText('alice@example.com').waitFor();
   expect(await fits(page)).toBe(true);
   await signOut(page);

@@ -1,6 +1,7 @@
-import { Alert, Button } from '@mantine/core';
+import { Alert, Button, Modal } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
-import { api, FormButton, messageOf, useApi } from '../../kit';
+import { api, Form, messageOf, useApi } from '../../kit';
 import { NAME } from './fields';
 import { leaveForProvider } from './ProviderTrip';
 
@@ -13,6 +14,7 @@ type Props = {
 
 export function ProviderButton({ next, invitation }: Props) {
   const provider = useApi('signIn.options').data?.provider;
+  const [naming, { open, close }] = useDisclosure();
   async function leave(chosen: { subject?: string }): Promise<void> {
     const { url } = await api.oidc.beginSignIn({ token: invitation?.token, ...chosen });
     leaveForProvider(url, next, invitation && `/welcome?${new URLSearchParams({ token: invitation.token })}`);
@@ -20,16 +22,20 @@ export function ProviderButton({ next, invitation }: Props) {
   const begin = useMutation({ mutationFn: leave });
   if (!provider) return null;
   const label = `${invitation ? 'Join' : 'Sign in'} with ${provider}`;
-  if (invitation?.subject === null) {
-    const name = { ...NAME, label: 'Your name in Voltrail' };
-    return <FormButton label={label} fields={[name]} submitLabel="Continue" onSubmit={leave} />;
-  }
+  const press = invitation?.subject === null ? open : () => begin.mutate({});
   return (
     <>
-      <Button variant="default" loading={begin.isPending} onClick={() => begin.mutate({})}>
+      <Button variant="default" loading={begin.isPending} onClick={press}>
         {label}
       </Button>
       {begin.error && <Alert color="red">{messageOf(begin.error)}</Alert>}
+      <Modal opened={naming} onClose={close} title={label}>
+        <Form
+          fields={[{ ...NAME, label: 'Your name in Voltrail' }]}
+          submitLabel="Continue"
+          onSubmit={leave}
+        />
+      </Modal>
     </>
   );
 }

@@ -1,14 +1,22 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { OidcIdentity } from '@voltrail/client';
-import { ConfirmButton, Loaded, Panel, useAction, useApi, useFormat, useMe } from '../../kit';
+import { useEffect } from 'react';
+import { ConfirmButton, Loaded, Panel, toast, useAction, useApi, useFormat, useMe } from '../../kit';
 import { ProviderSettings } from './ProviderSettings';
 import { leaveForProvider } from './ProviderTrip';
+
+const LINKED = '#linked';
 
 export function ProviderPanel() {
   const provider = useApi('signIn.options').data?.provider;
   const identities = useApi('oidc.identities');
   const link = useAction('oidc.beginLink');
   const isAdmin = useMe()?.role === 'admin';
+  useEffect(() => {
+    if (location.hash !== LINKED) return;
+    history.replaceState(null, '', location.pathname);
+    toast('Your account is linked');
+  }, []);
   if (!provider && !isAdmin && !identities.data?.length) return null;
   const mayLink = provider && identities.data?.every(({ current }) => !current);
   return (
@@ -19,7 +27,7 @@ export function ProviderPanel() {
           <Button
             loading={link.isPending}
             onClick={() =>
-              link.mutate({}, { onSuccess: ({ url }) => leaveForProvider(url, location.pathname) })
+              link.mutate({}, { onSuccess: ({ url }) => leaveForProvider(url, location.pathname + LINKED) })
             }
           >
             Link your account
