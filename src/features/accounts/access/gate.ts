@@ -8,7 +8,8 @@ import {
   toAppError,
 } from '../../../platform/procedure/index.js';
 import { AuditLog } from '../audit/audit-log.js';
-import { type Names, namesIn } from '../audit/names.js';
+import type { Names } from '../audit/entry.js';
+import { namesIn } from '../audit/names.js';
 import type { Needs } from '../needs.js';
 import { RateLimiter } from '../rate-limits/limiter.js';
 import { refuseOtherSites } from '../sign-in/other-sites.js';

@@ -3,7 +3,9 @@ import type { RowOf } from '../../../platform/database/index.js';
 import { type Call, type Caller, Id } from '../../../platform/procedure/index.js';
 import { fieldsOf } from '../access/policy.js';
 import type { AuditEntryEntity } from '../entities.js';
-import type { Names } from './names.js';
+
+/** For each input field that names rows, what they are called, in its order. Null where a row has no name. */
+export type Names = Record<string, (string | null)[]>;
 
 export interface CallOutcome {
   call: Call;

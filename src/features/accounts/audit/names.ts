@@ -5,9 +5,8 @@ import { vehicleIdOf } from '../access/resources.js';
 import { apiKey } from '../api-keys/schema.js';
 import type { Needs } from '../needs.js';
 import { namesOfRows, recipientOf } from './audit.sql.js';
+import type { Names } from './entry.js';
 
-/** For each input field that names rows, what they are called, in its order. Null where a row has no name. */
-export type Names = Record<string, (string | null)[]>;
 export type NameNeeds = Needs<'db' | 'live' | 'registry'>;
 
 /** Where `Names` has the API key that made the call. No input field can be called this. */

@@ -25,6 +25,7 @@ const LABELS: Record<string, string> = {
   config: 'Schedule',
   run: 'Backup',
   ts: 'Time',
+  rule: 'Reason',
   vin: 'VIN',
   ids: 'Numbers',
   cron: 'Schedule',

@@ -100,6 +100,7 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     summary: 'Turn a gap into a drive',
     route: 'POST /data-repair/gap/{id}/to-drive',
     access: can.write(RECORDS.gap),
+    audited: ['reason'],
     errors: [409],
   })
     .input(z.object({ id: Id, ...times, reason: Reason.optional() }))

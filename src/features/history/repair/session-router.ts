@@ -49,7 +49,7 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
     split: procedure({
       summary: `Split a ${kind} in two`,
       route: `POST ${base}/split`,
-      audited: ['at'],
+      audited: ['at', 'reason'],
     })
       .input(z.object({ id: Id, at: TimeInput, reason: Reason.optional() }))
       .output(EditResult)
@@ -59,6 +59,7 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       summary: `Merge a ${kind} with another, and with those between them`,
       route: `POST ${base}/merge`,
       access: can.write(RECORDS[kind], { ...RECORDS[kind], param: 'with_id' }),
+      audited: ['reason'],
     })
       .input(
         z.object({
@@ -70,7 +71,7 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
       .output(EditResult)
       .mutation(({ input }) => makeEdit(needs, { ...input, kind }, merging(input.with_id))),
 
-    correct: procedure({ summary: `Correct a ${kind}'s values`, route: `PUT ${base}` })
+    correct: procedure({ summary: `Correct a ${kind}'s values`, route: `PUT ${base}`, audited: ['reason'] })
       .input(kind === 'drive' ? DriveCorrection : ChargeCorrection)
       .output(EditResult)
       .mutation(({ input: { id, reason, ...values } }) =>
