@@ -26,7 +26,8 @@ export async function serveSamples(
   const clock: Clock = { now: () => 0, sleep: () => new Promise((resolve) => sleepers.push(resolve)) };
   const gate = admitAll((call) => calls.push(call));
   const log = createLogger(config, { write: (line) => logs.push(line) });
-  const services = { config, log, clock, gate, metrics: new Registry() };
+  const https = { ports: { async start() {}, async stop() {} } };
+  const services = { config, log, clock, gate, https, metrics: new Registry() };
   const server = await startServer(services, { router, checks });
   onTestFinished(() => server.close());
 
