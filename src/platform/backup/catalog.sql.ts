@@ -10,7 +10,7 @@ export interface Table {
 /** These describe the place where an install runs, so they are not saved, and a restore leaves them alone. */
 export const LOCAL_TABLES = ['leases', 'backup_runs'];
 
-/** What a server fills merely by running and being looked at. */
+/** What a server fills merely by running, being signed in to and being looked at. */
 const BOOKKEEPING = [
   'keyring',
   'stored_settings',
@@ -27,6 +27,10 @@ const BOOKKEEPING = [
   'sign_in_challenges',
   'sign_in_guesses',
   'sign_in_links',
+  'passwords',
+  'sessions',
+  'passkeys',
+  'oidc_identities',
 ];
 
 /** Zero for a database that Voltrail has never migrated. */

@@ -144,7 +144,7 @@ export class LiveInstall {
 
   async reserveIds(table: string, last: number): Promise<void> {
     await this.tx.query(
-      `select setval(s, greatest($2::bigint, pg_sequence_last_value(s)))
+      `select setval(s, greatest($2::bigint, pg_sequence_last_value(s), (select max(id) from ${table})))
        from (select pg_get_serial_sequence($1, 'id')::regclass as s) found`,
       [table, last],
     );

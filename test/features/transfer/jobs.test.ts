@@ -250,6 +250,8 @@ test.for([
       },
       filled.flatMap(([, rows]) => rows.map((row) => Object.values(row).map(String))),
     );
+    // The install's own schedules would stay.
+    await query('delete from backup_configs');
     await restoreInstall(app.services, file('older'), { force: true });
     expect(await query('select owner_id from backup_configs order by id')).toEqual(
       owners.map((owner_id) => ({ owner_id })),

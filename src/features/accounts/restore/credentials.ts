@@ -1,12 +1,24 @@
 import type { LiveInstall } from '../../../platform/backup/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import type { ApiKeyEntity, SudoTokenEntity, TotpEnrolmentEntity } from '../entities.js';
+import type {
+  ApiKeyEntity,
+  GuessEntity,
+  PasswordEntity,
+  SessionEntity,
+  SignInLinkEntity,
+  SudoTokenEntity,
+  TotpEnrolmentEntity,
+} from '../entities.js';
 import type { OidcIdentityEntity } from '../oidc/entities.js';
 import { ChallengeEntity, type PasskeyEntity } from '../passkeys/entities.js';
 
 type Identity = RowOf<typeof OidcIdentityEntity>;
 
 export const CREDENTIAL_TABLES = [
+  'passwords',
+  'sessions',
+  'sign_in_links',
+  'sign_in_guesses',
   'api_keys',
   'totp_enrolments',
   'sudo_tokens',
@@ -15,6 +27,14 @@ export const CREDENTIAL_TABLES = [
 ];
 
 const OWNED = { owner_id: 'users' };
+
+/** Whether this restored user signs in only as the install has it, and by nothing that the backup adds. */
+function signsInHere(live: LiveInstall, userId: number | null): boolean {
+  return (
+    live.isSame ||
+    (live.relation === 'other' && [...live.idsOf('users').values()].some((id) => id === userId))
+  );
+}
 
 function keepApiKeys(live: LiveInstall): Promise<number> {
   return live.keep<RowOf<typeof ApiKeyEntity>>({
@@ -40,22 +60,47 @@ async function keepIdentities(live: LiveInstall): Promise<void> {
     references: OWNED,
     // A user has one account at a provider.
     takenAway: ({ owner_id, issuer }) =>
-      live.isSame ||
+      signsInHere(live, owner_id) ||
       linked.some((one) => one.issuer === issuer && live.idsOf('users').get(one.owner_id) === owner_id),
   });
 }
 
+async function keepSignIn(live: LiveInstall): Promise<void> {
+  await live.keep<RowOf<typeof PasswordEntity>>({
+    table: 'passwords',
+    key: ['user_id'],
+    references: { user_id: 'users' },
+    takenAway: ({ user_id }) => signsInHere(live, user_id),
+  });
+  await live.keep<RowOf<typeof SessionEntity>>({
+    table: 'sessions',
+    key: ['token_hash'],
+    references: OWNED,
+    takenAway: ({ owner_id }) => signsInHere(live, owner_id),
+  });
+  await live.keep<RowOf<typeof SignInLinkEntity>>({
+    table: 'sign_in_links',
+    key: ['token_hash'],
+    references: { user_id: 'users', maker_id: 'users' },
+    takenAway: ({ kind, user_id }) => signsInHere(live, user_id) || kind === 'first_admin',
+  });
+  await live.keep<RowOf<typeof GuessEntity>>({ table: 'sign_in_guesses', key: ['id'] });
+}
+
 /** All by which somebody proves who they are. Call once the users are kept. */
 export async function keepCredentials(tx: Sql, live: LiveInstall): Promise<void> {
+  await keepSignIn(live);
   await keepApiKeys(live);
   await keepIdentities(live);
   await live.keep<RowOf<typeof PasskeyEntity>>({
     table: 'passkeys',
     key: ['credential_id'],
+    takenAway: ({ owner_id }) => signsInHere(live, owner_id),
     references: OWNED,
   });
   await live.keep<RowOf<typeof TotpEnrolmentEntity>>({
     table: 'totp_enrolments',
+    takenAway: ({ user_id }) => signsInHere(live, user_id),
     key: ['user_id'],
     references: { user_id: 'users' },
   });
@@ -63,8 +108,7 @@ export async function keepCredentials(tx: Sql, live: LiveInstall): Promise<void>
     table: 'sudo_tokens',
     key: ['token_hash'],
     references: { enrolment_id: 'totp_enrolments' },
-    takenAway: () => true,
   });
   // A sign-in that is under way starts again: its details may name users by id.
-  await tx.em().nativeDelete(ChallengeEntity, {});
+  if (live.relation !== 'fresh') await tx.em().nativeDelete(ChallengeEntity, {});
 }

@@ -43,7 +43,8 @@ export async function keepUsers(tx: Sql, live: LiveInstall, config: Config): Pro
   const users = (await live.rows<User>('users')) ?? [];
   const own = users.find(({ id }) => id === INSTALL_USER_ID);
   await keepMode(tx, live);
-  await tx.update(UserEntity, { impersonated_id: { $ne: null } }, NOT_IMPERSONATING);
+  if (live.relation !== 'fresh')
+    await tx.update(UserEntity, { impersonated_id: { $ne: null } }, NOT_IMPERSONATING);
 
   const subjects = new Set(users.map(({ subject }) => subject));
   const neverClaimed = own?.subject === null && !own.role;

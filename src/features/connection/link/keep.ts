@@ -19,7 +19,7 @@ export const keepLinks: KeepLive = {
       references: { vehicle_id: 'vehicles', link_id: 'vendor_links' },
       takenAway: ({ vehicle_id }) => live.decidesCar(vehicle_id),
     });
-    await tx.em().nativeDelete(LoginEntity, {});
+    if (live.relation !== 'fresh') await tx.em().nativeDelete(LoginEntity, {});
     return links > 0 ? ['Kept the connections to Tesla.'] : [];
   },
 };

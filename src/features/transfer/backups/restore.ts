@@ -53,7 +53,9 @@ export async function restoreInstall(
   let kept: string[] = [];
   async function finish(tx: Sql, live: LiveInstall | null): Promise<void> {
     kept = live ? await target.offers.keepLive(tx, live) : [];
-    if (live && fromCommandLine) await recordRestore(tx, target.clock.now(), info);
+    // A new install becomes an exact copy.
+    if (fromCommandLine && live && live.relation !== 'fresh')
+      await recordRestore(tx, target.clock.now(), info);
     await target.offers.settleRestored(tx, REASON);
     await new Keyring(target.config, tx).putBack(keys);
     warnings = [...(await adoptSecrets(tx, target)), ...(await target.offers.reviewRestored(tx))];

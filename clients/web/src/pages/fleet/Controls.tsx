@@ -99,6 +99,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
                 key={name}
                 variant="default"
                 px={6}
+                styles={{ label: { whiteSpace: 'normal' } }}
                 leftSection={<Icon size={16} />}
                 disabled={send.isPending}
                 // The failure shows below the buttons.
