@@ -35,14 +35,8 @@ function forSigning(key: KeyObject): Promise<webcrypto.CryptoKey> {
   return crypto.subtle.importKey('jwk', key.export({ format: 'jwk' }), ALGORITHM, false, ['sign']);
 }
 
-/**
- * Loaded at first use, which most starts never reach. Call it before importing acme-client or
- * @simplewebauthn/server too: they bring copies that share its registry, and only the first to load can sign.
- */
-export async function loadX509(): Promise<typeof import('@peculiar/x509')> {
-  await import('reflect-metadata');
-  return import('@peculiar/x509');
-}
+/** Loaded at first use, which most starts never reach. */
+const loadX509 = (): Promise<typeof import('@peculiar/x509')> => import('@peculiar/x509');
 
 /** Makes a P-256 key, and the request with which to ask an authority to certify it for the host. Both in PEM. */
 export async function createSigningRequest(host: string): Promise<{ key: string; csr: string }> {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { moduleOf, sources } from './source.js';
@@ -90,11 +91,12 @@ export * from './c.js';\nimport './d.js';\nimport pg from 'pg';\nawait import('.
     expect(intoModules.filter(({ to }) => to !== `features/${moduleOf(to)}/index.ts`)).toEqual([]);
   });
 
-  it('load a package with its own copy of @peculiar/x509 only after ours', () => {
-    const early =
-      /(?:^import (?!type)[^;]*|(?<!loadX509\(\)\.then\(\s*\(\) =>\s*)import\()'(?:acme-client|@simplewebauthn\/server)/m;
-    expect(early.test("await import('acme-client')")).toBe(true);
-    expect(files.filter((file) => early.test(sources.get(file) ?? ''))).toEqual([]);
+  // Copies share one registry, and only the first to load can sign. ACME and passkeys use it too.
+  it('find one copy of @peculiar/x509', () => {
+    const { packages } = JSON.parse(
+      readFileSync(new URL('../../package-lock.json', import.meta.url), 'utf8'),
+    );
+    expect(Object.keys(packages).filter((path) => path.endsWith('@peculiar/x509'))).toHaveLength(1);
   });
 
   it("add nothing to another file's declarations", () => {

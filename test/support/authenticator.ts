@@ -1,7 +1,5 @@
 import { createHash, generateKeyPairSync, randomBytes, sign } from 'node:crypto';
-import { loadX509 } from '../../src/platform/certificates.js';
-
-const { isoCBOR } = await loadX509().then(() => import('@simplewebauthn/server/helpers'));
+import { isoCBOR } from '@simplewebauthn/server/helpers';
 
 const [PRESENT, VERIFIED, HAS_KEY] = [0x01, 0x04, 0x40];
 const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest();

@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { axios } from 'acme-client';
 import { z } from 'zod';
-import { type Certificate, createSigningRequest, loadX509 } from '../../platform/certificates.js';
+import { type Certificate, createSigningRequest } from '../../platform/certificates.js';
 import type { Config } from '../../platform/config/index.js';
 import type { KeyPair } from '../../platform/secrets/index.js';
 import type { Step } from './schema.js';
@@ -97,7 +97,7 @@ export async function orderCertificate(config: Config, ordering: Ordering): Prom
   const { ACME_DIRECTORY_URL: directoryUrl, ACME_CA_FILE, ACME_EMAIL } = config;
   const ca = ACME_CA_FILE && (await readFile(ACME_CA_FILE, 'utf8'));
   const signal = AbortSignal.any([stopping, AbortSignal.timeout(DEADLINE_MS)]);
-  const acme = await loadX509().then(() => import('acme-client'));
+  const acme = await import('acme-client');
   acme.axios.defaults.adapter = send;
   const client = new acme.Client({ directoryUrl, accountKey });
 

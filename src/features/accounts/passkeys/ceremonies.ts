@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { messageOf } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, SECOND } from '../../../domain/time.js';
-import { loadX509 } from '../../../platform/certificates.js';
 import { isConnectionFailure, type RowOf } from '../../../platform/database/index.js';
 import type { CallContext, Context } from '../../../platform/procedure/index.js';
 import type { Needs } from '../needs.js';
@@ -38,7 +37,7 @@ function requireSite({ request, config }: Context): Site {
 
 /** None is asked for, and checking one would call the addresses that its certificates name. */
 async function refuseCertificates(attestationObject: string): Promise<void> {
-  const { decodeAttestationObject } = await loadX509().then(() => import('@simplewebauthn/server/helpers'));
+  const { decodeAttestationObject } = await import('@simplewebauthn/server/helpers');
   const attestation = decodeAttestationObject(bytesOf(attestationObject));
   if (!['none', 'packed'].includes(attestation.get('fmt')) || attestation.get('attStmt').get('x5c'))
     throw new Error('The attestation has certificates');
@@ -60,7 +59,7 @@ export class Ceremonies {
     const { host } = requireSite(ctx);
     const held = await db.em().find(PasskeyEntity, { owner_id: userId });
     if (held.length >= MOST_PASSKEYS) throw tooManyPasskeys();
-    const { generateRegistrationOptions } = await loadX509().then(() => import('@simplewebauthn/server'));
+    const { generateRegistrationOptions } = await import('@simplewebauthn/server');
     return generateRegistrationOptions({
       rpName: 'Voltrail',
       rpID: host,
@@ -79,7 +78,7 @@ export class Ceremonies {
     const { db, clock } = this.needs;
     const { userId } = ctx.caller;
     const { host, origins } = requireSite(ctx);
-    const { verifyRegistrationResponse } = await loadX509().then(() => import('@simplewebauthn/server'));
+    const { verifyRegistrationResponse } = await import('@simplewebauthn/server');
     const response = Attestation.safeParse(answer).data;
     if (!response) throw passkeyInvalid();
     const result = await this.checked(async () => {
@@ -115,7 +114,7 @@ export class Ceremonies {
   /** It names no passkey, so it tells a stranger nothing about who has an account. */
   async beginSignIn(ctx: Context): Promise<object> {
     const { host } = requireSite(ctx);
-    const { generateAuthenticationOptions } = await loadX509().then(() => import('@simplewebauthn/server'));
+    const { generateAuthenticationOptions } = await import('@simplewebauthn/server');
     return generateAuthenticationOptions({
       rpID: host,
       challenge: bytesOf(await this.signingIn.issue({ host })),
@@ -131,7 +130,7 @@ export class Ceremonies {
     const response = Assertion.safeParse(answer).data;
     const known = response && (await db.em().findOne(PasskeyEntity, { credential_id: response.id, host }));
     if (!response || !known) throw passkeyRefused();
-    const { verifyAuthenticationResponse } = await loadX509().then(() => import('@simplewebauthn/server'));
+    const { verifyAuthenticationResponse } = await import('@simplewebauthn/server');
     const result = await this.checked(() =>
       verifyAuthenticationResponse({
         response,
