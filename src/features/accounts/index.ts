@@ -15,6 +15,7 @@ import { oidcRouter } from './oidc/router.js';
 import * as passkeyEntities from './passkeys/entities.js';
 import { passkeysRouter } from './passkeys/router.js';
 import { keepAccess } from './restore/keep.js';
+import { recordLeftOut } from './restore/two-factor.js';
 import { settingsRouter } from './settings/router.js';
 import { Settings } from './settings/settings.js';
 import { Groups } from './sharing/groups.js';
@@ -81,6 +82,7 @@ export function accounts(needs: Needs): Module<Accounts> {
     services: { directory, settings, gate, ...signIn },
     entities: { ...entities, ...passkeyEntities, ...oidcEntities },
     keepLive: keepAccess(needs.config),
+    settleRestored: (tx) => recordLeftOut(needs, tx),
     routers: {
       signIn: signInRouter(withSignIn),
       passkeys: passkeysRouter(withSignIn),

@@ -2,6 +2,7 @@ import { HOUR, MINUTE } from '../../domain/time.js';
 import { onSchedule } from '../../platform/schedules.js';
 import type { Module } from '../module.js';
 import { Channels } from './channels/channels.js';
+import { keepChannels } from './channels/keep.js';
 import { channelsRouter } from './channels/router.js';
 import { cancelPending, deliver } from './deliveries/deliver.js';
 import { Outbox } from './deliveries/outbox.js';
@@ -45,6 +46,7 @@ export function notify(needs: Needs): Module<Notify> {
       }),
       { name: 'notification-retention', every: HOUR, exclusive: true, run: () => outbox.prune() },
     ],
+    keepLive: keepChannels(needs),
     settleRestored: cancelPending,
   };
 }

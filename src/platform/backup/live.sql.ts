@@ -5,7 +5,7 @@ import type { Table } from './catalog.sql.js';
 
 /**
  * What the install is to the backup. `same`: the backup is of its own past, perhaps from before a move, so what
- * it lacks was taken away. `fresh`: it has had no car, and at most one user. `other`: neither.
+ * it lacks was taken away. `fresh`: it has had no car, and has given a role to at most one user. `other`: neither.
  */
 export type Relation = 'same' | 'other' | 'fresh';
 
@@ -156,9 +156,10 @@ export class LiveInstall {
 
   /** A copy has an id of its own, but its users and cars were made at the same instants as the original's. */
   private async relate(sameId: boolean): Promise<Relation> {
+    // User 1 is the admin without a stored role, and an older schema has no roles.
     const { fresh, related, cars } = await this.tx.queryOne<Record<'fresh' | 'related' | 'cars', boolean>>(
       `select not exists (select from ${copyOf('vehicles')}) and not exists (select from ${copyOf('deleted_vehicles')})
-           and (select count(subject) from ${copyOf('users')}) <= 1 as fresh,
+           and (select count(subject) from ${copyOf('users')} u where id = 1 or to_json(u) ->> 'role' is not null) <= 1 as fresh,
          exists (select from ${copyOf('vehicles')} join vehicles using (vin, created_at))
            or exists (select from ${copyOf('users')} join users using (subject, created_at)) as related,
          exists (select from vehicles) as cars`,

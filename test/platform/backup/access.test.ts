@@ -52,7 +52,6 @@ afterAll(() => app.stop());
 const DECIDED_OTHERWISE = {
   vendor_logins: 'Emptied',
   sign_in_challenges: 'Emptied',
-  channels: 'Where messages go is a setting of its owner, and comes from the backup',
   alert_rules: 'A sealed command, which runs with the rights that its owner has then',
   chat_sessions: 'Sealed text',
   chat_messages: 'Sealed text',
@@ -214,4 +213,77 @@ test('a new install gets everything, and ids that mean something else there gran
   expect(await there.seenBy('zoe')).toEqual([car.id]);
   expect([await there.seenBy('bob'), (await withKey(narrow, other)).body]).toEqual([[], []]);
   expect(await there.seenBy('ann')).toEqual((await seenBy('ann')).filter((id) => id !== car.id));
+});
+
+test('a channel sends only where it does now, and a deleted one comes back turned off', async () => {
+  const add = (name: string) =>
+    succeeds(
+      as('eve').post('/notifications', {
+        name,
+        type: 'telegram',
+        config: { bot_token: '1:a', chat_id: '1' },
+      }),
+    );
+  const [deleted, silenced, moved] = [await add('Deleted'), await add('Silenced'), await add('Moved')];
+  await save('channels');
+  await succeeds(as('eve').delete(`/notifications/${deleted.id}`));
+  await succeeds(as('eve').post(`/notifications/${silenced.id}/toggle`, { enabled: false }));
+  await succeeds(as('eve').put(`/notifications/${moved.id}`, { config: { bot_token: '2:b', chat_id: '2' } }));
+  await add('Newer');
+  const before = await succeeds(as('eve').get('/notifications'));
+
+  const { kept } = await restore('channels');
+  expect(await succeeds(as('eve').get('/notifications'))).toEqual([
+    { ...deleted, enabled: false },
+    ...before,
+  ]);
+  expect(kept).toContainEqual(expect.stringContaining('turned off: Deleted'));
+});
+
+test('a removed user who is added again gets their places back, and none of their access', async () => {
+  const [own, shared] = [await carOf('fay'), await carOf('ann')];
+  await share(shared, 'fay');
+  const key = await newKey('fay');
+  await succeeds(as('fay').post('/geofences', { name: 'Home', latitude: 1, longitude: 2, radius: 50 }));
+  await save('with-fay');
+  await succeeds(as('admin').delete(`/admin/users/${await userId('fay')}`));
+  await succeeds(as('admin').post('/admin/users', { subject: 'fay' }));
+  await succeeds(as('admin').delete(`/vehicles/${own.id}`));
+  await succeeds(as('ann').delete(`/vehicles/${shared.id}`));
+
+  await restore('with-fay');
+  expect(await succeeds(as('fay').get('/geofences'))).toMatchObject([{ name: 'Home' }]);
+  expect([await seenBy('fay'), (await withKey(key)).status]).toEqual([[], 401]);
+  await succeeds(as('admin').delete(`/admin/users/${await userId('fay')}`));
+  expect((await restore('with-fay')).kept).toContainEqual(expect.stringMatching(/fay.*places.*left out/));
+});
+
+test('provider accounts and certificate orders stay as they are now', async () => {
+  const { db } = app.services;
+  const [ann, bob, cat] = [await userId('ann'), await userId('bob'), await userId('cat')];
+  const linkAccounts = async (owners: Record<string, number>) => {
+    await db.query('delete from oidc_identities');
+    for (const pair of Object.entries(owners))
+      await db.query(
+        `insert into oidc_identities (sub, owner_id, issuer, created_at) values ($1, $2, 'https://id.example', now())`,
+        pair,
+      );
+  };
+  const order = (domain: string) =>
+    db.query(`insert into certificate_orders (domain, directory, step) values ($1, '', 'ordering')`, [
+      domain,
+    ]);
+  const state = async () => [
+    await db.query('select sub, owner_id from oidc_identities order by sub'),
+    await db.query('select * from certificate_orders order by id'),
+  ];
+  await linkAccounts({ a: ann, b: bob, unlinked: cat });
+  await order('old.example');
+  await save('linked');
+  await linkAccounts({ a: bob, b: ann });
+  await db.query('update certificate_orders set ended_at = now()');
+  await order('new.example');
+  const before = await state();
+  await restore('linked');
+  expect(await state()).toEqual(before);
 });

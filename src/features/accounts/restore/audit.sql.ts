@@ -2,7 +2,7 @@ import type { LiveInstall } from '../../../platform/backup/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import type { AuditEntryEntity } from '../entities.js';
 
-export type Change = Pick<RowOf<typeof AuditEntryEntity>, 'action' | 'vehicle_ids' | 'details'>;
+export type Change = Pick<RowOf<typeof AuditEntryEntity>, 'action' | 'user_id' | 'vehicle_ids' | 'details'>;
 
 /** Leaves, of the install's entries, only those that the backup lacks. Call it before the two below. */
 export async function dropEntriesInBackup(tx: Sql, live: LiveInstall): Promise<void> {
@@ -27,7 +27,7 @@ export async function changesSinceBackup(tx: Sql, live: LiveInstall, actions: st
   const log = live.copy('audit_log');
   if (!log || !live.isSame) return [];
   return tx.query(
-    `select action, vehicle_ids, details from ${log.name}
+    `select action, user_id, vehicle_ids, details from ${log.name}
      where outcome = 'succeeded' and timestamp >= $1 and action = any($2::text[]) order by id`,
     [live.since, actions],
   );

@@ -11,6 +11,7 @@ import type {
 } from '../entities.js';
 import type { OidcIdentityEntity } from '../oidc/entities.js';
 import { ChallengeEntity, type PasskeyEntity } from '../passkeys/entities.js';
+import { usersLeftOut } from './two-factor.js';
 
 type Identity = RowOf<typeof OidcIdentityEntity>;
 
@@ -29,11 +30,16 @@ export const CREDENTIAL_TABLES = [
 const OWNED = { owner_id: 'users' };
 
 /** Whether this restored user signs in only as the install has it, and by nothing that the backup adds. */
-function signsInHere(live: LiveInstall, userId: number | null): boolean {
-  return (
-    live.isSame ||
-    (live.relation === 'other' && [...live.idsOf('users').values()].some((id) => id === userId))
-  );
+type SignsInHere = (userId: number | null) => boolean;
+
+/** Against another install's backup, only those who have a way in here: a bare name costs nobody theirs. */
+async function whoSignsInHere(live: LiveInstall): Promise<SignsInHere> {
+  if (live.relation !== 'other') return () => live.isSame;
+  const users = new Set<number | null | undefined>();
+  for (const table of ['passwords', 'passkeys', 'oidc_identities', 'sign_in_links'])
+    for (const row of (await live.rows<{ user_id?: number | null; owner_id?: number }>(table)) ?? [])
+      users.add(live.idsOf('users').get(row.user_id ?? row.owner_id ?? 0));
+  return (userId) => users.has(userId);
 }
 
 function keepApiKeys(live: LiveInstall): Promise<number> {
@@ -52,55 +58,57 @@ function keepApiKeys(live: LiveInstall): Promise<number> {
   });
 }
 
-async function keepIdentities(live: LiveInstall): Promise<void> {
+async function keepIdentities(live: LiveInstall, signsInHere: SignsInHere): Promise<void> {
   const linked = (await live.rows<Identity>('oidc_identities')) ?? [];
+  // An account at a provider has one user, and a user has one account there.
+  const clashes = ({ owner_id, issuer, sub }: Identity, one: Identity): boolean =>
+    one.issuer === issuer && (one.sub === sub || live.idsOf('users').get(one.owner_id) === owner_id);
   await live.keep<Identity>({
     table: 'oidc_identities',
-    key: ['issuer', 'sub'],
+    key: ['issuer', 'sub', 'owner_id'],
     references: OWNED,
-    // A user has one account at a provider.
-    takenAway: ({ owner_id, issuer }) =>
-      signsInHere(live, owner_id) ||
-      linked.some((one) => one.issuer === issuer && live.idsOf('users').get(one.owner_id) === owner_id),
+    takenAway: (restored) => signsInHere(restored.owner_id) || linked.some((one) => clashes(restored, one)),
   });
 }
 
-async function keepSignIn(live: LiveInstall): Promise<void> {
+async function keepSignIn(live: LiveInstall, signsInHere: SignsInHere): Promise<void> {
   await live.keep<RowOf<typeof PasswordEntity>>({
     table: 'passwords',
     key: ['user_id'],
     references: { user_id: 'users' },
-    takenAway: ({ user_id }) => signsInHere(live, user_id),
+    takenAway: ({ user_id }) => signsInHere(user_id),
   });
   await live.keep<RowOf<typeof SessionEntity>>({
     table: 'sessions',
     key: ['token_hash'],
     references: OWNED,
-    takenAway: ({ owner_id }) => signsInHere(live, owner_id),
+    takenAway: ({ owner_id }) => signsInHere(owner_id),
   });
   await live.keep<RowOf<typeof SignInLinkEntity>>({
     table: 'sign_in_links',
     key: ['token_hash'],
     references: { user_id: 'users', maker_id: 'users' },
-    takenAway: ({ kind, user_id }) => signsInHere(live, user_id) || kind === 'first_admin',
+    takenAway: ({ kind, user_id }) => signsInHere(user_id) || kind === 'first_admin',
   });
   await live.keep<RowOf<typeof GuessEntity>>({ table: 'sign_in_guesses', key: ['id'] });
 }
 
 /** All by which somebody proves who they are. Call once the users are kept. */
 export async function keepCredentials(tx: Sql, live: LiveInstall): Promise<void> {
-  await keepSignIn(live);
+  const signsInHere = await whoSignsInHere(live);
+  const leftOut = await usersLeftOut(tx, live);
+  await keepSignIn(live, signsInHere);
   await keepApiKeys(live);
-  await keepIdentities(live);
+  await keepIdentities(live, signsInHere);
   await live.keep<RowOf<typeof PasskeyEntity>>({
     table: 'passkeys',
     key: ['credential_id'],
-    takenAway: ({ owner_id }) => signsInHere(live, owner_id),
+    takenAway: ({ owner_id }) => signsInHere(owner_id),
     references: OWNED,
   });
   await live.keep<RowOf<typeof TotpEnrolmentEntity>>({
     table: 'totp_enrolments',
-    takenAway: ({ user_id }) => signsInHere(live, user_id),
+    takenAway: ({ user_id }) => signsInHere(user_id) && !leftOut.has(user_id),
     key: ['user_id'],
     references: { user_id: 'users' },
   });

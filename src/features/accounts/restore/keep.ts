@@ -1,4 +1,4 @@
-import type { KeepLive } from '../../../platform/backup/index.js';
+import type { KeepLive, LiveInstall } from '../../../platform/backup/index.js';
 import type { Config } from '../../../platform/config/index.js';
 import { dropEntriesInBackup, keepAuditLog } from './audit.sql.js';
 import { CREDENTIAL_TABLES, keepCredentials } from './credentials.js';
@@ -6,6 +6,14 @@ import { keepSharing } from './sharing.js';
 import { keepUsers } from './users.js';
 
 const FIRST_ADMIN = 'Kept the admin of this new install, who signs in as before.';
+
+async function carsLost(live: LiveInstall): Promise<string[]> {
+  const cars = (await live.rows<{ id: number; vin: string }>('vehicles')) ?? [];
+  const vins = cars.filter(({ id }) => !live.idsOf('vehicles').has(id)).map(({ vin }) => vin);
+  return vins.length > 0
+    ? [`Cars that the backup lacks are gone, with their owners and shares: ${vins.join(', ')}.`]
+    : [];
+}
 
 /** Who may do what stays as the install has it. */
 export const keepAccess = (config: Config): KeepLive => ({
@@ -31,6 +39,7 @@ export const keepAccess = (config: Config): KeepLive => ({
     return [
       'Kept the users and their roles, passwords, passkeys, two-factor codes, signed-in devices and API keys, and who owns and may see each car.',
       ...notes,
+      ...(await carsLost(live)),
       ...(entries > 0
         ? [`Kept the audit log, with ${entries} newer ${entries === 1 ? 'entry' : 'entries'}.`]
         : []),

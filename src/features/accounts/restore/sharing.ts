@@ -13,6 +13,7 @@ const NARROWING = [
   'shares.shareVehicle',
   'groups.removeVehicle',
   'groups.update',
+  'users.delete',
 ];
 
 async function keepOwners(tx: Sql, live: LiveInstall): Promise<void> {
@@ -54,6 +55,13 @@ async function narrowAgain(
       ? !named && 'vehicle_ids' in details
       : named && action === 'groups.removeVehicle';
   if (leftGroup) await tx.em().nativeDelete(GroupVehicleEntity, { vehicle_id, group_id: Number(group_id) });
+  // A user of that name may have been added again.
+  if (action === 'users.delete') {
+    const user_id = Number(details.user_id);
+    await tx.em().nativeDelete(ShareEntity, { vehicle_id, user_id });
+    if (await tx.em().count(VehicleEntity, { id: vehicle_id, owner_id: user_id }))
+      await transferVehicle(tx, vehicle_id, null);
+  }
   if (!named) return;
   const user =
     typeof subject === 'string' ? await tx.em().findOne(UserEntity, { subject: subject.trim() }) : null;

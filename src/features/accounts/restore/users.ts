@@ -63,6 +63,8 @@ export async function keepUsers(tx: Sql, live: LiveInstall, config: Config): Pro
       // Without a stored role, the role follows from the id.
       const wasFirst = user.id === INSTALL_USER_ID;
       const implied = wasFirst && config.ADMIN_USERS.length === 0 ? 'admin' : 'member';
+      // One who has merely opened a new install has been given no role there.
+      if (live.relation === 'fresh' && twin && !user.role && implied === 'member') return twin;
       const role = user.role ?? (wasFirst === (twin?.id === INSTALL_USER_ID) ? null : implied);
       return { ...user, ...NOT_IMPERSONATING, role, created_at: twin?.created_at ?? user.created_at };
     },
@@ -72,7 +74,7 @@ export async function keepUsers(tx: Sql, live: LiveInstall, config: Config): Pro
   if (!names || live.relation === 'fresh') return [];
   return [
     live.isSame
-      ? `Users who were removed stay removed: ${names}.`
+      ? `Users who were removed stay removed: ${names}. Their places, rules, channels and settings were left out. To get those back, add a user of the same name and restore again.`
       : `The backup is from another install, and brought its own users with their roles and keys: ${names}.`,
   ];
 }

@@ -1,0 +1,36 @@
+import { formatTimestamp } from '../../../domain/time.js';
+import type { LiveInstall } from '../../../platform/backup/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { AuditEntryEntity, TotpEnrolmentEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { changesSinceBackup } from './audit.sql.js';
+
+/** Records the enrolments that a restore is about to leave out for want of their key. */
+export async function recordLeftOut({ secrets, clock }: Needs<'secrets' | 'clock'>, tx: Sql): Promise<void> {
+  for (const { user_id, secret } of await tx.em().findAll(TotpEnrolmentEntity)) {
+    if (secrets.canOpen(secret)) continue;
+    await tx.insert(AuditEntryEntity, {
+      timestamp: formatTimestamp(clock.now()),
+      action: 'totp.remove',
+      outcome: 'succeeded',
+      vehicle_ids: [],
+      details: { via: 'restore', user_id },
+      names: null,
+      count: 1,
+    });
+  }
+}
+
+/** The users who lack their enrolment only because an earlier restore left it out. */
+export async function usersLeftOut(tx: Sql, live: LiveInstall): Promise<Set<number | undefined>> {
+  const users = new Set<number | undefined>();
+  for (const { user_id, details } of await changesSinceBackup(tx, live, [
+    'totp.remove',
+    'invitations.reset',
+  ])) {
+    const id = live.idsOf('users').get(Number(details.user_id ?? user_id));
+    if (details.via === 'restore') users.add(id);
+    else users.delete(id);
+  }
+  return users;
+}
