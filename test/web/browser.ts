@@ -21,6 +21,8 @@ export async function launchChromium(args: string[] = []) {
     async open(url: string, { width = 1440, colorScheme = 'light' as 'light' | 'dark' } = {}) {
       const viewport = { width, height: 900 };
       const page = await browser.newPage({ baseURL: url, viewport, colorScheme, reducedMotion: 'reduce' });
+      // It only catches a hang: a loaded machine must not reach it.
+      page.setDefaultTimeout(60_000);
       const problems: string[] = [];
       page.on(
         'console',

@@ -50,12 +50,22 @@ test('a name in other letter case leads to the existing user, who then sees only
   await owner.page.close();
 
   const { page, problems } = await phoneOf('bob', `/vehicles/${car}`);
-  expect(await page.getByRole('tab').allTextContents()).toEqual(['Drives', 'Commands']);
+  await expect.poll(() => page.getByRole('tab').allTextContents()).toEqual(['Drives', 'Commands']);
   expect(await button(page, 'Unlock').count()).toBe(0);
   const [drive] = await succeeds(as('bob').get('/drives'));
   await visit(page, `/drives/${drive.id}`);
   await page.getByText('Logbook entry').waitFor();
   expect(await page.getByRole('button', { name: /Save entry|Create link/ }).count()).toBe(0);
+
+  await visit(page, '/automations');
+  await button(page, 'New automation').click();
+  await page.getByRole('dialog').getByLabel('Vehicle').selectOption(String(car));
+  const actions = page.getByLabel('Action 1').locator('option');
+  expect(await actions.allTextContents()).toEqual(['Not set', 'Send a notification']);
+  await visit(page, '/alerts?tab=rules');
+  await button(page, 'New rule').click();
+  await page.getByRole('dialog').getByLabel('Vehicle').selectOption(String(car));
+  expect(await page.getByText('Also act on the car').count()).toBe(0);
   expect([...owner.problems, ...problems]).toEqual([]);
   await page.close();
 }, 120_000);

@@ -11,7 +11,6 @@ export async function openPhone(
   dueStatuses: number[] = [],
 ) {
   const { page, problems } = await browser.open(url, { width: PHONE_WIDTH });
-  page.setDefaultTimeout(45_000);
   onTestFinished(() => page.close());
   const isDue = (problem: string) => dueStatuses.some((status) => problem.includes(`status of ${status}`));
   async function expectSound(): Promise<void> {

@@ -50,7 +50,6 @@ test('from an empty folder to a streamed drive and a signed command, in the brow
   ]);
   onTestFinished(() => browser.close());
   const { page } = await browser.open(server.url, { width: 390 });
-  page.setDefaultTimeout(60_000);
   const crashes: string[] = [];
   page.on('pageerror', ({ message }) => crashes.push(message));
 

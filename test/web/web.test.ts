@@ -214,16 +214,16 @@ test("an automation's command shows a refusal at its field, and keeps a No throu
   ]);
 });
 
-test("a car's schedules are listed on request, and one is removed", async () => {
-  const params = { days_of_week: 'All', start_time: 1320, lat: 37.4, lon: -122.1 };
-  await demo.api.post(`/vehicles/${driving.id}/command`, {
-    command: 'add_charge_schedule',
-    params,
-    wake: true,
-  });
+test("a car's schedules are listed on request, and one is added and removed", async () => {
   const { page, expectSound } = await open(`/vehicles/${driving.id}`);
   await page.getByRole('tab', { name: 'Schedules' }).click();
   await page.getByRole('button', { name: 'Ask the car' }).click();
+  await page.getByText('The car has no schedules.').waitFor();
+  await page.getByRole('button', { name: 'Add a schedule' }).click();
+  await page.getByRole('dialog').getByLabel('Place').selectOption({ label: 'Where the car is now' });
+  await page.getByRole('dialog').getByLabel('From').fill('22:00');
+  await page.getByRole('button', { name: 'Send to the car' }).click();
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
   const row = page.getByRole('row', { name: 'Charge from 22:00 Every day' });
   await row.waitFor();
   await expectSound();

@@ -90,6 +90,7 @@ export async function register(needs: Needs, userId: number): Promise<void> {
   const domain = await domainOf(needs);
   if (!domain) throw noDomain();
   await ensureKey(needs);
+  await changeInstall(needs.db, { setup_way: 'own' });
   const link = await tesla.links.find(userId);
   await registerPartner(needs, domain, tesla.links.baseUrlOf(link?.relay ? null : link), userId);
   // The cars follow the install to a new domain.

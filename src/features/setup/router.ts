@@ -67,7 +67,7 @@ export function setupRouter(needs: Needs): Procedures {
     saveSealingKey: procedure({
       summary: 'Get the sealing key, to keep apart from your backups',
       description:
-        'It then counts as saved. With ENCRYPTION_KEY there is no file, and this only confirms a copy.',
+        'It then counts as saved. In open mode, and with ENCRYPTION_KEY, nothing is handed out, and this only confirms a copy.',
       route: 'POST /setup/sealing-key',
       errors: [409],
       access: can.administer('write'),
@@ -75,7 +75,10 @@ export function setupRouter(needs: Needs): Procedures {
       destructive: true,
     })
       .output(z.object({ filename: z.string(), content: z.string().nullable() }).meta({ id: 'SealingKey' }))
-      .mutation(async () => ({ filename: 'sealing.key', content: await handOverSealingKey(needs) })),
+      .mutation(async ({ ctx }) => ({
+        filename: 'sealing.key',
+        content: await handOverSealingKey(needs, ctx.caller),
+      })),
 
     findCars: procedure({
       summary: "Fetch your account's vehicles, registering in its region if need be",

@@ -20,7 +20,11 @@ const Step = z
         'signal',
       ])
       .meta({ id: 'SetupStepName' }),
-    state: z.enum(['done', 'to_do', 'waiting']).describe('`waiting` needs an earlier step, or an admin'),
+    state: z
+      .enum(['done', 'to_do', 'waiting', 'optional'])
+      .describe(
+        '`waiting` needs an earlier step, or an admin. `optional` is what an install that was set up by hand works without',
+      ),
   })
   .meta({ id: 'SetupStep' });
 export type Step = z.infer<typeof Step>;
@@ -42,6 +46,7 @@ export type Application = z.infer<typeof Application>;
 const Keys = z
   .object({
     sealed_by: z.enum(['file', 'environment']).nullable().describe('Null while nothing is sealed'),
+    file: z.string().nullable().describe('Where the sealing key is on the server'),
     saved: z.boolean(),
     locked: z.boolean().describe('Something is sealed under a key that this server does not have'),
     can_sign: z.boolean().nullable().describe('Null without a key to the cars'),

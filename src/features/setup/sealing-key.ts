@@ -1,4 +1,5 @@
 import { changeInstall, readInstall } from '../../platform/install.js';
+import type { Caller } from '../../platform/procedure/index.js';
 import { Keyring, readSealingKey } from '../../platform/secrets/index.js';
 import { hashToken } from '../../platform/tokens.js';
 import { localKey, signingKey } from '../connection/index.js';
@@ -21,6 +22,7 @@ export async function describeKeys(needs: Needs): Promise<Keys> {
   const key = await keyInUse(needs);
   const hasKey = await localKey(needs).catch(() => null);
   return {
+    file: await new Keyring(config, db).fileToSave(),
     sealed_by: key && (key.inFile ? 'file' : 'environment'),
     saved: key !== null && (await readInstall(db)).saved_sealing_key === markOf(key.inFile),
     locked: (await new Keyring(config, db).locked()).length > 0,
@@ -28,10 +30,10 @@ export async function describeKeys(needs: Needs): Promise<Keys> {
   };
 }
 
-/** The text of the file, or null where ENCRYPTION_KEY stands in its place. */
-export async function handOverSealingKey(needs: Needs): Promise<string | null> {
+/** The text of the file. Null where ENCRYPTION_KEY stands in its place, and in open mode, where anybody may ask. */
+export async function handOverSealingKey(needs: Needs, { subject }: Caller): Promise<string | null> {
   const key = await keyInUse(needs);
   if (!key) throw nothingSealed();
   await changeInstall(needs.db, { saved_sealing_key: markOf(key.inFile) });
-  return key.inFile && `${key.inFile}\n`;
+  return key.inFile && subject !== null ? `${key.inFile}\n` : null;
 }

@@ -9,7 +9,7 @@ import { describeCars, describeStreaming } from './cars.js';
 import type { Needs } from './needs.js';
 import type { Facts, Install, SetupStatus } from './schema.js';
 import { describeKeys } from './sealing-key.js';
-import { stepsOf } from './steps.js';
+import { offerOnly, stepsOf } from './steps.js';
 
 /** A slow Tesla must not hold up the page. Its answer shows at the next look. */
 const PATIENCE_MS = 3_000;
@@ -52,5 +52,7 @@ export async function statusFor(needs: Needs, caller: Caller): Promise<SetupStat
     ...(await describeCars(needs, caller, link)),
     streaming: await describeStreaming(needs),
   };
-  return { steps: stepsOf(facts, storedConfig.isFromEnvironment('AUTH_MODE')), ...facts };
+  const steps = stepsOf(facts, storedConfig.isFromEnvironment('AUTH_MODE'));
+  const { setup_way, partner_domain } = await readInstall(needs.db);
+  return { steps: setup_way ? steps : offerOnly(steps, facts, partner_domain !== null), ...facts };
 }

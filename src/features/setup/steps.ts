@@ -69,3 +69,16 @@ export function stepsOf(facts: Facts, staysOpen: boolean): Step[] {
     ...carSteps(facts),
   ];
 }
+
+/** An install that was set up by hand, and has its cars, is offered what it has done without. */
+export function offerOnly(steps: Step[], { link, cars }: Facts, registeredHere: boolean): Step[] {
+  if (!link.authenticated || link.relay || cars.length === 0) return steps;
+  const spared = new Set<Step['name']>(['sealing_key']);
+  // Tesla lists cars only to an application that is registered, here or elsewhere.
+  if (!registeredHere) spared.add('domain').add('application');
+  if (cars.every(({ stream }) => stream === 'not_asked')) spared.add('streaming').add('signal');
+  return steps.flatMap(({ name, state }): Step[] => {
+    if (state === 'done' || !spared.has(name)) return [{ name, state }];
+    return state === 'waiting' ? [] : [{ name, state: 'optional' }];
+  });
+}

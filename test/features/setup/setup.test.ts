@@ -34,7 +34,8 @@ async function start({ env, ...options }: LinkedAppOptions = {}) {
 const empty = (options: LinkedAppOptions = {}) =>
   start({ linked: false, paired: false, registered: false, ...options, env: { ...UNSET, ...options.env } });
 
-const open = ({ body }) => body.steps.filter(({ state }) => state !== 'done').map(({ name }) => name);
+const open = ({ body }) =>
+  body.steps.filter(({ state }) => state === 'to_do' || state === 'waiting').map(({ name }) => name);
 
 test('the application counts once Tesla has taken its secret and its key, in the region of the account', async () => {
   const { app, sim, alice, link, credentials } = await empty({ region: 'eu' });
@@ -76,9 +77,31 @@ test('the environment wins, and its key is never handed out', async () => {
   expect((await alice.get('/setup')).body.install.keys.saved).toBe(true);
 });
 
+test('open mode says where the sealing key is, and does not hand it out', async () => {
+  const { app } = await start({ direct: true, env: { FORWARD_AUTH_HEADER: '', ENCRYPTION_KEY: '' } });
+  expect((await app.post('/setup/sealing-key')).body).toEqual({ filename: 'sealing.key', content: null });
+  expect((await app.get('/setup')).body.install.keys).toMatchObject({
+    file: join(app.services.config.DATA_DIR, 'sealing.key'),
+    saved: true,
+  });
+});
+
+test.each([true, false])(
+  'an install that was set up by hand (direct: %s) has nothing left to do',
+  async (direct) => {
+    const { alice } = await start({ direct });
+    const status = await alice.get('/setup');
+    expect(open(status)).toEqual([]);
+    expect(status.body.steps).toContainEqual({ name: direct ? 'streaming' : 'domain', state: 'optional' });
+  },
+);
+
 test('a stream waits for pairing and starts with no page open, and polling asks Tesla once', async () => {
   const clock = new ManualClock(systemClock.now());
   const { app, sim, alice, port } = await start({ clock, direct: true, paired: false });
+  const before = sim.requests.length;
+  await app.runJob('stream-pairing');
+  expect(sim.requests.slice(before)).toEqual([]);
   const waiting = await alice.post('/setup/streaming', {});
   expect(waiting.body.cars).toMatchObject([{ pairing: 'unpaired', stream: 'waits_for_pairing' }]);
   expect(app.services.carStream.port).toBe(port);
@@ -90,11 +113,11 @@ test('a stream waits for pairing and starts with no page open, and polling asks 
   await app.runJob('stream-pairing');
   expect((await alice.get('/setup')).body.cars).toMatchObject([{ pairing: 'paired', stream: 'on' }]);
 
-  const before = open(await alice.get('/setup'));
+  const left = open(await alice.get('/setup'));
   await alice.post('/settings/suspend-api', { suspended: true });
   clock.advance(10 * SECOND);
   const suspended = await alice.get('/setup');
-  expect([suspended.body.suspended, open(suspended)]).toEqual([true, before]);
+  expect([suspended.body.suspended, open(suspended)]).toEqual([true, left]);
 });
 
 test('a port that is taken is told, stops no start, and opens once it is free', async () => {
@@ -117,6 +140,7 @@ test('a port that is taken is told, stops no start, and opens once it is free', 
 
 test("a member has only their own account's steps, and cannot open the port", async () => {
   const { app, link } = await start({ direct: true, linked: false });
+  await app.as('alice').put('/setup/way', { way: 'own' });
   const bob = app.as('bob');
   const status = await bob.get('/setup');
   expect([status.body.install, open(status)]).toEqual([null, ['account', 'pairing', 'streaming', 'signal']]);

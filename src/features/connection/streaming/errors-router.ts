@@ -9,8 +9,9 @@ import {
 import { VehicleEntity } from '../../../signals/index.js';
 import { memberOf, responseOf, teslaFailed } from '../../../tesla/index.js';
 import { knownDomain, type PartnerNeeds } from '../partner/account.js';
+import { notThroughRelay } from '../relay/errors.js';
 
-const procedure = procedureWith({ tag: 'Streaming', errors: [500, 502, 503], access: can.read() });
+const procedure = procedureWith({ tag: 'Streaming', errors: [409, 500, 502, 503], access: can.read() });
 const text = z.string().nullable().default(null);
 
 const StreamError = z
@@ -24,6 +25,8 @@ async function fetchVisible<Item extends string | { vin: string }>(
   name: string,
   item: z.ZodType<Item>,
 ): Promise<Item[]> {
+  if (!needs.config.VENDOR_CLIENT_ID && (await needs.tesla.links.find(caller.userId))?.relay)
+    throw notThroughRelay('Tesla reports these errors to the relay, and not to this server.');
   const domain = await knownDomain(needs);
   const path = `/partner_accounts/${name}${domain ? `?domain=${domain}` : ''}`;
   const response = responseOf(await needs.tesla.asPartner({ method: 'GET', path, actorId: caller.userId }));

@@ -83,6 +83,11 @@ describe.each(['teslemetry', 'tessie'] as const)('%s', (relay) => {
     const vehicle_id = await app.vehicleId(SIMULATED_VIN);
     const { body } = await app.post('/devtools/fleet-telemetry-subscribe', { vehicle_id });
     expect(body.code).toBe('NOT_THROUGH_RELAY');
+    for (const list of ['errors', 'error-vins'])
+      expect(await app.get(`/tesla/fleet-telemetry/${list}`)).toMatchObject({
+        status: 409,
+        body: { code: 'NOT_THROUGH_RELAY' },
+      });
   });
 
   test.each([

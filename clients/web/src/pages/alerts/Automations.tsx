@@ -67,15 +67,17 @@ export default function Automations(): ReactNode {
         <IfMayChange>
           <Panel title="Start from an example">
             <Group gap="xs">
-              {presets.data.map((preset) => (
-                <FormButton
-                  key={preset.name}
-                  subtle
-                  label={preset.name}
-                  initial={automationValues(preset, choices)}
-                  {...form}
-                />
-              ))}
+              {presets.data
+                .filter(({ actions }) => choices.mayCommand({}) || !actions.some(({ command }) => command))
+                .map((preset) => (
+                  <FormButton
+                    key={preset.name}
+                    subtle
+                    label={preset.name}
+                    initial={automationValues(preset, choices)}
+                    {...form}
+                  />
+                ))}
             </Group>
           </Panel>
         </IfMayChange>

@@ -20,15 +20,7 @@ import { DescribeRule } from '../helix/DescribeRule';
 import { describeComparison, inUserUnit } from './comparison-form';
 import { channelValues } from './form-values';
 import { ItemCard } from './ItemCard';
-import {
-  paramsOf,
-  type RuleValues,
-  ruleChange,
-  ruleFields,
-  ruleInput,
-  ruleValues,
-  scopeFields,
-} from './rule-form';
+import { paramsOf, type RuleValues, ruleChange, ruleFields, ruleInput, ruleValues } from './rule-form';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
 import { type Choices, useChoices } from './use-choices';
@@ -116,7 +108,7 @@ function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): Rea
           label="Edit"
           title="Edit rule"
           submitLabel="Save"
-          fields={ruleFields(choices, format)}
+          fields={ruleFields(choices, format, rule)}
           initial={ruleValues(rule, choices)}
           onSubmit={async (values) => update.mutateAsync(ruleChange(values, choices, rule))}
         />
@@ -139,7 +131,7 @@ export function Rules(): ReactNode {
   const rules = useApi('alertRules.list');
   const create = useAction('alertRules.create', { success: 'Rule created' });
   const form = {
-    fields: ruleFields(choices, format, scopeFields(choices)),
+    fields: ruleFields(choices, format),
     submitLabel: 'Create',
     onSubmit: async (values: RuleValues) => create.mutateAsync(ruleInput(values, choices)),
   };

@@ -30,6 +30,8 @@ const CONDITIONS = optionsOf({
 });
 const ACTIONS = optionsOf({ command: 'Send a command', notification: 'Send a notification' });
 
+const NO_COMMANDS = ACTIONS.filter(({ value }) => value !== 'command');
+
 const MAX_STEPS = 10;
 type List = 'condition' | 'action';
 const prefixOf = (list: List, index: number): string => `${list}${index}_`;
@@ -89,6 +91,23 @@ function conditionFields(prefix: string, choices: Choices): Record<string, Field
   };
 }
 
+function actionFields(choices: Choices): Field[] {
+  const fields = steps('action', 'Action', ACTIONS, (prefix) => ({
+    command: commandFields(prefix, choices.commands),
+    notification: [{ name: `${prefix}message`, label: 'Message', type: 'text', required: true }],
+  }));
+  return fields.flatMap((field) => {
+    if (field.options !== ACTIONS) return [field];
+    // A command that is there already stays in view, so that it can be taken out.
+    const offered = (values: FormValues): boolean =>
+      values[field.name] === 'command' || choices.mayCommand(values);
+    return [
+      ...shownWhen(offered, [field]),
+      ...shownWhen((values) => !offered(values), [{ ...field, options: NO_COMMANDS }]),
+    ];
+  });
+}
+
 export function automationFields(choices: Choices) {
   const notifies = (values: FormValues): boolean =>
     prefixesOf('action').some((prefix) => values[`${prefix}type`] === 'notification');
@@ -106,10 +125,7 @@ export function automationFields(choices: Choices) {
       when: (values) => values.trigger === 'rule',
     },
     ...steps('condition', 'Condition', CONDITIONS, (prefix) => conditionFields(prefix, choices)),
-    ...steps('action', 'Action', ACTIONS, (prefix) => ({
-      command: commandFields(prefix, choices.commands),
-      notification: [{ name: `${prefix}message`, label: 'Message', type: 'text', required: true }],
-    })),
+    ...actionFields(choices),
     ...shownWhen(notifies, channelFields(choices.channels)),
   ] as const satisfies Fields;
 }

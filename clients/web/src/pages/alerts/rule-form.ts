@@ -53,7 +53,7 @@ const thresholdFields = (format: Format): Field[] =>
   });
 
 /** Only a new rule can choose what it watches. */
-export function scopeFields({ vehicles, groups }: Choices) {
+function scopeFields({ vehicles, groups }: Choices) {
   return [
     {
       name: 'vehicle_id',
@@ -77,7 +77,10 @@ export function scopeFields({ vehicles, groups }: Choices) {
 
 type ScopeField = ReturnType<typeof scopeFields>[number];
 
-export function ruleFields(choices: Choices, format: Format, scope: readonly ScopeField[] = []) {
+export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) {
+  const scope: readonly ScopeField[] = saved ? [] : scopeFields(choices);
+  const mayCommand = ({ whole_group, group_id, vehicle_id }: FormValues): boolean =>
+    choices.mayCommand(saved ?? (whole_group ? { group_id } : { vehicle_id }));
   return [
     { name: 'name', label: 'Name', type: 'text', required: true },
     { name: 'type', label: 'Type', type: 'select', required: true, options: TYPE_OPTIONS },
@@ -114,7 +117,12 @@ export function ruleFields(choices: Choices, format: Format, scope: readonly Sco
     },
     { name: 'severity', label: 'Severity', type: 'select', options: SEVERITIES },
     ...channelFields(choices.channels),
-    { name: 'commands_car', label: 'Also act on the car', type: 'switch' },
+    {
+      name: 'commands_car',
+      label: 'Also act on the car',
+      type: 'switch',
+      when: (values) => values.commands_car === true || mayCommand(values),
+    },
     ...shownWhen((values) => values.commands_car === true, commandFields('then_', choices.commands)),
   ] as const satisfies Fields;
 }

@@ -5,6 +5,8 @@ import { namedOptions } from './form-values';
 export type Choices = Record<'vehicles' | 'groups' | 'places' | 'channels' | 'rules', Options<number>> & {
   signals: SignalDefinition[];
   commands: CommandInfo[];
+  /** Whether the user may command this car, or each of this group's. With neither chosen, any car. */
+  mayCommand: (scope: { vehicle_id?: unknown; group_id?: unknown }) => boolean;
   /** A form that opens earlier would lack fields, and saving it would drop their values. */
   ready: boolean;
 };
@@ -13,9 +15,17 @@ export type Choices = Record<'vehicles' | 'groups' | 'places' | 'channels' | 'ru
 export function useChoices(): Choices {
   const signals = useApi('signals.catalogue').data;
   const commands = useApi('commands.list').data;
+  const groups = useApi('groups.list').data;
+  const { vehicles, options } = useVehicles();
+  const driven = vehicles.filter(({ level }) => level !== 'viewer').map(({ id }) => id);
   return {
-    vehicles: useVehicles().options,
-    groups: namedOptions(useApi('groups.list').data),
+    mayCommand({ vehicle_id, group_id }) {
+      if (typeof vehicle_id === 'number') return driven.includes(vehicle_id);
+      const members = groups?.find(({ id }) => id === group_id)?.vehicle_ids ?? [];
+      return driven.length > 0 && members.every((id) => driven.includes(id));
+    },
+    vehicles: options,
+    groups: namedOptions(groups),
     places: namedOptions(useApi('geofences.list').data),
     channels: namedOptions(useApi('channels.list').data),
     rules: namedOptions(useApi('alertRules.list').data),

@@ -1,8 +1,8 @@
 import { Alert, Anchor, Group, Radio, Stack, Text } from '@mantine/core';
-import type { StreamPreset, StreamStatus, Vehicle } from '@voltrail/client';
+import { type StreamPreset, type StreamStatus, type Vehicle, VoltrailError } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { ConfirmButton, Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import { ConfirmButton, Loaded, messageOf, Panel, useAction, useApi, useFormat } from '../../kit';
 import { carName } from './cars';
 
 const STATES: Record<StreamStatus['state'], { color: string; text: string }> = {
@@ -20,6 +20,17 @@ const PRESETS: Record<StreamPreset['name'], { label: string; about: string }> = 
   detailed: { label: 'Detailed', about: 'Readings about twice as often' },
 };
 
+function Refusal({ error }: { error: Error }): ReactNode {
+  const isOff = error instanceof VoltrailError && error.code === 'STREAM_SERVER_NOT_CONFIGURED';
+  return (
+    <Alert p="xs" color="red">
+      {isOff
+        ? 'This server takes no streams yet. An admin turns that on in Set-up, under “Stream live data”.'
+        : messageOf(error)}
+    </Alert>
+  );
+}
+
 function Choice({
   vehicle,
   status,
@@ -30,7 +41,7 @@ function Choice({
   presets: StreamPreset[];
 }): ReactNode {
   const format = useFormat();
-  const subscribe = useAction('streaming.subscribe');
+  const subscribe = useAction('streaming.subscribe', { quiet: true });
   const stop = useAction('streaming.delete', { success: 'Stream stopped' });
   const [picked, pick] = useState<string>();
   const vehicle_id = vehicle.id;
@@ -63,6 +74,7 @@ function Choice({
           ))}
         </Stack>
       </Radio.Group>
+      {subscribe.error && <Refusal error={subscribe.error} />}
       <Group>
         {chosen && (chosen !== current || !['active', 'pending'].includes(state)) && (
           <ConfirmButton

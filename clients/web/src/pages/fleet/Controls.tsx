@@ -16,6 +16,7 @@ import {
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Form, type FormValues, Loaded, Panel, sentence, useAction, useApi } from '../../kit';
+import { ADDS_SCHEDULE } from './AddSchedule';
 import { carName } from './cars';
 import { paramFields, paramsInput } from './command-form';
 
@@ -137,7 +138,7 @@ function Remote({ vehicle, commands }: { vehicle: Vehicle; commands: CommandInfo
           data={[...new Set(commands.map(({ group }) => group))].map((group) => ({
             group: sentence(group),
             items: commands
-              .filter((one) => one.group === group)
+              .filter((one) => one.group === group && !ADDS_SCHEDULE.includes(one.name))
               .map(({ name }) => ({ value: name, label: sentence(name) })),
           }))}
         />

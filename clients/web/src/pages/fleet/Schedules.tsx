@@ -1,7 +1,8 @@
-import { Button, Text } from '@mantine/core';
-import type { CarSchedules } from '@voltrail/client';
+import { Button, Group, Text } from '@mantine/core';
+import type { CarSchedules, Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { ConfirmButton, DataTable, Panel, useAction } from '../../kit';
+import { AddSchedule } from './AddSchedule';
 
 type Schedule = NonNullable<CarSchedules['charge' | 'precondition']>[number];
 type Row = { schedule: Schedule; purpose: string; time: string; removal: string };
@@ -38,11 +39,12 @@ function noteOn(schedules: CarSchedules | undefined): string {
   if (!schedules)
     return 'The car keeps its own charging and preconditioning schedules. It must be awake to list them.';
   return schedules.charge || schedules.precondition
-    ? 'The car has no schedules. Add one under “More commands”.'
+    ? 'The car has no schedules.'
     : 'The car did not report schedules. They need software 2024.26 or later.';
 }
 
-export function Schedules({ vehicleId: vehicle_id }: { vehicleId: number }): ReactNode {
+export function Schedules({ vehicle }: { vehicle: Vehicle }): ReactNode {
+  const vehicle_id = vehicle.id;
   // Each reading is billed and keeps the car awake, so none is made unasked.
   const read = useAction('commands.schedules');
   const send = useAction('commands.send', { success: 'Schedule removed' });
@@ -87,6 +89,9 @@ export function Schedules({ vehicleId: vehicle_id }: { vehicleId: number }): Rea
           ]}
         />
       )}
+      <Group>
+        <AddSchedule vehicle={vehicle} onDone={refresh} />
+      </Group>
     </Panel>
   );
 }

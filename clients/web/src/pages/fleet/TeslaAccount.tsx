@@ -5,7 +5,7 @@ import { Link } from 'wouter';
 import { ConfirmButton, Panel, useAction, useApi, useMayChange, useVehicles } from '../../kit';
 import { carName } from './cars';
 
-const RELAYS: Record<Relay, string> = { teslemetry: 'Teslemetry', tessie: 'Tessie' };
+export const RELAYS: Record<Relay, string> = { teslemetry: 'Teslemetry', tessie: 'Tessie' };
 const STAYS = 'Your cars and their history stay, and you can connect again.';
 
 function Outcome({ result }: { result: Output<'auth.disconnect'> }): ReactNode {

@@ -41,7 +41,7 @@ function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
             level !== 'viewer' && {
               value: 'schedules',
               label: 'Schedules',
-              content: <Schedules key={id} vehicleId={id} />,
+              content: <Schedules vehicle={vehicle} />,
             },
             isOwner &&
               hasUsers && { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },

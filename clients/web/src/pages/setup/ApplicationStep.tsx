@@ -15,15 +15,15 @@ function Values({ application }: Pick<Props, 'application'>): ReactNode {
   return (
     <>
       <Text size="sm">
-        At <Outside href={`https://${site}`}>{site}</Outside>, create an application with any name and these
-        values.
+        At <Outside href={`https://${site}`}>{site}</Outside>, create an application, under a name that nobody
+        else has, with these values.
       </Text>
       <ToPaste label="OAuth grant type" value="Authorization Code and Machine-to-Machine" />
       {origins.map((origin) => (
-        <ToPaste key={origin} label="Allowed origin" value={origin} />
+        <ToPaste key={origin} label="Allowed origin URL" value={origin} />
       ))}
       <ToPaste
-        label="Allowed redirect address"
+        label="Allowed redirect URI"
         value={redirect_uri}
         hint={from_environment.includes('redirect_uri') ? FIXED : undefined}
       />

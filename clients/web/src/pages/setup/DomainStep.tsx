@@ -5,7 +5,6 @@ import {
   Checkbox,
   Group,
   List,
-  Loader,
   NumberInput,
   Radio,
   SimpleGrid,
@@ -16,12 +15,12 @@ import {
 import type { HttpsStatus } from '@voltrail/client';
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
 import { Loaded, useAction, useApi, useFormat } from '../../kit';
+import { FIXED, Waiting } from './parts';
 
 type Props = { status: HttpsStatus };
 type Choice = HttpsStatus['from_environment'][number];
 
 const REFRESH_MS = 1500;
-const FIXED = "The server's environment has fixed this, so it cannot be changed here.";
 const DOMAIN = /^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}$/;
 
 const STEPS: Record<NonNullable<HttpsStatus['step']>, string> = {
@@ -280,12 +279,7 @@ function Outcome({ status, onChange }: Props & { onChange: () => void }): ReactN
           HTTPS for {domain} stays off until you turn on sign-in.
         </Alert>
       )}
-      {(state === 'ordering' || step) && (
-        <Group role="status" gap="xs" wrap="nowrap">
-          <Loader size="xs" />
-          <Text size="sm">{STEPS[step ?? 'queued']}</Text>
-        </Group>
-      )}
+      {(state === 'ordering' || step) && <Waiting>{STEPS[step ?? 'queued']}</Waiting>}
       <Failure status={status} />
       {!isThere && state !== 'ready' && (
         <Directions status={status} domain={domain ?? ''} builtIn={status.built_in} />

@@ -1,12 +1,10 @@
 import { Group, Text } from '@mantine/core';
 import type { LinkStatus, Relay } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { type Fields, FormButton, useAction } from '../../kit';
-import { Disconnect } from '../fleet/TeslaAccount';
+import { type Fields, FormButton, optionsOf, useAction } from '../../kit';
+import { Disconnect, RELAYS } from '../fleet/TeslaAccount';
 import { FoundCars } from './FoundCars';
 import { Note, Outside, type StepProps } from './parts';
-
-const NAMES: Record<Relay, string> = { teslemetry: 'Teslemetry', tessie: 'Tessie' };
 
 const FIELDS = [
   {
@@ -14,10 +12,7 @@ const FIELDS = [
     label: 'Service',
     type: 'select',
     required: true,
-    options: [
-      { value: 'teslemetry', label: NAMES.teslemetry },
-      { value: 'tessie', label: NAMES.tessie },
-    ],
+    options: optionsOf(RELAYS),
   },
   {
     name: 'token',
@@ -31,7 +26,7 @@ const FIELDS = [
 export function RelayState({ link }: { link: LinkStatus }): ReactNode {
   const { relay, authenticated, missing_scopes, relay_stream: stream } = link;
   if (!relay) return null;
-  const name = NAMES[relay];
+  const name = RELAYS[relay];
   if (!authenticated) return <Note color="orange">{name} no longer accepts the token. Enter a new one.</Note>;
   if (missing_scopes.length > 0)
     return (

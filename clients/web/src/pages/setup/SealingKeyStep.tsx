@@ -1,4 +1,4 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Button, Code, Group, Text } from '@mantine/core';
 import type { Output } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { saveText, useAction } from '../../kit';
@@ -11,6 +11,7 @@ function download({ filename, content }: Output<'setup.saveSealingKey'>): void {
 export function SealingKeyStep({ status: { install } }: StepProps): ReactNode {
   const save = useAction('setup.saveSealingKey');
   const inFile = install?.keys.sealed_by === 'file';
+  const isServed = inFile && !install.open;
   return (
     <>
       <Text size="sm">
@@ -18,6 +19,12 @@ export function SealingKeyStep({ status: { install } }: StepProps): ReactNode {
           ? 'Voltrail keeps the key to your cars and your Tesla secret sealed. This small file opens them, and no backup holds it.'
           : "The key to your cars and your Tesla secret are sealed under ENCRYPTION_KEY, from the server's environment, so there is no file to download. No backup holds that value."}
       </Text>
+      {inFile && !isServed && (
+        <Text size="sm">
+          While sign-in is off, this page does not hand it out. Copy it from <Code>{install.keys.file}</Code>{' '}
+          on the server.
+        </Text>
+      )}
       <Text size="sm">
         Keep a copy apart from your backups, such as in a password manager. If the server is lost and you have
         no copy, you must pair every car again.
@@ -28,7 +35,7 @@ export function SealingKeyStep({ status: { install } }: StepProps): ReactNode {
           loading={save.isPending}
           onClick={() => save.mutateAsync({}).then(download, () => {})}
         >
-          {inFile ? 'Download the sealing key' : 'I have a copy'}
+          {isServed ? 'Download the sealing key' : 'I have a copy'}
         </Button>
       </Group>
     </>

@@ -49,10 +49,13 @@ const LOOKS: Record<SetupStep['state'], { label: string; color: string }> = {
   done: { label: 'Done', color: 'teal' },
   to_do: { label: 'To do', color: 'orange' },
   waiting: { label: 'Later', color: 'gray' },
+  optional: { label: 'Optional', color: 'gray' },
 };
 
+const isLeft = ({ state }: SetupStep): boolean => state === 'to_do' || state === 'waiting';
+
 function currentStep({ steps, install, link }: SetupStatus): SetupStepName | null {
-  const next = steps.find(({ state }) => state !== 'done')?.name ?? null;
+  const next = steps.find(isLeft)?.name ?? null;
   // Tesla sends the browser back to the domain, so the owner moves there before going on.
   const isElsewhere = install?.public_url && install.public_url !== location.origin;
   return next === 'application' && isElsewhere && link.state === 'not_configured' ? 'domain' : next;
@@ -63,6 +66,7 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
   const [outcome, setOutcome] = useParam('outcome');
   const chores = useChores(status, outcome === 'ok');
   const done = steps.filter(({ state }) => state === 'done').length;
+  const all = done + steps.filter(isLeft).length;
   const current = currentStep(status);
   // The user's choice of step holds until the set-up moves on.
   const [chosen, choose] = useState<{ during: string | null; name: string | null }>();
@@ -77,9 +81,9 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
       {steps.length > 1 && (
         <>
           <Text role="status">
-            {done} of {steps.length} steps done{suspended && ', and suspended'}
+            {done} of {all} steps done{suspended && ', and suspended'}
           </Text>
-          <Progress aria-label="Set-up progress" color="teal" value={(100 * done) / steps.length} />
+          <Progress aria-label="Set-up progress" color="teal" value={(100 * done) / all} />
         </>
       )}
       <Outcome outcome={outcome} linked={link.authenticated} onClose={() => setOutcome(null)} />
@@ -141,7 +145,7 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
 
 export default function Setup(): ReactNode {
   const me = useMe();
-  const isDone = useApi('setup.status', {}).data?.steps.every(({ state }) => state === 'done');
+  const isDone = useApi('setup.status', {}).data?.steps.some(isLeft) === false;
   const status = useApi('setup.status', {}, { refetchMs: isDone ? REFRESH_MS.done : REFRESH_MS.underWay });
   return (
     <Page title="Set-up" subtitle="Connect your cars, one step at a time. You can leave and come back.">
