@@ -75,7 +75,9 @@ function Steps({ status }: { status: SetupStatus }): ReactNode {
   useEffect(() => {
     window.scrollTo(0, 0);
   }, [current]);
-  const open = chosen?.during === current ? chosen.name : current;
+  // A disconnection takes the set-up back, and what it has to say must stay in view.
+  const isUndone = steps.some((step) => step.name === chosen?.name && step.state === 'to_do');
+  const open = chosen && (chosen.during === current || isUndone) ? chosen.name : current;
   return (
     <Stack maw={820} gap="sm" style={{ overflowWrap: 'anywhere' }}>
       {steps.length > 1 && (
