@@ -4,6 +4,7 @@ import { startApp, type TestApp } from '../../support/app.js';
 import { createAuthenticator } from '../../support/authenticator.js';
 import { ManualClock } from '../../support/clock.js';
 import { CLIENT, startProvider } from '../../support/openid.js';
+import { freePort } from '../../support/servers.js';
 import {
   type Browser,
   browserAt,
@@ -44,7 +45,9 @@ async function signIn(login: string | null, input = {}) {
 }
 
 beforeAll(async () => {
-  [app, provider] = await Promise.all([startApp({ clock }), startProvider()]);
+  // The provider knows the app's address, which must outlast a restart.
+  const env = { PORT: String(await freePort()) };
+  [app, provider] = await Promise.all([startApp({ clock, env }), startProvider()]);
   url = byName(app);
   provider.register(url);
   alice = await firstAdmin(url);
@@ -172,7 +175,7 @@ test('the same sub at another provider is a stranger, and an admin keeps a way i
 });
 
 test('the environment fixes the provider', async () => {
-  await app.restart({ ...provider.env, PORT: new URL(url).port });
+  await app.restart(provider.env);
   const { browser, subject } = await signIn('a-1');
   expect(subject).toBe('alice');
   expect((await browser.get('/auth/oidc/provider')).body.from_environment).toEqual(Object.keys(provider.env));

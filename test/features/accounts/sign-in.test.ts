@@ -4,6 +4,8 @@ import { resetUserTask } from '../../../src/cli/tasks/user.js';
 import { DAY, MILLISECOND, MINUTE, SECOND } from '../../../src/domain/time.js';
 import { countGuess, stranger } from '../../../src/features/accounts/sign-in/guesses.js';
 import { hashPassword, matchesHash } from '../../../src/features/accounts/sign-in/hashing.js';
+import { changePassword } from '../../../src/features/accounts/sign-in/passwords.js';
+import type { CallContext } from '../../../src/platform/procedure/index.js';
 import { refusal, succeeds } from '../../api/access/household.js';
 import { SUBSCRIBERS } from '../../api/access/subscribers.js';
 import { startApp, type TestApp } from '../../support/app.js';
@@ -59,7 +61,7 @@ describe('a server that starts with sign-in on', () => {
     const car = await addCar();
     await app.restart({ AUTH_MODE: 'login', FORWARD_AUTH_HEADER: 'X-Forwarded-User' });
     const token = printedToken(app);
-    expect(app.logLines.join('')).toContain(`${app.url}/welcome?token=${token}`);
+    expect(app.logLines.join('')).toContain(` ${app.url}/welcome?token=${token} `);
     expect((await app.get('/auth/options')).body).toEqual({
       mode: 'login',
       needs_first_admin: true,
@@ -210,7 +212,9 @@ describe('a server that starts with sign-in on', () => {
     const code = await enrol(device);
     expect(await refusal(signIn('Di'))).toBe('401 TOTP_REQUIRED');
     expect(await refusal(signIn('Di', { code: 'AAAA-AAAA-AAAA-AAAA' }))).toBe('403 TOTP_CODE_INVALID');
-    expect(await app.services.db.query('select from sign_in_guesses')).toHaveLength(1);
+    expect(
+      await app.services.db.query('select from sign_in_guesses where network = $1', ['127.0.0.1']),
+    ).toHaveLength(1);
     const { id } = await succeeds(signIn('Di', { code: code() }));
 
     const { token } = await succeeds(app.with(admin).post(`/admin/users/${id}/reset`));
@@ -218,6 +222,39 @@ describe('a server that starts with sign-in on', () => {
     expect(await refusal(signIn('Di'))).toBe('401 WRONG_CREDENTIALS');
     const back = cookieFrom(await app.post('/auth/accept', { token, password }));
     expect((await app.with(back).get('/auth/totp')).body.enrolled).toBe(false);
+  });
+
+  test('wrong codes at sign-in have a slow limit of their own, which a signed-in device can lift', async () => {
+    const device = await join('Fay');
+    const code = await enrol(device);
+    for (let guesses = 0; guesses < 10; guesses++)
+      expect(await refusal(signIn('Fay', { code: 'AAAA-AAAA-AAAA-AAAA' }))).toBe('403 TOTP_CODE_INVALID');
+    clock.advance(15 * MINUTE);
+    expect(await refusal(signIn('Fay', { code: code() }))).toBe('429 TOO_MANY_GUESSES');
+
+    const { sudo_token } = await succeeds(app.with(device).post('/auth/totp/sudo', { code: code() }));
+    const change = { current_password: password, password: 'another password' };
+    await succeeds(app.with({ ...device, 'x-sudo-token': sudo_token }).post('/auth/password', change));
+    await succeeds(signIn('Fay', { password: change.password, code: code(30) }));
+  });
+
+  test('an invitation does not undo a later change of role', async () => {
+    const { token } = await invite({ subject: 'Gil', role: 'admin' });
+    await succeeds(app.with(admin).post('/admin/users', { subject: 'Gil', role: 'viewer' }));
+    expect((await me(cookieFrom(await app.post('/auth/accept', { token, password })))).body.role).toBe(
+      'viewer',
+    );
+  });
+
+  test('a device that a reset signs out while it sets a first password leaves none behind', async () => {
+    const { id: userId } = await succeeds(me(await join('Hal')));
+    const [{ id: sessionId }] = await app.services.db.query('select id from sessions where owner_id = $1', [
+      userId,
+    ]);
+    const { token } = await succeeds(app.with(admin).post(`/admin/users/${userId}/reset`));
+    const admitted = { caller: { userId, sessionId } } as CallContext;
+    await expect(changePassword(app.services, admitted, { password })).rejects.toMatchObject({ status: 401 });
+    await succeeds(app.get(`/auth/link?token=${token}`));
   });
 
   test('an admin who impersonates manages no credentials, and can sign out', async () => {

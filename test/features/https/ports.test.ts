@@ -13,6 +13,7 @@ import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 import { BEHIND_LOGIN, BUILT_IN, DOMAIN, fetchAt, OWNER, openAt } from '../../support/https.js';
 import { freePort } from '../../support/servers.js';
+import { cookieFrom, PASSWORD } from '../../support/sign-in.js';
 
 const valid = { now: systemClock.now(), lifetime: 90 * DAY };
 const issuer = await issueCertificate({ ...valid, name: 'Test root', authority: true });
@@ -38,8 +39,15 @@ async function keepCertificate({ services: { config, db } }: TestApp) {
   await new Keyring(config, db).replace('https-certificate', { publicPart: cert, privatePart: key });
 }
 
+/** Gives the cookie of the first admin. */
+async function enableSignIn(app: TestApp) {
+  return cookieFrom(await app.post('/auth/enable-sign-in', { subject: 'owner', password: PASSWORD }));
+}
+
 test('serves the app over HTTPS, and only a redirect over HTTP, until it is turned off', async () => {
-  const { app, http, https, owner } = await start();
+  const { app, http, https } = await start({});
+  const device = await enableSignIn(app);
+  const owner = app.with(device);
   await keepCertificate(app);
   expect((await owner.put('/https', { ...BUILT_IN, agree_to_terms: false })).body.code).toBe(
     'TERMS_NOT_AGREED',
@@ -49,9 +57,9 @@ test('serves the app over HTTPS, and only a redirect over HTTP, until it is turn
     state: 'ready',
     url: `https://${DOMAIN}`,
   });
-  expect((await fetchAt(https, '/api/v1/vehicles', { ca, headers: OWNER })).body).toBe('[]');
+  expect((await fetchAt(https, '/api/v1/vehicles', { ca, headers: device })).body).toBe('[]');
 
-  const plain = await fetchAt(http, '/api/v1/vehicles?a=1', { headers: { ...OWNER, host: 'other.test' } });
+  const plain = await fetchAt(http, '/api/v1/vehicles?a=1', { headers: { ...device, host: 'other.test' } });
   expect([plain.status, plain.headers.location]).toEqual([308, `https://${DOMAIN}/api/v1/vehicles?a=1`]);
   expect((await fetchAt(http, '/.well-known/acme-challenge/unknown')).status).toBe(404);
   await expect(fetchAt(https, '/healthz')).rejects.toThrow();
@@ -60,22 +68,23 @@ test('serves the app over HTTPS, and only a redirect over HTTP, until it is turn
   await expect(fetchAt(https, '/healthz', { ca, rejectUnauthorized: false })).rejects.toThrow(/handshake/i);
   await owner.put('/https', BUILT_IN);
 
-  const put = { ca, method: 'PUT', headers: { ...OWNER, 'content-type': 'application/json' } };
+  const put = { ca, method: 'PUT', headers: { ...device, 'content-type': 'application/json' } };
   const off = await fetchAt(https, '/api/v1/https', put, { domain: DOMAIN, built_in: false });
   expect(JSON.parse(off.body).state).toBe('own_proxy');
   for (const port of [http, https]) await expect(fetchAt(port, '/')).rejects.toThrow(/ECONNREFUSED/);
 });
 
 test('carries event streams and WebSockets, and ends them in good order at shutdown', async () => {
-  const { app, https, owner } = await start();
+  const { app, https } = await start({});
+  const device = await enableSignIn(app);
   await keepCertificate(app);
-  await owner.put('/https', BUILT_IN);
-  const events = await openAt(https, '/api/v1/events', { ca, headers: OWNER });
+  await app.with(device).put('/https', BUILT_IN);
+  const events = await openAt(https, '/api/v1/events', { ca, headers: device });
   expect(events.headers['content-type']).toContain('text/event-stream');
   const socket = new WebSocket(`wss://127.0.0.1:${https}/api/v1/trpc`, {
     ca,
     servername: DOMAIN,
-    headers: { ...OWNER, host: DOMAIN },
+    headers: { ...device, host: DOMAIN },
   });
   await once(socket, 'open');
   socket.send(JSON.stringify({ id: 1, method: 'query', params: { path: 'https.status' } }));
@@ -89,8 +98,8 @@ test('carries event streams and WebSockets, and ends them in good order at shutd
 test('signs in over HTTPS with a cookie that stays off plain HTTP', async () => {
   const { app, https } = await start({});
   await keepCertificate(app);
-  const account = { subject: 'owner', password: 'a long enough password' };
-  await app.post('/auth/enable-sign-in', account);
+  const account = { subject: 'owner', password: PASSWORD };
+  await enableSignIn(app);
   await app.services.https.configure(BUILT_IN);
   const headers = { 'content-type': 'application/json', origin: `https://${DOMAIN}` };
   const reply = await fetchAt(https, '/api/v1/auth/sign-in', { ca, method: 'POST', headers }, account);
@@ -98,6 +107,20 @@ test('signs in over HTTPS with a cookie that stays off plain HTTP', async () => 
   expect(attributes).toContain('Secure');
   expect((await fetchAt(https, '/api/v1/https', { ca, headers: { cookie } })).status).toBe(200);
   expect((await fetchAt(https, '/api/v1/https', { ca })).status).toBe(401);
+});
+
+test("believes no proxy's headers on its own port, even from a trusted address", async () => {
+  const { app, https, owner } = await start();
+  await keepCertificate(app);
+  await owner.put('/https', BUILT_IN);
+  const headers = { ...OWNER, 'x-forwarded-for': '192.0.2.1' };
+  expect((await fetchAt(https, '/api/v1/vehicles', { ca, headers })).status).toBe(401);
+  expect(await app.services.db.query("select address from audit_log where outcome = 'refused'")).toEqual([
+    { address: '127.0.0.1' },
+  ]);
+  const { key } = (await owner.post('/api-keys', { name: 'script', scopes: ['read'] })).body;
+  const byKey = { authorization: `Bearer ${key}` };
+  expect((await fetchAt(https, '/api/v1/vehicles', { ca, headers: byKey })).status).toBe(200);
 });
 
 test('never serves an open install', async () => {

@@ -80,10 +80,11 @@ export class Identifier {
     };
   }
 
-  private subjectOf({ headers, rawHeaders, remoteAddress }: RequestInfo, header: string): string | null {
+  private subjectOf(request: RequestInfo, header: string): string | null {
+    const { headers, rawHeaders, remoteAddress, encrypted } = request;
     if (headers[header] === undefined) return null;
-    if (!this.proxies.has(remoteAddress)) {
-      this.warnUntrusted(remoteAddress);
+    if (!this.proxies.sent(request)) {
+      if (!encrypted) this.warnUntrusted(remoteAddress);
       return null;
     }
     const copies = rawHeaders.filter((text, index) => index % 2 === 0 && text.toLowerCase() === header);

@@ -39,18 +39,22 @@ export class TrustedProxies {
     return verdict;
   }
 
+  /** None stands before built-in HTTPS, where Docker or a TCP balancer gives strangers a trusted address. */
+  sent({ encrypted, remoteAddress }: RequestInfo): boolean {
+    return !encrypted && this.has(remoteAddress);
+  }
+
   /** Of several proxies, the first names the scheme that the browser used. */
-  cameByHttps({ encrypted, remoteAddress, headers }: RequestInfo): boolean {
-    return (
-      encrypted || (this.has(remoteAddress) && /^\s*https\b/i.test(String(headers['x-forwarded-proto'])))
-    );
+  cameByHttps(request: RequestInfo): boolean {
+    const { encrypted, headers } = request;
+    return encrypted || (this.sent(request) && /^\s*https\b/i.test(String(headers['x-forwarded-proto'])));
   }
 
   /** The nearest hop that is no trusted proxy. What stands before it in X-Forwarded-For is the client's own word. */
-  clientAddress({ remoteAddress, headers }: RequestInfo): string {
-    let address = bare(remoteAddress);
-    const forwarded = headers['x-forwarded-for'];
-    if (forwarded === undefined) return address;
+  clientAddress(request: RequestInfo): string {
+    let address = bare(request.remoteAddress);
+    const forwarded = request.headers['x-forwarded-for'];
+    if (forwarded === undefined || !this.sent(request)) return address;
     for (const hop of String(forwarded).split(',').map(bare).reverse()) {
       if (!isIP(hop) || !this.has(address)) break;
       address = hop;

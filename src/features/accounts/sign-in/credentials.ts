@@ -5,6 +5,7 @@ import { PasswordEntity, TotpEnrolmentEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { OidcIdentityEntity } from '../oidc/entities.js';
 import { PasskeyEntity } from '../passkeys/entities.js';
+import { forgetGuesses, passwordHolder } from './guesses.js';
 
 // All the ways in which a user can prove who they are, taken together.
 
@@ -31,6 +32,7 @@ export async function storePassword(
 ): Promise<void> {
   const row = { user_id, hash, changed_at: formatTimestamp(clock.now()) };
   await tx.em().qb(PasswordEntity).insert(row).onConflict('user_id').merge(['hash', 'changed_at']).execute();
+  await forgetGuesses(tx, passwordHolder(user_id));
 }
 
 export async function clearCredentials(tx: Sql, userId: number): Promise<void> {

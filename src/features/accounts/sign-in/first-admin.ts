@@ -109,12 +109,10 @@ export class FirstAdmin {
       if (authMode(config) !== 'login' || (await anAdminCanSignIn(this.needs, db))) return;
       if (this.printed && (await links.find(db, this.printed))) return;
       this.printed = (await links.issue(db, { kind: 'first_admin' })).token;
+      // Between spaces, so that a terminal does not take the end of a JSON line for part of it.
+      const message = `No admin can sign in yet. Open ${links.urlOf(this.printed)} to become the first. It works once.`;
       // Whatever LOG_LEVEL is: without this line nobody gets in.
-      log
-        .child({}, { level: 'warn' })
-        .warn(
-          `No admin can sign in yet. To become the first, open this link, which works once: ${links.urlOf(this.printed)}`,
-        );
+      log.child({}, { level: 'warn' }).warn(message);
     });
   }
 }

@@ -9,7 +9,7 @@ import { AuditEntryEntity, SignInLinkEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { anyCanSignIn, clearCredentials, storePassword } from './credentials.js';
 import { nameTaken } from './errors.js';
-import { forgetGuesses } from './guesses.js';
+import { forgetGuesses, stranger } from './guesses.js';
 import { hashPassword } from './hashing.js';
 import type { IssuedLink, Link, Links } from './links.js';
 import { userNamed } from './names.js';
@@ -48,7 +48,7 @@ export class Invitations {
       const [found] = await tx.update(UserEntity, { id: user_id }, { impersonated_id: null });
       if (!found?.subject) return user.missing();
       await sessions.end(tx, { owner_id: user_id });
-      await forgetGuesses(tx, found.subject);
+      await forgetGuesses(tx, stranger(found.subject));
       // Whoever had the account may have made links. And an old link for the first admin must not work again.
       const stale = [{ user_id }, { maker_id: user_id }, { kind: 'first_admin' as const }];
       await tx.em().nativeDelete(SignInLinkEntity, { $or: stale });

@@ -6,11 +6,12 @@ import type { Needs } from '../needs.js';
 import { spendCode } from '../totp/attempts.js';
 import { storePassword } from './credentials.js';
 import { codeRequired, wrongCredentials, wrongPassword } from './errors.js';
-import { countGuess, signedInUser, stranger } from './guesses.js';
+import { countGuess, passwordHolder, signedInUser, stranger } from './guesses.js';
 import { hashPassword, matchesHash } from './hashing.js';
 import { meant, namesakes } from './names.js';
 import type { PasswordChange, PasswordSignIn, SignedIn } from './schema.js';
 import { assertSignInOn, nameCaller, type Sessions } from './sessions.js';
+import { addWayIn } from './ways-in.js';
 
 export type PasswordNeeds = Needs<'db' | 'clock' | 'config' | 'secrets'> & { sessions: Sessions };
 
@@ -45,7 +46,13 @@ export async function signInWithPassword(
       await takeBack();
       throw codeRequired();
     }
-    await spendCode(needs, { userId: user.id, code, expect: 'verified' }, async () => {});
+    const takeCodeBack = await countGuess(needs, passwordHolder(user.id));
+    await spendCode(
+      needs,
+      { userId: user.id, code, expect: 'verified', limitedElsewhere: true },
+      async () => {},
+    );
+    await takeCodeBack();
   }
   await takeBack();
   return sessions.start(ctx, user.id, 'password', async (tx) => {
@@ -56,10 +63,11 @@ export async function signInWithPassword(
 /** Signs the user's other devices out. One who has only a passkey or a provider has no password to show. */
 export async function changePassword(
   needs: PasswordNeeds,
-  { caller: { userId, sessionId } }: CallContext,
+  { caller }: CallContext,
   { current_password = '', password }: PasswordChange,
 ): Promise<void> {
   const { db, sessions } = needs;
+  const { userId, sessionId } = caller;
   assertSignInOn(needs);
   const current = await db.em().findOne(PasswordEntity, { user_id: userId });
   if (current) {
@@ -68,7 +76,7 @@ export async function changePassword(
     await takeBack();
   }
   const hash = await hashPassword(password);
-  await db.transaction(async (tx) => {
+  await addWayIn(db, caller, async (tx) => {
     if (current && !(await isStillCurrent(tx, userId, current.hash))) throw wrongPassword();
     await storePassword(needs, tx, userId, hash);
     await sessions.end(tx, { owner_id: userId, id: { $ne: sessionId ?? 0 } });

@@ -18,6 +18,8 @@ interface Attempt {
   userId: number;
   code: string;
   expect: 'pending' | 'verified';
+  /** For a caller with a limit of its own, whose wrong codes must not lock the user's signed-in devices. */
+  limitedElsewhere?: boolean;
 }
 
 /**
@@ -26,7 +28,7 @@ interface Attempt {
  */
 export async function spendCode<Result>(
   { db, clock, secrets }: TotpNeeds,
-  { userId, code, expect }: Attempt,
+  { userId, code, expect, limitedElsewhere }: Attempt,
   onAccepted: (tx: Sql, enrolmentId: number) => Promise<Result>,
 ): Promise<Result> {
   const outcome = await db.transaction<AppError | Result>(async (tx) => {
@@ -40,15 +42,18 @@ export async function spendCode<Result>(
     if (expect === 'pending' && enrolment.verified_at) throw alreadyEnrolled();
     const now = clock.now();
     const wait = enrolment.locked_until ? toMicros(enrolment.locked_until) - now : 0;
-    if (wait > 0) throw locked(undefined, { retryAfterSeconds: Math.ceil(wait / SECOND) });
+    if (wait > 0 && !limitedElsewhere)
+      throw locked(undefined, { retryAfterSeconds: Math.ceil(wait / SECOND) });
 
     const refusal = isTimedCode(code)
       ? spendStep(enrolment, stepOf(code, secrets.open(enrolment.secret), now))
       : spendBackupCode(enrolment, hashToken(code));
-    // Only a right code resets the count, so after the first lock each wrong code locks again.
-    enrolment.failures = refusal ? enrolment.failures + 1 : 0;
-    enrolment.locked_until =
-      enrolment.failures >= FAILURES_BEFORE_LOCK ? formatTimestamp(now + LOCK_SPAN) : null;
+    if (!limitedElsewhere) {
+      // Only a right code resets the count, so after the first lock each wrong code locks again.
+      enrolment.failures = refusal ? enrolment.failures + 1 : 0;
+      enrolment.locked_until =
+        enrolment.failures >= FAILURES_BEFORE_LOCK ? formatTimestamp(now + LOCK_SPAN) : null;
+    }
     await em.flush();
     // Returned, because throwing would roll the count back.
     return refusal ?? onAccepted(tx, enrolment.id);

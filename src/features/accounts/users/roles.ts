@@ -10,9 +10,10 @@ import { configuredAdmin, lastAdmin } from '../access/errors.js';
 import { INSTALL_USER_ID } from '../access/mode.js';
 import { user } from '../access/resources.js';
 import { USERS_LOCK } from '../access/users.js';
-import { ShareEntity, UserEntity } from '../entities.js';
+import { ShareEntity, SignInLinkEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { anAdminCanSignIn } from '../sign-in/credentials.js';
+import { namesakes } from '../sign-in/names.js';
 import type { User } from './schema.js';
 
 const userExists = defineError('USER_EXISTS', 409, 'A user of this name exists.');
@@ -52,6 +53,8 @@ export function assignRoles(needs: UserNeeds, assignments: { id: number; role: R
         { role, impersonated_id: null },
       );
       if (!changed) user.missing();
+      // An invitation that is still out would bring its older role back.
+      await tx.update(SignInLinkEntity, { user_id: id }, { role: null });
     }
   });
 }
@@ -61,9 +64,8 @@ export async function setRole(needs: UserNeeds, id: number, role: Role): Promise
 }
 
 /** A name in other letter case counts as taken, since it is most likely the same person. */
-export async function refuseTakenName({ db, config }: UserNeeds, subject: string): Promise<void> {
-  const users = await listUsers(db, config.ADMIN_USERS);
-  const taken = users.find((one) => one.subject.toLowerCase() === subject.toLowerCase());
+export async function refuseTakenName(needs: UserNeeds, subject: string): Promise<void> {
+  const [taken] = await namesakes(needs, needs.db, subject);
   if (taken)
     throw userExists(`${taken.subject} exists already, with the role ${taken.role}. Nothing was changed.`);
 }
