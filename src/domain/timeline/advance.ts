@@ -1,5 +1,6 @@
 import type { Sample } from '../signals/types.js';
 import { calibrate } from './battery.js';
+import { believe } from './belief/index.js';
 import { batteryLevel, hear, THROTTLE } from './car.js';
 import { elapseCharge, stepCharge } from './charge.js';
 import { elapseDrive, stepDrive } from './drive.js';
@@ -20,9 +21,9 @@ import type { Thresholds } from './thresholds.js';
 
 /**
  * Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. The one
- * at a vehicle's `retained_from` cannot be, so a new shape needs a migration for it.
+ * at a vehicle's `retained_from` cannot be, so `resumeState` must fill in what an older shape lacks.
  */
-export const TIMELINE_VERSION: number = 2;
+export const TIMELINE_VERSION: number = 3;
 
 /** Applies what the passing of time alone decides. */
 export function elapse(moment: Moment): void {
@@ -46,11 +47,12 @@ function learnBattery({ state, frame, now }: Step): void {
   );
 }
 
-function applyFrame(moment: Moment, frame: Frame): void {
+function applyFrame(moment: Moment, heard: Frame): void {
   const { state, thresholds, now, settled } = moment;
   if (state.at !== null && now < state.at)
     throw new RangeError('Timeline samples must come in order of time');
   elapse(moment);
+  const frame = believe(moment, heard);
   const step: Step = { state, thresholds, now, settled, frame, before: state.car };
   state.at = now;
   state.car = hear(state.car, frame, now, thresholds.settle);

@@ -2,5 +2,5 @@ export { advance, TIMELINE_VERSION } from './advance.js';
 export { TIMELINE_FIELDS } from './frame.js';
 export { type Projection, project } from './project.js';
 export * from './records.js';
-export { initialState, type TimelineState } from './state.js';
+export { initialState, resumeState, type TimelineState } from './state.js';
 export type { Thresholds } from './thresholds.js';

@@ -108,6 +108,12 @@ export function initialState(): TimelineState {
   });
 }
 
+/** Reads a stored state, which earlier rules may have written. */
+export function resumeState(json: string): TimelineState {
+  const [fresh, stored]: [TimelineState, TimelineState] = [initialState(), JSON.parse(json)];
+  return { ...fresh, ...stored, car: { ...fresh.car, ...stored.car } };
+}
+
 /** What a rule works on. `state` is a private copy, which the rules change in place. */
 export interface Moment {
   state: TimelineState;

@@ -5,6 +5,7 @@ import { HOUR, type Micros, SECOND } from '../../../domain/time.js';
 import {
   advance,
   initialState,
+  resumeState,
   type SettledRecord,
   type TimelineState,
 } from '../../../domain/timeline/index.js';
@@ -91,7 +92,7 @@ export async function replay(
     stretch: { from: start?.ts ?? 0, to: null },
     settled: [],
     checkpoints: [],
-    state: start ? JSON.parse(start.state) : initialState(),
+    state: start ? resumeState(start.state) : initialState(),
   };
   const rejoins = async (ts: Micros, state: string): Promise<boolean> => {
     if (dirtyTo === null || ts <= dirtyTo) return false;
