@@ -33,6 +33,8 @@ export function casesIn(folder: string): Case[] {
 }
 
 function agrees(key: string, actual: unknown, expected: unknown): boolean {
+  if (Array.isArray(expected) && typeof actual === 'number')
+    return actual >= expected[0] && actual <= expected[1];
   if (key.endsWith('_at') && typeof actual === 'string' && typeof expected === 'string') {
     return Math.abs(Date.parse(actual) - Date.parse(expected)) <= 20_000;
   }
@@ -42,26 +44,25 @@ function agrees(key: string, actual: unknown, expected: unknown): boolean {
   return actual === expected;
 }
 
+/** The wanted keys of a record. A value within tolerance becomes the wanted one, so that only real differences show. */
+export function asWanted(record: Record<string, unknown>, want: Record<string, unknown>) {
+  return Object.fromEntries(
+    Object.entries(want).map(([key, value]) => [key, agrees(key, record[key], value) ? value : record[key]]),
+  );
+}
+
 /**
  * Compares records, in any order, with an expected history: times within 20 s, speeds within 0.1 m/s, and distance
- * and energy within 0.5 % or 20 units, whichever is more.
+ * and energy within 0.5 % or 20 units, whichever is more. `[low, high]` stands for any number in that range.
  */
 export function expectHistory(actual: Actual, expected: Expected): void {
   for (const kind of KINDS) {
     const wanted = expected[kind];
     if (!wanted) continue;
     const inOrder = [...actual[kind]].sort((a, b) => Date.parse(a.started_at) - Date.parse(b.started_at));
-    // Values within tolerance are replaced by the expected ones, so that a failure shows only real differences.
-    const compared = inOrder.map((record: Record<string, unknown>, index) => {
-      const want = wanted[index];
-      if (!want) return record;
-      return Object.fromEntries(
-        Object.entries(want).map(([key, value]) => [
-          key,
-          agrees(key, record[key], value) ? value : record[key],
-        ]),
-      );
-    });
+    const compared = inOrder.map((record, index) =>
+      wanted[index] ? asWanted(record, wanted[index]) : record,
+    );
     expect(compared, kind).toEqual(wanted);
   }
 }
