@@ -55,18 +55,18 @@ export async function writeColumns<K extends Kind>(
   );
 }
 
-/** Oldest first. The ORM words the statement, but makes no entities of the rows. */
+/** Oldest first by default. The ORM words the statement, but makes no entities of the rows. */
 export function findRows<K extends Kind>(
   sql: Sql,
   kind: K,
   where: object,
-  { limit, lockMode }: { limit?: number; lockMode?: LockMode },
+  { limit, lockMode, order = 'asc' }: { limit?: number; lockMode?: LockMode; order?: 'asc' | 'desc' },
 ): Promise<RecordRow<K>[]> {
   const select = sql.em().qb(ENTITIES[kind] as EntitySchema);
   select
     .select('*')
     .where(where)
-    .orderBy({ started_at: 'asc', id: 'asc' })
+    .orderBy({ started_at: order, id: order })
     .limit(limit)
     .setLockMode(lockMode);
   return sql.query(select.getFormattedQuery());
