@@ -21,9 +21,11 @@ export interface Edit {
 }
 
 /** No record that is still to be settled starts before this time. */
-function horizon({ at, car, drive, charge, anchor }: TimelineState, settle: Micros): Micros {
+function horizon(state: TimelineState, settle: Micros): Micros {
+  const { at, car, drive, charge, anchor, heldDrive, heldGap } = state;
+  const held = [heldDrive?.drive.startedAt, heldGap?.started_at];
   const silence = car.silence && at !== null && at - car.silence.to <= settle ? car.silence.from : null;
-  const starts = [drive?.startedAt, charge?.startedAt, anchor?.at, car.heardAt, silence];
+  const starts = [drive?.startedAt, charge?.startedAt, anchor?.at, car.heardAt, silence, ...held];
   return Math.min(...starts.map((start) => start ?? Infinity));
 }
 

@@ -1,4 +1,5 @@
 import { distanceBetween } from '../geometry.js';
+import { withoutWild } from '../motion/index.js';
 import type { Sample } from '../signals/types.js';
 import type { Micros } from '../time.js';
 import { type Car, hear, UNKNOWN_CAR } from '../timeline/car.js';
@@ -47,7 +48,7 @@ function chargerW({ acW, dcW }: Car): number | null {
 
 /** `samples` are in time order: each field's last one before `from`, then all up to and including `to`. */
 export function survey(samples: readonly Sample[], from: Micros, to: Micros): Survey {
-  const frames = framesOf(samples);
+  const frames = framesOf(withoutWild(samples));
   let car = UNKNOWN_CAR;
   for (const [ts, frame] of frames) if (ts <= from) car = hear(car, frame, ts, Infinity);
 

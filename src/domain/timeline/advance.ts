@@ -1,3 +1,4 @@
+import type { Reading } from '../motion/index.js';
 import type { Sample } from '../signals/types.js';
 import { calibrate } from './battery.js';
 import { believe } from './belief/index.js';
@@ -5,9 +6,8 @@ import { batteryLevel, hear, THROTTLE } from './car.js';
 import { elapseCharge, stepCharge } from './charge.js';
 import { elapseDrive, stepDrive } from './drive.js';
 import { type Frame, readFrame } from './frame.js';
-import { elapseGap, followOdometerShift, stepGap } from './gap.js';
+import { elapseGap, stepGap } from './gap.js';
 import { inferCharge } from './inferred-charge.js';
-import type { Reading } from './odometer.js';
 import type { SettledRecord } from './records.js';
 import type { Moment, Step, TimelineState } from './state.js';
 import {
@@ -57,7 +57,6 @@ function applyFrame(moment: Moment, heard: Frame): void {
   state.at = now;
   state.car = hear(state.car, frame, now, thresholds.settle);
   hearConnectivity(step);
-  followOdometerShift(step);
   stepCharge(step);
   stepDrive(step);
   hearDisconnection(step);

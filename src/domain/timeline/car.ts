@@ -1,8 +1,8 @@
+import type { Reading } from '../motion/index.js';
 import { isInGear } from '../signals/readings.js';
 import type { Coordinates } from '../signals/types.js';
 import { MINUTE, type Micros } from '../time.js';
 import { type DetailedChargeState, type Frame, type Gear, isPositive } from './frame.js';
-import { type Odometer, type Reading, readOdometer } from './odometer.js';
 
 /** Throttled fields that describe the same instant arrive within this time of each other. */
 export const THROTTLE: Micros = 2 * MINUTE;
@@ -16,7 +16,7 @@ export type Car = {
   silence: { from: Micros; to: Micros } | null;
   gear: Reading<Gear | null> | null;
   speedMps: number | null;
-  odometer: Odometer | null;
+  odometer: Reading | null;
   place: Reading<Coordinates> | null;
   level: Reading | null;
   usableLevel: Reading | null;
@@ -85,7 +85,7 @@ function hearMotion(car: Car, frame: Frame, at: Micros): void {
   if (frame.Gear !== undefined) car.gear = { value: frame.Gear, at };
   if (frame.VehicleSpeed !== undefined) car.speedMps = frame.VehicleSpeed;
   if (frame.Gear === 'P') car.speedMps = 0;
-  if (frame.Odometer != null) car.odometer = readOdometer(car.odometer, { value: frame.Odometer, at });
+  if (frame.Odometer != null) car.odometer = { value: frame.Odometer, at };
   if (frame.Location) car.place = { value: frame.Location, at };
 }
 

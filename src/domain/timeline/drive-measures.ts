@@ -1,7 +1,8 @@
 import { distanceBetween } from '../geometry.js';
-import { SECOND } from '../time.js';
+import { type Micros, SECOND } from '../time.js';
 import { odometerAt, THROTTLE } from './car.js';
 import { isPositive } from './frame.js';
+import { payHeld } from './held.js';
 import { integrate } from './integral.js';
 import { completed, rise, snapshot, withBattery } from './snapshot.js';
 import type { Drive, Step } from './state.js';
@@ -11,16 +12,20 @@ const BRISK_SPEED_MPS = 40;
 /** Positions wander this far while the car stands, and a hop beyond the fastest possible is a bad fix. */
 const GPS_WANDER_M = 30;
 const GPS_MAX_SPEED_MPS = 120;
+/** Braking is over in seconds, so readings of power that lie further apart miss it. */
+const BRAKING: Micros = 30 * SECOND;
 
 /** Decides, from the drive's first odometer reading, where it began. */
-export function locateStart({ state, now, thresholds }: Step, drive: Drive, reading: number): void {
+export function locateStart(step: Step, drive: Drive, reading: number): void {
+  const { state, now, thresholds } = step;
+  const reach = ((now - drive.startedAt) / SECOND) * Math.max(BRISK_SPEED_MPS, drive.maxSpeedMps ?? 0);
+  payHeld(step, reading, drive.start.place, reach);
   const { anchor, car } = state;
   const from = anchor?.snapshot.odometerM ?? null;
   drive.unseen = null;
   drive.start = { ...drive.start, odometerM: Math.min(reading, from ?? reading) };
   if (!anchor || from === null) return;
 
-  const reach = ((now - drive.startedAt) / SECOND) * Math.max(BRISK_SPEED_MPS, drive.maxSpeedMps ?? 0);
   const unseenM = reading - from - reach;
   if (unseenM <= 0 || unseenM < thresholds.minDistanceM) return;
   if (anchor.parked && unseenM <= thresholds.maxUnseenStartM) {
@@ -54,7 +59,14 @@ function measureHeldValues({ state, before, frame, now }: Step, drive: Drive): v
   drive.regen = integrate(drive.regen, powerW === null ? null : Math.max(0, -powerW), span);
   drive.outsideTemp = integrate(drive.outsideTemp, before.outsideC ?? state.car.outsideC, span);
   if (powerW === null || span > THROTTLE) drive.blind += span;
-  if (frame.Power != null || frame.PackCurrent != null) drive.metered = true;
+  const unmetered = now - (drive.poweredAt ?? drive.startedAt);
+  // A car that stands has no change of power to send.
+  const stood =
+    before.speedMps === 0 && !isPositive(rise(before.odometer?.value ?? null, odometerAt(state.car, now)));
+  if (unmetered > BRAKING && !stood) drive.coarse += unmetered - span > BRAKING ? span : unmetered;
+  if (frame.Power == null && frame.PackCurrent == null) return;
+  drive.metered = true;
+  drive.poweredAt = now;
 }
 
 /** Takes a frame into a drive that is open, or that ended within the settling time. */
@@ -70,6 +82,8 @@ export function measureDrive(step: Step, drive: Drive): void {
   if (reading !== null && (drive.start.odometerM === null || reading < drive.start.odometerM)) {
     locateStart(step, drive, reading);
   }
+  if (reading !== null && (!drive.read || reading !== drive.end.odometerM))
+    drive.read = { at: now, trackM: drive.trackM };
   const current = snapshot(state.car);
   drive.start = completed(drive.start, snapshot(state.car, drive.startedAt - 1));
   const charging = state.charge?.confirmed && state.charge.startedAt > drive.startedAt;

@@ -8,7 +8,7 @@ import type { Drive } from './state.js';
 import type { Thresholds } from './thresholds.js';
 
 /** More than a wandering position or the odometer's coarsest step (0.1 mi) can explain. */
-const CLEAR_MOVEMENT_M = 200;
+export const CLEAR_MOVEMENT_M = 200;
 /** With the power unknown for more of the drive than this, the range is the better witness. */
 const MAX_BLIND_SHARE = 0.2;
 
@@ -56,6 +56,7 @@ export function driveRecord(
   const { metres, byOdometer } = distance(drive, thresholds);
   const energy = energyUsed(drive, metres, until - drive.startedAt, calibration);
   const duration = seconds(drive.startedAt, until);
+  const showsBraking = drive.coarse <= (until - drive.startedAt) * MAX_BLIND_SHARE;
   let average = metres !== null && duration > 0 ? metres / duration : null;
   // An unseen start adds distance but no time.
   if (average !== null && drive.unseen === 'driven') {
@@ -68,7 +69,7 @@ export function driveRecord(
     duration_s: duration,
     distance_m: rounded(metres),
     energy_used_wh: rounded(energy.wh),
-    energy_regen_wh: rounded(total(drive.regen)),
+    energy_regen_wh: showsBraking ? rounded(total(drive.regen)) : null,
     energy_source: energy.source,
     max_speed_mps: rounded(drive.maxSpeedMps),
     avg_speed_mps: rounded(average),

@@ -5,6 +5,7 @@ import { locateStart, measureDrive } from './drive-measures.js';
 import { driveRecord, isRealDrive } from './drive-record.js';
 import { isPositive } from './frame.js';
 import { anchorAt, emitGapBefore, settleGap } from './gap.js';
+import { isOnTrial, releaseHeld, unreadPart } from './held.js';
 import { EMPTY_INTEGRAL } from './integral.js';
 import { snapshot } from './snapshot.js';
 import { type Drive, emit, type Moment, type Step, type TimelineState } from './state.js';
@@ -39,12 +40,19 @@ export function settleDrive(moment: Moment, car: Car): void {
   const { drive, anchor } = state;
   if (!drive || drive.endedAt === null) return;
   state.drive = null;
-  let accountedM = drive.start.odometerM ?? anchor?.snapshot.odometerM ?? null;
+  const fromM = drive.start.odometerM ?? anchor?.snapshot.odometerM ?? null;
+  let accountedM = fromM;
   emitGapBefore(moment, drive);
 
   const record = driveRecord(drive, drive.endedAt, state.calibration, thresholds);
   if (isRealDrive(record, thresholds)) {
-    emit(moment, record);
+    releaseHeld(moment);
+    const { endedAt } = drive;
+    const unread = unreadPart(drive, endedAt, record.end_odometer_m !== null);
+    if (fromM !== null && (unread.mostM > 0 || isOnTrial(state))) {
+      const located = car.place !== null && endedAt - car.place.at <= thresholds.settle;
+      state.heldDrive = { drive, endedAt, calibration: state.calibration, fromM, located, ...unread };
+    } else emit(moment, record);
     // A drive measured by its track is accounted for too, or the next odometer reading would repeat it as a gap.
     if (record.end_odometer_m !== null) accountedM = drive.end.odometerM;
     else if (accountedM !== null) accountedM += record.distance_m ?? 0;
@@ -90,10 +98,13 @@ function startDrive(step: Step): Drive {
     end: start,
     unseen: null,
     trackM: 0,
+    read: null,
     maxSpeedMps: null,
     metered: false,
     power: EMPTY_INTEGRAL,
     regen: EMPTY_INTEGRAL,
+    poweredAt: null,
+    coarse: 0,
     blind: 0,
     chargedWh: 0,
     outsideTemp: EMPTY_INTEGRAL,

@@ -1,36 +1,42 @@
 import type { Micros } from '../time.js';
 import { type Car, isParked, odometerAt } from './car.js';
+import { confirmHeld, isOnTrial, payHeld, releaseHeld } from './held.js';
 import type { GapRecord } from './records.js';
-import { ends, rise, rounded, type Snapshot, snapshot } from './snapshot.js';
+import { ends, rise, rounded, snapshot } from './snapshot.js';
 import { type Anchor, type Drive, emit, type Gap, type Moment, type Step } from './state.js';
 
 export function anchorAt(car: Car, at: Micros, odometerM: number | null): Anchor {
   return { at, parked: isParked(car), snapshot: { ...snapshot(car), odometerM } };
 }
 
-function emitGap(moment: Moment, from: Anchor, gap: Gap): void {
-  const record: GapRecord = {
+function gapRecord(from: Anchor, gap: Gap): GapRecord {
+  return {
     kind: 'gap',
     started_at: from.at,
     ended_at: gap.endedAt,
     distance_m: rounded(rise(from.snapshot.odometerM, gap.end.odometerM) ?? 0),
     ...ends(from.snapshot, gap.end),
   };
-  emit(moment, record);
 }
 
 /** Emits the gap between the anchor and a drive that was first heard too far from it. */
 export function emitGapBefore(moment: Moment, drive: Drive): void {
   const { anchor } = moment.state;
   if (anchor && drive.unseen === 'gap')
-    emitGap(moment, anchor, { endedAt: drive.startedAt, end: drive.start });
+    emit(moment, gapRecord(anchor, { endedAt: drive.startedAt, end: drive.start }));
 }
 
 export function settleGap(moment: Moment, car: Car): void {
   const { state } = moment;
   if (!state.gap || !state.anchor) return;
-  emitGap(moment, state.anchor, state.gap);
-  state.anchor = anchorAt(car, state.gap.endedAt, state.gap.end.odometerM);
+  payHeld(moment, state.gap.end.odometerM, state.gap.end.place);
+  const record = gapRecord(state.anchor, state.gap);
+  if (record.distance_m > 0) state.heldGap = record;
+  if (!isOnTrial(state)) releaseHeld(moment);
+  // What is too short for a gap is left for the next drive to cover.
+  const accounted =
+    record.distance_m < moment.thresholds.minDistanceM ? state.anchor.snapshot : state.gap.end;
+  state.anchor = anchorAt(car, state.gap.endedAt, accounted.odometerM);
   state.gap = null;
 }
 
@@ -45,7 +51,8 @@ export function elapseGap(moment: Moment): void {
 }
 
 /** Follows the odometer outside drives. */
-export function stepGap({ state, now, thresholds }: Step): void {
+export function stepGap(step: Step): void {
+  const { state, now, thresholds } = step;
   if (state.drive) return;
   const { car, anchor, gap } = state;
   const reading = odometerAt(car, now);
@@ -59,19 +66,6 @@ export function stepGap({ state, now, thresholds }: Step): void {
     // A creep too short for a gap is left for the next drive to cover.
     state.anchor = anchorAt(car, now, Math.min(reading, from ?? reading));
     state.gap = null;
-  }
-}
-
-/** When the odometer's whole scale moves, what was measured on the old scale moves with it. */
-export function followOdometerShift({ state, now }: Step): void {
-  const { odometer } = state.car;
-  if (odometer?.at !== now || odometer.shiftM === 0) return;
-  const shifted = (point: Snapshot): Snapshot =>
-    point.odometerM === null ? point : { ...point, odometerM: point.odometerM + odometer.shiftM };
-  if (state.anchor) state.anchor.snapshot = shifted(state.anchor.snapshot);
-  if (state.gap) state.gap.end = shifted(state.gap.end);
-  if (state.drive) {
-    state.drive.start = shifted(state.drive.start);
-    state.drive.end = shifted(state.drive.end);
+    confirmHeld(step);
   }
 }

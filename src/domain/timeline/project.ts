@@ -5,6 +5,7 @@ import { chargeRecord } from './charge-record.js';
 import { driveDeadline, settleDrive } from './drive.js';
 import { driveRecord } from './drive-record.js';
 import { emitGapBefore, settleGap } from './gap.js';
+import { releaseHeld } from './held.js';
 import type { TimelineRecord, VehicleState } from './records.js';
 import { emit, type Moment, type TimelineState } from './state.js';
 import { stateRecord } from './stretches.js';
@@ -39,6 +40,7 @@ export function project(current: TimelineState, now: Micros, thresholds: Thresho
   settleDrive(moment, state.car);
   settleCharge(moment);
   settleGap(moment, state.car);
+  releaseHeld(moment);
   const wakeAt = emitOpen(moment) ?? state.rest?.offlineAt ?? null;
   const states = state.stretches.map((stretch, index) => stateRecord(stretch, state.stretches[index + 1]));
   return {

@@ -1,7 +1,7 @@
+import type { Reading } from '../motion/index.js';
 import type { Coordinates } from '../signals/types.js';
 import { type Micros, SECOND } from '../time.js';
 import { batteryLevel, type Car } from './car.js';
-import type { Reading } from './odometer.js';
 import type { GapRecord } from './records.js';
 
 /** The car at one end of a record. */

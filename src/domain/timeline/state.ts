@@ -1,10 +1,12 @@
+import type { Trail } from '../motion/index.js';
+import type { Coordinates } from '../signals/types.js';
 import type { Micros } from '../time.js';
 import { type Calibration, NO_CALIBRATION } from './battery.js';
 import { type Car, UNKNOWN_CAR } from './car.js';
 import type { Counter } from './counter.js';
 import type { Frame } from './frame.js';
 import type { Integral } from './integral.js';
-import type { SettledRecord, TimelineRecord, VehicleState } from './records.js';
+import type { GapRecord, SettledRecord, TimelineRecord, VehicleState } from './records.js';
 import type { Snapshot } from './snapshot.js';
 import type { Thresholds } from './thresholds.js';
 
@@ -20,16 +22,35 @@ export type Drive = {
   /** What lies between the anchor and the first reading, if the drive was not seen from its start. */
   unseen: 'driven' | 'gap' | null;
   trackM: number;
+  /** When the odometer last rose, and the track until then. */
+  read: { at: Micros; trackM: number } | null;
   maxSpeedMps: number | null;
   /** Pack power has been reported during this drive. */
   metered: boolean;
   power: Integral;
   regen: Integral;
+  poweredAt: Micros | null;
+  /** Time in motion between readings of power that lie too far apart to show braking. */
+  coarse: Micros;
   /** Time for which the power is a guess. */
   blind: Micros;
   /** Energy of charges that were inferred inside the drive. */
   chargedWh: number;
   outsideTemp: Integral;
+};
+
+/** A drive that has ended, and whose last odometer reading may be still to come. */
+export type HeldDrive = {
+  drive: Drive;
+  endedAt: Micros;
+  calibration: Calibration;
+  /** The odometer at its start. */
+  fromM: number;
+  /** The most that it can have gone beyond its distance so far, and how much of that its track shows. */
+  mostM: number;
+  seenM: number;
+  /** It had a fix at its end. */
+  located: boolean;
 };
 
 export type Charge = {
@@ -82,6 +103,12 @@ export type TimelineState = {
   car: Car;
   calibration: Calibration;
   anchor: Anchor | null;
+  /** What the judges of fixes and of odometer readings remember. */
+  fixes: Trail<Coordinates> | null;
+  odometers: Trail<number> | null;
+  /** The last drive or gap, while a later odometer reading can still change its distance. */
+  heldDrive: HeldDrive | null;
+  heldGap: GapRecord | null;
   /** Each of these three is open, or has ended and waits for its last readings. */
   drive: Drive | null;
   charge: Charge | null;
@@ -99,6 +126,10 @@ export function initialState(): TimelineState {
     car: UNKNOWN_CAR,
     calibration: NO_CALIBRATION,
     anchor: null,
+    fixes: null,
+    odometers: null,
+    heldDrive: null,
+    heldGap: null,
     drive: null,
     charge: null,
     gap: null,
@@ -111,6 +142,13 @@ export function initialState(): TimelineState {
 /** Reads a stored state, which earlier rules may have written. */
 export function resumeState(json: string): TimelineState {
   const [fresh, stored]: [TimelineState, TimelineState] = [initialState(), JSON.parse(json)];
+  const { drive } = stored;
+  if (drive)
+    Object.assign(drive, {
+      read: drive.read ?? null,
+      poweredAt: drive.poweredAt ?? null,
+      coarse: drive.coarse ?? 0,
+    });
   return { ...fresh, ...stored, car: { ...fresh.car, ...stored.car } };
 }
 

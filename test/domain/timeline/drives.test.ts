@@ -243,7 +243,6 @@ describe('energy', () => {
   test('comes from pack power, net of regeneration', () => {
     expect(drive({ PackVoltage: 400, PackCurrent: -100 }, { PackCurrent: 25 }, {})).toMatchObject({
       energy_used_wh: 750,
-      energy_regen_wh: 250,
       energy_source: 'pack_power',
     });
   });

@@ -1,0 +1,51 @@
+import { asCoordinates, asNumber } from '../signals/readings.js';
+import type { Coordinates, Sample, SignalValue } from '../signals/types.js';
+import { judgeFix } from './fixes.js';
+import { judgeOdometer } from './odometer.js';
+import { type Judge, type Judgement, type Trail, wildAmong } from './trail.js';
+
+export type MotionValue = Coordinates | number;
+export type MotionTrail = Trail<MotionValue>;
+
+interface Field {
+  read(value: SignalValue): MotionValue | null;
+  /** Gets only what `read` gave. */
+  judge: Judge<MotionValue>;
+}
+
+const FIELDS = new Map([
+  ['Location', { read: asCoordinates, judge: judgeFix } as Field],
+  ['Odometer', { read: asNumber, judge: judgeOdometer } as Field],
+]);
+
+/** The fields that have a judge. */
+export const MOTION_FIELDS: readonly string[] = [...FIELDS.keys()];
+
+/** Null for a sample of another field, or without a value. */
+export function judgeSample(
+  trail: MotionTrail | null | undefined,
+  sample: Sample,
+): Judgement<MotionValue> | null {
+  const field = FIELDS.get(sample.field);
+  const value = field?.read(sample.value) ?? null;
+  return field && value !== null ? field.judge(trail ?? null, { value, at: sample.ts }) : null;
+}
+
+/** Tells which fixes and odometer readings are wild, among samples that have each field in order of time. */
+export function wildnessAmong(samples: readonly Sample[]): (sample: Pick<Sample, 'field' | 'ts'>) => boolean {
+  const wild = new Map(
+    [...FIELDS].map(([name, { read, judge }]) => {
+      const readings = samples.flatMap(({ field, value, ts }) => {
+        const reading = field === name ? read(value) : null;
+        return reading === null ? [] : { value: reading, at: ts };
+      });
+      return [name, wildAmong(judge, readings)];
+    }),
+  );
+  return ({ field, ts }) => wild.get(field)?.has(ts) ?? false;
+}
+
+export function withoutWild(samples: readonly Sample[]): Sample[] {
+  const isWild = wildnessAmong(samples);
+  return samples.filter((sample) => !isWild(sample));
+}
