@@ -2,6 +2,7 @@ import type { Module } from '../module.js';
 import { analyticsRouter } from './analytics/router.js';
 import { batteryRouter } from './battery/router.js';
 import * as entities from './entities.js';
+import { ledgerRouter } from './ledger/router.js';
 import { mileageRouter } from './mileage/router.js';
 import type { Needs } from './needs.js';
 import { vampireDrainRouter } from './vampire-drain/router.js';
@@ -9,12 +10,14 @@ import { vampireDrainRouter } from './vampire-drain/router.js';
 export { summarise } from './analytics/summarise.js';
 export { addBaseline } from './battery/capacity.js';
 export * from './entities.js';
+export { splitStays } from './ledger/measure.js';
 
 export function insight(needs: Needs): Module {
   return {
     entities,
     routers: {
       vampireDrain: vampireDrainRouter(needs),
+      energyLedger: ledgerRouter(needs),
       analytics: analyticsRouter(needs),
       mileage: mileageRouter(needs),
       battery: batteryRouter(needs),

@@ -173,6 +173,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       positions: call('drives.positions'),
       telemetry: call('drives.telemetry'),
     },
+    energyLedger: {
+      group: call('energyLedger.group'),
+      vehicle: call('energyLedger.vehicle'),
+    },
     events: {
       signals: stream('events.signals'),
       stream: stream('events.stream'),

@@ -52,6 +52,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'driveLinks.open': 'query',
   'vampireDrain.list': 'query',
   'vampireDrain.stats': 'query',
+  'energyLedger.vehicle': 'query',
+  'energyLedger.group': 'query',
   'analytics.fleet': 'query',
   'mileage.daily': 'query',
   'mileage.monthly': 'query',

@@ -1,11 +1,13 @@
 import { groupBy } from '../../../domain/group-by.js';
-import { asNumber, asText } from '../../../domain/signals/readings.js';
-import type { FieldName, Values } from '../../../domain/signals/types.js';
+import { type Amounts, anyOn, type ParkedCause, totalOf } from '../../../domain/ledger/index.js';
+import { asNumber } from '../../../domain/signals/readings.js';
+import type { Values } from '../../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { fall, type Gauges, parkedLoss, secondsOn } from '../../../domain/vampire-drain.js';
 import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
 import { resolveDates } from '../../accounts/index.js';
+import { amountsIn } from '../ledger/measure.js';
 import type { Needs } from '../needs.js';
 import { findParks, type Park } from './parks.sql.js';
 import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
@@ -13,11 +15,6 @@ import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js
 export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
 
 const SWITCHES: FrameShape = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
-
-function anyOn(...modes: Values[FieldName][]): boolean | null {
-  const known = modes.map(asText).filter((mode) => mode !== null && mode !== 'Unknown');
-  return known.length > 0 ? known.some((mode) => mode !== 'Off') : null;
-}
 
 function gauges(values: Values | undefined, level: number | null, rangeM: number | null): Gauges {
   const lockedPoints = fall(asNumber(values?.BatteryLevel), asNumber(values?.Soc));
@@ -29,8 +26,8 @@ async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]):
   const times: Micros[] = parks.flatMap((park) => [toMicros(park.start_time), toMicros(park.end_time)]);
   const held = await log.valuesAt(vehicleId, ['EnergyRemaining', 'BatteryLevel', 'Soc'], times);
   const frames = await framesBetween(log, vehicleId, SWITCHES, {
-    from: Math.min(...times),
-    to: Math.max(...times),
+    from: times.reduce((first, time) => Math.min(first, time)),
+    to: times.reduce((last, time) => Math.max(last, time)),
   });
   const sentry = frames.map(({ ts, values }) => ({ ts, on: anyOn(values.SentryMode) }));
   const climate = frames.map(({ ts, values }) => ({
@@ -72,20 +69,49 @@ export async function drainEvents(
   return events.sort((a, b) => toMicros(b.end_time) - toMicros(a.end_time) || a.vehicle_id - b.vehicle_id);
 }
 
-export function statsOf(events: VampireDrain[]): VampireDrainStats {
-  const known = events.flatMap((event) =>
-    event.energy_lost_wh === null ? [] : { ...event, wh: event.energy_lost_wh },
-  );
-  const lost = (some: typeof known): number => some.reduce((sum, { wh }) => sum + wh, 0);
-  const rate = (some: typeof known): number | null =>
-    some.length > 0 ? lost(some) / some.reduce((sum, event) => sum + event.duration_hours, 0) : null;
+function totalOrNull(values: (number | null)[]): number | null {
+  return values.reduce((sum, value) => (value === null ? sum : (sum ?? 0) + value), null);
+}
+
+/** The watts of each cause over these stays, by the ledger's split. */
+async function ratesOver(
+  needs: DrainNeeds,
+  events: VampireDrain[],
+): Promise<(cause: ParkedCause) => number | null> {
+  const totals: Amounts[] = [];
+  for (const [id, own] of groupBy(events, (event) => event.vehicle_id)) {
+    const stays = own.map((event) => ({ from: toMicros(event.start_time), to: toMicros(event.end_time) }));
+    totals.push(totalOf(await amountsIn(needs, id, stays)));
+  }
+  const total = totalOf(totals);
+  return (cause) => {
+    const hours = total[`timed_${cause}_hours`];
+    return hours ? (total[`timed_${cause}_wh`] ?? 0) / hours : null;
+  };
+}
+
+export async function drainStats(
+  needs: DrainNeeds,
+  caller: Caller,
+  input: ParkSelection,
+): Promise<VampireDrainStats> {
+  const all = await drainEvents(needs, caller, { ...input, min_hours: 0 });
+  const events = all.filter((event) => event.duration_hours >= input.min_hours);
+  const short = all.filter((event) => event.duration_hours > 0 && event.duration_hours < input.min_hours);
+  const known = events.filter((event) => event.energy_lost_wh !== null);
+  const lost = totalOrNull(known.map((event) => event.energy_lost_wh));
+  const hours = totalOrNull(known.map((event) => event.duration_hours));
+  const rate = await ratesOver(needs, events);
   return {
     total_events: events.length,
-    total_energy_lost_wh: known.length > 0 ? lost(known) : null,
-    avg_drain_rate_w: rate(known),
-    worst_drain_wh: known.length > 0 ? known.reduce((worst, { wh }) => Math.max(worst, wh), 0) : null,
-    sentry_drain_rate_w: rate(known.filter((event) => (event.sentry_on_s ?? 0) > event.duration_s / 2)),
-    climate_drain_rate_w: rate(known.filter((event) => (event.climate_on_s ?? 0) > event.duration_s / 2)),
-    idle_drain_rate_w: rate(known.filter((event) => !event.sentry_on_s && !event.climate_on_s)),
+    total_energy_lost_wh: lost,
+    avg_drain_rate_w: lost === null || !hours ? null : lost / hours,
+    worst_drain_wh: lost && known.reduce((worst, event) => Math.max(worst, event.energy_lost_wh ?? 0), 0),
+    sentry_drain_rate_w: rate('sentry'),
+    climate_drain_rate_w: rate('climate'),
+    idle_drain_rate_w: rate('standby'),
+    total_range_lost_m: totalOrNull(events.map((event) => event.range_lost_m)),
+    short_events: short.length,
+    short_energy_lost_wh: short.length > 0 ? totalOrNull(short.map((event) => event.energy_lost_wh)) : 0,
   };
 }

@@ -1,5 +1,6 @@
 import type { Sql } from '../../../platform/database/index.js';
 import { periodBounds } from '../../../platform/procedure/index.js';
+import { worthAt } from '../ledger/sessions.sql.js';
 import type { ParkSelection, VampireDrain } from './schema.js';
 
 /** The time between two sessions, with what the last charges say a point and a metre are worth. */
@@ -38,16 +39,7 @@ const PARKS = `
     ) park
     where $1::int[] is null or vehicles.id = any($1)
     order by end_time desc, vehicle_id limit $5 offset $6
-  ) page, lateral (
-    select sum(wh) filter (where points >= 10) / sum(points) filter (where points >= 10) as wh_per_point,
-      sum(wh) filter (where metres >= 30000) / sum(metres) filter (where metres >= 30000) as wh_per_m
-    from (
-      select energy_added_wh as wh, energy_source, end_battery_level - start_battery_level as points,
-        end_range_m - start_range_m as metres
-      from charges where vehicle_id = page.vehicle_id and started_at <= page.end_time
-      order by started_at desc limit 20
-    ) recent where wh > 0 and energy_source <> 'level'
-  ) worth
+  ) page, ${worthAt('page.vehicle_id', 'page.end_time')} worth
   order by end_time desc, vehicle_id`;
 
 /** Newest first. A park belongs to the period in which it ended. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { can, type Procedures, paging, procedureWith } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
-import { type DrainNeeds, drainEvents, statsOf } from './measure.js';
+import { type DrainNeeds, drainEvents, drainStats } from './measure.js';
 import { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Vampire Drain' });
@@ -25,5 +25,5 @@ export const vampireDrainRouter = (needs: DrainNeeds): Procedures => ({
   })
     .input(ParkSelection)
     .output(VampireDrainStats)
-    .query(async ({ ctx, input }) => statsOf(await drainEvents(needs, ctx.caller, input))),
+    .query(({ ctx, input }) => drainStats(needs, ctx.caller, input)),
 });

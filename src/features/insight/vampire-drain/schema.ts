@@ -33,9 +33,12 @@ export const VampireDrainStats = z
     total_energy_lost_wh: Measure,
     avg_drain_rate_w: Measure,
     worst_drain_wh: Measure,
-    sentry_drain_rate_w: Measure.describe('Over the events with Sentry on for more than half the time'),
-    climate_drain_rate_w: Measure.describe('Over the events with the climate on for more than half the time'),
-    idle_drain_rate_w: Measure.describe('Over the events in which neither was seen on'),
+    sentry_drain_rate_w: Measure.describe('Over the time with Sentry on and the climate off'),
+    climate_drain_rate_w: Measure.describe('Over the time with the climate running on the battery'),
+    idle_drain_rate_w: Measure.describe('Over the time in which nothing was seen on'),
+    total_range_lost_m: Measure,
+    short_events: z.int32().describe('Stays under `min_hours`, which every other figure leaves out'),
+    short_energy_lost_wh: Measure.describe('What those stays lost'),
   })
   .meta({ id: 'VampireDrainStats' });
 export type VampireDrainStats = z.infer<typeof VampireDrainStats>;
