@@ -40,6 +40,7 @@ program
   .option('--date-order <order>', 'dmy or mdy, for dates that read both ways')
   .option('--vin <vin>', 'the car of rows that name none')
   .option('--currency <code>', 'of costs and prices that name none (default: your setting)')
+  .option('--replace', 'first undo the imports that read the same rows in another zone')
   .option('--dry-run', 'read and report, and change nothing')
   .option('--undo <id>', 'remove what that import added')
   .action(async (names: string[], flags: ImportFlags, command: Command) => {

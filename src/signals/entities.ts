@@ -44,6 +44,16 @@ export const ChunkEntity = entity('signal_chunks', {
   others: column.json<SignalValue[]>().nullable(),
 });
 
+export const SpareEntity = entity('spare_signals', {
+  id: column.bigint().primary().autoincrement(),
+  vehicle_id: column.reference(VehicleEntity),
+  source: column.integer(),
+  field: column.text(),
+  first_ts: column.bigint(),
+  data: column.bytes(),
+  others: column.json<SignalValue[]>().nullable(),
+});
+
 export const VehicleWorkEntity = entity('vehicle_work', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   dirty_from: column.bigint().nullable(),

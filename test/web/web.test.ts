@@ -275,9 +275,20 @@ test('a TeslaFi file is uploaded and reconciled', async () => {
   const header =
     'data_id,Date,vin,display_name,state,shift_state,speed,odometer,latitude,longitude,battery_level,driveNumber';
   const buffer = Buffer.from(`${[header, ...rows].join('\n')}\n`);
-  await page.locator('input[type=file]').setInputFiles({ name: 'march.csv', mimeType: 'text/csv', buffer });
-  await page.getByRole('button', { name: 'Import files' }).click();
+  const zone = page.getByLabel('Time zone').first();
+  expect(await zone.inputValue()).toBe('');
+  async function importIn(name: string) {
+    await page.locator('input[type=file]').setInputFiles({ name: 'march.csv', mimeType: 'text/csv', buffer });
+    await zone.selectOption(name);
+    await page.getByRole('button', { name: 'Import files' }).click();
+  }
+  await importIn('Europe/London');
   const figures = page.getByRole('table', { name: /Reconciliation/ }).getByRole('row');
+  await figures.first().waitFor();
+  await importIn('Europe/Berlin');
+  await page.getByRole('button', { name: 'Replace earlier import' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Replace earlier import' }).click();
+  await page.getByText('Undone', { exact: true }).waitFor();
   await figures.first().waitFor();
   const cells = (name: RegExp) => figures.filter({ hasText: name }).getByRole('cell').allInnerTexts();
   expect(await cells(/Drives/)).toEqual(['Drives', '1', '1']);

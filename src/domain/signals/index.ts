@@ -13,4 +13,4 @@ export { isObject, storable } from './json.js';
 export { ALERT_PREFIX, ERROR_PREFIX, isFieldName, isVin, UNDECODED_RECORD } from './names.js';
 export { flattenEntry, flattenRecord, type RawSignal } from './records.js';
 export * from './types.js';
-export { decodeValue } from './values.js';
+export { decodeValue, isRangePlaceholder } from './values.js';

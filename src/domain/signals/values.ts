@@ -15,8 +15,12 @@ interface Decoder {
 }
 
 const UNITLESS = { factor: 1, limit: 1e12 };
-/** What a car without an ideal range reports. */
-const ABSENT_IDEAL_RANGE = 999;
+const RANGES = new Set(['RatedRange', 'IdealBatteryRange', 'EstBatteryRange']);
+
+/** A car that lacks a range reports 999 miles. Loggers round that, in kilometres, to anything from 1,598 to 1,610. */
+export function isRangePlaceholder(field: string, metres: number): boolean {
+  return RANGES.has(field) && metres >= 1_595_000 && metres <= 1_610_000;
+}
 
 /** Reads `{}` and the spellings of "no value" as null, unless they mean something to the reader. */
 function nullable(expected: string, read: Decoder['read']): Decoder {
@@ -32,11 +36,10 @@ function nullable(expected: string, read: Decoder['read']): Decoder {
 function numberDecoder({ name, sourceUnit }: SignalSpec): Decoder {
   const { factor, limit } = sourceUnit ? UNITS[sourceUnit] : UNITLESS;
   const least = name === 'Odometer' ? 0 : -limit;
-  const absent = name === 'IdealBatteryRange' ? ABSENT_IDEAL_RANGE : undefined;
   return nullable(`a number from ${least} to ${limit}${sourceUnit ? ` ${sourceUnit}` : ''}`, (raw) => {
     const value = readNumber(raw);
     if (value === undefined || value < least || value > limit) return undefined;
-    return value === absent ? null : value * factor;
+    return isRangePlaceholder(name, value * factor) ? null : value * factor;
   });
 }
 

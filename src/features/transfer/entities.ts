@@ -5,7 +5,7 @@ import { UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
 import type { BackupRun, StorageType } from './backups/schema.js';
 import type { ExportFormat, ExportJob, Layout } from './exports/schema.js';
-import type { Car, Import, ImportChoices, ImportReport } from './imports/schema.js';
+import type { Car, Import, ImportChoices, ImportConflict, ImportReport } from './imports/schema.js';
 
 export const ImportEntity = entity('imports', {
   id: column.id(),
@@ -30,6 +30,9 @@ export const ImportEntity = entity('imports', {
   cars: column.json<Record<string, Car>>().defaultRaw("'{}'"),
   report: column.json<ImportReport>().nullable(),
   run_key: column.uuid().nullable(),
+  /** False for an import from before the log kept spares: nothing tells which signals were its duplicates. */
+  keeps_spares: column.boolean().default(true),
+  conflicts: column.json<ImportConflict[]>().defaultRaw("'[]'"),
 });
 
 export const ImportRefusalEntity = entity('import_refusals', {
@@ -41,7 +44,7 @@ export const ImportRefusalEntity = entity('import_refusals', {
 
 export const ImportGeofenceEntity = entity('import_geofences', {
   geofence_id: column.reference(GeofenceEntity).primary(),
-  import_id: column.reference(ImportEntity),
+  import_id: column.reference(ImportEntity).primary(),
   digest: column.text(),
 });
 
@@ -49,7 +52,7 @@ export const ImportCostEntity = entity('import_costs', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   started_at: column.timestamp().primary(),
   ended_at: column.timestamp().primary(),
-  import_id: column.reference(ImportEntity),
+  import_id: column.reference(ImportEntity).primary(),
   amount: column.double(),
   currency: column.text(),
 });
@@ -58,7 +61,7 @@ export const ImportAddressEntity = entity('import_addresses', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   latitude: column.double().primary(),
   longitude: column.double().primary(),
-  import_id: column.reference(ImportEntity),
+  import_id: column.reference(ImportEntity).primary(),
   label: column.text(),
 });
 

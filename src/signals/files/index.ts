@@ -1,4 +1,4 @@
 export { type CsvRow, csvNumber, findCsvHeader, type HeaderTest, readCsv } from './csv.js';
 export { BROKEN_ROW, firstObject, readJsonEntries } from './json-entries.js';
-export { readSignalFile, type SignalBatch } from './json-lines.js';
+export { NotSignals, readSignalFile, type SignalBatch } from './json-lines.js';
 export { LINE_FAULTS, type Line, readHead, TextFile, unreadable } from './text-file.js';

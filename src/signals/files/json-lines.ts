@@ -1,3 +1,4 @@
+import { OperatorError } from '../../domain/errors.js';
 import { decodeEntry, isObject, Refusal, type Signal } from '../../domain/signals/index.js';
 import type { Micros } from '../../domain/time.js';
 import { type Entry, MAX_LIST_ITEMS, readJsonEntries } from './json-entries.js';
@@ -16,24 +17,31 @@ export interface SignalBatch extends Found {
 
 const BATCH_SIGNALS = 5000;
 const BATCH_BYTES = 4 * 1024 * 1024;
-/** A file with no JSON in this many lines is of another kind. */
+/** A file with no signal in this many lines is of another kind. */
 const LINES_TO_TRY = 1000;
 const CONVERT = `Convert it to one object a line: jq -c '(.signals? // .) | arrays[], objects' FILE`;
 
-function whyNotJson(entries: Entry[]): string {
+/** The file is of some other kind. */
+export class NotSignals extends OperatorError {}
+
+/** Even a faulty signal or record names its car or its field. */
+const resemblesSignal = (json: unknown): boolean => isObject(json) && ('vin' in json || 'field' in json);
+
+function refusalOf(path: string, entries: Entry[]): OperatorError {
   const faults = entries.map((entry) => ('fault' in entry ? entry.fault : null));
-  if (faults.length === 0) return 'its list of signals is empty';
-  if (faults.includes(LINE_FAULTS.binary)) return 'it is binary. Unpack it, or save it as UTF-8 text';
-  if (faults.includes(LINE_FAULTS.notUtf8)) return 'it is not UTF-8 text. Save it as UTF-8';
-  if (faults.includes(LINE_FAULTS.tooLong)) return `it has a line too long to read. ${CONVERT}`;
-  const where = faults.length < LINES_TO_TRY ? 'no line' : `none of its first ${LINES_TO_TRY} lines`;
-  return `${where} is a JSON object. Give JSON Lines, with one signal or vendor record a line`;
+  if (faults.length === 0) return unreadable(path, 'its list of signals is empty');
+  if (faults.includes(LINE_FAULTS.tooLong))
+    return unreadable(path, `it has a line too long to read. ${CONVERT}`);
+  let cause = 'its format is unknown';
+  if (faults.includes(LINE_FAULTS.notUtf8)) cause += ', or it is not UTF-8 text';
+  if (faults.includes(LINE_FAULTS.binary)) cause = 'it is binary. Unpack it, or save it as UTF-8 text';
+  return new NotSignals(unreadable(path, cause).message);
 }
 
-/** Holds entries back until a line proves to be JSON, or a document whole, so that a wrong file gets one message. */
+/** Holds entries back until a line proves to be a signal, or a document whole, so that a wrong file gets one message. */
 async function* provenEntries(file: TextFile): AsyncGenerator<Iterable<Entry>> {
   const held: Entry[] = [];
-  let [size, hasObject, proven] = [0, false, false];
+  let [size, hasSignal, proven] = [0, false, false];
   for await (const { entries, isDocument } of readJsonEntries(file)) {
     if (proven) {
       yield entries;
@@ -42,7 +50,7 @@ async function* provenEntries(file: TextFile): AsyncGenerator<Iterable<Entry>> {
     for (const entry of entries) {
       held.push(entry);
       size += entry.size;
-      hasObject ||= 'json' in entry && isObject(entry.json);
+      hasSignal ||= 'json' in entry && resemblesSignal(entry.json);
       if (!isDocument) continue;
       if ('fault' in entry)
         throw unreadable(file.path, `its JSON breaks from line ${entry.line} on. ${entry.fault} ${CONVERT}`);
@@ -50,11 +58,11 @@ async function* provenEntries(file: TextFile): AsyncGenerator<Iterable<Entry>> {
         throw unreadable(file.path, `it is one JSON document, too large to read whole. ${CONVERT}`);
     }
     if (isDocument) continue;
-    proven = hasObject;
+    proven = hasSignal;
     if (proven) yield held.splice(0);
     else if (held.length >= LINES_TO_TRY) break;
   }
-  if (!hasObject) throw unreadable(file.path, whyNotJson(held));
+  if (!hasSignal) throw refusalOf(file.path, held);
   yield held;
 }
 

@@ -31,6 +31,13 @@ export type ReadOptions = TimeRange & ReadLimits;
 /** Each field's samples, in time order. A field with none is absent. */
 export type ByField = Map<string, Sample[]>;
 
+/** An import that takes over another's signals of this period. Both ends are inclusive. */
+export interface Heir {
+  importId: number;
+  from: Micros;
+  to: Micros;
+}
+
 export interface AppendResult {
   stored: number;
   /** Vehicles that were deleted meanwhile. Their samples were left out. */

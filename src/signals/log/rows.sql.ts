@@ -56,14 +56,16 @@ const LARGE_BATCH = 1_000;
 const WARY_BATCHES = 50;
 const wariness = new WeakMap<Sql, number>();
 
-const CONFLICTS = `
-  select position - 1 as index from ${BATCH},
+/** The duplicates that differ from the row that stays, or whose place another import holds. */
+const DUPLICATES = `
+  select position - 1 as index, differs, spare from ${BATCH},
   lateral (
-    select from signals kept
+    select (kept.number, kept.data) is distinct from (batch.number, batch.data) as differs,
+      kept.source > 0 and kept.source <> $6 as spare
+    from signals kept
     where (kept.vehicle_id, kept.field, kept.ts) = (batch.vehicle_id, batch.field collate "C", batch.ts)
-      and (kept.number, kept.data) is distinct from (batch.number, batch.data)
     limit 1
-  ) differing`;
+  ) held where differs or spare`;
 
 const OF_FIELD = 'from signals where vehicle_id = $1::int and field = wanted collate "C"';
 const DEADLOCK_RETRIES = 3;
@@ -105,7 +107,7 @@ export async function appendRows(
   db: Sql,
   samples: readonly VehicleSample[],
   source: number,
-): Promise<RowsAppended> {
+): Promise<RowsAppended & { spares: VehicleSample[] }> {
   const columns = toColumns(samples);
   const vehicleIds = [...new Set(samples.map(({ vehicleId }) => vehicleId))];
   const earliest = samples.reduce((least, { ts }) => Math.min(least, ts), Number.MAX_SAFE_INTEGER);
@@ -113,9 +115,15 @@ export async function appendRows(
   const wary = wariness.get(db) ?? 0;
   const result = await insert(db, [...columns, vehicleIds, source, earliest], large && wary === 0);
   if (large) wariness.set(db, result.stored < samples.length ? WARY_BATCHES : Math.max(wary - 1, 0));
-  const differing =
-    result.stored < samples.length ? await db.query<{ index: number }>(CONFLICTS, columns) : [];
-  return { ...result, conflicts: differing.map(({ index }) => index) };
+  const duplicates =
+    result.stored < samples.length
+      ? await db.query<{ index: number; differs: boolean; spare: boolean }>(DUPLICATES, [...columns, source])
+      : [];
+  return {
+    ...result,
+    conflicts: duplicates.flatMap(({ index, differs }) => (differs ? index : [])),
+    spares: duplicates.flatMap(({ index, spare }) => (spare ? (samples[index] as VehicleSample) : [])),
+  };
 }
 
 /** Marks the vehicle dirty over the times of these samples. */

@@ -10,6 +10,7 @@ import { fieldsIn } from './fields.sql.js';
 import type {
   AppendResult,
   ByField,
+  Heir,
   ReadLimits,
   ReadOptions,
   Source,
@@ -50,7 +51,9 @@ export class SignalLog {
     const recent =
       code > 0 ? [...samples.keys()].filter((index) => (samples[index]?.ts ?? 0) >= rowsFrom) : null;
     const rows = recent?.map((index) => samples[index] as VehicleSample) ?? samples;
-    const { packedUntil, ...result } = await appendRows(this.db, rows, code);
+    const { packedUntil, spares, ...result } = await appendRows(this.db, rows, code);
+    for (const [vehicleId, own] of groupBy(spares, (sample) => sample.vehicleId))
+      await this.packer.keepAside(vehicleId, own, code);
     if (recent) result.conflicts = result.conflicts.map((index) => recent[index] as number);
     else if (!packedUntil) return result;
 
@@ -143,9 +146,12 @@ export class SignalLog {
     await tx.em().nativeDelete(ChunkEntity, { vehicle_id: vehicleId });
   }
 
-  /** Removes what an import stored, marks the vehicle dirty, and returns how many signals went. */
-  eraseImport(vehicleId: number, importId: number): Promise<number> {
-    return this.packer.eraseImport(vehicleId, importId);
+  /**
+   * Removes what only this import holds, marks the vehicle dirty, and returns how many signals went. Where another
+   * source offered a signal of the same field and time, that one takes its place. `heirs` left no such trace.
+   */
+  eraseImport(vehicleId: number, importId: number, heirs: readonly Heir[] = []): Promise<number> {
+    return this.packer.eraseImport(vehicleId, importId, heirs);
   }
 
   /** Removes the signals before a time, but for each field's last, whose value still holds. */

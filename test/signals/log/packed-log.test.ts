@@ -41,6 +41,9 @@ test.each([1, 2])(
     const someTime = () => START + roll((clock.now() - START) / (30 * SECOND) + 1) * 30 * SECOND;
     const model = new Map<string, VehicleSample & { importId?: number }>();
 
+    /** The first duplicate that another source offered of each signal of import 7. */
+    const spares: typeof model = new Map();
+
     for (let round = 1; round <= 14; round++) {
       clock.advance(2 * HOUR);
       const source = ['stream', 'poll', 'stream', { importId: round }][round % 4] as Source;
@@ -54,7 +57,9 @@ test.each([1, 2])(
       const conflicts = [...batch.keys()].filter((index) => {
         const sample = batch[index] as VehicleSample;
         const key = `${sample.field} ${sample.ts}`;
-        if (!model.has(key)) model.set(key, { ...sample, ...(typeof source === 'object' && source) });
+        const offered = { ...sample, ...(typeof source === 'object' && source) };
+        if (!model.has(key)) model.set(key, offered);
+        else if (model.get(key)?.importId === 7 && round !== 7 && !spares.has(key)) spares.set(key, offered);
         return !isDeepStrictEqual(model.get(key)?.value, sample.value);
       });
       const result = await log.append(batch, source);
@@ -66,7 +71,8 @@ test.each([1, 2])(
       if (round === 12) {
         const undone = [...model].filter(([, { importId }]) => importId === 7);
         for (const [key] of undone) model.delete(key);
-        expect(await log.eraseImport(vehicleId, 7)).toBe(undone.length);
+        for (const [key, spare] of spares) model.set(key, spare);
+        expect(await log.eraseImport(vehicleId, 7)).toBe(undone.length - spares.size);
       }
 
       const sorted = [...model.values()].sort((a, b) => a.ts - b.ts);

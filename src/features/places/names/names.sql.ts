@@ -16,7 +16,7 @@ export async function importedAddresses(db: Sql, points: VehiclePoint[]): Promis
          select sqrt((latitude - lat) ^ 2 + ((longitude - lon) * cos(radians(lat))) ^ 2) as apart
        ) distance
        where vehicle_id = car and latitude between lat - $4::float8 and lat + $4::float8 and apart <= $4::float8
-       order by apart, label limit 1
+       order by apart, import_id, label limit 1
      ) from unnest($1::int[], $2::float8[], $3::float8[]) with ordinality spot (car, lat, lon, position)
      order by position`,
     [

@@ -9,6 +9,7 @@ import {
   countUnmatchedCosts,
   lockUneditedGeofences,
   noteGeofence,
+  shareGeofence,
   storeAddresses,
   storeCosts,
 } from './carry-over.sql.js';
@@ -62,7 +63,9 @@ async function addGeofences(
   fences: SourceGeofence[],
 ): Promise<string[]> {
   const warnings: string[] = [];
-  const owned: Fence[] = await needs.db.em().find(GeofenceEntity, { owner_id: target.ownerId });
+  const owned: (Fence & { id: number })[] = await needs.db
+    .em()
+    .find(GeofenceEntity, { owner_id: target.ownerId });
   for (const fence of fences) {
     const prices = {
       cost_per_kwh: fence.price_per_kwh,
@@ -83,11 +86,16 @@ async function addGeofences(
       );
       continue;
     }
-    if (owned.some((known) => isAlike(known, data))) continue;
-    owned.push(data);
-    await needs.db.transaction(async (tx) =>
-      noteGeofence(tx, target.importId, (await addGeofence(tx, target.ownerId, data)).id),
-    );
+    const known = owned.find((other) => isAlike(other, data));
+    if (known) {
+      await shareGeofence(needs.db, target.importId, known.id);
+      continue;
+    }
+    await needs.db.transaction(async (tx) => {
+      const { id } = await addGeofence(tx, target.ownerId, data);
+      await noteGeofence(tx, target.importId, id);
+      owned.push({ ...data, id });
+    });
   }
   if (fences.length > 0) await needs.geofences.changed(target.ownerId);
   return warnings;

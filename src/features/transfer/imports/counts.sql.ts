@@ -27,10 +27,13 @@ export function countCarried(
   db: Sql,
   importId: number,
 ): Promise<Pick<ImportReport, 'geofences' | 'costs' | 'addresses'>> {
+  const added = (table: string, key: string): string =>
+    `(select ${key} from ${table} where import_id = $1 except select ${key} from ${table} where import_id <> $1) added`;
   return db.queryOne(
-    `select (select count(*) from import_geofences where import_id = $1) as geofences,
-       (select count(*) from import_costs where import_id = $1) as costs,
-       (select count(distinct (latitude, longitude)) from import_addresses where import_id = $1) as addresses`,
+    `select (select count(*) from ${added('import_geofences', 'geofence_id')}) as geofences,
+       (select count(*) from ${added('import_costs', 'vehicle_id, started_at, ended_at')}) as costs,
+       (select count(distinct (latitude, longitude))
+        from ${added('import_addresses', 'vehicle_id, latitude, longitude')}) as addresses`,
     [importId],
   );
 }

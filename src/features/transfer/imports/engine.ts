@@ -9,7 +9,7 @@ import { Cars } from './cars.js';
 import { countHistory } from './counts.sql.js';
 import { LIVE_DATABASE, type Source } from './formats.js';
 import type { Car, ImportReport, Reconciliation } from './schema.js';
-import type { CarryOver, SourceBatch, SourceVehicle } from './source.js';
+import type { CarryOver, SourceBatch, SourceReader, SourceVehicle } from './source.js';
 import {
   addRefusals,
   checkSignal,
@@ -19,7 +19,9 @@ import {
   rewind,
   saveImport,
 } from './store.js';
+import { undoImport } from './undo.js';
 import { noteIfUnknown, type UnknownFields } from './unknown-fields.js';
+import { describeConflicts, findConflicts } from './zones.js';
 
 interface RunContext {
   /** Null acts for the install. */
@@ -64,6 +66,7 @@ export class ImportRun {
       // A live database has moved on, so its batches are not those that were counted.
       if (source.format === LIVE_DATABASE) await rewind(db, row);
       await saveImport(db, row, { status: 'running', error: null, finished_at: null });
+      if (row.batches_done === 0) await this.settleConflicts(source);
       const report = await this.conclude(await this.read(source));
       await saveImport(db, row, {
         status: 'completed',
@@ -84,11 +87,30 @@ export class ImportRun {
     }
   }
 
-  private async read(source: Source): Promise<CarryOver> {
+  /** Rows that stand in the log under another time zone stop the import, unless it is to replace them. */
+  private async settleConflicts(source: Source): Promise<void> {
+    const { needs, row } = this;
+    const conflicts = await findConflicts(needs, row, {
+      read: () => this.open(source),
+      // Admitting the car also keeps it, with its id, while the imports that made it are undone.
+      mayWrite: async (vin) => (await this.cars.admit(vin)) !== null,
+    });
+    await saveImport(needs.db, row, { conflicts });
+    if (conflicts.length === 0 || row.dry_run) return;
+    if (!row.options.replace) throw new OperatorError(describeConflicts(conflicts, row.options));
+    for (const { import_id } of conflicts)
+      await undoImport(needs, import_id, this.context.caller ?? undefined);
+  }
+
+  private open(source: Source): SourceReader {
     const { row } = this;
     // With the first attempt's time, every attempt refuses the same rows and so makes the same batches.
     const now = source.format === LIVE_DATABASE ? this.needs.clock.now() : toMicros(row.started_at);
-    const reader = source.read({ ...row.options, now });
+    return source.read({ ...row.options, now });
+  }
+
+  private async read(source: Source): Promise<CarryOver> {
+    const reader = this.open(source);
     try {
       let next = await reader.next();
       for (let index = 0; !next.done; index++) {
@@ -170,6 +192,7 @@ export class ImportRun {
       const source = rest.vehicles.find((vehicle) => vehicle.vin === vin);
       vehicles.push(await this.reconcile(car, source ?? { vin, ...NO_FIGURES }));
     }
+    if (row.conflicts.length > 0) carried.warnings.push(describeConflicts(row.conflicts, row.options));
     const warnings = [...(rest.warnings ?? []), ...carried.warnings].map((warning) => printable(warning));
     return { ...carried, warnings, vehicles, unknown_fields: [...this.unknown.values()] };
   }

@@ -1,5 +1,5 @@
 import { OperatorError } from '../../../domain/errors.js';
-import { readHead, readSignalFile, unreadable } from '../../../signals/files/index.js';
+import { NotSignals, readHead, readSignalFile, unreadable } from '../../../signals/files/index.js';
 import type { ImportNeeds } from '../needs.js';
 import type { FileFormat, SourceOptions, SourceReader } from './source.js';
 import { teslaFi } from './sources/teslafi/index.js';
@@ -17,13 +17,15 @@ export interface Source {
   redact(message: string): string;
 }
 
+const FORMATS_READ =
+  "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
 const TO_PLAIN_DUMP = 'Make it plain SQL with "pg_restore -f teslamate.sql FILE", and import that';
 const NOT_IMPORTABLE: [start: RegExp, advice: string][] = [
   [/^PGDMP/, `it is a pg_dump in the custom format. ${TO_PLAIN_DUMP}`],
   [/^toc\.dat\0/, `it is a pg_dump in the tar format. ${TO_PLAIN_DUMP}`],
   [
     /^PK\p{Cc}{2}/u,
-    'it is a zip archive or a spreadsheet. Unpack it and import the files in it, or save it as CSV',
+    `it is a zip archive or a spreadsheet. Unpack it and import the files in it, or save it as CSV. ${FORMATS_READ}`,
   ],
   [/^VOLTRAIL BACKUP /, 'it is a backup of a whole install. Use "voltrail restore FILE"'],
 ];
@@ -33,13 +35,17 @@ const jsonLines: FileFormat = {
   name: 'JSON Lines',
   recognises: () => true,
   async *read(path, { now }) {
-    for await (const { signals, refusals, progress } of readSignalFile(path, now)) {
-      yield {
-        signals,
-        rowsTaken: signals.length,
-        refusals: refusals.map(({ line, reason }) => ({ where: `line ${line}`, reason })),
-        progress,
-      };
+    try {
+      for await (const { signals, refusals, progress } of readSignalFile(path, now)) {
+        yield {
+          signals,
+          rowsTaken: signals.length,
+          refusals: refusals.map(({ line, reason }) => ({ where: `line ${line}`, reason })),
+          progress,
+        };
+      }
+    } catch (error) {
+      throw error instanceof NotSignals ? new OperatorError(`${error.message} ${FORMATS_READ}.`) : error;
     }
     return { vehicles: [] };
   },

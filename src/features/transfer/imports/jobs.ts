@@ -6,6 +6,7 @@ import { defined } from '../../../platform/database/index.js';
 import { writeWhole } from '../../../platform/files.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import type { JobHandler } from '../../../platform/queue.sql.js';
+import { listVehicleIds } from '../../../signals/index.js';
 import type { ImportNeeds } from '../needs.js';
 import { reportAs } from '../report-as.js';
 import { ImportRun, markFailed } from './engine.js';
@@ -60,6 +61,13 @@ export async function enqueue(
   }
 }
 
+/** A vehicle that the import made and that outlived its revert is still to go with the last import. */
+async function carsLeftBy({ db }: ImportNeeds, { cars }: ImportRow): Promise<ImportRow['cars']> {
+  const existing = await listVehicleIds(db, null);
+  const left = Object.entries(cars).filter(([, { id, created }]) => created && id && existing.includes(id));
+  return Object.fromEntries(left.map(([vin, car]) => [vin, { ...car, from: null, to: null }]));
+}
+
 /** With the same options a failed import resumes. With others, what it had stored goes first. */
 export async function restartImport(
   needs: ImportNeeds,
@@ -76,10 +84,17 @@ export async function restartImport(
       await assertMayRevert(needs, row, caller);
       await rewind(db, row);
       await revert(needs, row, lost);
-      await saveImport(db, row, { cars: {} });
+      await saveImport(db, row, { cars: await carsLeftBy(needs, row), keeps_spares: true });
     }
     await db.transaction(async (tx) => {
-      await saveImport(tx, row, { status: 'pending', dry_run, options, error: null, finished_at: null });
+      await saveImport(tx, row, {
+        status: 'pending',
+        dry_run,
+        options,
+        error: null,
+        conflicts: [],
+        finished_at: null,
+      });
       await queue.add(tx, IMPORTS, [id]);
     });
     queued = toImport(row);

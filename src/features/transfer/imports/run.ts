@@ -20,16 +20,18 @@ export interface RunOptions {
   dateOrder?: string | undefined;
   vin?: string | undefined;
   currency?: string | undefined;
+  replace?: boolean | undefined;
   dryRun?: boolean | undefined;
   onProgress?: ((fraction: number) => void) | undefined;
 }
 
-function checkChoices({ timezone, dateOrder, vin, currency }: RunOptions): ImportChoices {
+function checkChoices({ timezone, dateOrder, vin, currency, replace }: RunOptions): ImportChoices {
   const { data, error } = ImportChoices.safeParse({
     timezone,
     date_order: dateOrder,
     vin: vin?.toUpperCase(),
     currency: currency?.toUpperCase(),
+    replace,
   });
   if (data) return defined(data);
   const faults = error.issues.map(({ path, message }) => `--${path.join().replace('_', '-')}: ${message}.`);

@@ -20,6 +20,10 @@ export const ImportChoices = z.object({
     .optional()
     .describe('The car of rows that name none'),
   currency: Currency.optional().describe('Of costs and prices that name none. Default: your setting'),
+  replace: z
+    .boolean()
+    .optional()
+    .describe('First undo the imports that read the same rows in another time zone'),
 });
 export type ImportChoices = z.infer<typeof ImportChoices>;
 
@@ -79,6 +83,11 @@ const ImportReport = z
   .meta({ id: 'ImportReport' });
 export type ImportReport = z.infer<typeof ImportReport>;
 
+const ImportConflict = z
+  .object({ import_id: Id, timezone: z.string().describe('The zone in which that import read the rows') })
+  .meta({ id: 'ImportConflict' });
+export type ImportConflict = z.infer<typeof ImportConflict>;
+
 export const Import = z
   .object({
     id: Id,
@@ -98,6 +107,11 @@ export const Import = z
     duplicates: Measure.describe('Signals that were there already. Null in a dry run'),
     refused: z.number().describe('Rows'),
     error: z.string().nullable(),
+    conflicts: z
+      .array(ImportConflict)
+      .describe(
+        'Imports of the same rows under another time zone. Without `replace`, this one fails and stores nothing',
+      ),
     report: ImportReport.nullable(),
     started_at: Timestamp,
     finished_at: Timestamp.nullable(),

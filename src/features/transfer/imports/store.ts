@@ -32,6 +32,12 @@ export function canStart({ stored_file, status, dry_run }: ImportRow): boolean {
   return stored_file !== null && (status === 'failed' || (dry_run && status === 'completed'));
 }
 
+/** Whether something of it is stored, or about to be. */
+export function holdsData({ status, dry_run, accepted, duplicates }: ImportRow): boolean {
+  if (dry_run || status.startsWith('undo')) return false;
+  return status === 'completed' || status === 'running' || accepted + duplicates > 0;
+}
+
 export function toImport(row: ImportRow): Import {
   return {
     ...row,

@@ -1,19 +1,16 @@
-import type { EntitySchema } from '@mikro-orm/postgresql';
+import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { changeVehicles, listVehicleIds, signalsErased } from '../../../signals/index.js';
-import { GroupVehicleEntity, ShareEntity } from '../../accounts/index.js';
-import { CommandEntity, SyncedVehicleEntity } from '../../connection/index.js';
-import { BilledChargeEntity } from '../../costs/index.js';
-import { HiddenZoneEntity, TripEntity } from '../../history/index.js';
-import { AlertRuleEntity, AutomationEntity } from '../../rules/index.js';
-import { ImportAddressEntity, ImportCostEntity } from '../entities.js';
+import { type Heir, listVehicleIds, signalsErased } from '../../../signals/index.js';
+import { ImportAddressEntity, ImportCostEntity, ImportEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
 import { applyCosts, removeGeofences } from './carry-over.js';
+import { shareCarried } from './carry-over.sql.js';
 import type { Import } from './schema.js';
 import {
   checkSignal,
   discardUpload,
+  holdsData,
   IMPORTS,
   type ImportRow,
   importBusy,
@@ -21,19 +18,7 @@ import {
   saveImport,
   whileHoldingImport,
 } from './store.js';
-
-/** Rows in these show that somebody has put the vehicle to use, and would go with it. */
-const SIGNS_OF_USE: EntitySchema[] = [
-  ShareEntity,
-  GroupVehicleEntity,
-  AlertRuleEntity,
-  AutomationEntity,
-  TripEntity,
-  HiddenZoneEntity,
-  CommandEntity,
-  SyncedVehicleEntity,
-  BilledChargeEntity,
-];
+import { releaseCar } from './undo-cars.js';
 
 async function vehiclesOf(db: Sql, row: ImportRow): Promise<number[]> {
   if (row.dry_run) return [];
@@ -47,37 +32,48 @@ export async function assertMayRevert(needs: ImportNeeds, row: ImportRow, caller
   for (const id of await vehiclesOf(needs.db, row)) await needs.directory.assertMay(caller, id, 'owner');
 }
 
-async function isUnused({ db, signalLog }: ImportNeeds, vehicleId: number): Promise<boolean> {
-  if ((await signalLog.fields(vehicleId)).length > 0) return false;
-  for (const entity of SIGNS_OF_USE) if (await db.em().count(entity, { vehicle_id: vehicleId })) return false;
-  return true;
+/**
+ * Imports from before spares were kept left only a count of their duplicates. Each that had some, and ended
+ * after this one began, is taken to hold all of this one's within its own period.
+ */
+async function heirsOf(db: Sql, row: ImportRow, vehicleId: number): Promise<Heir[]> {
+  if (row.keeps_spares) return [];
+  const where = { keeps_spares: false, duplicates: { $gt: 0 }, id: { $ne: row.id } };
+  const others = await db.em().find(ImportEntity, where, { orderBy: { finished_at: 'asc', id: 'asc' } });
+  return others.filter(holdsData).flatMap(({ id: importId, format, cars, finished_at }) => {
+    if (finished_at !== null && toMicros(finished_at) < toMicros(row.started_at)) return [];
+    if (format === null) return { importId, from: 0, to: Number.MAX_SAFE_INTEGER };
+    const { from, to } = Object.values(cars).find(({ id }) => id === vehicleId) ?? {};
+    return from && to ? { importId, from, to } : [];
+  });
 }
 
-/** Removes what the import added. Every step can be repeated. Hold the import's lease. */
+/** Removes what only this import holds. Every step can be repeated. Hold the import's lease. */
 export async function revert(needs: ImportNeeds, row: ImportRow, signal: AbortSignal): Promise<void> {
-  const { db, bus, signalLog, worker, registry } = needs;
+  const { db, bus, signalLog, worker } = needs;
   const vehicleIds = await vehiclesOf(needs.db, row);
+  const heirs = new Map<number, Heir[]>();
+  for (const id of vehicleIds) {
+    heirs.set(id, await heirsOf(db, row, id));
+    for (const heir of heirs.get(id) ?? []) await shareCarried(db, row.id, id, heir);
+  }
   await db.em().nativeDelete(ImportCostEntity, { import_id: row.id });
   await db.em().nativeDelete(ImportAddressEntity, { import_id: row.id });
   for (const id of vehicleIds) {
     checkSignal(signal);
     // First, or a charge that goes would pass its imported cost on to one that stays.
     await applyCosts(needs, id);
-    await signalLog.eraseImport(id, row.id);
+    await signalLog.eraseImport(id, row.id, heirs.get(id));
   }
   bus.publish(signalsErased, { vehicleIds });
   await worker.drain(vehicleIds);
   checkSignal(signal);
   await removeGeofences(needs, row.id);
   await needs.renamePlaces(vehicleIds);
-  for (const [vin, { id, created, revived, named }] of Object.entries(row.cars)) {
+  for (const [vin, { id }] of Object.entries(row.cars)) {
     if (id === null || !vehicleIds.includes(id)) continue;
     await applyCosts(needs, id);
-    if (named) await changeVehicles(db, { id, synced_name: named, synced_at: null }, { synced_name: null });
-    if (!created || !(await isUnused(needs, id))) continue;
-    await registry.delete(id);
-    // The user did not delete it, so its signals are welcome again.
-    if (!revived) await registry.revive([vin]);
+    await releaseCar(needs, row, vin, id);
   }
 }
 

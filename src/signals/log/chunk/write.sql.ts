@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../domain/group-by.js';
 import type { Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
@@ -105,28 +104,27 @@ async function address<Given extends Entry>(
   return deliveries;
 }
 
-function interleave<Given extends Entry>(
-  kept: Entry[],
-  given: Given[],
-  onDuplicate: (entry: Given, differs: boolean) => void,
-): Entry[] {
+/** Says which of two entries of one time stays. */
+type Settle<Given> = (given: Given, held: Entry) => Entry;
+
+function interleave<Given extends Entry>(kept: Entry[], given: Given[], settle: Settle<Given>): Entry[] {
   const merged: Entry[] = [];
   let next = 0;
   for (const entry of given) {
     while ((kept[next]?.ts ?? Infinity) <= entry.ts) merged.push(kept[next++] as Entry);
     const last = merged.at(-1);
     if (last?.ts !== entry.ts) merged.push(entry);
-    else onDuplicate(entry, last.value !== entry.value && !isDeepStrictEqual(last.value, entry.value));
+    else merged[merged.length - 1] = settle(entry, last);
   }
   return merged.concat(kept.slice(next));
 }
 
-/** Adds the entries, given in any order. Of duplicates the first stays. */
+/** Adds the entries, given in any order. */
 export async function mergeIntoChunks<Given extends Entry & { field: string }>(
   tx: Sql,
   vehicleId: number,
   given: Given[],
-  onDuplicate: (entry: Given, differs: boolean) => void,
+  settle: Settle<Given>,
 ): Promise<void> {
   if (given.length === 0) return;
   const byField = groupBy(given, ({ field }) => field);
@@ -141,8 +139,8 @@ export async function mergeIntoChunks<Given extends Entry & { field: string }>(
   const rewrites: Rewrite[] = [];
   for (const { field, into, entries } of deliveries) {
     const kept = into ? unpack(chunkByKey.get(`${into.first_ts} ${field}`) as Chunk) : [];
-    const merged = interleave(kept, entries, onDuplicate);
-    if (merged.length === kept.length) continue;
+    const merged = interleave(kept, entries, settle);
+    if (merged.every((entry, index) => entry === kept[index])) continue;
     // At the end a remainder fills up later. In the middle it would stay tiny, so the parts are made even.
     const inMiddle = into && (entries[0]?.ts ?? 0) < into.last_ts;
     const even = Math.ceil(merged.length / Math.ceil(merged.length / CHUNK_SIZE));

@@ -76,15 +76,14 @@ test('a dry run changes nothing, starts for real without an upload, repeats to n
     { where: 'line 4', reason: 'The line is not valid JSON.' },
   ]);
   expect((await admin.get('/vehicles')).body).toMatchObject([{ vin }]);
-  expect(await ended('admin', (await upload('admin', content)).body.id)).toMatchObject({
-    accepted: 0,
-    duplicates: 3,
-  });
+  const repeated = await ended('admin', (await upload('admin', content)).body.id);
+  expect(repeated).toMatchObject({ accepted: 0, duplicates: 3 });
   await vi.waitFor(async () =>
     expect(await readdir(join(app.services.config.DATA_DIR, 'uploads'))).toEqual([]),
   );
 
   expect((await admin.post(`/imports/${body.id}/undo`)).body.status).toBe('undone');
+  await admin.post(`/imports/${repeated.id}/undo`);
   expect((await admin.get('/vehicles')).body).toEqual([]);
   expect(await rows('select vin from deleted_vehicles')).toEqual([]);
 });
@@ -236,7 +235,8 @@ test('carries over names, geofences, costs and addresses, and takes back only wh
     warnings: [expect.stringContaining('no charge was found for 1')],
     vehicles: [{ source: { charges: 3 }, ours: { charges: 2, energy_added_wh: 10_000, gaps: 0 } }],
   });
-  expect((await bring(signals, extras)).report).toMatchObject({ geofences: 0, costs: 0, addresses: 0 });
+  const second = await bring(signals, extras);
+  expect(second.report).toMatchObject({ geofences: 0, costs: 0, addresses: 0 });
   expect(await charges()).toEqual([
     { manual_cost: 3.3, manual_currency: 'NOK', place: 'Storgata 1' },
     { manual_cost: 9, manual_currency: 'EUR', place: 'Storgata 1' },
@@ -247,6 +247,7 @@ test('carries over names, geofences, costs and addresses, and takes back only wh
   await admin.put(`/geofences/${home.id}`, { radius: 80 });
 
   await undoImport(services, first.id);
+  await undoImport(services, second.id);
   expect(await charges()).toEqual(before);
   expect((await admin.get('/geofences')).body).toMatchObject([{ name: 'Home' }]);
   expect((await admin.get(`/vehicles/${await app.vehicleId(vin)}`)).body.display_name).toBeNull();

@@ -18,8 +18,21 @@ function Actions({ job }: { job: Job }) {
   const start = useAction('imports.start', { success: 'Import started' });
   const undo = useAction('imports.undo', { success: 'Import undone', timeoutMs: 600_000 });
   const failed = job.status === 'failed';
+  const earlier = job.conflicts
+    .map(({ import_id, timezone }) => `import ${import_id} (${timezone})`)
+    .join(' and ');
   return (
     <>
+      {job.can_start && earlier && (
+        <ConfirmButton
+          danger
+          question={`Undo all of ${earlier}, with your notes on its drives, and import ${job.name} in ${job.options.timezone} instead?`}
+          loading={start.isPending}
+          onConfirm={() => start.mutate({ import_id: job.id, replace: true })}
+        >
+          Replace earlier import
+        </ConfirmButton>
+      )}
       {job.can_start && (
         <FormButton
           subtle
@@ -30,16 +43,17 @@ function Actions({ job }: { job: Job }) {
           onSubmit={(values) => start.mutateAsync({ ...values, import_id: job.id })}
         />
       )}
-      {!job.dry_run && (job.status === 'completed' || (failed && job.accepted > 0)) && (
-        <ConfirmButton
-          danger
-          question={`Remove everything that ${job.name} added? Data from other sources stays.`}
-          loading={undo.isPending}
-          onConfirm={() => undo.mutate({ import_id: job.id })}
-        >
-          Undo
-        </ConfirmButton>
-      )}
+      {!job.dry_run &&
+        (job.status === 'completed' || (failed && job.accepted + (job.duplicates ?? 0) > 0)) && (
+          <ConfirmButton
+            danger
+            question={`Remove everything that ${job.name} added? What another import holds or the car sent stays.`}
+            loading={undo.isPending}
+            onConfirm={() => undo.mutate({ import_id: job.id })}
+          >
+            Undo
+          </ConfirmButton>
+        )}
     </>
   );
 }
@@ -49,8 +63,10 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
   const [opened, { toggle }] = useDisclosure(startsOpen);
   const hasDetails = !isBusy(job) && job.status !== 'undone' && (job.report !== null || job.refused > 0);
   const facts = [
+    `Import ${job.id}`,
     format.dateTime(job.started_at),
     PRODUCTS[job.format ?? ''] ?? job.format,
+    job.format === 'teslafi' ? job.options.timezone : null,
     `${format.count(job.rows_taken, 'row')} taken`,
     `${format.number(job.refused)} refused`,
     `${format.number(job.accepted)} ${job.dry_run ? 'signals read' : 'new signals'}`,

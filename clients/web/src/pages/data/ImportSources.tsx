@@ -1,12 +1,11 @@
 import { FileInput, Progress, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
-import { Form, type FormValues, messageOf, Panel, toast, useAction, useFormat } from '../../kit';
+import { Form, type FormValues, messageOf, Panel, toast, useAction } from '../../kit';
 import { currencyField, DRY_RUN, fileFields } from './import-form';
 import { uploadImport } from './import-upload';
 
 export function ImportFiles() {
-  const { timezone } = useFormat();
   const queries = useQueryClient();
   const [files, setFiles] = useState<File[]>([]);
   const [sending, setSending] = useState<{ label: string; fraction: number } | null>(null);
@@ -48,13 +47,7 @@ export function ImportFiles() {
           <Progress aria-label={sending.label} value={sending.fraction * 100} />
         </div>
       )}
-      <Form
-        fields={fileFields({ timezone })}
-        initial={{ timezone }}
-        columns={2}
-        submitLabel="Import files"
-        onSubmit={submit}
-      />
+      <Form fields={fileFields({})} columns={2} submitLabel="Import files" onSubmit={submit} />
     </Panel>
   );
 }

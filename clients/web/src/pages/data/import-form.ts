@@ -23,7 +23,7 @@ export function fileFields(current: { timezone?: string; currency?: string }) {
       label: 'Time zone',
       type: 'select',
       options: intlOptions('timeZone', current.timezone),
-      hint: 'For TeslaFi: the zone set in that account',
+      hint: 'TeslaFi files need it: the zone set in that account',
     },
     {
       name: 'date_order',

@@ -1,11 +1,13 @@
 import {
   decodeValue,
   type FieldName,
+  isRangePlaceholder,
   Refusal,
   SIGNALS,
   type Signal,
 } from '../../../../../domain/signals/index.js';
 import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
+import { UNITS } from '../../../../../domain/signals/units.js';
 import { type CsvRow, csvNumber } from '../../../../../signals/files/index.js';
 import { numberIn, textIn } from './cells.js';
 import type { Placed } from './survey.js';
@@ -54,6 +56,14 @@ function asVehicleData(row: CsvRow): Record<string, Record<string, unknown>> {
   return data;
 }
 
+/** Whether the cell says that there is no value, as against being unreadable. */
+function meansNoValue(row: CsvRow, field: string): boolean {
+  const parked = EMPTY_WHEN_PARKED.get(field);
+  if (parked) return textIn(row, parked) === undefined;
+  const column = SIGNALS.get(field)?.polledPaths[0]?.split('.')[1] ?? '';
+  return isRangePlaceholder(field, (numberIn(row, column) ?? 0) * UNITS.mi.factor);
+}
+
 /** Every reading of a row in SI, or why the row is refused. A lesser one that is unreadable goes to `leaveOut`. */
 export function readingsOf(
   row: CsvRow,
@@ -72,8 +82,7 @@ export function readingsOf(
   );
   if (bad) return `The ${bad}, ${JSON.stringify(textIn(row, bad)?.slice(0, 40))}, is not a number.`;
   for (const signal of signalsFromVehicleData(vin, asVehicleData(row), ts)) {
-    const parked = EMPTY_WHEN_PARKED.get(signal.field);
-    if (signal.value !== null || (parked && textIn(row, parked) === undefined)) signals.push(signal);
+    if (signal.value !== null || meansNoValue(row, signal.field)) signals.push(signal);
     else leaveOut(signal.field);
   }
   const elevation = decodeValue('Elevation', numberIn(row, 'elevation') ?? null);

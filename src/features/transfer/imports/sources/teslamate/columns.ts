@@ -1,6 +1,7 @@
 import {
   decodeValue,
   type FieldName,
+  isRangePlaceholder,
   Refusal,
   type SignalValue,
 } from '../../../../../domain/signals/index.js';
@@ -38,11 +39,19 @@ const kilo = scaled(1000, 1e7);
 const bar = scaled(100_000, 1e3);
 const flag = either(true, false);
 
+function range(field: FieldName): [FieldName, Convert] {
+  const convert: Convert = (column, text) => {
+    const metres = kilo(column, text);
+    return isRangePlaceholder(field, Number(metres)) ? null : metres;
+  };
+  return [field, convert];
+}
+
 const IN_BOTH: ColumnMap = {
   battery_level: ['BatteryLevel', percent],
   usable_battery_level: ['Soc', percent],
-  rated_battery_range_km: ['RatedRange', kilo],
-  ideal_battery_range_km: ['IdealBatteryRange', kilo],
+  rated_battery_range_km: range('RatedRange'),
+  ideal_battery_range_km: range('IdealBatteryRange'),
   outside_temp: ['OutsideTemp', plain],
   battery_heater_on: ['BatteryHeaterOn', flag],
 };
@@ -53,7 +62,7 @@ export const POSITION_COLUMNS: ColumnMap = {
   power: ['Power', kilo],
   odometer: ['Odometer', kilo],
   elevation: ['Elevation', plain],
-  est_battery_range_km: ['EstBatteryRange', kilo],
+  est_battery_range_km: range('EstBatteryRange'),
   inside_temp: ['InsideTemp', plain],
   fan_status: ['HvacFanStatus', plain],
   driver_temp_setting: ['HvacLeftTemperatureRequest', plain],
