@@ -274,7 +274,7 @@ describe('a server that starts with sign-in on', () => {
     const token = new URL(String(lines.at(-1))).searchParams.get('token');
     admin = cookieFrom(await app.post('/auth/accept', { token, password }));
     const entries = await succeeds(app.with(admin).get('/system/audit?action=invitations.reset'));
-    expect(entries[0].details).toEqual({ via: 'command line', subject: 'Ada' });
+    expect(entries[0].details).toEqual({ via: 'command line', user_id: 1, subject: 'Ada' });
   });
 
   test('a device that is not used expires, and is pruned with the links', async () => {

@@ -1,7 +1,7 @@
-import { formatTimestamp } from '../../../domain/time.js';
 import type { LiveInstall } from '../../../platform/backup/index.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { AuditEntryEntity, TotpEnrolmentEntity } from '../entities.js';
+import { recordOutsideCall } from '../audit/outside-calls.js';
+import { TotpEnrolmentEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { changesSinceBackup } from './audit.sql.js';
 
@@ -9,15 +9,7 @@ import { changesSinceBackup } from './audit.sql.js';
 export async function recordLeftOut({ secrets, clock }: Needs<'secrets' | 'clock'>, tx: Sql): Promise<void> {
   for (const { user_id, secret } of await tx.em().findAll(TotpEnrolmentEntity)) {
     if (secrets.canOpen(secret)) continue;
-    await tx.insert(AuditEntryEntity, {
-      timestamp: formatTimestamp(clock.now()),
-      action: 'totp.remove',
-      outcome: 'succeeded',
-      vehicle_ids: [],
-      details: { via: 'restore', user_id },
-      names: null,
-      count: 1,
-    });
+    await recordOutsideCall(tx, clock.now(), 'totp.remove', { via: 'restore', user_id });
   }
 }
 

@@ -5,7 +5,8 @@ import { listUsers } from '../access/access.sql.js';
 import { accessChanged } from '../access/cache.js';
 import { user } from '../access/resources.js';
 import { USERS_LOCK } from '../access/users.js';
-import { AuditEntryEntity, SignInLinkEntity, UserEntity } from '../entities.js';
+import { recordOutsideCall } from '../audit/outside-calls.js';
+import { SignInLinkEntity, UserEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { anyCanSignIn, clearCredentials, storePassword } from './credentials.js';
 import { nameTaken } from './errors.js';
@@ -41,7 +42,7 @@ export class Invitations {
 
   /** Takes away every way into the account but its API keys and the link that this gives. The console has no maker. */
   reset(maker_id: number | null, user_id: number): Promise<IssuedLink> {
-    const { db, bus, links, sessions } = this.needs;
+    const { db, bus, clock, links, sessions } = this.needs;
     return db.transaction(async (tx) => {
       await holdLock(tx, USERS_LOCK);
       await clearCredentials(tx, user_id);
@@ -52,7 +53,12 @@ export class Invitations {
       // Whoever had the account may have made links. And an old link for the first admin must not work again.
       const stale = [{ user_id }, { maker_id: user_id }, { kind: 'first_admin' as const }];
       await tx.em().nativeDelete(SignInLinkEntity, { $or: stale });
-      if (maker_id === null) await this.auditConsole(tx, found.subject);
+      if (maker_id === null)
+        await recordOutsideCall(tx, clock.now(), 'invitations.reset', {
+          via: 'command line',
+          user_id,
+          subject: found.subject,
+        });
       tx.afterCommit(() => bus.publish(accessChanged));
       return links.issue(tx, { kind: 'reset', maker_id, user_id });
     });
@@ -93,19 +99,6 @@ export class Invitations {
       created_by: users.get(maker_id ?? 0)?.subject ?? null,
       created_at,
       expires_at,
-    });
-  }
-
-  /** The gate records a reset that comes through the API. */
-  private async auditConsole(tx: Sql, subject: string): Promise<void> {
-    await tx.insert(AuditEntryEntity, {
-      timestamp: formatTimestamp(this.needs.clock.now()),
-      action: 'invitations.reset',
-      outcome: 'succeeded',
-      vehicle_ids: [],
-      details: { via: 'command line', subject },
-      names: null,
-      count: 1,
     });
   }
 }

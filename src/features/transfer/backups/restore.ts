@@ -15,7 +15,7 @@ import {
   Keyring,
   resealAll,
 } from '../../../platform/secrets/index.js';
-import { recordRestore } from '../../accounts/index.js';
+import { recordOutsideCall } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 
 /** Little enough that an install which cannot start still has it. */
@@ -55,7 +55,11 @@ export async function restoreInstall(
     kept = live ? await target.offers.keepLive(tx, live) : [];
     // A new install becomes an exact copy.
     if (fromCommandLine && live && live.relation !== 'fresh')
-      await recordRestore(tx, target.clock.now(), info);
+      await recordOutsideCall(tx, target.clock.now(), 'backups.restore', {
+        via: 'command line',
+        backup_made_at: info.created_at,
+        checksum: info.checksum,
+      });
     await target.offers.settleRestored(tx, REASON);
     await new Keyring(target.config, tx).putBack(keys);
     warnings = [...(await adoptSecrets(tx, target)), ...(await target.offers.reviewRestored(tx))];

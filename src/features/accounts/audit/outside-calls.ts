@@ -1,20 +1,20 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
-import type { BackupInfo } from '../../../platform/backup/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { AuditEntryEntity } from '../entities.js';
 
-/** For a restore from the command line. The gate records one that comes through the API. */
-export async function recordRestore(
+/** Records what was done with no call for the gate to record. `action` is the procedure that does the same. */
+export async function recordOutsideCall(
   tx: Sql,
   now: Micros,
-  { created_at, checksum }: BackupInfo,
+  action: string,
+  details: { via: 'command line' | 'restore' } & Record<string, unknown>,
 ): Promise<void> {
   await tx.insert(AuditEntryEntity, {
     timestamp: formatTimestamp(now),
-    action: 'backups.restore',
+    action,
     outcome: 'succeeded',
     vehicle_ids: [],
-    details: { via: 'command line', backup_made_at: created_at, checksum },
+    details,
     names: null,
     count: 1,
   });
