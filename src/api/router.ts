@@ -5,7 +5,8 @@ import { router } from '../platform/procedure/index.js';
 /** The order of the API reference. A router that is not named here comes after those that are. */
 const ORDER = `
   vehicles auth linkedVehicles partner streaming streamErrors doctor polling commands drives logbook
-  driveLinks vampireDrain energyLedger analytics mileage states trips charging costs battery signals telemetry events
+  driveLinks diary vampireDrain energyLedger analytics mileage states trips charging costs battery signals
+  telemetry events
   signIn devices invitations
   users impersonation owners groups shares audit apiKeys settings portable apiUsage apiLogs totp
   tirePressure motor climate security chargingTelemetry media vehicleConfig locationSnapshots safety

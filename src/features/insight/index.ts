@@ -1,6 +1,7 @@
 import type { Module } from '../module.js';
 import { analyticsRouter } from './analytics/router.js';
 import { batteryRouter } from './battery/router.js';
+import { diaryRouter } from './diary/router.js';
 import * as entities from './entities.js';
 import { ledgerRouter } from './ledger/router.js';
 import { mileageRouter } from './mileage/router.js';
@@ -21,6 +22,7 @@ export function insight(needs: Needs): Module {
       analytics: analyticsRouter(needs),
       mileage: mileageRouter(needs),
       battery: batteryRouter(needs),
+      diary: diaryRouter(needs),
     },
   };
 }

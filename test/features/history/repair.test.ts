@@ -110,6 +110,64 @@ it('merges drives over a gap and a checkpoint, keeps that through late data, and
   expect(ok(await app.get(`/data-repair/edits?vehicle_id=${car.id}`))).toEqual([]);
 });
 
+it('previews a merge, and warns of a charge between the drives and of purposes that differ', async () => {
+  const car = await carWith([
+    ...DAY,
+    ...say(1700, { ...gauges(35, 8000), Gear: 'D', VehicleSpeed: 10 }),
+    ...say(1710, { ...gauges(40, 8000), Gear: 'P', VehicleSpeed: 0 }),
+  ]);
+  const [first, second, third] = (await car.history()).drives.map(({ id }) => id);
+  const preview = async (path: string) => ok(await app.get(`/data-repair/${path}`));
+  for (const [id, purpose] of [
+    [first, 'business'],
+    [second, 'business'],
+    [third, 'private'],
+  ])
+    ok(await app.patch(`/drives/${id}`, { purpose }));
+  const original = await car.history();
+
+  const harmless = await preview(`drive/${first}/merge/preview`);
+  expect(harmless).toMatchObject({ before: [{ id: first }, { kind: 'gap' }, { id: second }], warnings: [] });
+  expect((await preview(`drive/${third}/merge/preview?with_id=${first}`)).warnings).toMatchObject([
+    { code: 'charge_between', records: original.charges.map(({ id }) => ({ id })) },
+    { code: 'purposes_differ', message: expect.stringContaining('business and private') },
+  ]);
+  expect(await preview(`charging/${original.charges[0].id}/merge/preview`)).toMatchObject({
+    after: [{ energy_wh: 8000 }],
+    warnings: [],
+  });
+  expect(await car.history()).toEqual(original);
+  expect((await repair(`drive/${first}/merge`)).records).toEqual([
+    { ...harmless.after[0], id: expect.any(Number) },
+  ]);
+});
+
+it.each([8000, 12_500, null])(
+  'accounts for a distance corrected to %s m in every total and file',
+  async (metres) => {
+    const car = await carWith(DAY);
+    const [{ id }] = (await car.history()).drives;
+    ok(await app.put(`/data-repair/drive/${id}`, { distance_m: metres }));
+    const read = async (path: string) => ok(await app.get(`${path}vehicle_id=${car.id}`));
+    const correction = 10_000 - (metres ?? 0);
+    const totals = { distance_m: 30_000 - correction, distance_correction_m: correction };
+    expect(await read('/logbook/totals?')).toMatchObject([totals]);
+    expect(await read('/analytics/fleet?')).toMatchObject({ ...totals, unseen_distance_m: 5000 });
+    expect(await read('/export/logbook?format=json&')).toMatchObject([
+      {
+        kind: 'drive',
+        distance: metres && metres / 1000,
+        start_odometer: 1000,
+        end_odometer: 1010,
+        unit: 'km',
+      },
+      { kind: 'correction', drive_id: id, distance: correction / 1000, purpose: null },
+      { kind: 'gap', distance: 5 },
+      { kind: 'drive', distance: 20 },
+    ]);
+  },
+);
+
 it('measures the parts of a split in the log, and undoes edits from the last', async () => {
   const car = await carWith(DAY);
   const original = await car.history();

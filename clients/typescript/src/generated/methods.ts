@@ -155,6 +155,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       end: call('devices.end'),
       list: call('devices.list'),
     },
+    diary: {
+      list: call('diary.list'),
+    },
     doctor: {
       run: call('doctor.run'),
     },
@@ -326,6 +329,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
         hide: call('repair.charging.hide'),
         merge: call('repair.charging.merge'),
         preview: call('repair.charging.preview'),
+        previewMerge: call('repair.charging.previewMerge'),
         split: call('repair.charging.split'),
       },
       discardDeadLetters: call('repair.discardDeadLetters'),
@@ -335,6 +339,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
         hide: call('repair.drive.hide'),
         merge: call('repair.drive.merge'),
         preview: call('repair.drive.preview'),
+        previewMerge: call('repair.drive.previewMerge'),
         split: call('repair.drive.split'),
       },
       edits: call('repair.edits'),

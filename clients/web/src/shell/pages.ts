@@ -16,6 +16,7 @@ import {
   Luggage,
   MapPin,
   MessageCircle,
+  NotebookText,
   Route,
   Server,
   Upload,
@@ -67,6 +68,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
   ],
   History: [
+    page('/diary', () => import('../pages/history/Diary'), 'Diary', NotebookText),
     page('/drives', () => import('../pages/history/Drives'), 'Drives', Route),
     page('/drives/:id', () => import('../pages/history/Drive')),
     page('/charges', () => import('../pages/history/Charges'), 'Charges', Zap),

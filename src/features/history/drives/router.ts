@@ -103,7 +103,7 @@ export const drivesRouter = (
 
   gaps: procedure({
     summary: 'List the distance that a vehicle covered unseen',
-    description: 'Drives plus gaps equal the odometer.',
+    description: 'Drives, gaps and the `distance_correction_m` of the totals add up to the odometer.',
     route: 'GET /vehicles/{vehicle_id}/gaps',
     access: can.read(vehicle),
     graphql: 'gaps',

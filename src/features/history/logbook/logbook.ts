@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { addDays, localClock } from '../../../domain/calendar.js';
 import { firstOfMonth } from '../../../domain/months.js';
+import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
@@ -14,7 +15,15 @@ import type { Annotation, DriveSelection, LogbookPeriod, LogbookTotal } from './
 
 type Total = z.infer<typeof LogbookTotal>;
 
-const TOTALLED = ['started_at', 'purpose', 'duration_s', 'distance_m', 'energy_used_wh'] as const;
+const TOTALLED = [
+  'started_at',
+  'purpose',
+  'duration_s',
+  'distance_m',
+  'energy_used_wh',
+  'start_odometer_m',
+  'end_odometer_m',
+] as const;
 
 /** What is undefined stays as it is. */
 export async function annotate(
@@ -49,7 +58,8 @@ export async function logbookTotals(
 ): Promise<Total[]> {
   const entries = await findDrives(db, vehicleIds, query, TOTALLED);
   const totals = new Map<string, Total>();
-  for (const { started_at, purpose, duration_s, distance_m, energy_used_wh } of entries) {
+  for (const entry of entries) {
+    const { started_at, purpose, duration_s, distance_m, energy_used_wh } = entry;
     const { date, weekday } = localClock(toMicros(started_at), zone);
     const period_start = {
       day: date,
@@ -65,6 +75,7 @@ export async function logbookTotals(
       drives: (sum?.drives ?? 0) + 1,
       duration_s: (sum?.duration_s ?? 0) + duration_s,
       distance_m: add(distance_m, sum?.distance_m ?? null),
+      distance_correction_m: (sum?.distance_correction_m ?? 0) + distanceCorrection(entry),
       energy_used_wh: add(energy_used_wh, sum?.energy_used_wh ?? null),
     });
   }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Id, Measure, type Period } from '../../../platform/procedure/index.js';
 import { Drive } from '../timeline/schema.js';
+import { Totals } from '../totals/schema.js';
 
 export const Purpose = Drive.shape.purpose.unwrap();
 export const DriveTag = z
@@ -39,6 +40,7 @@ export const LogbookTotal = z
     drives: z.int32(),
     duration_s: z.number(),
     distance_m: Measure,
+    distance_correction_m: Totals.shape.distance_correction_m,
     energy_used_wh: Measure,
   })
   .meta({ id: 'LogbookTotal' });

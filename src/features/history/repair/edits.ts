@@ -11,8 +11,9 @@ import { recordsBetween, type Stored, selectRecords, summarise } from '../record
 import { RECORDS, timelineEdit } from '../resources.js';
 import { surveyorOf } from '../timeline/edits.js';
 import { retainedFrom } from '../timeline/retention.js';
-import { type Planner, staleRecord } from './plans.js';
-import type { ClosePreview, EditResult, TimelineEdit } from './schemas.js';
+import { mergeWarnings } from './merge-warnings.js';
+import { merging, type Planner, staleRecord } from './plans.js';
+import type { ClosePreview, EditResult, MergePreview, RecordSummary, TimelineEdit } from './schemas.js';
 
 export type EditNeeds = Needs<'db' | 'clock' | 'signalLog' | 'worker'>;
 type EditRow = RowOf<typeof EditEntity>;
@@ -116,26 +117,46 @@ export async function addEdits(
   }
 }
 
-export async function previewEdit(
-  { db, clock, signalLog }: EditNeeds,
-  kind: Kind,
-  id: number,
-  planner: Planner,
-): Promise<ClosePreview> {
-  const stored = await findRecord(db, kind, id);
-  const { vehicle_id } = stored;
-  const { edit } = await planner(db, stored, clock.now());
-  const entries = await applyEdits(
-    [{ record: stored, settledAt: null }],
-    [edit],
-    surveyorOf(signalLog, vehicle_id),
-  );
-  const after = entries.flatMap(({ record }) =>
+/** What the edit would make of these records. Those of the given kind get the given id. */
+async function outcomeOf(
+  { signalLog }: EditNeeds,
+  { kind, id, vehicle_id }: Pick<RecordSummary, 'kind' | 'id' | 'vehicle_id'>,
+  records: Stored[],
+  edit: Edit,
+): Promise<RecordSummary[]> {
+  const before = records.map((record) => ({ record, settledAt: null }));
+  const entries = await applyEdits(before, [edit], surveyorOf(signalLog, vehicle_id));
+  return entries.flatMap(({ record }) =>
     record.kind === 'state'
       ? []
       : [summarise({ ...record, vehicle_id, id: record.kind === kind ? id : null })],
   );
-  return { before: summarise(stored), after };
+}
+
+export async function previewEdit(
+  needs: EditNeeds,
+  kind: Kind,
+  id: number,
+  planner: Planner,
+): Promise<ClosePreview> {
+  const stored = await findRecord(needs.db, kind, id);
+  const { edit } = await planner(needs.db, stored, needs.clock.now());
+  return { before: summarise(stored), after: await outcomeOf(needs, stored, [stored], edit) };
+}
+
+export async function previewMerge(
+  needs: EditNeeds,
+  kind: Kind,
+  id: number,
+  withId: number | undefined,
+): Promise<MergePreview> {
+  const stored = await findRecord(needs.db, kind, id);
+  const { edit, removes } = await merging(withId)(needs.db, stored, needs.clock.now());
+  return {
+    before: removes.map(summarise),
+    after: await outcomeOf(needs, { ...stored, id: null }, removes, edit),
+    warnings: await mergeWarnings(needs.db, removes),
+  };
 }
 
 export async function undoEdit(needs: EditNeeds, id: number): Promise<EditResult> {

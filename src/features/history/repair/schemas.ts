@@ -55,6 +55,26 @@ export const ClosePreview = z
   .meta({ id: 'ClosePreview' });
 export type ClosePreview = z.infer<typeof ClosePreview>;
 
+export const MergeWarning = z
+  .object({
+    code: z.enum(['charge_between', 'purposes_differ']).meta({ id: 'MergeWarningCode' }),
+    message: z.string(),
+    records: z.array(RecordSummary).describe('Those that it is about'),
+  })
+  .meta({ id: 'MergeWarning' });
+export type MergeWarning = z.infer<typeof MergeWarning>;
+
+export const MergePreview = z
+  .object({
+    before: z.array(RecordSummary).describe('The records that would be joined, oldest first'),
+    after: z.array(RecordSummary).describe('What they would become'),
+    warnings: z.array(MergeWarning).describe('None of them prevents the merge'),
+  })
+  .meta({ id: 'MergePreview' });
+export type MergePreview = z.infer<typeof MergePreview>;
+
+export const MergeInput = z.object({ id: Id, with_id: Id.optional().describe('Default: the next one') });
+
 export const CloseInput = z.object({
   id: Id,
   ended_at: TimeInput.optional().describe("Default: the record's last sign"),

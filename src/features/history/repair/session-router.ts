@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { toMicros } from '../../../domain/time.js';
 import { can, Id, type Procedures, procedureWith, TimeInput } from '../../../platform/procedure/index.js';
 import { RECORDS } from '../resources.js';
-import { type EditNeeds, makeEdit, previewEdit } from './edits.js';
+import { type EditNeeds, makeEdit, previewEdit, previewMerge } from './edits.js';
 import { closing, correcting, hiding, merging, splitting } from './plans.js';
 import {
   ChargeCorrection,
@@ -10,6 +10,8 @@ import {
   ClosePreview,
   DriveCorrection,
   EditResult,
+  MergeInput,
+  MergePreview,
   Reason,
 } from './schemas.js';
 
@@ -17,6 +19,7 @@ import {
 export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): Procedures {
   const base = `/data-repair/${kind === 'drive' ? 'drive' : 'charging'}/{id}` as const;
   const procedure = procedureWith({ tag: 'Data Repair', access: can.write(RECORDS[kind]), errors: [409] });
+  const owned = { ...RECORDS[kind], level: 'owner' } as const;
   return {
     hide: procedure({
       summary: `Hide a ${kind} from every list and total`,
@@ -57,19 +60,23 @@ export function sessionProcedures(needs: EditNeeds, kind: 'drive' | 'charge'): P
 
     merge: procedure({
       summary: `Merge a ${kind} with another, and with those between them`,
+      description: 'Its preview warns of a charge between two drives, and of purposes that differ.',
       route: `POST ${base}/merge`,
       access: can.write(RECORDS[kind], { ...RECORDS[kind], param: 'with_id' }),
       audited: ['reason'],
     })
-      .input(
-        z.object({
-          id: Id,
-          with_id: Id.optional().describe('Default: the next one'),
-          reason: Reason.optional(),
-        }),
-      )
+      .input(MergeInput.extend({ reason: Reason.optional() }))
       .output(EditResult)
       .mutation(({ input }) => makeEdit(needs, { ...input, kind }, merging(input.with_id))),
+
+    previewMerge: procedure({
+      summary: `Show what merging a ${kind} would do, and what speaks against it`,
+      route: `GET ${base}/merge/preview`,
+      access: can.read(owned, { ...owned, param: 'with_id' }),
+    })
+      .input(MergeInput)
+      .output(MergePreview)
+      .query(({ input }) => previewMerge(needs, kind, input.id, input.with_id)),
 
     correct: procedure({ summary: `Correct a ${kind}'s values`, route: `PUT ${base}`, audited: ['reason'] })
       .input(kind === 'drive' ? DriveCorrection : ChargeCorrection)

@@ -15,6 +15,9 @@ export const Totals = z.object({
     .array(z.object({ currency: z.string(), amount: z.number() }).meta({ id: 'Cost' }))
     .describe('One sum for each currency'),
   cost: Measure.describe('Null unless exactly one currency is involved'),
+  distance_correction_m: z
+    .number()
+    .describe('The odometer less the corrected distances. Drives, gaps and this add up to the odometer'),
 });
 export type Totals = z.infer<typeof Totals>;
 

@@ -1,3 +1,4 @@
+import { MIN_CORRECTION_M } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
@@ -11,6 +12,8 @@ interface Window extends Period {
 
 /** No records add up to 0; records that all lack the figure add up to null. */
 const sum = (column: string): string => `case when count(*) = 0 then 0 else sum(${column}) end`;
+/** As `distanceCorrection` has it. */
+const CORRECTION = 'end_odometer_m - start_odometer_m - coalesce(distance_m, 0)';
 const IN_WINDOW = 'vehicle_id = any(w."vehicleIds") and started_at >= w."from" and started_at < w."to"';
 
 /** Adds its totals to each window, in one statement. A record counts in the window where it started. */
@@ -27,7 +30,10 @@ export async function withTotals<W extends Window>(db: Sql, windows: W[]): Promi
        select count(*) as drive_count, ${sum('distance_m')} as distance_m, ${sum('duration_s')} as driving_s,
          ${sum('energy_used_wh')} as energy_used_wh,
          1000 * sum(energy_used_wh) filter (where distance_m is not null)
-           / nullif(sum(distance_m) filter (where energy_used_wh is not null), 0) as efficiency_wh_per_km
+           / nullif(sum(distance_m) filter (where energy_used_wh is not null), 0) as efficiency_wh_per_km,
+         coalesce(sum(round((${CORRECTION})::numeric, 3)) filter (
+           where end_odometer_m >= start_odometer_m and abs(${CORRECTION}) >= ${MIN_CORRECTION_M}
+         ), 0)::float8 as distance_correction_m
        from drives where ${IN_WINDOW}) driven,
      lateral (select ${sum('distance_m')} as unseen_distance_m from gaps where ${IN_WINDOW}) unseen,
      lateral (

@@ -43,7 +43,7 @@ const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
   trips: {
     columns: [
       ...new Set(['id', 'vehicle_id', 'kind', 'name', 'started_at', 'ended_at', ...Object.keys(Trip.shape)]),
-    ],
+    ].filter((name) => name !== 'distance_correction_m'),
     read: byMonth(async (db, { vehicleId, from, to, settings }) =>
       (
         await listTrips(db, { vehicleIds: [vehicleId], from, to, zone: settings.timezone }, EVERY_TRIP)

@@ -1,4 +1,5 @@
 import { localClock } from '../../../domain/calendar.js';
+import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { RowOf } from '../../../platform/database/index.js';
 import { DriveEntity, GapEntity } from '../../history/index.js';
@@ -14,10 +15,11 @@ function wallClock(time: string | null, zone: string): [date: string | null, tim
   return [date, `${twoDigits(Math.floor(minuteOfDay / 60))}:${twoDigits(minuteOfDay % 60)}`];
 }
 
-function entryOf(
+/** A corrected drive has a second row, with what the odometer shows beyond its distance. */
+function entriesOf(
   record: RowOf<typeof DriveEntity> | RowOf<typeof GapEntity>,
   { timezone, units }: Slice['settings'],
-): object {
+): object[] {
   const { unit, metres } = UNITS[units];
   const hundredths = (value: number | null): number | null =>
     value === null ? null : Math.round((value / metres) * 100);
@@ -26,7 +28,11 @@ function entryOf(
   const [start_date, start_time] = wallClock(record.started_at, timezone);
   const [end_date, end_time] = wallClock(record.ended_at, timezone);
   const drive = 'purpose' in record ? record : null;
-  return {
+  // From the rounded readings, so that the column adds up to the odometer exactly.
+  const byOdometer = start !== null && end !== null && end >= start ? end - start : null;
+  const corrected = drive !== null && distanceCorrection(drive) !== 0;
+  const distance = corrected || byOdometer === null ? hundredths(record.distance_m) : byOdometer;
+  const entry = {
     ...record,
     kind: drive ? 'drive' : 'gap',
     drive_id: drive?.id,
@@ -37,13 +43,15 @@ function entryOf(
     timezone,
     start_odometer: shown(start),
     end_odometer: shown(end),
-    // From the rounded readings, so that the column adds up to the odometer exactly.
-    distance: shown(
-      start !== null && end !== null && end >= start ? end - start : hundredths(record.distance_m),
-    ),
+    distance: shown(distance),
     unit,
     tags: drive?.tags.join(', ') || null,
   };
+  const rest = byOdometer === null ? 0 : byOdometer - (distance ?? 0);
+  if (rest === 0) return [entry];
+  const notes = `The odometer shows ${shown(byOdometer)} ${unit} for this drive, whose distance was corrected.`;
+  const blank = { start_odometer: null, end_odometer: null, purpose: null, tags: null };
+  return [entry, { ...entry, ...blank, kind: 'correction', distance: shown(rest), notes }];
 }
 
 /** Drives and the gaps between them, as a tax office wants them: local times and odometer readings. */
@@ -56,6 +64,6 @@ export const logbook: Table = {
   read: byMonth(async (db, month) =>
     [...(await recordsIn(db, GapEntity, month)), ...(await recordsIn(db, DriveEntity, month))]
       .sort((a, b) => toMicros(a.started_at) - toMicros(b.started_at))
-      .map((record) => entryOf(record, month.settings)),
+      .flatMap((record) => entriesOf(record, month.settings)),
   ),
 };

@@ -1,4 +1,6 @@
+import { Alert, NativeSelect, Stack, Text } from '@mantine/core';
 import type { EditResult, RepairRecord } from '@voltrail/client';
+import { useState } from 'react';
 import {
   type Fields,
   Form,
@@ -9,6 +11,7 @@ import {
   useFormat,
   type Values,
 } from '../../kit';
+import { figuresOf } from './RepairRecord';
 import { MEASURES, REASON, type SessionKind } from './repair-fields';
 import { timeFields, typedTime, type WallTime, wallTime } from './repair-times';
 
@@ -35,42 +38,60 @@ function lastSign(record: Target): string {
 
 export function MergeForm({ kind, record, onDone }: EditProps) {
   const format = useFormat();
+  const [neighbour, setNeighbour] = useState('');
   const merge = useAction(`${ROUTERS[kind]}.merge`, saying('Merged'));
   const earlier = useApi(kind === 'drive' ? 'drives.list' : 'charging.list', {
     vehicle_id: record.vehicle_id,
     to: record.started_at,
     limit: 1,
   });
+  const pair = { id: record.id, with_id: Number(neighbour) || undefined };
+  const preview = useApi(`${ROUTERS[kind]}.previewMerge`, pair, {
+    enabled: neighbour !== '' && merge.isIdle,
+  });
   return (
     <Loaded query={earlier}>
-      {([previous]) => (
-        <Form
-          fields={[
-            {
-              name: 'neighbour',
-              label: 'Merge with',
-              type: 'select',
-              required: true,
-              options: [
-                ...(previous
-                  ? [
-                      {
-                        value: previous.id,
-                        label: `The previous ${kind}, ${format.dateTime(previous.started_at)}`,
-                      },
-                    ]
-                  : []),
-                { value: 'next', label: `The next ${kind}` },
-              ],
-            },
-            REASON,
-          ]}
-          submitLabel="Merge"
-          onSubmit={(values) => {
-            const with_id = typeof values.neighbour === 'number' ? values.neighbour : undefined;
-            return merge.mutateAsync({ id: record.id, with_id, reason: values.reason }).then(onDone);
-          }}
-        />
+      {(found) => (
+        <Stack gap="sm">
+          <NativeSelect
+            label="Merge with"
+            value={neighbour}
+            onChange={(event) => {
+              merge.reset();
+              setNeighbour(event.currentTarget.value);
+            }}
+            data={[
+              { value: '', label: `Choose a ${kind}` },
+              ...found.map(({ id, started_at }) => ({
+                value: String(id),
+                label: `The previous ${kind}, ${format.dateTime(started_at)}`,
+              })),
+              { value: 'next', label: `The next ${kind}` },
+            ]}
+          />
+          {neighbour !== '' && (
+            <Loaded query={preview}>
+              {({ before, after, warnings }) => (
+                <>
+                  <Text size="sm">
+                    {format.count(before.length, 'record')} become one:{' '}
+                    {after.map((merged) => figuresOf(merged, format)).join('; ')}
+                  </Text>
+                  {warnings.map(({ code, message }) => (
+                    <Alert key={code} color="yellow">
+                      {message}
+                    </Alert>
+                  ))}
+                  <Form
+                    fields={[REASON]}
+                    submitLabel={warnings.length > 0 ? 'Merge anyway' : 'Merge'}
+                    onSubmit={({ reason }) => merge.mutateAsync({ ...pair, reason }).then(onDone)}
+                  />
+                </>
+              )}
+            </Loaded>
+          )}
+        </Stack>
       )}
     </Loaded>
   );

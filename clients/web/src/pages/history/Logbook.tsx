@@ -1,4 +1,4 @@
-import { Anchor, NativeSelect } from '@mantine/core';
+import { Anchor, NativeSelect, Text } from '@mantine/core';
 import type { Drive } from '@voltrail/client';
 import { Link } from 'wouter';
 import {
@@ -59,6 +59,12 @@ export default function Logbook() {
               { title: 'Purpose', cell: (row) => purposeLabel(row.purpose) },
               { title: 'Drives', right: true, cell: (row) => format.number(row.drives) },
               { title: 'Distance', right: true, cell: (row) => format.distance(row.distance_m) },
+              {
+                title: 'Corrections',
+                right: true,
+                wide: true,
+                cell: (row) => (row.distance_correction_m ? format.distance(row.distance_correction_m) : ''),
+              },
               { title: 'Time', right: true, wide: true, cell: (row) => format.duration(row.duration_s) },
               { title: 'Energy', right: true, wide: true, cell: (row) => format.energy(row.energy_used_wh) },
             ]}
@@ -71,6 +77,7 @@ export default function Logbook() {
     <Page title="Logbook" subtitle="What each drive was for">
       {bar}
       <Stats items={stats} />
+      <OdometerAccount filter={filter} />
       <Sections
         tabs={[
           { value: 'entries', label: 'Entries', content: <Entries filter={filter} /> },
@@ -78,6 +85,36 @@ export default function Logbook() {
         ]}
       />
     </Page>
+  );
+}
+
+/** Gaps have no purpose or tag, so this is about all drives of the period. */
+function OdometerAccount({ filter: { vehicle_id, from, to } }: { filter: DriveFilter }) {
+  const { distance } = useFormat();
+  const totals = useApi('analytics.fleet', { vehicle_id, from, to }).data;
+  if (!totals?.drive_count) return null;
+  const { distance_m: driven, unseen_distance_m: unseen, distance_correction_m: corrected } = totals;
+  return (
+    <Text size="sm" c="dimmed">
+      All drives {distance(driven)} + gaps {distance(unseen)}
+      {corrected !== 0 && ` ${corrected < 0 ? '−' : '+'} corrections ${distance(Math.abs(corrected))}`} ={' '}
+      {distance(sumKnown([driven, unseen, corrected]))} on the odometer
+    </Text>
+  );
+}
+
+function Distance({ drive: { distance_m, start_odometer_m: start, end_odometer_m: end } }: { drive: Drive }) {
+  const { distance } = useFormat();
+  const shown = distance(distance_m);
+  if (start === null || end === null || end < start || Math.abs(end - start - (distance_m ?? 0)) < 1)
+    return shown;
+  return (
+    <>
+      {shown}
+      <Text size="xs" c="dimmed">
+        corrected from {distance(end - start)}
+      </Text>
+    </>
   );
 }
 
@@ -106,7 +143,7 @@ function Entries({ filter }: { filter: DriveFilter }) {
           wide: true,
           cell: (drive) => format.distance(drive.end_odometer_m),
         },
-        { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
+        { title: 'Distance', right: true, cell: (drive) => <Distance drive={drive} /> },
         { title: 'Purpose', cell: (drive) => <PurposePicker key={drive.id} drive={drive} /> },
         { title: 'Tags', wide: true, cell: (drive) => drive.tags.join(', ') },
         { title: 'Notes', wide: true, cell: (drive) => drive.notes },
