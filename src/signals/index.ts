@@ -18,6 +18,7 @@ export { displayName } from './display-name.js';
 export * from './entities.js';
 export type { StreamedBatch } from './intake.js';
 export type { LiveState, LiveValue, LiveValues } from './live/live-state.js';
+export { believedIn } from './log/believed.js';
 export * from './log/frames.js';
 export type * from './log/log.js';
 export { inTimeOrder, type Page, scan, scanMany } from './log/scan.js';

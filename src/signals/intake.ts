@@ -1,4 +1,5 @@
 import { Counter } from 'prom-client';
+import { MOTION_CONTEXT, MOTION_FIELDS } from '../domain/motion/index.js';
 import type { Signal } from '../domain/signals/types.js';
 import type { Platform } from '../platform/platform.js';
 import { type DeadLetter, insertDeadLetters } from './dead-letters.sql.js';
@@ -23,15 +24,27 @@ export interface StreamedBatch {
 
 export type Intake = Pick<LogIntake, 'append' | 'storeDeadLetters'>;
 
-/** An import's history is no news: only what may be a field's newest value goes to live state. */
+/**
+ * An import's history is no news: only what may be a field's newest value goes to live state, and enough fixes and
+ * odometer readings to judge the newest by.
+ */
 function newestPerField(samples: VehicleSample[]): VehicleSample[] {
   const byVehicle = new Map<number, Map<string, VehicleSample>>();
+  const motion = new Map<string, VehicleSample[]>();
   for (const sample of samples) {
+    if (MOTION_FIELDS.includes(sample.field)) {
+      const key = `${sample.vehicleId} ${sample.field}`;
+      if (!motion.get(key)?.push(sample)) motion.set(key, [sample]);
+      continue;
+    }
     const newest = byVehicle.get(sample.vehicleId);
     if (!newest) byVehicle.set(sample.vehicleId, new Map([[sample.field, sample]]));
     else if (sample.ts > (newest.get(sample.field)?.ts ?? 0)) newest.set(sample.field, sample);
   }
-  return [...byVehicle.values()].flatMap((newest) => [...newest.values()]);
+  const recent = [...motion.values()].flatMap((own) =>
+    own.sort((a, b) => a.ts - b.ts).slice(-MOTION_CONTEXT),
+  );
+  return [...byVehicle.values()].flatMap((newest) => [...newest.values()]).concat(recent);
 }
 
 /** The one way into the log. Its writes resolve after the commit, and reject if it failed. */

@@ -21,6 +21,9 @@ const FIELDS = new Map([
 /** The fields that have a judge. */
 export const MOTION_FIELDS: readonly string[] = [...FIELDS.keys()];
 
+/** This many readings on either side are enough to judge one by. */
+export const MOTION_CONTEXT = 16;
+
 /** Null for a sample of another field, or without a value. */
 export function judgeSample(
   trail: MotionTrail | null | undefined,
@@ -31,8 +34,8 @@ export function judgeSample(
   return field && value !== null ? field.judge(trail ?? null, { value, at: sample.ts }) : null;
 }
 
-/** Tells which fixes and odometer readings are wild, among samples that have each field in order of time. */
-export function wildnessAmong(samples: readonly Sample[]): (sample: Pick<Sample, 'field' | 'ts'>) => boolean {
+/** Leaves out the wild fixes and odometer readings, from samples that have each field in order of time. */
+export function withoutWild(samples: readonly Sample[]): Sample[] {
   const wild = new Map(
     [...FIELDS].map(([name, { read, judge }]) => {
       const readings = samples.flatMap(({ field, value, ts }) => {
@@ -42,10 +45,5 @@ export function wildnessAmong(samples: readonly Sample[]): (sample: Pick<Sample,
       return [name, wildAmong(judge, readings)];
     }),
   );
-  return ({ field, ts }) => wild.get(field)?.has(ts) ?? false;
-}
-
-export function withoutWild(samples: readonly Sample[]): Sample[] {
-  const isWild = wildnessAmong(samples);
-  return samples.filter((sample) => !isWild(sample));
+  return samples.filter(({ field, ts }) => !wild.get(field)?.has(ts));
 }

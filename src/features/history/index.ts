@@ -35,6 +35,7 @@ export {
 } from './timeline/hooks.js';
 export { rangeOf } from './timeline/queries.js';
 export { retainedFrom } from './timeline/retention.js';
+export { rulesFrom } from './timeline/rules.js';
 export { type Change, ChargingSession, Drive, StateSpan, timelineChanged } from './timeline/schema.js';
 export { kilometres, Totals } from './totals/schema.js';
 export { resolveScope, type Scope, ScopeInput } from './totals/scope.js';

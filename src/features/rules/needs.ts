@@ -6,7 +6,17 @@ import type { Places } from '../places/index.js';
 
 type Given = Pick<
   Base,
-  'log' | 'clock' | 'db' | 'bus' | 'scheduler' | 'queue' | 'secrets' | 'installId' | 'signalLog' | 'live'
+  | 'log'
+  | 'config'
+  | 'clock'
+  | 'db'
+  | 'bus'
+  | 'scheduler'
+  | 'queue'
+  | 'secrets'
+  | 'installId'
+  | 'signalLog'
+  | 'live'
 > &
   Pick<Accounts, 'directory' | 'settings'> &
   Pick<Connection, 'usage' | 'commands' | 'streaming'> &

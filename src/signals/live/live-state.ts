@@ -1,9 +1,12 @@
+import { MOTION_CONTEXT, MOTION_FIELDS } from '../../domain/motion/index.js';
 import { MINUTE, type Micros, SECOND } from '../../domain/time.js';
 import { restored, resync } from '../../platform/bus/index.js';
 import type { Platform } from '../../platform/platform.js';
 import type { VehicleSample } from '../log/log.js';
+import { inTimeOrder } from '../log/scan.js';
 import type { SignalLog } from '../log/signal-log.js';
 import { samplesStored, signalsErased, vehicleDeleted } from '../topics.js';
+import { RecentMotion } from './motion.js';
 
 export type LiveValue = Pick<VehicleSample, 'value' | 'ts'>;
 export type LiveValues = ReadonlyMap<string, LiveValue>;
@@ -17,9 +20,10 @@ function supersedes(ts: Micros, held: LiveValue | undefined, now: Micros): boole
   return held.ts > now + CLOCK_SKEW && ts < held.ts && ts > now - CURRENT;
 }
 
-/** The newest value of every field, in memory. After a restart a vehicle is restored from the log. */
+/** The newest believed value of every field, in memory. After a restart a vehicle is restored from the log. */
 export class LiveState {
   private readonly vehicles = new Map<number, Map<string, LiveValue>>();
+  private readonly motion = new Map<string, RecentMotion>();
   private readonly restored = new Set<number>();
   private resyncs = 0;
   private readonly listeners = new Set<(changes: VehicleSample[]) => void>();
@@ -35,6 +39,7 @@ export class LiveState {
     });
     platform.bus.subscribe(restored, () => {
       this.vehicles.clear();
+      this.motion.clear();
       this.restored.clear();
     });
     platform.bus.subscribe(signalsErased, ({ vehicleIds }) => this.forget(vehicleIds));
@@ -55,7 +60,9 @@ export class LiveState {
     const missing = [...vehicleIds].filter((id) => !this.restored.has(id));
     if (missing.length === 0) return;
     const { resyncs } = this;
-    this.apply(await this.log.latest(missing, this.platform.clock.now() + CLOCK_SKEW));
+    const upTo = this.platform.clock.now() + CLOCK_SKEW;
+    const latest = await this.log.latest(missing, upTo);
+    this.apply((await this.motionBefore(latest, upTo + 1)).concat(latest));
     // A read that began before a resync may lack the very signals whose messages were lost.
     if (resyncs === this.resyncs) for (const id of missing) this.restored.add(id);
   }
@@ -69,22 +76,55 @@ export class LiveState {
   private forget(vehicleIds: number[]): void {
     for (const id of vehicleIds) {
       this.vehicles.delete(id);
+      for (const field of MOTION_FIELDS) this.motion.delete(`${id} ${field}`);
       this.restored.delete(id);
     }
   }
 
+  /** The fixes and odometer readings that the newest ones are judged by, oldest first. */
+  private async motionBefore(latest: VehicleSample[], to: Micros): Promise<VehicleSample[]> {
+    const ids = new Set(
+      latest.filter(({ field }) => MOTION_FIELDS.includes(field)).map((one) => one.vehicleId),
+    );
+    if (ids.size === 0) return [];
+    const reads = [...ids].map((vehicleId) => ({ vehicleId, fields: MOTION_FIELDS, to }));
+    const answers = await this.log.readMany(reads, { newestFirst: true, limitPerField: MOTION_CONTEXT });
+    return answers.flatMap(({ vehicleId, found }) =>
+      inTimeOrder(found).map((sample) => ({ ...sample, vehicleId })),
+    );
+  }
+
+  /** The sample that a fix or an odometer reading makes the newest believed one, if that changes. */
+  private believe(sample: VehicleSample, held: LiveValue | undefined, now: Micros): VehicleSample | null {
+    const key = `${sample.vehicleId} ${sample.field}`;
+    let recent = this.motion.get(key);
+    if (!recent) {
+      recent = new RecentMotion();
+      this.motion.set(key, recent);
+    }
+    if (sample.ts > now - CURRENT) recent.forgetAfter(Math.max(now + CLOCK_SKEW, sample.ts));
+    recent.add(sample);
+    return recent.believed?.ts === held?.ts ? null : recent.believed;
+  }
+
   private apply(samples: readonly VehicleSample[]): VehicleSample[] {
     const now = this.platform.clock.now();
-    return samples.filter(({ vehicleId, field, value, ts }) => {
+    const changes: VehicleSample[] = [];
+    for (const sample of samples) {
+      const { vehicleId, field } = sample;
       let values = this.vehicles.get(vehicleId);
       if (!values) {
         values = new Map();
         this.vehicles.set(vehicleId, values);
       }
-      if (!supersedes(ts, values.get(field), now)) return false;
-      values.set(field, { value, ts });
-      return true;
-    });
+      const held = values.get(field);
+      const judged = MOTION_FIELDS.includes(field);
+      const newest = judged ? this.believe(sample, held, now) : supersedes(sample.ts, held, now) && sample;
+      if (!newest) continue;
+      values.set(field, { value: newest.value, ts: newest.ts });
+      changes.push(newest);
+    }
+    return changes;
   }
 
   private announce(changes: VehicleSample[]): void {

@@ -1,5 +1,6 @@
-import type { FieldName, Values } from '../../domain/signals/types.js';
+import type { FieldName, Sample, Values } from '../../domain/signals/types.js';
 import type { Micros } from '../../domain/time.js';
+import { type Believed, believedIn, motionFieldsIn } from './believed.js';
 import type { TimeRange } from './log.js';
 import { scan } from './scan.js';
 import type { SignalLog } from './signal-log.js';
@@ -17,7 +18,18 @@ export interface FrameShape {
   carried: readonly FieldName[];
 }
 
-/** Every frame of a range, oldest first. */
+async function readBelieved(
+  log: SignalLog,
+  vehicleId: number,
+  fields: readonly string[],
+  range: TimeRange & { from: Micros },
+): Promise<Believed> {
+  const pages: Sample[][] = [];
+  for await (const { samples } of scan(log, vehicleId, fields, range)) pages.push(samples);
+  return believedIn(log, vehicleId, fields, range, pages.flat());
+}
+
+/** Every frame of a range, oldest first. Wild fixes and odometer readings are in none. */
 export async function framesBetween(
   log: SignalLog,
   vehicleId: number,
@@ -26,6 +38,8 @@ export async function framesBetween(
 ): Promise<Frame[]> {
   const fields = [...anchors, ...carried];
   const [held = {}] = await log.valuesAt(vehicleId, fields, [range.from]);
+  const believed = await readBelieved(log, vehicleId, fields, range);
+  Object.assign(held, believed.held);
   const frames: Frame[] = [];
   let anchored = true;
   let ts = range.from;
@@ -34,14 +48,12 @@ export async function framesBetween(
       frames.push({ ts, values: { ...held } });
     anchored = false;
   };
-  for await (const { samples } of scan(log, vehicleId, fields, range)) {
-    for (const sample of samples) {
-      if (sample.ts !== ts) closeInstant();
-      ts = sample.ts;
-      const field = sample.field as FieldName;
-      held[field] = sample.value;
-      anchored ||= anchors.includes(field);
-    }
+  for (const sample of believed.samples) {
+    if (sample.ts !== ts) closeInstant();
+    ts = sample.ts;
+    const field = sample.field as FieldName;
+    held[field] = sample.value;
+    anchored ||= anchors.includes(field);
   }
   closeInstant();
   return frames;
@@ -49,7 +61,7 @@ export async function framesBetween(
 
 const LARGEST_READ = 10_000;
 
-/** One page of frames, newest first. A sample with no value makes no frame. */
+/** One page of frames, newest first. A sample with no value makes no frame, and neither does a wild one. */
 export async function newestFrames(
   log: SignalLog,
   vehicleId: number,
@@ -64,7 +76,18 @@ export async function newestFrames(
     const options = { from: page.from, to, limitPerField, newestFirst: true };
     const lists = [...(await log.read(vehicleId, anchors, options)).values()];
     const completeFrom = Math.max(0, ...lists.map((samples) => samples[limitPerField - 1]?.ts ?? 0));
-    const usable = lists.flat().filter(({ ts, value }) => ts >= completeFrom && value !== null);
+    const complete = lists
+      .flat()
+      .filter(({ ts }) => ts >= completeFrom)
+      .sort((a, b) => a.ts - b.ts);
+    const { samples } = await believedIn(
+      log,
+      vehicleId,
+      anchors,
+      { from: complete[0]?.ts ?? 0, to },
+      complete,
+    );
+    const usable = samples.filter(({ value }) => value !== null);
     const found = [...new Set(usable.map(({ ts }) => ts))].sort((a, b) => b - a);
     times.push(...found.slice(skip, skip + page.limit - times.length));
     skip = Math.max(0, skip - found.length);
@@ -72,5 +95,25 @@ export async function newestFrames(
     to = completeFrom;
   }
   const values = await log.valuesAt(vehicleId, [...anchors, ...carried], times);
-  return times.map((ts, index) => ({ ts, values: values[index] ?? {} }));
+  const frames = times.map((ts, index) => ({ ts, values: values[index] ?? {} }));
+  await carryBelieved(log, vehicleId, motionFieldsIn(carried), frames.toReversed());
+  return frames;
+}
+
+/** Puts the believed values of these fields into frames, which come oldest first. */
+async function carryBelieved(
+  log: SignalLog,
+  vehicleId: number,
+  fields: string[],
+  frames: Frame[],
+): Promise<void> {
+  const [first, last] = [frames[0], frames.at(-1)];
+  if (!first || !last || fields.length === 0) return;
+  const { held, samples } = await readBelieved(log, vehicleId, fields, { from: first.ts, to: last.ts + 1 });
+  let next = 0;
+  for (const { ts, values } of frames) {
+    for (let sample = samples[next]; sample && sample.ts <= ts; sample = samples[++next])
+      held[sample.field as FieldName] = sample.value;
+    for (const field of fields as FieldName[]) if (field in values) values[field] = held[field] ?? null;
+  }
 }

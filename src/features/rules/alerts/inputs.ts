@@ -1,8 +1,15 @@
+import { MOTION_CONTEXT, withoutWild } from '../../../domain/motion/index.js';
 import type { Moment, RuleEnv } from '../../../domain/rules/index.js';
 import type { FieldName, Sample } from '../../../domain/signals/types.js';
 import { formatTimestamp, HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { inTimeOrder, type SignalLog, scanMany, VehicleEntity } from '../../../signals/index.js';
+import {
+  type ByField,
+  inTimeOrder,
+  type SignalLog,
+  scanMany,
+  VehicleEntity,
+} from '../../../signals/index.js';
 import { LinkEntity, SyncedVehicleEntity, VehicleStreamEntity } from '../../connection/index.js';
 import { DriveEntity } from '../../history/index.js';
 import type { Needs } from '../needs.js';
@@ -77,6 +84,12 @@ export const NEWS: Micros = HOUR;
 /** A stamp further ahead must not move a cursor past the signals that follow. */
 export const CLOCK_SKEW: Micros = 10 * SECOND;
 
+/** Each field's last sample that is not wild. */
+export function lastBelieved(found: ByField): Sample[] {
+  const last = new Map(withoutWild(inTimeOrder(found)).map((sample) => [sample.field, sample]));
+  return [...last.values()].sort((a, b) => a.ts - b.ts);
+}
+
 /** By vehicle: the last hour in full, and before it only each field's last value. */
 export async function readNews(
   log: SignalLog,
@@ -87,9 +100,9 @@ export async function readNews(
   const wanted = reads.filter(({ fields }) => fields.length > 0);
   const old = await log.readMany(
     wanted.filter(({ from }) => from < horizon).map((read) => ({ ...read, to: horizon })),
-    { newestFirst: true, limitPerField: 1, withoutImports: true },
+    { newestFirst: true, limitPerField: MOTION_CONTEXT, withoutImports: true },
   );
-  const news = new Map(old.map(({ vehicleId, found }) => [vehicleId, inTimeOrder(found)]));
+  const news = new Map(old.map(({ vehicleId, found }) => [vehicleId, lastBelieved(found)]));
   const recent = wanted.map((read) => ({
     ...read,
     from: Math.max(read.from, horizon),

@@ -9,6 +9,7 @@ import {
 import type { Sample } from '../../../domain/signals/types.js';
 import type { Micros } from '../../../domain/time.js';
 import type { LiveValue } from '../../../signals/index.js';
+import { NO_SIGHTINGS, type Sightings, sight } from './sightings.js';
 
 /** `causedAt` is the time of the signal, or of the tick, that made the rule fire. */
 export type CausedFiring = Firing & { causedAt: Micros };
@@ -20,6 +21,8 @@ export interface Progress {
   version: number;
   /** The cursor is kept by field, because the fields of one report arrive one by one. */
   held: Record<string, LiveValue>;
+  /** Absent until the rule has read a signal. */
+  sightings?: Sightings;
   ts: Micros;
   lastDriveEnd: Micros;
   state: RuleState | null;
@@ -53,13 +56,41 @@ export class Run {
       const next = unseen[index + 1];
       if (next && (next.ts === sample.ts || next.ts < since)) return;
       this.tickUntil(sample.ts);
-      for (const { field, value, ts } of instant) held[field] = { value, ts };
-      this.step(sample.ts, { changed: [...new Set(instant.map(({ field }) => field))] });
+      const changed = new Set(instant.filter((one) => this.hold(one)).map(({ field }) => field));
+      if (changed.size > 0) this.step(sample.ts, { changed: [...changed] });
       instant = [];
     });
   }
 
+  /** Moves the cursor past a sample, and takes its value if the rule may act on it. */
+  private hold(sample: Sample): boolean {
+    const { progress } = this;
+    const { field, value, ts } = sample;
+    const { sightings, shown, afresh } = sight(progress.sightings ?? NO_SIGHTINGS, sample);
+    progress.sightings = sightings;
+    progress.held[field] = { value: shown ? value : (progress.held[field]?.value ?? null), ts };
+    if (afresh && this.spec.type.startsWith('geofence_')) progress.state = null;
+    return shown;
+  }
+
+  /** When the rule next has something to do without a signal. */
+  get wakeAt(): Micros {
+    return Math.min(this.progress.wakeAt ?? Infinity, this.progress.sightings?.waiting?.due ?? Infinity);
+  }
+
   tickUntil(end: Micros): void {
+    const { sightings, held } = this.progress;
+    if (sightings?.waiting && sightings.waiting.due <= end) {
+      const { sample, due } = sightings.waiting;
+      this.tickRuleUntil(due);
+      this.progress.sightings = { ...sightings, waiting: null };
+      held[sample.field] = { value: sample.value, ts: held[sample.field]?.ts ?? sample.ts };
+      this.step(due, { changed: [sample.field] });
+    }
+    this.tickRuleUntil(end);
+  }
+
+  private tickRuleUntil(end: Micros): void {
     for (let due = this.progress.wakeAt; due !== null && due <= end; due = this.progress.wakeAt) {
       this.step(due);
       if ((this.progress.wakeAt ?? Infinity) <= due) return;

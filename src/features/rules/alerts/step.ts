@@ -11,6 +11,7 @@ import {
   type VehicleStep,
   vehicleDeleted,
 } from '../../../signals/index.js';
+import { rulesFrom } from '../../history/index.js';
 import type { Needs } from '../needs.js';
 import { type Alerts, watchesHealth } from './alerts.js';
 import type { EndedDrive } from './inputs.js';
@@ -28,6 +29,8 @@ interface Memory {
   checked: Map<string, Micros>;
   passedUpTo: Micros;
   wakeAt: Micros | null;
+  /** When a drive that has ended can no longer reopen. */
+  driveDueAt: Micros;
 }
 
 /** What live state tells of a car before anything is read. */
@@ -79,11 +82,14 @@ function newsOf({ firings, progress }: Run, now: Micros): CausedFiring[] {
 /** Runs the cars' rules over their new signals. Alerts, deliveries and the rules' state share one commit. */
 export class AlertStep implements VehicleStep<Outcome> {
   private readonly memories = new Map<number, Memory>();
+  private readonly driveSettling: Micros;
 
   constructor(
-    private readonly needs: RaiseNeeds & Needs<'db' | 'signalLog'>,
+    private readonly needs: RaiseNeeds & Needs<'db' | 'signalLog' | 'config'>,
     private readonly alerts: Alerts,
   ) {
+    const { maxStop, settle } = rulesFrom(needs.config).thresholds;
+    this.driveSettling = Math.max(maxStop, settle);
     needs.bus.subscribe(resync, () => this.memories.clear());
     needs.bus.subscribe(vehicleDeleted, ({ id }) => this.memories.delete(id));
     needs.live.onChange((samples) => {
@@ -160,7 +166,11 @@ export class AlertStep implements VehicleStep<Outcome> {
     const memory = this.memories.get(vehicleId);
     const newest = Math.max(...[...values.values()].map(({ ts }) => ts));
     // Live state cannot vouch for a range that it has not reached, such as that of `markDirty`.
-    const thorough = memory?.digest !== digest || (dirtyTo ?? 0) > newest || newest > now + CLOCK_SKEW;
+    const thorough =
+      memory?.digest !== digest ||
+      memory.driveDueAt <= now ||
+      (dirtyTo ?? 0) > newest ||
+      newest > now + CLOCK_SKEW;
     const isNew = (field: string): boolean => thorough || checked.get(field) !== memory?.checked.get(field);
     return {
       ...pass,
@@ -185,6 +195,7 @@ export class AlertStep implements VehicleStep<Outcome> {
     const progress = new Map<number, Progress>();
     const changes: Outcome['changes'] = [];
     let soonest = Infinity;
+    let driveDueAt = thorough ? Infinity : (car.memory?.driveDueAt ?? Infinity);
     for (const { rule, progress: before, fields } of starts) {
       const run = new Run(rule, before, {
         ...(await this.alerts.environments.get(rule.owner_id)),
@@ -196,6 +207,12 @@ export class AlertStep implements VehicleStep<Outcome> {
       );
       for (const drive of rule.type === 'drive_ended' ? drives : []) {
         if (drive.end < rule.active_since || drive.start < run.progress.lastDriveEnd) continue;
+        // Until then the drive can reopen, and its last readings can come.
+        const dueAt = drive.end + this.driveSettling;
+        if (dueAt > now) {
+          driveDueAt = Math.min(driveDueAt, dueAt);
+          continue;
+        }
         run.step(drive.end, { drive });
         run.progress.lastDriveEnd = drive.end;
       }
@@ -203,12 +220,17 @@ export class AlertStep implements VehicleStep<Outcome> {
         run.step(now, { health: (await this.alerts.health.get(null))(vehicleId) });
       run.tickUntil(now);
       progress.set(rule.id, run.progress);
-      soonest = Math.min(soonest, run.progress.wakeAt ?? Infinity);
+      soonest = Math.min(soonest, run.wakeAt, driveDueAt);
       if (run.firings.length === 0 && isDeepStrictEqual(run.progress.state, before.state)) continue;
       changes.push({ rule, progress: run.progress, firings: newsOf(run, now) });
       run.progress.version += 1;
     }
     const wakeAt = soonest < Infinity ? Math.max(soonest, now + 1) : null;
-    return { vehicleId, wakeAt, changes, memory: { digest, progress, checked, passedUpTo, wakeAt } };
+    return {
+      vehicleId,
+      wakeAt,
+      changes,
+      memory: { digest, progress, checked, passedUpTo, wakeAt, driveDueAt },
+    };
   }
 }

@@ -1,12 +1,13 @@
 import type { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
+import { MOTION_CONTEXT } from '../../../domain/motion/index.js';
 import { fieldsOf } from '../../../domain/rules/index.js';
 import { DAY, formatTimestamp } from '../../../domain/time.js';
 import { periodInMicros } from '../../../platform/procedure/index.js';
-import { inTimeOrder, scan } from '../../../signals/index.js';
+import { scan } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import { type Alerts, watchesHealth } from './alerts.js';
-import { endedDrives, ownerEnvironment } from './inputs.js';
+import { endedDrives, lastBelieved, ownerEnvironment } from './inputs.js';
 import { specOf } from './rules.js';
 import { freshProgress, Run } from './run.js';
 import type { Trial, TrialInput } from './schema.js';
@@ -34,8 +35,12 @@ export async function tryRule(
   const env = { ...(await ownerEnvironment(needs, ownerId)), vehicleName: await alerts.nameOf(vehicleId) };
   const run = new Run(spec, freshProgress(0), env);
   const fields = fieldsOf(spec, [...(await live.of(vehicleId)).keys()]);
-  const before = await signalLog.read(vehicleId, fields, { to: from, newestFirst: true, limitPerField: 1 });
-  run.feed(inTimeOrder(before), from);
+  const before = await signalLog.read(vehicleId, fields, {
+    to: from,
+    newestFirst: true,
+    limitPerField: MOTION_CONTEXT,
+  });
+  run.feed(lastBelieved(before), from);
   run.tickUntil(from - 1);
   run.firings.length = 0;
   for await (const { samples } of scan(signalLog, vehicleId, fields, { from, to })) {

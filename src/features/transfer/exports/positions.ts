@@ -1,6 +1,6 @@
 import type { FieldName } from '../../../domain/signals/types.js';
 import { periodInMicros } from '../../../platform/procedure/index.js';
-import { type Frame, scan } from '../../../signals/index.js';
+import { believedIn, type Frame, scan } from '../../../signals/index.js';
 import { POSITION_SHAPE, Position, toPositions } from '../../vehicles/index.js';
 import type { Table } from './records.js';
 
@@ -14,7 +14,18 @@ export const positions: Table = {
       range.from === undefined ? [] : await signalLog.valuesAt(vehicleId, carried, [range.from]);
     const end = Math.min(range.to ?? Number.POSITIVE_INFINITY, clock.now());
     let first: number | undefined;
-    for await (const { samples } of scan(signalLog, vehicleId, [...anchors, ...carried], range)) {
+    const fields = [...anchors, ...carried];
+    for await (const page of scan(signalLog, vehicleId, fields, range)) {
+      const [from, reached] = [page.samples[0]?.ts, page.samples.at(-1)?.ts];
+      if (from === undefined || reached === undefined) continue;
+      const { samples, held: believed } = await believedIn(
+        signalLog,
+        vehicleId,
+        fields,
+        { from, to: reached + 1 },
+        page.samples,
+      );
+      Object.assign(held, believed);
       const frames: Frame[] = [];
       let anchored = false;
       for (const [index, { ts, field, value }] of samples.entries()) {
@@ -24,9 +35,7 @@ export const positions: Table = {
         if (anchored) frames.push({ ts, values: { ...held } });
         anchored = false;
       }
-      const reached = samples.at(-1)?.ts;
-      if (reached === undefined) continue;
-      first ??= samples[0]?.ts ?? reached;
+      first ??= from;
       yield {
         rows: toPositions(vehicleId, frames),
         done: reached < end ? (reached - first) / (end - first) : 1,
