@@ -82,7 +82,9 @@ describe('wild readings', () => {
     const ashore = drive([], {}).map(
       ([second, values], i): Line => [second, { ...values, ...north(80_000 + 100 * i) }],
     );
-    expect(play([parked, [-10, north(0)], ...ashore]).drives[0]?.end_latitude).toBeCloseTo(48.73, 2);
+    expect(play([parked, [-10, north(0)], ...ashore]).drives).toMatchObject([
+      { start_latitude: expect.closeTo(48.72, 2), end_latitude: expect.closeTo(48.73, 2) },
+    ]);
   });
 });
 

@@ -47,6 +47,13 @@ export function doubtFix({ state, now }: Moment, frame: Frame): Frame {
     amendSnapshots(state, (point) => (isWild(point.place) ? { ...point, place: truth.value } : point));
     state.car = { ...state.car, place: truth };
   }
+  if (verdict === 'moved' && trail.trial) {
+    // What began while its fixes were doubted began where they said.
+    const { first } = trail.trial;
+    for (const session of [state.drive, state.charge]) {
+      if (session && session.startedAt >= first.at) session.start = { ...session.start, place: first.value };
+    }
+  }
   return isBelieved(verdict) ? frame : rest;
 }
 
