@@ -1,6 +1,7 @@
+import type { Cost } from '../diary/price.js';
 import type { Micros } from '../time.js';
 
-/** Of several that are on together, the first takes the whole fall. */
+/** Of several that are on together, the first takes the fall, less Sentry's own draw. */
 export const PARKED_CAUSES = ['exported', 'climate', 'sentry', 'standby'] as const;
 export type ParkedCause = (typeof PARKED_CAUSES)[number];
 
@@ -13,6 +14,7 @@ export interface Span {
 export type Term =
   | `${'added' | 'stored_change' | 'driving' | 'unseen_driving' | 'charging_loss' | ParkedCause}_wh`
   | `timed_${ParkedCause}_${'wh' | 'hours'}`
+  | 'unpriced_wh'
   | 'range_lost_m';
 
 /** Null is unknown. A term that is absent had no occasion. */
@@ -21,7 +23,7 @@ export type Amounts = Partial<Record<Term, number | null>>;
 /** Amounts that came about evenly over a span. */
 export interface Entry extends Span {
   amounts: Amounts;
-  paid?: { currency: string; amount: number } | undefined;
+  paid?: Cost | undefined;
 }
 
 export const lengthOf = ({ from, to }: Span): Micros => to - from;

@@ -60,7 +60,7 @@ const timed = (cause: ParkedCause, wh: number, span: Span): Amounts => ({
   [`timed_${cause}_hours`]: hours(span),
 });
 
-function shareOut(step: Step, pieces: Piece[], fallWh: number): Entry[] {
+function shareOut(step: Step, pieces: Piece[], fallWh: number, sentryW: number): Entry[] {
   const weight = drawn(pieces, 'usual');
   const measured = pieces.every(
     ({ from, cause }, index) =>
@@ -68,14 +68,19 @@ function shareOut(step: Step, pieces: Piece[], fallWh: number): Entry[] {
   );
   const entries = pieces.map((piece): Entry => {
     const { from, to, on, cause } = piece;
-    const wh = weight > 0 ? (fallWh * drawn([piece], 'usual')) / weight : 0;
+    const shareWh = weight > 0 ? (fallWh * drawn([piece], 'usual')) / weight : 0;
+    const sentryWh =
+      on.sentry && (cause === 'climate' || cause === 'exported')
+        ? Math.min(shareWh, sentryW * hours(piece))
+        : 0;
+    const wh = shareWh - sentryWh;
     // On the cable the climate draws mostly on the charger, which the battery's gauge does not show.
     const showsRate =
       measured && !(cause === 'climate' && on.plugged && wh < (DRAW.climate.usual * hours(piece)) / 4);
     const amounts: Amounts = {
       exported_wh: 0,
       climate_wh: on.climate === null ? null : 0,
-      sentry_wh: on.sentry === null ? null : 0,
+      sentry_wh: on.sentry === null ? null : sentryWh,
       standby_wh: 0,
       [`${cause}_wh`]: wh,
       ...(showsRate && timed(cause, wh, piece)),
@@ -90,6 +95,14 @@ function shareOut(step: Step, pieces: Piece[], fallWh: number): Entry[] {
       sum(pieces.filter((piece) => piece.cause === cause).map(hours)) > hours(step) / 2,
   );
   return main ? [...entries, { from: step.from, to: step.to, amounts: timed(main, fallWh, step) }] : entries;
+}
+
+/** What Sentry drew while it alone was on. Too short a time shows only the gauge's rounding. */
+function sentryDraw(steps: (Step & { pieces: Piece[] })[]): number {
+  const alone = steps.filter(({ pieces }) => pieces.every(({ cause }) => cause === 'sentry'));
+  const time = sum(alone.map(hours));
+  const watts = -sum(alone.map(({ riseWh }) => riseWh)) / time;
+  return time >= 1 && watts >= DRAW.sentry.least && watts <= DRAW.sentry.most ? watts : DRAW.sentry.usual;
 }
 
 /** What a pack holds back once it has cooled is not used: it comes back with the warmth. */
@@ -133,17 +146,17 @@ export function stayEntries(stay: Stretch, trace: Trace, knownFrom: Micros): Ent
   const coarse = curve.gauge === 'level' || curve.gauge === 'usable';
   const resolutionWh = coarse ? levelToWh(1, stay.calibration) : 0;
   const noiseWh = Math.max(NOISE_WH, resolutionWh) + 1;
-  const steps = stepsOf(curve);
+  const steps = stepsOf(curve).map((step) => ({ ...step, pieces: piecesOf(step, trace, resolutionWh) }));
+  const sentryW = sentryDraw(steps);
   const entries: Entry[] = [];
   /** A gauge that wavers up and down again has lost nothing. */
   let waveredWh = 0;
   for (const step of steps) {
-    const { from, to, riseWh } = step;
+    const { from, to, riseWh, pieces } = step;
     entries.push({ from, to, amounts: { stored_change_wh: riseWh } });
-    const pieces = piecesOf(step, trace, resolutionWh);
     const jumped = riseWh > noiseWh || -riseWh > drawn(pieces, 'most') + noiseWh;
     if (jumped || from < knownFrom) continue;
-    entries.push(...shareOut(step, pieces, Math.max(0, -riseWh - waveredWh)));
+    entries.push(...shareOut(step, pieces, Math.max(0, -riseWh - waveredWh), sentryW));
     waveredWh = Math.min(noiseWh, Math.max(0, waveredWh + riseWh));
   }
   if (curve.gauge !== 'level') leaveOutCold(stay, entries);

@@ -3,6 +3,7 @@ import { badRequest } from '../../../domain/errors.js';
 import {
   type Balance,
   balancesOf,
+  costsIn,
   emptyTally,
   type Span,
   type Tally,
@@ -11,6 +12,7 @@ import {
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import { periodInMicros } from '../../../platform/procedure/index.js';
 import { type Scope, StateEntity } from '../../history/index.js';
+import { batteryPrices } from '../diary/prices.js';
 import { DAYS, MONTHS } from '../mileage/mileage.js';
 import type { Needs } from '../needs.js';
 import { tallyVehicle } from './measure.js';
@@ -45,17 +47,18 @@ function periodsOf({ from, to }: Span, by: 'day' | 'month', zone: string): (Tall
   return periods;
 }
 
-/** Fine enough that days add up to the cent, without the noise of floating point. */
-const money = (amount: number): number => Math.round(amount * 1e6) / 1e6;
-
 function figuresOf(balance: Balance, tallies: Tally[]): Figures {
-  const paid = new Map<string, number>();
-  for (const [currency, amount] of tallies.flatMap((tally) => [...tally.paid]))
-    paid.set(currency, (paid.get(currency) ?? 0) + amount);
-  const costs = [...paid.keys()]
-    .sort()
-    .map((currency) => ({ currency, amount: money(paid.get(currency) ?? 0) }));
-  return { ...balance, costs, cost: costs.length === 1 ? (costs[0]?.amount ?? null) : null };
+  const costs = costsIn(tallies, 'charging');
+  return {
+    ...balance,
+    costs,
+    cost: costs.length === 1 ? (costs[0]?.amount ?? null) : null,
+    driving_costs: costsIn(tallies, 'driving'),
+    climate_costs: costsIn(tallies, 'climate'),
+    sentry_costs: costsIn(tallies, 'sentry'),
+    standby_costs: costsIn(tallies, 'standby'),
+    exported_costs: costsIn(tallies, 'exported'),
+  };
 }
 
 /** The ledger of the vehicles in scope, together. It checks no access. */
@@ -67,7 +70,8 @@ export async function ledgerOf(
   const span = await spanOf(needs, scope);
   const periods = by ? periodsOf(span, by, scope.zone) : [];
   const tallies = by || span.from >= span.to ? periods : [emptyTally(span)];
-  for (const id of scope.vehicleIds) await tallyVehicle(needs, id, tallies);
+  for (const id of scope.vehicleIds)
+    await tallyVehicle(needs, id, tallies, await batteryPrices(needs.db, id, span.from, span.to));
   const series = tallies.map(({ amounts }) => amounts);
   const balances = balancesOf(series);
   return {

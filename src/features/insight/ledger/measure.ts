@@ -1,3 +1,4 @@
+import type { Price } from '../../../domain/diary/price.js';
 import {
   type Amounts,
   type Balance,
@@ -28,6 +29,7 @@ export async function tallyVehicle(
   { db, signalLog }: Reads,
   vehicleId: number,
   tallies: Tally[],
+  priceAt?: (at: Micros) => Price | null,
 ): Promise<void> {
   const [first, last] = [tallies[0], tallies.at(-1)];
   if (!first || !last) return;
@@ -53,7 +55,8 @@ export async function tallyVehicle(
       for await (const { samples } of scan(signalLog, vehicleId, TRACE_FIELDS, { from, to }))
         tracer.read(samples);
     }
-    for (const entry of entriesOf(leg, tracer.trace, knownFrom)) post(tallies, entry);
+    for (const entry of entriesOf(leg, tracer.trace, knownFrom))
+      post(tallies, entry, priceAt?.(Math.max(entry.from, first.from)) ?? null);
   }
 }
 

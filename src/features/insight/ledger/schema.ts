@@ -9,6 +9,8 @@ export const LedgerInput = z.object({
 });
 export type LedgerInput = z.infer<typeof LedgerInput>;
 
+const Worth = Totals.shape.costs.describe('At the running mean price of what was in the battery');
+
 const Figures = z.object({
   added_wh: Measure.describe('Into the battery. Exactly the sum of the next seven, a null counting as 0'),
   stored_change_wh: Measure.describe('Positive when the battery ends fuller'),
@@ -23,6 +25,12 @@ const Figures = z.object({
   range_lost_m: Measure.describe('Rated range lost while parked'),
   costs: Totals.shape.costs.describe('Paid for charging, one sum for each currency'),
   cost: Totals.shape.cost,
+  driving_costs: Worth,
+  climate_costs: Worth,
+  sentry_costs: Worth,
+  standby_costs: Worth,
+  exported_costs: Worth,
+  unpriced_wh: Measure.describe('What those five leave out, because its price is unknown'),
 });
 export type Figures = z.infer<typeof Figures>;
 

@@ -33,7 +33,7 @@ export const VampireDrainStats = z
     total_energy_lost_wh: Measure,
     avg_drain_rate_w: Measure,
     worst_drain_wh: Measure,
-    sentry_drain_rate_w: Measure.describe('Over the time with Sentry on and the climate off'),
+    sentry_drain_rate_w: Measure.describe('Over the time with only Sentry on'),
     climate_drain_rate_w: Measure.describe('Over the time with the climate running on the battery'),
     idle_drain_rate_w: Measure.describe('Over the time in which nothing was seen on'),
     total_range_lost_m: Measure,

@@ -1,4 +1,4 @@
-import { Stack } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import { Bars } from '../../charts';
 import { Loaded, PagedTable, Panel, Stats, useApi, useFormat } from '../../kit';
 import { knownBars } from './knownBars';
@@ -17,7 +17,7 @@ export function DrainTab({ scope }: ScopeProps) {
             {
               'Sentry on': stats.sentry_drain_rate_w,
               'Climate on': stats.climate_drain_rate_w,
-              Neither: stats.idle_drain_rate_w,
+              'Nothing on': stats.idle_drain_rate_w,
             },
             watts,
           );
@@ -25,12 +25,23 @@ export function DrainTab({ scope }: ScopeProps) {
             <Stack>
               <Stats
                 items={[
-                  { label: 'Lost while parked', value: format.energy(stats.total_energy_lost_wh) },
+                  { label: 'Lost in long stays', value: format.energy(stats.total_energy_lost_wh) },
+                  { label: 'Range lost', value: format.distance(stats.total_range_lost_m) },
                   { label: 'Average drain', value: watts(stats.avg_drain_rate_w) },
                   { label: 'Worst stay', value: format.energy(stats.worst_drain_wh) },
                   { label: 'Stays', value: format.number(stats.total_events, 0) },
                 ]}
               />
+              <Text size="sm" c="dimmed">
+                This tab counts stays of six hours or more.
+                {stats.short_events > 0 &&
+                  ` It leaves out ${format.count(stats.short_events, 'shorter stay')}`}
+                {stats.short_events > 0 &&
+                  (stats.short_energy_lost_wh === null
+                    ? '.'
+                    : `, which lost ${format.energy(stats.short_energy_lost_wh)}.`)}{' '}
+                The Ledger tab counts every stay.
+              </Text>
               {causes.length > 0 && (
                 <Panel title="Drain by what was on">
                   <Bars label="Drain by what was on" items={causes} />

@@ -3,6 +3,7 @@ import { MonthSummary } from '../helix/Summary';
 import { CostsTab } from './CostsTab';
 import { DrainTab } from './DrainTab';
 import { EfficiencyTab } from './EfficiencyTab';
+import { LedgerTab } from './LedgerTab';
 import { VehiclePage } from './VehiclePage';
 
 export default function Energy() {
@@ -13,6 +14,7 @@ export default function Energy() {
           <MonthSummary vehicleId={scope.vehicle_id} />
           <Sections
             tabs={[
+              { value: 'ledger', label: 'Ledger', content: <LedgerTab scope={scope} /> },
               { value: 'efficiency', label: 'Efficiency', content: <EfficiencyTab scope={scope} /> },
               { value: 'costs', label: 'Costs and savings', content: <CostsTab scope={scope} /> },
               { value: 'drain', label: 'Vampire drain', content: <DrainTab scope={scope} /> },
