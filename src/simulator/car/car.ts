@@ -1,10 +1,20 @@
 import { formatTimestamp, type Micros, SECOND } from '../../domain/time.js';
-import { plugIn, unplug } from './charging.js';
+import { capacityKwh, replacePack } from './battery.js';
+import { plugIn, sharePower, unplug } from './charging.js';
 import { type CommandResult, obey } from './commands.js';
 import { depart } from './driving.js';
 import { type CarOptions, createCar } from './factory.js';
 import { type PlaceName, type Route, routeOfLength, routeTo } from './roads.js';
-import { between, type CarSignal, type CarState, type Connectivity, stayAwake, type Truth } from './state.js';
+import {
+  between,
+  type CarSignal,
+  type CarState,
+  type Connectivity,
+  NO_ENERGY,
+  stayAwake,
+  type Truth,
+  wakeUp,
+} from './state.js';
 import { catchUp, nextStepAt, reportPower, step } from './step.js';
 import { vehicleData } from './vehicle-data.js';
 
@@ -14,6 +24,8 @@ export class SimulatedCar {
 
   constructor(options: CarOptions | { saved: CarState }) {
     this.car = 'saved' in options ? structuredClone(options.saved) : createCar(options);
+    // A car that an earlier release saved has kept no account.
+    this.car.truth.energyWh ??= { ...NO_ENERGY };
   }
 
   get vin(): string {
@@ -51,6 +63,10 @@ export class SimulatedCar {
 
   get truth(): Truth {
     return structuredClone(this.car.truth);
+  }
+
+  get capacityWh(): number {
+    return capacityKwh(this.car) * 1000;
   }
 
   /** Lives until then, and gives what changed since the last call. How often it is called makes no difference. */
@@ -104,6 +120,21 @@ export class SimulatedCar {
 
   unplug(): void {
     this.act(() => unplug(this.car));
+  }
+
+  /** Starts Powershare, or ends it with 0. Does nothing while the car drives, charges or installs an update. */
+  sharePower(kw: number): void {
+    const { car } = this;
+    if (car.trip || car.charge || car.connectivity === 'offline') return;
+    this.act(() => {
+      wakeUp(car);
+      sharePower(car, kw);
+    });
+  }
+
+  /** `kwh` is the new pack's capacity before any fading. */
+  replacePack(kwh: number): void {
+    this.act(() => replacePack(this.car, kwh));
   }
 
   /** JSON from which `new SimulatedCar({ saved })` carries on. */

@@ -27,6 +27,9 @@ export const NOT_CHARGING = {
 
 const limitOf = (car: CarState): number => numberOf(car, 'ChargeLimitSoc') / 100;
 
+const lostWh = (type: 'ac' | 'dc', addedKwh: number): number =>
+  type === 'ac' ? addedKwh * 1000 * (1 / ONBOARD_EFFICIENCY - 1) : 0;
+
 export const isFull = (car: CarState): boolean => car.level >= limitOf(car) - 1e-6;
 
 /** Power into the pack. A fast charge peaks when the pack is low and warm, then tapers. */
@@ -56,7 +59,19 @@ export function plugIn(car: CarState, type: 'ac' | 'dc'): void {
   else startCharge(car);
 }
 
+/** Powershare, which 0 ends. */
+export function sharePower(car: CarState, kw: number): void {
+  if (kw === (car.sharedKw ?? 0)) return;
+  car.sharedKw = kw;
+  report(car, {
+    PowershareStatus: kw > 0 ? 'PowershareStateEnabled' : 'PowershareStateInactive',
+    PowershareType: kw > 0 ? 'PowershareTypeStatusLoad' : 'PowershareTypeStatusNone',
+    PowershareInstantaneousPowerKW: kw,
+  });
+}
+
 export function startCharge(car: CarState): void {
+  sharePower(car, 0);
   car.charge = { startedAt: car.now, kw: 0, addedKwh: 0 };
   report(car, { DetailedChargeState: 'DetailedChargeStateCharging', ChargeEnableRequest: true });
   stepCharge(car, 0);
@@ -71,6 +86,7 @@ export function stopCharge(car: CarState, outcome: 'Complete' | 'Stopped' | 'Dis
       to: car.now,
       type: cable.type,
       addedWh: charge.addedKwh * 1000,
+      lostWh: lostWh(cable.type, charge.addedKwh),
     });
   }
   car.charge = null;
@@ -89,7 +105,8 @@ export function stepCharge(car: CarState, hours: number): void {
   if (!charge || !cable) return;
   const missingKwh = Math.max(0, limitOf(car) - car.level) * capacityKwh(car);
   const added = Math.min(missingKwh, charge.kw * hours);
-  drain(car, -added);
+  drain(car, -added, 'added');
+  car.truth.energyWh.chargingLoss += lostWh(cable.type, added);
   charge.addedKwh += added;
   cable.addedKwh += added;
   if (cable.type === 'ac') cable.drawnKwh += added / ONBOARD_EFFICIENCY;

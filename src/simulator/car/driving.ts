@@ -2,7 +2,7 @@ import type { Coordinates } from '../../domain/signals/index.js';
 import { SECOND } from '../../domain/time.js';
 import { capacityKwh, drain } from './battery.js';
 import { climate, climateKw, DOORS_SHUT, reportTires, setDoor } from './cabin.js';
-import { plugIn, unplug } from './charging.js';
+import { plugIn, sharePower, unplug } from './charging.js';
 import { MODELS } from './models.js';
 import {
   headingOn,
@@ -69,6 +69,7 @@ export function reportPosition(car: CarState, point: Waypoint): void {
 export function depart(car: CarState, { path, wayOut }: Route, destination: PlaceName | null): void {
   wakeUp(car);
   unplug(car);
+  sharePower(car, 0);
   // Rush-hour traffic stretches each way of that routine to half an hour.
   const pace = between(car, 0.8, 1.08) * (car.routine === 'hour-a-day' ? 0.7 : 1);
   const lengthM = lengthOf(path);
@@ -141,7 +142,7 @@ export function stepTrip(car: CarState, trip: Trip, seconds: number): void {
   const wheelKw = (force * meanSpeed) / 1000;
   const motorKw = wheelKw > 0 ? wheelKw / DRIVETRAIN_EFFICIENCY : wheelKw * REGEN_EFFICIENCY;
   car.drawKw = motorKw + ELECTRONICS_KW + climateKw(car);
-  drain(car, (car.drawKw * seconds) / 3600);
+  drain(car, (car.drawKw * seconds) / 3600, 'driving');
   if (car.drawKw < 0) car.regainedKwh -= (car.drawKw * seconds) / 3600;
   trip.speedMps += change;
   move(car, trip, Math.min(meanSpeed * seconds, trip.lengthM - trip.coveredM));

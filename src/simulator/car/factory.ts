@@ -6,7 +6,7 @@ import { MODELS, type ModelName } from './models.js';
 import { PLACES, type PlaceName, waypointAt } from './roads.js';
 import { planDay } from './routine.js';
 import { NO_UPDATE, scheduleNextUpdate, versionAt } from './software.js';
-import { between, type CarState, type Routine, type Value, wakeUp } from './state.js';
+import { between, type CarState, NO_ENERGY, type Routine, type Value, wakeUp } from './state.js';
 import { reportPower } from './step.js';
 import { outsideC } from './weather.js';
 
@@ -157,7 +157,7 @@ export function createCar(options: CarOptions): CarState {
     nextUpdateAt: now,
     track: 0,
     pins: { speedLimit: null },
-    truth: { drives: [], charges: [], odometerM, asleepMicros: 0 },
+    truth: { drives: [], charges: [], energyWh: { ...NO_ENERGY }, odometerM, asleepMicros: 0 },
   };
   scheduleNextUpdate(car);
   planDay(car);

@@ -18,10 +18,27 @@ export interface CarSignal {
   ts: string;
 }
 
+/** Where the pack's energy goes. All that a parked car draws while Sentry or climate keeps it awake is theirs. */
+export type Cause = 'driving' | 'climate' | 'sentry' | 'standby' | 'exported';
+
+/** In Wh. Driving is net of regeneration, and the charging loss never reached the pack. */
+export type EnergyTruth = Record<Cause | 'added' | 'chargingLoss', number>;
+
+export const NO_ENERGY: Readonly<EnergyTruth> = {
+  driving: 0,
+  climate: 0,
+  sentry: 0,
+  standby: 0,
+  exported: 0,
+  added: 0,
+  chargingLoss: 0,
+};
+
 /** What really happened. Drives and charges are listed once they have ended. */
 export interface Truth {
   drives: { from: Micros; to: Micros; distanceM: number }[];
-  charges: { from: Micros; to: Micros; type: 'ac' | 'dc'; addedWh: number }[];
+  charges: { from: Micros; to: Micros; type: 'ac' | 'dc'; addedWh: number; lostWh: number }[];
+  energyWh: EnergyTruth;
   odometerM: number;
   asleepMicros: Micros;
 }
@@ -86,6 +103,10 @@ export interface CarState {
   planAt: Micros;
   /** The state of charge, from 0 to 1. */
   level: number;
+  /** The capacity of a pack that replaced the model's own. */
+  packKwh?: number;
+  /** What Powershare gives out. */
+  sharedKw?: number;
   drawKw: number;
   usedKwh: number;
   regainedKwh: number;

@@ -9,25 +9,25 @@ import {
   stepMedia,
   stepTemperatures,
 } from './cabin.js';
-import { stepCharge } from './charging.js';
+import { sharePower, stepCharge } from './charging.js';
 import { depart, stepTrip, walkAway } from './driving.js';
 import { routeTo } from './roads.js';
 import { planDay } from './routine.js';
 import { advanceUpdate, updateDueAt } from './software.js';
-import { type CarState, report, setConnectivity, stayAwake, wakeUp } from './state.js';
+import { type CarState, type Cause, report, setConnectivity, stayAwake, wakeUp } from './state.js';
 
 const ASLEEP_KW = 0.012;
 const AWAKE_KW = 0.15;
 const SENTRY_KW = 0.25;
 const SHORTEST_STOP: Micros = 5 * MINUTE;
-/** Below this level the car gives up Sentry and climate. */
+/** Below this level the car gives up Sentry, climate and Powershare. */
 const COMFORT_RESERVE = 0.2;
 
 function stepLength(car: CarState, coarse: boolean): Micros {
   if (car.trip) return (coarse ? 40 : 10) * SECOND;
   if (car.charge) return car.cable?.type === 'dc' ? 30 * SECOND : (coarse ? 10 : 2) * MINUTE;
   if (car.connectivity !== 'online') return 6 * HOUR;
-  return isClimateOn(car) ? MINUTE : 15 * MINUTE;
+  return isClimateOn(car) || car.sharedKw ? MINUTE : 15 * MINUTE;
 }
 
 function departureAt(car: CarState): Micros | null {
@@ -40,7 +40,7 @@ function departureAt(car: CarState): Micros | null {
 
 function isBusy(car: CarState): boolean {
   return (
-    Boolean(car.trip || car.charge) ||
+    Boolean(car.trip || car.charge || car.sharedKw) ||
     isSentryOn(car) ||
     isClimateOn(car) ||
     car.update?.status === 'downloading'
@@ -61,10 +61,15 @@ export function nextStepAt(car: CarState, coarse: boolean): Micros {
   return Math.max(car.now, soonest);
 }
 
-function parkedKw(car: CarState): number {
-  if (car.connectivity === 'asleep') return ASLEEP_KW;
-  // On a cable, the mains run the cabin.
-  return (isSentryOn(car) ? SENTRY_KW : AWAKE_KW) + (car.cable ? 0 : climateKw(car));
+function parkedLoads(car: CarState): [Cause, kw: number][] {
+  if (car.connectivity === 'asleep') return [['standby', ASLEEP_KW]];
+  const awakeFor = isClimateOn(car) ? 'climate' : 'standby';
+  return [
+    isSentryOn(car) ? ['sentry', SENTRY_KW] : [awakeFor, AWAKE_KW],
+    // On a cable, the mains run the cabin.
+    ['climate', car.cable ? 0 : climateKw(car)],
+    ['exported', car.sharedKw ?? 0],
+  ];
 }
 
 /** Works out the time since the last step. */
@@ -75,13 +80,15 @@ export function catchUp(car: CarState): void {
   if (isBusy(car)) stayAwake(car);
   if (car.trip) stepTrip(car, car.trip, span / SECOND);
   else if (car.charge) stepCharge(car, span / HOUR);
-  else drain(car, (parkedKw(car) * span) / HOUR);
+  else for (const [cause, kw] of parkedLoads(car)) drain(car, (kw * span) / HOUR, cause);
+  // Or the first record after a wake would hold the gauges of hours before.
+  if (car.connectivity === 'asleep') reportBattery(car);
   stepMedia(car, span / SECOND);
   stepTemperatures(car, span / HOUR);
 }
 
 export function reportPower(car: CarState): void {
-  if (!car.trip && !car.charge) car.drawKw = parkedKw(car);
+  if (!car.trip && !car.charge) car.drawKw = parkedLoads(car).reduce((sum, [, kw]) => sum + kw, 0);
   reportBattery(car);
 }
 
@@ -100,6 +107,7 @@ export function step(car: CarState): void {
     if (errand && errand.to !== car.place) depart(car, routeTo(car.wayOut, errand.to), errand.to);
   }
   if (!car.trip && car.level < COMFORT_RESERVE) {
+    sharePower(car, 0);
     report(car, {
       ...climate(false),
       SentryMode: 'SentryModeStateOff',

@@ -3,8 +3,10 @@ import { describe, expect, test } from 'vitest';
 import type { Sample, SignalValue } from '../../../src/domain/signals/types.js';
 import { DAY } from '../../../src/domain/time.js';
 import { advance, initialState, project, type SettledRecord } from '../../../src/domain/timeline/index.js';
+import { LIES } from '../../../src/simulator/index.js';
 import { journeys } from '../../support/journeys.js';
 import { historyOf, type Line, script } from './history.js';
+import { lyingDays } from './lying-days.js';
 import { DEFAULT_THRESHOLDS } from './thresholds.js';
 
 const RUNS = { seed: 20_260_105, numRuns: 300 };
@@ -56,6 +58,14 @@ const noise = fc
     return { samples: script(lines), truth: { odometer_m: odometer - 1_000_000 } };
   });
 
+/** A simulated car's days, with some of its lies. */
+const lying = fc.tuple(fc.nat(), fc.shuffledSubarray(LIES, { minLength: 4 })).map(([seed, lies]) => {
+  const { honest, samples } = lyingDays(seed, lies);
+  const odometer = honest.filter(({ field }) => field === 'Odometer').map(({ value }) => Number(value));
+  // The records' distances are each rounded to a millimetre.
+  return { samples, truth: { odometer_m: (odometer.at(-1) ?? 0) - (odometer[0] ?? 0) + 0.1 } };
+});
+
 function framesOf(samples: Sample[]): Sample[][] {
   const frames = new Map<number, Sample[]>();
   for (const sample of samples) frames.set(sample.ts, [...(frames.get(sample.ts) ?? []), sample]);
@@ -100,9 +110,10 @@ test('runs over different pasts reach the same state', () => {
 });
 
 describe.each([
-  { name: 'journeys', lives: journeys as typeof noise },
-  { name: 'noise', lives: noise },
-])('over $name', ({ lives }) => {
+  { name: 'journeys', lives: journeys as typeof noise, numRuns: RUNS.numRuns },
+  { name: 'noise', lives: noise, numRuns: RUNS.numRuns },
+  { name: 'lies', lives: fc.noShrink(lying), numRuns: 18 },
+])('over $name', ({ lives, numRuns }) => {
   test('batching, the order within a frame and storing the state as JSON change nothing', () => {
     fc.assert(
       fc.property(lives, fc.infiniteStream(fc.boolean()), ({ samples }, coin) => {
@@ -123,7 +134,7 @@ describe.each([
         }
         expect({ state, settled }).toStrictEqual(advance(initialState(), samples, DEFAULT_THRESHOLDS));
       }),
-      { ...RUNS, numRuns: 100 },
+      { ...RUNS, numRuns: numRuns / 3 },
     );
   });
 
@@ -136,7 +147,7 @@ describe.each([
         expect(truth.odometer_m - covered).toBeGreaterThanOrEqual(0);
         expect(truth.odometer_m - covered).toBeLessThan(DEFAULT_THRESHOLDS.minDistanceM);
       }),
-      RUNS,
+      { ...RUNS, numRuns },
     );
   });
 
@@ -157,7 +168,7 @@ describe.each([
           expect(state).not.toBe(states[index + 1]?.state);
         });
       }),
-      RUNS,
+      { ...RUNS, numRuns },
     );
   });
 });
