@@ -1,4 +1,4 @@
-import { addDays, type LocalDate, localDate, startOfDay } from './calendar.js';
+import { addDays, daysBetween, type LocalDate, localDate, startOfDay } from './calendar.js';
 import type { Micros } from './time.js';
 
 export interface Month {
@@ -21,4 +21,14 @@ export function monthsBetween(from: Micros, to: Micros, zone: string): Month[] {
     [first, start] = [next, end];
   }
   return months;
+}
+
+/** How many calendar months so many days from `first` make. A day counts as its share of its own month. */
+export function monthsIn(first: LocalDate, days: number): number {
+  const position = (date: LocalDate): number => {
+    const start = firstOfMonth(date);
+    const share = daysBetween(start, date) / daysBetween(start, firstOfMonth(addDays(start, 31)));
+    return 12 * (Number(date.slice(0, 4)) - Number(first.slice(0, 4))) + Number(date.slice(5, 7)) + share;
+  };
+  return position(addDays(first, days)) - position(first);
 }

@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { chargingCurve, estimateCapacity, tyreTrend } from '../../src/domain/battery/index.js';
+import {
+  chargingCurve,
+  estimateCapacity,
+  measureVisits,
+  splitIntoPacks,
+  tyreTrend,
+} from '../../src/domain/battery/index.js';
 import { DAY } from '../../src/domain/time.js';
 
 function seeded(seed: number) {
@@ -71,4 +77,52 @@ test('a charge that reports often does not outweigh the others', () => {
   expect(chargingCurve([[at(10), at(10), at(10), at(10)], [at(80), at(0)], [at(90)]])).toEqual([
     { battery_level: 50, power_w: 80, max_power_w: 90, charge_count: 3 },
   ]);
+});
+
+test('the bursts of a plug-in measure the battery together, without what was lost between them', () => {
+  const bursts = [40, 46, 51].map((startLevel, at) => ({
+    at,
+    visit: 0,
+    addedWh: 6000,
+    startLevel,
+    endLevel: startLevel + 8,
+  }));
+  expect(estimateCapacity(measureVisits(bursts)).wh).toBeCloseTo(75_000);
+  expect(measureVisits(bursts.map((burst) => ({ ...burst, visit: burst.at })))).toEqual([]);
+});
+
+const times = (count: number, kwh: number): number[] => Array(count).fill(kwh);
+
+test.each([
+  ['a step up', [...times(6, 62), ...times(5, 75)], [6, 5]],
+  ['a step down, three charges ago', [...times(40, 75), ...times(3, 66)], [40, 3]],
+  ['a step with an odd charge after it', [...times(10, 62), 75, 75, 50, 75, 75], [10, 5]],
+  ['a loaned pack', [...times(20, 75), ...times(5, 60), ...times(4, 80)], [20, 5, 4]],
+  ['one odd charge', [...times(10, 75), 60, ...times(10, 75)], [21]],
+  ['two odd charges at the end', [...times(10, 75), 60, 60], [12]],
+  ['three that disagree', [...times(10, 75), 60, 90, 50], [13]],
+  ['ageing', times(200, 75).map((kwh, index) => kwh - index / 15), [200]],
+  ['nothing', [], [0]],
+])('packs after %s', (_, capacities, sizes) => {
+  const packs = splitIntoPacks(
+    capacities.map((kwh, day) => ({ at: day * DAY, addedWh: 500 * kwh, points: 50 })),
+  );
+  expect(packs.map(({ length }) => length)).toEqual(sizes);
+});
+
+test('noise is no new pack and does not hide one, and nor is ageing during years without a record', () => {
+  const random = seeded(20260409);
+  const charge = (day: number, wh: number) => {
+    const start = 10 + 40 * random();
+    const end = start + 12 + 38 * random();
+    const addedWh = (wh * (0.97 + 0.06 * random()) * (end - start)) / 100;
+    return { at: day * DAY, addedWh, points: Math.round(end) - Math.round(start) };
+  };
+  const packs = (make: (day: number) => ReturnType<typeof charge>) =>
+    splitIntoPacks(Array.from({ length: 200 }, (_, day) => make(day))).length;
+  for (let car = 0; car < 20; car++) {
+    expect(packs((day) => charge(day, 75_000))).toBe(1);
+    expect(packs((day) => charge(day, day < 150 ? 66_000 : 75_000))).toBe(2);
+    expect(packs((day) => (day < 100 ? charge(day, 75_000) : charge(day + 1000, 68_000)))).toBe(1);
+  }
 });

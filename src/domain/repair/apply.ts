@@ -5,6 +5,7 @@ import { merge } from './merge.js';
 import { corrected, driveFor, gapsFor, lastSign, retimed } from './reshape.js';
 import { split } from './split.js';
 import type { Surveyor } from './survey.js';
+import { reopenVisits } from './visits.js';
 
 /** `settledAt` is null for a record that later samples may still change. */
 export interface Entry {
@@ -118,6 +119,7 @@ export async function applyEdits(
       ...history.filter(({ record }) => !gone.has(record)),
       ...given.map((record) => ({ record, settledAt })),
     ];
+    history = reopenVisits(history, taken);
   }
   return history;
 }

@@ -32,5 +32,9 @@ function horizon(state: TimelineState, settle: Micros): Micros {
 /** The edits that may have records on both sides of a checkpoint. A pass can neither start nor stop there. */
 export function editsCutBy(edits: readonly Edit[], ts: Micros, state: TimelineState, settle: Micros): Edit[] {
   const unsettledFrom = Math.min(ts, horizon(state, settle));
-  return edits.filter((edit) => edit.from_ts < ts && edit.to_ts >= unsettledFrom);
+  // An edit of one charge can make a later one the first of its visit.
+  const visitFrom = Math.min(unsettledFrom, state.plug.visit?.since ?? ts);
+  return edits.filter(
+    ({ kind, from_ts, to_ts }) => from_ts < ts && to_ts >= (kind === 'charge' ? visitFrom : unsettledFrom),
+  );
 }

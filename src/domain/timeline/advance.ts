@@ -8,6 +8,7 @@ import { elapseDrive, stepDrive } from './drive.js';
 import { type Frame, readFrame } from './frame.js';
 import { elapseGap, stepGap } from './gap.js';
 import { inferCharge } from './inferred-charge.js';
+import { stepPlug } from './plug.js';
 import type { SettledRecord } from './records.js';
 import type { Moment, Step, TimelineState } from './state.js';
 import {
@@ -51,6 +52,7 @@ function applyFrame(moment: Moment, heard: Frame): void {
   const { state, thresholds, now, settled } = moment;
   if (state.at !== null && now < state.at)
     throw new RangeError('Timeline samples must come in order of time');
+  const earlier = settled.length;
   elapse(moment);
   const frame = believe(moment, heard);
   const step: Step = { state, thresholds, now, settled, frame, before: state.car };
@@ -62,6 +64,7 @@ function applyFrame(moment: Moment, heard: Frame): void {
   hearDisconnection(step);
   stepGap(step);
   inferCharge(step);
+  stepPlug(step, settled.slice(earlier));
   learnBattery(step);
   updateStretches(state);
   settleStretches(step);

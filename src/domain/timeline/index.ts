@@ -1,5 +1,6 @@
 export { advance, TIMELINE_VERSION } from './advance.js';
 export { TIMELINE_FIELDS } from './frame.js';
+export { opensVisit } from './plug.js';
 export { type Projection, project } from './project.js';
 export * from './records.js';
 export { initialState, resumeState, type TimelineState } from './state.js';

@@ -6,6 +6,7 @@ import { driveDeadline, settleDrive } from './drive.js';
 import { driveRecord } from './drive-record.js';
 import { emitGapBefore, settleGap } from './gap.js';
 import { releaseHeld } from './held.js';
+import { assignVisits } from './plug.js';
 import type { TimelineRecord, VehicleState } from './records.js';
 import { emit, type Moment, type TimelineState } from './state.js';
 import { stateRecord } from './stretches.js';
@@ -42,6 +43,7 @@ export function project(current: TimelineState, now: Micros, thresholds: Thresho
   settleGap(moment, state.car);
   releaseHeld(moment);
   const wakeAt = emitOpen(moment) ?? state.rest?.offlineAt ?? null;
+  assignVisits(moment, moment.settled);
   const states = state.stretches.map((stretch, index) => stateRecord(stretch, state.stretches[index + 1]));
   return {
     records: [...moment.settled.map(({ record }) => record), ...states],

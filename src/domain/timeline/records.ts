@@ -42,6 +42,8 @@ export interface DriveRecord extends Span, Ends {
 
 export interface ChargeRecord extends Span {
   kind: 'charge';
+  /** The start of the first charge of the same plug-in. `plug.ts` adds it to an emitted record. */
+  plugged_in_at?: Micros | null;
   duration_s: number;
   energy_added_wh: number | null;
   energy_drawn_wh: number | null;

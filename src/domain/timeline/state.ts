@@ -87,6 +87,21 @@ export type Anchor = { at: Micros; parked: boolean; snapshot: Snapshot };
 /** Distance beyond the anchor, seen outside any drive. */
 export type Gap = { endedAt: Micros; end: Snapshot };
 
+/** The charges of one plug-in, as far as they are settled. */
+type Visit = {
+  /** The start of the first, and of the latest. */
+  since: Micros;
+  latestAt: Micros;
+  /** The end of the latest. */
+  until: Micros;
+  place: Coordinates | null;
+  /** The first sign, after the latest began, that the cable was out. */
+  leftAt: Micros | null;
+};
+
+/** A charge settles after its end, so signs of the cable are kept by their time. */
+export type Plug = { visit: Visit | null; outAt: Micros | null };
+
 /** A vehicle state, which lasts until the next one starts. */
 export type Stretch = { state: VehicleState; since: Micros };
 
@@ -114,6 +129,7 @@ export type TimelineState = {
   charge: Charge | null;
   gap: Gap | null;
   lastChargeEndedAt: Micros | null;
+  plug: Plug;
   /** What the vehicle is when it neither drives nor charges. */
   rest: Rest | null;
   /** The unsettled vehicle states, oldest first. */
@@ -134,6 +150,7 @@ export function initialState(): TimelineState {
     charge: null,
     gap: null,
     lastChargeEndedAt: null,
+    plug: { visit: null, outAt: null },
     rest: null,
     stretches: [],
   });

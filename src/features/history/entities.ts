@@ -58,6 +58,7 @@ export const ChargeEntity = entity('charges', {
   energy_drawn_wh: measure(),
   energy_source: column.text<NonNullable<ChargeRecord['energy_source']>>().nullable(),
   inferred: column.boolean(),
+  plugged_in_at: column.timestamp().nullable(),
   max_power_w: measure(),
   charger_type: column.text<'ac' | 'dc'>().nullable(),
   start_battery_level: measure(),

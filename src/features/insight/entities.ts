@@ -4,4 +4,5 @@ import { VehicleEntity } from '../../signals/index.js';
 export const BatteryBaselineEntity = entity('battery_baselines', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   capacity_wh: column.double(),
+  set_at: column.timestamp().nullable(),
 });

@@ -54,7 +54,12 @@ afterAll(() => app.stop());
 
 test('only charges to 100 % give a capacity all the same', async () => {
   const report = await get('battery');
-  expect(report).toMatchObject({ charge_count: 2, reason: null, original_source: 'first_charges' });
+  expect(report).toMatchObject({
+    charge_count: 2,
+    reason: null,
+    original_source: 'first_charges',
+    health_score: null,
+  });
   expect(report.current_capacity_wh).toBeCloseTo(71_500);
   expect(report.rated_range_m).toBeCloseTo(300 * 1609.344);
   expect(report.projected_range_m).toBeCloseTo(286 * 1609.344);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { daysBetween, localDate } from '../../../src/domain/calendar.js';
 import { accessChanged } from '../../../src/features/accounts/access/cache.js';
 import { startApp, type TestApp } from '../../support/app.js';
 
@@ -39,10 +40,28 @@ test('a drive counts in its local month and day', async () => {
     { date: '2025-09-30' },
     { date: '2025-10-01', energy_used_wh: null },
   ]);
-  expect(await get('/mileage/stats?timezone=UTC&start_date=2025-09-01')).toMatchObject({
+  expect(await get('/mileage/stats?timezone=UTC&start_date=2025-09-30&end_date=2025-10-01')).toMatchObject({
     days: 2,
     avg_daily_km: 25,
   });
+});
+
+test('averages count the idle days of the asked period, but none that are still to come', async () => {
+  const stats = (query: string) => get(`/mileage/stats?timezone=Europe/London&${query}`);
+  expect(await stats('start_date=2025-10-01&end_date=2025-10-31')).toMatchObject({
+    days: 31,
+    avg_monthly_km: 50,
+  });
+  expect(await stats('start_date=2025-11-01&end_date=2025-11-30')).toMatchObject({
+    days: 30,
+    avg_daily_km: 0,
+  });
+  expect(await stats('end_date=2025-08-09')).toMatchObject({ days: 10, avg_daily_km: 1 });
+  expect(await stats('start_date=2199-01-01')).toMatchObject({ days: 0, avg_daily_km: null });
+  expect(await stats('')).toMatchObject({ days: 63 });
+  const days = daysBetween('2025-10-01', localDate(app.services.clock.now(), 'Europe/London')) + 1;
+  for (const end of ['', '&end_date=2199-01-01'])
+    expect((await stats(`start_date=2025-10-01${end}`)).days - days).toBeOneOf([0, 1]);
 });
 
 test('states fill days of 23 and 25 hours', async () => {

@@ -2,7 +2,8 @@ import { geofenceAt } from '../../../domain/geofence.js';
 import { type Consumption, chargeCost, isPriced } from '../../../domain/tariffs/cost.js';
 import { pricePeriods } from '../../../domain/tariffs/periods.js';
 import { type Pricing, UNPRICED } from '../../../domain/tariffs/schema.js';
-import { type Micros, SECOND } from '../../../domain/time.js';
+import { SECOND } from '../../../domain/time.js';
+import { type ChargeRecord, opensVisit } from '../../../domain/timeline/index.js';
 import type { UserSettings } from '../../accounts/index.js';
 import type { ChargingSession, Enricher } from '../../history/index.js';
 import type { VehicleFences } from '../../places/index.js';
@@ -21,7 +22,8 @@ export interface Prices {
 
 type Estimate = Pick<ChargingSession, 'cost' | 'currency' | 'cost_source'>;
 type Charge = Consumption &
-  Pick<ChargingSession, 'latitude' | 'longitude' | 'charger_type'> & { started_at: Micros };
+  Pick<ChargingSession, 'latitude' | 'longitude' | 'charger_type'> &
+  Pick<ChargeRecord, 'started_at' | 'plugged_in_at'>;
 
 const UNKNOWN: Estimate = { cost: null, currency: null, cost_source: null };
 
@@ -55,7 +57,8 @@ export async function estimate(
   const to = from + Math.round(charge.duration_s * SECOND);
   const periods = pricePeriods(pricing, prices.zone, from, to);
   const curve = periods.length > 1 ? await readCurve(signalLog, vehicleId, type, from, to) : [];
-  const cost = chargeCost(pricing, charge, periods, curve);
+  const due = opensVisit(charge) ? pricing : { ...pricing, session_fee: null };
+  const cost = chargeCost(due, charge, periods, curve);
   if (cost === null) return UNKNOWN;
   return {
     cost,

@@ -18,10 +18,11 @@ export async function reprice(needs: PricingNeeds, vehicle_id: number, chargeIds
   const where = defined({ id: chargeIds, manual_cost: null, billed_cost: null });
   await recomputeColumns(db, 'charge', vehicle_id, where, async (charges) => {
     const costs = [];
-    for (const charge of charges)
-      costs.push(
-        await estimate(needs, vehicle_id, prices, { ...charge, started_at: toMicros(charge.started_at) }),
-      );
+    for (const charge of charges) {
+      const started_at = toMicros(charge.started_at);
+      const plugged_in_at = toMicros(charge.plugged_in_at ?? charge.started_at);
+      costs.push(await estimate(needs, vehicle_id, prices, { ...charge, started_at, plugged_in_at }));
+    }
     return costs;
   });
   if (!chargeIds && (await db.em().count(VehicleEntity, vehicle_id)))

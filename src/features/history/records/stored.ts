@@ -17,7 +17,9 @@ export async function selectRecords(
   for (const kind of kinds) {
     for (const row of await findRows(sql, kind, where, { limit })) {
       const ended_at = row.ended_at === null ? null : toMicros(row.ended_at);
-      found.push({ ...row, kind, started_at: toMicros(row.started_at), ended_at } as Stored);
+      const visit = 'plugged_in_at' in row &&
+        row.plugged_in_at && { plugged_in_at: toMicros(row.plugged_in_at) };
+      found.push({ ...row, ...visit, kind, started_at: toMicros(row.started_at), ended_at } as Stored);
     }
   }
   return found.sort((a, b) => a.started_at - b.started_at);

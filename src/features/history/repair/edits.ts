@@ -76,7 +76,9 @@ async function changeEdits(
 
 function toOriginal({ kind, ...record }: Stored): EditRow['originals'][number] {
   const ended_at = record.ended_at === null ? null : formatTimestamp(record.ended_at);
-  return { kind, row: { ...record, started_at: formatTimestamp(record.started_at), ended_at } };
+  const visit = 'plugged_in_at' in record &&
+    record.plugged_in_at && { plugged_in_at: formatTimestamp(record.plugged_in_at) };
+  return { kind, row: { ...record, ...visit, started_at: formatTimestamp(record.started_at), ended_at } };
 }
 
 export async function makeEdit(

@@ -69,7 +69,9 @@ export async function startingPoints(
       const found = checkpoints.find(({ vehicle_id }) => vehicle_id === vehicleId);
       if (!found) return [];
       const cut =
-        edits.length > 0 ? editsCutBy(edits, found.ts, JSON.parse(found.state), rules.thresholds.settle) : [];
+        edits.length > 0
+          ? editsCutBy(edits, found.ts, resumeState(found.state), rules.thresholds.settle)
+          : [];
       if (cut.length > 0) return { vehicleId, edits, ts: Math.min(...cut.map(({ from_ts }) => from_ts)) };
       starts.set(vehicleId, found);
       return [];

@@ -59,6 +59,9 @@ export const ChargingSession = z
       .nullable()
       .describe('Anything but `counter` is an estimate'),
     inferred: z.boolean().describe('Nobody saw it: the battery gained energy during a silence'),
+    plugged_in_at: Timestamp.nullable().describe(
+      'The start of the first charge of the same plug-in, which pays its fee',
+    ),
     max_power_w: Measure,
     charger_type: z.enum(['ac', 'dc']).meta({ id: 'ChargerType' }).nullable(),
     cost: Measure,

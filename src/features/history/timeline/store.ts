@@ -22,6 +22,9 @@ function toColumns({ record: { kind: _, ...record }, settledAt, extra }: History
     ...extra,
     started_at: formatTimestamp(record.started_at),
     ended_at: record.ended_at === null ? null : formatTimestamp(record.ended_at),
+    ...('plugged_in_at' in record && {
+      plugged_in_at: formatTimestamp(record.plugged_in_at ?? record.started_at),
+    }),
     settled_at: settledAt,
   };
   return { ...columns, digest: createHash('sha1').update(JSON.stringify(columns)).digest('base64url') };

@@ -1,39 +1,69 @@
-import { degradationPercent, estimateCapacity, median, ratio, sum } from '../../../domain/battery/index.js';
+import {
+  degradationPercent,
+  estimateCapacity,
+  type Measurement,
+  measureVisits,
+  median,
+  ratio,
+  splitIntoPacks,
+  sum,
+} from '../../../domain/battery/index.js';
 import { localDate } from '../../../domain/calendar.js';
 import { groupBy } from '../../../domain/group-by.js';
-import { toMicros } from '../../../domain/time.js';
+import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import type { Period } from '../../../platform/procedure/index.js';
+import { type Period, periodInMicros } from '../../../platform/procedure/index.js';
 import type { ZonedPeriod } from '../../accounts/index.js';
 import { BatteryBaselineEntity } from '../entities.js';
 import { type Band, batteryFacts, type Charge, efficiencyBands, usableCharges } from './energy.sql.js';
 import type { BatteryReport, CapacityMonth, Efficiency } from './schema.js';
 
 const WINDOW = 20;
+/** The fewest measurements that stand for the start of the recording. */
+const MIN_FIRST = 5;
 const BAND_C = 5;
 const BAND_MPS = 2.5;
 
-function ratedRange(charges: readonly Charge[]): number | null {
-  const ranged = charges.filter(({ end_range_m }) => end_range_m !== null);
+type Measured = Measurement<Charge>;
+
+function ratedRange(measurements: readonly Measured[]): number | null {
+  const ranged = measurements.map(({ last }) => last).filter(({ end_range_m }) => end_range_m !== null);
   return ratio(
     sum(ranged, ({ end_range_m }) => end_range_m ?? 0),
-    sum(ranged, ({ end_battery_level }) => end_battery_level / 100),
+    sum(ranged, ({ endLevel }) => endLevel / 100),
   );
 }
 
+/** The measurements of each pack that the car has had, oldest first. */
+async function packsOf(db: Sql, vehicleId: number): Promise<Measured[][]> {
+  return splitIntoPacks(measureVisits(await usableCharges(db, vehicleId)));
+}
+
 export async function batteryReport(db: Sql, vehicleId: number): Promise<BatteryReport> {
-  const recent = await usableCharges(db, vehicleId, 'desc', WINDOW);
+  const packs = await packsOf(db, vehicleId);
   const facts = await batteryFacts(db, vehicleId);
+  const [pack = [], oldPack] = packs.toReversed();
+  const recent = pack.slice(-WINDOW);
   const current = estimateCapacity(recent);
-  const original = facts.baseline ?? estimateCapacity(await usableCharges(db, vehicleId, 'asc', WINDOW)).wh;
-  const degradation = degradationPercent(current.wh, original);
-  const source = facts.baseline ? 'user' : 'first_charges';
+
+  // A figure that was given while the old pack was still in says nothing of this one.
+  const oldUntil = oldPack?.at(-1)?.last.at ?? -Infinity;
+  const given = facts.set_at && toMicros(facts.set_at) <= oldUntil ? null : facts.baseline;
+  const earlier = pack.length - recent.length;
+  const original =
+    given ?? estimateCapacity(pack.slice(0, earlier < MIN_FIRST ? WINDOW : Math.min(earlier, WINDOW))).wh;
+  // The same charges on both sides would always show a battery as good as new.
+  const degradation =
+    given !== null || earlier >= MIN_FIRST ? degradationPercent(current.wh, original) : null;
+  const source = given === null ? 'first_charges' : 'user';
   return {
     current_capacity_wh: current.wh,
     original_capacity_wh: original,
     original_source: original === null ? null : source,
     degradation_percent: degradation,
     health_score: degradation === null ? null : 100 - degradation,
+    pack_changed_at: oldPack && pack[0] ? formatTimestamp(pack[0].at) : null,
+    previous_capacity_wh: oldPack ? estimateCapacity(oldPack.slice(-WINDOW)).wh : null,
     uncertainty_wh: current.uncertaintyWh,
     charge_count: current.charges,
     reason: facts.charged ? current.reason : 'no_charges',
@@ -46,9 +76,10 @@ export async function setBaseline(
   db: Sql,
   vehicle_id: number,
   capacity_wh: number | null,
+  now: Micros,
 ): Promise<BatteryReport> {
   if (capacity_wh === null) await db.em().nativeDelete(BatteryBaselineEntity, { vehicle_id });
-  else await db.em().upsert(BatteryBaselineEntity, { vehicle_id, capacity_wh });
+  else await db.em().upsert(BatteryBaselineEntity, { vehicle_id, capacity_wh, set_at: formatTimestamp(now) });
   return batteryReport(db, vehicle_id);
 }
 
@@ -58,7 +89,7 @@ export async function addBaseline(sql: Sql, vehicle_id: number, capacity_wh: num
 }
 
 export async function efficiency(db: Sql, vehicleId: number, range: Period): Promise<Efficiency> {
-  const capacity = estimateCapacity(await usableCharges(db, vehicleId, 'desc', WINDOW));
+  const capacity = estimateCapacity((await packsOf(db, vehicleId)).at(-1)?.slice(-WINDOW) ?? []);
   const projected = (band: Band) => ({
     ...band,
     projected_range_m: ratio(capacity.wh, band.efficiency_wh_per_m),
@@ -84,13 +115,19 @@ export async function capacityHistory(
   vehicleId: number,
   range: ZonedPeriod,
 ): Promise<CapacityMonth[]> {
-  const all = await usableCharges(db, vehicleId, 'desc', null, range);
-  const months = groupBy(all, ({ started_at }) => localDate(toMicros(started_at), range.zone).slice(0, 7));
-  return [...months].map(([month, charges]) => {
+  const { from = -Infinity, to = Infinity } = periodInMicros(range);
+  const all = (await packsOf(db, vehicleId))
+    .flatMap((measurements, index) => measurements.map((one) => ({ ...one, pack: index + 1 })))
+    .filter(({ at }) => at >= from && at < to);
+  const months = groupBy(all.toReversed(), ({ at }) => localDate(at, range.zone).slice(0, 7));
+  return [...months].map(([month, measurements]) => {
+    const pack = Math.max(...measurements.map((one) => one.pack));
+    const charges = measurements.filter((one) => one.pack === pack);
     const capacity = estimateCapacity(charges);
     return {
       month,
-      odometer_m: median(charges.flatMap(({ odometer_m }) => odometer_m ?? [])),
+      pack,
+      odometer_m: median(charges.flatMap(({ last }) => last.odometer_m ?? [])),
       capacity_wh: capacity.wh,
       uncertainty_wh: capacity.uncertaintyWh,
       charge_count: capacity.charges,

@@ -1,4 +1,4 @@
-import { type MeasuredCharge, MIN_POINTS } from '../../../domain/battery/index.js';
+import type { Burst } from '../../../domain/battery/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
 import type { ChargingSession } from '../../history/index.js';
@@ -61,29 +61,24 @@ export function efficiencyBands(
   );
 }
 
-export interface Charge extends MeasuredCharge {
-  started_at: string;
+export interface Charge extends Burst {
   odometer_m: number | null;
   end_range_m: number | null;
-  end_battery_level: number;
 }
 
-/** Energy that was itself estimated, from the level or an assumed efficiency, says nothing of capacity. */
-export function usableCharges(
-  db: Sql,
-  vehicleId: number,
-  order: 'asc' | 'desc',
-  limit: number | null,
-  range: Period = {},
-): Promise<Charge[]> {
+const micros = (time: string): string => `(extract(epoch from ${time}) * 1000000)::float8`;
+
+/** Oldest first. Energy that was itself estimated, from the level or an assumed efficiency, says nothing of capacity. */
+export function usableCharges(db: Sql, vehicleId: number): Promise<Charge[]> {
   return db.query<Charge>(
-    `select started_at, odometer_m, end_range_m, end_battery_level, energy_added_wh as "addedWh",
-       end_battery_level - start_battery_level as points
-     from charges where ${IN_PERIOD} and ended_at is not null
+    `select ${micros('started_at')} as at, ${micros('coalesce(plugged_in_at, started_at)')} as visit,
+       odometer_m, end_range_m, energy_added_wh as "addedWh",
+       start_battery_level as "startLevel", end_battery_level as "endLevel"
+     from charges where vehicle_id = $1 and ended_at is not null
        and energy_source in ('counter', 'energy_remaining') and energy_added_wh > 0
-       and end_battery_level - start_battery_level >= ${MIN_POINTS}
-     order by started_at ${order} limit $4`,
-    [...scope(vehicleId, range), limit],
+       and end_battery_level >= start_battery_level
+     order by started_at`,
+    [vehicleId],
   );
 }
 
@@ -98,9 +93,10 @@ export function latestCharges(db: Sql, id: number, range: Period, type: string):
 export function batteryFacts(
   db: Sql,
   vehicleId: number,
-): Promise<{ baseline: number | null; charged: boolean; wh_per_m: number | null }> {
+): Promise<{ baseline: number | null; set_at: string | null; charged: boolean; wh_per_m: number | null }> {
   return db.queryOne(
     `select (select capacity_wh from battery_baselines where vehicle_id = $1) as baseline,
+       (select set_at from battery_baselines where vehicle_id = $1) as set_at,
        exists (select from charges where vehicle_id = $1) as charged,
        case when sum(distance_m) >= ${MIN_DISTANCE_M} then sum(energy_used_wh) / sum(distance_m) end as wh_per_m
      from (select distance_m, energy_used_wh from drives where vehicle_id = $1

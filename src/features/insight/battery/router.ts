@@ -76,7 +76,9 @@ export const batteryRouter = (
       }),
     )
     .output(BatteryReport)
-    .mutation(({ input }) => setBaseline(needs.db, input.vehicle_id, input.original_capacity_wh)),
+    .mutation(({ input }) =>
+      setBaseline(needs.db, input.vehicle_id, input.original_capacity_wh, needs.clock.now()),
+    ),
 
   history: procedure({
     ...ofVehicle('Vehicles', 'capacityHistory'),

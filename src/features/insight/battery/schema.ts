@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { CAPACITY_REASONS } from '../../../domain/battery/index.js';
-import { Measure } from '../../../platform/procedure/index.js';
+import { Measure, Timestamp } from '../../../platform/procedure/index.js';
 
 const estimate = {
   uncertainty_wh: Measure.describe('Two standard errors of the capacity'),
-  charge_count: z.int32().describe('The charges behind the capacity'),
+  charge_count: z.int32().describe('The charges behind the capacity. Those of one plug-in count as one'),
   reason: z.enum(CAPACITY_REASONS).meta({ id: 'CapacityReason' }).nullable().describe('Why it is null'),
   rated_range_m: Measure.describe("The car's own range, scaled to 100 %"),
 };
@@ -12,10 +12,18 @@ const estimate = {
 export const BatteryReport = z
   .object({
     current_capacity_wh: Measure,
-    original_capacity_wh: Measure,
+    original_capacity_wh: Measure.describe(
+      "When new if the source is `user`, or else when this pack's recording began",
+    ),
     original_source: z.enum(['user', 'first_charges']).meta({ id: 'OriginalCapacitySource' }).nullable(),
-    degradation_percent: Measure,
+    degradation_percent: Measure.describe(
+      "Since the original capacity. Without the user's figure, null until the first and the latest charges are different ones",
+    ),
     health_score: Measure.describe('100 less the degradation'),
+    pack_changed_at: Timestamp.nullable().describe(
+      'The first charge after the latest lasting step in capacity',
+    ),
+    previous_capacity_wh: Measure.describe('Just before that step'),
     ...estimate,
     projected_range_m: Measure.describe('A full battery at the consumption of recent drives'),
   })
@@ -23,7 +31,13 @@ export const BatteryReport = z
 export type BatteryReport = z.infer<typeof BatteryReport>;
 
 export const CapacityMonth = z
-  .object({ month: z.string().describe('YYYY-MM'), odometer_m: Measure, capacity_wh: Measure, ...estimate })
+  .object({
+    month: z.string().describe('YYYY-MM'),
+    pack: z.int32().describe('Counts from 1. The month of a change shows the new pack only'),
+    odometer_m: Measure,
+    capacity_wh: Measure,
+    ...estimate,
+  })
   .meta({ id: 'CapacityMonth' });
 export type CapacityMonth = z.infer<typeof CapacityMonth>;
 

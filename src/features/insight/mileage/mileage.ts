@@ -1,8 +1,16 @@
 import { z } from 'zod';
-import { addDays, daysBetween, type LocalDate, localDate, startOfDay } from '../../../domain/calendar.js';
+import { ratio } from '../../../domain/battery/index.js';
+import {
+  addDays,
+  daysBetween,
+  type LocalDate,
+  localDate,
+  offsetAt,
+  startOfDay,
+} from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
-import { firstOfMonth } from '../../../domain/months.js';
-import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { firstOfMonth, monthsIn } from '../../../domain/months.js';
+import { DAY, formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { Measure, periodInMicros } from '../../../platform/procedure/index.js';
 import { extentOf, kilometres, type Scope, Totals, withTotals } from '../../history/index.js';
@@ -21,7 +29,7 @@ export const MileageStats = z
     avg_monthly_km: Measure,
     avg_monthly_m: Measure,
     total_drives: z.int32(),
-    days: z.int32().describe('From the first record to the last, both included'),
+    days: z.int32().describe('Of the period, up to today. Without one, from the first record to the last'),
   })
   .meta({ id: 'MileageStats' });
 
@@ -83,13 +91,36 @@ export async function bucketsOf(
     .map((bucket) => ({ ...bucket, distance_km: kilometres(bucket.distance_m) }));
 }
 
-export async function statsOf(db: Sql, scope: Scope): Promise<z.infer<typeof MileageStats>> {
+/** The days that an average is over: all of the asked period that have begun, idle or not. */
+async function daysCounted(
+  db: Sql,
+  scope: Scope,
+  now: Micros,
+): Promise<{ first: LocalDate; days: number } | null> {
+  const { zone } = scope;
+  const { from, to } = periodInMicros(scope);
   const extent = await daysOf(db, scope);
+  if (from === undefined && to === undefined)
+    return extent && { first: extent.first, days: daysBetween(extent.first, extent.last) + 1 };
+  const start = from ?? (extent && startOfDay(extent.first, zone));
+  if (start === null) return null;
+  const today = localDate(now, zone);
+  const last = extent && extent.last > today ? extent.last : today;
+  const end = Math.min(to ?? Infinity, startOfDay(addDays(last, 1), zone));
+  if (end <= start) return null;
+  // A change of the clocks makes a day an hour longer or shorter.
+  const shift = Math.abs(offsetAt(end, zone) - offsetAt(start, zone));
+  return { first: localDate(start, zone), days: Math.max(1, Math.ceil((end - start - shift) / DAY)) };
+}
+
+export async function statsOf(db: Sql, scope: Scope, now: Micros): Promise<z.infer<typeof MileageStats>> {
+  const counted = await daysCounted(db, scope, now);
   const [totals] = await withTotals(db, [scope]);
   const { distance_m, drive_count } = Totals.parse(totals);
-  const days = extent ? daysBetween(extent.first, extent.last) + 1 : 0;
-  const daily = days && distance_m !== null ? distance_m / days : null;
-  const monthly = daily === null ? null : daily * DAYS_PER_MONTH;
+  const days = counted?.days ?? 0;
+  // An asked month is one month, however long it is.
+  const months = counted && scope.from ? monthsIn(counted.first, days) : days / DAYS_PER_MONTH;
+  const [daily, monthly] = [ratio(distance_m, days), ratio(distance_m, months)];
   return {
     total_distance_km: kilometres(distance_m),
     total_distance_m: distance_m,

@@ -8,7 +8,7 @@ import { Bucket, bucketsOf, DAYS, MileageStats, MONTHS, statsOf } from './mileag
 const procedure = procedureWith({ tag: 'Mileage', access: can.read(...FLEET) });
 const args = { vehicle_id: 'id' };
 
-export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
+export const mileageRouter = (needs: Needs<'db' | 'settings' | 'clock'>): Procedures => ({
   daily: procedure({
     summary: 'Total distance, energy and charging cost by day',
     description: 'Without a start, the 31 days up to the latest record.',
@@ -39,5 +39,7 @@ export const mileageRouter = (needs: Needs<'db' | 'settings'>): Procedures => ({
   })
     .input(ScopeInput)
     .output(MileageStats)
-    .query(async ({ ctx, input }) => statsOf(needs.db, await resolveScope(needs, ctx.caller, input))),
+    .query(async ({ ctx, input }) =>
+      statsOf(needs.db, await resolveScope(needs, ctx.caller, input), needs.clock.now()),
+    ),
 });

@@ -37,7 +37,9 @@ const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
   },
   charging: {
     // Spreadsheets count on these columns as they are. A bill's details are in the account's export.
-    columns: Object.keys(ChargingSession.shape).filter((name) => !name.startsWith('billed_')),
+    columns: Object.keys(ChargingSession.shape).filter(
+      (name) => !name.startsWith('billed_') && name !== 'plugged_in_at',
+    ),
     read: byMonth((db, month) => recordsIn(db, ChargeEntity, month)),
   },
   trips: {

@@ -1,4 +1,4 @@
-import { SimpleGrid, Stack } from '@mantine/core';
+import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ChargingSession } from '@voltrail/client';
 import { useParams } from 'wouter';
 import {
@@ -63,6 +63,12 @@ export default function Charge() {
                 },
               ]}
             />
+            {charge.plugged_in_at && charge.plugged_in_at !== charge.started_at && (
+              <Text size="sm" c="dimmed">
+                The car has stayed plugged in since the charge of {format.dateTime(charge.plugged_in_at)},
+                which pays any fee per session.
+              </Text>
+            )}
             <ChargeSummary id={charge.id} />
             <Readings charge={charge} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>

@@ -1,5 +1,5 @@
 import { Alert, Button, Group, Stack } from '@mantine/core';
-import type { CapacityReason, OriginalCapacitySource } from '@voltrail/client';
+import type { BatteryReport, CapacityReason, OriginalCapacitySource } from '@voltrail/client';
 import { FormButton, Loaded, Stats, useAction, useApi, useFormat } from '../../kit';
 
 const REASONS: Record<CapacityReason, string> = {
@@ -12,6 +12,12 @@ const SOURCES: Record<OriginalCapacitySource, string> = {
   user: 'Your figure',
   first_charges: 'From the first recorded charges',
 };
+
+function healthHint({ original_source, health_score, pack_changed_at }: BatteryReport): string {
+  if (original_source === 'user') return 'Of the capacity when new';
+  if (health_score === null) return 'Unknown without the capacity when new';
+  return pack_changed_at ? 'Since the pack changed' : 'Since recording began';
+}
 
 export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
   const format = useFormat();
@@ -26,7 +32,7 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
               {
                 label: 'Health',
                 value: format.percent(report.health_score),
-                hint: 'Of the capacity when new',
+                hint: healthHint(report),
               },
               {
                 label: 'Capacity now',
@@ -37,7 +43,7 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
                     : `± ${format.energy(report.uncertainty_wh)}, from ${report.charge_count} charges`,
               },
               {
-                label: 'Capacity when new',
+                label: report.original_source === 'first_charges' ? 'Capacity at first' : 'Capacity when new',
                 value: format.energy(report.original_capacity_wh),
                 hint: report.original_source ? SOURCES[report.original_source] : undefined,
               },
@@ -49,6 +55,18 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
             ]}
           />
           {report.reason && <Alert title="No capacity yet">{REASONS[report.reason]}</Alert>}
+          {report.pack_changed_at && (
+            <Alert title="The pack seems to have changed">
+              Charges since {format.date(report.pack_changed_at)} show another capacity than the{' '}
+              {report.previous_capacity_wh === null ? 'one' : format.energy(report.previous_capacity_wh)}{' '}
+              before. These figures are of the new pack only.
+            </Alert>
+          )}
+          {report.original_source !== 'user' && (
+            <Alert title="What did this battery hold when new?">
+              The car does not say. Set the usable capacity when new to see how much of it is left.
+            </Alert>
+          )}
           <Group>
             <FormButton
               key={`${vehicleId}:${report.original_capacity_wh}`}
@@ -62,10 +80,13 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
                   type: 'number',
                   unit: 'energy',
                   required: true,
-                  hint: 'Set this if the car was not new when recording began.',
+                  hint: 'Of the pack that is in the car now.',
                 },
               ]}
-              initial={{ original_capacity_wh: report.original_capacity_wh ?? undefined }}
+              initial={{
+                original_capacity_wh:
+                  (report.original_source === 'user' && report.original_capacity_wh) || undefined,
+              }}
               onSubmit={(values) => setOriginal.mutateAsync({ ...values, vehicle_id: vehicleId })}
             />
             {report.original_source === 'user' && (

@@ -12,6 +12,18 @@ export function CapacityHistory({ scope }: ScopeProps) {
         {(rows) => {
           const months = [...rows].sort((a, b) => a.month.localeCompare(b.month));
           const x = months.map((row) => middleOfMonth(row.month));
+          const packs = [...new Set(months.map((row) => row.pack))];
+          // A line for each pack, so that none runs across a change.
+          const lines = (
+            label: string,
+            quantity: 'energy' | 'distance',
+            field: 'capacity_wh' | 'rated_range_m',
+          ) =>
+            packs.map((pack) => ({
+              label: packs.length > 1 ? `${label}, pack ${pack}` : label,
+              quantity,
+              values: months.map((row) => (row.pack === pack ? row[field] : null)),
+            }));
           return (
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               {months.some((row) => row.capacity_wh !== null) ? (
@@ -19,9 +31,7 @@ export function CapacityHistory({ scope }: ScopeProps) {
                   label="Capacity by month"
                   sync="capacity"
                   x={x}
-                  series={[
-                    { label: 'Capacity', quantity: 'energy', values: months.map((row) => row.capacity_wh) },
-                  ]}
+                  series={lines('Capacity', 'energy', 'capacity_wh')}
                 />
               ) : (
                 <Empty>No month in this period has enough charging to measure the capacity.</Empty>
@@ -30,13 +40,7 @@ export function CapacityHistory({ scope }: ScopeProps) {
                 label="Rated range by month"
                 sync="capacity"
                 x={x}
-                series={[
-                  {
-                    label: 'Rated range when full',
-                    quantity: 'distance',
-                    values: months.map((row) => row.rated_range_m),
-                  },
-                ]}
+                series={lines('Rated range when full', 'distance', 'rated_range_m')}
               />
             </SimpleGrid>
           );

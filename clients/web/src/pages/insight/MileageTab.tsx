@@ -16,7 +16,11 @@ export function MileageTab({ scope }: ScopeProps) {
           <Stats
             items={[
               { label: 'Distance', value: format.distance(stats.total_distance_m) },
-              { label: 'Daily average', value: format.distance(stats.avg_daily_m) },
+              {
+                label: 'Daily average',
+                value: format.distance(stats.avg_daily_m),
+                hint: stats.days > 1 ? `Over ${format.number(stats.days, 0)} days` : undefined,
+              },
               { label: 'Monthly average', value: format.distance(stats.avg_monthly_m) },
               { label: 'Drives', value: format.number(stats.total_drives, 0) },
             ]}

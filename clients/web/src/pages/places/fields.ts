@@ -10,7 +10,7 @@ export const GEOFENCE_FIELDS = [
   { name: 'radius', label: 'Radius', type: 'number', unit: 'elevation', required: true },
   { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies' },
   { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
-  { name: 'session_fee', label: 'Fee per session', type: 'number' },
+  { name: 'session_fee', label: 'Fee per session', type: 'number', hint: 'Paid once per plug-in' },
   { name: 'currency', label: 'Currency', type: 'text', hint: 'Such as EUR. Empty means your own' },
 ] as const satisfies Fields;
 
