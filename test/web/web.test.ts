@@ -288,7 +288,7 @@ test('a TeslaFi file is uploaded and reconciled', async () => {
   await importIn('Europe/Berlin');
   await page.getByRole('button', { name: 'Replace earlier import' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Replace earlier import' }).click();
-  await page.getByText('Undone', { exact: true }).waitFor();
+  await page.getByText('undone', { exact: true }).waitFor();
   await figures.first().waitFor();
   const cells = (name: RegExp) => figures.filter({ hasText: name }).getByRole('cell').allInnerTexts();
   expect(await cells(/Drives/)).toEqual(['Drives', '1', '1']);
