@@ -75,7 +75,7 @@ function detailsOf(entry: DiaryEntry, format: Format): string {
       ([cause, name]) => entry.causes?.[cause] && `${name} ${format.energy(entry.causes[cause])}`,
     ),
   ]
-    .filter(Boolean)
+    .flatMap((detail) => (detail ? detail.replaceAll(' ', '\u00a0') : []))
     .join(' · ');
 }
 

@@ -90,15 +90,25 @@ export default function Logbook() {
 
 /** Gaps have no purpose or tag, so this is about all drives of the period. */
 function OdometerAccount({ filter: { vehicle_id, from, to } }: { filter: DriveFilter }) {
-  const { distance } = useFormat();
+  const format = useFormat();
   const totals = useApi('analytics.fleet', { vehicle_id, from, to }).data;
-  if (!totals?.drive_count) return null;
-  const { distance_m: driven, unseen_distance_m: unseen, distance_correction_m: corrected } = totals;
+  if (!totals?.drive_count || totals.distance_m === null) return null;
+  const { label, digits, fromSi } = format.unit('distance');
+  const round = (metres: number) => Number(fromSi(metres).toFixed(digits));
+  const shown = (value: number) => `${format.number(value, digits)} ${label}`;
+  // Running sums are rounded, so that the terms add up as they are shown.
+  const seenM = totals.distance_m + totals.unseen_distance_m;
+  const [driven, withGaps, whole] = [
+    round(totals.distance_m),
+    round(seenM),
+    round(seenM + totals.distance_correction_m),
+  ];
   return (
     <Text size="sm" c="dimmed">
-      All drives {distance(driven)} + gaps {distance(unseen)}
-      {corrected !== 0 && ` ${corrected < 0 ? '−' : '+'} corrections ${distance(Math.abs(corrected))}`} ={' '}
-      {distance(sumKnown([driven, unseen, corrected]))} on the odometer
+      All drives {shown(driven)} + gaps {shown(withGaps - driven)}
+      {whole !== withGaps &&
+        ` ${whole < withGaps ? '−' : '+'} corrections ${shown(Math.abs(whole - withGaps))}`}{' '}
+      = {shown(whole)} on the odometer
     </Text>
   );
 }
