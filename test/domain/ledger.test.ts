@@ -56,6 +56,15 @@ test.each<[string, Frame[], object]>([
     { standby_wh: 300, sentry_wh: 80, climate_wh: 500, exported_wh: 4000, unexplained_wh: 0 },
   ],
   [
+    'Powershare by its own power, without what the car drew meanwhile',
+    [
+      [0, 50_000, { ...OFF, PowershareStatus: 'Enabled', PowershareInstantaneousPowerKW: 3000 }],
+      [60, 46_850, { PowershareInstantaneousPowerKW: 1000 }],
+      [120, 45_700, { PowershareStatus: 'Inactive' }],
+    ],
+    { exported_wh: 4000, standby_wh: 300, unexplained_wh: 0 },
+  ],
+  [
     'Sentry under the climate, at its own rate',
     [
       [0, 50_000, { ...OFF, SentryMode: 'Armed' }],

@@ -25,7 +25,13 @@ const DRAW: Record<ParkedCause, { least: number; usual: number; most: number }> 
 const NOISE_WH = 300;
 /** A switch further than this from every reading was not measured. */
 const NEAR: Micros = 15 * MINUTE;
-const NOTHING_KNOWN: Switches = { exported: false, climate: null, sentry: null, plugged: false };
+const NOTHING_KNOWN: Switches = {
+  exported: false,
+  exportW: null,
+  climate: null,
+  sentry: null,
+  plugged: false,
+};
 
 interface Piece extends Span {
   on: Switches;
@@ -105,6 +111,21 @@ function sentryDraw(steps: (Step & { pieces: Piece[] })[]): number {
   return time >= 1 && watts >= DRAW.sentry.least && watts <= DRAW.sentry.most ? watts : DRAW.sentry.usual;
 }
 
+/** Where Powershare tells its power, only that left the car. The rest of the fall kept the car running. */
+function meterExport(pieces: Piece[], entries: Entry[]): void {
+  const sharing = pieces.filter(({ cause }) => cause === 'exported');
+  const meteredWh = sum(sharing.map((piece) => (piece.on.exportW ?? 0) * hours(piece)));
+  const share = meteredWh / sum(entries.map(({ amounts }) => amounts.exported_wh ?? 0));
+  // Less than half is a power that is no longer sent.
+  if (!(share > 0.5 && share < 1)) return;
+  for (const { from, amounts } of entries) {
+    if (!amounts.exported_wh) continue;
+    const own = sharing.find((piece) => piece.from === from)?.on.climate ? 'climate_wh' : 'standby_wh';
+    amounts[own] = (amounts[own] ?? 0) + amounts.exported_wh * (1 - share);
+    amounts.exported_wh *= share;
+  }
+}
+
 /** What a pack holds back once it has cooled is not used: it comes back with the warmth. */
 function leaveOutCold({ start, end, calibration }: Stretch, entries: Entry[]): void {
   const locked = (ends: Stretch['start']): number | null => fall(ends.level ?? null, ends.usable ?? null);
@@ -160,5 +181,9 @@ export function stayEntries(stay: Stretch, trace: Trace, knownFrom: Micros): Ent
     waveredWh = Math.min(noiseWh, Math.max(0, waveredWh + riseWh));
   }
   if (curve.gauge !== 'level') leaveOutCold(stay, entries);
+  meterExport(
+    steps.flatMap(({ pieces }) => pieces),
+    entries,
+  );
   return entries.concat(rangeEntries(stay, steps));
 }

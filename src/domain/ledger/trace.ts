@@ -42,6 +42,8 @@ export interface Reading {
 /** Null is a switch that the car never reported. */
 export interface Switches {
   exported: boolean;
+  /** What Powershare says that it gives out. */
+  exportW: number | null;
   climate: boolean | null;
   sentry: boolean | null;
   plugged: boolean;
@@ -60,8 +62,10 @@ export function anyOn(...modes: Values[FieldName][]): boolean | null {
 
 function switchesOf(values: Values): Switches {
   const sharing = asText(values.PowershareStatus);
+  const exportW = asNumber(values.PowershareInstantaneousPowerKW);
   return {
-    exported: sharing?.startsWith('Enabled') ?? (asNumber(values.PowershareInstantaneousPowerKW) ?? 0) > 0,
+    exported: sharing?.startsWith('Enabled') ?? (exportW ?? 0) > 0,
+    exportW,
     climate: anyOn(values.HvacPower, values.ClimateKeeperMode),
     sentry: anyOn(values.SentryMode),
     plugged: ['Starting', 'Charging', 'Complete', 'Stopped'].includes(

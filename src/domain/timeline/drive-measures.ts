@@ -14,6 +14,8 @@ const GPS_WANDER_M = 30;
 const GPS_MAX_SPEED_MPS = 120;
 /** Braking is over in seconds, so readings of power that lie further apart miss it. */
 const BRAKING: Micros = 30 * SECOND;
+/** The energy gauge has caught up with a drive this long after its end. */
+const GAUGE_LAG: Micros = 30 * SECOND;
 
 /** Decides, from the drive's first odometer reading, where it began. */
 export function locateStart(step: Step, drive: Drive, reading: number): void {
@@ -85,6 +87,10 @@ export function measureDrive(step: Step, drive: Drive): void {
   if (reading !== null && (!drive.read || reading !== drive.end.odometerM))
     drive.read = { at: now, trackM: drive.trackM };
   const current = snapshot(state.car);
+  // Once the gauge has told of the end, what it loses next went to the parked car.
+  const { endedAt } = drive;
+  if (endedAt !== null && now - endedAt > GAUGE_LAG && (step.before.energy?.at ?? 0) >= endedAt)
+    current.energyWh = drive.end.energyWh ?? current.energyWh;
   drive.start = completed(drive.start, snapshot(state.car, drive.startedAt - 1));
   const charging = state.charge?.confirmed && state.charge.startedAt > drive.startedAt;
   drive.end = charging ? withBattery(current, drive.end) : current;

@@ -16,6 +16,16 @@ test('half a degree of latitude is 55.6 km, and the date line is no detour', () 
   ).toBeCloseTo(55_597.5, 0);
 });
 
+test('a drive takes the late energy reading of its end, but not what the parked car uses next', () => {
+  const { drives } = play([
+    [0, { Gear: 'D', ...km(100), EnergyRemaining: 50_000 }],
+    [240, { Gear: 'P', ...km(106) }],
+    [255, { EnergyRemaining: 49_000 }],
+    [295, { EnergyRemaining: 48_950 }],
+  ]);
+  expect(drives).toMatchObject([{ energy_used_wh: 1000 }]);
+});
+
 describe('silence', () => {
   const interrupted: Line[] = [
     [0, { Gear: 'D', ...km(100) }],

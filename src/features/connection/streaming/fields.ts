@@ -33,6 +33,7 @@ const GROUPS: [changes: Activity, seconds: number, fields: string, delta?: numbe
   ['rarely', 5, 'ChargeLimitSoc ChargePortDoorOpen ChargerPhases FastChargerType ChargingCableType'],
   ['rarely', 10, 'HvacPower ClimateKeeperMode PreconditioningEnabled BatteryHeaterOn DefrostMode'],
   ['rarely', 10, 'PowershareStatus'],
+  ['rarely', 60, 'PowershareInstantaneousPowerKW', 0.1],
   ['rarely', 30, 'HvacLeftTemperatureRequest HvacRightTemperatureRequest SeatHeaterLeft SeatHeaterRight'],
   ['rarely', 30, 'HvacFanStatus MediaPlaybackStatus MediaPlaybackSource MediaAudioVolume DestinationName'],
   ['rarely', 60, 'TpmsSoftWarnings TpmsHardWarnings Version SoftwareUpdateVersion'],
