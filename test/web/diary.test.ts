@@ -63,7 +63,7 @@ test('the diary shows each entry with its energy and cost', async () => {
   await entries.first().waitFor();
   expect(await entries.allTextContents()).toEqual(
     [
-      /^Parked.*so far/,
+      /^Parked.*so\sfar/,
       /^Drive.*2 kWh\$0\.60/,
       /^Parked.*1 kWh\$0\.30/,
       /^Charge.*\+20 kWh\$6\.00/,
