@@ -198,3 +198,13 @@ test('a trace does not grow with how often the car reports', () => {
   );
   expect(tracer.trace.gauges.energy.length).toBeLessThan(16);
 });
+
+test('a drive without a figure of its own used what the level lost', () => {
+  const frames: Frame[] = [
+    [0, null, { BatteryLevel: 80 }],
+    [30, null, { BatteryLevel: 76 }],
+  ];
+  expect(ledger(frames, [session('drive', 0, 30, null)])).toMatchObject([
+    { driving_wh: 3000, unexplained_wh: 0 },
+  ]);
+});

@@ -136,9 +136,11 @@ export function stepsOf({ points }: Curve): Step[] {
 
 /** A session's own figures, laid over its time as the gauge moved, or evenly if the gauge tells too little. */
 function sessionEntries(session: Session, steps: Step[]): Entry[] {
-  const { kind, wh, lossWh, paid } = session;
+  const { kind, lossWh, paid } = session;
   if (kind === 'gap') return [];
   const riseWh = sum(steps.map((step) => step.riseWh));
+  // A drive of which only the level is known has no figure of its own.
+  const wh = session.wh ?? (kind === 'drive' && steps.length > 0 ? -riseWh : null);
   const follows = wh && (kind === 'charge' ? riseWh : -riseWh) / wh > 0.5;
   const parts = follows
     ? steps.map((step) => ({ ...step, share: step.riseWh / riseWh }))

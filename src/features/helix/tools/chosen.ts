@@ -23,6 +23,7 @@ export const CHOSEN: Record<string, Choice> = {
   'mileage.monthly': {},
   'mileage.stats': {},
   'states.summary': {},
+  'energyLedger.vehicle': { hint: 'Says where the energy went: driving, climate, Sentry or standby.' },
   'vampireDrain.stats': {},
   'trips.list': {},
   'locations.list': {},

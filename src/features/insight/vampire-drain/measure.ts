@@ -1,5 +1,5 @@
 import { groupBy } from '../../../domain/group-by.js';
-import { type Amounts, anyOn, type ParkedCause, totalOf } from '../../../domain/ledger/index.js';
+import { type Amounts, anyOn, type ParkedCause, type Span, totalOf } from '../../../domain/ledger/index.js';
 import { asNumber } from '../../../domain/signals/readings.js';
 import type { Values } from '../../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
@@ -16,26 +16,24 @@ export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
 
 const SWITCHES: FrameShape = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
 
+type Stay = Omit<VampireDrain, 'sentry_on_s' | 'climate_on_s'>;
+
+const spanOf = (park: Pick<Park, 'start_time' | 'end_time'>): Span => ({
+  from: toMicros(park.start_time),
+  to: toMicros(park.end_time),
+});
+
 function gauges(values: Values | undefined, level: number | null, rangeM: number | null): Gauges {
   const lockedPoints = fall(asNumber(values?.BatteryLevel), asNumber(values?.Soc));
   // A gauge that has lost its reading says 0.
   return { level, rangeM, lockedPoints, energyWh: asNumber(values?.EnergyRemaining) || null };
 }
 
-async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]): Promise<VampireDrain[]> {
+async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]): Promise<Stay[]> {
   const times: Micros[] = parks.flatMap((park) => [toMicros(park.start_time), toMicros(park.end_time)]);
   const held = await log.valuesAt(vehicleId, ['EnergyRemaining', 'BatteryLevel', 'Soc'], times);
-  const frames = await framesBetween(log, vehicleId, SWITCHES, {
-    from: times.reduce((first, time) => Math.min(first, time)),
-    to: times.reduce((last, time) => Math.max(last, time)),
-  });
-  const sentry = frames.map(({ ts, values }) => ({ ts, on: anyOn(values.SentryMode) }));
-  const climate = frames.map(({ ts, values }) => ({
-    ts,
-    on: anyOn(values.HvacPower, values.ClimateKeeperMode),
-  }));
   return parks.map((park, index) => {
-    const [from, to] = [toMicros(park.start_time), toMicros(park.end_time)];
+    const { from, to } = spanOf(park);
     const loss = parkedLoss(
       gauges(held[2 * index], park.start_battery_level, park.start_range_m),
       gauges(held[2 * index + 1], park.end_battery_level, park.end_range_m),
@@ -50,22 +48,48 @@ async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]):
       energy_lost_wh: loss && Math.round(loss.wh),
       energy_source: loss?.source ?? null,
       drain_rate_w: loss && loss.wh / duration_hours,
-      sentry_on_s: secondsOn(sentry, from, to),
-      climate_on_s: secondsOn(climate, from, to),
     };
   });
 }
 
-export async function drainEvents(
+async function withSwitches(log: SignalLog, vehicleId: number, stays: Stay[]): Promise<VampireDrain[]> {
+  const spans = stays.map(spanOf);
+  const frames = await framesBetween(log, vehicleId, SWITCHES, {
+    from: Math.min(...spans.map(({ from }) => from)),
+    to: Math.max(...spans.map(({ to }) => to)),
+  });
+  const sentry = frames.map(({ ts, values }) => ({ ts, on: anyOn(values.SentryMode) }));
+  const climate = frames.map(({ ts, values }) => ({
+    ts,
+    on: anyOn(values.HvacPower, values.ClimateKeeperMode),
+  }));
+  return stays.map((stay) => {
+    const { from, to } = spanOf(stay);
+    return { ...stay, sentry_on_s: secondsOn(sentry, from, to), climate_on_s: secondsOn(climate, from, to) };
+  });
+}
+
+async function findStays(
   { db, settings, signalLog }: DrainNeeds,
   caller: Caller,
   input: ParkSelection,
-): Promise<VampireDrain[]> {
+): Promise<Stay[]> {
   const dates = await resolveDates(settings, caller, input);
   const parks = await findParks(db, visibleVehicleIds(caller, input.vehicle_id), { ...input, ...dates });
-  const events: VampireDrain[] = [];
+  const stays: Stay[][] = [];
   for (const [id, own] of groupBy(parks, (park) => park.vehicle_id))
-    events.push(...(await measureVehicle(signalLog, id, own)));
+    stays.push(await measureVehicle(signalLog, id, own));
+  return stays.flat();
+}
+
+export async function drainEvents(
+  needs: DrainNeeds,
+  caller: Caller,
+  input: ParkSelection,
+): Promise<VampireDrain[]> {
+  const events: VampireDrain[] = [];
+  for (const [id, own] of groupBy(await findStays(needs, caller, input), (stay) => stay.vehicle_id))
+    events.push(...(await withSwitches(needs.signalLog, id, own)));
   return events.sort((a, b) => toMicros(b.end_time) - toMicros(a.end_time) || a.vehicle_id - b.vehicle_id);
 }
 
@@ -74,14 +98,10 @@ function totalOrNull(values: (number | null)[]): number | null {
 }
 
 /** The watts of each cause over these stays, by the ledger's split. */
-async function ratesOver(
-  needs: DrainNeeds,
-  events: VampireDrain[],
-): Promise<(cause: ParkedCause) => number | null> {
+async function ratesOver(needs: DrainNeeds, events: Stay[]): Promise<(cause: ParkedCause) => number | null> {
   const totals: Amounts[] = [];
   for (const [id, own] of groupBy(events, (event) => event.vehicle_id)) {
-    const stays = own.map((event) => ({ from: toMicros(event.start_time), to: toMicros(event.end_time) }));
-    totals.push(totalOf(await amountsIn(needs, id, stays)));
+    totals.push(totalOf(await amountsIn(needs, id, own.map(spanOf))));
   }
   const total = totalOf(totals);
   return (cause) => {
@@ -95,7 +115,7 @@ export async function drainStats(
   caller: Caller,
   input: ParkSelection,
 ): Promise<VampireDrainStats> {
-  const all = await drainEvents(needs, caller, { ...input, min_hours: 0 });
+  const all = await findStays(needs, caller, { ...input, min_hours: 0 });
   const events = all.filter((event) => event.duration_hours >= input.min_hours);
   const short = all.filter((event) => event.duration_hours > 0 && event.duration_hours < input.min_hours);
   const known = events.filter((event) => event.energy_lost_wh !== null);
