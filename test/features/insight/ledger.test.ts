@@ -138,3 +138,8 @@ test('the drain has a rate for each cause, and says what it leaves out', async (
     short_events: 1,
   });
 });
+
+test.each(['from=0100-01-01T00:00:00Z', 'from=2000-01-01T00:00:00Z', 'to=9999-12-31T00:00:00Z'])(
+  'refuses the days of %s',
+  async (period) => expect(await ledger(`${period}&by=day`)).toMatchObject({ code: 'BAD_REQUEST' }),
+);

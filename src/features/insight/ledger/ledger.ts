@@ -21,6 +21,7 @@ import type { EnergyLedger, Figures, LedgerInput } from './schema.js';
 export type LedgerNeeds = Needs<'db' | 'settings' | 'signalLog' | 'clock'>;
 
 const MAX_PERIODS = 3700;
+const LATEST = toMicros('2200-01-02T00:00:00Z');
 
 /** An open start is where the history begins, and an open end is now. */
 async function spanOf({ db, clock }: LedgerNeeds, scope: Scope): Promise<Span> {
@@ -35,6 +36,7 @@ async function spanOf({ db, clock }: LedgerNeeds, scope: Scope): Promise<Span> {
 }
 
 function periodsOf({ from, to }: Span, by: 'day' | 'month', zone: string): (Tally & { date: LocalDate })[] {
+  if (from < 0 || to > LATEST) throw badRequest('Days and months are given for the years 1970 to 2199');
   const unit = by === 'day' ? DAYS : MONTHS;
   const periods = [];
   for (let date = unit.floor(localDate(from, zone)), start = from; start < to; date = unit.next(date)) {
