@@ -2,7 +2,7 @@ import { distanceBetween } from '../geometry.js';
 import type { Coordinates } from '../signals/types.js';
 import { type Micros, SECOND } from '../time.js';
 import { CLEAR_MOVEMENT_M, driveRecord } from './drive-record.js';
-import { rise, rounded } from './snapshot.js';
+import { rise } from './snapshot.js';
 import { type Drive, emit, type HeldDrive, type Moment, type TimelineState } from './state.js';
 
 // A drive or gap that has ended is held, unsettled, while a later odometer reading can still change its distance.
@@ -93,9 +93,9 @@ export function takeBackOdometer(state: TimelineState, reading: number): void {
   const capped = <T extends { odometerM: number | null }>(point: T): T =>
     point.odometerM !== null && point.odometerM > reading ? { ...point, odometerM: reading } : point;
   if (heldDrive) heldDrive.drive.end = capped(heldDrive.drive.end);
-  if (heldGap?.start_odometer_m != null && (heldGap.end_odometer_m ?? 0) > reading) {
-    heldGap.end_odometer_m = rounded(reading);
-    heldGap.distance_m = rounded(reading - heldGap.start_odometer_m);
+  if (anchor && heldGap && (heldGap.end_odometer_m ?? 0) > reading) {
+    anchor.snapshot = { ...anchor.snapshot, odometerM: heldGap.start_odometer_m };
+    state.heldGap = null;
   }
   if (anchor) anchor.snapshot = capped(anchor.snapshot);
   if (gap && capped(gap.end) !== gap.end) state.gap = null;

@@ -44,6 +44,16 @@ describe('a last odometer reading that comes late', () => {
     expect(distances([...first, ...lines, ...second])).toEqual([[3000, 2000], []]);
   });
 
+  test('does not end the charge during which it comes', () => {
+    const { charges } = play([
+      ...first,
+      [300, { DetailedChargeState: 'Charging', ACChargingPower: 7200, DCChargingEnergyIn: 0 }],
+      [1300, { DCChargingEnergyIn: 2000, ...odometer(3000) }],
+      [2300, { DetailedChargeState: 'Complete', DCChargingEnergyIn: 4000 }],
+    ]);
+    expect(charges).toMatchObject([{ ended_at: at(2300), energy_added_wh: 4000 }]);
+  });
+
   test('does not keep the drive from showing', () => {
     expect(play(first, 400).drives).toMatchObject([{ ended_at: at(230), distance_m: 1600 }]);
   });
@@ -76,6 +86,11 @@ describe('wild readings', () => {
   test('of a parked car make no gap, however late the truth comes', () => {
     const lines: Line[] = [parked, [0, odometer(50_000)], [600, odometer(50_000)], [9000, odometer(0)]];
     expect(distances(lines)).toEqual([[], []]);
+  });
+
+  test('of a parked car make no gap when only the next drive corrects them', () => {
+    const lines: Line[] = [parked, [-9000, odometer(50_000)], [-5, { Gear: 'D' }], ...drive([], {}).slice(1)];
+    expect(distances(lines)).toEqual([[1200], []]);
   });
 
   test('are not what a ferry gives', () => {

@@ -75,7 +75,8 @@ export function doubtOdometer(moment: Moment, frame: Frame): Frame {
   if (value == null) return frame;
   const before = state.odometers ?? trailFrom(state.car.odometer);
   // A car that has just been driven is not back where it was: that is an old reading, sent again.
-  if (state.drive && value === before?.trial?.base?.value && value < before.last.value) return rest;
+  const driven = state.drive && before?.trial && before.trial.first.at > state.drive.startedAt;
+  if (driven && value === before.trial?.base?.value) return rest;
   const { verdict, trail } = judgeOdometer(before, { value, at: now });
   state.odometers = trail;
   if (!isBelieved(verdict)) return rest;
