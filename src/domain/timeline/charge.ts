@@ -5,6 +5,7 @@ import { flowsIn, measureCharge, newCharge, showsChargerPower } from './charge-m
 import { chargeRecord, chargerType, isRealCharge } from './charge-record.js';
 import { parkDrive, showsDriving } from './drive.js';
 import { isPositive } from './frame.js';
+import { earnedByHeld } from './held.js';
 import { rise } from './snapshot.js';
 import { type Charge, emit, type Moment, type Step, type TimelineState } from './state.js';
 import { retract, returnToRest } from './stretches.js';
@@ -61,7 +62,9 @@ export function elapseCharge(moment: Moment): void {
 }
 
 function hasLeft({ state, before, now }: Step): boolean {
-  const movedM = rise(before.odometer?.value ?? null, odometerAt(state.car, now)) ?? 0;
+  const reading = odometerAt(state.car, now);
+  const lateM = earnedByHeld(state, reading, state.car.place?.value ?? null);
+  const movedM = (rise(before.odometer?.value ?? null, reading) ?? 0) - lateM;
   return movedM > LEFT_BY_M && now - (before.heardAt ?? now) > LEFT_AFTER;
 }
 

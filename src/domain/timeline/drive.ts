@@ -48,9 +48,10 @@ export function settleDrive(moment: Moment, car: Car): void {
   if (isRealDrive(record, thresholds)) {
     releaseHeld(moment);
     const { endedAt } = drive;
-    const unread = unreadPart(drive, endedAt, record.end_odometer_m !== null);
+    const fixedAt = car.place?.at ?? 0;
+    const unread = unreadPart(drive, endedAt, record.end_odometer_m !== null, fixedAt);
     if (fromM !== null && (unread.mostM > 0 || isOnTrial(state))) {
-      const located = car.place !== null && endedAt - car.place.at <= thresholds.settle;
+      const located = endedAt - fixedAt <= thresholds.settle;
       state.heldDrive = { drive, endedAt, calibration: state.calibration, fromM, located, ...unread };
     } else emit(moment, record);
     // A drive measured by its track is accounted for too, or the next odometer reading would repeat it as a gap.

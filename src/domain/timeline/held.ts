@@ -17,6 +17,7 @@ export function unreadPart(
   drive: Drive,
   endedAt: Micros,
   byOdometer: boolean,
+  fixedAt: Micros,
 ): Pick<HeldDrive, 'mostM' | 'seenM'> {
   const speedMps = Math.max(TOWN_SPEED_MPS, 1.25 * (drive.maxSpeedMps ?? 0));
   const since = byOdometer ? (drive.read?.at ?? drive.startedAt) : drive.startedAt;
@@ -24,8 +25,10 @@ export function unreadPart(
   if (!byOdometer) return { mostM: Math.max(0, byTimeM - drive.trackM), seenM: 0 };
   const surplusM = drive.trackM - (rise(drive.start.odometerM, drive.end.odometerM) ?? 0);
   const tailM = drive.trackM - (drive.read?.trackM ?? 0);
+  // Fixes that have stood still since the odometer last rose leave nothing to come.
+  const stood = fixedAt === endedAt && drive.trackM > 0 && tailM === 0;
   return {
-    mostM: Math.max(byTimeM, 2 * tailM, surplusM >= CLEAR_MOVEMENT_M ? 2 * surplusM : 0),
+    mostM: Math.max(stood ? 0 : byTimeM, 2 * tailM, surplusM >= CLEAR_MOVEMENT_M ? 2 * surplusM : 0),
     seenM: tailM >= CLEAR_MOVEMENT_M ? tailM : 0,
   };
 }
