@@ -111,11 +111,13 @@ async function importOne(
     const list = `${count(report.geofences, 'geofence')}, ${count(report.costs, 'cost')} and ${count(report.addresses, 'address', 'addresses')}`;
     output.print(`${dry_run ? 'Found' : 'Carried over'} ${list}.`);
   }
-  if (!dry_run && accepted + extras > 0)
+  // Even an import of nothing but duplicates holds them, until it is undone.
+  const usable = accepted + (duplicates ?? 0) + extras > 0;
+  if (!dry_run && usable)
     output.print(
       `Read ${count(result.rows_taken, 'row')} as ${titleOf(result.format)}. To take this back: voltrail import --undo ${id}`,
     );
-  return accepted + (duplicates ?? 0) + extras > 0;
+  return usable;
 }
 
 async function undo(needs: ImportNeeds, id: string, output: Output): Promise<number> {
