@@ -1,4 +1,5 @@
 import type { Reading } from '../motion/index.js';
+import { acPower, type Mains } from '../signals/mains.js';
 import { isInGear } from '../signals/readings.js';
 import type { Coordinates } from '../signals/types.js';
 import { MINUTE, type Micros } from '../time.js';
@@ -31,6 +32,9 @@ export type Car = {
   chargeState: Reading<DetailedChargeState | null> | null;
   chargerEnabled: boolean;
   fastCharger: boolean | null;
+  /** As the car sent it, which may be in whole kilowatts. `acW` is the finest reading. */
+  statedAcW: number | null;
+  mains: Mains;
   acW: number | null;
   dcW: number | null;
   addedWh: number | null;
@@ -58,6 +62,8 @@ export const UNKNOWN_CAR: Car = {
   chargeState: null,
   chargerEnabled: false,
   fastCharger: null,
+  statedAcW: null,
+  mains: { volts: null, amps: null, phases: null },
   acW: null,
   dcW: null,
   addedWh: null,
@@ -111,12 +117,20 @@ function hearPack(car: Car, frame: Frame): void {
   }
 }
 
+function hearAcPower(car: Car, frame: Frame): void {
+  const { ChargerVoltage: volts = car.mains.volts, ChargeAmps: amps = car.mains.amps } = frame;
+  car.mains = { volts, amps, phases: frame.ChargerPhases ?? car.mains.phases };
+  if (frame.ACChargingPower !== undefined) car.statedAcW = frame.ACChargingPower;
+  const onAc = car.chargeState?.value === 'Charging' && !car.fastCharger && !isPositive(car.dcW);
+  car.acW = acPower(car.statedAcW, car.mains, onAc);
+}
+
 function hearCharger(car: Car, frame: Frame, at: Micros): void {
   if (frame.DetailedChargeState !== undefined) car.chargeState = { value: frame.DetailedChargeState, at };
   if (frame.ChargeState != null) car.chargerEnabled = frame.ChargeState === 'Enable';
   car.fastCharger = frame.FastChargerPresent ?? car.fastCharger;
-  if (frame.ACChargingPower !== undefined) car.acW = frame.ACChargingPower;
   if (frame.DCChargingPower !== undefined) car.dcW = frame.DCChargingPower;
+  hearAcPower(car, frame);
   if (frame.DCChargingEnergyIn != null && frame.DCChargingEnergyIn !== car.addedWh) car.countersStale = false;
   car.addedWh = frame.DCChargingEnergyIn ?? car.addedWh;
   car.drawnWh = frame.ACChargingEnergyIn ?? car.drawnWh;
@@ -125,10 +139,19 @@ function hearCharger(car: Car, frame: Frame, at: Micros): void {
   const moving = isPositive(frame.VehicleSpeed);
   if (moving || car.chargeState?.value === 'Disconnected') car.countersStale = true;
   if (!moving) return;
+  car.statedAcW = null;
+  car.mains = { ...car.mains, amps: null };
   car.acW = null;
   car.dcW = null;
   car.chargerEnabled = false;
   car.fastCharger &&= false;
+}
+
+/** What the charger is doing. */
+export type Charger = Pick<Car, 'statedAcW' | 'mains' | 'acW' | 'dcW' | 'fastCharger' | 'chargerEnabled'>;
+
+export function chargerOf({ statedAcW, mains, acW, dcW, fastCharger, chargerEnabled }: Car): Charger {
+  return { statedAcW, mains, acW, dcW, fastCharger, chargerEnabled };
 }
 
 /** The displayed level, or the usable one when only that is kept up to date. */

@@ -1,17 +1,18 @@
-import { batteryLevel, type Car, THROTTLE } from './car.js';
-import { readCounter, startCounter } from './counter.js';
+import { HOUR } from '../time.js';
+import { batteryLevel, type Car, chargerOf, THROTTLE } from './car.js';
+import { claimedWh, readCounter, startCounter } from './counter.js';
 import { showsDriving } from './drive.js';
 import { type Frame, isPositive } from './frame.js';
 import { EMPTY_INTEGRAL, integrate } from './integral.js';
 import { completed, rise, snapshot, withBattery } from './snapshot.js';
-import type { Charge, Step } from './state.js';
+import type { Charge, ChargeMark, Step } from './state.js';
 
 /** The share of AC power that is assumed to reach the pack when the pack's own power is unknown. */
 const AC_EFFICIENCY = 0.9;
 const MIN_INFLOW_A = 1;
 /** A rise of the counter or the level that shows a charge when there is no pack current to go by. */
-const CONFIRMING_WH = 100;
-const CONFIRMING_POINTS = 1;
+export const CONFIRMING_WH = 100;
+export const CONFIRMING_POINTS = 1;
 
 export function flowsIn(packAmps: number | null | undefined): boolean {
   return (packAmps ?? 0) > MIN_INFLOW_A;
@@ -51,6 +52,9 @@ export function newCharge(step: Step, declared: boolean): Charge {
     acPower: EMPTY_INTEGRAL,
     packPower: EMPTY_INTEGRAL,
     outsideTemp: EMPTY_INTEGRAL,
+    beforeEnd: null,
+    cutOff: null,
+    silence: null,
   };
 }
 
@@ -64,6 +68,28 @@ function intoPackW(car: Car, charge: Charge): number | null {
   return car.packW !== null && car.packW < 0 ? -car.packW : null;
 }
 
+/** The charge as it stands, with `car` as last heard. */
+export function markCharge(charge: Charge, car: Car): ChargeMark {
+  const { added, drawn, acPower, packPower, end } = charge;
+  const at = Math.max(car.heardAt ?? charge.startedAt, charge.startedAt);
+  return {
+    at,
+    added,
+    drawn,
+    acPower,
+    packPower,
+    end,
+    charger: chargerOf(car),
+    intoPackW: intoPackW(car, charge),
+  };
+}
+
+/** The power into the pack at a mark or, if the car told none, the counter's mean pace until then. */
+export function flowW({ startedAt }: Charge, { intoPackW, added }: ChargeMark): number | null {
+  const span = added.changedAt - startedAt;
+  return intoPackW ?? (span > 0 ? (claimedWh(added) * HOUR) / span : null);
+}
+
 function measureHeldValues({ before, now }: Step, charge: Charge): void {
   const span = now - Math.max(before.heardAt ?? now, charge.startedAt);
   charge.acPower = integrate(charge.acPower, before.acW, span);
@@ -71,10 +97,13 @@ function measureHeldValues({ before, now }: Step, charge: Charge): void {
   charge.outsideTemp = integrate(charge.outsideTemp, before.outsideC, span);
 }
 
-function measureCharger({ state, frame }: Step, charge: Charge): void {
+function measureCharger({ state, before, frame }: Step, charge: Charge): void {
   const { car } = state;
   if (flowsIn(frame.PackCurrent)) charge.pack = 'filling';
   else if (frame.PackCurrent != null && charge.pack === 'unheard') charge.pack = 'idle';
+  // Volts and amps may follow the rounded power that they refine.
+  const wasRounded = charge.peakW === before.statedAcW && before.acW === before.statedAcW;
+  if (wasRounded && car.statedAcW === before.statedAcW) charge.peakW = 0;
   const chargerW = Math.max(car.acW ?? 0, car.dcW ?? 0);
   charge.peakW = Math.max(charge.peakW, chargerW || (intoPackW(car, charge) ?? 0));
   charge.sawFastCharger ||= car.fastCharger === true;

@@ -1,13 +1,13 @@
 import { MINUTE, type Micros } from '../time.js';
 import { type Calibration, type StoredEnergy, storedEnergy } from './battery.js';
-import { type Counter, counterGain } from './counter.js';
+import { type Counter, claimedWh, counterGain } from './counter.js';
 import { mean, total } from './integral.js';
 import type { ChargeRecord } from './records.js';
 import { rounded, type Snapshot, seconds } from './snapshot.js';
 import type { Charge } from './state.js';
 
 /** The most that each kind of charger gives. It bounds the counters when the real power is unknown. */
-const MAX_AC_W = 25_000;
+export const MAX_AC_W = 25_000;
 const MAX_DC_W = 500_000;
 /** A lower peak was only the ramp at the start. */
 const MIN_KNOWN_W = 1_000;
@@ -26,7 +26,7 @@ export function chargerType(charge: Charge): ChargeRecord['charger_type'] {
   if (charge.sawFastCharger || charge.peakW > MAX_AC_W) return 'dc';
   if (charge.sawAc) return 'ac';
   if (charge.sawDc) return 'dc';
-  return charge.drawn.trustedWh + charge.drawn.doubtedWh > 0 ? 'ac' : null;
+  return claimedWh(charge.drawn) > 0 ? 'ac' : null;
 }
 
 function clearlyLess(wh: number, thanWh: number, agreement = AGREEMENT): boolean {
@@ -38,8 +38,7 @@ function countedWh(charge: Charge, counter: Counter, stored: StoredEnergy | null
   // While no current enters the pack, a jump stands for nothing at all.
   if (charge.pack === 'idle' && !acrossSilence) return counterGain(counter, 0);
   // During a long silence the power may have risen unseen, which the battery's gauges then bear out.
-  const claimedWh = counter.trustedWh + counter.doubtedWh;
-  const borneOut = acrossSilence && stored !== null && !clearlyLess(stored.wh, claimedWh);
+  const borneOut = acrossSilence && stored !== null && !clearlyLess(stored.wh, claimedWh(counter));
   const ceilingW = chargerType(charge) === 'ac' ? MAX_AC_W : MAX_DC_W;
   return counterGain(counter, borneOut || charge.peakW < MIN_KNOWN_W ? ceilingW : charge.peakW);
 }

@@ -1,21 +1,29 @@
 import { HOUR, MINUTE, type Micros } from '../time.js';
 import { calibrate } from './battery.js';
 import { odometerAt, THROTTLE } from './car.js';
-import { flowsIn, measureCharge, newCharge, showsChargerPower } from './charge-measures.js';
+import { flowsIn, markCharge, measureCharge, newCharge, showsChargerPower } from './charge-measures.js';
 import { chargeRecord, chargerType, isRealCharge } from './charge-record.js';
+import {
+  awaitsTheCar,
+  countedOn,
+  endWhenEnergyWasIn,
+  isJustHeardAgain,
+  noteSilence,
+} from './charge-silence.js';
 import { parkDrive, showsDriving } from './drive.js';
 import { isPositive } from './frame.js';
 import { earnedByHeld } from './held.js';
-import { rise } from './snapshot.js';
+import { AT_CHARGER_M, movedFrom, rise } from './snapshot.js';
 import { type Charge, emit, type Moment, type Step, type TimelineState } from './state.js';
 import { retract, returnToRest } from './stretches.js';
 
 /** With no sign of charging for this long, the end was missed. */
 const MAX_QUIET_AC: Micros = 12 * HOUR;
 const MAX_QUIET_DC: Micros = 2 * HOUR;
-/** A car that is this much further after this long a silence has left the charger. */
+/** A car that is further on after this long a silence has left the charger. */
 const LEFT_AFTER: Micros = 5 * MINUTE;
-const LEFT_BY_M = 200;
+/** For this long, a counter that runs on can show that the end of a charge was a stale reading. */
+const END_IN_DOUBT: Micros = 30 * MINUTE;
 
 function stopCharge(state: TimelineState, charge: Charge, at: Micros, lost = false): void {
   if (!charge.confirmed) {
@@ -50,22 +58,38 @@ export function chargeDeadline(charge: Charge): Micros {
   return charge.activeAt + (chargerType(charge) === 'dc' ? MAX_QUIET_DC : MAX_QUIET_AC);
 }
 
+/** The charge has ended, and its last readings may still come. */
+export function isSettling(moment: Moment, charge: Charge): boolean {
+  if (charge.endedAt === null) return false;
+  return moment.now - charge.endedAt <= moment.thresholds.settle || isJustHeardAgain(moment, charge);
+}
+
+function isEndInDoubt({ state, now }: Moment, { beforeEnd, endedAt }: Charge): boolean {
+  if (!beforeEnd || endedAt === null) return false;
+  return now - endedAt <= END_IN_DOUBT && !movedFrom(beforeEnd.end, state.car, AT_CHARGER_M);
+}
+
 export function elapseCharge(moment: Moment): void {
   const { state, now, thresholds } = moment;
   const { charge } = state;
   if (!charge) return;
   const deadline = charge.confirmed ? chargeDeadline(charge) : charge.startedAt + thresholds.maxSilence;
   if (charge.endedAt === null && now > deadline) {
-    stopCharge(state, charge, charge.activeAt, (state.car.heardAt ?? now) - charge.activeAt <= THROTTLE);
+    const heardAt = state.car.heardAt ?? now;
+    const lost = heardAt - charge.activeAt <= THROTTLE;
+    if (lost) charge.cutOff = { heardAt, at: deadline };
+    stopCharge(state, charge, charge.activeAt, lost);
   }
-  if (charge.endedAt !== null && now - charge.endedAt > thresholds.settle) settleCharge(moment);
+  const mayChange =
+    isSettling(moment, charge) || isEndInDoubt(moment, charge) || awaitsTheCar(moment, charge);
+  if (!mayChange) settleCharge(moment);
 }
 
 function hasLeft({ state, before, now }: Step): boolean {
   const reading = odometerAt(state.car, now);
   const lateM = earnedByHeld(state, reading, state.car.place?.value ?? null);
   const movedM = (rise(before.odometer?.value ?? null, reading) ?? 0) - lateM;
-  return movedM > LEFT_BY_M && now - (before.heardAt ?? now) > LEFT_AFTER;
+  return movedM > AT_CHARGER_M && now - (before.heardAt ?? now) > LEFT_AFTER;
 }
 
 function powerHasStopped({ state, before, frame, now }: Step, charge: Charge): boolean {
@@ -115,19 +139,43 @@ function startIfShown(step: Step): void {
     if (frame.DetailedChargeState !== undefined) charge.declared = frame.DetailedChargeState !== null;
     return;
   }
-  if (!declared && (charge || !hintsAtCharge(step))) return;
+  // Power after an end that the car announced is for the cabin, or shows that the end was false.
+  const busy =
+    charge && (charge.endedAt === null || isSettling(step, charge) || (charge.declared && charge.beforeEnd));
+  if (!declared && (busy || !hintsAtCharge(step))) return;
   settleCharge(step);
   if (drive?.endedAt === null) parkDrive(state, drive, now);
   state.charge = newCharge(step, declared);
 }
 
+function stopIfShown(step: Step, charge: Charge): void {
+  const { state, before, frame, now } = step;
+  const endedAt = endShownBy(step, charge);
+  if (endedAt === null) return;
+  const heardAt = before.heardAt ?? now;
+  if (endedAt === now && frame.heard && !isJustHeardAgain(step, charge))
+    charge.beforeEnd = markCharge(charge, before);
+  if ((endedAt < now || !frame.heard) && heardAt - charge.activeAt <= THROTTLE)
+    charge.cutOff = { heardAt, at: now };
+  stopCharge(state, charge, endedAt);
+}
+
+function takeReadings(step: Step, charge: Charge): void {
+  if (isJustHeardAgain(step, charge) && countedOn(step, charge)) charge.cutOff = null;
+  if (charge.endedAt !== null && !isSettling(step, charge)) return;
+  if (charge.cutOff && isJustHeardAgain(step, charge)) return;
+  measureCharge(step, charge);
+  endWhenEnergyWasIn(step, charge);
+}
+
 export function stepCharge(step: Step): void {
   const { state } = step;
-  if (state.charge?.endedAt === null) {
-    const endedAt = endShownBy(step, state.charge);
-    if (endedAt !== null) stopCharge(state, state.charge, endedAt);
+  if (state.charge) {
+    // What a car counts after it has left may be another charge's.
+    if (!hasLeft(step)) noteSilence(step, state.charge);
+    if (state.charge.endedAt === null) stopIfShown(step, state.charge);
     elapseCharge(step);
   }
   startIfShown(step);
-  if (state.charge) measureCharge(step, state.charge);
+  if (state.charge) takeReadings(step, state.charge);
 }

@@ -3,9 +3,9 @@ import { HOUR, MINUTE, type Micros } from '../time.js';
 /** Counters move in steps, and polled power is rounded to whole kilowatts. */
 const STEP_ALLOWANCE_WH = 100;
 const POWER_ALLOWANCE_W = 1_000;
-const POWER_MARGIN = 1.25;
+export const POWER_MARGIN = 1.25;
 /** A fall up to this size is a wobble, and counts against the total. */
-const WOBBLE_WH = 200;
+export const WOBBLE_WH = 200;
 /** A first reading that comes later than this is taken to count from zero. */
 const LATE_FIRST_READING: Micros = 5 * MINUTE;
 
@@ -19,6 +19,8 @@ export type Counter = {
   /** Steps too large for the power seen until then. Power is reported late, so they are judged at the end. */
   doubtedWh: number;
   doubtedSpan: Micros;
+  /** The counter before its last reading, if that was a fall. The next one shows whether it was an old value. */
+  beforeFall?: Counter;
 };
 
 export function startCounter(value: number | null, since: Micros, stale: boolean): Counter {
@@ -26,7 +28,7 @@ export function startCounter(value: number | null, since: Micros, stale: boolean
   return { value, changedAt: since, origin, trustedWh: 0, doubtedWh: 0, doubtedSpan: 0 };
 }
 
-function deliverableWh(powerW: number, span: Micros): number {
+export function deliverableWh(powerW: number, span: Micros): number {
   return ((powerW * POWER_MARGIN + POWER_ALLOWANCE_W) * span) / HOUR + STEP_ALLOWANCE_WH;
 }
 
@@ -48,12 +50,20 @@ export function readCounter(
   peakW: number,
 ): Counter {
   if (value == null || value === counter.value) return counter;
+  const { beforeFall, ...held } = counter;
   const span = at - counter.changedAt;
   const limitWh = deliverableWh(peakW, span);
   const step = stepWh(counter, value, span, limitWh);
-  const next: Counter = { ...counter, value, changedAt: at, origin: 'this_charge' };
+  if (beforeFall && step > limitWh && value >= (beforeFall.value ?? 0))
+    return readCounter(beforeFall, value, at, peakW);
+  const next: Counter = { ...held, value, changedAt: at, origin: 'this_charge' };
+  if (counter.origin === 'this_charge' && value < (counter.value ?? 0)) next.beforeFall = held;
   if (step <= limitWh) return { ...next, trustedWh: counter.trustedWh + step };
   return { ...next, doubtedWh: counter.doubtedWh + step, doubtedSpan: counter.doubtedSpan + span };
+}
+
+export function claimedWh({ trustedWh, doubtedWh }: Counter): number {
+  return trustedWh + doubtedWh;
 }
 
 /** The gain, with any jump replaced by what `powerW` delivers in its time. Null if the car has no counter. */

@@ -1,3 +1,4 @@
+import { MIN_MAINS_VOLTS } from '../signals/mains.js';
 import type { Coordinates, FieldName, Sample, SignalValue } from '../signals/types.js';
 
 const GEARS = ['P', 'R', 'N', 'D'] as const;
@@ -31,6 +32,14 @@ function readLocation(value: SignalValue): Coordinates | undefined {
   return latitude === 0 && longitude === 0 ? undefined : { latitude, longitude };
 }
 
+const readVolts = between(0, 1500);
+
+/** The noise of an unplugged charger is no value, and so no sign of life. */
+function readMainsVolts(value: SignalValue): number | null | undefined {
+  const volts = readVolts(value);
+  return volts !== undefined && volts < MIN_MAINS_VOLTS ? null : volts;
+}
+
 const READERS = {
   Gear: oneOf(GEARS),
   VehicleSpeed: between(0, 120),
@@ -49,6 +58,9 @@ const READERS = {
   FastChargerPresent: oneOf([true, false]),
   ACChargingPower: between(0, 2e6),
   DCChargingPower: between(0, 2e6),
+  ChargerVoltage: readMainsVolts,
+  ChargeAmps: between(0, 1000),
+  ChargerPhases: between(0, 3),
   ACChargingEnergyIn: between(0, 2e6),
   DCChargingEnergyIn: between(0, 2e6),
   Connectivity: oneOf(CONNECTIVITY),

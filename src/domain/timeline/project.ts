@@ -7,6 +7,7 @@ import { driveRecord } from './drive-record.js';
 import { emitGapBefore, settleGap } from './gap.js';
 import { releaseHeld } from './held.js';
 import { assignVisits } from './plug.js';
+import { settleAbsence } from './inferred-charge.js';
 import type { TimelineRecord, VehicleState } from './records.js';
 import { emit, type Moment, type TimelineState } from './state.js';
 import { stateRecord } from './stretches.js';
@@ -39,6 +40,7 @@ export function project(current: TimelineState, now: Micros, thresholds: Thresho
   const moment: Moment = { state, thresholds, now: Math.max(now, state.at ?? now), settled: [] };
   elapse(moment);
   settleDrive(moment, state.car);
+  settleAbsence(moment);
   settleCharge(moment);
   settleGap(moment, state.car);
   releaseHeld(moment);

@@ -1,3 +1,4 @@
+import { distanceBetween } from '../geometry.js';
 import type { Reading } from '../motion/index.js';
 import type { Coordinates } from '../signals/types.js';
 import { type Micros, SECOND } from '../time.js';
@@ -41,6 +42,15 @@ export function completed(base: Snapshot, later: Snapshot): Snapshot {
     energyWh: base.energyWh ?? later.energyWh,
     rangeM: base.rangeM ?? later.rangeM,
   };
+}
+
+/** A car that has gone no further than this may still be at the same charger. */
+export const AT_CHARGER_M = 200;
+
+/** Over `metres` by the odometer. The fixes of a standing car wander, so they must show more. */
+export function movedFrom(from: Snapshot, { odometer, place }: Car, metres: number): boolean {
+  if ((rise(from.odometerM, odometer?.value ?? null) ?? 0) > metres) return true;
+  return from.place !== null && place !== null && distanceBetween(from.place, place.value) > AT_CHARGER_M;
 }
 
 export function rise(from: number | null, to: number | null): number | null {

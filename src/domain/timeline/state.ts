@@ -1,10 +1,10 @@
 import type { Trail } from '../motion/index.js';
 import type { Coordinates } from '../signals/types.js';
 import type { Micros } from '../time.js';
-import { type Calibration, NO_CALIBRATION } from './battery.js';
-import { type Car, UNKNOWN_CAR } from './car.js';
+import { type Calibration, NO_CALIBRATION, type StoredEnergy } from './battery.js';
+import { type Car, type Charger, UNKNOWN_CAR } from './car.js';
 import type { Counter } from './counter.js';
-import type { Frame } from './frame.js';
+import type { Frame, Gear } from './frame.js';
 import type { Integral } from './integral.js';
 import type { GapRecord, SettledRecord, TimelineRecord, VehicleState } from './records.js';
 import type { Snapshot } from './snapshot.js';
@@ -76,6 +76,39 @@ export type Charge = {
   acPower: Integral;
   packPower: Integral;
   outsideTemp: Integral;
+  /** How it stood before the frame that ended it, which may yet prove stale. */
+  beforeEnd: ChargeMark | null;
+  /** It was given up `at` this time, and the car had said nothing of its end since `heardAt`. */
+  cutOff: { heardAt: Micros; at: Micros } | null;
+  /** Its last long silence, in which energy can have flowed `until` some time. */
+  silence: { mark: ChargeMark; to: Micros; until: Micros } | null;
+};
+
+/** A charge at one instant, to measure on from. */
+export type ChargeMark = Pick<Charge, 'added' | 'drawn' | 'acPower' | 'packPower' | 'end'> & {
+  at: Micros;
+  charger: Charger;
+  intoPackW: number | null;
+};
+
+/** A gear and a speed that the car repeats while it stands at a charger. */
+export type StaleMotion = { gear: Gear | null; speedMps: number | null; where: Snapshot };
+
+/** What may be a charge, with the car as it would be if it stood, and the drive as it was when it began. */
+export type Unannounced = { charge: Charge; car: Car; drive: Drive | null; motion: StaleMotion | null };
+
+/** A silence that has just ended, and may have hidden a charge. */
+export type Absence = {
+  from: Micros;
+  to: Micros;
+  lost: Snapshot;
+  lostCounters: (number | null)[];
+  foundAt: Coordinates | null;
+  foundOdometerM: number | null;
+  inDrive: boolean;
+  /** The cable was out before and after, and no counter has moved. */
+  unplugged: boolean;
+  gain: (StoredEnergy & { startedAt: Micros; start: Snapshot; end: Snapshot }) | null;
 };
 
 /**
@@ -130,6 +163,9 @@ export type TimelineState = {
   gap: Gap | null;
   lastChargeEndedAt: Micros | null;
   plug: Plug;
+  unannounced: Unannounced | null;
+  staleMotion: StaleMotion | null;
+  absence: Absence | null;
   /** What the vehicle is when it neither drives nor charges. */
   rest: Rest | null;
   /** The unsettled vehicle states, oldest first. */
@@ -151,6 +187,9 @@ export function initialState(): TimelineState {
     gap: null,
     lastChargeEndedAt: null,
     plug: { visit: null, outAt: null },
+    unannounced: null,
+    staleMotion: null,
+    absence: null,
     rest: null,
     stretches: [],
   });
@@ -166,7 +205,13 @@ export function resumeState(json: string): TimelineState {
       poweredAt: drive.poweredAt ?? null,
       coarse: drive.coarse ?? 0,
     });
-  return { ...fresh, ...stored, car: { ...fresh.car, ...stored.car } };
+  const ending = { beforeEnd: null, cutOff: null, silence: null };
+  return {
+    ...fresh,
+    ...stored,
+    car: { ...fresh.car, ...{ statedAcW: stored.car?.acW ?? null }, ...stored.car },
+    charge: stored.charge ? { ...ending, ...stored.charge } : null,
+  };
 }
 
 /** What a rule works on. `state` is a private copy, which the rules change in place. */

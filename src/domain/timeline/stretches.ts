@@ -51,6 +51,16 @@ export function returnToRest(state: TimelineState, at: Micros, lost: boolean): v
       : { state: fallback, since: at };
 }
 
+/** A session that was taken to end at one time ended at another. */
+export function moveEnd(state: TimelineState, session: Stretch, from: Micros, to: Micros): void {
+  const later = state.stretches.filter(({ since }) => since >= from && since > session.since);
+  enter(state.stretches, session.state, session.since);
+  enter(state.stretches, later[0]?.state === 'offline' ? 'offline' : 'parked', to);
+  for (const stretch of later) enter(state.stretches, stretch.state, Math.max(stretch.since, to));
+  const { rest } = state;
+  if (rest) rest.since = rest.state === 'parked' && rest.since <= from ? to : Math.max(rest.since, to);
+}
+
 /** What looked like a drive or charge from this time on was none: the car stood parked. */
 export function retract(state: TimelineState, activity: VehicleState, since: Micros): void {
   const stretches: Stretch[] = [];

@@ -1,11 +1,12 @@
+import { AC_POWER_FIELDS, acPowerOf } from '../../../domain/signals/mains.js';
 import { asNumber } from '../../../domain/signals/readings.js';
-import type { FieldName } from '../../../domain/signals/types.js';
+import type { FieldName, Values } from '../../../domain/signals/types.js';
 import { counterFlows, type Flow, finest, type Point, powerFlows } from '../../../domain/tariffs/curve.js';
-import type { Micros } from '../../../domain/time.js';
-import { type SignalLog, scan } from '../../../signals/index.js';
+import { MINUTE, type Micros } from '../../../domain/time.js';
+import { framesBetween, type SignalLog } from '../../../signals/index.js';
 
-const AC_FIELDS: FieldName[] = ['ACChargingEnergyIn', 'ACChargingPower', 'DCChargingEnergyIn'];
-const DC_FIELDS: FieldName[] = ['DCChargingEnergyIn', 'DCChargingPower'];
+/** A counter that stood still for longer than this before the end may have been read again only after it. */
+const SILENT_TAIL: Micros = 2 * MINUTE;
 
 /** When the energy of a charge flowed. Empty if the log does not tell. */
 export async function readCurve(
@@ -15,22 +16,29 @@ export async function readCurve(
   from: Micros,
   to: Micros,
 ): Promise<Flow[]> {
-  const fields = type === 'dc' ? DC_FIELDS : AC_FIELDS;
-  const [held = {}] = await log.valuesAt(vehicleId, fields, [from]);
-  const series = new Map<string, Point[]>();
-  for (const field of fields) {
-    const value = asNumber(held[field]);
-    series.set(field, value === null ? [] : [{ ts: from, value }]);
-  }
-  for await (const { samples } of scan(log, vehicleId, fields, { from: from + 1, to: to + 1 })) {
-    for (const sample of samples) {
-      const value = asNumber(sample.value);
-      if (value !== null) series.get(sample.field)?.push({ ts: sample.ts, value });
+  const points = async (anchors: readonly FieldName[], read: (values: Values) => number | null) => {
+    const frames = await framesBetween(log, vehicleId, { anchors, carried: [] }, { from, to: to + 1 });
+    return frames.flatMap(({ ts, values }): Point[] => {
+      const value = read(values);
+      return value === null ? [] : [{ ts, value }];
+    });
+  };
+  const counted = async (field: FieldName): Promise<Flow[]> => {
+    const series = await points([field], (values) => asNumber(values[field]));
+    const last = series.at(-1);
+    if (last && to - last.ts > SILENT_TAIL) {
+      const later = await log.read(vehicleId, [field], { from: to + 1, limitPerField: 1 });
+      const value = asNumber(later.get(field)?.[0]?.value);
+      if (value !== null && value > last.value) series.push({ ts: to, value });
     }
+    return counterFlows(series);
+  };
+
+  const added = await counted('DCChargingEnergyIn');
+  if (type === 'dc') {
+    const power = await points(['DCChargingPower'], (values) => asNumber(values.DCChargingPower));
+    return finest([added, powerFlows(power, to)]);
   }
-  return finest(
-    [...series].map(([field, points]) =>
-      field.endsWith('Power') ? powerFlows(points, to) : counterFlows(points),
-    ),
-  );
+  const power = await points(AC_POWER_FIELDS, acPowerOf);
+  return finest([await counted('ACChargingEnergyIn'), powerFlows(power, to), added]);
 }

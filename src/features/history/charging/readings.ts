@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { acPowerOf } from '../../../domain/signals/mains.js';
 import {
   asInteger,
   asNumber,
@@ -37,13 +38,13 @@ const CHARGER_FIELDS = [
 ] as const;
 const SHAPE: FrameShape = {
   anchors: [...POWER_FIELDS, ...LEVEL_FIELDS, ...CHARGER_FIELDS],
-  carried: [],
+  carried: ['ChargerPhases', 'DetailedChargeState'],
 };
 
 export function chargerPower(values: Values, type: ChargerType): number | null {
   const drawn = powerDrawn(values);
   const intoPack = drawn === null ? null : Math.max(0, -drawn);
-  return asNumber(type === 'dc' ? values.DCChargingPower : values.ACChargingPower) ?? intoPack;
+  return (type === 'dc' ? asNumber(values.DCChargingPower) : acPowerOf(values)) ?? intoPack;
 }
 
 export async function chargingReadings(
