@@ -7,8 +7,8 @@ import { elapseCharge, stepCharge } from './charge.js';
 import { elapseDrive, stepDrive } from './drive.js';
 import { type Frame, readFrame } from './frame.js';
 import { elapseGap, stepGap } from './gap.js';
-import { stepPlug } from './plug.js';
 import { elapseAbsence, inferCharge } from './inferred-charge.js';
+import { stepPlug } from './plug.js';
 import type { SettledRecord } from './records.js';
 import type { Moment, Step, TimelineState } from './state.js';
 import {

@@ -22,6 +22,12 @@ export function showsChargerPower(frame: Frame): boolean {
   return isPositive(frame.ACChargingPower) || isPositive(frame.DCChargingPower);
 }
 
+/** The charge state changes to one in which nothing flows. */
+export function tellsAnEnd({ before, frame }: Step): boolean {
+  const told = frame.DetailedChargeState;
+  return Boolean(told) && told !== 'Charging' && told !== 'Starting' && told !== before.chargeState?.value;
+}
+
 function levelRise({ before, state }: Step): number {
   return rise(batteryLevel(before)?.value ?? null, batteryLevel(state.car)?.value ?? null) ?? 0;
 }

@@ -1,7 +1,7 @@
 import { DAY, HOUR, type Micros } from '../time.js';
 import { storedEnergy } from './battery.js';
 import { flowW, markCharge } from './charge-measures.js';
-import { claimedWh, deliverableWh } from './counter.js';
+import { type Counter, claimedWh, deliverableWh } from './counter.js';
 import { integrate } from './integral.js';
 import { rise, snapshot, withBattery } from './snapshot.js';
 import type { Charge, ChargeMark, Moment, Step } from './state.js';
@@ -39,16 +39,18 @@ export function countedOn({ frame }: Step, { added, peakW, silence }: Charge): b
   return silence !== null && wh > 0 && wh <= deliverableWh(peakW, silence.until - added.changedAt);
 }
 
-function timeNeeded({ state }: Step, charge: Charge, mark: ChargeMark): Needed | null {
+function timeNeeded({ state, thresholds }: Step, charge: Charge, mark: ChargeMark): Needed | null {
+  // A counter that stood still for long while the car was heard was stuck, and not merely late.
+  const since = ({ changedAt }: Counter): Micros =>
+    mark.at - changedAt > thresholds.maxSilence ? mark.at : changedAt;
   const { acW } = mark.charger;
   const drawnWh = claimedWh(charge.drawn) - claimedWh(mark.drawn);
   if (acW && drawnWh > 0 && mark.drawn.value !== null)
-    return { since: mark.drawn.changedAt, hours: drawnWh / acW, fillsFrom: FILLS_FROM.drawn };
+    return { since: since(mark.drawn), hours: drawnWh / acW, fillsFrom: FILLS_FROM.drawn };
   const watts = flowW(charge, mark);
   if (!watts) return null;
   const addedWh = claimedWh(charge.added) - claimedWh(mark.added);
-  if (addedWh > 0)
-    return { since: mark.added.changedAt, hours: addedWh / watts, fillsFrom: FILLS_FROM.added };
+  if (addedWh > 0) return { since: since(mark.added), hours: addedWh / watts, fillsFrom: FILLS_FROM.added };
   const stored = storedEnergy(mark.end, charge.end, state.calibration);
   if (!stored || stored.wh <= 0) return null;
   return { since: mark.at, hours: stored.wh / watts, fillsFrom: FILLS_FROM[stored.source] };

@@ -26,7 +26,10 @@ function stillCharges(step: Step): boolean {
   const levelFalls = isPositive(
     rise(batteryLevel(state.car)?.value ?? null, batteryLevel(before)?.value ?? null),
   );
-  return showsChargerPower(frame) || (counterRises(step) && (!levelFalls || flowsIn(frame.PackCurrent)));
+  const recent = step.now - (before.heardAt ?? step.now) <= step.thresholds.maxSilence;
+  return (
+    showsChargerPower(frame) || (recent && counterRises(step) && (!levelFalls || flowsIn(frame.PackCurrent)))
+  );
 }
 
 /** Leaves out a gear and a speed that proved stale, for as long as the car stands and repeats them. */

@@ -1,6 +1,6 @@
 import { HOUR, type Micros } from '../../time.js';
 import { batteryLevel } from '../car.js';
-import { flowsIn, flowW } from '../charge-measures.js';
+import { flowsIn, flowW, tellsAnEnd } from '../charge-measures.js';
 import { MAX_AC_W } from '../charge-record.js';
 import { claimedWh, counterGain, POWER_MARGIN, readCounter } from '../counter.js';
 import { isPositive } from '../frame.js';
@@ -54,7 +54,14 @@ export function resumeIfEndWasFalse({ state, now }: Moment, standing: () => Step
   // A counter that was first read at the end counts from there.
   if (mark.added.value === null) mark.added = charge.added;
   const step = standing();
-  if (!wentOn(step, charge, mark, charge.endedAt)) return;
+  if (!wentOn(step, charge, mark, charge.endedAt)) {
+    // A second end, or a counter that starts again, bears the first one out.
+    const reset =
+      mark.added.origin === 'this_charge' &&
+      (step.frame.DCChargingEnergyIn ?? Infinity) < (mark.added.value ?? 0);
+    if (reset || tellsAnEnd(step)) charge.beforeEnd = null;
+    return;
+  }
 
   const span = (state.car.heardAt ?? now) - mark.at;
   state.charge = {

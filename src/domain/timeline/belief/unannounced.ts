@@ -7,6 +7,7 @@ import {
   measureCharge,
   newCharge,
   showsChargerPower,
+  tellsAnEnd,
 } from '../charge-measures.js';
 import { claimedWh, startCounter } from '../counter.js';
 import { type Frame, isPositive } from '../frame.js';
@@ -22,11 +23,6 @@ function standingStep(moment: Moment, before: Car, heard: Frame): Step {
   const frame = withoutMotion(heard);
   const car = hear(before, frame, moment.now, moment.thresholds.settle);
   return { ...moment, state: { ...moment.state, car }, before, frame };
-}
-
-function tellsAnEnd({ before, frame }: Step): boolean {
-  const told = frame.DetailedChargeState;
-  return Boolean(told) && told !== 'Charging' && told !== 'Starting' && told !== before.chargeState?.value;
 }
 
 /** With no power to show the start, a rising counter does: the charge began when the car was last heard. */
