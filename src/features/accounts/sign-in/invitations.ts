@@ -1,5 +1,5 @@
 import { formatTimestamp } from '../../../domain/time.js';
-import { holdLock, type Sql } from '../../../platform/database/index.js';
+import { holdLock } from '../../../platform/database/index.js';
 import type { CallContext, Role } from '../../../platform/procedure/index.js';
 import { listUsers } from '../access/access.sql.js';
 import { accessChanged } from '../access/cache.js';
