@@ -88,13 +88,24 @@ export function weigh<T>(physics: Physics<T>, trail: Trail<T> | null, reading: R
   return { verdict: 'refused', trail: { last, trial, rival: run } };
 }
 
-/** The times of the readings, given in order of time, that are wild in the light of them all. */
-export function wildAmong<T>(judge: Judge<T>, readings: readonly Reading<T>[]): Set<Micros> {
+/**
+ * The times of the readings, given in order of time, that are wild in the light of them all. One that is stuck
+ * is not weighed, and shares the fate of the reading that it repeats.
+ */
+export function wildAmong<T>(
+  judge: Judge<T>,
+  readings: readonly Reading<T>[],
+  isStuck: (trail: Trail<T> | null, reading: Reading<T>) => boolean,
+): Set<Micros> {
   const wild = new Set<Micros>();
   let trail: Trail<T> | null = null;
   let tried: Micros[] = [];
   let refused: Micros[] = [];
   for (const reading of readings) {
+    if (isStuck(trail, reading)) {
+      tried.push(reading.at);
+      continue;
+    }
     const judged: Judgement<T> = judge(trail, reading);
     const { verdict } = judged;
     trail = judged.trail;

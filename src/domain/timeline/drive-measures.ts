@@ -21,7 +21,8 @@ const GAUGE_LAG: Micros = 30 * SECOND;
 export function locateStart(step: Step, drive: Drive, reading: number): void {
   const { state, now, thresholds } = step;
   const reach = ((now - drive.startedAt) / SECOND) * Math.max(BRISK_SPEED_MPS, drive.maxSpeedMps ?? 0);
-  payHeld(step, reading, drive.start.place, reach);
+  // What this drive was seen to cover is its own.
+  payHeld(step, reading - drive.trackM, drive.start.place, Math.max(0, reach - drive.trackM));
   const { anchor, car } = state;
   const from = anchor?.snapshot.odometerM ?? null;
   drive.unseen = null;

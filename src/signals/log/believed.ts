@@ -33,7 +33,9 @@ export async function believedIn(
     to === undefined ? [] : inTimeOrder(await log.read(vehicleId, judged, { from: to, limitPerField }));
   const believed = withoutWild(before.concat(samples, after));
   const held: Values = {};
-  for (const { field } of before) held[field as FieldName] = null;
+  // A value that is read as of the range's start may be that of its first instant.
+  const opening = samples.filter(({ field, ts }) => ts === from && judged.includes(field));
+  for (const { field } of before.concat(opening)) held[field as FieldName] = null;
   for (const { field, value, ts } of believed) if (ts < from) held[field as FieldName] = value;
   return { held, samples: believed.filter(({ ts }) => ts >= from && ts < (to ?? Infinity)) };
 }

@@ -26,6 +26,13 @@ describe('a last odometer reading that comes late', () => {
     ['with the next drive', [[30_000, odometer(3000)]]],
     ['only within the next drive', []],
     [
+      'after the next drive has begun with the old one',
+      [
+        [30_000, odometer(1600)],
+        [30_010, both(3140)],
+      ],
+    ],
+    [
       'after polls that repeat the old one',
       [
         [2000, odometer(1600)],
@@ -42,6 +49,15 @@ describe('a last odometer reading that comes late', () => {
     ],
   ])('belongs to its drive, %s', (_, lines) => {
     expect(distances([...first, ...lines, ...second])).toEqual([[3000, 2000], []]);
+  });
+
+  test('is not owed by a drive that ended aboard a ferry', () => {
+    const ashore: Line[] = [
+      [30_000, { Gear: 'D', VehicleSpeed: 14, ...north(3000), ...odometer(1600) }],
+      [30_060, { ...north(3800), ...odometer(2400) }],
+      [30_150, { Gear: 'P', ...north(5000), ...odometer(3600) }],
+    ];
+    expect(distances([...first, ...ashore])).toEqual([[1600, 2000], []]);
   });
 
   test('does not end the charge during which it comes', () => {
@@ -99,6 +115,24 @@ describe('wild readings', () => {
     );
     expect(play([parked, [-10, north(0)], ...ashore]).drives).toMatchObject([
       { start_latitude: expect.closeTo(48.72, 2), end_latitude: expect.closeTo(48.73, 2) },
+    ]);
+  });
+});
+
+describe('a reading that sticks while the car drives on, and then catches up', () => {
+  const drive = (stuck: Line[1]): Line[] =>
+    Array.from({ length: 11 }, (_, i) => [
+      60 * i,
+      {
+        ...(i < 10 ? { Gear: 'D', VehicleSpeed: 30 } : { Gear: 'P', VehicleSpeed: 0 }),
+        ...both(1800 * i),
+        ...(i > 2 && i < 10 ? stuck : {}),
+      },
+    ]);
+
+  test.each([north(3600), odometer(3600)])('is not wild: %j', (stuck) => {
+    expect(play(drive(stuck)).drives).toMatchObject([
+      { distance_m: 18_000, end_latitude: expect.closeTo(north(18_000).Location.latitude, 4) },
     ]);
   });
 });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { SignalValue } from '../../../src/domain/signals/types.js';
-import { SECOND } from '../../../src/domain/time.js';
+import { MINUTE, SECOND } from '../../../src/domain/time.js';
 import { restored } from '../../../src/platform/bus/index.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -75,4 +75,24 @@ test('a car that was carried off during a silence is shown at once, and has left
   expect(await get('/vehicles/1')).toMatchObject(north(-90_000).Location);
   await report(45);
   expect(await alerts('geofence_exit')).toHaveLength(1);
+});
+
+test.each([
+  ['leaves out a wild fix that is the first ever heard', [400_000, 1800, 3600, 5400, 7200], 7200],
+  ['keeps the fix that follows a tunnel', [0, 1800, 1800, 1800, 1800, 1800, 1800, 12_600], 12_600],
+])('a route %s', async (_, fixes, furthest) => {
+  const vin = `5YJ3E1EA7KF00010${fixes.length}`;
+  const signals = fixes.flatMap((metres, minute) =>
+    Object.entries({
+      Gear: minute < fixes.length - 1 ? 'D' : 'P',
+      VehicleSpeed: minute < fixes.length - 1 ? 30 : 0,
+      ...after(1800 * minute),
+      ...north(metres),
+    }).map(([field, value]) => ({ vin, field, value, ts: clock.now() + (minute - 60) * MINUTE })),
+  );
+  await app.services.intake.append(signals, 'stream');
+  await app.services.worker.drain();
+  const [drive] = await get(`/drives?vehicle_id=${await app.vehicleId(vin)}`);
+  const positions = await get(`/drives/${drive.id}/positions`);
+  expect(Math.max(...positions.map(({ latitude }) => latitude))).toBe(north(furthest).Location.latitude);
 });

@@ -5,11 +5,12 @@ import {
   judgeFix,
   judgeOdometer,
   type Reading,
+  repeats,
   type Trail,
 } from '../../motion/index.js';
 import type { Coordinates } from '../../signals/types.js';
 import { MINUTE, type Micros } from '../../time.js';
-import type { Frame } from '../frame.js';
+import { type Frame, isPositive } from '../frame.js';
 import { releaseHeld, takeBackOdometer } from '../held.js';
 import type { Snapshot } from '../snapshot.js';
 import type { Moment, TimelineState } from '../state.js';
@@ -20,6 +21,10 @@ const FIX_TRIAL: Micros = 10 * MINUTE;
 /** A state from earlier rules has the car's last readings, but no trails. */
 function trailFrom<T>(last: Reading<T> | null): Trail<T> | null {
   return last && { last: { value: last.value, at: last.at }, trial: null, rival: null };
+}
+
+function isMoving({ drive, car }: TimelineState): boolean {
+  return drive?.endedAt === null && isPositive(car.speedMps);
 }
 
 function amendSnapshots(state: TimelineState, amend: (point: Snapshot) => Snapshot): void {
@@ -37,7 +42,7 @@ export function doubtFix({ state, now }: Moment, frame: Frame): Frame {
   const before = known?.trial && now - known.last.at > FIX_TRIAL ? { ...known, trial: null } : known;
   state.fixes = before;
   const { Location: fix, ...rest } = frame;
-  if (!fix) return frame;
+  if (!fix || (isMoving(state) && repeats(before, fix))) return frame;
   const { verdict, trail } = judgeFix(before, { value: fix, at: now });
   state.fixes = trail;
   if (before && (verdict === 'returned' || verdict === 'overturned')) {
@@ -77,6 +82,11 @@ export function doubtOdometer(moment: Moment, frame: Frame): Frame {
   // A car that has just been driven is not back where it was: that is an old reading, sent again.
   const driven = state.drive && before?.trial && before.trial.first.at > state.drive.startedAt;
   if (driven && value === before.trial?.base?.value) return rest;
+  if (repeats(before, value)) {
+    // The last drive's track shows that the car has gone further than this.
+    if (state.heldDrive?.seenM && value === state.heldDrive.drive.end.odometerM) return rest;
+    if (isMoving(state)) return frame;
+  }
   const { verdict, trail } = judgeOdometer(before, { value, at: now });
   state.odometers = trail;
   if (!isBelieved(verdict)) return rest;
