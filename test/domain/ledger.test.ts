@@ -208,3 +208,14 @@ test('a drive without a figure of its own used what the level lost', () => {
     { driving_wh: 3000, unexplained_wh: 0 },
   ]);
 });
+
+test('the sleep after a charge that fell silent is standby', () => {
+  const frames: Frame[] = [
+    [0, 30_000],
+    [60, 35_000],
+    [720, 39_800],
+  ];
+  expect(ledger(frames, [session('charge', 0, 120, 10_000)])).toMatchObject([
+    { standby_wh: 200, unexplained_wh: 0 },
+  ]);
+});

@@ -4,6 +4,9 @@ import { THROTTLE } from '../timeline/car.js';
 import { type Entry, firstIndex, type Span, sum } from './entry.js';
 import { GAUGES, type Gauge, heldAt, type Reading, readingsIn, type Trace } from './trace.js';
 
+/** A larger difference after a silent charge lies between its counter and the gauge. */
+const MOST_ASLEEP_W = 50;
+
 /** A drive, charge or gap. */
 export interface Session extends Span {
   kind: 'drive' | 'charge' | 'gap';
@@ -76,6 +79,11 @@ function endsOn(gauge: Gauge, readings: Reading[], block: Block, until: Micros):
     const next = readings[firstIndex(readings, ({ at }) => at > to)];
     const silent = next && next.at <= until && (heldAt(readings, to)?.at ?? to) < to - THROTTLE;
     end = Math.max(...ends, ...valuesOf(silent ? [next] : []));
+    // By then the car has stood a while. Its counter says how full it was when the charge ended.
+    if (silent && gauge === 'energy' && sessions.length === 1 && start !== undefined && last.wh !== null) {
+      const fullWh = start + last.wh;
+      if (fullWh > end && fullWh - end <= (MOST_ASLEEP_W * (next.at - to)) / HOUR) end = fullWh;
+    }
   }
   if (sessions.length === 1 && first.kind === 'drive') {
     // The stays on either side go on from the very readings that the drive was measured by.
