@@ -17,7 +17,7 @@ import { DAY, HOUR, type Micros } from '../../../domain/time.js';
 import { inTimeOrder, scan } from '../../../signals/index.js';
 import { retainedFrom } from '../../history/index.js';
 import type { Needs } from '../needs.js';
-import { sessionsAround } from './sessions.sql.js';
+import { sessionsAround } from '../sessions.sql.js';
 
 type Reads = Needs<'db' | 'signalLog'>;
 

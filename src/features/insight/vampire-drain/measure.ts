@@ -9,7 +9,7 @@ import { type FrameShape, framesBetween, type SignalLog } from '../../../signals
 import { resolveDates } from '../../accounts/index.js';
 import { amountsIn } from '../ledger/measure.js';
 import type { Needs } from '../needs.js';
-import { findParks, type Park } from './parks.sql.js';
+import { findParks, type Park } from '../sessions.sql.js';
 import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
 
 export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
