@@ -97,7 +97,13 @@ function followAbsence({ state, before, frame, now }: Step): Absence | null {
   const counted = [car.addedWh, car.drawnWh].some(
     (wh, index) => Math.abs(rise(absence.lostCounters[index] ?? null, wh) ?? 0) > WOBBLE_WH,
   );
-  if (counted || car.chargeState?.value !== 'Disconnected') absence.unplugged = false;
+  // A charge that has counted from nothing since the car was found says nothing of the time before.
+  const { charge } = state;
+  const justPlugged =
+    charge !== null &&
+    charge.startedAt >= absence.to &&
+    (car.addedWh ?? Infinity) - claimedWh(charge.added) <= WOBBLE_WH;
+  if (!justPlugged && (counted || car.chargeState?.value !== 'Disconnected')) absence.unplugged = false;
   return absence;
 }
 
