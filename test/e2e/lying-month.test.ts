@@ -37,24 +37,6 @@ function expectWithin(percent: number, name: string, actual: number, wanted: num
   expect.soft(off, `${name}: ${actual} for ${wanted}, off in %`).toBeLessThan(percent);
 }
 
-/** Standby is measured, so the ledger cannot have what was lost where a silence or a jump hid the gauge's fall. */
-function hiddenStandbyWh(): number {
-  const hiding = told.filter(({ lie }) => ['silent charge', 'no coverage', 'rising gauge'].includes(lie));
-  const next: Record<string, unknown> = {};
-  let held = { ...next };
-  let wh = 0;
-  for (const [index, { field, value, ts }] of honest.entries()) {
-    next[String(field)] = value;
-    if (honest[index + 1]?.ts === ts) continue;
-    const at = toMicros(String(ts));
-    const idle = held.HvacPower === 'HvacPowerStateOff' && held.SentryMode === 'SentryModeStateOff';
-    if (idle && hiding.some(({ from, to }) => from < at && at <= to))
-      wh += 1000 * Math.max(0, Number(held.EnergyRemaining) - Number(next.EnergyRemaining));
-    held = { ...next };
-  }
-  return wh;
-}
-
 test('the month holds every lie, and every cause', () => {
   expect(new Set(told.map(({ lie }) => lie))).toEqual(new Set(LIES));
   for (const [cause, wh] of Object.entries(truth.energyWh)) expect(wh, cause).toBeGreaterThan(5000);
@@ -92,9 +74,7 @@ test('each cause in the ledger is within 5 %, and under 1 % is unexplained', asy
   expect(status).toBe(200);
   const { energyWh } = truth;
   const causes = ['driving', 'climate', 'sentry', 'standby', 'exported'] as const;
-  const measurable = { ...energyWh, standby: energyWh.standby - hiddenStandbyWh() };
-  for (const cause of causes) expectWithin(5, cause, ledger[`${cause}_wh`], measurable[cause]);
-  expectWithin(10, 'all standby', ledger.standby_wh, energyWh.standby);
+  for (const cause of causes) expectWithin(5, cause, ledger[`${cause}_wh`], energyWh[cause]);
   expectWithin(0.5, 'added', ledger.added_wh, energyWh.added);
   expect.soft(Math.abs(ledger.unexplained_wh), 'unexplained').toBeLessThan(ledger.added_wh / 100);
   const parts = [...causes, 'stored_change', 'unexplained'];

@@ -1,11 +1,8 @@
 import { HOUR, type Micros } from '../time.js';
-import { type Calibration, levelToWh, rangeToWh } from '../timeline/battery.js';
+import { type Calibration, levelToWh, MOST_ASLEEP_W, rangeToWh } from '../timeline/battery.js';
 import { THROTTLE } from '../timeline/car.js';
 import { type Entry, firstIndex, type Span, sum } from './entry.js';
 import { GAUGES, type Gauge, heldAt, type Reading, readingsIn, type Trace } from './trace.js';
-
-/** A larger difference after a silent charge lies between its counter and the gauge. */
-const MOST_ASLEEP_W = 50;
 
 /** A drive, charge or gap. */
 export interface Session extends Span {
@@ -13,6 +10,8 @@ export interface Session extends Span {
   /** Used by a drive, or added by a charge. */
   wh: number | null;
   lossWh: number | null;
+  /** A charge that nobody saw, and whose energy its counter told afterwards. */
+  countedUnseen?: boolean;
   paid: Entry['paid'];
   start: Ends;
   end: Ends;
@@ -170,6 +169,12 @@ export function blockEntries({ sessions }: Block, stretch: Stretch, trace: Trace
   const steps = curve ? stepsOf(curve) : [];
   const entries = sessions.flatMap((session) => sessionEntries(session, sessions.length === 1 ? steps : []));
   for (const { from, to, riseWh } of steps) entries.push({ from, to, amounts: { stored_change_wh: riseWh } });
+  const [{ from, to, wh, countedUnseen }] = sessions;
+  if (countedUnseen && sessions.length === 1 && curve?.gauge === 'energy') {
+    // The counter measures what went in, and the gauge what was left of it after the silence.
+    const standby_wh = Math.max(0, (wh ?? 0) - sum(steps.map(({ riseWh }) => riseWh)));
+    entries.push({ from, to, amounts: { standby_wh } });
+  }
   const gap = sessions.find(({ kind }) => kind === 'gap');
   if (gap) {
     const recorded = sum(sessions.map(({ kind, wh }) => (kind === 'charge' ? 1 : -1) * (wh ?? 0)));

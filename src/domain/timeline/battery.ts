@@ -8,6 +8,9 @@ const NOMINAL_WH_PER_M = 0.15;
 const MIN_POINTS = 10;
 const MIN_RANGE_M = 30_000;
 
+/** The most that a sleeping car draws. A larger difference lies between its counter and its gauge. */
+export const MOST_ASLEEP_W = 50;
+
 /** What a point of level and a metre of rated range are worth. Only the latest figures are kept. */
 export type Calibration = { whPerPoint: number | null; whPerM: number | null };
 

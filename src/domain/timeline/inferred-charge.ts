@@ -1,12 +1,14 @@
 import { distanceBetween } from '../geometry.js';
-import { MINUTE, type Micros } from '../time.js';
-import { levelToWh, type StoredEnergy } from './battery.js';
+import { HOUR, MINUTE, type Micros } from '../time.js';
+import { levelToWh, MOST_ASLEEP_W, type StoredEnergy } from './battery.js';
 import { odometerAt } from './car.js';
 import { isSettling, settleCharge } from './charge.js';
 import { chargeEnds } from './charge-record.js';
 import { claimedWh, WOBBLE_WH } from './counter.js';
 import { AT_CHARGER_M, rise, rounded, seconds, snapshot, withBattery } from './snapshot.js';
 import { type Absence, emit, type Moment, type Step } from './state.js';
+
+type Energy = StoredEnergy | { wh: number; source: 'counter' };
 
 const MIN_SILENCE: Micros = 5 * MINUTE;
 const MIN_POINTS = 3;
@@ -39,13 +41,27 @@ function stayed({ lost, foundAt, foundOdometerM, inDrive }: Absence): boolean {
   return movedM === null ? (apartM ?? 0) <= MAX_RAMPS_M : movedM <= AT_CHARGER_M;
 }
 
+/**
+ * The gauge's gain lacks what the car used while it stood. A counter that has moved gives all of it, counted from
+ * zero or from where it was, if it exceeds the gauge by no more than a sleeping car uses.
+ */
+function finest({ state }: Moment, { lostCounters, from, to }: Absence, gain: StoredEnergy): Energy {
+  const [lostWh, foundWh] = [lostCounters[0] ?? null, state.car.addedWh];
+  if (gain.source !== 'energy_remaining' || state.charge || foundWh === null || foundWh === lostWh)
+    return gain;
+  const mostWh = gain.wh + WOBBLE_WH + (MOST_ASLEEP_W * (to - from)) / HOUR;
+  const wh = [foundWh, foundWh - (lostWh ?? 0)].find((counted) => counted >= gain.wh && counted <= mostWh);
+  return wh === undefined ? gain : { wh, source: 'counter' };
+}
+
 /** Emits the charge that the last silence hid, if it hid one. */
 export function settleAbsence(moment: Moment): void {
   const { state } = moment;
   const { absence } = state;
   state.absence = null;
   if (!absence?.gain) return;
-  const { startedAt, wh, source, start, end } = absence.gain;
+  const { startedAt, start, end } = absence.gain;
+  const { wh, source } = finest(moment, absence, absence.gain);
   const here = stayed(absence);
   if (here && absence.unplugged && wh < levelToWh(SURE_POINTS, state.calibration)) return;
   if (state.charge && state.charge.startedAt < absence.to) settleCharge(moment);

@@ -26,7 +26,13 @@ type Row = Record<
   | 'wh_per_point'
   | 'wh_per_m',
   number | null
-> & { kind: Session['kind']; started_at: string; ended_at: string; currency: string | null };
+> & {
+  kind: Session['kind'];
+  started_at: string;
+  ended_at: string;
+  currency: string | null;
+  counted_unseen: boolean | null;
+};
 
 const SO_FAR = "coalesce(ended_at, started_at + duration_s * interval '1 second')";
 const LEVELS = 'start_battery_level, end_battery_level';
@@ -36,11 +42,12 @@ const LOSS = `case when energy_source in ('counter', 'energy_remaining') and ene
 // A car that crept less than a kilometre was parked, as it is for the vampire drain.
 const SOURCES = [
   `select 'charge' as kind, started_at, ${SO_FAR} as ended_at, ${LEVELS}, start_range_m, end_range_m,
-     energy_added_wh as wh, ${LOSS} as loss_wh, cost, currency from charges where vehicle_id = $1`,
+     energy_added_wh as wh, ${LOSS} as loss_wh, cost, currency,
+     inferred and energy_source = 'counter' as counted_unseen from charges where vehicle_id = $1`,
   `select 'drive', started_at, ${SO_FAR}, ${LEVELS}, start_range_m, end_range_m, energy_used_wh,
-     null::float8, null::float8, null::text from drives where vehicle_id = $1`,
+     null::float8, null::float8, null::text, false from drives where vehicle_id = $1`,
   `select 'gap', started_at, ended_at, ${LEVELS}, null::float8, null::float8, null::float8,
-     null::float8, null::float8, null::text from gaps where vehicle_id = $1 and distance_m >= 1000`,
+     null::float8, null::float8, null::text, false from gaps where vehicle_id = $1 and distance_m >= 1000`,
 ];
 const each = (rest: string): string => SOURCES.map((source) => `(${source} and ${rest})`).join(' union all ');
 
@@ -64,6 +71,7 @@ export async function sessionsAround(db: Sql, vehicleId: number, { from, to }: S
     to: toMicros(row.ended_at),
     wh,
     lossWh: row.loss_wh,
+    countedUnseen: row.counted_unseen === true,
     paid: cost === null || currency === null ? undefined : { currency, amount: cost },
     start: { level: row.start_battery_level, range: row.start_range_m },
     end: { level: row.end_battery_level, range: row.end_range_m },
