@@ -1,5 +1,6 @@
-import { MINUTE, type Micros } from '../time.js';
+import { HOUR, MINUTE, type Micros } from '../time.js';
 import { type Calibration, type StoredEnergy, storedEnergy } from './battery.js';
+import { THROTTLE } from './car.js';
 import { type Counter, claimedWh, counterGain } from './counter.js';
 import { mean, total } from './integral.js';
 import type { ChargeRecord } from './records.js';
@@ -8,7 +9,7 @@ import type { Charge } from './state.js';
 
 /** The most that each kind of charger gives. It bounds the counters when the real power is unknown. */
 export const MAX_AC_W = 25_000;
-const MAX_DC_W = 500_000;
+export const MAX_DC_W = 500_000;
 /** A lower peak was only the ramp at the start. */
 const MIN_KNOWN_W = 1_000;
 const LONG_SILENCE: Micros = 15 * MINUTE;
@@ -82,6 +83,15 @@ function energyDrawn(charge: Charge, stored: StoredEnergy | null, addedWh: numbe
   return powerWh >= addedWh && !clearlyLess(addedWh, powerWh) ? powerWh : null;
 }
 
+/** Of a charge that the car neither announced nor gave a power for, the counter's mean pace is all that is known. */
+function peakOf({ peakW, declared, added, drawn, startedAt }: Charge): number {
+  if (peakW || declared) return peakW;
+  const counter = claimedWh(drawn) > 0 ? drawn : added;
+  const span = counter.changedAt - startedAt;
+  const watts = span >= THROTTLE ? (claimedWh(counter) * HOUR) / span : 0;
+  return watts > 0 && watts <= MAX_DC_W ? watts : 0;
+}
+
 type ChargeEnds = Pick<
   ChargeRecord,
   | 'start_battery_level'
@@ -109,6 +119,7 @@ export function chargeEnds(start: Snapshot, end: Snapshot): ChargeEnds {
 export function chargeRecord(charge: Charge, until: Micros, calibration: Calibration): ChargeRecord {
   const stored = storedEnergy(charge.start, charge.end, calibration);
   const added = energyAdded(charge, stored);
+  const peakW = peakOf(charge);
   return {
     kind: 'charge',
     started_at: charge.startedAt,
@@ -118,8 +129,8 @@ export function chargeRecord(charge: Charge, until: Micros, calibration: Calibra
     energy_drawn_wh: rounded(energyDrawn(charge, stored, added.wh)),
     energy_source: added.source,
     inferred: false,
-    max_power_w: rounded(charge.peakW || null),
-    charger_type: chargerType(charge),
+    max_power_w: rounded(peakW || null),
+    charger_type: chargerType(charge) ?? (peakW > MAX_AC_W ? 'dc' : null),
     ...chargeEnds(charge.start, charge.end),
     outside_temp_avg_c: rounded(mean(charge.outsideTemp)),
   };

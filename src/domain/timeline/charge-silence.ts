@@ -1,5 +1,6 @@
 import { DAY, HOUR, type Micros } from '../time.js';
 import { storedEnergy } from './battery.js';
+import { THROTTLE } from './car.js';
 import { flowW, markCharge } from './charge-measures.js';
 import { type Counter, claimedWh, deliverableWh } from './counter.js';
 import { integrate } from './integral.js';
@@ -26,7 +27,7 @@ export function noteSilence({ before, frame, now, thresholds }: Step, charge: Ch
 
 /** Fields return one by one after a silence. */
 export function isJustHeardAgain({ now, thresholds }: Moment, { silence }: Charge): boolean {
-  return silence !== null && now - silence.to <= thresholds.settle;
+  return silence !== null && now - silence.to <= Math.max(thresholds.settle, THROTTLE);
 }
 
 export function awaitsTheCar({ state, now }: Moment, { cutOff }: Charge): boolean {

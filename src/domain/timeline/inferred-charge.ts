@@ -5,6 +5,7 @@ import { odometerAt } from './car.js';
 import { isSettling, settleCharge } from './charge.js';
 import { chargeEnds } from './charge-record.js';
 import { claimedWh, WOBBLE_WH } from './counter.js';
+import { isPositive } from './frame.js';
 import { AT_CHARGER_M, rise, rounded, seconds, snapshot, withBattery } from './snapshot.js';
 import { type Absence, emit, type Moment, type Step } from './state.js';
 
@@ -63,7 +64,8 @@ export function settleAbsence(moment: Moment): void {
   const { startedAt, start, end } = absence.gain;
   const { wh, source } = finest(moment, absence, absence.gain);
   const here = stayed(absence);
-  if (here && absence.unplugged && wh < levelToWh(SURE_POINTS, state.calibration)) return;
+  const doubtful = absence.counterStood || wh < levelToWh(SURE_POINTS, state.calibration);
+  if (here && absence.unplugged && doubtful) return;
   if (state.charge && state.charge.startedAt < absence.to) settleCharge(moment);
   const where = here
     ? { ...start, place: absence.lost.place ?? start.place }
@@ -120,6 +122,8 @@ function followAbsence({ state, before, frame, now }: Step): Absence | null {
     charge.startedAt >= absence.to &&
     (car.addedWh ?? Infinity) - claimedWh(charge.added) <= WOBBLE_WH;
   if (!justPlugged && (counted || car.chargeState?.value !== 'Disconnected')) absence.unplugged = false;
+  if (isPositive(frame.DCChargingEnergyIn))
+    absence.counterStood = frame.DCChargingEnergyIn === absence.lostCounters[0];
   return absence;
 }
 

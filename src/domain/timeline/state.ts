@@ -108,6 +108,8 @@ export type Absence = {
   inDrive: boolean;
   /** The cable was out before and after, and no counter has moved. */
   unplugged: boolean;
+  /** The counter was read again, and still shows the last charge. */
+  counterStood?: boolean;
   gain: (StoredEnergy & { startedAt: Micros; start: Snapshot; end: Snapshot }) | null;
 };
 

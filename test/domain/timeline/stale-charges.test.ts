@@ -36,6 +36,40 @@ describe.each(['Starting', 'Stopped', 'NoPower', 'Disconnected', null])('a stale
   });
 });
 
+describe('a charge that the state denies', () => {
+  const hour = (first: Values, values: (second: number) => Values): Line[] => [
+    [0, { ...state('Starting'), ...values(0), ...first }],
+    ...Array.from({ length: 15 }, (_, i): Line => [(i + 1) * 240, values((i + 1) * 240)]),
+    [HOUR + 1, state('Complete')],
+  ];
+  const stored = (second: number) => ({
+    DCChargingEnergyIn: second / 0.36,
+    EnergyRemaining: 30_000 + second / 0.36,
+  });
+
+  test.each<[string, Line[], object]>([
+    ['the energy remaining', hour({}, stored), { max_power_w: 10_000 }],
+    ['the energy remaining beside an old level', hour({ Soc: 40, ...AC }, stored), { charger_type: 'ac' }],
+    ['a counter that starts again', hour({ DCChargingEnergyIn: 18_400 }, filled), {}],
+    [
+      "the grid's counter",
+      hour({}, (second) => ({ ACChargingEnergyIn: (second * 11_000) / HOUR, Soc: filled(second).Soc })),
+      { charger_type: 'ac', energy_drawn_wh: 11_000, max_power_w: 11_000 },
+    ],
+    [
+      'a pace that only DC has',
+      hour({}, (second) => filled(second * 3)),
+      { energy_added_wh: 30_000, charger_type: 'dc', max_power_w: 30_000 },
+    ],
+  ])('is shown by %s', (_, lines, expected) => {
+    expect(play(lines).charges).toMatchObject([{ started_at: at(0), energy_added_wh: 10_000, ...expected }]);
+  });
+
+  test('is not a cabin that is heated from the grid', () => {
+    expect(play(hour({}, (second) => ({ ACChargingEnergyIn: second, Soc: 50 }))).charges).toEqual([]);
+  });
+});
+
 describe('a stale gear and speed', () => {
   const stale = { Gear: 'D', VehicleSpeed: 0.5, Odometer: 1_002_000 };
   const arrival: Line[] = [
@@ -111,6 +145,13 @@ describe('a charge that falls silent', () => {
       ],
     ],
     [
+      'with a throttled counter',
+      [
+        [10 * HOUR, over],
+        [10 * HOUR + 90, rest],
+      ],
+    ],
+    [
       'counter first',
       [
         [10 * HOUR, rest],
@@ -151,6 +192,10 @@ describe('a gauge that rises during a silence', () => {
     ['is a charge if the car was away', { Odometer: 1.02e6 }, 1],
   ])('%s', (_, values, count) => {
     expect(play([parked, [12 * HOUR, { Soc: 56 }], [12 * HOUR + 2, values]]).charges).toHaveLength(count);
+  });
+
+  test('is no charge at any size if the counter is read again unchanged', () => {
+    expect(play([parked, [12 * HOUR, { ...parked[1], Soc: 66 }]]).charges).toEqual([]);
   });
 
   test('is a charge if the rise is large', () => {

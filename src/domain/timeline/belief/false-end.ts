@@ -25,6 +25,8 @@ function gainWh({ frame, now }: Step, charge: Charge, { added }: ChargeMark): nu
 
 function batteryFills({ state, frame }: Step, charge: Charge, mark: ChargeMark): boolean {
   if (frame.PackCurrent != null) return flowsIn(frame.PackCurrent);
+  const fullestWh = Math.max(mark.end.energyWh ?? Infinity, charge.end.energyWh ?? 0);
+  if ((frame.EnergyRemaining ?? 0) > fullestWh) return true;
   const level = batteryLevel(state.car)?.value;
   return level === undefined || level > Math.max(mark.end.level ?? 0, charge.end.level ?? 0);
 }

@@ -1,3 +1,4 @@
+import { levelToWh, storedEnergy } from '../battery.js';
 import { type Car, chargerOf, hear, THROTTLE } from '../car.js';
 import { chargeDeadline, isSettling, settleCharge } from '../charge.js';
 import {
@@ -9,7 +10,8 @@ import {
   showsChargerPower,
   tellsAnEnd,
 } from '../charge-measures.js';
-import { claimedWh, startCounter } from '../counter.js';
+import { MAX_DC_W } from '../charge-record.js';
+import { claimedWh, deliverableWh, startCounter } from '../counter.js';
 import { type Frame, isPositive } from '../frame.js';
 import { AT_CHARGER_M, movedFrom, rise, snapshot, withBattery } from '../snapshot.js';
 import type { Charge, Moment, Step, Unannounced } from '../state.js';
@@ -25,16 +27,27 @@ function standingStep(moment: Moment, before: Car, heard: Frame): Step {
   return { ...moment, state: { ...moment.state, car }, before, frame };
 }
 
+/** What a counter has gained in this frame, from zero if it started again. */
+function countedWh(before: number | null, value: number | null | undefined): number {
+  if (before === null || value == null) return 0;
+  return value < before / 2 ? value : value - before;
+}
+
 /** With no power to show the start, a rising counter does: the charge began when the car was last heard. */
 function chargeSinceLastHeard(step: Step): Charge | null {
   const { state, before, frame, now, thresholds } = step;
-  if (!isPositive(rise(before.addedWh, frame.DCChargingEnergyIn ?? null))) return null;
+  const wh = Math.max(
+    countedWh(before.addedWh, frame.DCChargingEnergyIn),
+    countedWh(before.drawnWh, frame.ACChargingEnergyIn),
+  );
+  if (wh <= 0) return null;
   // Just after a charge, it is that charge's late reading.
   if (state.charge || tellsAnEnd(step)) return null;
   const { silence } = state.car;
   const heardAt = silence && now - silence.to <= thresholds.settle ? silence.from : before.heardAt;
   if (heardAt === null || now - heardAt > thresholds.maxSilence) return null;
   const since = Math.max(heardAt, state.lastChargeEndedAt ?? heardAt, state.drive?.endedAt ?? heardAt);
+  if (wh > deliverableWh(MAX_DC_W, now - since)) return null;
   return {
     ...newCharge(step, false),
     startedAt: since,
@@ -48,7 +61,7 @@ function suspect(moment: Moment, frame: Frame): Unannounced | null {
   const { charge, car } = moment.state;
   if (charge?.confirmed && (charge.endedAt === null || isSettling(moment, charge))) return null;
   const claimed = showsChargerPower(frame) || frame.DetailedChargeState === 'Charging';
-  if (!claimed && frame.DCChargingEnergyIn == null) return null;
+  if (!claimed && frame.DCChargingEnergyIn == null && frame.ACChargingEnergyIn == null) return null;
   const step = standingStep(moment, car, frame);
   const begun = claimed ? newCharge(step, false) : chargeSinceLastHeard(step);
   return begun && { charge: begun, car, drive: null, motion: null };
@@ -75,8 +88,14 @@ function isProven({ state, now }: Step, charge: Charge): boolean {
   const told = state.car.chargeState?.value === 'Charging';
   if (state.drive?.endedAt === null && !told && now - charge.startedAt < THROTTLE) return false;
   const points = rise(charge.start.level, charge.end.level);
-  if (charge.added.value === null) return charge.peakW > 0 && (points ?? 0) >= CONFIRMING_POINTS;
-  const fills = points === null ? charge.peakW > 0 : points > 0;
+  const stored = storedEnergy(charge.start, charge.end, state.calibration);
+  const gainedWh = stored?.source === 'energy_remaining' ? stored.wh : 0;
+  if (charge.added.value === null) {
+    // The grid's counter also runs for the cabin, so the battery must show more.
+    const supplied = charge.peakW > 0 || claimedWh(charge.drawn) >= CONFIRMING_WH;
+    return supplied && Math.max(points ?? 0, gainedWh / levelToWh(1, state.calibration)) >= CONFIRMING_POINTS;
+  }
+  const fills = gainedWh >= CONFIRMING_WH || (points === null ? charge.peakW > 0 : points > 0);
   return fills && claimedWh(charge.added) >= CONFIRMING_WH;
 }
 
