@@ -65,6 +65,17 @@ test.each<[string, Frame[], object]>([
     { exported_wh: 4000, standby_wh: 300, unexplained_wh: 0 },
   ],
   [
+    'standby, without a dip of the gauge that came back',
+    [
+      [0, 50_000, OFF],
+      [300, 49_850],
+      [360, 48_900],
+      [420, 49_790],
+      [600, 49_700],
+    ],
+    { standby_wh: 300, unexplained_wh: 0 },
+  ],
+  [
     'Sentry under the climate, at its own rate',
     [
       [0, 50_000, { ...OFF, SentryMode: 'Armed' }],

@@ -38,6 +38,8 @@ interface Piece extends Span {
   cause: ParkedCause;
 }
 
+type CutStep = Step & { pieces: Piece[] };
+
 const hours = (span: Span): number => lengthOf(span) / HOUR;
 const drawn = (pieces: Piece[], kind: 'usual' | 'most'): number =>
   sum(pieces.map((piece) => DRAW[piece.cause][kind] * hours(piece)));
@@ -104,7 +106,7 @@ function shareOut(step: Step, pieces: Piece[], fallWh: number, sentryW: number):
 }
 
 /** What Sentry drew while it alone was on. Too short a time shows only the gauge's rounding. */
-function sentryDraw(steps: (Step & { pieces: Piece[] })[]): number {
+function sentryDraw(steps: CutStep[]): number {
   const alone = steps.filter(({ pieces }) => pieces.every(({ cause }) => cause === 'sentry'));
   const time = sum(alone.map(hours));
   const watts = -sum(alone.map(({ riseWh }) => riseWh)) / time;
@@ -157,6 +159,21 @@ function rangeEntries({ from, to, start, end }: Stretch, steps: Step[]): Entry[]
   ];
 }
 
+/** A gauge that dips with nothing on, and is back at its next reading, has lost only the difference. */
+function withoutDips(steps: CutStep[], noiseWh: number): CutStep[] {
+  const kept: CutStep[] = [];
+  for (const step of steps) {
+    const last = kept.at(-1);
+    const back =
+      last && step.riseWh > noiseWh && last.riseWh < -noiseWh && last.riseWh + step.riseWh <= noiseWh;
+    const pieces = back ? [...last.pieces, ...step.pieces] : [];
+    if (back && pieces.every(({ cause }) => cause === 'standby'))
+      kept[kept.length - 1] = { from: last.from, to: step.to, riseWh: last.riseWh + step.riseWh, pieces };
+    else kept.push(step);
+  }
+  return kept;
+}
+
 /**
  * Gives each fall of the gauge to what was on at the time. A rise, a fall too steep for what was on, and a fall
  * before `knownFrom`, where the switches are gone, change the store and have no cause.
@@ -167,7 +184,8 @@ export function stayEntries(stay: Stretch, trace: Trace, knownFrom: Micros): Ent
   const coarse = curve.gauge === 'level' || curve.gauge === 'usable';
   const resolutionWh = coarse ? levelToWh(1, stay.calibration) : 0;
   const noiseWh = Math.max(NOISE_WH, resolutionWh) + 1;
-  const steps = stepsOf(curve).map((step) => ({ ...step, pieces: piecesOf(step, trace, resolutionWh) }));
+  const cut = stepsOf(curve).map((step) => ({ ...step, pieces: piecesOf(step, trace, resolutionWh) }));
+  const steps = withoutDips(cut, noiseWh);
   const sentryW = sentryDraw(steps);
   const entries: Entry[] = [];
   /** A gauge that wavers up and down again has lost nothing. */
