@@ -1,9 +1,16 @@
-import { DAY, MINUTE, type Micros, SECOND } from './time.js';
+import { DAY, MILLISECOND, MINUTE, type Micros, SECOND } from './time.js';
 
 /** With the delays below, about a day of trying. */
 export const MAX_ATTEMPTS = 100;
 export const FIRST_RETRY: Micros = 5 * SECOND;
 const LONGEST_RETRY: Micros = 15 * MINUTE;
+
+/** The time that a Retry-After header names, in seconds from now or as a date. Null when it is neither. */
+export function readRetryAfter(header: string | undefined, now: Micros): Micros | null {
+  const value = header ?? '';
+  const time = /^\d+$/.test(value) ? now + Number(value) * SECOND : Date.parse(value) * MILLISECOND;
+  return Number.isNaN(time) ? null : time;
+}
 
 /** The wait that a service asked for, kept within reason. */
 export function requestedWait(retryAfterS: number | undefined): Micros {

@@ -1,4 +1,10 @@
-import { createPrivateKey, generateKeyPairSync, KeyObject, type webcrypto } from 'node:crypto';
+import {
+  createPrivateKey,
+  generateKeyPairSync,
+  KeyObject,
+  type webcrypto,
+  type X509Certificate,
+} from 'node:crypto';
 import { isIP } from 'node:net';
 import type { Extension } from '@peculiar/x509';
 import { HOUR, MILLISECOND, type Micros } from '../domain/time.js';
@@ -30,6 +36,9 @@ export const CLIENT_AUTH = '1.3.6.1.5.5.7.3.2';
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 /** For a peer whose clock is behind. */
 const BACKDATING: Micros = HOUR;
+
+export const expiryOf = (certificate: X509Certificate): Micros =>
+  Date.parse(certificate.validTo) * MILLISECOND;
 
 function forSigning(key: KeyObject): Promise<webcrypto.CryptoKey> {
   return crypto.subtle.importKey('jwk', key.export({ format: 'jwk' }), ALGORITHM, false, ['sign']);

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { DAY, MILLISECOND, type Micros } from '../../domain/time.js';
-import type { Certificate } from '../../platform/certificates.js';
+import { type Certificate, expiryOf } from '../../platform/certificates.js';
 import type { Keyring } from '../../platform/secrets/index.js';
 
 export const CERTIFICATE = 'https-certificate';
@@ -35,7 +35,7 @@ export async function readCertificate(keyring: Keyring, domain: string): Promise
   const leaf = new X509Certificate(kept.publicPart);
   if (!leaf.checkHost(domain)) return null;
   return {
-    ...validityOf(Date.parse(leaf.validFrom) * MILLISECOND, Date.parse(leaf.validTo) * MILLISECOND),
+    ...validityOf(Date.parse(leaf.validFrom) * MILLISECOND, expiryOf(leaf)),
     pair: kept.privatePart === null ? null : { cert: kept.publicPart, key: kept.privatePart },
   };
 }

@@ -1,5 +1,6 @@
+import { readRetryAfter } from '../../domain/backoff.js';
 import { codeOf, messageOf } from '../../domain/errors.js';
-import { DAY, HOUR, MILLISECOND, type Micros, SECOND } from '../../domain/time.js';
+import { DAY, HOUR, type Micros } from '../../domain/time.js';
 import { FailedValidation, Refusal } from './acme.js';
 import type { Problem } from './schema.js';
 import { type Address, PORTS, type PortName } from './settings.js';
@@ -84,12 +85,9 @@ export function explainOrder(error: unknown, domain: string, httpPort: number): 
 /** When the authority will hear of another order, if it has said so or must be assumed to mean it. */
 export function retryAfterOf(error: unknown, now: Micros): Micros | null {
   if (!(error instanceof Refusal)) return null;
-  const { retryAfter = '', type } = error;
-  const asked = /^\d+$/.test(retryAfter)
-    ? now + Number(retryAfter) * SECOND
-    : Date.parse(retryAfter) * MILLISECOND;
-  if (!Number.isNaN(asked)) return Math.min(asked, now + LONGEST_RETRY_AFTER);
-  return type === 'rateLimited' ? now + HOUR : null;
+  const asked = readRetryAfter(error.retryAfter, now);
+  if (asked !== null) return Math.min(asked, now + LONGEST_RETRY_AFTER);
+  return error.type === 'rateLimited' ? now + HOUR : null;
 }
 
 export function explainPort(error: unknown, name: PortName, { host, port }: Address): string {

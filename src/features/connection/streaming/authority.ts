@@ -1,10 +1,10 @@
 import { X509Certificate } from 'node:crypto';
 import { DAY, type Micros } from '../../../domain/time.js';
-import { type Certificate, issueCertificate, SERVER_AUTH } from '../../../platform/certificates.js';
+import { type Certificate, expiryOf, issueCertificate, SERVER_AUTH } from '../../../platform/certificates.js';
 import { systemClock } from '../../../platform/clock.js';
 import { Keyring } from '../../../platform/secrets/index.js';
 import type { KeyNeeds } from '../partner/keys.js';
-import { expiryOf, noServer } from './certificate-files.js';
+import { noServer } from './certificate-files.js';
 
 // The install's private CA. Cars are given its certificate, so a new leaf needs no new configuration.
 // TLS checks certificates by the real time, whatever the app's clock says.

@@ -3,7 +3,6 @@ import { readFile } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { rootCertificates } from 'node:tls';
 import { codeOf, defineError } from '../../../domain/errors.js';
-import { MILLISECOND, type Micros } from '../../../domain/time.js';
 import type { Certificate } from '../../../platform/certificates.js';
 import type { Config } from '../../../platform/config/index.js';
 
@@ -18,9 +17,6 @@ export const noServer = defineError(
 type FileSetting = `FLEET_TELEMETRY_${'CA' | 'CERT' | 'KEY'}_FILE`;
 
 const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
-
-export const expiryOf = (certificate: X509Certificate): Micros =>
-  Date.parse(certificate.validTo) * MILLISECOND;
 
 const isIssuer = (issuer: X509Certificate, of: X509Certificate): boolean =>
   issuer.subject === of.issuer && of.verify(issuer.publicKey);

@@ -1,8 +1,8 @@
 import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
+import { expiryOf } from '../../../platform/certificates.js';
 import type { KeyNeeds } from '../partner/keys.js';
 import { readAuthority } from './authority.js';
 import {
-  expiryOf,
   hasOwnCertificate,
   noServer,
   parseChain,

@@ -1,4 +1,5 @@
-import { MILLISECOND, type Micros } from '../../../../domain/time.js';
+import { readRetryAfter } from '../../../../domain/backoff.js';
+import { type Micros, SECOND } from '../../../../domain/time.js';
 import type { OutboundReply } from '../../../../platform/outbound.js';
 
 const LONGEST_WAIT_S = 3600;
@@ -7,10 +8,9 @@ export function boundedWait(seconds: number): number | undefined {
   return seconds > 0 ? Math.min(Math.ceil(seconds), LONGEST_WAIT_S) : undefined;
 }
 
-/** Retry-After is a number of seconds or a date. */
 export function retryAfterOf({ headers }: OutboundReply, now: Micros): number | undefined {
-  const value = headers['retry-after'] ?? '';
-  return boundedWait(/^\d+$/.test(value) ? Number(value) : (Date.parse(value) - now / MILLISECOND) / 1000);
+  const asked = readRetryAfter(headers['retry-after'], now);
+  return asked === null ? undefined : boundedWait((asked - now) / SECOND);
 }
 
 export const isTransient = (status: number): boolean => status >= 500 || [408, 425, 429].includes(status);
