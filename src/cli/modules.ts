@@ -1,4 +1,5 @@
 import { accounts } from '../features/accounts/index.js';
+import { changes } from '../features/changes/index.js';
 import { connection } from '../features/connection/index.js';
 import { costs } from '../features/costs/index.js';
 import { helix } from '../features/helix/index.js';
@@ -48,6 +49,7 @@ export function buildModules(platform: Platform) {
     .add(insight)
     .add(notify)
     .add(rules)
+    .add(changes)
     .add(transfer)
     .add(integrations)
     .add(helix)

@@ -34,14 +34,15 @@ export {
   retentionHolds,
 } from './timeline/hooks.js';
 export { rangeOf } from './timeline/queries.js';
+export { recordsById } from './timeline/records.sql.js';
 export { retainedFrom } from './timeline/retention.js';
 export { rulesFrom } from './timeline/rules.js';
-export { type Change, ChargingSession, Drive, StateSpan, timelineChanged } from './timeline/schema.js';
+export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';
 export { kilometres, Totals } from './totals/schema.js';
 export { resolveScope, type Scope, ScopeInput } from './totals/scope.js';
 export { extentOf, withTotals } from './totals/totals.sql.js';
 export { Trip } from './trips/schema.js';
-export { addTrip, listTrips } from './trips/trips.js';
+export { addTrip, listTrips, tripsById } from './trips/trips.js';
 
 export interface History {
   drives: RecordReader<Drive>;

@@ -18,7 +18,7 @@ export {
   geofenceChanged,
   type VehicleFences,
 } from './geofences/geofences.js';
-export { GeofenceInput, geofence } from './geofences/schema.js';
+export { Geofence, GeofenceInput, geofence, toGeofence } from './geofences/schema.js';
 export { cellOf } from './names/naming.js';
 
 export interface Places {

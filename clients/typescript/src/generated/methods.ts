@@ -92,6 +92,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       setOriginal: call('battery.setOriginal'),
       tireLeaks: call('battery.tireLeaks'),
     },
+    changes: {
+      list: call('changes.list'),
+    },
     channels: {
       create: call('channels.create'),
       delete: call('channels.delete'),

@@ -327,6 +327,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'https.configure': 'mutation',
   'https.retry': 'mutation',
   'relay.link': 'mutation',
+  'changes.list': 'query',
   'setup.status': 'query',
   'setup.chooseWay': 'mutation',
   'setup.saveApplication': 'mutation',

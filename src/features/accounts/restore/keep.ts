@@ -1,6 +1,6 @@
 import type { KeepLive, LiveInstall } from '../../../platform/backup/index.js';
 import type { Config } from '../../../platform/config/index.js';
-import { dropEntriesInBackup, keepAuditLog } from './audit.sql.js';
+import { dropEntriesInBackup, keepAuditLog } from '../audit/audit.sql.js';
 import { CREDENTIAL_TABLES, keepCredentials } from './credentials.js';
 import { keepSharing } from './sharing.js';
 import { keepUsers } from './users.js';

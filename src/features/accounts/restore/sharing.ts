@@ -1,9 +1,9 @@
 import type { LiveInstall } from '../../../platform/backup/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import { type Change, changesSinceBackup } from '../audit/audit.sql.js';
 import { GroupEntity, GroupVehicleEntity, ShareEntity, UserEntity } from '../entities.js';
 import { transferVehicle } from '../sharing/owners.js';
-import { type Change, changesSinceBackup } from './audit.sql.js';
 
 type Group = RowOf<typeof GroupEntity>;
 

@@ -1,9 +1,9 @@
 import type { LiveInstall } from '../../../platform/backup/index.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { changesSinceBackup } from '../audit/audit.sql.js';
 import { recordOutsideCall } from '../audit/outside-calls.js';
 import { TotpEnrolmentEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import { changesSinceBackup } from './audit.sql.js';
 
 /** Records the enrolments that a restore is about to leave out for want of their key. */
 export async function recordLeftOut({ secrets, clock }: Needs<'secrets' | 'clock'>, tx: Sql): Promise<void> {

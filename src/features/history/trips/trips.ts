@@ -30,6 +30,10 @@ export async function describeTrip(db: Sql, row: TripSpan | null | undefined): P
   return (await describeTrips(db, row ? [row] : []))[0] ?? trip.missing();
 }
 
+export async function tripsById(db: Sql, ids: number[]): Promise<Trip[]> {
+  return describeTrips(db, await db.em().find(TripEntity, { id: ids }));
+}
+
 export function spanOf({ from, to }: Period): { started_at: string; ended_at: string } {
   if (!from) throw badRequest('A trip needs start_date or from');
   if (!to) throw badRequest('A trip needs end_date or to');
