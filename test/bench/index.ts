@@ -5,6 +5,7 @@ import type { Benchmark } from './report.js';
 /** To add a benchmark, write a module that exports `run` and name it here. */
 const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   access: () => import('./access/index.js'),
+  changes: () => import('./changes/index.js'),
   disk: () => import('./disk/index.js'),
   history: () => import('./history/index.js'),
   import: () => import('./import/index.js'),

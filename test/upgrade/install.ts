@@ -3,6 +3,7 @@ import { URI } from 'otpauth';
 import { expect, test } from 'vitest';
 import { startApp } from '../support/app.js';
 import { ManualClock } from '../support/clock.js';
+import { Mirror, servedRecords } from '../support/mirror.js';
 import { type Fixture, SETTINGS } from '../support/releases/fixture.js';
 import { startOutside } from '../support/releases/outside.js';
 import { answerTo } from '../support/releases/reads.js';
@@ -141,6 +142,13 @@ export function testStoredData({ install, reads }: Fixture, opened: () => OpenIn
         .soft(await answerTo(opened().app.url, read), read.path)
         .toMatchObject({ status, body: corrected(body) });
     }
+  });
+
+  test('has every record in the change feed', async () => {
+    const [{ alice }, mirror] = [opened(), new Mirror()];
+    await mirror.catchUp(alice);
+    expect(Object.keys(mirror.records)).toContainEqual(expect.stringMatching(/^drive/));
+    expect(mirror.records).toEqual(await servedRecords(alice));
   });
 
   test('takes a code from the enrolled authenticator', async () => {

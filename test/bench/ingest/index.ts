@@ -40,7 +40,12 @@ const GROUPS: Entry[][] = [
 ];
 
 /** Starts and warms up a contender, which then takes one stretch of the stream in each round. */
-async function open({ name, start, share = 1 }: Entry, arena: Arena, fullSeconds: number, rounds: number) {
+export async function open(
+  { name, start, share = 1 }: Entry,
+  arena: Arena,
+  fullSeconds: number,
+  rounds: number,
+) {
   const seconds = Math.ceil(fullSeconds * share);
   const contender = await start(arena);
   const { server, mqttUrl } = contender;
@@ -64,6 +69,7 @@ async function open({ name, start, share = 1 }: Entry, arena: Arena, fullSeconds
   const results: Awaited<ReturnType<typeof stream>>[] = [];
   return {
     name,
+
     results,
     async round() {
       results.push(await stream(seconds));

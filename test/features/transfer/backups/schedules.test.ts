@@ -189,6 +189,7 @@ test('a large file is sent in parts, and wrong or missing keys are named', async
 
 test('an upload becomes a run only if it verifies, and a restore keeps the list of runs', async () => {
   await admin.post('/geofences', { name: 'Before', latitude: 1, longitude: 1, radius: 50 });
+  const { next } = (await admin.get('/changes?types=geofence')).body;
   const run = await backUp();
   const file = await download(run);
   await admin.post('/geofences', { name: 'After', latitude: 2, longitude: 2, radius: 50 });
@@ -207,6 +208,13 @@ test('an upload becomes a run only if it verifies, and a restore keeps the list 
     backup: { checksum: run.checksum },
   });
   expect((await admin.get('/geofences')).body).toMatchObject([{ name: 'Before' }]);
+  expect((await admin.get('/changes?types=geofence')).body.changes).toMatchObject([
+    { record: { name: 'Before' } },
+  ]);
+  expect(await admin.get(`/changes?after=${next}`)).toMatchObject({
+    status: 410,
+    body: { code: 'CURSOR_EXPIRED' },
+  });
   expect((await admin.get('/backup/runs')).body).toEqual(runs);
   expect((await backUp()).status).toBe('completed');
 });
