@@ -48,33 +48,53 @@ declare
   becomes jsonb := to_jsonb(new) - tg_argv[1:];
 begin
   if was = becomes then return null; end if;
-  -- A record that moves leaves one owner or trip, and joins another.
-  if (was -> 'vehicle_id', was -> 'owner_id', was -> 'started_at')
-    is not distinct from (becomes -> 'vehicle_id', becomes -> 'owner_id', becomes -> 'started_at')
-    and becomes is not null then was := null;
+  -- A record that passes to another owner or vehicle is gone from the first.
+  if becomes is not null and (was -> 'vehicle_id', was -> 'owner_id')
+    is not distinct from (becomes -> 'vehicle_id', becomes -> 'owner_id') then was := null;
   end if;
-  insert into pending_changes (type, record_id, vehicle_id, owner_id, gone, started_at)
+  insert into pending_changes (type, record_id, vehicle_id, owner_id, gone)
   select tg_argv[0], (fields ->> 'id')::bigint,
     coalesce((fields ->> case tg_argv[0] when 'vehicle' then 'id' else 'vehicle_id' end)::integer, 0),
-    coalesce((fields ->> 'owner_id')::integer, 0), gone, (fields ->> 'started_at')::timestamptz
+    coalesce((fields ->> 'owner_id')::integer, 0), gone
   from (values (was, true), (becomes, false)) version (fields, gone) where fields is not null;
   return null;
 end $$;
 
 create trigger note_change after insert or update or delete on vehicles for each row
   execute function note_change('vehicle', 'owner_id', 'state', 'synced_state', 'synced_at', 'updated_at', 'packed_until');
-create trigger note_change after insert or update or delete on drives for each row
-  execute function note_change('drive', 'settled_at', 'digest', 'end_place_key');
-create trigger note_change after insert or update or delete on charges for each row
-  execute function note_change('charge', 'settled_at', 'digest');
-create trigger note_change after insert or update or delete on gaps for each row
-  execute function note_change('gap', 'settled_at', 'digest');
-create trigger note_change after insert or update or delete on states for each row
-  execute function note_change('state', 'settled_at', 'digest');
 create trigger note_change after insert or update or delete on trips for each row execute function note_change('trip');
 create trigger note_change after insert or update or delete on alerts for each row execute function note_change('alert');
 create trigger note_change after insert or update or delete on geofences for each row
   execute function note_change('geofence');
+
+-- The same for the timeline's records, which every pass writes and for which JSON would be too slow.
+-- Their start names the trips that change with them.
+create function note_timeline_change() returns trigger language plpgsql as $$
+begin
+  if tg_op = 'UPDATE' then
+    old.settled_at := new.settled_at;
+    old.digest := new.digest;
+    if old *= new then return null; end if;
+  end if;
+  if tg_op <> 'INSERT' and old.started_at is distinct from new.started_at then
+    insert into pending_changes (type, record_id, vehicle_id, owner_id, gone, started_at)
+    values (tg_argv[0], old.id, old.vehicle_id, 0, tg_op = 'DELETE', old.started_at);
+  end if;
+  if tg_op <> 'DELETE' then
+    insert into pending_changes (type, record_id, vehicle_id, owner_id, gone, started_at)
+    values (tg_argv[0], new.id, new.vehicle_id, 0, false, new.started_at);
+  end if;
+  return null;
+end $$;
+
+create trigger note_change after insert or update or delete on drives for each row
+  execute function note_timeline_change('drive');
+create trigger note_change after insert or update or delete on charges for each row
+  execute function note_timeline_change('charge');
+create trigger note_change after insert or update or delete on gaps for each row
+  execute function note_timeline_change('gap');
+create trigger note_change after insert or update or delete on states for each row
+  execute function note_timeline_change('state');
 
 insert into changes (vehicle_id, owner_id, type, record_id, position, first_position)
 select vehicle_id, owner_id, type, id, position, position from (
