@@ -36,9 +36,10 @@ export class Transport {
   }
 
   send({ path, body }: Outgoing, signal: AbortSignal, extra?: Record<string, string>): Promise<Response> {
-    const { apiKey, credentials, headers: shared, fetch: send = fetch } = this.options;
+    const { apiKey, credentials, strict, headers: shared, fetch: send = fetch } = this.options;
     const headers = new Headers(typeof shared === 'function' ? shared() : shared);
     if (apiKey) headers.set('authorization', `Bearer ${apiKey.trim()}`);
+    if (strict) headers.append('prefer', 'handling=strict');
     if (body !== undefined) headers.set('content-type', 'application/json');
     for (const [name, value] of Object.entries(extra ?? {})) headers.set(name, value);
     return send(this.root + path, {

@@ -32,6 +32,8 @@ export interface ClientOptions {
   credentials?: 'include' | 'omit' | 'same-origin';
   /** A function is asked before each request. */
   headers?: Record<string, string> | (() => Record<string, string>);
+  /** The server refuses an input that it would otherwise ignore, and names the nearest right one. */
+  strict?: boolean;
   /** The default is 30 s for a query and 120 s for a mutation, which may wait for a car. 0 is no limit. */
   timeoutMs?: number;
   fetch?: typeof fetch;
