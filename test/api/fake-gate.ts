@@ -15,6 +15,7 @@ export function admitAll(onCall: (call: Call) => void): Gate {
     follow: (_call, _caller, events) => events,
     check: async () => {},
     identify: async () => ADMIN,
+    timezoneOf: async () => 'UTC',
     admit: async () => ADMIN,
     pass(call, run) {
       onCall(call);

@@ -7,7 +7,6 @@ import {
   driveRoute,
   ExportFormat,
   type ExportNeeds,
-  ExportRequest,
   ExportType,
   exportFile,
   periodOf,
@@ -19,7 +18,7 @@ import {
   tripRoute,
 } from '../../features/transfer/index.js';
 import { writeWhole } from '../../platform/files.js';
-import { type Caller, Id } from '../../platform/procedure/index.js';
+import { type Caller, Id, type Period, readPeriod, spellings } from '../../platform/procedure/index.js';
 import type { Output, Task } from './task.js';
 
 export type ExportOptions = Partial<
@@ -50,12 +49,12 @@ function idOf(option: string, given: string): number {
   return id;
 }
 
-function boundsOf({ from, to }: ExportArgs): Pick<ExportRequest, 'start' | 'end'> {
+function boundsOf({ settings }: ExportNeeds, { userId }: Caller, { from, to }: ExportArgs): Promise<Period> {
   for (const [option, given] of Object.entries({ from, to })) {
-    const fault = ExportRequest.shape.start.safeParse(given).error?.issues[0];
+    const fault = spellings.start.safeParse(given).error?.issues[0];
     if (fault) throw new OperatorError(`--${option}: ${fault.message}.`);
   }
-  return { start: from, end: to };
+  return readPeriod({ start: from, end: to }, () => settings.timezoneOf(userId));
 }
 
 /** Without `--user`, the operator: every vehicle, in the first admin's zone and units. */
@@ -93,10 +92,7 @@ async function routeOf(needs: ExportNeeds, caller: Caller, args: ExportArgs): Pr
   const vehicleId = await vehicleOf(needs, caller, args.vehicle);
   if ([args.drive, args.trip, args.vehicle].filter(Boolean).length !== 1)
     throw new OperatorError('A route needs exactly one of --drive, --trip and --vehicle.');
-  if (vehicleId) {
-    const timezone = await needs.settings.timezoneOf(caller.userId);
-    return periodRoute(needs, vehicleId, periodOf(boundsOf(args), timezone));
-  }
+  if (vehicleId) return periodRoute(needs, vehicleId, periodOf(await boundsOf(needs, caller, args)));
   if (args.from || args.to)
     throw new OperatorError('--from and --to go with --vehicle, not with a drive or trip.');
   const route = await (args.trip
@@ -119,7 +115,7 @@ async function contentOf(needs: ExportNeeds, args: ExportArgs, output: Output): 
     type,
     format: isAccount && !args.format ? undefined : formatOf(args, ExportFormat.options),
     vehicle_id: await vehicleOf(needs, caller, args.vehicle),
-    ...boundsOf(args),
+    ...(await boundsOf(needs, caller, args)),
   });
   return exportFile(needs, caller, plan, (fraction) => output.progress(`Exporting ${type}`, fraction));
 }

@@ -34,6 +34,7 @@ import { totpRouter } from './totp/router.js';
 import { impersonationRouter } from './users/impersonation-router.js';
 import { usersRouter } from './users/router.js';
 
+export { DateInput, TimeZone } from '../../platform/procedure/index.js';
 export { USERS } from './access/access.sql.js';
 export { ACCESS_TOPICS, AccessCache, accessChanged } from './access/cache.js';
 export { keyVehicleLimit, notWhileImpersonating } from './access/errors.js';
@@ -46,8 +47,8 @@ export { AuditLog } from './audit/audit-log.js';
 export { recordOutsideCall } from './audit/outside-calls.js';
 export * from './entities.js';
 export { Budget } from './rate-limits/budget.js';
-export { DateInput, type DateRange, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';
-export { SettingsChange, TimeZone, UserSettings } from './settings/schema.js';
+export { type DateRange, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';
+export { SettingsChange, UserSettings } from './settings/schema.js';
 export { administersInstall, settingsChanged } from './settings/settings.js';
 export { mergeSettings } from './settings/settings.sql.js';
 export { groupChanged } from './sharing/groups.js';
@@ -74,7 +75,7 @@ export function accounts(needs: Needs): Module<Accounts> {
   const firstAdmin = new FirstAdmin({ ...needs, sessions, links });
   const signIn = { sessions, links, invitations, firstAdmin };
   const withSignIn = { ...needs, ...signIn };
-  const gate = new AccessGate(needs, directory, sessions);
+  const gate = new AccessGate(needs, directory, sessions, settings);
   const withDirectory = { ...needs, directory };
   // What open mode let in is checked again, and so ends.
   needs.storedConfig.onChange((changed) => changed.has('AUTH_MODE') && needs.bus.publish(accessChanged));

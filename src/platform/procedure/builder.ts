@@ -1,10 +1,12 @@
 import { initTRPC, type TRPCRouterRecord } from '@trpc/server';
+import type { ZodObject } from 'zod';
 import { notFound } from '../../domain/errors.js';
 import type { AiFeature, Config } from '../config/index.js';
 import { toAppError, toTrpcError } from './errors.js';
 import type { Context } from './gate.js';
 import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
+import { inOneSpelling, withSpellings } from './period-spellings.js';
 
 const trpc = initTRPC
   .context<Context>()
@@ -52,7 +54,18 @@ const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, 
 
 /** The only way to make a procedure, so none can go without an access rule or skip the gate. */
 export function procedure(meta: ProcedureMeta): typeof guarded {
-  return guarded.meta(meta);
+  return takingEverySpelling(guarded.meta(meta));
+}
+
+function takingEverySpelling(builder: typeof guarded): typeof guarded {
+  const input = (declared: ZodObject): unknown => {
+    const spelled = withSpellings(declared);
+    if (!spelled) return builder.input(declared);
+    return builder
+      .input(spelled)
+      .use(async ({ ctx, input, next }) => next({ input: await inOneSpelling(ctx, input, declared) }));
+  };
+  return { ...builder, input: input as typeof builder.input };
 }
 
 /** `procedure` for a router, with what all of its procedures have in common, such as their tag. */

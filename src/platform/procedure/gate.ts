@@ -73,6 +73,8 @@ export interface Gate {
   identify(request: RequestInfo): Promise<Caller>;
   /** As `identify`, but a refusal is rate limited and audited under the label. */
   admit(ctx: Context, label: string): Promise<Caller>;
+  /** Where the caller's days begin. */
+  timezoneOf(caller: Caller): Promise<string>;
 }
 
 /** What a procedure's body gets. */

@@ -5,4 +5,5 @@ export * from './errors.js';
 export * from './files.js';
 export * from './gate.js';
 export * from './meta.js';
+export * from './period-spellings.js';
 export * from './schemas.js';

@@ -34,6 +34,7 @@ export function paging(
   };
 }
 
+/** An input with these takes the other spellings too, and its procedure gets them as these. */
 export const period = {
   from: TimeInput.optional().describe('Earliest time, inclusive'),
   to: TimeInput.optional().describe('Latest time, exclusive'),

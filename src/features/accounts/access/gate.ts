@@ -12,6 +12,7 @@ import type { Names } from '../audit/entry.js';
 import { namesIn } from '../audit/names.js';
 import type { Needs } from '../needs.js';
 import { RateLimiter } from '../rate-limits/limiter.js';
+import type { Settings } from '../settings/settings.js';
 import { refuseOtherSites } from '../sign-in/other-sites.js';
 import type { Sessions } from '../sign-in/sessions.js';
 import { StepUpCheck } from '../totp/sudo.js';
@@ -42,6 +43,7 @@ export class AccessGate implements Gate {
     private readonly needs: Needs<'db' | 'bus' | 'clock' | 'config' | 'log' | 'registry' | 'live'>,
     directory: Directory,
     sessions: Sessions,
+    private readonly settings: Settings,
   ) {
     this.proxies = sessions.proxies;
     this.identifier = new Identifier(needs, directory, this.proxies, sessions);
@@ -97,6 +99,10 @@ export class AccessGate implements Gate {
       const meta = { tag: 'System', summary: label, route: 'GET /', access: can.read() } as const;
       return this.pass({ ctx, path: label, type: 'query', meta, input: {} }, async (caller) => caller);
     }
+  }
+
+  timezoneOf({ userId }: Caller): Promise<string> {
+    return this.settings.timezoneOf(userId);
   }
 
   private async callerOf({ ctx, meta }: Call): Promise<Caller> {

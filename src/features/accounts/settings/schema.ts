@@ -1,14 +1,7 @@
 import { z } from 'zod';
-import { isTimeZone } from '../../../domain/calendar.js';
+import { TimeZone } from '../../../platform/procedure/index.js';
 
 // Newer runtimes take bare offsets, whose sign PostgreSQL reads the other way round.
-export const TimeZone = z
-  .string()
-  .refine(
-    (name) => /^[a-z]/i.test(name) && isTimeZone(name),
-    'Expected an IANA time zone, such as Europe/Oslo',
-  );
-
 /** The keys that Voltrail itself reads. A feature adds its own here and to `DEFAULTS`. */
 const KnownSettings = z.object({
   timezone: TimeZone,

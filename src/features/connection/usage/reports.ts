@@ -75,8 +75,8 @@ export async function usageHistory(
   caller: Caller,
   query: HistoryQuery,
 ): Promise<UsageBucket[]> {
-  const end = query.end ? toMicros(query.end) : clock.now() + 1;
-  const start = query.start ? toMicros(query.start) : end - 30 * DAY;
+  const end = query.to ? toMicros(query.to) : clock.now() + 1;
+  const start = query.from ? toMicros(query.from) : end - 30 * DAY;
   if (start >= end) throw badRequest('start must be before end.');
   const zone = query.timezone ?? (await settings.timezoneOf(caller.userId));
   await usage.flush();

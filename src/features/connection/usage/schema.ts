@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Measure, paging, period, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
+import { DateOrTime, Id, Measure, paging, period, Timestamp } from '../../../platform/procedure/index.js';
 import { fleetFilter, TimeZone } from '../../accounts/index.js';
 
 /** May pass the 32 bits of a GraphQL integer. */
@@ -29,10 +29,15 @@ export const ApiUsage = z
   .meta({ id: 'ApiUsage' });
 export type ApiUsage = z.infer<typeof ApiUsage>;
 
+/** Keeps the type under which clients know it. */
+const ReleasedBound = DateOrTime.meta({ format: 'date-time' }).optional();
+
 export const HistoryQuery = z.object({
   ...fleetFilter,
-  start: TimeInput.optional().describe('Inclusive. Default: 30 days before `end`'),
-  end: TimeInput.optional().describe('Exclusive. Default: now'),
+  from: period.from.describe('Inclusive. Default: 30 days before `to`'),
+  to: period.to.describe('Exclusive. Default: now'),
+  start: ReleasedBound.describe('As `from`, or the first day'),
+  end: ReleasedBound.describe('As `to`, or the last day, inclusive'),
   bucket: z.enum(['hour', 'day', 'week', 'month']).meta({ id: 'ApiUsageBucketSize' }).default('day'),
   timezone: TimeZone.optional().describe('Default: the one in your settings'),
 });

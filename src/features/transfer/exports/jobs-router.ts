@@ -15,7 +15,7 @@ import {
   sendFile,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../accounts/index.js';
+import { groupFilter, vehicle } from '../../accounts/index.js';
 import { ExportJobEntity } from '../entities.js';
 import type { ExportNeeds } from '../needs.js';
 import { describeFile } from './file.js';
@@ -52,8 +52,8 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     status: 202,
     errors: [409],
     // Whoever may read may export, so the viewer role is not refused.
-    access: can.manageAccount('write', visible(vehicle)),
-    audited: ['type', 'format', 'start', 'end'],
+    access: can.manageAccount('write', visible(vehicle), visible(groupFilter)),
+    audited: ['type', 'format', 'from', 'to', 'start', 'end', 'start_date', 'end_date'],
   })
     .input(ExportRequest)
     .output(ExportJob)

@@ -1,11 +1,14 @@
-import { addDays, startOfDay } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
-import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import { type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { listVehicleIds } from '../../../signals/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
 import type { ExportNeeds } from '../needs.js';
-import { type ExportRequest, isDate, type Layout, type Plan } from './schema.js';
+import type { ExportRequest, Layout, Plan } from './schema.js';
+
+// The years 1970 to 2199, in any time zone.
+const EARLIEST = -DAY;
+const LATEST = toMicros('2200-01-02T00:00:00Z');
 
 /** Fills in the format, and refuses what does not go together. `narrowed`: a vehicle or a period was named. */
 export function layoutOf(
@@ -25,11 +28,13 @@ export function layoutOf(
   return { type: 'account', format: 'json' };
 }
 
-export function periodOf({ start, end }: Pick<ExportRequest, 'start' | 'end'>, zone: string): Period {
-  const instant = (text: string, days: number): number =>
-    isDate(text) ? startOfDay(addDays(text, days), zone) : toMicros(text);
-  const from = start ? instant(start, 0) : undefined;
-  const to = end ? instant(end, 1) : undefined;
+export function periodOf(period: Period): Period {
+  const [from, to] = (['from', 'to'] as const).map((name) => {
+    const time = period[name] ? toMicros(period[name]) : undefined;
+    if (time !== undefined && (time < EARLIEST || time > LATEST))
+      throw badRequest(`The ${name === 'from' ? 'start' : 'end'} of the period must be from 1970 to 2199`);
+    return time;
+  });
   if (from !== undefined && to !== undefined && to <= from)
     throw badRequest('The end of the period must be after its start');
   return {
@@ -48,11 +53,15 @@ export async function ownVehicleIds({ db, directory }: ExportNeeds, caller: Call
 }
 
 export async function planExport(needs: ExportNeeds, caller: Caller, request: ExportRequest): Promise<Plan> {
-  const layout = layoutOf(caller, request, Boolean(request.vehicle_id ?? request.start ?? request.end));
+  const layout = layoutOf(
+    caller,
+    request,
+    Boolean(request.vehicle_id ?? request.group_id ?? request.from ?? request.to),
+  );
   if (layout.type === 'account') return { ...layout, vehicleIds: await ownVehicleIds(needs, caller) };
   return {
     ...layout,
-    ...periodOf(request, await needs.settings.timezoneOf(caller.userId)),
+    ...periodOf(request),
     vehicleIds: await listVehicleIds(needs.db, visibleVehicleIds(caller, request.vehicle_id)),
   };
 }

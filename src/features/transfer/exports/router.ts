@@ -4,16 +4,17 @@ import {
   FileInfo,
   Id,
   type Procedures,
+  period,
   procedureWith,
   sendFile,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../accounts/index.js';
+import { groupFilter, vehicle } from '../../accounts/index.js';
 import { drive, trip } from '../../history/index.js';
 import type { ExportNeeds } from '../needs.js';
 import { describeFile, exportFile } from './file.js';
 import { periodOf, planExport } from './plan.js';
 import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';
-import { bounds, ExportRequest } from './schema.js';
+import { ExportRequest } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Export', transfer: 'download' });
 const format = RouteFormat.default('gpx');
@@ -23,7 +24,7 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     summary: 'Download records, signals, a logbook or the account',
     description: 'The file is made as it is sent. For a large one, `POST /export/jobs` makes it beforehand.',
     route: 'GET /export/{type}',
-    access: can.read(vehicle),
+    access: can.read(vehicle, groupFilter),
   })
     .input(ExportRequest)
     .output(FileInfo)
@@ -61,10 +62,9 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     route: 'GET /vehicles/{vehicle_id}/route',
     access: can.read(vehicle),
   })
-    .input(z.object({ vehicle_id: Id, format, ...bounds }))
+    .input(z.object({ vehicle_id: Id, format, ...period }))
     .output(FileInfo)
     .query(async ({ ctx, input }) => {
-      const period = periodOf(input, await needs.settings.timezoneOf(ctx.caller.userId));
-      return sendFile(ctx, routeFile(periodRoute(needs, input.vehicle_id, period), input.format));
+      return sendFile(ctx, routeFile(periodRoute(needs, input.vehicle_id, periodOf(input)), input.format));
     }),
 });

@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
-import { parseTimestamp } from '../../../domain/time.js';
 import {
   defineResource,
   Id,
   type Period,
+  period,
   type Resource,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { DateInput } from '../../accounts/index.js';
 
 export const exportJob: Resource = defineResource({ name: 'export_job', param: 'job_id', owner: 'user' });
 
@@ -26,25 +25,12 @@ export type ExportType = z.infer<typeof ExportType>;
 export const ExportFormat = z.enum(['csv', 'json', 'parquet']).meta({ id: 'ExportFormat' });
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
-export const isDate = (text: string): boolean => DateInput.safeParse(text).success;
-
-const Bound = z
-  .string()
-  .refine(
-    (text) => isDate(text) || (parseTimestamp(text) !== null && isDate(text.slice(0, 10))),
-    'Expected a date or an RFC 3339 time from 1970 to 2199, such as 2026-03-02 or 2026-03-02T06:31:00Z',
-  );
-
-export const bounds = {
-  start: Bound.optional().describe('The first day in your time zone, or the earliest time'),
-  end: Bound.optional().describe('The last day, inclusive, or the latest time, exclusive'),
-};
-
 export const ExportRequest = z.object({
   type: ExportType,
   vehicle_id: Id.optional().describe('By default every vehicle that you may read'),
+  group_id: Id.optional().describe('Only the vehicles that are in this group now'),
   format: ExportFormat.optional().describe('By default csv, and json for the account'),
-  ...bounds,
+  ...period,
 });
 export type ExportRequest = z.infer<typeof ExportRequest>;
 
