@@ -5,6 +5,7 @@ import { createHttpContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import { reportRequestError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
+import { nextRestLink } from '../http/next-link.js';
 import { whileOpen } from '../http/streams.js';
 import type { Needs } from '../needs.js';
 import { sendAttachment, uploadedBytes } from './files.js';
@@ -51,6 +52,7 @@ function handlerOf(
   const streams = procedure.type === 'subscription';
   return async (request, reply) => {
     const context = createHttpContext(needs, reply.raw, 'rest');
+    if (procedure.meta.paged) context.page = {};
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };
@@ -69,6 +71,7 @@ function handlerOf(
     if (streams && signal) return sendEvents(needs, reply, output as AsyncIterable<object>, signal);
     if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
     if (status === 302) return reply.redirect((output as { url: string }).url);
+    if (context.page?.next) reply.header('link', nextRestLink(request.url, context.page.next));
     // Serialized here, because Fastify would send a string as it is.
     reply.code(status).type('application/json');
     return JSON.stringify(output ?? null);

@@ -1,13 +1,14 @@
 import { type AnyTRPCRouter, getTRPCErrorShape } from '@trpc/server';
 import { fastifyRequestHandler } from '@trpc/server/adapters/fastify';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { toAppError, toTrpcError } from '../../platform/procedure/index.js';
+import { type Context, toAppError, toTrpcError } from '../../platform/procedure/index.js';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { TRPC_PATH } from '../../platform/procedure/routes.js';
 import { createHttpContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
+import { nextTrpcLink } from '../http/next-link.js';
 import { whileOpen } from '../http/streams.js';
 import type { Guards } from '../needs.js';
 
@@ -60,14 +61,19 @@ export function mountTrpcHttp(
             if (stopping.aborted) reply.raw.destroy();
           });
         }
+        // One header cannot speak for several calls.
+        const page: Context['page'] = called.length === 1 && called[0]?.meta.paged ? {} : undefined;
         await fastifyRequestHandler({
           router,
           path,
           req: request,
           res: reply,
-          createContext: () => createHttpContext(guards, reply.raw, 'trpc'),
+          createContext: () => ({ ...createHttpContext(guards, reply.raw, 'trpc'), page }),
           responseMeta: ({ errors }) => ({
-            headers: Object.assign({}, ...errors.map(toAppError).map(retryHeaders)),
+            headers: Object.assign(
+              page?.next ? { link: nextTrpcLink(request.url, page.next) } : {},
+              ...errors.map(toAppError).map(retryHeaders),
+            ),
           }),
           onError: (failure) => void reportError(guards.log, failure.error, failure.path),
         });

@@ -23,7 +23,7 @@ export * from './entities.js';
 export { DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
 export type { Billed, RecordRow } from './records/rows.sql.js';
-export { findRows, writeColumns } from './records/rows.sql.js';
+export { findRows, recordsById, writeColumns } from './records/rows.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
 export { chargingSession, drive, trip } from './resources.js';
@@ -34,7 +34,6 @@ export {
   retentionHolds,
 } from './timeline/hooks.js';
 export { rangeOf } from './timeline/queries.js';
-export { recordsById } from './timeline/records.sql.js';
 export { retainedFrom } from './timeline/retention.js';
 export { rulesFrom } from './timeline/rules.js';
 export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';

@@ -4,6 +4,7 @@ import type { Config } from '../config/index.js';
 import type { Action, Role } from './access.js';
 import type { Transfer } from './files.js';
 import type { ProcedureMeta } from './meta.js';
+import type { PageInfo } from './paging.js';
 
 /** One HTTP request, or one operation on a WebSocket. Batching and identity are scoped to this object. */
 export interface RequestInfo {
@@ -19,6 +20,8 @@ export interface RequestInfo {
 
 export interface Context {
   transfer?: Transfer;
+  /** A transport passes `{}` to a procedure with `meta.paged`, which fills it. */
+  page?: Partial<PageInfo>;
   gate: Gate;
   config: Config;
   log: Logger;

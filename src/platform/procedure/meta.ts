@@ -51,6 +51,8 @@ export interface ProcedureMeta {
   /** Default: the path in camelCase, without a final `.list`. */
   graphql?: string;
   relations?: Relation[];
+  /** A list that takes `cursorPaging()` and fills `ctx.page`, as `readPage` does. */
+  paged?: true;
   /** A subscription's events. Over SSE an event's `event` field is its name, and the rest is its data. */
   event?: ZodType;
   /** Over REST the body of the request (`receivedFile`) or of the reply (`sendFile`) is a file. */

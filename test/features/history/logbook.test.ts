@@ -43,6 +43,14 @@ beforeAll(async () => {
 });
 afterAll(() => app.stop());
 
+it('links each page of drives to the next', async () => {
+  const first = await alice.get(`/drives?vehicle_id=${car}&limit=1&offset=1`);
+  const next = /^<\/api\/v1(.*)>; rel="next"$/.exec(first.headers.get('link') ?? '')?.[1] as string;
+  const last = await alice.get(next);
+  expect([...first.body, ...last.body].map(({ id }) => id)).toEqual([ids[1], ids[0]]);
+  expect(last.headers.get('link')).toBeNull();
+});
+
 it('measures the loss of a long stay, with what was on', async () => {
   expect((await alice.get('/vampire-drain')).body).toMatchObject([
     { duration_hours: 10, energy_lost_wh: 2000, sentry_on_s: 21_600, climate_on_s: null },

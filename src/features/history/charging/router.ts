@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Points,
   type Procedures,
-  paging,
   period,
   procedureWith,
 } from '../../../platform/procedure/index.js';
@@ -25,11 +25,12 @@ export const chargingRouter = (
   list: procedure({
     summary: 'List charging sessions, newest first',
     route: 'GET /charging',
+    paged: true,
     access: can.read(...FLEET),
     graphql: 'chargingSessions',
     relations: [{ on: 'Vehicle', field: 'chargingSessions', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ ...fleetFilter, ...paging(), ...period }))
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
     .output(z.array(ChargingSession))
     .query(({ ctx, input }) => charges.list(ctx, input)),
 

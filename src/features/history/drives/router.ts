@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Points,
   type Procedures,
@@ -12,7 +13,6 @@ import {
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
 import { Position } from '../../vehicles/index.js';
-import { listDrives } from '../logbook/logbook.js';
 import { logbookFilter } from '../logbook/schema.js';
 import type { Needs } from '../needs.js';
 import { drive } from '../resources.js';
@@ -25,19 +25,20 @@ const ByDrive = z.object({ drive_id: Id });
 const Series = ByDrive.extend({ points: Points });
 
 export const drivesRouter = (
-  { db, signalLog }: Needs<'db' | 'signalLog'>,
+  { signalLog }: Needs<'signalLog'>,
   drives: RecordReader<Drive>,
   gaps: RecordReader<Gap>,
 ): Procedures => ({
   list: procedure({
     summary: 'List drives, newest first',
     route: 'GET /drives',
+    paged: true,
     access: can.read(...FLEET),
     relations: [{ on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ ...fleetFilter, ...paging(), ...period, ...logbookFilter }))
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period, ...logbookFilter }))
     .output(z.array(Drive))
-    .query(({ ctx, input }) => listDrives(db, drives, ctx, input)),
+    .query(({ ctx, input }) => drives.list(ctx, input)),
 
   page: procedure({
     summary: "Page through a vehicle's drives by time",
@@ -64,7 +65,7 @@ export const drivesRouter = (
     .query(async ({ ctx, input: { before, limit, ...query } }) => {
       const to =
         before && query.to && Date.parse(query.to) < Date.parse(before) ? query.to : (before ?? query.to);
-      const found = await listDrives(db, drives, ctx, { ...query, to, limit: limit + 1 });
+      const found = await drives.list(ctx, { ...query, to, limit: limit + 1 });
       const next_before = found.length > limit ? found[limit - 1]?.started_at : undefined;
       return { drives: found.slice(0, limit), next_before };
     }),
@@ -105,11 +106,12 @@ export const drivesRouter = (
     summary: 'List the distance that a vehicle covered unseen',
     description: 'Drives, gaps and the `distance_correction_m` of the totals add up to the odometer.',
     route: 'GET /vehicles/{vehicle_id}/gaps',
+    paged: true,
     access: can.read(vehicle),
     graphql: 'gaps',
     relations: [{ on: 'Vehicle', field: 'gaps', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ vehicle_id: Id, ...paging(), ...period }))
+    .input(z.object({ vehicle_id: Id, ...cursorPaging(), ...period }))
     .output(z.array(Gap))
     .query(({ ctx, input }) => gaps.list(ctx, input)),
 });

@@ -4,14 +4,13 @@ import { firstOfMonth } from '../../../domain/months.js';
 import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { type CallContext, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import type { ZonedPeriod } from '../../accounts/index.js';
 import { DriveEntity } from '../entities.js';
-import { findDrives } from '../records/rows.sql.js';
+import { selectRecords } from '../records/lists.sql.js';
+import { type RecordFilter, recordOrder } from '../records/selection.js';
 import { drive } from '../resources.js';
-import type { RecordReader } from '../timeline/queries.js';
 import type { Drive } from '../timeline/schema.js';
-import type { Annotation, DriveSelection, LogbookPeriod, LogbookTotal } from './schema.js';
+import type { Annotation, LogbookPeriod, LogbookTotal } from './schema.js';
 
 type Total = z.infer<typeof LogbookTotal>;
 
@@ -38,25 +37,16 @@ export async function annotate(
   return (await db.update(DriveEntity, { id: drive_id }, changes))[0] ?? drive.missing();
 }
 
-export function listDrives(
-  db: Sql,
-  drives: RecordReader<Drive>,
-  ctx: CallContext,
-  query: DriveSelection & { limit: number },
-): Promise<Drive[]> {
-  if ((query.tag ?? query.purpose ?? query.classified) === undefined) return drives.list(ctx, query);
-  return findDrives(db, visibleVehicleIds(ctx.caller, query.vehicle_id), query);
-}
-
 const add = (a: number | null, b: number | null): number | null => (b === null ? a : (a ?? 0) + b);
 
 /** One total for each period and purpose, newest first. */
 export async function logbookTotals(
   db: Sql,
   vehicleIds: number[] | null,
-  { period, zone, ...query }: DriveSelection & ZonedPeriod & { period: z.infer<typeof LogbookPeriod> },
+  { period, zone, ...filter }: RecordFilter & ZonedPeriod & { period: z.infer<typeof LogbookPeriod> },
 ): Promise<Total[]> {
-  const entries = await findDrives(db, vehicleIds, query, TOTALLED);
+  const all = { order: recordOrder('drive'), after: null, limit: undefined, offset: 0 };
+  const entries = await selectRecords(db, { kind: 'drive', vehicleIds, filter }, all, TOTALLED);
   const totals = new Map<string, Total>();
   for (const entry of entries) {
     const { started_at, purpose, duration_s, distance_m, energy_used_wh } = entry;

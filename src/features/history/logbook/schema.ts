@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Measure, type Period } from '../../../platform/procedure/index.js';
+import { Id, Measure } from '../../../platform/procedure/index.js';
 import { Drive } from '../timeline/schema.js';
 import { Totals } from '../totals/schema.js';
 
@@ -16,9 +16,6 @@ export const logbookFilter = {
   purpose: Purpose.optional(),
   classified: z.boolean().optional().describe('Only drives with, or without, a purpose'),
 };
-
-export type DriveSelection = z.infer<z.ZodObject<typeof logbookFilter>> &
-  Period & { vehicle_id?: number; limit?: number; offset?: number };
 
 export const Annotation = z.object({
   drive_id: Id,

@@ -1,9 +1,9 @@
 import type { EntitySchema, LockMode } from '@mikro-orm/postgresql';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import { periodBounds } from '../../../platform/procedure/index.js';
+import { idsOf } from '../../../signals/index.js';
 import { ChargeEntity, DriveEntity, GapEntity } from '../entities.js';
-import type { DriveSelection } from '../logbook/schema.js';
-import { type Drive, TABLES } from '../timeline/schema.js';
+import type { Stretch } from '../timeline/checkpoints.sql.js';
+import { KINDS, type Rows, TABLES } from '../timeline/schema.js';
 
 // Reads and writes of many records at once, for which entities would cost too much.
 
@@ -72,20 +72,67 @@ export function findRows<K extends Kind>(
   return sql.query(select.getFormattedQuery());
 }
 
-/** Newest first. Null is every vehicle. */
-export function findDrives<Name extends keyof Drive = keyof Drive>(
-  db: Sql,
-  vehicleIds: number[] | null,
-  { tag, purpose, classified, limit, offset, ...period }: DriveSelection,
-  columns?: readonly Name[],
-): Promise<Pick<Drive, Name>[]> {
-  const { from, to } = periodBounds(period);
-  return db.query(
-    `select ${columns?.join() ?? '*'} from drives
-     where ($1::int[] is null or vehicle_id = any($1)) and started_at >= $2 and started_at < $3
-       and ($4::text is null or (tags <> '{}' and tags @> array[$4::text]))
-       and ($5::text is null or purpose = $5) and ($6::boolean is null or (purpose is not null) = $6)
-     order by started_at desc, id desc limit $7 offset $8`,
-    [vehicleIds, from, to, tag, purpose, classified, limit, offset],
+export interface OwnedRecord extends Pick<Rows[keyof Rows], 'id' | 'vehicle_id' | 'started_at' | 'ended_at'> {
+  kind: keyof Rows;
+  digest: string;
+}
+
+const OWNED = KINDS.map(
+  (kind) => `select '${kind}' as kind, vehicle_id, id, digest, started_at, ended_at from ${TABLES[kind]}
+    where vehicle_id = car and ((settled_at >= since and settled_at < until) or (settled_at is null and to_end))`,
+).join(' union all ');
+
+/** A pass owns the records that were settled within its stretch, and the unsettled ones if it read to the end. */
+export function ownedRecords(
+  tx: Sql,
+  passes: readonly { vehicleId: number; stretch: Stretch }[],
+): Promise<OwnedRecord[]> {
+  // The offset keeps the select a loop over its indexes, whatever the planner guesses about the cars.
+  return tx.query(
+    `select owned.* from unnest($1::int[], $2::bigint[], $3::bigint[], $4::boolean[]) pass (car, since, until, to_end),
+     lateral (${OWNED} offset 0) owned`,
+    [
+      idsOf(passes),
+      passes.map(({ stretch }) => stretch.from),
+      passes.map(({ stretch }) => stretch.to ?? Number.MAX_SAFE_INTEGER),
+      passes.map(({ stretch }) => stretch.to === null),
+    ],
   );
+}
+
+/** A row without an id is new. All have the same columns. */
+export async function upsertRecords<K extends keyof Rows>(
+  tx: Sql,
+  kind: K,
+  rows: object[],
+): Promise<Rows[K][]> {
+  if (!rows[0]) return [];
+  const table = TABLES[kind];
+  const names = Object.keys(rows[0]).filter((name) => name !== 'id' && name !== 'vehicle_id');
+  return tx.query(
+    `insert into ${table} (id, vehicle_id, ${names.join()})
+     select coalesce(id, nextval(pg_get_serial_sequence('${table}', 'id'))), vehicle_id, ${names.join()}
+     from json_populate_recordset(null::${table}, $1)
+     on conflict (id, vehicle_id) do update set ${names.map((name) => `${name} = excluded.${name}`).join()}
+     returning *`,
+    [JSON.stringify(rows)],
+  );
+}
+
+export async function deleteRecords(tx: Sql, kind: keyof Rows, rows: OwnedRecord[]): Promise<void> {
+  if (rows.length === 0) return;
+  await tx.query(`delete from ${TABLES[kind]} where vehicle_id = any($1) and id = any($2)`, [
+    [...new Set(rows.map(({ vehicle_id }) => vehicle_id))],
+    rows.map(({ id }) => id),
+  ]);
+}
+
+export async function recordsById<K extends keyof Rows>(
+  db: Sql,
+  kind: K,
+  ids: readonly number[],
+): Promise<(Rows[K] | undefined)[]> {
+  const rows = await db.query<Rows[K]>(`select * from ${TABLES[kind]} where id = any($1)`, [ids]);
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.map((id) => byId.get(id));
 }

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { matchByOverlap } from '../../../domain/overlap.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { deleteRecords, type OwnedRecord, ownedRecords, upsertRecords } from '../records/rows.sql.js';
 import type { History } from './compute.js';
 import type { MergeListener } from './hooks.js';
-import { deleteRecords, type OwnedRecord, ownedRecords, upsertRecords } from './records.sql.js';
 import { type Change, KINDS, type Kind } from './schema.js';
 
 /** What becomes of one car's rows of one kind. */

@@ -3,11 +3,11 @@ import { toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { type Period, periodBounds } from '../../../platform/procedure/index.js';
 import { TripEntity } from '../entities.js';
+import { findTripSpans } from '../records/lists.sql.js';
 import { trip } from '../resources.js';
 import type { Scope } from '../totals/scope.js';
 import { withTotals } from '../totals/totals.sql.js';
 import type { Trip, TripPage, TripSpan } from './schema.js';
-import { findTripSpans } from './trips.sql.js';
 
 async function describeTrips(db: Sql, rows: TripSpan[]): Promise<Trip[]> {
   const windows = rows.map((row) => ({
