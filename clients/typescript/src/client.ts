@@ -87,7 +87,7 @@ export function createClient(clientOptions: ClientOptions): Client {
 
   const methods = createMethods({
     call: (path) => (input, options) => call(path, input, options),
-    stream: (path) => (input, options) => subscribe(transport, trpcGet(path, input), options),
+    stream: (path) => (input, options) => subscribe(transport, path, input, options),
   });
   return { call, command, pages, graphql, ...methods };
 }

@@ -1,6 +1,6 @@
 import { bodyOf, fromReply, fromTrpc, VoltrailError } from './error.js';
 import { parseEvents, type ServerEvent } from './sse.js';
-import type { Outgoing, Transport } from './transport.js';
+import { type Outgoing, type Transport, trpcGet } from './transport.js';
 import type { StreamOptions } from './types.js';
 
 const IDLE_TIMEOUT_MS = 45_000;
@@ -58,18 +58,22 @@ async function* connect(
   }
 }
 
-/** Follows a subscription across lost connections, until it is aborted or refused. */
+/** Follows a subscription across lost connections, from where it was, until it is aborted or refused. */
 export async function* subscribe<Event>(
   transport: Transport,
-  outgoing: Outgoing,
+  path: string,
+  input: unknown,
   options: StreamOptions = {},
 ): AsyncGenerator<Event, void> {
-  const { signal, onStatus } = options;
+  const { signal, onStatus, onCursor } = options;
+  const given: { after?: string } = input ?? {};
+  // The event streams give ids only to a caller that names where to start.
+  let after = given.after || (path.startsWith('events.') ? 'now' : undefined);
   let retryMs = FIRST_RETRY_MS;
   if (!signal?.aborted) onStatus?.('connecting');
   while (!signal?.aborted) {
     let refusal: VoltrailError | undefined;
-    for await (const event of connect(transport, outgoing, options)) {
+    for await (const event of connect(transport, trpcGet(path, { ...given, after }), options)) {
       if (signal?.aborted) return;
       if (event instanceof VoltrailError) {
         refusal = event;
@@ -78,7 +82,12 @@ export async function* subscribe<Event>(
       if (event.name === 'connected') onStatus?.('open');
       // `connected` also precedes a refusal, so it does not show that the server is well.
       if (event.name === 'ping' || event.name === '') retryMs = FIRST_RETRY_MS;
-      if (event.name === '') yield JSON.parse(event.data);
+      if (event.name !== '') continue;
+      const data = JSON.parse(event.data);
+      if (!event.id || data.event !== 'position') yield data;
+      if (!event.id || event.id === after) continue;
+      after = event.id;
+      onCursor?.(after);
     }
     if (signal?.aborted) return;
     onStatus?.('down');

@@ -58,7 +58,9 @@ export interface StreamOptions {
   /** Aborting ends the iteration without an error. */
   signal?: AbortSignal;
   headers?: Record<string, string>;
-  /** Nothing is replayed after `down`, so read the current state again on `open`. */
+  /** Called once the events up to this cursor are handled. Keep it, and pass it as `after` when your program starts again. */
+  onCursor?: (cursor: string) => void;
+  /** After `down` the stream goes on from where it was, or throws `CURSOR_EXPIRED`. */
   onStatus?: (status: ConnectionStatus) => void;
   /** Silence for this long counts as a lost connection. The default is three missed pings, 45 s. */
   idleTimeoutMs?: number;

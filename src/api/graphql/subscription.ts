@@ -1,3 +1,6 @@
+import { isTrackedEnvelope } from '@trpc/server';
+import { POSITION } from '../../platform/procedure/index.js';
+
 const DONE: IteratorReturnResult<undefined> = { done: true, value: undefined };
 
 /**
@@ -28,7 +31,10 @@ export async function openStream(
           releasePending = resolve;
           source.next().then(resolve, reject);
         });
-        return done ? end() : { value };
+        if (done) return end();
+        if (!isTrackedEnvelope<object>(value)) return { value };
+        const [cursor, event] = value;
+        return event === POSITION ? stream.next() : { value: { ...event, cursor } };
       } catch (error) {
         end();
         throw error;

@@ -1,8 +1,10 @@
 import type { ServerResponse } from 'node:http';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isTrackedEnvelope } from '@trpc/server';
 import type { FastifyReply } from 'fastify';
 import { SECOND } from '../../domain/time.js';
 import type { Clock } from '../../platform/clock.js';
+import { POSITION } from '../../platform/procedure/index.js';
 import { errorBody, reportError } from '../http/errors.js';
 import { drained } from '../http/streams.js';
 import type { Needs } from '../needs.js';
@@ -37,9 +39,10 @@ export async function sendEvents(
   if (signal.aborted) finish();
   else signal.addEventListener('abort', finish);
 
+  const frameOf = framer();
   try {
     for (let next = await first; !next.done && !signal.aborted; next = await iterator.next()) {
-      response.write(frame(next.value));
+      response.write(frameOf(next.value));
       await drained(response, signal);
       if (signal.aborted) break;
     }
@@ -63,6 +66,19 @@ async function sendHeartbeats(response: ServerResponse, clock: Clock, signal: Ab
     if (signal.aborted || response.writableEnded) return;
     if (!response.writableNeedDrain) response.write(': heartbeat\n\n');
   }
+}
+
+/** Writes one stream's frames with their ids. */
+function framer(): (value: object) => string {
+  // Some clients overlook an id that comes with no data, so the next event repeats it.
+  let position: string | undefined;
+  return (value) => {
+    const [id, event] = isTrackedEnvelope<object>(value) ? value : [position, value];
+    position = event === POSITION ? id : undefined;
+    // With no data it raises no event, and a reader that skips comments skips it.
+    if (event === POSITION) return `: position\nid: ${id}\n\n`;
+    return id ? `id: ${id}\n${frame(event)}` : frame(event);
+  };
 }
 
 function frame({ event, ...data }: { event?: unknown }): string {

@@ -42,6 +42,7 @@ export { INSTALL, INSTALL_USER_ID, isOpenMode } from './access/mode.js';
 export { checkStanding } from './access/policy.js';
 export { TrustedProxies } from './access/proxies.js';
 export * from './access/resources.js';
+export { mutationRan } from './access/topics.js';
 export { changesSinceBackup } from './audit/audit.sql.js';
 export { AuditLog } from './audit/audit-log.js';
 export { recordOutsideCall } from './audit/outside-calls.js';

@@ -77,6 +77,11 @@ export function changesAfter(
   return db.query(text, [...parametersOf(selection, cursor), head, vehicleIds && [0, ...vehicleIds]]);
 }
 
+/** Of all users. */
+export function everyChangeAfter(db: Sql, position: number, limit: number): Promise<ChangeRow[]> {
+  return db.query('select * from changes where position > $1 order by position limit $2', [position, limit]);
+}
+
 /** The records of these vehicles that the cursor has passed, in an order that later changes do not disturb. */
 export function recordsBefore(
   db: Sql,

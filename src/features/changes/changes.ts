@@ -10,10 +10,12 @@ import {
 } from './changes.sql.js';
 import { type Cursor, cursorExpired, parseCursor, printCursor } from './cursor.js';
 import { ChangeHeadEntity, ScopeEntity } from './entities.js';
+import { Follower, type FollowQuery } from './follower.js';
 import type { Needs } from './needs.js';
 import { withRecords } from './records.js';
 import { type ChangePage, changesPublished, type RecordType, USUAL_TYPES } from './schema.js';
 import { type Levels, type Scope, Scopes } from './scopes.js';
+import { Tail } from './tail.js';
 
 export interface ChangeQuery {
   /** A cursor, or `now`. Without it, every record. */
@@ -30,10 +32,12 @@ const SETTLED = { vehicle: 0, record: 0 };
 
 /** The change feed: each record once, in the order of their last changes. */
 export class Changes {
+  readonly tail: Tail;
   private readonly scopes: Scopes;
 
   constructor(private readonly needs: Needs) {
     this.scopes = new Scopes(needs);
+    this.tail = new Tail(needs, () => this.publish());
   }
 
   /** Puts into the feed whatever had committed when this was called. */
@@ -44,7 +48,7 @@ export class Changes {
     bus.publish(changesPublished);
   }
 
-  async read(caller: Caller, query: ChangeQuery): Promise<ChangePage & { more: boolean }> {
+  async read(caller: Caller, query: ChangeQuery): Promise<ChangePage & { more: boolean; levels: Levels }> {
     const { db } = this.needs;
     const { limit, types = USUAL_TYPES } = query;
     const { userId } = caller;
@@ -72,7 +76,14 @@ export class Changes {
     }
     const more = rows.length === limit;
     const next = printCursor(more ? cursor : { ...cursor, position: head.position });
-    return { changes: await withRecords(this.needs, rows, levels), next, more };
+    return { changes: await withRecords(this.needs, rows, levels), next, more, levels };
+  }
+
+  /** For a stream, which closes it. Throws as `read` does. */
+  follow(caller: Caller, query: FollowQuery, onNews: () => void): Promise<Follower> {
+    const { scopes, tail, needs } = this;
+    const sources = { clock: needs.clock, directory: needs.directory, changes: this, scopes, tail };
+    return new Follower(sources, caller, query, onNews).open();
   }
 
   async prune(): Promise<void> {

@@ -6,6 +6,7 @@ import type { Needs } from './needs.js';
 import { changesRouter } from './router.js';
 
 export type { ChangeQuery } from './changes.js';
+export type { Follower } from './follower.js';
 export { changesPublished, RECORD_TYPES, RecordChange, RecordType, USUAL_TYPES } from './schema.js';
 
 export interface ChangeFeed {
@@ -20,8 +21,10 @@ export function changes(needs: Needs): Module<ChangeFeed> {
     routers: { changes: changesRouter(feed) },
     recurring: [
       { name: 'change-publication', every: SECOND, run: () => feed.publish() },
+      { name: 'change-streams', every: SECOND, run: async () => feed.tail.tick() },
       { name: 'change-retention', every: HOUR, exclusive: true, run: () => feed.prune() },
     ],
+    stop: () => feed.tail.stop(),
     // Every cursor names a scope, so none outlives the restore.
     settleRestored: async (tx) => void (await tx.em().nativeDelete(entities.ScopeEntity, {})),
   };

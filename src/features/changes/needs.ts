@@ -2,7 +2,7 @@ import type { Accounts } from '../accounts/index.js';
 import type { Base } from '../module.js';
 import type { Vehicles } from '../vehicles/index.js';
 
-type Given = Pick<Base, 'config' | 'clock' | 'db' | 'bus'> &
+type Given = Pick<Base, 'config' | 'clock' | 'db' | 'bus' | 'log'> &
   Pick<Accounts, 'directory'> &
   Pick<Vehicles, 'fleet'>;
 

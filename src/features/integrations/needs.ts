@@ -1,8 +1,10 @@
+import type { ChangeFeed } from '../changes/index.js';
 import type { Base } from '../module.js';
 import type { Places } from '../places/index.js';
 import type { Vehicles } from '../vehicles/index.js';
 
 type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' | 'mqtt'> &
+  ChangeFeed &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'>;
 

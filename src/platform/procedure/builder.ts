@@ -7,6 +7,7 @@ import type { Context } from './gate.js';
 import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
 import { inOneSpelling, withSpellings } from './period-spellings.js';
+import { withLastEventId } from './streams.js';
 
 const trpc = initTRPC
   .context<Context>()
@@ -15,7 +16,9 @@ const trpc = initTRPC
     isDev: false,
     sse: { ping: { enabled: true, intervalMs: 15_000 } },
     errorFormatter: ({ shape, error }) => {
-      const { message, code, details, retryAfterSeconds } = toAppError(error);
+      const { message, code, status, details, retryAfterSeconds } = toAppError(error);
+      // tRPC has no code of its own for it.
+      if (status === 410) shape.data.httpStatus = status;
       return { ...shape, message, data: { ...shape.data, code, details, retry_after_s: retryAfterSeconds } };
     },
   });
@@ -31,7 +34,8 @@ const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, 
     if (!meta) throw new Error(`${path} declares no access rule.`);
     assertFeatureOn(ctx.config, meta.feature);
     // No input means no fields, so a call whose fields are all optional needs none, as in REST.
-    const call = { ctx, path, type, meta, input: (await getRawInput()) ?? {} };
+    const given = (await getRawInput()) ?? {};
+    const call = { ctx, path, type, meta, input: meta.tracked ? withLastEventId(given, ctx.request) : given };
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.gate.pass(call, async (caller) => {

@@ -53,6 +53,8 @@ export interface Caller {
   impersonator: { id: number; subject: string | null } | null;
   /** The vehicles whose data lists, totals and streams may hold. Null means every vehicle. */
   vehicleIds: ReadonlySet<number> | null;
+  /** A subscription sets it to hear when its caller's access may have changed. */
+  onAccessChange?: () => void;
 }
 
 export interface Call {

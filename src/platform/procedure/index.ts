@@ -10,3 +10,4 @@ export * from './paging.js';
 export * from './paging.sql.js';
 export * from './period-spellings.js';
 export * from './schemas.js';
+export * from './streams.js';

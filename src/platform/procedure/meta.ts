@@ -55,6 +55,10 @@ export interface ProcedureMeta {
   paged?: true;
   /** A subscription's events. Over SSE an event's `event` field is its name, and the rest is its data. */
   event?: ZodType;
+  /** The subscription goes on from its input `after`. Says when tRPC's client gets its events as `{id, data}`. */
+  tracked?: 'always' | 'with after';
+  /** The subscription itself tells of a vehicle that its caller loses, where others end. */
+  outlastsLoss?: true;
   /** Over REST the body of the request (`receivedFile`) or of the reply (`sendFile`) is a file. */
   transfer?: 'upload' | 'download';
   /** Default 1 MB, and 20 GB for an upload. */

@@ -11,7 +11,7 @@ test('the timed check ends every stream whose access ran out unannounced, and no
     mailbox.put('key', 'event');
     const authorize = async () => (hasExpired(index) ? Promise.reject(new Error('expired')) : caller);
     const events = mailbox.read(() => {});
-    return watches.follow(caller, authorize, events)[Symbol.asyncIterator]();
+    return watches.follow({ caller, authorize }, events)[Symbol.asyncIterator]();
   });
 
   await watches.job.run();

@@ -1,5 +1,5 @@
 import { type QueryClient, useQueryClient } from '@tanstack/react-query';
-import type { SignalEvent, SignalReading } from '@voltrail/client';
+import { type SignalEvent, type SignalReading, VoltrailError } from '@voltrail/client';
 import { useEffect, useMemo } from 'react';
 import { api } from './api';
 import { useApi } from './queries';
@@ -58,7 +58,7 @@ function follow(queries: QueryClient): () => void {
 
   function onStatus(next: StreamStatus): void {
     if (stop.signal.aborted) return;
-    // Events sent during the gap are gone, so catch up.
+    // The stream replays its records and signals, but pages show more than those.
     if (next === 'open' && interrupted) refresh();
     if (next !== 'connecting') interrupted = next === 'down';
     status.set(interrupted ? 'down' : next);
@@ -74,6 +74,12 @@ function follow(queries: QueryClient): () => void {
         } else refresh();
       }
     } catch (error) {
+      // After a restore nothing that is held can be trusted, and a new stream can start at once.
+      if (error instanceof VoltrailError && error.code === 'CURSOR_EXPIRED') {
+        streamed.set({});
+        refresh();
+        return listen();
+      }
       doubtSession(queries, error);
       if (!stop.signal.aborted) console.warn('The live stream stopped', error);
     }

@@ -23,6 +23,7 @@ import { INSTALL, isOpenMode } from './mode.js';
 import { Ownership } from './ownership.js';
 import { checkStanding, isDestructive } from './policy.js';
 import type { TrustedProxies } from './proxies.js';
+import { mutationRan } from './topics.js';
 import { Watches } from './watches.js';
 
 const ANONYMOUS: Caller = { ...INSTALL, userId: 0, role: 'viewer', vehicleIds: new Set() };
@@ -76,12 +77,16 @@ export class AccessGate implements Gate {
         await audit.record({ call, caller, address, error, names });
       throw error;
     }
-    if (call.type === 'mutation') await audit.record({ call, caller, address, error: null, names });
+    if (call.type === 'mutation') {
+      await audit.record({ call, caller, address, error: null, names });
+      this.needs.bus.publish(mutationRan);
+    }
     return result;
   }
 
   follow<Event>(call: Call, caller: Caller, events: AsyncIterable<Event>): AsyncIterable<Event> {
-    return this.watches.follow(caller, async () => this.authorize(call, await this.callerOf(call)), events);
+    const authorize = async (): Promise<Caller> => this.authorize(call, await this.callerOf(call));
+    return this.watches.follow({ caller, authorize, outlastsLoss: call.meta.outlastsLoss }, events);
   }
 
   async check(call: Call): Promise<void> {

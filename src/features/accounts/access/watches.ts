@@ -9,6 +9,7 @@ interface Watch {
   /** The subscription's own object, which is given the vehicles that its user gains. */
   caller: Caller;
   authorize(): Promise<Caller>;
+  outlastsLoss?: boolean;
   end(error: unknown): void;
 }
 
@@ -30,16 +31,11 @@ export class Watches {
     run: () => this.recheckInTurns(),
   };
 
-  follow<Event>(
-    caller: Caller,
-    authorize: Watch['authorize'],
-    events: AsyncIterable<Event>,
-  ): AsyncIterable<Event> {
+  follow<Event>(subscription: Omit<Watch, 'end'>, events: AsyncIterable<Event>): AsyncIterable<Event> {
     const source = events[Symbol.asyncIterator]();
     let failure: { error: unknown } | undefined;
     const watch: Watch = {
-      caller,
-      authorize,
+      ...subscription,
       end: (error) => {
         failure = { error };
         void close();
@@ -71,6 +67,7 @@ export class Watches {
     this.round = this.round.then(async () => {
       this.queued = false;
       await this.recheckEach([...this.open]);
+      for (const { caller } of this.open) caller.onAccessChange?.();
     });
     return this.round;
   }
@@ -90,13 +87,17 @@ export class Watches {
     await Promise.all(watches.map((watch) => this.recheck(watch).catch(watch.end)));
   }
 
-  private async recheck({ caller, authorize }: Watch): Promise<void> {
+  private async recheck({ caller, authorize, outlastsLoss }: Watch): Promise<void> {
     const now = await authorize();
     if (now.userId !== caller.userId) throw accessWithdrawn();
-    for (const id of now.vehicleIds === caller.vehicleIds ? [] : (caller.vehicleIds ?? [])) {
+    const before = caller.vehicleIds;
+    const lost =
+      now.vehicleIds === before ? [] : [...(before ?? [])].filter((id) => !now.vehicleIds?.has(id));
+    for (const id of outlastsLoss ? [] : lost) {
       // A deleted vehicle sends nothing more, so the stream of the others goes on.
-      if (!now.vehicleIds?.has(id) && (await this.needs.registry.vinOf(id))) throw accessWithdrawn();
+      if (await this.needs.registry.vinOf(id)) throw accessWithdrawn();
     }
     caller.vehicleIds = now.vehicleIds;
+    if (lost.length > 0 || now.vehicleIds?.size !== before?.size) caller.onAccessChange?.();
   }
 }

@@ -1,98 +1,126 @@
+import { tracked } from '@trpc/server';
 import { Gauge } from 'prom-client';
-import { formatTimestamp } from '../../../domain/time.js';
 import { Mailbox } from '../../../platform/mailbox.js';
-import type { VehicleSample } from '../../../signals/index.js';
-import { type Change, timelineChanged } from '../../history/index.js';
-import { alertRaised } from '../../rules/index.js';
+import { type CallContext, POSITION, toAppError, untilLeft } from '../../../platform/procedure/index.js';
+import type { Follower } from '../../changes/index.js';
 import type { Needs } from '../needs.js';
-import { FleetEvent } from './schema.js';
+import type { EventFilter, SignalEvent } from './schema.js';
+import { type Listener, LiveSignals } from './signals.js';
 
-interface Subscriber {
-  userId: number | undefined;
-  wants(event: FleetEvent): boolean;
-  mailbox: Mailbox<FleetEvent>;
+const TYPES = ['drive', 'charge', 'state', 'alert'] as const;
+/** The id on a stream of signals alone, which has no history: coming back with it asks for the current values. */
+const LIVE = 'live';
+const RECORDS = 'records';
+
+/** One subscriber's events: the records that it missed, the current values if it comes back, then both as they come. */
+class Subscription {
+  private readonly mailbox = new Mailbox<SignalEvent | typeof RECORDS>();
+  private readonly listener: Listener;
+  private readonly resumes: boolean;
+  private follower: Follower | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly needs: Needs<'changes'>,
+    private readonly signals: LiveSignals,
+    private readonly ctx: CallContext,
+    private readonly filter: EventFilter,
+  ) {
+    const { vehicle_id: vehicleId, fields, after } = filter;
+    this.listener = {
+      caller: ctx.caller,
+      vehicleId,
+      fields,
+      put: (key, event) => this.mailbox.put(key, event),
+    };
+    this.resumes = Boolean(after) && after !== 'now';
+    // From this call on, not from the first read, so that nothing after the reply's start is missed.
+    if (!this.resumes) signals.add(this.listener);
+  }
+
+  async followRecords(after: string): Promise<void> {
+    const { vehicle_id } = this.filter;
+    const query = { after, types: TYPES, vehicleIds: vehicle_id ? [vehicle_id] : undefined, catchUp: false };
+    this.follower?.close();
+    this.follower = await this.needs.changes.follow(this.ctx.caller, query, () =>
+      this.mailbox.put(RECORDS, RECORDS),
+    );
+    if (this.closed) this.follower.close();
+  }
+
+  close(): void {
+    this.closed = true;
+    this.signals.remove(this.listener);
+    this.follower?.close();
+    this.mailbox.close();
+  }
+
+  async *events(): AsyncGenerator<unknown, void> {
+    if (this.follower) yield* this.records(this.follower);
+    else if (this.tracks && !this.resumes) yield tracked(LIVE, POSITION);
+    if (this.resumes) await this.signals.addWithCurrent(this.listener, () => this.closed);
+    // Over SSE an event with no id leaves the last one standing.
+    const tracksSignals = this.tracks && this.ctx.request.transport !== 'rest';
+    for await (const item of this.mailbox.read(() => this.close())) {
+      if (item !== RECORDS) yield tracksSignals ? tracked(this.follower?.cursor ?? LIVE, item) : item;
+      else if (this.follower) yield* this.records(this.follower);
+    }
+  }
+
+  /** tRPC's client wraps a tracked event in `{id, data}`, so there a caller has to ask for it. */
+  private get tracks(): boolean {
+    return this.ctx.request.transport !== 'trpc' || Boolean(this.filter.after);
+  }
+
+  private async *records(follower: Follower): AsyncGenerator<unknown, void> {
+    try {
+      for await (const { cursor, change, repeated } of follower.drain()) {
+        if (!change && this.tracks) yield tracked(cursor, POSITION);
+        // An alert event means that one was raised, and not that it was read.
+        if (!change?.record || (change.type === 'alert' && repeated)) continue;
+        const event = { ...change.record, event: change.type };
+        yield this.tracks ? tracked(cursor, event) : event;
+      }
+    } catch (error) {
+      // A subscriber that named no cursor outlasts a restore.
+      if (this.filter.after || toAppError(error).code !== 'CURSOR_EXPIRED') throw error;
+      await this.followRecords('now');
+      this.follower?.wake();
+    }
+  }
 }
 
-const EVERY_VEHICLE = 0;
-
-/** Hands live events to this process's subscribers. */
+/** Opens this process's event streams. */
 export class Feed {
-  private readonly byVehicle = new Map<number, Set<Subscriber>>();
+  private readonly signals: LiveSignals;
   private readonly count: Gauge;
 
-  constructor({ live, bus, metrics }: Needs<'live' | 'bus' | 'metrics'>) {
+  constructor(private readonly needs: Needs<'live' | 'fleet' | 'changes' | 'metrics'>) {
+    this.signals = new LiveSignals(needs);
     this.count = new Gauge({
       name: 'voltrail_subscribers',
       help: 'Open subscriptions.',
-      registers: [metrics],
+      registers: [needs.metrics],
     });
-    live.onChange((samples) => this.sendSamples(samples));
-    bus.subscribe(timelineChanged, (changes) => this.sendChanges(changes));
-    bus.subscribe(alertRaised, ({ ownerId, alert }) =>
-      this.send(`alert ${alert.id}`, { ...alert, event: 'alert' }, ownerId),
-    );
   }
 
-  /** Listens from this call on, not from the first read, so that nothing after the reply's start is missed. */
-  subscribe<Event extends FleetEvent>(
-    vehicleId: number | undefined,
-    wants: (event: FleetEvent) => event is Event,
+  async subscribe(
+    ctx: CallContext,
+    filter: EventFilter,
     signal: AbortSignal | undefined,
-    userId?: number,
-  ): AsyncIterable<Event> {
-    const key = vehicleId ?? EVERY_VEHICLE;
-    const subscriber: Subscriber = { userId, wants, mailbox: new Mailbox() };
-    const subscribers = this.byVehicle.get(key) ?? new Set();
-    this.byVehicle.set(key, subscribers.add(subscriber));
+    { records }: { records: boolean },
+  ): Promise<AsyncIterable<unknown>> {
+    const subscription = new Subscription(this.needs, this.signals, ctx, filter);
+    try {
+      if (records) await subscription.followRecords(filter.after || 'now');
+    } catch (error) {
+      subscription.close();
+      throw error;
+    }
     this.count.inc();
-
-    const leave = (): void => {
-      if (!subscribers.delete(subscriber)) return;
-      if (subscribers.size === 0) this.byVehicle.delete(key);
-      signal?.removeEventListener('abort', leave);
-      subscriber.mailbox.close();
+    return untilLeft(subscription.events(), signal, () => {
+      subscription.close();
       this.count.dec();
-    };
-    signal?.addEventListener('abort', leave);
-    if (signal?.aborted) leave();
-    const events = subscriber.mailbox.read(leave) as AsyncGenerator<Event, void>;
-    // A generator's own `return` would queue behind a pending `next`.
-    const iterator: AsyncIterator<Event> = {
-      next: () => events.next(),
-      return: () => {
-        leave();
-        return events.return();
-      },
-    };
-    return { [Symbol.asyncIterator]: () => iterator };
-  }
-
-  private sendSamples(samples: VehicleSample[]): void {
-    if (this.byVehicle.size === 0) return;
-    for (const { vehicleId, field, value, ts } of samples) {
-      if (!this.byVehicle.has(vehicleId) && !this.byVehicle.has(EVERY_VEHICLE)) continue;
-      const event = {
-        event: 'signal',
-        vehicle_id: vehicleId,
-        field,
-        value,
-        ts: formatTimestamp(ts),
-      } as const;
-      this.send(`${vehicleId}/${field}`, event);
-    }
-  }
-
-  private sendChanges(changes: Change[]): void {
-    if (this.byVehicle.size === 0) return;
-    for (const { kind, row } of changes) {
-      if (kind !== 'gap') this.send(`${row.vehicle_id} ${kind}`, FleetEvent.parse({ ...row, event: kind }));
-    }
-  }
-
-  private send(key: string, event: FleetEvent, onlyTo?: number): void {
-    for (const group of [event.vehicle_id, EVERY_VEHICLE]) {
-      for (const { userId, wants, mailbox } of this.byVehicle.get(group) ?? [])
-        if ((onlyTo === undefined || onlyTo === userId) && wants(event)) mailbox.put(key, event);
-    }
+    });
   }
 }

@@ -1,20 +1,40 @@
 import { z } from 'zod';
-import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, JsonValue, resumption, Timestamp } from '../../../platform/procedure/index.js';
 import { ChargingSession, Drive, StateSpan } from '../../history/index.js';
 import { Alert } from '../../rules/index.js';
 
+export const EventFilter = z.object({
+  vehicle_id: Id.optional().describe('Without it, every vehicle'),
+  group_id: Id.optional(),
+  fields: z.array(z.string()).max(500).optional().describe('Without it, every signal'),
+  ...resumption,
+});
+export type EventFilter = z.infer<typeof EventFilter>;
+
+const cursor = z
+  .string()
+  .optional()
+  .describe("Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id");
+
 export const SignalEvent = z
-  .object({ event: z.literal('signal'), vehicle_id: Id, field: z.string(), value: JsonValue, ts: Timestamp })
+  .object({
+    event: z.literal('signal'),
+    vehicle_id: Id,
+    field: z.string(),
+    value: JsonValue,
+    ts: Timestamp,
+    cursor,
+  })
   .meta({ id: 'SignalEvent' });
 export type SignalEvent = z.infer<typeof SignalEvent>;
 
 export const FleetEvent = z
   .discriminatedUnion('event', [
     SignalEvent,
-    Drive.extend({ event: z.literal('drive') }).meta({ id: 'DriveEvent' }),
-    ChargingSession.extend({ event: z.literal('charge') }).meta({ id: 'ChargeEvent' }),
-    StateSpan.extend({ event: z.literal('state') }).meta({ id: 'StateEvent' }),
-    Alert.extend({ event: z.literal('alert') }).meta({ id: 'AlertEvent' }),
+    Drive.extend({ event: z.literal('drive'), cursor }).meta({ id: 'DriveEvent' }),
+    ChargingSession.extend({ event: z.literal('charge'), cursor }).meta({ id: 'ChargeEvent' }),
+    StateSpan.extend({ event: z.literal('state'), cursor }).meta({ id: 'StateEvent' }),
+    Alert.extend({ event: z.literal('alert'), cursor }).meta({ id: 'AlertEvent' }),
   ])
   .meta({ id: 'FleetEvent' });
 export type FleetEvent = z.infer<typeof FleetEvent>;
