@@ -173,7 +173,7 @@ test('a stale cursor is a 410 before the stream begins', async () => {
 
 test('the stream of changes gives a copy, removals, and a car that is shared and taken back', async () => {
   const { api, car, drive, note, headers } = await commuter('sharer');
-  const guestId = await userId('guest');
+  await userId('guest');
   const [own, guest] = [
     await listen('/changes/stream', headers),
     await listen('/changes/stream?after=now', { [HEADER]: 'guest' }),
@@ -188,7 +188,7 @@ test('the stream of changes gives a copy, removals, and a car that is shared and
   await guest.until(change('\\{'));
   await note('Shared');
   await guest.until(/Shared/);
-  await succeeds(api.delete(`/vehicles/${car.id}/shares/${share.id ?? guestId}`));
+  await succeeds(api.delete(`/vehicles/${car.id}/shares/${share.id}`));
   await note('Private');
   expect(await guest.until(change('null'))).not.toMatch(/Secret|Private/);
   await succeeds(api.request('DELETE', `/data-repair/drive/${drive.id}`, { reason: 'Towed' }));

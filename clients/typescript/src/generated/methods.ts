@@ -94,6 +94,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     },
     changes: {
       list: call('changes.list'),
+      stream: stream('changes.stream'),
     },
     channels: {
       create: call('channels.create'),

@@ -328,6 +328,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'https.retry': 'mutation',
   'relay.link': 'mutation',
   'changes.list': 'query',
+  'changes.stream': 'subscription',
   'setup.status': 'query',
   'setup.chooseWay': 'mutation',
   'setup.saveApplication': 'mutation',
