@@ -15,6 +15,7 @@ import { setup } from '../features/setup/index.js';
 import { system } from '../features/system/index.js';
 import { transfer } from '../features/transfer/index.js';
 import { vehicles } from '../features/vehicles/index.js';
+import { webhooks } from '../features/webhooks/index.js';
 import { platformModule } from '../platform/module.js';
 import type { Platform } from '../platform/platform.js';
 import { signals } from '../signals/index.js';
@@ -50,6 +51,7 @@ export function buildModules(platform: Platform) {
     .add(notify)
     .add(rules)
     .add(changes)
+    .add(webhooks)
     .add(transfer)
     .add(integrations)
     .add(helix)

@@ -37,7 +37,7 @@ import { usersRouter } from './users/router.js';
 export { DateInput, TimeZone } from '../../platform/procedure/index.js';
 export { USERS } from './access/access.sql.js';
 export { ACCESS_TOPICS, AccessCache, accessChanged } from './access/cache.js';
-export { keyVehicleLimit, notWhileImpersonating } from './access/errors.js';
+export { keyScopeMissing, keyVehicleLimit, notWhileImpersonating } from './access/errors.js';
 export { INSTALL, INSTALL_USER_ID, isOpenMode } from './access/mode.js';
 export { checkStanding } from './access/policy.js';
 export { TrustedProxies } from './access/proxies.js';

@@ -110,6 +110,7 @@ export const ConfigSchema = z.object({
 
   NOTIFICATION_RETENTION_DAYS: wholeNumber(0, 10_000).default(90),
   CHANGE_RETENTION_DAYS: wholeNumber(0, 10_000).default(30),
+  WEBHOOK_RETENTION_DAYS: wholeNumber(0, 10_000).default(30),
   API_LOG_RETENTION_DAYS: wholeNumber(0, 10_000).default(30),
   OTEL_EXPORTER_OTLP_ENDPOINT: httpUrl.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: httpUrl.optional(),
