@@ -22,6 +22,8 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'chatbot.stream request_id': "The client's own mark for a question, so that a reconnect does not ask again",
   'shares.withdrawVehicle share_id': 'Looked up within the vehicle',
   'shares.withdrawGroup share_id': 'Looked up within the group',
+  'webhooks.delivery delivery_id': 'Looked up within the endpoint',
+  'webhooks.resend delivery_id': 'Looked up within the endpoint',
   'driveLinks.revokeById share_id': 'Looked up within the drive',
   'driveLinks.revoke token': "A secret; the handler checks the caller against the link's vehicle",
   'driveLinks.open token': 'A secret that grants the read',

@@ -6,6 +6,7 @@ import { ApiKeys } from './ApiKeys';
 import { AuditLog } from './AuditLog';
 import { Totp } from './Totp';
 import { Users } from './Users';
+import { Webhooks } from './Webhooks';
 
 export default function Access() {
   const me = useApi('users.me');
@@ -24,6 +25,7 @@ function SignedIn({ me }: { me: Me }) {
   const users = [{ value: 'users', label: 'Users', content: <Users me={me} /> }];
   const credentials = [
     { value: 'keys', label: 'API keys', content: <ApiKeys role={me.role} /> },
+    { value: 'webhooks', label: 'Webhooks', content: <Webhooks mayChange={me.role !== 'viewer'} /> },
     // With sign-in here, they are on the account's page.
     ...(me.mode === 'login' ? [] : [{ value: 'totp', label: 'Two-factor', content: <Totp /> }]),
   ];
@@ -62,7 +64,7 @@ function Impersonating({ me }: { me: Me }) {
 
 function OpenMode() {
   return (
-    <Panel title="Sign-in is off">
+    <Stack><Panel title="Sign-in is off">
       <Stack maw={520}>
         <Text>
           Whoever reaches this server can see and command every car. With sign-in on, you can invite others,
@@ -71,6 +73,6 @@ function OpenMode() {
         <Text>Choose a name and a password. You will be the admin, and keep all that is stored now.</Text>
         <EnableSignIn />
       </Stack>
-    </Panel>
+    </Panel><Webhooks mayChange /></Stack>
   );
 }
