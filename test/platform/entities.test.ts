@@ -66,6 +66,9 @@ it('finds the sealed columns among the entities', () => {
     'totp_enrolments.secret',
     'vendor_links.access_token',
     'vendor_links.refresh_token',
+    'webhooks.previous_secret',
+    'webhooks.secret',
+    'webhooks.url',
   ]);
 });
 

@@ -11,8 +11,15 @@ function header(name: string, description: string, required = true): oas31.Param
 const HEADERS = [
   header('webhook-id', 'Names the event. The same on every attempt'),
   header('webhook-timestamp', 'The time of this attempt, in seconds since 1970'),
-  header('webhook-signature', 'As Standard Webhooks specifies. Two, with a space between, while secrets overlap'),
-  header('voltrail-superseded', '`true` on an event that is sent again after a newer one about its record', false),
+  header(
+    'webhook-signature',
+    'As Standard Webhooks specifies. Two, with a space between, while secrets overlap',
+  ),
+  header(
+    'voltrail-superseded',
+    '`true` on an event that is sent again after a newer one about its record',
+    false,
+  ),
 ];
 
 const RESPONSES: oas31.ResponsesObject = {

@@ -110,7 +110,11 @@ async function inProgress(db: Sql, changes: RecordChange[]): Promise<Set<RecordC
       if (change.record?.ended_at === null) running.add(change);
     } else if (change.type === 'trip' && change.record) {
       const { vehicle_id, started_at, ended_at } = change.record;
-      const open = { vehicle_id, ended_at: null, started_at: { $gte: started_at, $lt: ended_at ?? 'infinity' } };
+      const open = {
+        vehicle_id,
+        ended_at: null,
+        started_at: { $gte: started_at, $lt: ended_at ?? 'infinity' },
+      };
       if ((await db.em().count(DriveEntity, open)) || (await db.em().count(ChargeEntity, open)))
         running.add(change);
     }
@@ -142,7 +146,8 @@ async function store(
     created_at: formatTimestamp(time),
     due_at: formatTimestamp(due),
   };
-  if (untried && (await tx.em().nativeUpdate(WebhookDeliveryEntity, { id: last.id, attempts: 0 }, event))) return;
+  if (untried && (await tx.em().nativeUpdate(WebhookDeliveryEntity, { id: last.id, attempts: 0 }, event)))
+    return;
   if (last) {
     await cancelPending(tx, 'A newer event about the record took its place.', { id: last.id });
     await tx.em().nativeUpdate(WebhookDeliveryEntity, last.id, { superseded: true });

@@ -34,7 +34,8 @@ export async function deliver(needs: Needs, webhook_id: number, signal: AbortSig
     const owner = endpoint?.enabled && (await directory.callerFor(endpoint.owner_id));
     if (!endpoint || !owner) return null;
     const now = clock.now();
-    if (endpoint.paused_until && toMicros(endpoint.paused_until) > now) return toMicros(endpoint.paused_until);
+    if (endpoint.paused_until && toMicros(endpoint.paused_until) > now)
+      return toMicros(endpoint.paused_until);
     const disabled_reason = await obstacleTo(needs, endpoint);
     if (disabled_reason) {
       const unchanged = { id: webhook_id, revision: endpoint.revision };
@@ -48,7 +49,9 @@ export async function deliver(needs: Needs, webhook_id: number, signal: AbortSig
     }
     // The least tried goes first, so that an event which the receiver cannot digest holds up no other.
     const due = { ...pending, due_at: { $lte: formatTimestamp(now) } };
-    const next = await db.em().findOne(WebhookDeliveryEntity, due, { orderBy: { attempts: 'asc', id: 'asc' } });
+    const next = await db
+      .em()
+      .findOne(WebhookDeliveryEntity, due, { orderBy: { attempts: 'asc', id: 'asc' } });
     const idle = !next || (next.attempts > 0 && endpoint.failures > 0);
     if (unread && idle && (await hasRoom(needs, endpoint))) unread = await collect(needs, endpoint, owner);
     else if (next) await attempt(needs, endpoint, owner, next);
@@ -80,8 +83,13 @@ async function hasRoom({ db }: Needs<'db'>, { id: webhook_id, cursor }: WebhookR
   return (await count({ attempts: { $gt: 0 } })) < MOST_RETRYING;
 }
 
-export function isWanted(endpoint: WebhookRow, owner: Caller, { type, record_vehicle_id: car }: DeliveryRow): boolean {
-  const barred = car !== null && (owner.vehicleIds?.has(car) === false || endpoint.vehicle_ids?.includes(car) === false);
+export function isWanted(
+  endpoint: WebhookRow,
+  owner: Caller,
+  { type, record_vehicle_id: car }: DeliveryRow,
+): boolean {
+  const barred =
+    car !== null && (owner.vehicleIds?.has(car) === false || endpoint.vehicle_ids?.includes(car) === false);
   return !barred && wants(endpoint, type);
 }
 
@@ -91,14 +99,20 @@ async function attempt(needs: Needs, endpoint: WebhookRow, owner: Caller, row: D
   if (!isWanted(endpoint, owner, row))
     return cancelPending(db, 'The endpoint no longer gets this vehicle or this type of event.', { id });
   const attempts = row.attempts + 1;
-  const claim = { attempts, error: null, attempted_at: formatTimestamp(clock.now()), due_at: formatTimestamp(clock.now() + CLAIM) };
+  const claim = {
+    attempts,
+    error: null,
+    attempted_at: formatTimestamp(clock.now()),
+    due_at: formatTimestamp(clock.now() + CLAIM),
+  };
   const unclaimed = { id, status: 'pending', attempts: row.attempts } as const;
   const [claimed] = await db.update(WebhookDeliveryEntity, unclaimed, claim);
   if (!claimed) return;
 
   const outcome = await post(needs, endpoint, owner, claimed);
   const now = clock.now();
-  const after = (failures: number): string => formatTimestamp(now + Math.max(backoff(failures), outcome.wait));
+  const after = (failures: number): string =>
+    formatTimestamp(now + Math.max(backoff(failures), outcome.wait));
   const failures = endpoint.failures + 1;
   // Only a receiver that takes other events meanwhile has refused this one. Any other is down, and is waited for.
   const { last_success_at: success } = endpoint;
@@ -106,7 +120,8 @@ async function attempt(needs: Needs, endpoint: WebhookRow, owner: Caller, row: D
   const answered = outcome.response_status !== null;
   await record(needs, endpoint, claimed, outcome, {
     endpoint: { failures, last_error: outcome.error, paused_until: after(failures) },
-    delivery: attempts >= MAX_ATTEMPTS && refused && answered ? { status: 'failed' } : { due_at: after(attempts) },
+    delivery:
+      attempts >= MAX_ATTEMPTS && refused && answered ? { status: 'failed' } : { due_at: after(attempts) },
   });
 }
 
@@ -119,19 +134,30 @@ export function record(
   onFailure: { endpoint?: Partial<WebhookRow>; delivery?: Partial<DeliveryRow> } = {},
 ): Promise<DeliveryRow | undefined> {
   const now = formatTimestamp(clock.now());
-  const gone = response_status === 410 && { enabled: false, disabled_reason: 'The receiver answered 410 Gone.' };
+  const gone = response_status === 410 && {
+    enabled: false,
+    disabled_reason: 'The receiver answered 410 Gone.',
+  };
   const health = error ? { ...onFailure.endpoint, ...gone } : { ...READY, last_success_at: now };
   const result = error ? onFailure.delivery : { status: 'sent' as const, sent_at: now };
   return db.transaction(async (tx) => {
     // The endpoint is locked first, as by a deletion. What its earlier URL answered says nothing of its new one.
     await tx.update(WebhookEntity, { id: endpoint.id, url: endpoint.url }, health);
-    const [row] = await tx.update(WebhookDeliveryEntity, { id, attempts }, { ...result, response_status, error });
+    const [row] = await tx.update(
+      WebhookDeliveryEntity,
+      { id, attempts },
+      { ...result, response_status, error },
+    );
     return row;
   });
 }
 
 /** For a receiver that is back, or has moved: its retries need not wait any longer. */
-export async function resume({ clock, queue }: Needs<'clock' | 'queue'>, tx: Sql, webhook_id: number): Promise<void> {
+export async function resume(
+  { clock, queue }: Needs<'clock' | 'queue'>,
+  tx: Sql,
+  webhook_id: number,
+): Promise<void> {
   // One without an error is held back on purpose, or is on its way.
   const retrying = { webhook_id, status: 'pending', error: { $ne: null } } as const;
   await tx.em().nativeUpdate(WebhookDeliveryEntity, retrying, { due_at: formatTimestamp(clock.now()) });
@@ -142,5 +168,9 @@ export async function resume({ clock, queue }: Needs<'clock' | 'queue'>, tx: Sql
 export async function wakeEndpoints({ db, clock, queue }: Needs<'db' | 'clock' | 'queue'>): Promise<void> {
   const rested = [{ paused_until: null }, { paused_until: { $lte: formatTimestamp(clock.now()) } }];
   const rows = await db.em().find(WebhookEntity, { enabled: true, $or: rested }, { fields: ['id'] });
-  await queue.add(db, DELIVERY_JOB, rows.map(({ id }) => id));
+  await queue.add(
+    db,
+    DELIVERY_JOB,
+    rows.map(({ id }) => id),
+  );
 }

@@ -36,8 +36,12 @@ export class Deliveries {
 
   async list(caller: Caller, filter: Filter): Promise<Delivery[]> {
     const { webhook_id, status, type, limit, offset } = filter;
-    const where = { $and: [defined({ webhook_id, status, type, created_at: within(filter) }), visibleTo(caller)] };
-    const rows = await this.needs.db.em().find(WebhookDeliveryEntity, where, { orderBy: { id: 'desc' }, limit, offset });
+    const where = {
+      $and: [defined({ webhook_id, status, type, created_at: within(filter) }), visibleTo(caller)],
+    };
+    const rows = await this.needs.db
+      .em()
+      .find(WebhookDeliveryEntity, where, { orderBy: { id: 'desc' }, limit, offset });
     return rows.map(describe);
   }
 
@@ -84,14 +88,24 @@ export class Deliveries {
   async prune(): Promise<void> {
     const { db, clock, config } = this.needs;
     const expired = { previous_secret_expires_at: { $lte: formatTimestamp(clock.now()) } };
-    await db.em().nativeUpdate(WebhookEntity, expired, { previous_secret: null, previous_secret_expires_at: null });
+    await db
+      .em()
+      .nativeUpdate(WebhookEntity, expired, { previous_secret: null, previous_secret_expires_at: null });
     if (config.WEBHOOK_RETENTION_DAYS === 0) return;
     const $lt = formatTimestamp(clock.now() - config.WEBHOOK_RETENTION_DAYS * DAY);
-    await db.em().nativeDelete(WebhookDeliveryEntity, { status: { $ne: 'pending' }, due_at: { $lt }, created_at: { $lt } });
+    await db
+      .em()
+      .nativeDelete(WebhookDeliveryEntity, {
+        status: { $ne: 'pending' },
+        due_at: { $lt },
+        created_at: { $lt },
+      });
   }
 
   private async load(caller: Caller, webhook_id: number, id: number): Promise<DeliveryRow> {
-    const row = await this.needs.db.em().findOne(WebhookDeliveryEntity, { $and: [{ id, webhook_id }, visibleTo(caller)] });
+    const row = await this.needs.db
+      .em()
+      .findOne(WebhookDeliveryEntity, { $and: [{ id, webhook_id }, visibleTo(caller)] });
     if (!row) throw noSuchDelivery();
     return row;
   }

@@ -95,7 +95,11 @@ export class Endpoints {
     await this.needs.db.em().nativeDelete(WebhookEntity, id);
   }
 
-  private change(caller: Caller, id: number, edit: (old: WebhookRow) => Partial<WebhookRow>): Promise<Webhook> {
+  private change(
+    caller: Caller,
+    id: number,
+    edit: (old: WebhookRow) => Partial<WebhookRow>,
+  ): Promise<Webhook> {
     const { db, clock, queue } = this.needs;
     assertMaySend(caller);
     return db.transaction(async (tx) => {

@@ -18,7 +18,9 @@ export interface EventDefinition {
 
 function defineEvent(type: EventType, summary: string, data: z.ZodRawShape): EventDefinition {
   const name = type.replace(/(?:^|\.)(\w)/g, (_, letter: string) => letter.toUpperCase());
-  const timestamp = Timestamp.describe("When the event was made. A record's newer state always has a later one");
+  const timestamp = Timestamp.describe(
+    "When the event was made. A record's newer state always has a later one",
+  );
   const schema = z.object({ type: z.literal(type), timestamp, data: z.object(data) });
   return { type, summary, schema: schema.meta({ id: `${name}WebhookEvent`, description: summary }) };
 }

@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, paging, period, procedureWith, visible } from '../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  paging,
+  period,
+  procedureWith,
+  visible,
+} from '../../platform/procedure/index.js';
 import { vehicle } from '../accounts/index.js';
 import type { Deliveries } from './deliveries.js';
 import type { Endpoints } from './endpoints.js';
@@ -53,7 +62,9 @@ export const webhooksRouter = (endpoints: Endpoints, deliveries: Deliveries): Pr
   })
     .input(WebhookInput.partial().extend(ById.shape))
     .output(Webhook)
-    .mutation(({ ctx, input: { webhook_id, ...change } }) => endpoints.update(ctx.caller, webhook_id, change)),
+    .mutation(({ ctx, input: { webhook_id, ...change } }) =>
+      endpoints.update(ctx.caller, webhook_id, change),
+    ),
 
   delete: procedure({
     summary: 'Delete a webhook endpoint, with its deliveries',
@@ -86,7 +97,16 @@ export const webhooksRouter = (endpoints: Endpoints, deliveries: Deliveries): Pr
     access: can.write(webhook),
     audited: ['overlap_s'],
   })
-    .input(ById.extend({ overlap_s: z.int32().min(0).max(7 * DAY_S).default(DAY_S).describe('How long the previous secret signs too') }))
+    .input(
+      ById.extend({
+        overlap_s: z
+          .int32()
+          .min(0)
+          .max(7 * DAY_S)
+          .default(DAY_S)
+          .describe('How long the previous secret signs too'),
+      }),
+    )
     .output(WebhookWithSecret)
     .mutation(({ ctx, input }) => endpoints.rotateSecret(ctx.caller, input.webhook_id, input.overlap_s)),
 
@@ -95,7 +115,9 @@ export const webhooksRouter = (endpoints: Endpoints, deliveries: Deliveries): Pr
     route: 'GET /webhooks/{webhook_id}/deliveries',
     access: can.read(webhook),
   })
-    .input(ById.extend({ status: DeliveryStatus.optional(), type: EventType.optional(), ...period, ...paging() }))
+    .input(
+      ById.extend({ status: DeliveryStatus.optional(), type: EventType.optional(), ...period, ...paging() }),
+    )
     .output(z.array(Delivery))
     .query(({ ctx, input }) => deliveries.list(ctx.caller, input)),
 

@@ -108,7 +108,9 @@ describe('a webhook endpoint', () => {
     });
     await succeeds(api.request('DELETE', `/data-repair/drive/${drive.id}`, { reason: 'Towed' }));
     await hook.settle();
-    expect(hook.events().slice(1)).toMatchObject([{ type: 'drive.deleted', data: { id: drive.id, record: null } }]);
+    expect(hook.events().slice(1)).toMatchObject([
+      { type: 'drive.deleted', data: { id: drive.id, record: null } },
+    ]);
   });
 
   test('starts with every record on request, once each though two replicas work on it', async () => {
@@ -145,10 +147,14 @@ describe('a webhook endpoint', () => {
     const { api } = await newUser();
     const hook = await endpointOf(api, { enabled: false });
     hook.failWith(404);
-    for (let index = 0; index < 90; index++) await succeeds(api.post('/geofences', { ...PLACE, name: `${index}` }));
+    for (let index = 0; index < 90; index++)
+      await succeeds(api.post('/geofences', { ...PLACE, name: `${index}` }));
     await succeeds(api.patch(hook.path, { enabled: true }));
     await hook.settle();
-    await app.services.db.query('update webhook_deliveries set attempts = $1 where webhook_id = $2', [MAX_ATTEMPTS, hook.id]);
+    await app.services.db.query('update webhook_deliveries set attempts = $1 where webhook_id = $2', [
+      MAX_ATTEMPTS,
+      hook.id,
+    ]);
     for (let day = 0; day < 3; day++) await hook.settle(DAY);
     expect((await hook.deliveries('?limit=1000')).length).toBeLessThan(70);
     hook.failWith(null);
@@ -168,7 +174,10 @@ describe('a webhook endpoint', () => {
     hook.failWith(422);
     await succeeds(api.post('/geofences', PLACE));
     await hook.settle();
-    await app.services.db.query("update webhook_deliveries set attempts = $1, due_at = due_at + interval '1 hour' where webhook_id = $2", [MAX_ATTEMPTS, hook.id]);
+    await app.services.db.query(
+      "update webhook_deliveries set attempts = $1, due_at = due_at + interval '1 hour' where webhook_id = $2",
+      [MAX_ATTEMPTS, hook.id],
+    );
     hook.failWith(null);
     await succeeds(api.post('/geofences', { ...PLACE, name: 'Work' }));
     await hook.settle(MINUTE);
@@ -192,7 +201,10 @@ describe('a webhook endpoint', () => {
     await succeeds(api.post(`${hook.path}/deliveries/${old.id}/resend`));
     await hook.settle();
     const [newer, again] = hook.received;
-    expect(again).toMatchObject({ body: hook.refused[0]?.body, headers: { 'webhook-id': old.event_id, 'voltrail-superseded': 'true' } });
+    expect(again).toMatchObject({
+      body: hook.refused[0]?.body,
+      headers: { 'webhook-id': old.event_id, 'voltrail-superseded': 'true' },
+    });
     expect(Date.parse(again?.json.timestamp)).toBeLessThan(Date.parse(newer?.json.timestamp));
   });
 
@@ -204,8 +216,15 @@ describe('a webhook endpoint', () => {
     async function report(gear: string, seconds: number): Promise<void> {
       clock.advance(start + seconds * SECOND - clock.now());
       const ts = new Date(clock.now() / MILLISECOND).toISOString();
-      const values = { Gear: gear, VehicleSpeed: gear === 'D' ? 60 : 0, Odometer: 1000 + Math.min(seconds, 100) / 60 };
-      await app.ingest(Object.entries(values).map(([field, value]) => ({ vin: car.vin, field, value, ts })), as('admin'));
+      const values = {
+        Gear: gear,
+        VehicleSpeed: gear === 'D' ? 60 : 0,
+        Odometer: 1000 + Math.min(seconds, 100) / 60,
+      };
+      await app.ingest(
+        Object.entries(values).map(([field, value]) => ({ vin: car.vin, field, value, ts })),
+        as('admin'),
+      );
       await hook.settle();
     }
     for (let seconds = 0; seconds <= 100; seconds += 10) await report('D', seconds);
@@ -227,7 +246,10 @@ describe('a webhook endpoint', () => {
     await succeeds(api.post('/geofences', { ...PLACE, name: 'Work' }));
     await hook.settle(HOUR);
     expect(hook.refused).toHaveLength(1);
-    expect(await hook.state()).toMatchObject({ enabled: false, disabled_reason: expect.stringContaining('410') });
+    expect(await hook.state()).toMatchObject({
+      enabled: false,
+      disabled_reason: expect.stringContaining('410'),
+    });
     hook.failWith(null);
     await succeeds(api.patch(hook.path, { enabled: true }));
     await hook.settle();
@@ -242,12 +264,19 @@ describe('a webhook endpoint', () => {
     expect(moved.url).toBe(`http://***@127.0.0.1:${hook.port}/hooks/***?***`);
     await succeeds(api.put(hook.path, { url: moved.url, name: 'Mirror' }));
     const { secret } = await succeeds(api.post(`${hook.path}/rotate-secret`, { overlap_s: 60 }));
-    expect(await succeeds(api.post(`${hook.path}/test`))).toMatchObject({ status: 'sent', response_status: 200 });
+    expect(await succeeds(api.post(`${hook.path}/test`))).toMatchObject({
+      status: 'sent',
+      response_status: 200,
+    });
     expect(hook.received[0]?.path).toBe('/hooks/hush2?token=hush3');
-    for (const key of [secret, hook.secret]) expect(verify(key, hook.received[0])).toMatchObject({ type: 'webhook.test' });
+    for (const key of [secret, hook.secret])
+      expect(verify(key, hook.received[0])).toMatchObject({ type: 'webhook.test' });
     clock.advance(MINUTE);
     hook.failWith(500, { quoted: url });
-    expect(await succeeds(api.post(`${hook.path}/test`))).toMatchObject({ status: 'failed', response_status: 500 });
+    expect(await succeeds(api.post(`${hook.path}/test`))).toMatchObject({
+      status: 'failed',
+      response_status: 500,
+    });
     expect(verify(secret, hook.refused[0])).toBeDefined();
     expect(() => verify(hook.secret, hook.refused[0])).toThrow('No matching signature');
 
@@ -260,7 +289,9 @@ describe('a webhook endpoint', () => {
   test('neither sends nor shows what it stored of a car that its user has lost', async () => {
     const { api, car, note } = await commuter();
     const guest = await newUser();
-    const share = await succeeds(api.post(`/vehicles/${car.id}/shares`, { subject: guest.subject, level: 'viewer' }));
+    const share = await succeeds(
+      api.post(`/vehicles/${car.id}/shares`, { subject: guest.subject, level: 'viewer' }),
+    );
     const hook = await endpointOf(guest.api);
     hook.failWith(500);
     await note('Private');
@@ -272,7 +303,10 @@ describe('a webhook endpoint', () => {
     expect(hook.events().filter(({ data }) => data.record)).toEqual([]);
     expect(hook.events().map(({ type }) => type)).toContain('vehicle.deleted');
     expect(JSON.stringify(await hook.deliveries())).not.toContain('Private');
-    for (const call of [guest.api.get(`${hook.path}/deliveries/${id}`), guest.api.post(`${hook.path}/deliveries/${id}/resend`)])
+    for (const call of [
+      guest.api.get(`${hook.path}/deliveries/${id}`),
+      guest.api.post(`${hook.path}/deliveries/${id}/resend`),
+    ])
       expect(await refusal(call)).toBe('404 webhook_delivery_not_found');
   });
 
@@ -288,7 +322,9 @@ describe('a webhook endpoint', () => {
     const blind = await keyWith({ scopes: ['write'] });
     const hook = await endpointOf(api, {}, whole);
     const { url } = hook;
-    expect(await refusal(narrow.post('/webhooks', { url, vehicle_ids: [other.id] }))).toBe('403 KEY_VEHICLE_LIMIT');
+    expect(await refusal(narrow.post('/webhooks', { url, vehicle_ids: [other.id] }))).toBe(
+      '403 KEY_VEHICLE_LIMIT',
+    );
     expect(await refusal(blind.patch(hook.path, { url }))).toBe('403 KEY_SCOPE_MISSING');
     expect(await refusal(as('member').post('/webhooks', { url }))).toBe('400 OUTBOUND_REFUSED');
     await note('Before');
@@ -298,7 +334,10 @@ describe('a webhook endpoint', () => {
     await note('After');
     await hook.settle();
     expect(hook.received).toHaveLength(1);
-    expect(await hook.state()).toMatchObject({ enabled: false, disabled_reason: expect.stringContaining('API key') });
+    expect(await hook.state()).toMatchObject({
+      enabled: false,
+      disabled_reason: expect.stringContaining('API key'),
+    });
   });
 
   test('says so when its cursor has expired, and has its old deliveries pruned', async () => {
@@ -312,7 +351,10 @@ describe('a webhook endpoint', () => {
     expect(await hook.deliveries()).toEqual([]);
     await succeeds(api.patch(hook.path, { enabled: true }));
     await hook.settle();
-    expect(hook.events().at(-1)).toMatchObject({ type: 'webhook.reset', data: { reason: 'expired', send_existing: false } });
+    expect(hook.events().at(-1)).toMatchObject({
+      type: 'webhook.reset',
+      data: { reason: 'expired', send_existing: false },
+    });
     expect(await hook.state()).toMatchObject({ reset_reason: 'expired' });
   });
 

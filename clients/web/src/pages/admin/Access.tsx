@@ -64,15 +64,18 @@ function Impersonating({ me }: { me: Me }) {
 
 function OpenMode() {
   return (
-    <Stack><Panel title="Sign-in is off">
-      <Stack maw={520}>
-        <Text>
-          Whoever reaches this server can see and command every car. With sign-in on, you can invite others,
-          share cars, make API keys and read the audit log.
-        </Text>
-        <Text>Choose a name and a password. You will be the admin, and keep all that is stored now.</Text>
-        <EnableSignIn />
-      </Stack>
-    </Panel><Webhooks mayChange /></Stack>
+    <Stack>
+      <Panel title="Sign-in is off">
+        <Stack maw={520}>
+          <Text>
+            Whoever reaches this server can see and command every car. With sign-in on, you can invite others,
+            share cars, make API keys and read the audit log.
+          </Text>
+          <Text>Choose a name and a password. You will be the admin, and keep all that is stored now.</Text>
+          <EnableSignIn />
+        </Stack>
+      </Panel>
+      <Webhooks mayChange />
+    </Stack>
   );
 }

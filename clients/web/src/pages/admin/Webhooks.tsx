@@ -1,7 +1,19 @@
 import { Badge, Button, Code, Group, Modal, Text } from '@mantine/core';
 import type { WebhookEndpoint, WebhookRecordEventType } from '@voltrail/client';
 import { useState } from 'react';
-import { ConfirmButton, DataTable, FormButton, Loaded, PagedTable, Panel, sentence, useAction, useApi, useFormat, useVehicles } from '../../kit';
+import {
+  ConfirmButton,
+  DataTable,
+  FormButton,
+  Loaded,
+  PagedTable,
+  Panel,
+  sentence,
+  useAction,
+  useApi,
+  useFormat,
+  useVehicles,
+} from '../../kit';
 import { ShownOnce } from './ShownOnce';
 
 const REFRESH_MS = 5000;
@@ -27,8 +39,20 @@ export function Webhooks({ mayChange }: { mayChange: boolean }) {
             fields={[
               { name: 'url', label: 'URL', type: 'text', required: true },
               { name: 'name', label: 'Name', type: 'text' },
-              { name: 'event_types', label: 'Events', type: 'multi', options: EVENT_TYPES, hint: 'Empty means all but states' },
-              { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options, hint: 'Empty means all of yours' },
+              {
+                name: 'event_types',
+                label: 'Events',
+                type: 'multi',
+                options: EVENT_TYPES,
+                hint: 'Empty means all but states',
+              },
+              {
+                name: 'vehicle_ids',
+                label: 'Vehicles',
+                type: 'multi',
+                options,
+                hint: 'Empty means all of yours',
+              },
               { name: 'send_existing', label: 'Start with every existing record', type: 'switch' },
             ]}
             submitLabel="Create endpoint"
@@ -37,8 +61,18 @@ export function Webhooks({ mayChange }: { mayChange: boolean }) {
         )
       }
     >
-      {secret && <ShownOnce title="Signing secret" secret={secret} advice="Your program checks each event with it." onDone={() => setSecret(null)} />}
-      <Loaded query={endpoints} empty="No endpoints yet. An endpoint tells a program of each new or changed record.">
+      {secret && (
+        <ShownOnce
+          title="Signing secret"
+          secret={secret}
+          advice="Your program checks each event with it."
+          onDone={() => setSecret(null)}
+        />
+      )}
+      <Loaded
+        query={endpoints}
+        empty="No endpoints yet. An endpoint tells a program of each new or changed record."
+      >
         {(rows) => (
           <DataTable
             label="Webhooks"
@@ -53,7 +87,11 @@ export function Webhooks({ mayChange }: { mayChange: boolean }) {
                   </>
                 ),
               },
-              { title: 'Events', wide: true, cell: ({ event_types }) => event_types?.join(', ') ?? 'All but states' },
+              {
+                title: 'Events',
+                wide: true,
+                cell: ({ event_types }) => event_types?.join(', ') ?? 'All but states',
+              },
               { title: 'Status', cell: (endpoint) => <Status endpoint={endpoint} /> },
               {
                 title: 'Actions',
@@ -105,7 +143,12 @@ function Actions({ endpoint: { id: webhook_id, enabled }, mayChange, onSecret }:
     <>
       {mayChange && (
         <>
-          <Button variant="subtle" size="xs" loading={update.isPending} onClick={() => update.mutate({ webhook_id, enabled: !enabled })}>
+          <Button
+            variant="subtle"
+            size="xs"
+            loading={update.isPending}
+            onClick={() => update.mutate({ webhook_id, enabled: !enabled })}
+          >
             {enabled ? 'Turn off' : 'Turn on'}
           </Button>
           <ConfirmButton
@@ -117,7 +160,12 @@ function Actions({ endpoint: { id: webhook_id, enabled }, mayChange, onSecret }:
           </ConfirmButton>
         </>
       )}
-      <ConfirmButton danger question="Delete this endpoint and its deliveries?" loading={remove.isPending} onConfirm={() => remove.mutate({ webhook_id })}>
+      <ConfirmButton
+        danger
+        question="Delete this endpoint and its deliveries?"
+        loading={remove.isPending}
+        onConfirm={() => remove.mutate({ webhook_id })}
+      >
         Delete
       </ConfirmButton>
     </>
@@ -144,13 +192,20 @@ function Deliveries({ webhook_id, mayChange }: { webhook_id: number; mayChange: 
         columns={[
           { title: 'Event', cell: ({ type }) => type },
           { title: 'Time', wide: true, cell: ({ created_at }) => format.ago(created_at) },
-          { title: 'Status', cell: ({ status, error }) => [sentence(status), error].filter(Boolean).join(': ') },
+          {
+            title: 'Status',
+            cell: ({ status, error }) => [sentence(status), error].filter(Boolean).join(': '),
+          },
           {
             title: 'Actions',
             right: true,
             cell: ({ id }) =>
               mayChange && (
-                <Button variant="subtle" size="xs" onClick={() => resend.mutate({ webhook_id, delivery_id: id })}>
+                <Button
+                  variant="subtle"
+                  size="xs"
+                  onClick={() => resend.mutate({ webhook_id, delivery_id: id })}
+                >
                   Send again
                 </Button>
               ),
