@@ -6,7 +6,7 @@ import { completeOperation, standIn } from './operation.js';
 import { MCP_PATHS, MCP_TAG, PROBE_PATHS, PROBE_TAG } from './plain-routes.js';
 import { ErrorBody, sharedResponses } from './responses.js';
 import { SECURITY_SCHEMES } from './security.js';
-import { describeWebhooks, EVENT_SCHEMAS } from './webhooks.js';
+import { addWebhooks, EVENT_PATHS } from './webhooks.js';
 
 const DESCRIPTION = `Every operation here is also a tRPC procedure at \`${API_ROOT}/trpc\`, named by its operation id, \
 and a GraphQL field at \`${API_ROOT}/graphql\`. Values are SI, with the unit as the name's suffix. \
@@ -32,11 +32,11 @@ export function buildOpenApi(router: AnyTRPCRouter): OpenAPIObject {
     baseUrl: API_ROOT,
     securitySchemes: SECURITY_SCHEMES,
     tags: [...new Set([...procedures.map(({ meta }) => meta.tag), MCP_TAG, PROBE_TAG])],
-    defs: { Error: ErrorBody, ...EVENT_SCHEMAS },
-    paths: { ...PROBE_PATHS, ...MCP_PATHS },
+    defs: { Error: ErrorBody },
+    paths: { ...PROBE_PATHS, ...MCP_PATHS, ...EVENT_PATHS },
   });
   for (const operation of operations) completeOperation(document, operation);
   document.components = { ...document.components, responses: sharedResponses(operations) };
-  document.webhooks = describeWebhooks();
+  addWebhooks(document);
   return document;
 }

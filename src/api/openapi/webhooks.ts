@@ -1,5 +1,5 @@
-import type { ZodType } from 'zod';
-import type { oas31 } from 'zod-openapi';
+import type { OpenAPIObject } from 'trpc-to-openapi';
+import type { oas31, ZodOpenApiPathsObject } from 'zod-openapi';
 import { type EventDefinition, WEBHOOK_EVENTS } from '../../features/webhooks/index.js';
 
 const nameOf = ({ schema }: EventDefinition): string => String(schema.meta()?.id);
@@ -28,14 +28,20 @@ const RESPONSES: oas31.ResponsesObject = {
   default: { description: 'The event is sent again later, and not before the time in `Retry-After`' },
 };
 
-/** The components that `describeWebhooks` refers to. */
-export const EVENT_SCHEMAS: Record<string, ZodType> = Object.fromEntries(
-  WEBHOOK_EVENTS.map((event) => [nameOf(event), event.schema]),
+const pathOf = ({ type }: EventDefinition): string => `/webhook-events/${type}`;
+
+/** The generator knows no webhooks. As replies of these stand-ins, the events get their components. */
+export const EVENT_PATHS: ZodOpenApiPathsObject = Object.fromEntries(
+  WEBHOOK_EVENTS.map((event) => {
+    const content = { 'application/json': { schema: event.schema } };
+    return [pathOf(event), { get: { responses: { 200: { description: event.summary, content } } } }];
+  }),
 );
 
-/** The requests that the server makes to a webhook endpoint, by event type. */
-export function describeWebhooks(): Record<string, oas31.PathItemObject> {
-  return Object.fromEntries(
+/** Puts the requests that the server makes to an endpoint, by event type, in the place of their stand-ins. */
+export function addWebhooks(document: OpenAPIObject): void {
+  for (const event of WEBHOOK_EVENTS) delete document.paths?.[pathOf(event)];
+  document.webhooks = Object.fromEntries(
     WEBHOOK_EVENTS.map((event) => {
       const schema = { $ref: `#/components/schemas/${nameOf(event)}` };
       const post: oas31.OperationObject = {

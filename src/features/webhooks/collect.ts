@@ -87,7 +87,7 @@ export async function reset(
  */
 function advance(
   { db, clock }: Needs<'db' | 'clock'>,
-  { id, revision, last_event_at }: WebhookRow,
+  { id, revision, reset_due, last_event_at }: WebhookRow,
   place: Partial<WebhookRow>,
   events: number,
   write: (tx: Sql, first: Micros) => Promise<void>,
@@ -96,7 +96,7 @@ function advance(
   const last = events > 0 ? formatTimestamp(first + (events - 1) * MILLISECOND) : last_event_at;
   return db.transaction(async (tx) => {
     const moved = { ...place, revision: revision + 1, last_event_at: last };
-    if ((await tx.em().nativeUpdate(WebhookEntity, { id, revision }, moved)) === 0) return false;
+    if ((await tx.em().nativeUpdate(WebhookEntity, { id, revision, reset_due }, moved)) === 0) return false;
     await write(tx, first);
     return true;
   });

@@ -2,7 +2,15 @@ import type { FilterQuery } from '@mikro-orm/postgresql';
 import { defineError } from '../../domain/errors.js';
 import { DAY, formatTimestamp } from '../../domain/time.js';
 import { defined } from '../../platform/database/index.js';
-import { type Caller, type Page, type Period, within } from '../../platform/procedure/index.js';
+import {
+  type CallContext,
+  type Caller,
+  findPage,
+  listOrder,
+  type PageInput,
+  type Period,
+  within,
+} from '../../platform/procedure/index.js';
 import { DELIVERY_JOB, isWanted, record, resume } from './deliver.js';
 import { assertMaySend, loadEndpoint } from './endpoints.js';
 import { type DeliveryRow, WebhookDeliveryEntity, WebhookEntity } from './entities.js';
@@ -17,7 +25,9 @@ const notSendable = defineError(
   'The endpoint is off, or no longer gets this vehicle or this type of event.',
 );
 
-type Filter = Period & Page & Pick<Delivery, 'webhook_id'> & Partial<Pick<Delivery, 'status' | 'type'>>;
+const NEWEST_FIRST = listOrder('webhook-deliveries', { id: 'int desc' });
+
+type Filter = Period & PageInput & Pick<Delivery, 'webhook_id'> & Partial<Pick<Delivery, 'status' | 'type'>>;
 
 function describe(row: DeliveryRow): Delivery {
   const next_attempt_at = row.status === 'pending' ? row.due_at : null;
@@ -34,14 +44,13 @@ function visibleTo({ vehicleIds, key }: Caller): FilterQuery<DeliveryRow> {
 export class Deliveries {
   constructor(private readonly needs: Needs) {}
 
-  async list(caller: Caller, filter: Filter): Promise<Delivery[]> {
-    const { webhook_id, status, type, limit, offset } = filter;
+  async list(ctx: CallContext, filter: Filter): Promise<Delivery[]> {
+    const { webhook_id, status, type } = filter;
     const where = {
-      $and: [defined({ webhook_id, status, type, created_at: within(filter) }), visibleTo(caller)],
+      $and: [defined({ webhook_id, status, type, created_at: within(filter) }), visibleTo(ctx.caller)],
     };
-    const rows = await this.needs.db
-      .em()
-      .find(WebhookDeliveryEntity, where, { orderBy: { id: 'desc' }, limit, offset });
+    const from = { db: this.needs.db, entity: WebhookDeliveryEntity, where };
+    const rows = await findPage(ctx, NEWEST_FIRST, filter, from);
     return rows.map(describe);
   }
 
@@ -93,13 +102,11 @@ export class Deliveries {
       .nativeUpdate(WebhookEntity, expired, { previous_secret: null, previous_secret_expires_at: null });
     if (config.WEBHOOK_RETENTION_DAYS === 0) return;
     const $lt = formatTimestamp(clock.now() - config.WEBHOOK_RETENTION_DAYS * DAY);
-    await db
-      .em()
-      .nativeDelete(WebhookDeliveryEntity, {
-        status: { $ne: 'pending' },
-        due_at: { $lt },
-        created_at: { $lt },
-      });
+    await db.em().nativeDelete(WebhookDeliveryEntity, {
+      status: { $ne: 'pending' },
+      due_at: { $lt },
+      created_at: { $lt },
+    });
   }
 
   private async load(caller: Caller, webhook_id: number, id: number): Promise<DeliveryRow> {

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Message,
   type Procedures,
-  paging,
   period,
   procedureWith,
   visible,
@@ -113,13 +113,20 @@ export const webhooksRouter = (endpoints: Endpoints, deliveries: Deliveries): Pr
   deliveries: procedure({
     summary: "List an endpoint's deliveries, newest first",
     route: 'GET /webhooks/{webhook_id}/deliveries',
+    paged: true,
+    relations: [{ on: 'WebhookEndpoint', field: 'deliveries', args: { webhook_id: 'id' } }],
     access: can.read(webhook),
   })
     .input(
-      ById.extend({ status: DeliveryStatus.optional(), type: EventType.optional(), ...period, ...paging() }),
+      ById.extend({
+        status: DeliveryStatus.optional(),
+        type: EventType.optional(),
+        ...period,
+        ...cursorPaging(),
+      }),
     )
     .output(z.array(Delivery))
-    .query(({ ctx, input }) => deliveries.list(ctx.caller, input)),
+    .query(({ ctx, input }) => deliveries.list(ctx, input)),
 
   delivery: procedure({
     summary: 'Get a delivery',
