@@ -6,7 +6,7 @@ import { router } from '../platform/procedure/index.js';
 const ORDER = `
   vehicles auth linkedVehicles partner streaming streamErrors doctor polling commands drives logbook
   driveLinks diary vampireDrain energyLedger analytics mileage states trips charging costs battery signals
-  telemetry events changes webhooks
+  telemetry events
   signIn devices invitations
   users impersonation owners groups shares audit apiKeys settings portable apiUsage apiLogs totp
   tirePressure motor climate security chargingTelemetry media vehicleConfig locationSnapshots safety

@@ -11,7 +11,6 @@ import { generateKey } from '../../../src/platform/secrets/key.js';
 import { HEADER, household, refusal, succeeds } from '../../api/access/household.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
-import { servedRecords } from '../../support/mirror.js';
 import { type ReceivedRequest, startHttpReceiver } from '../../support/receivers.js';
 import { scenario } from '../../support/scenarios.js';
 
@@ -119,9 +118,11 @@ describe('a webhook endpoint', () => {
     const { signal } = new AbortController();
     await Promise.all([1, 2].map(() => deliver(app.services, hook.id, signal)));
     await hook.settle();
-    const copy = hook.events().map(({ data }) => [`${data.type} ${data.id}`, data.record]);
-    expect(Object.fromEntries(copy)).toEqual(await servedRecords(api));
-    expect(copy).toHaveLength(Object.keys(await servedRecords(api)).length);
+    const { changes } = await succeeds(api.get('/changes'));
+    expect(changes).toHaveLength(4);
+    const sent = hook.events().map(({ data }) => data);
+    expect(sent).toHaveLength(changes.length);
+    expect(sent).toEqual(expect.arrayContaining(changes.map(({ cursor, ...change }) => change)));
     for (const event of hook.events())
       expect(WEBHOOK_EVENTS.find(({ type }) => type === event.type)?.schema.parse(event)).toEqual(event);
   });
