@@ -499,5 +499,17 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('vehicles.list'),
       positions: call('vehicles.positions'),
     },
+    webhooks: {
+      create: call('webhooks.create'),
+      delete: call('webhooks.delete'),
+      deliveries: call('webhooks.deliveries'),
+      delivery: call('webhooks.delivery'),
+      get: call('webhooks.get'),
+      list: call('webhooks.list'),
+      resend: call('webhooks.resend'),
+      rotateSecret: call('webhooks.rotateSecret'),
+      test: call('webhooks.test'),
+      update: call('webhooks.update'),
+    },
   };
 }
