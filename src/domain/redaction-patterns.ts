@@ -1,4 +1,4 @@
-export type Kind = 'vin' | 'coordinate' | 'address' | 'email';
+export type Kind = 'vin' | 'coordinate' | 'address' | 'email' | 'label';
 
 export interface Span {
   kind: Kind;

@@ -6,7 +6,13 @@ export interface Redacted {
   value: string;
 }
 
-const LABELS: Record<Kind, string> = { vin: 'VIN', coordinate: 'COORD', address: 'PLACE', email: 'EMAIL' };
+const LABELS: Record<Kind, string> = {
+  vin: 'VIN',
+  coordinate: 'COORD',
+  address: 'PLACE',
+  email: 'EMAIL',
+  label: 'LABEL',
+};
 const NAME = `(?:${Object.values(LABELS).join('|')})_\\d+`;
 /** Small models drop the brackets. */
 const PLACEHOLDER = new RegExp(`\\[(${NAME})\\]|\\b(${NAME})\\b`, 'g');
@@ -69,7 +75,7 @@ export class Redactor {
   private readonly matchers: { kind: Kind; pattern: RegExp }[] = [];
   /** By their first four decimals: there are too many for a matcher each. */
   private readonly coordinates = new Map<string, string[]>();
-  private readonly counts: Record<Kind, number> = { vin: 0, coordinate: 0, address: 0, email: 0 };
+  private readonly counts: Record<Kind, number> = { vin: 0, coordinate: 0, address: 0, email: 0, label: 0 };
 
   /** A `watched` value gets a placeholder only once a text holds it. */
   constructor(known: readonly Redacted[] = [], watched: readonly Redacted[] = []) {
@@ -132,6 +138,7 @@ export class Redactor {
       const inner = kindOfSignal(value) ?? signal;
       const isPlace = kind === 'address' || kind === 'coordinate' || describesPlace(value);
       const kindOf = (key: string): Kind | undefined => {
+        if (kind === 'label' || (key === 'labels' && isObject(value[key]))) return 'label';
         if (NAME_KEYS.has(wordsOf(key))) return isPlace ? 'address' : undefined;
         return VALUE_KEYS.has(key) ? (kind ?? inner) : kindOfField(key);
       };

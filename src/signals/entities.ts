@@ -15,6 +15,7 @@ export const VehicleEntity = entity('vehicles', {
   synced_state: column.text<'online' | 'asleep' | 'offline'>().nullable(),
   synced_at: column.timestamp().nullable(),
   healthy: column.boolean().nullable(),
+  labels: column.json<Record<string, string>>().defaultRaw("'{}'"),
   packed_until: column.bigint().default(0),
 });
 

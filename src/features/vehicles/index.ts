@@ -11,6 +11,7 @@ import { signalsRouter } from './telemetry/signals-router.js';
 
 export * from './entities.js';
 export { beforeVehicleDeleted } from './fleet/fleet.js';
+export { addLabels, Labels } from './fleet/labels.js';
 export { POSITION_SHAPE, toPositions } from './fleet/positions.js';
 export { Position, Vehicle, VehicleState } from './fleet/schema.js';
 

@@ -498,6 +498,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       get: call('vehicles.get'),
       list: call('vehicles.list'),
       positions: call('vehicles.positions'),
+      update: call('vehicles.update'),
     },
     webhooks: {
       create: call('webhooks.create'),

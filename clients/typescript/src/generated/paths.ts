@@ -4,6 +4,7 @@ import type { Procedures } from './procedures.js';
 export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 'subscription'> = {
   'vehicles.list': 'query',
   'vehicles.get': 'query',
+  'vehicles.update': 'mutation',
   'vehicles.delete': 'mutation',
   'vehicles.positions': 'query',
   'auth.login': 'query',

@@ -1,6 +1,8 @@
 import { AppError, defineError } from '../../../domain/errors.js';
 import { type Redacted, Redactor, StreamRestorer } from '../../../domain/redaction.js';
 import type { Json } from '../../../domain/signals/types.js';
+import { visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { VehicleEntity } from '../../../signals/index.js';
 import { Budget } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { cancelled, providerNonsense, providerUnavailable } from './faults.js';
@@ -41,7 +43,7 @@ export class Ai {
   private readonly turns: Budget;
 
   /** Throws when a feature that is on lacks a setting. */
-  constructor(private readonly needs: Needs<'config' | 'db' | 'clock' | 'bus' | 'geofences'>) {
+  constructor(private readonly needs: Needs<'config' | 'db' | 'clock' | 'bus' | 'geofences' | 'directory'>) {
     this.settings = providerSettings(needs.config);
     const perMinute = needs.config.AI_RATE_LIMIT_PER_MIN;
     this.turns = new Budget('ai', perMinute, needs.bus.redis, (retryAfterSeconds) =>
@@ -112,6 +114,15 @@ export class Ai {
     // A question may name a geofence before any result has.
     const geofences = await this.needs.geofences.ofOwner(userId);
     const places = geofences.map(({ name }) => ({ kind: 'address' as const, value: name }));
-    return new Redactor(known, places);
+    return new Redactor(known, [...places, ...(await this.labelsSeenBy(userId))]);
+  }
+
+  private async labelsSeenBy(userId: number): Promise<Redacted[]> {
+    const { db, directory } = this.needs;
+    const caller = await directory.callerFor(userId);
+    const ids = caller ? visibleVehicleIds(caller) : [];
+    const cars = await db.em().find(VehicleEntity, ids ? { id: ids } : {}, { fields: ['labels'] });
+    const values = new Set(cars.flatMap(({ labels }) => Object.values(labels)));
+    return [...values].map((value) => ({ kind: 'label', value }));
   }
 }

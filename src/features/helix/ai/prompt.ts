@@ -10,7 +10,7 @@ const same = <Value>(value: Value): Value => value;
 export const NO_MASK: Mask = { values: [], text: same, json: same, restore: same, restoreJson: same };
 
 const PLACEHOLDER_NOTE =
-  '\n\nPrivate values appear as placeholders in square brackets (VIN, COORD, PLACE or EMAIL, with a number). ' +
+  '\n\nPrivate values appear as placeholders in square brackets (VIN, COORD, PLACE, EMAIL or LABEL, with a number). ' +
   'Copy them exactly, in replies and in tool arguments, there as strings even where a number is expected. ' +
   'The user sees the real values. Never invent one.';
 

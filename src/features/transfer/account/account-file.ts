@@ -117,8 +117,8 @@ async function* accountLines(
 
   const vehicleIds = await ownVehicleIds(needs, caller);
   const points: Point[][] = [];
-  for (const { id, vin, display_name } of await needs.fleet.find({ id: vehicleIds })) {
-    yield lines('vehicle', [{ vin, name: display_name }]);
+  for (const { id, vin, display_name, labels } of await needs.fleet.find({ id: vehicleIds })) {
+    yield lines('vehicle', [{ vin, name: display_name, labels }]);
     const records = await recordsOf(db, id);
     points.push(records.points);
     for (const [kind, rows, columns] of records.tables)

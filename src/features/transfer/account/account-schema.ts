@@ -3,6 +3,7 @@ import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
 import { BilledFee, BillText } from '../../../domain/tariffs/bill.js';
 import { TimeInput } from '../../../platform/procedure/index.js';
 import { ChargeCorrection, DriveCorrection, DriveTag, Purpose } from '../../history/index.js';
+import { Labels } from '../../vehicles/index.js';
 import { Vin } from './settings-schema.js';
 
 export const ACCOUNT_FORMAT = 'voltrail-account';
@@ -78,7 +79,7 @@ export const Edit = z
 /** Every line but the header and the signals, with the fields that import reads. */
 export const AccountRecord = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('settings'), document: z.record(z.string(), z.unknown()) }),
-  z.object({ kind: z.literal('vehicle'), vin: Vin, name: text(1000).nullable() }),
+  z.object({ kind: z.literal('vehicle'), vin: Vin, name: text(1000).nullable(), labels: Labels.optional() }),
   z.object({
     kind: z.literal('drive'),
     ...record,
@@ -120,4 +121,4 @@ export const AccountRecord = z.discriminatedUnion('kind', [
 export type AccountRecord = z.infer<typeof AccountRecord>;
 
 /** What cannot be derived from the signals. */
-export type Addition = Exclude<AccountRecord, { kind: 'vehicle' | 'address' | 'end' }>;
+export type Addition = Exclude<AccountRecord, { kind: 'address' | 'end' }>;

@@ -3,6 +3,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import { addBill } from '../../costs/index.js';
 import { addEdits, addTrip, fillColumns } from '../../history/index.js';
 import { addBaseline } from '../../insight/index.js';
+import { addLabels } from '../../vehicles/index.js';
 import type { Needs, SettingsNeeds } from '../needs.js';
 import type { Addition } from './account-schema.js';
 import { importSettings, parseSettings } from './settings-import.js';
@@ -16,6 +17,9 @@ async function restore(
   row: Exclude<OfVehicle, { kind: 'edit' }>,
 ): Promise<boolean> {
   switch (row.kind) {
+    case 'vehicle':
+      await addLabels(tx, vehicleId, row.labels ?? {});
+      return true;
     case 'battery_baseline':
       await addBaseline(tx, vehicleId, row.capacity_wh);
       return true;

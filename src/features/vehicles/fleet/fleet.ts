@@ -40,6 +40,7 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
     vehicle_id: row.vendor_id,
     vin: row.vin,
     display_name: displayName(row, live),
+    labels: row.labels,
     model:
       asCarType(value('CarType'))?.replace(/^Model(?=\S)/, 'Model ') ??
       MODEL_BY_VIN[row.vin.charAt(3)] ??
@@ -63,7 +64,7 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
 
 /** Vehicles as the API gives them: their rows, with their live values. */
 export class Fleet {
-  constructor(private readonly needs: Needs<'db' | 'live' | 'offers' | 'registry'>) {}
+  constructor(private readonly needs: Needs<'db' | 'clock' | 'live' | 'offers' | 'registry'>) {}
 
   async find(
     where: Where<VehicleRow>,
@@ -73,6 +74,11 @@ export class Fleet {
     const rows = await db.em().find(VehicleEntity, where, { orderBy: { id: 'asc' }, ...page });
     await live.restore(rows.map(({ id }) => id));
     return rows.map((row) => describe(row, live.peek(row.id)));
+  }
+
+  async setLabels(id: number, labels: Vehicle['labels']): Promise<void> {
+    const { db, clock } = this.needs;
+    await db.update(VehicleEntity, { id }, { labels, updated_at: formatTimestamp(clock.now()) });
   }
 
   async delete(id: number): Promise<void> {

@@ -15,6 +15,7 @@ import { newestFrames } from '../../../signals/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import type { Fleet } from './fleet.js';
+import { LabelFilter, Labels, labelled } from './labels.js';
 import { POSITION_SHAPE, toPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
@@ -30,20 +31,22 @@ async function seenBy(
 }
 
 export const vehiclesRouter = (
-  { signalLog, directory }: Needs<'signalLog' | 'directory'>,
+  { db, signalLog, directory }: Needs<'db' | 'signalLog' | 'directory'>,
   fleet: Fleet,
 ): Procedures => ({
   list: procedure({ summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
     .input(
       z.object({
         group_id: Id.optional(),
+        label: LabelFilter.optional(),
         limit: z.int32().min(1).max(10_000).optional().describe('Without it, every vehicle'),
         offset: paging().offset,
       }),
     )
     .output(z.array(Vehicle))
-    .query(async ({ ctx, input: { limit, offset } }) => {
-      const ids = visibleVehicleIds(ctx.caller);
+    .query(async ({ ctx, input: { label, limit, offset } }) => {
+      const visible = visibleVehicleIds(ctx.caller);
+      const ids = label === undefined ? visible : await labelled(db, visible, label);
       const cars = await fleet.find(ids ? { id: ids } : {}, { limit, offset });
       return Promise.all(cars.map((car) => seenBy(directory, ctx.caller, car)));
     }),
@@ -64,6 +67,21 @@ export const vehiclesRouter = (
     .query(async ({ ctx, input }) =>
       seenBy(directory, ctx.caller, (await fleet.get(ctx, input.vehicle_id)) ?? vehicle.missing()),
     ),
+
+  update: procedure({
+    summary: "Set a vehicle's labels",
+    route: 'PATCH /vehicles/{vehicle_id}',
+    access: can.write(vehicle),
+  })
+    .input(
+      ByVehicle.extend({ labels: Labels.optional().describe('They replace all that it has. At most 20') }),
+    )
+    .output(Vehicle)
+    .mutation(async ({ ctx, input: { vehicle_id, labels } }) => {
+      if (labels) await fleet.setLabels(vehicle_id, labels);
+      const [car] = await fleet.find({ id: vehicle_id });
+      return seenBy(directory, ctx.caller, car ?? vehicle.missing());
+    }),
 
   delete: procedure({
     summary: 'Delete a vehicle and all its data',

@@ -10,6 +10,7 @@ export const Vehicle = z
     vehicle_id: z.string().nullable().describe("Tesla's id, as text because it can exceed 2^53"),
     vin: z.string(),
     display_name: z.string().nullable(),
+    labels: z.record(z.string(), z.string()).describe("The owner's own, such as `plate` or `driver`"),
     model: z.string().nullable(),
     trim_badging: z.string().nullable(),
     exterior_color: z.string().nullable(),

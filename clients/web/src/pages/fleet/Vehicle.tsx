@@ -6,6 +6,7 @@ import { Loaded, Page, Sections, StateBadge, useApi, useFormat, useMe } from '..
 import { CarStream } from './CarStream';
 import { Controls } from './Controls';
 import { carName } from './cars';
+import { Labels } from './Labels';
 import { LiveStatus } from './LiveStatus';
 import { Ownership } from './Ownership';
 import { RecentCommands, RecentDrives } from './Recent';
@@ -43,6 +44,7 @@ function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
               label: 'Schedules',
               content: <Schedules vehicle={vehicle} />,
             },
+            { value: 'labels', label: 'Labels', content: <Labels vehicle={vehicle} /> },
             isOwner &&
               hasUsers && { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
             isOwner && { value: 'stream', label: 'Live data', content: <CarStream vehicle={vehicle} /> },

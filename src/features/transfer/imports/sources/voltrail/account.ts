@@ -64,9 +64,9 @@ async function* readAccount(needs: ImportNeeds, path: string, { now }: SourceOpt
   const vehicles = records
     .filter((record) => record.kind === 'vehicle')
     .map(({ vin, name }) => ({ vin, name, ...totalsOf(records, vin) }));
-  const additions = records.filter(
-    (record) => record.kind !== 'vehicle' && record.kind !== 'address' && record.kind !== 'end',
-  );
+  const additions = records
+    .filter((record) => record.kind !== 'address' && record.kind !== 'end')
+    .filter((record) => record.kind !== 'vehicle' || Object.keys(record.labels ?? {}).length > 0);
   const warnings = countWarnings(records, counts);
   return {
     vehicles,

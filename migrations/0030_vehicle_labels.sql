@@ -1,0 +1,1 @@
+alter table vehicles add column labels jsonb not null default '{}';
