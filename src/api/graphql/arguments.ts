@@ -12,8 +12,11 @@ export interface Arguments {
 }
 
 /** `hidden` names the inputs that a relation fills from its parent. */
-export function argumentsOf(reader: ShapeReader, procedure: ProcedureInfo, hidden: string[] = []): Arguments {
-  const { input, path } = procedure;
+export function argumentsOf(
+  reader: ShapeReader,
+  { input, path }: Pick<ProcedureInfo, 'input' | 'path'>,
+  hidden: string[] = [],
+): Arguments {
   if (!input) return { fields: [], toInput: () => undefined };
   if (isLoose(input)) {
     const optional = Object.entries(input.shape).every(
@@ -47,4 +50,16 @@ function renameWithin(shape: Shape, value: unknown): unknown {
   if (value === null) return null;
   if (shape.kind === 'list') return (value as unknown[]).map((item) => renameWithin(shape.item.shape, item));
   return shape.kind === 'input' ? renameFields(shape.fields, value as Values) : value;
+}
+
+/** A path into a procedure's input, as GraphQL spells it. Inside JSON, the spelling stays. */
+export function spell(fields: Field[], [key, ...rest]: string[]): string[] {
+  if (key === undefined) return [];
+  const field = fields.find((one) => one.key === key);
+  return field ? [field.name, ...spellWithin(field.shape, rest)] : [key, ...rest];
+}
+
+function spellWithin(shape: Shape, path: string[]): string[] {
+  if (shape.kind === 'list') return [...path.slice(0, 1), ...spellWithin(shape.item.shape, path.slice(1))];
+  return shape.kind === 'input' ? spell(shape.fields, path) : path;
 }

@@ -28,7 +28,7 @@ const CALL_COST = 25;
 const TYPE_LIST_COST = 20_000;
 const ASSUMED_LENGTH = 10;
 /** The arguments by which a caller chooses the length of a list. */
-const LENGTH_ARGUMENTS = ['limit', 'points'];
+const LENGTH_ARGUMENTS = ['first', 'limit', 'points'];
 
 const META_FIELDS = [SchemaMetaFieldDef, TypeMetaFieldDef, TypeNameMetaFieldDef];
 
@@ -71,7 +71,12 @@ export function checkCost(
     const calls = field.extensions.procedure !== undefined;
     const limit = calls ? limitOf(field, getArgumentValues(field, node, variables)) : outerLimit;
     const length = lengthOf(field.type, limit);
-    const own = calls ? CALL_COST : parent.name === '__Schema' && field.name === 'types' ? TYPE_LIST_COST : 1;
+    const own =
+      calls || field.extensions.costly
+        ? CALL_COST
+        : parent.name === '__Schema' && field.name === 'types'
+          ? TYPE_LIST_COST
+          : 1;
     if (!node.selectionSet) return own + (length ?? (calls ? limit : 0) ?? 0);
     const item = costOfSet(node.selectionSet, getNamedType(field.type), length ? undefined : limit);
     return own + (length ?? 1) * item;

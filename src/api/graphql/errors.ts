@@ -1,21 +1,58 @@
 import { TRPCError } from '@trpc/server';
 import { GraphQLError } from 'graphql';
 import type { Logger } from 'pino';
-import { type AppError, badRequest } from '../../domain/errors.js';
+import { AppError, badRequest } from '../../domain/errors.js';
 import { toAppError } from '../../platform/procedure/index.js';
+import { spell } from './arguments.js';
+import type { Field } from './shapes.js';
 
 class PresentedError extends GraphQLError {}
+
+interface BadField {
+  field: string;
+  message: string;
+}
+
+class BadArguments extends AppError {
+  constructor(
+    { code, status, message, details }: AppError,
+    readonly fields: BadField[],
+  ) {
+    super({ code, status, description: message }, message, { details });
+  }
+}
+
+/** Adds GraphQL's own names to an error whose details name fields of the procedure's input. */
+export function withArgumentNames(thrown: unknown, args: Field[]): unknown {
+  const error = toAppError(thrown);
+  const fields = (error.details as { fields?: BadField[] } | null | undefined)?.fields;
+  if (!Array.isArray(fields) || !fields.every((one) => typeof one?.field === 'string')) return thrown;
+  const keys = new Set(args.map(({ key }) => key));
+  const nameOf = (field: string): string => {
+    const path = field.split('.');
+    // A variant may lift a nested input to the top.
+    const start = path.findIndex((key) => keys.has(key));
+    if (start >= 0) return spell(args, path.slice(start)).join('.');
+    return field && keys.has('input') ? `input.${field}` : field;
+  };
+  return new BadArguments(
+    error,
+    fields.map(({ field, message }) => ({ field: nameOf(field), message })),
+  );
+}
 
 /** What the caller is told about anything thrown, with the same code as REST would give. */
 export function presentError(thrown: unknown, log: Logger): GraphQLError {
   if (thrown instanceof PresentedError) return thrown;
   const located = thrown instanceof GraphQLError ? thrown : undefined;
-  const { message, code, status, details, retryAfterSeconds } = classify(thrown, log);
+  const error = classify(thrown, log);
+  const { message, code, status, details, retryAfterSeconds } = error;
+  const fields = error instanceof BadArguments ? error.fields : undefined;
   return new PresentedError(message, {
     source: located?.source,
     positions: located?.positions,
     path: located?.path,
-    extensions: { code, status, details, retry_after_s: retryAfterSeconds },
+    extensions: { code, status, details, fields, retry_after_s: retryAfterSeconds },
   });
 }
 

@@ -1,15 +1,19 @@
 import { maxDepthRule } from '@escape.tech/graphql-armor-max-depth';
 import {
+  type DocumentNode,
   type ExecutionArgs,
   GraphQLError,
+  type GraphQLSchema,
   getOperationAST,
   getVariableValues,
+  Kind,
   Lexer,
   MaxIntrospectionDepthRule,
   Source,
   specifiedRules,
   TokenKind,
-  type ValidationRule,
+  validate,
+  visit,
 } from 'graphql';
 import { checkCost } from './cost.js';
 
@@ -70,7 +74,24 @@ const depthRule = maxDepthRule({
 });
 
 /** The cost cap bounds introspection in place of graphql's own rule, which walks a fragment anew at each use. */
-export const validationRules: ValidationRule[] = [
-  ...specifiedRules.filter((rule) => rule !== MaxIntrospectionDepthRule),
-  depthRule,
-];
+const RULES = specifiedRules.filter((rule) => rule !== MaxIntrospectionDepthRule);
+const CONNECTION_PARTS = new Set(['edges', 'node', 'nodes', 'pageInfo']);
+
+/** So that a connection is as deep as the plain list beside it. */
+function withoutConnectionParts(document: DocumentNode): DocumentNode {
+  return visit(document, {
+    Field: {
+      leave: ({ name, selectionSet }) =>
+        selectionSet && CONNECTION_PARTS.has(name.value)
+          ? { kind: Kind.INLINE_FRAGMENT, selectionSet }
+          : undefined,
+    },
+  });
+}
+
+export function validateDocument(schema: GraphQLSchema, document: DocumentNode): GraphQLError[] {
+  return [
+    ...validate(schema, document, RULES, { maxErrors: ERRORS_SHOWN }),
+    ...validate(schema, withoutConnectionParts(document), [depthRule], { maxErrors: ERRORS_SHOWN }),
+  ];
+}

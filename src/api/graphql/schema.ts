@@ -9,7 +9,9 @@ import { assertValidSchema, type GraphQLResolveInfo, type GraphQLSchema } from '
 import type { Context } from '../../platform/procedure/index.js';
 import { listProcedures } from '../../platform/procedure/list.js';
 import type { Values } from './arguments.js';
-import { type CallField, graphOf } from './graph.js';
+import type { CallField } from './calls.js';
+import { withArgumentNames } from './errors.js';
+import { graphOf } from './graph.js';
 import { customScalars } from './scalars.js';
 import type { Field, NamedShape, Slot } from './shapes.js';
 
@@ -34,9 +36,11 @@ export function buildSchema(router: AnyTRPCRouter): GraphQLSchema {
     builder.addScalarType(name as keyof typeof customScalars, type);
   }
   for (const type of types) addType(builder, type);
-  builder.queryType({});
-  if (calls.some(({ on }) => on === 'Mutation')) builder.mutationType({});
-  if (calls.some(({ on }) => on === 'Subscription')) builder.subscriptionType({});
+  builder.queryType({ description: 'Everything that can be read' });
+  if (calls.some(({ on }) => on === 'Mutation'))
+    builder.mutationType({ description: 'Everything that changes something, run in the order given' });
+  if (calls.some(({ on }) => on === 'Subscription'))
+    builder.subscriptionType({ description: 'Streams, served over a WebSocket with graphql-ws' });
   for (const call of calls) addCall(builder, call);
   const schema = builder.toSchema({ sortSchema: true });
   assertValidSchema(schema);
@@ -70,7 +74,9 @@ function addType(builder: Builder, type: NamedShape): void {
             t.field({
               ...output(t, field),
               description: field.description,
-              resolve: (row) => row[field.key],
+              deprecationReason: field.deprecated,
+              extensions: { costly: field.costly },
+              resolve: field.read ?? ((row) => row[field.key]),
             }),
           ]),
         ),
@@ -78,11 +84,12 @@ function addType(builder: Builder, type: NamedShape): void {
   }
 }
 
-function addCall(builder: Builder, { on, name, procedure, args, result, call }: CallField): void {
-  const { summary, description } = procedure.meta;
+function addCall(builder: Builder, field: CallField): void {
+  const { on, name, description, deprecated, procedure, args, result, call } = field;
   const options = (t: Pick<FieldBuilder, 'listRef' | 'arg'>) => ({
     ...output(t, result),
-    description: description ? `${summary}\n\n${description}` : summary,
+    description,
+    deprecationReason: deprecated,
     args: inputFields(args, t.arg, t.arg),
     extensions: { procedure: procedure.path },
   });
@@ -91,7 +98,10 @@ function addCall(builder: Builder, { on, name, procedure, args, result, call }: 
     values: Values,
     { ctx }: GraphContext,
     info: GraphQLResolveInfo,
-  ): unknown => call(parent as Values, values, ctx, info);
+  ): unknown =>
+    call(parent as Values, values, ctx, info)?.catch((thrown) =>
+      Promise.reject(withArgumentNames(thrown, args)),
+    );
   if (on === 'Query') builder.queryField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Mutation') builder.mutationField(name, (t) => t.field({ ...options(t), resolve }));
   else if (on === 'Subscription') {

@@ -1,4 +1,5 @@
-import { type core, globalRegistry, type ZodNumber, type ZodString } from 'zod';
+import { type core, globalRegistry, type ZodNumber, type ZodString, type ZodType } from 'zod';
+import { type View, views } from '../../platform/procedure/index.js';
 import { camelCase, isEnumValueName, type Nameable, pascalCase } from './names.js';
 import { type Direction, type Schema, type Unwrapped, unwrap } from './unwrap.js';
 
@@ -13,7 +14,7 @@ interface EnumShape extends Named {
   values: string[];
 }
 
-interface ObjectShape extends Named {
+export interface ObjectShape extends Named {
   kind: 'object' | 'input';
   fields: Field[];
 }
@@ -40,6 +41,11 @@ export interface Field extends Slot {
   key: string;
   /** As GraphQL spells it. */
   name: string;
+  deprecated?: string;
+  /** For a value that is not simply the row's `key`. */
+  read?(row: Record<string, unknown>): unknown;
+  /** Reading it takes a statement. */
+  costly?: true;
 }
 
 export const scalar = (name: ScalarName): Shape => ({ kind: 'scalar', name });
@@ -52,6 +58,7 @@ export function isLoose({ _zod: { def } }: core.$ZodObject): boolean {
 /** Reads zod schemas into shapes, making one named type for each schema however often it is used. */
 export class ShapeReader {
   readonly types: NamedShape[] = [];
+  private readonly viewSchemas = new Map<View, ZodType>();
   private readonly known = { input: new Map<Schema, NamedShape>(), output: new Map<Schema, NamedShape>() };
 
   /** `path` names the type when its schema has no id. */
@@ -63,11 +70,30 @@ export class ShapeReader {
   }
 
   fields(object: core.$ZodObject, direction: Direction, path: string): Field[] {
-    return Object.entries(object._zod.def.shape).map(([key, schema]) => ({
-      ...this.slot(schema, direction, path + pascalCase(key)),
-      key,
-      name: camelCase(key),
-    }));
+    return Object.entries(object._zod.def.shape).flatMap(([key, schema]): Field[] => {
+      const field = { ...this.slot(schema, direction, path + pascalCase(key)), key, name: camelCase(key) };
+      const view = direction === 'output' && views.get(schema);
+      if (!view) return [field];
+      const typed = this.viewField(view, key, path);
+      return [
+        view.complete ? { ...field, deprecated: `Use \`${typed.name}\`, which is typed.` } : field,
+        typed,
+      ];
+    });
+  }
+
+  private viewField(view: View, key: string, path: string): Field {
+    const { field, description, read = (value) => value } = view;
+    const schema = this.viewSchemas.get(view) ?? view.schema();
+    this.viewSchemas.set(view, schema);
+    return {
+      ...this.slot(schema, 'output', path + pascalCase(field)),
+      key: field,
+      name: camelCase(field),
+      description,
+      nullable: true,
+      read: (row) => schema.safeParse(read(row[key], row)).data ?? null,
+    };
   }
 
   private shape(found: Unwrapped, direction: Direction, fallbackName: string): Shape {
@@ -79,7 +105,9 @@ export class ShapeReader {
     if (seen) return seen;
 
     const name = id ? pascalCase(id) : fallbackName;
-    const named = { name, declared: Boolean(id), description: globalRegistry.get(schema)?.description };
+    // A type without an id has one use, whose description is its own.
+    const description = globalRegistry.get(schema)?.description ?? (id ? undefined : found.description);
+    const named = { name, declared: Boolean(id), description };
     const add = <Type extends NamedShape>(type: Type): Type => {
       known.set(schema, type);
       this.types.push(type);

@@ -1,9 +1,9 @@
 import type { AnyTRPCRouter } from '@trpc/server';
-import { type DocumentNode, type ExecutionResult, GraphQLError, validate } from 'graphql';
+import { type DocumentNode, type ExecutionResult, GraphQLError } from 'graphql';
 import { createYoga, type Plugin, type YogaServerInstance } from 'graphql-yoga';
 import type { Logger } from 'pino';
 import { presentError } from './errors.js';
-import { checkDocumentSize, checkOperation, ERRORS_SHOWN, NO_OPERATION, validationRules } from './limits.js';
+import { checkDocumentSize, checkOperation, NO_OPERATION, validateDocument } from './limits.js';
 import { buildSchema, type GraphContext } from './schema.js';
 
 export type Yoga = YogaServerInstance<GraphContext, object>;
@@ -27,9 +27,7 @@ const useLimits: Plugin = {
     });
   },
   onValidate({ setValidationFn }) {
-    setValidationFn((schema, document) =>
-      validate(schema, document, validationRules, { maxErrors: ERRORS_SHOWN }),
-    );
+    setValidationFn(validateDocument);
   },
   onExecute: ({ args }) => checkOperation(args),
   onSubscribe() {

@@ -14,6 +14,7 @@ export { beforeVehicleDeleted } from './fleet/fleet.js';
 export { addLabels, Labels } from './fleet/labels.js';
 export { POSITION_SHAPE, toPositions } from './fleet/positions.js';
 export { Position, Vehicle, VehicleState } from './fleet/schema.js';
+export { valueView } from './telemetry/typed.js';
 
 export interface Vehicles {
   fleet: Fleet;

@@ -5,6 +5,7 @@ export * from './cursors.js';
 export * from './errors.js';
 export * from './files.js';
 export * from './gate.js';
+export * from './graph.js';
 export * from './meta.js';
 export * from './paging.js';
 export * from './paging.sql.js';

@@ -1,23 +1,19 @@
 import type { ZodType } from 'zod';
 import type { AiFeature } from '../config/index.js';
 import type { Access } from './access.js';
+import type { Relation, Variant } from './graph.js';
 
 export type HttpMethod = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 /** Relative to `/api/v1`. `{name}` is an input field. */
 export type Route = `${HttpMethod} /${string}`;
 
-/** Offers the procedure as a field of another GraphQL type: `args` maps its inputs to the parent's fields. */
-export interface Relation {
-  on: string;
-  field: string;
-  args: Record<string, string>;
-}
-
 /** All that the generators need to know about a procedure, beside its input and output schemas. */
 export interface ProcedureMeta {
   summary: string;
   description?: string;
+  /** What supersedes it. It keeps working. */
+  deprecated?: string;
   tag: string;
   route: Route;
   /** Further routes to the same procedure. */
@@ -53,6 +49,8 @@ export interface ProcedureMeta {
   relations?: Relation[];
   /** A list that takes `cursorPaging()` and fills `ctx.page`, as `readPage` does. */
   paged?: true;
+  /** Called when the GraphQL schema is first needed. */
+  variants?: () => Variant[];
   /** A subscription's events. Over SSE an event's `event` field is its name, and the rest is its data. */
   event?: ZodType;
   /** The subscription goes on from its input `after`. Says when tRPC's client gets its events as `{id, data}`. */

@@ -18,6 +18,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       update: call('alertRules.update'),
     },
     alerts: {
+      get: call('alerts.get'),
       list: call('alerts.list'),
       markAllRead: call('alerts.markAllRead'),
       markRead: call('alerts.markRead'),
@@ -494,6 +495,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('vehicleConfig.list'),
     },
     vehicles: {
+      byVin: call('vehicles.byVin'),
       delete: call('vehicles.delete'),
       get: call('vehicles.get'),
       list: call('vehicles.list'),

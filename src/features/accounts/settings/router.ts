@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { can, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
-import { SettingsChange, UserSettings } from './schema.js';
+import { SettingsChange, TypedSettings, UserSettings } from './schema.js';
 import type { Settings } from './settings.js';
 
 const procedure = procedureWith({ tag: 'Settings' });
@@ -11,6 +11,13 @@ export const settingsRouter = (settings: Settings): Procedures => ({
     route: 'GET /settings',
     access: can.manageAccount('read'),
     graphql: 'settings',
+    variants: () => [
+      {
+        field: 'userSettings',
+        summary: 'Get your settings, typed. `settings` also has any keys of your own',
+        output: TypedSettings,
+      },
+    ],
   })
     .output(UserSettings)
     .query(({ ctx }) => settings.of(ctx.caller.userId)),
@@ -21,6 +28,13 @@ export const settingsRouter = (settings: Settings): Procedures => ({
     route: 'PUT /settings',
     access: can.manageAccount('write'),
     audited: ['monthly_budget_usd'],
+    variants: () => [
+      {
+        field: 'userSettingsUpdate',
+        summary: 'Change your settings. Those that you leave out stay as they are',
+        input: z.object(SettingsChange.shape),
+      },
+    ],
   })
     .input(SettingsChange)
     .output(Message)

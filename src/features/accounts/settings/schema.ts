@@ -25,5 +25,11 @@ export const UserSettings = KnownSettings.extend({
   .meta({ id: 'Settings' });
 export type UserSettings = z.infer<typeof UserSettings>;
 
+/** Without the free-form keys, for GraphQL. */
+export const TypedSettings = z.object(UserSettings.shape).meta({
+  id: 'UserSettings',
+  description: 'The settings that Voltrail itself reads',
+});
+
 export const SettingsChange = KnownSettings.partial().loose();
 export type SettingsChange = z.infer<typeof SettingsChange>;

@@ -6,6 +6,8 @@ import {
   type Procedures,
   procedureWith,
   type Resource,
+  referredBy,
+  referringTo,
 } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../access/resources.js';
 import type { Groups } from './groups.js';
@@ -18,6 +20,7 @@ export const groupsRouter = (groups: Groups): Procedures => ({
   list: procedure({
     summary: 'List your groups and those shared with you',
     route: 'GET /groups',
+    relations: [referredBy('group_id'), referringTo('Vehicle', 'groups', 'vehicle_ids')],
     access: can.read(),
   })
     .output(z.array(Group))

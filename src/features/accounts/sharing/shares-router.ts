@@ -23,6 +23,7 @@ export const sharesRouter = (needs: UserNeeds): Procedures => ({
   ofVehicle: procedure({
     summary: 'List who a vehicle is shared with',
     route: 'GET /vehicles/{vehicle_id}/shares',
+    relations: [{ on: 'Vehicle', field: 'shares', args: { vehicle_id: 'id' } }],
     access: can.read({ ...vehicle, level: 'owner' }),
   })
     .input(z.object({ vehicle_id: Id }))
@@ -54,6 +55,7 @@ export const sharesRouter = (needs: UserNeeds): Procedures => ({
   ofGroup: procedure({
     summary: 'List who a group is shared with',
     route: 'GET /groups/{group_id}/shares',
+    relations: [{ on: 'Group', field: 'shares', args: { group_id: 'id' } }],
     access: can.read({ ...group, level: 'owner' }),
   })
     .input(z.object({ group_id: Id }))

@@ -26,6 +26,7 @@ import {
   IdempotencyKey,
   JsonObject,
 } from './schema.js';
+import { commandVariants } from './variants.js';
 
 const procedure = procedureWith({ tag: 'Commands' });
 const IdOrVin = z
@@ -79,6 +80,7 @@ export const commandsRouter = (
     access: can.command(vehicle),
     destructive: ({ command }) => isDestructiveCommand(command),
     audited: ['command', 'wake'],
+    variants: commandVariants,
     errors: [409, 422, 502, 503, 504],
   })
     .input(
@@ -116,6 +118,7 @@ export const commandsRouter = (
   history: procedure({
     summary: 'List the commands that were sent, newest first',
     route: 'GET /commands/history',
+    relations: [{ on: 'Group', field: 'commands', args: { group_id: 'id' } }],
     access: can.read(...FLEET),
   })
     .input(z.object({ ...fleetFilter, ...historyFilter }))

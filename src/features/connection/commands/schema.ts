@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, Timestamp, withView } from '../../../platform/procedure/index.js';
 
 export const JsonObject = z.record(z.string(), z.unknown());
 
@@ -19,7 +19,18 @@ export type CommandInfo = z.infer<typeof CommandInfo>;
 export const CommandReply = z
   .object({
     message: z.string(),
-    result: JsonObject.describe("The vendor's `response`"),
+    result: withView(JsonObject.describe("The vendor's `response`"), {
+      field: 'outcome',
+      description: "The car's answer",
+      schema: () =>
+        z
+          .object({
+            result: z.boolean().nullish().describe('Whether the car acted'),
+            reason: z.string().nullish().describe('Why it did not, such as `already_set`'),
+            state: z.string().nullish().describe("After a wake, the vehicle's state"),
+          })
+          .meta({ id: 'CommandOutcome', description: 'What the vendor answered to a command' }),
+    }),
     response: JsonObject.describe('The same as `result`'),
     warning: z.string().optional().describe('Why another command would suit this car better'),
   })

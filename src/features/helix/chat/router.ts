@@ -54,6 +54,7 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
   history: procedure({
     summary: 'List your latest chat messages, oldest first',
     route: 'GET /chatbot/history',
+    relations: [{ on: 'ChatSession', field: 'messages', args: { session_id: 'id' } }],
     access: can.read(chatSession),
   })
     .input(z.object({ session_id: Id.optional(), ...paging(100) }))

@@ -28,7 +28,16 @@ export const chargingRouter = (
     paged: true,
     access: can.read(...FLEET),
     graphql: 'chargingSessions',
-    relations: [{ on: 'Vehicle', field: 'chargingSessions', args: { vehicle_id: 'id' } }],
+    relations: [
+      {
+        on: 'Trip',
+        field: 'chargingSessions',
+        args: { vehicle_id: 'vehicle_id', from: 'started_at', to: 'ended_at' },
+        optional: ['to'],
+      },
+      { on: 'Group', field: 'chargingSessions', args: { group_id: 'id' } },
+      { on: 'Vehicle', field: 'chargingSessions', args: { vehicle_id: 'id' } },
+    ],
   })
     .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
     .output(z.array(ChargingSession))
@@ -37,6 +46,16 @@ export const chargingRouter = (
   get: procedure({
     summary: 'Get a charging session',
     route: 'GET /charging/{session_id}',
+    relations: [
+      { on: 'ChargeEvent', field: 'record', args: { session_id: 'id' } },
+      {
+        on: 'DiaryEntry',
+        field: 'chargingSession',
+        args: { session_id: 'record_id' },
+        when: { kind: 'charge' },
+      },
+      { on: 'RepairRecord', field: 'chargingSession', args: { session_id: 'id' }, when: { kind: 'charge' } },
+    ],
     access: can.read(chargingSession),
     graphql: 'chargingSession',
   })

@@ -34,13 +34,23 @@ export const drivesRouter = (
     route: 'GET /drives',
     paged: true,
     access: can.read(...FLEET),
-    relations: [{ on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } }],
+    relations: [
+      {
+        on: 'Trip',
+        field: 'drives',
+        args: { vehicle_id: 'vehicle_id', from: 'started_at', to: 'ended_at' },
+        optional: ['to'],
+      },
+      { on: 'Group', field: 'drives', args: { group_id: 'id' } },
+      { on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } },
+    ],
   })
     .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period, ...logbookFilter }))
     .output(z.array(Drive))
     .query(({ ctx, input }) => drives.list(ctx, input)),
 
   page: procedure({
+    deprecated: 'The list of drives has cursors: `drivesConnection` in GraphQL.',
     summary: "Page through a vehicle's drives by time",
     route: 'GET /vehicles/{vehicle_id}/drives',
     access: can.read(vehicle),
@@ -73,6 +83,12 @@ export const drivesRouter = (
   get: procedure({
     summary: 'Get a drive',
     route: 'GET /drives/{drive_id}',
+    relations: [
+      { field: 'drive', args: { drive_id: 'drive_id' } },
+      { on: 'DriveEvent', field: 'record', args: { drive_id: 'id' } },
+      { on: 'DiaryEntry', field: 'drive', args: { drive_id: 'record_id' }, when: { kind: 'drive' } },
+      { on: 'RepairRecord', field: 'drive', args: { drive_id: 'id' }, when: { kind: 'drive' } },
+    ],
     access: can.read(drive),
     graphql: 'drive',
   })

@@ -110,6 +110,7 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
   edits: procedure({
     summary: 'List edits, newest first',
     route: 'GET /data-repair/edits',
+    relations: [{ on: 'Vehicle', field: 'edits', args: { vehicle_id: 'id' } }],
     access: can.read(ownVehicle),
   })
     .input(z.object({ ...vehicleFilter, ...paging() }))

@@ -24,7 +24,10 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     summary: 'List automatic and saved trips, newest first',
     route: 'GET /trips',
     access: can.read(...FLEET),
-    relations: [{ on: 'Vehicle', field: 'trips', args: { vehicle_id: 'id' } }],
+    relations: [
+      { on: 'Group', field: 'trips', args: { group_id: 'id' } },
+      { on: 'Vehicle', field: 'trips', args: { vehicle_id: 'id' } },
+    ],
   })
     .input(ScopeInput.extend({ kind: TripKind.optional(), ...paging() }))
     .output(z.array(Trip))

@@ -10,6 +10,7 @@ export const analyticsRouter = (needs: Needs<'db' | 'settings'>): Procedures => 
     summary: 'Total the driving and charging of the fleet, and of each vehicle',
     description: 'Over all time, unless a period is given.',
     route: 'GET /analytics/fleet',
+    relations: [{ on: 'Group', field: 'analytics', args: { group_id: 'id' } }],
     access: can.read(...FLEET),
   })
     .input(ScopeInput)

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Id, JsonValue, resumption, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, resumption, Timestamp, viewedJson } from '../../../platform/procedure/index.js';
 import { ChargingSession, Drive, StateSpan } from '../../history/index.js';
 import { Alert } from '../../rules/index.js';
+import { valueView } from '../../vehicles/index.js';
 
 export const EventFilter = z.object({
   vehicle_id: Id.optional().describe('Without it, every vehicle'),
@@ -21,7 +22,7 @@ export const SignalEvent = z
     event: z.literal('signal'),
     vehicle_id: Id,
     field: z.string(),
-    value: JsonValue,
+    value: viewedJson(valueView),
     ts: Timestamp,
     cursor,
   })

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
-import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedureWith,
+  referredBy,
+} from '../../../platform/procedure/index.js';
 import { ChannelEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channels } from './channels.js';
@@ -23,7 +30,12 @@ export const channelsRouter = (
   needs: Needs<'db' | 'clock' | 'settings'>,
   channels: Channels,
 ): Procedures => ({
-  list: procedure({ summary: 'List your channels', route: 'GET /notifications', access: can.read() })
+  list: procedure({
+    summary: 'List your channels',
+    route: 'GET /notifications',
+    relations: [referredBy('channel_id'), referredBy('channel_ids')],
+    access: can.read(),
+  })
     .output(z.array(Channel))
     .query(({ ctx }) => channels.list(ctx.caller.userId)),
 

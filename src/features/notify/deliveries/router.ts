@@ -18,6 +18,7 @@ export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Pr
   logs: procedure({
     summary: 'List your notifications, newest first',
     route: 'GET /notifications/logs',
+    relations: [{ on: 'NotificationChannel', field: 'deliveries', args: { channel_id: 'id' } }],
     access: can.read(channel),
   })
     .input(z.object({ channel_id: Id.optional(), status: DeliveryStatus.optional(), ...period, ...paging() }))

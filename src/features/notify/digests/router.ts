@@ -5,6 +5,7 @@ import {
   Message,
   type Procedures,
   procedureWith,
+  referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
@@ -22,6 +23,10 @@ export const digestsRouter = ({ db }: Needs<'db'>, digests: Digests): Procedures
   list: procedure({
     summary: 'List your digest schedules',
     route: 'GET /notifications/schedules',
+    relations: [
+      referringTo('NotificationChannel', 'schedules', 'channel_ids'),
+      referringTo('Vehicle', 'notification_schedules', 'vehicle_ids'),
+    ],
     access: can.read(),
   })
     .output(z.array(Schedule))

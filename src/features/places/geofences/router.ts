@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedureWith,
+  referredBy,
+} from '../../../platform/procedure/index.js';
 import type { Geofences } from './geofences.js';
 import { Geofence, GeofenceInput, geofence, toGeofence } from './schema.js';
 
@@ -7,7 +14,12 @@ const procedure = procedureWith({ tag: 'Geofences' });
 const ById = z.object({ geofence_id: Id });
 
 export const geofencesRouter = (geofences: Geofences): Procedures => ({
-  list: procedure({ summary: 'List your geofences', route: 'GET /geofences', access: can.read() })
+  list: procedure({
+    summary: 'List your geofences',
+    route: 'GET /geofences',
+    relations: [referredBy('geofence_id')],
+    access: can.read(),
+  })
     .output(z.array(Geofence))
     .query(({ ctx }) => geofences.ofOwner(ctx.caller.userId)),
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { defined } from '../../../platform/database/index.js';
 import {
+  batched,
+  type CallContext,
   type Caller,
   can,
   Id,
@@ -22,10 +24,23 @@ function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehi
   return { owner_id: caller.userId, ...(ids && { vehicle_id: ids }) };
 }
 
-export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
+function alertReader(db: Needs['db']): (ctx: CallContext, id: number) => Promise<Alert> {
+  const find = batched(async (ctx: CallContext, ids: readonly number[]) => {
+    const rows = await db.em().find(AlertEntity, { ...visibleTo(ctx.caller), id: [...ids] });
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return ids.map((id) => byId.get(id));
+  });
+  return async (ctx, id) => (await find(ctx, id)) ?? alert.missing();
+}
+
+export const alertsRouter = ({ db }: Needs<'db'>, read = alertReader(db)): Procedures => ({
   list: procedure({
     summary: 'List your alerts, newest first',
     route: 'GET /alerts',
+    relations: [
+      { on: 'Vehicle', field: 'alerts', args: { vehicle_id: 'id' } },
+      { on: 'Group', field: 'alerts', args: { group_id: 'id' } },
+    ],
     access: can.read(...FLEET),
   })
     .input(z.object({ ...fleetFilter, read: z.boolean().optional(), ...paging() }))
@@ -39,6 +54,20 @@ export const alertsRouter = ({ db }: Needs<'db'>): Procedures => ({
           { orderBy: { id: 'desc' }, limit, offset },
         ),
     ),
+
+  get: procedure({
+    summary: 'Get an alert',
+    route: 'GET /alerts/{alert_id}',
+    access: can.read(alert),
+    graphql: 'findAlert',
+    relations: [
+      { field: 'alert', args: { alert_id: 'alert_id' } },
+      { on: 'AlertEvent', field: 'record', args: { alert_id: 'id' } },
+    ],
+  })
+    .input(z.object({ alert_id: Id }))
+    .output(Alert)
+    .query(({ ctx, input }) => read(ctx, input.alert_id)),
 
   markRead: procedure({
     summary: 'Mark an alert as read',

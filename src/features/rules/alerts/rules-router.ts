@@ -5,6 +5,8 @@ import {
   Message,
   type Procedures,
   procedureWith,
+  referredBy,
+  referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../../accounts/index.js';
@@ -20,7 +22,18 @@ const ById = z.object({ rule_id: Id });
 const REFERENCES = [geofence, { ...channel, param: 'channel_ids' }];
 
 export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: Alerts): Procedures => ({
-  list: procedure({ summary: 'List your alert rules', route: 'GET /alerts/rules', access: can.read() })
+  list: procedure({
+    summary: 'List your alert rules',
+    route: 'GET /alerts/rules',
+    relations: [
+      referredBy('rule_id'),
+      referringTo('Vehicle', 'alert_rules', 'vehicle_id'),
+      referringTo('Group', 'alert_rules', 'group_id'),
+      referringTo('Geofence', 'alert_rules', 'geofence_id'),
+      referringTo('NotificationChannel', 'alert_rules', 'channel_ids'),
+    ],
+    access: can.read(),
+  })
     .output(z.array(AlertRule))
     .query(({ ctx }) => rules.list(ctx.caller)),
 

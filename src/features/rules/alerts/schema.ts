@@ -9,8 +9,10 @@ import {
   period,
   type Resource,
   Timestamp,
+  viewedJson,
 } from '../../../platform/procedure/index.js';
 import type { AlertRuleEntity } from '../entities.js';
+import { alertDetails } from './details.js';
 
 export const alert: Resource = defineResource({ name: 'alert', owner: 'user' });
 export const alertRule: Resource = defineResource({ name: 'alert_rule', param: 'rule_id', owner: 'user' });
@@ -30,7 +32,13 @@ export const Alert = z
     type: RuleType,
     severity: Severity,
     message: z.string(),
-    data: JsonValue,
+    data: viewedJson({
+      field: 'details',
+      description: "What raised the alert, by the alert's type",
+      schema: alertDetails,
+      read: (data, { type }) => ({ ...(data as object), type }),
+      complete: true,
+    }),
     read: z.boolean(),
     occurred_at: Timestamp,
     created_at: Timestamp,
@@ -68,8 +76,18 @@ export const AlertRule = z
     geofence_id: Id.nullable(),
     channel_ids: z.array(Id).nullable(),
     severity: Severity,
-    params: JsonValue,
-    command: JsonValue,
+    params: viewedJson({
+      field: 'parameters',
+      description: "What the rule's type takes, beside `threshold` and `geofenceId`",
+      schema: () => RuleParams,
+      complete: true,
+    }),
+    command: viewedJson({
+      field: 'action',
+      description: 'The command that is sent to the car when the rule fires',
+      schema: () => Command.extend({}).meta({ id: 'RuleAction', description: 'A command that a rule sends' }),
+      complete: true,
+    }),
     enabled: z.boolean(),
     created_at: Timestamp,
     updated_at: Timestamp,

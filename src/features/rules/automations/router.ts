@@ -7,6 +7,8 @@ import {
   paging,
   period,
   procedureWith,
+  referredBy,
+  referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
 import { vehicle } from '../../accounts/index.js';
@@ -22,7 +24,17 @@ const ById = z.object({ automation_id: Id });
 const REFERRED = [visible(vehicle), triggerRule, { ...channel, param: 'channel_ids' }];
 
 export const automationsRouter = (automations: Automations, runs: Runs, triggers: Triggers): Procedures => ({
-  list: procedure({ summary: 'List your automations', route: 'GET /automations', access: can.read() })
+  list: procedure({
+    summary: 'List your automations',
+    route: 'GET /automations',
+    relations: [
+      referredBy('automation_id'),
+      referringTo('Vehicle', 'automations', 'vehicle_id'),
+      referringTo('AlertRule', 'automations', 'rule_id'),
+      referringTo('NotificationChannel', 'automations', 'channel_ids'),
+    ],
+    access: can.read(),
+  })
     .output(z.array(Automation))
     .query(({ ctx }) => automations.list(ctx.caller)),
 
@@ -37,6 +49,7 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
   history: procedure({
     summary: 'List the runs of your automations, newest first',
     route: 'GET /automations/history',
+    relations: [{ on: 'Automation', field: 'runs', args: { automation_id: 'id' } }],
     access: can.read(automation),
   })
     .input(z.object({ automation_id: Id.optional(), ...paging(), ...period }))

@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { nextRunAt } from '../../../domain/cron.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
-import { can, Id, Message, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
+import {
+  can,
+  Id,
+  Message,
+  type Procedures,
+  procedureWith,
+  referredBy,
+} from '../../../platform/procedure/index.js';
 import { BackupConfigEntity } from '../entities.js';
 import type { BackupNeeds, Needs } from '../needs.js';
 import { configNotFound } from './errors.js';
@@ -26,7 +33,11 @@ function findConfig(db: Sql, id: number, lockMode?: LockMode.PESSIMISTIC_WRITE):
 }
 
 export const backupConfigsRouter = (needs: BackupNeeds & Needs<'settings'>): Procedures => ({
-  list: reading({ summary: 'List backup schedules', route: 'GET /backup/configs' })
+  list: reading({
+    summary: 'List backup schedules',
+    route: 'GET /backup/configs',
+    relations: [referredBy('config_id', 'BackupRun')],
+  })
     .output(z.array(BackupConfig))
     .query(async () =>
       (await needs.db.em().findAll(BackupConfigEntity, { orderBy: { id: 'asc' } })).map(toConfig),

@@ -63,7 +63,11 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
     .output(BackupRun)
     .mutation(async () => toRun(await queueRun(needs, 'manual'))),
 
-  list: reading({ summary: 'List backup runs, newest first', route: 'GET /backup/runs' })
+  list: reading({
+    summary: 'List backup runs, newest first',
+    route: 'GET /backup/runs',
+    relations: [{ on: 'BackupConfig', field: 'runs', args: { config_id: 'id' } }],
+  })
     .input(z.object({ config_id: Id.optional(), ...paging() }))
     .output(z.array(BackupRun))
     .query(async ({ input: { config_id, ...page } }) => {

@@ -64,6 +64,7 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
   list: procedure({
     summary: 'List your export jobs, newest first',
     route: 'GET /export/jobs',
+    relations: [{ on: 'ScheduledExport', field: 'jobs', args: { schedule_id: 'id' } }],
     access: can.read({ ...scheduledExport, filter: true }),
   })
     .input(z.object({ schedule_id: Id.optional(), ...paging() }))
@@ -83,6 +84,7 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
   download: procedure({
     summary: "Download a completed job's file",
     route: 'GET /export/jobs/{job_id}/download',
+    relations: [{ on: 'ExportJob', field: 'file', args: { job_id: 'id' }, when: { status: 'completed' } }],
     transfer: 'download',
     errors: [409, 410],
     access: can.read(exportJob),

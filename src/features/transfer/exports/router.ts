@@ -37,6 +37,7 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
   driveRoute: procedure({
     summary: "Download a drive's route as GPX or GeoJSON",
     route: 'GET /drives/{drive_id}/route',
+    relations: [{ on: 'Drive', field: 'route_file', args: { drive_id: 'id' } }],
     access: can.read(drive),
   })
     .input(z.object({ drive_id: Id, format }))

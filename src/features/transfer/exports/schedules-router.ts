@@ -59,6 +59,7 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   get: procedure({
     summary: 'Get a scheduled export',
     route: 'GET /scheduled-exports/{schedule_id}',
+    relations: [{ on: 'ExportJob', field: 'schedule', args: { schedule_id: 'schedule_id' } }],
     access: can.read(scheduledExport),
     graphql: 'scheduledExport',
   })

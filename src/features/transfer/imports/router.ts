@@ -80,6 +80,7 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
   get: procedure({
     summary: 'Get an import, with its progress and reconciliation',
     route: 'GET /imports/{import_id}',
+    relations: [{ field: 'import', args: { import_id: 'import_id' } }],
     access: can.read(importResource),
     graphql: 'import',
   })
@@ -93,6 +94,7 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
   refusals: procedure({
     summary: 'List the rows that an import refused, with the reasons',
     route: 'GET /imports/{import_id}/refusals',
+    relations: [{ on: 'Import', field: 'refusals', args: { import_id: 'id' } }],
     access: can.read(importResource),
   })
     .input(ById.extend(paging()))

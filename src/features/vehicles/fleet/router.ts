@@ -9,6 +9,7 @@ import {
   period,
   periodInMicros,
   procedureWith,
+  referredBy,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { newestFrames } from '../../../signals/index.js';
@@ -31,10 +32,15 @@ async function seenBy(
 }
 
 export const vehiclesRouter = (
-  { db, signalLog, directory }: Needs<'db' | 'signalLog' | 'directory'>,
+  { db, signalLog, directory, registry }: Needs<'db' | 'signalLog' | 'directory' | 'registry'>,
   fleet: Fleet,
 ): Procedures => ({
-  list: procedure({ summary: 'List vehicles', route: 'GET /vehicles', access: can.read(groupFilter) })
+  list: procedure({
+    summary: 'List vehicles',
+    route: 'GET /vehicles',
+    relations: [referredBy('vehicle_ids')],
+    access: can.read(groupFilter),
+  })
     .input(
       z.object({
         group_id: Id.optional(),
@@ -56,11 +62,7 @@ export const vehiclesRouter = (
     route: 'GET /vehicles/{vehicle_id}',
     access: can.read(vehicle),
     graphql: 'vehicle',
-    relations: ['Drive', 'ChargingSession', 'Gap'].map((on) => ({
-      on,
-      field: 'vehicle',
-      args: { vehicle_id: 'vehicle_id' },
-    })),
+    relations: [{ field: 'vehicle', args: { vehicle_id: 'vehicle_id' } }],
   })
     .input(ByVehicle)
     .output(Vehicle)
@@ -81,6 +83,23 @@ export const vehiclesRouter = (
       if (labels) await fleet.setLabels(vehicle_id, labels);
       const [car] = await fleet.find({ id: vehicle_id });
       return seenBy(directory, ctx.caller, car ?? vehicle.missing());
+    }),
+
+  byVin: procedure({
+    summary: 'Get a vehicle by its VIN',
+    description: 'A vehicle that you may not see is answered like one that does not exist.',
+    route: 'GET /vehicles/by-vin/{vin}',
+    access: can.read(),
+    errors: [404],
+    graphql: 'findVehicleByVin',
+    relations: [{ on: ['DeadLetter', 'StreamError'], field: 'vehicle', args: { vin: 'vin' } }],
+  })
+    .input(z.object({ vin: z.string().min(1).max(100).describe('In either case') }))
+    .output(Vehicle)
+    .query(async ({ ctx, input }) => {
+      const id = await registry.idOf(input.vin.toUpperCase());
+      const seen = id !== undefined && (ctx.caller.vehicleIds?.has(id) ?? true);
+      return seenBy(directory, ctx.caller, (seen && (await fleet.get(ctx, id))) || vehicle.missing());
     }),
 
   delete: procedure({

@@ -41,7 +41,10 @@ function readingRouter(
       ...(withChanges && CHANGES),
       ...Object.fromEntries(Object.entries(columns).map(([key, column]) => [key, column.schema])),
     })
-    .meta({ id: `${title}Reading` });
+    .meta({
+      id: `${title}Reading`,
+      description: `A vehicle's ${tag.toLowerCase()} values at one time. Null is unknown`,
+    });
   const rows = (caller: Caller, query: RowQuery): Promise<Record<string, unknown>[]> =>
     readRows(needs, caller, columns, query, withChanges);
 
@@ -63,6 +66,7 @@ function readingRouter(
       route: `GET /${path}/latest`,
       access: can.read(...FLEET),
       errors: [404],
+      relations: [{ on: 'Vehicle', field: `${name}Latest`, args: { vehicle_id: 'id' } }],
     })
       .input(z.object(fleetFilter))
       .output(schema)

@@ -4,7 +4,6 @@ import { formatTimestamp } from '../../../domain/time.js';
 import {
   can,
   Id,
-  JsonValue,
   Points,
   type Procedures,
   paging,
@@ -12,17 +11,20 @@ import {
   periodInMicros,
   procedureWith,
   Timestamp,
+  viewedJson,
+  withView,
 } from '../../../platform/procedure/index.js';
 import type { LiveValue, LiveValues } from '../../../signals/index.js';
 import { vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { signalHistory } from './history.js';
+import { liveView, valueView } from './typed.js';
 
 const procedure = procedureWith({ tag: 'Telemetry' });
 
-const SignalReading = z.object({ ts: Timestamp, value: JsonValue }).meta({ id: 'SignalReading' });
+const SignalReading = z.object({ ts: Timestamp, value: viewedJson(valueView) }).meta({ id: 'SignalReading' });
 /** Compiled, because checking it is the dearest step of the most frequent request. */
-const Readings = z.compile(z.record(z.string(), SignalReading));
+const Readings = withView(z.compile(z.record(z.string(), SignalReading)), liveView);
 
 const SignalDefinition = z
   .object({
