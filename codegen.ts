@@ -2,10 +2,11 @@
 // With --check it writes nothing, and exits 1 when a file is stale.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { printDocuments } from './scripts/codegen/graphql-documents.js';
+import { printDocuments, printOperationTypes } from './scripts/codegen/graphql-documents.js';
 import { printRuleTable } from './scripts/codegen/rule-table.js';
 import {
   printCommandTypes,
+  printRouterType,
   printSdkMethods,
   printSdkPaths,
   printSdkTypes,
@@ -32,7 +33,9 @@ const files = {
   'clients/typescript/src/generated/methods.ts': printSdkMethods(procedures),
   'clients/typescript/src/generated/rules.ts': printRuleTable(),
   'clients/typescript/src/generated/commands.ts': printCommandTypes(COMMANDS),
-  'clients/typescript/src/generated/documents.ts': printDocuments(graphqlSchema, operations),
+  'clients/typescript/src/generated/router.ts': printRouterType(procedures),
+  'clients/typescript/src/generated/operations.ts': await printOperationTypes(graphqlSchema, operations),
+  'clients/typescript/src/generated/documents.ts': printDocuments(operations),
 };
 
 for (const [name, text] of Object.entries(files)) {

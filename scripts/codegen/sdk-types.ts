@@ -10,8 +10,24 @@ function quoted(key: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key);
 }
 
+/** On a line of its own: TypeScript gives a comment that follows code on its line to no field. */
 function comment(text: string | undefined): string {
-  return text ? `/** ${text.replaceAll('*/', '* /')} */ ` : '';
+  return text ? `/** ${text.replaceAll('*/', '* /')} */\n` : '';
+}
+
+function block(members: string[]): string {
+  return `{\n${members.join('\n').replace(/^(?=.)/gm, '  ')}\n}`;
+}
+
+/** A field that was described before it was made nullable has its description one level down. */
+function descriptionOf(node: Schema | boolean | undefined): string | undefined {
+  if (typeof node !== 'object') return undefined;
+  const present = node.anyOf?.filter(({ type }) => type !== 'null');
+  return node.description ?? (present?.length === 1 ? descriptionOf(present[0]) : undefined);
+}
+
+function summaryOf({ meta }: ProcedureInfo): string {
+  return comment(`${meta.summary}. ${meta.route}`);
 }
 
 /** Prints zod schemas as TypeScript. Outputs with an id become named types; inputs are written out. */
@@ -39,13 +55,13 @@ export class TypePrinter {
       if (node.type === 'array') return `Array<${visit(node.items as Schema | undefined)}>`;
       if (node.type !== 'object') return node.type === 'integer' ? 'number' : (node.type ?? 'unknown');
       const members = Object.entries(node.properties ?? {}).map(([key, member]) => {
-        const description = typeof member === 'object' ? member.description : undefined;
-        return `${comment(description)}${quoted(key)}${node.required?.includes(key) ? '' : '?'}: ${visit(member)}`;
+        const name = `${quoted(key)}${node.required?.includes(key) ? '' : '?'}`;
+        return `${comment(descriptionOf(member))}${name}: ${visit(member)};`;
       });
       if (node.additionalProperties) {
-        members.push(`[key: string]: ${members.length > 0 ? 'unknown' : visit(node.additionalProperties)}`);
+        members.push(`[key: string]: ${members.length > 0 ? 'unknown' : visit(node.additionalProperties)};`);
       }
-      return members.length > 0 ? `{ ${members.join('; ')} }` : 'Record<string, never>';
+      return members.length > 0 ? block(members) : 'Record<string, never>';
     };
     const text = visit(root);
     const id = z.globalRegistry.get(schema)?.id;
@@ -58,49 +74,101 @@ export class TypePrinter {
 /** Every procedure's input and output, with no import from the server. */
 export function printSdkTypes(procedures: ProcedureInfo[]): string {
   const printer = new TypePrinter();
-  const entries = procedures.map(({ path, type, meta, input, output }) => {
+  const entries = procedures.map((procedure) => {
+    const { path, type, meta, input, output } = procedure;
     const given = input ? printer.print(input, 'input') : 'Record<string, never>';
     const result = printer.print((output ?? meta.event) as z.ZodType, 'output');
-    return `  ${comment(`${meta.summary}. ${meta.route}`)}\n  '${path}': { type: '${type}'; input: ${given}; output: ${result} };`;
+    const parts = block([`type: '${type}';`, `input: ${given};`, `output: ${result};`]);
+    return `${summaryOf(procedure)}'${path}': ${parts};`;
   });
   const types = [...printer.named].sort().map(([name, text]) => `export type ${name} = ${text};`);
-  return `${HEADER}\n${types.join('\n')}\n\nexport interface Procedures {\n${entries.join('\n')}\n}\n`;
+  return `${HEADER}\n${types.join('\n')}\n\nexport interface Procedures ${block(entries)}\n`;
 }
 
-/** What the client needs at run time: the type decides how a procedure is called. */
+/** What the client needs at run time, to call a procedure, page through it and know whether to try it again. */
 export function printSdkPaths(procedures: ProcedureInfo[]): string {
-  const entries = procedures.map(({ path, type }) => `  '${path}': '${type}',`).join('\n');
-  const type = "Record<keyof Procedures, 'query' | 'mutation' | 'subscription'>";
-  return `${HEADER}import type { Procedures } from './procedures.js';\n\nexport const PROCEDURE_TYPES: ${type} = {\n${entries}\n};`;
+  const pathsOf = (wanted: (procedure: ProcedureInfo) => unknown): string =>
+    procedures
+      .filter(wanted)
+      .map(({ path }) => `  '${path}',\n`)
+      .join('');
+  const types = block(procedures.map(({ path, type }) => `'${path}': '${type}',`));
+  return `${HEADER}import type { Procedures } from './procedures.js';
+
+export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 'subscription'> = ${types};
+
+/** The lists that give their next cursor in a \`Link\` header. */
+export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
+${pathsOf(({ meta }) => meta.paged)}];
+
+/** The mutations that take an idempotency key. */
+export const KEYED_PATHS: readonly (keyof Procedures)[] = [
+${pathsOf(({ type, input }) => type === 'mutation' && input?.shape.idempotency_key)}];`;
 }
 
-function printBranch(procedures: ProcedureInfo[], depth: number): string {
+/** The procedures nested by their paths, as an object or as its type. */
+function printTree(
+  procedures: ProcedureInfo[],
+  printLeaf: (name: string, procedure: ProcedureInfo) => string,
+  depth = 0,
+): string {
   const nameOf = ({ path }: ProcedureInfo): string => path.split('.')[depth] ?? path;
-  const indent = '  '.repeat(depth + 1);
   const members = [...new Set(procedures.map(nameOf))].sort().map((name) => {
     const below = procedures.filter((procedure) => nameOf(procedure) === name);
     const leaf = below.find(({ path }) => path.split('.').length === depth + 1);
-    const value = leaf
-      ? `${leaf.type === 'subscription' ? 'stream' : 'call'}('${leaf.path}')`
-      : printBranch(below, depth + 1);
-    return `${indent}  ${quoted(name)}: ${value},\n`;
+    return leaf
+      ? `${printLeaf(quoted(name), leaf)},`
+      : `${quoted(name)}: ${printTree(below, printLeaf, depth + 1)},`;
   });
-  return `{\n${members.join('')}${indent}}`;
+  return block(members);
 }
 
 /** The client's methods, written out so that the compiler checks each against its procedure. */
 export function printSdkMethods(procedures: ProcedureInfo[]): string {
+  const methods = printTree(
+    procedures,
+    (name, { type, path }) => `${name}: ${type === 'subscription' ? 'stream' : 'call'}('${path}')`,
+  );
   return `${HEADER}import type { MethodMakers, Methods } from '../methods.js';
 
-export function createMethods({ call, stream }: MethodMakers): Methods {
-  return ${printBranch(procedures, 0)};
-}`;
+export function createMethods({ call, stream }: MethodMakers): Methods ${block([`return ${methods};`])}`;
+}
+
+const PROCEDURE_KINDS = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
+
+/**
+ * The router's type, made of tRPC's public types. Only a JSDoc comment reaches the declarations, where
+ * it lets a project without tRPC type-check.
+ */
+export function printRouterType(procedures: ProcedureInfo[]): string {
+  const record = printTree(
+    procedures,
+    (name, procedure) =>
+      `${summaryOf(procedure)}${name}: ${PROCEDURE_KINDS[procedure.type]}<'${procedure.path}'>`,
+  );
+  return `${HEADER}import type { TrpcErrorData } from '../error.js';
+import type { Input, Output, Path } from '../types.js';
+/** @ts-ignore An optional peer, which only users of AppRouter need. */
+import type * as trpc from '@trpc/server';
+
+type Root = { ctx: object; meta: object; errorShape: trpc.TRPCErrorShape<TrpcErrorData>; transformer: false };
+type Given<P extends Path> = Record<never, never> extends Input<P> ? Input<P> | void : Input<P>;
+type Definition<P extends Path, Result> = { meta: object; input: Given<P>; output: Result };
+
+type Query<P extends Path> = trpc.TRPCQueryProcedure<Definition<P, Output<P>>>;
+type Mutation<P extends Path> = trpc.TRPCMutationProcedure<Definition<P, Output<P>>>;
+type Subscription<P extends Path, Event = Output<P>> = trpc.TRPCSubscriptionProcedure<
+  Definition<P, AsyncIterable<Event, void, unknown>>
+>;
+
+/** For \`@trpc/client\` and its bindings. */
+export type AppRouter = trpc.TRPCBuiltRouter<Root, ${record}>;`;
 }
 
 export function printCommandTypes(commands: Record<string, CommandSpec>): string {
   const printer = new TypePrinter();
   const entries = Object.entries(commands).map(
-    ([name, { params }]) => `  ${quoted(name)}: ${printer.print(params, 'input')};`,
+    ([name, { params }]) => `${quoted(name)}: ${printer.print(params, 'input')};`,
   );
-  return `${HEADER}\n/** Each command's parameters. */\nexport interface Commands {\n${entries.join('\n')}\n}`;
+  return `${HEADER}\n/** Each command's parameters. */\nexport interface Commands ${block(entries)}`;
 }

@@ -29,17 +29,31 @@ export class VoltrailError extends Error {
   }
 }
 
-export interface TrpcFailure {
-  message: string;
-  data?: { code?: string; httpStatus?: number; details?: ErrorDetails; retry_after_s?: number };
+export function aborted(cause: unknown): VoltrailError {
+  return new VoltrailError('The call was aborted.', { code: 'ABORTED', cause });
 }
 
-export function fromTrpc({ message, data }: TrpcFailure): VoltrailError {
+/** The `data` of an error over tRPC. */
+export interface TrpcErrorData {
+  /** The server's stable code, in place of tRPC's own. */
+  code: string;
+  httpStatus: number;
+  path?: string;
+  details?: ErrorDetails;
+  retry_after_s?: number;
+}
+
+export interface TrpcFailure {
+  message: string;
+  data?: Partial<TrpcErrorData>;
+}
+
+export function fromTrpc({ message, data }: TrpcFailure, retryAfterSeconds?: number): VoltrailError {
   return new VoltrailError(message, {
     code: data?.code ?? 'BAD_RESPONSE',
     status: data?.httpStatus,
     details: data?.details,
-    retryAfterSeconds: data?.retry_after_s,
+    retryAfterSeconds: data?.retry_after_s ?? retryAfterSeconds,
   });
 }
 
@@ -48,7 +62,10 @@ export interface ReplyBody<Data = unknown> {
   result?: { data: Data };
   data?: Data;
   error?: string | TrpcFailure;
-  errors?: { message: string; extensions?: { code?: string; details?: ErrorDetails } }[];
+  errors?: {
+    message: string;
+    extensions?: { code?: string; status?: number; details?: ErrorDetails; retry_after_s?: number };
+  }[];
   code?: string;
   details?: ErrorDetails;
 }
@@ -63,18 +80,25 @@ export async function bodyOf<Data>(response: Response): Promise<ReplyBody<Data> 
   }
 }
 
+/** The header holds seconds or, from a proxy, perhaps a date. */
+function retryAfterOf(headers: Headers): number | undefined {
+  const value = headers.get('retry-after') ?? '';
+  const seconds = Number.isNaN(Number(value)) ? (Date.parse(value) - Date.now()) / 1000 : Number(value);
+  return seconds > 0 ? Math.ceil(seconds) : undefined;
+}
+
 /** A request refused before it reaches tRPC or GraphQL gets an error in REST's form. */
 export function fromReply({ status, headers }: Response, body: ReplyBody | null): VoltrailError {
-  if (typeof body?.error === 'object' && body.error?.data) return fromTrpc(body.error);
-  const facts = {
-    code: 'BAD_RESPONSE',
-    status,
-    retryAfterSeconds: Number(headers.get('retry-after')) || undefined,
-  };
+  const facts = { code: 'BAD_RESPONSE', status, retryAfterSeconds: retryAfterOf(headers) };
+  if (typeof body?.error === 'object' && body.error?.data)
+    return fromTrpc(body.error, facts.retryAfterSeconds);
   if (typeof body?.error === 'string' && body.code) {
     return new VoltrailError(body.error, { ...facts, code: body.code, details: body.details });
   }
   const first = body?.errors?.[0];
-  if (first?.message) return new VoltrailError(first.message, { ...facts, ...first.extensions });
+  if (first?.message) {
+    const retryAfterSeconds = first.extensions?.retry_after_s ?? facts.retryAfterSeconds;
+    return new VoltrailError(first.message, { ...facts, ...first.extensions, retryAfterSeconds });
+  }
   return new VoltrailError(`The reply (HTTP ${status}) did not come from Voltrail's API.`, facts);
 }

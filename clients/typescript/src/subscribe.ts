@@ -1,4 +1,5 @@
 import { bodyOf, fromReply, fromTrpc, VoltrailError } from './error.js';
+import { pause } from './retry.js';
 import { parseEvents, type ServerEvent } from './sse.js';
 import { type Outgoing, type Transport, trpcGet } from './transport.js';
 import type { StreamOptions } from './types.js';
@@ -10,18 +11,6 @@ const LAST_RETRY_MS = 15_000;
 /** Asking again would get the same answer. */
 function isFinal({ status }: VoltrailError): boolean {
   return status > 0 && (status < 500 || status === 501) && status !== 408 && status !== 429;
-}
-
-function pause(ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const finish = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', finish);
-      resolve();
-    };
-    const timer = setTimeout(finish, signal?.aborted ? 0 : ms);
-    signal?.addEventListener('abort', finish);
-  });
 }
 
 /** One connection's events. A lost connection just ends them; a refusal is the last thing yielded. */

@@ -1,4 +1,5 @@
-import { bodyOf, fromReply, VoltrailError } from './error.js';
+import { aborted, bodyOf, fromReply, VoltrailError } from './error.js';
+import { type Repeatable, withRetries } from './retry.js';
 import type { CallOptions, ClientOptions } from './types.js';
 
 const QUERY_TIMEOUT_MS = 30_000;
@@ -9,6 +10,11 @@ export interface Outgoing {
   path: string;
   /** With a body, the request is a POST. */
   body?: string;
+}
+
+export interface Answer<Data> {
+  data: Data;
+  headers: Headers;
 }
 
 function apiRoot(url: string): string {
@@ -51,8 +57,24 @@ export class Transport {
     });
   }
 
-  /** Never retries: a mutation whose reply was lost may have run. */
-  async request<Data>(outgoing: Outgoing, options: CallOptions = {}): Promise<Data> {
+  request<Data>(
+    outgoing: Outgoing,
+    repeatable: Repeatable,
+    options: CallOptions = {},
+  ): Promise<Answer<Data>> {
+    const {
+      retries = this.options.retries,
+      maxRetryDelayMs = this.options.maxRetryDelayMs,
+      signal,
+    } = options;
+    return withRetries(() => this.attempt(outgoing, options), repeatable, {
+      retries,
+      maxRetryDelayMs,
+      signal,
+    });
+  }
+
+  private async attempt<Data>(outgoing: Outgoing, options: CallOptions): Promise<Answer<Data>> {
     const usual = outgoing.body === undefined ? QUERY_TIMEOUT_MS : MUTATION_TIMEOUT_MS;
     const limitMs = options.timeoutMs ?? this.options.timeoutMs ?? usual;
     const deadline = new AbortController();
@@ -62,14 +84,13 @@ export class Transport {
       const response = await this.send(outgoing, signal, options.headers);
       const body = await bodyOf<Data>(response);
       if (response.ok && !body?.errors) {
-        if (body?.result) return body.result.data;
-        if (body?.data) return body.data;
+        if (body?.result) return { data: body.result.data, headers: response.headers };
+        if (body?.data) return { data: body.data, headers: response.headers };
       }
       throw fromReply(response, body);
     } catch (cause) {
       if (cause instanceof VoltrailError) throw cause;
-      if (options.signal?.aborted)
-        throw new VoltrailError('The call was aborted.', { code: 'ABORTED', cause });
+      if (options.signal?.aborted) throw aborted(cause);
       if (signal.aborted)
         throw new VoltrailError(`No reply within ${limitMs} ms.`, { code: 'TIMEOUT', cause });
       throw new VoltrailError(`Cannot reach ${this.root}.`, { code: 'NETWORK_ERROR', cause });

@@ -21,10 +21,23 @@ export type PagedPath = {
     : never;
 }[QueryPath];
 
+/** The procedures whose input has no required field. */
+export type OptionalInputPath = { [P in Path]: Record<never, never> extends Input<P> ? P : never }[Path];
+
 export type CommandName = keyof Commands;
 export type CommandParams<Name extends CommandName> = Commands[Name];
 
-export interface ClientOptions {
+export interface RetryOptions {
+  /**
+   * How often to try again after a failure that may pass. The default is 0. A mutation that may have run is
+   * repeated only with an idempotency key.
+   */
+  retries?: number;
+  /** The longest wait between tries. When `Retry-After` asks for more, the call fails. The default is 60 s. */
+  maxRetryDelayMs?: number;
+}
+
+export interface ClientOptions extends RetryOptions {
   /** The server's address, with or without `/api/v1`. In a browser it may be relative. */
   url: string;
   apiKey?: string;
@@ -39,7 +52,7 @@ export interface ClientOptions {
   fetch?: typeof fetch;
 }
 
-export interface CallOptions {
+export interface CallOptions extends RetryOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
   headers?: Record<string, string>;
@@ -72,4 +85,12 @@ export type Arguments<Given, Options> =
 
 /** GraphQL text that carries its types, in the form that `@graphql-typed-document-node/core` reads. */
 export type TypedDocument<Result, Variables> = string & { __apiType?: (variables: Variables) => Result };
-export type ResultOf<Document> = Document extends TypedDocument<infer Result, never> ? Result : never;
+
+/** Text, or what graphql-codegen makes: a `TypedDocumentString` or a `TypedDocumentNode`. */
+export type GraphqlDocument<Result, Variables> = (
+  | string
+  | { readonly length: number; charAt(index: number): string }
+  | { readonly definitions: readonly object[] }
+) & { __apiType?: (variables: Variables) => Result };
+
+export type ResultOf<Document> = Document extends GraphqlDocument<infer Result, never> ? Result : never;

@@ -348,3 +348,12 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'setup.findCars': 'mutation',
   'setup.startStreaming': 'mutation',
 };
+
+/** The lists that give their next cursor in a `Link` header. */
+export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
+];
+
+/** The mutations that take an idempotency key. */
+export const KEYED_PATHS: readonly (keyof Procedures)[] = [
+  'commands.send',
+];

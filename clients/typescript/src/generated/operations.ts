@@ -1,0 +1,37 @@
+// Written by `npm run codegen` from the router. Do not edit.
+/** Internal type. DO NOT USE DIRECTLY. */
+type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+/** Internal type. DO NOT USE DIRECTLY. */
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+export type CurrentVehicleState =
+  | 'asleep'
+  | 'charging'
+  | 'driving'
+  | 'offline'
+  | 'online'
+  | 'parked';
+
+export type VehiclesQueryVariables = Exact<{
+  limit?: number | null | undefined;
+  offset?: number | null | undefined;
+}>;
+
+
+export type VehiclesQuery = { vehicles: Array<{ id: number, vin: string, displayName: string | null, model: string | null, state: CurrentVehicleState | null }> };
+
+export type DrivesQueryVariables = Exact<{
+  vehicleId?: number | null | undefined;
+  limit?: number | null | undefined;
+  offset?: number | null | undefined;
+}>;
+
+
+export type DrivesQuery = { drives: Array<{ id: number, vehicleId: number, startedAt: string, endedAt: string | null, distanceM: number | null, durationS: number }> };
+
+export type SignalsSubscriptionVariables = Exact<{
+  vehicleId?: number | null | undefined;
+  fields?: Array<string> | string | null | undefined;
+}>;
+
+
+export type SignalsSubscription = { signals: { vehicleId: number, field: string, value: unknown, ts: string } };
