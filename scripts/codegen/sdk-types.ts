@@ -134,35 +134,52 @@ export function printSdkMethods(procedures: ProcedureInfo[]): string {
 export function createMethods({ call, stream }: MethodMakers): Methods ${block([`return ${methods};`])}`;
 }
 
-const PROCEDURE_KINDS = { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' };
+function kindOf({ type, meta }: ProcedureInfo): string {
+  if (meta.tracked) return meta.tracked === 'always' ? 'Tracked' : 'TrackedWithAfter';
+  return { query: 'Query', mutation: 'Mutation', subscription: 'Subscription' }[type];
+}
 
 /**
  * The router's type, made of tRPC's public types. Only a JSDoc comment reaches the declarations, where
  * it lets a project without tRPC type-check.
  */
 export function printRouterType(procedures: ProcedureInfo[]): string {
-  const record = printTree(
-    procedures,
-    (name, procedure) =>
-      `${summaryOf(procedure)}${name}: ${PROCEDURE_KINDS[procedure.type]}<'${procedure.path}'>`,
-  );
+  const record = printTree(procedures, (name, procedure) => {
+    const mode = procedure.meta.tracked === 'with after' ? ', WithAfter' : '';
+    return `${summaryOf(procedure)}${name}: ${kindOf(procedure)}<'${procedure.path}'${mode}>`;
+  });
   return `${HEADER}import type { TrpcErrorData } from '../error.js';
 import type { Input, Output, Path } from '../types.js';
 /** @ts-ignore An optional peer, which only users of AppRouter need. */
 import type * as trpc from '@trpc/server';
 
 type Root = { ctx: object; meta: object; errorShape: trpc.TRPCErrorShape<TrpcErrorData>; transformer: false };
-type Given<P extends Path> = Record<never, never> extends Input<P> ? Input<P> | void : Input<P>;
-type Definition<P extends Path, Result> = { meta: object; input: Given<P>; output: Result };
+type Definition<Given, Result> = {
+  meta: object;
+  input: Record<never, never> extends Given ? Given | void : Given;
+  output: Result;
+};
+type Stream<Given, Event> = trpc.TRPCSubscriptionProcedure<Definition<Given, AsyncIterable<Event, void, unknown>>>;
 
-type Query<P extends Path> = trpc.TRPCQueryProcedure<Definition<P, Output<P>>>;
-type Mutation<P extends Path> = trpc.TRPCMutationProcedure<Definition<P, Output<P>>>;
-type Subscription<P extends Path, Event = Output<P>> = trpc.TRPCSubscriptionProcedure<
-  Definition<P, AsyncIterable<Event, void, unknown>>
+type Query<P extends Path> = trpc.TRPCQueryProcedure<Definition<Input<P>, Output<P>>>;
+type Mutation<P extends Path> = trpc.TRPCMutationProcedure<Definition<Input<P>, Output<P>>>;
+type Subscription<P extends Path> = Stream<Input<P>, Output<P>>;
+type Tracked<P extends Path, Start = { lastEventId?: string | null }> = Stream<
+  Input<P> & Start,
+  { id: string; data: Output<P> | { event: 'position' } }
 >;
+// tRPC's types cannot make the form of the events depend on the input.
+type TrackedWithAfter<P extends Path, WithAfter> = WithAfter extends true
+  ? Tracked<P, { after: string } | { lastEventId: string }>
+  : Stream<Input<P> & { after?: never }, Output<P>>;
+
+type Routes<WithAfter> = ${record};
 
 /** For \`@trpc/client\` and its bindings. */
-export type AppRouter = trpc.TRPCBuiltRouter<Root, ${record}>;`;
+export type AppRouter = trpc.TRPCBuiltRouter<Root, Routes<false>>;
+
+/** \`AppRouter\` for a client that passes \`after\` to the live event streams, and so gets \`{id, data}\`. */
+export type TrackedAppRouter = trpc.TRPCBuiltRouter<Root, Routes<true>>;`;
 }
 
 export function printCommandTypes(commands: Record<string, CommandSpec>): string {

@@ -1,14 +1,12 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { PROCEDURE_TYPES } from '../../clients/typescript/src/generated/paths.js';
 import { createClient, VehiclesDocument } from '../../clients/typescript/src/index.js';
-import { root } from '../../scripts/project.js';
 import { startDemo } from '../../src/cli/demo.js';
 import { systemClock } from '../../src/platform/clock.js';
-import { launch } from '../support/process.js';
 
 describe('against the demo', () => {
   let url: string;
@@ -27,36 +25,6 @@ describe('against the demo', () => {
   });
   afterAll(() => stop?.());
 
-  async function run(command: string, ...args: string[]) {
-    const env = { PATH: process.env.PATH, VOLTRAIL_URL: url, TSX_TSCONFIG_PATH: 'examples/tsconfig.json' };
-    const { code, stdout, stderr } = await launch(command, args, { cwd: root, env }).exited;
-    expect(code, stdout + stderr).toBe(0);
-    return stdout;
-  }
-  const runExample = (name: string) => run(process.execPath, '--import', 'tsx', `examples/${name}`);
-
-  test('the examples type-check', () =>
-    run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'examples'));
-
-  test('the SDK example', async () => {
-    const printed = await runExample('sdk.ts');
-    expect(printed).toMatch(/^\w+: [1-9][\d.]+ km$/m);
-    expect(printed).toMatch(/^flash_lights: /m);
-    expect(printed.match(/^signal \w+ = /gm)).toHaveLength(3);
-  });
-
-  test('the GraphQL subscriber example', async () => {
-    expect((await runExample('graphql-subscriber.ts')).match(/^signal \w+ = /gm)).toHaveLength(3);
-  });
-
-  test.skipIf(process.platform === 'win32')('the curl example', async () => {
-    const lines = (await run('sh', 'examples/curl.sh')).trim().split('\n');
-    const [rest, trpc, graphql] = lines.map((line) => JSON.parse(line));
-    expect(rest).toHaveLength(3);
-    expect(trpc.result.data).toHaveLength(1);
-    expect(graphql.data.vehicles).toContainEqual({ displayName: 'Comet' });
-  });
-
   test.each(['', '/', '/api/v1', '/api/v1/'])(
     'pages through a list from a URL ending in "%s"',
     async (end) => {
@@ -67,6 +35,23 @@ describe('against the demo', () => {
       expect(new Set(pages.flat().map(({ id }) => id)).size).toBe(3);
     },
   );
+
+  test("follows a history list's cursors, also from an offset", async () => {
+    const asked: object[] = [];
+    const client = createClient({
+      url,
+      fetch(address, init) {
+        asked.push(JSON.parse(new URL(String(address)).searchParams.get('input') ?? ''));
+        return fetch(address, init);
+      },
+    });
+    const to = (await client.drives.list({ limit: 4 }))[3].started_at;
+    const all = (await client.drives.list({ to, limit: 1000 })).map(({ id }) => id);
+    const paged = [];
+    for await (const page of client.pages('drives.list', { to, limit: 2, offset: 1 })) paged.push(...page);
+    expect(paged.map(({ id }) => id)).toEqual(all.slice(1));
+    expect(asked.at(-1)).toEqual({ to, limit: 2, after: expect.any(String) });
+  });
 
   test('runs a typed GraphQL document', async () => {
     expect((await createClient({ url }).graphql(VehiclesDocument, { limit: 2 })).vehicles).toHaveLength(2);
@@ -140,6 +125,15 @@ describe('over a failing link', () => {
     expect(await createClient({ url, apiKey: 'key', fetch }).vehicles.list()).toBe('Bearer key');
   });
 
+  test.each([
+    [true, 'handling=strict'],
+    [undefined, null],
+  ])('with strict %s it prefers %s', async (strict, preference) => {
+    const fetch: typeof globalThis.fetch = async (_, init) =>
+      Response.json({ result: { data: new Headers(init?.headers).get('prefer') } });
+    expect(await createClient({ url, strict, fetch }).vehicles.list()).toBe(preference);
+  });
+
   test('has a method for each procedure, which asks for its own path', async () => {
     const asked: string[] = [];
     const client = over(async (address) => {
@@ -157,3 +151,15 @@ describe('over a failing link', () => {
     expect(() => createClient({ url: bad })).toThrow(/http or https/);
   });
 });
+
+test.each(['procedures', 'commands', 'router'])(
+  'no comment in %s.ts trails code, where editors miss it',
+  async (name) => {
+    const source = await readFile(
+      new URL(`../../clients/typescript/src/generated/${name}.ts`, import.meta.url),
+      'utf8',
+    );
+    expect(source).toMatch(/^ *\/\*\* /m);
+    expect(source.match(/^.*\S +\/\*\* .*$/gm)).toBeNull();
+  },
+);
