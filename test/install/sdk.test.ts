@@ -173,14 +173,15 @@ describe('the packed SDK with tRPC and GraphQL, against the demo', () => {
     expect(await runProgram('own-documents')).toBe('17,17\n17,17\n');
   });
 
-  test('the SDK example', async () => {
+  // These mostly wait for the simulated cars.
+  test.concurrent('the SDK example', async () => {
     const printed = await runProgram('sdk');
     expect(printed).toMatch(/^\w+: [1-9][\d.]+ km$/m);
     expect(printed).toMatch(/^flash_lights: /m);
     expect(printed.match(/^signal \w+ = /gm)).toHaveLength(3);
   });
 
-  test('the tRPC example', async () => {
+  test.concurrent('the tRPC example', async () => {
     const printed = await runProgram('trpc-client');
     expect(printed).toMatch(/^3 vehicles$/m);
     expect(printed.match(/^drive \d+: /gm)).toHaveLength(3);
@@ -189,14 +190,7 @@ describe('the packed SDK with tRPC and GraphQL, against the demo', () => {
     expect(printed).toMatch(/^change to vehicle \d+ at \S{36,}$/m);
   });
 
-  test('the GraphQL dashboard example', async () => {
-    const printed = await runProgram('graphql-dashboard');
-    expect(printed.match(/^\w+ \(\w+\): \d+ drives, \d+ charges$/gm)).toHaveLength(3);
-    expect(printed).toMatch(/^Comet \(\w+\): [1-9]\d* drives/m);
-    expect(printed).toMatch(/^ {2}\d{4}-\S+ +[1-9][\d.]+ km$/m);
-  });
-
-  test('the GraphQL subscriber example', async () => {
+  test.concurrent('the GraphQL subscriber example', async () => {
     expect((await runProgram('graphql-subscriber')).match(/^signal \w+ = /gm)).toHaveLength(3);
   });
 

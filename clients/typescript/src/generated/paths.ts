@@ -351,6 +351,10 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
 
 /** The lists that give their next cursor in a `Link` header. */
 export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
+  'drives.list',
+  'drives.gaps',
+  'charging.list',
+  'webhooks.deliveries',
 ];
 
 /** The mutations that take an idempotency key. */

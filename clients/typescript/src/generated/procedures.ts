@@ -60,6 +60,8 @@ export type AlertEvent = {
   occurred_at: string;
   created_at: string;
   event: "alert";
+  /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
+  cursor?: string;
 };
 export type AlertRule = {
   id: number;
@@ -495,6 +497,8 @@ export type ChargeEvent = {
   /** The lines of Tesla's bill, even if a cost was typed */
   billed_fees: Array<BilledFee> | null;
   event: "charge";
+  /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
+  cursor?: string;
 };
 export type ChargerType = "ac" | "dc";
 export type ChargingCurvePoint = {
@@ -1013,6 +1017,8 @@ export type DriveEvent = {
   tags: Array<string>;
   purpose: DrivePurpose | null;
   event: "drive";
+  /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
+  cursor?: string;
 };
 export type DriveLink = {
   id: number;
@@ -2266,6 +2272,8 @@ export type SignalEvent = {
   field: string;
   value: unknown;
   ts: string;
+  /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
+  cursor?: string;
 };
 export type SignalReading = {
   ts: string;
@@ -2320,6 +2328,8 @@ export type StateEvent = {
   ended_at: string | null;
   state: VehicleState;
   event: "state";
+  /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
+  cursor?: string;
 };
 export type StatePeriod = {
   vehicle_id: number;
@@ -2812,6 +2822,94 @@ export type VisitedLocation = {
   visit_count: number;
   last_visited: string;
 };
+export type WebhookDelivery = {
+  id: number;
+  webhook_id: number;
+  /** The `webhook-id` header, the same on every attempt */
+  event_id: string;
+  type: WebhookEventType;
+  vehicle_id: number | null;
+  /** The body that is posted */
+  payload: unknown;
+  status: WebhookDeliveryStatus;
+  /** There is a newer event about the same record */
+  superseded: boolean;
+  attempts: number;
+  /** Of the last attempt. Null when there was no answer */
+  response_status: number | null;
+  /** Why the last attempt failed, or why it was cancelled */
+  error: string | null;
+  created_at: string;
+  attempted_at: string | null;
+  next_attempt_at: string | null;
+  sent_at: string | null;
+};
+export type WebhookDeliveryStatus = "pending" | "sent" | "failed" | "cancelled";
+export type WebhookEndpoint = {
+  id: number;
+  name: string | null;
+  /** With `***` for whatever may be a secret. Null when it was lost with the encryption key */
+  url: string | null;
+  /** Null is every type but those of `state` */
+  event_types: Array<WebhookRecordEventType> | null;
+  /** Null is all of yours, later ones too */
+  vehicle_ids: Array<number> | null;
+  /** Start with every existing record, and do so again after a reset */
+  send_existing: boolean;
+  enabled: boolean;
+  /** Why the server turned it off */
+  disabled_reason: string | null;
+  /** The key that chose its URL or turned it on, and with which it stops */
+  api_key_id: number | null;
+  /** Attempts that have failed since the last success */
+  failures: number;
+  last_error: string | null;
+  last_success_at: string | null;
+  /** After a failure, nothing is sent before this */
+  paused_until: string | null;
+  /** When it last started afresh in the change feed */
+  reset_at: string | null;
+  reset_reason: WebhookResetReason | null;
+  /** Until then the previous secret signs too */
+  previous_secret_expires_at: string | null;
+  created_at: string;
+  updated_at: string;
+};
+export type WebhookEndpointWithSecret = {
+  id: number;
+  name: string | null;
+  /** With `***` for whatever may be a secret. Null when it was lost with the encryption key */
+  url: string | null;
+  /** Null is every type but those of `state` */
+  event_types: Array<WebhookRecordEventType> | null;
+  /** Null is all of yours, later ones too */
+  vehicle_ids: Array<number> | null;
+  /** Start with every existing record, and do so again after a reset */
+  send_existing: boolean;
+  enabled: boolean;
+  /** Why the server turned it off */
+  disabled_reason: string | null;
+  /** The key that chose its URL or turned it on, and with which it stops */
+  api_key_id: number | null;
+  /** Attempts that have failed since the last success */
+  failures: number;
+  last_error: string | null;
+  last_success_at: string | null;
+  /** After a failure, nothing is sent before this */
+  paused_until: string | null;
+  /** When it last started afresh in the change feed */
+  reset_at: string | null;
+  reset_reason: WebhookResetReason | null;
+  /** Until then the previous secret signs too */
+  previous_secret_expires_at: string | null;
+  created_at: string;
+  updated_at: string;
+  /** Verifies the signatures. It is never shown again */
+  secret: string;
+};
+export type WebhookEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted" | "webhook.test" | "webhook.reset";
+export type WebhookRecordEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted";
+export type WebhookResetReason = "restore" | "expired" | "requested";
 
 export interface Procedures {
   /** List vehicles. GET /vehicles */
@@ -3152,6 +3250,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3239,6 +3339,8 @@ export interface Procedures {
       vehicle_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3726,6 +3828,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4027,6 +4131,8 @@ export interface Procedures {
       group_id?: number;
       /** Without it, every signal */
       fields?: Array<string>;
+      /** The id or cursor of the last event that you got, or `now`. `Last-Event-ID` overrides it */
+      after?: string;
     };
     output: FleetEvent;
   };
@@ -4039,6 +4145,8 @@ export interface Procedures {
       group_id?: number;
       /** Without it, every signal */
       fields?: Array<string>;
+      /** The id or cursor of the last event that you got, or `now`. `Last-Event-ID` overrides it */
+      after?: string;
     };
     output: SignalEvent;
   };
@@ -6857,6 +6965,138 @@ export interface Procedures {
       group_id?: number;
     };
     output: ChangePage;
+  };
+  /** Follow what changes, as it happens. GET /changes/stream */
+  'changes.stream': {
+    type: 'subscription';
+    input: {
+      /** The id or cursor of the last event that you got, or `now`. `Last-Event-ID` overrides it */
+      after?: string;
+      /** Without it, all but `state` */
+      types?: Array<("vehicle" | "drive" | "charge" | "gap" | "state" | "trip" | "alert" | "geofence")>;
+      vehicle_id?: number;
+      group_id?: number;
+    };
+    output: RecordChange;
+  };
+  /** List your webhook endpoints. GET /webhooks */
+  'webhooks.list': {
+    type: 'query';
+    input: Record<string, never>;
+    output: Array<WebhookEndpoint>;
+  };
+  /** Create a webhook endpoint. POST /webhooks */
+  'webhooks.create': {
+    type: 'mutation';
+    input: {
+      url: string;
+      name?: string | null;
+      /** Null is every type but those of `state` */
+      event_types?: Array<("vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted")> | null;
+      /** Null is all of yours, later ones too */
+      vehicle_ids?: Array<number> | null;
+      /** Start with every existing record, and do so again after a reset */
+      send_existing?: boolean;
+      enabled?: boolean;
+    };
+    output: WebhookEndpointWithSecret;
+  };
+  /** Get a webhook endpoint. GET /webhooks/{webhook_id} */
+  'webhooks.get': {
+    type: 'query';
+    input: {
+      webhook_id: number;
+    };
+    output: WebhookEndpoint;
+  };
+  /** Change a webhook endpoint. PATCH /webhooks/{webhook_id} */
+  'webhooks.update': {
+    type: 'mutation';
+    input: {
+      url?: string;
+      name?: string | null;
+      /** Null is every type but those of `state` */
+      event_types?: Array<("vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted")> | null;
+      /** Null is all of yours, later ones too */
+      vehicle_ids?: Array<number> | null;
+      /** Start with every existing record, and do so again after a reset */
+      send_existing?: boolean;
+      enabled?: boolean;
+      webhook_id: number;
+    };
+    output: WebhookEndpoint;
+  };
+  /** Delete a webhook endpoint, with its deliveries. DELETE /webhooks/{webhook_id} */
+  'webhooks.delete': {
+    type: 'mutation';
+    input: {
+      webhook_id: number;
+    };
+    output: Message;
+  };
+  /** Send a test event. POST /webhooks/{webhook_id}/test */
+  'webhooks.test': {
+    type: 'mutation';
+    input: {
+      webhook_id: number;
+    };
+    output: WebhookDelivery;
+  };
+  /** Replace an endpoint's signing secret. POST /webhooks/{webhook_id}/rotate-secret */
+  'webhooks.rotateSecret': {
+    type: 'mutation';
+    input: {
+      webhook_id: number;
+      /** How long the previous secret signs too */
+      overlap_s?: number;
+    };
+    output: WebhookEndpointWithSecret;
+  };
+  /** List an endpoint's deliveries, newest first. GET /webhooks/{webhook_id}/deliveries */
+  'webhooks.deliveries': {
+    type: 'query';
+    input: {
+      webhook_id: number;
+      status?: ("pending" | "sent" | "failed" | "cancelled");
+      type?: ("vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted" | "webhook.test" | "webhook.reset");
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<WebhookDelivery>;
+  };
+  /** Get a delivery. GET /webhooks/{webhook_id}/deliveries/{delivery_id} */
+  'webhooks.delivery': {
+    type: 'query';
+    input: {
+      webhook_id: number;
+      delivery_id: number;
+    };
+    output: WebhookDelivery;
+  };
+  /** Send an event again. POST /webhooks/{webhook_id}/deliveries/{delivery_id}/resend */
+  'webhooks.resend': {
+    type: 'mutation';
+    input: {
+      webhook_id: number;
+      delivery_id: number;
+    };
+    output: WebhookDelivery;
   };
   /** Show your steps of the set-up. GET /setup */
   'setup.status': {

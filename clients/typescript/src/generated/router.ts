@@ -5,17 +5,26 @@ import type { Input, Output, Path } from '../types.js';
 import type * as trpc from '@trpc/server';
 
 type Root = { ctx: object; meta: object; errorShape: trpc.TRPCErrorShape<TrpcErrorData>; transformer: false };
-type Given<P extends Path> = Record<never, never> extends Input<P> ? Input<P> | void : Input<P>;
-type Definition<P extends Path, Result> = { meta: object; input: Given<P>; output: Result };
+type Definition<Given, Result> = {
+  meta: object;
+  input: Record<never, never> extends Given ? Given | void : Given;
+  output: Result;
+};
+type Stream<Given, Event> = trpc.TRPCSubscriptionProcedure<Definition<Given, AsyncIterable<Event, void, unknown>>>;
 
-type Query<P extends Path> = trpc.TRPCQueryProcedure<Definition<P, Output<P>>>;
-type Mutation<P extends Path> = trpc.TRPCMutationProcedure<Definition<P, Output<P>>>;
-type Subscription<P extends Path, Event = Output<P>> = trpc.TRPCSubscriptionProcedure<
-  Definition<P, AsyncIterable<Event, void, unknown>>
+type Query<P extends Path> = trpc.TRPCQueryProcedure<Definition<Input<P>, Output<P>>>;
+type Mutation<P extends Path> = trpc.TRPCMutationProcedure<Definition<Input<P>, Output<P>>>;
+type Subscription<P extends Path> = Stream<Input<P>, Output<P>>;
+type Tracked<P extends Path, Start = { lastEventId?: string | null }> = Stream<
+  Input<P> & Start,
+  { id: string; data: Output<P> | { event: 'position' } }
 >;
+// tRPC's types cannot make the form of the events depend on the input.
+type TrackedWithAfter<P extends Path, WithAfter> = WithAfter extends true
+  ? Tracked<P, { after: string } | { lastEventId: string }>
+  : Stream<Input<P> & { after?: never }, Output<P>>;
 
-/** For `@trpc/client` and its bindings. */
-export type AppRouter = trpc.TRPCBuiltRouter<Root, {
+type Routes<WithAfter> = {
   ai: {
     /** Ask the model provider whether it is up and has the model. GET /ai/provider/health */
     health: Query<'ai.health'>,
@@ -169,6 +178,8 @@ export type AppRouter = trpc.TRPCBuiltRouter<Root, {
   changes: {
     /** List what has changed, oldest first. GET /changes */
     list: Query<'changes.list'>,
+    /** Follow what changes, as it happens. GET /changes/stream */
+    stream: Tracked<'changes.stream'>,
   },
   channels: {
     /** Create a channel. POST /notifications */
@@ -318,9 +329,9 @@ export type AppRouter = trpc.TRPCBuiltRouter<Root, {
   },
   events: {
     /** Follow signals as they arrive. GET /events/signals */
-    signals: Subscription<'events.signals'>,
+    signals: TrackedWithAfter<'events.signals', WithAfter>,
     /** Follow signals, drives, charges, states and your alerts as they happen. GET /events */
-    stream: Subscription<'events.stream'>,
+    stream: TrackedWithAfter<'events.stream', WithAfter>,
   },
   exportJobs: {
     /** Start an export in the background. POST /export/jobs */
@@ -844,4 +855,32 @@ export type AppRouter = trpc.TRPCBuiltRouter<Root, {
     /** List a vehicle's positions, newest first. GET /vehicles/{vehicle_id}/positions */
     positions: Query<'vehicles.positions'>,
   },
-}>;
+  webhooks: {
+    /** Create a webhook endpoint. POST /webhooks */
+    create: Mutation<'webhooks.create'>,
+    /** Delete a webhook endpoint, with its deliveries. DELETE /webhooks/{webhook_id} */
+    delete: Mutation<'webhooks.delete'>,
+    /** List an endpoint's deliveries, newest first. GET /webhooks/{webhook_id}/deliveries */
+    deliveries: Query<'webhooks.deliveries'>,
+    /** Get a delivery. GET /webhooks/{webhook_id}/deliveries/{delivery_id} */
+    delivery: Query<'webhooks.delivery'>,
+    /** Get a webhook endpoint. GET /webhooks/{webhook_id} */
+    get: Query<'webhooks.get'>,
+    /** List your webhook endpoints. GET /webhooks */
+    list: Query<'webhooks.list'>,
+    /** Send an event again. POST /webhooks/{webhook_id}/deliveries/{delivery_id}/resend */
+    resend: Mutation<'webhooks.resend'>,
+    /** Replace an endpoint's signing secret. POST /webhooks/{webhook_id}/rotate-secret */
+    rotateSecret: Mutation<'webhooks.rotateSecret'>,
+    /** Send a test event. POST /webhooks/{webhook_id}/test */
+    test: Mutation<'webhooks.test'>,
+    /** Change a webhook endpoint. PATCH /webhooks/{webhook_id} */
+    update: Mutation<'webhooks.update'>,
+  },
+};
+
+/** For `@trpc/client` and its bindings. */
+export type AppRouter = trpc.TRPCBuiltRouter<Root, Routes<false>>;
+
+/** `AppRouter` for a client that passes `after` to the live event streams, and so gets `{id, data}`. */
+export type TrackedAppRouter = trpc.TRPCBuiltRouter<Root, Routes<true>>;
