@@ -2681,6 +2681,10 @@ export type Vehicle = {
   vehicle_id: string | null;
   vin: string;
   display_name: string | null;
+  /** The owner's own, such as `plate` or `driver` */
+  labels: {
+    [key: string]: string;
+  };
   model: string | null;
   trim_badging: string | null;
   exterior_color: string | null;
@@ -2917,6 +2921,8 @@ export interface Procedures {
     type: 'query';
     input: {
       group_id?: number;
+      /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
+      label?: string | Array<string>;
       /** Without it, every vehicle */
       limit?: number;
       offset?: number;
@@ -2928,6 +2934,18 @@ export interface Procedures {
     type: 'query';
     input: {
       vehicle_id: number;
+    };
+    output: Vehicle;
+  };
+  /** Set a vehicle's labels. PATCH /vehicles/{vehicle_id} */
+  'vehicles.update': {
+    type: 'mutation';
+    input: {
+      vehicle_id: number;
+      /** They replace all that it has. At most 20 */
+      labels?: {
+        [key: string]: string;
+      };
     };
     output: Vehicle;
   };

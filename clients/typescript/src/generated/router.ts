@@ -854,6 +854,8 @@ type Routes<WithAfter> = {
     list: Query<'vehicles.list'>,
     /** List a vehicle's positions, newest first. GET /vehicles/{vehicle_id}/positions */
     positions: Query<'vehicles.positions'>,
+    /** Set a vehicle's labels. PATCH /vehicles/{vehicle_id} */
+    update: Mutation<'vehicles.update'>,
   },
   webhooks: {
     /** Create a webhook endpoint. POST /webhooks */
