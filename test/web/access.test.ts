@@ -1,7 +1,8 @@
 import type { Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { buildWeb } from '../../scripts/web.js';
 import { startApp, type TestApp } from '../support/app.js';
+import { startHttpReceiver } from '../support/receivers.js';
 import { launchChromium, visit } from './browser.js';
 import { openPhone, press } from './phone.js';
 
@@ -70,4 +71,20 @@ test('without the login proxy the page says so, and offers no sign-in', async ()
   await page.goto('/access');
   await page.getByText('Could not load this').waitFor();
   expect(new URL(page.url()).pathname).toBe('/access');
+});
+
+test('a webhook endpoint is made, shows its secret once, and is tested', async () => {
+  const receiver = await startHttpReceiver();
+  onTestFinished(() => receiver.close());
+  const { page, expectSound } = await openAs('alice', '/access?tab=webhooks');
+  await press(page, 'New endpoint');
+  await page.getByRole('dialog').getByLabel('URL').fill(`${receiver.url}/hook`);
+  await press(page.getByRole('dialog'), 'Create endpoint');
+  await page.getByText(/^whsec_/).waitFor();
+  await page.getByText(`${receiver.url}/hook`).waitFor();
+  await expectSound();
+  await press(page, 'Deliveries');
+  await press(page.getByRole('dialog'), 'Send a test event');
+  await page.getByRole('dialog').getByText('webhook.test').waitFor();
+  expect(receiver.received.map(({ json }) => json.type)).toEqual(['webhook.test']);
 });
