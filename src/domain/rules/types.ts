@@ -27,7 +27,9 @@ export type RuleType = (typeof RULE_TYPES)[number];
 export type Severity = 'info' | 'warning' | 'critical';
 export type UnitSystem = 'metric' | 'imperial';
 
-const Operator = z.enum(['gt', 'gte', 'lt', 'lte', 'eq', 'ne']).meta({ id: 'RuleOperator' });
+const Operator = z
+  .enum(['gt', 'gte', 'lt', 'lte', 'eq', 'ne'])
+  .meta({ id: 'RuleOperator', description: 'How a rule compares a signal with its value' });
 export type Operator = z.infer<typeof Operator>;
 
 export const RuleParams = z
@@ -62,7 +64,10 @@ export const RuleParams = z
       .optional()
       .describe('vehicle_warning: also the codes for Tesla Service, which the driver never sees'),
   })
-  .meta({ id: 'RuleParams' });
+  .meta({
+    id: 'RuleParams',
+    description: "What an alert rule's type takes, beside its threshold and geofence",
+  });
 export type RuleParams = z.infer<typeof RuleParams>;
 
 export interface RuleSpec {

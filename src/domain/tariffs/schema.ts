@@ -16,7 +16,9 @@ const tariffFields = {
   valid_to: z.iso.date().nullish().describe('The last day'),
 };
 
-export const Tariff = z.object(tariffFields).meta({ id: 'Tariff' });
+export const Tariff = z
+  .object(tariffFields)
+  .meta({ id: 'Tariff', description: 'A price for energy that applies at certain times, days or dates' });
 export type Tariff = z.infer<typeof Tariff>;
 
 // Strict, since a misspelt condition would make the price apply at all times.
@@ -30,7 +32,10 @@ const TariffInput = z
     path: ['end_time'],
     message: 'Must differ from start_time; leave both out for the whole day',
   })
-  .meta({ id: 'NewTariff' });
+  .meta({
+    id: 'NewTariff',
+    description: 'A price for energy at certain times, days or dates, to store with a geofence',
+  });
 
 export const Pricing = z.object({
   cost_per_kwh: Price.nullable().describe('Where no tariff applies'),

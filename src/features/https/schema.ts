@@ -19,10 +19,12 @@ export const Problem = z
     message: z.string().describe('What is wrong and what to do, for the owner'),
     detail: z.string().nullable().describe("The certificate authority's own words"),
   })
-  .meta({ id: 'HttpsProblem' });
+  .meta({ id: 'HttpsProblem', description: 'Why no certificate could be had' });
 export type Problem = z.infer<typeof Problem>;
 
-export const Step = z.enum(['queued', 'ordering', 'validating', 'issuing']);
+export const Step = z
+  .enum(['queued', 'ordering', 'validating', 'issuing'])
+  .describe('How far an order for a certificate has come');
 export type Step = z.infer<typeof Step>;
 
 const LocalPort = z
@@ -31,7 +33,10 @@ const LocalPort = z
     open: z.boolean(),
     problem: z.string().nullable(),
   })
-  .meta({ id: 'HttpsPort' });
+  .meta({
+    id: 'HttpsPort',
+    description: 'A port that built-in HTTPS needs, and whether the server could open it',
+  });
 export type LocalPort = z.infer<typeof LocalPort>;
 
 export const HttpsStatus = z
@@ -46,23 +51,28 @@ export const HttpsStatus = z
     email: z.string().nullable(),
     authority: z
       .object({ name: z.string(), terms_url: z.string().nullable() })
-      .meta({ id: 'CertificateAuthority' }),
+      .meta({
+        id: 'CertificateAuthority',
+        description: "The authority that issues this server's HTTPS certificate",
+      }),
     http: LocalPort,
     https: LocalPort,
     stream_port: z.int().describe('The public port that cars stream to'),
     certificate: z
       .object({ expires_at: Timestamp, renews_at: Timestamp, expiring: z.boolean() })
-      .meta({ id: 'HttpsCertificate' })
+      .meta({ id: 'HttpsCertificate', description: 'When the HTTPS certificate expires and is renewed' })
       .nullable(),
     step: Step.nullable().describe('Of the order that is under way'),
     problem: Problem.nullable(),
     next_attempt_at: Timestamp.nullable().describe('After a failure, when the server tries again by itself'),
     retry_allowed_at: Timestamp.nullable().describe("Set while the authority's limits forbid another order"),
     from_environment: z
-      .array(z.enum(['domain', 'built_in', 'email', 'http_port', 'https_port']))
+      .array(
+        z.enum(['domain', 'built_in', 'email', 'http_port', 'https_port']).describe('A setting of HTTPS'),
+      )
       .describe('What the environment has fixed'),
   })
-  .meta({ id: 'HttpsStatus' });
+  .meta({ id: 'HttpsStatus', description: 'The state of built-in HTTPS and its certificate' });
 export type HttpsStatus = z.infer<typeof HttpsStatus>;
 
 const Port = z.int().min(1).max(65_535);

@@ -74,7 +74,14 @@ export function setupRouter(needs: Needs): Procedures {
       credential: true,
       destructive: true,
     })
-      .output(z.object({ filename: z.string(), content: z.string().nullable() }).meta({ id: 'SealingKey' }))
+      .output(
+        z
+          .object({ filename: z.string(), content: z.string().nullable() })
+          .meta({
+            id: 'SealingKey',
+            description: 'The key that encrypts stored secrets, as a file to keep safe',
+          }),
+      )
       .mutation(async ({ ctx }) => ({
         filename: 'sealing.key',
         content: await handOverSealingKey(needs, ctx.caller),

@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { Id } from '../../platform/procedure/index.js';
 import { LinkStatus, PairingState, PORT_PROBLEMS } from '../connection/index.js';
 
-export const Way = z.enum(['own', 'relay']).meta({ id: 'SetupWay' });
+export const Way = z
+  .enum(['own', 'relay'])
+  .meta({
+    id: 'SetupWay',
+    description: 'Whether cars are reached with your own Tesla application or through a relay',
+  });
 
 const Step = z
   .object({
@@ -19,14 +24,14 @@ const Step = z
         'streaming',
         'signal',
       ])
-      .meta({ id: 'SetupStepName' }),
+      .meta({ id: 'SetupStepName', description: 'A step of set-up' }),
     state: z
       .enum(['done', 'to_do', 'waiting', 'optional'])
       .describe(
         '`waiting` needs an earlier step, or an admin. `optional` is what an install that was set up by hand works without',
       ),
   })
-  .meta({ id: 'SetupStep' });
+  .meta({ id: 'SetupStep', description: 'One step of set-up, and its state' });
 export type Step = z.infer<typeof Step>;
 
 const Application = z
@@ -38,9 +43,16 @@ const Application = z
     has_secret: z.boolean(),
     china: z.boolean(),
     registered: z.boolean().describe('With this domain and this key'),
-    from_environment: z.array(z.enum(['client_id', 'client_secret', 'redirect_uri', 'region', 'key'])),
+    from_environment: z.array(
+      z
+        .enum(['client_id', 'client_secret', 'redirect_uri', 'region', 'key'])
+        .describe('A setting of the Tesla application'),
+    ),
   })
-  .meta({ id: 'SetupApplication' });
+  .meta({
+    id: 'SetupApplication',
+    description: 'The Tesla developer application of this install, without its secret',
+  });
 export type Application = z.infer<typeof Application>;
 
 const Keys = z
@@ -51,7 +63,7 @@ const Keys = z
     locked: z.boolean().describe('Something is sealed under a key that this server does not have'),
     can_sign: z.boolean().nullable().describe('Null without a key to the cars'),
   })
-  .meta({ id: 'SetupKeys' });
+  .meta({ id: 'SetupKeys', description: 'The state of the keys that sign commands and encrypt secrets' });
 export type Keys = z.infer<typeof Keys>;
 
 const Install = z
@@ -62,7 +74,7 @@ const Install = z
     application: Application,
     keys: Keys,
   })
-  .meta({ id: 'SetupInstall' });
+  .meta({ id: 'SetupInstall', description: 'The parts of set-up that concern the whole install' });
 export type Install = z.infer<typeof Install>;
 
 const Car = z
@@ -74,11 +86,11 @@ const Car = z
     pairing_url: z.string().nullable(),
     stream: z
       .enum(['not_asked', 'stopped', 'waits_for_pairing', 'on', 'unable', 'interrupted'])
-      .meta({ id: 'SetupStream' }),
+      .meta({ id: 'SetupStream', description: 'How far a car is on its way to streaming' }),
     reason: z.string().nullable().describe('Why the car is unable to stream'),
     heard: z.boolean().describe('It has streamed. Through a relay, a poll counts too'),
   })
-  .meta({ id: 'SetupCar' });
+  .meta({ id: 'SetupCar', description: 'How far one car is on its way to streaming' });
 export type Car = z.infer<typeof Car>;
 
 const Streaming = z
@@ -90,7 +102,7 @@ const Streaming = z
     from_environment: z.boolean(),
     usd_per_car: z.number().describe('A month, for a car that is driven an hour a day'),
   })
-  .meta({ id: 'SetupStreaming' });
+  .meta({ id: 'SetupStreaming', description: 'Where cars are told to stream to, and what that costs' });
 export type Streaming = z.infer<typeof Streaming>;
 
 export const SetupStatus = z
@@ -104,7 +116,7 @@ export const SetupStatus = z
     cars: z.array(Car).describe('Those of them that the caller owns'),
     streaming: Streaming,
   })
-  .meta({ id: 'SetupStatus' });
+  .meta({ id: 'SetupStatus', description: 'How far set-up has come, step by step and car by car' });
 export type SetupStatus = z.infer<typeof SetupStatus>;
 export type Facts = Omit<SetupStatus, 'steps'>;
 

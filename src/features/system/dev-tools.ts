@@ -13,7 +13,7 @@ const TableStats = z
     size_bytes: z.int().describe('With indexes'),
     estimated_rows: z.int().nullable().describe("The planner's estimate. Null until the table is analysed"),
   })
-  .meta({ id: 'TableStats' });
+  .meta({ id: 'TableStats', description: 'The size of one table of the database' });
 
 export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mqtt'>): Procedures => ({
   dbStats: procedure({
@@ -24,7 +24,7 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
     .output(
       z
         .object({ embedded: z.boolean(), size_bytes: z.int(), tables: z.array(TableStats) })
-        .meta({ id: 'DatabaseStats' }),
+        .meta({ id: 'DatabaseStats', description: 'The size of the database and its tables' }),
     )
     .query(async () => {
       const tables = await measureTables(db);
@@ -48,10 +48,13 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
           migrations: z.array(
             z
               .object({ version: z.int32(), file: z.string(), applied: z.boolean() })
-              .meta({ id: 'Migration' }),
+              .meta({
+                id: 'Migration',
+                description: "One step of the database's schema, and whether it was applied",
+              }),
           ),
         })
-        .meta({ id: 'MigrationStatus' }),
+        .meta({ id: 'MigrationStatus', description: "The version of the database's schema, and its steps" }),
     )
     .query(async () => {
       const state = await readSchemaState(db);
@@ -72,7 +75,9 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
     aliases: ['POST /devtools/mqtt-test'],
   })
     .output(
-      z.object({ ok: z.boolean(), topic: z.string(), error: z.string().nullable() }).meta({ id: 'MqttTest' }),
+      z
+        .object({ ok: z.boolean(), topic: z.string(), error: z.string().nullable() })
+        .meta({ id: 'MqttTest', description: 'Whether a test message passed through the MQTT broker' }),
     )
     .mutation(async () => {
       const topic = `${config.FLEET_TELEMETRY_TOPIC_BASE}/test`;
@@ -94,7 +99,10 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
       z.array(
         z
           .object({ name: z.string(), set: z.boolean().describe('A default counts') })
-          .meta({ id: 'SettingPresence' }),
+          .meta({
+            id: 'SettingPresence',
+            description: 'Whether a setting of the server is set. Its value is never shown',
+          }),
       ),
     )
     .query(() =>

@@ -4,7 +4,9 @@ import { Timestamp } from '../../platform/procedure/index.js';
 import { REFUSAL_REASONS } from '../../signals/index.js';
 import { LinkStatus } from '../connection/index.js';
 
-const Condition = z.enum(['ok', 'degraded']).meta({ id: 'SystemCondition' });
+const Condition = z
+  .enum(['ok', 'degraded'])
+  .meta({ id: 'SystemCondition', description: 'Whether a part of the server works fully' });
 
 export const SystemStatus = z
   .object({
@@ -13,14 +15,18 @@ export const SystemStatus = z
     database: Condition,
     tesla_api: LinkStatus.shape.state.describe("The caller's link. Tesla is not called"),
   })
-  .meta({ id: 'SystemStatus' });
+  .meta({ id: 'SystemStatus', description: 'The state of the server, its database and its link to Tesla' });
 
 export const SystemHealth = z
   .object({
     status: Condition,
-    components: z.array(z.object({ name: z.string(), healthy: z.boolean() }).meta({ id: 'SystemComponent' })),
+    components: z.array(
+      z
+        .object({ name: z.string(), healthy: z.boolean() })
+        .meta({ id: 'SystemComponent', description: 'One part of the server, and whether it works' }),
+    ),
   })
-  .meta({ id: 'SystemHealth' });
+  .meta({ id: 'SystemHealth', description: 'Whether the server and each of its parts work' });
 export type SystemHealth = z.infer<typeof SystemHealth>;
 
 export const SystemVersion = z
@@ -29,9 +35,18 @@ export const SystemVersion = z
     commit: z.string().nullable().describe('The setting BUILD_COMMIT'),
     build_date: z.string().nullable().describe('The setting BUILD_DATE'),
     node_version: z.string(),
-    ai_features: z.array(z.enum(AI_FEATURES).meta({ id: 'AiFeature' })).describe('Those that are on'),
+    ai_features: z
+      .array(
+        z
+          .enum(AI_FEATURES)
+          .meta({ id: 'AiFeature', description: "An AI feature that the server's settings can turn on" }),
+      )
+      .describe('Those that are on'),
   })
-  .meta({ id: 'SystemVersion' });
+  .meta({
+    id: 'SystemVersion',
+    description: "The server's version and build, and the AI features that are on",
+  });
 
 export const SystemWorker = z
   .object({
@@ -43,11 +58,13 @@ export const SystemWorker = z
     last_run_at: Timestamp.nullable(),
     last_error: z.string().nullable(),
   })
-  .meta({ id: 'SystemWorker' });
+  .meta({ id: 'SystemWorker', description: 'A recurring job of the server, and how its runs went' });
 
 export const StreamRefusal = z
   .object({
-    reason: z.enum(REFUSAL_REASONS).meta({ id: 'StreamRefusalReason' }),
+    reason: z
+      .enum(REFUSAL_REASONS)
+      .meta({ id: 'StreamRefusalReason', description: 'Why a connection to the streaming port was refused' }),
     detail: z.string().nullable().describe("TLS's code for the fault, or why the certificate is no car's"),
     subject: z.string().nullable().describe('The name in the certificate: for a car, its VIN'),
     issuer: z.string().nullable(),
@@ -56,15 +73,21 @@ export const StreamRefusal = z
     first_at: Timestamp,
     last_at: Timestamp,
   })
-  .meta({ id: 'StreamRefusal' });
+  .meta({
+    id: 'StreamRefusal',
+    description: 'Connections to the streaming port that were refused for one reason',
+  });
 
 export const ErrorCatalogEntry = z
   .object({ code: z.string(), status: z.int32(), description: z.string() })
-  .meta({ id: 'ErrorCatalogEntry' });
+  .meta({
+    id: 'ErrorCatalogEntry',
+    description: 'An error code that the API can give, with its HTTP status',
+  });
 
 export const ConfigValidation = z
   .object({ valid: z.boolean(), errors: z.array(z.string()), warnings: z.array(z.string()) })
-  .meta({ id: 'ConfigValidation' });
+  .meta({ id: 'ConfigValidation', description: "What is wrong or doubtful in the server's configuration" });
 
 export const TelemetryStatus = z
   .object({
@@ -72,4 +95,4 @@ export const TelemetryStatus = z
     total_records: z.int().describe('Signals that this replica has stored since it started'),
     last_ingested_at: Timestamp.nullable().describe("The car's time on the newest signal in the log"),
   })
-  .meta({ id: 'TelemetryStatus' });
+  .meta({ id: 'TelemetryStatus', description: 'How many signals are stored, and when the last one came' });

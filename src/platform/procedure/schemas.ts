@@ -17,7 +17,9 @@ export const JsonValue = z.unknown();
 
 export const Measure = z.number().nullable();
 
-export const Message = z.object({ message: z.string() }).meta({ id: 'Message' });
+export const Message = z
+  .object({ message: z.string() })
+  .meta({ id: 'Message', description: 'A confirmation for people to read. Its wording may change' });
 
 export interface Page {
   limit: number;

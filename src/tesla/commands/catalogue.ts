@@ -137,7 +137,7 @@ export const COMMANDS = {
   parental_controls_deactivate: parental('parental_controls_deactivate', WithPin),
   parental_controls_enable_setting: parental(
     'parental_controls_enable_setting',
-    Enable.extend({ setting: z.enum(PARENTAL_SETTINGS) }),
+    Enable.extend({ setting: z.enum(PARENTAL_SETTINGS).describe('A restriction of parental controls') }),
   ),
   parental_controls_set_speed_limit: parental('parental_controls_set_speed_limit', SpeedLimit),
   parental_controls_clear_pin_admin: parental('parental_controls_clear_pin_admin', NONE, DESTRUCTIVE),
@@ -194,7 +194,10 @@ export const COMMANDS = {
   actuate_frunk: frunk,
   frunk,
   frunk_open: frunk,
-  actuate_trunk: trunk('actuate_trunk', params({ which_trunk: z.enum(['front', 'rear']).default('rear') })),
+  actuate_trunk: trunk(
+    'actuate_trunk',
+    params({ which_trunk: z.enum(['front', 'rear']).describe('Which trunk to move').default('rear') }),
+  ),
   trunk_open: trunk('actuate_trunk', params({ which_trunk: fixed('rear') }), { unlessOpen: 'rt' }),
   open_tonneau: trunk('open_tonneau'),
   close_tonneau: trunk('close_tonneau'),

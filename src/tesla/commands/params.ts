@@ -145,7 +145,9 @@ export const ChargeSchedule = params({
 
 export const Destination = params({
   type: fixed('share_ext_content_raw'),
-  value: params({ 'android.intent.extra.TEXT': z.string().min(1).max(2000).describe('An address') }),
+  value: params({ 'android.intent.extra.TEXT': z.string().min(1).max(2000).describe('An address') }).describe(
+    'Where to go',
+  ),
   locale: z.string().min(2).max(35).default('en-US'),
   timestamp_ms: z
     .union([z.int().min(0), z.string().regex(/^\d{1,16}$/)])

@@ -9,7 +9,9 @@ import {
 
 export const apiKey: Resource = defineResource({ name: 'api_key', owner: 'user' });
 
-const KeyScope = z.enum(['read', 'write', 'command', 'ingest']).meta({ id: 'KeyScope' });
+const KeyScope = z
+  .enum(['read', 'write', 'command', 'ingest'])
+  .meta({ id: 'KeyScope', description: 'A kind of call that an API key may make' });
 
 export const ApiKey = z
   .object({
@@ -24,12 +26,12 @@ export const ApiKey = z
     revoked_at: Timestamp.nullable(),
     created_at: Timestamp,
   })
-  .meta({ id: 'ApiKey' });
+  .meta({ id: 'ApiKey', description: 'A key for programs, without its secret' });
 export type ApiKey = z.infer<typeof ApiKey>;
 
 export const CreatedApiKey = z
   .object({ ...ApiKey.shape, key: z.string().describe('Shown this once') })
-  .meta({ id: 'CreatedApiKey' });
+  .meta({ id: 'CreatedApiKey', description: 'A new API key with its secret, which is shown only once' });
 export type CreatedApiKey = z.infer<typeof CreatedApiKey>;
 
 // Strict, because a misspelt limit would otherwise give a wider key than was meant.

@@ -11,7 +11,9 @@ import {
 } from '../../../platform/procedure/index.js';
 import { AuditEntryEntity } from '../entities.js';
 
-const Outcome = z.enum(['succeeded', 'failed', 'refused']).meta({ id: 'AuditOutcome' });
+const Outcome = z
+  .enum(['succeeded', 'failed', 'refused'])
+  .meta({ id: 'AuditOutcome', description: 'How an audited action ended' });
 
 export const AuditEntry = z
   .object({
@@ -28,14 +30,21 @@ export const AuditEntry = z
     details: z.record(z.string(), JsonValue),
     summary: z.string().describe('The action in words'),
     facts: z
-      .array(z.object({ label: z.string(), value: z.string() }).meta({ id: 'AuditFact' }))
+      .array(
+        z
+          .object({ label: z.string(), value: z.string() })
+          .meta({ id: 'AuditFact', description: 'One detail of an audit entry, worded for people' }),
+      )
       .describe('The details in words, with the names that users, vehicles, keys and groups had at the time'),
     reason: z.string().nullable().describe('The reason that the caller gave'),
     api_key_name: z.string().nullable(),
     count: z.int().describe('How many calls the entry stands for'),
     last_at: Timestamp.describe('The time of the last of them'),
   })
-  .meta({ id: 'AuditEntry' });
+  .meta({
+    id: 'AuditEntry',
+    description: 'One action in the audit log: who did or tried what, and how it ended',
+  });
 export type AuditEntry = z.infer<typeof AuditEntry>;
 
 export const AuditQuery = z.object({

@@ -16,11 +16,11 @@ export const OidcIdentity = z
     current: z.boolean().describe('False when its provider is no longer the one in use'),
     created_at: Timestamp,
   })
-  .meta({ id: 'OidcIdentity' });
+  .meta({ id: 'OidcIdentity', description: 'An account at an OpenID provider with which you can sign in' });
 
 export const OidcDeparture = z
   .object({ url: z.string().describe('Send the same browser here within 15 minutes') })
-  .meta({ id: 'OidcDeparture' });
+  .meta({ id: 'OidcDeparture', description: 'Where to send a browser to sign in at the OpenID provider' });
 
 export const OidcSignIn = Acceptance.pick({ token: true, subject: true }).partial();
 export type OidcSignIn = z.infer<typeof OidcSignIn>;
@@ -41,7 +41,10 @@ export const OidcProvider = z
       .describe('While the environment has any of its settings, none can be changed'),
     dependent_users: z.array(z.string()).describe('Those who have no other way to sign in'),
   })
-  .meta({ id: 'OidcProvider' });
+  .meta({
+    id: 'OidcProvider',
+    description: 'The OpenID Connect provider of this install, without its secret',
+  });
 export type OidcProvider = z.infer<typeof OidcProvider>;
 
 export const OidcProviderChange = z.object({

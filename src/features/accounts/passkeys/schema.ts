@@ -19,12 +19,12 @@ export const Passkey = z
     created_at: Timestamp,
     last_used_at: Timestamp.nullable(),
   })
-  .meta({ id: 'Passkey' });
+  .meta({ id: 'Passkey', description: 'A passkey with which you can sign in' });
 export type Passkey = z.infer<typeof Passkey>;
 
 export const PasskeyChallenge = z
   .object({ options: JsonValue.describe("For the browser, in WebAuthn's JSON form") })
-  .meta({ id: 'PasskeyChallenge' });
+  .meta({ id: 'PasskeyChallenge', description: "The options to hand to the browser's WebAuthn call" });
 
 export const Credential = JsonValue.describe(
   "The browser's answer, as `PublicKeyCredential.toJSON()` gives it",

@@ -50,6 +50,10 @@ export const settingsRouter = (settings: Settings): Procedures => ({
     audited: ['suspended'],
   })
     .input(z.object({ suspended: z.boolean().optional().describe('Without it, the switch flips') }))
-    .output(z.object({ suspended: z.boolean() }).meta({ id: 'ApiSuspension' }))
+    .output(
+      z
+        .object({ suspended: z.boolean() })
+        .meta({ id: 'ApiSuspension', description: 'Whether calls to Tesla are suspended' }),
+    )
     .mutation(async ({ input }) => ({ suspended: await settings.suspend(input.suspended) })),
 });

@@ -4,7 +4,7 @@ import { Subject } from '../users/schema.js';
 
 export const VehicleOwner = z
   .object({ vehicle_id: Id, vin: z.string(), owner: z.string().nullable() })
-  .meta({ id: 'VehicleOwner' });
+  .meta({ id: 'VehicleOwner', description: 'A vehicle, and the user who owns it' });
 export type VehicleOwner = z.infer<typeof VehicleOwner>;
 
 export const GroupName = z.string().trim().min(1).max(200);
@@ -21,7 +21,7 @@ export const Group = z
     vehicle_ids: z.array(Id),
     created_at: Timestamp,
   })
-  .meta({ id: 'Group' });
+  .meta({ id: 'Group', description: 'A named set of vehicles, to filter, share and watch together' });
 export type Group = z.infer<typeof Group>;
 
 const ShareLevel = z
@@ -35,7 +35,7 @@ const HasSignedIn = z.boolean().describe('False may mean that the name is misspe
 
 export const Recipient = z
   .object({ subject: z.string(), has_signed_in: HasSignedIn })
-  .meta({ id: 'Recipient' });
+  .meta({ id: 'Recipient', description: 'A user with whom a vehicle or a group can be shared' });
 export type Recipient = z.infer<typeof Recipient>;
 
 export const Share = z
@@ -48,5 +48,5 @@ export const Share = z
     has_signed_in: HasSignedIn,
     created_at: Timestamp,
   })
-  .meta({ id: 'Share' });
+  .meta({ id: 'Share', description: "Another user's access to a vehicle or a group" });
 export type Share = z.infer<typeof Share>;

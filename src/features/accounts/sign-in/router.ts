@@ -123,7 +123,11 @@ export const signInRouter = (needs: SignInNeeds): Procedures => ({
     needsIdentity: true,
     credential: true,
   })
-    .output(z.object({ has_password: z.boolean() }).meta({ id: 'PasswordStatus' }))
+    .output(
+      z
+        .object({ has_password: z.boolean() })
+        .meta({ id: 'PasswordStatus', description: 'Whether your account has a password' }),
+    )
     .query(async ({ ctx }) => ({
       has_password: (await needs.db.em().count(PasswordEntity, { user_id: ctx.caller.userId })) > 0,
     })),

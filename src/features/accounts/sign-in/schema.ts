@@ -24,7 +24,12 @@ const NewPassword = AnyPassword.min(SHORTEST_PASSWORD, { error: TOO_SHORT, abort
 const NewName = Subject.refine((name) => !/[\p{Cc}\p{Cf}]/u.test(name), 'Use no invisible characters');
 
 export const Token = z.string().max(200).describe('From the link');
-export const AuthMode = z.enum(AUTH_MODES).meta({ id: 'AuthMode' });
+export const AuthMode = z
+  .enum(AUTH_MODES)
+  .meta({
+    id: 'AuthMode',
+    description: 'How callers are identified: not at all, by built-in sign-in, or by a proxy',
+  });
 
 export const PasswordSignIn = z.object({
   subject: z.string().trim().max(MAX_SUBJECT_LENGTH).describe("The user's name, in any letter case"),
@@ -49,7 +54,9 @@ export const PasswordChange = z.object({
 });
 export type PasswordChange = z.infer<typeof PasswordChange>;
 
-export const SignedIn = z.object({ id: Id, subject: z.string() }).meta({ id: 'SignedIn' });
+export const SignedIn = z
+  .object({ id: Id, subject: z.string() })
+  .meta({ id: 'SignedIn', description: 'The user who has just signed in' });
 export type SignedIn = z.infer<typeof SignedIn>;
 
 export const SignInOptions = z
@@ -58,9 +65,11 @@ export const SignInOptions = z
     needs_first_admin: z.boolean().describe("The server's console shows a link that makes one"),
     provider: z.string().nullable().describe('The name of the OpenID provider, if there is one'),
   })
-  .meta({ id: 'SignInOptions' });
+  .meta({ id: 'SignInOptions', description: 'The ways to sign in to this install' });
 
-const LinkKind = z.enum(['invitation', 'reset', 'first_admin']).meta({ id: 'SignInLinkKind' });
+const LinkKind = z
+  .enum(['invitation', 'reset', 'first_admin'])
+  .meta({ id: 'SignInLinkKind', description: 'What a sign-in link lets its holder do' });
 
 export const LinkPurpose = z
   .object({
@@ -70,7 +79,7 @@ export const LinkPurpose = z
     role: Role.nullable(),
     expires_at: Timestamp,
   })
-  .meta({ id: 'SignInLinkPurpose' });
+  .meta({ id: 'SignInLinkPurpose', description: 'What a sign-in link is for, and until when' });
 
 export const Invitation = z
   .object({
@@ -82,7 +91,7 @@ export const Invitation = z
     created_at: Timestamp,
     expires_at: Timestamp,
   })
-  .meta({ id: 'Invitation' });
+  .meta({ id: 'Invitation', description: 'An unused sign-in link, without its token' });
 export type Invitation = z.infer<typeof Invitation>;
 
 export const InvitationRequest = z.object({
@@ -93,18 +102,23 @@ export const InvitationRequest = z.object({
 export const CreatedInvitation = Invitation.extend({
   url: z.string().describe('Shown this once. It works once'),
   token: z.string(),
-}).meta({ id: 'CreatedInvitation' });
+}).meta({
+  id: 'CreatedInvitation',
+  description: 'A new sign-in link with its token, which is shown only once',
+});
 export type CreatedInvitation = z.infer<typeof CreatedInvitation>;
 
 export const Device = z
   .object({
     id: Id,
     current: z.boolean().describe('The device that asks'),
-    method: z.enum(['password', 'passkey', 'oidc']).meta({ id: 'SignInMethod' }),
+    method: z
+      .enum(['password', 'passkey', 'oidc'])
+      .meta({ id: 'SignInMethod', description: 'How a device signed in' }),
     user_agent: z.string().nullable(),
     address: z.string().nullable().describe('Where it was last seen'),
     created_at: Timestamp,
     last_seen_at: Timestamp,
     expires_at: Timestamp,
   })
-  .meta({ id: 'Device' });
+  .meta({ id: 'Device', description: 'A browser in which you are signed in' });

@@ -20,16 +20,18 @@ const Me = z
     impersonated_by: z.string().nullable().describe('The admin who is acting in this name'),
     api_key_id: Id.nullable(),
   })
-  .meta({ id: 'Me' });
+  .meta({ id: 'Me', description: 'The caller, as the server knows them' });
 
 const RoleMatrix = z
   .object({
     roles: z.array(
-      z.object({ role: Role, permissions: z.array(z.string()) }).meta({ id: 'RolePermissions' }),
+      z
+        .object({ role: Role, permissions: z.array(z.string()) })
+        .meta({ id: 'RolePermissions', description: 'What one role may do' }),
     ),
     users: z.array(User),
   })
-  .meta({ id: 'RoleMatrix' });
+  .meta({ id: 'RoleMatrix', description: 'What each role may do, and the role of each user' });
 
 const PERMISSIONS = Role.options.map((role) => ({
   role,
@@ -136,7 +138,15 @@ export const usersRouter = (needs: UserNeeds): Procedures => ({
     audited: ['users'],
   })
     .input(
-      z.object({ users: z.array(z.object({ id: Id, role: Role }).meta({ id: 'RoleAssignment' })).max(1000) }),
+      z.object({
+        users: z
+          .array(
+            z
+              .object({ id: Id, role: Role })
+              .meta({ id: 'RoleAssignment', description: 'The role to give to one user' }),
+          )
+          .max(1000),
+      }),
     )
     .output(RoleMatrix)
     .mutation(async ({ input }) => ({ roles: PERMISSIONS, users: await assignRoles(needs, input.users) })),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Id, ROLES, Timestamp } from '../../../platform/procedure/index.js';
 import { MAX_SUBJECT_LENGTH } from '../access/users.js';
 
-export const Role = z.enum(ROLES).meta({ id: 'Role' });
+export const Role = z.enum(ROLES).meta({ id: 'Role', description: 'What a user may do on this install' });
 
 export const Subject = z
   .string()
@@ -19,7 +19,7 @@ export const User = z
     created_at: Timestamp,
     last_seen_at: Timestamp.nullable(),
   })
-  .meta({ id: 'User' });
+  .meta({ id: 'User', description: 'A user of this install' });
 export type User = z.infer<typeof User>;
 
 export const Impersonation = z
@@ -29,7 +29,7 @@ export const Impersonation = z
     subject: z.string().nullable(),
     expires_at: Timestamp.nullable(),
   })
-  .meta({ id: 'Impersonation' });
+  .meta({ id: 'Impersonation', description: "Whether an admin is acting in another user's name" });
 export type Impersonation = z.infer<typeof Impersonation>;
 
 export const ImpersonationRequest = z.object({

@@ -13,7 +13,7 @@ export const CommandInfo = z
     destructive: z.boolean().describe('A user with TOTP needs a fresh code'),
     params_schema: JsonObject.describe('JSON Schema of `params`'),
   })
-  .meta({ id: 'CommandInfo' });
+  .meta({ id: 'CommandInfo', description: 'A command of the catalogue, with the schema of its parameters' });
 export type CommandInfo = z.infer<typeof CommandInfo>;
 
 export const CommandReply = z
@@ -34,7 +34,10 @@ export const CommandReply = z
     response: JsonObject.describe('The same as `result`'),
     warning: z.string().optional().describe('Why another command would suit this car better'),
   })
-  .meta({ id: 'CommandReply' });
+  .meta({
+    id: 'CommandReply',
+    description: 'The answer to a command that the car carried out, or had already',
+  });
 export type CommandReply = z.infer<typeof CommandReply>;
 
 export const CommandStatus = z
@@ -64,7 +67,7 @@ export const CommandRecord = z
     created_at: Timestamp,
     finished_at: Timestamp.nullable(),
   })
-  .meta({ id: 'CommandRecord' });
+  .meta({ id: 'CommandRecord', description: 'A command that was sent to a vehicle, and how it ended' });
 export type CommandRecord = z.infer<typeof CommandRecord>;
 
 const MinuteOfDay = z.int32().nullable().describe("Minutes after the car's local midnight");
@@ -81,11 +84,14 @@ const schedule = {
 
 const ChargeSchedule = z
   .object({ ...schedule, start_time: MinuteOfDay, end_time: MinuteOfDay })
-  .meta({ id: 'CarChargeSchedule' });
+  .meta({ id: 'CarChargeSchedule', description: 'A charging schedule that is stored in the car' });
 
 const PreconditionSchedule = z
   .object({ ...schedule, precondition_time: MinuteOfDay })
-  .meta({ id: 'CarPreconditionSchedule' });
+  .meta({
+    id: 'CarPreconditionSchedule',
+    description: 'A preconditioning schedule that is stored in the car',
+  });
 
 export const CarSchedules = z
   .object({

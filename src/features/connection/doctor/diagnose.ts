@@ -6,10 +6,12 @@ import { RELAY_CHECKS, usesOnlyRelays } from './relay-checks.js';
 const Finding = z
   .object({
     name: z.string(),
-    status: z.enum(['ok', 'failed', 'skipped']).meta({ id: 'DoctorStatus' }),
+    status: z
+      .enum(['ok', 'failed', 'skipped'])
+      .meta({ id: 'DoctorStatus', description: 'How a check of the connection ended' }),
     message: z.string(),
   })
-  .meta({ id: 'DoctorFinding' });
+  .meta({ id: 'DoctorFinding', description: 'The result of one check of the connection to Tesla' });
 type Finding = z.infer<typeof Finding>;
 
 export const Diagnosis = z
@@ -19,7 +21,7 @@ export const Diagnosis = z
     checks: z.array(Finding),
     through_relay: z.boolean().describe('Relays stand in for an application, so most checks do not apply'),
   })
-  .meta({ id: 'Diagnosis' });
+  .meta({ id: 'Diagnosis', description: 'The checks of the connection to Tesla, and what to do next' });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
 const MOST_FAULTS_SHOWN = 5;

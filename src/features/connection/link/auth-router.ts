@@ -28,7 +28,11 @@ export const authRouter = (
     credential: true,
   })
     .input(z.object({}))
-    .output(z.object({ url: z.string() }).meta({ id: 'LoginRedirect' }))
+    .output(
+      z
+        .object({ url: z.string() })
+        .meta({ id: 'LoginRedirect', description: 'Where to send a browser to link a Tesla account' }),
+    )
     .query(async ({ ctx }) => {
       // The state is what later tells the callback whose login it is.
       const state = newToken('');
@@ -113,7 +117,10 @@ export const authRouter = (
             .array(z.string())
             .describe('The VINs of the cars that could not be told to stop'),
         })
-        .meta({ id: 'Disconnection' }),
+        .meta({
+          id: 'Disconnection',
+          description: 'What is left to do after the Tesla account was disconnected',
+        }),
     )
     .mutation(async ({ ctx: { caller } }) => {
       const relay = (await tesla.links.find(caller.userId))?.relay;

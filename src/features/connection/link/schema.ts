@@ -5,7 +5,9 @@ import { Relay, RelayStream } from '../relay/schema.js';
 export const LinkStatus = z
   .object({
     authenticated: z.boolean(),
-    state: z.enum(['not_configured', 'not_linked', 'linked', 'link_again']).meta({ id: 'LinkState' }),
+    state: z
+      .enum(['not_configured', 'not_linked', 'linked', 'link_again'])
+      .meta({ id: 'LinkState', description: 'Whether a Tesla account is linked, or must be linked again' }),
     expires_at: Timestamp.nullable().describe('When the access token ends'),
     scopes: z.array(z.string()).nullable(),
     missing_scopes: z.array(z.string()),
@@ -14,7 +16,7 @@ export const LinkStatus = z
     relay_stream: RelayStream.nullable().describe("Null unless the relay's stream is being read"),
     message: z.string().describe('What to do next'),
   })
-  .meta({ id: 'LinkStatus' });
+  .meta({ id: 'LinkStatus', description: 'The state of your link to a Tesla account or a relay' });
 export type LinkStatus = z.infer<typeof LinkStatus>;
 
 export const optionalText = z

@@ -21,7 +21,11 @@ export const linkedVehiclesRouter = (
     errors: [401, 429, 502, 503],
   })
     .input(z.object({}))
-    .output(z.object({ message: z.string(), count: z.int32() }).meta({ id: 'SyncResult' }))
+    .output(
+      z
+        .object({ message: z.string(), count: z.int32() })
+        .meta({ id: 'SyncResult', description: 'How many vehicles were found in the Tesla account' }),
+    )
     .mutation(async ({ ctx }) => {
       const count = await syncVehicles(needs, ctx.caller.userId);
       return { message: `Synced ${count} ${count === 1 ? 'vehicle' : 'vehicles'}.`, count };

@@ -30,7 +30,11 @@ import { Connectivity, Domain, devtool, KeyComparison, KeyStatus, Pairing } from
 const procedure = procedureWith({ tag: 'Partner set-up' });
 const errors = [500, 502, 503];
 const text = z.string().nullable();
-const region = z.enum(['na', 'eu', 'cn']).optional().describe('Default: the region of VENDOR_API_BASE_URL');
+const region = z
+  .enum(['na', 'eu', 'cn'])
+  .describe("A region of Tesla's API")
+  .optional()
+  .describe('Default: the region of VENDOR_API_BASE_URL');
 
 export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Procedures => ({
   info: procedure({
@@ -46,7 +50,7 @@ export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Proce
           regions: z.array(z.string()).describe("Tesla's regional bases"),
           public_key_url: z.string(),
         })
-        .meta({ id: 'FleetApiInfo' }),
+        .meta({ id: 'FleetApiInfo', description: "How this server is set up to reach Tesla's Fleet API" }),
     )
     .query(async () => ({
       base_url: endpoints(needs.config).apiBase,
@@ -73,9 +77,11 @@ export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Proce
     .output(
       z
         .object({
-          response: z.object({ region: text, fleet_api_base_url: text }).meta({ id: 'VendorRegion' }),
+          response: z
+            .object({ region: text, fleet_api_base_url: text })
+            .meta({ id: 'VendorRegion', description: "The region of Tesla's API that serves an account" }),
         })
-        .meta({ id: 'VendorRegionAnswer' }),
+        .meta({ id: 'VendorRegionAnswer', description: "Tesla's answer about an account's region" }),
     )
     .query(async ({ ctx }) => ({ response: await regionOf(needs, ctx.caller.userId) })),
 
@@ -91,7 +97,7 @@ export const partnerRouter = (needs: PartnerNeeds & Needs<'log' | 'bus'>): Proce
           expires_at: Timestamp.nullable(),
           scopes: z.array(z.string()).nullable(),
         })
-        .meta({ id: 'VendorTokenInfo' }),
+        .meta({ id: 'VendorTokenInfo', description: "The scopes and expiry of the token for Tesla's API" }),
     )
     .query(async ({ ctx: { caller } }) => {
       const { authenticated, expires_at, scopes } = await needs.tesla.status(caller.userId);

@@ -31,21 +31,23 @@ export const Connectivity = z
     latency_ms: z.number().nullable(),
     error: z.string().nullable(),
   })
-  .meta({ id: 'VendorConnectivity' });
+  .meta({ id: 'VendorConnectivity', description: "Whether Tesla's API can be reached from this server" });
 export type Connectivity = z.infer<typeof Connectivity>;
 
 export const KeyComparison = z
   .object({
-    response: z.object({ public_key: z.string().nullable().describe('PEM') }).meta({ id: 'RegisteredKey' }),
+    response: z
+      .object({ public_key: z.string().nullable().describe('PEM') })
+      .meta({ id: 'RegisteredKey', description: 'The public key that Tesla holds for a domain' }),
     verification: z
       .object({
         remote_key_found: z.boolean(),
         matches_local: z.boolean(),
         local_key_configured: z.boolean(),
       })
-      .meta({ id: 'KeyVerification' }),
+      .meta({ id: 'KeyVerification', description: 'Whether Tesla and this server hold the same public key' }),
   })
-  .meta({ id: 'KeyComparison' });
+  .meta({ id: 'KeyComparison', description: "The public key that Tesla holds, compared with this server's" });
 export type KeyComparison = z.infer<typeof KeyComparison>;
 
 export const KeyStatus = z
@@ -66,7 +68,7 @@ export const KeyStatus = z
         'To be saved: no backup holds it, and it opens the private keys in one. Null with ENCRYPTION_KEY',
       ),
   })
-  .meta({ id: 'PartnerKeyStatus' });
+  .meta({ id: 'PartnerKeyStatus', description: 'The state of the key pair with which commands are signed' });
 export type KeyStatus = z.infer<typeof KeyStatus>;
 
 export const Pairing = z
@@ -76,9 +78,11 @@ export const Pairing = z
     signing_required: z.boolean().nullable(),
     firmware: z.string().nullable(),
   })
-  .meta({ id: 'KeyPairing' });
+  .meta({ id: 'KeyPairing', description: "Whether a car has this server's key, and the link that adds it" });
 export type Pairing = z.infer<typeof Pairing>;
 
 /** A car that takes unsigned commands cannot hold a key. */
-export const PairingState = z.enum(['paired', 'unpaired', 'not_needed']).meta({ id: 'PairingState' });
+export const PairingState = z
+  .enum(['paired', 'unpaired', 'not_needed'])
+  .meta({ id: 'PairingState', description: "Whether a car has this server's key" });
 export type PairingState = z.infer<typeof PairingState>;

@@ -5,14 +5,16 @@ import { Id, Timestamp } from '../../../platform/procedure/index.js';
 const VehiclePolling = z
   .object({
     vehicle_id: Id,
-    mode: z.enum(POLL_MODES).meta({ id: 'PollMode' }),
+    mode: z
+      .enum(POLL_MODES)
+      .meta({ id: 'PollMode', description: 'The state that sets how often a vehicle is polled' }),
     reason: z.string(),
     next_poll_at: Timestamp.nullable().describe('Null when no data call is planned'),
     last_poll_at: Timestamp.nullable().describe('The latest data call since the car last woke'),
     last_streamed_at: Timestamp.nullable(),
     last_error: z.string().nullable(),
   })
-  .meta({ id: 'VehiclePolling' });
+  .meta({ id: 'VehiclePolling', description: 'When a vehicle was and will next be polled, and why' });
 
 export const PollingStatus = z
   .object({
@@ -21,5 +23,5 @@ export const PollingStatus = z
     outgrown_budget: z.boolean().describe('The fleet needs much more than the monthly budget allows'),
     vehicles: z.array(VehiclePolling),
   })
-  .meta({ id: 'PollingStatus' });
+  .meta({ id: 'PollingStatus', description: 'Whether vehicles are polled, and how each one is' });
 export type PollingStatus = z.infer<typeof PollingStatus>;

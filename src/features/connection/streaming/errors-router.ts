@@ -16,7 +16,7 @@ const text = z.string().nullable().default(null);
 
 const StreamError = z
   .object({ vin: z.string(), name: text, error: text, error_name: text, created_at: text })
-  .meta({ id: 'StreamError' });
+  .meta({ id: 'StreamError', description: "An error that Tesla recorded for a car's stream" });
 
 /** Tesla reports on the whole application, so other users' cars are taken out. */
 async function fetchVisible<Item extends string | { vin: string }>(

@@ -44,7 +44,10 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     .output(
       z
         .object({ fields: JsonValue, estimate: Estimate, presets: z.array(StreamPreset) })
-        .meta({ id: 'StreamDefaults' }),
+        .meta({
+          id: 'StreamDefaults',
+          description: 'The fields that cars are asked to stream by default, and the presets',
+        }),
     )
     .query(() => ({
       fields: DEFAULT_FIELDS,

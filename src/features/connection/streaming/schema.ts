@@ -50,15 +50,27 @@ export const Estimate = z
 
 export const StreamPreset = z
   .object({
-    name: z.enum(['economy', 'standard', 'detailed']).meta({ id: 'StreamPresetName' }),
-    fields: z.array(FieldChoice.meta({ id: 'StreamPresetField' })).describe('As a subscription takes them'),
+    name: z
+      .enum(['economy', 'standard', 'detailed'])
+      .meta({ id: 'StreamPresetName', description: 'A ready-made choice of fields to stream' }),
+    fields: z
+      .array(
+        FieldChoice.meta({
+          id: 'StreamPresetField',
+          description: 'How often a preset has a car send one field',
+        }),
+      )
+      .describe('As a subscription takes them'),
     estimate: Estimate,
   })
-  .meta({ id: 'StreamPreset' });
+  .meta({
+    id: 'StreamPreset',
+    description: 'A ready-made choice of fields to stream, with its estimated cost',
+  });
 
 export const StreamState = z
   .enum(['off', 'pending', 'active', 'skipped', 'failed', 'dropped'])
-  .meta({ id: 'StreamState' });
+  .meta({ id: 'StreamState', description: "The state of a vehicle's streaming configuration at Tesla" });
 export type StreamState = z.infer<typeof StreamState>;
 
 export interface Outcome {
@@ -78,5 +90,8 @@ export const StreamStatus = z
     fields: JsonValue.describe('The rule of each field, by name'),
     estimate: Estimate.nullable(),
   })
-  .meta({ id: 'StreamStatus' });
+  .meta({
+    id: 'StreamStatus',
+    description: 'Whether a vehicle is set up to stream to this server, and what',
+  });
 export type StreamStatus = z.infer<typeof StreamStatus>;

@@ -24,9 +24,16 @@ export const ApiUsage = z
     budget_usd: z.number(),
     over_budget: z.boolean().describe("The whole install's forecast exceeds the budget"),
     suspended: z.boolean(),
-    vehicles: z.array(z.object({ vehicle_id: Id, ...amounts }).meta({ id: 'VehicleApiUsage' })),
+    vehicles: z.array(
+      z
+        .object({ vehicle_id: Id, ...amounts })
+        .meta({ id: 'VehicleApiUsage', description: "One vehicle's use of Tesla's API this month" }),
+    ),
   })
-  .meta({ id: 'ApiUsage' });
+  .meta({
+    id: 'ApiUsage',
+    description: "This month's use of Tesla's API, and its estimated cost against the budget",
+  });
 export type ApiUsage = z.infer<typeof ApiUsage>;
 
 /** Keeps the type under which clients know it. */
@@ -38,12 +45,17 @@ export const HistoryQuery = z.object({
   to: period.to.describe('Exclusive. Default: now'),
   start: ReleasedBound.describe('As `from`, or the first day'),
   end: ReleasedBound.describe('As `to`, or the last day, inclusive'),
-  bucket: z.enum(['hour', 'day', 'week', 'month']).meta({ id: 'ApiUsageBucketSize' }).default('day'),
+  bucket: z
+    .enum(['hour', 'day', 'week', 'month'])
+    .meta({ id: 'ApiUsageBucketSize', description: 'The length of time by which API usage is totalled' })
+    .default('day'),
   timezone: TimeZone.optional().describe('Default: the one in your settings'),
 });
 export type HistoryQuery = z.infer<typeof HistoryQuery>;
 
-export const UsageBucket = z.object({ start: Timestamp, ...amounts }).meta({ id: 'ApiUsageBucket' });
+export const UsageBucket = z
+  .object({ start: Timestamp, ...amounts })
+  .meta({ id: 'ApiUsageBucket', description: "The use of Tesla's API in one hour, day, week or month" });
 export type UsageBucket = z.infer<typeof UsageBucket>;
 export type Counts = Omit<UsageBucket, 'start' | 'estimated_usd'>;
 
@@ -72,7 +84,7 @@ export const ApiLog = z
     request_body: z.string().nullable().describe('JSON with secrets masked, cut at 4,000 characters'),
     error: z.string().nullable(),
   })
-  .meta({ id: 'ApiLog' });
+  .meta({ id: 'ApiLog', description: 'One request that this server made to Tesla or a relay' });
 export type ApiLog = z.infer<typeof ApiLog>;
 
 export const ApiLogStats = z
@@ -84,8 +96,10 @@ export const ApiLogStats = z
     avg_duration_ms: Measure,
     p95_duration_ms: Measure,
     by_status: z.array(
-      z.object({ status_code: z.int32().nullable(), count: Total }).meta({ id: 'ApiStatusCount' }),
+      z
+        .object({ status_code: z.int32().nullable(), count: Total })
+        .meta({ id: 'ApiStatusCount', description: 'How many requests to Tesla ended with one HTTP status' }),
     ),
   })
-  .meta({ id: 'ApiLogStats' });
+  .meta({ id: 'ApiLogStats', description: 'Counts and timings of the requests made to Tesla' });
 export type ApiLogStats = z.infer<typeof ApiLogStats>;

@@ -36,7 +36,10 @@ export const costsRouter = (needs: BillNeeds): Procedures => ({
           fetched: z.int32().describe('Bills read'),
           matched: z.int32().describe('Charges that have a bill'),
         })
-        .meta({ id: 'BillSync' }),
+        .meta({
+          id: 'BillSync',
+          description: "How many of Tesla's charging bills were fetched, and matched to charges",
+        }),
     )
     .mutation(({ ctx, input }) => fetchBills(needs, input.vehicle_id, null, { actorId: ctx.caller.userId })),
 });

@@ -68,7 +68,12 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     route: 'POST /gas-price/poll',
     access: can.administer('write'),
   })
-    .output(GasPrice.extend({ updated_at: Timestamp }).meta({ id: 'GasPricePoll' }))
+    .output(
+      GasPrice.extend({ updated_at: Timestamp }).meta({
+        id: 'GasPricePoll',
+        description: 'The fuel price that was just fetched',
+      }),
+    )
     .mutation(() => pollNow(needs)),
 
   toggle: procedure({
@@ -76,7 +81,11 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
     route: 'POST /gas-price/toggle',
     access: can.administer('write'),
   })
-    .output(z.object({ enabled: z.boolean() }).meta({ id: 'GasPriceToggle' }))
+    .output(
+      z
+        .object({ enabled: z.boolean() })
+        .meta({ id: 'GasPriceToggle', description: 'Whether fuel prices are fetched' }),
+    )
     .mutation(() => togglePolling(needs.db)),
 
   configure: procedure({

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { Measure, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
 
-const Unit = z.enum(['litre', 'gallon', 'imperial_gallon']).meta({ id: 'FuelUnit' });
-const Source = z.enum(['eia', 'manual']).meta({ id: 'GasPriceSource' });
+const Unit = z
+  .enum(['litre', 'gallon', 'imperial_gallon'])
+  .meta({ id: 'FuelUnit', description: 'The volume for which a fuel price is given' });
+const Source = z
+  .enum(['eia', 'manual'])
+  .meta({
+    id: 'GasPriceSource',
+    description: 'Whether a fuel price was entered by hand or fetched from the US EIA',
+  });
 
 export const GasPrice = z
   .object({
@@ -14,7 +21,7 @@ export const GasPrice = z
     source: Source,
     recorded_at: Timestamp.describe('When the price took effect'),
   })
-  .meta({ id: 'GasPrice' });
+  .meta({ id: 'GasPrice', description: 'A fuel price, from the time at which it was recorded' });
 export type GasPrice = z.infer<typeof GasPrice>;
 
 export const GasPriceStatus = z
@@ -30,7 +37,7 @@ export const GasPriceStatus = z
     unit: Unit.nullable(),
     currency: z.string().nullable(),
   })
-  .meta({ id: 'GasPriceStatus' });
+  .meta({ id: 'GasPriceStatus', description: 'The current fuel price, and how it is kept up to date' });
 export type GasPriceStatus = z.infer<typeof GasPriceStatus>;
 
 export const GasPriceChange = z.object({
@@ -53,7 +60,10 @@ const Saving = z
     electricity_cost: z.number(),
     saved: z.number(),
   })
-  .meta({ id: 'PetrolSaving' });
+  .meta({
+    id: 'PetrolSaving',
+    description: 'What driving cost in electricity against fuel, in one currency',
+  });
 
 export const Savings = z
   .object({
@@ -64,5 +74,5 @@ export const Savings = z
     currency: z.string().nullable(),
     savings: z.array(Saving),
   })
-  .meta({ id: 'PetrolSavings' });
+  .meta({ id: 'PetrolSavings', description: 'What was saved against a fuel car over a period' });
 export type Savings = z.infer<typeof Savings>;

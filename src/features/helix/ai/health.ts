@@ -7,13 +7,18 @@ const ModelList = z.object({ data: z.array(z.object({ id: z.string() })).nullabl
 
 export const ProviderHealth = z
   .object({
-    status: z.enum(['ok', 'model_not_listed', 'not_configured']).meta({ id: 'AiProviderStatus' }),
+    status: z
+      .enum(['ok', 'model_not_listed', 'not_configured'])
+      .meta({ id: 'AiProviderStatus', description: 'Whether the AI provider is ready for use' }),
     provider: z.string().nullable(),
     model: z.string().nullable(),
     model_listed: z.boolean().nullable(),
     message: z.string(),
   })
-  .meta({ id: 'AiProviderHealth' });
+  .meta({
+    id: 'AiProviderHealth',
+    description: 'Whether the AI provider answers and offers the chosen model',
+  });
 export type ProviderHealth = z.infer<typeof ProviderHealth>;
 
 async function listModels({ kind, baseUrl, apiKey, timeoutSeconds }: ProviderSettings): Promise<string[]> {

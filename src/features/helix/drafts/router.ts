@@ -20,7 +20,7 @@ const Summary = z
     summary: z.string().describe("The model's words, as plain text"),
     figures: JsonValue.describe('What it was given, in your units'),
   })
-  .meta({ id: 'AiSummary' });
+  .meta({ id: 'AiSummary', description: 'A summary in prose, with the figures that it was written from' });
 
 export const summariesRouter = (needs: SummaryNeeds): Procedures => ({
   drive: procedure({

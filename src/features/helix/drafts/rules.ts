@@ -15,7 +15,9 @@ export type DraftNeeds = Needs<'db' | 'fleet' | 'geofences' | 'settings' | 'dire
   tools: Tools;
 };
 
-const Kind = z.enum(['alert_rule', 'automation']).meta({ id: 'AiDraftKind' });
+const Kind = z
+  .enum(['alert_rule', 'automation'])
+  .meta({ id: 'AiDraftKind', description: 'What the assistant drafted' });
 
 export const DraftRequest = z.object({
   text: z.string().trim().min(1).max(2000),
@@ -29,7 +31,10 @@ export const Draft = z
     draft: JsonValue.describe('The body for POST /alerts/rules or POST /automations, or null'),
     explanation: z.string().describe("The model's words, as plain text"),
   })
-  .meta({ id: 'AiDraft' });
+  .meta({
+    id: 'AiDraft',
+    description: 'A rule or automation that the assistant drafted from a sentence. Nothing is saved yet',
+  });
 type Draft = z.infer<typeof Draft>;
 
 /** Room for two look-ups, a draft, two corrections and the closing sentence. */

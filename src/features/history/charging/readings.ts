@@ -27,7 +27,7 @@ export const ChargingReading = z
     voltage: Measure.describe("V: the grid's on AC, the pack's on DC"),
     current: Measure.describe("A: the grid's on AC, the pack's on DC"),
   })
-  .meta({ id: 'ChargingReading' });
+  .meta({ id: 'ChargingReading', description: "The charger's values at one time during a charge" });
 
 const CHARGER_FIELDS = [
   'ChargeRateMilePerHour',

@@ -116,7 +116,11 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     access: can.anyone('read'),
   })
     .input(ByToken)
-    .output(z.object({ payload_version: z.int32(), drive: SharedDrive }).meta({ id: 'SharedDrivePayload' }))
+    .output(
+      z
+        .object({ payload_version: z.int32(), drive: SharedDrive })
+        .meta({ id: 'SharedDrivePayload', description: 'What a public link to a drive gives' }),
+    )
     .query(async ({ input: { token } }) => {
       const { db, clock, directory } = needs;
       const expires_at = { $gt: formatTimestamp(clock.now()) };

@@ -3,12 +3,15 @@ import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
 
 export const DriveLink = z
   .object({ id: Id, drive_id: Id, created_by: Id, created_at: Timestamp, expires_at: Timestamp })
-  .meta({ id: 'DriveLink' });
+  .meta({ id: 'DriveLink', description: 'A public link to one drive, without its token' });
 
 export const NewDriveLink = DriveLink.extend({
   token: z.string().describe('Shown only this once'),
   path: z.string().describe('Where the drive can be read without a login'),
-}).meta({ id: 'NewDriveLink' });
+}).meta({
+  id: 'NewDriveLink',
+  description: 'A new public link to a drive with its token, which is shown only once',
+});
 export type NewDriveLink = z.infer<typeof NewDriveLink>;
 
 const SharedPoint = z
@@ -20,7 +23,7 @@ const SharedPoint = z
     power_w: Measure,
     elevation_m: Measure,
   })
-  .meta({ id: 'SharedPoint' });
+  .meta({ id: 'SharedPoint', description: 'One point on the route of a publicly shared drive' });
 
 export const SharedDrive = z
   .object({

@@ -24,7 +24,7 @@ export const DriveReading = z
     elevation: Measure.describe('m'),
     battery_level: z.int32().nullable().describe('Percent'),
   })
-  .meta({ id: 'DriveReading' });
+  .meta({ id: 'DriveReading', description: "The car's values at one time during a drive" });
 
 const SHAPE: FrameShape = {
   anchors: [...POWER_FIELDS, 'VehicleSpeed', 'OutsideTemp', 'Elevation', ...LEVEL_FIELDS],

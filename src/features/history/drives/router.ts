@@ -70,7 +70,10 @@ export const drivesRouter = (
           drives: z.array(Drive),
           next_before: Timestamp.optional().describe('Absent on the last page'),
         })
-        .meta({ id: 'DrivePage' }),
+        .meta({
+          id: 'DrivePage',
+          description: "A page of a vehicle's drives, and the time at which the next begins",
+        }),
     )
     .query(async ({ ctx, input: { before, limit, ...query } }) => {
       const to =

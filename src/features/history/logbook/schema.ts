@@ -28,7 +28,9 @@ export const Annotation = z.object({
   purpose: Purpose.nullish(),
 });
 
-export const LogbookPeriod = z.enum(['day', 'week', 'month', 'year']).meta({ id: 'LogbookPeriod' });
+export const LogbookPeriod = z
+  .enum(['day', 'week', 'month', 'year'])
+  .meta({ id: 'LogbookPeriod', description: 'The length of time by which the logbook is totalled' });
 
 export const LogbookTotal = z
   .object({
@@ -40,4 +42,4 @@ export const LogbookTotal = z
     distance_correction_m: Totals.shape.distance_correction_m,
     energy_used_wh: Measure,
   })
-  .meta({ id: 'LogbookTotal' });
+  .meta({ id: 'LogbookTotal', description: 'The drives of one purpose in one period, totalled' });

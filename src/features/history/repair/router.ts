@@ -148,6 +148,10 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     audited: ['ids'],
   })
     .input(z.object({ ids: LetterIds }))
-    .output(z.object({ discarded: z.int32() }).meta({ id: 'DiscardResult' }))
+    .output(
+      z
+        .object({ discarded: z.int32() })
+        .meta({ id: 'DiscardResult', description: 'How many dead letters were discarded' }),
+    )
     .mutation(async ({ input }) => ({ discarded: await deleteDeadLetters(needs.db, input.ids) })),
 });

@@ -3,7 +3,9 @@ import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
 import { Id, JsonValue, Measure, TimeInput, Timestamp } from '../../../platform/procedure/index.js';
 import { EDIT_STATUSES } from '../timeline/edits.js';
 
-const Kind = z.enum(EDITABLE_KINDS).meta({ id: 'RepairKind' });
+const Kind = z
+  .enum(EDITABLE_KINDS)
+  .meta({ id: 'RepairKind', description: "A kind of record on a vehicle's timeline" });
 export const Reason = z.string().trim().min(1).max(1000);
 
 export const RecordSummary = z
@@ -19,7 +21,7 @@ export const RecordSummary = z
     start_battery_level: Measure,
     end_battery_level: Measure,
   })
-  .meta({ id: 'RepairRecord' });
+  .meta({ id: 'RepairRecord', description: 'A drive, charge or gap in brief, as repairs show it' });
 export type RecordSummary = z.infer<typeof RecordSummary>;
 
 export const TimelineEdit = z
@@ -27,16 +29,18 @@ export const TimelineEdit = z
     id: Id,
     vehicle_id: Id,
     kind: Kind,
-    action: z.enum(EDIT_ACTIONS).meta({ id: 'EditAction' }),
+    action: z.enum(EDIT_ACTIONS).meta({ id: 'EditAction', description: 'What an edit does to the timeline' }),
     started_at: Timestamp.describe('With `ended_at`, the time whose records the edit changes'),
     ended_at: Timestamp,
     at: Timestamp.nullable().describe('Where a split or a close cuts'),
     corrections: JsonValue.describe('The typed values, by field'),
     reason: z.string().nullable(),
-    status: z.enum(EDIT_STATUSES).meta({ id: 'EditStatus' }),
+    status: z
+      .enum(EDIT_STATUSES)
+      .meta({ id: 'EditStatus', description: 'Whether the timeline shows an edit yet' }),
     created_at: Timestamp,
   })
-  .meta({ id: 'TimelineEdit' });
+  .meta({ id: 'TimelineEdit', description: "A manual change to a vehicle's history, which can be undone" });
 export type TimelineEdit = z.infer<typeof TimelineEdit>;
 
 export const EditResult = z
@@ -44,7 +48,7 @@ export const EditResult = z
     edit: TimelineEdit,
     records: z.array(RecordSummary).describe("The records that now lie in the edit's time, oldest first"),
   })
-  .meta({ id: 'EditResult' });
+  .meta({ id: 'EditResult', description: 'An edit of the timeline, and the records that it left' });
 export type EditResult = z.infer<typeof EditResult>;
 
 export const ClosePreview = z
@@ -52,16 +56,18 @@ export const ClosePreview = z
     before: RecordSummary,
     after: z.array(RecordSummary).describe('The record, and any gap that it leaves'),
   })
-  .meta({ id: 'ClosePreview' });
+  .meta({ id: 'ClosePreview', description: 'An open record, and what closing it would leave' });
 export type ClosePreview = z.infer<typeof ClosePreview>;
 
 export const MergeWarning = z
   .object({
-    code: z.enum(['charge_between', 'purposes_differ']).meta({ id: 'MergeWarningCode' }),
+    code: z
+      .enum(['charge_between', 'purposes_differ'])
+      .meta({ id: 'MergeWarningCode', description: 'Why a merge may be a mistake' }),
     message: z.string(),
     records: z.array(RecordSummary).describe('Those that it is about'),
   })
-  .meta({ id: 'MergeWarning' });
+  .meta({ id: 'MergeWarning', description: 'A reason to think again before merging two records' });
 export type MergeWarning = z.infer<typeof MergeWarning>;
 
 export const MergePreview = z
@@ -70,7 +76,7 @@ export const MergePreview = z
     after: z.array(RecordSummary).describe('What they would become'),
     warnings: z.array(MergeWarning).describe('None of them prevents the merge'),
   })
-  .meta({ id: 'MergePreview' });
+  .meta({ id: 'MergePreview', description: 'Two records, and what merging them would leave' });
 export type MergePreview = z.infer<typeof MergePreview>;
 
 export const MergeInput = z.object({ id: Id, with_id: Id.optional().describe('Default: the next one') });
@@ -115,7 +121,10 @@ export const ChargeCorrection = z.object({
   energy_added_wh: between(0, 2e6),
   energy_drawn_wh: between(0, 2e6),
   max_power_w: between(0, 2e6),
-  charger_type: z.enum(['ac', 'dc']).meta({ id: 'CorrectedChargerType' }).nullish(),
+  charger_type: z
+    .enum(['ac', 'dc'])
+    .meta({ id: 'CorrectedChargerType', description: 'The kind of current to record for a charge' })
+    .nullish(),
   latitude: between(-90, 90),
   longitude: between(-180, 180),
 });
@@ -127,33 +136,41 @@ export const Recomputation = z
     changed: z.array(
       z
         .object({ before: RecordSummary, after: RecordSummary, fields: z.array(z.string()) })
-        .meta({ id: 'ChangedRecord' }),
+        .meta({ id: 'ChangedRecord', description: 'A record as it is before and after a recomputation' }),
     ),
     removed: z.array(RecordSummary),
   })
-  .meta({ id: 'Recomputation' });
+  .meta({
+    id: 'Recomputation',
+    description: 'The records that deriving history again adds, changes and removes',
+  });
 export type Recomputation = z.infer<typeof Recomputation>;
 
-export const Problem = z.enum(['gap', 'open', 'outlier', 'doubtful_energy']).meta({ id: 'RepairProblem' });
+export const Problem = z
+  .enum(['gap', 'open', 'outlier', 'doubtful_energy'])
+  .meta({ id: 'RepairProblem', description: 'What looks wrong with a record' });
 
 export const Finding = z
   .object({ problem: Problem, reason: z.string(), record: RecordSummary })
-  .meta({ id: 'RepairFinding' });
+  .meta({ id: 'RepairFinding', description: 'A record that looks wrong, and why' });
 export type Finding = z.infer<typeof Finding>;
 
 export const Report = z
   .object({
     counts: z
       .object({ gap: z.int32(), open: z.int32(), outlier: z.int32(), doubtful_energy: z.int32() })
-      .meta({ id: 'RepairCounts' }),
+      .meta({ id: 'RepairCounts', description: 'How many doubtful records there are, by problem' }),
     findings: z.array(Finding).describe('Newest first'),
   })
-  .meta({ id: 'RepairReport' });
+  .meta({ id: 'RepairReport', description: 'The records that may need repair' });
 export type Report = z.infer<typeof Report>;
 
 export const StaleSessions = z
   .object({ stale_drives: z.array(RecordSummary), stale_charging: z.array(RecordSummary) })
-  .meta({ id: 'StaleSessions' });
+  .meta({
+    id: 'StaleSessions',
+    description: 'The drives and charges that are still open although their car has gone quiet',
+  });
 export type StaleSessions = z.infer<typeof StaleSessions>;
 
 export const LetterIds = z.array(z.int().positive()).min(1).max(1000);
@@ -174,10 +191,12 @@ export const ReplayResult = z
   .object({
     replayed: z.array(z.int()),
     failed: z.array(
-      z.object({ id: z.int(), code: z.string(), reason: z.string() }).meta({ id: 'FailedReplay' }),
+      z
+        .object({ id: z.int(), code: z.string(), reason: z.string() })
+        .meta({ id: 'FailedReplay', description: 'A dead letter that still could not be read' }),
     ),
     accepted: z.int32().describe('Signals that were new'),
     duplicates: z.int32(),
   })
-  .meta({ id: 'ReplayResult' });
+  .meta({ id: 'ReplayResult', description: 'What became of the dead letters that were read again' });
 export type ReplayResult = z.infer<typeof ReplayResult>;

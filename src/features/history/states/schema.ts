@@ -12,7 +12,10 @@ export const StatePeriod = z
     duration_minutes: z.number(),
     duration_s: z.number(),
   })
-  .meta({ id: 'StatePeriod' });
+  .meta({
+    id: 'StatePeriod',
+    description: 'A stretch of time that a vehicle spent in one state, with its duration',
+  });
 export type StatePeriod = z.infer<typeof StatePeriod>;
 
 export const StateSummary = z
@@ -28,5 +31,5 @@ export const StateSummary = z
     idle_s: z.number(),
     offline_s: z.number(),
   })
-  .meta({ id: 'StateSummary' });
+  .meta({ id: 'StateSummary', description: 'The time spent in each state over a period' });
 export type StateSummary = z.infer<typeof StateSummary>;

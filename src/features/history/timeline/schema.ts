@@ -33,7 +33,13 @@ export const Drive = z
     distance_m: Measure,
     energy_used_wh: Measure.describe('Net of regeneration, so it can be negative'),
     energy_regen_wh: Measure,
-    energy_source: z.enum(DRIVE_ENERGY_SOURCES).meta({ id: 'DriveEnergySource' }).nullable(),
+    energy_source: z
+      .enum(DRIVE_ENERGY_SOURCES)
+      .meta({
+        id: 'DriveEnergySource',
+        description: "The signals from which a drive's energy was worked out",
+      })
+      .nullable(),
     max_speed_mps: Measure,
     avg_speed_mps: Measure,
     ...ends,
@@ -42,9 +48,15 @@ export const Drive = z
     outside_temp_avg_c: Measure,
     notes: z.string().nullable(),
     tags: z.array(z.string()),
-    purpose: z.enum(['business', 'private', 'commute']).meta({ id: 'DrivePurpose' }).nullable(),
+    purpose: z
+      .enum(['business', 'private', 'commute'])
+      .meta({ id: 'DrivePurpose', description: 'What a drive was for, in the logbook' })
+      .nullable(),
   })
-  .meta({ id: 'Drive' });
+  .meta({
+    id: 'Drive',
+    description: 'One drive, with its distance, energy and places. It has no end while it lasts',
+  });
 export type Drive = z.infer<typeof Drive>;
 
 export const ChargingSession = z
@@ -55,7 +67,10 @@ export const ChargingSession = z
     energy_drawn_wh: Measure.describe('From the grid'),
     energy_source: z
       .enum(CHARGE_ENERGY_SOURCES)
-      .meta({ id: 'ChargeEnergySource' })
+      .meta({
+        id: 'ChargeEnergySource',
+        description: "The signals from which a charge's energy was worked out",
+      })
       .nullable()
       .describe('Anything but `counter` is an estimate'),
     inferred: z.boolean().describe('Nobody saw it: the battery gained energy during a silence'),
@@ -63,10 +78,16 @@ export const ChargingSession = z
       'The start of the first charge of the same plug-in, which pays its fee',
     ),
     max_power_w: Measure,
-    charger_type: z.enum(['ac', 'dc']).meta({ id: 'ChargerType' }).nullable(),
+    charger_type: z
+      .enum(['ac', 'dc'])
+      .meta({ id: 'ChargerType', description: 'Whether a charger gave alternating or direct current' })
+      .nullable(),
     cost: Measure,
     currency: z.string().nullable(),
-    cost_source: z.enum(COST_SOURCES).meta({ id: 'CostSource' }).nullable(),
+    cost_source: z
+      .enum(COST_SOURCES)
+      .meta({ id: 'CostSource', description: "Where a charge's cost comes from" })
+      .nullable(),
     place: z.string().nullable(),
     start_battery_level: Measure,
     end_battery_level: Measure,
@@ -83,7 +104,10 @@ export const ChargingSession = z
       .nullable()
       .describe("The lines of Tesla's bill, even if a cost was typed"),
   })
-  .meta({ id: 'ChargingSession' });
+  .meta({
+    id: 'ChargingSession',
+    description: 'One charge, with its energy, place and cost. It has no end while it lasts',
+  });
 export type ChargingSession = z.infer<typeof ChargingSession>;
 
 export const Gap = z
@@ -91,7 +115,12 @@ export const Gap = z
   .meta({ id: 'Gap', description: 'Odometer distance that no drive covers' });
 export type Gap = z.infer<typeof Gap>;
 
-export const StateSpan = z.object({ ...span, id: z.int(), state: VehicleState }).meta({ id: 'StateSpan' });
+export const StateSpan = z
+  .object({ ...span, id: z.int(), state: VehicleState })
+  .meta({
+    id: 'StateSpan',
+    description: "A vehicle's state from one time to another. It has no end while it lasts",
+  });
 export type StateSpan = z.infer<typeof StateSpan>;
 
 export interface Rows {

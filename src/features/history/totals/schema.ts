@@ -12,7 +12,14 @@ export const Totals = z.object({
   energy_added_wh: Measure,
   unpriced_charge_count: z.int32().describe('Charges that `costs` leaves out'),
   costs: z
-    .array(z.object({ currency: z.string(), amount: z.number() }).meta({ id: 'Cost' }))
+    .array(
+      z
+        .object({ currency: z.string(), amount: z.number() })
+        .meta({
+          id: 'Cost',
+          description: 'An amount of money in one currency. Currencies are never converted',
+        }),
+    )
     .describe('One sum for each currency'),
   cost: Measure.describe('Null unless exactly one currency is involved'),
   distance_correction_m: z

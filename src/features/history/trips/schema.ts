@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
 import { Totals } from '../totals/schema.js';
 
-export const TripKind = z.enum(['automatic', 'saved']).meta({ id: 'TripKind' });
+export const TripKind = z
+  .enum(['automatic', 'saved'])
+  .meta({
+    id: 'TripKind',
+    description: 'Whether a trip was found from drives that follow closely, or saved by a user',
+  });
 
 export const Trip = Totals.pick({
   drive_count: true,
@@ -24,7 +29,10 @@ export const Trip = Totals.pick({
     total_energy_wh: Measure.describe('Used by its drives'),
     total_cost: Totals.shape.cost,
   })
-  .meta({ id: 'Trip' });
+  .meta({
+    id: 'Trip',
+    description: "A vehicle's drives and charges over a period, totalled. An automatic trip has no id",
+  });
 export type Trip = z.infer<typeof Trip>;
 
 /** A trip without its totals. */

@@ -11,8 +11,16 @@ export const FleetSummary = Totals.extend({
   total_energy_wh: Measure.describe('Used by drives'),
   total_charging_sessions: z.int32(),
   total_charging_cost: Totals.shape.cost,
-  vehicles: z.array(Totals.extend({ vehicle_id: Id }).meta({ id: 'VehicleTotals' })),
-}).meta({ id: 'FleetAnalytics' });
+  vehicles: z.array(
+    Totals.extend({ vehicle_id: Id }).meta({
+      id: 'VehicleTotals',
+      description: "One vehicle's driving and charging totals over a period",
+    }),
+  ),
+}).meta({
+  id: 'FleetAnalytics',
+  description: 'Driving and charging totals over a period, for all vehicles and for each',
+});
 export type FleetSummary = z.infer<typeof FleetSummary>;
 
 /** Totals of these vehicles (null is all), together and one by one. It checks no access. */

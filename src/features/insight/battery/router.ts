@@ -112,7 +112,14 @@ export const batteryRouter = (
     summary: 'Get power by battery level over the latest charges',
     route: 'GET /vehicles/{vehicle_id}/charging-curve',
   })
-    .input(InPeriod.extend({ charger_type: z.enum(['ac', 'dc']).default('dc') }))
+    .input(
+      InPeriod.extend({
+        charger_type: z
+          .enum(['ac', 'dc'])
+          .describe('The kind of charges to draw the curve from')
+          .default('dc'),
+      }),
+    )
     .output(z.array(CurvePoint))
     .query(async ({ ctx, input }) => {
       const range = await resolveDates(needs.settings, ctx.caller, input);

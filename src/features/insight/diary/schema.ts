@@ -10,7 +10,9 @@ const Text = z.string().nullable();
 
 export const DiaryEntry = z
   .object({
-    kind: z.enum(['drive', 'charge', 'stay', 'update', 'gap']).meta({ id: 'DiaryKind' }),
+    kind: z
+      .enum(['drive', 'charge', 'stay', 'update', 'gap'])
+      .meta({ id: 'DiaryKind', description: 'What a vehicle did during a diary entry' }),
     record_id: Id.nullable().describe('Of the drive, charge or gap'),
     vehicle_id: Id,
     started_at: Timestamp,
@@ -34,7 +36,7 @@ export const DiaryEntry = z
       exported_wh: true,
       unexplained_wh: true,
     })
-      .meta({ id: 'StayCauses' })
+      .meta({ id: 'StayCauses', description: 'What used the energy that a parked car lost' })
       .nullable()
       .describe("A stay's energy, split as in the energy ledger"),
     cost: Measure.describe(
@@ -45,5 +47,8 @@ export const DiaryEntry = z
     inferred: z.boolean().describe('A charge that nobody saw'),
     version: Text.describe('What an update installed'),
   })
-  .meta({ id: 'DiaryEntry' });
+  .meta({
+    id: 'DiaryEntry',
+    description: "One stretch of a vehicle's day: a drive, charge, stay, gap or software update",
+  });
 export type DiaryEntry = z.infer<typeof DiaryEntry>;

@@ -5,7 +5,11 @@ import { Totals } from '../../history/index.js';
 
 export const LedgerInput = z.object({
   ...dateRange,
-  by: z.enum(['day', 'month']).meta({ id: 'LedgerUnit' }).optional().describe('Also give each day or month'),
+  by: z
+    .enum(['day', 'month'])
+    .meta({ id: 'LedgerUnit', description: "The length of an energy ledger's periods" })
+    .optional()
+    .describe('Also give each day or month'),
 });
 export type LedgerInput = z.infer<typeof LedgerInput>;
 
@@ -41,8 +45,11 @@ export const EnergyLedger = Figures.extend({
         date: z.string().describe('The first day of the day or month, as YYYY-MM-DD'),
         from: Timestamp,
         to: Timestamp,
-      }).meta({ id: 'EnergyLedgerPeriod' }),
+      }).meta({ id: 'EnergyLedgerPeriod', description: 'One day or month of an energy ledger' }),
     )
     .describe('Oldest first, and they add up to the total. Empty without `by`'),
-}).meta({ id: 'EnergyLedger' });
+}).meta({
+  id: 'EnergyLedger',
+  description: 'Where the energy that was charged went, and what each use cost',
+});
 export type EnergyLedger = z.infer<typeof EnergyLedger>;

@@ -31,7 +31,7 @@ export const MileageStats = z
     total_drives: z.int32(),
     days: z.int32().describe('Of the period, up to today. Without one, from the first record to the last'),
   })
-  .meta({ id: 'MileageStats' });
+  .meta({ id: 'MileageStats', description: 'Total and average distance over a period' });
 
 interface Unit {
   name: string;

@@ -16,7 +16,14 @@ export const mileageRouter = (needs: Needs<'db' | 'settings' | 'clock'>): Proced
     relations: [{ on: 'Vehicle', field: 'daily_mileage', args }],
   })
     .input(ScopeInput)
-    .output(z.array(Bucket.extend({ date: z.string() }).meta({ id: 'DailyMileage' })))
+    .output(
+      z.array(
+        Bucket.extend({ date: z.string() }).meta({
+          id: 'DailyMileage',
+          description: 'Distance, energy and charging cost on one calendar day',
+        }),
+      ),
+    )
     .query(async ({ ctx, input }) => bucketsOf(needs.db, await resolveScope(needs, ctx.caller, input), DAYS)),
 
   monthly: procedure({
@@ -26,7 +33,14 @@ export const mileageRouter = (needs: Needs<'db' | 'settings' | 'clock'>): Proced
     relations: [{ on: 'Vehicle', field: 'monthly_mileage', args }],
   })
     .input(ScopeInput)
-    .output(z.array(Bucket.extend({ month: z.string().describe('YYYY-MM') }).meta({ id: 'MonthlyMileage' })))
+    .output(
+      z.array(
+        Bucket.extend({ month: z.string().describe('YYYY-MM') }).meta({
+          id: 'MonthlyMileage',
+          description: 'Distance, energy and charging cost in one calendar month',
+        }),
+      ),
+    )
     .query(async ({ ctx, input }) => {
       const months = await bucketsOf(needs.db, await resolveScope(needs, ctx.caller, input), MONTHS);
       return months.map((bucket) => ({ ...bucket, month: bucket.date.slice(0, 7) }));

@@ -19,12 +19,18 @@ export const VampireDrain = z
     end_battery_level: Measure,
     range_lost_m: Measure,
     energy_lost_wh: Measure.describe('Null when the pack cooled, or no gauge was heard'),
-    energy_source: z.enum(LOSS_SOURCES).meta({ id: 'DrainEnergySource' }).nullable(),
+    energy_source: z
+      .enum(LOSS_SOURCES)
+      .meta({
+        id: 'DrainEnergySource',
+        description: "The signals from which a parked car's loss was worked out",
+      })
+      .nullable(),
     drain_rate_w: Measure,
     sentry_on_s: Measure,
     climate_on_s: Measure,
   })
-  .meta({ id: 'VampireDrain' });
+  .meta({ id: 'VampireDrain', description: 'The energy that a vehicle lost during one stay' });
 export type VampireDrain = z.infer<typeof VampireDrain>;
 
 export const VampireDrainStats = z
@@ -40,5 +46,8 @@ export const VampireDrainStats = z
     short_events: z.int32().describe('Stays under `min_hours`, which every other figure leaves out'),
     short_energy_lost_wh: Measure.describe('What those stays lost'),
   })
-  .meta({ id: 'VampireDrainStats' });
+  .meta({
+    id: 'VampireDrainStats',
+    description: 'The energy lost while parked over a period, with its rates by cause',
+  });
 export type VampireDrainStats = z.infer<typeof VampireDrainStats>;

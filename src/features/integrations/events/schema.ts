@@ -26,16 +26,28 @@ export const SignalEvent = z
     ts: Timestamp,
     cursor,
   })
-  .meta({ id: 'SignalEvent' });
+  .meta({ id: 'SignalEvent', description: "A stream's news of a signal's value, in SI units" });
 export type SignalEvent = z.infer<typeof SignalEvent>;
 
 export const FleetEvent = z
   .discriminatedUnion('event', [
     SignalEvent,
-    Drive.extend({ event: z.literal('drive'), cursor }).meta({ id: 'DriveEvent' }),
-    ChargingSession.extend({ event: z.literal('charge'), cursor }).meta({ id: 'ChargeEvent' }),
-    StateSpan.extend({ event: z.literal('state'), cursor }).meta({ id: 'StateEvent' }),
-    Alert.extend({ event: z.literal('alert'), cursor }).meta({ id: 'AlertEvent' }),
+    Drive.extend({ event: z.literal('drive'), cursor }).meta({
+      id: 'DriveEvent',
+      description: "A stream's news of a drive, with the drive's fields",
+    }),
+    ChargingSession.extend({ event: z.literal('charge'), cursor }).meta({
+      id: 'ChargeEvent',
+      description: "A stream's news of a charge, with the charge's fields",
+    }),
+    StateSpan.extend({ event: z.literal('state'), cursor }).meta({
+      id: 'StateEvent',
+      description: "A stream's news that a vehicle's state changed",
+    }),
+    Alert.extend({ event: z.literal('alert'), cursor }).meta({
+      id: 'AlertEvent',
+      description: "A stream's news of an alert, with the alert's fields",
+    }),
   ])
-  .meta({ id: 'FleetEvent' });
+  .meta({ id: 'FleetEvent', description: 'One event of the live stream. `event` tells which kind' });
 export type FleetEvent = z.infer<typeof FleetEvent>;

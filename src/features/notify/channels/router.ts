@@ -24,7 +24,9 @@ import {
 
 const procedure = procedureWith({ tag: 'Notifications' });
 const ById = z.object({ channel_id: Id });
-const TestResult = z.object({ success: z.boolean(), message: z.string() }).meta({ id: 'ChannelTestResult' });
+const TestResult = z
+  .object({ success: z.boolean(), message: z.string() })
+  .meta({ id: 'ChannelTestResult', description: 'Whether a test message reached a channel' });
 
 export const channelsRouter = (
   needs: Needs<'db' | 'clock' | 'settings'>,

@@ -5,9 +5,13 @@ import { defineResource, Id, type Resource, Timestamp } from '../../../platform/
 export const channel: Resource = defineResource({ name: 'channel', owner: 'user' });
 
 export const SEVERITIES = ['info', 'warning', 'critical'] as const;
-const MinSeverity = z.enum(SEVERITIES).meta({ id: 'ChannelMinSeverity' });
+const MinSeverity = z
+  .enum(SEVERITIES)
+  .meta({ id: 'ChannelMinSeverity', description: 'The least urgent alerts that a channel is sent' });
 
-const ChannelType = z.enum(['email', 'webhook', 'telegram', 'pushover']).meta({ id: 'ChannelType' });
+const ChannelType = z
+  .enum(['email', 'webhook', 'telegram', 'pushover'])
+  .meta({ id: 'ChannelType', description: 'The service through which a channel delivers' });
 export type ChannelType = z.infer<typeof ChannelType>;
 
 export const Line = z
@@ -39,7 +43,7 @@ export const Preferences = z
     min_severity: MinSeverity,
     muted_types: z.array(z.string()).describe('Rule types that this channel does not get'),
   })
-  .meta({ id: 'ChannelPreferences' });
+  .meta({ id: 'ChannelPreferences', description: 'Which alerts a notification channel is sent' });
 export type Preferences = z.infer<typeof Preferences>;
 
 export const PreferencesInput = z.object({
@@ -62,7 +66,10 @@ export const Channel = z
     created_at: Timestamp,
     updated_at: Timestamp,
   })
-  .meta({ id: 'NotificationChannel' });
+  .meta({
+    id: 'NotificationChannel',
+    description: 'A destination for notifications. Its secrets are never given back',
+  });
 export type Channel = z.infer<typeof Channel>;
 
 const TimeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected HH:MM');
@@ -82,5 +89,5 @@ export const QuietHours = z
     timezone: z.string().describe('From your settings'),
     held_until: Timestamp.nullable().describe('Null unless it is quiet now'),
   })
-  .meta({ id: 'QuietHours' });
+  .meta({ id: 'QuietHours', description: 'The time of day in which notifications are held back' });
 export type QuietHours = z.infer<typeof QuietHours>;

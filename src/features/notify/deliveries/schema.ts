@@ -3,7 +3,7 @@ import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
 
 export const DeliveryStatus = z
   .enum(['pending', 'sent', 'failed', 'cancelled'])
-  .meta({ id: 'DeliveryStatus' });
+  .meta({ id: 'DeliveryStatus', description: "How far a notification's delivery has come" });
 
 export const Delivery = z
   .object({
@@ -23,7 +23,10 @@ export const Delivery = z
     next_attempt_at: Timestamp.nullable(),
     sent_at: Timestamp.nullable(),
   })
-  .meta({ id: 'NotificationLogEntry' });
+  .meta({
+    id: 'NotificationLogEntry',
+    description: 'One delivery of a notification to a channel, with its attempts',
+  });
 export type Delivery = z.infer<typeof Delivery>;
 
 export const Stats = z
@@ -35,12 +38,30 @@ export const Stats = z
     mean_delay_s: Measure.describe('From queued to sent, retries and quiet hours included'),
     last_sent_at: Timestamp.nullable(),
   })
-  .meta({ id: 'NotificationStats' });
+  .meta({ id: 'NotificationStats', description: 'Counts of deliveries by outcome, and their mean delay' });
 export type Stats = z.infer<typeof Stats>;
 
 export const Analytics = Stats.extend({
-  by_channel: z.array(Stats.extend({ channel_id: Id }).meta({ id: 'NotificationsOfChannel' })),
-  by_event: z.array(Stats.extend({ event: z.string() }).meta({ id: 'NotificationsOfEvent' })),
-  by_day: z.array(Stats.extend({ date: z.string() }).meta({ id: 'NotificationsOfDay' })),
-}).meta({ id: 'NotificationAnalytics' });
+  by_channel: z.array(
+    Stats.extend({ channel_id: Id }).meta({
+      id: 'NotificationsOfChannel',
+      description: 'Counts of the deliveries to one channel',
+    }),
+  ),
+  by_event: z.array(
+    Stats.extend({ event: z.string() }).meta({
+      id: 'NotificationsOfEvent',
+      description: 'Counts of the deliveries of one kind of event',
+    }),
+  ),
+  by_day: z.array(
+    Stats.extend({ date: z.string() }).meta({
+      id: 'NotificationsOfDay',
+      description: 'Counts of the deliveries on one day',
+    }),
+  ),
+}).meta({
+  id: 'NotificationAnalytics',
+  description: 'Counts of deliveries, in all and by channel, day and event',
+});
 export type Analytics = z.infer<typeof Analytics>;

@@ -28,4 +28,4 @@ export const Schedule = z
     last_run_at: Timestamp.nullable(),
     created_at: Timestamp,
   })
-  .meta({ id: 'NotificationSchedule' });
+  .meta({ id: 'NotificationSchedule', description: 'A digest that is sent on a schedule' });

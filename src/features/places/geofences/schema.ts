@@ -34,7 +34,10 @@ export const Geofence = z
     radius: z.number().describe('Metres'),
     ...Pricing.shape,
   })
-  .meta({ id: 'Geofence' });
+  .meta({
+    id: 'Geofence',
+    description: 'A named circle on the map, which names the places in it and prices charging there',
+  });
 
 export type GeofenceRow = RowOf<typeof GeofenceEntity>;
 export type OwnedGeofence = z.infer<typeof Geofence> & { owner_id: number; pricing: Pricing };

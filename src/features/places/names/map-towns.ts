@@ -18,7 +18,7 @@ export const Bounds = z.object({
 
 export const MapTown = z
   .object({ name: z.string(), latitude: z.number(), longitude: z.number() })
-  .meta({ id: 'MapTown' });
+  .meta({ id: 'MapTown', description: 'A town with which to label a map' });
 type MapTown = z.infer<typeof MapTown>;
 
 /** The town nearest to the middle of each cell of a grid over the area. */

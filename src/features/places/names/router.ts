@@ -24,9 +24,11 @@ const VisitedLocation = z
     visit_count: z.int().describe('Drives that ended here'),
     last_visited: Timestamp,
   })
-  .meta({ id: 'VisitedLocation' });
+  .meta({ id: 'VisitedLocation', description: 'A place where vehicles have stopped, and how often' });
 
-const PlaceCredit = z.object({ text: z.string(), url: z.string() }).meta({ id: 'PlaceCredit' });
+const PlaceCredit = z
+  .object({ text: z.string(), url: z.string() })
+  .meta({ id: 'PlaceCredit', description: 'An attribution to show with place names' });
 const GEONAMES = { text: 'Town names from GeoNames, CC BY 4.0', url: 'https://www.geonames.org/' };
 const OPENSTREETMAP = {
   text: 'Addresses © OpenStreetMap contributors, ODbL',

@@ -17,12 +17,18 @@ import { alertDetails } from './details.js';
 export const alert: Resource = defineResource({ name: 'alert', owner: 'user' });
 export const alertRule: Resource = defineResource({ name: 'alert_rule', param: 'rule_id', owner: 'user' });
 
-const RuleType = z.enum(RULE_TYPES).meta({ id: 'AlertType' });
-const Severity = z.enum(['info', 'warning', 'critical']).meta({ id: 'AlertSeverity' });
-const Command = z.object({
-  command: z.string().max(100),
-  params: z.record(z.string(), JsonValue).default({}),
-});
+const RuleType = z
+  .enum(RULE_TYPES)
+  .meta({ id: 'AlertType', description: 'The condition that a rule watches for' });
+const Severity = z
+  .enum(['info', 'warning', 'critical'])
+  .meta({ id: 'AlertSeverity', description: 'How urgent an alert is' });
+const Command = z
+  .object({
+    command: z.string().max(100),
+    params: z.record(z.string(), JsonValue).default({}),
+  })
+  .describe('A command from the catalogue, with its parameters');
 
 export const Alert = z
   .object({
@@ -43,7 +49,7 @@ export const Alert = z
     occurred_at: Timestamp,
     created_at: Timestamp,
   })
-  .meta({ id: 'Alert' });
+  .meta({ id: 'Alert', description: 'One firing of an alert rule for a vehicle' });
 export type Alert = z.infer<typeof Alert>;
 
 export const Condition = z.object({
@@ -92,17 +98,24 @@ export const AlertRule = z
     created_at: Timestamp,
     updated_at: Timestamp,
   })
-  .meta({ id: 'AlertRule' });
+  .meta({
+    id: 'AlertRule',
+    description: 'A condition that raises alerts for a vehicle or a group, and where they are sent',
+  });
 export type AlertRule = z.infer<typeof AlertRule>;
 
 export type RuleRow = RowOf<typeof AlertRuleEntity>;
 
 export const Trial = z
   .object({
-    firings: z.array(z.object({ at: Timestamp, message: z.string() }).meta({ id: 'AlertTrialFiring' })),
+    firings: z.array(
+      z
+        .object({ at: Timestamp, message: z.string() })
+        .meta({ id: 'AlertTrialFiring', description: 'One moment at which a rule would have fired' }),
+    ),
     truncated: z.boolean(),
   })
-  .meta({ id: 'AlertTrial' });
+  .meta({ id: 'AlertTrial', description: 'When a rule would have fired over past data' });
 export type Trial = z.infer<typeof Trial>;
 
 export const alertRulesChanged = defineTopic('alertRulesChanged');

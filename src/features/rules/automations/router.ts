@@ -137,6 +137,8 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     access: can.anyone('write'),
   })
     .input(z.object({ token: z.string().max(200) }))
-    .output(z.object({ run_id: Id }).meta({ id: 'AutomationStarted' }))
+    .output(
+      z.object({ run_id: Id }).meta({ id: 'AutomationStarted', description: 'The run that a trigger began' }),
+    )
     .mutation(async ({ input }) => ({ run_id: await triggers.byWebhook(input.token) })),
 });

@@ -20,30 +20,46 @@ export const triggerRule: Resource = defineResource({
   owner: 'user',
 });
 
-const Trigger = z.enum(['rule', 'cron', 'webhook']).meta({ id: 'AutomationTrigger' });
+const Trigger = z
+  .enum(['rule', 'cron', 'webhook'])
+  .meta({ id: 'AutomationTrigger', description: 'What starts an automation' });
 const TimeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Expected a time such as 07:30');
 
 const conditionShape = {
-  type: z.enum(['place', 'time', 'signal']).meta({ id: 'AutomationConditionType' }),
+  type: z
+    .enum(['place', 'time', 'signal'])
+    .meta({ id: 'AutomationConditionType', description: 'What a condition of an automation tests' }),
   geofence_id: Id.optional(),
   inside: z.boolean().optional().describe('False asks for the car to be elsewhere'),
   after: TimeOfDay.optional(),
   before: TimeOfDay.optional(),
   weekdays: z.array(z.int32().min(1).max(7)).min(1).max(7).optional().describe('1 is Monday'),
   field: z.string().min(1).max(100).optional(),
-  operator: z.enum(COMPARISONS).meta({ id: 'AutomationComparison' }).optional(),
+  operator: z
+    .enum(COMPARISONS)
+    .meta({ id: 'AutomationComparison', description: 'How a condition compares a signal with its value' })
+    .optional(),
   value: JsonValue.optional().describe("In the signal's SI unit"),
   max_age_s: z.int32().positive().optional().describe('An older reading counts as unknown'),
 };
-const Condition = z.object(conditionShape).meta({ id: 'AutomationCondition' });
+const Condition = z
+  .object(conditionShape)
+  .meta({
+    id: 'AutomationCondition',
+    description: 'A test of time, place or a signal that must hold for an automation to run',
+  });
 
 const actionShape = {
-  type: z.enum(['command', 'notification']).meta({ id: 'AutomationActionType' }),
+  type: z
+    .enum(['command', 'notification'])
+    .meta({ id: 'AutomationActionType', description: 'What a step of an automation does' }),
   command: z.string().max(100).optional(),
   params: CommandParams.optional(),
   message: z.string().trim().min(1).max(1000).optional(),
 };
-const Action = z.object(actionShape).meta({ id: 'AutomationAction' });
+const Action = z
+  .object(actionShape)
+  .meta({ id: 'AutomationAction', description: 'One step of an automation: a command or a notification' });
 export type Action = z.infer<typeof Action>;
 
 export const AutomationInput = z.object({
@@ -77,7 +93,10 @@ export const Automation = z
     created_at: Timestamp,
     updated_at: Timestamp,
   })
-  .meta({ id: 'Automation' });
+  .meta({
+    id: 'Automation',
+    description: 'Actions that run for a vehicle on a trigger, when its conditions hold',
+  });
 export type Automation = z.infer<typeof Automation>;
 
 export const Run = z
@@ -87,15 +106,20 @@ export const Run = z
     vehicle_id: Id,
     trigger: Trigger,
     triggered_at: Timestamp,
-    status: z.enum(['pending', 'ran', 'skipped', 'expired']).meta({ id: 'AutomationRunStatus' }),
+    status: z
+      .enum(['pending', 'ran', 'skipped', 'expired'])
+      .meta({ id: 'AutomationRunStatus', description: "What became of an automation's run" }),
     reason: z.string().nullable(),
     commands: z.array(
       z
         .object({ command: z.string(), status: QueueStatus, error: z.string().nullable() })
-        .meta({ id: 'QueuedCommand' }),
+        .meta({ id: 'QueuedCommand', description: "A command of an automation's run, and how far it got" }),
     ),
   })
-  .meta({ id: 'AutomationRun' });
+  .meta({
+    id: 'AutomationRun',
+    description: 'One triggering of an automation, with what became of its commands',
+  });
 export type Run = z.infer<typeof Run>;
 
 export const DryRun = z
@@ -105,12 +129,13 @@ export const DryRun = z
     conditions: z.array(
       Condition.extend({ holds: z.boolean().nullable().describe('Null is unknown') }).meta({
         id: 'CheckedCondition',
+        description: "An automation's condition, and whether it holds now",
       }),
     ),
     actions: z.array(Action),
     commands_blocked: z.string().nullable().describe('Why its commands would not be sent now'),
   })
-  .meta({ id: 'AutomationDryRun' });
+  .meta({ id: 'AutomationDryRun', description: 'What an automation would do now, and why. Nothing is sent' });
 export type DryRun = z.infer<typeof DryRun>;
 
 export const Preset = z
@@ -121,5 +146,5 @@ export const Preset = z
     conditions: z.array(Condition),
     actions: z.array(Action),
   })
-  .meta({ id: 'AutomationPreset' });
+  .meta({ id: 'AutomationPreset', description: 'A ready-made automation to start from' });
 export type Preset = z.infer<typeof Preset>;

@@ -20,7 +20,7 @@ export const QueueStatus = z
     'capped',
     'cancelled',
   ])
-  .meta({ id: 'QueuedCommandStatus' });
+  .meta({ id: 'QueuedCommandStatus', description: 'How far a queued command has come' });
 export type QueueStatus = z.infer<typeof QueueStatus>;
 
 export interface CommandAction {

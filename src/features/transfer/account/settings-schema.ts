@@ -91,12 +91,18 @@ export const SettingsExport = z
     ...bySection(() => z.array(Fields)),
     left_out: z.array(z.string()).describe('Entries whose car, place or rule is gone'),
   })
-  .meta({ id: 'SettingsExport' });
+  .meta({
+    id: 'SettingsExport',
+    description: 'Your settings, places, rules and channels as a portable document, without secrets',
+  });
 export type SettingsExport = z.infer<typeof SettingsExport>;
 
 const Counts = z
   .object({ added: z.int32(), kept: z.int32().describe('Already there by name') })
-  .meta({ id: 'SettingsImportCounts' });
+  .meta({
+    id: 'SettingsImportCounts',
+    description: 'How many items of one kind were added, and how many were there already',
+  });
 
 export const SettingsImport = z
   .object({
@@ -104,5 +110,5 @@ export const SettingsImport = z
     ...bySection(() => Counts),
     notices: z.array(z.string()).describe('What arrives switched off, and what it needs'),
   })
-  .meta({ id: 'SettingsImport' });
+  .meta({ id: 'SettingsImport', description: 'What an import of settings added, or would add' });
 export type SettingsImport = z.infer<typeof SettingsImport>;

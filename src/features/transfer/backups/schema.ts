@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import { Id, Timestamp } from '../../../platform/procedure/index.js';
 
-export const StorageType = z.enum(['local', 's3']).meta({ id: 'BackupStorageType' });
+export const StorageType = z
+  .enum(['local', 's3'])
+  .meta({ id: 'BackupStorageType', description: 'Where backups are stored' });
 export type StorageType = z.infer<typeof StorageType>;
 
 export const ConfigFields = z.object({
@@ -25,15 +27,22 @@ export const BackupConfig = z
     next_run_at: Timestamp.nullable(),
     created_at: Timestamp,
   })
-  .meta({ id: 'BackupConfig' });
+  .meta({
+    id: 'BackupConfig',
+    description: 'A schedule for backups of the whole install, and how long they are kept',
+  });
 export type BackupConfig = z.infer<typeof BackupConfig>;
 
 export const BackupRun = z
   .object({
     id: Id,
     config_id: Id.nullable(),
-    origin: z.enum(['schedule', 'manual', 'upload']).meta({ id: 'BackupOrigin' }),
-    status: z.enum(['pending', 'running', 'completed', 'failed']).meta({ id: 'BackupStatus' }),
+    origin: z
+      .enum(['schedule', 'manual', 'upload'])
+      .meta({ id: 'BackupOrigin', description: 'How a backup came to be' }),
+    status: z
+      .enum(['pending', 'running', 'completed', 'failed'])
+      .meta({ id: 'BackupStatus', description: 'How far a backup has come' }),
     storage_type: StorageType,
     filename: z.string(),
     created_at: Timestamp,
@@ -45,7 +54,7 @@ export const BackupRun = z
     valid: z.boolean().nullable().describe('The result of the last verification; null before the first'),
     verified_at: Timestamp.nullable(),
   })
-  .meta({ id: 'BackupRun' });
+  .meta({ id: 'BackupRun', description: 'One backup of the whole install, finished or not' });
 export type BackupRun = z.infer<typeof BackupRun>;
 
 export const BackupPreview = z
@@ -56,13 +65,17 @@ export const BackupPreview = z
     created_at: Timestamp,
     size_bytes: z.number(),
     checksum: z.string(),
-    tables: z.array(z.object({ name: z.string(), rows: z.number() }).meta({ id: 'BackupTable' })),
+    tables: z.array(
+      z
+        .object({ name: z.string(), rows: z.number() })
+        .meta({ id: 'BackupTable', description: 'One table in a backup, with its number of rows' }),
+    ),
   })
-  .meta({ id: 'BackupPreview' });
+  .meta({ id: 'BackupPreview', description: 'What a backup file holds, read without restoring it' });
 
 export const BackupVerdict = z
   .object({ valid: z.boolean(), checksum: z.string().nullable(), error: z.string().nullable() })
-  .meta({ id: 'BackupVerdict' });
+  .meta({ id: 'BackupVerdict', description: 'Whether a backup file is intact' });
 
 export const RestoreResult = z
   .object({
@@ -70,4 +83,4 @@ export const RestoreResult = z
     warnings: z.array(z.string()),
     kept: z.array(z.string()).describe('What stayed as the install had it'),
   })
-  .meta({ id: 'RestoreResult' });
+  .meta({ id: 'RestoreResult', description: 'The backup that was restored, and what was kept as it was' });

@@ -8,7 +8,9 @@ import { POSITION_SHAPE, toPositions } from '../../vehicles/index.js';
 import type { Needs } from '../needs.js';
 import { monthsOf, recordsIn } from './records.js';
 
-export const RouteFormat = z.enum(['gpx', 'geojson']).meta({ id: 'RouteFormat' });
+export const RouteFormat = z
+  .enum(['gpx', 'geojson'])
+  .meta({ id: 'RouteFormat', description: 'The file format of a route' });
 export type RouteFormat = z.infer<typeof RouteFormat>;
 
 type Drive = RowOf<typeof DriveEntity>;

@@ -22,7 +22,9 @@ export const ExportType = z
   .meta({ id: 'ExportType', description: '`backup` is another name for `account`' });
 export type ExportType = z.infer<typeof ExportType>;
 
-export const ExportFormat = z.enum(['csv', 'json', 'parquet']).meta({ id: 'ExportFormat' });
+export const ExportFormat = z
+  .enum(['csv', 'json', 'parquet'])
+  .meta({ id: 'ExportFormat', description: 'The file format of an export' });
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
 export const ExportRequest = z.object({
@@ -54,7 +56,9 @@ export const ExportJob = z
     vehicle_ids: z.array(Id),
     start: Timestamp.nullable(),
     end: Timestamp.nullable().describe('Exclusive'),
-    status: z.enum(['pending', 'running', 'completed', 'failed']).meta({ id: 'ExportStatus' }),
+    status: z
+      .enum(['pending', 'running', 'completed', 'failed'])
+      .meta({ id: 'ExportStatus', description: 'How far an export has come' }),
     progress: z.number().describe('From 0 to 1'),
     error: z.string().nullable(),
     size_bytes: z.number().nullable(),
@@ -63,7 +67,10 @@ export const ExportJob = z
     completed_at: Timestamp.nullable(),
     expires_at: Timestamp.nullable().describe('Null while it is unfinished, or while a schedule keeps it'),
   })
-  .meta({ id: 'ExportJob' });
+  .meta({
+    id: 'ExportJob',
+    description: 'An export that is made in the background, to download once it is complete',
+  });
 export type ExportJob = z.infer<typeof ExportJob>;
 
 export const ScheduleFields = ExportRequest.pick({ type: true, format: true }).extend({
@@ -96,4 +103,7 @@ export const ScheduledExport = z
     last_run_at: Timestamp.nullable(),
     created_at: Timestamp,
   })
-  .meta({ id: 'ScheduledExport' });
+  .meta({
+    id: 'ScheduledExport',
+    description: 'An export that is made on a schedule, and how many are kept',
+  });

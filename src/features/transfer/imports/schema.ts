@@ -11,7 +11,7 @@ export const ImportChoices = z.object({
   timezone: TimeZone.optional().describe('The zone of times that carry none, as in TeslaFi files'),
   date_order: z
     .enum(['dmy', 'mdy'])
-    .meta({ id: 'ImportDateOrder' })
+    .meta({ id: 'ImportDateOrder', description: "Whether a file's dates give the day or the month first" })
     .optional()
     .describe('For dates that read both ways'),
   vin: z
@@ -50,7 +50,7 @@ const Reconciliation = z
     to: Timestamp.nullable().describe('The last signal read'),
     source: z
       .object(totals)
-      .meta({ id: 'ImportSourceTotals' })
+      .meta({ id: 'ImportSourceTotals', description: "The totals that an import's source states" })
       .describe("The source's own figures, null where it keeps none"),
     ours: z
       .object({
@@ -60,11 +60,14 @@ const Reconciliation = z
         inferred_charges: z.int(),
         inferred_energy_wh: z.number(),
       })
-      .meta({ id: 'ImportOwnTotals' })
+      .meta({ id: 'ImportOwnTotals', description: 'The totals that Voltrail derived from the imported data' })
       .nullable()
       .describe('Our history of that period, with inferred charges apart. Null in a dry run'),
   })
-  .meta({ id: 'ImportReconciliation' });
+  .meta({
+    id: 'ImportReconciliation',
+    description: "One vehicle's totals in the source, beside those after the import",
+  });
 export type Reconciliation = z.infer<typeof Reconciliation>;
 
 const ImportReport = z
@@ -77,15 +80,21 @@ const ImportReport = z
     unknown_fields: z.array(
       z
         .object({ field: z.string(), count: z.int(), resembles: z.string().nullable() })
-        .meta({ id: 'ImportUnknownField' }),
+        .meta({
+          id: 'ImportUnknownField',
+          description: 'A field of an imported file that is no known signal',
+        }),
     ),
   })
-  .meta({ id: 'ImportReport' });
+  .meta({
+    id: 'ImportReport',
+    description: 'What an import brought in, and how it compares with its source',
+  });
 export type ImportReport = z.infer<typeof ImportReport>;
 
 const ImportConflict = z
   .object({ import_id: Id, timezone: z.string().describe('The zone in which that import read the rows') })
-  .meta({ id: 'ImportConflict' });
+  .meta({ id: 'ImportConflict', description: 'An earlier import that read its times in another time zone' });
 export type ImportConflict = z.infer<typeof ImportConflict>;
 
 export const Import = z
@@ -96,9 +105,9 @@ export const Import = z
     format: z.string().nullable(),
     status: z
       .enum(['pending', 'running', 'completed', 'failed', 'undoing', 'undone'])
-      .meta({ id: 'ImportStatus' }),
+      .meta({ id: 'ImportStatus', description: 'How far an import, or its undoing, has come' }),
     dry_run: z.boolean(),
-    options: ImportChoices.meta({ id: 'ImportOptions' }),
+    options: ImportChoices.meta({ id: 'ImportOptions', description: "How an import's file is read" }),
     can_start: z.boolean().describe('A dry run or failed import whose source is still kept'),
     progress: z.number().describe('From 0 to 1'),
     seconds_left: z.int().nullable(),
@@ -116,10 +125,13 @@ export const Import = z
     started_at: Timestamp,
     finished_at: Timestamp.nullable(),
   })
-  .meta({ id: 'Import' });
+  .meta({
+    id: 'Import',
+    description: 'An import of history from a file or another logger, with its progress',
+  });
 export type Import = z.infer<typeof Import>;
 
 export const ImportRefusal = z
   .object({ where: z.string().describe('Such as "line 12"'), reason: z.string() })
-  .meta({ id: 'ImportRefusal' });
+  .meta({ id: 'ImportRefusal', description: 'A row that an import refused, and why' });
 export type RefusedRow = z.infer<typeof ImportRefusal>;

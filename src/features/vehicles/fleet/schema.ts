@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { VEHICLE_STATES } from '../../../domain/timeline/index.js';
 import { Id, LEVELS, Measure, Timestamp } from '../../../platform/procedure/index.js';
 
-export const VehicleState = z.enum(VEHICLE_STATES).meta({ id: 'VehicleState' });
+export const VehicleState = z
+  .enum(VEHICLE_STATES)
+  .meta({ id: 'VehicleState', description: 'What a vehicle was doing during a stretch of time' });
 
 export const Vehicle = z
   .object({
@@ -18,7 +20,7 @@ export const Vehicle = z
     software_version: z.string().nullable(),
     state: z
       .enum([...VEHICLE_STATES, 'online'])
-      .meta({ id: 'CurrentVehicleState' })
+      .meta({ id: 'CurrentVehicleState', description: 'What a vehicle is doing now' })
       .nullable()
       .describe('`online` is awake at the last sync, with no signal since'),
     healthy: z.boolean().nullable().describe('At the last sync it was in the account, and not in service'),
@@ -32,10 +34,14 @@ export const Vehicle = z
     updated_at: Timestamp,
     level: z
       .enum(LEVELS)
-      .meta({ id: 'AccessLevel' })
+      .meta({
+        id: 'AccessLevel',
+        description:
+          'What you may do with a vehicle: a viewer reads, a driver also commands, an owner also changes',
+      })
       .describe('What the caller is to it, as their role caps it'),
   })
-  .meta({ id: 'Vehicle' });
+  .meta({ id: 'Vehicle', description: 'A car, with its newest known values. Null is unknown' });
 /** As it is to every caller. */
 export type Vehicle = Omit<z.infer<typeof Vehicle>, 'level'>;
 
@@ -59,5 +65,5 @@ export const Position = z
     fan_status: Measure,
     is_climate_on: z.boolean().nullable(),
   })
-  .meta({ id: 'Position' });
+  .meta({ id: 'Position', description: 'Where a vehicle was at one time, with its main values' });
 export type Position = z.infer<typeof Position>;

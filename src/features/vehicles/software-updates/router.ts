@@ -22,11 +22,16 @@ const SoftwareUpdate = z
     vehicle_id: Id,
     version: z.string(),
     previous_version: z.string().nullable(),
-    status: z.enum(['available', 'installed', 'skipped']).meta({ id: 'SoftwareUpdateStatus' }),
+    status: z
+      .enum(['available', 'installed', 'skipped'])
+      .meta({
+        id: 'SoftwareUpdateStatus',
+        description: 'What became of a software version that a car was offered',
+      }),
     started_at: Timestamp.describe('When the car first named this version'),
     completed_at: Timestamp.nullable().describe('When it first ran it. Null for the version it came with'),
   })
-  .meta({ id: 'SoftwareUpdate' });
+  .meta({ id: 'SoftwareUpdate', description: 'A software version that a vehicle was offered or installed' });
 
 export const softwareUpdatesRouter = ({ db }: Needs<'db'>): Procedures => ({
   list: procedure({

@@ -9,9 +9,19 @@ export const IngestReceipt = z
   .object({
     accepted: z.int32(),
     duplicates: z.int32(),
-    rejected: z.array(z.object({ index: z.int32(), reason: z.string() }).meta({ id: 'RejectedSignal' })),
+    rejected: z.array(
+      z
+        .object({ index: z.int32(), reason: z.string() })
+        .meta({
+          id: 'RejectedSignal',
+          description: 'A signal that was refused, by its index in the request',
+        }),
+    ),
   })
-  .meta({ id: 'IngestReceipt' });
+  .meta({
+    id: 'IngestReceipt',
+    description: 'How many signals were stored or known already, and which were refused',
+  });
 type IngestReceipt = z.infer<typeof IngestReceipt>;
 
 function decode(entry: unknown, now: Micros): Signal | Refusal {

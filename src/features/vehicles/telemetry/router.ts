@@ -24,10 +24,15 @@ const DeadLetter = z
     code: z.string(),
     reason: z.string(),
     payload: z.string(),
-    payload_encoding: z.enum(['utf8', 'base64']).meta({ id: 'PayloadEncoding' }),
+    payload_encoding: z
+      .enum(['utf8', 'base64'])
+      .meta({ id: 'PayloadEncoding', description: "How a dead letter's bytes are written as text" }),
     received_at: Timestamp,
   })
-  .meta({ id: 'DeadLetter' });
+  .meta({
+    id: 'DeadLetter',
+    description: 'A telemetry message that could not be read, kept so that it can be replayed',
+  });
 
 export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'registry'>): Procedures => ({
   ingest: procedure({

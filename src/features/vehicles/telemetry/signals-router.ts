@@ -22,7 +22,9 @@ import { liveView, valueView } from './typed.js';
 
 const procedure = procedureWith({ tag: 'Telemetry' });
 
-const SignalReading = z.object({ ts: Timestamp, value: viewedJson(valueView) }).meta({ id: 'SignalReading' });
+const SignalReading = z
+  .object({ ts: Timestamp, value: viewedJson(valueView) })
+  .meta({ id: 'SignalReading', description: "A signal's value in SI units, and when the car measured it" });
 /** Compiled, because checking it is the dearest step of the most frequent request. */
 const Readings = withView(z.compile(z.record(z.string(), SignalReading)), liveView);
 
@@ -34,7 +36,7 @@ const SignalDefinition = z
     group: z.string(),
     values: z.array(z.string()).nullable().describe("An enum's spellings"),
   })
-  .meta({ id: 'SignalDefinition' });
+  .meta({ id: 'SignalDefinition', description: 'A signal of the catalogue, with its type and unit' });
 
 type Reading = z.infer<typeof SignalReading>;
 
@@ -73,7 +75,11 @@ export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>):
     relations: [{ on: 'Vehicle', field: 'live', args: { vehicle_id: 'id' } }],
   })
     .input(z.object({ vehicle_id: Id }))
-    .output(z.object({ vehicle_id: Id, signals: Readings }).meta({ id: 'LiveState' }))
+    .output(
+      z
+        .object({ vehicle_id: Id, signals: Readings })
+        .meta({ id: 'LiveState', description: "The newest value of each of a vehicle's signals" }),
+    )
     .query(async ({ input: { vehicle_id } }) => ({
       vehicle_id,
       signals: liveReadings(await live.of(vehicle_id)),

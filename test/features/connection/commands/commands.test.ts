@@ -171,6 +171,15 @@ describe('replies', () => {
     expect([status, sent.length]).toEqual([200, 2]);
   });
 
+  it('takes typed parameters over GraphQL', async () => {
+    const query = `mutation { commandAdjustVolume(vin: "${NEW}", volume: 4) { outcome { result } } }`;
+    expect(await linked.app.graphql(query)).toEqual({
+      data: { commandAdjustVolume: { outcome: { result: true } } },
+    });
+    const [sent] = (await linked.app.get('/commands/history?command=adjust_volume&limit=1')).body;
+    expect(sent.params).toEqual({ volume: 4 });
+  });
+
   it('answers over GraphQL', async () => {
     const id = await linked.app.vehicleId(NEW);
     const query = `mutation { commandsSend(vehicleId: ${id}, command: "adjust_volume", params: {volume: 3}) { result } }`;
