@@ -1,3 +1,5 @@
+import type { ProcedureInfo } from '../../platform/procedure/list.js';
+
 // The links have no origin, so that they hold behind any proxy.
 
 function linkTo(requestUrl: string, change: (query: URLSearchParams) => void): string {
@@ -22,4 +24,9 @@ export function nextTrpcLink(requestUrl: string, after: string): string {
     const input = { ...(batched ? given?.[0] : given), offset: undefined, after };
     query.set('input', JSON.stringify(batched ? { 0: input } : input));
   });
+}
+
+/** Also a list whose rows are wrapped in an object, and which therefore is not `meta.paged`. */
+export function takesCursor(procedure: ProcedureInfo | undefined): boolean {
+  return procedure?.input?.shape.after !== undefined;
 }

@@ -5,7 +5,7 @@ import { createHttpContext } from '../context.js';
 import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import { reportRequestError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
-import { nextRestLink } from '../http/next-link.js';
+import { nextRestLink, takesCursor } from '../http/next-link.js';
 import { whileOpen } from '../http/streams.js';
 import type { Needs } from '../needs.js';
 import { sendAttachment, uploadedBytes } from './files.js';
@@ -52,7 +52,7 @@ function handlerOf(
   const streams = procedure.type === 'subscription';
   return async (request, reply) => {
     const context = createHttpContext(needs, reply.raw, 'rest');
-    if (procedure.meta.paged) context.page = {};
+    if (takesCursor(procedure)) context.page = {};
     if (transfer === 'download') context.transfer = {};
     if (transfer === 'upload')
       context.transfer = { incoming: uploadedBytes(request.raw, uploadLimitOf(procedure.meta)) };

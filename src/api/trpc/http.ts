@@ -8,7 +8,7 @@ import { createHttpContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
-import { nextTrpcLink } from '../http/next-link.js';
+import { nextTrpcLink, takesCursor } from '../http/next-link.js';
 import { whileOpen } from '../http/streams.js';
 import type { Guards } from '../needs.js';
 
@@ -62,7 +62,7 @@ export function mountTrpcHttp(
           });
         }
         // One header cannot speak for several calls.
-        const page: Context['page'] = called.length === 1 && called[0]?.meta.paged ? {} : undefined;
+        const page: Context['page'] = called.length === 1 && takesCursor(called[0]) ? {} : undefined;
         await fastifyRequestHandler({
           router,
           path,

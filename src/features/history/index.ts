@@ -26,7 +26,7 @@ export type { Billed, RecordRow } from './records/rows.sql.js';
 export { findRows, recordsById, writeColumns } from './records/rows.sql.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
-export { chargingSession, drive, trip } from './resources.js';
+export { chargingSession, drive, geofence, trip } from './resources.js';
 export {
   type Enricher,
   mergeListeners,

@@ -14,3 +14,7 @@ export const RECORDS = {
   charge: { ...chargingSession, param: 'id' },
   gap: ofVehicle('gap', 'id', 'gaps'),
 };
+
+/** The places module owns geofences. They are named here because they also narrow the lists of records. */
+export const geofence = defineResource({ name: 'geofence', owner: 'user' });
+export const geofenceFilter: Resource = { ...geofence, filter: true };

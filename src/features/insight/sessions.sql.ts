@@ -1,7 +1,14 @@
 import type { Session, Span } from '../../domain/ledger/index.js';
 import { formatTimestamp, toMicros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
-import { periodBounds } from '../../platform/procedure/index.js';
+import {
+  countRows,
+  listOrder,
+  type PageContext,
+  pageSql,
+  periodBounds,
+  readPage,
+} from '../../platform/procedure/index.js';
 import type { ParkSelection, VampireDrain } from './vampire-drain/schema.js';
 
 // Reads drives, charges and gaps in order, for what happened to the battery in and between them.
@@ -89,18 +96,20 @@ export interface Park
   end_range_m: number | null;
   wh_per_point: number | null;
   wh_per_m: number | null;
+  /** The id of the drive that ended it, or the negated id of the charge. */
+  ended_by: number;
 }
 
 const GAUGES =
   'vehicle_id, started_at, ended_at, start_battery_level, end_battery_level, start_range_m, end_range_m';
-const DRIVES_AND_CHARGES = `(select ${GAUGES}, start_odometer_m, end_odometer_m from drives
-  union all select ${GAUGES}, odometer_m, odometer_m from charges)`;
+const DRIVES_AND_CHARGES = `(select ${GAUGES}, start_odometer_m, end_odometer_m, id from drives
+  union all select ${GAUGES}, odometer_m, odometer_m, -id from charges)`;
 
 // Each vehicle's sessions are walked backwards along their index, until the page is full.
-const PARKS = `
-  select page.*, worth.* from (
-    select park.* from vehicles, lateral (
-      select later.vehicle_id, earlier.ended_at as start_time, later.started_at as end_time,
+const parks = (rest = ''): string => `
+  select park.* from vehicles, lateral (
+    select * from (
+      select later.vehicle_id, earlier.ended_at as start_time, later.started_at as end_time, later.id as ended_by,
         earlier.end_battery_level as start_battery_level, later.start_battery_level as end_battery_level,
         earlier.end_range_m as start_range_m, later.start_range_m as end_range_m
       from ${DRIVES_AND_CHARGES} later, lateral (
@@ -111,15 +120,35 @@ const PARKS = `
         and later.started_at - earlier.ended_at >= $4::float8 * interval '1 hour'
         and coalesce(later.start_odometer_m - earlier.end_odometer_m, 0) < 1000
         and coalesce(earlier.end_battery_level - later.start_battery_level, earlier.end_range_m - later.start_range_m, 0) >= 0
-      order by later.started_at desc limit $5::bigint + $6::bigint
-    ) park
-    where $1::int[] is null or vehicles.id = any($1)
-    order by end_time desc, vehicle_id limit $5 offset $6
-  ) page, ${worthAt('page.vehicle_id', 'page.end_time')} worth
-  order by end_time desc, vehicle_id`;
+    ) own ${rest}
+  ) park
+  where $1::int[] is null or vehicles.id = any($1)`;
+
+export const PARK_ORDER = listOrder('parks', {
+  end_time: 'time desc',
+  vehicle_id: 'int asc',
+  ended_by: 'int desc',
+});
 
 /** Newest first. A park belongs to the period in which it ended. */
-export function findParks(db: Sql, vehicleIds: number[] | null, query: ParkSelection): Promise<Park[]> {
+export function findParks(
+  ctx: PageContext,
+  db: Sql,
+  vehicleIds: number[] | null,
+  query: ParkSelection,
+): Promise<Park[]> {
   const { from, to } = periodBounds(query);
-  return db.query(PARKS, [vehicleIds, from, to, query.min_hours, query.limit, query.offset]);
+  const selection = [vehicleIds, from, to, query.min_hours];
+  return readPage(ctx, PARK_ORDER, query, {
+    rows: (window) => {
+      const params = [...selection];
+      const { past, sorted, cut, enough } = pageSql(window, params);
+      return db.query<Park>(
+        `select page.*, worth.* from (${parks(`where ${past} ${sorted} ${enough}`)} ${sorted} ${cut}) page,
+         ${worthAt('page.vehicle_id', 'page.end_time')} worth ${sorted}`,
+        params,
+      );
+    },
+    count: () => countRows(db, parks(), selection),
+  });
 }

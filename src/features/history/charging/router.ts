@@ -10,7 +10,8 @@ import {
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
-import { chargingSession } from '../resources.js';
+import { chargeSelection } from '../records/selection.js';
+import { chargingSession, geofenceFilter } from '../resources.js';
 import type { RecordReader } from '../timeline/queries.js';
 import { ChargingSession } from '../timeline/schema.js';
 import { ChargingReading, chargingReadings } from './readings.js';
@@ -23,10 +24,10 @@ export const chargingRouter = (
   charges: RecordReader<ChargingSession>,
 ): Procedures => ({
   list: procedure({
-    summary: 'List charging sessions, newest first',
+    summary: 'List charging sessions, by default newest first',
     route: 'GET /charging',
     paged: true,
-    access: can.read(...FLEET),
+    access: can.read(...FLEET, geofenceFilter),
     graphql: 'chargingSessions',
     relations: [
       {
@@ -39,7 +40,7 @@ export const chargingRouter = (
       { on: 'Vehicle', field: 'chargingSessions', args: { vehicle_id: 'id' } },
     ],
   })
-    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period, ...chargeSelection }))
     .output(z.array(ChargingSession))
     .query(({ ctx, input }) => charges.list(ctx, input)),
 

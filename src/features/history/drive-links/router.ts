@@ -5,10 +5,12 @@ import type { RowOf, Where } from '../../../platform/database/index.js';
 import {
   type Caller,
   can,
+  cursorPaging,
+  findPage,
   Id,
+  listOrder,
   Message,
   type Procedures,
-  paging,
   procedureWith,
 } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
@@ -20,6 +22,7 @@ import { DriveLink, NewDriveLink, SharedDrive } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Drives' });
 const driven = { ...drive, level: 'driver' } as const;
+const NEWEST = listOrder('drive links', { id: 'int desc' });
 const ByToken = z.object({ token: z.string().max(200) });
 
 type LinkNeeds = Needs<'db' | 'clock' | 'signalLog' | 'directory' | 'settings'>;
@@ -77,15 +80,19 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
   list: procedure({
     summary: "List a drive's links, newest first",
     route: 'GET /drives/{drive_id}/shares',
+    paged: true,
     access: can.read(driven),
     relations: [{ on: 'Drive', field: 'links', args: { drive_id: 'id' } }],
   })
-    .input(z.object({ drive_id: Id, ...paging() }))
+    .input(z.object({ drive_id: Id, ...cursorPaging() }))
     .output(z.array(DriveLink))
-    .query(({ input: { drive_id, ...page } }) =>
-      needs.db
-        .em()
-        .find(DriveLinkEntity, { drive_id }, { ...page, orderBy: { id: 'desc' }, exclude: ['payload'] }),
+    .query(({ ctx, input: { drive_id, ...page } }) =>
+      findPage(ctx, NEWEST, page, {
+        db: needs.db,
+        entity: DriveLinkEntity,
+        where: { drive_id },
+        exclude: ['payload'],
+      }),
     ),
 
   revoke: procedure({

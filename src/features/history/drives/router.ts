@@ -5,7 +5,6 @@ import {
   Id,
   Points,
   type Procedures,
-  paging,
   period,
   procedureWith,
   TimeInput,
@@ -13,9 +12,9 @@ import {
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
 import { Position } from '../../vehicles/index.js';
-import { logbookFilter } from '../logbook/schema.js';
 import type { Needs } from '../needs.js';
-import { drive } from '../resources.js';
+import { driveSelection } from '../records/selection.js';
+import { drive, geofenceFilter } from '../resources.js';
 import type { RecordReader } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
 import { DriveReading, driveReadings, routeOf } from './readings.js';
@@ -30,10 +29,10 @@ export const drivesRouter = (
   gaps: RecordReader<Gap>,
 ): Procedures => ({
   list: procedure({
-    summary: 'List drives, newest first',
+    summary: 'List drives, by default newest first',
     route: 'GET /drives',
     paged: true,
-    access: can.read(...FLEET),
+    access: can.read(...FLEET, geofenceFilter),
     relations: [
       {
         on: 'Trip',
@@ -45,7 +44,7 @@ export const drivesRouter = (
       { on: 'Vehicle', field: 'drives', args: { vehicle_id: 'id' } },
     ],
   })
-    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period, ...logbookFilter }))
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period, ...driveSelection }))
     .output(z.array(Drive))
     .query(({ ctx, input }) => drives.list(ctx, input)),
 
@@ -53,34 +52,41 @@ export const drivesRouter = (
     deprecated: 'The list of drives has cursors: `drivesConnection` in GraphQL.',
     summary: "Page through a vehicle's drives by time",
     route: 'GET /vehicles/{vehicle_id}/drives',
-    access: can.read(vehicle),
+    access: can.read(vehicle, geofenceFilter),
   })
     .input(
       z.object({
         vehicle_id: Id,
-        limit: paging().limit,
+        limit: cursorPaging().limit,
+        after: cursorPaging().after,
         before: TimeInput.optional().describe('The `next_before` of the previous page'),
         ...period,
-        ...logbookFilter,
+        ...driveSelection,
       }),
     )
     .output(
       z
         .object({
           drives: z.array(Drive),
-          next_before: Timestamp.optional().describe('Absent on the last page'),
+          next_before: Timestamp.optional().describe('Absent on the last page, and unless newest come first'),
+          next: z.string().optional().describe('The `after` of the next page. Absent on the last'),
         })
         .meta({
           id: 'DrivePage',
           description: "A page of a vehicle's drives, and the time at which the next begins",
         }),
     )
-    .query(async ({ ctx, input: { before, limit, ...query } }) => {
+    .query(async ({ ctx, input: { before, ...query } }) => {
       const to =
         before && query.to && Date.parse(query.to) < Date.parse(before) ? query.to : (before ?? query.to);
-      const found = await drives.list(ctx, { ...query, to, limit: limit + 1 });
-      const next_before = found.length > limit ? found[limit - 1]?.started_at : undefined;
-      return { drives: found.slice(0, limit), next_before };
+      const page = ctx.page ?? {};
+      const found = await drives.list({ ...ctx, page }, { ...query, to });
+      const byTime = page.next && query.sort === 'started_at' && query.order === 'desc';
+      return {
+        drives: found,
+        next_before: byTime ? found.at(-1)?.started_at : undefined,
+        next: page.next ?? undefined,
+      };
     }),
 
   get: procedure({

@@ -6,7 +6,7 @@ import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { ZonedPeriod } from '../../accounts/index.js';
 import { DriveEntity } from '../entities.js';
-import { selectRecords } from '../records/lists.sql.js';
+import { listRecords } from '../records/lists.sql.js';
 import { type RecordFilter, recordOrder } from '../records/selection.js';
 import { drive } from '../resources.js';
 import type { Drive } from '../timeline/schema.js';
@@ -46,7 +46,7 @@ export async function logbookTotals(
   { period, zone, ...filter }: RecordFilter & ZonedPeriod & { period: z.infer<typeof LogbookPeriod> },
 ): Promise<Total[]> {
   const all = { order: recordOrder('drive'), after: null, limit: undefined, offset: 0 };
-  const entries = await selectRecords(db, { kind: 'drive', vehicleIds, filter }, all, TOTALLED);
+  const entries = await listRecords(db, { kind: 'drive', vehicleIds, filter }, all, TOTALLED);
   const totals = new Map<string, Total>();
   for (const entry of entries) {
     const { started_at, purpose, duration_s, distance_m, energy_used_wh } = entry;

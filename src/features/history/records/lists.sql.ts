@@ -1,8 +1,10 @@
+import { EARTH_RADIUS_M } from '../../../domain/geometry.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { type PageWindow, pageSql, periodBounds } from '../../../platform/procedure/index.js';
+import { countRows, type PageWindow, pageSql, periodBounds } from '../../../platform/procedure/index.js';
 import { type Kind, type Rows, TABLES } from '../timeline/schema.js';
 import type { Scope } from '../totals/scope.js';
-import type { TripPage, TripSpan } from '../trips/schema.js';
+import type { TripKey, TripPage, TripSpan } from '../trips/schema.js';
+import { ACCENTS, fold, foldingTo } from './folding.js';
 import type { RecordFilter } from './selection.js';
 
 /** The records of these vehicles, or with null of all, that pass the filter. */
@@ -14,19 +16,91 @@ export interface Selection {
   apart?: boolean;
 }
 
+type Bind = (value: unknown) => string;
+
+const DRIVE = {
+  places: ['start_place', 'end_place'],
+  text: "concat_ws(' ', notes, array_to_string(tags, ' '), start_place, end_place)",
+  energy: 'energy_used_wh',
+  // A drive that goes on has not arrived anywhere.
+  fenced: `${inFence('start_')} or ended_at is not null and ${inFence('end_')}`,
+};
+
+const CHARGE = {
+  places: ['place'],
+  text: "concat_ws(' ', place, billed_site_name)",
+  energy: 'energy_added_wh',
+  fenced: inFence(''),
+};
+
+/** As `distanceBetween` has it. */
+function inFence(end: string): string {
+  const [north, east] = [`record.${end}latitude`, `record.${end}longitude`];
+  return `sind((${north} - fence.latitude) / 2) ^ 2
+    + cosd(${north}) * cosd(fence.latitude) * sind((${east} - fence.longitude) / 2) ^ 2
+    <= sin(fence.radius / ${2 * EARTH_RADIUS_M}) ^ 2`;
+}
+
+/** As `fold` has it, for comparing with `wanted`. `lower` would depend on the database's locale. */
+function folded(column: string, wanted: string, bind: Bind): string {
+  const changes = foldingTo(wanted);
+  const single = changes.filter(([, to]) => [...to].length === 1);
+  const [from, to] = [0, 1].map((side) => bind(single.map((change) => change[side]).join('')));
+  const bare = `regexp_replace(normalize(${column}, nfkd), ${bind(ACCENTS)}, '', 'g')`;
+  return changes
+    .filter((change) => !single.includes(change))
+    .reduce(
+      (text, [one, two]) => `replace(${text}, ${bind(one)}, ${bind(two)})`,
+      `translate(${bare}, ${from}, ${to})`,
+    );
+}
+
+function textConditions(filter: RecordFilter, { places, text }: typeof DRIVE, bind: Bind): string[] {
+  const named = (columns: string[], name = ''): string[] => {
+    const equal = (column: string): string => `${folded(column, fold(name), bind)} = ${bind(fold(name))}`;
+    return name ? [`(${columns.map(equal).join(' or ')})`] : [];
+  };
+  const words = fold(filter.q ?? '').match(/\S+/g) ?? [];
+  const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+  return [
+    ...named(places, filter.place),
+    ...named(['start_place'], filter.start_place),
+    ...named(['end_place'], filter.end_place),
+    ...(words.length > 0
+      ? [`${folded(text, words.join(''), bind)} like all(${bind(patterns)}::text[])`]
+      : []),
+  ];
+}
+
 function matching({ kind, vehicleIds, filter, apart }: Selection, params: unknown[]): string {
+  const bind: Bind = (value) => `$${params.push(value)}`;
   const when = (value: unknown, condition: (parameter: string) => string): string[] =>
-    value === undefined ? [] : [condition(`$${params.push(value)}`)];
+    value === undefined ? [] : [condition(bind(value))];
+  const between = (column: string, least: unknown, most: unknown): string[] => [
+    ...when(least, (bound) => `${column} >= ${bound}`),
+    ...when(most, (bound) => `${column} <= ${bound}`),
+  ];
+  const columns = kind === 'charge' ? CHARGE : DRIVE;
   const { from, to } = periodBounds(filter);
   const conditions = [
     apart ? 'vehicle_id = car' : when(vehicleIds ?? undefined, (ids) => `vehicle_id = any(${ids})`),
-    when(from, (time) => `started_at >= ${time}`),
-    when(to, (time) => `started_at < ${time}`),
+    `started_at >= ${bind(from)} and started_at < ${bind(to)}`,
     when(filter.tag, (tag) => `tags <> '{}' and tags @> array[${tag}::text]`),
     when(filter.purpose, (purpose) => `purpose = ${purpose}`),
     when(filter.classified, (classified) => `(purpose is not null) = ${classified}`),
+    when(filter.charger_type, (type) => `charger_type = ${type}`),
+    when(filter.currency || undefined, (currency) => `upper(currency) = upper(${currency})`),
+    when(
+      filter.geofence_id,
+      (id) => `exists (select from geofences fence where fence.id = ${id} and (${columns.fenced}))`,
+    ),
+    between('distance_m', filter.min_distance_m, filter.max_distance_m),
+    between('duration_s', filter.min_duration_s, filter.max_duration_s),
+    between('cost', filter.min_cost, filter.max_cost),
+    between(columns.energy, filter.min_energy_wh, filter.max_energy_wh),
+    textConditions(filter, columns, bind),
   ];
-  return `from ${TABLES[kind]} where ${conditions.flat().join(' and ')}`;
+  return `from ${TABLES[kind]} record where ${conditions.flat().join(' and ')}`;
 }
 
 function forEachCar({ vehicleIds, apart }: Selection, select: string, params: unknown[]): string {
@@ -34,7 +108,7 @@ function forEachCar({ vehicleIds, apart }: Selection, select: string, params: un
   return `select found.* from unnest($${params.push(vehicleIds)}::int[]) car, lateral (${select}) found`;
 }
 
-export function selectRecords<K extends Kind, Name extends keyof Rows[K] & string = keyof Rows[K] & string>(
+export function listRecords<K extends Kind, Name extends keyof Rows[K] & string = keyof Rows[K] & string>(
   db: Sql,
   selection: Selection & { kind: K },
   window: PageWindow,
@@ -67,23 +141,40 @@ const ENDS_TRIP = `coalesce((
   ) - drive.ended_at > ${LONGEST_STOP}, true)`;
 
 /** Automatic trips are read off the drives each time, so they follow late data and repairs. */
-export function findTripSpans(db: Sql, scope: Scope, { kind, limit, offset }: TripPage): Promise<TripSpan[]> {
-  const { from, to } = periodBounds(scope);
+function tripStarts(rest = ''): string {
   const inScope = 'vehicle_id = wanted.id and started_at >= $2 and started_at < $3';
-  const newest = 'order by started_at desc, id desc limit $4::bigint + $5::bigint';
+  return `select found.* from unnest($1::int[]) wanted (id), lateral (
+    (select * from (
+      select id, vehicle_id, name, started_at, ended_at, id as rank from trips where $4 and ${inScope}) saved ${rest})
+    union all
+    (select * from (
+      select null::int, vehicle_id, null, started_at, null::timestamptz, ${2 ** 31 - 1} as rank from drives drive
+      where $5 and ${inScope} and ${STARTS_TRIP}) automatic ${rest})) found`;
+}
+
+function tripParameters(scope: Scope, kind: TripPage['kind']): unknown[] {
+  const { from, to } = periodBounds(scope);
+  return [scope.vehicleIds, from, to, kind !== 'automatic', kind !== 'saved'];
+}
+
+export function findTripSpans(
+  db: Sql,
+  scope: Scope,
+  kind: TripPage['kind'],
+  window: PageWindow<keyof TripKey>,
+): Promise<(TripSpan & TripKey)[]> {
+  const params = tripParameters(scope, kind);
+  const { past, sorted, cut, enough } = pageSql(window, params);
   return db.query(
-    `select id, vehicle_id, name, started_at, coalesce(ended_at, (
+    `select id, vehicle_id, name, started_at, rank, coalesce(ended_at, (
        select ended_at from drives drive
        where vehicle_id = page.vehicle_id and started_at >= page.started_at and ${ENDS_TRIP}
        order by started_at limit 1)) as ended_at
-     from (
-       select found.* from unnest($1::int[]) wanted (id), lateral (
-         (select id, vehicle_id, name, started_at, ended_at from trips where $6 and ${inScope} ${newest})
-         union all
-         (select null::int, vehicle_id, null, started_at, null::timestamptz from drives drive
-          where $7 and ${inScope} and ${STARTS_TRIP} ${newest})) found
-       order by started_at desc, vehicle_id, found.id desc limit $4 offset $5) page
-     order by started_at desc, vehicle_id, id desc`,
-    [scope.vehicleIds, from, to, limit, offset, kind !== 'automatic', kind !== 'saved'],
+     from (${tripStarts(`where ${past} ${sorted} ${enough}`)} ${sorted} ${cut}) page ${sorted}`,
+    params,
   );
+}
+
+export function countTrips(db: Sql, scope: Scope, kind: TripPage['kind']): Promise<number> {
+  return countRows(db, tripStarts(), tripParameters(scope, kind));
 }

@@ -3,6 +3,7 @@ import { defineError } from '../../../domain/errors.js';
 import { applyEdits, EDITABLE_KINDS, type Edit } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
+import { findPage, listOrder, type PageContext, type PageInput } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import { EditEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
@@ -173,11 +174,20 @@ export async function undoEdit(needs: EditNeeds, id: number): Promise<EditResult
   });
 }
 
+const NEWEST = listOrder('edits', { id: 'int desc' });
+
 export async function listEdits(
-  sql: Sql,
+  ctx: PageContext,
+  db: Sql,
   vehicleIds: number[],
-  { limit, offset }: { limit: number; offset: number },
+  page: PageInput,
 ): Promise<TimelineEdit[]> {
-  const page = { limit, offset, orderBy: { id: 'desc' }, exclude: ['originals', 'merged'] } as const;
-  return (await sql.em().find(EditEntity, { vehicle_id: vehicleIds }, page)).map(present);
+  const where = { vehicle_id: vehicleIds };
+  const edits = await findPage(ctx, NEWEST, page, {
+    db,
+    entity: EditEntity,
+    where,
+    exclude: ['originals', 'merged'],
+  });
+  return edits.map(present);
 }

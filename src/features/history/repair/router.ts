@@ -3,6 +3,7 @@ import { SECOND } from '../../../domain/time.js';
 import {
   type Caller,
   can,
+  cursorPaging,
   Id,
   type Procedures,
   paging,
@@ -110,13 +111,14 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
   edits: procedure({
     summary: 'List edits, newest first',
     route: 'GET /data-repair/edits',
+    paged: true,
     relations: [{ on: 'Vehicle', field: 'edits', args: { vehicle_id: 'id' } }],
     access: can.read(ownVehicle),
   })
-    .input(z.object({ ...vehicleFilter, ...paging() }))
+    .input(z.object({ ...vehicleFilter, ...cursorPaging() }))
     .output(z.array(TimelineEdit))
     .query(async ({ ctx, input }) =>
-      listEdits(needs.db, await ownedIds(needs, ctx.caller, input.vehicle_id), input),
+      listEdits(ctx, needs.db, await ownedIds(needs, ctx.caller, input.vehicle_id), input),
     ),
 
   undo: procedure({

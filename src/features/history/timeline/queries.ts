@@ -9,7 +9,7 @@ import {
   readPage,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { countRecords, type Selection, selectRecords } from '../records/lists.sql.js';
+import { countRecords, listRecords, type Selection } from '../records/lists.sql.js';
 import { recordsById } from '../records/rows.sql.js';
 import { type RecordQuery, recordOrder } from '../records/selection.js';
 import { RECORDS } from '../resources.js';
@@ -42,15 +42,15 @@ function batchedByVehicle<Read extends Selection, Row extends { vehicle_id: numb
 export function recordReader<K extends keyof typeof RECORDS>(db: Sql, kind: K): RecordReader<Rows[K]> {
   const select = batchedByVehicle(
     (read: Selection & { window: PageWindow }) =>
-      selectRecords(db, read, read.window) as Promise<(Rows[K] & ListKey)[]>,
+      listRecords(db, read, read.window) as Promise<(Rows[K] & ListKey)[]>,
   );
   const count = batchedByVehicle((read: Selection) => countRecords(db, read));
   const find = batched((_: CallContext, ids: readonly number[]) => recordsById(db, kind, ids));
   return {
     list: (ctx, query) => {
-      const { vehicle_id, after, limit, offset, ...filter } = query;
+      const { vehicle_id, after, limit, offset, sort, order, ...filter } = query;
       const selection = { kind, filter, vehicleIds: visibleVehicleIds(ctx.caller, vehicle_id) };
-      return readPage(ctx, recordOrder(kind), query, {
+      return readPage(ctx, recordOrder(kind, query), query, {
         rows: (window) => select(ctx, { ...selection, window }),
         count: async () => (await count(ctx, selection)).reduce((sum, car) => sum + car.count, 0),
       });

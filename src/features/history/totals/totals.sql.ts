@@ -1,7 +1,16 @@
 import { MIN_CORRECTION_M } from '../../../domain/repair/index.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import {
+  countRows,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  pageSql,
+  periodBounds,
+  readPage,
+} from '../../../platform/procedure/index.js';
 import type { StatePeriod, StateSummary } from '../states/schema.js';
 import type { Totals } from './schema.js';
 import type { Scope } from './scope.js';
@@ -71,7 +80,7 @@ const CLIPPED = `
   from unnest($1::int[]) wanted (id),
   lateral (
     select coalesce($2::timestamptz, max(started_at) - interval '720 hours') as since
-    from states where vehicle_id = wanted.id and started_at < $3) period,
+    from states where vehicle_id = wanted.id and started_at < $3 and started_at <= coalesce($5::timestamptz, $3)) period,
   lateral (
     select vehicle_id, state, ended_at is null as ongoing, greatest(started_at, since) as start_time,
       least(coalesce(ended_at, $4), $3) as end_time
@@ -81,21 +90,41 @@ const CLIPPED = `
   ) spans
   where end_time > start_time`;
 
-function clipping({ vehicleIds, from, to }: Scope, now: Micros): unknown[] {
-  return [vehicleIds, from && periodBounds({ from }).from, periodBounds({ to }).to, formatTimestamp(now)];
+function clipping({ vehicleIds, from, to }: Scope, now: Micros, asOf: unknown = null): unknown[] {
+  return [
+    vehicleIds,
+    from && periodBounds({ from }).from,
+    periodBounds({ to }).to,
+    formatTimestamp(now),
+    asOf,
+  ];
 }
 
+// The default period follows the latest state. `as_of` holds it where the first page found it, or the state
+// that its start cuts would move past the cursor and come again.
+const OLDEST = listOrder('states', { start_time: 'time asc', vehicle_id: 'int asc', as_of: 'time asc' });
+const AS_OF = `coalesce($5, (
+  select max((select max(started_at) from states where vehicle_id = car)) from unnest($1::int[]) car))`;
+
 export function statePeriods(
+  ctx: PageContext,
   db: Sql,
   scope: Scope,
   now: Micros,
-  page: { limit: number; offset: number },
+  page: PageInput,
 ): Promise<StatePeriod[]> {
-  return db.query(
-    `select *, duration_s::float8 / 60 as duration_minutes from (${CLIPPED}) clipped
-     order by start_time, vehicle_id limit $5 offset $6`,
-    [...clipping(scope, now), page.limit, page.offset],
-  );
+  return readPage(ctx, OLDEST, page, {
+    rows: (window) => {
+      const params = clipping(scope, now, window.after?.as_of);
+      const { past, sorted, cut } = pageSql(window, params);
+      return db.query<StatePeriod & { as_of: string }>(
+        `select *, duration_s::float8 / 60 as duration_minutes
+         from (${CLIPPED}) clipped, (select ${AS_OF} as as_of) first_page where ${past} ${sorted} ${cut}`,
+        params,
+      );
+    },
+    count: () => countRows(db, CLIPPED, clipping(scope, now)),
+  });
 }
 
 export function timeByState(db: Sql, scope: Scope, now: Micros): Promise<StateSummary> {

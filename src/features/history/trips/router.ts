@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Message,
   type Procedures,
-  paging,
   procedureWith,
 } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, resolveDates, vehicle } from '../../accounts/index.js';
@@ -23,16 +23,17 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
   list: procedure({
     summary: 'List automatic and saved trips, newest first',
     route: 'GET /trips',
+    paged: true,
     access: can.read(...FLEET),
     relations: [
       { on: 'Group', field: 'trips', args: { group_id: 'id' } },
       { on: 'Vehicle', field: 'trips', args: { vehicle_id: 'id' } },
     ],
   })
-    .input(ScopeInput.extend({ kind: TripKind.optional(), ...paging() }))
+    .input(ScopeInput.extend({ kind: TripKind.optional(), ...cursorPaging() }))
     .output(z.array(Trip))
     .query(async ({ ctx, input }) =>
-      listTrips(db, await resolveScope({ db, settings }, ctx.caller, input), input),
+      listTrips(db, await resolveScope({ db, settings }, ctx.caller, input), input, ctx),
     ),
 
   get: procedure({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, Measure, type PageInput, Timestamp } from '../../../platform/procedure/index.js';
 import { Totals } from '../totals/schema.js';
 
 export const TripKind = z
@@ -38,8 +38,9 @@ export type Trip = z.infer<typeof Trip>;
 /** A trip without its totals. */
 export type TripSpan = Pick<Trip, 'id' | 'vehicle_id' | 'name' | 'started_at' | 'ended_at'>;
 
-export interface TripPage {
+/** `rank` is a saved trip's id. An automatic trip has none, and ranks above all. */
+export type TripKey = Pick<Trip, 'started_at' | 'vehicle_id'> & { rank: number };
+
+export interface TripPage extends PageInput {
   kind?: Trip['kind'] | undefined;
-  limit: number;
-  offset: number;
 }

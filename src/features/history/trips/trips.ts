@@ -1,9 +1,15 @@
 import { badRequest } from '../../../domain/errors.js';
 import { toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import { type Period, periodBounds } from '../../../platform/procedure/index.js';
+import {
+  listOrder,
+  type PageContext,
+  type Period,
+  periodBounds,
+  readPage,
+} from '../../../platform/procedure/index.js';
 import { TripEntity } from '../entities.js';
-import { findTripSpans } from '../records/lists.sql.js';
+import { countTrips, findTripSpans } from '../records/lists.sql.js';
 import { trip } from '../resources.js';
 import type { Scope } from '../totals/scope.js';
 import { withTotals } from '../totals/totals.sql.js';
@@ -42,8 +48,22 @@ export function spanOf({ from, to }: Period): { started_at: string; ended_at: st
   return { started_at: bounds.from, ended_at: bounds.to };
 }
 
-export async function listTrips(db: Sql, scope: Scope, page: TripPage): Promise<Trip[]> {
-  return describeTrips(db, await findTripSpans(db, scope, page));
+const NEWEST = listOrder('trips', { started_at: 'time desc', vehicle_id: 'int asc', rank: 'int desc' });
+
+export async function listTrips(
+  db: Sql,
+  scope: Scope,
+  page: TripPage,
+  ctx: PageContext = {},
+): Promise<Trip[]> {
+  const spans = await readPage(ctx, NEWEST, page, {
+    rows: (window) => findTripSpans(db, scope, page.kind, window),
+    count: () => countTrips(db, scope, page.kind),
+  });
+  return describeTrips(
+    db,
+    spans.map(({ rank, ...span }) => span),
+  );
 }
 
 /** Unless the vehicle has the same one. */

@@ -2,6 +2,7 @@ import type { Part, Span } from '../../../domain/diary/layout.js';
 import { type Cost, costsOf } from '../../../domain/diary/price.js';
 import type { Balance } from '../../../domain/ledger/index.js';
 import { formatTimestamp, type Micros, SECOND } from '../../../domain/time.js';
+import type { PageContext } from '../../../platform/procedure/index.js';
 import { splitStays } from '../ledger/measure.js';
 import type { Needs } from '../needs.js';
 import { batteryPrices } from './prices.js';
@@ -119,10 +120,14 @@ async function balancesOf(
   return new Map(measured.map((part, index) => [part, balances[index]]));
 }
 
-export async function diaryPage(needs: DiaryNeeds, input: DiaryInput): Promise<DiaryEntry[]> {
+export async function diaryPage(
+  needs: DiaryNeeds,
+  ctx: PageContext,
+  input: DiaryInput,
+): Promise<DiaryEntry[]> {
   const { vehicle_id } = input;
   const now = needs.clock.now();
-  const { page, records } = await partsOfPage(needs.db, input);
+  const { page, records } = await partsOfPage(ctx, needs.db, input);
   const [newest, oldest] = [page[0], page.at(-1)];
   if (!newest || !oldest) return [];
   const priceAt = await batteryPrices(needs.db, vehicle_id, oldest.from, newest.from);

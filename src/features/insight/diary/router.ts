@@ -11,10 +11,11 @@ export const diaryRouter = (needs: DiaryNeeds): Procedures => ({
     description:
       'Each entry ends where the next begins. A period gives every entry that reaches into it, whole.',
     route: 'GET /vehicles/{vehicle_id}/diary',
+    paged: true,
     access: can.read(vehicle),
     relations: [{ on: 'Vehicle', field: 'diary', args: { vehicle_id: 'id' } }],
   })
     .input(DiaryInput)
     .output(z.array(DiaryEntry))
-    .query(({ input }) => diaryPage(needs, input)),
+    .query(({ ctx, input }) => diaryPage(needs, ctx, input)),
 });

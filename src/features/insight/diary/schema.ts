@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Id, Measure, paging, period, Timestamp } from '../../../platform/procedure/index.js';
+import { cursorPaging, Id, Measure, period, Timestamp } from '../../../platform/procedure/index.js';
 import { Totals } from '../../history/index.js';
 import { EnergyLedger } from '../ledger/schema.js';
 
-export const DiaryInput = z.object({ vehicle_id: Id, ...paging(), ...period });
+export const DiaryInput = z.object({ vehicle_id: Id, ...cursorPaging(), ...period });
 export type DiaryInput = z.infer<typeof DiaryInput>;
 
 const Text = z.string().nullable();

@@ -1,8 +1,16 @@
 import { layOut, type Part, type Span, withMoments } from '../../../domain/diary/layout.js';
 import { INSTALLED, updatesFrom } from '../../../domain/software-updates.js';
-import { type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { formatTimestamp, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { periodBounds, periodInMicros } from '../../../platform/procedure/index.js';
+import {
+  listOrder,
+  type PageContext,
+  type PageWindow,
+  periodBounds,
+  periodInMicros,
+  readPage,
+  rowsInWindow,
+} from '../../../platform/procedure/index.js';
 import { findRows, type RecordRow, StateEntity } from '../../history/index.js';
 import { SoftwareChangeEntity } from '../../vehicles/index.js';
 import type { DiaryInput } from './schema.js';
@@ -19,7 +27,7 @@ function lastSignOf({ from, row }: Recorded): Micros {
 }
 
 /** The last `count` records of each kind before `to`, and the first one after it. */
-async function recordsAround(db: Sql, vehicle_id: number, to: string, count: number): Promise<Recorded[]> {
+async function recordsAround(db: Sql, vehicle_id: number, to: string, count?: number): Promise<Recorded[]> {
   const records: Recorded[] = [];
   for (const kind of KINDS) {
     const before = await findRows(
@@ -58,23 +66,58 @@ async function updatesIn(db: Sql, vehicle_id: number, { from, to }: Span): Promi
   );
 }
 
-/** One page of the diary's parts, newest first, and the records around it. It reads no more than that takes. */
-export async function partsOfPage(
+const NEWEST = listOrder('diary', { from: 'int desc', rank: 'int desc', tie: 'int desc' });
+type Placed = Part<Recorded | Installed> & { rank: number; tie: number };
+
+/** At one instant come the records of no length, then the updates, and then the one part that lasts. */
+function placed(part: Part<Recorded | Installed>): Placed {
+  const { from, to, record } = part;
+  if (record === null || to > from) return { ...part, rank: KINDS.length + 1, tie: 0 };
+  if (record.kind === 'update') return { ...part, rank: KINDS.length, tie: record.from };
+  return { ...part, rank: KINDS.indexOf(record.kind), tie: record.row.id };
+}
+
+/** It reads no more than the window takes. */
+async function partsIn(
   db: Sql,
-  { vehicle_id, limit, offset, ...period }: DiaryInput,
-): Promise<{ page: Part<Recorded | Installed>[]; records: Recorded[] }> {
+  { vehicle_id, ...period }: DiaryInput,
+  window: PageWindow<'from' | 'rank' | 'tie'>,
+): Promise<{ parts: Placed[]; records: Recorded[] }> {
   const { from = -Infinity, to = Infinity } = periodInMicros(period);
   const inPeriod = (part: Span): boolean =>
     from < to && part.from < to && (part.to > from || part.from >= from);
-  const count = offset + limit;
-  // Each record makes an entry at the least, and one more tells what went before the oldest.
-  const records = await recordsAround(db, vehicle_id, periodBounds(period).to, count + 1);
+  const cursorAt = Number(window.after?.from ?? Infinity);
+  const count = window.limit && window.offset + window.limit;
+  // Each record makes an entry at the least. One more may be the cursor's, and one tells what went before the oldest.
+  const until = cursorAt < to ? formatTimestamp(cursorAt + 1) : periodBounds(period).to;
+  const records = await recordsAround(db, vehicle_id, until, count && count + 2);
   const first = await db.em().findOne(StateEntity, { vehicle_id }, { orderBy: { started_at: 'asc' } });
-  const parts = layOut(records, first ? toMicros(first.started_at) : undefined)
-    .filter(inPeriod)
-    .slice(-count);
+  const laid = layOut(records, first ? toMicros(first.started_at) : undefined).filter(inPeriod);
+  const parts = [
+    ...laid.filter((part) => part.from < cursorAt).slice(count ? -count : 0),
+    ...laid.filter((part) => part.from === cursorAt),
+  ];
   const [oldest, newest] = [parts[0], parts.at(-1)];
   const updates =
     oldest && newest ? await updatesIn(db, vehicle_id, { from: oldest.from, to: newest.to }) : [];
-  return { page: withMoments(parts, updates).filter(inPeriod).reverse().slice(offset, count), records };
+  return { parts: rowsInWindow(window, withMoments(parts, updates).filter(inPeriod).map(placed)), records };
+}
+
+/** One page of the diary's parts, newest first, and the records around it. */
+export async function partsOfPage(
+  ctx: PageContext,
+  db: Sql,
+  input: DiaryInput,
+): Promise<{ page: Part<Recorded | Installed>[]; records: Recorded[] }> {
+  let records: Recorded[] = [];
+  const page = await readPage(ctx, NEWEST, input, {
+    rows: async (window) => {
+      const found = await partsIn(db, input, window);
+      records = found.records;
+      return found.parts;
+    },
+    count: async () =>
+      (await partsIn(db, input, { order: NEWEST, after: null, limit: undefined, offset: 0 })).parts.length,
+  });
+  return { page, records };
 }

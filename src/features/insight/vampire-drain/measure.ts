@@ -4,19 +4,24 @@ import { asNumber } from '../../../domain/signals/readings.js';
 import type { Values } from '../../../domain/signals/types.js';
 import { HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { fall, type Gauges, parkedLoss, secondsOn } from '../../../domain/vampire-drain.js';
-import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import {
+  type CallContext,
+  type Caller,
+  compareIn,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
 import { type FrameShape, framesBetween, type SignalLog } from '../../../signals/index.js';
 import { resolveDates } from '../../accounts/index.js';
 import { amountsIn } from '../ledger/measure.js';
 import type { Needs } from '../needs.js';
-import { findParks, type Park } from '../sessions.sql.js';
+import { findParks, PARK_ORDER, type Park } from '../sessions.sql.js';
 import type { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
 
 export type DrainNeeds = Needs<'db' | 'settings' | 'signalLog'>;
 
 const SWITCHES: FrameShape = { anchors: ['SentryMode', 'HvacPower', 'ClimateKeeperMode'], carried: [] };
 
-type Stay = Omit<VampireDrain, 'sentry_on_s' | 'climate_on_s'>;
+type Stay = Omit<VampireDrain, 'sentry_on_s' | 'climate_on_s'> & Pick<Park, 'ended_by'>;
 
 const spanOf = (park: Pick<Park, 'start_time' | 'end_time'>): Span => ({
   from: toMicros(park.start_time),
@@ -52,7 +57,11 @@ async function measureVehicle(log: SignalLog, vehicleId: number, parks: Park[]):
   });
 }
 
-async function withSwitches(log: SignalLog, vehicleId: number, stays: Stay[]): Promise<VampireDrain[]> {
+async function withSwitches(
+  log: SignalLog,
+  vehicleId: number,
+  stays: Stay[],
+): Promise<(Stay & VampireDrain)[]> {
   const spans = stays.map(spanOf);
   const frames = await framesBetween(log, vehicleId, SWITCHES, {
     from: Math.min(...spans.map(({ from }) => from)),
@@ -71,11 +80,14 @@ async function withSwitches(log: SignalLog, vehicleId: number, stays: Stay[]): P
 
 async function findStays(
   { db, settings, signalLog }: DrainNeeds,
-  caller: Caller,
+  { caller, page }: Pick<CallContext, 'caller' | 'page'>,
   input: ParkSelection,
 ): Promise<Stay[]> {
   const dates = await resolveDates(settings, caller, input);
-  const parks = await findParks(db, visibleVehicleIds(caller, input.vehicle_id), { ...input, ...dates });
+  const parks = await findParks({ page }, db, visibleVehicleIds(caller, input.vehicle_id), {
+    ...input,
+    ...dates,
+  });
   const stays: Stay[][] = [];
   for (const [id, own] of groupBy(parks, (park) => park.vehicle_id))
     stays.push(await measureVehicle(signalLog, id, own));
@@ -84,13 +96,13 @@ async function findStays(
 
 export async function drainEvents(
   needs: DrainNeeds,
-  caller: Caller,
+  ctx: CallContext,
   input: ParkSelection,
 ): Promise<VampireDrain[]> {
-  const events: VampireDrain[] = [];
-  for (const [id, own] of groupBy(await findStays(needs, caller, input), (stay) => stay.vehicle_id))
+  const events: (Stay & VampireDrain)[] = [];
+  for (const [id, own] of groupBy(await findStays(needs, ctx, input), (stay) => stay.vehicle_id))
     events.push(...(await withSwitches(needs.signalLog, id, own)));
-  return events.sort((a, b) => toMicros(b.end_time) - toMicros(a.end_time) || a.vehicle_id - b.vehicle_id);
+  return events.sort((a, b) => compareIn(PARK_ORDER, a, b));
 }
 
 function totalOrNull(values: (number | null)[]): number | null {
@@ -115,7 +127,7 @@ export async function drainStats(
   caller: Caller,
   input: ParkSelection,
 ): Promise<VampireDrainStats> {
-  const all = await findStays(needs, caller, { ...input, min_hours: 0 });
+  const all = await findStays(needs, { caller }, { ...input, min_hours: 0 });
   const events = all.filter((event) => event.duration_hours >= input.min_hours);
   const short = all.filter((event) => event.duration_hours > 0 && event.duration_hours < input.min_hours);
   const known = events.filter((event) => event.energy_lost_wh !== null);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { can, type Procedures, paging, procedureWith } from '../../../platform/procedure/index.js';
+import { can, cursorPaging, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { FLEET } from '../../accounts/index.js';
 import { type DrainNeeds, drainEvents, drainStats } from './measure.js';
 import { ParkSelection, VampireDrain, VampireDrainStats } from './schema.js';
@@ -10,12 +10,13 @@ export const vampireDrainRouter = (needs: DrainNeeds): Procedures => ({
   list: procedure({
     summary: 'List what was lost while parked, newest first',
     route: 'GET /vampire-drain',
+    paged: true,
     access: can.read(...FLEET),
     relations: [{ on: 'Vehicle', field: 'vampire_drain', args: { vehicle_id: 'id' } }],
   })
-    .input(ParkSelection.extend(paging()))
+    .input(ParkSelection.extend(cursorPaging()))
     .output(z.array(VampireDrain))
-    .query(({ ctx, input }) => drainEvents(needs, ctx.caller, input)),
+    .query(({ ctx, input }) => drainEvents(needs, ctx, input)),
 
   stats: procedure({
     summary: 'Total what was lost while parked',

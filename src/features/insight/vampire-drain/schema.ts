@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { LOSS_SOURCES } from '../../../domain/vampire-drain.js';
-import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
+import { Id, Measure, type PageInput, Timestamp } from '../../../platform/procedure/index.js';
 import { ScopeInput } from '../../history/index.js';
 
 export const ParkSelection = ScopeInput.extend({
   min_hours: z.number().min(1).max(168).default(6).describe('Leave out shorter stays'),
 });
-export type ParkSelection = z.infer<typeof ParkSelection> & { limit?: number; offset?: number };
+export type ParkSelection = z.infer<typeof ParkSelection> & PageInput;
 
 export const VampireDrain = z
   .object({

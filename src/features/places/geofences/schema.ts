@@ -1,15 +1,10 @@
 import { z } from 'zod';
 import { Pricing, PricingInput, UNPRICED } from '../../../domain/tariffs/schema.js';
 import type { RowOf } from '../../../platform/database/index.js';
-import { defineResource, Id, type Resource } from '../../../platform/procedure/index.js';
+import { Id } from '../../../platform/procedure/index.js';
 import type { GeofenceEntity } from '../entities.js';
 
-export const geofence: Resource = defineResource({
-  name: 'geofence',
-  param: 'geofence_id',
-  table: 'geofences',
-  owner: 'user',
-});
+export { geofence } from '../../history/index.js';
 
 export const GeofenceInput = z.object({
   name: z
