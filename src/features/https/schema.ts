@@ -3,19 +3,21 @@ import { Timestamp } from '../../platform/procedure/index.js';
 
 export const Problem = z
   .object({
-    cause: z.enum([
-      'dns',
-      'caa',
-      'port_closed',
-      'other_server',
-      'rate_limited',
-      'domain_refused',
-      'email_refused',
-      'authority',
-      'interrupted',
-      'local_port',
-      'key_locked',
-    ]),
+    cause: z
+      .enum([
+        'dns',
+        'caa',
+        'port_closed',
+        'other_server',
+        'rate_limited',
+        'domain_refused',
+        'email_refused',
+        'authority',
+        'interrupted',
+        'local_port',
+        'key_locked',
+      ])
+      .describe('What kind of thing went wrong'),
     message: z.string().describe('What is wrong and what to do, for the owner'),
     detail: z.string().nullable().describe("The certificate authority's own words"),
   })
@@ -49,12 +51,10 @@ export const HttpsStatus = z
     built_in: z.boolean(),
     open_mode: z.boolean().describe('Built-in HTTPS is refused while this holds'),
     email: z.string().nullable(),
-    authority: z
-      .object({ name: z.string(), terms_url: z.string().nullable() })
-      .meta({
-        id: 'CertificateAuthority',
-        description: "The authority that issues this server's HTTPS certificate",
-      }),
+    authority: z.object({ name: z.string(), terms_url: z.string().nullable() }).meta({
+      id: 'CertificateAuthority',
+      description: "The authority that issues this server's HTTPS certificate",
+    }),
     http: LocalPort,
     https: LocalPort,
     stream_port: z.int().describe('The public port that cars stream to'),

@@ -7,6 +7,7 @@ import {
   type Procedures,
   period,
   procedureWith,
+  referredBy,
   visible,
 } from '../../platform/procedure/index.js';
 import { vehicle } from '../accounts/index.js';
@@ -23,7 +24,12 @@ const audited = ['name', 'event_types', 'send_existing', 'enabled'];
 const DAY_S = 86_400;
 
 export const webhooksRouter = (endpoints: Endpoints, deliveries: Deliveries): Procedures => ({
-  list: procedure({ summary: 'List your webhook endpoints', route: 'GET /webhooks', access: can.read() })
+  list: procedure({
+    summary: 'List your webhook endpoints',
+    route: 'GET /webhooks',
+    relations: [referredBy('webhook_id')],
+    access: can.read(),
+  })
     .output(z.array(Webhook))
     .query(({ ctx }) => endpoints.list(ctx.caller)),
 

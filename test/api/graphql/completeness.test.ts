@@ -13,13 +13,14 @@ const objects = types.filter(isObjectType);
 /** Ids that lead nowhere, as `field` or `Type.field`, each with the reason. */
 const UNRELATED: Record<string, string> = {
   clientId: "Voltrail's name at another service",
-  apiKeyId: "The key may be another user's, and only admins' sessions or its owner list keys",
+  apiKeyId: "The key may be another user's, and keys may not read keys",
   userId: 'Only admins may read users',
   sessionId: 'A conversation is read as its messages, with `chatbotHistory`',
   jobId: "The record's own id, under the name that its routes use",
   'AutomationStarted.runId': 'The run has only begun. `Automation.runs` lists it',
   'DiaryEntry.recordId': 'By its kind, it is `drive` or `chargingSession`',
   'NotificationLogEntry.deliveryId': 'The mark that the receiver was sent',
+  'WebhookDelivery.eventId': 'The mark that the receiver was sent',
   'Vehicle.vehicleId': "Tesla's own id for the car",
 };
 

@@ -44,7 +44,7 @@ test('relations lead both ways', async () => {
   const data = await ask(`{
     groups { vehicles { vin groups { name } } alertRules { parameters { durationS } channels { alertRules { name } } } }
     alerts(limit: 1) { vehicle { vin } rule { group { name } geofence { id } } }
-    trips(vehicleId: ${car}) { driveCount chargeCount drives { id } chargingSessions { id } }
+    trips(vehicleId: ${car}, kind: automatic) { driveCount chargeCount drives { id } chargingSessions { id } }
     changes(types: [drive], vehicleId: ${car}, limit: 1) { changes { ... on DriveChanged { vehicle { vin } } } }
   }`);
   expect(data.groups).toEqual([
@@ -57,6 +57,28 @@ test('relations lead both ways', async () => {
   const [{ driveCount, chargeCount, drives, chargingSessions }] = data.trips;
   expect([driveCount, drives.length, chargeCount, chargingSessions.length]).toEqual([2, 2, 1, 1]);
   expect(data.changes.changes).toEqual([{ vehicle: { vin: VIN } }]);
+});
+
+test('a drive leads to the trips that it is part of', async () => {
+  await owner.post('/trips', {
+    vehicle_id: car,
+    name: 'April',
+    start_date: '2026-04-01',
+    end_date: '2026-04-30',
+  });
+  await owner.post('/trips', {
+    vehicle_id: car,
+    name: 'May',
+    start_date: '2026-05-01',
+    end_date: '2026-05-30',
+  });
+  const { drives } = await ask(`{ drives(vehicleId: ${car}) { trips { name driveCount } } }`);
+  const trips = [
+    { name: null, driveCount: 2 },
+    { name: 'April', driveCount: 2 },
+  ];
+  expect(drives).toEqual([{ trips }, { trips }]);
+  expect((await owner.get(`/trips/at?vehicle_id=${car}&time=2026-06-01T00:00:00Z`)).body).toEqual([]);
 });
 
 test('thirty parents take as many calls as two', async () => {

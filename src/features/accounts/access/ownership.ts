@@ -1,7 +1,8 @@
-import { badRequest, forbidden } from '../../../domain/errors.js';
+import { forbidden } from '../../../domain/errors.js';
 import { isVin } from '../../../domain/signals/index.js';
 import {
   type Action,
+  badField,
   batched,
   type Call,
   type Caller,
@@ -51,7 +52,7 @@ export class Ownership {
 
   private async holders(ctx: Context, resource: Resource, named: unknown[]): Promise<Holder[]> {
     const { db, registry } = this.needs;
-    if (named.length > MOST_IDS) throw badRequest(`${resource.param}: At most ${MOST_IDS} ids`);
+    if (named.length > MOST_IDS) throw badField(resource.param, `At most ${MOST_IDS} ids`);
     const ids: number[] = [];
     for (const one of named) ids.push(await this.idOf(resource, one));
     const [id] = ids;
@@ -70,7 +71,7 @@ export class Ownership {
       if (/^[1-9]\d{0,8}$/.test(named)) return Number(named);
     }
     const id = Id.safeParse(named).data;
-    if (id === undefined) throw badRequest(`${resource.param}: Expected a positive integer`);
+    if (id === undefined) throw badField(resource.param, 'Expected a positive integer');
     return id;
   }
 

@@ -13,14 +13,19 @@ export interface Plan {
 const NOT_STREAMED: string[] = ['Unknown', 'Connectivity', 'Elevation', 'Power'] satisfies FieldName[];
 const seconds = z.int32().min(1).max(86_400);
 
-const FieldChoice = z.object({
-  field: z
-    .string()
-    .refine((name) => SIGNALS.has(name) && !NOT_STREAMED.includes(name), 'is not a field that Tesla streams'),
-  interval_seconds: seconds,
-  minimum_delta: z.number().positive().optional().describe("In Tesla's unit for the field"),
-  resend_interval_seconds: seconds.optional(),
-});
+const FieldChoice = z
+  .object({
+    field: z
+      .string()
+      .refine(
+        (name) => SIGNALS.has(name) && !NOT_STREAMED.includes(name),
+        'is not a field that Tesla streams',
+      ),
+    interval_seconds: seconds,
+    minimum_delta: z.number().positive().optional().describe("In Tesla's unit for the field"),
+    resend_interval_seconds: seconds.optional(),
+  })
+  .describe('How often a car is to send one field');
 export type FieldRules = Record<string, Omit<z.infer<typeof FieldChoice>, 'field'>>;
 
 /** Where the cars dial, and the certificates by which they check who answers. */

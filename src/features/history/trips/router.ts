@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { toMicros } from '../../../domain/time.js';
 import {
   can,
   cursorPaging,
@@ -6,6 +7,7 @@ import {
   Message,
   type Procedures,
   procedureWith,
+  TimeInput,
 } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, resolveDates, vehicle } from '../../accounts/index.js';
 import { TripEntity } from '../entities.js';
@@ -13,7 +15,7 @@ import type { Needs } from '../needs.js';
 import { trip } from '../resources.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { Trip, TripKind } from './schema.js';
-import { describeTrip, listTrips, spanOf } from './trips.js';
+import { describeTrip, listTrips, spanOf, tripsAt } from './trips.js';
 
 const procedure = procedureWith({ tag: 'Trips' });
 const ByTrip = z.object({ trip_id: Id });
@@ -34,6 +36,25 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
     .output(z.array(Trip))
     .query(async ({ ctx, input }) =>
       listTrips(db, await resolveScope({ db, settings }, ctx.caller, input), input, ctx),
+    ),
+
+  at: procedure({
+    summary: 'List the trips that a vehicle was on at a time',
+    description: 'The automatic trip, if there was one, and then the saved ones.',
+    route: 'GET /trips/at',
+    access: can.read(vehicle),
+    relations: [
+      {
+        on: ['Drive', 'ChargingSession'],
+        field: 'trips',
+        args: { vehicle_id: 'vehicle_id', time: 'started_at' },
+      },
+    ],
+  })
+    .input(z.object({ vehicle_id: Id, time: TimeInput }))
+    .output(z.array(Trip))
+    .query(async ({ ctx, input: { vehicle_id, time } }) =>
+      tripsAt(db, await resolveScope({ db, settings }, ctx.caller, { vehicle_id }), toMicros(time)),
     ),
 
   get: procedure({

@@ -1,5 +1,5 @@
 import { badRequest } from '../../../domain/errors.js';
-import { toMicros } from '../../../domain/time.js';
+import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import {
   listOrder,
@@ -38,6 +38,18 @@ export async function describeTrip(db: Sql, row: TripSpan | null | undefined): P
 
 export async function tripsById(db: Sql, ids: number[]): Promise<Trip[]> {
   return describeTrips(db, await db.em().find(TripEntity, { id: ids }));
+}
+
+export async function tripsAt(db: Sql, scope: Scope, time: Micros): Promise<Trip[]> {
+  const at = formatTimestamp(time);
+  const begun = { ...scope, to: formatTimestamp(time + 1) };
+  const latest = await listTrips(db, begun, { kind: 'automatic', limit: 1, offset: 0 });
+  const covering = { vehicle_id: scope.vehicleIds, started_at: { $lte: at }, ended_at: { $gt: at } };
+  const saved = await db.em().find(TripEntity, covering, { orderBy: { id: 'desc' } });
+  return [
+    ...latest.filter(({ ended_at }) => ended_at === null || toMicros(ended_at) > time),
+    ...(await describeTrips(db, saved)),
+  ];
 }
 
 export function spanOf({ from, to }: Period): { started_at: string; ended_at: string } {

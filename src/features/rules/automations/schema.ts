@@ -42,12 +42,10 @@ const conditionShape = {
   value: JsonValue.optional().describe("In the signal's SI unit"),
   max_age_s: z.int32().positive().optional().describe('An older reading counts as unknown'),
 };
-const Condition = z
-  .object(conditionShape)
-  .meta({
-    id: 'AutomationCondition',
-    description: 'A test of time, place or a signal that must hold for an automation to run',
-  });
+const Condition = z.object(conditionShape).meta({
+  id: 'AutomationCondition',
+  description: 'A test of time, place or a signal that must hold for an automation to run',
+});
 
 const actionShape = {
   type: z
@@ -70,8 +68,14 @@ export const AutomationInput = z.object({
   rule_id: Id.nullish(),
   cron: CronExpression.nullish(),
   // Strict, since a misspelt key would quietly loosen a condition.
-  conditions: z.array(z.strictObject(conditionShape)).max(10).optional(),
-  actions: z.array(z.strictObject(actionShape)).min(1).max(10),
+  conditions: z
+    .array(z.strictObject(conditionShape).describe('A test that must hold for the automation to run'))
+    .max(10)
+    .optional(),
+  actions: z
+    .array(z.strictObject(actionShape).describe('A command to send, or a notification'))
+    .min(1)
+    .max(10),
   channel_ids: z.array(Id).max(50).nullish().describe('Null means all your channels'),
 });
 export type AutomationInput = z.infer<typeof AutomationInput>;
