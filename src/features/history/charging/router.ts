@@ -30,6 +30,7 @@ export const chargingRouter = (
     access: can.read(...FLEET, geofenceFilter),
     graphql: 'chargingSessions',
     relations: [
+      { on: 'Geofence', field: 'chargingSessions', args: { geofence_id: 'id' } },
       {
         on: 'Trip',
         field: 'chargingSessions',

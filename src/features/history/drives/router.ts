@@ -34,6 +34,7 @@ export const drivesRouter = (
     paged: true,
     access: can.read(...FLEET, geofenceFilter),
     relations: [
+      { on: 'Geofence', field: 'drives', args: { geofence_id: 'id' } },
       {
         on: 'Trip',
         field: 'drives',
