@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { buildOpenApi } from '../../src/api/openapi/document.js';
@@ -27,7 +28,7 @@ test('statuses follow from the meta and the access rule', () => {
   expect(statuses(paths['/widgets/{id}'].get)).toEqual([200, 400, 401, 403, 404, 429, 500, 503]);
   expect(statuses(paths['/widgets/{id}'].put)).toContain(409);
   expect(statuses(paths['/widgets/sync'].post)[0]).toBe(202);
-  expect(statuses(paths['/login'].get)).toEqual([302, 429, 500, 503]);
+  expect(statuses(paths['/login'].get)).toEqual([200, 302, 400, 429, 500, 503]);
   expect(paths['/login'].get.responses[302].headers).toHaveProperty('Location');
   expect(document.components.schemas.Error.required).toEqual(['error', 'code']);
 });
@@ -59,7 +60,7 @@ test('security follows from the meta', () => {
     .mutation(() => ({}));
   expect(buildOpenApi(router({ reset })).paths?.['/reset']?.post).toMatchObject({
     security: [{ forwardAuth: [] }, { session: [] }],
-    parameters: [{ name: 'X-Sudo-Token', in: 'header' }],
+    parameters: [{ name: 'X-Sudo-Token', in: 'header' }, { name: 'Prefer' }],
     responses: { 501: {} },
   });
 });
@@ -97,4 +98,29 @@ test('streams and probes are in it', () => {
     'text/event-stream': { schema: { $ref: '#/components/schemas/Tick' } },
   });
   for (const path of ['/healthz', '/readyz', '/metrics']) expect(paths[path].servers).toEqual([{ url: '/' }]);
+});
+
+test('headers, commands and aliases are declared', async () => {
+  const { paths, components } = JSON.parse(await readFile('schema/openapi.json', 'utf8'));
+  const names = ({ parameters }: { parameters: { name: string }[] }) => parameters.map(({ name }) => name);
+  const send = paths['/vehicles/{vehicle_id}/command'].post;
+  expect(names(send)).toEqual(expect.arrayContaining(['Idempotency-Key', 'Prefer']));
+  expect(names(paths['/events'].get)).toContain('Last-Event-ID');
+  expect(Object.keys(paths['/drives'].get.responses[200].headers)).toEqual([
+    'Ignored-Fields',
+    'Preference-Applied',
+    'Link',
+  ]);
+  expect(send.requestBody.content['application/json'].schema.allOf).toEqual([
+    { $ref: '#/components/schemas/CommandCall' },
+  ]);
+  expect(components.schemas.Command_set_charge_limit.properties.params.required).toEqual(['percent']);
+  expect(components.schemas.Command_honk.description).toContain('`honk_horn`');
+  expect(paths['/auth/me'].get.description).toContain('An alias of `GET /me`');
+});
+
+test('a redirect can be had as JSON', async () => {
+  const { send } = await serveSamples();
+  const { status, body } = await send('GET /login', undefined, { prefer: 'return=representation' });
+  expect([status, body]).toEqual([200, { url: expect.any(String) }]);
 });

@@ -37,6 +37,10 @@ export function leaveBodiesUnread(scope: FastifyInstance): void {
   });
 }
 
+export function hasBody({ headers }: IncomingMessage): boolean {
+  return Number(headers['content-length']) > 0 || headers['transfer-encoding'] !== undefined;
+}
+
 /** The rest of an oversized body is discarded, not cut off, so that the sender gets to read the refusal. */
 export function readBody(request: IncomingMessage, limit: number): Promise<string> {
   return new Promise((resolve, reject) => {

@@ -13,9 +13,12 @@ const ALLOWED_HEADERS = [
   'content-type',
   'idempotency-key',
   'last-event-id',
+  'prefer',
   'trpc-accept',
   'x-sudo-token',
 ];
+
+const EXPOSED_HEADERS = 'retry-after, link, ignored-fields, preference-applied';
 
 /** A fixed list without the identity header, so that a page cannot pose as a proxy by sending its headers. */
 function preflightHeaders(config: Config): Record<string, string> {
@@ -73,7 +76,7 @@ export function guardAgainstOtherSites(app: FastifyInstance, config: Config, che
     if (refusal || !headers.origin || !config.CORS_ORIGINS.includes(headers.origin)) return done(refusal);
     reply.raw.setHeader('access-control-allow-origin', headers.origin);
     reply.raw.setHeader('access-control-allow-credentials', 'true');
-    reply.raw.setHeader('access-control-expose-headers', 'retry-after');
+    reply.raw.setHeader('access-control-expose-headers', EXPOSED_HEADERS);
     if (method !== 'OPTIONS') return done();
     reply.code(204).headers(preflightHeaders(config)).send();
   });

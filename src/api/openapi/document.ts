@@ -2,10 +2,13 @@ import type { AnyTRPCRouter } from '@trpc/server';
 import { generateOpenApiDocument, type OpenAPIObject, type OpenApiRouter } from 'trpc-to-openapi';
 import { listProcedures } from '../../platform/procedure/list.js';
 import { API_ROOT, routesOf } from '../../platform/procedure/routes.js';
+import { commandSchemas } from './commands.js';
+import { RESPONSE_HEADERS } from './headers.js';
 import { completeOperation, standIn } from './operation.js';
 import { MCP_PATHS, MCP_TAG, PROBE_PATHS, PROBE_TAG } from './plain-routes.js';
 import { ErrorBody, sharedResponses } from './responses.js';
 import { SECURITY_SCHEMES } from './security.js';
+import { TAG_DESCRIPTIONS } from './tags.js';
 import { addWebhooks, EVENT_PATHS } from './webhooks.js';
 
 const DESCRIPTION = `Every operation here is also a tRPC procedure at \`${API_ROOT}/trpc\`, named by its operation id, \
@@ -36,7 +39,15 @@ export function buildOpenApi(router: AnyTRPCRouter): OpenAPIObject {
     paths: { ...PROBE_PATHS, ...MCP_PATHS, ...EVENT_PATHS },
   });
   for (const operation of operations) completeOperation(document, operation);
-  document.components = { ...document.components, responses: sharedResponses(operations) };
+  document.components = {
+    ...document.components,
+    responses: sharedResponses(operations),
+    headers: RESPONSE_HEADERS,
+    schemas: { ...document.components?.schemas, ...commandSchemas() },
+  };
   addWebhooks(document);
+  // A download's output describes its file, which REST sends in its place.
+  delete document.components.schemas?.FileInfo;
+  for (const tag of document.tags ?? []) tag.description = TAG_DESCRIPTIONS[tag.name];
   return document;
 }

@@ -2,6 +2,8 @@ import type { OpenAPIObject, OpenApiMeta } from 'trpc-to-openapi';
 import { type ZodObject, ZodOptional, type ZodType, z } from 'zod';
 import type { oas31 } from 'zod-openapi';
 import { type ParsedRoute, takesBody } from '../../platform/procedure/routes.js';
+import { declareCommands } from './commands.js';
+import { requestHeaders, successHeaders } from './headers.js';
 import { errorResponses, FILE_CONTENT, type Operation, successResponse } from './responses.js';
 import { SUDO_PARAMETER, securityOf } from './security.js';
 
@@ -44,13 +46,26 @@ export function completeOperation(document: OpenAPIObject, operation: Operation)
   entry['x-access'] = { who, action };
   entry.security = securityOf(procedure.meta);
   if (procedure.meta.destructive) entry.parameters = [...(entry.parameters ?? []), SUDO_PARAMETER];
-  entry.responses = { ...successResponse(procedure, entry.responses?.[200]), ...errorResponses(operation) };
+  entry.parameters = [...(entry.parameters ?? []), ...requestHeaders(operation)];
+  const successes = successResponse(procedure, entry.responses?.[200]);
+  for (const success of Object.values<oas31.ResponseObject>(successes))
+    success.headers = { ...success.headers, ...successHeaders(operation) };
+  entry.responses = { ...successes, ...errorResponses(operation) };
+  describeAliases(entry, operation);
+  declareCommands(entry.requestBody);
   for (const parameter of (entry.parameters ?? []) as oas31.ParameterObject[]) {
     parameter.description ??= (parameter.schema as oas31.SchemaObject).description;
     if (parameter.in === 'path') parameter.required = true;
   }
   if (procedure.meta.transfer === 'upload') describeUpload(entry);
   else if (takesBody(route)) completeBody(entry, procedure.input);
+}
+
+function describeAliases(entry: oas31.OperationObject, { id, procedure: { path, meta } }: Operation): void {
+  if (!meta.aliases) return;
+  const others = id === path ? meta.aliases : [meta.route];
+  const note = `${id === path ? 'Also at' : 'An alias of'} ${others.map((route) => `\`${route}\``).join(', ')}.`;
+  entry.description = [entry.description, note].filter(Boolean).join('\n\n');
 }
 
 /** The body is the file, so the other inputs go in the query string. */

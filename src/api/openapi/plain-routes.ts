@@ -29,7 +29,13 @@ function probe(
 ): ZodOpenApiPathItemObject {
   return {
     servers: [{ url: '/' }],
-    get: { operationId: name, summary, tags: [PROBE_TAG], security, responses },
+    get: {
+      operationId: name,
+      summary,
+      tags: [PROBE_TAG],
+      security,
+      responses: { 403: answer('The origin or host is not allowed', ErrorBody), ...responses },
+    },
   };
 }
 

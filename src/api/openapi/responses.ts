@@ -38,13 +38,16 @@ export function successResponse(
   const { status = 200 } = meta;
   const description = STATUS_CODES[status];
   if (status !== 302) return { [status]: { ...generated, description } };
-  return { 302: { description, headers: { Location: { schema: { type: 'string' } } } } };
+  return {
+    200: { ...generated, description: 'With `Prefer: return=representation`' },
+    302: { description, headers: { Location: { schema: { type: 'string' } } } },
+  };
 }
 
-function errorStatuses({ procedure: { meta, input }, route }: Operation): number[] {
+function errorStatuses({ procedure: { meta }, route }: Operation): number[] {
   const { who, resources } = meta.access;
   return [
-    ...(input || takesBody(route) ? [400] : []),
+    400,
     ...(who === 'anyone' ? [] : [401, 403]),
     ...(meta.feature || resources.some(({ filter }) => !filter) ? [404] : []),
     ...(takesBody(route) ? [413] : []),
@@ -75,6 +78,7 @@ function errorResponse(status: number): oas31.ResponseObject {
   return {
     description: STATUS_CODES[status] ?? 'Error',
     ...(status === 429 && { headers: { 'Retry-After': retryAfter } }),
+    ...(status === 400 && { headers: { 'Ignored-Fields': { $ref: '#/components/headers/Ignored-Fields' } } }),
     content: { 'application/json': { schema: { $ref: '#/components/schemas/Error' } } },
   };
 }

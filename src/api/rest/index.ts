@@ -1,8 +1,9 @@
 import type { FastifyInstance, FastifyRequest, RouteHandlerMethod } from 'fastify';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
+import { preferenceOf } from '../../platform/procedure/preferences.js';
 import { API_ROOT, type ParsedRoute, replaceParameters, routesOf } from '../../platform/procedure/routes.js';
 import { createHttpContext } from '../context.js';
-import { leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
+import { hasBody, leaveBodiesUnread, uploadLimitOf } from '../http/body.js';
 import { reportRequestError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
 import { nextRestLink, takesCursor } from '../http/next-link.js';
@@ -36,9 +37,9 @@ export function mountRest(
   });
 }
 
-/** A GET with no escapes has nothing to read or refuse before the gate, and is spared a second check. */
-function admissionOf({ path, meta }: ProcedureInfo, { method, url }: FastifyRequest): Admission | null {
-  const reachesGate = method === 'GET' && !url.includes('%');
+/** A GET with no escapes and no body has nothing to read or refuse before the gate, and is spared a second check. */
+function admissionOf({ path, meta }: ProcedureInfo, { method, url, raw }: FastifyRequest): Admission | null {
+  const reachesGate = method === 'GET' && !url.includes('%') && !hasBody(raw);
   return reachesGate || meta.access.who === 'anyone' ? null : { transport: 'rest', label: path };
 }
 
@@ -59,7 +60,7 @@ function handlerOf(
     // A stream ends when its client leaves, and so does a call to a model, which is paid for.
     const signal = streams || feature ? whileOpen(reply.raw, stopping) : undefined;
     const call = async (): Promise<unknown> =>
-      procedure.call(context, await readInput(request, procedure, route), signal);
+      procedure.call(context, await readInput(context, request, procedure, route), signal);
     if (returnsTo && request.headers.accept?.includes('text/html')) {
       const outcome = await call().then(
         () => 'ok',
@@ -70,10 +71,11 @@ function handlerOf(
     const output = await call();
     if (streams && signal) return sendEvents(needs, reply, output as AsyncIterable<object>, signal);
     if (context.transfer?.outgoing) return sendAttachment(reply, context.transfer.outgoing);
-    if (status === 302) return reply.redirect((output as { url: string }).url);
+    if (status === 302 && preferenceOf(request.headers, 'return') !== 'representation')
+      return reply.redirect((output as { url: string }).url);
     if (context.page?.next) reply.header('link', nextRestLink(request.url, context.page.next));
     // Serialized here, because Fastify would send a string as it is.
-    reply.code(status).type('application/json');
+    reply.code(status === 302 ? 200 : status).type('application/json');
     return JSON.stringify(output ?? null);
   };
 }

@@ -4,13 +4,13 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { type Context, toAppError, toTrpcError } from '../../platform/procedure/index.js';
 import type { ProcedureInfo } from '../../platform/procedure/list.js';
 import { TRPC_PATH } from '../../platform/procedure/routes.js';
-import { createHttpContext } from '../context.js';
 import { bodyLimitOf, leaveBodiesUnread, readBody } from '../http/body.js';
 import { reportError, reportRequestError, retryHeaders, sendError } from '../http/errors.js';
 import type { Admission } from '../http/identity.js';
 import { nextTrpcLink, takesCursor } from '../http/next-link.js';
 import { whileOpen } from '../http/streams.js';
 import type { Guards } from '../needs.js';
+import { createTrpcContext } from './context.js';
 
 /** Single calls, batches and SSE subscriptions. Streams end when `stopping` aborts. */
 export function mountTrpcHttp(
@@ -68,7 +68,8 @@ export function mountTrpcHttp(
           path,
           req: request,
           res: reply,
-          createContext: () => ({ ...createHttpContext(guards, reply.raw, 'trpc'), page }),
+          createContext: async ({ info }) =>
+            Object.assign(await createTrpcContext(guards, reply, info), { page }),
           responseMeta: ({ errors }) => ({
             headers: Object.assign(
               page?.next ? { link: nextTrpcLink(request.url, page.next) } : {},

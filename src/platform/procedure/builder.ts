@@ -4,6 +4,7 @@ import { notFound } from '../../domain/errors.js';
 import type { AiFeature, Config } from '../config/index.js';
 import { toAppError, toTrpcError } from './errors.js';
 import type { Context } from './gate.js';
+import { screenInput } from './ignored-input.js';
 import { checkInput } from './input-check.js';
 import type { ProcedureMeta } from './meta.js';
 import { inOneSpelling, withSpellings } from './period-spellings.js';
@@ -39,6 +40,7 @@ const guarded = trpc.procedure.use(async ({ ctx, meta, path, type, getRawInput, 
     // Before the gate, which looks up the ids that the input names.
     if (!meta.checksOwnInput) checkInput(call.input);
     return await ctx.gate.pass(call, async (caller) => {
+      screenInput(call);
       // tRPC takes both at once, though its types name them one by one.
       const onward = { ctx: { caller }, getRawInput: async () => call.input };
       const result = await next(onward as Pick<typeof onward, 'ctx'>);

@@ -26,8 +26,12 @@ export interface Context {
   config: Config;
   log: Logger;
   request: RequestInfo;
-  /** For cookies. A call on a WebSocket has none. */
-  response?: Pick<ServerResponse, 'headersSent' | 'appendHeader'>;
+  /** For cookies and other headers. A call on a WebSocket has none. */
+  response?: Pick<ServerResponse, 'headersSent' | 'appendHeader' | 'setHeader'>;
+  /** What the request held that its transport did not put in the input. */
+  unread?: [name: string, value: unknown][];
+  /** The names in the reply's `Ignored-Fields`. */
+  ignored?: Set<string>;
   /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */
   relation?: string;
 }

@@ -1,6 +1,7 @@
 import type { AnyTRPCProcedure, AnyTRPCRouter, TRPCProcedureType } from '@trpc/server';
 import { ZodDefault, ZodObject, ZodOptional, ZodPrefault, ZodType } from 'zod';
 import type { Context } from './gate.js';
+import { rememberInput } from './ignored-input.js';
 import type { ProcedureMeta } from './meta.js';
 import { replaceParameters, routesOf } from './routes.js';
 
@@ -34,15 +35,17 @@ function describe(path: string, procedure: AnyTRPCProcedure): ProcedureInfo {
   if (!meta?.access) throw new Error(`${path} has no access rule. Make it with procedure(meta).`);
   if (type === 'subscription' && !meta.event) throw new Error(`${path} has no event schema in its meta.`);
   if (type !== 'subscription' && !output) throw new Error(`${path} has no zod output schema.`);
+  const input = inputOf(path, definition.inputs);
+  rememberInput(meta, input);
   return {
     path,
     type,
     meta,
-    input: inputOf(path, definition.inputs),
+    input,
     output,
     // Directly, because createCaller builds a proxy on every call.
-    call: (ctx, input, signal) =>
-      procedure({ ctx, path, type, signal, batchIndex: 0, getRawInput: async () => input }),
+    call: (ctx, given, signal) =>
+      procedure({ ctx, path, type, signal, batchIndex: 0, getRawInput: async () => given }),
   };
 }
 

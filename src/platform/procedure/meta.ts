@@ -61,6 +61,8 @@ export interface ProcedureMeta {
   transfer?: 'upload' | 'download';
   /** Default 1 MB, and 20 GB for an upload. */
   bodyLimitBytes?: number;
+  /** Another service decides what it sends here, so fields that we do not read are no fault. */
+  foreignInput?: true;
   /** Skips the checks for NUL and nesting, for a batch that refuses its bad items one by one. */
   checksOwnInput?: true;
 }

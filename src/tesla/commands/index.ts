@@ -3,5 +3,5 @@ export { daysInMask, maskOfDays } from './days.js';
 export { firmwareObjection, firmwareWarning } from './firmware.js';
 export { masked, withoutSecretsOf } from './masking.js';
 export { PARENTAL_SETTINGS } from './params.js';
-export { type ParsedCommand, parseCommand } from './parse.js';
+export { CommandParams, type ParsedCommand, parseCommand } from './parse.js';
 export { verdictOf } from './verdict.js';

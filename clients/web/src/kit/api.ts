@@ -8,7 +8,7 @@ export function restUrl(path: string): string {
   return `${apiUrl.replace(/(\/api\/v1)?\/*$/, '')}/api/v1${path}`;
 }
 
-export const api = createClient({ url: apiUrl });
+export const api = createClient({ url: apiUrl, strict: true });
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : 'Something went wrong';

@@ -53,6 +53,7 @@ export function oidcRouter(needs: FlowNeeds): Procedures {
       summary: 'Sign in, or link an account, through the provider',
       description: 'The provider sends the browser here. It works once, in the browser that began it.',
       route: `GET ${CALLBACK}`,
+      foreignInput: true,
       returnsTo: '/sign-in/provider',
       access: can.anyone('write'),
       errors: [403, 409, 502],

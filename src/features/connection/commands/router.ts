@@ -11,7 +11,7 @@ import {
   type RequestInfo,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { COMMANDS, isDestructiveCommand } from '../../../tesla/commands/index.js';
+import { COMMANDS, CommandParams, isDestructiveCommand } from '../../../tesla/commands/index.js';
 import { FLEET, fleetFilter, vehicle, vehicleIdOf } from '../../accounts/index.js';
 import type { TeslaLink } from '../link/tesla-link.js';
 import type { Needs } from '../needs.js';
@@ -24,7 +24,6 @@ import {
   CommandReply,
   CommandStatus,
   IdempotencyKey,
-  JsonObject,
 } from './schema.js';
 import { commandVariants } from './variants.js';
 
@@ -87,7 +86,7 @@ export const commandsRouter = (
       z.object({
         vehicle_id: IdOrVin,
         command: z.string().describe('A name from `GET /commands`'),
-        params: JsonObject.nullish(),
+        params: CommandParams.nullish(),
         wake: z.boolean().optional().describe('Wake a sleeping car and wait for it first'),
         idempotency_key: IdempotencyKey.optional().describe('In place of the `Idempotency-Key` header'),
       }),

@@ -48,6 +48,7 @@ export const authRouter = (
     description:
       'Tesla sends the browser here. The state from the login works once, for 15 minutes. A browser goes on to the Set-up page.',
     route: 'GET /auth/callback',
+    foreignInput: true,
     returnsTo: '/setup',
     access: can.anyone('read'),
     errors: [429, 502],

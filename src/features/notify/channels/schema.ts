@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { RULE_TYPES } from '../../../domain/rules/index.js';
-import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+import {
+  checkedAs,
+  defineResource,
+  Id,
+  type Resource,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
+import { configSchemaOf } from './senders/index.js';
 
 export const channel: Resource = defineResource({ name: 'channel', owner: 'user' });
 
@@ -14,12 +21,6 @@ const ChannelType = z
   .meta({ id: 'ChannelType', description: 'The service through which a channel delivers' });
 export type ChannelType = z.infer<typeof ChannelType>;
 
-export const Line = z
-  .string()
-  .min(1)
-  .max(500)
-  .regex(/^\P{Cc}*$/u, 'Expected no control characters');
-
 const Config = z.record(z.string(), z.unknown());
 export type Config = z.infer<typeof Config>;
 
@@ -31,8 +32,11 @@ export const ChannelInput = z.object({
     .max(200)
     .regex(/^\P{Cc}*$/u, 'Expected no control characters'),
   type: ChannelType,
-  config: Config.describe(
-    'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
+  config: checkedAs(
+    Config.describe(
+      'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
+    ),
+    ({ type }) => configSchemaOf(type),
   ),
   enabled: z.boolean().optional(),
 });

@@ -11,6 +11,7 @@ import {
   Timestamp,
   viewedJson,
 } from '../../../platform/procedure/index.js';
+import { CommandParams } from '../../../tesla/commands/index.js';
 import type { AlertRuleEntity } from '../entities.js';
 import { alertDetails } from './details.js';
 
@@ -26,7 +27,7 @@ const Severity = z
 const Command = z
   .object({
     command: z.string().max(100),
-    params: z.record(z.string(), JsonValue).default({}),
+    params: CommandParams.default({}),
   })
   .describe('A command from the catalogue, with its parameters');
 

@@ -135,6 +135,7 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     status: 202,
     errors: [404, 429],
     access: can.anyone('write'),
+    foreignInput: true,
   })
     .input(z.object({ token: z.string().max(200) }))
     .output(

@@ -8,7 +8,8 @@ import {
   type Resource,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { CommandParams, QueueStatus } from '../command-queue/command-action.js';
+import { CommandParams } from '../../../tesla/commands/index.js';
+import { QueueStatus } from '../command-queue/command-action.js';
 
 export const automation: Resource = defineResource({ name: 'automation', owner: 'user' });
 

@@ -6,8 +6,6 @@ import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/comma
 import { notWhileImpersonating } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 
-export const CommandParams = z.record(z.string(), z.unknown());
-
 export const QueueStatus = z
   .enum([
     'pending',

@@ -1,12 +1,21 @@
 import { z } from 'zod';
 import { forbidden } from '../../../domain/errors.js';
-import { type Caller, can, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
+import {
+  type Caller,
+  can,
+  checkedAs,
+  type Procedures,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import type { SettingsNeeds } from '../needs.js';
 import { exportSettings } from './settings-export.js';
 import { importSettings, parseSettings } from './settings-import.js';
-import { SettingsExport, SettingsImport } from './settings-schema.js';
+import { SettingsDocument, SettingsExport, SettingsImport } from './settings-schema.js';
 
 const procedure = procedureWith({ tag: 'Settings' });
+
+const rehearsal = { dry_run: z.boolean().optional().describe('Check and count, and change nothing') };
+const WholeImport = SettingsDocument.extend(rehearsal);
 
 function wholeAccount(caller: Caller): Caller {
   if (caller.key?.vehicleIds)
@@ -35,10 +44,9 @@ export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
     audited: ['dry_run'],
   })
     .input(
-      z.looseObject({
-        ...SettingsExport.partial().shape,
-        dry_run: z.boolean().optional().describe('Check and count, and change nothing'),
-      }),
+      checkedAs(z.looseObject({ ...SettingsExport.partial().shape, ...rehearsal }), (_, { version }) =>
+        version === 1 ? WholeImport : undefined,
+      ),
     )
     .output(SettingsImport)
     .mutation(({ ctx, input: { dry_run: dryRun, ...document } }) =>

@@ -185,7 +185,7 @@ export function ruleChange(
   choices: Choices,
   saved: AlertRule,
 ): Input<'alertRules.update'> {
-  const input = ruleInput(values, choices);
+  const { vehicle_id, group_id, ...input } = ruleInput(values, choices);
   const command = unlessSame(input.command, commandOf(ruleValues(saved, choices), choices));
   return { ...input, command, rule_id: saved.id };
 }

@@ -3,8 +3,7 @@ import { z } from 'zod';
 import { AppError, codeOf } from '../../../../domain/errors.js';
 import { checkOutboundHost, resolveOutboundHost } from '../../../../platform/outbound.js';
 import { DeliveryFailure, type Outgoing, oneLine, shorten } from '../message.js';
-import { Line } from '../schema.js';
-import type { Sender } from './sender.js';
+import { Line, type Sender } from './sender.js';
 
 const TIMEOUT_MS = 10_000;
 const Address = z.email({ pattern: z.regexes.html5Email }).max(254);

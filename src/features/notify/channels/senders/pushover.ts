@@ -3,9 +3,8 @@ import { parseJson } from '../../../../domain/json.js';
 import { SECOND } from '../../../../domain/time.js';
 import { outbound } from '../../../../platform/outbound.js';
 import { DeliveryFailure, oneLine, shorten } from '../message.js';
-import { Line } from '../schema.js';
 import { refusal } from './http.js';
-import type { Sender } from './sender.js';
+import { Line, type Sender } from './sender.js';
 
 const schema = z.strictObject({ token: Line, user: Line });
 const Answer = z.object({ status: z.number(), errors: z.array(z.string()).optional() });

@@ -1,4 +1,4 @@
-import type { ZodType } from 'zod';
+import { type ZodType, z } from 'zod';
 import type { Micros } from '../../../../domain/time.js';
 import type { Needs } from '../../needs.js';
 import type { Outgoing } from '../message.js';
@@ -19,3 +19,9 @@ export interface Sender<Settings extends Config = Config> {
   masked?(config: Settings): Config;
   send(config: Settings, message: Outgoing, context: SendContext): Promise<void>;
 }
+
+export const Line = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'Expected no control characters');

@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { SECOND } from '../../../../domain/time.js';
 import { checkOutboundUrl, outbound } from '../../../../platform/outbound.js';
 import { DeliveryFailure } from '../message.js';
-import { Line } from '../schema.js';
 import { isTransient, refusal, retryAfterOf } from './http.js';
-import type { Sender } from './sender.js';
+import { Line, type Sender } from './sender.js';
 
 const schema = z.strictObject({ url: z.url({ protocol: /^https?$/ }).max(2000), secret: Line.optional() });
 
