@@ -90,7 +90,7 @@ test('every GET answers for a car with no data', async () => {
   const vehicle_id = await app.vehicleId(VIN);
   // These stream without end, ask the vendor or the AI provider, or are served at the root.
   const elsewhere =
-    /^\/(events|graphql|chatbot\/stream|ai\/provider|auth\/(login|callback)|vendor\/|tesla\/|\.well-known|healthz|readyz|metrics)|\/state$|^\/vehicles\/.+\/schedules$/;
+    /^\/(events|changes\/stream|graphql|chatbot\/stream|ai\/provider|auth\/(login|callback)|vendor\/|tesla\/|\.well-known|healthz|readyz|metrics)|\/state$|^\/vehicles\/.+\/schedules$/;
   const gets = operations.filter(({ method, path }) => method === 'GET' && !elsewhere.test(path));
   const month = { start_date: '2025-03-01', end_date: '2025-03-31', date: '2025-03-30' };
   const urls = new Set(

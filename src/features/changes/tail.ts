@@ -118,7 +118,7 @@ export class Tail {
     const { spent } = this;
     const now = performance.now();
     const most = BURST_MS + LONGEST_REST_MS * SHARE;
-    spent.ms = Math.max(0, Math.min(spent.ms, most) - (now - spent.at) * SHARE);
+    spent.ms = Math.min(most, Math.max(0, spent.ms - (now - spent.at) * SHARE));
     spent.at = now;
     if (spent.ms > BURST_MS)
       await systemClock.sleep(((spent.ms - BURST_MS) / SHARE) * MILLISECOND, this.stopping.signal);
