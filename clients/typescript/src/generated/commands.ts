@@ -62,6 +62,7 @@ export interface Commands {
   };
   parental_controls_enable_setting: {
     enable: boolean;
+    /** A restriction of parental controls */
     setting: "SpeedLimit" | "Acceleration" | "SafetyFeatures" | "Curfew" | "BrowserBlocked" | "TheaterBlocked" | "ArcadeBlocked";
   };
   parental_controls_set_speed_limit: {
@@ -183,6 +184,7 @@ export interface Commands {
     which_trunk?: "front";
   };
   actuate_trunk: {
+    /** Which trunk to move */
     which_trunk?: "front" | "rear";
   };
   trunk_open: {
@@ -296,6 +298,7 @@ export interface Commands {
   };
   navigation_request: {
     type?: "share_ext_content_raw";
+    /** Where to go */
     value: {
       /** An address */
       "android.intent.extra.TEXT": string;

@@ -467,6 +467,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       verify: call('totp.verify'),
     },
     trips: {
+      at: call('trips.at'),
       create: call('trips.create'),
       delete: call('trips.delete'),
       get: call('trips.get'),

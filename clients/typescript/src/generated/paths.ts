@@ -5,6 +5,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'vehicles.list': 'query',
   'vehicles.get': 'query',
   'vehicles.update': 'mutation',
+  'vehicles.byVin': 'query',
   'vehicles.delete': 'mutation',
   'vehicles.positions': 'query',
   'auth.login': 'query',
@@ -64,6 +65,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'states.daily': 'query',
   'states.summary': 'query',
   'trips.list': 'query',
+  'trips.at': 'query',
   'trips.get': 'query',
   'trips.create': 'mutation',
   'trips.update': 'mutation',
@@ -185,6 +187,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'devTools.mqttTest': 'mutation',
   'devTools.envCheck': 'query',
   'alerts.list': 'query',
+  'alerts.get': 'query',
   'alerts.markRead': 'mutation',
   'alerts.markAllRead': 'mutation',
   'alertRules.list': 'query',
@@ -353,7 +356,14 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
 export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
   'drives.list',
   'drives.gaps',
+  'driveLinks.list',
+  'diary.list',
+  'vampireDrain.list',
+  'states.timeline',
+  'states.daily',
+  'trips.list',
   'charging.list',
+  'repair.edits',
   'webhooks.deliveries',
 ];
 

@@ -1029,8 +1029,10 @@ export type DriveLink = {
 };
 export type DrivePage = {
   drives: Array<Drive>;
-  /** Absent on the last page */
+  /** Absent on the last page, and unless newest come first */
   next_before?: string;
+  /** The `after` of the next page. Absent on the last */
+  next?: string;
 };
 export type DrivePurpose = "business" | "private" | "commute";
 export type DriveReading = {
@@ -1329,6 +1331,7 @@ export type HttpsPort = {
   problem: string | null;
 };
 export type HttpsProblem = {
+  /** What kind of thing went wrong */
   cause: "dns" | "caa" | "port_closed" | "other_server" | "rate_limited" | "domain_refused" | "email_refused" | "authority" | "interrupted" | "local_port" | "key_locked";
   /** What is wrong and what to do, for the owner */
   message: string;
@@ -2949,6 +2952,15 @@ export interface Procedures {
     };
     output: Vehicle;
   };
+  /** Get a vehicle by its VIN. GET /vins/{vin} */
+  'vehicles.byVin': {
+    type: 'query';
+    input: {
+      /** In either case */
+      vin: string;
+    };
+    output: Vehicle;
+  };
   /** Delete a vehicle and all its data. DELETE /vehicles/{vehicle_id} */
   'vehicles.delete': {
     type: 'mutation';
@@ -3260,7 +3272,7 @@ export interface Procedures {
     };
     output: Array<CommandRecord>;
   };
-  /** List drives, newest first. GET /drives */
+  /** List drives, by default newest first. GET /drives */
   'drives.list': {
     type: 'query';
     input: {
@@ -3279,6 +3291,31 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Only drives that began or ended within this geofence */
+      geofence_id?: number;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -3298,6 +3335,8 @@ export interface Procedures {
     input: {
       vehicle_id: number;
       limit?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The `next_before` of the previous page */
       before?: string;
       /** Earliest time, inclusive */
@@ -3309,6 +3348,31 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Only drives that began or ended within this geofence */
+      geofence_id?: number;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -3443,6 +3507,8 @@ export interface Procedures {
       drive_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<DriveLink>;
   };
@@ -3478,6 +3544,8 @@ export interface Procedures {
       vehicle_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3515,6 +3583,8 @@ export interface Procedures {
       min_hours?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
@@ -3705,6 +3775,8 @@ export interface Procedures {
       to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
@@ -3724,6 +3796,8 @@ export interface Procedures {
       timezone?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<StatePeriod>;
   };
@@ -3769,10 +3843,21 @@ export interface Procedures {
       kind?: ("automatic" | "saved");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
       end?: string;
+    };
+    output: Array<Trip>;
+  };
+  /** List the trips that a vehicle was on at a time. GET /trips/at */
+  'trips.at': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      time: string;
     };
     output: Array<Trip>;
   };
@@ -3838,7 +3923,7 @@ export interface Procedures {
     };
     output: Message;
   };
-  /** List charging sessions, newest first. GET /charging */
+  /** List charging sessions, by default newest first. GET /charging */
   'charging.list': {
     type: 'query';
     input: {
@@ -3852,6 +3937,30 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Where it took place: its whole name, in any case, accents or none */
+      place?: string;
+      /** Only sessions within this geofence */
+      geofence_id?: number;
+      charger_type?: ("ac" | "dc");
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy added, inclusive */
+      min_energy_wh?: number;
+      /** Most energy added, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its place or billed site. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "cost" | "duration_s" | "energy_added_wh" | "max_power_w");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4036,6 +4145,7 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** The kind of charges to draw the curve from */
       charger_type?: "ac" | "dc";
       /** The first day in your time zone, or the earliest time */
       start?: string;
@@ -5236,6 +5346,14 @@ export interface Procedures {
       offset?: number;
     };
     output: Array<Alert>;
+  };
+  /** Get an alert. GET /alerts/{alert_id} */
+  'alerts.get': {
+    type: 'query';
+    input: {
+      alert_id: number;
+    };
+    output: Alert;
   };
   /** Mark an alert as read. POST /alerts/{alert_id}/read */
   'alerts.markRead': {
@@ -6505,6 +6623,8 @@ export interface Procedures {
       vehicle_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<TimelineEdit>;
   };

@@ -48,6 +48,8 @@ type Routes<WithAfter> = {
     update: Mutation<'alertRules.update'>,
   },
   alerts: {
+    /** Get an alert. GET /alerts/{alert_id} */
+    get: Query<'alerts.get'>,
     /** List your alerts, newest first. GET /alerts */
     list: Query<'alerts.list'>,
     /** Mark all your alerts as read. POST /alerts/read-all */
@@ -208,7 +210,7 @@ type Routes<WithAfter> = {
   charging: {
     /** Get a charging session. GET /charging/{session_id} */
     get: Query<'charging.get'>,
-    /** List charging sessions, newest first. GET /charging */
+    /** List charging sessions, by default newest first. GET /charging */
     list: Query<'charging.list'>,
     /** Get a charging session's curve, from start to end. GET /charging/{session_id}/telemetry */
     telemetry: Query<'charging.telemetry'>,
@@ -312,7 +314,7 @@ type Routes<WithAfter> = {
     gaps: Query<'drives.gaps'>,
     /** Get a drive. GET /drives/{drive_id} */
     get: Query<'drives.get'>,
-    /** List drives, newest first. GET /drives */
+    /** List drives, by default newest first. GET /drives */
     list: Query<'drives.list'>,
     /** Page through a vehicle's drives by time. GET /vehicles/{vehicle_id}/drives */
     page: Query<'drives.page'>,
@@ -800,6 +802,8 @@ type Routes<WithAfter> = {
     verify: Mutation<'totp.verify'>,
   },
   trips: {
+    /** List the trips that a vehicle was on at a time. GET /trips/at */
+    at: Query<'trips.at'>,
     /** Save a date range as a trip. POST /trips */
     create: Mutation<'trips.create'>,
     /** Delete a saved trip, keeping its drives and charges. DELETE /trips/{trip_id} */
@@ -846,6 +850,8 @@ type Routes<WithAfter> = {
     list: Query<'vehicleConfig.list'>,
   },
   vehicles: {
+    /** Get a vehicle by its VIN. GET /vins/{vin} */
+    byVin: Query<'vehicles.byVin'>,
     /** Delete a vehicle and all its data. DELETE /vehicles/{vehicle_id} */
     delete: Mutation<'vehicles.delete'>,
     /** Get a vehicle. GET /vehicles/{vehicle_id} */

@@ -88,7 +88,7 @@ export const vehiclesRouter = (
   byVin: procedure({
     summary: 'Get a vehicle by its VIN',
     description: 'A vehicle that you may not see is answered like one that does not exist.',
-    route: 'GET /vehicles/by-vin/{vin}',
+    route: 'GET /vins/{vin}',
     access: can.read(),
     errors: [404],
     graphql: 'findVehicleByVin',
