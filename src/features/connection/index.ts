@@ -28,7 +28,9 @@ import { FLUSH_INTERVAL } from './usage/meter.js';
 import { apiLogsRouter, apiUsageRouter } from './usage/router.js';
 import { Usage } from './usage/usage.js';
 
-export { describeCommands } from './commands/router.js';
+export { keyReused } from './commands/errors.js';
+export { describeCommands, IdOrVin, idempotencyKeyOf } from './commands/router.js';
+export { IdempotencyKey } from './commands/schema.js';
 export { diagnose } from './doctor/diagnose.js';
 export * from './entities.js';
 export { LinkStatus } from './link/schema.js';
@@ -42,6 +44,7 @@ export { hasOwnCertificate } from './streaming/certificate-files.js';
 export { DEFAULT_FIELDS, estimateCost } from './streaming/fields.js';
 export { PORT_PROBLEMS } from './streaming/listener.js';
 export type { StreamStatus } from './streaming/schema.js';
+export { PRICES } from './usage/bill.js';
 
 export interface Connection {
   tesla: TeslaLink;

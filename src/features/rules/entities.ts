@@ -6,6 +6,7 @@ import { GroupEntity, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
 import type { Progress } from './alerts/run.js';
 import type { Automation, Run } from './automations/schema.js';
+import type { Estimate } from './command-jobs/schema.js';
 import type { QueueStatus } from './command-queue/command-action.js';
 
 export const AlertRuleEntity = entity('alert_rules', {
@@ -79,6 +80,23 @@ export const AutomationRunEntity = entity('automation_runs', {
 });
 export type RunRow = RowOf<typeof AutomationRunEntity>;
 
+export const CommandJobEntity = entity('command_jobs', {
+  id: column.id(),
+  owner_id: column.reference(UserEntity),
+  api_key_id: column.integer().nullable(),
+  group_id: column.integer().nullable(),
+  command: column.text(),
+  params: column.json<Record<string, unknown>>(),
+  wake: column.boolean(),
+  estimate: column.json<Estimate>().nullable(),
+  idempotency_key: column.text().nullable(),
+  digest: column.text(),
+  created_at: column.timestamp(),
+  expires_at: column.timestamp(),
+  cancelled_at: column.timestamp().nullable(),
+});
+export type CommandJobRow = RowOf<typeof CommandJobEntity>;
+
 export const QueuedCommandEntity = entity('command_queue', {
   id: column.id(),
   owner_id: column.reference(UserEntity),
@@ -92,5 +110,8 @@ export const QueuedCommandEntity = entity('command_queue', {
   attempts: column.integer().default(0),
   triggered_at: column.timestamp(),
   due_at: column.timestamp(),
+  job_id: column.reference(CommandJobEntity).nullable(),
+  error_code: column.text().nullable(),
+  started_at: column.timestamp().nullable(),
 });
 export type QueuedCommandRow = RowOf<typeof QueuedCommandEntity>;

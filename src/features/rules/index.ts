@@ -11,6 +11,8 @@ import { keepWebhookTokens } from './automations/keep.js';
 import { automationsRouter } from './automations/router.js';
 import { Runs } from './automations/runs.js';
 import { Triggers } from './automations/triggers.js';
+import { CommandJobs } from './command-jobs/jobs.js';
+import { commandJobsRouter } from './command-jobs/router.js';
 import { CommandQueue } from './command-queue/queue.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
@@ -39,6 +41,7 @@ export function rules(needs: Needs): Module<Rules> {
     routers: {
       alerts: alertsRouter(needs),
       alertRules: alertRulesRouter(needs, new AlertRules(needs), alerts),
+      commandJobs: commandJobsRouter(needs, new CommandJobs(needs, commandQueue)),
       automations: automationsRouter(automations, runs, triggers),
     },
     steps: [new AlertStep({ ...needs, commandQueue, triggers }, alerts)],

@@ -3,6 +3,7 @@ import type { Connection } from '../connection/index.js';
 import type { Base } from '../module.js';
 import type { Notify } from '../notify/index.js';
 import type { Places } from '../places/index.js';
+import type { Vehicles } from '../vehicles/index.js';
 
 type Given = Pick<
   Base,
@@ -16,10 +17,12 @@ type Given = Pick<
   | 'secrets'
   | 'installId'
   | 'signalLog'
+  | 'registry'
   | 'live'
 > &
   Pick<Accounts, 'directory' | 'settings'> &
   Pick<Connection, 'usage' | 'commands' | 'streaming'> &
+  Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'> &
   Pick<Notify, 'outbox'>;
 

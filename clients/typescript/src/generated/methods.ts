@@ -132,6 +132,13 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       latest: call('climate.latest'),
       list: call('climate.list'),
     },
+    commandJobs: {
+      cancel: call('commandJobs.cancel'),
+      create: call('commandJobs.create'),
+      get: call('commandJobs.get'),
+      list: call('commandJobs.list'),
+      results: call('commandJobs.results'),
+    },
     commands: {
       history: call('commands.history'),
       list: call('commands.list'),

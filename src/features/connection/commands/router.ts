@@ -28,7 +28,7 @@ import {
 import { commandVariants } from './variants.js';
 
 const procedure = procedureWith({ tag: 'Commands' });
-const IdOrVin = z
+export const IdOrVin: z.ZodType<string | number, string | number> = z
   .union([Id, z.string().regex(/^([1-9]\d{0,8}|[A-Za-z0-9]{17})$/)])
   .describe('An id or a VIN');
 const historyFilter = {
@@ -51,7 +51,7 @@ export function describeCommands(): CommandInfo[] {
   return catalogue;
 }
 
-function keyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
+export function idempotencyKeyOf({ headers }: RequestInfo, field: string | undefined): string | undefined {
   const header = IdempotencyKey.optional().safeParse(headers['idempotency-key']);
   if (!header.success) throw invalidInput(header.error, ['Idempotency-Key']);
   if (field && header.data && field !== header.data) {
@@ -97,7 +97,7 @@ export const commandsRouter = (
         ...order,
         caller: ctx.caller,
         vehicleId: (await vehicleIdOf(needs, vehicle_id)) ?? vehicle.missing(),
-        idempotencyKey: keyOf(ctx.request, idempotency_key),
+        idempotencyKey: idempotencyKeyOf(ctx.request, idempotency_key),
         source: 'api',
       }),
     ),

@@ -8,6 +8,7 @@ import {
   AutomationEntity,
   type AutomationRow,
   AutomationRunEntity,
+  CommandJobEntity,
   QueuedCommandEntity,
   type RunRow,
 } from '../entities.js';
@@ -43,6 +44,7 @@ export class Runs {
     const old = { triggered_at: { $lt: formatTimestamp(this.needs.clock.now() - HISTORY) } };
     await this.needs.db.em().nativeDelete(AutomationRunEntity, old);
     await this.needs.db.em().nativeDelete(QueuedCommandEntity, old);
+    await this.needs.db.em().nativeDelete(CommandJobEntity, { created_at: old.triggered_at });
   }
 
   /** What the automation would do now. It changes nothing. */

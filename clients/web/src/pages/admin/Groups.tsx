@@ -12,6 +12,7 @@ import {
   useMe,
   useVehicles,
 } from '../../kit';
+import { FleetCommand } from '../fleet/FleetCommand';
 import { GroupSharing } from '../fleet/Sharing';
 
 export function Groups({ editable }: { editable: boolean }) {
@@ -80,6 +81,14 @@ export function Groups({ editable }: { editable: boolean }) {
               {
                 title: 'Vehicles',
                 cell: (group) => group.vehicle_ids.map((id) => nameOf(id)).join(', ') || 'None',
+              },
+              {
+                title: 'Command',
+                cell: (group) =>
+                  editable &&
+                  group.vehicle_ids.length > 0 && (
+                    <FleetCommand name={group.name} target={{ group_id: group.id }} />
+                  ),
               },
               { title: 'Actions', right: true, cell: actionsFor },
             ]}

@@ -39,7 +39,7 @@ const SHORTCUTS = Object.entries({
 
 const OPENS_THE_CAR = /unlock|frunk|trunk|open_tonneau|vent|remote_start|homelink/;
 
-function questionFor({ name, destructive }: CommandInfo, car: string): string | null {
+export function questionFor({ name, destructive }: CommandInfo, car: string): string | null {
   if (destructive) return `Send “${sentence(name)}” to ${car}? This cannot be undone.`;
   return OPENS_THE_CAR.test(name)
     ? `Send “${sentence(name)}” to ${car}? Anyone nearby may be able to get in.`
@@ -47,7 +47,7 @@ function questionFor({ name, destructive }: CommandInfo, car: string): string | 
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP, as on a home network. */
-function newKey(): string {
+export function newKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }
 
