@@ -10,6 +10,7 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
   // Not expired, so that they are not pruned.
   sessions: { expires_at: '2100-01-01' },
   sign_in_links: { expires_at: '2100-01-01' },
+  command_jobs: { created_at: '2100-01-01' },
   // Settled before any signal, so that no pass of the worker removes them.
   drives: { settled_at: -1 },
   charges: { settled_at: -1 },
