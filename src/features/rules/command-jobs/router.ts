@@ -8,10 +8,10 @@ import {
   period,
   procedureWith,
 } from '../../../platform/procedure/index.js';
-import { isDestructiveCommand } from '../../../tesla/commands/index.js';
+import { CommandParams, isDestructiveCommand } from '../../../tesla/commands/index.js';
 import { group, vehicle, vehicleIdOf } from '../../accounts/index.js';
 import { IdempotencyKey, IdOrVin, idempotencyKeyOf } from '../../connection/index.js';
-import { CommandParams, QueueStatus } from '../command-queue/command-action.js';
+import { QueueStatus } from '../command-queue/command-action.js';
 import type { Needs } from '../needs.js';
 import type { CommandJobs } from './jobs.js';
 import { CommandJob, CommandJobResult, commandJob, Receipt } from './schema.js';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
-import { CommandParams, QueueStatus } from '../command-queue/command-action.js';
+import { CommandParams } from '../../../tesla/commands/index.js';
+import { QueueStatus } from '../command-queue/command-action.js';
 
 export const commandJob: Resource = defineResource({ name: 'command_job', param: 'job_id', owner: 'user' });
 
@@ -38,12 +39,10 @@ export const CommandJob = z
     command: z.string(),
     params: CommandParams.describe("Under the vendor's names, with PINs masked"),
     wake: z.boolean(),
-    status: z
-      .enum(['running', 'finished', 'cancelled'])
-      .meta({
-        id: 'CommandJobStatus',
-        description: '`finished` says that every car has a result, good or bad',
-      }),
+    status: z.enum(['running', 'finished', 'cancelled']).meta({
+      id: 'CommandJobStatus',
+      description: '`finished` says that every car has a result, good or bad',
+    }),
     total: z.int32().describe('The number of cars'),
     counts: Counts,
     estimate: Estimate.nullable(),
