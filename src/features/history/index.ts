@@ -20,7 +20,7 @@ import { tripsRouter } from './trips/router.js';
 
 export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
-export { DriveTag, Purpose } from './logbook/schema.js';
+export { DriveTag, logbookFilter, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
 export type { Billed, RecordRow } from './records/rows.sql.js';
 export { findRows, recordsById, writeColumns } from './records/rows.sql.js';

@@ -1,10 +1,10 @@
 import type { BackupInfo } from '../../platform/backup/index.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
-import { UserEntity } from '../accounts/index.js';
+import { GroupEntity, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
 import type { BackupRun, StorageType } from './backups/schema.js';
-import type { ExportFormat, ExportJob, Layout } from './exports/schema.js';
+import type { ExportFormat, ExportJob, Layout, RecordFilter } from './exports/schema.js';
 import type { Car, Import, ImportChoices, ImportConflict, ImportReport } from './imports/schema.js';
 
 export const ImportEntity = entity('imports', {
@@ -74,6 +74,8 @@ export const ScheduledExportEntity = entity('scheduled_exports', {
   type: column.text<Layout['type']>(),
   format: column.text<ExportFormat>(),
   vehicle_id: column.reference(VehicleEntity).nullable(),
+  group_id: column.reference(GroupEntity).nullable(),
+  filter: column.json<RecordFilter>().defaultRaw("'{}'"),
   period_days: column.integer().nullable(),
   keep: column.integer(),
   enabled: column.boolean(),
@@ -91,6 +93,7 @@ export const ExportJobEntity = entity('export_jobs', {
   vehicle_ids: column.integers(),
   period_from: column.timestamp().nullable(),
   period_to: column.timestamp().nullable(),
+  filter: column.json<RecordFilter>().defaultRaw("'{}'"),
   status: column.text<ExportJob['status']>().default('pending'),
   progress: column.double().default(0),
   attempts: column.integer().default(0),

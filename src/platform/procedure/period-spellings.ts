@@ -37,7 +37,8 @@ export type SpelledPeriod = Period & z.infer<z.ZodObject<typeof spellings>>;
 
 const STARTS = ['start_date', 'start', 'from'] as const;
 const ENDS = ['end_date', 'end', 'to'] as const;
-type Name = (typeof STARTS | typeof ENDS)[number];
+export const PERIOD_FIELDS = [...STARTS, ...ENDS];
+type Name = (typeof PERIOD_FIELDS)[number];
 
 /** The input with every spelling of the bounds that it has. Undefined when it takes no period. */
 export function withSpellings(input: unknown): ZodObject | undefined {

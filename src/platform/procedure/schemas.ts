@@ -51,6 +51,14 @@ export function periodInMicros({ from, to }: Period): { from: Micros | undefined
   return { from: from ? toMicros(from) : undefined, to: to ? toMicros(to) : undefined };
 }
 
+/** The end of a range of the signal log, moved back to a cursor's time if that is earlier. */
+export function endingBy(
+  to: Micros | undefined,
+  cursor: string | number | null | undefined,
+): Micros | undefined {
+  return typeof cursor === 'number' ? Math.max(0, Math.min(cursor, to ?? cursor)) : to;
+}
+
 export const Points = z
   .int32()
   .min(4)

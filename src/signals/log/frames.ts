@@ -61,13 +61,15 @@ export async function framesBetween(
 
 const LARGEST_READ = 10_000;
 
-/** One page of frames, newest first. A sample with no value makes no frame, and neither does a wild one. */
-export async function newestFrames(
+type FramePage = TimeRange & { limit: number; offset: number };
+
+/** A sample with no value makes no frame, and neither does a wild one. */
+async function newestTimes(
   log: SignalLog,
   vehicleId: number,
-  { anchors, carried }: FrameShape,
-  page: TimeRange & { limit: number; offset: number },
-): Promise<Frame[]> {
+  { anchors }: FrameShape,
+  page: FramePage,
+): Promise<Micros[]> {
   const times: Micros[] = [];
   let skip = page.offset;
   let to = page.to;
@@ -89,11 +91,33 @@ export async function newestFrames(
     );
     const usable = samples.filter(({ value }) => value !== null);
     const found = [...new Set(usable.map(({ ts }) => ts))].sort((a, b) => b - a);
-    times.push(...found.slice(skip, skip + page.limit - times.length));
+    for (const ts of found.slice(skip, skip + page.limit - times.length)) times.push(ts);
     skip = Math.max(0, skip - found.length);
     if (completeFrom === 0) break;
     to = completeFrom;
   }
+  return times;
+}
+
+/** It reads the whole range. */
+export async function countFrames(
+  log: SignalLog,
+  vehicleId: number,
+  shape: FrameShape,
+  range: TimeRange,
+): Promise<number> {
+  return (await newestTimes(log, vehicleId, shape, { ...range, limit: Infinity, offset: 0 })).length;
+}
+
+/** One page of frames, newest first. */
+export async function newestFrames(
+  log: SignalLog,
+  vehicleId: number,
+  shape: FrameShape,
+  page: FramePage,
+): Promise<Frame[]> {
+  const { anchors, carried } = shape;
+  const times = await newestTimes(log, vehicleId, shape, page);
   const values = await log.valuesAt(vehicleId, [...anchors, ...carried], times);
   const frames = times.map((ts, index) => ({ ts, values: values[index] ?? {} }));
   await carryBelieved(log, vehicleId, motionFieldsIn(carried), frames.toReversed());

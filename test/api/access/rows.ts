@@ -69,7 +69,7 @@ export class Rows {
     return id;
   }
 
-  private async insert(table: string): Promise<number> {
+  async insert(table: string): Promise<number> {
     const { userId, vehicleId, vehicleMarker, userMarker } = this.holder;
     const columns = await this.db.query<Column>(COLUMNS, [table]);
     const marker = columns.some(({ name }) => name === 'vehicle_id') ? vehicleMarker : userMarker;

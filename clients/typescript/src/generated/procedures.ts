@@ -1146,6 +1146,13 @@ export type ErrorCatalogEntry = {
   status: number;
   description: string;
 };
+export type ExportFilter = {
+  /** Only drives with this tag */
+  tag?: string;
+  purpose?: DrivePurpose;
+  /** Only drives with, or without, a purpose */
+  classified?: boolean;
+};
 export type ExportFormat = "csv" | "json" | "parquet";
 export type ExportJob = {
   id: number;
@@ -1158,6 +1165,7 @@ export type ExportJob = {
   start: string | null;
   /** Exclusive */
   end: string | null;
+  filter: ExportFilter;
   status: ExportStatus;
   /** From 0 to 1 */
   progress: number;
@@ -2031,6 +2039,8 @@ export type ScheduledExport = {
   type: ExportType;
   format: ExportFormat;
   vehicle_id: number | null;
+  group_id: number | null;
+  filter: ExportFilter;
   period_days: number | null;
   keep: number;
   enabled: boolean;
@@ -2923,12 +2933,15 @@ export interface Procedures {
   'vehicles.list': {
     type: 'query';
     input: {
+      vehicle_id?: number;
       group_id?: number;
       /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
       label?: string | Array<string>;
       /** Without it, every vehicle */
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<Vehicle>;
   };
@@ -2976,6 +2989,8 @@ export interface Procedures {
       vehicle_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3184,6 +3199,7 @@ export interface Procedures {
     type: 'query';
     input: {
       vehicle_id?: number;
+      group_id?: number;
     };
     output: PollingStatus;
   };
@@ -3229,6 +3245,8 @@ export interface Procedures {
       status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3255,6 +3273,8 @@ export interface Procedures {
       status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3509,6 +3529,20 @@ export interface Procedures {
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
       after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<DriveLink>;
   };
@@ -3790,14 +3824,26 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
-      /** By default today */
+      /** By default today, unless a period is given. A period cuts it */
       date?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
       after?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
     };
     output: Array<StatePeriod>;
   };
@@ -4199,6 +4245,9 @@ export interface Procedures {
       vehicle_id: number;
       field: string;
       limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Thin to this many, keeping the extremes */
       points?: number;
       /** Earliest time, inclusive */
@@ -4233,6 +4282,8 @@ export interface Procedures {
       vin?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4496,6 +4547,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<VehicleOwner>;
   };
@@ -4643,12 +4696,15 @@ export interface Procedures {
       action?: string;
       outcome?: ("succeeded" | "failed" | "refused");
       vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
       to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4668,6 +4724,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ApiKey>;
   };
@@ -4820,6 +4878,8 @@ export interface Procedures {
       status_code?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4906,6 +4966,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4929,6 +4991,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: TirePressureReading;
   };
@@ -4940,6 +5016,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4963,6 +5041,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: MotorReading;
   };
@@ -4974,6 +5066,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4997,6 +5091,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: ClimateReading;
   };
@@ -5008,6 +5116,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5031,6 +5141,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: SecurityReading;
   };
@@ -5042,6 +5166,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5065,6 +5191,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: ChargingTelemetryReading;
   };
@@ -5076,6 +5216,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5099,6 +5241,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: MediaReading;
   };
@@ -5110,6 +5266,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5133,6 +5291,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: VehicleConfigReading;
   };
@@ -5144,6 +5316,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5167,6 +5341,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: LocationSnapshotsReading;
   };
@@ -5178,6 +5366,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5201,6 +5391,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: SafetyReading;
   };
@@ -5212,6 +5416,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5235,6 +5441,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: UserPreferencesReading;
   };
@@ -5246,6 +5466,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5344,6 +5566,22 @@ export interface Procedures {
       read?: boolean;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<Alert>;
   };
@@ -5366,13 +5604,33 @@ export interface Procedures {
   /** Mark all your alerts as read. POST /alerts/read-all */
   'alerts.markAllRead': {
     type: 'mutation';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
     output: Message;
   };
   /** List your alert rules. GET /alerts/rules */
   'alertRules.list': {
     type: 'query';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+    };
     output: Array<AlertRule>;
   };
   /** Get an alert rule. GET /alerts/rules/{rule_id} */
@@ -5598,6 +5856,22 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<VisitedLocation>;
   };
@@ -5624,13 +5898,17 @@ export interface Procedures {
     type: 'query';
     input: {
       channel_id?: number;
-      status?: ("pending" | "sent" | "failed" | "cancelled");
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      status?: ("pending" | "sent" | "failed" | "cancelled");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -5648,6 +5926,9 @@ export interface Procedures {
   'deliveries.stats': {
     type: 'query';
     input: {
+      channel_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5669,6 +5950,9 @@ export interface Procedures {
   'deliveries.analytics': {
     type: 'query';
     input: {
+      channel_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5691,6 +5975,8 @@ export interface Procedures {
     type: 'query';
     input: {
       channel_id: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5764,7 +6050,10 @@ export interface Procedures {
   /** List your automations. GET /automations */
   'automations.list': {
     type: 'query';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+    };
     output: Array<Automation>;
   };
   /** List ready-made automations. GET /automations/presets */
@@ -5778,8 +6067,12 @@ export interface Procedures {
     type: 'query';
     input: {
       automation_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5940,6 +6233,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<GasPrice>;
   };
@@ -6013,6 +6322,11 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Only drives with this tag */
+      tag?: string;
+      purpose?: ("business" | "private" | "commute");
+      /** Only drives with, or without, a purpose */
+      classified?: boolean;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -6082,6 +6396,11 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Only drives with this tag */
+      tag?: string;
+      purpose?: ("business" | "private" | "commute");
+      /** Only drives with, or without, a purpose */
+      classified?: boolean;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -6100,8 +6419,28 @@ export interface Procedures {
     type: 'query';
     input: {
       schedule_id?: number;
+      type?: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup");
+      status?: ("pending" | "running" | "completed" | "failed");
+      vehicle_id?: number;
+      group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ExportJob>;
   };
@@ -6135,6 +6474,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ScheduledExport>;
   };
@@ -6158,6 +6499,13 @@ export interface Procedures {
       cron: string;
       /** Null is every vehicle that you may read at the time */
       vehicle_id?: number | null;
+      /** Only the vehicles that are in this group at the time */
+      group_id?: number | null;
+      /** Only drives with this tag */
+      tag?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      /** Only drives with, or without, a purpose */
+      classified?: boolean | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */
@@ -6179,6 +6527,13 @@ export interface Procedures {
       cron?: string;
       /** Null is every vehicle that you may read at the time */
       vehicle_id?: number | null;
+      /** Only the vehicles that are in this group at the time */
+      group_id?: number | null;
+      /** Only drives with this tag */
+      tag?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      /** Only drives with, or without, a purpose */
+      classified?: boolean | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */
@@ -6336,6 +6691,22 @@ export interface Procedures {
       session_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ChatMessage>;
   };
@@ -6345,6 +6716,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ChatSession>;
   };
@@ -6378,6 +6765,7 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       problem?: ("gap" | "open" | "outlier" | "doubtful_energy");
       /** Earliest time, inclusive */
       from?: string;
@@ -6404,6 +6792,7 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       /** Least time since the last sign */
       quiet_s?: number;
     };
@@ -6621,10 +7010,25 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       limit?: number;
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
       after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<TimelineEdit>;
   };
@@ -6706,6 +7110,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<Import>;
   };
@@ -6724,6 +7144,8 @@ export interface Procedures {
       import_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ImportRefusal>;
   };
@@ -6766,8 +7188,24 @@ export interface Procedures {
     type: 'query';
     input: {
       config_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<BackupRun>;
   };

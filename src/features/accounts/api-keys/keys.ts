@@ -1,7 +1,14 @@
 import { badRequest, defineError } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import type { Caller, KeyGrant, Page } from '../../../platform/procedure/index.js';
+import {
+  type CallContext,
+  type Caller,
+  findPage,
+  type KeyGrant,
+  listOrder,
+  type PageInput,
+} from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
 import { AccessCache, accessChanged } from '../access/cache.js';
 import { ACTIONS_OF_ROLE } from '../access/policy.js';
@@ -56,8 +63,11 @@ export class ApiKeys {
   }
 }
 
-export async function listKeys(db: Sql, owner_id: number, page: Page): Promise<ApiKey[]> {
-  return (await db.em().find(ApiKeyEntity, { owner_id }, { orderBy: { id: 'desc' }, ...page })).map(describe);
+const ORDER = listOrder('API keys', { id: 'int desc' });
+
+export async function listKeys(db: Sql, ctx: CallContext, page: PageInput): Promise<ApiKey[]> {
+  const where = { owner_id: ctx.caller.userId };
+  return (await findPage(ctx, ORDER, page, { db, entity: ApiKeyEntity, where })).map(describe);
 }
 
 export async function createKey(

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Message,
   type Procedures,
-  paging,
   procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
@@ -20,11 +20,12 @@ export const apiKeysRouter = (needs: Needs<'db' | 'bus' | 'clock'>): Procedures 
   list: procedure({
     summary: 'List your API keys, newest first',
     route: 'GET /api-keys',
+    paged: true,
     access: can.manageAccount('read'),
   })
-    .input(z.object(paging()))
+    .input(z.object(cursorPaging()))
     .output(z.array(ApiKey))
-    .query(({ ctx, input }) => listKeys(needs.db, ctx.caller.userId, input)),
+    .query(({ ctx, input }) => listKeys(needs.db, ctx, input)),
 
   create: procedure({
     summary: 'Create an API key',

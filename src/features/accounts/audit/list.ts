@@ -2,13 +2,17 @@ import { z } from 'zod';
 import { defined, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
 import {
   type Caller,
+  cursorPaging,
+  findPage,
   Id,
   JsonValue,
-  paging,
+  listOrder,
+  type PageContext,
   period,
   Timestamp,
   within,
 } from '../../../platform/procedure/index.js';
+import { fleetFilter } from '../access/resources.js';
 import { AuditEntryEntity } from '../entities.js';
 
 const Outcome = z
@@ -51,18 +55,21 @@ export const AuditQuery = z.object({
   actor: z.string().min(1).optional().describe('Matches the actor or the impersonator'),
   action: z.string().min(1).optional().describe('A procedure (`groups.create`) or a family (`groups`)'),
   outcome: Outcome.optional(),
-  vehicle_id: Id.optional(),
+  ...fleetFilter,
   ...period,
-  ...paging(),
+  ...cursorPaging(),
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
 
+const ORDER = listOrder('audit', { timestamp: 'time desc', id: 'int desc' });
+
 export function listEntries(
   db: Sql,
-  { userId, role, key }: Caller,
+  { userId, role, key, vehicleIds }: Caller,
   query: AuditQuery,
+  ctx: PageContext = {},
 ): Promise<RowOf<typeof AuditEntryEntity>[]> {
-  const { actor, action, outcome, vehicle_id, limit, offset } = query;
+  const { actor, action, outcome, vehicle_id } = query;
   const $and: Where<RowOf<typeof AuditEntryEntity>>[] = [defined({ outcome, timestamp: within(query) })];
   if (role !== 'admin' || key?.vehicleIds)
     $and.push({ $or: [{ user_id: userId }, { impersonator_id: userId }] });
@@ -71,6 +78,6 @@ export function listEntries(
   if (action)
     $and.push({ $or: [{ action }, { action: { $like: `${action.replace(/[\\%_]/g, '\\$&')}.%` } }] });
   if (vehicle_id) $and.push({ vehicle_ids: { $contains: [vehicle_id] } });
-  const orderBy = { timestamp: 'desc', id: 'desc' } as const;
-  return db.em().find(AuditEntryEntity, { $and }, { orderBy, limit, offset });
+  if (query.group_id) $and.push({ vehicle_ids: { $overlap: [...(vehicleIds ?? [])] } });
+  return findPage(ctx, ORDER, query, { db, entity: AuditEntryEntity, where: { $and } });
 }

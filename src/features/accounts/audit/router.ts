@@ -7,6 +7,7 @@ import {
   router,
 } from '../../../platform/procedure/index.js';
 import { listProcedures } from '../../../platform/procedure/list.js';
+import { groupFilter } from '../access/resources.js';
 import type { Needs } from '../needs.js';
 import { AuditEntry, AuditQuery, listEntries } from './list.js';
 import { Narrator } from './wording.js';
@@ -20,18 +21,19 @@ export function auditRouter(needs: Needs<'db' | 'live' | 'registry' | 'offers'>)
       summary: 'List changes and refusals, newest first',
       description: 'An admin sees every entry. Others see their own, and those made in their name.',
       route: 'GET /system/audit',
-      access: can.manageAccount('read'),
+      paged: true,
+      access: can.manageAccount('read', groupFilter),
       needsIdentity: true,
     })
       .input(AuditQuery)
       .output(z.array(AuditEntry))
-      .query(async ({ ctx: { caller }, input }) => {
+      .query(async ({ ctx, input }) => {
         declared ??= new Map(
           listProcedures(router(needs.offers.routers)).map(({ path, meta }) => [path, meta]),
         );
-        const narrator = new Narrator(needs, declared, caller);
+        const narrator = new Narrator(needs, declared, ctx.caller);
         const told: AuditEntry[] = [];
-        for (const entry of await listEntries(needs.db, caller, input)) {
+        for (const entry of await listEntries(needs.db, ctx.caller, input, ctx)) {
           const last_at = entry.repeated_at ?? entry.timestamp;
           told.push({ ...entry, last_at, ...(await narrator.describe(entry)) });
         }

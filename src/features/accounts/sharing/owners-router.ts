@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
+  findPage,
   Id,
+  listOrder,
   Message,
   type Procedures,
-  paging,
   procedureWith,
 } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
@@ -18,16 +20,19 @@ import { VehicleOwner } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Users', needsIdentity: true });
 
+const ORDER = listOrder('owners', { id: 'int asc' });
+
 export const ownersRouter = ({ db, bus, directory }: UserNeeds): Procedures => ({
   list: procedure({
     summary: 'List who owns each vehicle',
     route: 'GET /admin/vehicles',
+    paged: true,
     access: can.administer('read'),
   })
-    .input(z.object(paging(1000, 10_000)))
+    .input(z.object(cursorPaging(1000, 10_000)))
     .output(z.array(VehicleOwner))
-    .query(async ({ input: page }) => {
-      const vehicles = await db.em().find(VehicleEntity, {}, { orderBy: { id: 'asc' }, ...page });
+    .query(async ({ ctx, input }) => {
+      const vehicles = await findPage(ctx, ORDER, input, { db, entity: VehicleEntity, where: {} });
       const owners = await db
         .em()
         .find(UserEntity, { id: [...new Set(vehicles.flatMap(({ owner_id }) => owner_id ?? []))] });

@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatTimestamp, MINUTE, toMicros } from '../../../domain/time.js';
 import { defined, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
-import { type Page, type Period, within } from '../../../platform/procedure/index.js';
+import {
+  findPage,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
 import { CommandEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { inProgress, keyReused } from './errors.js';
@@ -10,11 +17,13 @@ import type { CommandRecord, CommandStatus } from './schema.js';
 /** Longer than any wake and send: a command still pending then was cut off with its process. */
 const ABANDONED_AFTER = 10 * MINUTE;
 
+const ORDER = listOrder('commands', { created_at: 'time desc', id: 'int desc' });
+
 type Command = RowOf<typeof CommandEntity>;
 export type Outcome = Pick<Command, 'status' | 'response' | 'error'>;
 type NewCommand = Omit<Command, keyof Outcome | 'id' | 'created_at' | 'finished_at'>;
 
-interface HistoryQuery extends Period, Page {
+interface HistoryQuery extends Period, PageInput {
   command?: string | undefined;
   status?: CommandStatus | undefined;
 }
@@ -47,11 +56,11 @@ export class CommandHistory {
     );
   }
 
-  async list(vehicleIds: number[] | null, query: HistoryQuery): Promise<CommandRecord[]> {
-    const { command, status, limit, offset } = query;
+  async list(vehicleIds: number[] | null, query: HistoryQuery, ctx: PageContext): Promise<CommandRecord[]> {
+    const { command, status } = query;
     const filter = defined({ vehicle_id: vehicleIds ?? undefined, command, created_at: within(query) });
-    const page = { orderBy: { created_at: 'desc', id: 'desc' }, limit, offset } as const;
-    const rows = await this.needs.db.em().find(CommandEntity, { $and: [filter, this.having(status)] }, page);
+    const where = { $and: [filter, this.having(status)] };
+    const rows = await findPage(ctx, ORDER, query, { db: this.needs.db, entity: CommandEntity, where });
     return rows.map((row) => ({
       ...row,
       status: this.statusOf(row),

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import {
   can,
+  cursorPaging,
   Id,
   invalidInput,
   type Procedures,
-  paging,
   period,
   procedureWith,
   type RequestInfo,
@@ -34,7 +34,7 @@ export const IdOrVin: z.ZodType<string | number, string | number> = z
 const historyFilter = {
   command: z.string().optional(),
   status: CommandStatus.optional(),
-  ...paging(),
+  ...cursorPaging(),
   ...period,
 };
 
@@ -118,21 +118,23 @@ export const commandsRouter = (
     summary: 'List the commands that were sent, newest first',
     route: 'GET /commands/history',
     relations: [{ on: 'Group', field: 'commands', args: { group_id: 'id' } }],
+    paged: true,
     access: can.read(...FLEET),
   })
     .input(z.object({ ...fleetFilter, ...historyFilter }))
     .output(z.array(CommandRecord))
     .query(({ ctx, input }) =>
-      needs.commands.history.list(visibleVehicleIds(ctx.caller, input.vehicle_id), input),
+      needs.commands.history.list(visibleVehicleIds(ctx.caller, input.vehicle_id), input, ctx),
     ),
 
   ofVehicle: procedure({
     summary: "List a vehicle's commands, newest first",
     route: 'GET /vehicles/{vehicle_id}/commands',
+    paged: true,
     access: can.read(vehicle),
     relations: [{ on: 'Vehicle', field: 'commands', args: { vehicle_id: 'id' } }],
   })
     .input(z.object({ vehicle_id: Id, ...historyFilter }))
     .output(z.array(CommandRecord))
-    .query(({ input }) => needs.commands.history.list([input.vehicle_id], input)),
+    .query(({ ctx, input }) => needs.commands.history.list([input.vehicle_id], input, ctx)),
 });

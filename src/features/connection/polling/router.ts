@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { can, Id, type Procedures, procedure, visibleVehicleIds } from '../../../platform/procedure/index.js';
-import { vehicleFilter } from '../../accounts/index.js';
+import { can, type Procedures, procedure, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Poller } from './poller.js';
 import { PollingStatus } from './schema.js';
 
@@ -9,9 +9,9 @@ export const pollingRouter = (poller: Poller): Procedures => ({
     tag: 'Polling',
     summary: 'Show when each linked vehicle is polled next, and why',
     route: 'GET /polling/status',
-    access: can.read(vehicleFilter),
+    access: can.read(...FLEET),
   })
-    .input(z.object({ vehicle_id: Id.optional() }))
+    .input(z.object(fleetFilter))
     .output(PollingStatus)
     .query(({ ctx, input }) => poller.status(visibleVehicleIds(ctx.caller, input.vehicle_id))),
 });

@@ -32,10 +32,11 @@ export const apiLogsRouter = ({ db, usage }: ReportNeeds): Procedures => ({
     summary: 'List calls to the vendor, newest first',
     description: 'You see your own. An admin also sees those of the install itself.',
     route: 'GET /api-logs',
+    paged: true,
   })
     .input(LogQuery)
     .output(z.array(ApiLog))
-    .query(({ ctx, input }) => usage.flush().then(() => findCalls(db, ctx.caller, input))),
+    .query(({ ctx, input }) => usage.flush().then(() => findCalls(db, ctx, input))),
 
   stats: procedure({ summary: 'Sum up the calls to the vendor', route: 'GET /api-logs/stats' })
     .input(LogFilter)

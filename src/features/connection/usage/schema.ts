@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { DateOrTime, Id, Measure, paging, period, Timestamp } from '../../../platform/procedure/index.js';
+import {
+  cursorPaging,
+  DateOrTime,
+  Id,
+  Measure,
+  period,
+  Timestamp,
+} from '../../../platform/procedure/index.js';
 import { fleetFilter, TimeZone } from '../../accounts/index.js';
 
 /** May pass the 32 bits of a GraphQL integer. */
@@ -67,7 +74,7 @@ export const LogFilter = z.object({
 });
 export type LogFilter = z.infer<typeof LogFilter>;
 
-export const LogQuery = LogFilter.extend(paging());
+export const LogQuery = LogFilter.extend(cursorPaging());
 export type LogQuery = z.infer<typeof LogQuery>;
 
 export const ApiLog = z

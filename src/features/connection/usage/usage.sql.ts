@@ -1,6 +1,14 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import { type Caller, periodBounds, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import {
+  type CallContext,
+  type Caller,
+  listOrder,
+  pageSql,
+  periodBounds,
+  readPage,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
 import { administersInstall } from '../../accounts/index.js';
 import type { ApiLogEntity } from '../entities.js';
 import type { Count, Month, PeriodCount } from './bill.js';
@@ -108,11 +116,22 @@ function parameters(caller: Caller, filter: LogFilter): unknown[] {
   ];
 }
 
-export function findCalls(db: Sql, caller: Caller, query: LogQuery): Promise<ApiLog[]> {
-  return db.query(
-    `select *, called_at as timestamp ${MATCHING} order by called_at desc, id desc limit $9 offset $10`,
-    [...parameters(caller, query), query.limit, query.offset],
-  );
+const ORDER = listOrder('API calls', { timestamp: 'time desc', id: 'int desc' });
+
+export function findCalls(db: Sql, ctx: CallContext, query: LogQuery): Promise<ApiLog[]> {
+  return readPage(ctx, ORDER, query, {
+    rows(window) {
+      const params = parameters(ctx.caller, query);
+      const { past, sorted, cut } = pageSql(window, params, { timestamp: 'called_at' });
+      return db.query<ApiLog>(
+        `select *, called_at as timestamp ${MATCHING} and ${past} ${sorted} ${cut}`,
+        params,
+      );
+    },
+    count: async () =>
+      (await db.queryOne<{ count: number }>(`select count(*) ${MATCHING}`, parameters(ctx.caller, query)))
+        .count,
+  });
 }
 
 export function sumUpCalls(db: Sql, caller: Caller, filter: LogFilter): Promise<ApiLogStats> {

@@ -3,6 +3,14 @@ import { badRequest, defineError, messageOf } from '../../../domain/errors.js';
 import { LITRES } from '../../../domain/fuel.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
+import {
+  findPage,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
 import { GasPriceConfigEntity, GasPriceEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { fetchWeeks } from './eia.js';
@@ -29,16 +37,21 @@ export function togglePolling(db: Sql): Promise<{ enabled: boolean }> {
 }
 
 /** The chosen source's prices, newest first. */
-export async function priceHistory(db: Sql, limit: number, offset = 0): Promise<GasPrice[]> {
+const ORDER = listOrder('gas prices', { recorded_at: 'time desc' });
+
+export async function priceHistory(
+  db: Sql,
+  query: PageInput & Period,
+  ctx: PageContext = {},
+): Promise<GasPrice[]> {
   const { source } = await setupOf(db);
-  const rows = await db
-    .em()
-    .find(GasPriceEntity, { source }, { orderBy: { recorded_at: 'desc' }, limit, offset });
+  const where = { source, recorded_at: within(query) };
+  const rows = await findPage(ctx, ORDER, query, { db, entity: GasPriceEntity, where });
   return rows.map((row) => ({ ...row, price_per_litre: row.price / LITRES[row.unit] }));
 }
 
 export async function statusOf({ db, config }: GasPriceNeeds): Promise<GasPriceStatus> {
-  const [latest] = await priceHistory(db, 1);
+  const [latest] = await priceHistory(db, { limit: 1 });
   return {
     ...(await setupOf(db)),
     api_key_set: Boolean(config.EIA_API_KEY),
@@ -97,7 +110,7 @@ async function pollEia({ db, config, clock }: GasPriceNeeds, signal?: AbortSigna
 /** A typed price has nothing to poll, and is returned as it is. */
 export async function pollNow(needs: GasPriceNeeds): Promise<GasPrice & { updated_at: string }> {
   if ((await setupOf(needs.db)).source === 'eia') await pollEia(needs);
-  const [latest] = await priceHistory(needs.db, 1);
+  const [latest] = await priceHistory(needs.db, { limit: 1 });
   if (!latest) throw notConfigured('Type a price with PUT /gas-price/config.');
   return { ...latest, updated_at: formatTimestamp(needs.clock.now()) };
 }

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { savingsOf } from '../../../domain/fuel.js';
 import {
   can,
+  cursorPaging,
   Message,
   type Procedures,
-  paging,
+  period,
   procedureWith,
   Timestamp,
   visibleVehicleIds,
@@ -29,11 +30,12 @@ export const gasPriceRouter = (needs: GasPriceNeeds & Needs<'settings'>): Proced
   history: procedure({
     summary: 'List gas prices, newest first',
     route: 'GET /gas-price/history',
+    paged: true,
     access: can.read(),
   })
-    .input(z.object(paging()))
+    .input(z.object({ ...cursorPaging(), ...period }))
     .output(z.array(GasPrice))
-    .query(({ input }) => priceHistory(needs.db, input.limit, input.offset)),
+    .query(({ ctx, input }) => priceHistory(needs.db, input, ctx)),
 
   savings: procedure({
     summary: 'Get the savings against a petrol car',

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Message,
   type Procedures,
-  paging,
+  period,
   procedureWith,
 } from '../../../platform/procedure/index.js';
 import { ChatSessionEntity } from '../entities.js';
@@ -53,22 +54,26 @@ export const chatbotRouter = (needs: ChatNeeds): Procedures => ({
 
   history: procedure({
     summary: 'List your latest chat messages, oldest first',
+    description: 'The next page holds the messages before these.',
     route: 'GET /chatbot/history',
     relations: [{ on: 'ChatSession', field: 'messages', args: { session_id: 'id' } }],
+    paged: true,
     access: can.read(chatSession),
   })
-    .input(z.object({ session_id: Id.optional(), ...paging(100) }))
+    .input(z.object({ session_id: Id.optional(), ...cursorPaging(100), ...period }))
     .output(z.array(ChatMessage))
-    .query(({ ctx, input }) => listMessages(needs, ctx.caller, input)),
+    .query(({ ctx, input }) => listMessages(needs, ctx.caller, input, ctx)),
 
   sessions: procedure({
     summary: 'List your chat sessions, latest first',
+    description: 'The period goes by the latest message.',
     route: 'GET /chatbot/sessions',
+    paged: true,
     access: can.read(),
   })
-    .input(z.object(paging()))
+    .input(z.object({ ...cursorPaging(), ...period }))
     .output(z.array(ChatSession))
-    .query(({ ctx, input }) => listSessions(needs.db, ctx.caller, input)),
+    .query(({ ctx, input }) => listSessions(needs.db, ctx, input)),
 
   deleteSession: procedure({
     summary: 'Delete a chat session with its messages and proposals',

@@ -2,11 +2,22 @@ import { groupBy } from '../../../domain/group-by.js';
 import type { Redacted } from '../../../domain/redaction.js';
 import { type Micros, toMicros } from '../../../domain/time.js';
 import { defined, type RowOf, type Sql } from '../../../platform/database/index.js';
-import type { Caller, Page } from '../../../platform/procedure/index.js';
+import {
+  type CallContext,
+  type Caller,
+  findPage,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
 import { ChatMessageEntity, ChatProposalEntity, ChatSessionEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type ChatMessage, type ChatSession, chatSession, type Proposal } from './schemas.js';
 
+const SESSIONS = listOrder('chat sessions', { updated_at: 'time desc', id: 'int desc' });
+const MESSAGES = listOrder('chat messages', { id: 'int desc' });
 const TITLE_CHARACTERS = 80;
 
 type Session = RowOf<typeof ChatSessionEntity>;
@@ -25,10 +36,14 @@ export async function loadSession(db: Sql, caller: Caller, id: number): Promise<
   return (await db.em().findOne(ChatSessionEntity, { ...scopeOf(caller), id })) ?? chatSession.missing();
 }
 
-export async function listSessions(db: Sql, caller: Caller, page: Page): Promise<ChatSession[]> {
+export async function listSessions(
+  db: Sql,
+  ctx: CallContext,
+  input: PageInput & Period,
+): Promise<ChatSession[]> {
   const em = db.em();
-  const orderBy = { updated_at: 'desc', id: 'desc' } as const;
-  const sessions = await em.find(ChatSessionEntity, scopeOf(caller), { orderBy, ...page });
+  const where = { ...scopeOf(ctx.caller), updated_at: within(input) };
+  const sessions = await findPage(ctx, SESSIONS, input, { db, entity: ChatSessionEntity, where });
   const query = em.qb(ChatMessageEntity).select(['id', 'session_id']).orderBy({ id: 'asc' });
   const rows = await query.where({ session_id: sessions.map(({ id }) => id) }).execute();
   const messages = groupBy(rows, ({ session_id }) => session_id);
@@ -54,11 +69,13 @@ export function toProposal(row: RowOf<typeof ChatProposalEntity>, now: Micros): 
 export async function listMessages(
   { db, clock }: Needs<'db' | 'clock'>,
   caller: Caller,
-  { session_id, ...page }: Page & { session_id?: number | undefined },
+  { session_id, ...page }: PageInput & Period & { session_id?: number | undefined },
+  ctx: PageContext = {},
 ): Promise<ChatMessage[]> {
   if (session_id) await loadSession(db, caller, session_id);
-  const where = { session: scopeOf(caller), ...defined({ session_id }) };
-  const messages = await db.em().find(ChatMessageEntity, where, { orderBy: { id: 'desc' }, ...page });
+  const where = { session: scopeOf(caller), ...defined({ session_id }), created_at: within(page) };
+  // The cursors stay in this order, so that the last of them leads to the next page.
+  const messages = await findPage(ctx, MESSAGES, page, { db, entity: ChatMessageEntity, where });
   const message_id = messages.map(({ id }) => id);
   const proposals = await db.em().find(ChatProposalEntity, { message_id }, { orderBy: { id: 'asc' } });
   return messages.reverse().map((message) => ({

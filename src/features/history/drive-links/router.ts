@@ -11,7 +11,9 @@ import {
   listOrder,
   Message,
   type Procedures,
+  period,
   procedureWith,
+  within,
 } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
 import { DriveEntity, DriveLinkEntity } from '../entities.js';
@@ -84,13 +86,13 @@ export const driveLinksRouter = (needs: LinkNeeds): Procedures => ({
     access: can.read(driven),
     relations: [{ on: 'Drive', field: 'links', args: { drive_id: 'id' } }],
   })
-    .input(z.object({ drive_id: Id, ...cursorPaging() }))
+    .input(z.object({ drive_id: Id, ...cursorPaging(), ...period }))
     .output(z.array(DriveLink))
     .query(({ ctx, input: { drive_id, ...page } }) =>
       findPage(ctx, NEWEST, page, {
         db: needs.db,
         entity: DriveLinkEntity,
-        where: { drive_id },
+        where: { drive_id, created_at: within(page) },
         exclude: ['payload'],
       }),
     ),

@@ -3,7 +3,14 @@ import { defineError } from '../../../domain/errors.js';
 import { applyEdits, EDITABLE_KINDS, type Edit } from '../../../domain/repair/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import { holdLock, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
-import { findPage, listOrder, type PageContext, type PageInput } from '../../../platform/procedure/index.js';
+import {
+  findPage,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
 import { EditEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
@@ -180,9 +187,9 @@ export async function listEdits(
   ctx: PageContext,
   db: Sql,
   vehicleIds: number[],
-  page: PageInput,
+  page: PageInput & Period,
 ): Promise<TimelineEdit[]> {
-  const where = { vehicle_id: vehicleIds };
+  const where = { vehicle_id: vehicleIds, created_at: within(page) };
   const edits = await findPage(ctx, NEWEST, page, {
     db,
     entity: EditEntity,

@@ -5,6 +5,7 @@ import {
   can,
   cursorPaging,
   Id,
+  PERIOD_FIELDS,
   type Procedures,
   paging,
   period,
@@ -12,7 +13,7 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { deleteDeadLetters, listVehicleIds } from '../../../signals/index.js';
-import { vehicle } from '../../accounts/index.js';
+import { groupFilter, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { RECORDS, timelineEdit } from '../resources.js';
 import { replayLetters } from './dead-letters.js';
@@ -44,7 +45,10 @@ const QUIET_S = 300;
 
 /** Repair is for owners, even where it only reads. */
 const ownVehicle = { ...vehicle, level: 'owner' } as const;
-const vehicleFilter = { vehicle_id: Id.optional().describe('Default: all that you own') };
+const vehicleFilter = {
+  vehicle_id: Id.optional().describe('Default: all that you own'),
+  group_id: Id.optional(),
+};
 
 async function ownedIds({ db, directory }: RepairNeeds, caller: Caller, only?: number): Promise<number[]> {
   const owned: number[] = [];
@@ -57,7 +61,7 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
   report: procedure({
     summary: 'List what looks wrong in the history',
     route: 'GET /data-repair/report',
-    access: can.read(ownVehicle),
+    access: can.read(ownVehicle, groupFilter),
   })
     .input(z.object({ ...vehicleFilter, problem: Problem.optional(), ...period, ...paging() }))
     .output(Report)
@@ -69,7 +73,7 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
   staleSessions: procedure({
     summary: 'List the open drives and charges that have gone quiet',
     route: 'GET /data-repair/stale-sessions',
-    access: can.read(ownVehicle),
+    access: can.read(ownVehicle, groupFilter),
   })
     .input(
       z.object({
@@ -88,7 +92,7 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     description: 'Edits stay. The range is widened to whole records. A preview writes nothing.',
     route: 'POST /data-repair/recompute',
     access: can.write(ownVehicle),
-    audited: ['from', 'to', 'preview'],
+    audited: [...PERIOD_FIELDS, 'preview'],
   })
     .input(z.object({ vehicle_id: Id, ...period, preview: z.boolean().default(false) }))
     .output(Recomputation)
@@ -113,9 +117,9 @@ export const repairRouter = (needs: RepairNeeds): Procedures => ({
     route: 'GET /data-repair/edits',
     paged: true,
     relations: [{ on: 'Vehicle', field: 'edits', args: { vehicle_id: 'id' } }],
-    access: can.read(ownVehicle),
+    access: can.read(ownVehicle, groupFilter),
   })
-    .input(z.object({ ...vehicleFilter, ...cursorPaging() }))
+    .input(z.object({ ...vehicleFilter, ...cursorPaging(), ...period }))
     .output(z.array(TimelineEdit))
     .query(async ({ ctx, input }) =>
       listEdits(ctx, needs.db, await ownedIds(needs, ctx.caller, input.vehicle_id), input),

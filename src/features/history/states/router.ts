@@ -1,6 +1,13 @@
 import { z } from 'zod';
-import { localDate } from '../../../domain/calendar.js';
-import { can, cursorPaging, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
+import { addDays, localDate, startOfDay } from '../../../domain/calendar.js';
+import { formatTimestamp } from '../../../domain/time.js';
+import {
+  can,
+  cursorPaging,
+  type Procedures,
+  periodInMicros,
+  procedureWith,
+} from '../../../platform/procedure/index.js';
 import { DateInput, dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
@@ -35,18 +42,23 @@ export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedu
     .input(
       z.object({
         ...fleetFilter,
-        date: DateInput.optional().describe('By default today'),
-        timezone: dateRange.timezone,
+        date: DateInput.optional().describe('By default today, unless a period is given. A period cuts it'),
+        ...dateRange,
         ...page,
       }),
     )
     .output(z.array(StatePeriod))
     .query(async ({ ctx, input }) => {
       const now = needs.clock.now();
-      const date =
-        input.date ?? localDate(now, input.timezone ?? (await needs.settings.timezoneOf(ctx.caller.userId)));
-      const scope = await resolveScope(needs, ctx.caller, { ...input, start_date: date, end_date: date });
-      return statePeriods(ctx, needs.db, scope, now, input);
+      const asked = await resolveScope(needs, ctx.caller, input);
+      const date = input.date ?? (asked.from || asked.to ? undefined : localDate(now, asked.zone));
+      if (!date) return statePeriods(ctx, needs.db, asked, now, input);
+      const { from = -Infinity, to = Infinity } = periodInMicros(asked);
+      const start = Math.max(from, startOfDay(date, asked.zone));
+      const end = Math.min(to, startOfDay(addDays(date, 1), asked.zone));
+      const vehicleIds = start < end ? asked.vehicleIds : [];
+      const day = { ...asked, vehicleIds, from: formatTimestamp(start), to: formatTimestamp(end) };
+      return statePeriods(ctx, needs.db, day, now, input);
     }),
 
   summary: procedure({

@@ -1,6 +1,16 @@
 import type { Coordinates } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import {
+  type CallContext,
+  listOrder,
+  type PageInput,
+  type Period,
+  pageSql,
+  periodBounds,
+  readPage,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
 
 export type VehiclePoint = Coordinates & { vehicleId: number };
 
@@ -55,24 +65,63 @@ interface Visited extends Coordinates {
   last_visited: string;
 }
 
-/** The names that drives have ended at, most visited first. Null is every vehicle. */
+/** The first two say when the ranking was made, so that a drive which arrives later moves no place. */
+const RANKING = listOrder('locations', {
+  newest_drive: 'int desc',
+  ranked_at: 'time desc',
+  visit_count: 'int desc',
+  place_key: 'text asc',
+});
+type Ranked = Visited & { newest_drive: number; ranked_at: string; place_key: string };
+
+/** The names that drives have ended at, most visited first. */
 export function visitedPlaces(
   db: Sql,
-  vehicleIds: number[] | null,
-  page: { limit: number; offset: number },
+  ctx: CallContext,
+  query: PageInput & Period & { vehicle_id?: number | undefined },
+  now: Micros,
 ): Promise<Visited[]> {
-  return db.query(
-    `select latest.*, visit_count, substring(place_key from '^geofence:([0-9]+)$')::int as geofence_id
-     from (
-       select place_key, sum(visits)::int as visit_count, array_agg(vehicle_id) as visitors from visit_counts
-       where $1::int[] is null or vehicle_id = any($1)
-       group by place_key order by visit_count desc, place_key limit $2 offset $3
-     ) places, lateral (
-       select visit.* from unnest(visitors) visitor, lateral (
-         select end_place as name, end_latitude as latitude, end_longitude as longitude, ended_at as last_visited
-         from drives where vehicle_id = visitor and end_place_key = place_key order by ended_at desc limit 1
-       ) visit order by last_visited desc limit 1
-     ) latest order by visit_count desc, place_key`,
-    [vehicleIds, page.limit, page.offset],
-  );
+  const { from, to } = periodBounds(query);
+  const given = [visibleVehicleIds(ctx.caller, query.vehicle_id), from, to, formatTimestamp(now)];
+  const visible = '($1::int[] is null or vehicle_id = any($1))';
+  const counted = `started_at >= $2 and started_at < $3 and ($5::bigint is null or id <= $5)
+    and (ended_at > $6 and ended_at <= $4) is not true`;
+  const fromDrives = `(select vehicle_id, end_place_key as place_key, 1 as visits from drives
+    where end_place_key is not null and ${counted}) visits`;
+  const visits = query.after || query.from || query.to ? fromDrives : 'visit_counts';
+  return readPage(ctx, RANKING, query, {
+    rows(window) {
+      const params = [
+        ...given,
+        window.after?.newest_drive ?? null,
+        window.after?.ranked_at ?? formatTimestamp(now),
+      ];
+      const { past, sorted, cut } = pageSql(window, params);
+      return db.query<Ranked>(
+        `select latest.*, newest_drive, ranked_at, visit_count, place_key,
+           substring(place_key from '^geofence:([0-9]+)$')::int as geofence_id
+         from (
+           select * from (
+             select place_key, sum(visits)::int as visit_count, array_agg(distinct vehicle_id) as visitors,
+               coalesce($5::bigint, (select max(id) from drives)) as newest_drive, $6::timestamptz as ranked_at
+             from ${visits} where ${visible} group by place_key
+           ) ranked where ${past} ${sorted} ${cut}
+         ) places, lateral (
+           select visit.* from unnest(visitors) visitor, lateral (
+             select end_place as name, end_latitude as latitude, end_longitude as longitude, ended_at as last_visited
+             from drives where vehicle_id = visitor and end_place_key = place_key and ${counted}
+             order by ended_at desc limit 1
+           ) visit order by last_visited desc limit 1
+         ) latest ${sorted}`,
+        params,
+      );
+    },
+    async count() {
+      const { count } = await db.queryOne<{ count: number }>(
+        `select count(distinct end_place_key) from drives where ${visible} and started_at >= $2 and started_at < $3`,
+        given.slice(0, 3),
+      );
+      return count;
+    },
+  });
 }

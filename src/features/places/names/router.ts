@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   type Procedures,
-  paging,
+  period,
   procedureWith,
   Timestamp,
-  visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
@@ -35,16 +35,18 @@ const OPENSTREETMAP = {
   url: 'https://www.openstreetmap.org/copyright',
 };
 
-export const locationsRouter = ({ db, config }: Needs<'db' | 'config'>): Procedures => ({
+export const locationsRouter = ({ db, config, clock }: Needs<'db' | 'config' | 'clock'>): Procedures => ({
   list: procedure({
     summary: 'List the places where drives ended, most visited first',
+    description: 'A period counts the drives that began in it. Later pages rank as the first one did.',
     route: 'GET /locations',
+    paged: true,
     access: can.read(...FLEET),
     relations: [{ on: 'Vehicle', field: 'visited_locations', args: { vehicle_id: 'id' } }],
   })
-    .input(z.object({ ...fleetFilter, ...paging() }))
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
     .output(z.array(VisitedLocation))
-    .query(({ ctx, input }) => visitedPlaces(db, visibleVehicleIds(ctx.caller, input.vehicle_id), input)),
+    .query(({ ctx, input }) => visitedPlaces(db, ctx, input, clock.now())),
 
   towns: procedure({
     summary: 'List up to 40 towns spread over an area, to label a map',

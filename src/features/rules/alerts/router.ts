@@ -5,12 +5,17 @@ import {
   type CallContext,
   type Caller,
   can,
+  cursorPaging,
+  findPage,
   Id,
+  listOrder,
   Message,
   type Procedures,
-  paging,
+  period,
   procedureWith,
+  visible,
   visibleVehicleIds,
+  within,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import { AlertEntity } from '../entities.js';
@@ -18,6 +23,8 @@ import type { Needs } from '../needs.js';
 import { Alert, alert } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Alerts' });
+
+const ORDER = listOrder('alerts', { id: 'int desc' });
 
 function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehicle_id?: number[] } {
   const ids = visibleVehicleIds(caller, vehicleId);
@@ -36,24 +43,25 @@ function alertReader(db: Needs['db']): (ctx: CallContext, id: number) => Promise
 export const alertsRouter = ({ db }: Needs<'db'>, read = alertReader(db)): Procedures => ({
   list: procedure({
     summary: 'List your alerts, newest first',
+    description: 'The period goes by `occurred_at`.',
     route: 'GET /alerts',
     relations: [
       { on: 'Vehicle', field: 'alerts', args: { vehicle_id: 'id' } },
       { on: 'Group', field: 'alerts', args: { group_id: 'id' } },
     ],
+    paged: true,
     access: can.read(...FLEET),
   })
-    .input(z.object({ ...fleetFilter, read: z.boolean().optional(), ...paging() }))
+    .input(z.object({ ...fleetFilter, read: z.boolean().optional(), ...cursorPaging(), ...period }))
     .output(z.array(Alert))
-    .query(({ ctx, input: { vehicle_id, read, limit, offset } }) =>
-      db
-        .em()
-        .find(
-          AlertEntity,
-          { ...visibleTo(ctx.caller, vehicle_id), ...defined({ read }) },
-          { orderBy: { id: 'desc' }, limit, offset },
-        ),
-    ),
+    .query(({ ctx, input }) => {
+      const where = defined({
+        ...visibleTo(ctx.caller, input.vehicle_id),
+        read: input.read,
+        occurred_at: within(input),
+      });
+      return findPage(ctx, ORDER, input, { db, entity: AlertEntity, where });
+    }),
 
   get: procedure({
     summary: 'Get an alert',
@@ -85,11 +93,14 @@ export const alertsRouter = ({ db }: Needs<'db'>, read = alertReader(db)): Proce
   markAllRead: procedure({
     summary: 'Mark all your alerts as read',
     route: 'POST /alerts/read-all',
-    access: can.write(),
+    description: 'With a filter, only those that the list gives for it.',
+    access: can.write(...FLEET.map(visible)),
   })
+    .input(z.object({ ...fleetFilter, ...period }))
     .output(Message)
-    .mutation(async ({ ctx }) => {
-      await db.em().nativeUpdate(AlertEntity, { ...visibleTo(ctx.caller), read: false }, { read: true });
+    .mutation(async ({ ctx, input }) => {
+      const unread = { ...visibleTo(ctx.caller, input.vehicle_id), occurred_at: within(input), read: false };
+      await db.em().nativeUpdate(AlertEntity, unread, { read: true });
       return { message: 'All alerts were marked as read.' };
     }),
 });

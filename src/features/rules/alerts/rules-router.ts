@@ -9,7 +9,7 @@ import {
   referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
-import { group, vehicle } from '../../accounts/index.js';
+import { FLEET, filteredVehicleIds, fleetFilter, group, vehicle } from '../../accounts/index.js';
 import { channel } from '../../notify/index.js';
 import { geofence } from '../../places/index.js';
 import type { Alerts } from './alerts.js';
@@ -32,10 +32,12 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
       referringTo('Geofence', 'alert_rules', 'geofence_id'),
       referringTo('NotificationChannel', 'alert_rules', 'channel_ids'),
     ],
-    access: can.read(),
+    description: 'With a filter, the rules that watch one of those vehicles, by itself or in a group.',
+    access: can.read(...FLEET),
   })
+    .input(z.object(fleetFilter))
     .output(z.array(AlertRule))
-    .query(({ ctx }) => rules.list(ctx.caller)),
+    .query(({ ctx, input }) => rules.list(ctx.caller, filteredVehicleIds(ctx.caller, input))),
 
   get: procedure({
     summary: 'Get an alert rule',

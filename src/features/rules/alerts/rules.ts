@@ -59,11 +59,17 @@ export function insertRule(
 export class AlertRules {
   constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'secrets' | 'directory'>) {}
 
-  async list(caller: Caller): Promise<AlertRule[]> {
+  async list(caller: Caller, only?: number[]): Promise<AlertRule[]> {
     const rows = await this.needs.db
       .em()
       .find(AlertRuleEntity, { owner_id: caller.userId }, { orderBy: { id: 'asc' } });
-    return rows.filter((row) => withinKey(caller, row)).map((row) => this.present(row));
+    const listed: AlertRule[] = [];
+    for (const row of rows.filter((one) => withinKey(caller, one))) {
+      const watched =
+        only && row.group_id ? await this.needs.directory.membersOf(row.group_id) : [row.vehicle_id];
+      if (!only || only.some((id) => watched.includes(id))) listed.push(this.present(row));
+    }
+    return listed;
   }
 
   async get(caller: Caller, id: number): Promise<AlertRule> {

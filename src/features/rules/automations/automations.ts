@@ -24,8 +24,12 @@ interface Referents {
 export const originOf = (id: number): string => `automation:${id}`;
 
 /** A key is held to its vehicles; a user keeps the right to remove what is theirs. */
-export function ownedBy({ userId, key }: Caller): { owner_id: number; vehicle_id?: number[] } {
-  return { owner_id: userId, ...(key?.vehicleIds && { vehicle_id: [...key.vehicleIds] }) };
+export function ownedBy(
+  { userId, key }: Caller,
+  only?: number[],
+): { owner_id: number; vehicle_id?: number[] } {
+  const ids = only ?? key?.vehicleIds;
+  return { owner_id: userId, ...(ids && { vehicle_id: [...ids] }) };
 }
 
 export async function skipPendingRuns(
@@ -54,8 +58,10 @@ export class Automations {
     return { ...row, actions, webhook_token };
   }
 
-  async list(caller: Caller): Promise<Automation[]> {
-    const rows = await this.needs.db.em().find(AutomationEntity, ownedBy(caller), { orderBy: { id: 'asc' } });
+  async list(caller: Caller, only?: number[]): Promise<Automation[]> {
+    const rows = await this.needs.db
+      .em()
+      .find(AutomationEntity, ownedBy(caller, only), { orderBy: { id: 'asc' } });
     return rows.map((row) => this.describe(row));
   }
 

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
   Id,
   Message,
   type Procedures,
-  paging,
   period,
   procedureWith,
   referredBy,
   referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../accounts/index.js';
+import { FLEET, filteredVehicleIds, fleetFilter, vehicle } from '../../accounts/index.js';
 import { channel } from '../../notify/index.js';
 import type { Automations } from './automations.js';
 import { PRESETS } from './presets.js';
@@ -33,10 +33,11 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
       referringTo('AlertRule', 'automations', 'rule_id'),
       referringTo('NotificationChannel', 'automations', 'channel_ids'),
     ],
-    access: can.read(),
+    access: can.read(...FLEET),
   })
+    .input(z.object(fleetFilter))
     .output(z.array(Automation))
-    .query(({ ctx }) => automations.list(ctx.caller)),
+    .query(({ ctx, input }) => automations.list(ctx.caller, filteredVehicleIds(ctx.caller, input))),
 
   presets: procedure({
     summary: 'List ready-made automations',
@@ -50,11 +51,12 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     summary: 'List the runs of your automations, newest first',
     route: 'GET /automations/history',
     relations: [{ on: 'Automation', field: 'runs', args: { automation_id: 'id' } }],
-    access: can.read(automation),
+    paged: true,
+    access: can.read(automation, ...FLEET),
   })
-    .input(z.object({ automation_id: Id.optional(), ...paging(), ...period }))
+    .input(z.object({ automation_id: Id.optional(), ...fleetFilter, ...cursorPaging(), ...period }))
     .output(z.array(Run))
-    .query(({ ctx, input }) => runs.history(ctx.caller, input)),
+    .query(({ ctx, input }) => runs.history(ctx, input)),
 
   create: procedure({
     summary: 'Create an automation',

@@ -1,8 +1,17 @@
+import type { Loaded } from '@mikro-orm/postgresql';
 import { holds } from '../../../domain/conditions.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
-import { type Caller, type Page, type Period, within } from '../../../platform/procedure/index.js';
+import {
+  type CallContext,
+  findPage,
+  listOrder,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
+import { type FleetFilter, filteredVehicleIds } from '../../accounts/index.js';
 import { type CommandQueue, EXPIRY } from '../command-queue/queue.js';
 import {
   AutomationEntity,
@@ -18,24 +27,29 @@ import type { DryRun, Run } from './schema.js';
 
 const HISTORY = 90 * DAY;
 
+const ORDER = listOrder('automation runs', { id: 'int desc' });
+
 type RunNeeds = Needs<'db' | 'clock' | 'directory' | 'settings' | 'live' | 'geofences' | 'outbox'>;
-type Filter = Period & Page & { automation_id?: number };
+type Filter = Period & PageInput & FleetFilter & { automation_id?: number };
 
 export class Runs {
   constructor(private readonly needs: RunNeeds & { automations: Automations; commandQueue: CommandQueue }) {}
 
-  async history(caller: Caller, { automation_id, limit, offset, ...period }: Filter): Promise<Run[]> {
-    const em = this.needs.db.em();
-    const runs = await em.find(
-      AutomationRunEntity,
-      defined({ automation: ownedBy(caller), automation_id, triggered_at: within(period) }),
-      { populate: ['automation'], orderBy: { id: 'desc' }, limit, offset },
-    );
+  async history(ctx: CallContext, filter: Filter): Promise<Run[]> {
+    const { db } = this.needs;
+    const automation = ownedBy(ctx.caller, filteredVehicleIds(ctx.caller, filter));
+    const where = defined({ automation, automation_id: filter.automation_id, triggered_at: within(filter) });
+    const runs = await findPage(ctx, ORDER, filter, {
+      db,
+      entity: AutomationRunEntity,
+      where,
+      populate: ['automation'],
+    });
     const run_id = runs.map(({ id }) => id);
-    const commands = await em.find(QueuedCommandEntity, { run_id }, { orderBy: { id: 'asc' } });
+    const commands = await db.em().find(QueuedCommandEntity, { run_id }, { orderBy: { id: 'asc' } });
     return runs.map((run) => ({
       ...run,
-      vehicle_id: run.automation.$.vehicle_id,
+      vehicle_id: (run as Loaded<RunRow, 'automation'>).automation.$.vehicle_id,
       commands: commands.filter((command) => command.run_id === run.id),
     }));
   }

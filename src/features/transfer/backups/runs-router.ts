@@ -3,16 +3,20 @@ import { formatTimestamp } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import {
   can,
+  cursorPaging,
   FileInfo,
+  findPage,
   Id,
+  listOrder,
   Message,
   type ProcedureMeta,
   type Procedures,
-  paging,
+  period,
   procedure,
   procedureWith,
   receivedFile,
   sendFile,
+  within,
 } from '../../../platform/procedure/index.js';
 import { type AuditLog, TrustedProxies } from '../../accounts/index.js';
 import { BackupRunEntity } from '../entities.js';
@@ -39,6 +43,8 @@ const changing = procedureWith({
   access: can.administer('write'),
   audited: ['run_id', 'force'],
 });
+const ORDER = listOrder('backups', { id: 'int desc' });
+
 const ById = z.object({ run_id: Id });
 
 const download: ProcedureMeta = {
@@ -66,13 +72,14 @@ export const backupsRouter = (needs: BackupNeeds & RestoreTarget, audit: AuditLo
   list: reading({
     summary: 'List backup runs, newest first',
     route: 'GET /backup/runs',
+    paged: true,
     relations: [{ on: 'BackupConfig', field: 'runs', args: { config_id: 'id' } }],
   })
-    .input(z.object({ config_id: Id.optional(), ...paging() }))
+    .input(z.object({ config_id: Id.optional(), ...period, ...cursorPaging() }))
     .output(z.array(BackupRun))
-    .query(async ({ input: { config_id, ...page } }) => {
-      const options = { orderBy: { id: 'desc' }, ...page } as const;
-      return (await needs.db.em().find(BackupRunEntity, defined({ config_id }), options)).map(toRun);
+    .query(async ({ ctx, input }) => {
+      const where = defined({ config_id: input.config_id, created_at: within(input) });
+      return (await findPage(ctx, ORDER, input, { db: needs.db, entity: BackupRunEntity, where })).map(toRun);
     }),
 
   get: reading({

@@ -5,7 +5,6 @@ import {
   ChargeEntity,
   ChargingSession,
   Drive,
-  DriveEntity,
   listTrips,
   Totals,
   Trip,
@@ -16,7 +15,7 @@ import { jsonFile, type OnProgress, signalsFile } from '../account/signals-file.
 import type { ExportNeeds } from '../needs.js';
 import { logbook } from './logbook.js';
 import { positions } from './positions.js';
-import { byMonth, pick, recordsIn, type Table } from './records.js';
+import { byMonth, drivesIn, pick, recordsIn, type Table } from './records.js';
 import type { Layout, Plan } from './schema.js';
 
 export type Chunks = AsyncIterable<Uint8Array | string>;
@@ -33,7 +32,7 @@ const EVERY_TRIP = { limit: 2 ** 31 - 1, offset: 0 };
 const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
   drives: {
     columns: Object.keys(Drive.shape),
-    read: byMonth((db, month) => recordsIn(db, DriveEntity, month)),
+    read: byMonth(drivesIn),
   },
   charging: {
     // Spreadsheets count on these columns as they are. A bill's details are in the account's export.
@@ -73,13 +72,13 @@ async function* rowsOf(
   needs: ExportNeeds,
   userId: number,
   table: Table,
-  { vehicleIds, from, to }: Plan,
+  { vehicleIds, from, to, filter }: Plan,
   onProgress: OnProgress,
 ): AsyncGenerator<object[]> {
   const settings = await needs.settings.of(userId);
   for (const [index, vehicleId] of vehicleIds.entries()) {
     const vin = await needs.registry.vinOf(vehicleId);
-    for await (const { rows, done } of table.read(needs, { vehicleId, from, to, settings })) {
+    for await (const { rows, done } of table.read(needs, { vehicleId, from, to, settings, filter })) {
       onProgress((index + done) / vehicleIds.length);
       yield rows.map((row) => ({ ...row, vin }));
     }

@@ -6,16 +6,18 @@ import { toMicros } from '../../../domain/time.js';
 import {
   type Caller,
   can,
+  cursorPaging,
   FileInfo,
   Id,
   Message,
+  PERIOD_FIELDS,
   type Procedures,
-  paging,
+  period,
   procedureWith,
   sendFile,
   visible,
 } from '../../../platform/procedure/index.js';
-import { groupFilter, vehicle } from '../../accounts/index.js';
+import { FLEET, fleetFilter, groupFilter, vehicle } from '../../accounts/index.js';
 import { ExportJobEntity } from '../entities.js';
 import type { ExportNeeds } from '../needs.js';
 import { describeFile } from './file.js';
@@ -53,7 +55,7 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     errors: [409],
     // Whoever may read may export, so the viewer role is not refused.
     access: can.manageAccount('write', visible(vehicle), visible(groupFilter)),
-    audited: ['type', 'format', 'from', 'to', 'start', 'end', 'start_date', 'end_date'],
+    audited: ['type', 'format', ...PERIOD_FIELDS],
   })
     .input(ExportRequest)
     .output(ExportJob)
@@ -63,13 +65,24 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
 
   list: procedure({
     summary: 'List your export jobs, newest first',
+    description: 'The period is when a job was asked for, and a vehicle is one that its file holds.',
     route: 'GET /export/jobs',
     relations: [{ on: 'ScheduledExport', field: 'jobs', args: { schedule_id: 'id' } }],
-    access: can.read({ ...scheduledExport, filter: true }),
+    paged: true,
+    access: can.read({ ...scheduledExport, filter: true }, ...FLEET),
   })
-    .input(z.object({ schedule_id: Id.optional(), ...paging() }))
+    .input(
+      z.object({
+        schedule_id: Id.optional(),
+        type: ExportJob.shape.type.optional(),
+        status: ExportJob.shape.status.optional(),
+        ...fleetFilter,
+        ...period,
+        ...cursorPaging(),
+      }),
+    )
     .output(z.array(ExportJob))
-    .query(async ({ ctx, input }) => (await findJobs(needs, ctx.caller, input)).map(toJob)),
+    .query(async ({ ctx, input }) => (await findJobs(needs, ctx.caller, input, ctx)).map(toJob)),
 
   get: procedure({
     summary: "Get an export job's status and progress",

@@ -4,7 +4,16 @@ import { DAY, formatTimestamp, type Micros } from '../../../domain/time.js';
 import { defineTopic } from '../../../platform/bus/index.js';
 import type { Config } from '../../../platform/config/index.js';
 import { defined, holdLock, type RowOf, type Sql, type Where } from '../../../platform/database/index.js';
-import type { Caller, Page } from '../../../platform/procedure/index.js';
+import {
+  type Caller,
+  findPage,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  within,
+} from '../../../platform/procedure/index.js';
+import { type FleetFilter, filteredVehicleIds } from '../../accounts/index.js';
 import { ExportJobEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { ExportJob, Plan } from './schema.js';
@@ -58,22 +67,37 @@ export function queueJob(needs: Needs<'db' | 'queue' | 'clock'>, job: NewJob): P
   });
 }
 
+type JobQuery = PageInput &
+  Period &
+  FleetFilter &
+  Partial<Pick<ExportJob, 'id' | 'schedule_id' | 'type' | 'status'>>;
+
+const ORDER = listOrder('export jobs', { id: 'int desc' });
+
 /** A key that is limited to some vehicles sees only the jobs that stay within them. */
 export function findJobs(
   { db, clock }: Needs<'db' | 'clock'>,
-  { userId, key }: Caller,
-  { limit, offset, ...filter }: Partial<Page & Pick<JobRow, 'id' | 'schedule_id'>>,
+  caller: Caller,
+  query: JobQuery,
+  ctx: PageContext = {},
 ): Promise<JobRow[]> {
+  const { id, schedule_id, type, status } = query;
+  const { userId, key } = caller;
+  const only = filteredVehicleIds(caller, query);
   const where: Where<JobRow> = {
-    ...defined(filter),
+    $and: [
+      defined({ id, schedule_id, status, type: type === 'backup' ? 'account' : type }),
+      only ? { vehicle_ids: { $overlap: only.map(String) } } : {},
+    ],
     owner_id: userId,
+    created_at: within(query),
     $or: [{ expires_at: null }, { expires_at: { $gt: formatTimestamp(clock.now()) } }],
     ...(key?.vehicleIds && {
       type: { $ne: 'account' },
       vehicle_ids: { $contained: key.vehicleIds.map(String) },
     }),
   };
-  return db.em().find(ExportJobEntity, where, { orderBy: { id: 'desc' }, limit, offset });
+  return findPage(ctx, ORDER, query, { db, entity: ExportJobEntity, where });
 }
 
 /** Rights can end between asking for a file, making it and fetching it. */

@@ -2,8 +2,8 @@ import { localClock } from '../../../domain/calendar.js';
 import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { RowOf } from '../../../platform/database/index.js';
-import { DriveEntity, GapEntity } from '../../history/index.js';
-import { byMonth, recordsIn, type Slice, type Table } from './records.js';
+import { type DriveEntity, GapEntity } from '../../history/index.js';
+import { byMonth, drivesIn, recordsIn, type Slice, type Table } from './records.js';
 
 const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };
 
@@ -61,9 +61,11 @@ export const logbook: Table = {
     ...['start_place', 'end_place', 'start_odometer', 'end_odometer', 'distance', 'unit'],
     ...['purpose', 'notes', 'tags'],
   ],
-  read: byMonth(async (db, month) =>
-    [...(await recordsIn(db, GapEntity, month)), ...(await recordsIn(db, DriveEntity, month))]
+  read: byMonth(async (db, month) => {
+    // A filter chooses among drives, and a gap is none.
+    const gaps = Object.keys(month.filter ?? {}).length > 0 ? [] : await recordsIn(db, GapEntity, month);
+    return [...gaps, ...(await drivesIn(db, month))]
       .sort((a, b) => toMicros(a.started_at) - toMicros(b.started_at))
-      .flatMap((record) => entriesOf(record, month.settings)),
-  ),
+      .flatMap((record) => entriesOf(record, month.settings));
+  }),
 };

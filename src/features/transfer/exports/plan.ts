@@ -1,10 +1,10 @@
 import { badRequest } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
-import { type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { badField, type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { listVehicleIds } from '../../../signals/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
 import type { ExportNeeds } from '../needs.js';
-import type { ExportRequest, Layout, Plan } from './schema.js';
+import { type ExportRequest, type Layout, type Plan, RecordFilter } from './schema.js';
 
 // The years 1970 to 2199, in any time zone.
 const EARLIEST = -DAY;
@@ -26,6 +26,17 @@ export function layoutOf(
     throw badRequest('format: The account comes only as json (gzipped JSON Lines)');
   if (narrowed) throw badRequest('The account is exported whole, so it takes no vehicle and no period');
   return { type: 'account', format: 'json' };
+}
+
+/** Refuses a filter that the type's records do not have, since the file would hold more than was asked for. */
+export function filterOf(
+  type: Layout['type'],
+  request: Partial<Record<keyof RecordFilter, unknown>>,
+): RecordFilter {
+  const names = RecordFilter.keyof().options.filter((name) => (request[name] ?? null) !== null);
+  const [stray] = type === 'drives' || type === 'logbook' ? [] : names;
+  if (stray) throw badField(stray, 'Only drives and the logbook take this filter');
+  return Object.fromEntries(names.map((name) => [name, request[name]]));
 }
 
 export function periodOf(period: Period): Period {
@@ -58,10 +69,12 @@ export async function planExport(needs: ExportNeeds, caller: Caller, request: Ex
     request,
     Boolean(request.vehicle_id ?? request.group_id ?? request.from ?? request.to),
   );
+  const filter = filterOf(layout.type, request);
   if (layout.type === 'account') return { ...layout, vehicleIds: await ownVehicleIds(needs, caller) };
   return {
     ...layout,
     ...periodOf(request),
+    filter,
     vehicleIds: await listVehicleIds(needs.db, visibleVehicleIds(caller, request.vehicle_id)),
   };
 }

@@ -1,16 +1,18 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { monthsBetween } from '../../../domain/months.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
-import type { Sql, Where } from '../../../platform/database/index.js';
+import type { RowOf, Sql, Where } from '../../../platform/database/index.js';
 import { type Period, within } from '../../../platform/procedure/index.js';
 import type { UserSettings } from '../../accounts/index.js';
-import { extentOf, TripEntity } from '../../history/index.js';
+import { DriveEntity, extentOf, TripEntity } from '../../history/index.js';
 import type { Needs } from '../needs.js';
+import type { RecordFilter } from './schema.js';
 
 /** The part of an export that is about one vehicle. */
 export interface Slice extends Period {
   vehicleId: number;
   settings: Pick<UserSettings, 'timezone' | 'units'>;
+  filter?: RecordFilter | undefined;
 }
 
 type Month = Slice & { month: string };
@@ -39,6 +41,16 @@ export function recordsIn<Row extends { id: number; vehicle_id: number; started_
 ): Promise<Row[]> {
   const where = { vehicle_id: vehicleId, started_at: within(period) } as Where<Row>;
   return db.em().find(entity, where, { orderBy: { started_at: 'asc', id: 'asc' } as object });
+}
+
+export async function drivesIn(db: Sql, slice: Slice): Promise<RowOf<typeof DriveEntity>[]> {
+  const { tag, purpose, classified } = slice.filter ?? {};
+  return (await recordsIn(db, DriveEntity, slice)).filter(
+    (drive) =>
+      (tag === undefined || drive.tags.includes(tag)) &&
+      (purpose === undefined || drive.purpose === purpose) &&
+      (classified === undefined || (drive.purpose !== null) === classified),
+  );
 }
 
 /** Cuts a slice into months, from its first record to its last. A month of one car's records is small. */

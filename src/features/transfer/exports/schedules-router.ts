@@ -5,22 +5,26 @@ import { defined, type Where } from '../../../platform/database/index.js';
 import {
   type Caller,
   can,
+  cursorPaging,
+  findPage,
   Id,
+  listOrder,
   Message,
   type Procedures,
-  paging,
   procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
-import { vehicle } from '../../accounts/index.js';
+import { group, vehicle } from '../../accounts/index.js';
 import { ExportJobEntity, ScheduledExportEntity } from '../entities.js';
 import { FILE_LIFETIME, queueJob } from './jobs.js';
-import { layoutOf } from './plan.js';
+import { filterOf, layoutOf } from './plan.js';
 import { jobOf, type ScheduleNeeds, type ScheduleRow } from './schedules.js';
 import { ExportJob, ScheduledExport, ScheduleFields, scheduledExport } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Export', needsIdentity: true });
 const BySchedule = z.object({ schedule_id: Id });
+
+const ORDER = listOrder('scheduled exports', { id: 'int asc' });
 
 /** A key that is limited to some vehicles sees only the schedules of those. */
 function visibleTo({ userId, key }: Caller): Where<ScheduleRow> {
@@ -37,23 +41,49 @@ async function columnsOf(
   caller: Caller,
   fields: ScheduleFields,
 ): Promise<Omit<ScheduleRow, 'id' | 'owner_id' | 'last_run_at' | 'created_at'>> {
-  const { name, cron, vehicle_id = null, period_days = null, keep = 5, enabled = true } = fields;
-  const layout = layoutOf(caller, fields, vehicle_id !== null || period_days !== null);
+  const {
+    name,
+    cron,
+    vehicle_id = null,
+    group_id = null,
+    period_days = null,
+    keep = 5,
+    enabled = true,
+  } = fields;
+  const layout = layoutOf(caller, fields, (vehicle_id ?? group_id ?? period_days) !== null);
+  const filter = filterOf(layout.type, fields);
   const timezone = await settings.timezoneOf(caller.userId);
   const next_run_at = nextRunAt(enabled ? cron : null, timezone, clock.now());
-  return { name, cron, timezone, ...layout, vehicle_id, period_days, keep, enabled, next_run_at };
+  return {
+    name,
+    cron,
+    timezone,
+    ...layout,
+    vehicle_id,
+    group_id,
+    filter,
+    period_days,
+    keep,
+    enabled,
+    next_run_at,
+  };
 }
 
 export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
   list: procedure({
     summary: 'List your scheduled exports',
     route: 'GET /scheduled-exports',
+    paged: true,
     access: can.read(),
   })
-    .input(z.object(paging()))
+    .input(z.object(cursorPaging()))
     .output(z.array(ScheduledExport))
     .query(({ ctx, input }) =>
-      needs.db.em().find(ScheduledExportEntity, visibleTo(ctx.caller), { orderBy: { id: 'asc' }, ...input }),
+      findPage(ctx, ORDER, input, {
+        db: needs.db,
+        entity: ScheduledExportEntity,
+        where: visibleTo(ctx.caller),
+      }),
     ),
 
   get: procedure({
@@ -71,7 +101,7 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     summary: 'Schedule an export',
     route: 'POST /scheduled-exports',
     status: 201,
-    access: can.write(visible(vehicle)),
+    access: can.write(visible(vehicle), visible(group)),
   })
     .input(ScheduleFields)
     .output(ScheduledExport)
@@ -88,13 +118,13 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     description: 'A field that is left out stays.',
     route: 'PUT /scheduled-exports/{schedule_id}',
     aliases: ['PATCH /scheduled-exports/{schedule_id}'],
-    access: can.write(scheduledExport, visible(vehicle)),
+    access: can.write(scheduledExport, visible(vehicle), visible(group)),
   })
     .input(ScheduleFields.partial().extend(BySchedule.shape))
     .output(ScheduledExport)
     .mutation(async ({ ctx: { caller }, input: { schedule_id: id, ...changes } }) => {
       const old = await loadSchedule(needs, caller, id);
-      const columns = await columnsOf(needs, caller, { ...old, ...defined(changes) });
+      const columns = await columnsOf(needs, caller, { ...old, ...old.filter, ...defined(changes) });
       return (await needs.db.update(ScheduledExportEntity, { id }, columns))[0] ?? scheduledExport.missing();
     }),
 

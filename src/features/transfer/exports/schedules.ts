@@ -14,17 +14,20 @@ export type ScheduleRow = RowOf<typeof ScheduledExportEntity>;
 
 /** The period is counted back from `due`, so a run that downtime delayed leaves nothing out. */
 export async function jobOf(needs: ScheduleNeeds, schedule: ScheduleRow, due: Micros): Promise<NewJob> {
-  const { id, owner_id, type, format, vehicle_id, period_days } = schedule;
+  const { id, owner_id, type, format, vehicle_id, group_id, filter, period_days } = schedule;
   const timezone = await needs.settings.timezoneOf(owner_id);
   const caller = await needs.directory.callerFor(owner_id);
   const readable = caller && type !== 'account' ? visibleVehicleIds(caller) : [];
+  // A named vehicle that the owner has lost makes the job fail with that reason.
+  const ids = await listVehicleIds(needs.db, vehicle_id === null ? readable : [vehicle_id]);
+  const members = group_id === null ? ids : await needs.directory.membersOf(group_id);
   return {
     owner_id,
     schedule_id: id,
     type,
     format,
-    // A named vehicle that the owner has lost makes the job fail with that reason.
-    vehicleIds: await listVehicleIds(needs.db, vehicle_id === null ? readable : [vehicle_id]),
+    filter,
+    vehicleIds: ids.filter((one) => members.includes(one)),
     ...(period_days !== null && {
       from: formatTimestamp(startOfDay(addDays(localDate(due, timezone), -period_days), timezone)),
       to: formatTimestamp(needs.clock.now()),

@@ -8,6 +8,7 @@ import {
   type Resource,
   Timestamp,
 } from '../../../platform/procedure/index.js';
+import { logbookFilter } from '../../history/index.js';
 
 export const exportJob: Resource = defineResource({ name: 'export_job', param: 'job_id', owner: 'user' });
 
@@ -27,12 +28,17 @@ export const ExportFormat = z
   .meta({ id: 'ExportFormat', description: 'The file format of an export' });
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
+/** Which of the vehicles' records go into the file. */
+export const RecordFilter = z.object(logbookFilter);
+export type RecordFilter = z.infer<typeof RecordFilter>;
+
 export const ExportRequest = z.object({
   type: ExportType,
   vehicle_id: Id.optional().describe('By default every vehicle that you may read'),
   group_id: Id.optional().describe('Only the vehicles that are in this group now'),
   format: ExportFormat.optional().describe('By default csv, and json for the account'),
   ...period,
+  ...RecordFilter.shape,
 });
 export type ExportRequest = z.infer<typeof ExportRequest>;
 
@@ -44,7 +50,10 @@ export interface Layout {
 /** What goes into one file. */
 export interface Plan extends Layout, Period {
   vehicleIds: number[];
+  filter?: RecordFilter;
 }
+
+const StoredFilter = RecordFilter.meta({ id: 'ExportFilter', description: 'Which records an export holds' });
 
 export const ExportJob = z
   .object({
@@ -56,6 +65,7 @@ export const ExportJob = z
     vehicle_ids: z.array(Id),
     start: Timestamp.nullable(),
     end: Timestamp.nullable().describe('Exclusive'),
+    filter: StoredFilter,
     status: z
       .enum(['pending', 'running', 'completed', 'failed'])
       .meta({ id: 'ExportStatus', description: 'How far an export has come' }),
@@ -73,10 +83,19 @@ export const ExportJob = z
   });
 export type ExportJob = z.infer<typeof ExportJob>;
 
+/** In a change, null takes a filter away. */
+function clearable<Shape extends Record<string, z.ZodType>>(
+  shape: Shape,
+): { [Name in keyof Shape]: z.ZodOptional<z.ZodNullable<Shape[Name]>> } {
+  return Object.fromEntries(Object.entries(shape).map(([name, field]) => [name, field.nullish()])) as never;
+}
+
 export const ScheduleFields = ExportRequest.pick({ type: true, format: true }).extend({
   name: z.string().trim().min(1).max(200),
   cron: CronExpression,
   vehicle_id: Id.nullish().describe('Null is every vehicle that you may read at the time'),
+  group_id: Id.nullish().describe('Only the vehicles that are in this group at the time'),
+  ...clearable(RecordFilter.shape),
   period_days: z
     .int32()
     .min(1)
@@ -96,6 +115,8 @@ export const ScheduledExport = z
     type: ExportType,
     format: ExportFormat,
     vehicle_id: Id.nullable(),
+    group_id: Id.nullable(),
+    filter: StoredFilter,
     period_days: z.int32().nullable(),
     keep: z.int32(),
     enabled: z.boolean(),

@@ -4,11 +4,15 @@ import {
   type CallContext,
   type Caller,
   can,
+  cursorPaging,
+  findPage,
   Id,
+  listOrder,
   type Procedures,
-  paging,
+  period,
   procedureWith,
   receivedFile,
+  within,
 } from '../../../platform/procedure/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
 import { ImportEntity } from '../entities.js';
@@ -20,6 +24,8 @@ import { listRefusals, loadImport, toImport } from './store.js';
 import { undoImport } from './undo.js';
 
 const procedure = procedureWith({ tag: 'Export' });
+const ORDER = listOrder('imports', { id: 'int desc' });
+
 const ById = z.object({ import_id: Id });
 const Request = ImportChoices.extend({
   dry_run: z.boolean().default(false).describe('Read and report, and change nothing'),
@@ -67,13 +73,14 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
   list: procedure({
     summary: 'List your imports, newest first',
     route: 'GET /imports',
+    paged: true,
     access: can.read(),
   })
-    .input(z.object(paging()))
+    .input(z.object({ ...cursorPaging(), ...period }))
     .output(z.array(Import))
     .query(async ({ ctx, input }) => {
-      const mine = { owner_id: wholeAccount(ctx).userId };
-      const rows = await needs.db.em().find(ImportEntity, mine, { orderBy: { id: 'desc' }, ...input });
+      const where = { owner_id: wholeAccount(ctx).userId, started_at: within(input) };
+      const rows = await findPage(ctx, ORDER, input, { db: needs.db, entity: ImportEntity, where });
       return rows.map(toImport);
     }),
 
@@ -95,13 +102,14 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
     summary: 'List the rows that an import refused, with the reasons',
     route: 'GET /imports/{import_id}/refusals',
     relations: [{ on: 'Import', field: 'refusals', args: { import_id: 'id' } }],
+    paged: true,
     access: can.read(importResource),
   })
-    .input(ById.extend(paging()))
+    .input(ById.extend(cursorPaging()))
     .output(z.array(ImportRefusal))
     .query(({ ctx, input }) => {
       wholeAccount(ctx);
-      return listRefusals(needs.db, input.import_id, input);
+      return listRefusals(needs.db, input.import_id, input, ctx);
     }),
 
   start: procedure({

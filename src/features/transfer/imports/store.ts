@@ -5,7 +5,7 @@ import { defineError } from '../../../domain/errors.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Config } from '../../../platform/config/index.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import type { Page } from '../../../platform/procedure/index.js';
+import { findPage, listOrder, type PageContext, type PageInput } from '../../../platform/procedure/index.js';
 import { ImportEntity, ImportRefusalEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type Import, importResource, type RefusedRow } from './schema.js';
@@ -124,9 +124,19 @@ export async function addRefusals(
   if (rows.length > 0) await db.em().insertMany(ImportRefusalEntity, rows);
 }
 
-export async function listRefusals(db: Sql, id: number, { limit, offset }: Page): Promise<RefusedRow[]> {
-  const where = { import_id: id, position: { $gt: offset } };
-  const rows = await db.em().find(ImportRefusalEntity, where, { orderBy: { position: 'asc' }, limit });
+const REFUSALS = listOrder('refusals', { position: 'int asc' });
+
+export async function listRefusals(
+  db: Sql,
+  id: number,
+  page: PageInput,
+  ctx: PageContext = {},
+): Promise<RefusedRow[]> {
+  const rows = await findPage(ctx, REFUSALS, page, {
+    db,
+    entity: ImportRefusalEntity,
+    where: { import_id: id },
+  });
   return rows.map(({ location, reason }) => ({ where: location, reason }));
 }
 

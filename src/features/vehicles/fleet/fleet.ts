@@ -81,6 +81,10 @@ export class Fleet {
     await db.update(VehicleEntity, { id }, { labels, updated_at: formatTimestamp(clock.now()) });
   }
 
+  count(where: Where<VehicleRow>): Promise<number> {
+    return this.needs.db.em().count(VehicleEntity, where);
+  }
+
   async delete(id: number): Promise<void> {
     for (const undo of this.needs.offers.of(beforeVehicleDeleted)) await undo(id);
     await this.needs.registry.delete(id);

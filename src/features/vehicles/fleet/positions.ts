@@ -8,7 +8,22 @@ import {
   powerDrawn,
 } from '../../../domain/signals/readings.js';
 import { formatTimestamp } from '../../../domain/time.js';
-import type { Frame, FrameShape } from '../../../signals/index.js';
+import {
+  endingBy,
+  listOrder,
+  type PageContext,
+  type PageInput,
+  type Period,
+  periodInMicros,
+  readPage,
+} from '../../../platform/procedure/index.js';
+import {
+  countFrames,
+  type Frame,
+  type FrameShape,
+  newestFrames,
+  type SignalLog,
+} from '../../../signals/index.js';
 import type { Position } from './schema.js';
 
 export const POSITION_SHAPE: FrameShape = {
@@ -44,5 +59,30 @@ export function toPositions(vehicleId: number, frames: Frame[]): Position[] {
       fan_status: asNumber(values.HvacFanStatus),
       is_climate_on: climate === null ? null : climate !== 'Off',
     };
+  });
+}
+
+const ORDER = listOrder('positions', { id: 'int desc' });
+
+export function pageOfPositions(
+  log: SignalLog,
+  ctx: PageContext,
+  vehicleId: number,
+  query: PageInput & Period,
+): Promise<Position[]> {
+  const range = periodInMicros(query);
+  return readPage(ctx, ORDER, query, {
+    async rows({ after, limit = Infinity, offset }) {
+      const positions: Position[] = [];
+      let page = { from: range.from, to: endingBy(range.to, after?.id), limit, offset };
+      // A frame without usable coordinates is no position, and must not make the page look like the last.
+      for (;;) {
+        const frames = await newestFrames(log, vehicleId, POSITION_SHAPE, page);
+        positions.push(...toPositions(vehicleId, frames));
+        if (frames.length < page.limit || positions.length >= limit) return positions;
+        page = { ...page, to: frames.at(-1)?.ts, offset: 0 };
+      }
+    },
+    count: () => countFrames(log, vehicleId, POSITION_SHAPE, range),
   });
 }

@@ -2,26 +2,28 @@ import { z } from 'zod';
 import {
   type Caller,
   can,
+  cursorPaging,
   Id,
+  listOrder,
   Message,
   type Procedures,
-  paging,
   period,
-  periodInMicros,
   procedureWith,
+  readPage,
   referredBy,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { newestFrames } from '../../../signals/index.js';
-import { groupFilter, vehicle } from '../../accounts/index.js';
+import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import type { Fleet } from './fleet.js';
 import { LabelFilter, Labels, labelled } from './labels.js';
-import { POSITION_SHAPE, toPositions } from './positions.js';
+import { pageOfPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Vehicles' });
 const ByVehicle = z.object({ vehicle_id: Id });
+
+const ORDER = listOrder('vehicles', { id: 'int asc' });
 
 async function seenBy(
   directory: Needs['directory'],
@@ -39,21 +41,27 @@ export const vehiclesRouter = (
     summary: 'List vehicles',
     route: 'GET /vehicles',
     relations: [referredBy('vehicle_ids')],
-    access: can.read(groupFilter),
+    paged: true,
+    access: can.read(...FLEET),
   })
     .input(
       z.object({
-        group_id: Id.optional(),
+        ...fleetFilter,
         label: LabelFilter.optional(),
+        ...cursorPaging(),
         limit: z.int32().min(1).max(10_000).optional().describe('Without it, every vehicle'),
-        offset: paging().offset,
       }),
     )
     .output(z.array(Vehicle))
-    .query(async ({ ctx, input: { label, limit, offset } }) => {
-      const visible = visibleVehicleIds(ctx.caller);
-      const ids = label === undefined ? visible : await labelled(db, visible, label);
-      const cars = await fleet.find(ids ? { id: ids } : {}, { limit, offset });
+    .query(async ({ ctx, input }) => {
+      const visible = visibleVehicleIds(ctx.caller, input.vehicle_id);
+      const ids = input.label === undefined ? visible : await labelled(db, visible, input.label);
+      const where = ids ? { id: ids } : {};
+      const cars = await readPage(ctx, ORDER, input, {
+        rows: ({ after, limit, offset }) =>
+          fleet.find(after ? { $and: [where, { id: { $gt: Number(after.id) } }] } : where, { limit, offset }),
+        count: () => fleet.count(where),
+      });
       return Promise.all(cars.map((car) => seenBy(directory, ctx.caller, car)));
     }),
 
@@ -119,13 +127,11 @@ export const vehiclesRouter = (
   positions: procedure({
     summary: "List a vehicle's positions, newest first",
     route: 'GET /vehicles/{vehicle_id}/positions',
+    paged: true,
     access: can.read(vehicle),
     relations: [{ on: 'Vehicle', field: 'positions', args: { vehicle_id: 'id' } }],
   })
-    .input(ByVehicle.extend({ ...paging(100), ...period }))
+    .input(ByVehicle.extend({ ...cursorPaging(100), ...period }))
     .output(z.array(Position))
-    .query(async ({ input: { vehicle_id, ...query } }) => {
-      const page = { ...query, ...periodInMicros(query) };
-      return toPositions(vehicle_id, await newestFrames(signalLog, vehicle_id, POSITION_SHAPE, page));
-    }),
+    .query(({ ctx, input }) => pageOfPositions(signalLog, ctx, input.vehicle_id, input)),
 });

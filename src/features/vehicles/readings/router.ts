@@ -3,9 +3,10 @@ import { defineError } from '../../../domain/errors.js';
 import {
   type Caller,
   can,
+  cursorPaging,
   Id,
+  type PageContext,
   type Procedures,
-  paging,
   period,
   procedure,
   Timestamp,
@@ -45,20 +46,21 @@ function readingRouter(
       id: `${title}Reading`,
       description: `A vehicle's ${tag.toLowerCase()} values at one time. Null is unknown`,
     });
-  const rows = (caller: Caller, query: RowQuery): Promise<Record<string, unknown>[]> =>
-    readRows(needs, caller, columns, query, withChanges);
+  const rows = (ctx: PageContext & { caller: Caller }, query: RowQuery): Promise<Record<string, unknown>[]> =>
+    readRows(needs, ctx, { name, columns, withChanges }, query);
 
   return {
     list: procedure({
       tag,
       summary: `List ${tag.toLowerCase()} readings, newest first`,
       route: `GET /${path}`,
+      paged: true,
       access: can.read(...FLEET),
       relations: [{ on: 'Vehicle', field: name, args: { vehicle_id: 'id' } }],
     })
-      .input(z.object({ ...fleetFilter, ...paging(), ...period }))
+      .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
       .output(z.array(schema))
-      .query(({ ctx, input }) => rows(ctx.caller, input)),
+      .query(({ ctx, input }) => rows(ctx, input)),
 
     latest: procedure({
       tag,
@@ -68,10 +70,10 @@ function readingRouter(
       errors: [404],
       relations: [{ on: 'Vehicle', field: `${name}Latest`, args: { vehicle_id: 'id' } }],
     })
-      .input(z.object(fleetFilter))
+      .input(z.object({ ...fleetFilter, ...period }))
       .output(schema)
       .query(async ({ ctx, input }) => {
-        const [row] = await rows(ctx.caller, { ...input, limit: 1, offset: 0 });
+        const [row] = await rows({ caller: ctx.caller }, { ...input, limit: 1, offset: 0 });
         if (!row) throw noReading(`No ${tag.toLowerCase()} reading has been recorded.`);
         return row;
       }),

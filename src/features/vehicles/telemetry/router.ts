@@ -2,9 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import {
   can,
+  cursorPaging,
+  findPage,
   JsonValue,
+  listOrder,
   type Procedures,
-  paging,
   period,
   procedureWith,
   Timestamp,
@@ -34,6 +36,8 @@ const DeadLetter = z
     description: 'A telemetry message that could not be read, kept so that it can be replayed',
   });
 
+const LETTERS = listOrder('dead letters', { id: 'int desc' });
+
 export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'registry'>): Procedures => ({
   ingest: procedure({
     summary: 'Store signals',
@@ -51,16 +55,15 @@ export const telemetryRouter = (needs: Needs<'db' | 'clock' | 'intake' | 'regist
   deadLetters: procedure({
     summary: 'List the messages that could not be decoded, newest first',
     route: 'GET /telemetry/dead-letters',
+    paged: true,
     access: can.administer('read'),
     graphql: 'deadLetters',
   })
-    .input(z.object({ vin: z.string().optional(), ...paging(), ...period }))
+    .input(z.object({ vin: z.string().optional(), ...cursorPaging(), ...period }))
     .output(z.array(DeadLetter))
-    .query(async ({ input: { vin, limit, offset, ...range } }) => {
-      const where = { ...(vin && { vin }), received_at: within(range) };
-      const rows = await needs.db
-        .em()
-        .find(DeadLetterEntity, where, { orderBy: { id: 'desc' }, limit, offset });
+    .query(async ({ ctx, input: { vin, ...query } }) => {
+      const where = { ...(vin && { vin }), received_at: within(query) };
+      const rows = await findPage(ctx, LETTERS, query, { db: needs.db, entity: DeadLetterEntity, where });
       return rows.map((row) => {
         const encoding = isUtf8(row.payload) ? 'utf8' : 'base64';
         return { ...row, payload: row.payload.toString(encoding), payload_encoding: encoding };

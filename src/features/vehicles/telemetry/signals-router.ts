@@ -3,10 +3,10 @@ import { SIGNALS } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import {
   can,
+  cursorPaging,
   Id,
   Points,
   type Procedures,
-  paging,
   period,
   periodInMicros,
   procedureWith,
@@ -88,6 +88,7 @@ export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>):
   history: procedure({
     summary: "Get one signal's history, newest first",
     route: 'GET /vehicles/{vehicle_id}/signals/{field}',
+    paged: true,
     aliases: ['GET /signals/{vehicle_id}/{field}/history'],
     access: can.read(vehicle),
     graphql: 'signalHistory',
@@ -97,15 +98,15 @@ export const signalsRouter = ({ live, signalLog }: Needs<'live' | 'signalLog'>):
       z.object({
         vehicle_id: Id,
         field: z.string().min(1).max(200),
-        limit: paging(1000, 10_000).limit,
+        ...cursorPaging(1000, 10_000),
         points: Points,
         ...period,
       }),
     )
     .output(z.array(SignalReading))
-    .query(async ({ input }) => {
+    .query(async ({ ctx, input }) => {
       const query = { ...input, vehicleId: input.vehicle_id, ...periodInMicros(input) };
-      const samples = await signalHistory(signalLog, query);
+      const samples = await signalHistory(signalLog, ctx, query);
       return samples.map(({ ts, value }) => ({ ts: formatTimestamp(ts), value }));
     }),
 });
