@@ -4,6 +4,7 @@ import { createClient as graphqlClient } from 'graphql-ws';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { createClient } from '../../../clients/typescript/src/index.js';
+import { parseCursor } from '../../../src/features/changes/cursor.js';
 import { restored } from '../../../src/platform/bus/index.js';
 import { HEADER, household, succeeds } from '../../api/access/household.js';
 import { startApp, type TestApp } from '../../support/app.js';
@@ -216,4 +217,43 @@ test('a restore ends a stream that named a cursor, and no other', async () => {
   await plain.until(/id: [\s\S]+id: /);
   await note('After');
   expect(await plain.until(/After/)).not.toContain('event: error');
+});
+
+test('a follower that is not read is handed nothing, and misses nothing however far it falls behind', async () => {
+  const { changes, db } = app.services;
+  const [car, count] = [await carOf('stalled'), 4500];
+  const caller = { userId: await userId('stalled'), role: 'user', vehicleIds: new Set([car.id]) };
+  const onNews = vi.fn();
+  const follower = await changes.follow(caller, { after: 'now', types: ['drive'] }, onNews);
+  onTestFinished(() => follower.close());
+  async function drain(): Promise<unknown[]> {
+    const ids = [];
+    for await (const { change } of follower.drain()) ids.push(change?.id);
+    return ids;
+  }
+  await drain();
+  await db.query(
+    `insert into pending_changes (type, record_id, vehicle_id, owner_id, gone)
+     select 'drive', 1000000 + n, $1, 0, true from generate_series(1, $2::int) n`,
+    [car.id, count],
+  );
+  await changes.publish();
+  await expect.poll(() => changes.tail.after(parseCursor(follower.cursor).position)).toBeUndefined();
+  expect(onNews).toHaveBeenCalledOnce();
+  expect(await drain()).toEqual(Array.from({ length: count }, (_, n) => 1_000_001 + n));
+});
+
+test('an alert reaches its owner when it is raised, and not again when it is read', async () => {
+  const { api, car, note, headers } = await commuter('alerted');
+  const rule = { name: 'Low', vehicle_id: car.id, type: 'battery_low', threshold: 20 };
+  await succeeds(api.post('/alerts/rules', rule));
+  const { until } = await listen('/events?fields=None', headers);
+  await app.ingest(
+    [{ vin: car.vin, field: 'BatteryLevel', value: 9, ts: '2026-03-10T12:00:00Z' }],
+    as('admin'),
+  );
+  await until(/id: .+\nevent: alert/);
+  await succeeds(api.post('/alerts/read-all'));
+  await note('Later');
+  expect((await until(/Later/)).match(/event: alert/g)).toHaveLength(1);
 });
