@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import {
   can,
+  checkedAs,
   Id,
   Message,
   type Procedures,
@@ -21,6 +22,11 @@ import {
   QuietHours,
   QuietHoursInput,
 } from './schema.js';
+import { configSchemaOf } from './senders/index.js';
+
+const ChannelRequest = ChannelInput.extend({
+  config: checkedAs(ChannelInput.shape.config, ({ type }) => configSchemaOf(type)),
+});
 
 const procedure = procedureWith({ tag: 'Notifications' });
 const ById = z.object({ channel_id: Id });
@@ -47,7 +53,7 @@ export const channelsRouter = (
     status: 201,
     access: can.write(),
   })
-    .input(ChannelInput)
+    .input(ChannelRequest)
     .output(Channel)
     .mutation(({ ctx, input }) => channels.create(ctx.caller, input)),
 
@@ -90,7 +96,7 @@ export const channelsRouter = (
     route: 'PUT /notifications/{channel_id}',
     access: can.write(channel),
   })
-    .input(ChannelInput.partial().extend(ById.shape))
+    .input(ChannelRequest.partial().extend(ById.shape))
     .output(Channel)
     .mutation(({ ctx, input: { channel_id, ...change } }) => channels.update(ctx.caller, channel_id, change)),
 

@@ -1,13 +1,6 @@
 import { z } from 'zod';
 import { RULE_TYPES } from '../../../domain/rules/index.js';
-import {
-  checkedAs,
-  defineResource,
-  Id,
-  type Resource,
-  Timestamp,
-} from '../../../platform/procedure/index.js';
-import { configSchemaOf } from './senders/index.js';
+import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
 
 export const channel: Resource = defineResource({ name: 'channel', owner: 'user' });
 
@@ -32,11 +25,8 @@ export const ChannelInput = z.object({
     .max(200)
     .regex(/^\P{Cc}*$/u, 'Expected no control characters'),
   type: ChannelType,
-  config: checkedAs(
-    Config.describe(
-      'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
-    ),
-    ({ type }) => configSchemaOf(type),
+  config: Config.describe(
+    'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
   ),
   enabled: z.boolean().optional(),
 });
