@@ -331,6 +331,11 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'https.configure': 'mutation',
   'https.retry': 'mutation',
   'relay.link': 'mutation',
+  'commandJobs.create': 'mutation',
+  'commandJobs.list': 'query',
+  'commandJobs.get': 'query',
+  'commandJobs.results': 'query',
+  'commandJobs.cancel': 'mutation',
   'changes.list': 'query',
   'changes.stream': 'subscription',
   'webhooks.list': 'query',
@@ -397,10 +402,13 @@ export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
   'imports.list',
   'imports.refusals',
   'backups.list',
+  'commandJobs.list',
+  'commandJobs.results',
   'webhooks.deliveries',
 ];
 
 /** The mutations that take an idempotency key. */
 export const KEYED_PATHS: readonly (keyof Procedures)[] = [
   'commands.send',
+  'commandJobs.create',
 ];

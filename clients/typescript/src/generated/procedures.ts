@@ -763,6 +763,85 @@ export type CommandInfo = {
     [key: string]: unknown;
   };
 };
+export type CommandJob = {
+  id: number;
+  group_id: number | null;
+  command: string;
+  /** Under the vendor's names, with PINs masked */
+  params: {
+    [key: string]: unknown;
+  };
+  wake: boolean;
+  status: CommandJobStatus;
+  /** The number of cars */
+  total: number;
+  counts: CommandJobCounts;
+  estimate: CommandJobEstimate | null;
+  created_at: string;
+  /** Nothing is sent after this */
+  expires_at: string;
+};
+export type CommandJobCounts = {
+  pending: number;
+  sending: number;
+  succeeded: number;
+  failed: number;
+  unknown: number;
+  expired: number;
+  suspended: number;
+  capped: number;
+  cancelled: number;
+};
+export type CommandJobEstimate = {
+  commands: number;
+  /** One for each car that is not known to be awake, if the job wakes cars */
+  wakes: number;
+  /** Some commands first ask the car for its state */
+  data_requests: number;
+  cost_usd: number;
+  /** If every car has to be woken */
+  max_cost_usd: number;
+  /** Of the install's monthly budget, before this job */
+  budget_left_usd: number;
+  /** If not, the job is refused */
+  within_budget: boolean;
+  /** About how long until the last car's turn */
+  wait_s: number;
+};
+export type CommandJobReceipt = {
+  /** Null in a dry run */
+  id: number | null;
+  group_id: number | null;
+  command: string;
+  /** Under the vendor's names, with PINs masked */
+  params: {
+    [key: string]: unknown;
+  };
+  wake: boolean;
+  /** Null in a dry run */
+  status: CommandJobStatus | null;
+  /** The number of cars */
+  total: number;
+  counts: CommandJobCounts;
+  estimate: CommandJobEstimate | null;
+  created_at: string;
+  /** Nothing is sent after this */
+  expires_at: string;
+  dry_run: boolean;
+};
+export type CommandJobResult = {
+  job_id: number;
+  vehicle_id: number;
+  vin: string | null;
+  status: QueuedCommandStatus;
+  /** The code that a single command would have failed with */
+  error_code: string | null;
+  error: string | null;
+  attempts: number;
+  /** When its last turn came */
+  started_at: string | null;
+};
+export type CommandJobStatus = "running" | "finished" | "cancelled";
 export type CommandRecord = {
   id: number;
   vehicle_id: number;
@@ -7527,6 +7606,81 @@ export interface Procedures {
       token: string;
     };
     output: LinkStatus;
+  };
+  /** Send a command to a group or a list of vehicles. POST /command-jobs */
+  'commandJobs.create': {
+    type: 'mutation';
+    input: {
+      group_id?: number;
+      /** In place of `group_id`: ids or VINs */
+      vehicle_ids?: Array<number | string>;
+      /** A name from `GET /commands` */
+      command: string;
+      params?: {
+        [key: string]: unknown;
+      } | null;
+      /** Wake each sleeping car and wait for it first */
+      wake?: boolean;
+      /** Check and estimate, and send nothing */
+      dry_run?: boolean;
+      /** In place of the `Idempotency-Key` header */
+      idempotency_key?: string;
+    };
+    output: CommandJobReceipt;
+  };
+  /** List your command jobs, newest first. GET /command-jobs */
+  'commandJobs.list': {
+    type: 'query';
+    input: {
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<CommandJob>;
+  };
+  /** Get a command job. GET /command-jobs/{job_id} */
+  'commandJobs.get': {
+    type: 'query';
+    input: {
+      job_id: number;
+    };
+    output: CommandJob;
+  };
+  /** List a command job's result for each vehicle. GET /command-jobs/{job_id}/results */
+  'commandJobs.results': {
+    type: 'query';
+    input: {
+      job_id: number;
+      status?: ("pending" | "sending" | "succeeded" | "failed" | "unknown" | "expired" | "suspended" | "capped" | "cancelled");
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+    };
+    output: Array<CommandJobResult>;
+  };
+  /** Cancel what a command job has not yet sent. POST /command-jobs/{job_id}/cancel */
+  'commandJobs.cancel': {
+    type: 'mutation';
+    input: {
+      job_id: number;
+    };
+    output: CommandJob;
   };
   /** List what has changed, oldest first. GET /changes */
   'changes.list': {

@@ -243,6 +243,18 @@ type Routes<WithAfter> = {
     /** List climate readings, newest first. GET /climate */
     list: Query<'climate.list'>,
   },
+  commandJobs: {
+    /** Cancel what a command job has not yet sent. POST /command-jobs/{job_id}/cancel */
+    cancel: Mutation<'commandJobs.cancel'>,
+    /** Send a command to a group or a list of vehicles. POST /command-jobs */
+    create: Mutation<'commandJobs.create'>,
+    /** Get a command job. GET /command-jobs/{job_id} */
+    get: Query<'commandJobs.get'>,
+    /** List your command jobs, newest first. GET /command-jobs */
+    list: Query<'commandJobs.list'>,
+    /** List a command job's result for each vehicle. GET /command-jobs/{job_id}/results */
+    results: Query<'commandJobs.results'>,
+  },
   commands: {
     /** List the commands that were sent, newest first. GET /commands/history */
     history: Query<'commands.history'>,
