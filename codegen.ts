@@ -15,6 +15,7 @@ import { printGraphqlSchema } from './src/api/graphql/index.js';
 import { buildOpenApi } from './src/api/openapi/document.js';
 import { rootRouter } from './src/api/router.js';
 import { assembleOffline } from './src/cli/services.js';
+import { WebhookEvent } from './src/features/webhooks/index.js';
 import { listProcedures } from './src/platform/procedure/list.js';
 import { COMMANDS } from './src/tesla/commands/index.js';
 
@@ -28,7 +29,7 @@ const operations = readFileSync(new URL('clients/typescript/operations.graphql',
 const files = {
   'schema/openapi.json': JSON.stringify(buildOpenApi(appRouter), null, 2),
   'schema/schema.graphql': graphqlSchema,
-  'clients/typescript/src/generated/procedures.ts': printSdkTypes(procedures),
+  'clients/typescript/src/generated/procedures.ts': printSdkTypes(procedures, [WebhookEvent]),
   'clients/typescript/src/generated/paths.ts': printSdkPaths(procedures),
   'clients/typescript/src/generated/methods.ts': printSdkMethods(procedures),
   'clients/typescript/src/generated/rules.ts': printRuleTable(),

@@ -72,7 +72,7 @@ export class TypePrinter {
 }
 
 /** Every procedure's input and output, with no import from the server. */
-export function printSdkTypes(procedures: ProcedureInfo[]): string {
+export function printSdkTypes(procedures: ProcedureInfo[], further: z.ZodType[] = []): string {
   const printer = new TypePrinter();
   const entries = procedures.map((procedure) => {
     const { path, type, meta, input, output } = procedure;
@@ -81,6 +81,7 @@ export function printSdkTypes(procedures: ProcedureInfo[]): string {
     const parts = block([`type: '${type}';`, `input: ${given};`, `output: ${result};`]);
     return `${summaryOf(procedure)}'${path}': ${parts};`;
   });
+  for (const schema of further) printer.print(schema, 'output');
   const types = [...printer.named].sort().map(([name, text]) => `export type ${name} = ${text};`);
   return `${HEADER}\n${types.join('\n')}\n\nexport interface Procedures ${block(entries)}\n`;
 }

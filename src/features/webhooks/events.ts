@@ -51,6 +51,10 @@ export const WEBHOOK_EVENTS: EventDefinition[] = [
   }),
 ];
 
+export const WebhookEvent = z
+  .union(WEBHOOK_EVENTS.map(({ schema }) => schema))
+  .meta({ id: 'WebhookEvent', description: 'The body of a request to a webhook endpoint' });
+
 export const RecordEventType = z
   .enum(RECORD_EVENTS.map(({ type }) => type as RecordEventType))
   .meta({ id: 'WebhookRecordEventType', description: 'A kind of event that an endpoint can ask for' });

@@ -11,7 +11,7 @@ import { keepEndpoints, resetEndpoints } from './keep.js';
 import type { Needs } from './needs.js';
 import { webhooksRouter } from './router.js';
 
-export { type EventDefinition, WEBHOOK_EVENTS } from './events.js';
+export { type EventDefinition, WEBHOOK_EVENTS, WebhookEvent } from './events.js';
 
 export function webhooks(needs: Needs): Module {
   const deliveries = new Deliveries(needs);

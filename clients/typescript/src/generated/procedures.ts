@@ -48,6 +48,19 @@ export type AlertChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Alert | null;
 };
+export type AlertDeletedWebhookEvent = {
+  type: "alert.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "alert";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type AlertEvent = {
   id: number;
   vehicle_id: number;
@@ -89,6 +102,19 @@ export type AlertTrialFiring = {
   message: string;
 };
 export type AlertType = "battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal";
+export type AlertUpdatedWebhookEvent = {
+  type: "alert.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "alert";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Alert;
+  };
+};
 export type ApiKey = {
   id: number;
   name: string;
@@ -458,6 +484,19 @@ export type ChargeChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: ChargingSession | null;
 };
+export type ChargeDeletedWebhookEvent = {
+  type: "charge.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "charge";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type ChargeEnergySource = "counter" | "energy_remaining" | "power" | "level";
 export type ChargeEvent = {
   id: number;
@@ -499,6 +538,19 @@ export type ChargeEvent = {
   event: "charge";
   /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
   cursor?: string;
+};
+export type ChargeUpdatedWebhookEvent = {
+  type: "charge.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "charge";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: ChargingSession;
+  };
 };
 export type ChargerType = "ac" | "dc";
 export type ChargingCurvePoint = {
@@ -1064,6 +1116,19 @@ export type DriveChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Drive | null;
 };
+export type DriveDeletedWebhookEvent = {
+  type: "drive.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "drive";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type DriveEnergySource = "energy_remaining" | "pack_power" | "range";
 export type DriveEvent = {
   id: number;
@@ -1126,6 +1191,19 @@ export type DriveReading = {
   elevation: number | null;
   /** Percent */
   battery_level: number | null;
+};
+export type DriveUpdatedWebhookEvent = {
+  type: "drive.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "drive";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Drive;
+  };
 };
 export type EditAction = "merge" | "split" | "close" | "correct" | "hide" | "to_drive";
 export type EditResult = {
@@ -1334,6 +1412,32 @@ export type GapChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Gap | null;
 };
+export type GapDeletedWebhookEvent = {
+  type: "gap.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "gap";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
+export type GapUpdatedWebhookEvent = {
+  type: "gap.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "gap";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Gap;
+  };
+};
 export type GasPrice = {
   /** Per `unit`, in `currency` */
   price: number;
@@ -1399,6 +1503,32 @@ export type GeofenceChanged = {
   vehicle_id: number | null;
   /** As it stands now. Null once it is gone or no longer yours */
   record: Geofence | null;
+};
+export type GeofenceDeletedWebhookEvent = {
+  type: "geofence.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "geofence";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
+export type GeofenceUpdatedWebhookEvent = {
+  type: "geofence.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "geofence";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Geofence;
+  };
 };
 export type Group = {
   id: number;
@@ -2412,6 +2542,19 @@ export type StateChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: StateSpan | null;
 };
+export type StateDeletedWebhookEvent = {
+  type: "state.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "state";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type StateEvent = {
   id: number;
   vehicle_id: number;
@@ -2452,6 +2595,19 @@ export type StateSummary = {
   sleeping_s: number;
   idle_s: number;
   offline_s: number;
+};
+export type StateUpdatedWebhookEvent = {
+  type: "state.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "state";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: StateSpan;
+  };
 };
 export type StayCauses = {
   /** From the battery, while parked */
@@ -2707,7 +2863,33 @@ export type TripChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Trip | null;
 };
+export type TripDeletedWebhookEvent = {
+  type: "trip.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "trip";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type TripKind = "automatic" | "saved";
+export type TripUpdatedWebhookEvent = {
+  type: "trip.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "trip";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Trip;
+  };
+};
 export type UnitSystem = "metric" | "imperial";
 export type User = {
   id: number;
@@ -2842,6 +3024,19 @@ export type VehicleConfigReading = {
   /** Always null: no signal carries it */
   plg: boolean | null;
 };
+export type VehicleDeletedWebhookEvent = {
+  type: "vehicle.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "vehicle";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type VehicleEnergy = {
   /** Net of regeneration */
   total_energy_used_wh: number | null;
@@ -2887,6 +3082,19 @@ export type VehicleTotals = {
   /** The odometer less the corrected distances. Drives, gaps and this add up to the odometer */
   distance_correction_m: number;
   vehicle_id: number;
+};
+export type VehicleUpdatedWebhookEvent = {
+  type: "vehicle.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "vehicle";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Vehicle;
+  };
 };
 export type VendorConnectivity = {
   url: string;
@@ -3003,9 +3211,29 @@ export type WebhookEndpointWithSecret = {
   /** Verifies the signatures. It is never shown again */
   secret: string;
 };
+export type WebhookEvent = VehicleUpdatedWebhookEvent | VehicleDeletedWebhookEvent | DriveUpdatedWebhookEvent | DriveDeletedWebhookEvent | ChargeUpdatedWebhookEvent | ChargeDeletedWebhookEvent | GapUpdatedWebhookEvent | GapDeletedWebhookEvent | StateUpdatedWebhookEvent | StateDeletedWebhookEvent | TripUpdatedWebhookEvent | TripDeletedWebhookEvent | AlertUpdatedWebhookEvent | AlertDeletedWebhookEvent | GeofenceUpdatedWebhookEvent | GeofenceDeletedWebhookEvent | WebhookTestWebhookEvent | WebhookResetWebhookEvent;
 export type WebhookEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted" | "webhook.test" | "webhook.reset";
 export type WebhookRecordEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted";
 export type WebhookResetReason = "restore" | "expired" | "requested";
+export type WebhookResetWebhookEvent = {
+  type: "webhook.reset";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    webhook_id: number;
+    reason: WebhookResetReason;
+    /** Whether every existing record follows */
+    send_existing: boolean;
+  };
+};
+export type WebhookTestWebhookEvent = {
+  type: "webhook.test";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    webhook_id: number;
+  };
+};
 
 export interface Procedures {
   /** List vehicles. GET /vehicles */
