@@ -1,6 +1,12 @@
 // Prints each car with its latest drives, then pages through every drive for the longest.
 // The two queries and their fragment are in clients/typescript/operations.graphql.
-import { createClient, DashboardDocument, type DriveLineFragment, DrivePageDocument, type DrivePageQuery } from '@voltrail/client';
+import {
+  createClient,
+  DashboardDocument,
+  type DriveLineFragment,
+  DrivePageDocument,
+  type DrivePageQuery,
+} from '@voltrail/client';
 
 const client = createClient({
   url: process.env.VOLTRAIL_URL ?? 'http://localhost:8080',
@@ -13,7 +19,13 @@ function lineOf({ startedAt, distanceM }: DriveLineFragment): string {
 }
 
 const { vehicles } = await client.graphql(DashboardDocument);
-for (const { vin, displayName, state, drivesConnection: drives, chargingSessionsConnection: charges } of vehicles) {
+for (const {
+  vin,
+  displayName,
+  state,
+  drivesConnection: drives,
+  chargingSessionsConnection: charges,
+} of vehicles) {
   const counts = `${drives?.totalCount} drives, ${charges?.totalCount} charges`;
   console.log(`${displayName ?? vin} (${state ?? 'unknown'}): ${counts}`);
   for (const drive of drives?.nodes ?? []) console.log(`  ${lineOf(drive)}`);

@@ -173,6 +173,16 @@ describe('the packed SDK with tRPC and GraphQL, against the demo', () => {
     expect(await runProgram('own-documents')).toBe('17,17\n17,17\n');
   });
 
+  test('the GraphQL dashboard example', async () => {
+    const printed = await runProgram('graphql-dashboard');
+    expect(printed.match(/^\w+ \(\w+\): \d+ drives, \d+ charges$/gm)).toHaveLength(3);
+    expect(printed).toMatch(/^Comet \(\w+\): [1-9]\d* drives/m);
+    expect(printed).toMatch(/^ {2}\d{4}-\S+ [1-9][\d.]+ km$/m);
+    const [, count] = /^Longest of (\d+) drives: \S+ [1-9][\d.]+ km by \w+$/m.exec(printed) ?? [];
+    // More than one page.
+    expect(Number(count)).toBeGreaterThan(10);
+  });
+
   // These mostly wait for the simulated cars.
   test.concurrent('the SDK example', async () => {
     const printed = await runProgram('sdk');

@@ -7,6 +7,11 @@ import type {
   DrivesQueryVariables,
   SignalsSubscription,
   SignalsSubscriptionVariables,
+  DashboardQuery,
+  DashboardQueryVariables,
+  DrivePageQuery,
+  DrivePageQueryVariables,
+  DriveLineFragment,
 } from './operations.js';
 
 export type {
@@ -16,6 +21,11 @@ export type {
   DrivesQueryVariables,
   SignalsSubscription,
   SignalsSubscriptionVariables,
+  DashboardQuery,
+  DashboardQueryVariables,
+  DrivePageQuery,
+  DrivePageQueryVariables,
+  DriveLineFragment,
 };
 
 export const VehiclesDocument: TypedDocument<VehiclesQuery, VehiclesQueryVariables> =
@@ -26,3 +36,9 @@ export const DrivesDocument: TypedDocument<DrivesQuery, DrivesQueryVariables> =
 
 export const SignalsDocument: TypedDocument<SignalsSubscription, SignalsSubscriptionVariables> =
   "subscription Signals($vehicleId: Int, $fields: [String!]) {\n  signals(vehicleId: $vehicleId, fields: $fields) {\n    vehicleId\n    field\n    value\n    ts\n  }\n}";
+
+export const DashboardDocument: TypedDocument<DashboardQuery, DashboardQueryVariables> =
+  "query Dashboard($latest: Int = 3) {\n  vehicles {\n    vin\n    displayName\n    state\n    drivesConnection(first: $latest) {\n      totalCount\n      nodes {\n        ...DriveLine\n      }\n    }\n    chargingSessionsConnection(first: 1) {\n      totalCount\n    }\n  }\n}\n\nfragment DriveLine on Drive {\n  id\n  startedAt\n  distanceM\n}";
+
+export const DrivePageDocument: TypedDocument<DrivePageQuery, DrivePageQueryVariables> =
+  "query DrivePage($first: Int, $after: String) {\n  drivesConnection(first: $first, after: $after) {\n    nodes {\n      ...DriveLine\n      vehicle {\n        vin\n        displayName\n      }\n    }\n    pageInfo {\n      hasNextPage\n      endCursor\n    }\n  }\n}\n\nfragment DriveLine on Drive {\n  id\n  startedAt\n  distanceM\n}";

@@ -36,3 +36,20 @@ export type SignalsSubscriptionVariables = Exact<{
 
 
 export type SignalsSubscription = { signals: { vehicleId: number, field: string, value: unknown, ts: string } };
+
+export type DashboardQueryVariables = Exact<{
+  latest?: number | null | undefined;
+}>;
+
+
+export type DashboardQuery = { vehicles: Array<{ vin: string, displayName: string | null, state: CurrentVehicleState | null, drivesConnection: { totalCount: number, nodes: Array<{ id: number, startedAt: string, distanceM: number | null }> } | null, chargingSessionsConnection: { totalCount: number } | null }> };
+
+export type DrivePageQueryVariables = Exact<{
+  first?: number | null | undefined;
+  after?: string | null | undefined;
+}>;
+
+
+export type DrivePageQuery = { drivesConnection: { nodes: Array<{ id: number, startedAt: string, distanceM: number | null, vehicle: { vin: string, displayName: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+
+export type DriveLineFragment = { id: number, startedAt: string, distanceM: number | null };
