@@ -48,6 +48,19 @@ export type AlertChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Alert | null;
 };
+export type AlertDeletedWebhookEvent = {
+  type: "alert.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "alert";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type AlertEvent = {
   id: number;
   vehicle_id: number;
@@ -89,6 +102,19 @@ export type AlertTrialFiring = {
   message: string;
 };
 export type AlertType = "battery_low" | "speed_limit" | "geofence_enter" | "geofence_exit" | "sentry_mode" | "drive_ended" | "charge_complete" | "charge_interrupted" | "not_plugged_in" | "left_unlocked" | "left_open" | "tire_pressure_low" | "cabin_hot" | "update_available" | "vehicle_warning" | "connection_broken" | "budget" | "signal";
+export type AlertUpdatedWebhookEvent = {
+  type: "alert.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "alert";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Alert;
+  };
+};
 export type ApiKey = {
   id: number;
   name: string;
@@ -458,6 +484,19 @@ export type ChargeChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: ChargingSession | null;
 };
+export type ChargeDeletedWebhookEvent = {
+  type: "charge.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "charge";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type ChargeEnergySource = "counter" | "energy_remaining" | "power" | "level";
 export type ChargeEvent = {
   id: number;
@@ -499,6 +538,19 @@ export type ChargeEvent = {
   event: "charge";
   /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
   cursor?: string;
+};
+export type ChargeUpdatedWebhookEvent = {
+  type: "charge.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "charge";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: ChargingSession;
+  };
 };
 export type ChargerType = "ac" | "dc";
 export type ChargingCurvePoint = {
@@ -763,6 +815,85 @@ export type CommandInfo = {
     [key: string]: unknown;
   };
 };
+export type CommandJob = {
+  id: number;
+  group_id: number | null;
+  command: string;
+  /** Under the vendor's names, with PINs masked */
+  params: {
+    [key: string]: unknown;
+  };
+  wake: boolean;
+  status: CommandJobStatus;
+  /** The number of cars */
+  total: number;
+  counts: CommandJobCounts;
+  estimate: CommandJobEstimate | null;
+  created_at: string;
+  /** Nothing is sent after this */
+  expires_at: string;
+};
+export type CommandJobCounts = {
+  pending: number;
+  sending: number;
+  succeeded: number;
+  failed: number;
+  unknown: number;
+  expired: number;
+  suspended: number;
+  capped: number;
+  cancelled: number;
+};
+export type CommandJobEstimate = {
+  commands: number;
+  /** One for each car that is not known to be awake, if the job wakes cars */
+  wakes: number;
+  /** Some commands first ask the car for its state */
+  data_requests: number;
+  cost_usd: number;
+  /** If every car has to be woken */
+  max_cost_usd: number;
+  /** Of the install's monthly budget, before this job */
+  budget_left_usd: number;
+  /** If not, the job is refused */
+  within_budget: boolean;
+  /** About how long until the last car's turn */
+  wait_s: number;
+};
+export type CommandJobReceipt = {
+  /** Null in a dry run */
+  id: number | null;
+  group_id: number | null;
+  command: string;
+  /** Under the vendor's names, with PINs masked */
+  params: {
+    [key: string]: unknown;
+  };
+  wake: boolean;
+  /** Null in a dry run */
+  status: CommandJobStatus | null;
+  /** The number of cars */
+  total: number;
+  counts: CommandJobCounts;
+  estimate: CommandJobEstimate | null;
+  created_at: string;
+  /** Nothing is sent after this */
+  expires_at: string;
+  dry_run: boolean;
+};
+export type CommandJobResult = {
+  job_id: number;
+  vehicle_id: number;
+  vin: string | null;
+  status: QueuedCommandStatus;
+  /** The code that a single command would have failed with */
+  error_code: string | null;
+  error: string | null;
+  attempts: number;
+  /** When its last turn came */
+  started_at: string | null;
+};
+export type CommandJobStatus = "running" | "finished" | "cancelled";
 export type CommandRecord = {
   id: number;
   vehicle_id: number;
@@ -985,6 +1116,19 @@ export type DriveChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Drive | null;
 };
+export type DriveDeletedWebhookEvent = {
+  type: "drive.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "drive";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type DriveEnergySource = "energy_remaining" | "pack_power" | "range";
 export type DriveEvent = {
   id: number;
@@ -1029,8 +1173,10 @@ export type DriveLink = {
 };
 export type DrivePage = {
   drives: Array<Drive>;
-  /** Absent on the last page */
+  /** Absent on the last page, and unless newest come first */
   next_before?: string;
+  /** The `after` of the next page. Absent on the last */
+  next?: string;
 };
 export type DrivePurpose = "business" | "private" | "commute";
 export type DriveReading = {
@@ -1045,6 +1191,19 @@ export type DriveReading = {
   elevation: number | null;
   /** Percent */
   battery_level: number | null;
+};
+export type DriveUpdatedWebhookEvent = {
+  type: "drive.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "drive";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Drive;
+  };
 };
 export type EditAction = "merge" | "split" | "close" | "correct" | "hide" | "to_drive";
 export type EditResult = {
@@ -1144,6 +1303,13 @@ export type ErrorCatalogEntry = {
   status: number;
   description: string;
 };
+export type ExportFilter = {
+  /** Only drives with this tag */
+  tag?: string;
+  purpose?: DrivePurpose;
+  /** Only drives with, or without, a purpose */
+  classified?: boolean;
+};
 export type ExportFormat = "csv" | "json" | "parquet";
 export type ExportJob = {
   id: number;
@@ -1156,6 +1322,7 @@ export type ExportJob = {
   start: string | null;
   /** Exclusive */
   end: string | null;
+  filter: ExportFilter;
   status: ExportStatus;
   /** From 0 to 1 */
   progress: number;
@@ -1245,6 +1412,32 @@ export type GapChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Gap | null;
 };
+export type GapDeletedWebhookEvent = {
+  type: "gap.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "gap";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
+export type GapUpdatedWebhookEvent = {
+  type: "gap.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "gap";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Gap;
+  };
+};
 export type GasPrice = {
   /** Per `unit`, in `currency` */
   price: number;
@@ -1311,6 +1504,32 @@ export type GeofenceChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Geofence | null;
 };
+export type GeofenceDeletedWebhookEvent = {
+  type: "geofence.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "geofence";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
+export type GeofenceUpdatedWebhookEvent = {
+  type: "geofence.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "geofence";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Geofence;
+  };
+};
 export type Group = {
   id: number;
   name: string;
@@ -1329,6 +1548,7 @@ export type HttpsPort = {
   problem: string | null;
 };
 export type HttpsProblem = {
+  /** What kind of thing went wrong */
   cause: "dns" | "caa" | "port_closed" | "other_server" | "rate_limited" | "domain_refused" | "email_refused" | "authority" | "interrupted" | "local_port" | "key_locked";
   /** What is wrong and what to do, for the owner */
   message: string;
@@ -2028,6 +2248,8 @@ export type ScheduledExport = {
   type: ExportType;
   format: ExportFormat;
   vehicle_id: number | null;
+  group_id: number | null;
+  filter: ExportFilter;
   period_days: number | null;
   keep: number;
   enabled: boolean;
@@ -2320,6 +2542,19 @@ export type StateChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: StateSpan | null;
 };
+export type StateDeletedWebhookEvent = {
+  type: "state.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "state";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type StateEvent = {
   id: number;
   vehicle_id: number;
@@ -2360,6 +2595,19 @@ export type StateSummary = {
   sleeping_s: number;
   idle_s: number;
   offline_s: number;
+};
+export type StateUpdatedWebhookEvent = {
+  type: "state.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "state";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: StateSpan;
+  };
 };
 export type StayCauses = {
   /** From the battery, while parked */
@@ -2615,7 +2863,33 @@ export type TripChanged = {
   /** As it stands now. Null once it is gone or no longer yours */
   record: Trip | null;
 };
+export type TripDeletedWebhookEvent = {
+  type: "trip.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "trip";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type TripKind = "automatic" | "saved";
+export type TripUpdatedWebhookEvent = {
+  type: "trip.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "trip";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Trip;
+  };
+};
 export type UnitSystem = "metric" | "imperial";
 export type User = {
   id: number;
@@ -2750,6 +3024,19 @@ export type VehicleConfigReading = {
   /** Always null: no signal carries it */
   plg: boolean | null;
 };
+export type VehicleDeletedWebhookEvent = {
+  type: "vehicle.deleted";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "vehicle";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: null;
+  };
+};
 export type VehicleEnergy = {
   /** Net of regeneration */
   total_energy_used_wh: number | null;
@@ -2795,6 +3082,19 @@ export type VehicleTotals = {
   /** The odometer less the corrected distances. Drives, gaps and this add up to the odometer */
   distance_correction_m: number;
   vehicle_id: number;
+};
+export type VehicleUpdatedWebhookEvent = {
+  type: "vehicle.updated";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    type: "vehicle";
+    /** The record's id, which is unique within its type */
+    id: number;
+    /** Null for a record that belongs to no vehicle */
+    vehicle_id: number | null;
+    record: Vehicle;
+  };
 };
 export type VendorConnectivity = {
   url: string;
@@ -2911,21 +3211,44 @@ export type WebhookEndpointWithSecret = {
   /** Verifies the signatures. It is never shown again */
   secret: string;
 };
+export type WebhookEvent = VehicleUpdatedWebhookEvent | VehicleDeletedWebhookEvent | DriveUpdatedWebhookEvent | DriveDeletedWebhookEvent | ChargeUpdatedWebhookEvent | ChargeDeletedWebhookEvent | GapUpdatedWebhookEvent | GapDeletedWebhookEvent | StateUpdatedWebhookEvent | StateDeletedWebhookEvent | TripUpdatedWebhookEvent | TripDeletedWebhookEvent | AlertUpdatedWebhookEvent | AlertDeletedWebhookEvent | GeofenceUpdatedWebhookEvent | GeofenceDeletedWebhookEvent | WebhookTestWebhookEvent | WebhookResetWebhookEvent;
 export type WebhookEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted" | "webhook.test" | "webhook.reset";
 export type WebhookRecordEventType = "vehicle.updated" | "vehicle.deleted" | "drive.updated" | "drive.deleted" | "charge.updated" | "charge.deleted" | "gap.updated" | "gap.deleted" | "state.updated" | "state.deleted" | "trip.updated" | "trip.deleted" | "alert.updated" | "alert.deleted" | "geofence.updated" | "geofence.deleted";
 export type WebhookResetReason = "restore" | "expired" | "requested";
+export type WebhookResetWebhookEvent = {
+  type: "webhook.reset";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    webhook_id: number;
+    reason: WebhookResetReason;
+    /** Whether every existing record follows */
+    send_existing: boolean;
+  };
+};
+export type WebhookTestWebhookEvent = {
+  type: "webhook.test";
+  /** When the event was made. A record's newer state always has a later one */
+  timestamp: string;
+  data: {
+    webhook_id: number;
+  };
+};
 
 export interface Procedures {
   /** List vehicles. GET /vehicles */
   'vehicles.list': {
     type: 'query';
     input: {
+      vehicle_id?: number;
       group_id?: number;
       /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
       label?: string | Array<string>;
       /** Without it, every vehicle */
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<Vehicle>;
   };
@@ -2949,7 +3272,7 @@ export interface Procedures {
     };
     output: Vehicle;
   };
-  /** Get a vehicle by its VIN. GET /vehicles/by-vin/{vin} */
+  /** Get a vehicle by its VIN. GET /vins/{vin} */
   'vehicles.byVin': {
     type: 'query';
     input: {
@@ -2973,6 +3296,8 @@ export interface Procedures {
       vehicle_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3181,6 +3506,7 @@ export interface Procedures {
     type: 'query';
     input: {
       vehicle_id?: number;
+      group_id?: number;
     };
     output: PollingStatus;
   };
@@ -3226,6 +3552,8 @@ export interface Procedures {
       status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3252,6 +3580,8 @@ export interface Procedures {
       status?: ("pending" | "succeeded" | "already_done" | "refused" | "failed" | "unknown");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3269,7 +3599,7 @@ export interface Procedures {
     };
     output: Array<CommandRecord>;
   };
-  /** List drives, newest first. GET /drives */
+  /** List drives, by default newest first. GET /drives */
   'drives.list': {
     type: 'query';
     input: {
@@ -3288,6 +3618,31 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Only drives that began or ended within this geofence */
+      geofence_id?: number;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -3307,6 +3662,8 @@ export interface Procedures {
     input: {
       vehicle_id: number;
       limit?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The `next_before` of the previous page */
       before?: string;
       /** Earliest time, inclusive */
@@ -3318,6 +3675,31 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Only drives that began or ended within this geofence */
+      geofence_id?: number;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -3452,6 +3834,22 @@ export interface Procedures {
       drive_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<DriveLink>;
   };
@@ -3487,6 +3885,8 @@ export interface Procedures {
       vehicle_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -3524,6 +3924,8 @@ export interface Procedures {
       min_hours?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
@@ -3714,6 +4116,8 @@ export interface Procedures {
       to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
@@ -3727,12 +4131,26 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
-      /** By default today */
+      /** By default today, unless a period is given. A period cuts it */
       date?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
     };
     output: Array<StatePeriod>;
   };
@@ -3778,10 +4196,21 @@ export interface Procedures {
       kind?: ("automatic" | "saved");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
       end?: string;
+    };
+    output: Array<Trip>;
+  };
+  /** List the trips that a vehicle was on at a time. GET /trips/at */
+  'trips.at': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      time: string;
     };
     output: Array<Trip>;
   };
@@ -3847,7 +4276,7 @@ export interface Procedures {
     };
     output: Message;
   };
-  /** List charging sessions, newest first. GET /charging */
+  /** List charging sessions, by default newest first. GET /charging */
   'charging.list': {
     type: 'query';
     input: {
@@ -3861,6 +4290,30 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Where it took place: its whole name, in any case, accents or none */
+      place?: string;
+      /** Only sessions within this geofence */
+      geofence_id?: number;
+      charger_type?: ("ac" | "dc");
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy added, inclusive */
+      min_energy_wh?: number;
+      /** Most energy added, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its place or billed site. Case and accents are ignored */
+      q?: string;
+      sort?: ("started_at" | "cost" | "duration_s" | "energy_added_wh" | "max_power_w");
+      /** Unknown values come last either way */
+      order?: ("asc" | "desc");
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4045,6 +4498,7 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** The kind of charges to draw the curve from */
       charger_type?: "ac" | "dc";
       /** The first day in your time zone, or the earliest time */
       start?: string;
@@ -4098,6 +4552,9 @@ export interface Procedures {
       vehicle_id: number;
       field: string;
       limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Thin to this many, keeping the extremes */
       points?: number;
       /** Earliest time, inclusive */
@@ -4132,6 +4589,8 @@ export interface Procedures {
       vin?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4395,6 +4854,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<VehicleOwner>;
   };
@@ -4542,12 +5003,15 @@ export interface Procedures {
       action?: string;
       outcome?: ("succeeded" | "failed" | "refused");
       vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
       to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4567,6 +5031,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ApiKey>;
   };
@@ -4719,6 +5185,8 @@ export interface Procedures {
       status_code?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -4805,6 +5273,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4828,6 +5298,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: TirePressureReading;
   };
@@ -4839,6 +5323,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4862,6 +5348,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: MotorReading;
   };
@@ -4873,6 +5373,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4896,6 +5398,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: ClimateReading;
   };
@@ -4907,6 +5423,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4930,6 +5448,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: SecurityReading;
   };
@@ -4941,6 +5473,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4964,6 +5498,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: ChargingTelemetryReading;
   };
@@ -4975,6 +5523,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -4998,6 +5548,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: MediaReading;
   };
@@ -5009,6 +5573,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5032,6 +5598,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: VehicleConfigReading;
   };
@@ -5043,6 +5623,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5066,6 +5648,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: LocationSnapshotsReading;
   };
@@ -5077,6 +5673,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5100,6 +5698,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: SafetyReading;
   };
@@ -5111,6 +5723,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5134,6 +5748,20 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: UserPreferencesReading;
   };
@@ -5145,6 +5773,8 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5243,6 +5873,22 @@ export interface Procedures {
       read?: boolean;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<Alert>;
   };
@@ -5265,13 +5911,33 @@ export interface Procedures {
   /** Mark all your alerts as read. POST /alerts/read-all */
   'alerts.markAllRead': {
     type: 'mutation';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
     output: Message;
   };
   /** List your alert rules. GET /alerts/rules */
   'alertRules.list': {
     type: 'query';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+    };
     output: Array<AlertRule>;
   };
   /** Get an alert rule. GET /alerts/rules/{rule_id} */
@@ -5497,6 +6163,22 @@ export interface Procedures {
       group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<VisitedLocation>;
   };
@@ -5523,13 +6205,17 @@ export interface Procedures {
     type: 'query';
     input: {
       channel_id?: number;
-      status?: ("pending" | "sent" | "failed" | "cancelled");
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      status?: ("pending" | "sent" | "failed" | "cancelled");
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -5547,6 +6233,9 @@ export interface Procedures {
   'deliveries.stats': {
     type: 'query';
     input: {
+      channel_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5568,6 +6257,9 @@ export interface Procedures {
   'deliveries.analytics': {
     type: 'query';
     input: {
+      channel_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5590,6 +6282,8 @@ export interface Procedures {
     type: 'query';
     input: {
       channel_id: number;
+      vehicle_id?: number;
+      group_id?: number;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5663,7 +6357,10 @@ export interface Procedures {
   /** List your automations. GET /automations */
   'automations.list': {
     type: 'query';
-    input: Record<string, never>;
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+    };
     output: Array<Automation>;
   };
   /** List ready-made automations. GET /automations/presets */
@@ -5677,8 +6374,12 @@ export interface Procedures {
     type: 'query';
     input: {
       automation_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
       /** Earliest time, inclusive */
       from?: string;
       /** Latest time, exclusive */
@@ -5839,6 +6540,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<GasPrice>;
   };
@@ -5912,6 +6629,11 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Only drives with this tag */
+      tag?: string;
+      purpose?: ("business" | "private" | "commute");
+      /** Only drives with, or without, a purpose */
+      classified?: boolean;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -5981,6 +6703,11 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** Only drives with this tag */
+      tag?: string;
+      purpose?: ("business" | "private" | "commute");
+      /** Only drives with, or without, a purpose */
+      classified?: boolean;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
@@ -5999,8 +6726,28 @@ export interface Procedures {
     type: 'query';
     input: {
       schedule_id?: number;
+      type?: ("drives" | "charging" | "trips" | "positions" | "analytics" | "logbook" | "signals" | "account" | "backup");
+      status?: ("pending" | "running" | "completed" | "failed");
+      vehicle_id?: number;
+      group_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ExportJob>;
   };
@@ -6034,6 +6781,8 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ScheduledExport>;
   };
@@ -6057,6 +6806,13 @@ export interface Procedures {
       cron: string;
       /** Null is every vehicle that you may read at the time */
       vehicle_id?: number | null;
+      /** Only the vehicles that are in this group at the time */
+      group_id?: number | null;
+      /** Only drives with this tag */
+      tag?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      /** Only drives with, or without, a purpose */
+      classified?: boolean | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */
@@ -6078,6 +6834,13 @@ export interface Procedures {
       cron?: string;
       /** Null is every vehicle that you may read at the time */
       vehicle_id?: number | null;
+      /** Only the vehicles that are in this group at the time */
+      group_id?: number | null;
+      /** Only drives with this tag */
+      tag?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      /** Only drives with, or without, a purpose */
+      classified?: boolean | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */
@@ -6235,6 +6998,22 @@ export interface Procedures {
       session_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ChatMessage>;
   };
@@ -6244,6 +7023,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<ChatSession>;
   };
@@ -6277,6 +7072,7 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       problem?: ("gap" | "open" | "outlier" | "doubtful_energy");
       /** Earliest time, inclusive */
       from?: string;
@@ -6303,6 +7099,7 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       /** Least time since the last sign */
       quiet_s?: number;
     };
@@ -6520,8 +7317,25 @@ export interface Procedures {
     input: {
       /** Default: all that you own */
       vehicle_id?: number;
+      group_id?: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<TimelineEdit>;
   };
@@ -6603,6 +7417,22 @@ export interface Procedures {
     input: {
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<Import>;
   };
@@ -6621,6 +7451,8 @@ export interface Procedures {
       import_id: number;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
     };
     output: Array<ImportRefusal>;
   };
@@ -6663,8 +7495,24 @@ export interface Procedures {
     type: 'query';
     input: {
       config_id?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
       limit?: number;
       offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
     };
     output: Array<BackupRun>;
   };
@@ -6986,6 +7834,81 @@ export interface Procedures {
       token: string;
     };
     output: LinkStatus;
+  };
+  /** Send a command to a group or a list of vehicles. POST /command-jobs */
+  'commandJobs.create': {
+    type: 'mutation';
+    input: {
+      group_id?: number;
+      /** In place of `group_id`: ids or VINs */
+      vehicle_ids?: Array<number | string>;
+      /** A name from `GET /commands` */
+      command: string;
+      params?: {
+        [key: string]: unknown;
+      } | null;
+      /** Wake each sleeping car and wait for it first */
+      wake?: boolean;
+      /** Check and estimate, and send nothing */
+      dry_run?: boolean;
+      /** In place of the `Idempotency-Key` header */
+      idempotency_key?: string;
+    };
+    output: CommandJobReceipt;
+  };
+  /** List your command jobs, newest first. GET /command-jobs */
+  'commandJobs.list': {
+    type: 'query';
+    input: {
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<CommandJob>;
+  };
+  /** Get a command job. GET /command-jobs/{job_id} */
+  'commandJobs.get': {
+    type: 'query';
+    input: {
+      job_id: number;
+    };
+    output: CommandJob;
+  };
+  /** List a command job's result for each vehicle. GET /command-jobs/{job_id}/results */
+  'commandJobs.results': {
+    type: 'query';
+    input: {
+      job_id: number;
+      status?: ("pending" | "sending" | "succeeded" | "failed" | "unknown" | "expired" | "suspended" | "capped" | "cancelled");
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+    };
+    output: Array<CommandJobResult>;
+  };
+  /** Cancel what a command job has not yet sent. POST /command-jobs/{job_id}/cancel */
+  'commandJobs.cancel': {
+    type: 'mutation';
+    input: {
+      job_id: number;
+    };
+    output: CommandJob;
   };
   /** List what has changed, oldest first. GET /changes */
   'changes.list': {

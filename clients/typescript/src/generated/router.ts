@@ -210,7 +210,7 @@ type Routes<WithAfter> = {
   charging: {
     /** Get a charging session. GET /charging/{session_id} */
     get: Query<'charging.get'>,
-    /** List charging sessions, newest first. GET /charging */
+    /** List charging sessions, by default newest first. GET /charging */
     list: Query<'charging.list'>,
     /** Get a charging session's curve, from start to end. GET /charging/{session_id}/telemetry */
     telemetry: Query<'charging.telemetry'>,
@@ -242,6 +242,18 @@ type Routes<WithAfter> = {
     latest: Query<'climate.latest'>,
     /** List climate readings, newest first. GET /climate */
     list: Query<'climate.list'>,
+  },
+  commandJobs: {
+    /** Cancel what a command job has not yet sent. POST /command-jobs/{job_id}/cancel */
+    cancel: Mutation<'commandJobs.cancel'>,
+    /** Send a command to a group or a list of vehicles. POST /command-jobs */
+    create: Mutation<'commandJobs.create'>,
+    /** Get a command job. GET /command-jobs/{job_id} */
+    get: Query<'commandJobs.get'>,
+    /** List your command jobs, newest first. GET /command-jobs */
+    list: Query<'commandJobs.list'>,
+    /** List a command job's result for each vehicle. GET /command-jobs/{job_id}/results */
+    results: Query<'commandJobs.results'>,
   },
   commands: {
     /** List the commands that were sent, newest first. GET /commands/history */
@@ -314,7 +326,7 @@ type Routes<WithAfter> = {
     gaps: Query<'drives.gaps'>,
     /** Get a drive. GET /drives/{drive_id} */
     get: Query<'drives.get'>,
-    /** List drives, newest first. GET /drives */
+    /** List drives, by default newest first. GET /drives */
     list: Query<'drives.list'>,
     /** Page through a vehicle's drives by time. GET /vehicles/{vehicle_id}/drives */
     page: Query<'drives.page'>,
@@ -802,6 +814,8 @@ type Routes<WithAfter> = {
     verify: Mutation<'totp.verify'>,
   },
   trips: {
+    /** List the trips that a vehicle was on at a time. GET /trips/at */
+    at: Query<'trips.at'>,
     /** Save a date range as a trip. POST /trips */
     create: Mutation<'trips.create'>,
     /** Delete a saved trip, keeping its drives and charges. DELETE /trips/{trip_id} */
@@ -848,7 +862,7 @@ type Routes<WithAfter> = {
     list: Query<'vehicleConfig.list'>,
   },
   vehicles: {
-    /** Get a vehicle by its VIN. GET /vehicles/by-vin/{vin} */
+    /** Get a vehicle by its VIN. GET /vins/{vin} */
     byVin: Query<'vehicles.byVin'>,
     /** Delete a vehicle and all its data. DELETE /vehicles/{vehicle_id} */
     delete: Mutation<'vehicles.delete'>,
