@@ -50,7 +50,7 @@ export const drivesRouter = (
     .query(({ ctx, input }) => drives.list(ctx, input)),
 
   page: procedure({
-    deprecated: 'The list of drives has cursors: `drivesConnection` in GraphQL.',
+    deprecated: 'Use the cursors of `GET /drives`, or `drivesConnection` in GraphQL.',
     summary: "Page through a vehicle's drives by time",
     route: 'GET /vehicles/{vehicle_id}/drives',
     access: can.read(vehicle, geofenceFilter),

@@ -32,12 +32,16 @@ function visibleTo(caller: Caller, vehicleId?: number): { owner_id: number; vehi
 }
 
 function alertReader(db: Needs['db']): (ctx: CallContext, id: number) => Promise<Alert> {
-  const find = batched(async (ctx: CallContext, ids: readonly number[]) => {
-    const rows = await db.em().find(AlertEntity, { ...visibleTo(ctx.caller), id: [...ids] });
+  const find = batched(async (_, ids: readonly number[]) => {
+    const rows = await db.em().find(AlertEntity, { id: [...ids] });
     const byId = new Map(rows.map((row) => [row.id, row]));
     return ids.map((id) => byId.get(id));
   });
-  return async (ctx, id) => (await find(ctx, id)) ?? alert.missing();
+  return async (ctx, id) => {
+    const row = await find(ctx, id);
+    const { userId, vehicleIds } = ctx.caller;
+    return row?.owner_id === userId && (vehicleIds?.has(row.vehicle_id) ?? true) ? row : alert.missing();
+  };
 }
 
 export const alertsRouter = ({ db }: Needs<'db'>, read = alertReader(db)): Procedures => ({
