@@ -187,6 +187,11 @@ test.each([
     'chargingAmps',
     'params.charging_amps',
   ],
+  [
+    'mutation { fleetCommandSetChargingAmps(groupId: 1, chargingAmps: 99) { id } }',
+    'chargingAmps',
+    'params.charging_amps',
+  ],
   ['mutation { commandLock { message } }', 'vehicleId', 'vehicle_id'],
   [
     'mutation { geofencesCreate(name: "A", latitude: 1, longitude: 1, radius: 50, tariffs: [{ costPerKwh: 1, startTime: "x" }]) { id } }',

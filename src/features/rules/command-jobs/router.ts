@@ -7,10 +7,11 @@ import {
   type Procedures,
   period,
   procedureWith,
+  type Variant,
 } from '../../../platform/procedure/index.js';
 import { CommandParams, isDestructiveCommand } from '../../../tesla/commands/index.js';
 import { group, vehicle, vehicleIdOf } from '../../accounts/index.js';
-import { IdempotencyKey, IdOrVin, idempotencyKeyOf } from '../../connection/index.js';
+import { IdempotencyKey, IdOrVin, idempotencyKeyOf, variantsByCommand } from '../../connection/index.js';
 import { QueueStatus } from '../command-queue/command-action.js';
 import type { Needs } from '../needs.js';
 import type { CommandJobs } from './jobs.js';
@@ -31,6 +32,18 @@ async function targetOf(
   return [...ids].sort((a, b) => a - b);
 }
 
+/** Such as `fleetCommandSetChargeLimit(groupId: 1, percent: 80)`. */
+function variants(): Variant[] {
+  const common = {
+    group_id: Id.optional(),
+    vehicle_ids: z.array(Id).optional().describe('In place of `groupId`'),
+    wake: z.boolean().optional().describe('Wake each sleeping car and wait for it first'),
+    dry_run: z.boolean().optional().describe('Check and estimate, and send nothing'),
+    idempotency_key: IdempotencyKey.optional().describe('A repeat with the same key starts no second job'),
+  };
+  return variantsByCommand('fleet_command', 'many vehicles, as a job', common, (values) => values);
+}
+
 export const commandJobsRouter = (needs: Needs<'registry'>, jobs: CommandJobs): Procedures => ({
   create: procedure({
     summary: 'Send a command to a group or a list of vehicles',
@@ -41,6 +54,7 @@ export const commandJobsRouter = (needs: Needs<'registry'>, jobs: CommandJobs): 
     destructive: ({ command, dry_run }) => dry_run !== true && isDestructiveCommand(command),
     audited: ['command', 'wake', 'dry_run'],
     errors: [409, 422],
+    variants,
   })
     .input(
       z.object({
@@ -80,6 +94,7 @@ export const commandJobsRouter = (needs: Needs<'registry'>, jobs: CommandJobs): 
   get: procedure({
     summary: 'Get a command job',
     route: 'GET /command-jobs/{job_id}',
+    relations: [{ on: 'CommandJobResult', field: 'job', args: { job_id: 'job_id' } }],
     access: can.read(commandJob),
     graphql: 'commandJob',
   })
