@@ -45,6 +45,8 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'repair.discardDeadLetters ids': 'Dead letters, which only admins reach',
   'setup.saveApplication client_id': "Tesla's name for the application, not a row",
   'oidc.setProvider client_id': "Voltrail's name at the provider, not a row",
+  'alerts.list rule_id': "Narrows the caller's own alerts",
+  'deliveries.logs alert_id': "Narrows the caller's own deliveries",
   'vehicles.byVin vin': "Looked up among the caller's vehicles",
   'signals.history field': 'The name of a signal, not a row',
 };

@@ -81,6 +81,17 @@ test('a drive leads to the trips that it is part of', async () => {
   expect((await owner.get(`/trips/at?vehicle_id=${car}&time=2026-06-01T00:00:00Z`)).body).toEqual([]);
 });
 
+test('a rule leads to its alerts, and an alert to its deliveries', async () => {
+  const data = await ask(`{
+    alertRules { alertsConnection(first: 1) { totalCount nodes { deliveries { id } } } }
+    alerts(ruleId: 999999) { id }
+  }`);
+  expect(data).toEqual({
+    alertRules: [{ alertsConnection: { totalCount: 30, nodes: [{ deliveries: [] }] } }],
+    alerts: [],
+  });
+});
+
 test('thirty parents take as many calls as two', async () => {
   const calls = vi.spyOn(app.services.gate, 'pass');
   onTestFinished(() => calls.mockRestore());

@@ -13,7 +13,7 @@ import {
 import { type FleetFilter, filteredVehicleIds } from '../../accounts/index.js';
 import type { Analytics, Delivery, Stats } from './schema.js';
 
-type Filter = Period & FleetFilter & { channel_id?: number; status?: string };
+type Filter = Period & FleetFilter & { channel_id?: number; alert_id?: number; status?: string };
 
 /** What the caller may see. Its parameters come from `scope`, and further ones start at `$7`. */
 const SCOPE = `from deliveries where owner_id = $1
@@ -42,8 +42,8 @@ function scope(caller: Caller, filter: Filter): unknown[] {
 const ORDER = listOrder('deliveries', { id: 'int desc' });
 
 export function listDeliveries(db: Sql, ctx: CallContext, filter: Filter & PageInput): Promise<Delivery[]> {
-  const matching = `${SCOPE} and ($7::text is null or status = $7)`;
-  const given = [...scope(ctx.caller, filter), filter.status];
+  const matching = `${SCOPE} and ($7::text is null or status = $7) and ($8::int is null or alert_id = $8)`;
+  const given = [...scope(ctx.caller, filter), filter.status, filter.alert_id];
   return readPage(ctx, ORDER, filter, {
     rows(window) {
       const params = [...given];

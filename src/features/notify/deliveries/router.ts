@@ -20,11 +20,20 @@ export const deliveriesRouter = ({ db, settings }: Needs<'db' | 'settings'>): Pr
   logs: procedure({
     summary: 'List your notifications, newest first',
     route: 'GET /notifications/logs',
-    relations: [{ on: 'NotificationChannel', field: 'deliveries', args: { channel_id: 'id' } }],
+    relations: [
+      { on: 'Alert', field: 'deliveries', args: { alert_id: 'id' } },
+      { on: 'NotificationChannel', field: 'deliveries', args: { channel_id: 'id' } },
+    ],
     paged: true,
     access: can.read(channel, ...FLEET),
   })
-    .input(DeliveryFilter.extend({ status: DeliveryStatus.optional(), ...cursorPaging() }))
+    .input(
+      DeliveryFilter.extend({
+        alert_id: Id.optional(),
+        status: DeliveryStatus.optional(),
+        ...cursorPaging(),
+      }),
+    )
     .output(z.array(Delivery))
     .query(({ ctx, input }) => listDeliveries(db, ctx, input)),
 

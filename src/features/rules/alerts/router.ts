@@ -50,18 +50,28 @@ export const alertsRouter = ({ db }: Needs<'db'>, read = alertReader(db)): Proce
     description: 'The period goes by `occurred_at`.',
     route: 'GET /alerts',
     relations: [
+      { on: 'AlertRule', field: 'alerts', args: { rule_id: 'id' } },
       { on: 'Vehicle', field: 'alerts', args: { vehicle_id: 'id' } },
       { on: 'Group', field: 'alerts', args: { group_id: 'id' } },
     ],
     paged: true,
     access: can.read(...FLEET),
   })
-    .input(z.object({ ...fleetFilter, read: z.boolean().optional(), ...cursorPaging(), ...period }))
+    .input(
+      z.object({
+        ...fleetFilter,
+        read: z.boolean().optional(),
+        rule_id: Id.optional(),
+        ...cursorPaging(),
+        ...period,
+      }),
+    )
     .output(z.array(Alert))
     .query(({ ctx, input }) => {
       const where = defined({
         ...visibleTo(ctx.caller, input.vehicle_id),
         read: input.read,
+        rule_id: input.rule_id,
         occurred_at: within(input),
       });
       return findPage(ctx, ORDER, input, { db, entity: AlertEntity, where });
