@@ -5871,6 +5871,7 @@ export interface Procedures {
       vehicle_id?: number;
       group_id?: number;
       read?: boolean;
+      rule_id?: number;
       limit?: number;
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
@@ -6211,6 +6212,7 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      alert_id?: number;
       status?: ("pending" | "sent" | "failed" | "cancelled");
       limit?: number;
       offset?: number;
