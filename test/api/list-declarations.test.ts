@@ -13,6 +13,7 @@ const TIMELESS: Record<string, string> = {
   'scheduledExports.list': 'What there is now',
   'imports.refusals': 'A refused row may have no time',
   'changes.list': 'Its cursor is its only place in time',
+  'commandJobs.results': 'One row for each car of one job',
 };
 
 /** Inputs with only some of the spellings, each with the reason. */
