@@ -12,21 +12,11 @@ import { type Cursor, cursorExpired, parseCursor, printCursor } from './cursor.j
 import { ChangeHeadEntity, ScopeEntity } from './entities.js';
 import { Follower, type FollowQuery } from './follower.js';
 import type { Needs } from './needs.js';
+import type { ChangeQuery, Reading } from './query.js';
 import { withRecords } from './records.js';
-import { type ChangePage, changesPublished, type RecordType, USUAL_TYPES } from './schema.js';
+import { changesPublished, USUAL_TYPES } from './schema.js';
 import { type Levels, type Scope, Scopes } from './scopes.js';
 import { Tail } from './tail.js';
-
-export interface ChangeQuery {
-  /** A cursor, or `now`. Without it, every record. */
-  after?: string | undefined;
-  limit: number;
-  types?: readonly RecordType[] | undefined;
-  /** Narrows the caller's vehicles. */
-  vehicleIds?: readonly number[] | undefined;
-  /** False passes over the earlier records of a vehicle that was gained or lost. */
-  catchUp?: boolean;
-}
 
 const SETTLED = { vehicle: 0, record: 0 };
 
@@ -48,7 +38,7 @@ export class Changes {
     bus.publish(changesPublished);
   }
 
-  async read(caller: Caller, query: ChangeQuery): Promise<ChangePage & { more: boolean; levels: Levels }> {
+  async read(caller: Caller, query: ChangeQuery): Promise<Reading> {
     const { db } = this.needs;
     const { limit, types = USUAL_TYPES } = query;
     const { userId } = caller;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DAY, type Micros } from '../../domain/time.js';
 import type { Caller } from '../../platform/procedure/index.js';
-import type { ChangeQuery, Changes } from './changes.js';
 import { parseCursor, printCursor } from './cursor.js';
 import type { Needs } from './needs.js';
+import type { ChangeQuery, Reading } from './query.js';
 import { type RecordChange, USUAL_TYPES } from './schema.js';
 import { type Levels, levelIn, type Scopes } from './scopes.js';
 import type { Entry, Tail, TailReader } from './tail.js';
@@ -19,7 +19,7 @@ export interface Step {
 export type FollowQuery = Omit<ChangeQuery, 'limit'>;
 
 interface Sources extends Needs<'clock' | 'directory'> {
-  changes: Changes;
+  changes: { read(caller: Caller, query: ChangeQuery): Promise<Reading> };
   scopes: Scopes;
   tail: Tail;
 }
@@ -34,7 +34,7 @@ export class Follower implements TailReader {
   /** Every change up to here has been given. */
   cursor: string;
   private levels: Levels = null;
-  private page: Awaited<ReturnType<Changes['read']>> | undefined;
+  private page: Reading | undefined;
   private readAt: Micros = 0;
   private behind = true;
   private accessChanged = false;
@@ -111,7 +111,7 @@ export class Follower implements TailReader {
     return this.sources.tail.after(parseCursor(this.cursor).position)?.slice(0, PAGE);
   }
 
-  private async read(): ReturnType<Changes['read']> {
+  private async read(): Promise<Reading> {
     const { changes, clock, tail } = this.sources;
     this.behind = false;
     this.readAt = clock.now();

@@ -5,8 +5,8 @@ import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 import { changesRouter } from './router.js';
 
-export type { ChangeQuery } from './changes.js';
 export type { Follower } from './follower.js';
+export type { ChangeQuery } from './query.js';
 export { changesPublished, RECORD_TYPES, RecordChange, RecordType, USUAL_TYPES } from './schema.js';
 
 export interface ChangeFeed {

@@ -13,10 +13,10 @@ import {
 } from '../../../signals/index.js';
 import { rulesFrom } from '../../history/index.js';
 import type { Needs } from '../needs.js';
+import { progressKey, storedProgress, storeProgress } from '../rules.sql.js';
 import { type Alerts, watchesHealth } from './alerts.js';
 import type { EndedDrive } from './inputs.js';
 import { CLOCK_SKEW, NEWS, readNews, reportedDrives } from './inputs.js';
-import { progressKey, storedProgress, storeProgress } from './progress.sql.js';
 import { type RaiseNeeds, raise } from './raise.js';
 import { type CausedFiring, freshProgress, type Progress, Run } from './run.js';
 import type { RuleRow } from './schema.js';

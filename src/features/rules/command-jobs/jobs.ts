@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { raw } from '@mikro-orm/postgresql';
 import { badRequest, defineError } from '../../../domain/errors.js';
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import { defined, type Where } from '../../../platform/database/index.js';
@@ -20,6 +19,7 @@ import { waitBehind } from '../command-queue/pace.js';
 import { type CommandQueue, jobOrigin } from '../command-queue/queue.js';
 import { CommandJobEntity, QueuedCommandEntity, type CommandJobRow as Row } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { tallyCommands } from '../rules.sql.js';
 import { estimate } from './estimate.js';
 import { type CommandJob, type CommandJobResult, type Counts, commandJob, type Receipt } from './schema.js';
 
@@ -172,13 +172,10 @@ export class CommandJobs {
   }
 
   private async describe(rows: Row[]): Promise<CommandJob[]> {
-    const tallies = await this.needs.db
-      .em()
-      .qb(QueuedCommandEntity)
-      .select(['job_id', 'status', raw('count(*)::int as count')])
-      .where({ job_id: rows.map(({ id }) => id) })
-      .groupBy(['job_id', 'status'])
-      .execute<{ job_id: number; status: QueueStatus; count: number }[]>('all', false);
+    const tallies = await tallyCommands(
+      this.needs.db,
+      rows.map(({ id }) => id),
+    );
     return rows.map((row) => {
       const own = tallies.filter(({ job_id }) => job_id === row.id);
       const counts = noCounts();

@@ -12,7 +12,13 @@ import type { FieldName, SignalValue } from '../../../domain/signals/types.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { batched, type Context } from '../../../platform/procedure/index.js';
-import { displayName, type LiveValues, VehicleEntity, type VehicleRow } from '../../../signals/index.js';
+import {
+  changeVehicles,
+  displayName,
+  type LiveValues,
+  VehicleEntity,
+  type VehicleRow,
+} from '../../../signals/index.js';
 import { Hook } from '../../module.js';
 import type { Needs } from '../needs.js';
 import { currentState } from './current-state.js';
@@ -64,7 +70,7 @@ function describe(row: VehicleRow, live: LiveValues): Vehicle {
 
 /** Vehicles as the API gives them: their rows, with their live values. */
 export class Fleet {
-  constructor(private readonly needs: Needs<'db' | 'clock' | 'live' | 'offers' | 'registry'>) {}
+  constructor(private readonly needs: Needs<'db' | 'live' | 'offers' | 'registry'>) {}
 
   async find(
     where: Where<VehicleRow>,
@@ -77,8 +83,7 @@ export class Fleet {
   }
 
   async setLabels(id: number, labels: Vehicle['labels']): Promise<void> {
-    const { db, clock } = this.needs;
-    await db.update(VehicleEntity, { id }, { labels, updated_at: formatTimestamp(clock.now()) });
+    await changeVehicles(this.needs.db, { id }, { labels });
   }
 
   count(where: Where<VehicleRow>): Promise<number> {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Sql } from '../../../platform/database/index.js';
-import { VehicleEntity } from '../../../signals/index.js';
+import { changeVehicles, VehicleEntity } from '../../../signals/index.js';
 
 const MOST_LABELS = 20;
 
@@ -49,5 +49,5 @@ export async function addLabels(tx: Sql, id: number, added: Labels): Promise<voi
   const { labels } = await tx.em().findOneOrFail(VehicleEntity, id);
   const fresh = Object.entries(added).filter(([name]) => !Object.hasOwn(labels, name));
   const all = [...Object.entries(labels), ...fresh].slice(0, MOST_LABELS);
-  await tx.update(VehicleEntity, { id }, { labels: Object.fromEntries(all) });
+  await changeVehicles(tx, { id }, { labels: Object.fromEntries(all) });
 }

@@ -1,5 +1,5 @@
-import type { RowOf, Sql } from '../../../platform/database/index.js';
-import type { AlertProgressEntity } from '../entities.js';
+import type { RowOf, Sql } from '../../platform/database/index.js';
+import type { AlertProgressEntity, QueueStatus } from './entities.js';
 
 type ProgressRow = RowOf<typeof AlertProgressEntity>;
 type Key = Pick<ProgressRow, 'vehicle_id' | 'rule_id'>;
@@ -30,4 +30,13 @@ export async function storeProgress(tx: Sql, rows: ProgressRow[]): Promise<Set<s
     [JSON.stringify(rows)],
   );
   return new Set(stored.map((row) => progressKey(row.vehicle_id, row.rule_id)));
+}
+
+type Tally = { job_id: number; status: QueueStatus; count: number };
+
+export function tallyCommands(sql: Sql, jobIds: number[]): Promise<Tally[]> {
+  return sql.query(
+    'select job_id, status, count(*) as count from command_queue where job_id = any($1) group by job_id, status',
+    [jobIds],
+  );
 }
