@@ -1,5 +1,6 @@
 import type { RowOf, Sql } from '../../platform/database/index.js';
-import type { AlertProgressEntity, QueueStatus } from './entities.js';
+import type { QueueStatus } from './command-queue/command-action.js';
+import type { AlertProgressEntity } from './entities.js';
 
 type ProgressRow = RowOf<typeof AlertProgressEntity>;
 type Key = Pick<ProgressRow, 'vehicle_id' | 'rule_id'>;
