@@ -75,12 +75,10 @@ export function setupRouter(needs: Needs): Procedures {
       destructive: true,
     })
       .output(
-        z
-          .object({ filename: z.string(), content: z.string().nullable() })
-          .meta({
-            id: 'SealingKey',
-            description: 'The key that encrypts stored secrets, as a file to keep safe',
-          }),
+        z.object({ filename: z.string(), content: z.string().nullable() }).meta({
+          id: 'SealingKey',
+          description: 'The key that encrypts stored secrets, as a file to keep safe',
+        }),
       )
       .mutation(async ({ ctx }) => ({
         filename: 'sealing.key',

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { Id } from '../../platform/procedure/index.js';
 import { LinkStatus, PairingState, PORT_PROBLEMS } from '../connection/index.js';
 
-export const Way = z
-  .enum(['own', 'relay'])
-  .meta({
-    id: 'SetupWay',
-    description: 'Whether cars are reached with your own Tesla application or through a relay',
-  });
+export const Way = z.enum(['own', 'relay']).meta({
+  id: 'SetupWay',
+  description: 'Whether cars are reached with your own Tesla application or through a relay',
+});
 
 const Step = z
   .object({

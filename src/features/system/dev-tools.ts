@@ -46,12 +46,10 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
           version: z.int32(),
           dirty: z.boolean(),
           migrations: z.array(
-            z
-              .object({ version: z.int32(), file: z.string(), applied: z.boolean() })
-              .meta({
-                id: 'Migration',
-                description: "One step of the database's schema, and whether it was applied",
-              }),
+            z.object({ version: z.int32(), file: z.string(), applied: z.boolean() }).meta({
+              id: 'Migration',
+              description: "One step of the database's schema, and whether it was applied",
+            }),
           ),
         })
         .meta({ id: 'MigrationStatus', description: "The version of the database's schema, and its steps" }),
@@ -97,12 +95,10 @@ export const devToolsRouter = ({ config, db, mqtt }: Needs<'config' | 'db' | 'mq
   })
     .output(
       z.array(
-        z
-          .object({ name: z.string(), set: z.boolean().describe('A default counts') })
-          .meta({
-            id: 'SettingPresence',
-            description: 'Whether a setting of the server is set. Its value is never shown',
-          }),
+        z.object({ name: z.string(), set: z.boolean().describe('A default counts') }).meta({
+          id: 'SettingPresence',
+          description: 'Whether a setting of the server is set. Its value is never shown',
+        }),
       ),
     )
     .query(() =>

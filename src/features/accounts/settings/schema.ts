@@ -6,12 +6,10 @@ import { TimeZone } from '../../../platform/procedure/index.js';
 const KnownSettings = z.object({
   timezone: TimeZone,
   currency: z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR'),
-  units: z
-    .enum(['metric', 'imperial'])
-    .meta({
-      id: 'UnitSystem',
-      description: "The units in which pages and messages show values. The API's are always SI",
-    }),
+  units: z.enum(['metric', 'imperial']).meta({
+    id: 'UnitSystem',
+    description: "The units in which pages and messages show values. The API's are always SI",
+  }),
   electricity_price: z.number().min(0).max(1_000_000).nullable().describe('Per kWh, in `currency`'),
   monthly_budget_usd: z.number().min(0).max(1_000_000).describe('For the whole install; admins change it'),
 });

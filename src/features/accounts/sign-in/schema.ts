@@ -24,12 +24,10 @@ const NewPassword = AnyPassword.min(SHORTEST_PASSWORD, { error: TOO_SHORT, abort
 const NewName = Subject.refine((name) => !/[\p{Cc}\p{Cf}]/u.test(name), 'Use no invisible characters');
 
 export const Token = z.string().max(200).describe('From the link');
-export const AuthMode = z
-  .enum(AUTH_MODES)
-  .meta({
-    id: 'AuthMode',
-    description: 'How callers are identified: not at all, by built-in sign-in, or by a proxy',
-  });
+export const AuthMode = z.enum(AUTH_MODES).meta({
+  id: 'AuthMode',
+  description: 'How callers are identified: not at all, by built-in sign-in, or by a proxy',
+});
 
 export const PasswordSignIn = z.object({
   subject: z.string().trim().max(MAX_SUBJECT_LENGTH).describe("The user's name, in any letter case"),

@@ -86,12 +86,10 @@ const ChargeSchedule = z
   .object({ ...schedule, start_time: MinuteOfDay, end_time: MinuteOfDay })
   .meta({ id: 'CarChargeSchedule', description: 'A charging schedule that is stored in the car' });
 
-const PreconditionSchedule = z
-  .object({ ...schedule, precondition_time: MinuteOfDay })
-  .meta({
-    id: 'CarPreconditionSchedule',
-    description: 'A preconditioning schedule that is stored in the car',
-  });
+const PreconditionSchedule = z.object({ ...schedule, precondition_time: MinuteOfDay }).meta({
+  id: 'CarPreconditionSchedule',
+  description: 'A preconditioning schedule that is stored in the car',
+});
 
 export const CarSchedules = z
   .object({

@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { Timestamp } from '../../../platform/procedure/index.js';
 
-export const Relay = z
-  .enum(['teslemetry', 'tessie'])
-  .meta({
-    id: 'Relay',
-    description: "A service through which cars can be reached in place of Tesla's own API",
-  });
+export const Relay = z.enum(['teslemetry', 'tessie']).meta({
+  id: 'Relay',
+  description: "A service through which cars can be reached in place of Tesla's own API",
+});
 export type Relay = z.infer<typeof Relay>;
 
 export const RelayStream = z

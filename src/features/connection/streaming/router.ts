@@ -42,12 +42,10 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     access: can.read(),
   })
     .output(
-      z
-        .object({ fields: JsonValue, estimate: Estimate, presets: z.array(StreamPreset) })
-        .meta({
-          id: 'StreamDefaults',
-          description: 'The fields that cars are asked to stream by default, and the presets',
-        }),
+      z.object({ fields: JsonValue, estimate: Estimate, presets: z.array(StreamPreset) }).meta({
+        id: 'StreamDefaults',
+        description: 'The fields that cars are asked to stream by default, and the presets',
+      }),
     )
     .query(() => ({
       fields: DEFAULT_FIELDS,

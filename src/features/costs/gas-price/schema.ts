@@ -5,12 +5,10 @@ import { Measure, TimeInput, Timestamp } from '../../../platform/procedure/index
 const Unit = z
   .enum(['litre', 'gallon', 'imperial_gallon'])
   .meta({ id: 'FuelUnit', description: 'The volume for which a fuel price is given' });
-const Source = z
-  .enum(['eia', 'manual'])
-  .meta({
-    id: 'GasPriceSource',
-    description: 'Whether a fuel price was entered by hand or fetched from the US EIA',
-  });
+const Source = z.enum(['eia', 'manual']).meta({
+  id: 'GasPriceSource',
+  description: 'Whether a fuel price was entered by hand or fetched from the US EIA',
+});
 
 export const GasPrice = z
   .object({

@@ -115,12 +115,10 @@ export const Gap = z
   .meta({ id: 'Gap', description: 'Odometer distance that no drive covers' });
 export type Gap = z.infer<typeof Gap>;
 
-export const StateSpan = z
-  .object({ ...span, id: z.int(), state: VehicleState })
-  .meta({
-    id: 'StateSpan',
-    description: "A vehicle's state from one time to another. It has no end while it lasts",
-  });
+export const StateSpan = z.object({ ...span, id: z.int(), state: VehicleState }).meta({
+  id: 'StateSpan',
+  description: "A vehicle's state from one time to another. It has no end while it lasts",
+});
 export type StateSpan = z.infer<typeof StateSpan>;
 
 export interface Rows {

@@ -13,12 +13,10 @@ export const Totals = z.object({
   unpriced_charge_count: z.int32().describe('Charges that `costs` leaves out'),
   costs: z
     .array(
-      z
-        .object({ currency: z.string(), amount: z.number() })
-        .meta({
-          id: 'Cost',
-          description: 'An amount of money in one currency. Currencies are never converted',
-        }),
+      z.object({ currency: z.string(), amount: z.number() }).meta({
+        id: 'Cost',
+        description: 'An amount of money in one currency. Currencies are never converted',
+      }),
     )
     .describe('One sum for each currency'),
   cost: Measure.describe('Null unless exactly one currency is involved'),

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { Id, Measure, type PageInput, Timestamp } from '../../../platform/procedure/index.js';
 import { Totals } from '../totals/schema.js';
 
-export const TripKind = z
-  .enum(['automatic', 'saved'])
-  .meta({
-    id: 'TripKind',
-    description: 'Whether a trip was found from drives that follow closely, or saved by a user',
-  });
+export const TripKind = z.enum(['automatic', 'saved']).meta({
+  id: 'TripKind',
+  description: 'Whether a trip was found from drives that follow closely, or saved by a user',
+});
 
 export const Trip = Totals.pick({
   drive_count: true,

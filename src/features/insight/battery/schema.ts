@@ -76,20 +76,16 @@ const band = {
 export const Efficiency = z
   .object({
     by_temperature: z.array(
-      z
-        .object({ from_c: z.number(), to_c: z.number(), ...band })
-        .meta({
-          id: 'TemperatureBand',
-          description: 'The consumption of the drives in one range of outside temperature',
-        }),
+      z.object({ from_c: z.number(), to_c: z.number(), ...band }).meta({
+        id: 'TemperatureBand',
+        description: 'The consumption of the drives in one range of outside temperature',
+      }),
     ),
     by_speed: z.array(
-      z
-        .object({ from_mps: z.number(), to_mps: z.number(), ...band })
-        .meta({
-          id: 'SpeedBand',
-          description: 'The consumption of the drives in one range of average speed',
-        }),
+      z.object({ from_mps: z.number(), to_mps: z.number(), ...band }).meta({
+        id: 'SpeedBand',
+        description: 'The consumption of the drives in one range of average speed',
+      }),
     ),
   })
   .meta({ id: 'Efficiency', description: "A vehicle's consumption by speed and by outside temperature" });

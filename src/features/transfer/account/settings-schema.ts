@@ -97,12 +97,10 @@ export const SettingsExport = z
   });
 export type SettingsExport = z.infer<typeof SettingsExport>;
 
-const Counts = z
-  .object({ added: z.int32(), kept: z.int32().describe('Already there by name') })
-  .meta({
-    id: 'SettingsImportCounts',
-    description: 'How many items of one kind were added, and how many were there already',
-  });
+const Counts = z.object({ added: z.int32(), kept: z.int32().describe('Already there by name') }).meta({
+  id: 'SettingsImportCounts',
+  description: 'How many items of one kind were added, and how many were there already',
+});
 
 export const SettingsImport = z
   .object({

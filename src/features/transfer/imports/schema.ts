@@ -78,12 +78,10 @@ const ImportReport = z
     addresses: z.int(),
     warnings: z.array(z.string()),
     unknown_fields: z.array(
-      z
-        .object({ field: z.string(), count: z.int(), resembles: z.string().nullable() })
-        .meta({
-          id: 'ImportUnknownField',
-          description: 'A field of an imported file that is no known signal',
-        }),
+      z.object({ field: z.string(), count: z.int(), resembles: z.string().nullable() }).meta({
+        id: 'ImportUnknownField',
+        description: 'A field of an imported file that is no known signal',
+      }),
     ),
   })
   .meta({

@@ -10,12 +10,10 @@ export const IngestReceipt = z
     accepted: z.int32(),
     duplicates: z.int32(),
     rejected: z.array(
-      z
-        .object({ index: z.int32(), reason: z.string() })
-        .meta({
-          id: 'RejectedSignal',
-          description: 'A signal that was refused, by its index in the request',
-        }),
+      z.object({ index: z.int32(), reason: z.string() }).meta({
+        id: 'RejectedSignal',
+        description: 'A signal that was refused, by its index in the request',
+      }),
     ),
   })
   .meta({
