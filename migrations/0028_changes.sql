@@ -34,6 +34,7 @@ create table change_head (
 create table change_scopes (
   id uuid primary key default gen_random_uuid(),
   user_id integer not null references users on delete cascade,
+  secret uuid not null default gen_random_uuid(),
   digest text not null,
   levels jsonb,
   unsettled integer[] not null,

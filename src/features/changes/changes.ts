@@ -50,13 +50,15 @@ export class Changes {
     const rows: (ChangeRow & { cursor: string })[] = [];
     const add = (row: ChangeRow, progress: Partial<Cursor>): void => {
       cursor = { ...cursor, ...progress };
-      rows.push({ ...row, cursor: printCursor(cursor) });
+      rows.push({ ...row, cursor: printCursor(cursor, scope.secret) });
     };
     if (scope.unsettled.length > 0) {
       for (const row of await recordsBefore(db, { userId, types, limit }, cursor, scope.unsettled))
         add(row, { vehicle: row.vehicle_id, record: row.first_position });
-      if (rows.length < limit)
-        cursor = { ...cursor, ...SETTLED, scope: (await this.scopes.store(userId, levels)).id };
+      if (rows.length < limit) {
+        scope = await this.scopes.store(userId, levels);
+        cursor = { ...cursor, ...SETTLED, scope: scope.id };
+      }
     }
     if (rows.length < limit) {
       const selection = { userId, types, limit: limit - rows.length };
@@ -65,8 +67,9 @@ export class Changes {
         add(row, { position: row.position });
     }
     const more = rows.length === limit;
-    const next = printCursor(more ? cursor : { ...cursor, position: head.position });
-    return { changes: await withRecords(this.needs, rows, levels), next, more, levels };
+    const cursorAt = (position: number): string => printCursor({ ...cursor, position }, scope.secret);
+    const next = cursorAt(more ? cursor.position : head.position);
+    return { changes: await withRecords(this.needs, rows, levels), next, more, levels, cursorAt };
   }
 
   /** For a stream, which closes it. Throws as `read` does. */
@@ -100,6 +103,7 @@ export class Changes {
 
     const cursor = parseCursor(after);
     const scope = await this.scopes.get(userId, cursor.scope);
+    if (printCursor(cursor, scope.secret) !== after) throw cursorExpired();
     const reached = Math.max(cursor.position, cursor.start);
     if (reached < head.horizon || reached > head.position) throw cursorExpired();
     const differences = await this.scopes.differences(scope.levels, levels);

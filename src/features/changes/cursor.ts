@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { defineError } from '../../domain/errors.js';
 import { badField } from '../../platform/procedure/index.js';
 
@@ -20,10 +21,15 @@ export interface Cursor {
   record: number;
 }
 
-const FORM = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})_(\d{1,15})_(\d{1,15})(?:_(\d{1,9})_(\d{1,15}))?$/;
+const FORM =
+  /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})_(\d{1,15})_(\d{1,15})(?:_(\d{1,9})_(\d{1,15}))?(?:-[\da-f]{16})?$/;
 
-export function printCursor({ scope, position, start, vehicle, record }: Cursor): string {
-  return [scope, position, start > position ? start : 0, ...(vehicle ? [vehicle, record] : [])].join('_');
+/** Signed, since an old scope with a newer position would name the records that a lost vehicle has made since. */
+export function printCursor({ scope, position, start, vehicle, record }: Cursor, secret: string): string {
+  const text = [scope, position, start > position ? start : 0, ...(vehicle ? [vehicle, record] : [])].join(
+    '_',
+  );
+  return `${text}-${createHmac('sha256', secret).update(text).digest('hex').slice(0, 16)}`;
 }
 
 export function parseCursor(text: string): Cursor {

@@ -36,6 +36,8 @@ export const ChangeHeadEntity = entity('change_head', {
 export const ScopeEntity = entity('change_scopes', {
   id: column.uuid().primary().defaultRaw('gen_random_uuid()'),
   user_id: column.reference(UserEntity),
+  /** Signs the scope's cursors. */
+  secret: column.uuid().defaultRaw('gen_random_uuid()'),
   digest: column.text(),
   /** By vehicle. Null is every vehicle. */
   levels: column.json<Record<number, Level>>().nullable(),

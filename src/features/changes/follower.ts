@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DAY, type Micros } from '../../domain/time.js';
 import type { Caller } from '../../platform/procedure/index.js';
-import { parseCursor, printCursor } from './cursor.js';
+import { parseCursor } from './cursor.js';
 import type { Needs } from './needs.js';
 import type { ChangeQuery, Reading } from './query.js';
 import { type RecordChange, USUAL_TYPES } from './schema.js';
@@ -34,6 +34,7 @@ export class Follower implements TailReader {
   /** Every change up to here has been given. */
   cursor: string;
   private levels: Levels = null;
+  private cursorAt: Reading['cursorAt'] = () => this.cursor;
   private page: Reading | undefined;
   private readAt: Micros = 0;
   private behind = true;
@@ -118,6 +119,7 @@ export class Follower implements TailReader {
     const query = { ...this.query, after: this.cursor || undefined, limit: PAGE };
     const page = await changes.read(this.caller, query);
     this.levels = page.levels;
+    this.cursorAt = page.cursorAt;
     if (page.more) this.behind = true;
     else if (!this.behind) tail.begin(parseCursor(page.next).position);
     return page;
@@ -135,19 +137,19 @@ export class Follower implements TailReader {
   }
 
   private async *stepsOf(entries: Entry[]): AsyncGenerator<Step, void> {
-    const from = parseCursor(this.cursor);
     const { types = USUAL_TYPES } = this.query;
     for (const { position, ownerId, repeated, change } of entries) {
       const level = change.vehicle_id === null ? 'owner' : levelIn(this.levels, change.vehicle_id);
       if (!level || !types.includes(change.type) || (ownerId !== 0 && ownerId !== this.caller.userId))
         continue;
       if (!(await this.mayGive(change))) return;
-      const cursor = printCursor({ ...from, position });
+      const cursor = this.cursorAt(position);
       const record = change.type === 'vehicle' && change.record ? { ...change.record, level } : change.record;
       this.cursor = cursor;
       yield { cursor, change: { ...change, cursor, record } as RecordChange, repeated };
     }
-    this.cursor = printCursor({ ...from, position: entries.at(-1)?.position ?? from.position });
+    const last = entries.at(-1);
+    if (last) this.cursor = this.cursorAt(last.position);
     if (entries.length === PAGE) this.wake();
   }
 

@@ -16,4 +16,6 @@ export interface Reading extends ChangePage {
   more: boolean;
   /** What the caller could see. */
   levels: Levels;
+  /** `next` as it is at a later position. Only for the last page. */
+  cursorAt(position: number): string;
 }

@@ -1,5 +1,5 @@
 import { MILLISECOND } from '../../domain/time.js';
-import { restored, resync } from '../../platform/bus/index.js';
+import { resync } from '../../platform/bus/index.js';
 import { systemClock } from '../../platform/clock.js';
 import { mutationRan } from '../accounts/index.js';
 import { timelineChanged } from '../history/index.js';
@@ -52,8 +52,8 @@ export class Tail {
     bus.subscribe(alertRaised, () => this.request('publish'));
     bus.subscribe(mutationRan, () => this.request('publish'));
     bus.subscribe(changesPublished, () => this.request('read'));
-    bus.subscribe(resync, () => this.request('read'));
-    bus.subscribe(restored, () => {
+    // It follows a restore, and is all that a replica hears of one if it was cut off meanwhile.
+    bus.subscribe(resync, () => {
       this.held = undefined;
       for (const reader of this.readers) reader.reset();
     });

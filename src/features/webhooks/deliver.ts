@@ -2,7 +2,7 @@ import { MAX_ATTEMPTS, retryDelay } from '../../domain/backoff.js';
 import { formatTimestamp, type Micros, SECOND, toMicros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
 import type { Caller } from '../../platform/procedure/index.js';
-import { ApiKeyEntity } from '../accounts/index.js';
+import { ApiKeyEntity, INSTALL_USER_ID } from '../accounts/index.js';
 import { cancelPending, collect, reset } from './collect.js';
 import { type DeliveryRow, WebhookDeliveryEntity, WebhookEntity, type WebhookRow } from './entities.js';
 import { wants } from './events.js';
@@ -33,6 +33,8 @@ export async function deliver(needs: Needs, webhook_id: number, signal: AbortSig
     const endpoint = await db.em().findOne(WebhookEntity, webhook_id);
     const owner = endpoint?.enabled && (await directory.callerFor(endpoint.owner_id));
     if (!endpoint || !owner) return null;
+    // Open mode gives every user every car, so the endpoints of all but the install's own wait for its end.
+    if (!owner.vehicleIds && owner.userId !== INSTALL_USER_ID) return null;
     const now = clock.now();
     if (endpoint.paused_until && toMicros(endpoint.paused_until) > now)
       return toMicros(endpoint.paused_until);

@@ -140,6 +140,37 @@ describe('the change feed', () => {
     expect(await refusal(as('another').get(`/changes?after=${next}`))).toBe('410 CURSOR_EXPIRED');
   });
 
+  test('takes no edited cursor, which would name the later records of a car that was lost', async () => {
+    const { api, car, mirror } = await commuter('seller');
+    await succeeds(as('admin').put(`/admin/vehicles/${car.id}/owner`, { subject: 'buyer' }));
+    const dates = { start_date: '2026-03-01', end_date: '2026-03-05' };
+    await succeeds(as('buyer').post('/trips', { vehicle_id: car.id, name: 'Later', ...dates }));
+    const head = (await succeeds(api.get('/changes?after=now'))).next.split('_')[1];
+    const edited = mirror.cursor.replace(/_\d+/, `_${head}`);
+    expect(await refusal(api.get(`/changes?after=${edited}`))).toBe('410 CURSOR_EXPIRED');
+    const held = Object.keys(mirror.records).sort();
+    expect((await mirror.catchUp(api)).map(({ type, id }) => `${type} ${id}`).sort()).toEqual(held);
+    expect(mirror.records).toEqual({});
+  });
+
+  test('gives a key only its cars, and a group filter only its members', async () => {
+    const { api, car } = await commuter('keeper');
+    const other = await carOf('keeper');
+    const carsIn = (changes: { vehicle_id: number }[]) => [...new Set(changes.map((one) => one.vehicle_id))];
+    const { key } = await succeeds(
+      api.post('/api-keys', { name: 'One', scopes: ['read'], vehicle_ids: [other.id] }),
+    );
+    expect(carsIn(await new Mirror().catchUp(app.with({ authorization: `Bearer ${key}` })))).toEqual([
+      other.id,
+    ]);
+    const group = await succeeds(api.post('/groups', { name: 'Some', vehicle_ids: [other.id] }));
+    const { next } = await succeeds(api.get(`/changes?group_id=${group.id}`));
+    await succeeds(api.put(`/groups/${group.id}`, { name: 'Some', vehicle_ids: [car.id] }));
+    const { changes } = await succeeds(api.get(`/changes?group_id=${group.id}&after=${next}`));
+    expect(carsIn(changes.filter(({ record }) => record))).toEqual([car.id]);
+    expect(carsIn(changes.filter(({ record }) => !record))).toEqual([other.id]);
+  });
+
   test('expires a cursor that has missed a forgotten deletion, and still gives a full copy', async () => {
     const { api, mirror: idle } = await commuter('away');
     const { id } = await succeeds(api.post('/geofences', PLACE));

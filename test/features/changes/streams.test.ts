@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { createClient } from '../../../clients/typescript/src/index.js';
 import { parseCursor } from '../../../src/features/changes/cursor.js';
-import { restored } from '../../../src/platform/bus/index.js';
+import { resync } from '../../../src/platform/bus/index.js';
 import { HEADER, household, succeeds } from '../../api/access/household.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -196,6 +196,14 @@ test('the stream of changes gives a copy, removals, and a car that is shared and
   await own.until(change('null'));
 });
 
+test('the stream of changes tells of the level that a new role leaves', async () => {
+  const { headers } = await commuter('demoted');
+  const { until } = await listen('/changes/stream?types=vehicle', headers);
+  await until(/"level":"owner"/);
+  await succeeds(as('admin').put(`/admin/users/${await userId('demoted')}`, { role: 'viewer' }));
+  await until(/"level":"viewer"/);
+});
+
 test('subscribers that keep up share one read of each change', async () => {
   const { note, headers } = await commuter('crowd');
   const streams = await Promise.all(Array.from({ length: 10 }, () => listen('/events', headers)));
@@ -212,7 +220,7 @@ test('a restore ends a stream that named a cursor, and no other', async () => {
   const { note, headers } = await commuter('restorer');
   const [plain, named] = [await listen('/events', headers), await listen('/events?after=now', headers)];
   await app.services.db.query('delete from change_scopes');
-  app.services.bus.publish(restored);
+  app.services.bus.publish(resync);
   await named.until(/event: error\ndata: .*CURSOR_EXPIRED/);
   await plain.until(/id: [\s\S]+id: /);
   await note('After');

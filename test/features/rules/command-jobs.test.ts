@@ -1,5 +1,6 @@
+import { type TOTP, URI } from 'otpauth';
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from 'vitest';
-import { MINUTE } from '../../../src/domain/time.js';
+import { MILLISECOND, MINUTE } from '../../../src/domain/time.js';
 import { SimulatedCar } from '../../../src/simulator/car/index.js';
 import { ManualClock } from '../../support/clock.js';
 import { type LinkedApp, startLinkedApp } from '../../support/tesla.js';
@@ -94,6 +95,36 @@ it('stops when its key is revoked', async () => {
   expect((await alice.get(`/command-jobs/${job.id}/results?status=failed`)).body).toMatchObject([
     { error_code: 'FORBIDDEN' },
   ]);
+});
+
+it('goes on after a restart, at the same pace', async () => {
+  const { body: job } = await start({});
+  await reaches(job.id, { succeeded: 2, pending: 1 });
+  await linked.app.restart();
+  vi.spyOn(linked.app.services.gate.limiter, 'admit').mockResolvedValue(undefined);
+  await reaches(job.id, { succeeded: 2, pending: 1 });
+  nextMinute();
+  await reaches(job.id, { succeeded: 3 });
+  expect(sent()).toHaveLength(3);
+});
+
+it('asks for a second factor before a destructive command, over GraphQL too', async () => {
+  const dave = linked.app.as('dave');
+  const [{ id }] = (await alice.get('/vehicles')).body;
+  await alice.post(`/vehicles/${id}/shares`, { subject: 'dave', level: 'driver' });
+  const totp = URI.parse((await dave.post('/auth/totp/enroll')).body.otpauth_url) as TOTP;
+  const code = totp.generate({ timestamp: clock.now() / MILLISECOND });
+  const [backup] = (await dave.post('/auth/totp/verify', { code })).body.backup_codes;
+  const order = { vehicle_ids: [id], command: 'erase_user_data' };
+  expect((await start(order, dave)).body.code).toBe('SUDO_REQUIRED');
+  const { errors } = await dave.graphql(`mutation { fleetCommandEraseUserData(vehicleIds: [${id}]) { id } }`);
+  expect(errors).toMatchObject([{ extensions: { code: 'SUDO_REQUIRED' } }]);
+  expect((await start({ ...order, dry_run: true }, dave)).status).toBe(202);
+  expect(sent()).toEqual([]);
+  const { sudo_token } = (await dave.post('/auth/totp/sudo', { code: backup })).body;
+  const elevated = linked.app.with({ 'x-forwarded-user': 'dave', 'x-sudo-token': sudo_token });
+  expect((await start(order, elevated)).status).toBe(202);
+  await vi.waitFor(() => expect(sent()).toHaveLength(1), 10_000);
 });
 
 it("refuses others' cars, an unclear target, and what the budget cannot pay", async () => {

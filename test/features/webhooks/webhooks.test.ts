@@ -341,6 +341,18 @@ describe('a webhook endpoint', () => {
     });
   });
 
+  test("is sent nobody else's cars while the install runs without sign-in, and goes on afterwards", async () => {
+    await commuter();
+    const { api } = await newUser();
+    const hook = await endpointOf(api);
+    await app.restart({ FORWARD_AUTH_HEADER: '' });
+    await hook.settle();
+    await app.restart({ FORWARD_AUTH_HEADER: HEADER });
+    await succeeds(api.post('/geofences', PLACE));
+    await hook.settle();
+    expect(hook.events()).toMatchObject([{ type: 'geofence.updated' }]);
+  });
+
   test('says so when its cursor has expired, and has its old deliveries pruned', async () => {
     const { api } = await newUser();
     const hook = await endpointOf(api);

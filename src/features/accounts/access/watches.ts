@@ -98,6 +98,7 @@ export class Watches {
       if (await this.needs.registry.vinOf(id)) throw accessWithdrawn();
     }
     caller.vehicleIds = now.vehicleIds;
+    caller.role = now.role;
     if (lost.length > 0 || now.vehicleIds?.size !== before?.size) caller.onAccessChange?.();
   }
 }
