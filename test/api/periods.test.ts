@@ -50,6 +50,8 @@ const drive = (vin: string, minute: number, from: number, to: number) =>
 const get = (path: string, query = '') =>
   succeeds(alice.get(`${path}${path.includes('?') ? '&' : '?'}${query}`));
 
+const strictly = () => app.with({ 'x-forwarded-user': 'alice', prefer: 'handling=strict' });
+
 /** Follows the links from the first page. */
 async function walk(path: string, limit: number, betweenPages?: () => Promise<unknown>) {
   const pages: unknown[][] = [];
@@ -183,8 +185,6 @@ test('vehicles page by cursor, and chat messages from the latest back', async ()
 });
 
 test.each([
-  ['start_date=2020-01-01&from=2020-01-01T00:00:00Z', 'Give start_date or from, not both'],
-  ['end=2020-01-01&end_date=2020-01-01', 'Give end_date or end, not both'],
   ['start_date=2020-01-02&end_date=2020-01-01', 'end_date is before start_date'],
   ['start=2020-01-02&end=2020-01-01', 'must be after its start'],
   ['start=yesterday', 'start: Expected a date'],
@@ -199,6 +199,50 @@ test.each([
     const { status, body } = await alice.get(`${path}?${query}`);
     expect([status, JSON.stringify(body)], path).toEqual([400, expect.stringContaining(message)]);
   }
+});
+
+test.each([
+  ['/drives?', `from=${time(0)}`, 'start_date', '2020-01-02'],
+  ['/drives?', `to=${time(60)}`, 'end', '2019-01-01'],
+  ['/vehicles/{car}/tire-leaks?', 'end_date=2019-12-31', 'to', time(-9999)],
+  ['/mileage/daily?', 'start_date=2019-12-31', 'start', '2020-01-02'],
+  ['/export/drives?format=json&', 'start=2019-12-31', 'from', time(200)],
+])('%s%s wins over %s, which that route once did not read', async (route, kept, name, value) => {
+  const path = route.replace('{car}', String(cars[0]));
+  const both = `${path}${kept}&${name}=${value}`;
+  const { body, headers } = await alice.get(both);
+  expect(body).not.toEqual([]);
+  expect([body, headers.get('ignored-fields')]).toEqual([await get(path + kept), name]);
+  expect((await strictly().get(both)).body.details.fields).toMatchObject([{ field: name }]);
+});
+
+test('two spellings are refused where neither has precedence, and in GraphQL', async () => {
+  for (const path of [
+    `/mileage/daily?start_date=2020-01-01&from=${time(0)}`,
+    '/drives?end=2020-01-01&end_date=2020-01-01',
+  ])
+    expect((await alice.get(path)).body.error).toContain('not both');
+  const { errors } = await alice.graphql(`{ drives(from: "${time(0)}", startDate: "2020-01-01") { id } }`);
+  expect(errors[0].extensions.fields).toMatchObject([{ field: 'startDate' }]);
+});
+
+test('an export takes the filters of its list, and names those of another', async () => {
+  const idsOf = (found: { id: number }[]) => found.map(({ id }) => id).sort((a, b) => a - b);
+  const [fence] = await get('/geofences');
+  const { body, headers } = await alice.get('/export/drives?format=json&min_cost=5&sort=distance_m');
+  expect([body.length, headers.get('ignored-fields')]).toEqual([6, 'sort, min_cost']);
+  for (const filter of ['end_place=stop+2', `geofence_id=${fence.id}`, 'q=3&min_distance_m=1']) {
+    const listed = idsOf(await get('/drives', filter));
+    expect([2, 4]).toContain(listed.length);
+    expect(idsOf(await get('/export/drives?format=json', filter)), filter).toEqual(listed);
+  }
+  const charge = await rows.insert('charges');
+  await app.services.db.query('update charges set cost = 7');
+  expect(idsOf(await get('/export/charging?format=json&min_cost=7'))).toEqual([charge]);
+  expect(await get('/export/charging?format=json&min_cost=8')).toEqual([]);
+  const foreign = { type: 'drives', geofence_id: fence.id, name: 'Theirs', cron: '0 0 1 1 *' };
+  for (const path of ['/export/jobs', '/scheduled-exports'])
+    expect((await app.as('bob').post(path, foreign)).status).toBe(403);
 });
 
 test('GraphQL and tRPC take the spellings', async () => {
@@ -260,7 +304,7 @@ test('a download, a job and a schedule export the same drives for the same filte
     expect(file).toMatchObject([{ id: second.id }]);
   expect((await change({ tag: null })).filter).toEqual({});
   expect(await get('/export/logbook', 'format=json&classified=true')).toHaveLength(2);
-  expect((await alice.get('/export/positions?purpose=business')).status).toBe(400);
+  expect((await strictly().get('/export/positions?purpose=business')).status).toBe(400);
   expect((await alice.get(`/export/account?group_id=${group}`)).status).toBe(400);
   expect((await app.as('bob').post('/export/jobs', filter)).status).toBe(403);
 });

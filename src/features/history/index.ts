@@ -20,13 +20,15 @@ import { tripsRouter } from './trips/router.js';
 
 export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
-export { DriveTag, logbookFilter, Purpose } from './logbook/schema.js';
+export { DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
+export { oldestFirst } from './records/lists.sql.js';
 export type { Billed, RecordRow } from './records/rows.sql.js';
 export { findRows, recordsById, writeColumns } from './records/rows.sql.js';
+export { chargeFilter, driveFilter } from './records/selection.js';
 export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
-export { chargingSession, drive, geofence, trip } from './resources.js';
+export { chargingSession, drive, geofence, geofenceFilter, trip } from './resources.js';
 export {
   type Enricher,
   mergeListeners,

@@ -28,8 +28,8 @@ export function rememberInput(meta: ProcedureMeta, input: ZodObject | undefined)
 export function screenInput(call: Call): void {
   const { ctx, meta } = call;
   const schema = inputs.get(meta);
-  if (!schema || (ctx.request.transport !== 'rest' && ctx.request.transport !== 'trpc')) return;
-  const strict = preferenceOf(ctx.request.headers, 'handling') === 'strict';
+  if (!schema || !namesIgnored(ctx)) return;
+  const strict = prefersStrict(ctx);
   if (strict) setHeader(ctx, 'preference-applied', 'handling=strict');
   const strays = nameIgnored(call);
   const rehearsal = strays.find(asksForRehearsal) ?? freeFormRehearsal(call, schema);
@@ -47,10 +47,29 @@ export function nameIgnored({ ctx, meta, type, input }: Omit<Call, 'path'>): Str
   for (const [name, value] of ctx.unread ?? [])
     strays.push({ path: [name], value, known: Object.keys(schema.shape) });
   if (strays.length === 0 || meta.foreignInput) return strays;
-  ctx.ignored ??= new Set();
-  for (const stray of strays.slice(0, LONGEST_HEADER)) ctx.ignored.add(nameOf(stray));
-  setHeader(ctx, 'ignored-fields', headerOf(ctx.ignored));
+  addToHeader(ctx, strays.slice(0, LONGEST_HEADER).map(nameOf));
   return strays;
+}
+
+/** For fields that a call takes, but not beside its other input. They are named or refused as unknown ones are. */
+export function ignoreFields(ctx: Context, fields: string[], message: string): void {
+  if (fields.length === 0) return;
+  if (!namesIgnored(ctx) || prefersStrict(ctx)) throw badFields(fields.map((field) => ({ field, message })));
+  addToHeader(ctx, fields);
+}
+
+function namesIgnored({ request }: Context): boolean {
+  return request.transport === 'rest' || request.transport === 'trpc';
+}
+
+function prefersStrict({ request }: Context): boolean {
+  return preferenceOf(request.headers, 'handling') === 'strict';
+}
+
+function addToHeader(ctx: Context, names: string[]): void {
+  ctx.ignored ??= new Set();
+  for (const name of names) ctx.ignored.add(name);
+  setHeader(ctx, 'ignored-fields', headerOf(ctx.ignored));
 }
 
 function setHeader({ response }: Context, name: string, value: string): void {

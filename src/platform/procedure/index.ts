@@ -6,6 +6,7 @@ export * from './errors.js';
 export * from './files.js';
 export * from './gate.js';
 export * from './graph.js';
+export { ignoreFields } from './ignored-input.js';
 export * from './meta.js';
 export * from './nearest.js';
 export * from './paging.js';

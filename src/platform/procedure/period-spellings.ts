@@ -3,6 +3,7 @@ import { addDays, isTimeZone, startOfDay } from '../../domain/calendar.js';
 import { badRequest } from '../../domain/errors.js';
 import { formatTimestamp, parseTimestamp, toMicros } from '../../domain/time.js';
 import type { CallContext } from './gate.js';
+import { ignoreFields } from './ignored-input.js';
 import { type Period, TimeInput } from './schemas.js';
 
 export const DateInput = z.iso
@@ -80,13 +81,30 @@ export async function readPeriod(input: SpelledPeriod, usersZone: () => Promise<
   return { ...(from && { from }), ...(to && { to }) };
 }
 
+/**
+ * Released clients may send two spellings of a bound, of which the procedure read only one. So a spelling that it
+ * declares wins, and of two the one that is not `from` or `to`. Those that declare `start_date` always refused two.
+ */
+function withoutLosers(ctx: CallContext, input: SpelledPeriod, { shape }: ZodObject): SpelledPeriod {
+  const kept = { ...input };
+  for (const names of [STARTS, ENDS]) {
+    const given = names.filter((name) => input[name] !== undefined);
+    const [winner, rival] = given.filter((name) => shape[name]);
+    if (!winner || (rival && shape.start_date)) continue;
+    const losers = given.filter((name) => name !== winner);
+    ignoreFields(ctx, losers, `Give this or ${winner}, not both`);
+    for (const name of losers) delete kept[name];
+  }
+  return kept;
+}
+
 /** A validated input as its procedure takes it: with only `from` and `to`, and `timezone` if it asks for one. */
 export async function inOneSpelling(
-  { gate, caller }: CallContext,
+  ctx: CallContext,
   input: SpelledPeriod,
   declared: ZodObject,
 ): Promise<object> {
   const { start_date: _first, end_date: _last, start: _start, end: _end, timezone, ...rest } = input;
-  const period = await readPeriod(input, () => gate.timezoneOf(caller));
+  const period = await readPeriod(withoutLosers(ctx, input, declared), () => ctx.gate.timezoneOf(ctx.caller));
   return { ...rest, ...period, ...(timezone && declared.shape.timezone && { timezone }) };
 }

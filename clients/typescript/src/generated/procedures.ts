@@ -1304,11 +1304,40 @@ export type ErrorCatalogEntry = {
   description: string;
 };
 export type ExportFilter = {
+  /** Where it began or ended: its whole name, in any case, accents or none */
+  place?: string;
+  /** Only drives that began or ended within this geofence, or charges within it */
+  geofence_id?: number;
+  charger_type?: ChargerType;
+  /** Least cost, in its own currency, inclusive */
+  min_cost?: number;
+  /** Most cost, in its own currency, inclusive */
+  max_cost?: number;
+  /** Only sessions priced in this currency, such as EUR */
+  currency?: string;
+  /** Least duration, inclusive */
+  min_duration_s?: number;
+  /** Most duration, inclusive */
+  max_duration_s?: number;
+  /** Least energy used or added, inclusive */
+  min_energy_wh?: number;
+  /** Most energy used or added, inclusive */
+  max_energy_wh?: number;
+  /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+  q?: string;
   /** Only drives with this tag */
   tag?: string;
   purpose?: DrivePurpose;
   /** Only drives with, or without, a purpose */
   classified?: boolean;
+  /** Where it began: its whole name, in any case, accents or none */
+  start_place?: string;
+  /** Where it ended: its whole name, in any case, accents or none */
+  end_place?: string;
+  /** Least distance, inclusive */
+  min_distance_m?: number;
+  /** Most distance, inclusive */
+  max_distance_m?: number;
 };
 export type ExportFormat = "csv" | "json" | "parquet";
 export type ExportJob = {
@@ -4520,12 +4549,12 @@ export interface Procedures {
     type: 'query';
     input: {
       vehicle_id: number;
+      /** Last day, inclusive */
+      end_date?: string;
       /** Latest time, exclusive */
       to?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
-      /** Last day, inclusive */
-      end_date?: string;
       /** The last day, inclusive, or the latest time, exclusive */
       end?: string;
     };
@@ -6631,19 +6660,48 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Only drives that began or ended within this geofence, or charges within it */
+      geofence_id?: number;
+      charger_type?: ("ac" | "dc");
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used or added, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used or added, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
       /** Only drives with this tag */
       tag?: string;
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
       end_date?: string;
-      /** The first day in your time zone, or the earliest time */
-      start?: string;
-      /** The last day, inclusive, or the latest time, exclusive */
-      end?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
     };
@@ -6677,14 +6735,14 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
-      /** First day, inclusive */
-      start_date?: string;
-      /** Last day, inclusive */
-      end_date?: string;
       /** The first day in your time zone, or the earliest time */
       start?: string;
       /** The last day, inclusive, or the latest time, exclusive */
       end?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
     };
@@ -6705,19 +6763,48 @@ export interface Procedures {
       from?: string;
       /** Latest time, exclusive */
       to?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string;
+      /** Only drives that began or ended within this geofence, or charges within it */
+      geofence_id?: number;
+      charger_type?: ("ac" | "dc");
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string;
+      /** Least duration, inclusive */
+      min_duration_s?: number;
+      /** Most duration, inclusive */
+      max_duration_s?: number;
+      /** Least energy used or added, inclusive */
+      min_energy_wh?: number;
+      /** Most energy used or added, inclusive */
+      max_energy_wh?: number;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
       /** Only drives with this tag */
       tag?: string;
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string;
+      /** Least distance, inclusive */
+      min_distance_m?: number;
+      /** Most distance, inclusive */
+      max_distance_m?: number;
       /** First day, inclusive */
       start_date?: string;
       /** Last day, inclusive */
       end_date?: string;
-      /** The first day in your time zone, or the earliest time */
-      start?: string;
-      /** The last day, inclusive, or the latest time, exclusive */
-      end?: string;
       /** Where days begin. By default the user's setting */
       timezone?: string;
     };
@@ -6810,11 +6897,40 @@ export interface Procedures {
       vehicle_id?: number | null;
       /** Only the vehicles that are in this group at the time */
       group_id?: number | null;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string | null;
+      /** Only drives that began or ended within this geofence, or charges within it */
+      geofence_id?: number | null;
+      charger_type?: ("ac" | "dc") | null;
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number | null;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number | null;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string | null;
+      /** Least duration, inclusive */
+      min_duration_s?: number | null;
+      /** Most duration, inclusive */
+      max_duration_s?: number | null;
+      /** Least energy used or added, inclusive */
+      min_energy_wh?: number | null;
+      /** Most energy used or added, inclusive */
+      max_energy_wh?: number | null;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string | null;
       /** Only drives with this tag */
       tag?: string | null;
       purpose?: ("business" | "private" | "commute") | null;
       /** Only drives with, or without, a purpose */
       classified?: boolean | null;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string | null;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string | null;
+      /** Least distance, inclusive */
+      min_distance_m?: number | null;
+      /** Most distance, inclusive */
+      max_distance_m?: number | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */
@@ -6838,11 +6954,40 @@ export interface Procedures {
       vehicle_id?: number | null;
       /** Only the vehicles that are in this group at the time */
       group_id?: number | null;
+      /** Where it began or ended: its whole name, in any case, accents or none */
+      place?: string | null;
+      /** Only drives that began or ended within this geofence, or charges within it */
+      geofence_id?: number | null;
+      charger_type?: ("ac" | "dc") | null;
+      /** Least cost, in its own currency, inclusive */
+      min_cost?: number | null;
+      /** Most cost, in its own currency, inclusive */
+      max_cost?: number | null;
+      /** Only sessions priced in this currency, such as EUR */
+      currency?: string | null;
+      /** Least duration, inclusive */
+      min_duration_s?: number | null;
+      /** Most duration, inclusive */
+      max_duration_s?: number | null;
+      /** Least energy used or added, inclusive */
+      min_energy_wh?: number | null;
+      /** Most energy used or added, inclusive */
+      max_energy_wh?: number | null;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string | null;
       /** Only drives with this tag */
       tag?: string | null;
       purpose?: ("business" | "private" | "commute") | null;
       /** Only drives with, or without, a purpose */
       classified?: boolean | null;
+      /** Where it began: its whole name, in any case, accents or none */
+      start_place?: string | null;
+      /** Where it ended: its whole name, in any case, accents or none */
+      end_place?: string | null;
+      /** Least distance, inclusive */
+      min_distance_m?: number | null;
+      /** Most distance, inclusive */
+      max_distance_m?: number | null;
       /** Whole days before the run. Null is all history */
       period_days?: number | null;
       /** How many files stay. Default 5 */

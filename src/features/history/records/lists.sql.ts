@@ -5,7 +5,7 @@ import { type Kind, type Rows, TABLES } from '../timeline/schema.js';
 import type { Scope } from '../totals/scope.js';
 import type { TripKey, TripPage, TripSpan } from '../trips/schema.js';
 import { ACCENTS, fold, foldingTo } from './folding.js';
-import type { RecordFilter } from './selection.js';
+import { type RecordFilter, recordOrder } from './selection.js';
 
 /** The records of these vehicles, or with null of all, that pass the filter. */
 export interface Selection {
@@ -118,6 +118,14 @@ export function listRecords<K extends Kind, Name extends keyof Rows[K] & string 
   const { past, sorted, cut } = pageSql(window, params);
   const select = `select ${columns?.join() ?? '*'} ${matching(selection, params)} and ${past} ${sorted} ${cut}`;
   return db.query(selection.apart ? `${forEachCar(selection, select, params)} ${sorted}` : select, params);
+}
+
+/** Every record of the selection, so keep its period short. */
+export function oldestFirst<K extends Kind>(db: Sql, selection: Selection & { kind: K }): Promise<Rows[K][]> {
+  const order = recordOrder(selection.kind, { order: 'asc' });
+  return listRecords(db, selection, { order, after: null, limit: undefined, offset: 0 }) as Promise<
+    Rows[K][]
+  >;
 }
 
 /** A vehicle without records is left out. */

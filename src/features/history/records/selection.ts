@@ -27,7 +27,7 @@ const order = z
   .default('desc')
   .describe('Unknown values come last either way');
 
-export const driveSelection = {
+export const driveFilter = {
   ...logbookFilter,
   place: PlaceName('Where it began or ended'),
   start_place: PlaceName('Where it began'),
@@ -37,6 +37,10 @@ export const driveSelection = {
   max_distance_m: most('distance'),
   ...amounts('energy used'),
   q: Text.describe('Words that must all occur in its notes, tags or places. Case and accents are ignored'),
+};
+
+export const driveSelection = {
+  ...driveFilter,
   sort: z
     .enum(['started_at', 'distance_m', 'duration_s', 'energy_used_wh', 'max_speed_mps', 'avg_speed_mps'])
     .meta({ id: 'DriveSort', description: 'A field that drives can be sorted by' })
@@ -44,7 +48,7 @@ export const driveSelection = {
   order,
 };
 
-export const chargeSelection = {
+export const chargeFilter = {
   place: PlaceName('Where it took place'),
   geofence_id: Id.optional().describe('Only sessions within this geofence'),
   charger_type: ChargingSession.shape.charger_type.unwrap().optional(),
@@ -53,6 +57,10 @@ export const chargeSelection = {
   currency: Text.describe('Only sessions priced in this currency, such as EUR'),
   ...amounts('energy added'),
   q: Text.describe('Words that must all occur in its place or billed site. Case and accents are ignored'),
+};
+
+export const chargeSelection = {
+  ...chargeFilter,
   sort: z
     .enum(['started_at', 'cost', 'duration_s', 'energy_added_wh', 'max_power_w'])
     .meta({ id: 'ChargingSessionSort', description: 'A field that charging sessions can be sorted by' })

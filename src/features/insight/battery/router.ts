@@ -148,7 +148,7 @@ export const batteryRouter = (
     summary: 'Look for a slow leak in each tyre',
     route: 'GET /vehicles/{vehicle_id}/tire-leaks',
   })
-    .input(ByVehicle.extend({ to: dateRange.to, timezone: dateRange.timezone }))
+    .input(ByVehicle.extend({ end_date: dateRange.end_date, to: dateRange.to, timezone: dateRange.timezone }))
     .output(z.array(TireTrend))
     .query(async ({ ctx, input }) => {
       const { to, zone } = await resolveDates(needs.settings, ctx.caller, input);

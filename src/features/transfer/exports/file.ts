@@ -1,21 +1,13 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
 import { type Caller, type OutgoingFile, periodInMicros } from '../../../platform/procedure/index.js';
-import {
-  ChargeEntity,
-  ChargingSession,
-  Drive,
-  listTrips,
-  Totals,
-  Trip,
-  withTotals,
-} from '../../history/index.js';
+import { ChargingSession, Drive, listTrips, Totals, Trip, withTotals } from '../../history/index.js';
 import { accountFile } from '../account/account-file.js';
 import { jsonFile, type OnProgress, signalsFile } from '../account/signals-file.js';
 import type { ExportNeeds } from '../needs.js';
 import { logbook } from './logbook.js';
 import { positions } from './positions.js';
-import { byMonth, drivesIn, pick, recordsIn, type Table } from './records.js';
+import { byMonth, chargesIn, drivesIn, pick, type Table } from './records.js';
 import type { Layout, Plan } from './schema.js';
 
 export type Chunks = AsyncIterable<Uint8Array | string>;
@@ -39,7 +31,7 @@ const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
     columns: Object.keys(ChargingSession.shape).filter(
       (name) => !name.startsWith('billed_') && name !== 'plugged_in_at',
     ),
-    read: byMonth((db, month) => recordsIn(db, ChargeEntity, month)),
+    read: byMonth(chargesIn),
   },
   trips: {
     columns: [

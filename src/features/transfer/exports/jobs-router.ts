@@ -18,6 +18,7 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter, groupFilter, vehicle } from '../../accounts/index.js';
+import { geofenceFilter } from '../../history/index.js';
 import { ExportJobEntity } from '../entities.js';
 import type { ExportNeeds } from '../needs.js';
 import { describeFile } from './file.js';
@@ -30,7 +31,7 @@ import {
   queueJob,
   toJob,
 } from './jobs.js';
-import { planExport } from './plan.js';
+import { ignoreOtherFilters, planExport } from './plan.js';
 import { ExportJob, ExportRequest, exportJob, scheduledExport } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Export' });
@@ -54,14 +55,18 @@ export const exportJobsRouter = (needs: ExportNeeds): Procedures => ({
     status: 202,
     errors: [409],
     // Whoever may read may export, so the viewer role is not refused.
-    access: can.manageAccount('write', visible(vehicle), visible(groupFilter)),
+    access: can.manageAccount('write', visible(vehicle), visible(groupFilter), geofenceFilter),
     audited: ['type', 'format', ...PERIOD_FIELDS],
   })
     .input(ExportRequest)
     .output(ExportJob)
-    .mutation(async ({ ctx: { caller }, input }) =>
-      queueJob(needs, { ...(await planExport(needs, caller, input)), owner_id: caller.userId }),
-    ),
+    .mutation(async ({ ctx, input }) => {
+      ignoreOtherFilters(ctx, input.type, input);
+      return queueJob(needs, {
+        ...(await planExport(needs, ctx.caller, input)),
+        owner_id: ctx.caller.userId,
+      });
+    }),
 
   list: procedure({
     summary: 'List your export jobs, newest first',

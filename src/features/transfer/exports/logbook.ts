@@ -2,7 +2,7 @@ import { localClock } from '../../../domain/calendar.js';
 import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
 import type { RowOf } from '../../../platform/database/index.js';
-import { type DriveEntity, GapEntity } from '../../history/index.js';
+import { type Drive, GapEntity } from '../../history/index.js';
 import { byMonth, drivesIn, recordsIn, type Slice, type Table } from './records.js';
 
 const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };
@@ -17,7 +17,7 @@ function wallClock(time: string | null, zone: string): [date: string | null, tim
 
 /** A corrected drive has a second row, with what the odometer shows beyond its distance. */
 function entriesOf(
-  record: RowOf<typeof DriveEntity> | RowOf<typeof GapEntity>,
+  record: Drive | RowOf<typeof GapEntity>,
   { timezone, units }: Slice['settings'],
 ): object[] {
   const { unit, metres } = UNITS[units];

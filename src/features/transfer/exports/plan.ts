@@ -1,10 +1,17 @@
 import { badRequest } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
-import { badField, type Caller, type Period, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import {
+  type Caller,
+  type Context,
+  ignoreFields,
+  type Period,
+  visibleVehicleIds,
+} from '../../../platform/procedure/index.js';
 import { listVehicleIds } from '../../../signals/index.js';
 import { keyVehicleLimit } from '../../accounts/index.js';
+import { chargeFilter, driveFilter } from '../../history/index.js';
 import type { ExportNeeds } from '../needs.js';
-import { type ExportRequest, type Layout, type Plan, RecordFilter } from './schema.js';
+import { type ExportRequest, type ExportType, type Layout, type Plan, RecordFilter } from './schema.js';
 
 // The years 1970 to 2199, in any time zone.
 const EARLIEST = -DAY;
@@ -28,15 +35,30 @@ export function layoutOf(
   return { type: 'account', format: 'json' };
 }
 
-/** Refuses a filter that the type's records do not have, since the file would hold more than was asked for. */
-export function filterOf(
-  type: Layout['type'],
-  request: Partial<Record<keyof RecordFilter, unknown>>,
-): RecordFilter {
-  const names = RecordFilter.keyof().options.filter((name) => (request[name] ?? null) !== null);
-  const [stray] = type === 'drives' || type === 'logbook' ? [] : names;
-  if (stray) throw badField(stray, 'Only drives and the logbook take this filter');
+type FilterRequest = Partial<Record<keyof RecordFilter, unknown>>;
+
+const FILTERS: Partial<Record<ExportType, object>> = {
+  drives: driveFilter,
+  logbook: driveFilter,
+  charging: chargeFilter,
+};
+
+const takes = (type: ExportType, filter: string): boolean => filter in (FILTERS[type] ?? {});
+
+function filtersIn(request: FilterRequest): (keyof RecordFilter)[] {
+  return RecordFilter.keyof().options.filter((name) => (request[name] ?? '') !== '');
+}
+
+/** The request's filters that the type's records have. */
+export function filterOf(type: ExportType, request: FilterRequest): RecordFilter {
+  const names = filtersIn(request).filter((name) => takes(type, name));
   return Object.fromEntries(names.map((name) => [name, request[name]]));
+}
+
+/** Tells the caller of the others, since the file holds more than they asked for. */
+export function ignoreOtherFilters(ctx: Context, type: ExportType, request: FilterRequest): void {
+  const others = filtersIn(request).filter((name) => !takes(type, name));
+  ignoreFields(ctx, others, `An export of ${type} does not take this filter`);
 }
 
 export function periodOf(period: Period): Period {

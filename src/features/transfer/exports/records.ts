@@ -1,10 +1,10 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { monthsBetween } from '../../../domain/months.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
-import type { RowOf, Sql, Where } from '../../../platform/database/index.js';
+import type { Sql, Where } from '../../../platform/database/index.js';
 import { type Period, within } from '../../../platform/procedure/index.js';
 import type { UserSettings } from '../../accounts/index.js';
-import { DriveEntity, extentOf, TripEntity } from '../../history/index.js';
+import { type ChargingSession, type Drive, extentOf, oldestFirst, TripEntity } from '../../history/index.js';
 import type { Needs } from '../needs.js';
 import type { RecordFilter } from './schema.js';
 
@@ -43,14 +43,12 @@ export function recordsIn<Row extends { id: number; vehicle_id: number; started_
   return db.em().find(entity, where, { orderBy: { started_at: 'asc', id: 'asc' } as object });
 }
 
-export async function drivesIn(db: Sql, slice: Slice): Promise<RowOf<typeof DriveEntity>[]> {
-  const { tag, purpose, classified } = slice.filter ?? {};
-  return (await recordsIn(db, DriveEntity, slice)).filter(
-    (drive) =>
-      (tag === undefined || drive.tags.includes(tag)) &&
-      (purpose === undefined || drive.purpose === purpose) &&
-      (classified === undefined || (drive.purpose !== null) === classified),
-  );
+export function drivesIn(db: Sql, { vehicleId, from, to, filter }: Slice): Promise<Drive[]> {
+  return oldestFirst(db, { kind: 'drive', vehicleIds: [vehicleId], filter: { ...filter, from, to } });
+}
+
+export function chargesIn(db: Sql, { vehicleId, from, to, filter }: Slice): Promise<ChargingSession[]> {
+  return oldestFirst(db, { kind: 'charge', vehicleIds: [vehicleId], filter: { ...filter, from, to } });
 }
 
 /** Cuts a slice into months, from its first record to its last. A month of one car's records is small. */

@@ -4,17 +4,16 @@ import {
   FileInfo,
   Id,
   type Procedures,
-  period,
   procedureWith,
   sendFile,
 } from '../../../platform/procedure/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
-import { drive, trip } from '../../history/index.js';
+import { drive, geofenceFilter, trip } from '../../history/index.js';
 import type { ExportNeeds } from '../needs.js';
 import { describeFile, exportFile } from './file.js';
-import { periodOf, planExport } from './plan.js';
+import { ignoreOtherFilters, periodOf, planExport } from './plan.js';
 import { driveRoute, periodRoute, RouteFormat, routeFile, tripRoute } from './routes.js';
-import { ExportRequest } from './schema.js';
+import { ExportRequest, exportPeriod } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Export', transfer: 'download' });
 const format = RouteFormat.default('gpx');
@@ -24,11 +23,12 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     summary: 'Download records, signals, a logbook or the account',
     description: 'The file is made as it is sent. For a large one, `POST /export/jobs` makes it beforehand.',
     route: 'GET /export/{type}',
-    access: can.read(vehicle, groupFilter),
+    access: can.read(vehicle, groupFilter, geofenceFilter),
   })
     .input(ExportRequest)
     .output(FileInfo)
     .query(async ({ ctx, input }) => {
+      ignoreOtherFilters(ctx, input.type, input);
       const plan = await planExport(needs, ctx.caller, input);
       const open = (): ReturnType<typeof exportFile> => exportFile(needs, ctx.caller, plan);
       return sendFile(ctx, { ...describeFile(plan, needs.clock.now()), open });
@@ -63,7 +63,7 @@ export const exportsRouter = (needs: ExportNeeds): Procedures => ({
     route: 'GET /vehicles/{vehicle_id}/route',
     access: can.read(vehicle),
   })
-    .input(z.object({ vehicle_id: Id, format, ...period }))
+    .input(z.object({ vehicle_id: Id, format, ...exportPeriod }))
     .output(FileInfo)
     .query(async ({ ctx, input }) => {
       return sendFile(ctx, routeFile(periodRoute(needs, input.vehicle_id, periodOf(input)), input.format));

@@ -15,9 +15,10 @@ import {
   visible,
 } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../../accounts/index.js';
+import { geofence } from '../../history/index.js';
 import { ExportJobEntity, ScheduledExportEntity } from '../entities.js';
 import { FILE_LIFETIME, queueJob } from './jobs.js';
-import { filterOf, layoutOf } from './plan.js';
+import { filterOf, ignoreOtherFilters, layoutOf } from './plan.js';
 import { jobOf, type ScheduleNeeds, type ScheduleRow } from './schedules.js';
 import { ExportJob, ScheduledExport, ScheduleFields, scheduledExport } from './schema.js';
 
@@ -101,11 +102,13 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     summary: 'Schedule an export',
     route: 'POST /scheduled-exports',
     status: 201,
-    access: can.write(visible(vehicle), visible(group)),
+    access: can.write(visible(vehicle), visible(group), geofence),
   })
     .input(ScheduleFields)
     .output(ScheduledExport)
-    .mutation(async ({ ctx: { caller }, input }) => {
+    .mutation(async ({ ctx, input }) => {
+      const { caller } = ctx;
+      ignoreOtherFilters(ctx, input.type, input);
       const origin = { owner_id: caller.userId, created_at: formatTimestamp(needs.clock.now()) };
       return needs.db.insert(ScheduledExportEntity, {
         ...(await columnsOf(needs, caller, input)),
@@ -118,13 +121,15 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     description: 'A field that is left out stays.',
     route: 'PUT /scheduled-exports/{schedule_id}',
     aliases: ['PATCH /scheduled-exports/{schedule_id}'],
-    access: can.write(scheduledExport, visible(vehicle), visible(group)),
+    access: can.write(scheduledExport, visible(vehicle), visible(group), geofence),
   })
     .input(ScheduleFields.partial().extend(BySchedule.shape))
     .output(ScheduledExport)
-    .mutation(async ({ ctx: { caller }, input: { schedule_id: id, ...changes } }) => {
-      const old = await loadSchedule(needs, caller, id);
-      const columns = await columnsOf(needs, caller, { ...old, ...old.filter, ...defined(changes) });
+    .mutation(async ({ ctx, input: { schedule_id: id, ...changes } }) => {
+      const old = await loadSchedule(needs, ctx.caller, id);
+      const fields = { ...old, ...old.filter, ...defined(changes) };
+      ignoreOtherFilters(ctx, fields.type, fields);
+      const columns = await columnsOf(needs, ctx.caller, fields);
       return (await needs.db.update(ScheduledExportEntity, { id }, columns))[0] ?? scheduledExport.missing();
     }),
 

@@ -6,9 +6,10 @@ import {
   type Period,
   period,
   type Resource,
+  spellings,
   Timestamp,
 } from '../../../platform/procedure/index.js';
-import { logbookFilter } from '../../history/index.js';
+import { chargeFilter, driveFilter } from '../../history/index.js';
 
 export const exportJob: Resource = defineResource({ name: 'export_job', param: 'job_id', owner: 'user' });
 
@@ -29,15 +30,25 @@ export const ExportFormat = z
 export type ExportFormat = z.infer<typeof ExportFormat>;
 
 /** Which of the vehicles' records go into the file. */
-export const RecordFilter = z.object(logbookFilter);
+export const RecordFilter = z.object({
+  ...chargeFilter,
+  ...driveFilter,
+  geofence_id: Id.optional().describe(
+    'Only drives that began or ended within this geofence, or charges within it',
+  ),
+  min_energy_wh: driveFilter.min_energy_wh.describe('Least energy used or added, inclusive'),
+  max_energy_wh: driveFilter.max_energy_wh.describe('Most energy used or added, inclusive'),
+});
 export type RecordFilter = z.infer<typeof RecordFilter>;
+
+export const exportPeriod = { ...period, start: spellings.start, end: spellings.end };
 
 export const ExportRequest = z.object({
   type: ExportType,
   vehicle_id: Id.optional().describe('By default every vehicle that you may read'),
   group_id: Id.optional().describe('Only the vehicles that are in this group now'),
   format: ExportFormat.optional().describe('By default csv, and json for the account'),
-  ...period,
+  ...exportPeriod,
   ...RecordFilter.shape,
 });
 export type ExportRequest = z.infer<typeof ExportRequest>;
