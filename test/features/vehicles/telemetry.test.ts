@@ -130,9 +130,9 @@ it('deletes a vehicle with all its data, and it stays deleted', async () => {
 
   const { db } = app.services;
   const tables = await db.query<{ name: string }>(
-    // What the vendor billed outlives the vehicle.
+    // What the vendor billed outlives the vehicle, and so do the ids that the change feed reports as gone.
     `select table_name as name from information_schema.columns
-     where column_name = 'vehicle_id' and table_schema = 'public' and table_name <> 'api_usage'`,
+     where column_name = 'vehicle_id' and table_schema = 'public' and table_name not in ('api_usage', 'changes', 'pending_changes')`,
   );
   expect(tables.length).toBeGreaterThan(5);
   for (const { name } of tables)

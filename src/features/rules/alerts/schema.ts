@@ -5,7 +5,6 @@ import type { RowOf } from '../../../platform/database/index.js';
 import {
   defineResource,
   Id,
-  JsonValue,
   period,
   type Resource,
   Timestamp,
