@@ -114,6 +114,16 @@ export async function startRedis(): Promise<Server> {
   return supervise(`redis://127.0.0.1:${port}`, () => launch(redis, args), /Ready to accept connections/);
 }
 
+export async function startNtfy(): Promise<Server> {
+  const ntfy = findProgram('ntfy', 'ntfy (or, from conda-forge: micromamba install ntfy)');
+  const address = `127.0.0.1:${await freePort()}`;
+  return supervise(
+    `http://${address}`,
+    () => launch(ntfy, ['serve', '--listen-http', address]),
+    /Listening on/,
+  );
+}
+
 /** Runs the configuration that we ship, moved to a free port and a temporary folder. */
 export async function startMosquitto(extraSettings = ''): Promise<Server> {
   const mosquitto = findProgram('mosquitto', 'mosquitto');

@@ -472,7 +472,7 @@ export type ChannelTestResult = {
   success: boolean;
   message: string;
 };
-export type ChannelType = "email" | "webhook" | "telegram" | "pushover";
+export type ChannelType = "email" | "webhook" | "telegram" | "pushover" | "ntfy" | "push";
 export type ChargeChanged = {
   /** Pass it as `after` to go on from this change */
   cursor: string;
@@ -7025,8 +7025,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       name: string;
-      type: ("email" | "webhook" | "telegram" | "pushover");
-      /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security. */
+      type: ("email" | "webhook" | "telegram" | "pushover" | "ntfy" | "push");
+      /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. ntfy: server, topic, token, username, password. push: endpoint, p256dh, auth, vapid_public_key, vapid_private_key, site. email: host, port, from, to, username, password, security. */
       config: {
         [key: string]: unknown;
       };
@@ -7063,8 +7063,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       name?: string;
-      type?: ("email" | "webhook" | "telegram" | "pushover");
-      /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security. */
+      type?: ("email" | "webhook" | "telegram" | "pushover" | "ntfy" | "push");
+      /** webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. ntfy: server, topic, token, username, password. push: endpoint, p256dh, auth, vapid_public_key, vapid_private_key, site. email: host, port, from, to, username, password, security. */
       config?: {
         [key: string]: unknown;
       };

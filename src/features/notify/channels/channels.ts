@@ -4,7 +4,6 @@ import { formatTimestamp } from '../../../domain/time.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { ChannelEntity, type ChannelRow } from '../entities.js';
-import type { Needs } from '../needs.js';
 import { checkDestination, mergeConfig, openConfig, publicConfig } from './config.js';
 import { DeliveryFailure, type Outgoing } from './message.js';
 import {
@@ -36,7 +35,7 @@ export function accepts(
 }
 
 export class Channels {
-  constructor(private readonly needs: SendNeeds & Needs<'db'>) {}
+  constructor(private readonly needs: SendNeeds) {}
 
   async list(owner_id: number): Promise<Channel[]> {
     const rows = await this.needs.db.em().find(ChannelEntity, { owner_id }, { orderBy: { id: 'asc' } });

@@ -1,4 +1,5 @@
-import { AppError, badRequest } from '../../../domain/errors.js';
+import { AppError } from '../../../domain/errors.js';
+import { badField, invalidInput } from '../../../platform/procedure/index.js';
 import type { ChannelRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channel, ChannelType, Config } from './schema.js';
@@ -22,21 +23,19 @@ export function publicConfig(
 function parseConfig(type: ChannelType, config: Config): Config {
   const { data, error } = SENDERS[type].schema.safeParse(config);
   if (!error) return data;
-  const problems = error.issues.map(({ path, message }) => `${['config', ...path].join('.')}: ${message}`);
-  throw badRequest(problems.join('; '));
+  throw invalidInput(error, ['config']);
 }
 
 /** Merges by key, and null removes one. A stored secret never follows a channel to a new destination. */
 export function mergeConfig(type: ChannelType, stored: Config | null, change: Config): Config {
   const sender = SENDERS[type];
-  const masks = (stored && sender.masked?.(stored)) ?? {};
-  const given = Object.fromEntries(Object.entries(change).filter(([key, value]) => value !== masks[key]));
+  const given = sender.unmasked?.(change, stored) ?? change;
   const merged = Object.entries({ ...stored, ...given }).filter(([, value]) => value !== null);
   const config = parseConfig(type, Object.fromEntries(merged));
   const moved = stored && sender.destination.find((key) => String(config[key]) !== String(stored[key]));
   const carried = sender.secrets.find((key) => key in config && !(key in given));
   if (moved && carried)
-    throw badRequest(`config.${carried}: Send it again, because config.${moved} changes.`);
+    throw badField(`config.${carried}`, `Send it again, because config.${moved} changes.`);
   return config;
 }
 
@@ -68,7 +67,7 @@ export function importedConfig(
   { config, secrets_removed }: ExportedConfig,
   allowPrivate: boolean,
 ): Config | null {
-  if (!config || secrets_removed.includes('url')) return null;
+  if (!config || ['url', 'endpoint'].some((key) => secrets_removed.includes(key))) return null;
   const absent = SENDERS[type].secrets.filter((key) => secrets_removed.includes(key) && !(key in config));
   const standIns = Object.fromEntries(absent.map((key) => [key, 'absent']));
   const whole = parseConfig(type, { ...standIns, ...config });

@@ -23,6 +23,13 @@ export class DeliveryFailure extends Error {
   }
 }
 
+/** Nobody will ever listen there again, so the channel is switched off. */
+export class ChannelGone extends DeliveryFailure {
+  constructor(message: string) {
+    super(message, true);
+  }
+}
+
 /** Cuts to a number of UTF-16 units without splitting a surrogate pair. */
 export function shorten(text: string, limit: number): string {
   return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;

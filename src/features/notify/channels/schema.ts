@@ -10,7 +10,7 @@ const MinSeverity = z
   .meta({ id: 'ChannelMinSeverity', description: 'The least urgent alerts that a channel is sent' });
 
 const ChannelType = z
-  .enum(['email', 'webhook', 'telegram', 'pushover'])
+  .enum(['email', 'webhook', 'telegram', 'pushover', 'ntfy', 'push'])
   .meta({ id: 'ChannelType', description: 'The service through which a channel delivers' });
 export type ChannelType = z.infer<typeof ChannelType>;
 
@@ -26,7 +26,7 @@ export const ChannelInput = z.object({
     .regex(/^\P{Cc}*$/u, 'Expected no control characters'),
   type: ChannelType,
   config: Config.describe(
-    'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. email: host, port, from, to, username, password, security.',
+    'webhook: url, secret. telegram: bot_token, chat_id. pushover: token, user. ntfy: server, topic, token, username, password. push: endpoint, p256dh, auth, vapid_public_key, vapid_private_key, site. email: host, port, from, to, username, password, security.',
   ),
   enabled: z.boolean().optional(),
 });

@@ -1,11 +1,11 @@
 import { AppError } from '../../../domain/errors.js';
-import type { ChannelRow } from '../entities.js';
+import { ChannelEntity, type ChannelRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { openConfig } from './config.js';
-import { DeliveryFailure, type Outgoing, oneLine, shorten } from './message.js';
+import { ChannelGone, DeliveryFailure, type Outgoing, oneLine, shorten } from './message.js';
 import { SENDERS } from './senders/index.js';
 
-export type SendNeeds = Needs<'config' | 'clock' | 'secrets' | 'directory'>;
+export type SendNeeds = Needs<'db' | 'config' | 'clock' | 'secrets' | 'directory'>;
 
 /** One attempt, with the owner's rights of this moment. Not for use inside a transaction. */
 export async function send(needs: SendNeeds, row: ChannelRow, message: Outgoing): Promise<void> {
@@ -28,6 +28,8 @@ export async function send(needs: SendNeeds, row: ChannelRow, message: Outgoing)
     if (error instanceof AppError)
       throw new DeliveryFailure(error.message, error.code === 'OUTBOUND_REFUSED');
     if (!(error instanceof DeliveryFailure)) throw error;
+    if (error instanceof ChannelGone)
+      await needs.db.em().nativeUpdate(ChannelEntity, { id: row.id, config: row.config }, { enabled: false });
     // A service may quote what it was sent.
     const secrets = sender.secrets.flatMap((key) => (key in config ? [String(config[key])] : []));
     const reason = secrets.reduce((text, secret) => text.replaceAll(secret, '***'), error.message);

@@ -15,7 +15,7 @@ import {
 } from '../entities.js';
 import type { Needs } from '../needs.js';
 
-type DeliveryNeeds = SendNeeds & Needs<'db' | 'log' | 'settings'>;
+type DeliveryNeeds = SendNeeds & Needs<'log' | 'settings'>;
 
 /** After this long, a message whose outcome was never recorded is due again. */
 const CLAIM: Micros = 10 * SECOND;

@@ -18,6 +18,7 @@ import {
 } from '../../kit';
 import { CHANNEL_TYPES, configChange, editFields, editValues, NEW_CHANNEL_FIELDS } from './channel-form';
 import { ItemCard } from './ItemCard';
+import { PushHere } from './PushHere';
 import { SEVERITIES, TYPE_OPTIONS } from './rule-types';
 
 // The API lets a channel mute any name, so a stored one may be no alert type.
@@ -40,7 +41,7 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
   const remove = useAction('channels.delete', { success: 'Channel deleted' });
   const { id: channel_id, name, config, preferences } = channel;
   const lines = [
-    [labelIn(CHANNEL_TYPES, channel.type), config?.url ?? config?.to ?? config?.chat_id]
+    [labelIn(CHANNEL_TYPES, channel.type), config?.url ?? config?.server ?? config?.to ?? config?.chat_id]
       .flat()
       .filter(Boolean)
       .join(' · '),
@@ -125,6 +126,7 @@ export function Channels(): ReactNode {
   return (
     <Stack>
       <IfMayChange>
+        {channels.data && <PushHere channels={channels.data} />}
         <Group justify="flex-end">
           <FormButton
             label="New channel"
@@ -138,7 +140,7 @@ export function Channels(): ReactNode {
       </IfMayChange>
       <Loaded
         query={channels}
-        empty="No channels yet. Add one to get alerts by email, Telegram, Pushover or webhook."
+        empty="No channels yet. Add one to get alerts by email, ntfy, Telegram, Pushover or webhook."
       >
         {(rows) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>

@@ -6,6 +6,8 @@ export const CHANNEL_TYPES = optionsOf({
   webhook: 'Webhook',
   telegram: 'Telegram',
   pushover: 'Pushover',
+  ntfy: 'ntfy',
+  push: 'Notifications on a device',
 });
 
 const SETTINGS: Record<ChannelType, Field[]> = {
@@ -35,6 +37,19 @@ const SETTINGS: Record<ChannelType, Field[]> = {
     { name: 'token', label: 'Application token', type: 'password', required: true },
     { name: 'user', label: 'User key', type: 'password', required: true },
   ],
+  ntfy: [
+    { name: 'server', label: 'Server', type: 'text', hint: 'https://ntfy.sh if empty' },
+    {
+      name: 'topic',
+      label: 'Topic',
+      type: 'password',
+      required: true,
+      hint: 'Whoever knows it can read along',
+    },
+    { name: 'token', label: 'Access token', type: 'password' },
+  ],
+  // The device itself supplies its settings.
+  push: [],
 };
 
 const NAME = { name: 'name', label: 'Name', type: 'text', required: true } as const satisfies Field;
@@ -42,7 +57,13 @@ const inConfig = (field: Field): Field => ({ ...field, name: `config.${field.nam
 
 export const NEW_CHANNEL_FIELDS = [
   NAME,
-  { name: 'type', label: 'Type', type: 'select', required: true, options: CHANNEL_TYPES },
+  {
+    name: 'type',
+    label: 'Type',
+    type: 'select',
+    required: true,
+    options: CHANNEL_TYPES.filter(({ value }) => value !== 'push'),
+  },
   ...Object.entries(SETTINGS).flatMap(([type, fields]) =>
     shownWhen((values) => values.type === type, fields.map(inConfig)),
   ),

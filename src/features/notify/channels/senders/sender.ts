@@ -17,6 +17,8 @@ export interface Sender<Settings extends Config = Config> {
   check?(config: Settings, allowPrivate: boolean): void;
   /** Replacements for fields that are secret only in part. */
   masked?(config: Settings): Config;
+  /** A change with the stored parts in place of its masks. Throws when they may not go there. */
+  unmasked?(change: Config, stored: Settings | null): Config;
   send(config: Settings, message: Outgoing, context: SendContext): Promise<void>;
 }
 
