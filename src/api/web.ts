@@ -16,6 +16,8 @@ const TYPES: Record<string, string> = {
   '.mjs': 'text/javascript; charset=utf-8',
   '.css': 'text/css; charset=utf-8',
   '.json': 'application/json',
+  '.png': 'image/png',
+  '.webmanifest': 'application/manifest+json',
   '.svg': 'image/svg+xml',
 };
 
@@ -57,6 +59,7 @@ export function mountWebApp(app: FastifyInstance, config: Config): void {
       .type(TYPES[extname(name)] ?? 'application/octet-stream')
       .headers({ 'cache-control': 'public, max-age=31536000, immutable', vary: 'accept-encoding' })
       .header('content-security-policy', policyFor(config.MAP_TILE_URL));
+    if (name.startsWith('service-worker-')) reply.header('service-worker-allowed', '/');
     if (!headers['accept-encoding']?.includes('gzip')) return readFile(join(assets, name));
     const body = compressed.get(name) ?? (await promisify(gzip)(await readFile(join(assets, name))));
     compressed.set(name, body);

@@ -2,13 +2,19 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium, type Page } from 'playwright-core';
+import { type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { buildWeb } from '../../scripts/web.js';
 import { restClient } from '../support/app.js';
 import { spawnVoltrail } from '../support/process.js';
 import { findProgram } from '../support/servers.js';
 
 const AXE = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+export interface OpenOptions extends BrowserContextOptions {
+  width?: number;
+  height?: number;
+  headers?: Record<string, string>;
+}
 
 export async function launchChromium(args: string[] = []) {
   const browser = await chromium.launch({
@@ -18,9 +24,17 @@ export async function launchChromium(args: string[] = []) {
   return {
     close: () => browser.close(),
     /** `problems` gathers console errors, and requests to any host but Voltrail's. */
-    async open(url: string, { width = 1440, colorScheme = 'light' as 'light' | 'dark' } = {}) {
-      const viewport = { width, height: 900 };
-      const page = await browser.newPage({ baseURL: url, viewport, colorScheme, reducedMotion: 'reduce' });
+    async open(url: string, { width = 1440, height = 900, headers, ...options }: OpenOptions = {}) {
+      const page = await browser.newPage({
+        baseURL: url,
+        viewport: { width, height },
+        extraHTTPHeaders: headers,
+        colorScheme: 'light',
+        reducedMotion: 'reduce',
+        // Requests that a service worker answers cannot be routed.
+        serviceWorkers: 'block',
+        ...options,
+      });
       // It only catches a hang: a loaded machine must not reach it.
       page.setDefaultTimeout(60_000);
       const problems: string[] = [];

@@ -3,6 +3,8 @@ import { expect, onTestFinished } from 'vitest';
 import { type launchChromium, seriousFindings } from './browser.js';
 
 export const PHONE_WIDTH = 390;
+/** What a phone's browser leaves of its screen. */
+export const PHONE_HEIGHT = 740;
 
 /** A phone with cookies of its own. The browser logs every refusal as an error, so name those that are due. */
 export async function openPhone(
@@ -23,7 +25,7 @@ export async function openPhone(
 }
 
 /** The page and the tables that would have to be scrolled sideways. */
-function cutOff(page: Page): Promise<string[]> {
+export function cutOff(page: Page): Promise<string[]> {
   return page.evaluate(`[document.documentElement, ...document.querySelectorAll('div:has(> table), table')]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
     .map((box) => box.innerText.slice(0, 80))`);

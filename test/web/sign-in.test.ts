@@ -86,7 +86,7 @@ describe('with sign-in on from the start', () => {
     await expectSound();
     await enter(page, 'Sign in', 'alice');
     await page.waitForURL('/access?tab=keys');
-    await press(page, 'Menu');
+    await press(page, 'More');
     await page.getByRole('button', { name: 'Sign out' }).click();
     await page.waitForURL('/sign-in');
     expect((await page.request.get('/api/v1/me')).status()).toBe(401);

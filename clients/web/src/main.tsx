@@ -5,6 +5,7 @@ import { Route, Switch } from 'wouter';
 import { Providers } from './kit';
 import { Layout } from './shell/Layout';
 import { SignedIn } from './shell/SignedIn';
+import { startServiceWorker } from './shell/service-worker';
 
 const PUBLIC_PAGES = Object.entries({
   '/shared/:token': lazy(() => import('./pages/history/SharedDrive')),
@@ -16,6 +17,7 @@ const PUBLIC_PAGES = Object.entries({
 const root = document.getElementById('root');
 if (!root) throw new Error('The page has no element with the id "root".');
 
+startServiceWorker();
 createRoot(root).render(
   <Switch>
     {PUBLIC_PAGES.map(([path, Component]) => (

@@ -3,7 +3,6 @@ import {
   Alert,
   AppShell,
   Badge,
-  Burger,
   Button,
   Container,
   Group,
@@ -17,8 +16,11 @@ import { Moon, Sun } from 'lucide-react';
 import { type ReactNode, Suspense } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
 import { Empty, LiveUpdates, Page, useAction, useAiFeatures, useMe, useStreamStatus } from '../kit';
+import './shell.css';
+import { BottomTabs } from './BottomTabs';
 import logo from './logo.svg';
 import { Menu } from './Menu';
+import { Offline, useUnreachable } from './Offline';
 import { PageBoundary } from './PageBoundary';
 import { SECTIONS, useAvailable } from './pages';
 import { SignOut } from './SignOut';
@@ -29,13 +31,12 @@ const STREAM = {
   down: { color: 'orange', text: 'Not live: polling' },
 };
 
-function Header({ opened, toggle }: { opened: boolean; toggle(): void }): ReactNode {
+function Header(): ReactNode {
   const stream = STREAM[useStreamStatus()];
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
   return (
     <Group h="100%" px="md" gap="sm" wrap="nowrap">
-      <Burger opened={opened} onClick={toggle} hiddenFrom="sm" size="sm" aria-label="Menu" />
       <img src={logo} width={26} height={26} alt="" />
       <Text fw={700} size="lg" mr="auto">
         Voltrail
@@ -77,29 +78,34 @@ export function Layout(): ReactNode {
   const [path] = useLocation();
   const features = useAiFeatures();
   const available = useAvailable();
+  const me = useMe();
+  // With nothing loaded yet, a page would only repeat the notice.
+  const blank = useUnreachable() && !me;
   return (
     <AppShell
-      header={{ height: 56 }}
+      header={{ height: { base: 48, sm: 56 } }}
+      footer={{ height: { base: 'calc(56px + env(safe-area-inset-bottom))', sm: 0 } }}
       navbar={{ width: 210, breakpoint: 'sm', collapsed: { mobile: !opened } }}
-      padding="md"
+      padding={{ base: 'sm', sm: 'md' }}
     >
       <LiveUpdates />
       <AppShell.Header>
-        <Header opened={opened} toggle={toggle} />
+        <Header />
       </AppShell.Header>
-      <AppShell.Navbar px="xs" pb="md" style={{ overflowY: 'auto' }}>
+      <AppShell.Navbar aria-label="Pages" className="menu" data-closed={!opened || undefined} px="xs">
         <Menu onNavigate={close} />
         <SignOut />
       </AppShell.Navbar>
       <AppShell.Main>
         <Container size={1280} px={0}>
           <Impersonation />
+          <Offline />
           <PageBoundary key={path}>
             <Suspense fallback={<Loader role="img" aria-label="Loading" m="xl" />}>
               <Switch>
                 {Object.values(SECTIONS)
                   .flat()
-                  .filter(available)
+                  .filter((page) => !blank && available(page))
                   .map((page) => (
                     <Route key={page.path} path={page.path}>
                       <page.Component />
@@ -117,6 +123,9 @@ export function Layout(): ReactNode {
           </PageBoundary>
         </Container>
       </AppShell.Main>
+      <AppShell.Footer hiddenFrom="sm">
+        <BottomTabs menuOpened={opened} onMenu={toggle} onNavigate={close} />
+      </AppShell.Footer>
     </AppShell>
   );
 }

@@ -1,12 +1,11 @@
 import { NavLink, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link, useLocation } from 'wouter';
-import { SECTIONS, useAvailable } from './pages';
+import { Link } from 'wouter';
+import { SECTIONS, useAvailable, useCurrentEntry } from './pages';
 
 export function Menu({ onNavigate }: { onNavigate(): void }): ReactNode {
-  const [location] = useLocation();
   const available = useAvailable();
-  const current = `/${location.split('/')[1]}`.replace('/vehicles', '/');
+  const current = useCurrentEntry();
   return Object.entries(SECTIONS).map(([title, pages]) => (
     <div key={title}>
       <Text size="xs" fw={600} c="dimmed" tt="uppercase" px="sm" pt="md" pb={4}>

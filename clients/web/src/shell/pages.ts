@@ -3,29 +3,26 @@ import {
   Activity,
   BatteryMedium,
   Bell,
-  BookOpen,
   Car,
+  ChartColumn,
   ChartLine,
   Cog,
   DatabaseBackup,
   Download,
   KeyRound,
-  Leaf,
   ListChecks,
   type LucideIcon,
-  Luggage,
   MapPin,
   MessageCircle,
   NotebookText,
-  Route,
   Server,
   Upload,
   UserRound,
   Workflow,
   Wrench,
-  Zap,
 } from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
+import { useLocation } from 'wouter';
 import { type AiFeature, useAiFeatures, useMe } from '../kit';
 
 export interface PageEntry {
@@ -34,6 +31,10 @@ export interface PageEntry {
   /** Only pages with a label are in the menu. */
   label?: string;
   icon?: LucideIcon;
+  /** It has one of the tabs at the foot of a phone's screen. */
+  tab?: true;
+  /** The menu's entry through which it is reached. */
+  under?: string;
   /** The page exists only while this is on. */
   feature?: AiFeature;
   /** Who has a use for the page. By default, everybody. */
@@ -49,6 +50,8 @@ function page(
   return { path, Component: lazy(load), label, icon };
 }
 
+const tab = (entry: PageEntry): PageEntry => ({ ...entry, tab: true });
+const under = (path: string, entry: PageEntry): PageEntry => ({ ...entry, under: path });
 const forAdmins = (entry: PageEntry): PageEntry => ({ ...entry, allows: ({ role }) => role === 'admin' });
 const forWriters = (entry: PageEntry): PageEntry => ({ ...entry, allows: ({ role }) => role !== 'viewer' });
 
@@ -60,30 +63,51 @@ export function useAvailable(): (page: PageEntry) => boolean {
 }
 
 export const SECTIONS: Record<string, PageEntry[]> = {
-  Fleet: [
-    page('/', () => import('../pages/fleet/Overview'), 'Overview', Car),
-    page('/vehicles/:id', () => import('../pages/fleet/Vehicle')),
-    page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
-    page('/alerts', () => import('../pages/alerts/Alerts'), 'Alerts', Bell),
-    page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
-  ],
-  History: [
-    page('/diary', () => import('../pages/history/Diary'), 'Diary', NotebookText),
-    page('/drives', () => import('../pages/history/Drives'), 'Drives', Route),
-    page('/drives/:id', () => import('../pages/history/Drive')),
-    page('/charges', () => import('../pages/history/Charges'), 'Charges', Zap),
-    page('/charges/:id', () => import('../pages/history/Charge')),
-    page('/trips', () => import('../pages/history/Trips'), 'Trips', Luggage),
-    page('/logbook', () => import('../pages/history/Logbook'), 'Logbook', BookOpen),
-  ],
-  Insight: [
-    page('/battery', () => import('../pages/insight/Battery'), 'Battery', BatteryMedium),
-    page('/energy', () => import('../pages/insight/Energy'), 'Energy', Leaf),
+  Everyday: [
+    tab(page('/', () => import('../pages/fleet/Overview'), 'Home', Car)),
+    under(
+      '/',
+      page('/vehicles/:id', () => import('../pages/fleet/Vehicle')),
+    ),
+
+    tab(page('/diary', () => import('../pages/history/Diary'), 'Diary', NotebookText)),
+    under(
+      '/diary',
+      page('/drives', () => import('../pages/history/Drives')),
+    ),
+    under(
+      '/diary',
+      page('/drives/:id', () => import('../pages/history/Drive')),
+    ),
+    under(
+      '/diary',
+      page('/charges', () => import('../pages/history/Charges')),
+    ),
+    under(
+      '/diary',
+      page('/charges/:id', () => import('../pages/history/Charge')),
+    ),
+    under(
+      '/diary',
+      page('/trips', () => import('../pages/history/Trips')),
+    ),
+    under(
+      '/diary',
+      page('/logbook', () => import('../pages/history/Logbook')),
+    ),
+
+    tab(page('/energy', () => import('../pages/insight/Energy'), 'Statistics', ChartColumn)),
     page('/activity', () => import('../pages/insight/Activity'), 'Activity', Activity),
-    page('/signals', () => import('../pages/insight/Signals'), 'Signals', ChartLine),
+
+    tab(page('/alerts', () => import('../pages/alerts/Alerts'), 'Alerts', Bell)),
+    page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
+    page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
+
+    page('/battery', () => import('../pages/insight/Battery'), 'Battery', BatteryMedium),
     { ...page('/helix', () => import('../pages/helix/Helix'), 'Helix', MessageCircle), feature: 'chat' },
   ],
   Data: [
+    page('/signals', () => import('../pages/insight/Signals'), 'Signals', ChartLine),
     forWriters(page('/import', () => import('../pages/data/Import'), 'Import', Upload)),
     page('/export', () => import('../pages/data/Export'), 'Export', Download),
     forAdmins(page('/backups', () => import('../pages/data/Backups'), 'Backups', DatabaseBackup)),
@@ -100,3 +124,12 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     },
   ],
 };
+
+const folderOf = (path: string): string => `/${path.split('/')[1]}`;
+
+/** The path of the menu's entry for the page that is shown. */
+export function useCurrentEntry(): string {
+  const folder = folderOf(useLocation()[0]);
+  const pages = Object.values(SECTIONS).flat();
+  return pages.find(({ path }) => folderOf(path) === folder)?.under ?? folder;
+}
