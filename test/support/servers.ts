@@ -70,7 +70,7 @@ async function supervise(url: string, run: () => Program, ready: RegExp): Promis
       program ??= run();
       await program.line(ready);
     },
-    // All three shut down cleanly on SIGINT. On SIGTERM PostgreSQL would wait for its clients to leave.
+    // All shut down cleanly on SIGINT. On SIGTERM PostgreSQL would wait for its clients to leave.
     stop: (): Promise<void> => server.stopBy('SIGINT'),
     async stopBy(signal: NodeJS.Signals): Promise<void> {
       await program?.stop(signal);
@@ -115,7 +115,7 @@ export async function startRedis(): Promise<Server> {
 }
 
 export async function startNtfy(): Promise<Server> {
-  const ntfy = findProgram('ntfy', 'ntfy (or, from conda-forge: micromamba install ntfy)');
+  const ntfy = findProgram('ntfy', 'ntfy');
   const address = `127.0.0.1:${await freePort()}`;
   return supervise(
     `http://${address}`,

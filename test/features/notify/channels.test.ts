@@ -199,3 +199,21 @@ test("quiet hours follow the user's zone", async () => {
     timezone: 'Asia/Tokyo',
   });
 });
+
+test("a webhook's mask stands for its stored key on the same server, and is refused elsewhere", async () => {
+  const channel = { name: 'Masked', type: 'webhook', config: { url: `${http.url}/old?key=s3cret` } };
+  const { id, config } = (await admin.post('/notifications', channel)).body;
+  const moveTo = (url: string) => admin.put(`/notifications/${id}`, { config: { url } });
+  for (const url of [config.url, `${http.url}/new?***`, `${http.url}/new?***&more=1`]) {
+    expect((await moveTo(url)).status).toBe(200);
+    await admin.post(`/notifications/${id}/test`);
+  }
+  expect(http.received.map(({ path }) => path)).toEqual([
+    '/old?key=s3cret',
+    '/new?key=s3cret',
+    '/new?key=s3cret&more=1',
+  ]);
+  const refused = { status: 400, body: { details: { fields: [{ field: 'config.url' }] } } };
+  expect(await moveTo('http://127.0.0.1:1/new?***')).toMatchObject(refused);
+  expect(await admin.post('/notifications', { ...channel, config })).toMatchObject(refused);
+});

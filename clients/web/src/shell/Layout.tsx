@@ -45,7 +45,8 @@ function Header(): ReactNode {
         {stream.text}
       </Badge>
       <ActionIcon
-        variant="default"
+        variant="subtle"
+        color="gray"
         size="lg"
         aria-label={`Use the ${other} theme`}
         onClick={() => setColorScheme(other)}
