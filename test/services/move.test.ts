@@ -26,7 +26,13 @@ const ABOUT_THE_PROCESS = [
   'devTools.envCheck',
   // A restore keeps the target's own entries too.
   'audit.list',
+  // It tells each endpoint to start again.
+  'webhooks.list',
+  'webhooks.get',
 ];
+
+/** No cursor of the change feed outlives a restore. */
+const CURSORS = /("(?:cursor|next)":")[^"]+/g;
 
 const clock = new ManualClock('2026-04-12T12:00:00Z');
 const settings = {
@@ -92,7 +98,7 @@ async function answers(app: TestApp): Promise<Record<string, unknown>> {
   for (const procedure of reads) {
     const reply = await client.rest(procedure, inputs.get(procedure.path) ?? {});
     // Parsed, since the order of an object's keys is no part of the answer.
-    const text = reply.replaceAll(app.url, '');
+    const text = reply.replaceAll(app.url, '').replaceAll(CURSORS, '$1');
     replies[procedure.path] = /^[[{]/.test(text) ? JSON.parse(text) : text;
   }
   return replies;

@@ -3,6 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import WebSocket from 'ws';
 import { type CallField, graphOf } from '../../../src/api/graphql/graph.js';
+import { fieldNameOf } from '../../../src/api/graphql/names.js';
 import type { Field, Shape } from '../../../src/api/graphql/shapes.js';
 import { listProcedures, type ProcedureInfo } from '../../../src/platform/procedure/list.js';
 import { replaceParameters, routesOf, takesBody } from '../../../src/platform/procedure/routes.js';
@@ -13,6 +14,8 @@ export const procedures = listProcedures(appRouter);
 const fields = new Map(
   graphOf(procedures)
     .calls.filter(({ on }) => ['Query', 'Mutation', 'Subscription'].includes(on))
+    // The procedure's own field. Its connection, lookup and typed commands make the same call.
+    .filter(({ name, procedure }) => name === fieldNameOf(procedure))
     .map((field) => [field.procedure.path, field]),
 );
 
