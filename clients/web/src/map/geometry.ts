@@ -41,7 +41,10 @@ export function drawing({ markers = [], routes = [], circles = [] }: MapContent)
   data: FeatureCollection;
   extent: LngLat[];
 } {
-  const lines = routes.filter((route) => route.length > 1).map((route) => unwrap(route.map(lngLat)));
+  const lines = routes
+    .map((route) => ('points' in route ? route.points : route))
+    .filter((route) => route.length > 1)
+    .map((route) => unwrap(route.map(lngLat)));
   const rings = circles.map(ring);
   const dots = [...circles, ...markers];
   return {

@@ -1,1 +1,2 @@
 export { MapView } from './MapView';
+export type { MapCircle, MapId, MapMarker, MapProps, MapRoute, Position } from './types';
