@@ -5,27 +5,30 @@ import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import uPlot from 'uplot';
 import { useFormat } from '../kit';
 import { type Layout, plotOptions } from './options';
+import { pointsOf } from './points';
 import type { TimeChartProps } from './TimeChart';
 
 export default function Plot(props: TimeChartProps & { height: number }): ReactNode {
-  const { label, x, xLabel, series, bars, height, sync, onCursor } = props;
+  const { label, x, xLabel, series, bars, per, steps, breaks, span, height, sync, onCursor } = props;
   const format = useFormat();
   const dark = useComputedColorScheme() === 'dark';
   const host = useRef<HTMLElement>(null);
   const plot = useRef<uPlot>(null);
 
-  // uPlot needs x ascending, and lists arrive newest first.
-  const points = x
-    .map((value, index) => ({
-      index,
-      at: xLabel === undefined ? new Date(value).getTime() / 1000 : Number(value),
-    }))
-    .sort((a, b) => a.at - b.at);
+  const place = (at: string | number): number =>
+    xLabel === undefined ? new Date(at).getTime() / 1000 : Number(at);
+  const stretch = ({ from, to }: { from: string; to: string }) => ({ from: place(from), to: place(to) });
+  const range = span && stretch(span);
+  const points = pointsOf(x.map(place), breaks?.map(stretch), steps ? range?.to : undefined);
+  // An empty first point takes the axis back to the start.
+  if (range && points[0] && points[0].at > range.from) points.unshift({ at: range.from, index: null });
   const units = series.map(({ quantity }) => quantity && format.unit(quantity));
   const columns = series.map(({ values }, column) =>
     points.map(({ index }) => {
-      const value = values[index] ?? null;
-      return value === null ? null : (units[column]?.fromSi(value) ?? value);
+      const value = index === null ? null : (values[index] ?? null);
+      const shown = value === null ? null : (units[column]?.fromSi(value) ?? value);
+      // An inverse unit, such as mi/kWh, has no figure for zero.
+      return Number.isFinite(shown) ? shown : null;
     }),
   );
   const named = series.map(({ label, unit }, column) => ({
@@ -38,6 +41,8 @@ export default function Plot(props: TimeChartProps & { height: number }): ReactN
     series: named,
     xLabel,
     bars,
+    per,
+    steps,
     sync,
     height,
     dark,
@@ -46,7 +51,7 @@ export default function Plot(props: TimeChartProps & { height: number }): ReactN
   const data = JSON.stringify([points.map(({ at }) => at), ...columns]);
   const currentData = useEffectEvent((): uPlot.AlignedData => JSON.parse(data));
   const reportCursor = useEffectEvent(({ cursor }: uPlot) =>
-    onCursor?.(points[cursor.idx ?? -1]?.index ?? null),
+    onCursor?.(points[cursor.idxs?.[0] ?? -1]?.index ?? null),
   );
 
   useEffect(() => {

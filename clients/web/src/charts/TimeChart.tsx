@@ -6,7 +6,7 @@ const Plot = lazy(() => import('./Plot'));
 
 export interface ChartSeries {
   label: string;
-  /** In SI when `quantity` is given. */
+  /** In SI when `quantity` is given. Null is unknown, and breaks the line. */
   values: (number | null)[];
   quantity?: Parameters<ReturnType<typeof useFormat>['unit']>[0];
   unit?: string;
@@ -19,6 +19,14 @@ export interface TimeChartProps {
   xLabel?: string;
   series: ChartSeries[];
   bars?: boolean;
+  /** Each x stands for a whole day or month, and is named so. */
+  per?: 'day' | 'month';
+  /** Each value holds until the next, as the car's readings do. */
+  steps?: boolean;
+  /** From the start of each, nothing is drawn until the next reading. */
+  breaks?: { from: string; to: string }[];
+  /** The time that the axis covers. The last step holds to its end. */
+  span?: { from: string; to: string };
   height?: number;
   /** Charts with the same key share a cursor. */
   sync?: string;

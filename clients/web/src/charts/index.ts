@@ -1,2 +1,5 @@
 export { Bars } from './Bars';
+export { alignSteps } from './points';
+export { type Band, StateBands } from './StateBands';
 export { TimeChart } from './TimeChart';
+export { useBreaks } from './useBreaks';

@@ -1,9 +1,12 @@
 import uPlot from 'uplot';
+import { heldIndex, stepPaths } from './steps';
 
 export interface Layout {
   series: { label: string; unit: string }[];
   xLabel?: string;
   bars?: boolean;
+  per?: 'day' | 'month';
+  steps?: boolean;
   sync?: string;
   height: number;
   dark: boolean;
@@ -26,6 +29,29 @@ function timeTicks(timeZone: string): uPlot.Axis.Values {
     return ticks.map(
       (at, index) => time.format(at * 1000) + (days[index] === days[index - 1] ? '' : `\n${days[index]}`),
     );
+  };
+}
+
+/** Ticks under the days or months themselves, as many as there is room for. */
+function periodTicks(per: 'day' | 'month', timeZone: string): uPlot.Axis {
+  const name = (options: Intl.DateTimeFormatOptions) =>
+    new Intl.DateTimeFormat(undefined, { timeZone, ...options });
+  return {
+    size: 30,
+    grid: { show: false },
+    splits: (plot, _axis, min, max) => {
+      const xs = Array.from(plot.data[0]).filter((x) => x >= min && x <= max);
+      const room = per === 'day' && xs.length <= 7 ? 30 : 56;
+      const every = Math.ceil((xs.length * room) / (plot.bbox.width / uPlot.pxRatio));
+      return xs.filter((_x, index) => index % every === 0);
+    },
+    values: (plot, ticks) => {
+      const xs = plot.data[0];
+      const days = ((xs[xs.length - 1] ?? 0) - (xs[0] ?? 0)) / DAY_SECONDS;
+      const month = name({ month: 'short', year: days > 350 ? 'numeric' : undefined });
+      const day = name(days < 7 ? { weekday: 'short' } : { month: 'short', day: 'numeric' });
+      return ticks.map((at) => (per === 'month' ? month : day).format(at * 1000));
+    },
   };
 }
 
@@ -65,7 +91,7 @@ const paddedRange: uPlot.Range.Function = (plot, min, max) => {
 };
 
 export function plotOptions(layout: Layout, width: number): uPlot.Options {
-  const { series, xLabel, bars, sync, height, dark, timezone } = layout;
+  const { series, xLabel, bars, per, steps, sync, height, dark, timezone } = layout;
   const colours = dark ? DARK : LIGHT;
   const grid = { stroke: dark ? '#ffffff1a' : '#00000014', width: 1 };
   const axis = {
@@ -78,8 +104,9 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
   const units = [...new Set(series.map(({ unit }) => unit))];
   const moment = new Intl.DateTimeFormat(undefined, {
     timeZone: timezone,
-    dateStyle: 'medium',
-    timeStyle: bars ? undefined : 'medium',
+    ...(per === 'month'
+      ? { month: 'long', year: 'numeric' }
+      : { dateStyle: 'medium', timeStyle: bars || per ? undefined : 'medium' }),
   });
   const fromZero: uPlot.Scale = {
     range: (_plot, min, max) => [Math.min(0, min * 1.1), Math.max(0, max * 1.1) || 1],
@@ -88,16 +115,21 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
     width,
     height,
     tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), timezone),
-    cursor: { y: false, ...(sync && { sync: { key: sync } }) },
+    cursor: {
+      y: false,
+      ...(steps && { dataIdx: (plot, _column, nearest, at) => heldIndex(plot, nearest, at) }),
+      ...(sync && { sync: { key: sync } }),
+    },
     scales: {
-      x: { time: xLabel === undefined, ...(bars && { range: paddedRange }) },
+      x: { time: xLabel === undefined, ...((bars || per) && { range: paddedRange }) },
       ...Object.fromEntries(units.map((unit) => [`y${unit}`, bars ? fromZero : {}])),
     },
     axes: [
       {
         ...axis,
-        space: 80,
-        ...(xLabel === undefined ? { values: timeTicks(timezone) } : { label: xLabel, size: 30 }),
+        space: per ? 56 : 80,
+        ...(per && periodTicks(per, timezone)),
+        ...(xLabel === undefined ? !per && { values: timeTicks(timezone) } : { label: xLabel, size: 30 }),
       },
       ...units.map((unit, index) => ({
         ...axis,
@@ -110,7 +142,7 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
     ],
     series: [
       {
-        label: xLabel ?? 'Time',
+        label: xLabel ?? (per ? { day: 'Day', month: 'Month' }[per] : 'Time'),
         value: (_plot, x) =>
           x == null ? '–' : xLabel === undefined ? moment.format(x * 1000) : number.format(x),
       },
@@ -121,9 +153,10 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
           scale: `y${unit}`,
           stroke: colour,
           width: bars ? 0 : 2,
-          spanGaps: true,
-          fill: bars ? colour : series.length === 1 ? `${colour}1f` : undefined,
+          fill: bars ? colour : series.length === 1 && !per ? `${colour}1f` : undefined,
           value: (_plot, value) => (value == null ? '–' : `${number.format(value)} ${unit}`),
+          ...(per && { points: { show: true, fill: colour } }),
+          ...(steps && { paths: stepPaths, points: { show: false } }),
           ...(bars && { paths: barPaths(index, series.length), points: { show: false } }),
         };
       }),
