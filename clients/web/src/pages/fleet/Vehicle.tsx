@@ -13,7 +13,7 @@ import { RecentCommands, RecentDrives } from './Recent';
 import { Schedules } from './Schedules';
 import { Sharing } from './Sharing';
 
-function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
+function Details({ vehicle }: { vehicle: Car }): ReactNode {
   const format = useFormat();
   const { id, model, vin, software_version, last_seen_at, level } = vehicle;
   const me = useMe();
@@ -60,9 +60,12 @@ function CarPage({ vehicle }: { vehicle: Car }): ReactNode {
   );
 }
 
-export default function Vehicle(): ReactNode {
-  const { id } = useParams<{ id: string }>();
-  const vehicle = useApi('vehicles.get', { vehicle_id: Number(id) }, { refetchMs: 30_000 });
+export function CarPage({ id }: { id: number }): ReactNode {
+  const vehicle = useApi('vehicles.get', { vehicle_id: id }, { refetchMs: 30_000 });
   // The key keeps one car's pending command off another car's page.
-  return <Loaded query={vehicle}>{(car) => <CarPage key={car.id} vehicle={car} />}</Loaded>;
+  return <Loaded query={vehicle}>{(car) => <Details key={car.id} vehicle={car} />}</Loaded>;
+}
+
+export default function Vehicle(): ReactNode {
+  return <CarPage id={Number(useParams<{ id: string }>().id)} />;
 }
