@@ -8,6 +8,7 @@ const SPELLINGS = ['from', 'to', 'start_date', 'end_date', 'start', 'end', 'time
 /** Lists that take no period, each with the reason. */
 const TIMELESS: Record<string, string> = {
   'vehicles.list': 'What there is now',
+  'vehicles.attention': 'What there is now',
   'owners.list': 'What there is now',
   'apiKeys.list': 'What there is now',
   'scheduledExports.list': 'What there is now',

@@ -1,6 +1,9 @@
 import type { Module } from '../module.js';
 import * as entities from './entities.js';
+import { Finder } from './fleet/finding.js';
 import { Fleet } from './fleet/fleet.js';
+import { overviewRouter } from './fleet/overview-router.js';
+import { Roster } from './fleet/roster.js';
 import { vehiclesRouter } from './fleet/router.js';
 import type { Needs } from './needs.js';
 import { readingRouters } from './readings/router.js';
@@ -22,11 +25,12 @@ export interface Vehicles {
 
 export function vehicles(needs: Needs): Module<Vehicles> {
   const fleet = new Fleet(needs);
+  const finder = new Finder(needs, new Roster(needs));
   return {
     services: { fleet },
     entities,
     routers: {
-      vehicles: vehiclesRouter(needs, fleet),
+      vehicles: { ...vehiclesRouter(needs, fleet, finder), ...overviewRouter(needs, finder) },
       signals: signalsRouter(needs),
       telemetry: telemetryRouter(needs),
       softwareUpdates: softwareUpdatesRouter(needs),

@@ -1,7 +1,7 @@
 import type { Accounts } from '../accounts/index.js';
 import type { Base } from '../module.js';
 
-type Given = Pick<Base, 'clock' | 'db' | 'signalLog' | 'registry' | 'live' | 'intake' | 'offers'> &
+type Given = Pick<Base, 'bus' | 'clock' | 'db' | 'signalLog' | 'registry' | 'live' | 'intake' | 'offers'> &
   Pick<Accounts, 'directory'>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */

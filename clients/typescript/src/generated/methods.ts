@@ -503,11 +503,14 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('vehicleConfig.list'),
     },
     vehicles: {
+      attention: call('vehicles.attention'),
       byVin: call('vehicles.byVin'),
+      clusters: call('vehicles.clusters'),
       delete: call('vehicles.delete'),
       get: call('vehicles.get'),
       list: call('vehicles.list'),
       positions: call('vehicles.positions'),
+      summary: call('vehicles.summary'),
       update: call('vehicles.update'),
     },
     webhooks: {

@@ -8,6 +8,9 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'vehicles.byVin': 'query',
   'vehicles.delete': 'mutation',
   'vehicles.positions': 'query',
+  'vehicles.summary': 'query',
+  'vehicles.attention': 'query',
+  'vehicles.clusters': 'query',
   'auth.login': 'query',
   'auth.callback': 'query',
   'auth.status': 'query',
@@ -361,6 +364,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
 export const CURSOR_PATHS: readonly (keyof Procedures)[] = [
   'vehicles.list',
   'vehicles.positions',
+  'vehicles.attention',
   'commands.history',
   'commands.ofVehicle',
   'drives.list',

@@ -192,6 +192,7 @@ export type ApiUsageBucket = {
   wakes: number;
   estimated_usd: number;
 };
+export type AttentionReason = "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
 export type AuditEntry = {
   id: number;
   timestamp: string;
@@ -1411,7 +1412,30 @@ export type FleetApiInfo = {
   regions: Array<string>;
   public_key_url: string;
 };
+export type FleetAttention = {
+  any: number;
+  low_battery: number;
+  tire_pressure: number;
+  no_power: number;
+  unlocked: number;
+  silent: number;
+  unavailable: number;
+};
 export type FleetEvent = SignalEvent | DriveEvent | ChargeEvent | StateEvent | AlertEvent;
+export type FleetStates = {
+  driving: number;
+  charging: number;
+  parked: number;
+  asleep: number;
+  offline: number;
+  online: number;
+  unknown: number;
+};
+export type FleetSummary = {
+  count: number;
+  states: FleetStates;
+  attention: FleetAttention;
+};
 export type FuelUnit = "litre" | "gallon" | "imperial_gallon";
 export type Gap = {
   id: number;
@@ -3018,6 +3042,15 @@ export type VehicleApiUsage = {
   wakes: number;
   estimated_usd: number;
 };
+export type VehicleAttention = {
+  vehicle_id: number;
+  /** Its name, or else its VIN */
+  name: string;
+  reasons: Array<AttentionReason>;
+  /** Percent */
+  battery_level: number | null;
+  last_seen_at: string | null;
+};
 export type VehicleChanged = {
   /** Pass it as `after` to go on from this change */
   cursor: string;
@@ -3028,6 +3061,19 @@ export type VehicleChanged = {
   vehicle_id: number | null;
   /** As it stands now. Null once it is gone or no longer yours */
   record: Vehicle | null;
+};
+export type VehicleCluster = {
+  count: number;
+  latitude: number;
+  longitude: number;
+  south: number;
+  west: number;
+  north: number;
+  east: number;
+  /** Only in a cluster of one, like `name` */
+  vehicle_id: number | null;
+  /** Its name, or else its VIN */
+  name: string | null;
 };
 export type VehicleConfigReading = {
   /** The time in microseconds, which is unique within a vehicle */
@@ -3273,6 +3319,19 @@ export interface Procedures {
       group_id?: number;
       /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
       label?: string | Array<string>;
+      /** Only these. One that you may not see is left out */
+      ids?: Array<number>;
+      /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
+      q?: string;
+      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      /** Only vehicles that need attention, for any reason or for this one */
+      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      /** Only vehicles that you are at least this to */
+      min_level?: "viewer" | "driver" | "owner";
+      /** Without it, by id, or with `q` the best match first. Unknown values come last */
+      sort?: "id" | "name" | "battery_level" | "range_m" | "odometer_m" | "last_seen_at";
+      /** `asc` unless given */
+      order?: "asc" | "desc";
       /** Without it, every vehicle */
       limit?: number;
       offset?: number;
@@ -3343,6 +3402,74 @@ export interface Procedures {
       timezone?: string;
     };
     output: Array<Position>;
+  };
+  /** Count vehicles, by state and by what needs attention. GET /fleet/summary */
+  'vehicles.summary': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
+      label?: string | Array<string>;
+      /** Only these. One that you may not see is left out */
+      ids?: Array<number>;
+      /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
+      q?: string;
+      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      /** Only vehicles that need attention, for any reason or for this one */
+      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      /** Only vehicles that you are at least this to */
+      min_level?: "viewer" | "driver" | "owner";
+    };
+    output: FleetSummary;
+  };
+  /** List the vehicles that need attention, each with its reasons. GET /fleet/attention */
+  'vehicles.attention': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
+      label?: string | Array<string>;
+      /** Only these. One that you may not see is left out */
+      ids?: Array<number>;
+      /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
+      q?: string;
+      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      /** Only vehicles that need attention, for any reason or for this one */
+      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      /** Only vehicles that you are at least this to */
+      min_level?: "viewer" | "driver" | "owner";
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+    };
+    output: Array<VehicleAttention>;
+  };
+  /** Gather the vehicles in an area into clusters, for a map. GET /fleet/clusters */
+  'vehicles.clusters': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** `name:value`, or `name` for any value, in any case. Of several, all must hold */
+      label?: string | Array<string>;
+      /** Only these. One that you may not see is left out */
+      ids?: Array<number>;
+      /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
+      q?: string;
+      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      /** Only vehicles that need attention, for any reason or for this one */
+      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      /** Only vehicles that you are at least this to */
+      min_level?: "viewer" | "driver" | "owner";
+      south?: number;
+      west?: number;
+      north?: number;
+      east?: number;
+    };
+    output: Array<VehicleCluster>;
   };
   /** Go to Tesla's login page to link an account. GET /auth/login */
   'auth.login': {

@@ -862,8 +862,12 @@ type Routes<WithAfter> = {
     list: Query<'vehicleConfig.list'>,
   },
   vehicles: {
+    /** List the vehicles that need attention, each with its reasons. GET /fleet/attention */
+    attention: Query<'vehicles.attention'>,
     /** Get a vehicle by its VIN. GET /vins/{vin} */
     byVin: Query<'vehicles.byVin'>,
+    /** Gather the vehicles in an area into clusters, for a map. GET /fleet/clusters */
+    clusters: Query<'vehicles.clusters'>,
     /** Delete a vehicle and all its data. DELETE /vehicles/{vehicle_id} */
     delete: Mutation<'vehicles.delete'>,
     /** Get a vehicle. GET /vehicles/{vehicle_id} */
@@ -872,6 +876,8 @@ type Routes<WithAfter> = {
     list: Query<'vehicles.list'>,
     /** List a vehicle's positions, newest first. GET /vehicles/{vehicle_id}/positions */
     positions: Query<'vehicles.positions'>,
+    /** Count vehicles, by state and by what needs attention. GET /fleet/summary */
+    summary: Query<'vehicles.summary'>,
     /** Set a vehicle's labels. PATCH /vehicles/{vehicle_id} */
     update: Mutation<'vehicles.update'>,
   },

@@ -10,6 +10,7 @@ import {
 } from '@mantine/core';
 import type { Field } from './fields';
 import type { Entry } from './form-values';
+import { VehiclePicker, VehiclesPicker } from './VehiclePicker';
 
 type Props = { field: Field; entry: Entry; unit?: string; error?: string; onChange: (entry: Entry) => void };
 
@@ -66,6 +67,25 @@ export function FieldInput({ field, entry, unit, error, onChange }: Props) {
     }
     case 'multi':
       return <MultiSelect {...list} data={options} searchable />;
+    case 'vehicle':
+      return (
+        <VehiclePicker
+          {...input}
+          level={field.level}
+          none={field.required ? undefined : (field.none ?? 'All vehicles')}
+          value={Number(entry) || undefined}
+          onChange={(id) => onChange(String(id ?? ''))}
+        />
+      );
+    case 'vehicles':
+      return (
+        <VehiclesPicker
+          {...input}
+          level={field.level}
+          value={list.value.map(Number)}
+          onChange={(ids) => onChange(ids.map(String))}
+        />
+      );
     case 'tags':
       return <TagsInput {...list} data={options.map(({ value }) => value)} />;
     case 'textarea':

@@ -22,9 +22,15 @@ export type Field = {
     | 'select'
     | 'multi'
     | 'tags'
+    | 'vehicle'
+    | 'vehicles'
     | 'date'
     | 'time';
   options?: Options;
+  /** Of `vehicle` and `vehicles`: offers only cars that the user may command, or owns. */
+  level?: 'driver' | 'owner';
+  /** Of a `vehicle` that is not required: words the choice of none. */
+  none?: string;
   required?: boolean;
   readOnly?: boolean;
   hint?: string;
@@ -44,6 +50,8 @@ type ValueOf<F extends Field> = (Record<'text' | 'password' | 'textarea' | 'date
   select: ChoiceOf<F>;
   multi: ChoiceOf<F>[];
   tags: string[];
+  vehicle: number;
+  vehicles: number[];
 })[F['type']];
 
 type Nested<Name extends string, Value> = Name extends `${infer Head}.${infer Rest}`

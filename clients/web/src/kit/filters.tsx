@@ -3,6 +3,8 @@ import { type ReactNode, useMemo } from 'react';
 import { useFormat } from './format';
 import { useParam } from './params';
 import { useApi } from './queries';
+import { VehiclePicker } from './VehiclePicker';
+import { useFleet } from './vehicles';
 import { instantAt, wallClock } from './zones';
 
 type Filters = { vehicleId: number | undefined; period: { from?: string; to?: string }; bar: ReactNode };
@@ -11,6 +13,8 @@ const DAY_MS = 86_400_000;
 const SPANS = [7, 30, 90, 365];
 const PERIODS = [
   { value: 'all', label: 'All time' },
+  { value: 'this-month', label: 'This month' },
+  { value: 'last-month', label: 'Last month' },
   ...SPANS.map((days) => ({ value: String(days), label: `Last ${days} days` })),
   { value: 'custom', label: 'Choose dates' },
 ];
@@ -20,6 +24,12 @@ function midnight(day: string, shift: number, timeZone: string): string | undefi
   const wall = Date.parse(`${day}T00:00:00Z`) + shift * DAY_MS;
   const start = instantAt(wall, timeZone);
   return Number.isNaN(start) ? undefined : new Date(start).toISOString();
+}
+
+function firstOfMonth(day: string, shift: number): string {
+  const date = new Date(`${day}T00:00:00Z`);
+  date.setUTCMonth(date.getUTCMonth() + shift, 1);
+  return date.toISOString().slice(0, 10);
 }
 
 export function useVehicles() {
@@ -34,28 +44,32 @@ export function useVehicles() {
 }
 
 export function useFilters({ needsVehicle = false }: { needsVehicle?: boolean } = {}): Filters {
-  const { options } = useVehicles();
+  const { only, first: firstCar } = useFleet();
   const { timezone } = useFormat();
   const [vehicle, setVehicle] = useParam('vehicle');
   const [span, setSpan] = useParam('period', 'all');
   const [first, setFirst] = useParam('from');
   const [last, setLast] = useParam('to');
-  const vehicleId = /^\d+$/.test(vehicle) ? Number(vehicle) : needsVehicle ? options[0]?.value : undefined;
+  const vehicleId = /^\d+$/.test(vehicle) ? Number(vehicle) : needsVehicle ? firstCar?.id : undefined;
   const period = useMemo(() => {
     if (span === 'custom') return { from: midnight(first, 0, timezone), to: midnight(last, 1, timezone) };
+    const today = wallClock(Date.now(), timezone).slice(0, 10);
+    const month = (shift: number) => midnight(firstOfMonth(today, shift), 0, timezone);
+    if (span === 'this-month') return { from: month(0), to: month(1) };
+    if (span === 'last-month') return { from: month(-1), to: month(0) };
     if (!SPANS.includes(Number(span))) return {};
-    return { from: midnight(wallClock(Date.now(), timezone).slice(0, 10), 1 - Number(span), timezone) };
+    return { from: midnight(today, 1 - Number(span), timezone) };
   }, [span, first, last, timezone]);
-  const cars = options.map(({ value, label }) => ({ value: String(value), label }));
   const bar = (
     <Group gap="xs">
-      <NativeSelect
-        aria-label="Vehicle"
-        maw={220}
-        data={needsVehicle ? cars : [{ value: '', label: 'All vehicles' }, ...cars]}
-        value={String(vehicleId ?? '')}
-        onChange={(event) => setVehicle(event.target.value)}
-      />
+      {!only && (
+        <VehiclePicker
+          maw={220}
+          none={needsVehicle ? undefined : 'All vehicles'}
+          value={vehicleId}
+          onChange={(id) => setVehicle(id === undefined ? null : String(id))}
+        />
+      )}
       <NativeSelect
         aria-label="Period"
         data={PERIODS}

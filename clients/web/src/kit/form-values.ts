@@ -16,15 +16,17 @@ export function initialValue(field: Field, initial: object | undefined): unknown
 
 export function toEntry(field: Field, value: unknown, unit: Unit | undefined): Entry {
   if (field.type === 'switch') return Boolean(value);
-  if (field.type === 'multi' || field.type === 'tags') return Array.isArray(value) ? value.map(String) : [];
+  if (field.type === 'multi' || field.type === 'tags' || field.type === 'vehicles')
+    return Array.isArray(value) ? value.map(String) : [];
   if (unit && typeof value === 'number') return Number(unit.fromSi(value).toFixed(2));
   return field.type === 'date' ? String(value ?? '').slice(0, 10) : String(value ?? '');
 }
 
 export function fromEntry(field: Field, entry: Entry, unit: Unit | undefined): unknown {
   const option = (text: string) => field.options?.find(({ value }) => String(value) === text)?.value ?? text;
-  if (Array.isArray(entry)) return entry.map(option);
+  if (Array.isArray(entry)) return field.type === 'vehicles' ? entry.map(Number) : entry.map(option);
   if (entry === '') return undefined;
+  if (field.type === 'vehicle') return Number(entry);
   if (field.type === 'number') return unit ? Number(unit.toSi(Number(entry)).toPrecision(12)) : Number(entry);
   return field.type === 'select' ? option(String(entry)) : entry;
 }

@@ -2,6 +2,7 @@ import type { Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { useVehicles } from './filters';
 import { useMe } from './me';
+import { useVehicle } from './vehicles';
 
 /** False for a user who may only look, and until the server has answered. */
 export function useMayChange(): boolean {
@@ -15,7 +16,7 @@ export function IfMayChange({ children }: { children: ReactNode }): ReactNode {
 
 /** What the user is to a car. Undefined until the server has answered. */
 export function useLevel(vehicleId: number | undefined): Vehicle['level'] | undefined {
-  return useVehicles().vehicles.find(({ id }) => id === vehicleId)?.level;
+  return useVehicle(vehicleId)?.level;
 }
 
 /** The cars that the user owns, as a form offers them. */

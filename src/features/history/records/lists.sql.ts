@@ -1,10 +1,10 @@
+import { ACCENTS, fold, foldingTo } from '../../../domain/folding.js';
 import { EARTH_RADIUS_M } from '../../../domain/geometry.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { countRows, type PageWindow, pageSql, periodBounds } from '../../../platform/procedure/index.js';
 import { type Kind, type Rows, TABLES } from '../timeline/schema.js';
 import type { Scope } from '../totals/scope.js';
 import type { TripKey, TripPage, TripSpan } from '../trips/schema.js';
-import { ACCENTS, fold, foldingTo } from './folding.js';
 import { type RecordFilter, recordOrder } from './selection.js';
 
 /** The records of these vehicles, or with null of all, that pass the filter. */

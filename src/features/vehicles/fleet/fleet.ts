@@ -37,7 +37,7 @@ const MODEL_BY_VIN: Record<string, string> = {
   T: 'Semi',
 };
 
-function describe(row: VehicleRow, live: LiveValues): Vehicle {
+export function describe(row: VehicleRow, live: LiveValues): Vehicle {
   const value = (field: FieldName): SignalValue | undefined => heldIn(live, field);
   const location = asCoordinates(value('Location'));
   const lastSeen = [...live.values()].reduce((newest, { ts }) => Math.max(newest, ts), 0);

@@ -36,12 +36,14 @@ function holds(labels: Labels, term: string): boolean {
   );
 }
 
+export function fitsLabels(labels: Labels, filter: string | string[]): boolean {
+  return [filter].flat().every((term) => holds(labels, term));
+}
+
 /** Those of the vehicles that fit the filter. Null is every vehicle. */
 export async function labelled(db: Sql, ids: number[] | null, filter: string | string[]): Promise<number[]> {
   const rows = await db.em().find(VehicleEntity, ids ? { id: ids } : {}, { fields: ['labels'] });
-  return rows
-    .filter(({ labels }) => [filter].flat().every((term) => holds(labels, term)))
-    .map(({ id }) => id);
+  return rows.filter(({ labels }) => fitsLabels(labels, filter)).map(({ id }) => id);
 }
 
 /** For an import: what the owner has entered here stays, and the rest is added while there is room. */

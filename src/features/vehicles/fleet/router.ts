@@ -13,10 +13,11 @@ import {
   referredBy,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
+import { FLEET, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
+import { type Finder, VehicleFilter, VehicleSort } from './finding.js';
 import type { Fleet } from './fleet.js';
-import { LabelFilter, Labels, labelled } from './labels.js';
+import { Labels, labelled } from './labels.js';
 import { pageOfPositions } from './positions.js';
 import { Position, Vehicle } from './schema.js';
 
@@ -24,6 +25,9 @@ const procedure = procedureWith({ tag: 'Vehicles' });
 const ByVehicle = z.object({ vehicle_id: Id });
 
 const ORDER = listOrder('vehicles', { id: 'int asc' });
+
+/** Without these, a page is read from the table, and no other vehicle is looked at. */
+const BEYOND_COLUMNS = ['ids', 'q', 'state', 'attention', 'min_level', 'sort', 'order'] as const;
 
 async function seenBy(
   directory: Needs['directory'],
@@ -36,6 +40,7 @@ async function seenBy(
 export const vehiclesRouter = (
   { db, signalLog, directory, registry }: Needs<'db' | 'signalLog' | 'directory' | 'registry'>,
   fleet: Fleet,
+  finder: Finder,
 ): Procedures => ({
   list: procedure({
     summary: 'List vehicles',
@@ -46,14 +51,18 @@ export const vehiclesRouter = (
   })
     .input(
       z.object({
-        ...fleetFilter,
-        label: LabelFilter.optional(),
+        ...VehicleFilter.shape,
+        ...VehicleSort.shape,
         ...cursorPaging(),
         limit: z.int32().min(1).max(10_000).optional().describe('Without it, every vehicle'),
       }),
     )
     .output(z.array(Vehicle))
     .query(async ({ ctx, input }) => {
+      const seen = (cars: Vehicle[]): Promise<z.infer<typeof Vehicle>[]> =>
+        Promise.all(cars.map((car) => seenBy(directory, ctx.caller, car)));
+      if (BEYOND_COLUMNS.some((name) => input[name] !== undefined))
+        return seen(await finder.page(ctx, input));
       const visible = visibleVehicleIds(ctx.caller, input.vehicle_id);
       const ids = input.label === undefined ? visible : await labelled(db, visible, input.label);
       const where = ids ? { id: ids } : {};
@@ -62,7 +71,7 @@ export const vehiclesRouter = (
           fleet.find(after ? { $and: [where, { id: { $gt: Number(after.id) } }] } : where, { limit, offset }),
         count: () => fleet.count(where),
       });
-      return Promise.all(cars.map((car) => seenBy(directory, ctx.caller, car)));
+      return seen(cars);
     }),
 
   get: procedure({

@@ -6,6 +6,8 @@ export const VehicleState = z
   .enum(VEHICLE_STATES)
   .meta({ id: 'VehicleState', description: 'What a vehicle was doing during a stretch of time' });
 
+export const CURRENT_STATES = [...VEHICLE_STATES, 'online'] as const;
+
 export const Vehicle = z
   .object({
     id: Id,
@@ -19,7 +21,7 @@ export const Vehicle = z
     wheel_type: z.string().nullable(),
     software_version: z.string().nullable(),
     state: z
-      .enum([...VEHICLE_STATES, 'online'])
+      .enum(CURRENT_STATES)
       .meta({ id: 'CurrentVehicleState', description: 'What a vehicle is doing now' })
       .nullable()
       .describe('`online` is awake at the last sync, with no signal since'),
@@ -44,6 +46,71 @@ export const Vehicle = z
   .meta({ id: 'Vehicle', description: 'A car, with its newest known values. Null is unknown' });
 /** As it is to every caller. */
 export type Vehicle = Omit<z.infer<typeof Vehicle>, 'level'>;
+
+/** The most pressing first. */
+export const ATTENTION_REASONS = [
+  'low_battery',
+  'tire_pressure',
+  'no_power',
+  'unlocked',
+  'silent',
+  'unavailable',
+] as const;
+export type AttentionReason = (typeof ATTENTION_REASONS)[number];
+
+const Name = z.string().describe('Its name, or else its VIN');
+
+export const VehicleAttention = z
+  .object({
+    vehicle_id: Id,
+    name: Name,
+    reasons: z.array(
+      z.enum(ATTENTION_REASONS).meta({
+        id: 'AttentionReason',
+        description:
+          'Below 20% and not charging; a tire pressure warning; plugged in without power; left unlocked for 30 minutes; no signal for 3 days; in service or gone from its account',
+      }),
+    ),
+    battery_level: Measure.describe('Percent'),
+    last_seen_at: Timestamp.nullable(),
+  })
+  .meta({ id: 'VehicleAttention', description: 'A vehicle that needs attention, and why' });
+
+function counts<Name extends string>(names: readonly Name[]): z.ZodObject<Record<Name, z.ZodInt32>> {
+  return z.object(Object.fromEntries(names.map((name) => [name, z.int32()])) as Record<Name, z.ZodInt32>);
+}
+
+export const FleetSummary = z
+  .object({
+    count: z.int32(),
+    states: counts([...CURRENT_STATES, 'unknown']).meta({
+      id: 'FleetStates',
+      description: 'How many vehicles are in each state',
+    }),
+    attention: counts(['any', ...ATTENTION_REASONS]).meta({
+      id: 'FleetAttention',
+      description: 'How many vehicles need attention, for any reason and for each',
+    }),
+  })
+  .meta({ id: 'FleetSummary', description: 'Totals of the vehicles that fit a filter' });
+
+export const VehicleCluster = z
+  .object({
+    count: z.int32(),
+    latitude: z.number(),
+    longitude: z.number(),
+    south: z.number(),
+    west: z.number(),
+    north: z.number(),
+    east: z.number(),
+    vehicle_id: Id.nullable().describe('Only in a cluster of one, like `name`'),
+    name: Name.nullable(),
+  })
+  .meta({
+    id: 'VehicleCluster',
+    description: 'Vehicles that stand close together: their centre and their bounds',
+  });
+export type VehicleCluster = z.infer<typeof VehicleCluster>;
 
 export const Position = z
   .object({

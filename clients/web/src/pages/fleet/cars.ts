@@ -1,8 +1,6 @@
 import type { Vehicle } from '@voltrail/client';
 
-export function carName(vehicle: Vehicle): string {
-  return vehicle.display_name || vehicle.vin;
-}
+export { carName } from '../../kit';
 
 export const LOW_BATTERY_PERCENT = 20;
 
