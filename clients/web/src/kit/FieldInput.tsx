@@ -1,13 +1,13 @@
 import {
   MultiSelect,
   NativeSelect,
-  NumberInput,
   PasswordInput,
   Switch,
   TagsInput,
   Textarea,
   TextInput,
 } from '@mantine/core';
+import { CurrencyInput } from './CurrencyInput';
 import type { Field } from './fields';
 import type { Entry } from './form-values';
 import { VehiclePicker, VehiclesPicker } from './VehiclePicker';
@@ -45,22 +45,24 @@ export function FieldInput({ field, entry, unit, error, onChange }: Props) {
       return (
         <Switch {...shared} checked={entry === true} onChange={(event) => onChange(event.target.checked)} />
       );
-    case 'number':
-      return (
-        <NumberInput
-          {...input}
-          hideControls
-          value={typeof entry === 'number' ? entry : String(entry)}
-          onChange={onChange}
-        />
-      );
+    case 'number': {
+      // A phone's number pad has no minus.
+      const signed = field.min === undefined ? field.unit === 'temperature' : field.min < 0;
+      return <TextInput {...text} inputMode={signed ? 'text' : 'decimal'} autoComplete="off" />;
+    }
+    case 'currency':
+      return <CurrencyInput {...text} />;
+    case 'datetime':
+      return <TextInput {...text} type="datetime-local" />;
     case 'select': {
       const hasBlank = options.some(({ value }) => value === '');
       return (
         <NativeSelect
           {...text}
           data={
-            hasBlank ? options : [{ value: '', label: field.required ? 'Choose…' : 'Not set' }, ...options]
+            hasBlank
+              ? options
+              : [{ value: '', label: field.required ? 'Choose…' : (field.none ?? 'Not set') }, ...options]
           }
         />
       );

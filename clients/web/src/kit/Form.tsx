@@ -1,12 +1,13 @@
 import { Alert, Button, Group, Modal, SimpleGrid, Stack } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
-import { VoltrailError } from '@voltrail/client';
 import { type SyntheticEvent, useState } from 'react';
-import { messageOf } from './api';
 import { FieldInput } from './FieldInput';
-import type { Field, Fields, Initial, Values } from './fields';
-import { collect, type Entry, fromEntry, initialValue, isBlank, toEntry } from './form-values';
+import type { Changes, Field, Fields, Initial, Values } from './fields';
+import { collect, isBlank } from './form-values';
 import { useFormat } from './format';
+import { messageOf, type Problem, refusedFields, wordProblem } from './refusals';
+import { markShown } from './toasts';
+import { useEntries } from './use-entries';
 
 type Props<F extends Fields> = {
   fields: F;
@@ -14,17 +15,23 @@ type Props<F extends Fields> = {
   /** How many fields stand side by side on a wide screen. */
   columns?: number;
   submitLabel: string;
-  onSubmit: (values: Values<F>) => Promise<unknown>;
+  /** To edit a record, send `changes`, so that what was set elsewhere meanwhile stays. */
+  onSubmit: (values: Values<F>, changes: Changes<F>) => Promise<unknown>;
 };
-type Problem = { field: string; message: string };
 
-function problemsOf(error: unknown): Problem[] {
-  const fields = error instanceof VoltrailError ? error.details?.fields : undefined;
-  return fields?.length ? fields : [{ field: '', message: messageOf(error) }];
+/** A problem that fits several fields, as in two steps of an automation, is shown at none of them. */
+function fieldOf({ field: path }: Problem, fields: Fields): Field | undefined {
+  const named = fields.filter(
+    ({ name, errorPath }) => path === name || path === errorPath || path.startsWith(`${name}.`),
+  );
+  // A page may wrap the values, as in `params`, before it sends them.
+  const found = named.length > 0 ? named : fields.filter(({ name }) => path.endsWith(`.${name}`));
+  return found.length === 1 ? found[0] : undefined;
 }
 
-function concerns(problem: Problem, { name, errorPath }: Field): boolean {
-  return problem.field === name || problem.field === errorPath || problem.field.startsWith(`${name}.`);
+function inputOf(form: HTMLFormElement, name: string): HTMLInputElement | undefined {
+  const control = form.elements.namedItem(name);
+  return control instanceof HTMLInputElement ? control : undefined;
 }
 
 export function Form<const F extends Fields>({
@@ -35,38 +42,58 @@ export function Form<const F extends Fields>({
   onSubmit,
 }: Props<F>) {
   const format = useFormat();
-  const [edits, setEdits] = useState<Record<string, Entry>>({});
+  const { entryOf, isTouched, read, change, markSaved } = useEntries(fields, initial, format);
+  // Already in the user's words. One that names no field stands below them all.
   const [problems, setProblems] = useState<Problem[]>([]);
   const [busy, setBusy] = useState(false);
   const unitOf = (field: Field) => field.unit && format.unit(field.unit);
+  const valueIn = (field: Field) => read(field).value;
 
-  // An untouched value goes back as it came, not rounded through the user's unit.
-  function read(field: Field): unknown {
-    const edit = edits[field.name];
-    return edit === undefined ? initialValue(field, initial) : fromEntry(field, edit, unitOf(field));
+  const everything = collect(fields, valueIn);
+  const shown = fields.filter((field) => field.when?.(everything) ?? true);
+  const general = problems.filter(({ field }) => !field);
+
+  function faultsOf(form: HTMLFormElement): Problem[] {
+    return shown.flatMap((field) => {
+      const { value, fault } = read(field);
+      // A date that is half typed reads as empty.
+      const unfinished = inputOf(form, field.name)?.validity.badInput && 'is not complete';
+      const phrase = fault || unfinished || (field.required && isBlank(value) && 'is required');
+      return phrase ? [{ field: field.name, message: `${field.label} ${phrase}` }] : [];
+    });
   }
 
-  const everything = collect(fields, read);
-  const shown = fields.filter((field) => field.when?.(everything) ?? true);
-  // A problem that fits several fields, as in two steps of an automation, is shown at none of them.
-  const general = problems.filter(
-    (problem) => shown.filter((field) => concerns(problem, field)).length !== 1,
-  );
-  const specific = problems.filter((problem) => !general.includes(problem));
+  function refusalsOf(error: unknown): Problem[] {
+    const refused = refusedFields(error).map((problem) => {
+      const field = fieldOf(problem, shown);
+      const known = field && { label: field.label, unit: unitOf(field) };
+      return { field: field?.name ?? '', message: wordProblem(problem, known) };
+    });
+    return refused.length > 0 ? refused : [{ field: '', message: messageOf(error) }];
+  }
 
-  async function submit(event: SyntheticEvent): Promise<void> {
+  async function submit(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     // React bubbles events out of a modal into the form that opened it.
     event.stopPropagation();
-    const missing = shown.filter((field) => field.required && isBlank(read(field)));
-    setProblems(missing.map(({ name, label }) => ({ field: name, message: `${label} is required` })));
-    if (busy || missing.length > 0) return;
+    const form = event.currentTarget;
+    function show(found: Problem[]): void {
+      setProblems(found);
+      // On a phone, the field may be a screen above the button.
+      if (found[0]) inputOf(form, found[0].field)?.focus();
+    }
+    const faults = faultsOf(form);
+    show(faults);
+    if (busy || faults.length > 0) return;
     setBusy(true);
     try {
-      // biome-ignore lint/nursery/noUnsafeTypeAssertion: `Values` describes what `collect` makes of these fields
-      await onSubmit(collect(shown, read) as Values<F>);
+      const changes = collect(shown.filter(isTouched), valueIn, null);
+      // biome-ignore lint/nursery/noUnsafeTypeAssertion: these types describe what `collect` makes of these fields
+      await onSubmit(collect(shown, valueIn) as Values<F>, changes as Changes<F>);
+      markSaved(shown);
     } catch (error) {
-      setProblems(problemsOf(error));
+      if (form.isConnected) markShown(error);
+      show(refusalsOf(error));
     } finally {
       setBusy(false);
     }
@@ -80,18 +107,17 @@ export function Form<const F extends Fields>({
             <FieldInput
               key={field.name}
               field={field}
-              entry={edits[field.name] ?? toEntry(field, initialValue(field, initial), unitOf(field))}
-              unit={unitOf(field)?.label}
-              error={specific.find((problem) => concerns(problem, field))?.message}
-              onChange={(entry) => setEdits((before) => ({ ...before, [field.name]: entry }))}
+              entry={entryOf(field)}
+              unit={field.type === 'datetime' ? format.timezone : unitOf(field)?.label}
+              error={problems.find((problem) => problem.field === field.name)?.message}
+              onChange={(entry) => {
+                change(field, entry);
+                setProblems((all) => all.filter((problem) => problem.field !== field.name));
+              }}
             />
           ))}
         </SimpleGrid>
-        {general.length > 0 && (
-          <Alert color="red">
-            {general.map(({ field, message }) => (field ? `${field}: ${message}` : message)).join('; ')}
-          </Alert>
-        )}
+        {general.length > 0 && <Alert color="red">{general.map(({ message }) => message).join('; ')}</Alert>}
         <Group justify="flex-end">
           <Button type="submit" loading={busy}>
             {submitLabel}
@@ -116,7 +142,7 @@ export function FormButton<const F extends Fields>({
         {label}
       </Button>
       <Modal opened={opened} onClose={close} title={title ?? label} closeOnClickOutside={false}>
-        <Form {...form} onSubmit={(values) => onSubmit(values).then(close)} />
+        <Form {...form} onSubmit={(values, changes) => onSubmit(values, changes).then(close)} />
       </Modal>
     </>
   );

@@ -1,6 +1,6 @@
 import { Alert, Button, Center, Loader, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { messageOf } from './api';
+import { messageOf } from './refusals';
 
 type Props<T> = {
   query: {

@@ -9,7 +9,3 @@ export function restUrl(path: string): string {
 }
 
 export const api = createClient({ url: apiUrl, strict: true });
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : 'Something went wrong';
-}

@@ -24,12 +24,14 @@ export type Field = {
     | 'tags'
     | 'vehicle'
     | 'vehicles'
+    | 'currency'
     | 'date'
+    | 'datetime'
     | 'time';
   options?: Options;
   /** Of `vehicle` and `vehicles`: offers only cars that the user may command, or owns. */
   level?: 'driver' | 'owner';
-  /** Of a `vehicle` that is not required: words the choice of none. */
+  /** Of a `select` or `vehicle` that is not required: words the choice of none. */
   none?: string;
   required?: boolean;
   readOnly?: boolean;
@@ -38,13 +40,21 @@ export type Field = {
   autoComplete?: 'username' | 'current-password' | 'new-password' | 'one-time-code';
   /** Typed in the user's unit, delivered in SI. */
   unit?: Quantity;
+  /** In SI. Checked before sending, and worded in the user's unit. */
+  min?: number;
+  max?: number;
+  /** The value delivered is whole. One typed in another unit is rounded, any other refused. */
+  integer?: boolean;
   when?: Shown;
 };
 export type Fields = readonly Field[];
 
 type ChoiceOf<F extends Field> = NonNullable<F['options']>[number]['value'];
 
-type ValueOf<F extends Field> = (Record<'text' | 'password' | 'textarea' | 'date' | 'time', string> & {
+type ValueOf<F extends Field> = (Record<
+  'text' | 'password' | 'textarea' | 'currency' | 'date' | 'datetime' | 'time',
+  string
+> & {
   number: number;
   switch: boolean;
   select: ChoiceOf<F>;
@@ -65,9 +75,29 @@ type Part<F extends Field> = string extends F['name']
     ? Nested<F['name'], ValueOf<F>>
     : Partial<Nested<F['name'], ValueOf<F>>>;
 
+type ChangedPart<F extends Field> = string extends F['name']
+  ? FormValues
+  : DeepPartial<
+      F['name'],
+      F extends { required: true } | { type: 'switch' } ? ValueOf<F> : ValueOf<F> | null
+    >;
+
+type DeepPartial<Name extends string, Value> = Name extends `${infer Head}.${infer Rest}`
+  ? Partial<Record<Head, DeepPartial<Rest, Value>>>
+  : Partial<Record<Name, Value>>;
+
 type AllParts<F> = (F extends Field ? (part: Part<F>) => void : never) extends (all: infer All) => void
   ? All
   : never;
+
+type AllChanges<F> = (F extends Field ? (part: ChangedPart<F>) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+
+/** Only the fields that the user changed. A cleared one is null, an emptied list too. */
+export type Changes<F extends Fields> = AllChanges<F[number]>;
 
 /** What a form of these fields submits. Fields that are declared apart from their form need `as const`. */
 export type Values<F extends Fields> = AllParts<F[number]>;

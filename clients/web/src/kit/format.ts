@@ -1,7 +1,7 @@
-import type { UnitSystem } from '@voltrail/client';
-import { createContext, useContext, useMemo } from 'react';
+import { createContext, useContext, useEffect, useMemo } from 'react';
 import { useApi } from './queries';
-import { type Quantity, UNITS } from './units';
+import { wordErrorsFor } from './refusals';
+import { type Quantity, type Units, unitsOf } from './units';
 
 type Maybe<T> = T | null | undefined;
 export type Format = ReturnType<typeof createFormat>;
@@ -44,11 +44,11 @@ function ago(iso: Maybe<string>): string {
   return age ? new Intl.RelativeTimeFormat('en').format(Math.trunc(seconds / age[1]), age[0]) : 'just now';
 }
 
-function createFormat(system: UnitSystem, timezone: string, homeCurrency: string | undefined) {
-  const unit = (quantity: Quantity) => UNITS[system][quantity];
+function createFormat(units: Units, timezone: string, homeCurrency: string | undefined) {
+  const unit = (quantity: Quantity) => units[quantity];
   const measure = (quantity: Quantity) => (n: Maybe<number>) => {
-    if (n == null || !Number.isFinite(n)) return UNKNOWN;
     const { label, digits, fromSi } = unit(quantity);
+    if (n == null || !Number.isFinite(fromSi(n))) return UNKNOWN;
     return `${number(fromSi(n), digits)}${quantity === 'percent' ? '' : ' '}${label}`;
   };
   const moment = (options: Intl.DateTimeFormatOptions) => {
@@ -92,17 +92,20 @@ function createFormat(system: UnitSystem, timezone: string, homeCurrency: string
 }
 
 export function useFormat(): Format {
-  const { units, timezone, currency } =
-    useApi('settings.get', {}, { enabled: !useContext(Anonymous) }).data ?? {};
-  return useMemo(
+  const settings = useApi('settings.get', {}, { enabled: !useContext(Anonymous) }).data;
+  const format = useMemo(
     () =>
       createFormat(
-        units ?? (['en-US', 'en-GB'].includes(navigator.language) ? 'imperial' : 'metric'),
-        timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
-        currency,
+        unitsOf(
+          settings ?? { units: ['en-US', 'en-GB'].includes(navigator.language) ? 'imperial' : 'metric' },
+        ),
+        settings?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+        settings?.currency,
       ),
-    [units, timezone, currency],
+    [settings],
   );
+  useEffect(() => wordErrorsFor(format), [format]);
+  return format;
 }
 
 /** `set_charge_limit` reads “Set charge limit”. */

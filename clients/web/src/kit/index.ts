@@ -1,9 +1,10 @@
-export { api, messageOf, restUrl } from './api';
+export { api, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
 export { DataTable } from './DataTable';
 export { Form, FormButton } from './Form';
 export { type AiFeature, useAiFeature, useAiFeatures } from './features';
 export {
+  type Changes,
   chosenIn,
   type Field,
   type Fields,
@@ -25,17 +26,19 @@ export { LiveUpdates, useLive, useStreamStatus } from './live';
 export { IfMayChange, useLevel, useMayChange, useOwnVehicles } from './may';
 export { useMe } from './me';
 export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
+export { parseNumber, writeNumber } from './numbers';
 export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';
 export { MAIN_LIST, Pager, usePaging } from './paging';
 export { useParam } from './params';
 export { useAction, useApi } from './queries';
+export { messageOf } from './refusals';
 export { saveText } from './save-text';
 export { search } from './search';
 export { namesNobody } from './session';
 export { useSignOut } from './sign-out';
 export { toast } from './toasts';
-export type { Quantity } from './units';
+export { chosenUnits, type Quantity, UNIT_CHOICES, type UnitSetting } from './units';
 export { VehiclePicker, VehiclesPicker } from './VehiclePicker';
 export { carName, useFleet, useVehicle, useVehicleNames, VehicleName, VehicleNames } from './vehicles';
 export { instantAt, offsetAt, wallClock } from './zones';

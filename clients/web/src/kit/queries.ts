@@ -6,10 +6,10 @@ import {
   useQueryClient,
 } from '@tanstack/react-query';
 import type { Input, Output, Path } from '@voltrail/client';
-import { api, messageOf } from './api';
+import { api } from './api';
 import { recordOf } from './narrow';
 import { withSudo } from './sudo';
-import { toast } from './toasts';
+import { toast, toastError } from './toasts';
 
 export function useApi<P extends Path>(
   path: P,
@@ -26,7 +26,7 @@ export function useApi<P extends Path>(
 
 /**
  * `removes` names the id of a record that the action takes away, so that nothing asks for it again.
- * `quiet` leaves an error to the form that shows it.
+ * `quiet` leaves an error to the page that shows it. One that a `Form` shows raises no toast anyway.
  */
 export function useAction<P extends Path>(
   path: P,
@@ -44,7 +44,7 @@ export function useAction<P extends Path>(
       });
     },
     onError(error) {
-      if (!options.quiet) toast(messageOf(error), 'error');
+      if (!options.quiet) toastError(error);
     },
   });
 }

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
-import { api, messageOf } from './api';
+import { api } from './api';
+import { messageOf } from './refusals';
 import { toast } from './toasts';
 
 /** Loads the sign-in page afresh, so that nothing of this user stays in the browser's memory. */

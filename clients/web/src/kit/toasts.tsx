@@ -1,4 +1,5 @@
 import { Notification, Portal, Stack } from '@mantine/core';
+import { messageOf } from './refusals';
 import { createStore, useStore } from './store';
 
 type Toast = { id: number; message: string; kind: 'success' | 'error' };
@@ -15,6 +16,17 @@ export function toast(message: string, kind: Toast['kind'] = 'success'): void {
   const id = ++lastId;
   toasts.set([...toasts.get().slice(-3), { id, message, kind }]);
   setTimeout(() => dismiss(id), VISIBLE_MS[kind]);
+}
+
+const shownInPlace = new WeakSet<object>();
+
+export function markShown(error: unknown): void {
+  if (error instanceof Error) shownInPlace.add(error);
+}
+
+/** Waits a turn, in which the form that sent the request may show the error beside its field instead. */
+export function toastError(error: Error): void {
+  setTimeout(() => shownInPlace.has(error) || toast(messageOf(error), 'error'));
 }
 
 export function Toasts() {

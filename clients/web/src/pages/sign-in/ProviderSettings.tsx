@@ -72,7 +72,7 @@ function Settings({ settings }: { settings: OidcProvider }) {
             fields={FIELDS}
             initial={{ issuer, client_id, name }}
             submitLabel="Check and save"
-            onSubmit={save.mutateAsync}
+            onSubmit={(values) => save.mutateAsync(values)}
           />
           {issuer && (
             <ConfirmButton
