@@ -67,6 +67,7 @@ export function wordsOf(key: string): string {
 
 const FIELDS: [Kind, RegExp][] = [
   ['vin', /(?:^|_)vins?$/],
+  ['label', /^driver$/],
   ['email', /(?:^|_)e?mail(?:s|_address)?$/],
   ['coordinate', /(?:^|_)(?:lat|lon|lng|latitude|longitude|coordinates?|coords|location|bbox|bounds)$/],
   [

@@ -49,6 +49,10 @@ export const DriveEntity = entity('drives', {
   notes: column.text().nullable(),
   tags: column.texts().defaultRaw("'{}'"),
   purpose: column.text<NonNullable<Drive['purpose']>>().nullable(),
+  driver: column.text().nullable(),
+  /** Who set or cleared it last. A value without a source is a person's. */
+  purpose_source: column.text<'person' | 'rule'>().nullable(),
+  driver_source: column.text<'person' | 'rule'>().nullable(),
 });
 
 export const ChargeEntity = entity('charges', {

@@ -20,7 +20,8 @@ import { tripsRouter } from './trips/router.js';
 
 export { chargerPower } from './charging/readings.js';
 export * from './entities.js';
-export { DriveTag, Purpose } from './logbook/schema.js';
+export { driversOf } from './logbook/logbook.js';
+export { DriverName, DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
 export { oldestFirst } from './records/lists.sql.js';
 export type { Billed, RecordRow } from './records/rows.sql.js';

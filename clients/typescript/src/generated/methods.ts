@@ -276,6 +276,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       replace: call('logbook.replace'),
       totals: call('logbook.totals'),
       update: call('logbook.update'),
+      updateMany: call('logbook.updateMany'),
     },
     media: {
       latest: call('media.latest'),

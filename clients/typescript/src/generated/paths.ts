@@ -49,6 +49,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'drives.gaps': 'query',
   'logbook.replace': 'mutation',
   'logbook.update': 'mutation',
+  'logbook.updateMany': 'mutation',
   'logbook.totals': 'query',
   'driveLinks.create': 'mutation',
   'driveLinks.list': 'query',

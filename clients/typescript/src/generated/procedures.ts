@@ -1105,6 +1105,8 @@ export type Drive = {
   notes: string | null;
   tags: Array<string>;
   purpose: DrivePurpose | null;
+  /** Who drove, by name */
+  driver: string | null;
 };
 export type DriveChanged = {
   /** Pass it as `after` to go on from this change */
@@ -1161,6 +1163,8 @@ export type DriveEvent = {
   notes: string | null;
   tags: Array<string>;
   purpose: DrivePurpose | null;
+  /** Who drove, by name */
+  driver: string | null;
   event: "drive";
   /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
   cursor?: string;
@@ -1331,6 +1335,8 @@ export type ExportFilter = {
   purpose?: DrivePurpose;
   /** Only drives with, or without, a purpose */
   classified?: boolean;
+  /** Who drove: the whole name, in any case, accents or none */
+  driver?: string;
   /** Where it began: its whole name, in any case, accents or none */
   start_place?: string;
   /** Where it ended: its whole name, in any case, accents or none */
@@ -3774,6 +3780,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string;
       /** Where it began or ended: its whole name, in any case, accents or none */
       place?: string;
       /** Where it began: its whole name, in any case, accents or none */
@@ -3831,6 +3839,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string;
       /** Where it began or ended: its whole name, in any case, accents or none */
       place?: string;
       /** Where it began: its whole name, in any case, accents or none */
@@ -3931,10 +3941,12 @@ export interface Procedures {
       notes?: string | null;
       tags?: Array<string> | null;
       purpose?: ("business" | "private" | "commute") | null;
+      /** Who drove. Left out, it stays as it is */
+      driver?: string | null;
     };
     output: Drive;
   };
-  /** Change a drive's notes, tags or purpose. PATCH /drives/{drive_id} */
+  /** Change a drive's notes, tags, purpose or driver. PATCH /drives/{drive_id} */
   'logbook.update': {
     type: 'mutation';
     input: {
@@ -3942,8 +3954,23 @@ export interface Procedures {
       notes?: string | null;
       tags?: Array<string> | null;
       purpose?: ("business" | "private" | "commute") | null;
+      /** Who drove. Left out, it stays as it is */
+      driver?: string | null;
     };
     output: Drive;
+  };
+  /** Change the notes, tags, purpose or driver of many drives. PATCH /drives */
+  'logbook.updateMany': {
+    type: 'mutation';
+    input: {
+      notes?: string | null;
+      tags?: Array<string> | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      /** Who drove. Left out, it stays as it is */
+      driver?: string | null;
+      drive_ids: Array<number>;
+    };
+    output: Array<Drive>;
   };
   /** Total the drives by period and purpose, newest first. GET /logbook/totals */
   'logbook.totals': {
@@ -3966,6 +3993,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string;
       period?: ("day" | "week" | "month" | "year");
       /** The first day in your time zone, or the earliest time */
       start?: string;
@@ -6817,6 +6846,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string;
       /** Where it began: its whole name, in any case, accents or none */
       start_place?: string;
       /** Where it ended: its whole name, in any case, accents or none */
@@ -6920,6 +6951,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute");
       /** Only drives with, or without, a purpose */
       classified?: boolean;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string;
       /** Where it began: its whole name, in any case, accents or none */
       start_place?: string;
       /** Where it ended: its whole name, in any case, accents or none */
@@ -7050,6 +7083,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute") | null;
       /** Only drives with, or without, a purpose */
       classified?: boolean | null;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string | null;
       /** Where it began: its whole name, in any case, accents or none */
       start_place?: string | null;
       /** Where it ended: its whole name, in any case, accents or none */
@@ -7107,6 +7142,8 @@ export interface Procedures {
       purpose?: ("business" | "private" | "commute") | null;
       /** Only drives with, or without, a purpose */
       classified?: boolean | null;
+      /** Who drove: the whole name, in any case, accents or none */
+      driver?: string | null;
       /** Where it began: its whole name, in any case, accents or none */
       start_place?: string | null;
       /** Where it ended: its whole name, in any case, accents or none */

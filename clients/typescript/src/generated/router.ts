@@ -480,8 +480,10 @@ type Routes<WithAfter> = {
     replace: Mutation<'logbook.replace'>,
     /** Total the drives by period and purpose, newest first. GET /logbook/totals */
     totals: Query<'logbook.totals'>,
-    /** Change a drive's notes, tags or purpose. PATCH /drives/{drive_id} */
+    /** Change a drive's notes, tags, purpose or driver. PATCH /drives/{drive_id} */
     update: Mutation<'logbook.update'>,
+    /** Change the notes, tags, purpose or driver of many drives. PATCH /drives */
+    updateMany: Mutation<'logbook.updateMany'>,
   },
   media: {
     /** Get the latest media reading. GET /media/latest */

@@ -4,6 +4,7 @@ import type { Json } from '../../../domain/signals/types.js';
 import { visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { Budget } from '../../accounts/index.js';
+import { driversOf } from '../../history/index.js';
 import type { Needs } from '../needs.js';
 import { cancelled, providerNonsense, providerUnavailable } from './faults.js';
 import { type ProviderHealth, providerHealth } from './health.js';
@@ -122,7 +123,8 @@ export class Ai {
     const caller = await directory.callerFor(userId);
     const ids = caller ? visibleVehicleIds(caller) : [];
     const cars = await db.em().find(VehicleEntity, ids ? { id: ids } : {}, { fields: ['labels'] });
-    const values = new Set(cars.flatMap(({ labels }) => Object.values(labels)));
+    const drivers = (await driversOf(db, ids)).flatMap((names) => names.split(' & '));
+    const values = new Set([...cars.flatMap(({ labels }) => Object.values(labels)), ...drivers]);
     return [...values].map((value) => ({ kind: 'label', value }));
   }
 }

@@ -10,7 +10,7 @@ import { listRecords } from '../records/lists.sql.js';
 import { type RecordFilter, recordOrder } from '../records/selection.js';
 import { drive } from '../resources.js';
 import type { Drive } from '../timeline/schema.js';
-import type { Annotation, LogbookPeriod, LogbookTotal } from './schema.js';
+import type { Annotation, Annotations, LogbookPeriod, LogbookTotal } from './schema.js';
 
 type Total = z.infer<typeof LogbookTotal>;
 
@@ -25,16 +25,32 @@ const TOTALLED = [
 ] as const;
 
 /** What is undefined stays as it is. */
-export async function annotate(
+export async function annotateAll(
   db: Sql,
-  { drive_id, notes, tags, purpose }: z.infer<typeof Annotation>,
-): Promise<Drive> {
+  { drive_ids, notes, tags, purpose, driver }: z.infer<typeof Annotations>,
+): Promise<Drive[]> {
   const changes = {
     notes: notes === '' ? null : notes,
     tags: tags === undefined ? tags : [...new Set(tags)],
-    purpose,
+    ...(purpose !== undefined && { purpose, purpose_source: 'person' as const }),
+    ...(driver !== undefined && { driver: driver || null, driver_source: 'person' as const }),
   };
-  return (await db.update(DriveEntity, { id: drive_id }, changes))[0] ?? drive.missing();
+  const rows = await db.update(DriveEntity, { id: drive_ids }, changes);
+  return rows.sort((a, b) => drive_ids.indexOf(a.id) - drive_ids.indexOf(b.id));
+}
+
+export async function annotate(
+  db: Sql,
+  { drive_id, ...changes }: z.infer<typeof Annotation>,
+): Promise<Drive> {
+  return (await annotateAll(db, { ...changes, drive_ids: [drive_id] }))[0] ?? drive.missing();
+}
+
+/** The names on these vehicles' drives, or with null on all. */
+export async function driversOf(db: Sql, vehicleIds: number[] | null): Promise<string[]> {
+  const select = db.em().qb(DriveEntity).select('driver', true);
+  select.where({ driver: { $ne: null }, ...(vehicleIds && { vehicle_id: vehicleIds }) });
+  return (await select.execute<{ driver: string }[]>()).map(({ driver }) => driver).sort();
 }
 
 const add = (a: number | null, b: number | null): number | null => (b === null ? a : (a ?? 0) + b);

@@ -4,8 +4,8 @@ import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/inde
 import type { Needs } from '../needs.js';
 import { drive } from '../resources.js';
 import { Drive } from '../timeline/schema.js';
-import { annotate, logbookTotals } from './logbook.js';
-import { Annotation, LogbookPeriod, LogbookTotal, logbookFilter } from './schema.js';
+import { annotate, annotateAll, logbookTotals } from './logbook.js';
+import { Annotation, Annotations, LogbookPeriod, LogbookTotal, logbookFilter } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Drives' });
 const access = can.write({ ...drive, level: 'driver' });
@@ -13,18 +13,18 @@ const access = can.write({ ...drive, level: 'driver' });
 export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   replace: procedure({
     summary: "Replace a drive's notes, tags and purpose",
-    description: 'A field that is left out is cleared.',
+    description: 'A field that is left out is cleared, but for the driver.',
     route: 'PUT /drives/{drive_id}',
     access,
   })
     .input(Annotation)
     .output(Drive)
-    .mutation(({ input: { drive_id, notes = null, tags = null, purpose = null } }) =>
-      annotate(db, { drive_id, notes, tags, purpose }),
+    .mutation(({ input: { drive_id, notes = null, tags = null, purpose = null, driver } }) =>
+      annotate(db, { drive_id, notes, tags, purpose, driver }),
     ),
 
   update: procedure({
-    summary: "Change a drive's notes, tags or purpose",
+    summary: "Change a drive's notes, tags, purpose or driver",
     description: 'A field that is left out stays; null clears it.',
     route: 'PATCH /drives/{drive_id}',
     access,
@@ -32,6 +32,16 @@ export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Proce
     .input(Annotation)
     .output(Drive)
     .mutation(({ input }) => annotate(db, input)),
+
+  updateMany: procedure({
+    summary: 'Change the notes, tags, purpose or driver of many drives',
+    description: 'A field that is left out stays; null clears it. Either all of the drives change, or none.',
+    route: 'PATCH /drives',
+    access: can.write({ ...drive, param: 'drive_ids', level: 'driver' }),
+  })
+    .input(Annotations)
+    .output(z.array(Drive))
+    .mutation(({ input }) => annotateAll(db, input)),
 
   totals: procedure({
     summary: 'Total the drives by period and purpose, newest first',

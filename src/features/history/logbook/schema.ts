@@ -11,10 +11,17 @@ export const DriveTag = z
   .max(50)
   .regex(/^\P{Cc}*$/u, 'Expected no control characters');
 
+export const DriverName = z
+  .string()
+  .trim()
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'Expected no control characters');
+
 export const logbookFilter = {
   tag: DriveTag.optional().describe('Only drives with this tag'),
   purpose: Purpose.optional(),
   classified: z.boolean().optional().describe('Only drives with, or without, a purpose'),
+  driver: DriverName.optional().describe('Who drove: the whole name, in any case, accents or none'),
 };
 
 export const Annotation = z.object({
@@ -26,6 +33,11 @@ export const Annotation = z.object({
     .nullish(),
   tags: z.array(DriveTag).max(50).nullish(),
   purpose: Purpose.nullish(),
+  driver: DriverName.nullish().describe('Who drove. Left out, it stays as it is'),
+});
+
+export const Annotations = Annotation.omit({ drive_id: true }).extend({
+  drive_ids: z.array(Id).min(1).max(1000),
 });
 
 export const LogbookPeriod = z

@@ -66,6 +66,7 @@ function textConditions(filter: RecordFilter, { places, text }: typeof DRIVE, bi
     ...named(places, filter.place),
     ...named(['start_place'], filter.start_place),
     ...named(['end_place'], filter.end_place),
+    ...named(['driver'], filter.driver),
     ...(words.length > 0
       ? [`${folded(text, words.join(''), bind)} like all(${bind(patterns)}::text[])`]
       : []),

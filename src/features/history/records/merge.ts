@@ -3,14 +3,33 @@ import type { MergeListener } from '../timeline/hooks.js';
 import { changeColumns } from './columns.js';
 import type { Added, Billed, RecordRow } from './rows.sql.js';
 
-/** Keeps both drives' notes and tags. Purposes that disagree are left for the user to decide, as tags. */
+/** The different values of two drives. What a rule filled in gives way to a person's, and else to the heir's. */
+function marksOf<Name extends 'purpose' | 'driver'>(name: Name, drives: RecordRow<'drive'>[]) {
+  const sourceOf = (drive: RecordRow<'drive'>) => drive[`${name}_source`];
+  const marked = drives.filter((drive) => drive[name] !== null);
+  const typed = marked.filter((drive) => sourceOf(drive) !== 'rule');
+  const kept = typed.length > 0 ? typed : marked.slice(0, 1);
+  return {
+    values: [...new Set(kept.map((drive) => drive[name] as NonNullable<RecordRow<'drive'>[Name]>))],
+    source:
+      typed.length > 0 ? ('person' as const) : ([...kept, ...drives].map(sourceOf).find(Boolean) ?? null),
+  };
+}
+
+/**
+ * Keeps both drives' notes, tags and drivers. Purposes that disagree are left for the user to decide, as tags.
+ * Names do not become tags, which AI providers see.
+ */
 function mergeLogbook(heir: RecordRow<'drive'>, gone: RecordRow<'drive'>): Added<'drive'> {
-  const purposes = [...new Set([heir.purpose ?? [], gone.purpose ?? []].flat())];
-  const disagree = purposes.length > 1;
+  const [purposes, drivers] = [marksOf('purpose', [heir, gone]), marksOf('driver', [heir, gone])];
+  const disagree = purposes.values.length > 1;
   return {
     notes: [...new Set([heir.notes ?? [], gone.notes ?? []].flat())].join('\n\n') || null,
-    tags: [...new Set([...heir.tags, ...gone.tags, ...(disagree ? purposes : [])])],
-    purpose: disagree ? null : (heir.purpose ?? gone.purpose),
+    tags: [...new Set([...heir.tags, ...gone.tags, ...(disagree ? purposes.values : [])])],
+    purpose: disagree ? null : (purposes.values[0] ?? null),
+    purpose_source: purposes.source,
+    driver: [...new Set(drivers.values.flatMap((names) => names.split(' & ')))].join(' & ') || null,
+    driver_source: drivers.source,
   };
 }
 

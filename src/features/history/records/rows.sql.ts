@@ -23,7 +23,10 @@ export type Billed = Pick<RecordRow<'charge'>, (typeof BILLED)[number]>;
 
 /** The columns that the timeline's rules leave to users and to later modules. */
 const ADDED = {
-  drive: ['start_place', 'end_place', 'end_place_key', 'notes', 'tags', 'purpose'],
+  drive: [
+    ...(['start_place', 'end_place', 'end_place_key', 'notes', 'tags'] as const),
+    ...(['purpose', 'purpose_source', 'driver', 'driver_source'] as const),
+  ],
   gap: ['start_place', 'end_place'],
   charge: [
     ...(['place', 'cost', 'currency', 'cost_source', 'imported_cost'] as const),

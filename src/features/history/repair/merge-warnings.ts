@@ -20,7 +20,8 @@ async function chargesBetween(sql: Sql, drives: Stored[]): Promise<MergeWarning[
 }
 
 async function differingPurposes(sql: Sql, drives: Stored[]): Promise<MergeWarning[]> {
-  const rows = await findRows(sql, 'drive', { id: drives.map(({ id }) => id), purpose: { $ne: null } }, {});
+  const marked = await findRows(sql, 'drive', { id: drives.map(({ id }) => id), purpose: { $ne: null } }, {});
+  const rows = marked.filter(({ purpose_source }) => purpose_source !== 'rule');
   const purposes = new Set(rows.map(({ purpose }) => purpose));
   if (purposes.size < 2) return [];
   const message = `The drives have different purposes: ${[...purposes].join(' and ')}. The merged drive would have none, and keep them as tags.`;

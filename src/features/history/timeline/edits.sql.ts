@@ -17,7 +17,7 @@ interface Original {
 
 /** What users type or Tesla bills, and a merge combines. Columns in one list belong together. */
 const TYPED: Record<Editable['kind'], string[][]> = {
-  drive: [['notes'], ['tags'], ['purpose']],
+  drive: [['notes'], ['tags'], ['purpose', 'purpose_source'], ['driver', 'driver_source']],
   charge: [['manual_cost', 'manual_currency'], [...BILLED]],
   gap: [],
 };

@@ -52,6 +52,7 @@ export const Drive = z
       .enum(['business', 'private', 'commute'])
       .meta({ id: 'DrivePurpose', description: 'What a drive was for, in the logbook' })
       .nullable(),
+    driver: z.string().nullable().describe('Who drove, by name'),
   })
   .meta({
     id: 'Drive',

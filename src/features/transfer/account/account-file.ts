@@ -64,7 +64,7 @@ async function recordsOf(
   ]);
   return {
     tables: [
-      ['drive', drives, withoutIds(Drive.shape)],
+      ['drive', drives, [...withoutIds(Drive.shape), 'purpose_source', 'driver_source']],
       ['charge', charges, CHARGE_COLUMNS],
       [
         'bill',

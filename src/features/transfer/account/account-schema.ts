@@ -19,10 +19,15 @@ const Currency = z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code');
 const span = { vin: Vin, started_at: TimeInput, ended_at: TimeInput };
 const record = { ...span, ended_at: TimeInput.nullable() };
 
+const Source = z.enum(['person', 'rule']).nullable().default(null);
 const annotation = {
   notes: text(1_000_000).nullable(),
   tags: z.array(DriveTag).max(1000),
   purpose: Purpose.nullable(),
+  // Older exports lack these.
+  driver: text(10_000).nullable().default(null),
+  purpose_source: Source,
+  driver_source: Source,
 };
 const typedCost = {
   manual_cost: z.number().min(0).nullable(),

@@ -24,9 +24,10 @@ async function restore(
       await addBaseline(tx, vehicleId, row.capacity_wh);
       return true;
     case 'drive': {
-      const { notes, tags, purpose } = row;
-      if (notes === null && tags.length === 0 && purpose === null) return true;
-      return fillColumns(tx, 'drive', vehicleId, row, { notes, tags, purpose });
+      const { notes, tags, purpose, purpose_source, driver, driver_source } = row;
+      if (notes === null && tags.length === 0 && purpose === null && driver === null) return true;
+      const marks = { ...(purpose && { purpose, purpose_source }), ...(driver && { driver, driver_source }) };
+      return fillColumns(tx, 'drive', vehicleId, row, { notes, tags, ...marks });
     }
     case 'charge': {
       const { vin: _, kind: __, started_at, ended_at, energy_added_wh, ...costs } = row;

@@ -50,7 +50,7 @@ function entriesOf(
   const rest = byOdometer === null ? 0 : byOdometer - (distance ?? 0);
   if (rest === 0) return [entry];
   const notes = `The odometer shows ${shown(byOdometer)} ${unit} for this drive, whose distance was corrected.`;
-  const blank = { start_odometer: null, end_odometer: null, purpose: null, tags: null };
+  const blank = { start_odometer: null, end_odometer: null, purpose: null, tags: null, driver: null };
   return [entry, { ...entry, ...blank, kind: 'correction', distance: shown(rest), notes }];
 }
 
@@ -59,7 +59,7 @@ export const logbook: Table = {
   columns: [
     ...['vehicle_id', 'kind', 'drive_id', 'start_date', 'start_time', 'end_date', 'end_time', 'timezone'],
     ...['start_place', 'end_place', 'start_odometer', 'end_odometer', 'distance', 'unit'],
-    ...['purpose', 'notes', 'tags'],
+    ...['purpose', 'notes', 'tags', 'driver'],
   ],
   read: byMonth(async (db, month) => {
     // A filter chooses among drives, and a gap is none.
