@@ -2,6 +2,7 @@ import type { Micros } from './time.js';
 
 interface Bucket<Point> {
   first: Point;
+  last: Point;
   lowest?: { point: Point; value: number };
   highest?: { point: Point; value: number };
 }
@@ -9,6 +10,7 @@ interface Bucket<Point> {
 /**
  * Thins a series to at most `points` as it streams by. Time is cut into buckets and each keeps its lowest
  * and highest value, so no peak is lost. A series that is short enough comes back whole.
+ * Its last point stays too where that would be held for long: before an empty bucket, or with `keepLast` always.
  */
 export class Thinner<Point extends { ts: Micros }> {
   private readonly buckets = new Map<number, Bucket<Point>>();
@@ -18,13 +20,19 @@ export class Thinner<Point extends { ts: Micros }> {
     private readonly points: number,
     private readonly span: { first: Micros; last: Micros },
     private readonly measure: (point: Point) => number | null,
+    private readonly keepLast = false,
   ) {}
+
+  private get bucketCount(): number {
+    return Math.floor(this.points / (this.keepLast ? 3 : 2));
+  }
 
   add(point: Point): void {
     if (this.whole && this.whole.push(point) > this.points) this.whole = null;
     const { first, last } = this.span;
-    const index = Math.floor(((point.ts - first) / (last - first + 1)) * Math.floor(this.points / 2));
-    const bucket = this.buckets.get(index) ?? { first: point };
+    const index = Math.floor(((point.ts - first) / (last - first + 1)) * this.bucketCount);
+    const bucket = this.buckets.get(index) ?? { first: point, last: point };
+    bucket.last = point;
     this.buckets.set(index, bucket);
     const value = this.measure(point);
     if (value === null) return;
@@ -35,9 +43,11 @@ export class Thinner<Point extends { ts: Micros }> {
   /** Oldest first. */
   result(): Point[] {
     if (this.whole) return this.whole;
-    const kept = [...this.buckets.values()].flatMap(({ first, lowest, highest }) =>
-      lowest && highest ? [lowest.point, highest.point] : [first],
-    );
+    const kept = [...this.buckets].flatMap(([index, { first, last, lowest, highest }]) => {
+      const extremes = lowest && highest ? [lowest.point, highest.point] : [first];
+      const beforeSilence = index + 1 < this.bucketCount && !this.buckets.has(index + 1);
+      return this.keepLast || beforeSilence ? [...extremes, last] : extremes;
+    });
     return [...new Set(kept)].sort((a, b) => a.ts - b.ts);
   }
 }

@@ -42,7 +42,7 @@ export { rulesFrom } from './timeline/rules.js';
 export { type Change, ChargingSession, Drive, Gap, StateSpan, timelineChanged } from './timeline/schema.js';
 export { kilometres, Totals } from './totals/schema.js';
 export { resolveScope, type Scope, ScopeInput } from './totals/scope.js';
-export { extentOf, withTotals } from './totals/totals.sql.js';
+export { breakdownOf, extentOf, withTotals } from './totals/totals.sql.js';
 export { Trip } from './trips/schema.js';
 export { addTrip, listTrips, tripsById } from './trips/trips.js';
 

@@ -6,6 +6,8 @@ import * as entities from './entities.js';
 import { ledgerRouter } from './ledger/router.js';
 import { mileageRouter } from './mileage/router.js';
 import type { Needs } from './needs.js';
+import { seriesRouter } from './series/router.js';
+import { statisticsRouter } from './statistics/router.js';
 import { vampireDrainRouter } from './vampire-drain/router.js';
 
 export { summarise } from './analytics/summarise.js';
@@ -23,6 +25,8 @@ export function insight(needs: Needs): Module {
       mileage: mileageRouter(needs),
       battery: batteryRouter(needs),
       diary: diaryRouter(needs),
+      statistics: statisticsRouter(needs),
+      signalSeries: seriesRouter(needs),
     },
   };
 }

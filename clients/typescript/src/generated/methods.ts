@@ -420,6 +420,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       signOut: call('signIn.signOut'),
       withPassword: call('signIn.withPassword'),
     },
+    signalSeries: {
+      get: call('signalSeries.get'),
+    },
     signals: {
       catalogue: call('signals.catalogue'),
       history: call('signals.history'),
@@ -432,6 +435,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       daily: call('states.daily'),
       summary: call('states.summary'),
       timeline: call('states.timeline'),
+    },
+    statistics: {
+      get: call('statistics.get'),
     },
     streamErrors: {
       list: call('streamErrors.list'),

@@ -335,6 +335,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'https.configure': 'mutation',
   'https.retry': 'mutation',
   'relay.link': 'mutation',
+  'statistics.get': 'query',
+  'signalSeries.get': 'query',
   'commandJobs.create': 'mutation',
   'commandJobs.list': 'query',
   'commandJobs.get': 'query',

@@ -553,6 +553,12 @@ export type ChargeUpdatedWebhookEvent = {
     record: ChargingSession;
   };
 };
+export type ChargerTotals = {
+  charge_count: number;
+  energy_added_wh: number | null;
+  charger_type: ChargerType | null;
+  duration_s: number;
+};
 export type ChargerType = "ac" | "dc";
 export type ChargingCurvePoint = {
   battery_level: number;
@@ -567,6 +573,16 @@ export type ChargingLosses = {
   energy_added_wh: number | null;
   energy_lost_wh: number | null;
   loss_percent: number | null;
+};
+export type ChargingPrice = {
+  charge_count: number;
+  energy_added_wh: number | null;
+  currency: string;
+  amount: number;
+  /** Per kWh added to the battery */
+  cost_per_kwh: number | null;
+  /** `amount` over the share of the distance that these charges have of all energy added */
+  cost_per_100km: number | null;
 };
 export type ChargingReading = {
   timestamp: string;
@@ -2560,6 +2576,21 @@ export type SignalReading = {
   ts: string;
   value: unknown;
 };
+export type SignalSeries = {
+  /** Without a start, the first reading */
+  from: string;
+  /** Now at the latest. The last step holds until then */
+  to: string;
+  /** Short steps were left out. The highs and lows stay */
+  thinned: boolean;
+  /** Oldest first */
+  steps: Array<SignalStep>;
+};
+export type SignalStep = {
+  ts: string;
+  /** In SI units. Null is unknown */
+  value: unknown;
+};
 export type SignedIn = {
   id: number;
   subject: string;
@@ -2667,6 +2698,115 @@ export type StateUpdatedWebhookEvent = {
     vehicle_id: number | null;
     record: StateSpan;
   };
+};
+export type Statistics = {
+  drive_count: number;
+  distance_m: number | null;
+  /** Odometer distance that no drive covers */
+  unseen_distance_m: number;
+  driving_s: number;
+  energy_used_wh: number | null;
+  /** Over the drives whose energy and distance are both known */
+  efficiency_wh_per_km: number | null;
+  charge_count: number;
+  energy_added_wh: number | null;
+  /** Charges that `costs` leaves out */
+  unpriced_charge_count: number;
+  /** One sum for each currency */
+  costs: Array<Cost>;
+  /** Null unless exactly one currency is involved */
+  cost: number | null;
+  /** The odometer less the corrected distances. Drives, gaps and this add up to the odometer */
+  distance_correction_m: number;
+  by: StatisticsLength;
+  /** The first day, as YYYY-MM-DD */
+  start_date: string;
+  /** The last day */
+  end_date: string;
+  timezone: string;
+  from: string;
+  /** Exclusive */
+  to: string;
+  /** Every day of a week or month, or every month of a year, oldest first */
+  periods: Array<StatisticsPeriod>;
+  prices: Array<ChargingPrice>;
+  chargers: Array<ChargerTotals>;
+  /** Null for more than 25 vehicles */
+  ledger: StatisticsLedger | null;
+  top_destinations: Array<TopDestination>;
+  top_charging_places: Array<TopChargingPlace>;
+  records: StatisticsRecords;
+};
+export type StatisticsLedger = {
+  /** Into the battery. Exactly the sum of the next seven, a null counting as 0 */
+  added_wh: number | null;
+  /** Positive when the battery ends fuller */
+  stored_change_wh: number | null;
+  driving_wh: number | null;
+  /** From the battery, while parked */
+  climate_wh: number | null;
+  sentry_wh: number | null;
+  /** Measured while parked with nothing seen on */
+  standby_wh: number | null;
+  /** Powershare */
+  exported_wh: number | null;
+  /** Negative when the gauge rose by itself */
+  unexplained_wh: number;
+  /** The part of `unexplained_wh` that went during gaps */
+  unseen_driving_wh: number | null;
+  /** Drawn but not added, over the charges where both were measured */
+  charging_loss_wh: number | null;
+  /** Rated range lost while parked */
+  range_lost_m: number | null;
+  /** Paid for charging, one sum for each currency */
+  costs: Array<Cost>;
+  /** Null unless exactly one currency is involved */
+  cost: number | null;
+  /** At the running mean price of what was in the battery */
+  driving_costs: Array<Cost>;
+  /** At the running mean price of what was in the battery */
+  climate_costs: Array<Cost>;
+  /** At the running mean price of what was in the battery */
+  sentry_costs: Array<Cost>;
+  /** At the running mean price of what was in the battery */
+  standby_costs: Array<Cost>;
+  /** At the running mean price of what was in the battery */
+  exported_costs: Array<Cost>;
+  /** What those five leave out, because its price is unknown */
+  unpriced_wh: number | null;
+};
+export type StatisticsLength = "week" | "month" | "year";
+export type StatisticsPeriod = {
+  drive_count: number;
+  distance_m: number | null;
+  /** Odometer distance that no drive covers */
+  unseen_distance_m: number;
+  driving_s: number;
+  energy_used_wh: number | null;
+  /** Over the drives whose energy and distance are both known */
+  efficiency_wh_per_km: number | null;
+  charge_count: number;
+  energy_added_wh: number | null;
+  /** Charges that `costs` leaves out */
+  unpriced_charge_count: number;
+  /** One sum for each currency */
+  costs: Array<Cost>;
+  /** Null unless exactly one currency is involved */
+  cost: number | null;
+  /** The odometer less the corrected distances. Drives, gaps and this add up to the odometer */
+  distance_correction_m: number;
+  /** Its first day, as YYYY-MM-DD */
+  date: string;
+};
+export type StatisticsRecords = {
+  longest_drive: Drive | null;
+  /** By top speed */
+  fastest_drive: Drive | null;
+  /** Of those of 10 km or more that used energy */
+  most_efficient_drive: Drive | null;
+  biggest_charge: ChargingSession | null;
+  /** By peak power */
+  fastest_charge: ChargingSession | null;
 };
 export type StayCauses = {
   /** From the battery, while parked */
@@ -2870,6 +3010,15 @@ export type TireTrend = {
   /** Null with too few readings */
   leaking: boolean | null;
   reading_count: number;
+};
+export type TopChargingPlace = {
+  charge_count: number;
+  energy_added_wh: number | null;
+  name: string;
+};
+export type TopDestination = {
+  name: string;
+  visit_count: number;
 };
 export type TotpSecret = {
   /** Base32 */
@@ -8145,6 +8294,45 @@ export interface Procedures {
       token: string;
     };
     output: LinkStatus;
+  };
+  /** Get the statistics of a week, month or year. GET /statistics */
+  'statistics.get': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      by?: ("week" | "month" | "year");
+      /** Any day of the week, month or year. By default today */
+      date?: string;
+      /** By default the user's */
+      timezone?: string;
+    };
+    output: Statistics;
+  };
+  /** Get one signal as steps, for a chart. GET /vehicles/{vehicle_id}/signal-series/{field} */
+  'signalSeries.get': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      field: string;
+      /** The most steps to give */
+      points?: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: SignalSeries;
   };
   /** Send a command to a group or a list of vehicles. POST /command-jobs */
   'commandJobs.create': {

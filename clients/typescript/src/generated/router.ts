@@ -727,6 +727,10 @@ type Routes<WithAfter> = {
     /** Sign in with a password. POST /auth/sign-in */
     withPassword: Mutation<'signIn.withPassword'>,
   },
+  signalSeries: {
+    /** Get one signal as steps, for a chart. GET /vehicles/{vehicle_id}/signal-series/{field} */
+    get: Query<'signalSeries.get'>,
+  },
   signals: {
     /** List the known signals. GET /signals */
     catalogue: Query<'signals.catalogue'>,
@@ -746,6 +750,10 @@ type Routes<WithAfter> = {
     summary: Query<'states.summary'>,
     /** List states, oldest first, cut to the period. GET /states/timeline */
     timeline: Query<'states.timeline'>,
+  },
+  statistics: {
+    /** Get the statistics of a week, month or year. GET /statistics */
+    get: Query<'statistics.get'>,
   },
   streamErrors: {
     /** List the errors that your cars met while streaming. GET /vendor/fleet-telemetry/errors */

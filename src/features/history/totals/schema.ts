@@ -27,3 +27,18 @@ export const Totals = z.object({
 export type Totals = z.infer<typeof Totals>;
 
 export const kilometres = (metres: number | null): number | null => (metres === null ? null : metres / 1000);
+
+type Charged = Pick<Totals, 'charge_count' | 'energy_added_wh'>;
+
+export interface Breakdown {
+  /** Of the charges whose cost and energy are both known. */
+  priced: (Charged & Totals['costs'][number])[];
+  chargers: (Charged & { charger_type: 'ac' | 'dc' | null; duration_s: number })[];
+  top_destinations: { name: string; visit_count: number }[];
+  top_charging_places: (Charged & { name: string })[];
+  longest_drive: number | null;
+  fastest_drive: number | null;
+  most_efficient_drive: number | null;
+  biggest_charge: number | null;
+  fastest_charge: number | null;
+}

@@ -12,7 +12,7 @@ import {
   readPage,
 } from '../../../platform/procedure/index.js';
 import type { StatePeriod, StateSummary } from '../states/schema.js';
-import type { Totals } from './schema.js';
+import type { Breakdown, Totals } from './schema.js';
 import type { Scope } from './scope.js';
 
 interface Window extends Period {
@@ -140,4 +140,39 @@ export function timeByState(db: Sql, scope: Scope, now: Micros): Promise<StateSu
     return `${seconds} as ${name}_s, ${seconds} / 60 as ${name}_minutes`;
   });
   return db.queryOne(`select ${sums.join()} from (${CLIPPED}) clipped`, clipping(scope, now));
+}
+
+const IN_SCOPE = 'vehicle_id = any($1::int[]) and started_at >= $2 and started_at < $3';
+const PRICED = 'cost is not null and currency is not null';
+const TOP_PLACES = 5;
+/** The gauges are too coarse to rank shorter drives. */
+const MIN_RANKED_M = 10_000;
+
+const listOf = (rows: string): string => `(select coalesce(json_agg(found), '[]') from (${rows}) found)`;
+const best = (table: string, figure: string, among = 'true'): string =>
+  `(select id from ${table} where ${IN_SCOPE} and ${among} and ${figure} > 0
+    order by ${figure} desc, started_at, id limit 1)`;
+
+/** The records that `withTotals` adds up, split by currency, charger and place, and the ids of the foremost. */
+export function breakdownOf(db: Sql, scope: Scope): Promise<Breakdown> {
+  const { from, to } = periodBounds(scope);
+  const charged = 'count(*) as charge_count, sum(energy_added_wh) as energy_added_wh';
+  return db.queryOne(
+    `select
+       ${listOf(`select currency, sum(cost::numeric) as amount, ${charged} from charges
+         where ${IN_SCOPE} and ${PRICED} and energy_added_wh is not null group by 1 order by 1`)} as priced,
+       ${listOf(`select charger_type, ${charged}, sum(duration_s) as duration_s from charges
+         where ${IN_SCOPE} group by 1 order by 1`)} as chargers,
+       ${listOf(`select end_place as name, count(*) as visit_count from drives
+         where ${IN_SCOPE} and end_place is not null and ended_at is not null
+         group by 1 order by 2 desc, 1 limit ${TOP_PLACES}`)} as top_destinations,
+       ${listOf(`select place as name, ${charged} from charges where ${IN_SCOPE} and place is not null
+         group by 1 order by 3 desc nulls last, 1 limit ${TOP_PLACES}`)} as top_charging_places,
+       ${best('drives', 'distance_m')} as longest_drive,
+       ${best('drives', 'max_speed_mps')} as fastest_drive,
+       ${best('drives', 'distance_m / nullif(energy_used_wh, 0)', `distance_m >= ${MIN_RANKED_M}`)} as most_efficient_drive,
+       ${best('charges', 'energy_added_wh')} as biggest_charge,
+       ${best('charges', 'max_power_w')} as fastest_charge`,
+    [scope.vehicleIds, from, to],
+  );
 }

@@ -15,7 +15,7 @@ export type LedgerInput = z.infer<typeof LedgerInput>;
 
 const Worth = Totals.shape.costs.describe('At the running mean price of what was in the battery');
 
-const Figures = z.object({
+export const Figures = z.object({
   added_wh: Measure.describe('Into the battery. Exactly the sum of the next seven, a null counting as 0'),
   stored_change_wh: Measure.describe('Positive when the battery ends fuller'),
   driving_wh: Measure,
