@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 interface BarsProps {
   label: string;
-  items: { label: string; value: number | null; text: ReactNode }[];
+  items: { label: string; value: number | null; text: ReactNode; note?: string }[];
 }
 
 export function Bars({ label, items }: BarsProps): ReactNode {
@@ -15,8 +15,9 @@ export function Bars({ label, items }: BarsProps): ReactNode {
         // biome-ignore lint/suspicious/noArrayIndexKey: labels may repeat, and rows hold no state
         <li key={index}>
           <Group justify="space-between" wrap="nowrap" mb={2}>
-            <Text size="sm" truncate>
-              {item.label}
+            <Text size="sm" miw={0} style={{ overflowWrap: 'anywhere' }}>
+              {item.label}{' '}
+              <Text span size="xs" c="dimmed">{item.note}</Text>
             </Text>
             <Text size="sm" fw={600} flex="none">
               {item.text}

@@ -14,6 +14,8 @@ interface Props {
   label: string;
   /** What no band covers is unknown, and stays blank. */
   bands: Band[];
+  /** Short bands were left out, so their times cannot be added up. */
+  thinned?: boolean;
   span: { from: string; to: string };
 }
 
@@ -21,7 +23,7 @@ const WIDTH = 1000;
 const LANES = 12;
 
 /** When each state held: a lane for each, so that no colour has to be told from another. */
-export function StateBands({ label, bands, span }: Props): ReactNode {
+export function StateBands({ label, bands, span, thinned }: Props): ReactNode {
   const format = useFormat();
   const [cursor, setCursor] = useState<number | null>(null);
   const [start, end] = [Date.parse(span.from), Date.parse(span.to)];
@@ -48,7 +50,7 @@ export function StateBands({ label, bands, span }: Props): ReactNode {
               {state}
             </Text>
             <Text size="sm" c="dimmed" flex="none">
-              {format.duration(ms / 1000)}
+              {!thinned && format.duration(ms / 1000)}
             </Text>
           </Group>
           <svg aria-hidden="true" viewBox={`0 0 ${WIDTH} 1`} preserveAspectRatio="none" className="lane">

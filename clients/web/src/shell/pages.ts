@@ -1,6 +1,5 @@
 import type { Me } from '@voltrail/client';
 import {
-  Activity,
   BatteryMedium,
   Bell,
   Car,
@@ -96,14 +95,15 @@ export const SECTIONS: Record<string, PageEntry[]> = {
       page('/logbook', () => import('../pages/history/Logbook')),
     ),
 
-    tab(page('/energy', () => import('../pages/insight/Energy'), 'Statistics', ChartColumn)),
-    page('/activity', () => import('../pages/insight/Activity'), 'Activity', Activity),
+    tab(page('/statistics', () => import('../pages/insight/Statistics'), 'Statistics', ChartColumn)),
+    page('/energy', () => import('../pages/insight/Moved')),
+    page('/activity', () => import('../pages/insight/Moved')),
 
     tab(page('/alerts', () => import('../pages/alerts/Alerts'), 'Alerts', Bell)),
     page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
     page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
 
-    page('/battery', () => import('../pages/insight/Battery'), 'Battery', BatteryMedium),
+    page('/battery', () => import('../pages/insight/Battery'), 'Battery and tyres', BatteryMedium),
     { ...page('/helix', () => import('../pages/helix/Helix'), 'Helix', MessageCircle), feature: 'chat' },
   ],
   Data: [

@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack } from '@mantine/core';
 import type { BatteryReport, CapacityReason, OriginalCapacitySource } from '@voltrail/client';
-import { FormButton, Loaded, Stats, useAction, useApi, useFormat } from '../../kit';
+import { FormButton, Loaded, Stats, useAction, useApi, useFormat, useLevel } from '../../kit';
 
 const REASONS: Record<CapacityReason, string> = {
   no_charges: 'Capacity is measured while the car charges, and there is no charge to measure yet.',
@@ -22,6 +22,7 @@ function healthHint({ original_source, health_score, pack_changed_at }: BatteryR
 export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
   const format = useFormat();
   const query = useApi('battery.report', { vehicle_id: vehicleId });
+  const mayChange = useLevel(vehicleId) === 'owner';
   const setOriginal = useAction('battery.setOriginal', { success: 'Capacity when new saved' });
   return (
     <Loaded query={query}>
@@ -62,12 +63,12 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
               before. These figures are of the new pack only.
             </Alert>
           )}
-          {report.original_source !== 'user' && (
+          {mayChange && report.original_source !== 'user' && (
             <Alert title="What did this battery hold when new?">
               The car does not say. Set the usable capacity when new to see how much of it is left.
             </Alert>
           )}
-          <Group>
+{mayChange && (<Group>
             <FormButton
               key={`${vehicleId}:${report.original_capacity_wh}`}
               subtle
@@ -98,7 +99,7 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
                 Use the measured figure
               </Button>
             )}
-          </Group>
+          </Group>)}
         </Stack>
       )}
     </Loaded>

@@ -2,6 +2,7 @@ import { SimpleGrid } from '@mantine/core';
 import { TimeChart } from '../../charts';
 import { Empty, Loaded, Panel, useApi } from '../../kit';
 import { middleOfMonth } from './calendar';
+import { firstDay } from './periods';
 import type { ScopeProps } from './VehiclePage';
 
 export function CapacityHistory({ scope }: ScopeProps) {
@@ -10,7 +11,13 @@ export function CapacityHistory({ scope }: ScopeProps) {
     <Panel title="Capacity and rated range by month">
       <Loaded query={query} empty="No charges in this period.">
         {(rows) => {
-          const months = [...rows].sort((a, b) => a.month.localeCompare(b.month));
+          const known = rows.toSorted((a, b) => a.month.localeCompare(b.month));
+          // A month without charges is kept, empty, so that no line crosses it.
+          const months = known.flatMap((row, index) => {
+            const next = firstDay(`${row.month}-01`, 'month', 1).slice(0, 7);
+            const skipped = next < (known[index + 1]?.month ?? '');
+            return skipped ? [row, { ...row, month: next, capacity_wh: null, rated_range_m: null }] : row;
+          });
           const x = months.map((row) => middleOfMonth(row.month));
           const packs = [...new Set(months.map((row) => row.pack))];
           // A line for each pack, so that none runs across a change.
@@ -29,7 +36,7 @@ export function CapacityHistory({ scope }: ScopeProps) {
               {months.some((row) => row.capacity_wh !== null) ? (
                 <TimeChart
                   label="Capacity by month"
-                  sync="capacity"
+                  sync="capacity" per="month"
                   x={x}
                   series={lines('Capacity', 'energy', 'capacity_wh')}
                 />
@@ -38,7 +45,7 @@ export function CapacityHistory({ scope }: ScopeProps) {
               )}
               <TimeChart
                 label="Rated range by month"
-                sync="capacity"
+                sync="capacity" per="month"
                 x={x}
                 series={lines('Rated range when full', 'distance', 'rated_range_m')}
               />

@@ -17,7 +17,7 @@ export function ChargingLosses({ scope }: ScopeProps) {
             <Stack>
               <Text>
                 <b>{format.percent(losses.loss_percent)}</b> of the energy drawn did not reach the battery,
-                over {losses.charge_count} {losses.charge_count === 1 ? 'charge' : 'charges'}.
+                over {format.count(losses.charge_count, 'AC charge')}. Only AC charges that measured both are counted.
               </Text>
               <Bars
                 label="Charging losses"

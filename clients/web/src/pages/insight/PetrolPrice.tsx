@@ -1,6 +1,6 @@
 import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import type { FuelUnit, GasPriceStatus } from '@voltrail/client';
-import { FormButton, Loaded, optionsOf, Panel, useAction, useApi, useFormat } from '../../kit';
+import { FormButton, Loaded, optionsOf, useAction, useApi, useFormat } from '../../kit';
 import { startOfDay } from './calendar';
 
 const UNITS: Record<FuelUnit, string> = {
@@ -14,14 +14,13 @@ export function PetrolPrice() {
   const query = useApi('gasPrice.status', {});
   const isAdmin = useApi('users.me', {}).data?.role === 'admin';
   return (
-    <Panel title="Petrol price">
       <Loaded query={query}>
         {(status) => (
           <Stack gap="sm">
-            <Text>
+            <Text size="sm">
               {status.current_price !== null && status.currency && status.unit
                 ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
-                : 'No price yet.'}{' '}
+                : 'No petrol price yet.'}{' '}
               The petrol car uses {format.number(status.litres_per_100km, 1)} L/100 km.
             </Text>
             {status.source === 'eia' && status.last_error && (
@@ -29,17 +28,10 @@ export function PetrolPrice() {
                 {status.last_error}
               </Alert>
             )}
-            {isAdmin ? (
-              <PriceActions status={status} />
-            ) : (
-              <Text size="sm" c="dimmed">
-                An admin sets these for everyone.
-              </Text>
-            )}
+{isAdmin && <PriceActions status={status} />}
           </Stack>
         )}
       </Loaded>
-    </Panel>
   );
 }
 
@@ -49,8 +41,9 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
   const configure = useAction('gasPrice.configure', { success: 'Petrol settings saved' });
   const poll = useAction('gasPrice.poll', { success: 'Price fetched' });
   return (
-    <Group>
+    <Group gap="xs">
       <FormButton
+        subtle
         label="Set petrol price"
         submitLabel="Save"
         initial={{

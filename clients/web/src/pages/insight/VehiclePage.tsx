@@ -14,14 +14,14 @@ export interface ScopeProps {
 
 interface Props {
   title: string;
-  subtitle: string;
+  subtitle?: string;
   children: (scope: Scope) => ReactNode;
 }
 
 /** A page about one car, under the vehicle and period pickers. */
 export function VehiclePage({ title, subtitle, children }: Props) {
   const { vehicleId, period, bar } = useFilters({ needsVehicle: true });
-  const vehicles = useApi('vehicles.list', {});
+  const vehicles = useApi('vehicles.list', { limit: 1 });
   return (
     <Page title={title} subtitle={subtitle}>
       {bar}

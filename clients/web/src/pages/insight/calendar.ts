@@ -5,14 +5,6 @@ export function middleOfMonth(month: string): string {
   return `${month}-15T12:00:00Z`;
 }
 
-export function monthName(month: string): string {
-  return new Date(middleOfMonth(month)).toLocaleDateString(undefined, {
-    month: 'short',
-    year: 'numeric',
-    timeZone: 'UTC',
-  });
-}
-
 /** A chart time for YYYY-MM-DD: noon of that day in the given zone. */
 export function middleOfDay(date: string, timeZone: string): string {
   return instantOf(`${date}T12:00:00`, timeZone);

@@ -1,6 +1,6 @@
 import { Badge } from '@mantine/core';
 import type { SoftwareUpdateStatus } from '@voltrail/client';
-import { PagedTable, Panel, useFormat } from '../../kit';
+import { PagedTable, Panel, sentence, useFormat } from '../../kit';
 import type { ScopeProps } from './VehiclePage';
 
 const COLORS: Record<SoftwareUpdateStatus, string> = {
@@ -9,7 +9,7 @@ const COLORS: Record<SoftwareUpdateStatus, string> = {
   skipped: 'gray',
 };
 
-export function UpdatesTab({ scope }: ScopeProps) {
+export function Updates({ scope }: ScopeProps) {
   const format = useFormat();
   return (
     <Panel title="Software updates">
@@ -24,7 +24,7 @@ export function UpdatesTab({ scope }: ScopeProps) {
             title: 'Status',
             cell: (update) => (
               <Badge variant="light" color={COLORS[update.status]}>
-                {update.status}
+                {sentence(update.status)}
               </Badge>
             ),
           },

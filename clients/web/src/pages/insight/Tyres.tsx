@@ -1,7 +1,7 @@
-import { Badge, Stack, Text } from '@mantine/core';
+import { Badge, Stack } from '@mantine/core';
 import type { TrendTire } from '@voltrail/client';
-import { TimeChart } from '../../charts';
-import { DataTable, Loaded, Panel, Stats, useApi, useFormat } from '../../kit';
+import { alignSteps, TimeChart } from '../../charts';
+import { DataTable, Loaded, numberOf, Panel, Stats, useApi, useFormat } from '../../kit';
 import type { ScopeProps } from './VehiclePage';
 
 const TYRES: readonly TrendTire[] = ['front_left', 'front_right', 'rear_left', 'rear_right'];
@@ -11,13 +11,12 @@ const NAMES: Record<TrendTire, string> = {
   rear_left: 'Rear left',
   rear_right: 'Rear right',
 };
-const MAX_READINGS = 1000;
 
-export function TyresTab({ scope }: ScopeProps) {
+export function Tyres({ scope }: ScopeProps) {
   const format = useFormat();
   const pressure = format.unit('pressure');
   const leaks = useApi('battery.tireLeaks', { vehicle_id: scope.vehicle_id });
-  const readings = useApi('tirePressure.list', { ...scope, limit: MAX_READINGS });
+  const readings = useApi('tirePressure.list', { vehicle_id: scope.vehicle_id, limit: 1 });
   const latest = readings.data?.[0];
   // By the week, because a slow leak rounds to nothing in a day.
   const weeklyLoss = (perDay: number | null): string =>
@@ -55,43 +54,46 @@ export function TyresTab({ scope }: ScopeProps) {
         </Loaded>
       </Panel>
       <Panel title="Pressure">
-        <Loaded query={readings} empty="No tyre readings in this period.">
-          {(newestFirst) => {
-            const rows = [...newestFirst].reverse();
-            return (
-              <>
-                <TimeChart
-                  label="Tyre pressure"
-                  x={rows.map((row) => row.timestamp)}
-                  series={TYRES.map((tyre) => ({
-                    label: NAMES[tyre],
-                    quantity: 'pressure',
-                    values: rows.map((row) => row[tyre]),
-                  }))}
-                />
-                {rows.length === MAX_READINGS && (
-                  <Text size="sm" c="dimmed">
-                    The last {format.number(MAX_READINGS, 0)} readings of this period.
-                  </Text>
-                )}
-              </>
-            );
-          }}
-        </Loaded>
+        <Pressures scope={scope} />
       </Panel>
     </Stack>
+  );
+}
+
+function Pressures({ scope }: ScopeProps) {
+  const queries = [
+    useApi('signalSeries.get', { ...scope, field: 'TpmsPressureFl' }),
+    useApi('signalSeries.get', { ...scope, field: 'TpmsPressureFr' }),
+    useApi('signalSeries.get', { ...scope, field: 'TpmsPressureRl' }),
+    useApi('signalSeries.get', { ...scope, field: 'TpmsPressureRr' }),
+  ] as const;
+  const { x, columns } = alignSteps(
+    queries.map(({ data }) => (data?.steps ?? []).map(({ ts, value }) => ({ at: Date.parse(ts), value: numberOf(value) ?? null }))),
+  );
+  return (
+    <Loaded query={queries.find(({ data }) => !data) ?? queries[0]}>
+      {({ from, to }) => (
+        <TimeChart
+          steps
+          label="Tyre pressure"
+          span={{ from, to }}
+          x={x}
+          series={TYRES.map((tyre, index) => ({ label: NAMES[tyre], quantity: 'pressure', values: columns[index] ?? [] }))}
+        />
+      )}
+    </Loaded>
   );
 }
 
 function LeakBadge({ leaking }: { leaking: boolean | null }) {
   if (leaking === null)
     return (
-      <Badge color="gray" variant="light">
+      <Badge color="gray" variant="light" miw="max-content">
         Too few readings
       </Badge>
     );
   return leaking ? (
-    <Badge color="red">Leaking</Badge>
+    <Badge color="red" variant="light" miw="max-content">Leaking</Badge>
   ) : (
     <Badge color="teal" variant="light">
       Holding
