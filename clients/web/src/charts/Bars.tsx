@@ -17,7 +17,9 @@ export function Bars({ label, items }: BarsProps): ReactNode {
           <Group justify="space-between" wrap="nowrap" mb={2}>
             <Text size="sm" miw={0} style={{ overflowWrap: 'anywhere' }}>
               {item.label}{' '}
-              <Text span size="xs" c="dimmed">{item.note}</Text>
+              <Text span size="xs" c="dimmed">
+                {item.note}
+              </Text>
             </Text>
             <Text size="sm" fw={600} flex="none">
               {item.text}

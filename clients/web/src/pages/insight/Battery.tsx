@@ -1,23 +1,38 @@
 import { SimpleGrid, Stack } from '@mantine/core';
+import { Sections } from '../../kit';
 import { BatteryHealth } from './BatteryHealth';
 import { CapacityHistory } from './CapacityHistory';
 import { ChargingCurve } from './ChargingCurve';
 import { ChargingLosses } from './ChargingLosses';
-import { VehiclePage } from './VehiclePage';
+import { Tyres } from './Tyres';
+import { Updates } from './Updates';
+import { type ScopeProps, VehiclePage } from './VehiclePage';
 
 export default function Battery() {
   return (
-    <VehiclePage title="Battery" subtitle="How much it holds, and how it charges">
+    <VehiclePage title="Battery and tyres">
       {(scope) => (
-        <Stack>
-          <BatteryHealth vehicleId={scope.vehicle_id} />
-          <CapacityHistory scope={scope} />
-          <SimpleGrid cols={{ base: 1, md: 2 }}>
-            <ChargingCurve scope={scope} />
-            <ChargingLosses scope={scope} />
-          </SimpleGrid>
-        </Stack>
+        <Sections
+          tabs={[
+            { value: 'battery', label: 'Battery', content: <Pack scope={scope} /> },
+            { value: 'tyres', label: 'Tyres', content: <Tyres scope={scope} /> },
+            { value: 'software', label: 'Software', content: <Updates scope={scope} /> },
+          ]}
+        />
       )}
     </VehiclePage>
+  );
+}
+
+function Pack({ scope }: ScopeProps) {
+  return (
+    <Stack>
+      <BatteryHealth vehicleId={scope.vehicle_id} />
+      <CapacityHistory scope={scope} />
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <ChargingCurve scope={scope} />
+        <ChargingLosses scope={scope} />
+      </SimpleGrid>
+    </Stack>
   );
 }

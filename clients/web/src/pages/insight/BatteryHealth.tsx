@@ -68,38 +68,40 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
               The car does not say. Set the usable capacity when new to see how much of it is left.
             </Alert>
           )}
-{mayChange && (<Group>
-            <FormButton
-              key={`${vehicleId}:${report.original_capacity_wh}`}
-              subtle
-              label="Set capacity when new"
-              submitLabel="Save"
-              fields={[
-                {
-                  name: 'original_capacity_wh',
-                  label: 'Usable capacity when new',
-                  type: 'number',
-                  unit: 'energy',
-                  required: true,
-                  hint: 'Of the pack that is in the car now.',
-                },
-              ]}
-              initial={{
-                original_capacity_wh:
-                  (report.original_source === 'user' && report.original_capacity_wh) || undefined,
-              }}
-              onSubmit={(values) => setOriginal.mutateAsync({ ...values, vehicle_id: vehicleId })}
-            />
-            {report.original_source === 'user' && (
-              <Button
-                variant="subtle"
-                loading={setOriginal.isPending}
-                onClick={() => setOriginal.mutate({ vehicle_id: vehicleId, original_capacity_wh: null })}
-              >
-                Use the measured figure
-              </Button>
-            )}
-          </Group>)}
+          {mayChange && (
+            <Group>
+              <FormButton
+                key={`${vehicleId}:${report.original_capacity_wh}`}
+                subtle
+                label="Set capacity when new"
+                submitLabel="Save"
+                fields={[
+                  {
+                    name: 'original_capacity_wh',
+                    label: 'Usable capacity when new',
+                    type: 'number',
+                    unit: 'energy',
+                    required: true,
+                    hint: 'Of the pack that is in the car now.',
+                  },
+                ]}
+                initial={{
+                  original_capacity_wh:
+                    (report.original_source === 'user' && report.original_capacity_wh) || undefined,
+                }}
+                onSubmit={(values) => setOriginal.mutateAsync({ ...values, vehicle_id: vehicleId })}
+              />
+              {report.original_source === 'user' && (
+                <Button
+                  variant="subtle"
+                  loading={setOriginal.isPending}
+                  onClick={() => setOriginal.mutate({ vehicle_id: vehicleId, original_capacity_wh: null })}
+                >
+                  Use the measured figure
+                </Button>
+              )}
+            </Group>
+          )}
         </Stack>
       )}
     </Loaded>

@@ -36,7 +36,8 @@ export function CapacityHistory({ scope }: ScopeProps) {
               {months.some((row) => row.capacity_wh !== null) ? (
                 <TimeChart
                   label="Capacity by month"
-                  sync="capacity" per="month"
+                  sync="capacity"
+                  per="month"
                   x={x}
                   series={lines('Capacity', 'energy', 'capacity_wh')}
                 />
@@ -45,7 +46,8 @@ export function CapacityHistory({ scope }: ScopeProps) {
               )}
               <TimeChart
                 label="Rated range by month"
-                sync="capacity" per="month"
+                sync="capacity"
+                per="month"
                 x={x}
                 series={lines('Rated range when full', 'distance', 'rated_range_m')}
               />

@@ -23,7 +23,9 @@ export function Chargers({ stats: { chargers, ledger } }: { stats: Statistics })
         }))}
       />
       {Boolean(ledger?.charging_loss_wh) && (
-        <Note>Another {format.energy(ledger?.charging_loss_wh)} was drawn but never reached the battery.</Note>
+        <Note>
+          Another {format.energy(ledger?.charging_loss_wh)} was drawn but never reached the battery.
+        </Note>
       )}
     </Panel>
   );
@@ -45,8 +47,9 @@ export function Petrol({ scope, spent }: { scope: Partial<Scope>; spent: Statist
                 </Text>
                 <Bars
                   label={`Cost of these drives in ${currency}`}
-                  items={knownBars({ Petrol: petrol_cost, 'Electricity for these drives': electricity_cost }, (cost) =>
-                    format.money(cost, currency),
+                  items={knownBars(
+                    { Petrol: petrol_cost, 'Electricity for these drives': electricity_cost },
+                    (cost) => format.money(cost, currency),
                   )}
                 />
               </Stack>
@@ -60,8 +63,8 @@ export function Petrol({ scope, spent }: { scope: Partial<Scope>; spent: Statist
             )}
             {uncompared_drives > 0 && (
               <Note>
-                Left out: {format.number(uncompared_drives)} of {format.count(drives, 'drive')}. A drive needs its
-                energy, and a petrol and an electricity price in one currency.
+                Left out: {format.number(uncompared_drives)} of {format.count(drives, 'drive')}. A drive needs
+                its energy, and a petrol and an electricity price in one currency.
               </Note>
             )}
           </>

@@ -18,24 +18,38 @@ export function Conditions({ scope }: ScopeProps) {
   return (
     <Panel
       title="Consumption by"
-      actions={<SegmentedControl aria-label="Consumption by" data={['Temperature', 'Speed']} value={by} onChange={setBy} />}
+      actions={
+        <SegmentedControl
+          aria-label="Consumption by"
+          data={['Temperature', 'Speed']}
+          value={by}
+          onChange={setBy}
+        />
+      }
     >
       <Loaded query={query}>
         {({ by_temperature, by_speed }) => {
           const bands =
             by === 'Speed'
               ? by_speed.map((band) => ({ ...band, label: span('speed', band.from_mps, band.to_mps) }))
-              : by_temperature.map((band) => ({ ...band, label: span('temperature', band.from_c, band.to_c) }));
+              : by_temperature.map((band) => ({
+                  ...band,
+                  label: span('temperature', band.from_c, band.to_c),
+                }));
           return (
             <Bars
               label={`Consumption by ${by.toLowerCase()}`}
-              items={bands.map(({ label, drive_count, projected_range_m: range, efficiency_wh_per_m: used }) => ({
-                label,
-                note: format.count(drive_count, 'drive') + (range ? ` · ${format.distance(range)} when full` : ''),
-                // In the user's unit, so that the longer bar has the larger number in mi/kWh too.
-                value: used && used > 0 ? efficiency.fromSi(used) : null,
-                text: format.efficiency(used),
-              }))}
+              items={bands.map(
+                ({ label, drive_count, projected_range_m: range, efficiency_wh_per_m: used }) => ({
+                  label,
+                  note:
+                    format.count(drive_count, 'drive') +
+                    (range ? ` · ${format.distance(range)} when full` : ''),
+                  // In the user's unit, so that the longer bar has the larger number in mi/kWh too.
+                  value: used && used > 0 ? efficiency.fromSi(used) : null,
+                  text: format.efficiency(used),
+                }),
+              )}
             />
           );
         }}

@@ -9,8 +9,11 @@ export function Records({ records, named }: { records: Statistics['records']; na
   const format = useFormat();
   const drive = (label: string, record: Drive | null, figure: (drive: Drive) => string) =>
     record && { label, record, href: `/drives/${record.id}`, figure: figure(record) };
-  const charge = (label: string, record: ChargingSession | null, figure: (charge: ChargingSession) => string) =>
-    record && { label, record, href: `/charges/${record.id}`, figure: figure(record) };
+  const charge = (
+    label: string,
+    record: ChargingSession | null,
+    figure: (charge: ChargingSession) => string,
+  ) => record && { label, record, href: `/charges/${record.id}`, figure: figure(record) };
   const rows = [
     drive('Longest drive', records.longest_drive, (one) => format.distance(one.distance_m)),
     drive('Most efficient drive', records.most_efficient_drive, ({ energy_used_wh: wh, distance_m: m }) =>
@@ -33,10 +36,19 @@ export function Records({ records, named }: { records: Statistics['records']; na
             description={
               <>
                 {format.date(record.started_at)}
-                {named && <> · <VehicleName id={record.vehicle_id} /></>}
+                {named && (
+                  <>
+                    {' '}
+                    · <VehicleName id={record.vehicle_id} />
+                  </>
+                )}
               </>
             }
-            rightSection={<Text span size="sm" fw={600}>{figure}</Text>}
+            rightSection={
+              <Text span size="sm" fw={600}>
+                {figure}
+              </Text>
+            }
           />
         ))}
       </Group>

@@ -29,25 +29,29 @@ export function Ledger({ stats, scope }: { stats: Statistics; scope: Scope | und
   const lines: Line[] = [
     [-(ledger.added_wh ?? 0), 'green', 'Charging', 'Charging'],
     [ledger.driving_wh, 'blue', 'Driving', 'Driving downhill'],
-          [unseen, 'cyan', 'Unrecorded driving', 'Unrecorded driving'],
-          [ledger.climate_wh, 'orange', 'Climate while parked', 'Climate', worth(ledger.climate_costs)],
-          [ledger.sentry_wh, 'red', 'Sentry', 'Sentry', worth(ledger.sentry_costs)],
-          [ledger.standby_wh, 'violet', 'Standby', 'Standby', worth(ledger.standby_costs)],
-          [ledger.exported_wh, 'yellow', 'Powershare', 'Powershare', worth(ledger.exported_costs)],
-          [ledger.stored_change_wh, 'teal', 'Still in the battery', 'Already in the battery'],
-          [ledger.unexplained_wh - unseen, 'gray', 'Unexplained', 'Unexplained gain'],
-        ];
+    [unseen, 'cyan', 'Unrecorded driving', 'Unrecorded driving'],
+    [ledger.climate_wh, 'orange', 'Climate while parked', 'Climate', worth(ledger.climate_costs)],
+    [ledger.sentry_wh, 'red', 'Sentry', 'Sentry', worth(ledger.sentry_costs)],
+    [ledger.standby_wh, 'violet', 'Standby', 'Standby', worth(ledger.standby_costs)],
+    [ledger.exported_wh, 'yellow', 'Powershare', 'Powershare', worth(ledger.exported_costs)],
+    [ledger.stored_change_wh, 'teal', 'Still in the battery', 'Already in the battery'],
+    [ledger.unexplained_wh - unseen, 'gray', 'Unexplained', 'Unexplained gain'],
+  ];
   const uses = sharesOf(lines, 1);
   if (uses.length === 0) return null;
-  const unheard = [ledger.sentry_wh === null && 'Sentry', ledger.climate_wh === null && 'the climate'].filter(Boolean);
-  const differs = (here: number | null, above: number | null) => format.energy(here ?? 0) !== format.energy(above ?? 0);
+  const unheard = [ledger.sentry_wh === null && 'Sentry', ledger.climate_wh === null && 'the climate'].filter(
+    Boolean,
+  );
+  const differs = (here: number | null, above: number | null) =>
+    format.energy(here ?? 0) !== format.energy(above ?? 0);
   return (
     <Panel title={TITLE}>
       <EnergyFlow sources={sharesOf(lines, -1)} uses={uses} />
-      {(differs(ledger.added_wh, stats.energy_added_wh) || differs(ledger.driving_wh, stats.energy_used_wh)) && (
+      {(differs(ledger.added_wh, stats.energy_added_wh) ||
+        differs(ledger.driving_wh, stats.energy_used_wh)) && (
         <Note>
-          These differ from the totals above, which count a drive or charge whole where it began. Here one that
-          crosses the {stats.by}'s start or end is split, and a missing figure is read from the battery.
+          These differ from the totals above, which count a drive or charge whole where it began. Here one
+          that crosses the {stats.by}'s start or end is split, and a missing figure is read from the battery.
         </Note>
       )}
       {unheard.length > 0 && (
@@ -60,7 +64,9 @@ export function Ledger({ stats, scope }: { stats: Statistics; scope: Scope | und
       {ledger.driving_costs.length > 0 && Boolean(ledger.unpriced_wh) && (
         <Note>The costs leave out energy whose price is unknown.</Note>
       )}
-      {Boolean(ledger.range_lost_m) && <Note>Parking took {format.distance(ledger.range_lost_m)} of range.</Note>}
+      {Boolean(ledger.range_lost_m) && (
+        <Note>Parking took {format.distance(ledger.range_lost_m)} of range.</Note>
+      )}
       {scope && <Drain scope={scope} />}
     </Panel>
   );

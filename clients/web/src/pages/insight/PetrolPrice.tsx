@@ -14,24 +14,24 @@ export function PetrolPrice() {
   const query = useApi('gasPrice.status', {});
   const isAdmin = useApi('users.me', {}).data?.role === 'admin';
   return (
-      <Loaded query={query}>
-        {(status) => (
-          <Stack gap="sm">
-            <Text size="sm">
-              {status.current_price !== null && status.currency && status.unit
-                ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
-                : 'No petrol price yet.'}{' '}
-              The petrol car uses {format.number(status.litres_per_100km, 1)} L/100 km.
-            </Text>
-            {status.source === 'eia' && status.last_error && (
-              <Alert color="red" title="The last price fetch failed">
-                {status.last_error}
-              </Alert>
-            )}
-{isAdmin && <PriceActions status={status} />}
-          </Stack>
-        )}
-      </Loaded>
+    <Loaded query={query}>
+      {(status) => (
+        <Stack gap="sm">
+          <Text size="sm">
+            {status.current_price !== null && status.currency && status.unit
+              ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
+              : 'No petrol price yet.'}{' '}
+            The petrol car uses {format.number(status.litres_per_100km, 1)} L/100 km.
+          </Text>
+          {status.source === 'eia' && status.last_error && (
+            <Alert color="red" title="The last price fetch failed">
+              {status.last_error}
+            </Alert>
+          )}
+          {isAdmin && <PriceActions status={status} />}
+        </Stack>
+      )}
+    </Loaded>
   );
 }
 

@@ -1,78 +1,88 @@
-import { Stack, Text } from '@mantine/core';
-import type { SignalDefinition } from '@voltrail/client';
-import { TimeChart } from '../../charts';
-import { DataTable, Loaded, Panel, Stats, useApi, useFormat } from '../../kit';
-import { quantityOf } from './signalUnits';
+import { Stack } from '@mantine/core';
+import type { SignalDefinition, SignalSeries } from '@voltrail/client';
+import { StateBands, TimeChart } from '../../charts';
+import { Empty, Loaded, Panel, Stats, useApi, useFormat } from '../../kit';
+import { Note } from './Note';
+import { signalName, stateName } from './signalNames';
+import { displayUnit } from './signalUnits';
 import type { ScopeProps } from './VehiclePage';
 
-const CHART_POINTS = 1000;
-const TABLE_ROWS = 50;
+type Props = { signal: SignalDefinition; series: SignalSeries };
 
 export function SignalHistory({ scope, signal }: ScopeProps & { signal: SignalDefinition }) {
-  const format = useFormat();
-  const quantity = quantityOf(signal);
-  // Thinning keeps extremes, which only numbers have.
-  const size = signal.type === 'number' ? { points: CHART_POINTS } : { limit: TABLE_ROWS };
-  const query = useApi('signals.history', { ...scope, field: signal.name, ...size });
-  const show = (value: unknown): string => {
-    if (value === null || value === undefined) return '–';
-    if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-    if (typeof value === 'object')
-      return Object.entries(value)
-        .map(([name, part]) => `${name}: ${String(part)}`)
-        .join(', ');
-    if (typeof value !== 'number') return String(value);
-    if (quantity) return format[quantity](value);
-    if (signal.unit === 's') return format.duration(value);
-    return `${format.number(value, Number.isInteger(value) ? 0 : 3)} ${signal.unit ?? ''}`.trim();
-  };
+  const isNumber = signal.type === 'number';
+  const query = useApi('signalSeries.get', {
+    ...scope,
+    field: signal.name,
+    points: isNumber ? 3000 : 10_000,
+  });
+  const Drawing = isNumber ? Numbers : States;
   return (
-    <Loaded query={query} empty={`The car did not report ${signal.name} in this period.`}>
-      {(rows) => {
-        const readings = [...rows].sort((a, b) => Date.parse(a.ts) - Date.parse(b.ts));
-        const values = readings.map(({ value }) => (typeof value === 'number' ? value : null));
-        const numbers = values.filter((value) => value !== null);
-        const last = readings.at(-1);
-        if (numbers.length === 0) {
-          return (
-            <Panel title={`${signal.name}: last readings`}>
-              <DataTable
-                label={signal.name}
-                rows={readings.slice(-TABLE_ROWS).reverse()}
-                columns={[
-                  { title: 'Time', cell: (reading) => format.dateTime(reading.ts) },
-                  { title: 'Value', cell: (reading) => show(reading.value) },
-                ]}
-              />
-            </Panel>
-          );
-        }
-        return (
-          <Stack>
-            <Stats
-              items={[
-                { label: 'Last', value: show(last?.value), hint: last && format.dateTime(last.ts) },
-                { label: 'Lowest', value: show(Math.min(...numbers)) },
-                { label: 'Highest', value: show(Math.max(...numbers)) },
-              ]}
-            />
-            <Panel title={signal.name}>
-              <TimeChart
-                label={signal.name}
-                height={360}
-                x={readings.map(({ ts }) => ts)}
-                series={[
-                  { label: signal.name, values, ...(quantity ? { quantity } : { unit: signal.unit ?? '' }) },
-                ]}
-              />
-              <Text size="sm" c="dimmed">
-                Long periods are thinned to {format.number(CHART_POINTS, 0)} points, keeping the highs and
-                lows.
-              </Text>
-            </Panel>
-          </Stack>
-        );
-      }}
+    <Loaded query={query}>
+      {(series) =>
+        series.steps.length === 0 ? (
+          <Empty>Nothing is known of this in the period. Try a longer one.</Empty>
+        ) : (
+          <Drawing key={signal.name} signal={signal} series={series} />
+        )
+      }
     </Loaded>
+  );
+}
+
+function Blanks({ thinned }: { thinned: boolean }) {
+  return (
+    <Note>
+      A value holds until the car reports the next. A blank is unknown, as when the car was offline or asleep.
+      {thinned && ' Choose a shorter period to see every change.'}
+    </Note>
+  );
+}
+
+function Numbers({ signal, series: { steps, thinned, from, to } }: Props) {
+  const format = useFormat();
+  const label = signalName(signal.name);
+  const unit = displayUnit(signal, format);
+  const values = steps.map(({ value }) => (typeof value === 'number' ? unit.fromSi(value) : null));
+  const numbers = values.filter((value) => value !== null);
+  const show = (value: number | undefined): string => `${format.number(value, unit.digits)} ${unit.label}`;
+  return (
+    <Stack>
+      <Panel title={label}>
+        <TimeChart
+          steps
+          label={label}
+          height={300}
+          span={{ from, to }}
+          x={steps.map(({ ts }) => ts)}
+          series={[{ label, values, unit: unit.label }]}
+        />
+        <Blanks thinned={thinned} />
+      </Panel>
+      <Stats
+        items={[
+          { label: 'Lowest', value: show(Math.min(...numbers)) },
+          { label: 'Highest', value: show(Math.max(...numbers)) },
+          { label: 'Last known', value: show(numbers.at(-1)) },
+        ]}
+      />
+    </Stack>
+  );
+}
+
+function States({ signal, series: { steps, thinned, from, to } }: Props) {
+  const format = useFormat();
+  const label = signalName(signal.name);
+  const name = (value: unknown): string =>
+    signal.type === 'time' ? timeName(String(value)) : stateName(signal, value);
+  const timeName = (time: string): string => (Number.isNaN(Date.parse(time)) ? time : format.dateTime(time));
+  const bands = steps.flatMap(({ ts, value }, index) =>
+    value === null ? [] : { state: name(value), from: ts, to: steps[index + 1]?.ts ?? to },
+  );
+  return (
+    <Panel title={label}>
+      <StateBands label={label} bands={bands} span={{ from, to }} thinned={thinned} />
+      <Blanks thinned={thinned} />
+    </Panel>
   );
 }

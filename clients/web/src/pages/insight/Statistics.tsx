@@ -45,7 +45,12 @@ export default function Statistics() {
     </ActionIcon>
   );
   const picker = Boolean(count) && !only && (
-    <VehiclePicker maw={180} none="All vehicles" value={vehicleId} onChange={(id) => setVehicle(id ? String(id) : null)} />
+    <VehiclePicker
+      maw={180}
+      none="All vehicles"
+      value={vehicleId}
+      onChange={(id) => setVehicle(id ? String(id) : null)}
+    />
   );
   return (
     <Page title="Statistics" actions={picker}>

@@ -68,7 +68,9 @@ function Pressures({ scope }: ScopeProps) {
     useApi('signalSeries.get', { ...scope, field: 'TpmsPressureRr' }),
   ] as const;
   const { x, columns } = alignSteps(
-    queries.map(({ data }) => (data?.steps ?? []).map(({ ts, value }) => ({ at: Date.parse(ts), value: numberOf(value) ?? null }))),
+    queries.map(({ data }) =>
+      (data?.steps ?? []).map(({ ts, value }) => ({ at: Date.parse(ts), value: numberOf(value) ?? null })),
+    ),
   );
   return (
     <Loaded query={queries.find(({ data }) => !data) ?? queries[0]}>
@@ -78,7 +80,11 @@ function Pressures({ scope }: ScopeProps) {
           label="Tyre pressure"
           span={{ from, to }}
           x={x}
-          series={TYRES.map((tyre, index) => ({ label: NAMES[tyre], quantity: 'pressure', values: columns[index] ?? [] }))}
+          series={TYRES.map((tyre, index) => ({
+            label: NAMES[tyre],
+            quantity: 'pressure',
+            values: columns[index] ?? [],
+          }))}
         />
       )}
     </Loaded>
@@ -93,7 +99,9 @@ function LeakBadge({ leaking }: { leaking: boolean | null }) {
       </Badge>
     );
   return leaking ? (
-    <Badge color="red" variant="light" miw="max-content">Leaking</Badge>
+    <Badge color="red" variant="light" miw="max-content">
+      Leaking
+    </Badge>
   ) : (
     <Badge color="teal" variant="light">
       Holding
