@@ -49,6 +49,7 @@ export const UNCHECKED_FIELDS: Record<string, string> = {
   'deliveries.logs alert_id': "Narrows the caller's own deliveries",
   'vehicles.byVin vin': "Looked up among the caller's vehicles",
   'signals.history field': 'The name of a signal, not a row',
+  'signalSeries.get field': 'The name of a signal, not a row',
 };
 
 /** The routes that may be called without an identity. Each brings its own protection. */

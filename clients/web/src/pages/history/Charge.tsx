@@ -110,7 +110,7 @@ function Readings({ charge }: { charge: ChargingSession }) {
     : 'No readings were recorded for this charge.';
   return (
     <Loaded query={readings} empty={empty}>
-      {(rows) => <ChargeCharts readings={rows} />}
+      {(rows) => <ChargeCharts charge={charge} readings={rows} />}
     </Loaded>
   );
 }

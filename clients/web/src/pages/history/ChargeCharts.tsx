@@ -1,7 +1,7 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
-import type { ChargingReading } from '@voltrail/client';
+import type { ChargingReading, ChargingSession } from '@voltrail/client';
 import { useCallback, useMemo, useState } from 'react';
-import { TimeChart } from '../../charts';
+import { TimeChart, useBreaks } from '../../charts';
 import { Empty, Panel, useFormat } from '../../kit';
 
 const CHARTS = [
@@ -21,7 +21,8 @@ function curveOf(readings: ChargingReading[]) {
   return [...peaks.values()].sort((a, b) => a.level - b.level);
 }
 
-export function ChargeCharts({ readings }: { readings: ChargingReading[] }) {
+export function ChargeCharts({ charge, readings }: { charge: ChargingSession; readings: ChargingReading[] }) {
+  const breaks = useBreaks(charge);
   const format = useFormat();
   const [index, setIndex] = useState<number | null>(null);
   const curve = useMemo(() => curveOf(readings), [readings]);
@@ -37,6 +38,8 @@ export function ChargeCharts({ readings }: { readings: ChargingReading[] }) {
           key={field}
           label={series.label}
           x={x}
+          steps
+          breaks={breaks}
           height={140}
           sync="charge"
           onCursor={setIndex}
@@ -44,7 +47,7 @@ export function ChargeCharts({ readings }: { readings: ChargingReading[] }) {
         />
       ),
     );
-  }, [readings]);
+  }, [readings, breaks]);
   const curveChart = useMemo(
     () => (
       <TimeChart
