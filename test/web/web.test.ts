@@ -176,7 +176,7 @@ test("a command's form speaks the owner's units, whether it sends now or is save
   await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
   await dialog.getByLabel('Also act on the car').check();
   await dialog.getByLabel('Command').selectOption('set_temps');
-  await dialog.getByLabel('Driver temp (°F)').fill('68');
+  await dialog.getByLabel('Temperature (°F)').fill('68');
   await dialog.locator('button[type=submit]').click();
   await dialog.waitFor({ state: 'hidden' });
   const rules = (await demo.api.get('/alerts/rules')).body;
@@ -195,17 +195,17 @@ test("an automation's command shows a refusal at its field, and keeps a No throu
   await dialog.getByRole('textbox', { name: 'Schedule' }).fill('0 0 1 1 *');
   await dialog.getByLabel('Action 1').selectOption('command');
   await dialog.getByLabel(/^Command/).selectOption('set_scheduled_charging');
-  await dialog.getByLabel('Enable').selectOption({ label: 'Yes' });
+  await dialog.getByLabel('Turn it').selectOption({ label: 'On' });
   await save();
-  await dialog.getByText('Needed when enable is true', { exact: true }).waitFor();
-  expect(await dialog.getByLabel('Time', { exact: true }).getAttribute('aria-invalid')).toBe('true');
-  await dialog.getByLabel('Enable').selectOption({ label: 'No' });
+  await dialog.getByText('Start at is required', { exact: true }).waitFor();
+  expect(await dialog.getByLabel('Start at').getAttribute('aria-invalid')).toBe('true');
+  await dialog.getByLabel('Turn it').selectOption({ label: 'Off' });
   await save();
   await dialog.waitFor({ state: 'hidden' });
 
   const card = page.locator('.mantine-Paper-root').filter({ hasText: 'No night charge' });
   await card.getByRole('button', { name: 'Edit' }).click();
-  await dialog.getByLabel('Time', { exact: true }).fill('60');
+  await dialog.getByLabel('Start at').fill('01:00');
   await save();
   await dialog.waitFor({ state: 'hidden' });
   const automations = (await demo.api.get('/automations')).body;
