@@ -1,3 +1,5 @@
+import type { Units } from './units.js';
+
 export interface DigestTotals {
   drive_count: number;
   distance_m: number | null;
@@ -8,17 +10,12 @@ export interface DigestTotals {
   costs: { currency: string; amount: number }[];
 }
 
-const METRES_PER_MILE = 1609.344;
-
 const count = (size: number, noun: string): string => `${size} ${noun}${size === 1 ? '' : 's'}`;
 const energy = (wh: number | null): string =>
   wh === null ? 'unknown energy' : `${(wh / 1000).toFixed(1)} kWh`;
 
-function distance(metres: number | null, units: 'metric' | 'imperial'): string {
-  if (metres === null) return 'unknown distance';
-  return units === 'metric'
-    ? `${(metres / 1000).toFixed(1)} km`
-    : `${(metres / METRES_PER_MILE).toFixed(1)} mi`;
+function distance(metres: number | null, { distance: { fromSi, label } }: Units): string {
+  return metres === null ? 'unknown distance' : `${fromSi(metres).toFixed(1)} ${label}`;
 }
 
 function cost({ costs, unpriced_charge_count: unpriced }: DigestTotals): string {
@@ -28,7 +25,7 @@ function cost({ costs, unpriced_charge_count: unpriced }: DigestTotals): string 
 }
 
 /** Distance, energy and cost in two sentences. */
-export function describeTotals(totals: DigestTotals, units: 'metric' | 'imperial'): string {
+export function describeTotals(totals: DigestTotals, units: Units): string {
   const driven =
     totals.drive_count === 0
       ? 'No drives.'

@@ -3,6 +3,7 @@ import { MAX_ATTEMPTS, retryDelay } from '../../src/domain/backoff.js';
 import { CronExpression, nextRun } from '../../src/domain/cron.js';
 import { describeTotals } from '../../src/domain/digest.js';
 import { formatTimestamp, SECOND, toMicros } from '../../src/domain/time.js';
+import { unitsOf } from '../../src/domain/units.js';
 
 test.each([
   ['30 2 * * *', '2026-03-28T12:00', ['03-29T01:30', '03-30T00:30']],
@@ -41,7 +42,7 @@ test('a digest converts units and says what it does not know', () => {
     unpriced_charge_count: 1,
     costs: [{ currency: 'EUR', amount: 3 }],
   };
-  expect(describeTotals(totals, 'imperial')).toBe(
+  expect(describeTotals(totals, unitsOf({ units: 'imperial' }))).toBe(
     '2 drives: 10.0 mi, unknown energy used. 2 charges: 20.0 kWh added, 3.00 EUR (1 charge without a price).',
   );
 });

@@ -12,6 +12,7 @@ import {
 } from '../../src/domain/rules/index.js';
 import type { SignalValue } from '../../src/domain/signals/index.js';
 import { HOUR, SECOND, toMicros } from '../../src/domain/time.js';
+import { unitsOf } from '../../src/domain/units.js';
 
 type Change = Record<string, SignalValue>;
 type Step = [second: number, change: Change, extra?: Partial<Moment>];
@@ -25,7 +26,7 @@ const north = (metres: number): { latitude: number; longitude: number } => ({
 const WORK = { id: 2, name: 'Work', ...north(5000), radius: 100 };
 const ENV: RuleEnv = {
   vehicleName: 'Red',
-  units: 'metric',
+  units: unitsOf({ units: 'metric' }),
   timezone: 'Europe/Berlin',
   geofences: [HOME, WORK],
 };
@@ -163,7 +164,9 @@ describe('limits', () => {
     [rule('tire_pressure_low'), { TpmsPressureFl: 200_000 }, 'front left tyre is at 2 bar', '29 psi'],
   ])("speaks the user's units: %j", (spec, change, metric, imperial) => {
     expect(messages(spec, [[0, change]])[0]).toContain(metric);
-    expect(messages(spec, [[0, change]], { ...ENV, units: 'imperial' })[0]).toContain(imperial);
+    expect(messages(spec, [[0, change]], { ...ENV, units: unitsOf({ units: 'imperial' }) })[0]).toContain(
+      imperial,
+    );
   });
 });
 

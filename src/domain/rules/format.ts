@@ -1,25 +1,21 @@
-import { UNITS } from '../signals/units.js';
-import type { UnitSystem } from './types.js';
-
-const PASCALS_PER_PSI = 6894.757;
+import type { Unit, Units } from '../units.js';
 
 const round = (value: number, digits: number): number => Number(value.toFixed(digits));
 
+const inUnit = (value: number, { fromSi, digits, label }: Unit): string =>
+  `${round(fromSi(value), digits)} ${label}`;
+
 /** An SI value as its reader would say it. */
-export function quantity(value: number, unit: string | null, units: UnitSystem): string {
-  const metric = units === 'metric';
+export function quantity(value: number, unit: string | null, units: Units): string {
   switch (unit) {
     case 'm/s':
-      return metric ? `${round(value * 3.6, 0)} km/h` : `${round(value / UNITS.mph.factor, 0)} mph`;
+      return inUnit(value, units.speed);
     case 'm':
-      if (Math.abs(value) < 1000) return metric ? `${round(value, 0)} m` : `${round(value / 0.3048, 0)} ft`;
-      return metric ? `${round(value / 1000, 1)} km` : `${round(value / UNITS.mi.factor, 1)} mi`;
+      return inUnit(value, Math.abs(value) < 1000 ? units.elevation : units.distance);
     case 'degC':
-      return metric ? `${round(value, 1)} °C` : `${round(value * 1.8 + 32, 0)} °F`;
+      return inUnit(value, units.temperature);
     case 'Pa':
-      return metric
-        ? `${round(value / UNITS.bar.factor, 2)} bar`
-        : `${round(value / PASCALS_PER_PSI, 1)} psi`;
+      return inUnit(value, units.pressure);
     case 'W':
     case 'Wh':
       return `${round(value / 1000, 1)} k${unit}`;

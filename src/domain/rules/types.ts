@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Circle } from '../geofence.js';
 import type { FieldName, Json, Values } from '../signals/index.js';
 import type { Micros } from '../time.js';
+import type { Units } from '../units.js';
 
 export const RULE_TYPES = [
   'battery_low',
@@ -25,7 +26,6 @@ export const RULE_TYPES = [
 ] as const;
 export type RuleType = (typeof RULE_TYPES)[number];
 export type Severity = 'info' | 'warning' | 'critical';
-export type UnitSystem = 'metric' | 'imperial';
 
 const Operator = z
   .enum(['gt', 'gte', 'lt', 'lte', 'eq', 'ne'])
@@ -116,7 +116,7 @@ export interface NamedFence extends Circle {
 
 export interface RuleEnv {
   vehicleName: string;
-  units: UnitSystem;
+  units: Units;
   timezone: string;
   geofences: readonly NamedFence[];
 }

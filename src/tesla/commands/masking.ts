@@ -1,6 +1,6 @@
 import type { Body } from './catalogue.js';
 
-const MASK = '****';
+export const MASK = '****';
 /** A signed message holds its PIN in the clear. */
 const SECRET_FIELDS = new Set(['pin', 'password', 'token', 'routable_message']);
 

@@ -2373,6 +2373,14 @@ export type Settings = {
   timezone: string;
   currency: string;
   units: UnitSystem;
+  /** The unit of distance, speed and elevation: one of `km`, `mi`. With any other value, or none, `units` decides */
+  distance_unit?: unknown;
+  /** The unit of temperature: one of `celsius`, `fahrenheit`. With any other value, or none, `units` decides */
+  temperature_unit?: unknown;
+  /** The unit of tyre pressure: one of `bar`, `psi`, `kpa`. With any other value, or none, `units` decides */
+  pressure_unit?: unknown;
+  /** The unit of consumption: one of `wh_per_km`, `wh_per_mi`, `kwh_per_100_km`, `km_per_kwh`, `mi_per_kwh`. With any other value, or none, `units` decides */
+  consumption_unit?: unknown;
   /** Per kWh, in `currency` */
   electricity_price: number | null;
   /** For the whole install; admins change it */
@@ -5413,6 +5421,14 @@ export interface Procedures {
       timezone?: string;
       currency?: string;
       units?: ("metric" | "imperial");
+      /** The unit of distance, speed and elevation: one of `km`, `mi`. With any other value, or none, `units` decides */
+      distance_unit?: unknown;
+      /** The unit of temperature: one of `celsius`, `fahrenheit`. With any other value, or none, `units` decides */
+      temperature_unit?: unknown;
+      /** The unit of tyre pressure: one of `bar`, `psi`, `kpa`. With any other value, or none, `units` decides */
+      pressure_unit?: unknown;
+      /** The unit of consumption: one of `wh_per_km`, `wh_per_mi`, `kwh_per_100_km`, `km_per_kwh`, `mi_per_kwh`. With any other value, or none, `units` decides */
+      consumption_unit?: unknown;
       /** Per kWh, in `currency` */
       electricity_price?: number | null;
       /** For the whole install; admins change it */

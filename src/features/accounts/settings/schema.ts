@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { TimeZone } from '../../../platform/procedure/index.js';
+import { UNIT_CHOICES, type UnitSetting } from '../../../domain/units.js';
+import { JsonValue, TimeZone } from '../../../platform/procedure/index.js';
+
+// These keys were free for any value before Voltrail read them, so none is refused.
+function unitSetting(setting: UnitSetting, what: string): z.ZodOptional<typeof JsonValue> {
+  const names = Object.keys(UNIT_CHOICES[setting]).map((name) => `\`${name}\``);
+  return JsonValue.optional().describe(
+    `The unit of ${what}: one of ${names.join(', ')}. With any other value, or none, \`units\` decides`,
+  );
+}
 
 // Newer runtimes take bare offsets, whose sign PostgreSQL reads the other way round.
 /** The keys that Voltrail itself reads. A feature adds its own here and to `DEFAULTS`. */
@@ -10,6 +19,10 @@ const KnownSettings = z.object({
     id: 'UnitSystem',
     description: "The units in which pages and messages show values. The API's are always SI",
   }),
+  distance_unit: unitSetting('distance_unit', 'distance, speed and elevation'),
+  temperature_unit: unitSetting('temperature_unit', 'temperature'),
+  pressure_unit: unitSetting('pressure_unit', 'tyre pressure'),
+  consumption_unit: unitSetting('consumption_unit', 'consumption'),
   electricity_price: z.number().min(0).max(1_000_000).nullable().describe('Per kWh, in `currency`'),
   monthly_budget_usd: z.number().min(0).max(1_000_000).describe('For the whole install; admins change it'),
 });

@@ -1,50 +1,59 @@
 import { localClock } from '../../../domain/calendar.js';
 import type { Json } from '../../../domain/signals/index.js';
 import { toMicros } from '../../../domain/time.js';
+import { chosenUnits, type Unit, type UnitSettings, unitsOf } from '../../../domain/units.js';
 import type { UserSettings } from '../../accounts/index.js';
 import type { ChargingSession, Drive, Totals } from '../../history/index.js';
 
 // Models are poor at arithmetic, so every figure is converted and rounded here. Its key names its unit.
 export type Figures = Record<string, Json>;
-type Reader = Pick<UserSettings, 'units' | 'timezone'>;
+type Reader = UnitSettings & Pick<UserSettings, 'timezone'>;
 type Measure = number | null;
-
-const LENGTHS = { metric: { name: 'km', metres: 1000 }, imperial: { name: 'mi', metres: 1609.344 } };
 
 const round = (value: number): number => Math.round(value * 100) / 100;
 const per = (value: Measure, divisor: Measure): Measure =>
   value === null || !divisor ? null : round(value / divisor);
 const times = (value: Measure, factor: number): Measure => (value === null ? null : value * factor);
 
-function shared(record: Drive | ChargingSession, { units, timezone }: Reader): Figures {
-  const { date, minuteOfDay } = localClock(toMicros(record.started_at), timezone);
+const inUnit = (value: Measure, { fromSi }: Unit): Measure =>
+  value === null || !Number.isFinite(fromSi(value)) ? null : round(fromSi(value));
+
+function consumption(whPerM: Measure, reader: Reader): Record<string, Measure> {
+  return {
+    [`consumption_${chosenUnits(reader).consumption_unit}`]: inUnit(whPerM, unitsOf(reader).efficiency),
+  };
+}
+
+function shared(record: Drive | ChargingSession, reader: Reader): Figures {
+  const { date, minuteOfDay } = localClock(toMicros(record.started_at), reader.timezone);
   const time = [Math.floor(minuteOfDay / 60), minuteOfDay % 60].map((part) => `${part}`.padStart(2, '0'));
-  const celsius = record.outside_temp_avg_c;
   return {
     started: `${date} ${time.join(':')}`,
     still_going: record.ended_at === null,
     duration_min: Math.round(record.duration_s / 60),
     start_battery_percent: per(record.start_battery_level, 1),
     end_battery_percent: per(record.end_battery_level, 1),
-    ...(units === 'metric'
-      ? { outside_celsius: per(celsius, 1) }
-      : { outside_fahrenheit: celsius === null ? null : round(celsius * 1.8 + 32) }),
+    [`outside_${chosenUnits(reader).temperature_unit}`]: inUnit(
+      record.outside_temp_avg_c,
+      unitsOf(reader).temperature,
+    ),
   };
 }
 
 export function driveFigures(drive: Drive, reader: Reader): Figures {
-  const { name, metres } = LENGTHS[reader.units];
+  const { distance, speed } = unitsOf(reader);
+  const { distance_m, energy_used_wh } = drive;
   return {
     ...shared(drive, reader),
     start_place: drive.start_place,
     end_place: drive.end_place,
-    [`distance_${name}`]: per(drive.distance_m, metres),
-    [`average_speed_${name}_per_h`]: per(drive.avg_speed_mps, metres / 3600),
-    [`top_speed_${name}_per_h`]: per(drive.max_speed_mps, metres / 3600),
+    [`distance_${distance.label}`]: inUnit(distance_m, distance),
+    [`average_speed_${distance.label}_per_h`]: inUnit(drive.avg_speed_mps, speed),
+    [`top_speed_${distance.label}_per_h`]: inUnit(drive.max_speed_mps, speed),
     energy_used_kwh: per(drive.energy_used_wh, 1000),
     energy_regenerated_kwh: per(drive.energy_regen_wh, 1000),
     energy_is_estimated: drive.energy_source === 'range',
-    [`consumption_wh_per_${name}`]: per(times(drive.energy_used_wh, metres), drive.distance_m),
+    ...consumption(energy_used_wh === null || !distance_m ? null : energy_used_wh / distance_m, reader),
   };
 }
 
@@ -63,14 +72,15 @@ export function chargeFigures(charge: ChargingSession, reader: Reader): Figures 
   };
 }
 
-function totalFigures(totals: Totals, { units }: Reader): Record<string, Measure> {
-  const { name, metres } = LENGTHS[units];
+function totalFigures(totals: Totals, reader: Reader): Record<string, Measure> {
+  const { distance } = unitsOf(reader);
+  const whPerKm = totals.efficiency_wh_per_km;
   return {
     drives: totals.drive_count,
-    [`distance_${name}`]: per(totals.distance_m, metres),
+    [`distance_${distance.label}`]: inUnit(totals.distance_m, distance),
     driving_hours: per(totals.driving_s, 3600),
     energy_used_kwh: per(totals.energy_used_wh, 1000),
-    [`consumption_wh_per_${name}`]: per(totals.efficiency_wh_per_km, 1000 / metres),
+    ...consumption(times(whPerKm, 1 / 1000), reader),
     charges: totals.charge_count,
     energy_added_kwh: per(totals.energy_added_wh, 1000),
     charges_without_a_price: totals.unpriced_charge_count,

@@ -1,4 +1,5 @@
 import { SIGNALS } from '../../../domain/signals/index.js';
+import { listUnits, unitsOf } from '../../../domain/units.js';
 import { defined } from '../../../platform/database/index.js';
 import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { ChannelEntity } from '../../notify/index.js';
@@ -31,15 +32,15 @@ export async function choicesOf(
 ): Promise<Choices> {
   const owner_id = caller.userId;
   const ids = visibleVehicleIds(caller, vehicleId);
-  const { timezone, units } = await settings.of(owner_id);
+  const own = await settings.of(owner_id);
   const vehicles = await fleet.find(ids ? { id: { $in: ids } } : {});
   const byId = { orderBy: { id: 'asc' } } as const;
   const channels = await db.em().find(ChannelEntity, { owner_id }, byId);
   const withinKey = defined({ vehicle_id: caller.key?.vehicleIds ?? undefined });
   const rules = await db.em().find(AlertRuleEntity, { owner_id, ...withinKey }, byId);
   return {
-    timezone,
-    units,
+    timezone: own.timezone,
+    units: listUnits(unitsOf(own)),
     vehicles: vehicles.map(({ id, display_name, model }) => ({ id, name: display_name, model })),
     geofences: (await geofences.ofOwner(owner_id)).map(({ id, name }) => ({ geofence_id: id, name })),
     channels: channels.map(({ id, name }) => ({ id, name })),

@@ -3,6 +3,7 @@ import { localDate } from '../../../domain/calendar.js';
 import { nextRunAt } from '../../../domain/cron.js';
 import { describeTotals } from '../../../domain/digest.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
+import { unitsOf } from '../../../domain/units.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { summarise } from '../../insight/index.js';
@@ -60,7 +61,8 @@ export class Digests {
     const { clock, directory, settings, outbox } = this.needs;
     const caller = await directory.callerFor(row.owner_id);
     if (!caller) return async () => {};
-    const { timezone, units } = await settings.of(row.owner_id);
+    const own = await settings.of(row.owner_id);
+    const { timezone } = own;
     const ids =
       row.vehicle_ids?.filter((id) => caller.vehicleIds?.has(id) ?? true) ?? visibleVehicleIds(caller);
     const period = { from: row.last_run_at ?? row.created_at, to: formatTimestamp(clock.now()) };
@@ -75,7 +77,7 @@ export class Digests {
         event: 'digest',
         severity: 'info',
         title: row.name,
-        text: `${dates.join(' to ')}\n${describeTotals(summary, units)}`,
+        text: `${dates.join(' to ')}\n${describeTotals(summary, unitsOf(own))}`,
         data: { schedule_id: row.id, ...period, ...summary },
       });
     };

@@ -2,6 +2,7 @@ import { MOTION_CONTEXT, withoutWild } from '../../../domain/motion/index.js';
 import type { Moment, RuleEnv } from '../../../domain/rules/index.js';
 import type { FieldName, Sample } from '../../../domain/signals/types.js';
 import { formatTimestamp, HOUR, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { unitsOf } from '../../../domain/units.js';
 import type { Sql } from '../../../platform/database/index.js';
 import {
   type ByField,
@@ -22,8 +23,8 @@ export async function ownerEnvironment(
   { settings, geofences }: Needs<'settings' | 'geofences'>,
   ownerId: number,
 ): Promise<OwnerEnvironment> {
-  const { units, timezone } = await settings.of(ownerId);
-  return { units, timezone, geofences: await geofences.ofOwner(ownerId) };
+  const own = await settings.of(ownerId);
+  return { units: unitsOf(own), timezone: own.timezone, geofences: await geofences.ofOwner(ownerId) };
 }
 
 export async function storedNames(db: Sql, vehicleIds: number[]): Promise<Map<number, string>> {

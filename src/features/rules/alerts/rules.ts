@@ -7,7 +7,13 @@ import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { badFields } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
-import { checkAction, openAction, publicAction, sealAction } from '../command-queue/command-action.js';
+import {
+  checkAction,
+  openAction,
+  publicAction,
+  sealAction,
+  withStoredSecrets,
+} from '../command-queue/command-action.js';
 import { AlertRuleEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import {
@@ -95,7 +101,12 @@ export class AlertRules {
     const now = needs.clock.now();
     const old = await this.find(caller, id);
     const row = { ...old, ...defined(given), updated_at: formatTimestamp(now) };
-    if (command !== undefined) row.command = command && sealAction(needs, command);
+    if (command !== undefined) {
+      const stored =
+        old.command && needs.secrets.canOpen(old.command) ? [openAction(needs, old.command)] : [];
+      const [action] = withStoredSecrets(command ? [command] : [], stored);
+      row.command = action ? sealAction(needs, action) : null;
+    }
     const restarts = !isDeepStrictEqual(specOf(row), specOf(old)) || (row.enabled && !old.enabled);
     // Whoever changes when a command is sent needs the right to send it.
     if (row.command && (command || restarts))

@@ -6,7 +6,7 @@ import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { badField } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
-import { checkAction, publicAction } from '../command-queue/command-action.js';
+import { checkAction, publicAction, withStoredSecrets } from '../command-queue/command-action.js';
 import type { CommandQueue } from '../command-queue/queue.js';
 import { AlertRuleEntity, AutomationEntity, type AutomationRow, AutomationRunEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
@@ -131,7 +131,9 @@ export class Automations {
 
   async update(caller: Caller, id: number, changes: Partial<AutomationInput>): Promise<Automation> {
     const old = await this.load(caller, id);
-    return this.save(caller, { ...old, actions: this.actionsOf(old), ...defined(changes) }, old);
+    const stored = this.actionsOf(old);
+    const actions = changes.actions ? withStoredSecrets(changes.actions, stored) : stored;
+    return this.save(caller, { ...old, ...defined(changes), actions }, old);
   }
 
   async toggle(caller: Caller, id: number, enabled?: boolean): Promise<Automation> {

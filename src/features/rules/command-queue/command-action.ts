@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { forbidden } from '../../../domain/errors.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { badField } from '../../../platform/procedure/index.js';
-import { isDestructiveCommand, masked, parseCommand } from '../../../tesla/commands/index.js';
+import { isDestructiveCommand, MASK, masked, parseCommand } from '../../../tesla/commands/index.js';
 import { notWhileImpersonating } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 
@@ -40,9 +41,33 @@ export async function checkAction(
   if (isDestructiveCommand(command))
     throw badField('command', `${command} is destructive, so it cannot run unattended`);
   for (const [field, value] of Object.entries(params ?? {})) {
-    if (value === '****') throw badField(`params.${field}`, 'Send the secret itself, not its mask');
+    if (value === MASK) throw badField(`params.${field}`, 'Send the secret itself, not its mask');
   }
   parseCommand(command, params);
+}
+
+/**
+ * Puts stored PINs back where their masks were sent. A PIN stays with its command: the n-th use of a command gets
+ * that of the n-th stored one. Once their numbers differ, a mask that could stand for two PINs is left, and refused.
+ */
+export function withStoredSecrets<Action extends Partial<CommandAction>>(
+  actions: readonly Action[],
+  stored: readonly Partial<CommandAction>[],
+): Action[] {
+  return actions.map((action) => {
+    if (!action.params) return action;
+    const sameCommand = ({ command }: Partial<CommandAction>): boolean => command === action.command;
+    const [given, kept] = [actions.filter(sameCommand), stored.filter(sameCommand)];
+    const alike = kept.filter(({ params }) => isDeepStrictEqual(masked(params ?? {}), action.params));
+    const inPlace = given.length === kept.length ? kept[given.indexOf(action)] : undefined;
+    const candidates = alike.length === 1 ? alike : inPlace ? [inPlace] : kept;
+    const params = Object.entries(action.params).map(([field, value]) => {
+      const secrets = [...new Set(candidates.map((one) => one.params?.[field]))];
+      const isMask = value === MASK && masked({ [field]: null })[field] === MASK;
+      return [field, isMask && secrets.length === 1 ? (secrets[0] ?? value) : value];
+    });
+    return { ...action, params: Object.fromEntries(params) };
+  });
 }
 
 export function sealAction({ secrets }: Needs<'secrets'>, { command, params }: CommandAction): string {

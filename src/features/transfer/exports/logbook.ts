@@ -1,11 +1,10 @@
 import { localClock } from '../../../domain/calendar.js';
 import { distanceCorrection } from '../../../domain/repair/index.js';
 import { toMicros } from '../../../domain/time.js';
+import { unitsOf } from '../../../domain/units.js';
 import type { RowOf } from '../../../platform/database/index.js';
 import { type Drive, GapEntity } from '../../history/index.js';
 import { byMonth, drivesIn, recordsIn, type Slice, type Table } from './records.js';
-
-const UNITS = { metric: { unit: 'km', metres: 1000 }, imperial: { unit: 'mi', metres: 1609.344 } };
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
 
@@ -16,13 +15,11 @@ function wallClock(time: string | null, zone: string): [date: string | null, tim
 }
 
 /** A corrected drive has a second row, with what the odometer shows beyond its distance. */
-function entriesOf(
-  record: Drive | RowOf<typeof GapEntity>,
-  { timezone, units }: Slice['settings'],
-): object[] {
-  const { unit, metres } = UNITS[units];
+function entriesOf(record: Drive | RowOf<typeof GapEntity>, settings: Slice['settings']): object[] {
+  const { timezone } = settings;
+  const { label: unit, fromSi } = unitsOf(settings).distance;
   const hundredths = (value: number | null): number | null =>
-    value === null ? null : Math.round((value / metres) * 100);
+    value === null ? null : Math.round(fromSi(value) * 100);
   const shown = (value: number | null): number | null => (value === null ? null : value / 100);
   const [start, end] = [hundredths(record.start_odometer_m), hundredths(record.end_odometer_m)];
   const [start_date, start_time] = wallClock(record.started_at, timezone);

@@ -11,7 +11,7 @@ import type { RecordFilter } from './schema.js';
 /** The part of an export that is about one vehicle. */
 export interface Slice extends Period {
   vehicleId: number;
-  settings: Pick<UserSettings, 'timezone' | 'units'>;
+  settings: Pick<UserSettings, 'timezone' | 'units' | 'distance_unit'>;
   filter?: RecordFilter | undefined;
 }
 
