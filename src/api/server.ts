@@ -15,6 +15,7 @@ import { observeRequests } from './http/observe.js';
 import { publicPortOpener } from './http/public-ports.js';
 import { addSecurityHeaders } from './http/security-headers.js';
 import { routeUpgrades, type SocketEndpoint, WebSocketAwareRequest } from './http/upgrade.js';
+import { mountMapFile } from './map-file.js';
 import { mountMcp } from './mcp/index.js';
 import type { Needs } from './needs.js';
 import { mountReference } from './openapi/index.js';
@@ -52,6 +53,7 @@ export async function startServer(needs: Needs, { router, checks }: ServerOption
   mountProbes(app, needs, checks);
   mountReference(app, router);
   mountRest(app, needs, procedures, stopping.signal);
+  mountMapFile(app, needs, procedures);
   mountMcp(app, needs);
   mountTrpcHttp(app, needs, { router, procedures }, stopping.signal);
   const endpoints = new Map<string, SocketEndpoint>([

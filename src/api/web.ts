@@ -21,9 +21,17 @@ const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 
+/** Where the map's streets come from. The server's own file has no address, so no other host is admitted. */
+function streetsOf(config: Config): { kind: 'pmtiles' | 'raster' | 'openfreemap'; url: string } {
+  if (config.MAP_PMTILES_FILE) return { kind: 'pmtiles', url: '' };
+  if (config.MAP_TILE_URL) return { kind: 'raster', url: config.MAP_TILE_URL };
+  return { kind: 'openfreemap', url: config.MAP_OPENFREEMAP_URL };
+}
+
 /** Mantine and the map set styles from script, so those alone may be inline. */
-function policyFor(tileUrl: string | undefined): string {
-  const tiles = tileUrl ? ` ${new URL(tileUrl).origin}` : '';
+function policyFor(config: Config): string {
+  const { url } = streetsOf(config);
+  const tiles = url && ` ${new URL(url).origin}`;
   return `default-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'; form-action 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:${tiles}; connect-src 'self'${tiles}`;
 }
 
@@ -32,16 +40,17 @@ export function wantsPage({ method, url, headers }: FastifyRequest): boolean {
   return method === 'GET' && !url.startsWith('/api/') && (headers.accept ?? '').includes('text/html');
 }
 
-export async function sendPage(reply: FastifyReply, { MAP_TILE_URL }: Config): Promise<FastifyReply> {
+export async function sendPage(reply: FastifyReply, config: Config): Promise<FastifyReply> {
   const file = join(FOLDER, 'index.html');
   if (!existsSync(file)) return reply.redirect(DOCS_PATH);
-  const tiles = (MAP_TILE_URL ?? '').replace(/["&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const { kind, url } = streetsOf(config);
+  const tiles = url.replace(/["&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
   const page = (await readFile(file, 'utf8')).replace(
     'name="voltrail-tiles" content=""',
-    () => `name="voltrail-tiles" content="${tiles}"`,
+    () => `name="voltrail-tiles" content="${tiles}" data-kind="${kind}"`,
   );
   return reply
-    .headers({ 'content-security-policy': policyFor(MAP_TILE_URL), 'cache-control': 'no-cache' })
+    .headers({ 'content-security-policy': policyFor(config), 'cache-control': 'no-cache' })
     .type('text/html; charset=utf-8')
     .send(page);
 }
@@ -58,7 +67,7 @@ export function mountWebApp(app: FastifyInstance, config: Config): void {
     reply
       .type(TYPES[extname(name)] ?? 'application/octet-stream')
       .headers({ 'cache-control': 'public, max-age=31536000, immutable', vary: 'accept-encoding' })
-      .header('content-security-policy', policyFor(config.MAP_TILE_URL));
+      .header('content-security-policy', policyFor(config));
     if (name.startsWith('service-worker-')) reply.header('service-worker-allowed', '/');
     if (!headers['accept-encoding']?.includes('gzip')) return readFile(join(assets, name));
     const body = compressed.get(name) ?? (await promisify(gzip)(await readFile(join(assets, name))));

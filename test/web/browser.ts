@@ -19,7 +19,12 @@ export interface OpenOptions extends BrowserContextOptions {
 export async function launchChromium(args: string[] = []) {
   const browser = await chromium.launch({
     executablePath: findProgram('chromium', 'chromium'),
-    args: ['--enable-unsafe-swiftshader', ...args],
+    // A test that consents to streets must bring its own host.
+    args: [
+      '--enable-unsafe-swiftshader',
+      '--host-resolver-rules=MAP tiles.openfreemap.org ~NOTFOUND',
+      ...args,
+    ],
   });
   return {
     close: () => browser.close(),
@@ -70,6 +75,13 @@ export async function visit(page: Page, path: string) {
   await page.goto(path);
   await page.locator('h1').waitFor();
   await page.waitForFunction(() => !document.querySelector('.mantine-Skeleton-root, .mantine-Loader-root'));
+}
+
+/** Resolves once the page has a map, and each has drawn all that it was given. */
+export async function mapsDrawn(page: Page) {
+  await page.waitForFunction(
+    () => document.querySelector('.map-frame') && !document.querySelector('.map-frame:not([data-drawn])'),
+  );
 }
 
 export async function seriousFindings(page: Page): Promise<string[]> {

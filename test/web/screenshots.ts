@@ -1,5 +1,5 @@
 // `npm run screenshots` takes the README's pictures from the demo.
-import { launchChromium, startDemo, visit } from './browser.js';
+import { launchChromium, mapsDrawn, startDemo, visit } from './browser.js';
 
 const [demo, browser] = await Promise.all([startDemo(), launchChromium()]);
 try {
@@ -12,8 +12,7 @@ try {
   for (const { name, path, colorScheme } of shots) {
     const { page } = await browser.open(demo.url, { colorScheme });
     await visit(page, path);
-    // The map draws in a worker, and tells the page nothing.
-    await page.waitForTimeout(5000);
+    await mapsDrawn(page);
     await page.screenshot({ path: `docs/images/${name}.png` });
     await page.close();
   }

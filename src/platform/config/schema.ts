@@ -50,6 +50,8 @@ export const ConfigSchema = z.object({
   GO_ENV: text.optional(),
   BUILD_COMMIT: text.optional(),
   BUILD_DATE: text.optional(),
+  MAP_PMTILES_FILE: text.optional(),
+  MAP_OPENFREEMAP_URL: origin.default('https://tiles.openfreemap.org'),
   MAP_TILE_URL: url('http', 'https').optional(),
 
   /** Read it through `authMode`, which knows what unset means. */

@@ -186,6 +186,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('drives.list'),
       page: call('drives.page'),
       positions: call('drives.positions'),
+      roads: call('drives.roads'),
       telemetry: call('drives.telemetry'),
     },
     energyLedger: {

@@ -2287,6 +2287,14 @@ export type RestoreResult = {
   /** What stayed as the install had it */
   kept: Array<string>;
 };
+export type Road = {
+  drive_id: number;
+  vehicle_id: number;
+  started_at: string;
+  distance_m: number | null;
+  /** Longitude and latitude, as in GeoJSON: within 15 m of the route, in 500 points at most. Empty without positions */
+  coordinates: Array<Array<number>>;
+};
 export type Role = "admin" | "member" | "viewer";
 export type RoleMatrix = {
   roles: Array<RolePermissions>;
@@ -4063,6 +4071,33 @@ export interface Procedures {
       points?: number;
     };
     output: Array<DriveReading>;
+  };
+  /** List the roads driven, newest drive first. GET /roads */
+  'drives.roads': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<Road>;
   };
   /** List the distance that a vehicle covered unseen. GET /vehicles/{vehicle_id}/gaps */
   'drives.gaps': {

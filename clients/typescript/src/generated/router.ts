@@ -332,6 +332,8 @@ type Routes<WithAfter> = {
     page: Query<'drives.page'>,
     /** Get a drive's route, from start to end. GET /drives/{drive_id}/positions */
     positions: Query<'drives.positions'>,
+    /** List the roads driven, newest drive first. GET /roads */
+    roads: Query<'drives.roads'>,
     /** Get a drive's readings, from start to end. GET /drives/{drive_id}/telemetry */
     telemetry: Query<'drives.telemetry'>,
   },

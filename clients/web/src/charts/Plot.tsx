@@ -76,6 +76,14 @@ export default function Plot(props: TimeChartProps & { height: number }): ReactN
   }, [layout]);
   useEffect(() => plot.current?.setData(JSON.parse(data)), [data]);
 
+  const pointed =
+    props.cursor == null ? props.cursor : points.find(({ index }) => index === props.cursor)?.at;
+  useEffect(() => {
+    const chart = plot.current;
+    if (!chart || pointed === undefined) return;
+    chart.setCursor({ left: pointed === null ? -10 : chart.valToPos(pointed, 'x'), top: 0 }, false);
+  }, [pointed]);
+
   return (
     <figure ref={host} aria-label={label} style={{ margin: 0, contain: 'inline-size', overflow: 'hidden' }} />
   );

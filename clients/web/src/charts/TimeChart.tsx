@@ -30,6 +30,8 @@ export interface TimeChartProps {
   height?: number;
   /** Charts with the same key share a cursor. */
   sync?: string;
+  /** Puts the cursor on this index of `x`, and null takes it away. Undefined leaves it to the pointer. */
+  cursor?: number | null;
   onCursor?: (index: number | null) => void;
 }
 

@@ -1,5 +1,6 @@
 import type { Feature, FeatureCollection, Geometry } from 'geojson';
-import type { MapCircle, MapContent, Position } from './types';
+import type { Map as LibreMap } from 'maplibre-gl';
+import type { MapArea, MapCircle, Position } from './types';
 
 export type LngLat = [number, number];
 const METRES_PER_DEGREE = 111_195;
@@ -24,7 +25,7 @@ export function unwrap(line: number[][]): LngLat[] {
   });
 }
 
-function ring({ latitude, longitude, radius }: MapCircle): LngLat[] {
+export function ring({ latitude, longitude, radius }: MapCircle): LngLat[] {
   const degrees = radius / METRES_PER_DEGREE;
   const stretch = 1 / Math.max(0.05, Math.cos((latitude * Math.PI) / 180));
   return Array.from({ length: 65 }, (_, step) => {
@@ -36,28 +37,21 @@ function ring({ latitude, longitude, radius }: MapCircle): LngLat[] {
   });
 }
 
-/** What to draw, and the points that the view must hold. */
-export function drawing({ markers = [], routes = [], circles = [] }: MapContent): {
-  data: FeatureCollection;
-  extent: LngLat[];
-} {
-  const lines = routes
-    .map((route) => ('points' in route ? route.points : route))
-    .filter((route) => route.length > 1)
-    .map((route) => unwrap(route.map(lngLat)));
-  const rings = circles.map(ring);
-  const dots = [...circles, ...markers];
-  return {
-    data: collection([
-      ...rings.map((points) => shape({ type: 'Polygon', coordinates: [points] })),
-      ...lines.map((coordinates) => shape({ type: 'LineString', coordinates })),
-      ...dots.map((dot) =>
-        shape(
-          { type: 'Point', coordinates: lngLat(dot) },
-          { label: dot.label, href: dot.href, area: 'radius' in dot },
-        ),
-      ),
-    ]),
-    extent: [...lines.flat(), ...rings.flat(), ...markers.map(lngLat)],
-  };
+/** West, south, east and north. Null around nothing. */
+export function boundsOf(points: LngLat[]): [number, number, number, number] | null {
+  if (points.length === 0) return null;
+  let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [longitude, latitude] of points) {
+    [west, east] = [Math.min(west, longitude), Math.max(east, longitude)];
+    [south, north] = [Math.min(south, latitude), Math.max(north, latitude)];
+  }
+  return [west, south, east, north];
+}
+
+export function areaInView(map: LibreMap): MapArea {
+  const view = map.getBounds();
+  const { lat: south, lng: west } = view.getSouthWest().wrap();
+  const { lat: north, lng: east } = view.getNorthEast().wrap();
+  const wholeWorld = view.getEast() - view.getWest() >= 360;
+  return { south, north, west: wholeWorld ? -180 : west, east: wholeWorld ? 180 : east };
 }

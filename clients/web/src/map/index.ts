@@ -1,2 +1,3 @@
 export { MapView } from './MapView';
-export type { MapCircle, MapId, MapMarker, MapProps, MapRoute, Position } from './types';
+export { StreetSettings } from './StreetSettings';
+export type { MapArea, MapCircle, MapId, MapMarker, MapProps, MapRoute, Position } from './types';

@@ -1,47 +1,59 @@
-import { type Map as LibreMap, Marker } from 'maplibre-gl';
+import type { Map as LibreMap } from 'maplibre-gl';
+import { useEffect, useState } from 'react';
 import { api } from '../kit';
-import { lngLat } from './geometry';
-import { tileUrl } from './style';
+import { areaInView, lngLat } from './geometry';
 import type { Position } from './types';
 
 const MAX_LABELS = 80;
 const MIN_TOWN_ZOOM = 5;
 const CHARACTER_PX = 7;
-const LINE_PX = 22;
+const LINE_PX = 33;
 
-export type Label = Position & { label: string; town?: boolean };
+export type Label = Position & { label: string };
 
-/** Labels are DOM text, which needs no font server. Earlier ones win an overlap. Returns their removal. */
-export function showLabels(map: LibreMap, labels: Label[]): () => void {
+/** The labels in view that there is room for. Earlier ones win an overlap. */
+export function fittingLabels(map: LibreMap, labels: Label[]): Set<Label> {
   const { clientWidth, clientHeight } = map.getContainer();
-  const shown: { x: number; y: number; half: number; marker: Marker }[] = [];
+  const shown: { x: number; y: number; half: number; label: Label }[] = [];
   for (const label of labels) {
     if (shown.length === MAX_LABELS) break;
     const { x, y } = map.project(lngLat(label));
     const half = (Math.min(label.label.length, 24) * CHARACTER_PX) / 2 + 6;
-    if (x < 0 || y < 0 || x > clientWidth || y > clientHeight) continue;
+    if (!label.label || x < 0 || y < 0 || x > clientWidth || y > clientHeight) continue;
     if (
-      shown.some(
-        (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LINE_PX * 1.5,
-      )
+      shown.every((other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - y) >= LINE_PX)
     )
-      continue;
-    const element = document.createElement('span');
-    element.className = label.town ? 'map-label map-town' : 'map-label';
-    element.textContent = label.label;
-    const marker = new Marker({ element, offset: [0, label.town ? 0 : LINE_PX - 2] });
-    shown.push({ x, y, half, marker: marker.setLngLat(lngLat(label)).addTo(map) });
+      shown.push({ x, y, half, label });
   }
-  return () => {
-    for (const { marker } of shown) marker.remove();
-  };
+  return new Set(shown.map(({ label }) => label));
 }
 
-export async function townLabels(map: LibreMap, signal: AbortSignal): Promise<Label[]> {
-  if (tileUrl() || map.getZoom() < MIN_TOWN_ZOOM) return [];
-  const { lat: south, lng: west } = map.getBounds().getSouthWest().wrap();
-  const { lat: north, lng: east } = map.getBounds().getNorthEast().wrap();
-  // A map without town names is still of use, as on a shared drive, where nobody is signed in.
-  const towns = await api.locations.towns({ south, west, north, east }, { signal }).catch(() => []);
-  return towns.map((town) => ({ ...town, label: town.name, town: true }));
+async function townsInView(map: LibreMap, signal: AbortSignal): Promise<Label[]> {
+  if (map.getZoom() < MIN_TOWN_ZOOM) return [];
+  // A map without town names is still of use.
+  const towns = await api.locations.towns(areaInView(map), { signal }).catch(() => []);
+  return towns.map((town) => ({ ...town, label: town.name }));
+}
+
+/** Names for the outline, which has none of its own. */
+export function useTowns(map: LibreMap, wanted: boolean): Label[] {
+  const [towns, setTowns] = useState<Label[]>([]);
+  useEffect(() => {
+    if (!wanted) return;
+    let request = new AbortController();
+    async function find(): Promise<void> {
+      request.abort();
+      request = new AbortController();
+      const { signal } = request;
+      const found = await townsInView(map, signal);
+      if (!signal.aborted) setTowns(found);
+    }
+    const moves = map.on('moveend', find);
+    void find();
+    return () => {
+      moves.unsubscribe();
+      request.abort();
+    };
+  }, [map, wanted]);
+  return wanted ? towns : [];
 }

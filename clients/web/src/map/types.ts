@@ -3,6 +3,7 @@ export interface Position {
   longitude: number;
 }
 
+export type MapArea = Record<'south' | 'west' | 'north' | 'east', number>;
 export type MapId = string | number;
 export type MarkerKind = 'car' | 'charge' | 'stay' | 'start' | 'end' | 'destination';
 
@@ -18,6 +19,8 @@ export interface MapMarker extends MapPoint {
   kind?: MarkerKind;
   /** Degrees from north, for a car. */
   heading?: number | null;
+  /** How many it stands for, when the server has clustered them. */
+  count?: number;
 }
 
 export interface MapCircle extends MapPoint {
@@ -59,6 +62,8 @@ export interface MapProps extends MapContent {
   cursor?: Position | null;
   /** The index of the point of the first route that the pointer is at. */
   onCursor?: (index: number | null) => void;
+  /** The area in view, after each move. `west` is greater than `east` across the date line. */
+  onView?: (area: MapArea) => void;
   onPick?: (position: Position) => void;
   /** With it, circles can be dragged. */
   onMoveCircle?: (id: MapId, position: Position) => void;

@@ -92,6 +92,10 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     ),
     under(
       '/diary',
+      page('/roads', () => import('../pages/history/Roads')),
+    ),
+    under(
+      '/diary',
       page('/logbook', () => import('../pages/history/Logbook')),
     ),
 

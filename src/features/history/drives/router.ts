@@ -18,6 +18,7 @@ import { drive, geofenceFilter } from '../resources.js';
 import type { RecordReader } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
 import { DriveReading, driveReadings, routeOf } from './readings.js';
+import { Road, roadsOf } from './roads.js';
 
 const procedure = procedureWith({ tag: 'Drives' });
 const ByDrive = z.object({ drive_id: Id });
@@ -127,6 +128,19 @@ export const drivesRouter = (
     .query(async ({ ctx, input }) =>
       driveReadings(signalLog, await drives.get(ctx, input.drive_id), input.points),
     ),
+
+  roads: procedure({
+    summary: 'List the roads driven, newest drive first',
+    description: 'For a map of many drives. A page costs the same however long the history is.',
+    route: 'GET /roads',
+    paged: true,
+    access: can.read(...FLEET),
+    graphql: 'roads',
+    relations: [{ on: 'Vehicle', field: 'roads', args: { vehicle_id: 'id' } }],
+  })
+    .input(z.object({ ...fleetFilter, ...cursorPaging(50, 200), ...period }))
+    .output(z.array(Road))
+    .query(async ({ ctx, input }) => roadsOf(signalLog, await drives.list(ctx, input))),
 
   gaps: procedure({
     summary: 'List the distance that a vehicle covered unseen',

@@ -1,6 +1,7 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Settings as StoredSettings } from '@voltrail/client';
 import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi, useMe } from '../../kit';
+import { StreetSettings } from '../../map';
 import { CarOwners } from '../fleet/CarOwners';
 import { TeslaAccount } from '../fleet/TeslaAccount';
 import { Groups } from './Groups';
@@ -18,6 +19,7 @@ export default function Settings() {
           </SimpleGrid>
         )}
       </Loaded>
+      <StreetSettings />
       <TeslaAccount />
       <Groups editable={role !== undefined && role !== 'viewer'} />
       <CarOwners />

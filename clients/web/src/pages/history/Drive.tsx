@@ -1,10 +1,8 @@
-import { SimpleGrid, Stack, Text } from '@mantine/core';
-import type { DriveReading, Drive as DriveRecord } from '@voltrail/client';
-import { useMemo, useState } from 'react';
+import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import type { Drive as DriveRecord, Position } from '@voltrail/client';
+import { useMemo } from 'react';
 import { useParams } from 'wouter';
-import { TimeChart } from '../../charts';
 import {
-  Empty,
   Form,
   Loaded,
   Page,
@@ -14,15 +12,16 @@ import {
   useApi,
   useFormat,
   useLevel,
-  useVehicles,
+  VehicleName,
 } from '../../kit';
-import { MapView } from '../../map';
+import type { MapMarker } from '../../map';
 import { DownloadLink } from '../data/file-parts';
 import { RepairPanel } from '../data/RepairActions';
 import { DriveSummary } from '../helix/Summary';
 import { DriveLinks } from './DriveLinks';
-import { journey, levelChange, nearestInTime, ratio } from './figures';
+import { journey, levelChange, ratio } from './figures';
 import { PURPOSES, purposeLabel } from './purposes';
+import { RouteAndCharts } from './RouteAndCharts';
 
 const CHARTS = [
   { label: 'Speed', field: 'speed', quantity: 'speed' },
@@ -34,14 +33,19 @@ const CHARTS = [
 export default function Drive() {
   const { id } = useParams<{ id: string }>();
   const format = useFormat();
-  const { nameOf } = useVehicles();
   const query = useApi('drives.get', { drive_id: Number(id) });
   const found = query.data;
   const mayEdit = (useLevel(found?.vehicle_id) ?? 'viewer') !== 'viewer';
   return (
     <Page
       title={found?.ended_at ? journey(found) : 'Drive'}
-      subtitle={found && `${nameOf(found.vehicle_id)} · ${format.dateTime(found.started_at)}`}
+      subtitle={
+        found && (
+          <>
+            <VehicleName id={found.vehicle_id} /> · {format.dateTime(found.started_at)}
+          </>
+        )
+      }
     >
       <Loaded query={query}>
         {(drive) => (
@@ -61,7 +65,7 @@ export default function Drive() {
                 },
                 { label: 'Regenerated', value: format.energy(drive.energy_regen_wh) },
                 {
-                  label: 'Efficiency',
+                  label: 'Consumption',
                   value: format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
                 },
                 { label: 'Battery', value: levelChange(drive) },
@@ -73,8 +77,8 @@ export default function Drive() {
                 { label: 'Outside', value: format.temperature(drive.outside_temp_avg_c) },
               ]}
             />
+            <Route drive={drive} />
             <DriveSummary id={drive.id} />
-            <RouteAndCharts drive={drive} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               {mayEdit ? <LogbookEntry drive={drive} /> : <LogbookNote drive={drive} />}
               {mayEdit && <DriveLinks drive={drive} />}
@@ -87,68 +91,47 @@ export default function Drive() {
   );
 }
 
-function RouteAndCharts({ drive }: { drive: DriveRecord }) {
+const secondsOf = ({ timestamp }: { timestamp: string }): number => Date.parse(timestamp) / 1000;
+
+function Route({ drive }: { drive: DriveRecord }) {
   const input = { drive_id: drive.id, points: 1000 };
   const options = { refetchMs: drive.ended_at ? undefined : 10_000 };
   const positions = useApi('drives.positions', input, options);
   const readings = useApi('drives.telemetry', input, options);
-  const [index, setIndex] = useState<number | null>(null);
-  const routes = useMemo(() => [positions.data ?? []], [positions.data]);
-  // The two lists are thinned separately, so they are matched by time and not by index.
-  const reading = index === null ? undefined : readings.data?.[index];
-  const cursor = reading ? nearestInTime(positions.data ?? [], reading.timestamp) : null;
+  const points = useMemo(
+    () => (positions.data ?? []).map((position) => ({ ...position, at: secondsOf(position) })),
+    [positions.data],
+  );
   return (
-    <SimpleGrid cols={{ base: 1, md: 2 }}>
-      <Panel
-        title="Route"
-        actions={
-          Boolean(positions.data?.length) && (
-            <>
+    <Loaded query={positions.data ? readings : { ...positions, data: undefined }}>
+      {(rows) => (
+        <RouteAndCharts
+          points={points}
+          markers={endsOf(drive, points)}
+          times={rows.map(secondsOf)}
+          charts={CHARTS.map(({ field, ...chart }) => ({ ...chart, values: rows.map((row) => row[field]) }))}
+        >
+          {points.length > 0 && (
+            <Group gap="xs" justify="flex-end">
               <DownloadLink path={`/drives/${drive.id}/route?format=gpx`}>GPX</DownloadLink>
               <DownloadLink path={`/drives/${drive.id}/route?format=geojson`}>GeoJSON</DownloadLink>
-            </>
-          )
-        }
-      >
-        <Loaded query={positions} empty="No positions were recorded for this drive.">
-          {() => <MapView label="Route of the drive" height={520} routes={routes} cursor={cursor} />}
-        </Loaded>
-      </Panel>
-      <Panel title="Along the way">
-        <Loaded query={readings}>{(rows) => <Charts readings={rows} onCursor={setIndex} />}</Loaded>
-      </Panel>
-    </SimpleGrid>
+            </Group>
+          )}
+        </RouteAndCharts>
+      )}
+    </Loaded>
   );
 }
 
-function Charts({
-  readings,
-  onCursor,
-}: {
-  readings: DriveReading[];
-  onCursor: (index: number | null) => void;
-}) {
-  const charts = useMemo(() => {
-    const x = readings.map((reading) => reading.timestamp);
-    return CHARTS.filter(({ field }) => readings.some((reading) => reading[field] !== null)).map(
-      ({ label, field, quantity }) => (
-        <TimeChart
-          key={field}
-          label={label}
-          x={x}
-          height={140}
-          sync="drive"
-          onCursor={onCursor}
-          series={[{ label, quantity, values: readings.map((reading) => reading[field]) }]}
-        />
-      ),
-    );
-  }, [readings, onCursor]);
-  return charts.length ? (
-    <Stack gap="xs">{charts}</Stack>
-  ) : (
-    <Empty>No readings were recorded for this drive.</Empty>
-  );
+function endsOf({ start_place, end_place, ended_at }: DriveRecord, route: Position[]): MapMarker[] {
+  const [first, last] = [route[0], route.at(-1)];
+  if (!first || !last) return [];
+  return [
+    { ...first, kind: 'start', label: start_place ?? 'Start', heading: null },
+    ended_at
+      ? { ...last, kind: 'end', label: end_place ?? 'End', heading: null }
+      : { ...last, id: 'car', kind: 'car', label: 'Now' },
+  ];
 }
 
 function LogbookNote({ drive }: { drive: DriveRecord }) {

@@ -1,12 +1,11 @@
 import { Container, Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { Output, SharedPoint } from '@voltrail/client';
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { useParams } from 'wouter';
-import { TimeChart } from '../../charts';
-import { Empty, Loaded, Page, Panel, restUrl, Stats, useFormat } from '../../kit';
-import { MapView } from '../../map';
+import { Empty, Loaded, Page, restUrl, Stats, useFormat } from '../../kit';
 import { levelChange } from './figures';
+import { RouteAndCharts } from './RouteAndCharts';
 
 const CHARTS = [
   { label: 'Speed', field: 'speed_mps', quantity: 'speed' },
@@ -29,12 +28,12 @@ export default function SharedDrive() {
   const format = useFormat();
   const query = useQuery({ queryKey: ['shared', token], queryFn: () => openLink(token), retry: false });
   return (
-    <Container component="main" size="md" py="lg">
+    <Container component="main" size="lg" py="lg">
       <Page
         title="Shared drive"
         subtitle={
           query.data &&
-          `${query.data.drive.date} · The start and end are hidden; figures cover the part shown.`
+          `${format.date(query.data.drive.date)} · The start and end are hidden; figures cover the part shown.`
         }
       >
         {query.error && 'status' in query.error && query.error.status === 404 ? (
@@ -66,36 +65,13 @@ export default function SharedDrive() {
 }
 
 function Route({ route }: { route: SharedPoint[] }) {
-  const [index, setIndex] = useState<number | null>(null);
-  const routes = useMemo(() => [route], [route]);
-  const charts = useMemo(() => {
-    const x = route.map((point) => point.elapsed_s / 60);
-    return CHARTS.filter(({ field }) => route.some((point) => point[field] !== null)).map(
-      ({ label, field, quantity }) => (
-        <TimeChart
-          key={field}
-          label={label}
-          x={x}
-          xLabel="Minutes"
-          height={160}
-          sync="shared"
-          onCursor={setIndex}
-          series={[{ label, quantity, values: route.map((point) => point[field]) }]}
-        />
-      ),
-    );
-  }, [route]);
+  const points = useMemo(() => route.map((point) => ({ ...point, at: point.elapsed_s })), [route]);
   return (
-    <Panel>
-      <Stack>
-        <MapView
-          label="Route of the drive"
-          height={380}
-          routes={routes}
-          cursor={index === null ? null : (route[index] ?? null)}
-        />
-        {charts}
-      </Stack>
-    </Panel>
+    <RouteAndCharts
+      points={points}
+      times={points.map(({ at }) => at)}
+      elapsed
+      charts={CHARTS.map(({ field, ...chart }) => ({ ...chart, values: route.map((point) => point[field]) }))}
+    />
   );
 }

@@ -19,9 +19,3 @@ export function journey(span: Pick<Drive, 'start_place' | 'end_place' | 'ended_a
   if (span.ended_at === null) return 'Under way';
   return `${span.start_place ?? 'Unnamed place'} → ${span.end_place ?? 'Unnamed place'}`;
 }
-
-export function nearestInTime<Row extends { timestamp: string }>(rows: Row[], timestamp: string): Row | null {
-  const target = Date.parse(timestamp);
-  const distance = (row: Row) => Math.abs(Date.parse(row.timestamp) - target);
-  return rows.reduce<Row | null>((best, row) => (best && distance(best) <= distance(row) ? best : row), null);
-}
