@@ -25,7 +25,7 @@ test('each drive gives its own corners, page by page and in its period', async (
   const [one, other] = [newVin(), newVin()];
   await app.ingest([...corner(one, 2, 48, 11), ...corner(one, 3, 48.01, 11.01), ...corner(other, 4, 50, 8)]);
   const lines = async (query: string) =>
-    (await app.api.get(`/roads?${query}`)).body.map(({ coordinates }) => coordinates.join(' '));
+    (await app.get(`/roads?${query}`)).body.map(({ coordinates }) => coordinates.join(' '));
   const all = [
     '8,50 8.01,50 8.01,50.01',
     '11.01,48.01 11.02,48.01 11.02,48.02',
