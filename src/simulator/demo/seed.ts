@@ -28,6 +28,12 @@ export async function seedDemo(appUrl: string): Promise<void> {
     currency: 'USD',
     electricity_price: 0.28,
   });
+  await callApi(appUrl, 'PUT', '/gas-price/config', {
+    price: 4.6,
+    unit: 'gallon',
+    currency: 'USD',
+    recorded_at: '2020-01-01T00:00:00Z',
+  });
   for (const { at, ...geofence } of GEOFENCES) {
     await callApi(appUrl, 'POST', '/geofences', {
       ...geofence,

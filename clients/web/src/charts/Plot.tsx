@@ -34,6 +34,7 @@ export default function Plot(props: TimeChartProps & { height: number }): ReactN
   const named = series.map(({ label, unit }, column) => ({
     label,
     unit: units[column]?.label ?? unit ?? '',
+    digits: units[column]?.digits,
   }));
 
   // Compared as text: callers pass fresh arrays on each render, which must not reset the zoom or cursor.

@@ -2,7 +2,7 @@ import uPlot from 'uplot';
 import { heldIndex, stepPaths } from './steps';
 
 export interface Layout {
-  series: { label: string; unit: string }[];
+  series: { label: string; unit: string; digits?: number }[];
   xLabel?: string;
   bars?: boolean;
   per?: 'day' | 'month';
@@ -13,10 +13,10 @@ export interface Layout {
   timezone: string;
 }
 
-const LIGHT = ['#1971c2', '#e8590c', '#099268', '#9c36b5', '#c2255c', '#5c940d'];
-const DARK = ['#4dabf7', '#ffa94d', '#38d9a9', '#da77f2', '#f783ac', '#a9e34b'];
+const LIGHT = ['#0b8573', '#e8590c', '#1971c2', '#9c36b5', '#c2255c', '#5c940d'];
+const DARK = ['#38d9a9', '#ffa94d', '#4dabf7', '#da77f2', '#f783ac', '#a9e34b'];
 const DAY_SECONDS = 86_400;
-const number = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
+const number = new Intl.NumberFormat(undefined, { maximumFractionDigits: 3 });
 
 function timeTicks(timeZone: string): uPlot.Axis.Values {
   const day = new Intl.DateTimeFormat(undefined, { timeZone, month: 'short', day: 'numeric' });
@@ -111,6 +111,8 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
   const fromZero: uPlot.Scale = {
     range: (_plot, min, max) => [Math.min(0, min * 1.1), Math.max(0, max * 1.1) || 1],
   };
+  // Estimates wobble, and a tight axis would make a cliff of that.
+  const roomy: uPlot.Scale = { range: (_plot, min, max) => [min * 0.95, max * 1.05] };
   return {
     width,
     height,
@@ -122,12 +124,12 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
     },
     scales: {
       x: { time: xLabel === undefined, ...((bars || per) && { range: paddedRange }) },
-      ...Object.fromEntries(units.map((unit) => [`y${unit}`, bars ? fromZero : {}])),
+      ...Object.fromEntries(units.map((unit) => [`y${unit}`, bars ? fromZero : per ? roomy : {}])),
     },
     axes: [
       {
         ...axis,
-        space: per ? 56 : 80,
+        space: 64,
         ...(per && periodTicks(per, timezone)),
         ...(xLabel === undefined ? !per && { values: timeTicks(timezone) } : { label: xLabel, size: 30 }),
       },
@@ -136,6 +138,8 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
         scale: `y${unit}`,
         label: unit || undefined,
         show: index < 2,
+        size: (_plot: uPlot, ticks: string[] | null) =>
+          12 + 7 * Math.max(2, ...(ticks ?? []).map((tick) => tick?.length ?? 0)),
         side: index === 0 ? 3 : 1,
         grid: { ...grid, show: index === 0 },
       })),
@@ -146,15 +150,16 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
         value: (_plot, x) =>
           x == null ? '–' : xLabel === undefined ? moment.format(x * 1000) : number.format(x),
       },
-      ...series.map(({ label, unit }, index): uPlot.Series => {
+      ...series.map(({ label, unit, digits = 3 }, index): uPlot.Series => {
         const colour = colours[index % colours.length];
         return {
           label,
           scale: `y${unit}`,
           stroke: colour,
-          width: bars ? 0 : 2,
+          width: bars ? 0 : steps && series.length > 1 ? 1 : 2,
           fill: bars ? colour : series.length === 1 && !per ? `${colour}1f` : undefined,
-          value: (_plot, value) => (value == null ? '–' : `${number.format(value)} ${unit}`),
+          value: (_plot, value) =>
+            value == null ? '–' : `${number.format(Number(value.toFixed(digits)) || 0)} ${unit}`,
           ...(per && { points: { show: true, fill: colour } }),
           ...(steps && { paths: stepPaths, points: { show: false } }),
           ...(bars && { paths: barPaths(index, series.length), points: { show: false } }),

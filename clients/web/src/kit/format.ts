@@ -60,11 +60,11 @@ function createFormat(units: Units, timezone: string, homeCurrency: string | und
         ? UNKNOWN
         : (iso.length <= 10 ? calendar : zoned).format(new Date(iso));
   };
-  const money = (amount: Maybe<number>, currency?: string | null) => {
+  const money = (amount: Maybe<number>, currency?: string | null, maximumFractionDigits?: number) => {
     if (amount == null) return UNKNOWN;
     const code = currency ?? homeCurrency;
     if (!code || !/^[a-z]{3}$/i.test(code)) return `${number(amount, 2)} ${code ?? ''}`.trim();
-    return amount.toLocaleString(undefined, { style: 'currency', currency: code });
+    return amount.toLocaleString(undefined, { style: 'currency', currency: code, maximumFractionDigits });
   };
   return {
     distance: measure('distance'),

@@ -67,9 +67,9 @@ export function Stats({
       component="dl"
       m={0}
       spacing="sm"
-      // Eight make two even rows, where one row would leave a card alone in the next.
+      // Six or eight make two even rows, where one row would leave a card alone in the next.
       style={{
-        gridTemplateColumns: `repeat(auto-fit, minmax(${items.length > 7 ? 'max(140px, 22%)' : '140px'}, 1fr))`,
+        gridTemplateColumns: `repeat(auto-fit, minmax(${items.length > 7 ? 'max(140px, 22%)' : items.length === 6 ? 'max(140px, 30%)' : '140px'}, 1fr))`,
       }}
     >
       {items.map(({ label, value, hint }) => (

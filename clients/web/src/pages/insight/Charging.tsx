@@ -7,7 +7,7 @@ import { Note } from './Note';
 import { PetrolPrice } from './PetrolPrice';
 import type { Scope } from './VehiclePage';
 
-const CHARGERS = { ac: 'AC', dc: 'DC fast charging', unknown: 'Not known' };
+const CHARGERS = { ac: 'AC', dc: 'DC', unknown: 'Not known' };
 
 export function Chargers({ stats: { chargers, ledger } }: { stats: Statistics }) {
   const format = useFormat();
@@ -31,8 +31,10 @@ export function Chargers({ stats: { chargers, ledger } }: { stats: Statistics })
   );
 }
 
-export function Petrol({ scope, spent }: { scope: Partial<Scope>; spent: Statistics['costs'] }) {
+export function Petrol({ scope, stats }: { scope: Partial<Scope>; stats: Statistics }) {
   const format = useFormat();
+  const spent = stats.costs;
+  const priced = useApi('gasPrice.status', {}).data?.current_price != null;
   const query = useApi('gasPrice.savings', scope);
   return (
     <Panel title="Against a petrol car">
@@ -61,10 +63,11 @@ export function Petrol({ scope, spent }: { scope: Partial<Scope>; spent: Statist
                   ` The ${format.costs(spent)} spent on charging also paid for parking and for what is still in the battery, and not for what was charged earlier.`}
               </Note>
             )}
-            {uncompared_drives > 0 && (
+            {priced && drives - uncompared_drives < stats.drive_count && (
               <Note>
-                Left out: {format.number(uncompared_drives)} of {format.count(drives, 'drive')}. A drive needs
-                its energy, and a petrol and an electricity price in one currency.
+                Left out: {format.number(stats.drive_count - drives + uncompared_drives)} of{' '}
+                {format.count(stats.drive_count, 'drive')}. A drive needs its end, its energy, and a petrol
+                and an electricity price in one currency.
               </Note>
             )}
           </>

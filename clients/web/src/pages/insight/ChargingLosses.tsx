@@ -17,8 +17,7 @@ export function ChargingLosses({ scope }: ScopeProps) {
             <Stack>
               <Text>
                 <b>{format.percent(losses.loss_percent)}</b> of the energy drawn did not reach the battery,
-                over {format.count(losses.charge_count, 'AC charge')}. Only AC charges that measured both are
-                counted.
+                over {format.count(losses.charge_count, 'AC charge')} that measured it.
               </Text>
               <Bars
                 label="Charging losses"

@@ -8,9 +8,9 @@ const perMetre = (whPerKm: number | null): number | null => (whPerKm === null ? 
 export function Headlines({ stats }: { stats: Statistics }) {
   const format = useFormat();
   const distance = format.unit('distance');
-  const inEachCurrency = (rate: (price: ChargingPrice) => number | null): string =>
+  const inEachCurrency = (rate: (price: ChargingPrice) => number | null, digits?: number): string =>
     stats.prices
-      .flatMap((price) => (rate(price) === null ? [] : format.money(rate(price), price.currency)))
+      .flatMap((price) => (rate(price) === null ? [] : format.money(rate(price), price.currency, digits)))
       .join(' · ') || '–';
   const priced = stats.prices.reduce((sum, price) => sum + price.charge_count, 0);
   const basis =
@@ -44,7 +44,7 @@ export function Headlines({ stats }: { stats: Statistics }) {
         },
         {
           label: 'Cost per kWh',
-          value: inEachCurrency((price) => price.cost_per_kwh),
+          value: inEachCurrency((price) => price.cost_per_kwh, 3),
           hint: basis || 'Added to the battery',
         },
         {

@@ -1,5 +1,6 @@
 import { Group, NavLink, Text } from '@mantine/core';
 import type { ChargingSession, Drive, Statistics } from '@voltrail/client';
+import { ChevronRight } from 'lucide-react';
 import { Link } from 'wouter';
 import { Bars } from '../../charts';
 import { Panel, useFormat, VehicleName } from '../../kit';
@@ -45,9 +46,12 @@ export function Records({ records, named }: { records: Statistics['records']; na
               </>
             }
             rightSection={
-              <Text span size="sm" fw={600}>
-                {figure}
-              </Text>
+              <>
+                <Text span size="sm" fw={600} mr={4}>
+                  {figure}
+                </Text>
+                <ChevronRight aria-hidden size={16} />
+              </>
             }
           />
         ))}

@@ -5,13 +5,15 @@ import { Note } from './Note';
 import type { Scope, ScopeProps } from './VehiclePage';
 
 const TITLE = 'Where the energy went';
+/** Less would read as 0 kWh. */
+const SHOWN_WH = 50;
 
 /** A figure that went out of the battery, and its name when it is negative and so came in. */
 type Line = [wh: number | null, color: string, out: string, back: string, note?: string | undefined];
 
 function sharesOf(lines: Line[], sign: 1 | -1): Share[] {
   return lines.flatMap(([wh, color, out, back, note]) =>
-    wh !== null && wh * sign > 0 ? { label: sign > 0 ? out : back, wh: wh * sign, color, note } : [],
+    wh !== null && wh * sign >= SHOWN_WH ? { label: sign > 0 ? out : back, wh: wh * sign, color, note } : [],
   );
 }
 

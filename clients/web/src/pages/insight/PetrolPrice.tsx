@@ -9,9 +9,15 @@ const UNITS: Record<FuelUnit, string> = {
   imperial_gallon: 'imperial gallon',
 };
 
+/** Miles per gallon from litres per 100 km, and the other way round. The gallon is that of the price. */
+function mpg(figure: number, { unit }: GasPriceStatus): number {
+  return (unit === 'gallon' || unit === null ? 235.215 : 282.481) / figure;
+}
+
 export function PetrolPrice() {
   const format = useFormat();
   const query = useApi('gasPrice.status', {});
+  const inMiles = format.unit('distance').label === 'mi';
   const isAdmin = useApi('users.me', {}).data?.role === 'admin';
   return (
     <Loaded query={query}>
@@ -21,24 +27,29 @@ export function PetrolPrice() {
             {status.current_price !== null && status.currency && status.unit
               ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
               : 'No petrol price yet.'}{' '}
-            The petrol car uses {format.number(status.litres_per_100km, 1)} L/100 km.
+            The petrol car{' '}
+            {inMiles
+              ? `does ${format.number(mpg(status.litres_per_100km, status))} mpg`
+              : `uses ${format.number(status.litres_per_100km, 1)} L/100 km`}
+            .
           </Text>
           {status.source === 'eia' && status.last_error && (
             <Alert color="red" title="The last price fetch failed">
               {status.last_error}
             </Alert>
           )}
-          {isAdmin && <PriceActions status={status} />}
+          {isAdmin && <PriceActions status={status} inMiles={inMiles} />}
         </Stack>
       )}
     </Loaded>
   );
 }
 
-function PriceActions({ status }: { status: GasPriceStatus }) {
+function PriceActions({ status, inMiles }: { status: GasPriceStatus; inMiles: boolean }) {
   const { timezone } = useFormat();
   const settings = useApi('settings.get', {}).data;
   const configure = useAction('gasPrice.configure', { success: 'Petrol settings saved' });
+  const convert = (figure: number): number => (inMiles ? mpg(figure, status) : figure);
   const poll = useAction('gasPrice.poll', { success: 'Price fetched' });
   return (
     <Group gap="xs">
@@ -47,17 +58,17 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
         label="Set petrol price"
         submitLabel="Save"
         initial={{
-          unit: status.unit ?? (settings?.units === 'imperial' ? 'gallon' : 'litre'),
+          unit: status.unit ?? (inMiles ? 'gallon' : 'litre'),
           currency: status.currency ?? settings?.currency,
         }}
         fields={[
-          { name: 'price', label: 'Price', type: 'number', required: true },
+          { name: 'price', label: 'Price', type: 'number', min: 0.001, max: 1e9, required: true },
           {
             name: 'currency',
             label: 'Currency',
-            type: 'text',
+            type: 'currency',
             required: true,
-            hint: 'The currency of your charging costs, such as EUR.',
+            hint: 'The currency of your charging costs.',
           },
           {
             name: 'unit',
@@ -84,17 +95,20 @@ function PriceActions({ status }: { status: GasPriceStatus }) {
         subtle
         label="Set petrol consumption"
         submitLabel="Save"
-        initial={{ litres_per_100km: status.litres_per_100km }}
+        initial={{ figure: Number(convert(status.litres_per_100km).toFixed(1)) }}
         fields={[
           {
-            name: 'litres_per_100km',
-            label: 'Litres per 100 km',
+            name: 'figure',
+            label: inMiles
+              ? `Miles per ${status.unit === 'gallon' || status.unit === null ? UNITS.gallon : UNITS.imperial_gallon}`
+              : 'Litres per 100 km',
+            min: inMiles ? 3 : 0.5,
+            max: inMiles ? 400 : 100,
             type: 'number',
             required: true,
-            hint: '30 US mpg is 7.8, and 40 imperial mpg is 7.1.',
           },
         ]}
-        onSubmit={(values) => configure.mutateAsync(values)}
+        onSubmit={({ figure }) => configure.mutateAsync({ litres_per_100km: convert(figure) })}
       />
       {status.api_key_set &&
         (status.source === 'eia' ? (

@@ -38,6 +38,7 @@ export default function Statistics() {
       aria-label={`${label} ${by}`}
       variant="subtle"
       size={44}
+      bg="transparent"
       disabled={shift > 0 && firstDay(date, by, shift) > today}
       onClick={() => setDay(firstDay(date, by, shift))}
     >
@@ -54,7 +55,7 @@ export default function Statistics() {
   );
   return (
     <Page title="Statistics" actions={picker}>
-      <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing={4} maw={720}>
+      <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing={4} maw={720} style={{ alignItems: 'center' }}>
         <SegmentedControl
           aria-label="Length of the period"
           data={LENGTHS.map((value) => ({ value, label: sentence(value) }))}
@@ -94,7 +95,7 @@ function Panels({ stats, vehicleId }: { stats: Figures; vehicleId: number | unde
         <Ledger stats={stats} scope={car} />
         <Records records={stats.records} named={!car} />
         {stats.charge_count > 0 && <Chargers stats={stats} />}
-        {stats.drive_count > 0 && <Petrol scope={{ vehicle_id: vehicleId, ...period }} spent={stats.costs} />}
+        {stats.drive_count > 0 && <Petrol scope={{ vehicle_id: vehicleId, ...period }} stats={stats} />}
         <TopPlaces stats={stats} />
         {car && stats.drive_count > 0 && <Conditions scope={car} />}
         {car && <TimeSpent scope={car} />}
