@@ -68,11 +68,12 @@ export class VehicleRegistry {
   }
 
   /** Removes the vehicle and all its data. Tables with a `vehicle_id` cascade. */
-  delete(id: number): Promise<void> {
+  delete(id: number, first?: (tx: Sql) => Promise<void>): Promise<void> {
     return this.exclusively(async (tx) => {
       const em = tx.em();
       const vin = (await em.findOne(VehicleEntity, id))?.vin;
       if (!vin) return;
+      await first?.(tx);
       await em.nativeDelete(VehicleEntity, id);
       await em.upsert(DeletedVehicleEntity, { vin }, { onConflictAction: 'ignore' });
       await em.nativeDelete(DeadLetterEntity, { vin });

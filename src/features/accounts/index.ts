@@ -46,6 +46,7 @@ export { mutationRan } from './access/topics.js';
 export { changesSinceBackup } from './audit/audit.sql.js';
 export { AuditLog } from './audit/audit-log.js';
 export { recordOutsideCall } from './audit/outside-calls.js';
+export * from './dependants.js';
 export * from './entities.js';
 export { Budget } from './rate-limits/budget.js';
 export { type DateRange, dateRange, resolveDates, type ZonedPeriod } from './settings/dates.js';

@@ -1,6 +1,6 @@
 import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
-import { UserEntity } from '../accounts/index.js';
+import { type Missing, UserEntity } from '../accounts/index.js';
 import type { Outgoing } from './channels/message.js';
 import type { ChannelType, Preferences } from './channels/schema.js';
 import type { Delivery } from './deliveries/schema.js';
@@ -61,6 +61,7 @@ export const DigestEntity = entity('schedules', {
   enabled: column.boolean().default(true),
   channel_ids: column.integers().nullable(),
   vehicle_ids: column.integers().nullable(),
+  missing: column.json<Missing>().defaultRaw("'[]'"),
   timezone: column.text(),
   next_run_at: column.timestamp().nullable(),
   last_run_at: column.timestamp().nullable(),

@@ -1,3 +1,5 @@
+import { dependences } from '../accounts/index.js';
+import { digestDependence } from './digests/dependence.js';
 import { HOUR, MINUTE } from '../../domain/time.js';
 import { onSchedule } from '../../platform/schedules.js';
 import type { Module } from '../module.js';
@@ -36,6 +38,7 @@ export function notify(needs: Needs): Module<Notify> {
       schedules: digestsRouter(needs, digests),
       channels: channelsRouter(needs, channels),
     },
+    hooks: [dependences.with(digestDependence(needs, digests))],
     jobs: [{ kind: 'outbox', concurrency: Infinity, run: (id, signal) => deliver(needs, id, signal) }],
     recurring: [
       onSchedule(needs, needs.settings, {

@@ -1,7 +1,7 @@
 import type { Accounts } from '../accounts/index.js';
 import type { Base } from '../module.js';
 
-type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'bus' | 'queue' | 'secrets'> &
+type Given = Pick<Base, 'config' | 'log' | 'clock' | 'db' | 'bus' | 'queue' | 'secrets' | 'offers'> &
   Pick<Accounts, 'directory' | 'settings'>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */

@@ -2,7 +2,7 @@ import type { RuleParams, RuleType } from '../../domain/rules/index.js';
 import type { Severity } from '../../domain/rules/types.js';
 import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
-import { GroupEntity, UserEntity } from '../accounts/index.js';
+import { GroupEntity, type Missing, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
 import type { Progress } from './alerts/run.js';
 import type { Automation, Run } from './automations/schema.js';
@@ -23,6 +23,7 @@ export const AlertRuleEntity = entity('alert_rules', {
   params: column.json<RuleParams>().defaultRaw("'{}'"),
   command: column.sealed().nullable(),
   enabled: column.boolean().default(true),
+  missing: column.json<Missing>().defaultRaw("'[]'"),
   revision: column.integer().default(0),
   active_since: column.bigint(),
   created_at: column.timestamp(),
@@ -64,6 +65,7 @@ export const AutomationEntity = entity('automations', {
   conditions: column.json<Automation['conditions']>().defaultRaw("'[]'"),
   actions: column.sealed().nullable(),
   channel_ids: column.integers().nullable(),
+  missing: column.json<Missing>().defaultRaw("'[]'"),
   created_at: column.timestamp().defaultRaw('now()'),
   updated_at: column.timestamp().defaultRaw('now()'),
 });
@@ -77,6 +79,9 @@ export const AutomationRunEntity = entity('automation_runs', {
   triggered_at: column.timestamp(),
   status: column.text<Run['status']>().default('pending'),
   reason: column.text().nullable(),
+  manual: column.boolean().default(false),
+  ignore_conditions: column.boolean().default(false),
+  failure: column.text().nullable(),
 });
 export type RunRow = RowOf<typeof AutomationRunEntity>;
 

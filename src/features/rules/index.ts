@@ -1,3 +1,7 @@
+import { dependences } from '../accounts/index.js';
+import { ruleDependence } from './alerts/dependence.js';
+import { automationDependence } from './automations/dependence.js';
+import { dependantsRouter } from './dependants-router.js';
 import { HOUR } from '../../domain/time.js';
 import type { Module } from '../module.js';
 import { Alerts } from './alerts/alerts.js';
@@ -34,16 +38,22 @@ export function rules(needs: Needs): Module<Rules> {
   const runs = new Runs({ ...needs, automations, commandQueue });
   const triggers = new Triggers(needs);
   const alerts = new Alerts(needs);
+  const alertRules = new AlertRules(needs);
   return {
     services: { commandQueue, automations },
     entities,
     keepLive: keepWebhookTokens,
     routers: {
       alerts: alertsRouter(needs),
-      alertRules: alertRulesRouter(needs, new AlertRules(needs), alerts),
+      alertRules: alertRulesRouter(needs, alertRules, alerts),
+      dependants: dependantsRouter(needs),
       commandJobs: commandJobsRouter(needs, new CommandJobs(needs, commandQueue)),
       automations: automationsRouter(automations, runs, triggers),
     },
+    hooks: [
+      dependences.with(ruleDependence(needs, alertRules)),
+      dependences.with(automationDependence(needs, automations)),
+    ],
     steps: [new AlertStep({ ...needs, commandQueue, triggers }, alerts)],
     jobs: [
       { kind: 'automations', concurrency: 4, run: (id, signal) => runs.performPending(id, signal) },

@@ -19,6 +19,7 @@ type Given = Pick<
   | 'signalLog'
   | 'registry'
   | 'live'
+  | 'offers'
 > &
   Pick<Accounts, 'directory' | 'settings'> &
   Pick<Connection, 'usage' | 'commands' | 'streaming'> &

@@ -1,7 +1,7 @@
 import type { BackupInfo } from '../../platform/backup/index.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
-import { GroupEntity, UserEntity } from '../accounts/index.js';
+import { GroupEntity, type Missing, UserEntity } from '../accounts/index.js';
 import { GeofenceEntity } from '../places/index.js';
 import type { BackupRun, StorageType } from './backups/schema.js';
 import type { ExportFormat, ExportJob, Layout, RecordFilter } from './exports/schema.js';
@@ -76,6 +76,7 @@ export const ScheduledExportEntity = entity('scheduled_exports', {
   vehicle_id: column.reference(VehicleEntity).nullable(),
   group_id: column.reference(GroupEntity).nullable(),
   filter: column.json<RecordFilter>().defaultRaw("'{}'"),
+  missing: column.json<Missing>().defaultRaw("'[]'"),
   period_days: column.integer().nullable(),
   keep: column.integer(),
   enabled: column.boolean(),

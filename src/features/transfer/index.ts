@@ -1,6 +1,7 @@
+import { exportDependence } from './exports/dependence.js';
 import { HOUR, MINUTE } from '../../domain/time.js';
 import { vehicleDeleted } from '../../signals/index.js';
-import { AuditLog, accessChanged } from '../accounts/index.js';
+import { AuditLog, accessChanged, dependences } from '../accounts/index.js';
 import { retentionHolds } from '../history/index.js';
 import type { Module } from '../module.js';
 import { settingsTransferRouter } from './account/router.js';
@@ -54,6 +55,7 @@ export function transfer(needs: Needs): Module {
       backupConfigs: backupConfigsRouter(needs),
     },
     hooks: [
+      dependences.with(exportDependence(needs)),
       retentionHolds.with(
         async () => (await needs.db.em().count(entities.ImportEntity, { status: 'running' })) > 0,
       ),

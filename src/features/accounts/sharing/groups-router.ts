@@ -1,3 +1,4 @@
+import { MoveTo } from '../dependants.js';
 import { z } from 'zod';
 import {
   can,
@@ -83,12 +84,12 @@ export const groupsRouter = (groups: Groups): Procedures => ({
   delete: procedure({
     summary: 'Delete a group, with its shares but not its vehicles',
     route: 'DELETE /groups/{group_id}',
-    access: can.write(group),
+    access: can.write(group, { ...group, param: 'move_to' }),
   })
-    .input(ByGroup)
+    .input(ByGroup.extend({ move_to: MoveTo }))
     .output(Message)
-    .mutation(async ({ input }) => {
-      await groups.delete(input.group_id);
+    .mutation(async ({ ctx, input }) => {
+      await groups.delete(ctx.caller, input.group_id, input.move_to);
       return { message: 'The group was deleted.' };
     }),
 });

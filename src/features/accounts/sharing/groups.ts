@@ -1,3 +1,4 @@
+import { moveDependants, releaseDependants } from '../dependants.js';
 import { LockMode } from '@mikro-orm/postgresql';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import { groupBy } from '../../../domain/group-by.js';
@@ -34,7 +35,7 @@ async function assertMayAdd(
 }
 
 export class Groups {
-  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock'>) {}
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'offers'>) {}
 
   async list({ userId, vehicleIds, key }: Caller, id?: number): Promise<Group[]> {
     const em = this.needs.db.em();
@@ -92,8 +93,14 @@ export class Groups {
     this.announce(member.group_id);
   }
 
-  async delete(id: number): Promise<void> {
-    await this.needs.db.em().nativeDelete(GroupEntity, id);
+  async delete(caller: Caller, id: number, moveTo?: number): Promise<void> {
+    const { db, offers } = this.needs;
+    await moveDependants(offers, caller, { kind: 'group', id }, moveTo);
+    await db.transaction(async (tx) => {
+      const row = await tx.em().findOne(GroupEntity, id, { lockMode: LockMode.PESSIMISTIC_WRITE });
+      if (row) await releaseDependants(offers, tx, { kind: 'group', id, name: row.name });
+      await tx.em().nativeDelete(GroupEntity, id);
+    });
     this.announce(id);
   }
 

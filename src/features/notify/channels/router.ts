@@ -1,3 +1,5 @@
+import { LockMode } from '@mikro-orm/postgresql';
+import { MoveTo, moveDependants, releaseDependants } from '../../accounts/index.js';
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import {
@@ -35,7 +37,7 @@ const TestResult = z
   .meta({ id: 'ChannelTestResult', description: 'Whether a test message reached a channel' });
 
 export const channelsRouter = (
-  needs: Needs<'db' | 'clock' | 'settings'>,
+  needs: Needs<'offers' | 'db' | 'clock' | 'settings'>,
   channels: Channels,
 ): Procedures => ({
   list: procedure({
@@ -103,12 +105,17 @@ export const channelsRouter = (
   delete: procedure({
     summary: 'Delete a channel',
     route: 'DELETE /notifications/{channel_id}',
-    access: can.write(channel),
+    access: can.write(channel, { ...channel, param: 'move_to' }),
   })
-    .input(ById)
+    .input(ById.extend({ move_to: MoveTo }))
     .output(Message)
-    .mutation(async ({ input }) => {
-      await needs.db.em().nativeDelete(ChannelEntity, input.channel_id);
+    .mutation(async ({ ctx, input: { channel_id: id, move_to } }) => {
+      await moveDependants(needs.offers, ctx.caller, { kind: 'channel', id }, move_to);
+      await needs.db.transaction(async (tx) => {
+        const row = await tx.em().findOne(ChannelEntity, id, { lockMode: LockMode.PESSIMISTIC_WRITE });
+        if (row) await releaseDependants(needs.offers, tx, { kind: 'channel', id, name: row.name });
+        await tx.em().nativeDelete(ChannelEntity, id);
+      });
       return { message: 'The channel was deleted.' };
     }),
 

@@ -1,3 +1,4 @@
+import { stillMissing } from '../../accounts/index.js';
 import { LockMode } from '@mikro-orm/postgresql';
 import { localDate } from '../../../domain/calendar.js';
 import { nextRunAt } from '../../../domain/cron.js';
@@ -46,7 +47,10 @@ export class Digests {
       // A change of anything else must not lose a run that is due.
       const retimed = cron !== old.cron || enabled !== old.enabled;
       const next_run_at = enabled ? nextRunAt(cron, timezone, this.needs.clock.now()) : null;
-      const changes = { ...input, vehicle_ids: withinKey(caller, vehicle_ids) };
+      const given = (ids?: number[] | null): boolean => ids === null || Boolean(ids?.length);
+      const replaced = { channel: given(input.channel_ids), vehicle: given(input.vehicle_ids) };
+      const missing = stillMissing(old.missing, replaced, enabled);
+      const changes = { ...input, missing, vehicle_ids: withinKey(caller, vehicle_ids) };
       const [row] = await tx.update(
         DigestEntity,
         { id },

@@ -1,3 +1,4 @@
+import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
@@ -23,6 +24,7 @@ export const Schedule = z
     enabled: z.boolean(),
     channel_ids: Ids,
     vehicle_ids: Ids,
+    missing: Missing,
     timezone: z.string(),
     next_run_at: Timestamp.nullable(),
     last_run_at: Timestamp.nullable(),

@@ -2,10 +2,10 @@ import { LockMode } from '@mikro-orm/postgresql';
 import { defineTopic } from '../../../platform/bus/index.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
-import { batched } from '../../../platform/procedure/index.js';
+import { batched, type Caller } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
-import { AccessCache, INSTALL_USER_ID } from '../../accounts/index.js';
-import { Hook } from '../../module.js';
+import { AccessCache, INSTALL_USER_ID, moveDependants, releaseDependants } from '../../accounts/index.js';
+import { Hook, type Offers } from '../../module.js';
 import { GeofenceEntity, GeofenceMarkEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { fencesOfVehicles, staleVehicles } from './geofences.sql.js';
@@ -22,8 +22,12 @@ export function addGeofence(sql: Sql, owner_id: number, input: GeofenceInput): P
   return sql.insert(GeofenceEntity, { owner_id, name, latitude, longitude, radius, pricing });
 }
 
-export function deleteGeofences(sql: Sql, ids: number[]): Promise<number> {
-  return sql.em().nativeDelete(GeofenceEntity, { id: ids });
+export function deleteGeofences(offers: Offers, sql: Sql, ids: number[]): Promise<number> {
+  return sql.transaction(async (tx) => {
+    const rows = await tx.em().find(GeofenceEntity, { id: ids }, { lockMode: LockMode.PESSIMISTIC_WRITE });
+    for (const { id, name } of rows) await releaseDependants(offers, tx, { kind: 'geofence', id, name });
+    return tx.em().nativeDelete(GeofenceEntity, { id: ids });
+  });
 }
 
 export interface VehicleFences {
@@ -93,9 +97,10 @@ export class Geofences {
     return toGeofence(row);
   }
 
-  async delete(id: number): Promise<void> {
+  async delete(caller: Caller, id: number, moveTo?: number): Promise<void> {
     const row = (await this.needs.db.em().findOne(GeofenceEntity, id)) ?? geofence.missing();
-    await deleteGeofences(this.needs.db, [id]);
+    await moveDependants(this.needs.offers, caller, { kind: 'geofence', id }, moveTo);
+    await deleteGeofences(this.needs.offers, this.needs.db, [id]);
     await this.changed(row.owner_id);
   }
 

@@ -1,3 +1,4 @@
+import { MoveTo } from '../../accounts/index.js';
 import { z } from 'zod';
 import {
   can,
@@ -59,12 +60,12 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
   delete: procedure({
     summary: 'Delete a geofence',
     route: 'DELETE /geofences/{geofence_id}',
-    access: can.write(geofence),
+    access: can.write(geofence, { ...geofence, param: 'move_to' }),
   })
-    .input(ById)
+    .input(ById.extend({ move_to: MoveTo }))
     .output(Message)
-    .mutation(async ({ input }) => {
-      await geofences.delete(input.geofence_id);
+    .mutation(async ({ ctx, input }) => {
+      await geofences.delete(ctx.caller, input.geofence_id, input.move_to);
       return { message: 'The geofence was deleted.' };
     }),
 });

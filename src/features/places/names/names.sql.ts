@@ -1,3 +1,6 @@
+import type { Circle } from '../../../domain/geofence.js';
+import { EARTH_RADIUS_M } from '../../../domain/geometry.js';
+import type { Spot } from '../../../domain/stops.js';
 import type { Coordinates } from '../../../domain/signals/types.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
@@ -124,4 +127,43 @@ export function visitedPlaces(
       return count;
     },
   });
+}
+
+export type StopSpot = Spot & Pick<Visited, 'name' | 'last_visited'> & { first_drive: number; last_drive: number };
+
+/** Where drives ended, summed up by squares of about 30 m, so that years of history are few rows. */
+export function stopSpots(
+  db: Sql,
+  vehicleIds: readonly number[] | null,
+  period: Period,
+  newestDrive: number | null,
+): Promise<StopSpot[]> {
+  const { from, to } = periodBounds(period);
+  return db.query(
+    `select avg(end_latitude) as latitude, avg(end_longitude) as longitude, count(*)::int as visit_count,
+       max(end_place) as name, max(ended_at) as last_visited, min(id) as first_drive, max(id) as last_drive,
+       substring(end_place_key from '^geofence:([0-9]+)$')::int as geofence_id
+     from drives
+     where ($1::int[] is null or vehicle_id = any($1)) and started_at >= $2 and started_at < $3
+       and ($4::bigint is null or id <= $4) and ended_at is not null and end_latitude + end_longitude is not null
+     group by round(end_latitude / 0.0003), round(end_longitude / 0.0003), end_place_key`,
+    [vehicleIds, from, to, newestDrive],
+  );
+}
+
+export function countWithin(
+  db: Sql,
+  vehicleIds: readonly number[] | null,
+  { latitude, longitude, radius }: Circle,
+): Promise<{ charge_count: number; visit_count: number }> {
+  // `$4` is the radius as an angle. The latitude alone rules most rows out.
+  const inside = (end: string): string =>
+    `($1::int[] is null or vehicle_id = any($1)) and abs(${end}latitude - $2::float8) <= degrees($4::float8)
+     and sin(radians(${end}latitude - $2) / 2) ^ 2 + cos(radians(${end}latitude)) * cos(radians($2))
+       * sin(radians(${end}longitude - $3::float8) / 2) ^ 2 <= sin($4 / 2) ^ 2`;
+  return db.queryOne(
+    `select (select count(*) from charges where ${inside('')}) as charge_count,
+       (select count(*) from drives where ended_at is not null and ${inside('end_')}) as visit_count`,
+    [vehicleIds, latitude, longitude, radius / EARTH_RADIUS_M],
+  );
 }

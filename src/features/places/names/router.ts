@@ -1,3 +1,5 @@
+import { GeofenceInput } from '../geofences/schema.js';
+import { StopCluster, stopClusters } from './clusters.js';
 import { z } from 'zod';
 import {
   can,
@@ -7,11 +9,12 @@ import {
   period,
   procedureWith,
   Timestamp,
+  visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { Bounds, MapTown, townsWithin } from './map-towns.js';
-import { visitedPlaces } from './names.sql.js';
+import { countWithin, visitedPlaces } from './names.sql.js';
 
 const procedure = procedureWith({ tag: 'Visited Locations' });
 
@@ -25,6 +28,10 @@ const VisitedLocation = z
     last_visited: Timestamp,
   })
   .meta({ id: 'VisitedLocation', description: 'A place where vehicles have stopped, and how often' });
+
+const CircleContents = z
+  .object({ charge_count: z.int32(), visit_count: z.int32().describe('Drives that ended in it') })
+  .meta({ id: 'CircleContents', description: 'How much of the history lies within a circle' });
 
 const PlaceCredit = z
   .object({ text: z.string(), url: z.string() })
@@ -47,6 +54,27 @@ export const locationsRouter = ({ db, config, clock }: Needs<'db' | 'config' | '
     .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
     .output(z.array(VisitedLocation))
     .query(({ ctx, input }) => visitedPlaces(db, ctx, input, clock.now())),
+
+  clusters: procedure({
+    summary: 'List the spots where vehicles stop, most visited first',
+    description: 'Stops are gathered by distance, where `/locations` gathers them by name.',
+    route: 'GET /locations/clusters',
+    paged: true,
+    access: can.read(...FLEET),
+    relations: [{ on: 'Vehicle', field: 'stop_clusters', args: { vehicle_id: 'id' } }],
+  })
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
+    .output(z.array(StopCluster))
+    .query(({ ctx, input }) => stopClusters(db, ctx, input)),
+
+  circle: procedure({
+    summary: 'Count the charges and arrivals that a geofence would hold',
+    route: 'GET /locations/circle',
+    access: can.read(...FLEET),
+  })
+    .input(GeofenceInput.pick({ latitude: true, longitude: true, radius: true }).extend(fleetFilter))
+    .output(CircleContents)
+    .query(({ ctx, input }) => countWithin(db, visibleVehicleIds(ctx.caller, input.vehicle_id), input)),
 
   towns: procedure({
     summary: 'List up to 40 towns spread over an area, to label a map',

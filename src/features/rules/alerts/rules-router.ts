@@ -9,7 +9,7 @@ import {
   referringTo,
   visible,
 } from '../../../platform/procedure/index.js';
-import { FLEET, filteredVehicleIds, fleetFilter, group, vehicle } from '../../accounts/index.js';
+import { FLEET, filteredVehicleIds, fleetFilter, group, MoveTo, vehicle } from '../../accounts/index.js';
 import { channel } from '../../notify/index.js';
 import { geofence } from '../../places/index.js';
 import type { Alerts } from './alerts.js';
@@ -62,7 +62,7 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
     summary: 'Change an alert rule',
     description: 'Fields that are left out stay as they are. A new condition starts afresh.',
     route: 'PUT /alerts/rules/{rule_id}',
-    access: can.write(alertRule, ...REFERENCES),
+    access: can.write(alertRule, visible(vehicle), visible(group), ...REFERENCES),
   })
     .input(RuleChange)
     .output(AlertRule)
@@ -71,12 +71,12 @@ export const alertRulesRouter = (needs: TrialNeeds, rules: AlertRules, alerts: A
   delete: procedure({
     summary: 'Delete an alert rule',
     route: 'DELETE /alerts/rules/{rule_id}',
-    access: can.write(alertRule),
+    access: can.write(alertRule, { ...alertRule, param: 'move_to' }),
   })
-    .input(ById)
+    .input(ById.extend({ move_to: MoveTo }))
     .output(Message)
     .mutation(async ({ ctx, input }) => {
-      await rules.delete(ctx.caller, input.rule_id);
+      await rules.delete(ctx.caller, input.rule_id, input.move_to);
       return { message: 'The rule was deleted.' };
     }),
 

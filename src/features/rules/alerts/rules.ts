@@ -1,3 +1,4 @@
+import { moveDependants, releaseDependants, stillMissing } from '../../accounts/index.js';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { badRequest, forbidden } from '../../../domain/errors.js';
@@ -36,9 +37,16 @@ export function specOf({ type, threshold, geofence_id, params }: z.infer<typeof 
 }
 
 /** A key that is limited to some vehicles has no say over the rules of others. */
-function withinKey(caller: Caller, { vehicle_id }: Target): boolean {
+export function withinKey(caller: Caller, { vehicle_id }: Target): boolean {
   const allowed = caller.key?.vehicleIds;
   return !allowed || (vehicle_id !== null && allowed.includes(vehicle_id));
+}
+
+function targetOf(caller: Caller, { vehicle_id = null, group_id = null }: Partial<Target>): Target {
+  if ((vehicle_id === null) === (group_id === null)) throw badRequest('Give either vehicle_id or group_id.');
+  if (!withinKey(caller, { vehicle_id, group_id }))
+    throw forbidden('A key that is limited to vehicles cannot make a rule for a group.');
+  return { vehicle_id, group_id };
 }
 
 /** The caller has checked the owner's rights, and publishes `alertRulesChanged`. */
@@ -63,7 +71,7 @@ export function insertRule(
 
 /** The rules as their owners read and write them. */
 export class AlertRules {
-  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'secrets' | 'directory'>) {}
+  constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'secrets' | 'directory' | 'offers'>) {}
 
   async list(caller: Caller, only?: number[]): Promise<AlertRule[]> {
     const rows = await this.needs.db
@@ -83,11 +91,7 @@ export class AlertRules {
   }
 
   async create(caller: Caller, input: z.infer<typeof NewRule>): Promise<AlertRule> {
-    const target = { vehicle_id: input.vehicle_id ?? null, group_id: input.group_id ?? null };
-    if ((target.vehicle_id === null) === (target.group_id === null))
-      throw badRequest('Give either vehicle_id or group_id.');
-    if (!withinKey(caller, target))
-      throw forbidden('A key that is limited to vehicles cannot make a rule for a group.');
+    const target = targetOf(caller, input);
     specOf(input);
     if (input.command) await checkAction(this.needs, caller, await this.vehiclesOf(target), input.command);
     return this.announce(await insertRule(this.needs, this.needs.db, caller.userId, input));
@@ -95,31 +99,47 @@ export class AlertRules {
 
   async change(
     caller: Caller,
-    { rule_id: id, command, ...given }: z.infer<typeof RuleChange>,
+    { rule_id: id, command, vehicle_id, group_id, ...given }: z.infer<typeof RuleChange>,
   ): Promise<AlertRule> {
     const { needs } = this;
     const now = needs.clock.now();
     const old = await this.find(caller, id);
-    const row = { ...old, ...defined(given), updated_at: formatTimestamp(now) };
+    const target = vehicle_id || group_id ? targetOf(caller, { vehicle_id, group_id }) : null;
+    const row = { ...old, ...defined(given), ...target, updated_at: formatTimestamp(now) };
+    const replaced = {
+      // No place means any place, which a rule for one must never slip into.
+      geofence: row.geofence_id !== null || !RULES[row.type].takes.includes('geofence_id'),
+      channel: row.channel_ids?.length !== 0,
+      vehicle: target,
+      group: target,
+    };
+    row.missing = stillMissing(old.missing, replaced, row.enabled);
+    const moved = row.vehicle_id !== old.vehicle_id || row.group_id !== old.group_id;
     if (command !== undefined) {
       const stored =
         old.command && needs.secrets.canOpen(old.command) ? [openAction(needs, old.command)] : [];
       const [action] = withStoredSecrets(command ? [command] : [], stored);
       row.command = action ? sealAction(needs, action) : null;
     }
-    const restarts = !isDeepStrictEqual(specOf(row), specOf(old)) || (row.enabled && !old.enabled);
+    const restarts = moved || !isDeepStrictEqual(specOf(row), specOf(old)) || (row.enabled && !old.enabled);
     // Whoever changes when a command is sent needs the right to send it.
     if (row.command && (command || restarts))
       await checkAction(needs, caller, await this.vehiclesOf(row), openAction(needs, row.command));
     if (restarts) Object.assign(row, { revision: old.revision + 1, active_since: now });
-    const { id: _, owner_id: _owner, ...columns } = row;
-    const [changed] = await needs.db.update(AlertRuleEntity, { id }, columns);
+    // Only what differs is written, so that a deletion which came between is not undone.
+    const columns = Object.entries(row).filter(([key, value]) => !isDeepStrictEqual(value, old[key as keyof RuleRow]));
+    const [changed] = await needs.db.update(AlertRuleEntity, { id }, Object.fromEntries(columns));
     return this.announce(changed ?? alertRule.missing());
   }
 
-  async delete(caller: Caller, id: number): Promise<void> {
+  async delete(caller: Caller, id: number, moveTo?: number): Promise<void> {
     const row = await this.find(caller, id);
-    if ((await this.needs.db.em().nativeDelete(AlertRuleEntity, id)) === 0) alertRule.missing();
+    const { db, offers } = this.needs;
+    await moveDependants(offers, caller, { kind: 'alert_rule', id }, moveTo);
+    await db.transaction(async (tx) => {
+      await releaseDependants(offers, tx, { kind: 'alert_rule', id, name: row.name });
+      if ((await tx.em().nativeDelete(AlertRuleEntity, id)) === 0) alertRule.missing();
+    });
     await this.announce(row);
   }
 

@@ -1,3 +1,4 @@
+import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { RULE_TYPES, RuleParams } from '../../../domain/rules/index.js';
 import { defineTopic } from '../../../platform/bus/index.js';
@@ -68,7 +69,11 @@ export const RuleInput = Condition.extend({
 });
 
 export const NewRule = RuleInput.extend({ vehicle_id: Id.optional(), group_id: Id.optional() });
-export const RuleChange = RuleInput.partial().extend({ rule_id: Id });
+export const RuleChange = RuleInput.partial().extend({
+  rule_id: Id,
+  vehicle_id: Id.nullish().describe('Moves the rule to this vehicle. Null changes nothing'),
+  group_id: Id.nullish().describe('Moves the rule to this group. Null changes nothing'),
+});
 export const TrialInput = Condition.extend({ vehicle_id: Id, ...period });
 
 export const AlertRule = z
@@ -95,6 +100,7 @@ export const AlertRule = z
       complete: true,
     }),
     enabled: z.boolean(),
+    missing: Missing,
     created_at: Timestamp,
     updated_at: Timestamp,
   })

@@ -1,3 +1,4 @@
+import { type Missing, stillMissing } from '../../accounts/index.js';
 import type { Condition } from '../../../domain/conditions.js';
 import { nextRunAt } from '../../../domain/cron.js';
 import { forbidden } from '../../../domain/errors.js';
@@ -13,12 +14,14 @@ import type { Needs } from '../needs.js';
 import { type Action, type Automation, type AutomationInput, automation } from './schema.js';
 
 type AutomationNeeds = Needs<'db' | 'clock' | 'secrets' | 'directory' | 'settings' | 'geofences'>;
-type Columns = Omit<AutomationRow, 'id' | 'owner_id' | 'token_hash' | 'created_at'>;
+type Columns = Omit<AutomationRow, 'id' | 'owner_id' | 'token_hash' | 'created_at' | 'missing'>;
 
 interface Referents {
   /** Of its rule: null for a group's rule, and undefined when there is no such rule. */
   ruleVehicleId: number | null | undefined;
   geofenceIds: number[];
+  /** It has lost its rule, and may be saved without one while it is off. */
+  ruleless?: boolean;
 }
 
 export const originOf = (id: number): string => `automation:${id}`;
@@ -75,11 +78,11 @@ export class Automations {
   async check(
     caller: Caller,
     input: AutomationInput,
-    { ruleVehicleId, geofenceIds }: Referents,
+    { ruleVehicleId, geofenceIds, ruleless }: Referents,
   ): Promise<void> {
     await this.needs.directory.assertMay(caller, input.vehicle_id, 'viewer');
     if (input.trigger === 'cron' && !input.cron) throw badField('cron', 'A cron trigger needs it');
-    if (input.trigger === 'rule') {
+    if (input.trigger === 'rule' && !ruleless) {
       if (ruleVehicleId === undefined)
         throw badField('rule_id', 'A rule trigger needs one of your alert rules');
       if ((ruleVehicleId ?? input.vehicle_id) !== input.vehicle_id)
@@ -114,9 +117,24 @@ export class Automations {
   /** Checks the whole automation whatever changed, since a new trigger or condition also decides when commands run. */
   async save(caller: Caller, input: AutomationInput, old?: AutomationRow): Promise<Automation> {
     const { db, geofences, settings } = this.needs;
-    const rule = input.rule_id ? await db.em().findOne(AlertRuleEntity, input.rule_id) : null;
+    const rule = input.trigger === 'rule' && input.rule_id ? await db.em().findOne(AlertRuleEntity, input.rule_id) : null;
     const geofenceIds = (await geofences.ofOwner(caller.userId)).map(({ id }) => id);
-    await this.check(caller, input, { ruleVehicleId: rule?.vehicle_id, geofenceIds });
+    const placesOf = (of?: Pick<AutomationInput, 'conditions'>): number[] =>
+      of?.conditions?.flatMap(({ type, geofence_id }) => (type === 'place' && geofence_id) || []) ?? [];
+    const lacks = (kind: Missing[number]['kind'], of?: { missing: Missing } | null): boolean =>
+      of?.missing.some((each) => each.kind === kind) ?? false;
+    const ruleless = input.trigger === 'rule' && !rule && lacks('alert_rule', old);
+    const replaced = {
+      alert_rule: !ruleless,
+      geofence: placesOf(input).every((id) => geofenceIds.includes(id)) && !lacks('geofence', rule),
+      channel: input.channel_ids?.length !== 0 && !lacks('channel', rule),
+      group: !lacks('group', rule),
+      vehicle: !lacks('vehicle', rule),
+    };
+    const missing = stillMissing(old?.missing ?? [], replaced, input.enabled ?? true);
+    // While it is off, it may keep the place that it has lost.
+    if (input.enabled === false) geofenceIds.push(...placesOf(old));
+    await this.check(caller, input, { ruleVehicleId: rule?.vehicle_id, geofenceIds, ruleless });
     const token = input.trigger === 'webhook' && !old?.token_hash ? newToken('vtw_') : undefined;
     if (token && (caller.key || caller.impersonator))
       throw forbidden(
@@ -126,7 +144,7 @@ export class Automations {
     const hash = token && hashToken(token);
     if (!old) return this.describe(await this.add(db, caller.userId, zone, input, hash), token);
     const token_hash = input.trigger === 'webhook' ? hash : null;
-    return this.describe(await this.change(old.id, { ...this.columnsOf(input, zone), token_hash }), token);
+    return this.describe(await this.change(old.id, { ...this.columnsOf(input, zone), token_hash, missing }), token);
   }
 
   async update(caller: Caller, id: number, changes: Partial<AutomationInput>): Promise<Automation> {
@@ -150,6 +168,15 @@ export class Automations {
       await this.withdraw(tx, id);
       await tx.em().nativeDelete(AutomationEntity, id);
     });
+  }
+
+  /** Whoever starts it by hand needs the right to send its commands. */
+  async loadToRun(caller: Caller, id: number): Promise<AutomationRow> {
+    const row = await this.load(caller, id);
+    await this.needs.directory.assertMay(caller, row.vehicle_id, 'viewer');
+    for (const { command, params } of this.actionsOf(row))
+      if (command) await checkAction(this.needs, caller, [row.vehicle_id], { command, params });
+    return row;
   }
 
   async rotateToken(id: number): Promise<Automation> {
@@ -188,7 +215,7 @@ export class Automations {
   }
 
   /** Stops whatever was triggered and has not happened yet. */
-  private async withdraw(tx: Sql, automation_id: number): Promise<void> {
+  async withdraw(tx: Sql, automation_id: number): Promise<void> {
     await skipPendingRuns(tx, 'The automation was changed.', { automation_id });
     await this.needs.commandQueue.cancel(tx, originOf(automation_id));
   }

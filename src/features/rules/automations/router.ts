@@ -21,6 +21,7 @@ import type { Triggers } from './triggers.js';
 
 const procedure = procedureWith({ tag: 'Automations' });
 const ById = z.object({ automation_id: Id });
+const Started = z.object({ run_id: Id }).meta({ id: 'AutomationStarted', description: 'The run that a trigger began' });
 const REFERRED = [visible(vehicle), triggerRule, { ...channel, param: 'channel_ids' }];
 
 export const automationsRouter = (automations: Automations, runs: Runs, triggers: Triggers): Procedures => ({
@@ -113,13 +114,28 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
 
   testRun: procedure({
     summary: 'Show what an automation would do now',
-    description: 'Nothing is sent or recorded.',
+    description: 'It would not run while it is off, without its rule, or on a day that its schedule leaves out. Nothing is sent or recorded.',
     route: 'POST /automations/{automation_id}/test-run',
     access: can.write(automation),
   })
     .input(ById)
     .output(DryRun)
-    .mutation(async ({ ctx, input }) => runs.assess(await automations.load(ctx.caller, input.automation_id))),
+    .mutation(async ({ ctx, input }) => runs.dryRun(await automations.load(ctx.caller, input.automation_id))),
+
+  run: procedure({
+    summary: 'Run an automation now',
+    description: 'Whatever its trigger, and even while it is off. Its history tells how the run ends.',
+    route: 'POST /automations/{automation_id}/run',
+    status: 202,
+    errors: [429],
+    access: can.write(automation),
+  })
+    .input(ById.extend({ ignore_conditions: z.boolean().optional().describe('Run even if they do not hold') }))
+    .output(Started)
+    .mutation(async ({ ctx, input }) => {
+      const row = await automations.loadToRun(ctx.caller, input.automation_id);
+      return { run_id: await triggers.byHand(row, input.ignore_conditions ?? false) };
+    }),
 
   rotateToken: procedure({
     summary: "Replace an automation's webhook token",
@@ -140,8 +156,6 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     foreignInput: true,
   })
     .input(z.object({ token: z.string().max(200) }))
-    .output(
-      z.object({ run_id: Id }).meta({ id: 'AutomationStarted', description: 'The run that a trigger began' }),
-    )
+    .output(Started)
     .mutation(async ({ input }) => ({ run_id: await triggers.byWebhook(input.token) })),
 });

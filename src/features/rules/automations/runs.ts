@@ -1,3 +1,6 @@
+import { localDate, startOfDay } from '../../../domain/calendar.js';
+import { nextRun } from '../../../domain/cron.js';
+import { outcomeOf, reportFailure, UNHEARD } from './failures.js';
 import type { Loaded } from '@mikro-orm/postgresql';
 import { holds } from '../../../domain/conditions.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
@@ -11,9 +14,10 @@ import {
   type Period,
   within,
 } from '../../../platform/procedure/index.js';
-import { type FleetFilter, filteredVehicleIds } from '../../accounts/index.js';
+import { describeMissing, type FleetFilter, filteredVehicleIds } from '../../accounts/index.js';
 import { type CommandQueue, EXPIRY } from '../command-queue/queue.js';
 import {
+  AlertRuleEntity,
   AutomationEntity,
   type AutomationRow,
   AutomationRunEntity,
@@ -47,11 +51,11 @@ export class Runs {
     });
     const run_id = runs.map(({ id }) => id);
     const commands = await db.em().find(QueuedCommandEntity, { run_id }, { orderBy: { id: 'asc' } });
-    return runs.map((run) => ({
-      ...run,
-      vehicle_id: (run as Loaded<RunRow, 'automation'>).automation.$.vehicle_id,
-      commands: commands.filter((command) => command.run_id === run.id),
-    }));
+    return runs.map((run) => {
+      const own = commands.filter((command) => command.run_id === run.id);
+      const { vehicle_id } = (run as Loaded<RunRow, 'automation'>).automation.$;
+      return { ...run, ...outcomeOf(run, own), vehicle_id, commands: own };
+    });
   }
 
   async prune(): Promise<void> {
@@ -62,10 +66,37 @@ export class Runs {
   }
 
   /** What the automation would do now. It changes nothing. */
-  async assess(row: AutomationRow): Promise<DryRun> {
+  async dryRun(row: AutomationRow): Promise<DryRun> {
+    const [verdict, idle] = [await this.assess(row), await this.whyIdle(row)];
+    return idle ? { ...verdict, would_run: false, reason: idle } : verdict;
+  }
+
+  /** Why its trigger would not start it today. */
+  private async whyIdle(row: AutomationRow): Promise<string | null> {
+    const { db, clock, settings, directory } = this.needs;
+    const [lack] = row.missing;
+    if (lack) return `It is switched off. ${describeMissing(lack)}`;
+    if (!row.enabled) return 'It is switched off.';
+    if (row.trigger === 'webhook') return row.token_hash ? null : 'Its webhook has no token.';
+    if (row.cron !== null) {
+      const zone = await settings.timezoneOf(row.owner_id);
+      const today = localDate(clock.now(), zone);
+      const first = nextRun(row.cron, zone, startOfDay(today, zone) - 1);
+      return first !== null && localDate(first, zone) === today ? null : 'Today is not one of its days.';
+    }
+    const rule = row.rule_id === null ? null : await db.em().findOne(AlertRuleEntity, row.rule_id);
+    if (!rule) return 'Its rule was deleted.';
+    if (!rule.enabled) return `Its rule “${rule.name}” is switched off.`;
+    const watched = rule.group_id === null ? [rule.vehicle_id] : await directory.membersOf(rule.group_id);
+    return watched.includes(row.vehicle_id) ? null : `Its rule “${rule.name}” does not watch this car.`;
+  }
+
+  /** What it would do once triggered. `broken` is a refusal that no condition explains. */
+  private async assess(row: AutomationRow): Promise<DryRun & { broken?: true }> {
     const { clock, directory, settings, live, geofences, automations } = this.needs;
     const { actions } = automations.describe(row);
-    const refusal = (reason: string): DryRun => ({
+    const refusal = (reason: string): DryRun & { broken: true } => ({
+      broken: true,
       would_run: false,
       reason,
       conditions: [],
@@ -116,11 +147,14 @@ export class Runs {
     await forEachSettled(runs, { nameOf, stopping }, (run) => this.perform(run.automation.$, run));
   }
 
-  private async perform(row: AutomationRow, { id: runId, triggered_at }: RunRow): Promise<void> {
+  private async perform(row: AutomationRow, run: RunRow): Promise<void> {
+    const { id: runId, triggered_at } = run;
     const { db, clock, automations, commandQueue, outbox } = this.needs;
     const at = toMicros(triggered_at);
     const expired = clock.now() >= at + EXPIRY;
-    const reason = expired ? 'It could not start within 2 minutes.' : (await this.assess(row)).reason;
+    const { reason, broken } = expired
+      ? { reason: 'It could not start within 2 minutes.', broken: true }
+      : await this.assess(run.ignore_conditions ? { ...row, conditions: [] } : row);
     const status = expired ? 'expired' : reason ? 'skipped' : 'ran';
     const whose = { ownerId: row.owner_id, vehicleId: row.vehicle_id };
     await db.transaction(async (tx) => {
@@ -129,7 +163,9 @@ export class Runs {
         { id: runId, status: 'pending' },
         { status, reason },
       );
+      if (won && broken && reason) await reportFailure(this.needs, tx, runId, reason);
       if (won?.status !== 'ran') return;
+      let unheard = false;
       for (const { command, params, message = '' } of automations.actionsOf(row)) {
         if (command)
           await commandQueue.queueCommand(tx, {
@@ -140,8 +176,8 @@ export class Runs {
             at,
             runId,
           });
-        else
-          await outbox.enqueue(tx, {
+        else {
+          const takers = await outbox.enqueue(tx, {
             ...whose,
             channelIds: row.channel_ids,
             title: row.name,
@@ -150,7 +186,10 @@ export class Runs {
             event: 'automation',
             data: { automation_id: row.id, run_id: runId, vehicle_id: row.vehicle_id },
           });
+          unheard = takers === 0;
+        }
       }
+      if (unheard) await tx.update(AutomationRunEntity, { id: runId }, { reason: UNHEARD });
     });
   }
 }

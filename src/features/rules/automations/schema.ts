@@ -1,3 +1,4 @@
+import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { COMPARISONS } from '../../../domain/conditions.js';
 import { CronExpression } from '../../../domain/cron.js';
@@ -94,6 +95,7 @@ export const Automation = z
     conditions: z.array(Condition),
     actions: z.array(Action),
     channel_ids: z.array(Id).nullable(),
+    missing: Missing,
     webhook_token: z.string().nullable().describe('Only in the reply that made it'),
     created_at: Timestamp,
     updated_at: Timestamp,
@@ -115,6 +117,12 @@ export const Run = z
       .enum(['pending', 'ran', 'skipped', 'expired'])
       .meta({ id: 'AutomationRunStatus', description: "What became of an automation's run" }),
     reason: z.string().nullable(),
+    outcome: z.enum(['running', 'succeeded', 'failed', 'skipped']).meta({
+      id: 'AutomationRunOutcome',
+      description: 'How a run ended, its commands included. One whose status is `ran` may yet have failed',
+    }),
+    failure: z.string().nullable().describe('Why it failed'),
+    manual: z.boolean().describe('Whether it was started by hand'),
     commands: z.array(
       z
         .object({ command: z.string(), status: QueueStatus, error: z.string().nullable() })

@@ -5,10 +5,10 @@ import type { Sql } from '../../../platform/database/index.js';
 import type { RecurringJob } from '../../../platform/scheduler.js';
 import { onSchedule } from '../../../platform/schedules.js';
 import { hashToken } from '../../../platform/tokens.js';
-import { AutomationEntity, type AutomationRow, AutomationRunEntity } from '../entities.js';
+import { AutomationEntity, type AutomationRow, AutomationRunEntity, type RunRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 
-const WEBHOOK_RUNS_PER_HOUR = 60;
+const RUNS_PER_HOUR = 60;
 
 const noSuchWebhook = defineError(
   'automation_webhook_not_found',
@@ -18,12 +18,12 @@ const noSuchWebhook = defineError(
 const tooManyRuns = defineError(
   'AUTOMATION_RATE_LIMITED',
   429,
-  `A webhook starts at most ${WEBHOOK_RUNS_PER_HOUR} runs an hour.`,
+  `An automation can be started at most ${RUNS_PER_HOUR} times an hour.`,
 );
 
 type AlertSource = Pick<AutomationRow, 'owner_id' | 'vehicle_id' | 'rule_id'>;
 
-/** The three ways in which a run begins. */
+/** The ways in which a run begins. */
 export class Triggers {
   constructor(private readonly needs: Needs<'db' | 'bus' | 'clock' | 'queue' | 'settings'>) {}
 
@@ -42,9 +42,16 @@ export class Triggers {
       const wanted = { enabled: true, token_hash: hashToken(token) };
       const row = await tx.em().findOne(AutomationEntity, wanted, { lockMode: LockMode.PESSIMISTIC_WRITE });
       if (!row) throw noSuchWebhook();
-      const recent = { automation_id: row.id, triggered_at: { $gt: formatTimestamp(clock.now() - HOUR) } };
-      if ((await tx.em().count(AutomationRunEntity, recent)) >= WEBHOOK_RUNS_PER_HOUR) throw tooManyRuns();
+      await this.limit(tx, row, false);
       return this.addRun(tx, row, clock.now());
+    });
+  }
+
+  byHand(row: AutomationRow, ignore_conditions: boolean): Promise<number> {
+    const { db, clock } = this.needs;
+    return db.transaction(async (tx) => {
+      await this.limit(tx, row, true);
+      return this.addRun(tx, row, clock.now(), { manual: true, ignore_conditions });
     });
   }
 
@@ -58,9 +65,15 @@ export class Triggers {
     });
   }
 
-  private async addRun(tx: Sql, { id: automation_id, trigger }: AutomationRow, at: Micros): Promise<number> {
+  private async limit(tx: Sql, { id: automation_id }: AutomationRow, manual: boolean): Promise<void> {
+    const triggered_at = { $gt: formatTimestamp(this.needs.clock.now() - HOUR) };
+    const count = await tx.em().count(AutomationRunEntity, { automation_id, manual, triggered_at });
+    if (count >= RUNS_PER_HOUR) throw tooManyRuns();
+  }
+
+  private async addRun(tx: Sql, { id: automation_id, trigger }: AutomationRow, at: Micros, how: Partial<Pick<RunRow, 'manual' | 'ignore_conditions'>> = {}): Promise<number> {
     await this.needs.queue.add(tx, 'automations', [automation_id]);
     const triggered_at = formatTimestamp(at);
-    return (await tx.insert(AutomationRunEntity, { automation_id, trigger, triggered_at })).id;
+    return (await tx.insert(AutomationRunEntity, { automation_id, trigger, triggered_at, ...how })).id;
   }
 }

@@ -1,3 +1,4 @@
+import { failureOf, reportFailure } from '../automations/failures.js';
 import { AppError, forbidden } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, HOUR, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql, Where } from '../../../platform/database/index.js';
@@ -51,6 +52,7 @@ type QueueNeeds = Needs<
   | 'installId'
   | 'config'
   | 'usage'
+  | 'outbox'
 >;
 
 /** Commands that nobody waits for. Each car gets its own in order, and no car waits for another. */
@@ -70,11 +72,12 @@ export class CommandQueue {
     const params = this.needs.secrets.seal(JSON.stringify(order.params ?? {}));
     const due_at = formatTimestamp(at);
     const row = { owner_id, vehicle_id, run_id, origin, command, triggered_at: due_at, due_at };
-    await tx.insert(
+    const queued = await tx.insert(
       QueuedCommandEntity,
       capped ? { ...row, status: 'capped', error: OVER_CAP } : { ...row, params },
     );
-    if (!capped) await this.needs.queue.add(tx, 'commands', [vehicle_id]);
+    if (capped) await this.report(tx, queued);
+    else await this.needs.queue.add(tx, 'commands', [vehicle_id]);
   }
 
   /** `ahead` is how many commands of the user's earlier jobs are still waiting. */
@@ -108,7 +111,7 @@ export class CommandQueue {
     const { db, clock } = this.needs;
     // Only the holder of the car's job sends, so this was left by an earlier one, and may have run.
     const error = 'The server stopped while sending it.';
-    await settle(db, { vehicle_id, status: 'sending' }, { status: 'unknown', error });
+    await this.conclude({ vehicle_id, status: 'sending' }, { status: 'unknown', error });
     const pending = { vehicle_id, status: 'pending' } as const;
     while (!signal.aborted) {
       const heads = await this.headsOf(vehicle_id);
@@ -139,7 +142,7 @@ export class CommandQueue {
   }
 
   private async record(row: Row, expiry: Micros, verdict: Verdict): Promise<void> {
-    const { db, clock } = this.needs;
+    const { clock } = this.needs;
     const { status, error = null, error_code = null, wait = 0, tried } = verdict;
     const attempts = tried ? row.attempts + 1 : row.attempts;
     // A row holds only its last turn, so a job's command takes at most one a minute.
@@ -147,11 +150,21 @@ export class CommandQueue {
     const due_at = formatTimestamp(Math.min(clock.now() + pause, expiry));
     const params = status === 'pending' ? row.params : null;
     // What a new holder or a restore has settled meanwhile must not come back to be sent again.
-    await settle(
-      db,
+    await this.conclude(
       { id: row.id, status: 'sending' },
       { status, error, error_code, attempts, due_at, params },
     );
+  }
+
+  private conclude(where: Where<Row>, outcome: Partial<Row>): Promise<void> {
+    return this.needs.db.transaction(async (tx) => {
+      for (const row of await settle(tx, where, outcome)) await this.report(tx, row);
+    });
+  }
+
+  private async report(tx: Sql, row: Row): Promise<void> {
+    const failure = failureOf(row);
+    if (failure && row.run_id !== null) await reportFailure(this.needs, tx, row.run_id, failure);
   }
 
   private async attempt(row: Row, job: Job | null, expiry: Micros): Promise<Verdict> {

@@ -1,3 +1,4 @@
+import { essential } from '../../accounts/index.js';
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
@@ -60,7 +61,11 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
       enabled: row.enabled,
       preferences: row.preferences,
     })),
-    alert_rules: await entries('alert_rules', AlertRuleEntity, (row) => ({
+    alert_rules: await entries('alert_rules', AlertRuleEntity, (row) => {
+      const [lack] = essential(row.missing);
+      // Without its place it would read as a rule for any.
+      if (lack) throw new Dangling(`its ${NOUNS[`${lack.kind}s`]} is gone`);
+      return {
       ...pick(row, ['type', 'threshold', 'params', 'severity', 'enabled']),
       vin: row.vehicle_id && nameOf(names, 'vehicles', row.vehicle_id),
       group: row.group_id && nameOf(names, 'groups', row.group_id),
@@ -68,7 +73,7 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
       channels: namesOf(names, 'channels', row.channel_ids),
       command:
         row.command && secrets.canOpen(row.command) ? publicAction(openAction(needs, row.command)) : null,
-    })),
+    };}),
     automations: await entries('automations', AutomationEntity, (row) => {
       const { actions } = needs.automations.describe(row);
       if (actions.length === 0) throw new Dangling('its actions cannot be decrypted');

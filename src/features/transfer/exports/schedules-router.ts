@@ -14,7 +14,7 @@ import {
   procedureWith,
   visible,
 } from '../../../platform/procedure/index.js';
-import { group, vehicle } from '../../accounts/index.js';
+import { group, stillMissing, vehicle } from '../../accounts/index.js';
 import { geofence } from '../../history/index.js';
 import { ExportJobEntity, ScheduledExportEntity } from '../entities.js';
 import { FILE_LIFETIME, queueJob } from './jobs.js';
@@ -28,7 +28,7 @@ const BySchedule = z.object({ schedule_id: Id });
 const ORDER = listOrder('scheduled exports', { id: 'int asc' });
 
 /** A key that is limited to some vehicles sees only the schedules of those. */
-function visibleTo({ userId, key }: Caller): Where<ScheduleRow> {
+export function visibleTo({ userId, key }: Caller): Where<ScheduleRow> {
   return { owner_id: userId, ...(key?.vehicleIds && { vehicle_id: { $in: key.vehicleIds } }) };
 }
 
@@ -41,7 +41,7 @@ async function columnsOf(
   { settings, clock }: ScheduleNeeds,
   caller: Caller,
   fields: ScheduleFields,
-): Promise<Omit<ScheduleRow, 'id' | 'owner_id' | 'last_run_at' | 'created_at'>> {
+): Promise<Omit<ScheduleRow, 'id' | 'owner_id' | 'last_run_at' | 'created_at' | 'missing'>> {
   const {
     name,
     cron,
@@ -68,6 +68,20 @@ async function columnsOf(
     enabled,
     next_run_at,
   };
+}
+
+export async function changeSchedule(
+  needs: ScheduleNeeds,
+  caller: Caller,
+  id: number,
+  changes: Partial<ScheduleFields>,
+): Promise<ScheduleRow> {
+  const old = await loadSchedule(needs, caller, id);
+  const columns = await columnsOf(needs, caller, { ...old, ...old.filter, ...defined(changes) });
+  const replaced = { geofence: columns.filter.geofence_id, group: columns.group_id ?? columns.vehicle_id };
+  const missing = stillMissing(old.missing, replaced, columns.enabled);
+  const [row] = await needs.db.update(ScheduledExportEntity, { id }, { ...columns, missing });
+  return row ?? scheduledExport.missing();
 }
 
 export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
@@ -129,8 +143,7 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
       const old = await loadSchedule(needs, ctx.caller, id);
       const fields = { ...old, ...old.filter, ...defined(changes) };
       ignoreOtherFilters(ctx, fields.type, fields);
-      const columns = await columnsOf(needs, ctx.caller, fields);
-      return (await needs.db.update(ScheduledExportEntity, { id }, columns))[0] ?? scheduledExport.missing();
+      return changeSchedule(needs, ctx.caller, id, changes);
     }),
 
   delete: procedure({
@@ -164,6 +177,7 @@ export const scheduledExportsRouter = (needs: ScheduleNeeds): Procedures => ({
     .output(ExportJob)
     .mutation(async ({ ctx, input }) => {
       const schedule = await loadSchedule(needs, ctx.caller, input.schedule_id);
+      stillMissing(schedule.missing, {}, true);
       return queueJob(needs, await jobOf(needs, schedule, needs.clock.now()));
     }),
 });

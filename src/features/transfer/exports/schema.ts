@@ -1,3 +1,4 @@
+import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import {
@@ -127,6 +128,7 @@ export const ScheduledExport = z
     format: ExportFormat,
     vehicle_id: Id.nullable(),
     group_id: Id.nullable(),
+    missing: Missing,
     filter: StoredFilter,
     period_days: z.int32().nullable(),
     keep: z.int32(),

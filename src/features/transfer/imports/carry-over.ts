@@ -103,13 +103,13 @@ async function addGeofences(
 
 /** One that the user has edited is theirs, and stays. */
 export async function removeGeofences(
-  { db, geofences }: Needs<'db' | 'geofences'>,
+  { db, geofences, offers }: Needs<'db' | 'geofences' | 'offers'>,
   importId: number,
 ): Promise<void> {
   const removed = await db.transaction(async (tx) => {
     const unedited = await lockUneditedGeofences(tx, importId);
     const ids = unedited.map(({ id }) => id);
-    await deleteGeofences(tx, ids);
+    await deleteGeofences(offers, tx, ids);
     return unedited;
   });
   await db.em().nativeDelete(ImportGeofenceEntity, { import_id: importId });

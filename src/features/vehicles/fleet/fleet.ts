@@ -1,3 +1,4 @@
+import { moveDependants, releaseDependants } from '../../accounts/index.js';
 import { asCarType } from '../../../domain/signals/index.js';
 import {
   asCoordinates,
@@ -11,7 +12,7 @@ import {
 import type { FieldName, SignalValue } from '../../../domain/signals/types.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
-import { batched, type Context } from '../../../platform/procedure/index.js';
+import { batched, type Caller, type Context } from '../../../platform/procedure/index.js';
 import {
   changeVehicles,
   displayName,
@@ -90,9 +91,14 @@ export class Fleet {
     return this.needs.db.em().count(VehicleEntity, where);
   }
 
-  async delete(id: number): Promise<void> {
-    for (const undo of this.needs.offers.of(beforeVehicleDeleted)) await undo(id);
-    await this.needs.registry.delete(id);
+  async delete(caller: Caller, id: number, moveTo?: number): Promise<void> {
+    const { offers, registry } = this.needs;
+    await moveDependants(offers, caller, { kind: 'vehicle', id }, moveTo);
+    const [car] = await this.find({ id });
+    for (const undo of offers.of(beforeVehicleDeleted)) await undo(id);
+    // The VIN goes with the car, and other users' rules keep this name.
+    const name = car?.display_name ?? null;
+    await registry.delete(id, (tx) => releaseDependants(offers, tx, { kind: 'vehicle', id, name }));
   }
 
   readonly get: (ctx: Context, id: number) => Promise<Vehicle | undefined> = batched(

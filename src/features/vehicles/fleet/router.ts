@@ -1,3 +1,4 @@
+import { MoveTo } from '../../accounts/index.js';
 import { z } from 'zod';
 import {
   type Caller,
@@ -123,13 +124,13 @@ export const vehiclesRouter = (
     summary: 'Delete a vehicle and all its data',
     description: 'It stays deleted, whatever still streams in, until a sync or an import brings it back.',
     route: 'DELETE /vehicles/{vehicle_id}',
-    access: can.write(vehicle),
+    access: can.write(vehicle, { ...vehicle, param: 'move_to' }),
     destructive: true,
   })
-    .input(ByVehicle)
+    .input(ByVehicle.extend({ move_to: MoveTo }))
     .output(Message)
-    .mutation(async ({ input }) => {
-      await fleet.delete(input.vehicle_id);
+    .mutation(async ({ ctx, input }) => {
+      await fleet.delete(ctx.caller, input.vehicle_id, input.move_to);
       return { message: 'The vehicle and all its data were deleted.' };
     }),
 
