@@ -1,7 +1,6 @@
-import { dependences } from '../accounts/index.js';
-import { digestDependence } from './digests/dependence.js';
 import { HOUR, MINUTE } from '../../domain/time.js';
 import { onSchedule } from '../../platform/schedules.js';
+import { dependences } from '../accounts/index.js';
 import type { Module } from '../module.js';
 import { Channels } from './channels/channels.js';
 import { keepChannels } from './channels/keep.js';
@@ -9,6 +8,7 @@ import { channelsRouter } from './channels/router.js';
 import { cancelPending, deliver } from './deliveries/deliver.js';
 import { Outbox } from './deliveries/outbox.js';
 import { deliveriesRouter } from './deliveries/router.js';
+import { digestDependence } from './digests/dependence.js';
 import { Digests } from './digests/digests.js';
 import { digestsRouter } from './digests/router.js';
 import * as entities from './entities.js';

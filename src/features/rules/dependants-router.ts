@@ -15,9 +15,7 @@ export const dependantsRouter = ({ offers }: Needs<'offers'>): Procedures => ({
     route: 'GET /dependants',
     access: can.read(geofence, channel, alertRule, visible(group), visible(vehicle)),
   })
-    .input(
-      z.object({ geofence_id: Id, channel_id: Id, rule_id: Id, group_id: Id, vehicle_id: Id }).partial(),
-    )
+    .input(z.object({ geofence_id: Id, channel_id: Id, rule_id: Id, group_id: Id, vehicle_id: Id }).partial())
     .output(z.array(Dependant))
     .query(async ({ ctx, input }) => {
       const named: [Referent['kind'], number | undefined][] = [

@@ -1,16 +1,15 @@
-import { dependences } from '../accounts/index.js';
-import { ruleDependence } from './alerts/dependence.js';
-import { automationDependence } from './automations/dependence.js';
-import { dependantsRouter } from './dependants-router.js';
 import { HOUR } from '../../domain/time.js';
+import { dependences } from '../accounts/index.js';
 import type { Module } from '../module.js';
 import { Alerts } from './alerts/alerts.js';
+import { ruleDependence } from './alerts/dependence.js';
 import { alertsRouter } from './alerts/router.js';
 import { AlertRules } from './alerts/rules.js';
 import { alertRulesRouter } from './alerts/rules-router.js';
 import { AlertStep } from './alerts/step.js';
 import { alertUpkeep } from './alerts/upkeep.js';
 import { Automations, skipPendingRuns } from './automations/automations.js';
+import { automationDependence } from './automations/dependence.js';
 import { keepWebhookTokens } from './automations/keep.js';
 import { automationsRouter } from './automations/router.js';
 import { Runs } from './automations/runs.js';
@@ -18,6 +17,7 @@ import { Triggers } from './automations/triggers.js';
 import { CommandJobs } from './command-jobs/jobs.js';
 import { commandJobsRouter } from './command-jobs/router.js';
 import { CommandQueue } from './command-queue/queue.js';
+import { dependantsRouter } from './dependants-router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 

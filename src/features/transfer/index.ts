@@ -1,4 +1,3 @@
-import { exportDependence } from './exports/dependence.js';
 import { HOUR, MINUTE } from '../../domain/time.js';
 import { vehicleDeleted } from '../../signals/index.js';
 import { AuditLog, accessChanged, dependences } from '../accounts/index.js';
@@ -11,6 +10,7 @@ import { pruneBackups } from './backups/retention.js';
 import { backupHandler, backupSchedules, queueKeptRuns } from './backups/runner.js';
 import { backupsRouter } from './backups/runs-router.js';
 import * as entities from './entities.js';
+import { exportDependence } from './exports/dependence.js';
 import { exportsChanged } from './exports/jobs.js';
 import { exportJobsRouter } from './exports/jobs-router.js';
 import { sweepExports } from './exports/retention.js';

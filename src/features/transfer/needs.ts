@@ -27,4 +27,5 @@ export type SettingsNeeds = Needs<'db' | 'bus' | 'clock' | 'secrets' | 'director
 /** An export or an import may be of a whole account. */
 type AccountNeeds = SettingsNeeds & Needs<'config' | 'log' | 'queue' | 'signalLog' | 'registry'>;
 export type ExportNeeds = AccountNeeds & Needs<'fleet'>;
-export type ImportNeeds = AccountNeeds & Needs<'offers' | 'intake' | 'worker' | 'renamePlaces' | 'setImportedCosts'>;
+export type ImportNeeds = AccountNeeds &
+  Needs<'offers' | 'intake' | 'worker' | 'renamePlaces' | 'setImportedCosts'>;

@@ -180,6 +180,48 @@ it('keeps odd text as it is, from the saved automation to the notification', asy
   await alice.delete(`/notifications/${channel.id}`);
 });
 
+it('says in a dry run that it is off, that the day is wrong or that its rule is off', async () => {
+  const dryRun = async (body: object) =>
+    (await alice.post(`/automations/${(await create(body)).id}/test-run`)).body;
+  const refusal = (words: string) => ({ would_run: false, reason: expect.stringContaining(words) });
+  const rule = { name: 'Idle', type: 'battery_low', vehicle_id, enabled: false };
+  const rule_id = (await alice.post('/alerts/rules', rule)).body.id;
+  expect(await dryRun({ enabled: false })).toMatchObject(refusal('switched off'));
+  expect(await dryRun({ trigger: 'cron', cron: '0 0 * * 2-5' })).toMatchObject(refusal('its days'));
+  expect(await dryRun({ trigger: 'cron', cron: '0 0 * * 1' })).toMatchObject({ would_run: true });
+  expect(await dryRun({ trigger: 'rule', rule_id })).toMatchObject(refusal('“Idle” is switched off'));
+});
+
+it('runs by hand while it is off, past its conditions only on request', async () => {
+  const conditions = [{ type: 'signal', field: 'Unheard', value: 1 }];
+  const { id } = await create({ trigger: 'cron', cron: '0 0 1 1 *', enabled: false, conditions });
+  expect((await alice.post(`/automations/${id}/run`)).status).toBe(202);
+  await expectRuns(id, [{ manual: true, outcome: 'skipped' }]);
+  await alice.post(`/automations/${id}/run`, { ignore_conditions: true });
+  await expectRuns(id, [{ ...ran('succeeded'), outcome: 'succeeded', failure: null }, {}]);
+  const { key } = (await alice.post('/api-keys', { name: 'No commands', scopes: ['read', 'write'] })).body;
+  const headers = { authorization: `Bearer ${key}` };
+  expect((await linked.app.request('POST', `/automations/${id}/run`, { headers })).status).toBe(403);
+});
+
+it('calls a run failed when a command was not sent, and tells its owner once', async () => {
+  const receiver = await startHttpReceiver();
+  onTestFinished(receiver.close);
+  const config = { url: receiver.url };
+  const channel = (await alice.post('/notifications', { name: 'Hook', type: 'webhook', config })).body;
+  const { id, webhook_token } = await create({ name: 'Blink', actions: [flash, flash] });
+  const failed = { ...ran('suspended', 'suspended'), outcome: 'failed' };
+  await alice.post('/settings/suspend-api', { suspended: true });
+  await call(webhook_token);
+  await call(webhook_token);
+  await expectRuns(id, [failed, failed]);
+  await alice.post('/settings/suspend-api', { suspended: false });
+  expect((await alice.get('/notifications/logs')).body).toMatchObject([
+    { title: 'Blink failed', message: expect.stringContaining('suspended') },
+  ]);
+  await alice.delete(`/notifications/${channel.id}`);
+});
+
 it('shows automations and their runs to no other user, and to no key for another car', async () => {
   const vin = '5YJ3E1EA7KF000099';
   await linked.app.ingest(

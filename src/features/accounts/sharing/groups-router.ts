@@ -1,4 +1,3 @@
-import { MoveTo } from '../dependants.js';
 import { z } from 'zod';
 import {
   can,
@@ -11,6 +10,7 @@ import {
   referringTo,
 } from '../../../platform/procedure/index.js';
 import { group, vehicle } from '../access/resources.js';
+import { MoveTo } from '../dependants.js';
 import type { Groups } from './groups.js';
 import { ByGroup, Group, GroupChange, GroupName, VehicleIds } from './schema.js';
 

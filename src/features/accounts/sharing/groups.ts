@@ -1,4 +1,3 @@
-import { moveDependants, releaseDependants } from '../dependants.js';
 import { LockMode } from '@mikro-orm/postgresql';
 import { codeOf, defineError } from '../../../domain/errors.js';
 import { groupBy } from '../../../domain/group-by.js';
@@ -9,6 +8,7 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { accessChanged } from '../access/cache.js';
 import { keyNotAllowed, notWhileImpersonating } from '../access/errors.js';
 import { group } from '../access/resources.js';
+import { moveDependants, releaseDependants } from '../dependants.js';
 import { GroupEntity, GroupVehicleEntity, ShareEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Group, GroupChange } from './schema.js';

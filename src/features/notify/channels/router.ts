@@ -1,5 +1,4 @@
 import { LockMode } from '@mikro-orm/postgresql';
-import { MoveTo, moveDependants, releaseDependants } from '../../accounts/index.js';
 import { z } from 'zod';
 import { badRequest } from '../../../domain/errors.js';
 import {
@@ -11,6 +10,7 @@ import {
   procedureWith,
   referredBy,
 } from '../../../platform/procedure/index.js';
+import { MoveTo, moveDependants, releaseDependants } from '../../accounts/index.js';
 import { ChannelEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { Channels } from './channels.js';

@@ -1,4 +1,3 @@
-import { stillMissing } from '../../accounts/index.js';
 import { LockMode } from '@mikro-orm/postgresql';
 import { localDate } from '../../../domain/calendar.js';
 import { nextRunAt } from '../../../domain/cron.js';
@@ -7,6 +6,7 @@ import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import { unitsOf } from '../../../domain/units.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { type Caller, visibleVehicleIds } from '../../../platform/procedure/index.js';
+import { stillMissing } from '../../accounts/index.js';
 import { summarise } from '../../insight/index.js';
 import type { Outbox } from '../deliveries/outbox.js';
 import { DigestEntity, type DigestRow } from '../entities.js';

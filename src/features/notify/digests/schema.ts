@@ -1,7 +1,7 @@
-import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import { defineResource, Id, type Resource, Timestamp } from '../../../platform/procedure/index.js';
+import { Missing } from '../../accounts/index.js';
 
 export const schedule: Resource = defineResource({ name: 'schedule', owner: 'user' });
 

@@ -1,4 +1,3 @@
-import { MoveTo } from '../../accounts/index.js';
 import { z } from 'zod';
 import {
   can,
@@ -8,6 +7,7 @@ import {
   procedureWith,
   referredBy,
 } from '../../../platform/procedure/index.js';
+import { MoveTo } from '../../accounts/index.js';
 import type { Geofences } from './geofences.js';
 import { Geofence, GeofenceInput, geofence, toGeofence } from './schema.js';
 

@@ -51,7 +51,9 @@ export function stopClusters(
         ...spots[0],
         ...circle,
         newest_drive,
-        last_visited: spots.map((spot) => spot.last_visited).reduce((a, b) => (toMicros(a) > toMicros(b) ? a : b)),
+        last_visited: spots
+          .map((spot) => spot.last_visited)
+          .reduce((a, b) => (toMicros(a) > toMicros(b) ? a : b)),
       }));
       total = clusters.length;
       return rowsInWindow(window, clusters);

@@ -1,7 +1,7 @@
 import type { Circle } from '../../../domain/geofence.js';
 import { EARTH_RADIUS_M } from '../../../domain/geometry.js';
-import type { Spot } from '../../../domain/stops.js';
 import type { Coordinates } from '../../../domain/signals/types.js';
+import type { Spot } from '../../../domain/stops.js';
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import {
@@ -129,7 +129,8 @@ export function visitedPlaces(
   });
 }
 
-export type StopSpot = Spot & Pick<Visited, 'name' | 'last_visited'> & { first_drive: number; last_drive: number };
+export type StopSpot = Spot &
+  Pick<Visited, 'name' | 'last_visited'> & { first_drive: number; last_drive: number };
 
 /** Where drives ended, summed up by squares of about 30 m, so that years of history are few rows. */
 export function stopSpots(

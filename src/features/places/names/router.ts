@@ -1,5 +1,3 @@
-import { GeofenceInput } from '../geofences/schema.js';
-import { StopCluster, stopClusters } from './clusters.js';
 import { z } from 'zod';
 import {
   can,
@@ -12,7 +10,9 @@ import {
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
 import { FLEET, fleetFilter } from '../../accounts/index.js';
+import { GeofenceInput } from '../geofences/schema.js';
 import type { Needs } from '../needs.js';
+import { StopCluster, stopClusters } from './clusters.js';
 import { Bounds, MapTown, townsWithin } from './map-towns.js';
 import { countWithin, visitedPlaces } from './names.sql.js';
 

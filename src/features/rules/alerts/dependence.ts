@@ -6,7 +6,11 @@ import type { Needs } from '../needs.js';
 import { type AlertRules, withinKey } from './rules.js';
 import { alertRulesChanged, type RuleRow } from './schema.js';
 
-async function rulesOn(sql: Sql, { kind, id }: Referent, lockMode?: LockMode.PESSIMISTIC_WRITE): Promise<RuleRow[]> {
+async function rulesOn(
+  sql: Sql,
+  { kind, id }: Referent,
+  lockMode?: LockMode.PESSIMISTIC_WRITE,
+): Promise<RuleRow[]> {
   if (kind === 'alert_rule') return [];
   const where = kind === 'channel' ? { channel_ids: { $ne: null } } : { [`${kind}_id`]: id };
   const rows = await sql.em().find(AlertRuleEntity, where, { orderBy: { id: 'asc' }, lockMode });

@@ -1,4 +1,3 @@
-import { moveDependants, releaseDependants, stillMissing } from '../../accounts/index.js';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { badRequest, forbidden } from '../../../domain/errors.js';
@@ -8,6 +7,7 @@ import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { badFields } from '../../../platform/procedure/index.js';
 import { markDirty } from '../../../signals/index.js';
+import { moveDependants, releaseDependants, stillMissing } from '../../accounts/index.js';
 import {
   checkAction,
   openAction,
@@ -127,7 +127,9 @@ export class AlertRules {
       await checkAction(needs, caller, await this.vehiclesOf(row), openAction(needs, row.command));
     if (restarts) Object.assign(row, { revision: old.revision + 1, active_since: now });
     // Only what differs is written, so that a deletion which came between is not undone.
-    const columns = Object.entries(row).filter(([key, value]) => !isDeepStrictEqual(value, old[key as keyof RuleRow]));
+    const columns = Object.entries(row).filter(
+      ([key, value]) => !isDeepStrictEqual(value, old[key as keyof RuleRow]),
+    );
     const [changed] = await needs.db.update(AlertRuleEntity, { id }, Object.fromEntries(columns));
     return this.announce(changed ?? alertRule.missing());
   }

@@ -1,4 +1,3 @@
-import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { RULE_TYPES, RuleParams } from '../../../domain/rules/index.js';
 import { defineTopic } from '../../../platform/bus/index.js';
@@ -12,6 +11,7 @@ import {
   viewedJson,
 } from '../../../platform/procedure/index.js';
 import { CommandParams } from '../../../tesla/commands/index.js';
+import { Missing } from '../../accounts/index.js';
 import type { AlertRuleEntity } from '../entities.js';
 import { alertDetails } from './details.js';
 

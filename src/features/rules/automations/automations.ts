@@ -1,4 +1,3 @@
-import { type Missing, stillMissing } from '../../accounts/index.js';
 import type { Condition } from '../../../domain/conditions.js';
 import { nextRunAt } from '../../../domain/cron.js';
 import { forbidden } from '../../../domain/errors.js';
@@ -7,6 +6,7 @@ import { defined, type Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { badField } from '../../../platform/procedure/index.js';
 import { hashToken, newToken } from '../../../platform/tokens.js';
+import { type Missing, stillMissing } from '../../accounts/index.js';
 import { checkAction, publicAction, withStoredSecrets } from '../command-queue/command-action.js';
 import type { CommandQueue } from '../command-queue/queue.js';
 import { AlertRuleEntity, AutomationEntity, type AutomationRow, AutomationRunEntity } from '../entities.js';
@@ -117,7 +117,10 @@ export class Automations {
   /** Checks the whole automation whatever changed, since a new trigger or condition also decides when commands run. */
   async save(caller: Caller, input: AutomationInput, old?: AutomationRow): Promise<Automation> {
     const { db, geofences, settings } = this.needs;
-    const rule = input.trigger === 'rule' && input.rule_id ? await db.em().findOne(AlertRuleEntity, input.rule_id) : null;
+    const rule =
+      input.trigger === 'rule' && input.rule_id
+        ? await db.em().findOne(AlertRuleEntity, input.rule_id)
+        : null;
     const geofenceIds = (await geofences.ofOwner(caller.userId)).map(({ id }) => id);
     const placesOf = (of?: Pick<AutomationInput, 'conditions'>): number[] =>
       of?.conditions?.flatMap(({ type, geofence_id }) => (type === 'place' && geofence_id) || []) ?? [];
@@ -144,7 +147,10 @@ export class Automations {
     const hash = token && hashToken(token);
     if (!old) return this.describe(await this.add(db, caller.userId, zone, input, hash), token);
     const token_hash = input.trigger === 'webhook' ? hash : null;
-    return this.describe(await this.change(old.id, { ...this.columnsOf(input, zone), token_hash, missing }), token);
+    return this.describe(
+      await this.change(old.id, { ...this.columnsOf(input, zone), token_hash, missing }),
+      token,
+    );
   }
 
   async update(caller: Caller, id: number, changes: Partial<AutomationInput>): Promise<Automation> {

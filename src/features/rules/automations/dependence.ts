@@ -1,5 +1,11 @@
 import type { Sql } from '../../../platform/database/index.js';
-import { type Dependant, type Dependence, type Referent, replacing, switchedOff } from '../../accounts/index.js';
+import {
+  type Dependant,
+  type Dependence,
+  type Referent,
+  replacing,
+  switchedOff,
+} from '../../accounts/index.js';
 import { rulesEndedBy } from '../alerts/dependence.js';
 import { AutomationEntity, type AutomationRow } from '../entities.js';
 import type { Needs } from '../needs.js';

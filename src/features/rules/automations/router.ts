@@ -21,7 +21,9 @@ import type { Triggers } from './triggers.js';
 
 const procedure = procedureWith({ tag: 'Automations' });
 const ById = z.object({ automation_id: Id });
-const Started = z.object({ run_id: Id }).meta({ id: 'AutomationStarted', description: 'The run that a trigger began' });
+const Started = z
+  .object({ run_id: Id })
+  .meta({ id: 'AutomationStarted', description: 'The run that a trigger began' });
 const REFERRED = [visible(vehicle), triggerRule, { ...channel, param: 'channel_ids' }];
 
 export const automationsRouter = (automations: Automations, runs: Runs, triggers: Triggers): Procedures => ({
@@ -114,7 +116,8 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
 
   testRun: procedure({
     summary: 'Show what an automation would do now',
-    description: 'It would not run while it is off, without its rule, or on a day that its schedule leaves out. Nothing is sent or recorded.',
+    description:
+      'It would not run while it is off, without its rule, or on a day that its schedule leaves out. Nothing is sent or recorded.',
     route: 'POST /automations/{automation_id}/test-run',
     access: can.write(automation),
   })
@@ -130,7 +133,9 @@ export const automationsRouter = (automations: Automations, runs: Runs, triggers
     errors: [429],
     access: can.write(automation),
   })
-    .input(ById.extend({ ignore_conditions: z.boolean().optional().describe('Run even if they do not hold') }))
+    .input(
+      ById.extend({ ignore_conditions: z.boolean().optional().describe('Run even if they do not hold') }),
+    )
     .output(Started)
     .mutation(async ({ ctx, input }) => {
       const row = await automations.loadToRun(ctx.caller, input.automation_id);

@@ -1,8 +1,7 @@
-import { localDate, startOfDay } from '../../../domain/calendar.js';
-import { nextRun } from '../../../domain/cron.js';
-import { outcomeOf, reportFailure, UNHEARD } from './failures.js';
 import type { Loaded } from '@mikro-orm/postgresql';
+import { localDate, startOfDay } from '../../../domain/calendar.js';
 import { holds } from '../../../domain/conditions.js';
+import { nextRun } from '../../../domain/cron.js';
 import { DAY, formatTimestamp, toMicros } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import { forEachSettled } from '../../../platform/for-each-settled.js';
@@ -27,6 +26,7 @@ import {
 } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type Automations, originOf, ownedBy } from './automations.js';
+import { outcomeOf, reportFailure, UNHEARD } from './failures.js';
 import type { DryRun, Run } from './schema.js';
 
 const HISTORY = 90 * DAY;

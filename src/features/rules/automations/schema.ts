@@ -1,4 +1,3 @@
-import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { COMPARISONS } from '../../../domain/conditions.js';
 import { CronExpression } from '../../../domain/cron.js';
@@ -10,6 +9,7 @@ import {
   Timestamp,
 } from '../../../platform/procedure/index.js';
 import { CommandParams } from '../../../tesla/commands/index.js';
+import { Missing } from '../../accounts/index.js';
 import { QueueStatus } from '../command-queue/command-action.js';
 
 export const automation: Resource = defineResource({ name: 'automation', owner: 'user' });

@@ -71,7 +71,12 @@ export class Triggers {
     if (count >= RUNS_PER_HOUR) throw tooManyRuns();
   }
 
-  private async addRun(tx: Sql, { id: automation_id, trigger }: AutomationRow, at: Micros, how: Partial<Pick<RunRow, 'manual' | 'ignore_conditions'>> = {}): Promise<number> {
+  private async addRun(
+    tx: Sql,
+    { id: automation_id, trigger }: AutomationRow,
+    at: Micros,
+    how: Partial<Pick<RunRow, 'manual' | 'ignore_conditions'>> = {},
+  ): Promise<number> {
     await this.needs.queue.add(tx, 'automations', [automation_id]);
     const triggered_at = formatTimestamp(at);
     return (await tx.insert(AutomationRunEntity, { automation_id, trigger, triggered_at, ...how })).id;

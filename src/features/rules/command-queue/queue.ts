@@ -1,10 +1,10 @@
-import { failureOf, reportFailure } from '../automations/failures.js';
 import { AppError, forbidden } from '../../../domain/errors.js';
 import { DAY, formatTimestamp, HOUR, MINUTE, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import type { Sql, Where } from '../../../platform/database/index.js';
 import { type Caller, toAppError } from '../../../platform/procedure/index.js';
 import { ApiKeyEntity } from '../../accounts/index.js';
 import { PRICES } from '../../connection/index.js';
+import { failureOf, reportFailure } from '../automations/failures.js';
 import {
   CommandJobEntity,
   type CommandJobRow as Job,

@@ -1,7 +1,7 @@
-import { essential } from '../../accounts/index.js';
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { essential } from '../../accounts/index.js';
 import { ChannelEntity, DigestEntity, exportedConfig, QuietHoursEntity } from '../../notify/index.js';
 import { GeofenceEntity } from '../../places/index.js';
 import { AlertRuleEntity, AutomationEntity, openAction, publicAction } from '../../rules/index.js';
@@ -66,14 +66,15 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
       // Without its place it would read as a rule for any.
       if (lack) throw new Dangling(`its ${NOUNS[`${lack.kind}s`]} is gone`);
       return {
-      ...pick(row, ['type', 'threshold', 'params', 'severity', 'enabled']),
-      vin: row.vehicle_id && nameOf(names, 'vehicles', row.vehicle_id),
-      group: row.group_id && nameOf(names, 'groups', row.group_id),
-      geofence: row.geofence_id && nameOf(names, 'geofences', row.geofence_id),
-      channels: namesOf(names, 'channels', row.channel_ids),
-      command:
-        row.command && secrets.canOpen(row.command) ? publicAction(openAction(needs, row.command)) : null,
-    };}),
+        ...pick(row, ['type', 'threshold', 'params', 'severity', 'enabled']),
+        vin: row.vehicle_id && nameOf(names, 'vehicles', row.vehicle_id),
+        group: row.group_id && nameOf(names, 'groups', row.group_id),
+        geofence: row.geofence_id && nameOf(names, 'geofences', row.geofence_id),
+        channels: namesOf(names, 'channels', row.channel_ids),
+        command:
+          row.command && secrets.canOpen(row.command) ? publicAction(openAction(needs, row.command)) : null,
+      };
+    }),
     automations: await entries('automations', AutomationEntity, (row) => {
       const { actions } = needs.automations.describe(row);
       if (actions.length === 0) throw new Dangling('its actions cannot be decrypted');

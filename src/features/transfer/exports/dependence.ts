@@ -4,7 +4,11 @@ import { ScheduledExportEntity } from '../entities.js';
 import type { ScheduleNeeds, ScheduleRow } from './schedules.js';
 import { changeSchedule, visibleTo } from './schedules-router.js';
 
-async function schedulesOn(sql: Sql, { kind, id }: Referent, only: Where<ScheduleRow>): Promise<ScheduleRow[]> {
+async function schedulesOn(
+  sql: Sql,
+  { kind, id }: Referent,
+  only: Where<ScheduleRow>,
+): Promise<ScheduleRow[]> {
   if (kind === 'channel' || kind === 'alert_rule') return [];
   const rows = await sql.em().find(ScheduledExportEntity, only, { orderBy: { id: 'asc' } });
   return rows.filter((row) => (kind === 'geofence' ? row.filter.geofence_id : row[`${kind}_id`]) === id);

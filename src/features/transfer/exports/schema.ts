@@ -1,4 +1,3 @@
-import { Missing } from '../../accounts/index.js';
 import { z } from 'zod';
 import { CronExpression } from '../../../domain/cron.js';
 import {
@@ -10,6 +9,7 @@ import {
   spellings,
   Timestamp,
 } from '../../../platform/procedure/index.js';
+import { Missing } from '../../accounts/index.js';
 import { chargeFilter, driveFilter } from '../../history/index.js';
 
 export const exportJob: Resource = defineResource({ name: 'export_job', param: 'job_id', owner: 'user' });

@@ -1,4 +1,3 @@
-import { moveDependants, releaseDependants } from '../../accounts/index.js';
 import { asCarType } from '../../../domain/signals/index.js';
 import {
   asCoordinates,
@@ -20,6 +19,7 @@ import {
   VehicleEntity,
   type VehicleRow,
 } from '../../../signals/index.js';
+import { moveDependants, releaseDependants } from '../../accounts/index.js';
 import { Hook } from '../../module.js';
 import type { Needs } from '../needs.js';
 import { currentState } from './current-state.js';
@@ -91,9 +91,9 @@ export class Fleet {
     return this.needs.db.em().count(VehicleEntity, where);
   }
 
-  async delete(caller: Caller, id: number, moveTo?: number): Promise<void> {
+  async delete(id: number, move?: { by: Caller; to: number | undefined }): Promise<void> {
     const { offers, registry } = this.needs;
-    await moveDependants(offers, caller, { kind: 'vehicle', id }, moveTo);
+    if (move) await moveDependants(offers, move.by, { kind: 'vehicle', id }, move.to);
     const [car] = await this.find({ id });
     for (const undo of offers.of(beforeVehicleDeleted)) await undo(id);
     // The VIN goes with the car, and other users' rules keep this name.

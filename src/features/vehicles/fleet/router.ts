@@ -1,4 +1,3 @@
-import { MoveTo } from '../../accounts/index.js';
 import { z } from 'zod';
 import {
   type Caller,
@@ -14,7 +13,7 @@ import {
   referredBy,
   visibleVehicleIds,
 } from '../../../platform/procedure/index.js';
-import { FLEET, vehicle } from '../../accounts/index.js';
+import { FLEET, MoveTo, vehicle } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { type Finder, VehicleFilter, VehicleSort } from './finding.js';
 import type { Fleet } from './fleet.js';
@@ -130,7 +129,7 @@ export const vehiclesRouter = (
     .input(ByVehicle.extend({ move_to: MoveTo }))
     .output(Message)
     .mutation(async ({ ctx, input }) => {
-      await fleet.delete(ctx.caller, input.vehicle_id, input.move_to);
+      await fleet.delete(input.vehicle_id, { by: ctx.caller, to: input.move_to });
       return { message: 'The vehicle and all its data were deleted.' };
     }),
 
