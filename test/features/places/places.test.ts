@@ -72,6 +72,22 @@ afterAll(async () => {
   nominatim.close();
 });
 
+test('stops are clusters, which page, and a circle counts what it holds', async () => {
+  const clusters = (await alice.get('/locations/clusters')).body;
+  const at = ({ latitude, longitude }) => ({ latitude: expect.closeTo(latitude), longitude: expect.closeTo(longitude) });
+  expect(clusters).toMatchObject([
+    { ...at(PALO_ALTO), visit_count: 2, radius: 50, geofence_id: null },
+    { ...at(SUNNYVALE), visit_count: 1 },
+  ]);
+  expect((await alice.get('/locations/clusters?limit=1&offset=1')).body).toEqual([clusters[1]]);
+  expect((await bob.get('/locations/clusters')).body).toEqual([]);
+  const within = async (radius: number, client = alice) =>
+    (await client.get(`/locations/circle?latitude=37.3688&longitude=-122.0363&radius=${radius}`)).body;
+  expect(await within(12_000)).toEqual({ charge_count: 0, visit_count: 1 });
+  expect(await within(13_000)).toEqual({ charge_count: 0, visit_count: 3 });
+  expect(await within(13_000, bob)).toEqual({ charge_count: 0, visit_count: 0 });
+});
+
 test('the nearest centre wins, across the date line too', () => {
   const wide = { latitude: 0, longitude: 179.99, radius: 5000 };
   const small = { latitude: 0, longitude: -179.99, radius: 100 };

@@ -201,7 +201,7 @@ it('runs by hand while it is off, past its conditions only on request', async ()
   await expectRuns(id, [{ ...ran('succeeded'), outcome: 'succeeded', failure: null }, {}]);
   const { key } = (await alice.post('/api-keys', { name: 'No commands', scopes: ['read', 'write'] })).body;
   const headers = { authorization: `Bearer ${key}` };
-  expect((await linked.app.request('POST', `/automations/${id}/run`, { headers })).status).toBe(403);
+  expect((await linked.app.with(headers).post(`/automations/${id}/run`)).status).toBe(403);
 });
 
 it('calls a run failed when a command was not sent, and tells its owner once', async () => {

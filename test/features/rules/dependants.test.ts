@@ -81,7 +81,9 @@ it('takes a deleted channel out of every list, and no list becomes every channel
     `/automations/${(await automation(only)).id}`,
     `/notifications/schedules/${(await digest(only)).id}`,
   ];
-  expect((await fates(`channel_id=${one.id}`)).filter(([, fate]) => fate === 'kept')).toEqual([[both.name, 'kept']]);
+  expect((await fates(`channel_id=${one.id}`)).filter(([, fate]) => fate === 'kept')).toEqual([
+    [both.name, 'kept'],
+  ]);
   await succeeds(alice.delete(`/notifications/${one.id}`));
   expect(await read(`/alerts/rules/${both.id}`)).toMatchObject({ ...whole, channel_ids: [other.id] });
   for (const path of paths) {
@@ -94,20 +96,35 @@ it('takes a deleted channel out of every list, and no list becomes every channel
 
 it("moves dependants to another of the caller's, which stay on", async () => {
   const [from, to, first, second] = [await place(), await place(), await channel(), await channel()];
-  const [moved, heir] = [await rule({ geofence_id: from.id, channel_ids: [first.id, second.id] }), await rule({})];
+  const [moved, heir] = [
+    await rule({ geofence_id: from.id, channel_ids: [first.id, second.id] }),
+    await rule({}),
+  ];
   const conditions = [{ type: 'place', geofence_id: from.id }];
   const { id } = await automation({ trigger: 'rule', rule_id: moved.id, conditions });
-  const bobs = await succeeds(app.as('bob').post('/geofences', { name: 'Far', latitude: 1, longitude: 1, radius: 9 }));
+  const bobs = await succeeds(
+    app.as('bob').post('/geofences', { name: 'Far', latitude: 1, longitude: 1, radius: 9 }),
+  );
   expect((await alice.delete(`/geofences/${from.id}?move_to=${from.id}`)).status).toBe(400);
   expect((await alice.delete(`/geofences/${from.id}?move_to=${bobs.id}`)).status).toBe(404);
   await succeeds(alice.delete(`/geofences/${from.id}?move_to=${to.id}`));
   await succeeds(alice.delete(`/notifications/${first.id}?move_to=${second.id}`));
-  expect(await read(`/alerts/rules/${moved.id}`)).toMatchObject({ ...whole, geofence_id: to.id, channel_ids: [second.id] });
+  expect(await read(`/alerts/rules/${moved.id}`)).toMatchObject({
+    ...whole,
+    geofence_id: to.id,
+    channel_ids: [second.id],
+  });
   await succeeds(alice.delete(`/alerts/rules/${moved.id}?move_to=${heir.id}`));
-  expect(await read(`/automations/${id}`)).toMatchObject({ ...whole, rule_id: heir.id, conditions: [{ geofence_id: to.id }] });
+  expect(await read(`/automations/${id}`)).toMatchObject({
+    ...whole,
+    rule_id: heir.id,
+    conditions: [{ geofence_id: to.id }],
+  });
 
   await succeeds(alice.delete(`/alerts/rules/${heir.id}`));
-  expect(await succeeds(alice.put(`/automations/${id}`, { name: 'Renamed' }))).toMatchObject(lacking('alert_rule', heir.name));
+  expect(await succeeds(alice.put(`/automations/${id}`, { name: 'Renamed' }))).toMatchObject(
+    lacking('alert_rule', heir.name),
+  );
   expect((await alice.patch(`/automations/${id}/toggle`)).status).toBe(400);
   expect((await succeeds(alice.post(`/automations/${id}/test-run`))).would_run).toBe(false);
 });
@@ -121,7 +138,11 @@ it('keeps the rules of a deleted group or car, and moves the automations of a ca
   const weekly = `/notifications/schedules/${(await digest({ vehicle_ids: [sold] })).id}`;
   const moved = await automation({ vehicle_id: traded });
   expect(await fates(`vehicle_id=${traded}`)).toEqual([[moved.name, 'deleted']]);
-  for (const path of [`/groups/${group.id}`, `/vehicles/${sold}`, `/vehicles/${traded}?move_to=${vehicle_id}`])
+  for (const path of [
+    `/groups/${group.id}`,
+    `/vehicles/${sold}`,
+    `/vehicles/${traded}?move_to=${vehicle_id}`,
+  ])
     await succeeds(alice.delete(path));
   expect(await read(`/automations/${moved.id}`)).toMatchObject({ ...whole, vehicle_id });
   expect(await read(ofGroup)).toMatchObject(lacking('group', group.name));
@@ -137,12 +158,22 @@ it('mends on upgrade what earlier deletions stranded', async () => {
   const only = { channel_ids: [gone.id] };
   const expected = {
     [`/alerts/rules/${(await rule(only)).id}`]: { ...lacking('channel', null), channel_ids: [] },
-    [`/alerts/rules/${(await rule({ channel_ids: [gone.id, kept.id] })).id}`]: { ...whole, channel_ids: [kept.id] },
+    [`/alerts/rules/${(await rule({ channel_ids: [gone.id, kept.id] })).id}`]: {
+      ...whole,
+      channel_ids: [kept.id],
+    },
     [`/alerts/rules/${(await rule({})).id}`]: { ...whole, channel_ids: null },
-    [`/notifications/schedules/${(await digest(only)).id}`]: { ...lacking('channel', null), next_run_at: null },
+    [`/notifications/schedules/${(await digest(only)).id}`]: {
+      ...lacking('channel', null),
+      next_run_at: null,
+    },
     [`/automations/${(await automation({})).id}`]: { ...whole, channel_ids: null },
-    [`/automations/${(await automation({ trigger: 'rule', rule_id: trigger.id })).id}`]: lacking('alert_rule', null),
-    [`/automations/${(await automation({ conditions: [{ type: 'place', geofence_id: home.id }] })).id}`]: lacking('geofence', null),
+    [`/automations/${(await automation({ trigger: 'rule', rule_id: trigger.id })).id}`]: lacking(
+      'alert_rule',
+      null,
+    ),
+    [`/automations/${(await automation({ conditions: [{ type: 'place', geofence_id: home.id }] })).id}`]:
+      lacking('geofence', null),
   };
   const { db } = app.services;
   for (const [table, { id }] of Object.entries({ geofences: home, channels: gone, alert_rules: trigger }))
