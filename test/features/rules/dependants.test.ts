@@ -106,7 +106,7 @@ it("moves dependants to another of the caller's, which stay on", async () => {
     app.as('bob').post('/geofences', { name: 'Far', latitude: 1, longitude: 1, radius: 9 }),
   );
   expect((await alice.delete(`/geofences/${from.id}?move_to=${from.id}`)).status).toBe(400);
-  expect((await alice.delete(`/geofences/${from.id}?move_to=${bobs.id}`)).status).toBe(404);
+  expect((await alice.delete(`/geofences/${from.id}?move_to=${bobs.id}`)).status).toBe(403);
   await succeeds(alice.delete(`/geofences/${from.id}?move_to=${to.id}`));
   await succeeds(alice.delete(`/notifications/${first.id}?move_to=${second.id}`));
   expect(await read(`/alerts/rules/${moved.id}`)).toMatchObject({

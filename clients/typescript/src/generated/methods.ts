@@ -58,6 +58,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('automations.list'),
       presets: call('automations.presets'),
       rotateToken: call('automations.rotateToken'),
+      run: call('automations.run'),
       testRun: call('automations.testRun'),
       toggle: call('automations.toggle'),
       update: call('automations.update'),
@@ -156,6 +157,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       logs: call('deliveries.logs'),
       metrics: call('deliveries.metrics'),
       stats: call('deliveries.stats'),
+    },
+    dependants: {
+      list: call('dependants.list'),
     },
     devTools: {
       dbStats: call('devTools.dbStats'),
@@ -269,6 +273,8 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('locationSnapshots.list'),
     },
     locations: {
+      circle: call('locations.circle'),
+      clusters: call('locations.clusters'),
       credits: call('locations.credits'),
       list: call('locations.list'),
       towns: call('locations.towns'),

@@ -89,6 +89,8 @@ export type AlertRule = {
   params: unknown;
   command: unknown;
   enabled: boolean;
+  /** The deletions that switched it off. Empty again once it has others in their place */
+  missing: Array<MissingReferent>;
   created_at: string;
   updated_at: string;
 };
@@ -241,6 +243,8 @@ export type Automation = {
   conditions: Array<AutomationCondition>;
   actions: Array<AutomationAction>;
   channel_ids: Array<number> | null;
+  /** The deletions that switched it off. Empty again once it has others in their place */
+  missing: Array<MissingReferent>;
   /** Only in the reply that made it */
   webhook_token: string | null;
   created_at: string;
@@ -296,8 +300,14 @@ export type AutomationRun = {
   triggered_at: string;
   status: AutomationRunStatus;
   reason: string | null;
+  outcome: AutomationRunOutcome;
+  /** Why it failed */
+  failure: string | null;
+  /** Whether it was started by hand */
+  manual: boolean;
   commands: Array<QueuedCommand>;
 };
+export type AutomationRunOutcome = "running" | "succeeded" | "failed" | "skipped";
 export type AutomationRunStatus = "pending" | "ran" | "skipped" | "expired";
 export type AutomationStarted = {
   run_id: number;
@@ -783,6 +793,11 @@ export type CheckedCondition = {
   /** Null is unknown */
   holds: boolean | null;
 };
+export type CircleContents = {
+  charge_count: number;
+  /** Drives that ended in it */
+  visit_count: number;
+};
 export type ClimateReading = {
   /** The time in microseconds, which is unique within a vehicle */
   id: number;
@@ -1021,6 +1036,14 @@ export type DeadLetter = {
   received_at: string;
 };
 export type DeliveryStatus = "pending" | "sent" | "failed" | "cancelled";
+export type Dependant = {
+  /** Such as `alert_rule`, `automation`, `schedule` or `scheduled_export` */
+  type: string;
+  id: number;
+  name: string;
+  fate: DependantFate;
+};
+export type DependantFate = "switched_off" | "kept" | "deleted";
 export type Device = {
   id: number;
   /** The device that asks */
@@ -1915,6 +1938,10 @@ export type MileageStats = {
   /** Of the period, up to today. Without one, from the first record to the last */
   days: number;
 };
+export type MissingReferent = {
+  kind: ReferentKind;
+  name: string | null;
+};
 export type MonthlyMileage = {
   drive_count: number;
   distance_m: number | null;
@@ -2035,6 +2062,8 @@ export type NotificationSchedule = {
   enabled: boolean;
   channel_ids: Array<number> | null;
   vehicle_ids: Array<number> | null;
+  /** The deletions that switched it off. Empty again once it has others in their place */
+  missing: Array<MissingReferent>;
   timezone: string;
   next_run_at: string | null;
   last_run_at: string | null;
@@ -2226,6 +2255,7 @@ export type Recomputation = {
   removed: Array<RepairRecord>;
 };
 export type RecordChange = VehicleChanged | DriveChanged | ChargeChanged | GapChanged | StateChanged | TripChanged | AlertChanged | GeofenceChanged;
+export type ReferentKind = "geofence" | "channel" | "alert_rule" | "group" | "vehicle";
 export type RegisteredKey = {
   /** PEM */
   public_key: string | null;
@@ -2332,6 +2362,8 @@ export type ScheduledExport = {
   format: ExportFormat;
   vehicle_id: number | null;
   group_id: number | null;
+  /** The deletions that switched it off. Empty again once it has others in their place */
+  missing: Array<MissingReferent>;
   filter: ExportFilter;
   period_days: number | null;
   keep: number;
@@ -2834,6 +2866,19 @@ export type StayCauses = {
   exported_wh: number | null;
   /** Negative when the gauge rose by itself */
   unexplained_wh: number;
+};
+export type StopCluster = {
+  /** Of its busiest spot. Null far from any town */
+  name: string | null;
+  geofence_id: number | null;
+  /** Of the middle of its stops */
+  latitude: number;
+  longitude: number;
+  /** Metres. A geofence of this size holds all its stops */
+  radius: number;
+  /** Drives that ended here */
+  visit_count: number;
+  last_visited: string;
 };
 export type StreamDefaults = {
   fields: unknown;
@@ -3545,6 +3590,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       vehicle_id: number;
+      /** Another of its kind, which takes over what of yours depends on it. Without one, those are switched off */
+      move_to?: number;
     };
     output: Message;
   };
@@ -5302,6 +5349,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       group_id: number;
+      /** Another of its kind, which takes over what of yours depends on it. Without one, those are switched off */
+      move_to?: number;
     };
     output: Message;
   };
@@ -6406,6 +6455,10 @@ export interface Procedures {
       } | null;
       enabled?: boolean;
       rule_id: number;
+      /** Moves the rule to this vehicle. Null changes nothing */
+      vehicle_id?: number | null;
+      /** Moves the rule to this group. Null changes nothing */
+      group_id?: number | null;
     };
     output: AlertRule;
   };
@@ -6414,6 +6467,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       rule_id: number;
+      /** Another of its kind, which takes over what of yours depends on it. Without one, those are switched off */
+      move_to?: number;
     };
     output: Message;
   };
@@ -6538,6 +6593,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       geofence_id: number;
+      /** Another of its kind, which takes over what of yours depends on it. Without one, those are switched off */
+      move_to?: number;
     };
     output: Message;
   };
@@ -6567,6 +6624,46 @@ export interface Procedures {
       timezone?: string;
     };
     output: Array<VisitedLocation>;
+  };
+  /** List the spots where vehicles stop, most visited first. GET /locations/clusters */
+  'locations.clusters': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<StopCluster>;
+  };
+  /** Count the charges and arrivals that a geofence would hold. GET /locations/circle */
+  'locations.circle': {
+    type: 'query';
+    input: {
+      latitude: number;
+      longitude: number;
+      /** Metres */
+      radius: number;
+      vehicle_id?: number;
+      group_id?: number;
+    };
+    output: CircleContents;
   };
   /** List up to 40 towns spread over an area, to label a map. GET /locations/towns */
   'locations.towns': {
@@ -6898,6 +6995,16 @@ export interface Procedures {
       automation_id: number;
     };
     output: AutomationDryRun;
+  };
+  /** Run an automation now. POST /automations/{automation_id}/run */
+  'automations.run': {
+    type: 'mutation';
+    input: {
+      automation_id: number;
+      /** Run even if they do not hold */
+      ignore_conditions?: boolean;
+    };
+    output: AutomationStarted;
   };
   /** Replace an automation's webhook token. POST /automations/{automation_id}/rotate-token */
   'automations.rotateToken': {
@@ -7442,6 +7549,8 @@ export interface Procedures {
     type: 'mutation';
     input: {
       channel_id: number;
+      /** Another of its kind, which takes over what of yours depends on it. Without one, those are switched off */
+      move_to?: number;
     };
     output: Message;
   };
@@ -8384,6 +8493,18 @@ export interface Procedures {
       timezone?: string;
     };
     output: SignalSeries;
+  };
+  /** List what of yours depends on a geofence, channel, rule, group or vehicle. GET /dependants */
+  'dependants.list': {
+    type: 'query';
+    input: {
+      geofence_id?: number;
+      channel_id?: number;
+      rule_id?: number;
+      group_id?: number;
+      vehicle_id?: number;
+    };
+    output: Array<Dependant>;
   };
   /** Send a command to a group or a list of vehicles. POST /command-jobs */
   'commandJobs.create': {

@@ -114,6 +114,8 @@ type Routes<WithAfter> = {
     presets: Query<'automations.presets'>,
     /** Replace an automation's webhook token. POST /automations/{automation_id}/rotate-token */
     rotateToken: Mutation<'automations.rotateToken'>,
+    /** Run an automation now. POST /automations/{automation_id}/run */
+    run: Mutation<'automations.run'>,
     /** Show what an automation would do now. POST /automations/{automation_id}/test-run */
     testRun: Mutation<'automations.testRun'>,
     /** Turn an automation on or off. PATCH /automations/{automation_id}/toggle */
@@ -284,6 +286,10 @@ type Routes<WithAfter> = {
     metrics: Query<'deliveries.metrics'>,
     /** Count sent and failed notifications. GET /notifications/stats */
     stats: Query<'deliveries.stats'>,
+  },
+  dependants: {
+    /** List what of yours depends on a geofence, channel, rule, group or vehicle. GET /dependants */
+    list: Query<'dependants.list'>,
   },
   devTools: {
     /** Get the size of each table. GET /dev-tools/db-stats */
@@ -470,6 +476,10 @@ type Routes<WithAfter> = {
     list: Query<'locationSnapshots.list'>,
   },
   locations: {
+    /** Count the charges and arrivals that a geofence would hold. GET /locations/circle */
+    circle: Query<'locations.circle'>,
+    /** List the spots where vehicles stop, most visited first. GET /locations/clusters */
+    clusters: Query<'locations.clusters'>,
     /** List the credits to show beside place names. GET /locations/credits */
     credits: Query<'locations.credits'>,
     /** List the places where drives ended, most visited first. GET /locations */
