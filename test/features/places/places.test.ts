@@ -74,7 +74,10 @@ afterAll(async () => {
 
 test('stops are clusters, which page, and a circle counts what it holds', async () => {
   const clusters = (await alice.get('/locations/clusters')).body;
-  const at = ({ latitude, longitude }) => ({ latitude: expect.closeTo(latitude), longitude: expect.closeTo(longitude) });
+  const at = ({ latitude, longitude }) => ({
+    latitude: expect.closeTo(latitude),
+    longitude: expect.closeTo(longitude),
+  });
   expect(clusters).toMatchObject([
     { ...at(PALO_ALTO), visit_count: 2, radius: 50, geofence_id: null },
     { ...at(SUNNYVALE), visit_count: 1 },
