@@ -14,6 +14,7 @@ const BENCHMARKS: Record<string, () => Promise<{ run: Benchmark }>> = {
   live: () => import('./live/index.js'),
   memory: () => import('./memory/index.js'),
   stream: () => import('./stream/index.js'),
+  web: () => import('./web/index.js'),
 };
 
 function refuse(problem: string): never {

@@ -1,9 +1,8 @@
 import { type ComboboxItem, MultiSelect, NativeSelect, Select } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Vehicle } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { api } from './api';
+import { useApi } from './queries';
 import { carName, useFleet, useVehicleNames } from './vehicles';
 
 type Shared = {
@@ -36,12 +35,7 @@ function useChoices(chosen: readonly number[], level: Shared['level']) {
     sort: q ? undefined : 'name',
     limit: OFFERED,
   } as const;
-  const found = useQuery({
-    queryKey: ['vehicles.list', input],
-    queryFn: ({ signal }) => api.call('vehicles.list', input, { signal }),
-    enabled: opened && (!few || q !== ''),
-    placeholderData: keepPreviousData,
-  });
+  const found = useApi('vehicles.list', input, { enabled: opened && (!few || q !== ''), keepPrevious: true });
   const allowed = few?.filter((car) => !level || car.level === 'owner' || car.level === level);
   const cars = (q ? undefined : allowed) ?? found.data ?? [];
   const offered = cars.map((car) => ({ value: String(car.id), label: carName(car) }));

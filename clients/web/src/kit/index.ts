@@ -40,5 +40,13 @@ export { useSignOut } from './sign-out';
 export { toast } from './toasts';
 export { chosenUnits, type Quantity, UNIT_CHOICES, type UnitSetting } from './units';
 export { VehiclePicker, VehiclesPicker } from './VehiclePicker';
-export { carName, useFleet, useVehicle, useVehicleNames, VehicleName, VehicleNames } from './vehicles';
+export {
+  carName,
+  useFirstVehicles,
+  useFleet,
+  useVehicle,
+  useVehicleNames,
+  VehicleName,
+  VehicleNames,
+} from './vehicles';
 export { instantAt, offsetAt, wallClock } from './zones';

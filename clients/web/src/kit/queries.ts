@@ -1,4 +1,5 @@
 import {
+  keepPreviousData,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -14,13 +15,14 @@ import { toast, toastError } from './toasts';
 export function useApi<P extends Path>(
   path: P,
   input?: Input<P>,
-  options: { enabled?: boolean; refetchMs?: number } = {},
+  options: { enabled?: boolean; refetchMs?: number; keepPrevious?: boolean } = {},
 ): UseQueryResult<Output<P>> {
   return useQuery({
     queryKey: [path, input ?? {}],
     queryFn: ({ signal }) => api.call(path, input, { signal }),
     enabled: options.enabled ?? true,
     refetchInterval: options.refetchMs ?? false,
+    placeholderData: options.keepPrevious ? keepPreviousData : undefined,
   });
 }
 

@@ -22,8 +22,9 @@ type Fleet = {
   few: Vehicle[] | undefined;
 };
 
-export function useFirstVehicles() {
-  return useApi('vehicles.list', { limit: FEW + 1 });
+/** All of a household's cars, or one more than that of a fleet. */
+export function useFirstVehicles(options?: { refetchMs: number }) {
+  return useApi('vehicles.list', { limit: FEW + 1 }, options);
 }
 
 export function useFleet(): Fleet {

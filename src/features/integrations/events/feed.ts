@@ -26,11 +26,12 @@ class Subscription {
     private readonly ctx: CallContext,
     private readonly filter: EventFilter,
   ) {
-    const { vehicle_id: vehicleId, fields, after } = filter;
+    const { vehicle_id: vehicleId, fields, after, signals_of } = filter;
     this.listener = {
       caller: ctx.caller,
       vehicleId,
       fields,
+      only: signals_of && new Set(signals_of),
       put: (key, event) => this.mailbox.put(key, event),
     };
     this.resumes = Boolean(after) && after !== 'now';
@@ -72,12 +73,17 @@ class Subscription {
     return this.ctx.request.transport !== 'trpc' || Boolean(this.filter.after);
   }
 
+  private wantsRecordsOf(vehicleId: number | null): boolean {
+    return this.filter.records_of?.some((id) => id === vehicleId) ?? true;
+  }
+
   private async *records(follower: Follower): AsyncGenerator<unknown, void> {
     try {
       for await (const { cursor, change, repeated } of follower.drain()) {
         if (!change && this.tracks) yield tracked(cursor, POSITION);
         // An alert event means that one was raised, and not that it was read.
         if (!change?.record || (change.type === 'alert' && repeated)) continue;
+        if (change.type !== 'alert' && !this.wantsRecordsOf(change.vehicle_id)) continue;
         const event = { ...change.record, event: change.type };
         yield this.tracks ? tracked(cursor, event) : event;
       }

@@ -1,7 +1,7 @@
 import { can, type Procedures, procedureWith } from '../../../platform/procedure/index.js';
 import { groupFilter, vehicle } from '../../accounts/index.js';
 import type { Feed } from './feed.js';
-import { EventFilter, FleetEvent, SignalEvent } from './schema.js';
+import { EventFilter, FleetEvent, FleetEventFilter, SignalEvent } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Telemetry' });
 
@@ -17,7 +17,7 @@ export const eventsRouter = (feed: Feed): Procedures => ({
     event: FleetEvent,
     tracked: 'with after',
   })
-    .input(EventFilter)
+    .input(FleetEventFilter)
     .subscription(({ ctx, input, signal }) => feed.subscribe(ctx, input, signal, { records: true })),
 
   signals: procedure({

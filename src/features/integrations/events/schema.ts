@@ -10,7 +10,13 @@ export const EventFilter = z.object({
   fields: z.array(z.string()).max(500).optional().describe('Without it, every signal'),
   ...resumption,
 });
-export type EventFilter = z.infer<typeof EventFilter>;
+
+const Only = z.array(Id).max(500).optional();
+export const FleetEventFilter = EventFilter.extend({
+  signals_of: Only.describe('Signals come only from these vehicles'),
+  records_of: Only.describe('Drives, charges and states come only from these vehicles. Alerts come from all'),
+});
+export type EventFilter = z.infer<typeof FleetEventFilter>;
 
 const cursor = z
   .string()

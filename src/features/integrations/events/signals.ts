@@ -8,6 +8,7 @@ export interface Listener {
   caller: Caller;
   vehicleId: number | undefined;
   fields: string[] | undefined;
+  only: ReadonlySet<number> | undefined;
   put(key: string, event: SignalEvent): void;
 }
 
@@ -17,8 +18,8 @@ function eventOf({ vehicleId, field, value, ts }: VehicleSample): SignalEvent {
   return { event: 'signal', vehicle_id: vehicleId, field, value, ts: formatTimestamp(ts) };
 }
 
-function offer({ caller, fields, put }: Listener, key: string, event: SignalEvent): void {
-  if (caller.vehicleIds?.has(event.vehicle_id) === false) return;
+function offer({ caller, fields, only, put }: Listener, key: string, event: SignalEvent): void {
+  if (caller.vehicleIds?.has(event.vehicle_id) === false || only?.has(event.vehicle_id) === false) return;
   if (!fields || fields.includes(event.field)) put(key, event);
 }
 
@@ -44,8 +45,11 @@ export class LiveSignals {
   /** Gives the current values and adds the listener in one step, so that no signal falls between or comes out of order. */
   async addWithCurrent(listener: Listener, left: () => boolean): Promise<void> {
     const { live, fleet } = this.needs;
-    const named = listener.vehicleId ? [listener.vehicleId] : listener.caller.vehicleIds;
-    const ids = named ?? (await fleet.find({})).map(({ id }) => id);
+    const { vehicleId: one, caller, only } = listener;
+    const named = one ? [one] : caller.vehicleIds;
+    const ids = named
+      ? [...named].filter((id) => only?.has(id) ?? true)
+      : (await fleet.find(only ? { id: [...only] } : {})).map(({ id }) => id);
     await live.restore(ids);
     if (left()) return;
     for (const vehicleId of ids) {

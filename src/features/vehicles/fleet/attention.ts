@@ -16,7 +16,7 @@ export type Concerns = [reason: AttentionReason, from: Micros][];
 export function concernsOf(car: Vehicle, live: LiveValues): Concerns {
   const warns = (field: FieldName): boolean => {
     const tyres = heldIn(live, field);
-    return isObject(tyres) ? Object.values(tyres).includes(true) : Array.isArray(tyres) && tyres.length > 0;
+    return isObject(tyres) && Object.values(tyres).includes(true);
   };
   const isLeft =
     car.state !== 'driving' &&

@@ -29,19 +29,22 @@ function around(cars: readonly Placed[]): Area {
   return area;
 }
 
-function holds({ south, west, north, east }: Area, { latitude, longitude }: Placed): boolean {
+/** An edge that is not given is the world's. */
+export type Edges = { [Edge in keyof Area]?: number | undefined };
+
+export function liesIn(edges: Edges, { latitude, longitude }: Vehicle): boolean {
+  if (latitude === null || longitude === null) return false;
+  const { south = -90, west = -180, north = 90, east = 180 } = edges;
   const within =
     west <= east ? longitude >= west && longitude <= east : longitude >= west || longitude <= east;
   return within && latitude >= south && latitude <= north;
 }
 
 /** The vehicles in the area, by the cells of a grid that stays in place while the area is moved. */
-export function clustersOf(vehicles: readonly Vehicle[], view: Area): VehicleCluster[] {
-  const cars = vehicles
-    .filter((car): car is Placed => car.latitude !== null && car.longitude !== null)
-    .filter((car) => holds(view, car));
-  const isWorld = view.east - view.west === 360 && view.north - view.south === 180;
-  const { south, west, north, east } = isWorld ? around(cars) : view;
+export function clustersOf(vehicles: readonly Vehicle[], view: Edges): VehicleCluster[] {
+  const cars = vehicles.filter((car): car is Placed => liesIn(view, car));
+  const all = around(cars);
+  const { south = all.south, west = all.west, north = all.north, east = all.east } = view;
   const span = Math.max(east - west + (west > east ? 360 : 0), mercator(north) - mercator(south), 1e-4);
   const size = 2 ** Math.ceil(Math.log2(span / CELLS));
   const cells = new Map<string, Placed[]>();

@@ -14,10 +14,14 @@ import {
 import { fleetFilter } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
 import { reasonsAt } from './attention.js';
+import { liesIn } from './clusters.js';
 import { fitsLabels, LabelFilter } from './labels.js';
 import type { Listed, Roster } from './roster.js';
 import { ATTENTION_REASONS, CURRENT_STATES, type Vehicle } from './schema.js';
 import { ranking } from './search.js';
+
+const Latitude = z.number().min(-90).max(90).optional();
+const Longitude = z.number().min(-180).max(180).optional();
 
 export const VehicleFilter = z.object({
   ...fleetFilter,
@@ -35,6 +39,10 @@ export const VehicleFilter = z.object({
     .enum(['any', ...ATTENTION_REASONS])
     .optional()
     .describe('Only vehicles that need attention, for any reason or for this one'),
+  south: Latitude.describe('With `west`, `north` and `east`: only vehicles within these edges'),
+  west: Longitude.describe('Greater than `east` across the date line'),
+  north: Latitude,
+  east: Longitude,
   min_level: z.enum(LEVELS).optional().describe('Only vehicles that you are at least this to'),
 });
 type VehicleFilter = z.infer<typeof VehicleFilter>;
@@ -69,10 +77,12 @@ export class Finder {
     );
     const rankOf = q?.trim() ? ranking(q) : () => 0;
     const now = this.needs.clock.now();
+    const hasArea = [filter.south, filter.west, filter.north, filter.east].some((edge) => edge !== undefined);
     const found: Found[] = [];
     for (const listed of all) {
       const { car, text, concerns } = listed;
       if (state && car.state !== state) continue;
+      if (hasArea && !liesIn(filter, car)) continue;
       if (label !== undefined && !fitsLabels(car.labels, label)) continue;
       if (attention && !reasonsAt(concerns, now).some((one) => attention === 'any' || attention === one))
         continue;

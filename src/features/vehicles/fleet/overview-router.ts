@@ -21,8 +21,6 @@ import {
 } from './schema.js';
 
 const procedure = procedureWith({ tag: 'Vehicles' });
-const Latitude = z.number().min(-90).max(90);
-const Longitude = z.number().min(-180).max(180);
 
 const BY_URGENCY = listOrder('attention', { reason: 'int asc', value: 'number? asc', id: 'int asc' });
 
@@ -37,7 +35,7 @@ export const overviewRouter = ({ clock }: Needs<'clock'>, finder: Finder): Proce
     route: 'GET /fleet/summary',
     access: can.read(...FLEET),
   })
-    .input(VehicleFilter)
+    .input(VehicleFilter.extend({ with_ids: z.boolean().optional().describe('Also name the vehicles') }))
     .output(FleetSummary)
     .query(async ({ ctx, input }) => {
       const found = await finder.find(ctx.caller, input);
@@ -50,7 +48,8 @@ export const overviewRouter = ({ clock }: Needs<'clock'>, finder: Finder): Proce
         if (reasons.length > 0) attention.any++;
         for (const reason of reasons) attention[reason]++;
       }
-      return { count: found.length, states, attention };
+      const ids = input.with_ids ? found.map(({ listed }) => listed.car.id).sort((a, b) => a - b) : null;
+      return { count: found.length, states, attention, ids };
     }),
 
   attention: procedure({
@@ -91,19 +90,11 @@ export const overviewRouter = ({ clock }: Needs<'clock'>, finder: Finder): Proce
 
   clusters: procedure({
     summary: 'Gather the vehicles in an area into clusters, for a map',
-    description:
-      'There are at most 169, however many vehicles. Without an area, all that have a position. `west` is greater than `east` across the date line.',
+    description: 'There are at most 169, however many vehicles. Without an area, all that have a position.',
     route: 'GET /fleet/clusters',
     access: can.read(...FLEET),
   })
-    .input(
-      VehicleFilter.extend({
-        south: Latitude.default(-90),
-        west: Longitude.default(-180),
-        north: Latitude.default(90),
-        east: Longitude.default(180),
-      }),
-    )
+    .input(VehicleFilter)
     .output(z.array(VehicleCluster))
     .query(async ({ ctx, input }) =>
       clustersOf(

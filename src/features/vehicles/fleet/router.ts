@@ -27,7 +27,19 @@ const ByVehicle = z.object({ vehicle_id: Id });
 const ORDER = listOrder('vehicles', { id: 'int asc' });
 
 /** Without these, a page is read from the table, and no other vehicle is looked at. */
-const BEYOND_COLUMNS = ['ids', 'q', 'state', 'attention', 'min_level', 'sort', 'order'] as const;
+const BEYOND_COLUMNS = [
+  'ids',
+  'q',
+  'state',
+  'attention',
+  'min_level',
+  'sort',
+  'order',
+  'south',
+  'west',
+  'north',
+  'east',
+] as const;
 
 async function seenBy(
   directory: Needs['directory'],

@@ -91,6 +91,7 @@ export const FleetSummary = z
       id: 'FleetAttention',
       description: 'How many vehicles need attention, for any reason and for each',
     }),
+    ids: z.array(Id).nullable().describe('Null without `with_ids`'),
   })
   .meta({ id: 'FleetSummary', description: 'Totals of the vehicles that fit a filter' });
 

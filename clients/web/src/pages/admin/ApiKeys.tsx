@@ -1,7 +1,7 @@
 import { Badge, Code, Text } from '@mantine/core';
 import type { ApiKey, CreatedApiKey, KeyScope, Role } from '@voltrail/client';
 import { useState } from 'react';
-import { ConfirmButton, FormButton, PagedTable, Panel, useAction, useFormat, useVehicles } from '../../kit';
+import { ConfirmButton, FormButton, PagedTable, Panel, useAction, useFormat, VehicleNames } from '../../kit';
 import { ShownOnce } from './ShownOnce';
 
 const DAY_MS = 86_400_000;
@@ -14,7 +14,6 @@ const SCOPES: Record<Role, KeyScope[]> = {
 
 export function ApiKeys({ role }: { role: Role }) {
   const format = useFormat();
-  const { nameOf, options } = useVehicles();
   const create = useAction('apiKeys.create');
   const [created, setCreated] = useState<CreatedApiKey | null>(null);
 
@@ -37,8 +36,7 @@ export function ApiKeys({ role }: { role: Role }) {
             {
               name: 'vehicle_ids',
               label: 'Vehicles',
-              type: 'multi',
-              options,
+              type: 'vehicles',
               hint: 'Empty means all of yours',
             },
             {
@@ -82,7 +80,7 @@ export function ApiKeys({ role }: { role: Role }) {
           {
             title: 'Vehicles',
             wide: true,
-            cell: (key) => key.vehicle_ids?.map((id) => nameOf(id)).join(', ') ?? 'All',
+            cell: (key) => (key.vehicle_ids ? <VehicleNames ids={key.vehicle_ids} /> : 'All'),
           },
           {
             title: 'Last used',

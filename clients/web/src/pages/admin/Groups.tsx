@@ -10,7 +10,7 @@ import {
   useAction,
   useApi,
   useMe,
-  useVehicles,
+  VehicleNames,
 } from '../../kit';
 import { FleetCommand } from '../fleet/FleetCommand';
 import { GroupSharing } from '../fleet/Sharing';
@@ -18,13 +18,12 @@ import { GroupSharing } from '../fleet/Sharing';
 export function Groups({ editable }: { editable: boolean }) {
   const groups = useApi('groups.list');
   const subject = useMe()?.subject ?? null;
-  const { nameOf, options } = useVehicles();
   const create = useAction('groups.create', { success: 'Group created' });
   const update = useAction('groups.update', { success: 'Group saved' });
   const remove = useAction('groups.delete', { success: 'Group deleted' });
   const fields = [
     { name: 'name', label: 'Name', type: 'text', required: true },
-    { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options },
+    { name: 'vehicle_ids', label: 'Vehicles', type: 'vehicles' },
   ] as const satisfies Fields;
 
   const actionsFor = (group: Group) => {
@@ -80,7 +79,8 @@ export function Groups({ editable }: { editable: boolean }) {
               { title: 'Name', cell: (group) => group.name },
               {
                 title: 'Vehicles',
-                cell: (group) => group.vehicle_ids.map((id) => nameOf(id)).join(', ') || 'None',
+                cell: (group) =>
+                  group.vehicle_ids.length > 0 ? <VehicleNames ids={group.vehicle_ids} /> : 'None',
               },
               {
                 title: 'Command',

@@ -1,7 +1,7 @@
 import { Alert, Stack } from '@mantine/core';
 import type { ApiUsage } from '@voltrail/client';
 import { TimeChart } from '../../charts';
-import { DataTable, Empty, Loaded, Panel, Stats, useApi, useFormat, useVehicles } from '../../kit';
+import { DataTable, Empty, Loaded, Panel, Stats, useApi, useFormat, usePaging, VehicleName } from '../../kit';
 
 export function VendorBill() {
   const format = useFormat();
@@ -60,20 +60,29 @@ export function VendorBill() {
 
 function ByVehicle({ rows }: { rows: ApiUsage['vehicles'] }) {
   const format = useFormat();
-  const { nameOf } = useVehicles();
+  const { input, visible, pager } = usePaging({});
+  const rest = rows.slice(input.offset);
   if (rows.length === 0) return <Empty>Nothing was billed this month.</Empty>;
   return (
-    <DataTable
-      label="Usage by vehicle"
-      rows={rows}
-      columns={[
-        { title: 'Vehicle', cell: (row) => nameOf(row.vehicle_id) },
-        { title: 'Signals', right: true, cell: (row) => format.number(row.signals) },
-        { title: 'Commands', right: true, wide: true, cell: (row) => format.number(row.commands) },
-        { title: 'Data requests', right: true, wide: true, cell: (row) => format.number(row.data_requests) },
-        { title: 'Wakes', right: true, wide: true, cell: (row) => format.number(row.wakes) },
-        { title: 'Cost', right: true, cell: (row) => format.money(row.estimated_usd, 'USD') },
-      ]}
-    />
+    <>
+      <DataTable
+        label="Usage by vehicle"
+        rows={visible(rest)}
+        columns={[
+          { title: 'Vehicle', cell: (row) => <VehicleName id={row.vehicle_id} /> },
+          { title: 'Signals', right: true, cell: (row) => format.number(row.signals) },
+          { title: 'Commands', right: true, wide: true, cell: (row) => format.number(row.commands) },
+          {
+            title: 'Data requests',
+            right: true,
+            wide: true,
+            cell: (row) => format.number(row.data_requests),
+          },
+          { title: 'Wakes', right: true, wide: true, cell: (row) => format.number(row.wakes) },
+          { title: 'Cost', right: true, cell: (row) => format.money(row.estimated_usd, 'USD') },
+        ]}
+      />
+      {pager(rest)}
+    </>
   );
 }

@@ -12,7 +12,6 @@ import {
   useAction,
   useApi,
   useFormat,
-  useVehicles,
 } from '../../kit';
 import { ShownOnce } from './ShownOnce';
 
@@ -23,7 +22,6 @@ const EVENT_TYPES = (['vehicle', 'drive', 'charge', 'gap', 'state', 'trip', 'ale
 const RESETS = { restore: 'after a restore', expired: 'after too long a pause', requested: 'on request' };
 
 export function Webhooks({ mayChange }: { mayChange: boolean }) {
-  const { options } = useVehicles();
   const endpoints = useApi('webhooks.list', undefined, { refetchMs: REFRESH_MS });
   const create = useAction('webhooks.create');
   const [secret, setSecret] = useState<string | null>(null);
@@ -49,8 +47,7 @@ export function Webhooks({ mayChange }: { mayChange: boolean }) {
               {
                 name: 'vehicle_ids',
                 label: 'Vehicles',
-                type: 'multi',
-                options,
+                type: 'vehicles',
                 hint: 'Empty means all of yours',
               },
               { name: 'send_existing', label: 'Start with every existing record', type: 'switch' },

@@ -1,4 +1,4 @@
-import { Badge, NativeSelect } from '@mantine/core';
+import { Badge } from '@mantine/core';
 import type { TimelineEdit } from '@voltrail/client';
 import {
   ConfirmButton,
@@ -9,7 +9,7 @@ import {
   useFilters,
   useFormat,
   useParam,
-  useVehicles,
+  VehiclePicker,
 } from '../../kit';
 import { EDIT_TIMEOUT_MS } from './RepairForms';
 import { RecordLink } from './RepairRecord';
@@ -33,20 +33,15 @@ function describe({ action, at, corrections }: TimelineEdit, format: Format): st
 
 export function RepairEdits() {
   const format = useFormat();
-  const { options } = useVehicles();
   const { vehicleId } = useFilters();
   const [, setVehicle] = useParam('vehicle');
   return (
     <>
-      <NativeSelect
-        aria-label="Vehicle"
+      <VehiclePicker
         maw={220}
-        data={[
-          { value: '', label: 'All vehicles' },
-          ...options.map(({ value, label }) => ({ value: String(value), label })),
-        ]}
-        value={String(vehicleId ?? '')}
-        onChange={(event) => setVehicle(event.target.value)}
+        none="All vehicles"
+        value={vehicleId}
+        onChange={(id) => setVehicle(String(id ?? ''))}
       />
       <PagedTable
         label="Edits"

@@ -1,7 +1,7 @@
 import { Anchor, Text } from '@mantine/core';
 import type { RepairRecord } from '@voltrail/client';
 import { Link } from 'wouter';
-import { type Format, useFormat, useVehicles } from '../../kit';
+import { type Format, useFormat, VehicleName } from '../../kit';
 import { levelChange } from '../history/figures';
 import { wallTime } from './repair-times';
 
@@ -20,14 +20,13 @@ function pathOf({ kind, id, vehicle_id, started_at }: Span, timeZone: string): s
 
 export function RecordLink({ record }: { record: Span }) {
   const format = useFormat();
-  const { nameOf } = useVehicles();
   return (
     <>
       <Anchor component={Link} href={pathOf(record, format.timezone)} inherit fw={500}>
         {NAMES[record.kind]}, {format.dateTime(record.started_at)}
       </Anchor>
       <Text size="xs" c="dimmed">
-        {nameOf(record.vehicle_id)}
+        <VehicleName id={record.vehicle_id} />
       </Text>
     </>
   );

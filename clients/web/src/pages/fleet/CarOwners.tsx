@@ -1,13 +1,25 @@
 import type { ReactNode } from 'react';
-import { PagedTable, Panel, useMe, useVehicles } from '../../kit';
+import { carName, PagedTable, Panel, useMe, useVehicle } from '../../kit';
 import { HandOver } from './Ownership';
+
+/** Another user's car has only its VIN. */
+function Named({
+  id,
+  vin,
+  children,
+}: {
+  id: number;
+  vin: string;
+  children: (name: string) => ReactNode;
+}): ReactNode {
+  const car = useVehicle(id);
+  return children(car ? carName(car) : vin);
+}
 
 /** An admin cannot open another user's car, and so hands it over from here. */
 export function CarOwners(): ReactNode {
   const me = useMe();
-  const { options } = useVehicles();
   if (me?.role !== 'admin' || me.mode === 'open') return null;
-  const nameOf = (id: number, vin: string): string => options.find(({ value }) => value === id)?.label ?? vin;
   return (
     <Panel title="Who owns each car">
       <PagedTable
@@ -20,14 +32,21 @@ export function CarOwners(): ReactNode {
             title: 'Car and owner',
             cell: ({ vehicle_id, vin, owner }) => (
               <div style={{ overflowWrap: 'anywhere' }}>
-                {nameOf(vehicle_id, vin)} · {owner ?? 'no owner yet'}
+                <Named id={vehicle_id} vin={vin}>
+                  {(name) => name}
+                </Named>{' '}
+                · {owner ?? 'no owner yet'}
               </div>
             ),
           },
           {
             title: 'Action',
             right: true,
-            cell: ({ vehicle_id, vin }) => <HandOver vehicleId={vehicle_id} name={nameOf(vehicle_id, vin)} />,
+            cell: ({ vehicle_id, vin }) => (
+              <Named id={vehicle_id} vin={vin}>
+                {(name) => <HandOver vehicleId={vehicle_id} name={name} />}
+              </Named>
+            ),
           },
         ]}
       />

@@ -2,7 +2,7 @@ import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { CommandInfo, Input, Output } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { type Field, Form, Loaded, PagedTable, sentence, useAction, useApi, useVehicles } from '../../kit';
+import { type Field, Form, Loaded, PagedTable, sentence, useAction, useApi, VehicleName } from '../../kit';
 import { newKey, questionFor } from './Controls';
 import { commandFields, commandInput } from './command-form';
 
@@ -14,7 +14,6 @@ const WAKE: Field = { name: 'wake', label: 'Wake sleeping cars', type: 'switch' 
 const usd = (amount: number): string => `$${amount.toFixed(3)}`;
 
 function Progress({ job_id }: { job_id: number }): ReactNode {
-  const { nameOf } = useVehicles();
   const job = useApi('commandJobs.get', { job_id }, { refetchMs: 2000 }).data;
   const cancel = useAction('commandJobs.cancel');
   const counts = Object.entries(job?.counts ?? {}).filter(([, count]) => count > 0);
@@ -35,7 +34,7 @@ function Progress({ job_id }: { job_id: number }): ReactNode {
         label="Results"
         empty="No results."
         columns={[
-          { title: 'Car', cell: (result) => nameOf(result.vehicle_id) },
+          { title: 'Car', cell: (result) => <VehicleName id={result.vehicle_id} /> },
           { title: 'Status', cell: (result) => sentence(result.status) },
           { title: 'Reason', cell: (result) => result.error },
         ]}

@@ -2,17 +2,17 @@ import { Alert, Anchor, Group, Stack, Text } from '@mantine/core';
 import type { Output, Relay } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ConfirmButton, Panel, useAction, useApi, useMayChange, useVehicles } from '../../kit';
+import { ConfirmButton, Panel, useAction, useApi, useFleet, useMayChange } from '../../kit';
 import { carName } from './cars';
 
 export const RELAYS: Record<Relay, string> = { teslemetry: 'Teslemetry', tessie: 'Tessie' };
 const STAYS = 'Your cars and their history stay, and you can connect again.';
 
 function Outcome({ result }: { result: Output<'auth.disconnect'> }): ReactNode {
-  const { vehicles } = useVehicles();
+  const { few } = useFleet();
   const { still_streaming, revoke_url, message } = result;
   const names = still_streaming.map((vin) => {
-    const car = vehicles.find((one) => one.vin === vin);
+    const car = few?.find((one) => one.vin === vin);
     return car ? carName(car) : vin;
   });
   if (!revoke_url) return <Alert role="status">{message}</Alert>;
