@@ -98,6 +98,11 @@ describe('Home', () => {
     expect(await page.getByRole('checkbox').count()).toBe(0);
     expect(await page.getByRole('button', { name: 'Select all' }).count()).toBe(0);
     await expectSound();
+    const ids = await Promise.all([2, 30].map((n) => web.app.vehicleId(vinOfVan(n))));
+    const { body } = await web.app
+      .as('viewer')
+      .get(`/fleet/summary?with_ids=true&ids=${ids[0]}&ids=${ids[1]}`);
+    expect(body.ids).toEqual([ids[0]]);
   });
 });
 

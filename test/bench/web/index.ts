@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import type { Route } from 'playwright-core';
 import { spawnVoltrail } from '../../support/process.js';
 import { van } from '../../support/vans.js';
 import { launchChromium } from '../../web/browser.js';
@@ -39,13 +40,12 @@ async function scriptSizes(browser: Browser, { url }: Server): Promise<{ page: n
     if (response.url().endsWith('.js')) sizes.push(response.body().then((body) => gzipSync(body).length));
   });
   const total = async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0);
-  const { promise: asked, resolve: onAsked } = Promise.withResolvers<() => Promise<void>>();
-  await page.route('**/MapCanvas-*.js', (route) => onAsked(() => route.continue()));
+  const asked = new Promise<Route>((resolve) => void page.route('**/MapCanvas-*.js', resolve));
   await page.goto('/');
-  const release = await asked;
+  const held = await asked;
   await page.waitForTimeout(2000);
   const own = await total();
-  await release();
+  await held.continue();
   await page.locator('.map-pin, .map-cluster').first().waitFor();
   const all = await total();
   await page.close();

@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createClient } from '../../../clients/typescript/src/index.js';
 import { startApp, type TestApp } from '../../support/app.js';
@@ -111,10 +112,11 @@ it('clusters every car, more finely in a smaller area, and across the date line'
 it('streams the signals and records of the named cars alone', async () => {
   const [other, wanted] = [await idOf(30), await idOf(31)];
   const stop = new AbortController();
-  const opened = Promise.withResolvers<void>();
+  const cursors = new EventEmitter();
+  const opened = once(cursors, 'cursor');
   const stream = createClient({ url: app.url }).events.stream(
     { signals_of: [wanted], records_of: [wanted] },
-    { signal: stop.signal, onCursor: () => opened.resolve() },
+    { signal: stop.signal, onCursor: () => cursors.emit('cursor') },
   );
   const seen = (async () => {
     const events: { event: string; vehicle_id: number | null }[] = [];
@@ -124,7 +126,7 @@ it('streams the signals and records of the named cars alone', async () => {
     }
     return events;
   })();
-  await opened.promise;
+  await opened;
   for (const n of [30, 31]) await app.ingest(van(n, ago(0), { ...SPECIAL[4], BatteryLevel: 51 }));
   const events = await seen;
   stop.abort();

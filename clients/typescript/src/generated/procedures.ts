@@ -1480,6 +1480,8 @@ export type FleetSummary = {
   count: number;
   states: FleetStates;
   attention: FleetAttention;
+  /** Null without `with_ids` */
+  ids: Array<number> | null;
 };
 export type FuelUnit = "litre" | "gallon" | "imperial_gallon";
 export type Gap = {
@@ -3539,11 +3541,17 @@ export interface Procedures {
       ids?: Array<number>;
       /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
       q?: string;
-      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      state?: ("driving" | "charging" | "parked" | "asleep" | "offline" | "online");
       /** Only vehicles that need attention, for any reason or for this one */
-      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      attention?: ("any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable");
+      /** With `west`, `north` and `east`: only vehicles within these edges */
+      south?: number;
+      /** Greater than `east` across the date line */
+      west?: number;
+      north?: number;
+      east?: number;
       /** Only vehicles that you are at least this to */
-      min_level?: "viewer" | "driver" | "owner";
+      min_level?: ("viewer" | "driver" | "owner");
       /** Without it, by id, or with `q` the best match first. Unknown values come last */
       sort?: "id" | "name" | "battery_level" | "range_m" | "odometer_m" | "last_seen_at";
       /** `asc` unless given */
@@ -3633,11 +3641,19 @@ export interface Procedures {
       ids?: Array<number>;
       /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
       q?: string;
-      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      state?: ("driving" | "charging" | "parked" | "asleep" | "offline" | "online");
       /** Only vehicles that need attention, for any reason or for this one */
-      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      attention?: ("any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable");
+      /** With `west`, `north` and `east`: only vehicles within these edges */
+      south?: number;
+      /** Greater than `east` across the date line */
+      west?: number;
+      north?: number;
+      east?: number;
       /** Only vehicles that you are at least this to */
-      min_level?: "viewer" | "driver" | "owner";
+      min_level?: ("viewer" | "driver" | "owner");
+      /** Also name the vehicles */
+      with_ids?: boolean;
     };
     output: FleetSummary;
   };
@@ -3653,11 +3669,17 @@ export interface Procedures {
       ids?: Array<number>;
       /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
       q?: string;
-      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      state?: ("driving" | "charging" | "parked" | "asleep" | "offline" | "online");
       /** Only vehicles that need attention, for any reason or for this one */
-      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
+      attention?: ("any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable");
+      /** With `west`, `north` and `east`: only vehicles within these edges */
+      south?: number;
+      /** Greater than `east` across the date line */
+      west?: number;
+      north?: number;
+      east?: number;
       /** Only vehicles that you are at least this to */
-      min_level?: "viewer" | "driver" | "owner";
+      min_level?: ("viewer" | "driver" | "owner");
       limit?: number;
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
@@ -3677,15 +3699,17 @@ export interface Procedures {
       ids?: Array<number>;
       /** Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents */
       q?: string;
-      state?: "driving" | "charging" | "parked" | "asleep" | "offline" | "online";
+      state?: ("driving" | "charging" | "parked" | "asleep" | "offline" | "online");
       /** Only vehicles that need attention, for any reason or for this one */
-      attention?: "any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable";
-      /** Only vehicles that you are at least this to */
-      min_level?: "viewer" | "driver" | "owner";
+      attention?: ("any" | "low_battery" | "tire_pressure" | "no_power" | "unlocked" | "silent" | "unavailable");
+      /** With `west`, `north` and `east`: only vehicles within these edges */
       south?: number;
+      /** Greater than `east` across the date line */
       west?: number;
       north?: number;
       east?: number;
+      /** Only vehicles that you are at least this to */
+      min_level?: ("viewer" | "driver" | "owner");
     };
     output: Array<VehicleCluster>;
   };
@@ -5043,6 +5067,10 @@ export interface Procedures {
       fields?: Array<string>;
       /** The id or cursor of the last event that you got, or `now`. `Last-Event-ID` overrides it */
       after?: string;
+      /** Signals come only from these vehicles */
+      signals_of?: Array<number>;
+      /** Drives, charges and states come only from these vehicles. Alerts come from all */
+      records_of?: Array<number>;
     };
     output: FleetEvent;
   };

@@ -4,7 +4,6 @@ import {
   type Direction,
   Id,
   type KeySpec,
-  LEVELS,
   listOrder,
   type PageContext,
   type PageInput,
@@ -17,7 +16,7 @@ import { reasonsAt } from './attention.js';
 import { liesIn } from './clusters.js';
 import { fitsLabels, LabelFilter } from './labels.js';
 import type { Listed, Roster } from './roster.js';
-import { ATTENTION_REASONS, CURRENT_STATES, type Vehicle } from './schema.js';
+import { AccessLevel, ATTENTION_REASONS, CurrentState, type Vehicle } from './schema.js';
 import { ranking } from './search.js';
 
 const Latitude = z.number().min(-90).max(90).optional();
@@ -34,16 +33,17 @@ export const VehicleFilter = z.object({
     .describe(
       'Finds by name, by the value of a label, by the end of the VIN or by model, ignoring case and accents',
     ),
-  state: z.enum(CURRENT_STATES).optional(),
+  state: CurrentState.optional(),
   attention: z
     .enum(['any', ...ATTENTION_REASONS])
+    .meta({ id: 'AttentionFilter', description: 'One reason for attention, or any' })
     .optional()
     .describe('Only vehicles that need attention, for any reason or for this one'),
   south: Latitude.describe('With `west`, `north` and `east`: only vehicles within these edges'),
   west: Longitude.describe('Greater than `east` across the date line'),
   north: Latitude,
   east: Longitude,
-  min_level: z.enum(LEVELS).optional().describe('Only vehicles that you are at least this to'),
+  min_level: AccessLevel.optional().describe('Only vehicles that you are at least this to'),
 });
 type VehicleFilter = z.infer<typeof VehicleFilter>;
 

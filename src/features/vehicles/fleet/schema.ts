@@ -8,6 +8,16 @@ export const VehicleState = z
 
 export const CURRENT_STATES = [...VEHICLE_STATES, 'online'] as const;
 
+export const CurrentState = z
+  .enum(CURRENT_STATES)
+  .meta({ id: 'CurrentVehicleState', description: 'What a vehicle is doing now' });
+
+export const AccessLevel = z.enum(LEVELS).meta({
+  id: 'AccessLevel',
+  description:
+    'What you may do with a vehicle: a viewer reads, a driver also commands, an owner also changes',
+});
+
 export const Vehicle = z
   .object({
     id: Id,
@@ -20,11 +30,7 @@ export const Vehicle = z
     exterior_color: z.string().nullable(),
     wheel_type: z.string().nullable(),
     software_version: z.string().nullable(),
-    state: z
-      .enum(CURRENT_STATES)
-      .meta({ id: 'CurrentVehicleState', description: 'What a vehicle is doing now' })
-      .nullable()
-      .describe('`online` is awake at the last sync, with no signal since'),
+    state: CurrentState.nullable().describe('`online` is awake at the last sync, with no signal since'),
     healthy: z.boolean().nullable().describe('At the last sync it was in the account, and not in service'),
     battery_level: Measure.describe('Percent'),
     range_m: Measure,
@@ -34,14 +40,7 @@ export const Vehicle = z
     last_seen_at: Timestamp.nullable().describe('The time of its newest signal'),
     created_at: Timestamp,
     updated_at: Timestamp,
-    level: z
-      .enum(LEVELS)
-      .meta({
-        id: 'AccessLevel',
-        description:
-          'What you may do with a vehicle: a viewer reads, a driver also commands, an owner also changes',
-      })
-      .describe('What the caller is to it, as their role caps it'),
+    level: AccessLevel.describe('What the caller is to it, as their role caps it'),
   })
   .meta({ id: 'Vehicle', description: 'A car, with its newest known values. Null is unknown' });
 /** As it is to every caller. */
