@@ -3,7 +3,7 @@ import { type FleetEvent, type SignalEvent, type SignalReading, VoltrailError } 
 import { useEffect, useMemo, useRef } from 'react';
 import { api } from './api';
 import { recordOf } from './narrow';
-import { useApi } from './queries';
+import { isRemoved, useApi } from './queries';
 import { doubtSession } from './session';
 import { createStore, useStore } from './store';
 import { FEW, useFirstVehicles } from './vehicles';
@@ -57,7 +57,8 @@ function refetch(
 ): void {
   void queries.invalidateQueries(
     {
-      predicate: ({ queryKey: [path, input] }) => wanted(String(path), recordOf(input).vehicle_id),
+      predicate: ({ queryKey: [path, input] }) =>
+        wanted(String(path), recordOf(input).vehicle_id) && !isRemoved(queries, input),
       refetchType: document.hidden ? 'none' : 'active',
     },
     { cancelRefetch: false },

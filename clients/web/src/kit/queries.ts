@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  type QueryClient,
   type UseMutationResult,
   type UseQueryResult,
   useMutation,
@@ -26,6 +27,15 @@ export function useApi<P extends Path>(
   });
 }
 
+/** Whether a query is about a record that this page is removing or has removed. The stream may tell of that first. */
+export function isRemoved(queries: QueryClient, input: unknown): boolean {
+  return queries
+    .getMutationCache()
+    .getAll()
+    .filter(({ state }) => state.status !== 'error')
+    .some(({ meta = {} }) => Object.entries(meta).some(([name, id]) => recordOf(input)[name] === id));
+}
+
 /**
  * `removes` names the id of a record that the action takes away, so that nothing asks for it again.
  * `quiet` leaves an error to the page that shows it. One that a `Form` shows raises no toast anyway.
@@ -38,12 +48,12 @@ export function useAction<P extends Path>(
   return useMutation({
     mutationFn: (input: Input<P>) =>
       withSudo((headers) => api.call(path, input, { headers, timeoutMs: options.timeoutMs })),
+    meta: options.removes,
+    // A removal is forgotten with its page, since it may be undone.
+    gcTime: 0,
     onSuccess() {
       if (options.success) toast(options.success);
-      const gone = Object.entries(options.removes ?? {});
-      void queries.invalidateQueries({
-        predicate: ({ queryKey: [, input] }) => !gone.some(([name, id]) => recordOf(input)[name] === id),
-      });
+      void queries.invalidateQueries({ predicate: ({ queryKey: [, input] }) => !isRemoved(queries, input) });
     },
     onError(error) {
       if (!options.quiet) toastError(error);
