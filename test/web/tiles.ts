@@ -60,9 +60,11 @@ export async function startTileHost() {
     down: false,
     stop: () => void server.close().closeAllConnections(),
   };
-  const server = createServer(({ url = '' }, response) => {
+  const server = createServer(({ url = '', method }, response) => {
     host.requests.push(url);
     response.setHeader('access-control-allow-origin', '*');
+    // The tests' browser sends the login proxy's header to every host, so it asks first.
+    if (method === 'OPTIONS') return void response.setHeader('access-control-allow-headers', '*').end();
     const [z, x, y] =
       url
         .match(/^\/planet\/build\/(\d+)\/(\d+)\/(\d+)\.pbf$/)
