@@ -94,7 +94,7 @@ test('a viewer’s phone asks for streets only after consent, which Settings tak
   expect(await shown(page, ...light)).toEqual(light);
   expect(await page.locator('.map-credits').innerText()).toMatch(/OpenMapTiles\s+© OpenStreetMap/);
   await darken(page);
-  const dark = [SLOWEST, FASTEST, DARK.land, DARK.sea];
+  const dark = [SLOWEST, FASTEST, DARK.highway, DARK.sea];
   expect(await shown(page, ...dark, LIGHT.highway)).toEqual(dark);
   expect(problems.filter((problem) => !problem.startsWith(host.url))).toEqual([]);
   expect((await web.api.get('/settings')).body.map_consent).toBeUndefined();

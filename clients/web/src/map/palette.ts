@@ -25,7 +25,7 @@ const DARK: Palette = {
   text: '#b8bec6',
   accent: '#4dabf7',
   area: '#38d9a9',
-  rim: '#121b26',
+  rim: '#101214',
 };
 
 export type Palette = typeof LIGHT;
