@@ -54,6 +54,16 @@ test("a drive and a charge are summarised from figures in the user's units, with
   expect((await post('/ai/summaries/charge/1')).body.figures).toMatchObject({ cost_per_kwh_added: 0.4 });
 });
 
+test('figures follow units that were chosen one by one', async () => {
+  await app.as('carol').put('/settings', { distance_unit: 'mi', consumption_unit: 'km_per_kwh' });
+  provider.script({ text: 'A short one.' });
+  expect((await app.as('carol').post('/ai/summaries/drive/3', {})).body.figures).toMatchObject({
+    distance_mi: 4.35,
+    consumption_km_per_kwh: 7.78,
+    outside_celsius: null,
+  });
+});
+
 test("a month stands beside the month before, over the caller's cars only", async () => {
   provider.script({ text: 'More than December.' });
   expect((await post('/ai/summaries/month', { month: '2025-01' })).body.figures).toMatchObject({

@@ -3,7 +3,7 @@ import { useDisclosure } from '@mantine/hooks';
 import { type SyntheticEvent, useState } from 'react';
 import { FieldInput } from './FieldInput';
 import type { Changes, Field, Fields, Initial, Values } from './fields';
-import { collect, isBlank } from './form-values';
+import { collect, isBlank, unitOf } from './form-values';
 import { useFormat } from './format';
 import { messageOf, type Problem, refusedFields, wordProblem } from './refusals';
 import { markShown } from './toasts';
@@ -46,7 +46,6 @@ export function Form<const F extends Fields>({
   // Already in the user's words. One that names no field stands below them all.
   const [problems, setProblems] = useState<Problem[]>([]);
   const [busy, setBusy] = useState(false);
-  const unitOf = (field: Field) => field.unit && format.unit(field.unit);
   const valueIn = (field: Field) => read(field).value;
 
   const everything = collect(fields, valueIn);
@@ -66,7 +65,7 @@ export function Form<const F extends Fields>({
   function refusalsOf(error: unknown): Problem[] {
     const refused = refusedFields(error).map((problem) => {
       const field = fieldOf(problem, shown);
-      const known = field && { label: field.label, unit: unitOf(field) };
+      const known = field && { label: field.label, unit: unitOf(field, format) };
       return { field: field?.name ?? '', message: wordProblem(problem, known) };
     });
     return refused.length > 0 ? refused : [{ field: '', message: messageOf(error) }];
@@ -108,7 +107,7 @@ export function Form<const F extends Fields>({
               key={field.name}
               field={field}
               entry={entryOf(field)}
-              unit={field.type === 'datetime' ? format.timezone : unitOf(field)?.label}
+              unit={field.type === 'datetime' ? format.timezone : unitOf(field, format)?.label}
               error={problems.find((problem) => problem.field === field.name)?.message}
               onChange={(entry) => {
                 change(field, entry);

@@ -1,5 +1,5 @@
 import { keysOf } from './narrow';
-import type { Quantity } from './units';
+import type { Quantity, Unit } from './units';
 
 type Scalar = string | number | boolean;
 
@@ -40,7 +40,9 @@ export type Field = {
   autoComplete?: 'username' | 'current-password' | 'new-password' | 'one-time-code';
   /** Typed in the user's unit, delivered in SI. */
   unit?: Quantity;
-  /** In SI. Checked before sending, and worded in the user's unit. */
+  /** In place of `unit`, for one that no setting chooses. */
+  otherUnit?: Unit;
+  /** In SI, or of a `datetime` in epoch milliseconds. Checked before sending, and worded in the user's terms. */
   min?: number;
   max?: number;
   /** The value delivered is whole. One typed in another unit is rounded, any other refused. */

@@ -8,7 +8,7 @@ import { instantsAt, wallClock } from './zones';
 /** What a control holds. */
 export type Entry = string | number | boolean | string[];
 /** The user's units and zone. */
-export type Terms = { unit(quantity: Quantity): Unit; timezone: string };
+export type Terms = { unit(quantity: Quantity): Unit; timezone: string; dateTime(iso: string): string };
 /** A value, or the rest of a sentence that starts with the field's label. */
 export type Reading = { value?: unknown; fault?: string };
 
@@ -21,13 +21,18 @@ export function initialValue(field: Field, initial: object | undefined): unknown
   return value ?? (field.type === 'switch' ? false : undefined);
 }
 
+export function unitOf(field: Field, terms: Terms): Unit | undefined {
+  return field.unit ? terms.unit(field.unit) : field.otherUnit;
+}
+
 export function toEntry(field: Field, value: unknown, terms: Terms): Entry {
   if (field.type === 'switch') return Boolean(value);
   if (['multi', 'tags', 'vehicles'].includes(field.type))
     return Array.isArray(value) ? value.map(String) : [];
   if (field.type === 'number' && typeof value === 'number') {
-    if (!field.unit) return writeNumber(value);
-    const shown = terms.unit(field.unit).fromSi(value);
+    const unit = unitOf(field, terms);
+    if (!unit) return writeNumber(value);
+    const shown = unit.fromSi(value);
     return Number.isFinite(shown) ? writeNumber(shown, 2) : '';
   }
   if (field.type === 'datetime' && value)
@@ -56,14 +61,19 @@ function readCurrency(text: string): Reading {
 }
 
 /** In the hour that repeats in autumn, it is the instant nearer to `near`. */
-function readInstant(text: string, timezone: string, near: string | undefined): Reading {
+function readInstant({ min, max }: Field, text: string, terms: Terms, near: string | undefined): Reading {
+  const { timezone } = terms;
   const wall = Date.parse(`${text}Z`);
   if (Number.isNaN(wall)) return { fault: 'must be a valid date and time' };
   const away = (ms: number) => Math.abs(ms - (near ? Date.parse(near) : 0));
   const [instant] = instantsAt(wall, timezone).sort((a, b) => away(a) - away(b));
-  return instant === undefined
-    ? { fault: `does not exist in ${timezone}, whose clocks skip that time` }
-    : { value: new Date(instant).toISOString() };
+  if (instant === undefined) return { fault: `does not exist in ${timezone}, whose clocks skip that time` };
+  // The control holds whole minutes, so a limit is rounded inwards.
+  const minute = (limit: number, round: (n: number) => number) =>
+    terms.dateTime(new Date(round(limit / 60_000) * 60_000).toISOString());
+  if (min !== undefined && instant < min) return { fault: `must be ${minute(min, Math.ceil)} or later` };
+  if (max !== undefined && instant > max) return { fault: `must be ${minute(max, Math.floor)} or earlier` };
+  return { value: new Date(instant).toISOString() };
 }
 
 export function fromEntry(field: Field, entry: Entry, terms: Terms, before?: unknown): Reading {
@@ -73,11 +83,11 @@ export function fromEntry(field: Field, entry: Entry, terms: Terms, before?: unk
   if (entry === '' || (text === '' && ['number', 'currency'].includes(field.type))) return {};
   switch (field.type) {
     case 'number':
-      return readNumber(field, text, field.unit && terms.unit(field.unit));
+      return readNumber(field, text, unitOf(field, terms));
     case 'currency':
       return readCurrency(text);
     case 'datetime':
-      return readInstant(text, terms.timezone, textOf(before));
+      return readInstant(field, text, terms, textOf(before));
     case 'vehicle':
       return { value: Number(entry) };
     default:

@@ -1,6 +1,7 @@
 export { api, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
 export { DataTable } from './DataTable';
+export { DownloadLink } from './DownloadLink';
 export { Form, FormButton } from './Form';
 export { type AiFeature, useAiFeature, useAiFeatures } from './features';
 export {
@@ -32,13 +33,13 @@ export { Providers } from './Providers';
 export { MAIN_LIST, Pager, usePaging } from './paging';
 export { useParam } from './params';
 export { useAction, useApi } from './queries';
-export { messageOf } from './refusals';
+export { messageOf, restRefusal } from './refusals';
 export { saveText } from './save-text';
 export { search } from './search';
 export { namesNobody } from './session';
 export { useSignOut } from './sign-out';
 export { toast } from './toasts';
-export { chosenUnits, type Quantity, UNIT_CHOICES, type UnitSetting } from './units';
+export { chosenUnits, type Quantity, UNIT_CHOICES, type Unit, type UnitSetting } from './units';
 export { VehiclePicker, VehiclesPicker } from './VehiclePicker';
 export {
   carName,

@@ -1,4 +1,5 @@
 import { VoltrailError } from '@voltrail/client';
+import { listOf, recordOf, textOf } from './narrow';
 import { writeNumber } from './numbers';
 import type { Quantity, Unit } from './units';
 
@@ -19,6 +20,7 @@ const SUFFIXES: [RegExp, Quantity][] = [
   [/_wh$/, 'energy'],
   [/_w$/, 'power'],
 ];
+const TIMES: Record<string, string> = { started_at: 'start', ended_at: 'end', at: 'the time' };
 const PHRASES: [RegExp, string][] = [
   [/received (undefined|null)$|^Needed when|needs it$/, 'is required'],
   [/^Invalid input: expected int/, 'must be a whole number'],
@@ -42,7 +44,7 @@ export function wordErrorsFor(reader: Reader): void {
 /** `params.driver_temp` reads “driver temp”. */
 function wordsOf(path: string): string {
   const name = path.split('.').findLast((part) => !/^\d+$/.test(part)) ?? '';
-  return name.replace(/_(ids?|m|mps|c|pa|wh|w|s|ts|usd)$/, '').replaceAll('_', ' ');
+  return TIMES[name] ?? name.replace(/_(ids?|m|mps|c|pa|wh|w|s|ts|usd)$/, '').replaceAll('_', ' ');
 }
 
 function labelOf(path: string): string {
@@ -87,12 +89,29 @@ export function wordProblem({ field, message }: Problem, known?: { label: string
   const phrase = phraseOf(message, unit);
   if (phrase) return `${label} ${phrase}`;
   const plain = inOwnTerms(message).replace(FIELD_NAME, wordsOf);
+  if (plain.startsWith('must ')) return `${label} ${plain}`;
   if (plain.startsWith('Expected ')) return `${label} needs ${plain.slice('Expected '.length)}`;
   return known || !field ? plain : `${label}: ${plain}`;
 }
 
 export function refusedFields(error: unknown): Problem[] {
-  return (error instanceof VoltrailError && error.details?.fields) || [];
+  if (!(error instanceof VoltrailError)) return [];
+  // Some refusals name their field only as their first word.
+  const [, field, message] = (error.status === 400 && /^([a-z_]+) (must .+)/.exec(error.message)) || [];
+  return error.details?.fields ?? (field && message ? [{ field, message }] : []);
+}
+
+/** For files, which bypass the client. A proxy's refusal, such as of a file's size, is not JSON. */
+export function restRefusal(what: 'upload' | 'download', status: number, body: unknown): VoltrailError {
+  const { error, code, details } = recordOf(body);
+  const fields = listOf(recordOf(details).fields)
+    .map(recordOf)
+    .map(({ field, message }) => ({ field: String(field), message: String(message) }));
+  return new VoltrailError(textOf(error) ?? `The ${what} was refused (HTTP ${status}).`, {
+    code: textOf(code) ?? 'BAD_RESPONSE',
+    status,
+    details: fields.length > 0 ? { fields } : undefined,
+  });
 }
 
 export function messageOf(error: unknown): string {

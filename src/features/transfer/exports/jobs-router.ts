@@ -41,7 +41,7 @@ const notReady = defineError('EXPORT_NOT_READY', 409, 'The export has not comple
 const fileGone = defineError(
   'EXPORT_FILE_GONE',
   410,
-  "The export's file is not in this server's DATA_DIR. Export again.",
+  "The export's file is no longer on this server. Export again.",
 );
 
 async function loadJob(needs: ExportNeeds, caller: Caller, id: number): Promise<JobRow> {

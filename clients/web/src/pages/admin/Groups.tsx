@@ -40,7 +40,13 @@ export function Groups({ editable }: { editable: boolean }) {
           fields={fields}
           initial={{ name: group.name, vehicle_ids: group.vehicle_ids }}
           submitLabel="Save group"
-          onSubmit={(values) => update.mutateAsync({ vehicle_ids: [], ...values, group_id: group.id })}
+          onSubmit={(_, { name, vehicle_ids }) =>
+            update.mutateAsync({
+              name,
+              vehicle_ids: vehicle_ids === null ? [] : vehicle_ids,
+              group_id: group.id,
+            })
+          }
         />
         <ConfirmButton
           danger

@@ -1,10 +1,11 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Settings as StoredSettings } from '@voltrail/client';
-import { ConfirmButton, Form, intlOptions, Loaded, Page, Panel, useAction, useApi, useMe } from '../../kit';
+import { ConfirmButton, Form, Loaded, Page, Panel, useAction, useApi, useMe } from '../../kit';
 import { StreetSettings } from '../../map';
 import { CarOwners } from '../fleet/CarOwners';
 import { TeslaAccount } from '../fleet/TeslaAccount';
 import { Groups } from './Groups';
+import { Preferences } from './Preferences';
 
 export default function Settings() {
   const settings = useApi('settings.get');
@@ -27,53 +28,6 @@ export default function Settings() {
   );
 }
 
-function Preferences({ stored }: { stored: StoredSettings }) {
-  const update = useAction('settings.update', { success: 'Settings saved' });
-  const { units, timezone, currency, electricity_price } = stored;
-  return (
-    <Panel title="Preferences">
-      <Form
-        fields={[
-          {
-            name: 'units',
-            label: 'Units',
-            type: 'select',
-            required: true,
-            options: [
-              { value: 'metric', label: 'Metric (km, °C)' },
-              { value: 'imperial', label: 'Imperial (mi, °F)' },
-            ],
-          },
-          {
-            name: 'timezone',
-            label: 'Time zone',
-            type: 'select',
-            required: true,
-            options: intlOptions('timeZone', timezone),
-          },
-          {
-            name: 'currency',
-            label: 'Currency',
-            type: 'select',
-            required: true,
-            options: intlOptions('currency', currency),
-          },
-          {
-            name: 'electricity_price',
-            label: 'Electricity price per kWh',
-            type: 'number',
-            hint: 'In your currency, for charges with no bill and no price at their place.',
-          },
-        ]}
-        initial={{ units, timezone, currency, electricity_price }}
-        submitLabel="Save preferences"
-        // The form leaves an emptied price out, and only null clears it.
-        onSubmit={(values) => update.mutateAsync({ electricity_price: null, ...values })}
-      />
-    </Panel>
-  );
-}
-
 function VendorSpending({ stored }: { stored: StoredSettings }) {
   const update = useAction('settings.update', { success: 'Budget saved' });
   const suspend = useAction('settings.suspendApi');
@@ -88,12 +42,14 @@ function VendorSpending({ stored }: { stored: StoredSettings }) {
               label: 'Monthly budget (USD)',
               type: 'number',
               required: true,
+              min: 0,
+              max: 1_000_000,
               hint: 'For the whole install. The System page compares the forecast with it.',
             },
           ]}
           initial={{ monthly_budget_usd: stored.monthly_budget_usd }}
           submitLabel="Save budget"
-          onSubmit={(values) => update.mutateAsync(values)}
+          onSubmit={(_, changes) => update.mutateAsync(changes)}
         />
       </Panel>
       <Panel title="Calls to Tesla">

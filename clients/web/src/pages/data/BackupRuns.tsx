@@ -5,15 +5,18 @@ import { useState } from 'react';
 import {
   ConfirmButton,
   DataTable,
+  DownloadLink,
   Loaded,
+  labelIn,
   PagedTable,
   Panel,
+  sentence,
   toast,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
-import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
+import { fileSize, RowActions, STORAGES, StatusBadge } from './file-parts';
 
 const LONG_CALL_MS = 3_600_000;
 
@@ -45,8 +48,8 @@ export function BackupRuns() {
         columns={[
           { title: 'Started', cell: (run) => format.dateTime(run.started_at ?? run.created_at) },
           { title: 'Status', cell: (run) => <Outcome run={run} /> },
-          { title: 'Origin', wide: true, cell: (run) => run.origin },
-          { title: 'Storage', wide: true, cell: (run) => run.storage_type },
+          { title: 'Origin', wide: true, cell: (run) => sentence(run.origin) },
+          { title: 'Storage', wide: true, cell: (run) => labelIn(STORAGES, run.storage_type) },
           { title: 'Size', wide: true, right: true, cell: (run) => fileSize(run.size_bytes) },
           { title: '', right: true, cell: (run) => <Actions run={run} onRestored={setRestored} /> },
         ]}

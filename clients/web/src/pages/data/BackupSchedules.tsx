@@ -6,12 +6,13 @@ import {
   type Fields,
   FormButton,
   Loaded,
+  labelIn,
   Panel,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
-import { RowActions } from './file-parts';
+import { RowActions, STORAGES } from './file-parts';
 
 const FIELDS = [
   { name: 'name', label: 'Name', type: 'text', required: true },
@@ -26,6 +27,9 @@ const FIELDS = [
     name: 'retention_days',
     label: 'Days to keep',
     type: 'number',
+    integer: true,
+    min: 1,
+    max: 36_500,
     required: true,
     hint: 'The newest good backup is always kept',
   },
@@ -34,10 +38,7 @@ const FIELDS = [
     label: 'Storage',
     type: 'select',
     required: true,
-    options: [
-      { value: 'local', label: "This server's disk" },
-      { value: 's3', label: 'S3 bucket' },
-    ],
+    options: STORAGES,
   },
   { name: 'enabled', label: 'Enabled', type: 'switch' },
 ] as const satisfies Fields;
@@ -80,7 +81,7 @@ export function BackupSchedules() {
               },
               { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
               { title: 'Days kept', wide: true, cell: (row) => row.retention_days },
-              { title: 'Storage', wide: true, cell: (row) => row.storage_type },
+              { title: 'Storage', wide: true, cell: (row) => labelIn(STORAGES, row.storage_type) },
               { title: '', right: true, cell: (row) => <Actions config={row} /> },
             ]}
           />
@@ -107,7 +108,7 @@ function Actions({ config }: { config: BackupConfig }) {
         fields={FIELDS}
         initial={config}
         submitLabel="Save"
-        onSubmit={(values) => update.mutateAsync({ ...values, ...id })}
+        onSubmit={(_, changes) => update.mutateAsync({ ...changes, ...id })}
       />
       <ConfirmButton
         danger

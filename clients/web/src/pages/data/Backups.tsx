@@ -1,6 +1,6 @@
 import { Button, FileButton } from '@mantine/core';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Empty, Loaded, messageOf, Page, restUrl, toast, useAction, useApi } from '../../kit';
+import { Empty, Loaded, messageOf, Page, restRefusal, restUrl, toast, useAction, useApi } from '../../kit';
 import { BackupRuns } from './BackupRuns';
 import { BackupSchedules } from './BackupSchedules';
 
@@ -36,10 +36,7 @@ async function sendBackup(file: File): Promise<void> {
     headers: { 'content-type': 'application/octet-stream' },
     body: file,
   });
-  if (response.ok) return;
-  // A proxy's refusal, such as of the file's size, is not JSON.
-  const refusal = await response.json().catch(() => null);
-  throw new Error(refusal?.error ?? `The upload was refused with status ${response.status}`);
+  if (!response.ok) throw restRefusal('upload', response.status, await response.json().catch(() => null));
 }
 
 function NewBackup() {

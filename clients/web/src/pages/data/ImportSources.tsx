@@ -2,7 +2,7 @@ import { FileInput, Progress, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Form, type FormValues, messageOf, Panel, toast, useAction } from '../../kit';
-import { currencyField, DRY_RUN, fileFields } from './import-form';
+import { CURRENCY, DRY_RUN, fileFields } from './import-form';
 import { uploadImport } from './import-upload';
 
 export function ImportFiles() {
@@ -68,7 +68,7 @@ export function ImportDatabase() {
             required: true,
             hint: 'postgres://USER:PASSWORD@HOST:PORT/DATABASE',
           },
-          currencyField(),
+          CURRENCY,
           DRY_RUN,
         ]}
         submitLabel="Import database"

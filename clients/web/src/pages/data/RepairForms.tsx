@@ -1,19 +1,9 @@
 import { Alert, NativeSelect, Stack, Text } from '@mantine/core';
 import type { EditResult, RepairRecord } from '@voltrail/client';
 import { useState } from 'react';
-import {
-  type Fields,
-  Form,
-  type FormValues,
-  Loaded,
-  useAction,
-  useApi,
-  useFormat,
-  type Values,
-} from '../../kit';
+import { type Fields, Form, type FormValues, Loaded, useAction, useApi, useFormat } from '../../kit';
 import { figuresOf } from './RepairRecord';
 import { MEASURES, REASON, type SessionKind } from './repair-fields';
-import { timeFields, typedTime, type WallTime, wallTime } from './repair-times';
 
 export type Target = Pick<RepairRecord, 'vehicle_id' | 'started_at' | 'ended_at' | 'duration_s'> & {
   id: number;
@@ -97,96 +87,68 @@ export function MergeForm({ kind, record, onDone }: EditProps) {
   );
 }
 
+const START = { name: 'started_at', label: 'Start', type: 'datetime', required: true } as const;
+const END = { name: 'ended_at', label: 'End', type: 'datetime', required: true } as const;
+
+function spanOf(record: Target) {
+  return { started_at: record.started_at, ended_at: lastSign(record) };
+}
+
+function boundsOf(record: Target, margin = 0) {
+  return { min: Date.parse(record.started_at) + margin, max: Date.parse(lastSign(record)) - margin };
+}
+
 export function SplitForm({ kind, record, onDone }: EditProps) {
-  const { timezone } = useFormat();
   const split = useAction(`${ROUTERS[kind]}.split`, saying('Split in two'));
-  const middle = after(record, record.duration_s / 2);
   return (
     <Form
-      fields={[...timeFields('at', 'Split', timezone), REASON]}
-      initial={{ at: wallTime(middle, timezone) }}
+      fields={[
+        { name: 'at', label: 'Time', type: 'datetime', required: true, ...boundsOf(record, 1) },
+        REASON,
+      ]}
+      initial={{ at: after(record, record.duration_s / 2) }}
       submitLabel="Split"
-      onSubmit={(values) => {
-        const at = typedTime(values.at, middle, timezone) ?? middle;
-        return split.mutateAsync({ id: record.id, at, reason: values.reason }).then(onDone);
-      }}
+      onSubmit={(values) => split.mutateAsync({ ...values, id: record.id }).then(onDone)}
     />
   );
 }
 
 export function CloseForm({ kind, record, onDone }: EditProps) {
-  const { timezone } = useFormat();
   const close = useAction(`${ROUTERS[kind]}.close`, saying('Closed'));
   return (
     <Form
-      fields={[...timeFields('ended_at', 'End', timezone), { ...REASON, errorPath: 'rule' }]}
-      initial={{ ended_at: wallTime(lastSign(record), timezone) }}
+      fields={[
+        { ...END, min: boundsOf(record, 1).min },
+        { ...REASON, errorPath: 'rule' },
+      ]}
+      initial={{ ended_at: lastSign(record) }}
       submitLabel={`Close the ${kind}`}
-      onSubmit={(values) =>
+      onSubmit={({ reason }, { ended_at }) =>
         close
-          .mutateAsync({
-            id: record.id,
-            ended_at: typedTime(values.ended_at, lastSign(record), timezone),
-            expected_stored_ended_at: record.ended_at,
-            rule: values.reason,
-          })
+          .mutateAsync({ id: record.id, ended_at, expected_stored_ended_at: record.ended_at, rule: reason })
           .then(onDone)
       }
     />
   );
 }
 
-type Span = { started_at: WallTime; ended_at: WallTime };
-
-function spanForm(record: Target, timezone: string) {
-  return {
-    fields: [
-      ...timeFields('started_at', 'Start', timezone),
-      ...timeFields('ended_at', 'End', timezone),
-    ] as const,
-    initial: {
-      started_at: wallTime(record.started_at, timezone),
-      ended_at: wallTime(lastSign(record), timezone),
-    },
-    read: (values: Span) => ({
-      started_at: typedTime(values.started_at, record.started_at, timezone),
-      ended_at: typedTime(values.ended_at, lastSign(record), timezone),
-    }),
-  };
-}
-
 export function CorrectForm({ kind, record, onDone }: EditProps) {
-  const span = spanForm(record, useFormat().timezone);
   const correct = useAction(`${ROUTERS[kind]}.correct`, saying('Corrected'));
   const drive = useApi('drives.get', { drive_id: record.id }, { enabled: kind === 'drive' });
   const charge = useApi('charging.get', { session_id: record.id }, { enabled: kind === 'charge' });
-
   const measures: Fields = MEASURES[kind];
-  const fields = [...measures, ...span.fields, REASON] as const;
-
-  // A value that is sent stays fixed through later data, so only changes go. Null clears an emptied one.
-  function submit(values: Values<typeof fields>, stored: FormValues): Promise<void> {
-    const changes = measures
-      .map(({ name }) => [name, values[name] ?? null] as const)
-      .filter(([name, value]) => value !== stored[name]);
-    const input = {
-      ...Object.fromEntries(changes),
-      ...span.read(values),
-      id: record.id,
-      reason: values.reason,
-    };
-    return correct.mutateAsync(input).then(onDone);
-  }
-
   return (
     <Loaded<FormValues> query={kind === 'drive' ? drive : charge}>
       {(stored) => (
         <Form
-          fields={fields}
-          initial={{ ...stored, ...span.initial }}
+          fields={[...measures, START, END, REASON]}
+          initial={{ ...stored, ...spanOf(record) }}
           columns={2}
           submitLabel="Save corrections"
-          onSubmit={(values) => submit(values, stored)}
+          // A value that is sent stays fixed through later data, so only changes go.
+          onSubmit={({ reason }, changes) =>
+            correct.mutateAsync({ ...changes, id: record.id, reason }).then(onDone)
+          }
         />
       )}
     </Loaded>
@@ -208,15 +170,14 @@ export function HideForm({ kind, record, onDone }: EditProps) {
 }
 
 export function GapForm({ record, onDone }: Omit<EditProps, 'kind'>) {
-  const span = spanForm(record, useFormat().timezone);
   const convert = useAction('repair.gapToDrive', saying('The gap is now a drive'));
   return (
     <Form
-      fields={[...span.fields, REASON]}
-      initial={span.initial}
+      fields={[{ ...START, ...boundsOf(record) }, { ...END, ...boundsOf(record) }, REASON]}
+      initial={spanOf(record)}
       submitLabel="Make the drive"
-      onSubmit={(values) =>
-        convert.mutateAsync({ id: record.id, ...span.read(values), reason: values.reason }).then(onDone)
+      onSubmit={({ reason }, changes) =>
+        convert.mutateAsync({ ...changes, id: record.id, reason }).then(onDone)
       }
     />
   );

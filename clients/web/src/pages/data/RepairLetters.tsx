@@ -109,8 +109,8 @@ function Replay({ letter }: { letter: DeadLetter }) {
     {
       name: 'ts',
       label: 'Time',
-      type: 'text',
-      hint: "Replaces the letter's own, as in 2026-03-02T07:15:00+01:00",
+      type: 'datetime',
+      hint: "Replaces the letter's own",
     },
   ] as const satisfies Fields;
   async function submit({ payload, vin, ts }: Values<typeof fields>): Promise<void> {

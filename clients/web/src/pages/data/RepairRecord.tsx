@@ -1,9 +1,8 @@
 import { Anchor, Text } from '@mantine/core';
 import type { RepairRecord } from '@voltrail/client';
 import { Link } from 'wouter';
-import { type Format, useFormat, VehicleName } from '../../kit';
+import { type Format, useFormat, VehicleName, wallClock } from '../../kit';
 import { levelChange } from '../history/figures';
-import { wallTime } from './repair-times';
 
 type Span = Pick<RepairRecord, 'kind' | 'id' | 'vehicle_id' | 'started_at'>;
 
@@ -13,7 +12,7 @@ const NAMES = { drive: 'Drive', charge: 'Charge', gap: 'Gap' };
 /** Gaps have no page, and edits no record id, so these lead to the list of their day. */
 function pathOf({ kind, id, vehicle_id, started_at }: Span, timeZone: string): string {
   if (id !== null && kind !== 'gap') return `${LISTS[kind]}/${id}`;
-  const { day } = wallTime(started_at, timeZone);
+  const day = wallClock(Date.parse(started_at), timeZone).slice(0, 10);
   const tab = kind === 'gap' ? '&tab=gaps' : '';
   return `${LISTS[kind]}?vehicle=${vehicle_id}&period=custom&from=${day}&to=${day}${tab}`;
 }

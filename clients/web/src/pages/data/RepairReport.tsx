@@ -14,6 +14,7 @@ import {
 } from '../../kit';
 import { type Action, EditButton } from './RepairActions';
 import { figuresOf, RecordLink } from './RepairRecord';
+import { describeProblem } from './repair-fields';
 
 const PROBLEMS = [
   { value: 'gap', label: 'Gaps' },
@@ -57,7 +58,7 @@ export function RepairReport() {
                 }))}
                 columns={[
                   { title: 'Record', cell: ({ record }) => <RecordLink record={record} /> },
-                  { title: 'Problem', cell: ({ reason }) => reason },
+                  { title: 'Problem', cell: ({ reason }) => describeProblem(reason, format) },
                   { title: 'Figures', wide: true, cell: ({ record }) => figuresOf(record, format) },
                   { title: '', right: true, cell: ({ record }) => <Remedies record={record} /> },
                 ]}

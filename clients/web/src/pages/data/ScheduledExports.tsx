@@ -5,8 +5,8 @@ import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { RowActions } from './file-parts';
 
 const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true } as const;
-// The form leaves out emptied and hidden fields, which the server would keep as they were.
-const CLEARED = { vehicle_id: null, period_days: null, format: 'json' } as const;
+// An account's export hides these fields, and the server would keep them as they were.
+const WHOLE = { vehicle_id: null, period_days: null, format: 'json' } as const;
 
 function useScheduleFields() {
   return [
@@ -16,6 +16,9 @@ function useScheduleFields() {
       name: 'period_days',
       label: 'Days before each run',
       type: 'number',
+      integer: true,
+      min: 1,
+      max: 3660,
       hint: 'Leave empty for all history',
       when: canNarrow,
     },
@@ -26,7 +29,7 @@ function useScheduleFields() {
       required: true,
       hint: 'Cron, in your time zone: 0 6 * * 1 is every Monday at 06:00',
     },
-    { name: 'keep', label: 'Files to keep', type: 'number', required: true },
+    { name: 'keep', label: 'Files to keep', type: 'number', required: true, integer: true, min: 1, max: 100 },
     { name: 'enabled', label: 'Enabled', type: 'switch' },
   ] as const satisfies Fields;
 }
@@ -88,7 +91,9 @@ function Actions({
         fields={fields}
         initial={schedule}
         submitLabel="Save"
-        onSubmit={(values) => update.mutateAsync({ ...CLEARED, ...values, ...id })}
+        onSubmit={(_, changes) =>
+          update.mutateAsync({ ...changes, ...(changes.type === 'account' && WHOLE), ...id })
+        }
       />
       <ConfirmButton
         danger

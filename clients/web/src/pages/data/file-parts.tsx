@@ -1,6 +1,5 @@
-import { Badge, Button, Flex } from '@mantine/core';
+import { Badge, Flex } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { restUrl } from '../../kit';
 
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 const STATUS_COLORS: Record<string, string> = {
@@ -10,6 +9,11 @@ const STATUS_COLORS: Record<string, string> = {
   failed: 'red',
   damaged: 'red',
 };
+
+export const STORAGES = [
+  { value: 'local', label: "This server's disk" },
+  { value: 's3', label: 'S3 bucket' },
+] as const;
 
 export function fileSize(bytes: number | null | undefined): string {
   if (bytes == null) return '–';
@@ -34,10 +38,4 @@ export function RowActions({ children }: { children: ReactNode }) {
   );
 }
 
-export function DownloadLink({ path, children = 'Download' }: { path: string; children?: ReactNode }) {
-  return (
-    <Button component="a" href={restUrl(path)} download size="xs" variant="subtle">
-      {children}
-    </Button>
-  );
-}
+export { DownloadLink } from '../../kit';

@@ -6,17 +6,14 @@ export const DRY_RUN = {
   type: 'switch',
 } as const satisfies Field;
 
-export function currencyField(current?: string) {
-  return {
-    name: 'currency',
-    label: 'Currency',
-    type: 'select',
-    options: intlOptions('currency', current),
-    hint: 'Of costs and prices. Empty means the one in your settings',
-  } as const satisfies Field;
-}
+export const CURRENCY = {
+  name: 'currency',
+  label: 'Currency',
+  type: 'currency',
+  hint: 'Of costs and prices. Empty means the one in your settings',
+} as const satisfies Field;
 
-export function fileFields(current: { timezone?: string; currency?: string }) {
+export function fileFields(current: { timezone?: string }) {
   return [
     {
       name: 'timezone',
@@ -36,7 +33,7 @@ export function fileFields(current: { timezone?: string; currency?: string }) {
       hint: 'Only needed when the dates read both ways',
     },
     { name: 'vin', label: 'VIN', type: 'text', hint: 'Only needed when the file names no car' },
-    currencyField(current.currency),
+    CURRENCY,
     DRY_RUN,
   ] as const satisfies Fields;
 }

@@ -1,4 +1,4 @@
-import { type FormValues, restUrl } from '../../kit';
+import { type FormValues, restRefusal, restUrl } from '../../kit';
 
 /** Through XMLHttpRequest, because `fetch` reports no progress of an upload. */
 export function uploadImport(
@@ -18,7 +18,7 @@ export function uploadImport(
       reject(new Error('The upload was cut off. Check the connection, and any size limit of your proxy.'));
     request.onload = () => {
       if (request.status === 202) resolve();
-      else reject(new Error(request.response?.error ?? `The upload was refused (HTTP ${request.status}).`));
+      else reject(restRefusal('upload', request.status, request.response));
     };
     request.send(file);
   });

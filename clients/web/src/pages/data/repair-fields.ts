@@ -1,11 +1,26 @@
 import type { Input, Path } from '@voltrail/client';
-import type { Field, Fields, Format } from '../../kit';
+import { type Field, type Fields, type Format, sentence } from '../../kit';
 
 export type SessionKind = 'drive' | 'charge';
 
+const ENERGY = { type: 'number', unit: 'energy', min: 0, max: 2e6 } as const;
 const LEVELS = [
-  { name: 'start_battery_level', label: 'Battery at the start', type: 'number', unit: 'percent' },
-  { name: 'end_battery_level', label: 'Battery at the end', type: 'number', unit: 'percent' },
+  {
+    name: 'start_battery_level',
+    label: 'Battery at the start',
+    type: 'number',
+    unit: 'percent',
+    min: 0,
+    max: 100,
+  },
+  {
+    name: 'end_battery_level',
+    label: 'Battery at the end',
+    type: 'number',
+    unit: 'percent',
+    min: 0,
+    max: 100,
+  },
 ] as const satisfies Fields;
 
 type Measures<P extends Path> = readonly (Field & { name: keyof Input<P> })[];
@@ -15,16 +30,16 @@ export const MEASURES: {
   charge: Measures<'repair.charging.correct'>;
 } = {
   drive: [
-    { name: 'distance_m', label: 'Distance', type: 'number', unit: 'distance' },
-    { name: 'energy_used_wh', label: 'Energy used', type: 'number', unit: 'energy' },
-    { name: 'energy_regen_wh', label: 'Regenerated', type: 'number', unit: 'energy' },
-    { name: 'max_speed_mps', label: 'Top speed', type: 'number', unit: 'speed' },
+    { name: 'distance_m', label: 'Distance', type: 'number', unit: 'distance', min: 0, max: 1e7 },
+    { name: 'energy_used_wh', label: 'Energy used', ...ENERGY, min: -ENERGY.max },
+    { name: 'energy_regen_wh', label: 'Regenerated', ...ENERGY },
+    { name: 'max_speed_mps', label: 'Top speed', type: 'number', unit: 'speed', min: 0, max: 120 },
     ...LEVELS,
   ],
   charge: [
-    { name: 'energy_added_wh', label: 'Energy added', type: 'number', unit: 'energy' },
-    { name: 'energy_drawn_wh', label: 'Drawn from the grid', type: 'number', unit: 'energy' },
-    { name: 'max_power_w', label: 'Peak power', type: 'number', unit: 'power' },
+    { name: 'energy_added_wh', label: 'Energy added', ...ENERGY },
+    { name: 'energy_drawn_wh', label: 'Drawn from the grid', ...ENERGY },
+    { name: 'max_power_w', label: 'Peak power', type: 'number', unit: 'power', min: 0, max: 2e6 },
     ...LEVELS,
     {
       name: 'charger_type',
@@ -35,8 +50,8 @@ export const MEASURES: {
         { value: 'dc', label: 'DC' },
       ],
     },
-    { name: 'latitude', label: 'Latitude', type: 'number' },
-    { name: 'longitude', label: 'Longitude', type: 'number' },
+    { name: 'latitude', label: 'Latitude', type: 'number', min: -90, max: 90 },
+    { name: 'longitude', label: 'Longitude', type: 'number', min: -180, max: 180 },
   ],
 };
 
@@ -53,8 +68,20 @@ function fieldNamed(name: string): Field | undefined {
   return [...MEASURES.drive, ...MEASURES.charge].find((field) => field.name === name);
 }
 
+/** A recomputation also names fields that no form has. Their names end in the API's unit. */
 export function labelOf(name: string): string {
-  return TIMES[name] ?? fieldNamed(name)?.label ?? name.replaceAll('_', ' ');
+  return TIMES[name] ?? fieldNamed(name)?.label ?? sentence(name.replace(/_(id|m|mps|c|wh|w|s)$/, ''));
+}
+
+/** The report's reasons quote their limits in metric units. */
+export function describeProblem(reason: string, format: Format): string {
+  return reason
+    .replace(/(\d+) km\b(?!\/)/, (_, km) => format.distance(km * 1000))
+    .replace(/(\d+) km\/h/, (_, kmh) => format.speed(kmh / 3.6))
+    .replace(
+      /used (over|under) (\d+) Wh\/km/,
+      (_, side, wh) => `did ${side === 'over' ? 'worse' : 'better'} than ${format.efficiency(wh / 1000)}`,
+    );
 }
 
 export function describeValue(name: string, value: unknown, format: Format): string {

@@ -2,6 +2,7 @@ import { Alert, Button, Group, Stack, Text } from '@mantine/core';
 import type { FuelUnit, GasPriceStatus } from '@voltrail/client';
 import { FormButton, Loaded, optionsOf, useAction, useApi, useFormat } from '../../kit';
 import { startOfDay } from './calendar';
+import { fuelEconomy } from './fuel-economy';
 
 const UNITS: Record<FuelUnit, string> = {
   litre: 'litre',
@@ -9,15 +10,9 @@ const UNITS: Record<FuelUnit, string> = {
   imperial_gallon: 'imperial gallon',
 };
 
-/** Miles per gallon from litres per 100 km, and the other way round. The gallon is that of the price. */
-function mpg(figure: number, { unit }: GasPriceStatus): number {
-  return (unit === 'gallon' || unit === null ? 235.215 : 282.481) / figure;
-}
-
 export function PetrolPrice() {
   const format = useFormat();
   const query = useApi('gasPrice.status', {});
-  const inMiles = format.unit('distance').label === 'mi';
   const isAdmin = useApi('users.me', {}).data?.role === 'admin';
   return (
     <Loaded query={query}>
@@ -27,29 +22,37 @@ export function PetrolPrice() {
             {status.current_price !== null && status.currency && status.unit
               ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
               : 'No petrol price yet.'}{' '}
-            The petrol car{' '}
-            {inMiles
-              ? `does ${format.number(mpg(status.litres_per_100km, status))} mpg`
-              : `uses ${format.number(status.litres_per_100km, 1)} L/100 km`}
-            .
+            The petrol car does <Economy status={status} />.
           </Text>
           {status.source === 'eia' && status.last_error && (
             <Alert color="red" title="The last price fetch failed">
               {status.last_error}
             </Alert>
           )}
-          {isAdmin && <PriceActions status={status} inMiles={inMiles} />}
+          {isAdmin && <PriceActions status={status} />}
         </Stack>
       )}
     </Loaded>
   );
 }
 
-function PriceActions({ status, inMiles }: { status: GasPriceStatus; inMiles: boolean }) {
+/** Until a price is set, the user's units suggest how petrol is sold. */
+function useFuel(status: GasPriceStatus) {
+  const distance = useFormat().unit('distance');
+  const currency = useApi('settings.get', {}).data?.currency;
+  const soldBy = status.unit ?? (distance.label === 'mi' && currency !== 'GBP' ? 'gallon' : 'litre');
+  return { soldBy, currency: status.currency ?? currency, economy: fuelEconomy(distance, soldBy) };
+}
+
+function Economy({ status }: { status: GasPriceStatus }) {
+  const { fromSi, digits, label } = useFuel(status).economy;
+  return `${useFormat().number(fromSi(status.litres_per_100km), digits)} ${label}`;
+}
+
+function PriceActions({ status }: { status: GasPriceStatus }) {
   const { timezone } = useFormat();
-  const settings = useApi('settings.get', {}).data;
+  const { soldBy, currency, economy } = useFuel(status);
   const configure = useAction('gasPrice.configure', { success: 'Petrol settings saved' });
-  const convert = (figure: number): number => (inMiles ? mpg(figure, status) : figure);
   const poll = useAction('gasPrice.poll', { success: 'Price fetched' });
   return (
     <Group gap="xs">
@@ -57,12 +60,9 @@ function PriceActions({ status, inMiles }: { status: GasPriceStatus; inMiles: bo
         subtle
         label="Set petrol price"
         submitLabel="Save"
-        initial={{
-          unit: status.unit ?? (inMiles ? 'gallon' : 'litre'),
-          currency: status.currency ?? settings?.currency,
-        }}
+        initial={{ unit: soldBy, currency }}
         fields={[
-          { name: 'price', label: 'Price', type: 'number', min: 0.001, max: 1e9, required: true },
+          { name: 'price', label: 'Price', type: 'number', required: true, min: 0.001, max: 1e9 },
           {
             name: 'currency',
             label: 'Currency',
@@ -95,20 +95,19 @@ function PriceActions({ status, inMiles }: { status: GasPriceStatus; inMiles: bo
         subtle
         label="Set petrol consumption"
         submitLabel="Save"
-        initial={{ figure: Number(convert(status.litres_per_100km).toFixed(1)) }}
+        initial={{ litres_per_100km: status.litres_per_100km }}
         fields={[
           {
-            name: 'figure',
-            label: inMiles
-              ? `Miles per ${status.unit === 'gallon' || status.unit === null ? UNITS.gallon : UNITS.imperial_gallon}`
-              : 'Litres per 100 km',
-            min: inMiles ? 3 : 0.5,
-            max: inMiles ? 400 : 100,
+            name: 'litres_per_100km',
+            label: 'Consumption',
             type: 'number',
             required: true,
+            otherUnit: economy,
+            min: 0.5,
+            max: 100,
           },
         ]}
-        onSubmit={({ figure }) => configure.mutateAsync({ litres_per_100km: convert(figure) })}
+        onSubmit={(_, changes) => configure.mutateAsync(changes)}
       />
       {status.api_key_set &&
         (status.source === 'eia' ? (

@@ -5,7 +5,6 @@ import {
   Checkbox,
   Group,
   List,
-  NumberInput,
   Radio,
   SimpleGrid,
   Stack,
@@ -13,7 +12,7 @@ import {
 } from '@mantine/core';
 import type { HttpsStatus } from '@voltrail/client';
 import { type ReactNode, type SyntheticEvent, useState } from 'react';
-import { useAction } from '../../kit';
+import { parseNumber, useAction } from '../../kit';
 import { FIXED } from './parts';
 
 type Props = { status: HttpsStatus };
@@ -28,6 +27,11 @@ function domainIn(typed: string): string {
     .toLowerCase()
     .replace(/^https?:\/\//, '')
     .replace(/\.?(\/.*)?$/, '');
+}
+
+function portIn(typed: string): number | undefined {
+  const port = parseNumber(typed) ?? 0;
+  return Number.isInteger(port) && port >= 1 && port <= 65_535 ? port : undefined;
 }
 
 export function Directions({
@@ -76,21 +80,23 @@ export function DomainForm({ status, onDone }: Props & { onDone: () => void }): 
   );
   const [email, setEmail] = useState(status.email ?? '');
   const [agreed, setAgreed] = useState(status.built_in);
-  const [ports, setPorts] = useState<Record<'http' | 'https', string | number>>({
-    http: status.http.port,
-    https: status.https.port,
+  const [ports, setPorts] = useState({
+    http: String(status.http.port),
+    https: String(status.https.port),
   });
   const [showsPorts, setShowsPorts] = useState(status.problem?.cause === 'local_port');
   const [tried, setTried] = useState(false);
   const domain = domainIn(typed);
   const { name, terms_url } = status.authority;
-  const portOf = (which: 'http' | 'https') =>
-    isFixed(`${which}_port`) ? undefined : Number(ports[which]) || undefined;
+  const portOf = (which: 'http' | 'https') => (isFixed(`${which}_port`) ? undefined : portIn(ports[which]));
+  // A port that is left as it was is not checked: 0 lets the system choose.
+  const isBadPort = (which: 'http' | 'https') =>
+    ports[which] !== String(status[which].port) && portIn(ports[which]) === undefined;
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
     setTried(true);
-    if (!DOMAIN.test(domain) || (builtIn && !agreed)) return;
+    if (!DOMAIN.test(domain) || (builtIn && (!agreed || isBadPort('http') || isBadPort('https')))) return;
     const own = {
       agree_to_terms: agreed,
       email: email.trim() || null,
@@ -148,16 +154,14 @@ export function DomainForm({ status, onDone }: Props & { onDone: () => void }): 
             {showsPorts ? (
               <SimpleGrid cols={{ base: 1, sm: 2 }}>
                 {(['http', 'https'] as const).map((which) => (
-                  <NumberInput
+                  <TextInput
                     key={which}
                     label={`Local port for ${which.toUpperCase()}`}
                     description={`Your router forwards port ${which === 'http' ? '80 here. Try 8081' : '443 here. Try 8443'}`}
-                    min={1}
-                    max={65_535}
-                    allowDecimal={false}
-                    hideControls
+                    inputMode="numeric"
                     value={ports[which]}
-                    onChange={(port) => setPorts({ ...ports, [which]: port })}
+                    error={tried && isBadPort(which) && 'Enter a whole number from 1 to 65535'}
+                    onChange={(event) => setPorts({ ...ports, [which]: event.currentTarget.value })}
                     {...lockOf(`${which}_port`)}
                   />
                 ))}

@@ -1,0 +1,59 @@
+import type { Settings } from '@voltrail/client';
+import {
+  chosenUnits,
+  type Field,
+  Form,
+  intlOptions,
+  Panel,
+  UNIT_CHOICES,
+  type Unit,
+  type UnitSetting,
+  useAction,
+} from '../../kit';
+
+function unitField<Name extends UnitSetting>(name: Name, label: string) {
+  const units: Record<string, Unit> = UNIT_CHOICES[name];
+  const options = Object.entries(units).map(([value, unit]) => ({ value, label: unit.label }));
+  return { name, label, type: 'select', options, required: true } as const satisfies Field;
+}
+
+const UNIT_FIELDS = [
+  unitField('distance_unit', 'Distance'),
+  unitField('temperature_unit', 'Temperature'),
+  unitField('pressure_unit', 'Tyre pressure'),
+  unitField('consumption_unit', 'Consumption'),
+] as const;
+
+export function Preferences({ stored }: { stored: Settings }) {
+  const update = useAction('settings.update', { success: 'Settings saved' });
+  const { timezone, currency, electricity_price } = stored;
+  return (
+    <Panel title="Preferences">
+      <Form
+        fields={[
+          ...UNIT_FIELDS,
+          {
+            name: 'timezone',
+            label: 'Time zone',
+            type: 'select',
+            required: true,
+            options: intlOptions('timeZone', timezone),
+          },
+          { name: 'currency', label: 'Currency', type: 'currency', required: true },
+          {
+            name: 'electricity_price',
+            label: 'Electricity price per kWh',
+            type: 'number',
+            min: 0,
+            max: 1_000_000,
+            hint: 'For charges with no bill and no price at their place',
+          },
+        ]}
+        initial={{ ...chosenUnits(stored), timezone, currency, electricity_price }}
+        columns={2}
+        submitLabel="Save preferences"
+        onSubmit={(_, changes) => update.mutateAsync(changes)}
+      />
+    </Panel>
+  );
+}
