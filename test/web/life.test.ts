@@ -50,8 +50,10 @@ test('a name in other letter case leads to the existing user, who then sees only
   await owner.page.close();
 
   const { page, problems } = await phoneOf('bob', `/vehicles/${car}`);
-  await expect.poll(() => page.getByRole('tab').allTextContents()).toEqual(['Drives', 'Commands']);
-  expect(await button(page, 'Unlock').count()).toBe(0);
+  await expect
+    .poll(() => page.getByRole('tab').allTextContents())
+    .toEqual(['Details', 'Drives', 'Commands', 'Labels']);
+  expect(await page.getByRole('switch').count()).toBe(0);
   const [drive] = await succeeds(as('bob').get('/drives'));
   await visit(page, `/drives/${drive.id}`);
   await page.getByText('Logbook entry').waitFor();

@@ -139,7 +139,7 @@ test('from an empty folder to a streamed drive and a signed command, in the brow
     .toMatchObject([{ distance_m: expect.closeTo(car.truth.drives[0].distanceM, -2) }]);
 
   await page.goto(`https://${DOMAIN}/vehicles/1`);
-  await button('Unlock').click();
+  await page.getByRole('switch', { name: 'Lock' }).click();
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /unlock|confirm|send/i })

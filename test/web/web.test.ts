@@ -76,19 +76,6 @@ test('set-up checks each step, and its actions move it on', async () => {
   await expectSound();
 });
 
-test('a drive is watched live', async () => {
-  const { page, expectSound } = await open(`/vehicles/${driving.id}`, { colorScheme: 'dark' });
-  await page.getByRole('status').getByText('Live', { exact: true }).waitFor();
-  const speed = () =>
-    page
-      .getByText(/^\d+ km\/h$/)
-      .first()
-      .textContent();
-  const first = await speed();
-  await expect.poll(speed).not.toBe(first);
-  await expectSound();
-});
-
 test('a drive opens from thinned data', async () => {
   const { page, expectSound } = await open('/drives', { width: 390 });
   await expectSound();
@@ -98,21 +85,6 @@ test('a drive opens from thinned data', async () => {
   await page.locator('table a[href^="/drives/"]').nth(2).click();
   await thinned;
   await page.locator('.uplot').first().waitFor();
-  await expectSound();
-});
-
-test('unlocking asks first, and reaches the car', async () => {
-  const { page, expectSound } = await open(`/vehicles/${driving.id}`);
-  const history = async () => (await demo.api.get(`/vehicles/${driving.id}/commands`)).body;
-  await page.getByRole('button', { name: 'Unlock' }).click();
-  await page.getByRole('dialog').waitFor();
-  expect(await history()).toEqual([]);
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: /unlock|confirm|send/i })
-    .click();
-  await expect.poll(history).toMatchObject([{ command: 'unlock', status: 'succeeded' }]);
-  await page.getByRole('dialog').waitFor({ state: 'hidden' });
   await expectSound();
 });
 
@@ -152,22 +124,13 @@ test('a rule made in the form raises its alert in the inbox', async () => {
   await expectSound();
 });
 
-test("a command's form speaks the owner's units, whether it sends now or is saved in a rule", async () => {
+test("a command's form speaks the owner's units when it is saved in a rule", async () => {
   await demo.api.put('/settings', { units: 'imperial' });
   onTestFinished(async () => {
     await demo.api.put('/settings', { units: 'metric' });
   });
-  const { page, expectSound } = await open(`/vehicles/${driving.id}`, { width: 390 });
+  const { page, expectSound } = await open('/alerts?tab=rules', { width: 390 });
   const params = { driver_temp: 20 };
-  await page.getByRole('combobox', { name: 'More commands' }).fill('Set temps');
-  await page.getByRole('option', { name: 'Set temps' }).click();
-  await page.getByLabel('Driver temp (°F)').fill('68');
-  await page.getByRole('button', { name: 'Send', exact: true }).click();
-  await expect
-    .poll(async () => (await demo.api.get(`/vehicles/${driving.id}/commands`)).body[0])
-    .toMatchObject({ command: 'set_temps', params, status: 'succeeded' });
-
-  await visit(page, '/alerts?tab=rules');
   const dialog = page.getByRole('dialog');
   await page.getByRole('button', { name: 'New rule' }).click();
   await dialog.getByLabel('Name').fill('Cool down');
@@ -212,24 +175,6 @@ test("an automation's command shows a refusal at its field, and keeps a No throu
   expect(automations.find(({ name }) => name === 'No night charge').actions).toEqual([
     { type: 'command', command: 'set_scheduled_charging', params: { enable: false, time: 60 } },
   ]);
-});
-
-test("a car's schedules are listed on request, and one is added and removed", async () => {
-  const { page, expectSound } = await open(`/vehicles/${driving.id}`);
-  await page.getByRole('tab', { name: 'Schedules' }).click();
-  await page.getByRole('button', { name: 'Ask the car' }).click();
-  await page.getByText('The car has no schedules.').waitFor();
-  await page.getByRole('button', { name: 'Add a schedule' }).click();
-  await page.getByRole('dialog').getByLabel('Place').selectOption({ label: 'Where the car is now' });
-  await page.getByRole('dialog').getByLabel('From').fill('22:00');
-  await page.getByRole('button', { name: 'Send to the car' }).click();
-  await page.getByRole('dialog').waitFor({ state: 'hidden' });
-  const row = page.getByRole('row', { name: 'Charge from 22:00 Every day' });
-  await row.waitFor();
-  await expectSound();
-  await row.getByRole('button', { name: 'Remove' }).click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
-  await page.getByText('The car has no schedules.').waitFor();
 });
 
 test('a list keeps its page in the address, and starts over with another filter or tab', async () => {

@@ -35,7 +35,7 @@ export function places(needs: Needs): Module<Places> {
   return {
     services: { geofences, renamePlaces: rename },
     entities,
-    routers: { geofences: geofencesRouter(geofences), locations: locationsRouter(needs) },
+    routers: { geofences: geofencesRouter(geofences), locations: locationsRouter(naming) },
     hooks: [recordEnrichers.with((records) => placeColumns(naming, records)), geofenceBackfills.with(rename)],
     recurring: [
       {

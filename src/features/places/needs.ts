@@ -1,6 +1,6 @@
 import type { Base } from '../module.js';
 
-type Given = Pick<Base, 'config' | 'clock' | 'db' | 'bus' | 'offers'>;
+type Given = Pick<Base, 'config' | 'clock' | 'db' | 'bus' | 'live' | 'offers'>;
 
 /** What this module takes from the platform and from earlier modules, or the named part of that. */
 export type Needs<Name extends keyof Given = keyof Given> = Pick<Given, Name>;

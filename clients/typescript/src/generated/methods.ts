@@ -277,6 +277,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       clusters: call('locations.clusters'),
       credits: call('locations.credits'),
       list: call('locations.list'),
+      ofVehicle: call('locations.ofVehicle'),
       towns: call('locations.towns'),
     },
     logbook: {

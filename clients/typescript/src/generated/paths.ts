@@ -209,6 +209,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'locations.list': 'query',
   'locations.clusters': 'query',
   'locations.circle': 'query',
+  'locations.ofVehicle': 'query',
   'locations.towns': 'query',
   'locations.credits': 'query',
   'deliveries.logs': 'query',

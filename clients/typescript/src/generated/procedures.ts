@@ -3343,6 +3343,12 @@ export type VehicleOwner = {
   vin: string;
   owner: string | null;
 };
+export type VehiclePlace = {
+  /** The name of its owner's geofence that holds it */
+  geofence: string | null;
+  /** The nearest, within 50 km */
+  town: string | null;
+};
 export type VehiclePolling = {
   vehicle_id: number;
   mode: PollMode;
@@ -6692,6 +6698,14 @@ export interface Procedures {
       group_id?: number;
     };
     output: CircleContents;
+  };
+  /** Name the place where a vehicle is now. GET /vehicles/{vehicle_id}/place */
+  'locations.ofVehicle': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: VehiclePlace;
   };
   /** List up to 40 towns spread over an area, to label a map. GET /locations/towns */
   'locations.towns': {

@@ -484,6 +484,8 @@ type Routes<WithAfter> = {
     credits: Query<'locations.credits'>,
     /** List the places where drives ended, most visited first. GET /locations */
     list: Query<'locations.list'>,
+    /** Name the place where a vehicle is now. GET /vehicles/{vehicle_id}/place */
+    ofVehicle: Query<'locations.ofVehicle'>,
     /** List up to 40 towns spread over an area, to label a map. GET /locations/towns */
     towns: Query<'locations.towns'>,
   },

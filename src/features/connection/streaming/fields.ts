@@ -36,6 +36,7 @@ const GROUPS: [changes: Activity, seconds: number, fields: string, delta?: numbe
   ['rarely', 60, 'PowershareInstantaneousPowerKW', 0.1],
   ['rarely', 30, 'HvacLeftTemperatureRequest HvacRightTemperatureRequest SeatHeaterLeft SeatHeaterRight'],
   ['rarely', 30, 'HvacFanStatus MediaPlaybackStatus MediaPlaybackSource MediaAudioVolume DestinationName'],
+  ['rarely', 30, 'DestinationLocation ScheduledChargingPending ScheduledChargingStartTime'],
   ['rarely', 60, 'TpmsSoftWarnings TpmsHardWarnings Version SoftwareUpdateVersion'],
   ['rarely', 60, 'SoftwareUpdateDownloadPercentComplete SoftwareUpdateInstallationPercentComplete'],
   ['rarely', 60, 'ForwardCollisionWarning AutomaticEmergencyBrakingOff LaneDepartureAvoidance'],

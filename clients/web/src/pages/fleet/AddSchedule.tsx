@@ -1,18 +1,13 @@
 import type { Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { type Fields, FormButton, optionsOf, useAction, useApi, type Values } from '../../kit';
+import { DAYS, minutesOf } from './command-params';
 import { placeOf } from './readings';
+import { throwInWords } from './remote';
 
 const PURPOSES = optionsOf({ add_charge_schedule: 'Charge', add_precondition_schedule: 'Precondition' });
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-
-export const ADDS_SCHEDULE: string[] = PURPOSES.map(({ value }) => value);
 
 const charges = ({ command }: { command?: unknown }): boolean => command === 'add_charge_schedule';
-
-function minutesOf(time: string | undefined): number | undefined {
-  return time ? Number(time.slice(0, 2)) * 60 + Number(time.slice(3, 5)) : undefined;
-}
 
 export function AddSchedule({ vehicle, onDone }: { vehicle: Vehicle; onDone: () => void }): ReactNode {
   const send = useAction('commands.send', { success: 'Schedule added', quiet: true });
@@ -54,11 +49,11 @@ export function AddSchedule({ vehicle, onDone }: { vehicle: Vehicle; onDone: () 
       lon: place?.longitude,
       days_of_week: days?.join() ?? 'All',
       one_time,
-      start_time: minutesOf(start_time),
-      end_time: minutesOf(end_time),
-      precondition_time: minutesOf(ready_by),
+      start_time: start_time ? minutesOf(start_time) : undefined,
+      end_time: end_time ? minutesOf(end_time) : undefined,
+      precondition_time: ready_by ? minutesOf(ready_by) : undefined,
     };
-    await send.mutateAsync({ vehicle_id: vehicle.id, command, params, wake: true });
+    await send.mutateAsync({ vehicle_id: vehicle.id, command, params, wake: true }).catch(throwInWords);
     onDone();
   }
 

@@ -47,7 +47,10 @@ function Choice({
   const vehicle_id = vehicle.id;
   const { state, estimate, message, group_id } = status;
   const isOn = state !== 'off';
-  const current = presets.find((one) => one.estimate.signals_per_month === estimate?.signals_per_month);
+  // A preset that an earlier release saved may lack a field or two.
+  const current = presets.find(
+    (one) => Math.abs(one.estimate.signals_per_month / (estimate?.signals_per_month ?? 0) - 1) < 0.02,
+  );
   const chosen = presets.find(({ name }) => name === (picked ?? (isOn ? current?.name : 'standard')));
   const cost = ({ usd_per_month }: StreamPreset['estimate']): string =>
     `about ${format.money(usd_per_month, 'USD')} a month`;

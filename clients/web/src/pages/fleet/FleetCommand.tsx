@@ -2,9 +2,10 @@ import { Alert, Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import type { CommandInfo, Input, Output } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { type Field, Form, Loaded, PagedTable, sentence, useAction, useApi, VehicleName } from '../../kit';
-import { newKey, questionFor } from './Controls';
-import { commandFields, commandInput } from './command-form';
+import { type Field, Form, Loaded, PagedTable, useAction, useApi, useFormat, VehicleName } from '../../kit';
+import { commandFields, commandInput, describeCommand } from './command-form';
+import { failureInWords, questionFor, statusInWords } from './command-words';
+import { newKey } from './remote';
 
 type Target = { group_id: number } | { vehicle_ids: number[] };
 type Props = { name: string; target: Target };
@@ -35,8 +36,11 @@ function Progress({ job_id }: { job_id: number }): ReactNode {
         empty="No results."
         columns={[
           { title: 'Car', cell: (result) => <VehicleName id={result.vehicle_id} /> },
-          { title: 'Status', cell: (result) => sentence(result.status) },
-          { title: 'Reason', cell: (result) => result.error },
+          { title: 'Status', cell: (result) => statusInWords(result.status) },
+          {
+            title: 'Reason',
+            cell: (result) => result.error && failureInWords(result.error_code, result.error),
+          },
         ]}
       />
     </Stack>
@@ -44,6 +48,7 @@ function Progress({ job_id }: { job_id: number }): ReactNode {
 }
 
 function Steps({ name, target, commands }: Props & { commands: CommandInfo[] }): ReactNode {
+  const format = useFormat();
   const [plan, setPlan] = useState<Plan | null>(null);
   const check = useAction('commandJobs.create', { quiet: true });
   const start = useAction('commandJobs.create');
@@ -64,7 +69,10 @@ function Steps({ name, target, commands }: Props & { commands: CommandInfo[] }):
   const chosen = commands.find((one) => one.name === command);
   return (
     <Stack>
-      <Text>{(chosen && questionFor(chosen, name)) ?? `Send “${sentence(command)}” to ${name}?`}</Text>
+      <Text>
+        {(chosen && questionFor(chosen, name)) ??
+          `${describeCommand(command, plan.order.params, format)}, on ${name}?`}
+      </Text>
       <Text>
         Cars: {total}. Expected wakes: {estimate.wakes}. Tesla bills about {usd(estimate.cost_usd)}, of the{' '}
         {usd(estimate.budget_left_usd)} left this month.

@@ -1,7 +1,9 @@
 import { Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { DataTable, Loaded, Panel, sentence, useApi, useFormat } from '../../kit';
+import { DataTable, Loaded, Panel, useApi, useFormat } from '../../kit';
+import { describeCommand } from './command-form';
+import { failureInWords, statusInWords } from './command-words';
 
 export function RecentDrives({ vehicleId }: { vehicleId: number }): ReactNode {
   const drives = useApi('drives.list', { vehicle_id: vehicleId, limit: 8 });
@@ -51,9 +53,12 @@ export function RecentCommands({ vehicleId }: { vehicleId: number }): ReactNode 
             rows={rows}
             columns={[
               { title: 'Sent', cell: (row) => format.dateTime(row.created_at) },
-              { title: 'Command', cell: (row) => sentence(row.command) },
-              { title: 'Result', cell: (row) => sentence(row.status) },
-              { title: 'Reason', wide: true, cell: (row) => row.error },
+              { title: 'Command', cell: (row) => describeCommand(row.command, row.params, format) },
+              {
+                title: 'Result',
+                cell: (row) =>
+                  row.error ? failureInWords(row.error_code, row.error) : statusInWords(row.status),
+              },
             ]}
           />
         )}

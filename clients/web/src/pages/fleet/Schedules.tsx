@@ -1,16 +1,16 @@
 import { Button, Group, Text } from '@mantine/core';
 import type { CarSchedules, Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { ConfirmButton, DataTable, Panel, useAction } from '../../kit';
+import { ConfirmButton, DataTable, Panel, toast, useAction } from '../../kit';
 import { AddSchedule } from './AddSchedule';
+import { clockOf } from './command-params';
+import { reasonFor } from './remote';
 
 type Schedule = NonNullable<CarSchedules['charge' | 'precondition']>[number];
 type Row = { schedule: Schedule; purpose: string; time: string; removal: string };
 
-const twoDigits = (value: number): string => String(value).padStart(2, '0');
-
 function timeOf(words: string, minutes: number | null): string {
-  return minutes === null ? '' : `${words} ${twoDigits(Math.floor(minutes / 60))}:${twoDigits(minutes % 60)}`;
+  return minutes === null ? '' : `${words} ${clockOf(minutes)}`;
 }
 
 function daysOf({ days, one_time }: Schedule): string {
@@ -47,10 +47,13 @@ export function Schedules({ vehicle }: { vehicle: Vehicle }): ReactNode {
   const vehicle_id = vehicle.id;
   // Each reading is billed and keeps the car awake, so none is made unasked.
   const read = useAction('commands.schedules');
-  const send = useAction('commands.send', { success: 'Schedule removed' });
+  const send = useAction('commands.send', { success: 'Schedule removed', quiet: true });
   const refresh = (): void => read.mutate({ vehicle_id });
   const remove = ({ schedule: { id }, removal }: Row): void =>
-    send.mutate({ vehicle_id, command: removal, params: { id }, wake: true }, { onSuccess: refresh });
+    send.mutate(
+      { vehicle_id, command: removal, params: { id }, wake: true },
+      { onSuccess: refresh, onError: (error) => toast(reasonFor(error), 'error') },
+    );
   const rows = read.data ? rowsOf(read.data) : [];
   const ask = (
     <Button size="xs" variant="default" loading={read.isPending} onClick={refresh}>
@@ -70,7 +73,7 @@ export function Schedules({ vehicle }: { vehicle: Vehicle }): ReactNode {
             { title: 'Days', cell: (row) => daysOf(row.schedule) },
             { title: 'Name', wide: true, cell: (row) => row.schedule.name ?? '–' },
             { title: 'Status', cell: (row) => (row.schedule.enabled ? 'On' : 'Off') },
-            { title: 'Id', wide: true, cell: (row) => row.schedule.id ?? '–' },
+            { title: 'Number', wide: true, cell: (row) => row.schedule.id ?? '–' },
             {
               title: 'Action',
               right: true,

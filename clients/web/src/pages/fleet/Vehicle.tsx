@@ -1,69 +1,95 @@
-import { Stack } from '@mantine/core';
+import './car.css';
+import { Button, Stack, Text, Title } from '@mantine/core';
+import { useDocumentTitle, useInterval } from '@mantine/hooks';
 import type { Vehicle as Car } from '@voltrail/client';
-import type { ReactNode } from 'react';
+import { TriangleAlert } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
 import { useParams } from 'wouter';
-import { Loaded, Page, Sections, StateBadge, useApi, useFormat, useMe } from '../../kit';
-import { CarStream } from './CarStream';
-import { Controls } from './Controls';
-import { carName } from './cars';
-import { Labels } from './Labels';
-import { LiveStatus } from './LiveStatus';
-import { Ownership } from './Ownership';
-import { RecentCommands, RecentDrives } from './Recent';
-import { Schedules } from './Schedules';
-import { Sharing } from './Sharing';
+import { carName, Loaded, useApi, useFormat, useLive } from '../../kit';
+import { Battery } from './Battery';
+import { Alerts, UpdateProgress } from './Notices';
+import { RemoteNotice, RemoteQuestion } from './RemoteNotice';
+import { carAlerts } from './readings';
+import { useRemote } from './remote';
+import { Switches } from './Switches';
+import { statusOf, updateOf } from './status';
+import { Temperature } from './Temperature';
+import { Whereabouts } from './Whereabouts';
 
-function Details({ vehicle }: { vehicle: Car }): ReactNode {
+const CarDetails = lazy(() => import('./CarDetails'));
+
+const UNREAD_SHOWN = 5;
+
+function CarScreen({ vehicle }: { vehicle: Car }): ReactNode {
   const format = useFormat();
-  const { id, model, vin, software_version, last_seen_at, level } = vehicle;
-  const me = useMe();
-  const isOwner = level === 'owner';
-  const hasUsers = me !== undefined && me.mode !== 'open';
-  const facts = [
-    model,
-    vin,
-    software_version,
-    last_seen_at ? `seen ${format.ago(last_seen_at)}` : 'no signal yet',
-    level === 'viewer' && 'view only',
-  ];
+  const live = useLive(vehicle.id);
+  const remote = useRemote(vehicle, live);
+  const [now, setNow] = useState(Date.now);
+  useInterval(() => setNow(Date.now()), 20_000, { autoInvoke: true });
+  useDocumentTitle(`${carName(vehicle)} · Voltrail`);
+  const { doing, next } = statusOf(vehicle, live, format, now);
+  const update = updateOf(live, vehicle.software_version);
+  const own = carAlerts(live);
+  const unread =
+    useApi('alerts.list', { vehicle_id: vehicle.id, read: false, limit: UNREAD_SHOWN + 1 }).data ?? [];
+  const alertCount = own.length + Math.min(unread.length, UNREAD_SHOWN);
+  const alerts = useRef<HTMLDivElement>(null);
   return (
-    <Page
-      title={carName(vehicle)}
-      subtitle={facts.filter(Boolean).join(' · ')}
-      actions={<StateBadge state={vehicle.state} />}
-    >
-      <Stack>
-        <LiveStatus vehicle={vehicle} />
-        {level !== 'viewer' && <Controls vehicle={vehicle} />}
-        <Sections
-          tabs={[
-            { value: 'drives', label: 'Drives', content: <RecentDrives vehicleId={id} /> },
-            { value: 'commands', label: 'Commands', content: <RecentCommands vehicleId={id} /> },
-            level !== 'viewer' && {
-              value: 'schedules',
-              label: 'Schedules',
-              content: <Schedules vehicle={vehicle} />,
-            },
-            { value: 'labels', label: 'Labels', content: <Labels vehicle={vehicle} /> },
-            isOwner &&
-              hasUsers && { value: 'sharing', label: 'Sharing', content: <Sharing vehicleId={id} /> },
-            isOwner && { value: 'stream', label: 'Live data', content: <CarStream vehicle={vehicle} /> },
-            (isOwner || me?.role === 'admin') && {
-              value: 'manage',
-              label: 'Manage',
-              content: <Ownership vehicle={vehicle} hasUsers={hasUsers} mayHandOver={me?.role === 'admin'} />,
-            },
-          ].filter((tab) => tab !== false)}
-        />
-      </Stack>
-    </Page>
+    <Stack>
+      <div className="car-screen">
+        <header className="car-heading">
+          <div>
+            <Title order={1} lineClamp={1}>
+              {carName(vehicle)}
+            </Title>
+            <p className="car-doing">{doing}</p>
+          </div>
+          {alertCount > 0 && (
+            <Button
+              variant="light"
+              color="orange"
+              radius="xl"
+              px="sm"
+              leftSection={<TriangleAlert size={16} />}
+              onClick={() => alerts.current?.scrollIntoView({ behavior: 'smooth', block: 'center' })}
+            >
+              {unread.length > UNREAD_SHOWN ? `${alertCount}+ alerts` : format.count(alertCount, 'alert')}
+            </Button>
+          )}
+          <div className="car-next">
+            {next && (
+              <Text c="dimmed" size="sm">
+                {next}
+              </Text>
+            )}
+            {update && <UpdateProgress update={update} />}
+          </div>
+        </header>
+        <Whereabouts vehicle={vehicle} live={live} />
+        <div className="car-controls">
+          <RemoteNotice remote={remote} failures />
+          <Battery vehicle={vehicle} remote={remote} />
+          <Temperature remote={remote} />
+          <Switches remote={remote} />
+        </div>
+      </div>
+      {alertCount > 0 && (
+        <div ref={alerts}>
+          <Alerts own={own} unread={unread.slice(0, UNREAD_SHOWN)} />
+        </div>
+      )}
+      <Suspense>
+        <CarDetails vehicle={vehicle} remote={remote} />
+      </Suspense>
+      <RemoteQuestion remote={remote} />
+    </Stack>
   );
 }
 
 export function CarPage({ id }: { id: number }): ReactNode {
   const vehicle = useApi('vehicles.get', { vehicle_id: id }, { refetchMs: 30_000 });
   // The key keeps one car's pending command off another car's page.
-  return <Loaded query={vehicle}>{(car) => <Details key={car.id} vehicle={car} />}</Loaded>;
+  return <Loaded query={vehicle}>{(car) => <CarScreen key={car.id} vehicle={car} />}</Loaded>;
 }
 
 export default function Vehicle(): ReactNode {

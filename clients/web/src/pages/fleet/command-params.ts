@@ -15,7 +15,7 @@ export interface Param extends Partial<Pick<Field, 'type' | 'options' | 'unit' |
 
 const MPH = 0.44704;
 const ADDRESS = 'android.intent.extra.TEXT';
-const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+export const DAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 const DAY_SETS: Record<string, string[]> = { All: DAYS, Weekdays: DAYS.slice(0, 5) };
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');

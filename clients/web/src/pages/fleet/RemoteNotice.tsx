@@ -1,0 +1,60 @@
+import { Alert, Button, Group, Modal, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useFormat } from '../../kit';
+import { describeCommand } from './command-form';
+import { commandTitle } from './command-words';
+import type { Remote } from './remote';
+
+/** What is under way, or how the last command went. A control that shows its own state needs only `failures`. */
+export function RemoteNotice({ remote, failures }: { remote: Remote; failures?: boolean }): ReactNode {
+  const format = useFormat();
+  const { outcome, underWay } = remote;
+  const order = outcome?.order ?? underWay.at(-1);
+  if (!order) return null;
+  const title = describeCommand(order.command, order.params, format);
+  if (!outcome)
+    return (
+      (remote.isAsleep || !failures) && (
+        <Alert role="status" py={8} color="gray">
+          {remote.isAsleep ? 'Waking the car. That can take a minute.' : `${title}…`}
+        </Alert>
+      )
+    );
+  if (failures && !outcome.failed) return null;
+  return (
+    <Alert
+      role={outcome.failed ? 'alert' : 'status'}
+      py={8}
+      color={outcome.failed ? 'red' : 'teal'}
+      styles={{ wrapper: { alignItems: 'center' } }}
+      withCloseButton
+      closeButtonLabel="Dismiss"
+      onClose={remote.dismiss}
+    >
+      <b>{title}.</b> {outcome.failed ? outcome.text : `Done. ${outcome.text ?? ''}`}
+      {outcome.isUnclear && (
+        <Button size="xs" variant="default" ml="xs" onClick={() => remote.deliver(order)}>
+          Retry
+        </Button>
+      )}
+    </Alert>
+  );
+}
+
+export function RemoteQuestion({ remote }: { remote: Remote }): ReactNode {
+  if (!remote.asking) return null;
+  const { question, order } = remote.asking;
+  return (
+    <Modal opened centered title="Are you sure?" onClose={remote.cancel}>
+      <Text>{question}</Text>
+      <Group justify="flex-end" mt="md">
+        <Button variant="default" data-autofocus onClick={remote.cancel}>
+          Cancel
+        </Button>
+        <Button color="red" onClick={() => remote.deliver(order)}>
+          {commandTitle(order.command)}
+        </Button>
+      </Group>
+    </Modal>
+  );
+}
