@@ -90,6 +90,7 @@ export function wordProblem({ field, message }: Problem, known?: { label: string
   if (phrase) return `${label} ${phrase}`;
   const plain = inOwnTerms(message).replace(FIELD_NAME, wordsOf);
   if (plain.startsWith('must ')) return `${label} ${plain}`;
+  if (plain.startsWith('Expected no ')) return `${label} must have ${plain.slice('Expected '.length)}`;
   if (plain.startsWith('Expected ')) return `${label} needs ${plain.slice('Expected '.length)}`;
   return known || !field ? plain : `${label}: ${plain}`;
 }

@@ -35,7 +35,8 @@ export function Toasts() {
       <Stack
         gap="xs"
         pos="fixed"
-        bottom={16}
+        // On a phone, above the tabs.
+        bottom={{ base: 'calc(68px + env(safe-area-inset-bottom))', sm: 16 }}
         right={16}
         w="min(360px, 100vw - 32px)"
         style={{ zIndex: 1000 }}

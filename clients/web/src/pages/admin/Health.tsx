@@ -1,6 +1,7 @@
-import { Alert, Badge, Group, Stack, Text } from '@mantine/core';
+import { Alert, Badge, Button, Group, Stack, Text } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
 import type { LinkState } from '@voltrail/client';
-import { DataTable, Loaded, Panel, Stats, useApi, useFormat } from '../../kit';
+import { DataTable, Loaded, Panel, Stats, sentence, useApi, useFormat } from '../../kit';
 import { StreamRefusals } from './StreamRefusals';
 
 const POLLED = { refetchMs: 15_000 };
@@ -37,7 +38,7 @@ export function Health({ admin }: { admin: boolean }) {
             <Group gap="xl">
               {components.map(({ name, healthy }) => (
                 <Group key={name} gap="xs">
-                  <Text size="sm">{name}</Text>
+                  <Text size="sm">{name === 'mqtt' ? 'MQTT' : sentence(name)}</Text>
                   <HealthBadge healthy={healthy} />
                 </Group>
               ))}
@@ -80,45 +81,57 @@ function ConfigProblems() {
 function Workers() {
   const format = useFormat();
   const workers = useApi('system.workers', {}, POLLED);
+  const [showsAll, { toggle }] = useDisclosure();
   return (
-    <Panel title="Workers">
+    <Panel
+      title="Workers"
+      actions={
+        <Button size="xs" variant="subtle" aria-expanded={showsAll} onClick={toggle}>
+          {showsAll ? 'Show only failing' : 'Show all'}
+        </Button>
+      }
+    >
       <Loaded query={workers} empty="This replica runs no workers.">
-        {(rows) => (
-          <DataTable
-            label="Workers"
-            rows={rows}
-            columns={[
-              {
-                title: 'Worker',
-                cell: (worker) => (
-                  <>
-                    {worker.name}
-                    {worker.last_error && (
-                      <Text size="xs" c="dimmed">
-                        Last error: {worker.last_error}
-                      </Text>
-                    )}
-                  </>
-                ),
-              },
-              { title: 'Status', cell: (worker) => <HealthBadge healthy={worker.healthy} /> },
-              { title: 'Last run', cell: (worker) => format.ago(worker.last_run_at) },
-              {
-                title: 'Every',
-                wide: true,
-                right: true,
-                cell: (worker) => format.duration(worker.interval_s),
-              },
-              { title: 'Runs', wide: true, right: true, cell: (worker) => format.number(worker.runs) },
-              {
-                title: 'Failures',
-                wide: true,
-                right: true,
-                cell: (worker) => format.number(worker.failures),
-              },
-            ]}
-          />
-        )}
+        {(rows) =>
+          !showsAll && rows.every(({ healthy }) => healthy) ? (
+            <Text size="sm">All {format.number(rows.length)} are healthy.</Text>
+          ) : (
+            <DataTable
+              label="Workers"
+              rows={rows.filter(({ healthy }) => showsAll || !healthy)}
+              columns={[
+                {
+                  title: 'Worker',
+                  cell: (worker) => (
+                    <>
+                      {sentence(worker.name.replaceAll('-', ' '))}
+                      {worker.last_error && (
+                        <Text size="xs" c="dimmed">
+                          Last error: {worker.last_error}
+                        </Text>
+                      )}
+                    </>
+                  ),
+                },
+                { title: 'Status', cell: (worker) => <HealthBadge healthy={worker.healthy} /> },
+                { title: 'Last run', cell: (worker) => format.ago(worker.last_run_at) },
+                {
+                  title: 'Every',
+                  wide: true,
+                  right: true,
+                  cell: (worker) => format.duration(worker.interval_s),
+                },
+                { title: 'Runs', wide: true, right: true, cell: (worker) => format.number(worker.runs) },
+                {
+                  title: 'Failures',
+                  wide: true,
+                  right: true,
+                  cell: (worker) => format.number(worker.failures),
+                },
+              ]}
+            />
+          )
+        }
       </Loaded>
     </Panel>
   );

@@ -1,13 +1,21 @@
 import { Progress, Text } from '@mantine/core';
 import type { ExportJob } from '@voltrail/client';
-import { ConfirmButton, Form, PagedTable, Panel, useAction, useFormat, useVehicles } from '../../kit';
+import {
+  ConfirmButton,
+  DownloadLink,
+  Form,
+  PagedTable,
+  Panel,
+  useAction,
+  useFormat,
+  VehicleName,
+} from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
-import { DownloadLink, fileSize, RowActions, StatusBadge } from './file-parts';
+import { fileSize, RowActions, StatusBadge } from './file-parts';
 
 export function ExportJobs() {
   const format = useFormat();
   const fields = useExportFields();
-  const { nameOf } = useVehicles();
   const create = useAction('exportJobs.create', { success: 'Export started' });
   const remove = useAction('exportJobs.delete', { success: 'Export deleted' });
   return (
@@ -37,7 +45,7 @@ export function ExportJobs() {
             {
               title: 'Vehicles',
               wide: true,
-              cell: ({ vehicle_ids: ids }) => (ids.length === 1 ? nameOf(ids[0]) : ids.length),
+              cell: ({ vehicle_ids: ids }) => (ids.length === 1 ? <VehicleName id={ids[0]} /> : ids.length),
             },
             { title: 'Started', wide: true, cell: (job) => format.dateTime(job.created_at) },
             { title: 'Status', cell: (job) => <JobStatus job={job} /> },

@@ -1,5 +1,5 @@
 import type { ExportType } from '@voltrail/client';
-import { type Fields, type FormValues, type Options, useVehicles } from '../../kit';
+import type { Fields, FormValues, Options } from '../../kit';
 
 const TYPES: Options<ExportType> = [
   { value: 'drives', label: 'Drives' },
@@ -27,16 +27,13 @@ export function describeExport({ type, format }: { type: string; format: string 
 }
 
 export function useExportFields() {
-  const { options } = useVehicles();
   return [
     { name: 'type', label: 'What', type: 'select', required: true, options: TYPES },
     { name: 'format', label: 'Format', type: 'select', required: true, options: FORMATS, when: canNarrow },
     {
       name: 'vehicle_id',
       label: 'Vehicle',
-      type: 'select',
-      options,
-      hint: 'Leave empty for all',
+      type: 'vehicle',
       when: canNarrow,
     },
   ] as const satisfies Fields;

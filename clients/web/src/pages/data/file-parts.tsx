@@ -1,4 +1,4 @@
-import { Badge, Flex } from '@mantine/core';
+import { Badge, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 
 const SIZE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
@@ -29,13 +29,10 @@ export function StatusBadge({ status }: { status: string }) {
   );
 }
 
-/** A row's buttons, stacked on a phone, where a line of them would leave the screen. */
 export function RowActions({ children }: { children: ReactNode }) {
   return (
-    <Flex gap={4} direction={{ base: 'column', sm: 'row' }} justify="flex-end">
+    <Group gap={4} justify="flex-end">
       {children}
-    </Flex>
+    </Group>
   );
 }
-
-export { DownloadLink } from '../../kit';

@@ -3,6 +3,7 @@ import type { Drive as DriveRecord, Position } from '@voltrail/client';
 import { useMemo } from 'react';
 import { useParams } from 'wouter';
 import {
+  DownloadLink,
   Form,
   Loaded,
   Page,
@@ -15,7 +16,6 @@ import {
   VehicleName,
 } from '../../kit';
 import type { MapMarker } from '../../map';
-import { DownloadLink } from '../data/file-parts';
 import { RepairPanel } from '../data/RepairActions';
 import { DriveSummary } from '../helix/Summary';
 import { DriveLinks } from './DriveLinks';
