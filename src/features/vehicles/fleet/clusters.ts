@@ -8,7 +8,7 @@ export interface Area {
 }
 
 /** How many cells at most lie along the longer side of the area. */
-const CELLS = 12;
+const CELLS = 7;
 
 /** In degrees of longitude, so that cells are square on a map. */
 function mercator(latitude: number): number {

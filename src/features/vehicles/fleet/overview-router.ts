@@ -90,7 +90,7 @@ export const overviewRouter = ({ clock }: Needs<'clock'>, finder: Finder): Proce
 
   clusters: procedure({
     summary: 'Gather the vehicles in an area into clusters, for a map',
-    description: 'There are at most 169, however many vehicles. Without an area, all that have a position.',
+    description: 'There are at most 64, however many vehicles. Without an area, all that have a position.',
     route: 'GET /fleet/clusters',
     access: can.read(...FLEET),
   })
