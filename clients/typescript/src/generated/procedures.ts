@@ -3858,6 +3858,8 @@ export interface Procedures {
     input: {
       vehicle_id?: number;
       group_id?: number;
+      /** Do not ask Tesla, even with `vehicle_id` */
+      cached?: boolean;
     };
     output: Array<StreamStatus>;
   };

@@ -63,11 +63,13 @@ export const streamingRouter = (needs: SubscriptionNeeds): Procedures => ({
     ...devtool('GET', 'fleet-telemetry-config'),
     access: can.read(...FLEET),
   })
-    .input(Target)
+    .input(
+      Target.extend({ cached: z.boolean().optional().describe('Do not ask Tesla, even with `vehicle_id`') }),
+    )
     .output(z.array(StreamStatus))
     .query(async ({ ctx: { caller }, input }) => {
       const ids = visibleVehicleIds(caller, input.vehicle_id);
-      if (input.vehicle_id) await needs.streaming.check(ids);
+      if (input.vehicle_id && !input.cached) await needs.streaming.check(ids);
       return needs.streaming.statuses(ids);
     }),
 

@@ -108,8 +108,7 @@ function Choice({
 
 export function CarStream({ vehicle }: { vehicle: Vehicle }): ReactNode {
   const link = useApi('auth.status', {});
-  // Not by the car's id, which would call Tesla at every look.
-  const streams = useApi('streaming.list', {}, { refetchMs: 30_000 });
+  const streams = useApi('streaming.list', { vehicle_id: vehicle.id, cached: true }, { refetchMs: 30_000 });
   const presets = useApi('streaming.defaults').data?.presets;
   const status = streams.data?.find(({ vehicle_id }) => vehicle_id === vehicle.id);
   function content(): ReactNode {

@@ -187,7 +187,7 @@ export function Fleet(): ReactNode {
           <Stack>
             <Panel>
               <Group gap={4}>
-                <Text role="status" fw={600} mr="auto">
+                <Text role="status" fw={600} flex={1} style={{ whiteSpace: 'nowrap' }}>
                   {count !== undefined && format.count(count, 'car')}
                 </Text>
                 {area && (
@@ -204,6 +204,7 @@ export function Fleet(): ReactNode {
                 {!attention && (
                   <NativeSelect
                     aria-label="Sort"
+                    w={{ base: 132, xs: 170 }}
                     data={q ? [{ value: 'match', label: 'Best match' }, ...sorts] : sorts}
                     value={sort}
                     onChange={(event) => setSort(event.currentTarget.value)}

@@ -51,8 +51,8 @@ export function CarRow({ car, selection, withOdometer }: CarProps): ReactNode {
   const facts = [
     withOdometer && format.distance(car.odometer_m),
     ...Object.values(car.labels).slice(0, 2),
-    car.last_seen_at ? format.ago(car.last_seen_at) : 'no signal yet',
     car.display_name && `…${car.vin.slice(-6)}`,
+    car.last_seen_at ? format.ago(car.last_seen_at) : 'no signal yet',
   ];
   const detail = (
     <Text size="sm" c="dimmed" truncate>
@@ -61,14 +61,16 @@ export function CarRow({ car, selection, withOdometer }: CarProps): ReactNode {
   );
   return (
     <Row id={car.id} name={carName(car)} level={car.level} {...{ detail, selection }}>
-      <StateBadge state={car.state} />
-      <div style={{ minWidth: 52, textAlign: 'right' }}>
-        <Text fw={600}>{format.percent(car.battery_level)}</Text>
-        {car.range_m !== null && (
-          <Text size="xs" c="dimmed">
-            {format.distance(car.range_m)}
-          </Text>
-        )}
+      <div className="car-figures">
+        <StateBadge state={car.state} />
+        <div style={{ minWidth: 64, textAlign: 'right' }}>
+          <Text fw={600}>{format.percent(car.battery_level)}</Text>
+          {car.range_m !== null && (
+            <Text size="xs" c="dimmed" visibleFrom="xs">
+              {format.distance(car.range_m)}
+            </Text>
+          )}
+        </div>
       </div>
     </Row>
   );
