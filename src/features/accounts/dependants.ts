@@ -1,3 +1,4 @@
+import { badRequest } from '../../domain/errors.js';
 import { z } from 'zod';
 import type { Sql } from '../../platform/database/index.js';
 import { badField, type Caller, Id } from '../../platform/procedure/index.js';
@@ -107,6 +108,6 @@ export function stillMissing(
   const left = missing.filter(({ kind }) => !replaced[kind]);
   if (!enabled) return left;
   const [lack] = essential(left);
-  if (lack) throw badField('enabled', `${describeMissing(lack)} Choose another before switching it on`);
+  if (lack) throw badRequest(`${describeMissing(lack)} Choose another first.`);
   return [];
 }

@@ -51,3 +51,5 @@ export {
   VehicleNames,
 } from './vehicles';
 export { instantAt, offsetAt, wallClock } from './zones';
+export { DeleteButton, describeMissing } from './DeleteButton';
+export { changedCron, cronOf, describeCron, describeDays, describeTime, SCHEDULE_FIELDS, scheduleValues } from './schedule';

@@ -1,3 +1,5 @@
+import { describeRun } from './automation-words';
+import { RUNS_POLL_MS } from './last-runs';
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { labelIn, PagedTable, Panel, sentence, useApi, useFormat } from '../../kit';
@@ -13,30 +15,24 @@ export function AutomationHistory(): ReactNode {
         label="Automation runs"
         path="automations.history"
         filter={{}}
-        refetchMs={10_000}
+        refetchMs={RUNS_POLL_MS}
         empty="No runs in the last 90 days."
         columns={[
           { title: 'Time', cell: (run) => format.dateTime(run.triggered_at) },
           { title: 'Automation', cell: (run) => labelIn(names, run.automation_id) },
           {
             title: 'Trigger',
-            cell: (run) => (run.trigger === 'cron' ? 'Schedule' : sentence(run.trigger)),
+            cell: (run) => (run.manual ? 'By hand' : run.trigger === 'cron' ? 'Schedule' : sentence(run.trigger)),
             wide: true,
           },
           {
             title: 'Outcome',
             cell: (run) => (
               <>
-                <StatusBadge status={run.status} />
+                <StatusBadge status={run.outcome} />
                 <Text size="xs" style={{ whiteSpace: 'pre-line' }}>
-                  {run.reason ??
-                    run.commands
-                      .map(
-                        ({ command, status, error }) =>
-                          `${sentence(command)}: ${status}${error ? ` (${error})` : ''}`,
-                      )
-                      .join('\n')}
-                </Text>
+                  {describeRun(run)}
+</Text>
               </>
             ),
           },

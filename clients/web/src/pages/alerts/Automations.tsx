@@ -11,13 +11,14 @@ import {
   automationInput,
   automationValues,
 } from './automation-form';
-import { channelValues } from './form-values';
+import { useLastRuns } from './last-runs';
 import { useChoices } from './use-choices';
 import { WebhookToken } from './WebhookToken';
 
 export default function Automations(): ReactNode {
   const choices = useChoices();
   const automations = useApi('automations.list');
+  const lastRuns = useLastRuns();
   const presets = useApi('automations.presets');
   const create = useAction('automations.create', { success: 'Automation created' });
   const [token, setToken] = useState<string | null>(null);
@@ -31,7 +32,7 @@ export default function Automations(): ReactNode {
   return (
     <Page
       title="Automations"
-      subtitle="Commands and messages that follow a schedule, a rule or a webhook"
+      subtitle="What your car does by itself"
       actions={
         <IfMayChange>
           {choices.ready && (
@@ -45,7 +46,7 @@ export default function Automations(): ReactNode {
               )}
             </DescribeRule>
           )}
-          <FormButton label="New automation" initial={channelValues()} {...form} />
+          <FormButton label="New automation" initial={automationValues({}, choices)} {...form} />
         </IfMayChange>
       }
     >
@@ -57,6 +58,7 @@ export default function Automations(): ReactNode {
                 key={automation.id}
                 automation={automation}
                 choices={choices}
+                lastRun={lastRuns.find((run) => run.automation_id === automation.id)}
                 onSaved={showToken}
               />
             ))}

@@ -1,8 +1,9 @@
+import { namedOptions } from './form-values';
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { NotificationChannel } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
-  ConfirmButton,
+  DeleteButton,
   type Fields,
   Form,
   FormButton,
@@ -38,7 +39,8 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
   const test = useAction('channels.test');
   const update = useAction('channels.update', { success: 'Channel saved' });
   const filter = useAction('channels.setPreferences', { success: 'Filters saved' });
-  const remove = useAction('channels.delete', { success: 'Channel deleted' });
+  const remove = useAction('channels.delete', { success: 'Channel deleted', removes: { channel_id: channel.id } });
+  const others = useApi('channels.list').data?.filter(({ id }) => id !== channel.id);
   const { id: channel_id, name, config, preferences } = channel;
   const lines = [
     [labelIn(CHANNEL_TYPES, channel.type), config?.url ?? config?.server ?? config?.to ?? config?.chat_id]
@@ -79,13 +81,8 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
         initial={preferences}
         onSubmit={(values) => filter.mutateAsync({ muted_types: [], ...values, channel_id })}
       />
-      <ConfirmButton
-        danger
-        question={`Delete the channel ${name} and its delivery log?`}
-        onConfirm={() => remove.mutate({ channel_id })}
-      >
-        Delete
-      </ConfirmButton>
+      <DeleteButton of={{ channel_id }} question={`Delete the channel ${name} and its delivery log?`} others={namedOptions(others)}
+ onDelete={(move_to) => remove.mutateAsync({ channel_id, move_to })} />
       {test.data && (
         <Text role="status" size="sm" w="100%">
           {test.data.success ? 'Test passed' : 'Test failed'}: {test.data.message}

@@ -1,12 +1,12 @@
+import { FailedAutomations } from './FailedAutomations';
 import { Button, Card, Group, Stack, Switch, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
-import { IfMayChange, Loaded, useAction, useApi, useFormat, usePaging, useVehicles } from '../../kit';
+import { IfMayChange, Loaded, useAction, useApi, useFormat, usePaging, VehicleName } from '../../kit';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
 
 export function Inbox(): ReactNode {
   const format = useFormat();
-  const { nameOf } = useVehicles();
   const [unreadOnly, setUnreadOnly] = useState(false);
   const paging = usePaging(unreadOnly ? { read: false } : {});
   const alerts = useApi('alerts.list', paging.input);
@@ -14,6 +14,7 @@ export function Inbox(): ReactNode {
   const markAll = useAction('alerts.markAllRead', { success: 'All alerts marked read' });
   return (
     <Stack gap="sm">
+<FailedAutomations />
       <Group justify="space-between">
         <Switch
           label="Unread only"
@@ -39,7 +40,7 @@ export function Inbox(): ReactNode {
                   <Group gap="xs">
                     <StatusBadge status={alert.severity} />
                     <Text size="sm" c="dimmed">
-                      {RULE_TYPES[alert.type].label} · {nameOf(alert.vehicle_id)} ·{' '}
+                      {RULE_TYPES[alert.type].label} · <VehicleName id={alert.vehicle_id} /> ·{' '}
                       {format.dateTime(alert.occurred_at)}
                     </Text>
                   </Group>

@@ -1,4 +1,4 @@
-import { Card, Group, Stack, Switch, Text } from '@mantine/core';
+import { Alert, Card, Group, Stack, Switch, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useMayChange } from '../../kit';
 
@@ -8,12 +8,16 @@ type Props = {
   onToggle: (enabled: boolean) => void;
   /** Those that are not text are skipped. */
   lines: (string | false | null)[];
+  /** What it does, as a sentence. */
+  summary?: string;
+  /** Why it does not work. */
+  warning?: string | false | null;
   badge?: ReactNode;
   children: ReactNode;
 };
 
 /** A rule, channel, schedule or automation: its switch, what it does and its buttons. */
-export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Props): ReactNode {
+export function ItemCard({ name, enabled, onToggle, summary, warning, lines, badge, children }: Props): ReactNode {
   const mayChange = useMayChange();
   return (
     <Card withBorder component="article" aria-label={name}>
@@ -30,6 +34,8 @@ export function ItemCard({ name, enabled, onToggle, lines, badge, children }: Pr
             onChange={(event) => onToggle(event.currentTarget.checked)}
           />
         </Group>
+        {summary && <Text size="sm" style={{ whiteSpace: 'pre-line' }}>{summary}</Text>}
+        {warning && <Alert color="orange" role="note" p="xs" style={{ whiteSpace: 'pre-line' }}>{warning}</Alert>}
         <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
           {lines.filter(Boolean).join('\n')}
         </Text>

@@ -1,8 +1,12 @@
+import { describeCommand } from '../fleet/command-form';
 import { Button, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
 import { type AlertRule, RULES } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
-  ConfirmButton,
+  DeleteButton,
+  describeMissing,
+  describeTime,
+  useVehicleNames,
   DataTable,
   Empty,
   Form,
@@ -11,14 +15,13 @@ import {
   Loaded,
   labelIn,
   recordOf,
-  sentence,
   useAction,
   useApi,
   useFormat,
 } from '../../kit';
 import { DescribeRule } from '../helix/DescribeRule';
 import { describeComparison, inUserUnit } from './comparison-form';
-import { channelValues } from './form-values';
+import { describeChannels, namedOptions } from './form-values';
 import { ItemCard } from './ItemCard';
 import { paramsOf, type RuleValues, ruleChange, ruleFields, ruleInput, ruleValues } from './rule-form';
 import { RULE_TYPES } from './rule-types';
@@ -29,7 +32,7 @@ function Trial({ rule }: { rule: AlertRule }): ReactNode {
   const format = useFormat();
   const preview = useAction('alertRules.preview');
   const { type, threshold, geofence_id, vehicle_id } = rule;
-  if (vehicle_id === null || RULE_TYPES[type].noHistory) return null;
+  if (vehicle_id === null || RULE_TYPES[type].noHistory || rule.missing.some(({ kind }) => kind === 'geofence')) return null;
   const firings = preview.data?.firings ?? [];
   return (
     <>
@@ -68,36 +71,37 @@ function Trial({ rule }: { rule: AlertRule }): ReactNode {
   );
 }
 
-function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): ReactNode {
+function RuleCard({ rule, all, choices }: { rule: AlertRule; all: AlertRule[]; choices: Choices }): ReactNode {
   const format = useFormat();
   const update = useAction('alertRules.update', { success: 'Rule saved' });
-  const remove = useAction('alertRules.delete', { success: 'Rule deleted' });
+  const remove = useAction('alertRules.delete', { success: 'Rule deleted', removes: { rule_id: rule.id } });
+  const nameOf = useVehicleNames([rule.vehicle_id]);
   const { label, threshold } = RULE_TYPES[rule.type];
   const limit = rule.threshold ?? RULES[rule.type].defaultThreshold;
   const params = paramsOf(rule);
-  const { command } = recordOf(rule.command);
+  const { command, params: given } = recordOf(rule.command);
   const condition = [
     rule.type === 'signal' ? describeComparison(params, choices.signals, format) : label,
     threshold && limit !== null && `${threshold.side} ${inUserUnit(format, threshold.unit, limit)}`,
     rule.geofence_id !== null && labelIn(choices.places, rule.geofence_id),
-    params.time,
+    params.time && `At ${describeTime(params.time)}`,
     params.include_service && 'With service codes',
     params.duration_s !== undefined && `For ${format.duration(params.duration_s)}`,
   ];
-  const lines = [
-    condition.filter(Boolean).join(' · '),
-    rule.group_id === null
-      ? labelIn(choices.vehicles, rule.vehicle_id)
-      : `Group ${labelIn(choices.groups, rule.group_id)}`,
-    rule.channel_ids
-      ? rule.channel_ids.map((id) => labelIn(choices.channels, id)).join(', ') || 'Inbox only'
-      : 'Every channel',
-    typeof command === 'string' && `Then: ${sentence(command)}`,
+  const summary = [condition.filter(Boolean).join(' · '), typeof command === 'string' && `→ ${describeCommand(command, given, format)}`];
+  const details = [
+    rule.vehicle_id !== null && nameOf(rule.vehicle_id),
+    rule.group_id !== null && `Group ${labelIn(choices.groups, rule.group_id)}`,
+    describeChannels(rule.channel_ids, choices.channels, 'Inbox only'),
   ];
+  // An automation can follow only a rule that watches its car.
+  const heirs = all.filter((other) => other !== rule && other.enabled && (other.group_id !== null || rule.group_id !== null || other.vehicle_id === rule.vehicle_id));
   return (
     <ItemCard
       name={rule.name}
-      lines={lines}
+      summary={summary.filter(Boolean).join('\n')}
+      warning={describeMissing(rule.missing)}
+      lines={[details.filter(Boolean).join(' · ')]}
       badge={<StatusBadge status={rule.severity} />}
       enabled={rule.enabled}
       onToggle={(enabled) => update.mutate({ rule_id: rule.id, enabled })}
@@ -110,17 +114,12 @@ function RuleCard({ rule, choices }: { rule: AlertRule; choices: Choices }): Rea
           submitLabel="Save"
           fields={ruleFields(choices, format, rule)}
           initial={ruleValues(rule, choices)}
-          onSubmit={async (values) => update.mutateAsync(ruleChange(values, choices, rule))}
+          onSubmit={async (values, changes) => update.mutateAsync({ ...ruleChange(values, changes, choices), rule_id: rule.id })}
         />
       )}
       <Trial rule={rule} />
-      <ConfirmButton
-        danger
-        question={`Delete the rule ${rule.name}?`}
-        onConfirm={() => remove.mutate({ rule_id: rule.id })}
-      >
-        Delete
-      </ConfirmButton>
+      <DeleteButton of={{ rule_id: rule.id }} question={`Delete the rule ${rule.name}?`} others={namedOptions(heirs)}
+ onDelete={(move_to) => remove.mutateAsync({ rule_id: rule.id, move_to })} />
     </ItemCard>
   );
 }
@@ -150,14 +149,14 @@ export function Rules(): ReactNode {
               )}
             </DescribeRule>
           )}
-          <FormButton label="New rule" initial={channelValues()} {...form} />
+          <FormButton label="New rule" initial={ruleValues({}, choices)} {...form} />
         </Group>
       </IfMayChange>
       <Loaded query={rules} empty="No rules yet. A rule raises an alert when, say, the battery runs low.">
         {(rows) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>
             {rows.map((rule) => (
-              <RuleCard key={rule.id} rule={rule} choices={choices} />
+              <RuleCard key={rule.id} rule={rule} all={rows} choices={choices} />
             ))}
           </SimpleGrid>
         )}

@@ -1,41 +1,32 @@
 import { Group, SimpleGrid, Stack } from '@mantine/core';
-import type { Input } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
-  ConfirmButton,
-  type Fields,
-  FormButton,
-  IfMayChange,
-  Loaded,
-  useAction,
-  useApi,
-  useFormat,
-  useVehicles,
-  type Values,
+  ConfirmButton, changedCron, cronOf, describeCron, describeMissing, type Fields, FormButton, IfMayChange, Loaded,
+  SCHEDULE_FIELDS, scheduleValues, useAction, useApi, useFormat, useVehicleNames,
 } from '../../kit';
-import { CRON_FIELD, channelFields, channelIds, channelValues, namedOptions } from './form-values';
+import { changedChannels, channelFields, channelIds, channelValues, describeChannels, namedOptions } from './form-values';
 import { ItemCard } from './ItemCard';
+
+const NAMED_CARS = 3;
 
 export function Schedules(): ReactNode {
   const format = useFormat();
-  const { options, nameOf } = useVehicles();
   const schedules = useApi('schedules.list');
-  const channels = useApi('channels.list');
+  const nameOf = useVehicleNames(schedules.data?.flatMap((row) => row.vehicle_ids?.slice(0, NAMED_CARS) ?? []) ?? []);
+  const channels = namedOptions(useApi('channels.list').data);
   const create = useAction('schedules.create', { success: 'Schedule created' });
   const update = useAction('schedules.update', { success: 'Schedule saved' });
   const remove = useAction('schedules.delete', { success: 'Schedule deleted' });
   const fields = [
     { name: 'name', label: 'Name', type: 'text', required: true },
-    CRON_FIELD,
-    { name: 'vehicle_ids', label: 'Vehicles', type: 'multi', options, hint: 'Every car if empty' },
-    ...channelFields(namedOptions(channels.data)),
+    ...SCHEDULE_FIELDS,
+    { name: 'vehicle_ids', label: 'Vehicles', type: 'vehicles', hint: 'Every car if empty' },
+    ...channelFields(channels),
   ] as const satisfies Fields;
-  const inputOf = (values: Values<typeof fields>): Input<'schedules.create'> => ({
-    name: values.name,
-    cron: values.cron,
-    vehicle_ids: values.vehicle_ids ?? null,
-    channel_ids: channelIds(values),
-  });
+  const describeCars = (ids: number[] | null): string => {
+    if (ids === null) return 'Every car';
+    return ids.length > NAMED_CARS ? format.count(ids.length, 'car') : ids.map(nameOf).join(', ') || 'No car';
+  };
   return (
     <Stack>
       <IfMayChange>
@@ -44,25 +35,26 @@ export function Schedules(): ReactNode {
             label="New schedule"
             submitLabel="Create"
             fields={fields}
-            initial={{ cron: '0 8 * * MON', ...channelValues() }}
-            onSubmit={(values) => create.mutateAsync(inputOf(values))}
+            initial={{ ...scheduleValues('0 8 * * 1'), ...channelValues() }}
+            onSubmit={(values) =>
+              create.mutateAsync({ name: values.name, cron: cronOf(values), vehicle_ids: values.vehicle_ids, channel_ids: channelIds(values) })
+            }
           />
         </Group>
       </IfMayChange>
-      <Loaded
-        query={schedules}
-        empty="No schedules yet. A schedule sends a digest of your drives and charges."
-      >
+      <Loaded query={schedules} empty="No schedules yet. A schedule sends a digest of your drives and charges.">
         {(rows) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>
-            {rows.map(({ id, name, cron, enabled, vehicle_ids, channel_ids, next_run_at, last_run_at }) => (
+            {rows.map(({ id, name, cron, enabled, missing, vehicle_ids, channel_ids, next_run_at, last_run_at }) => (
               <ItemCard
                 key={id}
                 name={name}
                 enabled={enabled}
                 onToggle={(on) => update.mutate({ schedule_id: id, enabled: on })}
+                summary={describeCron(cron)}
+                warning={describeMissing(missing)}
                 lines={[
-                  `${cron} · ${vehicle_ids?.map(nameOf).join(', ') ?? 'Every car'}`,
+                  `${describeCars(vehicle_ids)} · ${describeChannels(channel_ids, channels)}`,
                   next_run_at && `Next: ${format.dateTime(next_run_at)}`,
                   last_run_at && `Last: ${format.dateTime(last_run_at)}`,
                 ]}
@@ -73,14 +65,18 @@ export function Schedules(): ReactNode {
                   title="Edit schedule"
                   submitLabel="Save"
                   fields={fields}
-                  initial={{ name, cron, vehicle_ids: vehicle_ids ?? [], ...channelValues(channel_ids) }}
-                  onSubmit={(values) => update.mutateAsync({ ...inputOf(values), schedule_id: id })}
+                  initial={{ name, vehicle_ids, ...scheduleValues(cron), ...channelValues(channel_ids) }}
+                  onSubmit={(values, changes) =>
+                    update.mutateAsync({
+                      schedule_id: id,
+                      name: changes.name,
+                      vehicle_ids: changes.vehicle_ids,
+                      cron: changedCron(values, changes),
+                      channel_ids: changedChannels(values, changes),
+                    })
+                  }
                 />
-                <ConfirmButton
-                  danger
-                  question={`Delete the schedule ${name}?`}
-                  onConfirm={() => remove.mutate({ schedule_id: id })}
-                >
+                <ConfirmButton danger question={`Delete the schedule ${name}?`} onConfirm={() => remove.mutate({ schedule_id: id })}>
                   Delete
                 </ConfirmButton>
               </ItemCard>

@@ -8,7 +8,8 @@ const COLORS: Record<string, string> = {
   critical: 'red',
   failed: 'red',
   sent: 'green',
-  ran: 'green',
+  running: 'blue',
+  succeeded: 'green',
   holds: 'green',
   fails: 'red',
 };

@@ -1,5 +1,9 @@
 import type { Automation, AutomationAction, AutomationCondition, Input } from '@voltrail/client';
 import {
+  changedCron,
+  cronOf,
+  SCHEDULE_FIELDS,
+  scheduleValues,
   type Field,
   type Fields,
   type FormValues,
@@ -15,10 +19,10 @@ import {
 } from '../../kit';
 import { commandFields, commandInput, commandValues } from '../fleet/command-form';
 import { comparisonFields, comparisonInput, comparisonValues } from './comparison-form';
-import { CRON_FIELD, channelFields, channelIds, channelValues, unlessSame } from './form-values';
+import { changedChannels, channelFields, channelIds, channelValues, IN_MINUTES, touched } from './form-values';
 import type { Choices } from './use-choices';
 
-export const TRIGGERS = optionsOf({
+const TRIGGERS = optionsOf({
   cron: 'On a schedule',
   rule: 'When a rule fires',
   webhook: 'On a webhook call',
@@ -26,7 +30,7 @@ export const TRIGGERS = optionsOf({
 const CONDITIONS = optionsOf({
   place: 'The car is at a place',
   time: 'The time or weekday',
-  signal: 'A signal has a value',
+  signal: 'A reading has a value',
 });
 const ACTIONS = optionsOf({ command: 'Send a command', notification: 'Send a notification' });
 
@@ -67,8 +71,11 @@ function steps(
 function conditionFields(prefix: string, choices: Choices): Record<string, Field[]> {
   const maxAge: Field = {
     name: `${prefix}max_age_s`,
-    label: 'Ignore readings older than (seconds)',
+    label: 'Ignore readings older than',
     type: 'number',
+    unit: IN_MINUTES,
+    integer: true,
+    min: 1,
   };
   return {
     place: [
@@ -109,24 +116,22 @@ function actionFields(choices: Choices): Field[] {
 }
 
 export function automationFields(choices: Choices) {
-  const notifies = (values: FormValues): boolean =>
-    prefixesOf('action').some((prefix) => values[`${prefix}type`] === 'notification');
   return [
     { name: 'name', label: 'Name', type: 'text', required: true },
-    { name: 'vehicle_id', label: 'Vehicle', type: 'select', required: true, options: choices.vehicles },
+    { name: 'vehicle_id', label: 'Vehicle', type: 'vehicle', required: true },
     { name: 'trigger', label: 'Trigger', type: 'select', required: true, options: TRIGGERS },
-    { ...CRON_FIELD, when: (values) => values.trigger === 'cron' },
+    ...shownWhen((values) => values.trigger === 'cron', SCHEDULE_FIELDS),
     {
       name: 'rule_id',
       label: 'Rule',
       type: 'select',
-      required: true,
+      none: 'Choose…',
       options: choices.rules,
       when: (values) => values.trigger === 'rule',
     },
     ...steps('condition', 'Condition', CONDITIONS, (prefix) => conditionFields(prefix, choices)),
     ...actionFields(choices),
-    ...shownWhen(notifies, channelFields(choices.channels)),
+    ...channelFields(choices.channels, 'Also told when it fails'),
   ] as const satisfies Fields;
 }
 
@@ -152,7 +157,13 @@ export function automationValues(
       const prefix = prefixOf('action', index);
       return { ...prefixed(prefix, action), ...commandValues(prefix, action) };
     });
-  return Object.assign({ ...saved }, channelValues(saved.channel_ids), ...conditions, ...actions);
+  const start = {
+    ...saved,
+    vehicle_id: saved.vehicle_id ?? choices.onlyCar,
+    trigger: saved.trigger ?? 'cron',
+    ...scheduleValues(textOf(saved.cron) ?? '30 7 * * 1-5'),
+  };
+  return Object.assign(start, channelValues(saved.channel_ids), ...conditions, ...actions);
 }
 
 function conditionsOf(values: FormValues, choices: Choices): AutomationCondition[] {
@@ -186,20 +197,23 @@ export function automationInput(values: AutomationValues, choices: Choices): Inp
     name: values.name,
     vehicle_id: values.vehicle_id,
     trigger: values.trigger,
-    cron: values.cron ?? null,
+    cron: values.trigger === 'cron' ? cronOf(values) : null,
     rule_id: values.rule_id ?? null,
     conditions: conditionsOf(values, choices),
     actions,
-    ...('all_channels' in values && { channel_ids: channelIds(values) }),
+    channel_ids: channelIds(values),
   };
 }
 
-export function automationChange(
-  values: AutomationValues,
-  choices: Choices,
-  saved: Automation,
-): Input<'automations.update'> {
-  const input = automationInput(values, choices);
-  const actions = unlessSame(input.actions, actionsOf(automationValues(saved, choices), choices));
-  return { ...input, actions, automation_id: saved.id };
+export function automationChange(values: AutomationValues, changes: FormValues, choices: Choices): Partial<Input<'automations.create'>> {
+  const { name, vehicle_id, trigger, cron, rule_id, conditions, actions } = automationInput(values, choices);
+  return {
+    ...('name' in changes && { name }),
+    ...('vehicle_id' in changes && { vehicle_id }),
+    ...('rule_id' in changes && { rule_id }),
+    ...('trigger' in changes ? { trigger, cron, rule_id } : { cron: changedCron(values, changes) }),
+    ...(touched(changes, /^condition\d/) && { conditions }),
+    ...(touched(changes, /^action\d/) && { actions }),
+    channel_ids: changedChannels(values, changes),
+  };
 }

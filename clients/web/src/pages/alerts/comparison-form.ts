@@ -1,3 +1,5 @@
+import { signalName, stateName } from '../insight/signalNames';
+import { IN_MINUTES } from './form-values';
 import type { RuleParams, SignalDefinition } from '@voltrail/client';
 import {
   chosenIn,
@@ -11,7 +13,7 @@ import {
   textOf,
   YES_OR_NO,
 } from '../../kit';
-import { quantityOf } from '../insight/signalUnits';
+import { displayUnit, quantityOf } from '../insight/signalUnits';
 
 const OPERATORS = optionsOf({
   eq: 'is',
@@ -30,16 +32,16 @@ const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | un
 function inputOf(signal: SignalDefinition | undefined): string {
   if (signal?.values) return `enum_${signal.name}`;
   if (signal?.type === 'boolean') return 'boolean';
-  return signal?.type === 'number' ? `number_${quantityOf(signal) ?? signal.unit ?? ''}` : 'text';
+  return signal?.type === 'number' ? `number_${quantityOf(signal) ?? signal.unit?.replace(/\W/g, '_') ?? ''}` : 'text';
 }
 
 function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
   const label = 'Value';
   if (signal.values)
-    return { label, type: 'select', options: signal.values.map((value) => ({ value, label: value })) };
+    return { label, type: 'select', options: signal.values.map((value) => ({ value, label: stateName(signal, value) })) };
   if (signal.type === 'boolean') return { label, type: 'select', options: YES_OR_NO };
   if (inputOf(signal) === 'text') return { label, type: 'text' };
-  const unit = quantityOf(signal);
+  const unit = signal.unit === 's' ? IN_MINUTES : quantityOf(signal);
   return unit
     ? { label, type: 'number', unit }
     : { label: signal.unit ? `Value (${signal.unit})` : label, type: 'number' };
@@ -48,9 +50,9 @@ function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
 export function comparisonFields(prefix: string, catalogue: SignalDefinition[]): Field[] {
   const signals = catalogue.filter((signal) => SCALARS.includes(signal.type));
   const inputs = new Map(signals.map((signal) => [inputOf(signal), signal]));
-  const options = signals.map(({ name }) => ({ value: name, label: name }));
+  const options = signals.map(({ name }) => ({ value: name, label: signalName(name) })).sort((a, b) => a.label.localeCompare(b.label));
   return [
-    { name: `${prefix}field`, label: 'Signal', type: 'select', required: true, options },
+    { name: `${prefix}field`, label: 'Reading', type: 'select', required: true, options },
     { name: `${prefix}operator`, label: 'Comparison', type: 'select', required: true, options: OPERATORS },
     ...[...inputs].map(
       ([input, signal]): Field => ({
@@ -90,7 +92,7 @@ export function comparisonInput(prefix: string, signals: SignalDefinition[], val
 
 export function inUserUnit(format: Format, quantity: Quantity, si: number): string {
   const { fromSi, label } = format.unit(quantity);
-  return `${Number(fromSi(si).toFixed(2))} ${label}`;
+  return `${format.number(fromSi(si), 2)} ${label}`;
 }
 
 export function describeComparison(
@@ -100,9 +102,10 @@ export function describeComparison(
 ): string {
   const { field, operator = 'eq', value } = saved;
   const signal = find(signals, field);
-  const unit = signal?.unit ?? '';
-  const quantity = signal && quantityOf(signal);
+  const unit = signal && displayUnit(signal, format);
   const amount =
-    quantity && typeof value === 'number' ? inUserUnit(format, quantity, value) : `${value} ${unit}`;
-  return `${field} ${labelIn(OPERATORS, operator)} ${amount}`.trim();
+    unit && typeof value === 'number'
+      ? `${format.number(unit.fromSi(value), 2)} ${unit.label}`.trim()
+      : signal?.type === 'boolean' ? labelIn(YES_OR_NO, value) : signal ? stateName(signal, value) : String(value);
+  return `${signalName(String(field))} ${labelIn(OPERATORS, operator)} ${amount}`;
 }

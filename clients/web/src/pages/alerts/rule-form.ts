@@ -20,7 +20,7 @@ import {
   comparisonValues,
   inUserUnit,
 } from './comparison-form';
-import { channelFields, channelIds, channelValues, unlessSame } from './form-values';
+import { changedChannels, channelFields, channelIds, channelValues, IN_MINUTES, touched } from './form-values';
 import { RULE_TYPES, SEVERITIES, TYPE_OPTIONS } from './rule-types';
 import type { Choices } from './use-choices';
 
@@ -52,15 +52,14 @@ const thresholdFields = (format: Format): Field[] =>
     ];
   });
 
-/** Only a new rule can choose what it watches. */
-function scopeFields({ vehicles, groups }: Choices) {
+function scopeFields({ groups }: Choices, required: boolean) {
   return [
     {
       name: 'vehicle_id',
       label: 'Vehicle',
-      type: 'select',
-      required: true,
-      options: vehicles,
+      type: 'vehicle',
+      required,
+      none: required ? undefined : 'Choose…',
       when: (values) => !values.whole_group,
     },
     { name: 'whole_group', label: 'Watch a whole group', type: 'switch', when: () => groups.length > 0 },
@@ -75,23 +74,21 @@ function scopeFields({ vehicles, groups }: Choices) {
   ] as const satisfies Fields;
 }
 
-type ScopeField = ReturnType<typeof scopeFields>[number];
-
 export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) {
-  const scope: readonly ScopeField[] = saved ? [] : scopeFields(choices);
+  const lacks = (...kinds: string[]): boolean => saved?.missing.some(({ kind }) => kinds.includes(kind)) ?? false;
   const mayCommand = ({ whole_group, group_id, vehicle_id }: FormValues): boolean =>
-    choices.mayCommand(saved ?? (whole_group ? { group_id } : { vehicle_id }));
+    choices.mayCommand(whole_group ? { group_id } : { vehicle_id });
   return [
     { name: 'name', label: 'Name', type: 'text', required: true },
     { name: 'type', label: 'Type', type: 'select', required: true, options: TYPE_OPTIONS },
-    ...scope,
+    ...scopeFields(choices, !lacks('vehicle', 'group')),
     ...thresholdFields(format),
     {
       name: 'geofence_id',
       label: 'Place',
       type: 'select',
       options: choices.places,
-      hint: 'Any of your places if empty',
+      none: lacks('geofence') ? 'Choose another…' : 'Any of your places',
       when: (values) => takes(values, 'geofence_id') ?? false,
     },
     {
@@ -104,8 +101,11 @@ export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) 
     ...shownWhen((values) => values.type === 'signal', comparisonFields('signal_', choices.signals)),
     {
       name: 'params.duration_s',
-      label: 'Must hold for (seconds)',
+      label: 'Must hold for',
       type: 'number',
+      unit: IN_MINUTES,
+      integer: true,
+      min: 0,
       when: (values) => takes(values, 'duration_s') ?? true,
     },
     {
@@ -145,7 +145,9 @@ export function ruleValues(rule: Partial<Record<keyof AlertRule, unknown>>, choi
   return {
     name: rule.name,
     type: rule.type,
-    vehicle_id: rule.vehicle_id,
+    vehicle_id: rule.name === undefined ? choices.onlyCar : rule.vehicle_id,
+    group_id: rule.group_id,
+    whole_group: Boolean(rule.group_id),
     severity: rule.severity,
     params: rule.params,
     geofence_id: rule.geofence_id,
@@ -180,12 +182,18 @@ export function ruleInput(values: RuleValues, choices: Choices): Input<'alertRul
   };
 }
 
-export function ruleChange(
-  values: RuleValues,
-  choices: Choices,
-  saved: AlertRule,
-): Input<'alertRules.update'> {
-  const { vehicle_id, group_id, ...input } = ruleInput(values, choices);
-  const command = unlessSame(input.command, commandOf(ruleValues(saved, choices), choices));
-  return { ...input, command, rule_id: saved.id };
+export function ruleChange(values: RuleValues, changes: FormValues, choices: Choices): Partial<Input<'alertRules.create'>> {
+  const { name, type, severity, vehicle_id, group_id, threshold, geofence_id, params, command } = ruleInput(values, choices);
+  return {
+    ...('name' in changes && { name }),
+    ...('severity' in changes && { severity }),
+    // What the old type took, the new one may refuse.
+    ...('type' in changes && { type, threshold, geofence_id, params }),
+    ...('geofence_id' in changes && { geofence_id }),
+    ...(touched(changes, /^(vehicle_id|group_id|whole_group)$/) && { vehicle_id, group_id }),
+    ...(touched(changes, /^threshold_/) && { threshold }),
+    ...(touched(changes, /^(params$|signal_)/) && { params }),
+    ...(touched(changes, /^(commands_car$|then_)/) && { command }),
+    channel_ids: changedChannels(values, changes),
+  };
 }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import {
   ConfirmButton,
   DataTable,
+  DeleteButton,
   FormButton,
   IfMayChange,
   labelIn,
@@ -12,7 +13,7 @@ import {
   useFormat,
   WEEKDAYS,
 } from '../../kit';
-import { GEOFENCE_FIELDS, NO_PRICES, TARIFF_FIELDS } from './fields';
+import { TARIFF_FIELDS } from './fields';
 
 function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tariff): string {
   return [
@@ -25,10 +26,12 @@ function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tari
     .join(', ');
 }
 
-export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
+type Props = { geofence: Geofence; others: Geofence[]; onEdit: () => void };
+
+export function GeofenceCard({ geofence, others: heirs, onEdit }: Props): ReactNode {
   const format = useFormat();
   const update = useAction('geofences.update', { success: 'Geofence saved' });
-  const remove = useAction('geofences.delete', { success: 'Geofence deleted' });
+  const remove = useAction('geofences.delete', { success: 'Geofence deleted', removes: { geofence_id: geofence.id } });
   const geofence_id = geofence.id;
   const tariffs = geofence.tariffs ?? [];
   const withTariffs = (next: Tariff[]) => ({ geofence_id, tariffs: next.length ? next : null });
@@ -97,16 +100,8 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
         )}
         <IfMayChange>
           <Group gap="xs">
-            <FormButton
-              subtle
-              label="Edit"
-              title={`Edit ${geofence.name}`}
-              fields={GEOFENCE_FIELDS}
-              initial={geofence}
-              submitLabel="Save"
-              onSubmit={(values) => update.mutateAsync({ ...NO_PRICES, ...values, geofence_id })}
-            />
-            <FormButton
+            <Button variant="subtle" size="xs" onClick={onEdit}>Edit</Button>
+<FormButton
               subtle
               label="Add tariff"
               title="Add a time-of-use tariff"
@@ -114,14 +109,12 @@ export function GeofenceCard({ geofence }: { geofence: Geofence }): ReactNode {
               submitLabel="Add"
               onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values]))}
             />
-            <ConfirmButton
-              danger
-              question={`Delete ${geofence.name}?`}
-              loading={remove.isPending}
-              onConfirm={() => remove.mutate({ geofence_id })}
-            >
-              Delete
-            </ConfirmButton>
+            <DeleteButton
+ of={{ geofence_id }}
+ question={`Delete ${geofence.name}? Its drives and charges stay, without its name and prices.`}
+ others={heirs.map(({ id, name }) => ({ value: id, label: name }))}
+ onDelete={(move_to) => remove.mutateAsync({ geofence_id, move_to })}
+/>
           </Group>
         </IfMayChange>
       </Stack>

@@ -1,17 +1,11 @@
 import { type Fields, WEEKDAYS } from '../../kit';
 
-/** A form leaves out its empty fields, and an update keeps what is left out: these clear them. */
-export const NO_PRICES = { cost_per_kwh: null, cost_per_minute: null, session_fee: null, currency: null };
-
 export const GEOFENCE_FIELDS = [
   { name: 'name', label: 'Name', type: 'text', required: true },
-  { name: 'latitude', label: 'Latitude', type: 'number', required: true },
-  { name: 'longitude', label: 'Longitude', type: 'number', required: true },
-  { name: 'radius', label: 'Radius', type: 'number', unit: 'elevation', required: true },
   { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies' },
   { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
   { name: 'session_fee', label: 'Fee per session', type: 'number', hint: 'Paid once per plug-in' },
-  { name: 'currency', label: 'Currency', type: 'text', hint: 'Such as EUR. Empty means your own' },
+  { name: 'currency', label: 'Currency', type: 'currency', hint: 'Such as EUR. Empty means your own' },
 ] as const satisfies Fields;
 
 export const TARIFF_FIELDS = [
