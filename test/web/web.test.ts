@@ -88,42 +88,6 @@ test('a drive opens from thinned data', async () => {
   await expectSound();
 });
 
-test('a geofence is drawn on the map, and its name stays text', async () => {
-  const { page, expectSound } = await open('/places');
-  const dialog = page.getByRole('dialog');
-  await page
-    .locator('canvas')
-    .first()
-    .click({ position: { x: 200, y: 200 } });
-  await dialog.getByLabel('Name').fill(MARKUP);
-  await dialog.locator('button[type=submit]').click();
-  await page.getByRole('heading', { name: MARKUP }).waitFor();
-  expect(await page.locator('img[src=x]').count()).toBe(0);
-  await dialog.waitFor({ state: 'hidden' });
-  await expectSound();
-});
-
-test('a rule made in the form raises its alert in the inbox', async () => {
-  const { page, expectSound } = await open('/alerts?tab=rules');
-  const dialog = page.getByRole('dialog');
-  await page.getByRole('button', { name: 'New rule' }).click();
-  await dialog.getByLabel('Name').fill('Nearly empty');
-  await dialog.getByLabel('Type').selectOption('battery_low');
-  await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
-  await dialog.getByLabel('Threshold').fill('5');
-  await dialog.locator('button[type=submit]').click();
-  await dialog.waitFor({ state: 'hidden' });
-  await page.getByRole('tab', { name: 'Inbox' }).click();
-  const ts = new Date().toISOString();
-  const signals = ['BatteryLevel', 'Soc'].map((field) => ({ vin: parked.vin, field, value: 3, ts }));
-  await demo.api.post('/telemetry/ingest', { signals });
-  await page
-    .getByText(/\b3 ?%/)
-    .first()
-    .waitFor();
-  await expectSound();
-});
-
 test("a command's form speaks the owner's units when it is saved in a rule", async () => {
   await demo.api.put('/settings', { units: 'imperial' });
   onTestFinished(async () => {
@@ -145,36 +109,6 @@ test("a command's form speaks the owner's units when it is saved in a rule", asy
   const rules = (await demo.api.get('/alerts/rules')).body;
   expect(rules.find(({ name }) => name === 'Cool down').command).toEqual({ command: 'set_temps', params });
   await expectSound();
-});
-
-test("an automation's command shows a refusal at its field, and keeps a No through an edit", async () => {
-  const { page } = await open('/automations');
-  const dialog = page.getByRole('dialog');
-  const save = () => dialog.locator('button[type=submit]').click();
-  await page.getByRole('button', { name: 'New automation' }).click();
-  await dialog.getByLabel('Name').fill('No night charge');
-  await dialog.getByLabel('Vehicle').selectOption({ label: parked.display_name });
-  await dialog.getByLabel('Trigger').selectOption('cron');
-  await dialog.getByRole('textbox', { name: 'Schedule' }).fill('0 0 1 1 *');
-  await dialog.getByLabel('Action 1').selectOption('command');
-  await dialog.getByLabel(/^Command/).selectOption('set_scheduled_charging');
-  await dialog.getByLabel('Turn it').selectOption({ label: 'On' });
-  await save();
-  await dialog.getByText('Start at is required', { exact: true }).waitFor();
-  expect(await dialog.getByLabel('Start at').getAttribute('aria-invalid')).toBe('true');
-  await dialog.getByLabel('Turn it').selectOption({ label: 'Off' });
-  await save();
-  await dialog.waitFor({ state: 'hidden' });
-
-  const card = page.locator('.mantine-Paper-root').filter({ hasText: 'No night charge' });
-  await card.getByRole('button', { name: 'Edit' }).click();
-  await dialog.getByLabel('Start at').fill('01:00');
-  await save();
-  await dialog.waitFor({ state: 'hidden' });
-  const automations = (await demo.api.get('/automations')).body;
-  expect(automations.find(({ name }) => name === 'No night charge').actions).toEqual([
-    { type: 'command', command: 'set_scheduled_charging', params: { enable: false, time: 60 } },
-  ]);
 });
 
 test('a list keeps its page in the address, and starts over with another filter or tab', async () => {

@@ -1,5 +1,5 @@
-import { badRequest } from '../../domain/errors.js';
 import { z } from 'zod';
+import { badRequest } from '../../domain/errors.js';
 import type { Sql } from '../../platform/database/index.js';
 import { badField, type Caller, Id } from '../../platform/procedure/index.js';
 import { Hook, type Offers } from '../module.js';

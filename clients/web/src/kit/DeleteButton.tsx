@@ -36,16 +36,26 @@ const nounOf = (kind: string): string => NOUNS[kind] ?? kind.replaceAll('_', ' '
 
 /** Why something was switched off, if a deletion did it. */
 export function describeMissing(missing: MissingReferent[]): string | null {
-  const gone = missing.map(({ kind, name }) => `the ${nounOf(kind)} ${name === null ? 'that it used' : `“${name}”`}`);
+  const gone = missing.map(
+    ({ kind, name }) => `the ${nounOf(kind)} ${name === null ? 'that it used' : `“${name}”`}`,
+  );
   if (gone.length === 0) return null;
   return `Switched off because ${gone.join(' and ')} ${gone.length > 1 ? 'were' : 'was'} deleted. Edit it, then switch it on.`;
 }
 
-function Question({ of, question, others = [], onDelete, children, onClose }: Props & { onClose: () => void }) {
-  const dependants = useApi('dependants.list', of);
+function Question({
+  of,
+  question,
+  others = [],
+  onDelete,
+  children,
+  onClose,
+}: Props & { onClose: () => void }) {
+  const [busy, setBusy] = useState(false);
+  // Once it is deleted, there is nothing to ask about.
+  const dependants = useApi('dependants.list', of, { enabled: !busy });
   const { count = 0 } = useFleet();
   const [heir, setHeir] = useState<number>();
-  const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
   // An answer from the last time that it was asked may be out of date.
   const { refetch } = dependants;
@@ -66,12 +76,23 @@ function Question({ of, question, others = [], onDelete, children, onClose }: Pr
 
   const label = 'Move them to';
   const picker = of.vehicle_id
-    ? count > 1 && <VehiclePicker label={label} none={NO_MOVE} level="owner" value={heir} onChange={(id) => setHeir(id === of.vehicle_id ? undefined : id)} />
+    ? count > 1 && (
+        <VehiclePicker
+          label={label}
+          none={NO_MOVE}
+          level="owner"
+          value={heir}
+          onChange={(id) => setHeir(id === of.vehicle_id ? undefined : id)}
+        />
+      )
     : others.length > 0 && (
         <NativeSelect
           label={label}
           value={String(heir ?? '')}
-          data={[{ value: '', label: NO_MOVE }, ...others.map((other) => ({ ...other, value: String(other.value) }))]}
+          data={[
+            { value: '', label: NO_MOVE },
+            ...others.map((other) => ({ ...other, value: String(other.value) })),
+          ]}
           onChange={({ target }) => setHeir(Number(target.value) || undefined)}
         />
       );

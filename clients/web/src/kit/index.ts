@@ -1,6 +1,7 @@
 export { api, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
 export { DataTable } from './DataTable';
+export { DeleteButton, describeMissing } from './DeleteButton';
 export { DownloadLink } from './DownloadLink';
 export { Form, FormButton } from './Form';
 export { type AiFeature, useAiFeature, useAiFeatures } from './features';
@@ -35,6 +36,15 @@ export { useParam } from './params';
 export { useAction, useApi } from './queries';
 export { messageOf, restRefusal } from './refusals';
 export { saveText } from './save-text';
+export {
+  changedCron,
+  cronOf,
+  describeCron,
+  describeDays,
+  describeTime,
+  SCHEDULE_FIELDS,
+  scheduleValues,
+} from './schedule';
 export { search } from './search';
 export { namesNobody } from './session';
 export { useSignOut } from './sign-out';
@@ -51,5 +61,3 @@ export {
   VehicleNames,
 } from './vehicles';
 export { instantAt, offsetAt, wallClock } from './zones';
-export { DeleteButton, describeMissing } from './DeleteButton';
-export { changedCron, cronOf, describeCron, describeDays, describeTime, SCHEDULE_FIELDS, scheduleValues } from './schedule';

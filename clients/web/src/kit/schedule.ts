@@ -17,7 +17,14 @@ type Schedule = { repeat: Repeat; at?: string; days?: number[]; day_of_month?: n
 
 export const SCHEDULE_FIELDS = [
   { name: 'repeat', label: 'Repeat', type: 'select', required: true, options: REPEATS },
-  { name: 'days', label: 'Days', type: 'multi', required: true, options: WEEKDAYS, when: ({ repeat }) => repeat === 'days' },
+  {
+    name: 'days',
+    label: 'Days',
+    type: 'multi',
+    required: true,
+    options: WEEKDAYS,
+    when: ({ repeat }) => repeat === 'days',
+  },
   {
     name: 'day_of_month',
     label: 'Day of the month',
@@ -60,7 +67,8 @@ function weekdaysIn(field: string): number[] | undefined {
   return days && [...new Set(days)].sort();
 }
 
-const clock = (hour: number, minute: number): string => [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');
+const clock = (hour: number, minute: number): string =>
+  [hour, minute].map((part) => String(part).padStart(2, '0')).join(':');
 const weekOf = (days: number[]): Repeat =>
   (['daily', 'weekdays', 'weekends'] as const).find((week) => WEEKS[week] === days.join()) ?? 'days';
 
@@ -69,7 +77,9 @@ export function scheduleValues(cron: string): Schedule {
   const days = weekdaysIn(weekday);
   const at = clock(Number(hour), Number(minute));
   if (days && date === '*') return { repeat: weekOf(days), at, days, cron };
-  return weekday === '*' ? { repeat: 'monthly', at, day_of_month: Number(date), cron } : { repeat: 'cron', cron };
+  return weekday === '*'
+    ? { repeat: 'monthly', at, day_of_month: Number(date), cron }
+    : { repeat: 'cron', cron };
 }
 
 export function cronOf({ repeat, at, days, day_of_month, cron }: FormValues): string {
@@ -77,7 +87,10 @@ export function cronOf({ repeat, at, days, day_of_month, cron }: FormValues): st
   const [hour, minute] = String(at).split(':').map(Number);
   if (repeat === 'monthly') return `${minute} ${hour} ${day_of_month} * *`;
   const weekday = { daily: '*', weekdays: '1-5', weekends: '6,0' }[String(repeat)];
-  const chosen = listOf(days).map(Number).sort().map((day) => day % 7);
+  const chosen = listOf(days)
+    .map(Number)
+    .sort()
+    .map((day) => day % 7);
   return `${minute} ${hour} * * ${weekday ?? chosen.join()}`;
 }
 
@@ -90,7 +103,10 @@ const and = (words: (string | number)[]): string => new Intl.ListFormat('en-GB')
 
 /** "07:30" as the user's locale writes it. */
 export function describeTime(time: string): string {
-  return new Date(`2000-01-01T${time}Z`).toLocaleTimeString(undefined, { timeStyle: 'short', timeZone: 'UTC' });
+  return new Date(`2000-01-01T${time}Z`).toLocaleTimeString(undefined, {
+    timeStyle: 'short',
+    timeZone: 'UTC',
+  });
 }
 
 export function describeDays(days: number[]): string {
@@ -105,7 +121,8 @@ function timesInWords(minute: string, hour: string): string | undefined {
   if (minutes && hours && minutes.length * hours.length <= 6)
     return `at ${and(hours.flatMap((h) => minutes.map((m) => describeTime(clock(h, m)))))}`;
   const stepOf = (field: string): number => (field === '*' ? 1 : Number(/^\*\/(\d+)$/.exec(field)?.[1]));
-  const every = (step: number, noun: string): string => (step === 1 ? `every ${noun}` : `every ${step} ${noun}s`);
+  const every = (step: number, noun: string): string =>
+    step === 1 ? `every ${noun}` : `every ${step} ${noun}s`;
   if (hour === '*' && 60 % stepOf(minute) === 0) return every(stepOf(minute), 'minute');
   if (!minutes || 24 % stepOf(hour) !== 0) return undefined;
   return `${every(stepOf(hour), 'hour')}${minute === '0' ? '' : ` at ${and(minutes)} past`}`;
@@ -117,7 +134,9 @@ function datesInWords(date: string, month: string, weekday: string): string | un
   const months = numbersIn(month)?.map(nameOf);
   if (month !== '*' && !months) return undefined;
   if (date === '*') return days && `${describeDays(days)}${months ? ` in ${and(months)}` : ''}`;
-  return dates && weekday === '*' ? `on day ${and(dates)} of ${months ? and(months) : 'each month'}` : undefined;
+  return dates && weekday === '*'
+    ? `on day ${and(dates)} of ${months ? and(months) : 'each month'}`
+    : undefined;
 }
 
 /** Such as "On weekdays at 07:30". */
@@ -125,6 +144,10 @@ export function describeCron(cron: string): string {
   const [minute = '', hour = '', date = '', month = '', weekday = ''] = cron.trim().split(/ +/);
   const [dates, times] = [datesInWords(date, month, weekday), timesInWords(minute, hour)];
   if (!dates || !times) return `On the schedule “${cron}”`;
-  const words = times.startsWith('at') ? `${dates} ${times}` : dates === 'every day' ? times : `${times} ${dates}`;
+  const words = times.startsWith('at')
+    ? `${dates} ${times}`
+    : dates === 'every day'
+      ? times
+      : `${times} ${dates}`;
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,8 +1,8 @@
 import { Group as Row } from '@mantine/core';
 import type { Group } from '@voltrail/client';
 import {
-  ConfirmButton,
   DataTable,
+  DeleteButton,
   type Fields,
   FormButton,
   Loaded,
@@ -48,13 +48,14 @@ export function Groups({ editable }: { editable: boolean }) {
             })
           }
         />
-        <ConfirmButton
-          danger
+        <DeleteButton
+          of={{ group_id: group.id }}
           question={`Delete ${group.name} and end its shares? Its vehicles stay.`}
-          onConfirm={() => remove.mutate({ group_id: group.id })}
-        >
-          Delete
-        </ConfirmButton>
+          others={groups.data?.flatMap(({ id, name, owner }) =>
+            id !== group.id && owner === group.owner ? { value: id, label: name } : [],
+          )}
+          onDelete={(move_to) => remove.mutateAsync({ group_id: group.id, move_to })}
+        />
       </Row>
     );
   };

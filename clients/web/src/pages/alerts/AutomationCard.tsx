@@ -1,6 +1,14 @@
 import type { Automation, AutomationRun } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { ConfirmButton, describeMissing, FormButton, useAction, useFormat, useVehicle, useVehicleNames } from '../../kit';
+import {
+  ConfirmButton,
+  describeMissing,
+  FormButton,
+  useAction,
+  useFormat,
+  useVehicle,
+  useVehicleNames,
+} from '../../kit';
 import { AutomationTrial } from './AutomationTrial';
 import { automationChange, automationFields, automationValues } from './automation-form';
 import { describeAction, describeOccasion, describeRun } from './automation-words';
@@ -29,14 +37,23 @@ export function AutomationCard({ automation, choices, lastRun, onSaved }: Props)
   const failed = lastRun?.outcome === 'failed';
   const warning =
     describeMissing(automation.missing) ??
-    (enabled && choices.rulesOff.some((id) => id === automation.rule_id) && 'Its rule is switched off, so nothing starts it.');
-  const summary = [describeOccasion(automation, choices, format), ...actions.map((action) => `→ ${describeAction(action, format)}`)];
+    (enabled &&
+      choices.rulesOff.some((id) => id === automation.rule_id) &&
+      'Its rule is switched off, so nothing starts it.');
+  const summary = [
+    describeOccasion(automation, choices, format),
+    ...actions.map((action) => `→ ${describeAction(action, choices, format)}`),
+  ];
   return (
     <ItemCard
       name={name}
       summary={summary.join('\n')}
       lines={[
-        [nameOf(vehicle_id), actions.some(({ message }) => message) && describeChannels(automation.channel_ids, choices.channels)]
+        [
+          nameOf(vehicle_id),
+          actions.some(({ message }) => message) &&
+            describeChannels(automation.channel_ids, choices.channels),
+        ]
           .filter(Boolean)
           .join(' · '),
         next_run_at && `Next: ${format.dateTime(next_run_at)}`,
@@ -57,7 +74,9 @@ export function AutomationCard({ automation, choices, lastRun, onSaved }: Props)
           fields={automationFields(choices)}
           initial={automationValues(automation, choices)}
           onSubmit={async (values, changes) =>
-            onSaved(await update.mutateAsync({ ...automationChange(values, changes, choices), automation_id }))
+            onSaved(
+              await update.mutateAsync({ ...automationChange(values, changes, choices), automation_id }),
+            )
           }
         />
       )}
@@ -69,7 +88,11 @@ export function AutomationCard({ automation, choices, lastRun, onSaved }: Props)
           Replace token
         </ConfirmButton>
       )}
-      <ConfirmButton danger question={`Delete ${name} and its history?`} onConfirm={() => remove.mutate({ automation_id })}>
+      <ConfirmButton
+        danger
+        question={`Delete ${name} and its history?`}
+        onConfirm={() => remove.mutate({ automation_id })}
+      >
         Delete
       </ConfirmButton>
     </ItemCard>

@@ -1,9 +1,9 @@
-import { describeRun } from './automation-words';
-import { RUNS_POLL_MS } from './last-runs';
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { labelIn, PagedTable, Panel, sentence, useApi, useFormat } from '../../kit';
+import { describeRun } from './automation-words';
 import { namedOptions } from './form-values';
+import { RUNS_POLL_MS } from './last-runs';
 import { StatusBadge } from './StatusBadge';
 
 export function AutomationHistory(): ReactNode {
@@ -22,7 +22,8 @@ export function AutomationHistory(): ReactNode {
           { title: 'Automation', cell: (run) => labelIn(names, run.automation_id) },
           {
             title: 'Trigger',
-            cell: (run) => (run.manual ? 'By hand' : run.trigger === 'cron' ? 'Schedule' : sentence(run.trigger)),
+            cell: (run) =>
+              run.manual ? 'By hand' : run.trigger === 'cron' ? 'Schedule' : sentence(run.trigger),
             wide: true,
           },
           {
@@ -32,7 +33,7 @@ export function AutomationHistory(): ReactNode {
                 <StatusBadge status={run.outcome} />
                 <Text size="xs" style={{ whiteSpace: 'pre-line' }}>
                   {describeRun(run)}
-</Text>
+                </Text>
               </>
             ),
           },

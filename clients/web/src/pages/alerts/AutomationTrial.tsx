@@ -23,7 +23,12 @@ export function AutomationTrial({ automation, choices, live }: Props & { live?: 
   const unmet = data?.conditions.some(({ holds }) => !holds);
   return (
     <>
-      <Button variant={live ? 'light' : 'subtle'} size="xs" loading={isPending} onClick={() => mutate({ automation_id })}>
+      <Button
+        variant={live ? 'light' : 'subtle'}
+        size="xs"
+        loading={isPending}
+        onClick={() => mutate({ automation_id })}
+      >
         {live ? 'Run now' : 'Dry run'}
       </Button>
       <Modal
@@ -39,12 +44,14 @@ export function AutomationTrial({ automation, choices, live }: Props & { live?: 
             {data.conditions.map((condition, index) => (
               // biome-ignore lint/suspicious/noArrayIndexKey: conditions have no id and keep their order
               <Group key={index} gap="xs" wrap="nowrap">
-                <StatusBadge status={condition.holds === null ? 'unknown' : condition.holds ? 'holds' : 'fails'} />
+                <StatusBadge
+                  status={condition.holds === null ? 'unknown' : condition.holds ? 'holds' : 'fails'}
+                />
                 <Text size="sm">If {describeCondition(condition, choices, format)}</Text>
               </Group>
             ))}
             <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
-              {data.actions.map((action) => `→ ${describeAction(action, format)}`).join('\n')}
+              {data.actions.map((action) => `→ ${describeAction(action, choices, format)}`).join('\n')}
             </Text>
             {data.commands_blocked && <Text size="sm">{data.commands_blocked}</Text>}
             {live ? (
@@ -54,7 +61,9 @@ export function AutomationTrial({ automation, choices, live }: Props & { live?: 
                 </Button>
                 <Button
                   loading={run.isPending}
-                  onClick={() => run.mutate({ automation_id, ignore_conditions: unmet }, { onSuccess: reset })}
+                  onClick={() =>
+                    run.mutate({ automation_id, ignore_conditions: unmet }, { onSuccess: reset })
+                  }
                 >
                   {unmet ? 'Run anyway' : 'Run now'}
                 </Button>

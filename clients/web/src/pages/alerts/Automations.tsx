@@ -46,7 +46,9 @@ export default function Automations(): ReactNode {
               )}
             </DescribeRule>
           )}
-          <FormButton label="New automation" initial={automationValues({}, choices)} {...form} />
+          {choices.ready && (
+            <FormButton label="New automation" initial={automationValues({}, choices)} {...form} />
+          )}
         </IfMayChange>
       }
     >

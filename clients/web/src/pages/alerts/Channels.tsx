@@ -1,4 +1,3 @@
-import { namedOptions } from './form-values';
 import { Button, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { NotificationChannel } from '@voltrail/client';
 import type { ReactNode } from 'react';
@@ -18,6 +17,7 @@ import {
   useFormat,
 } from '../../kit';
 import { CHANNEL_TYPES, configChange, editFields, editValues, NEW_CHANNEL_FIELDS } from './channel-form';
+import { namedOptions } from './form-values';
 import { ItemCard } from './ItemCard';
 import { PushHere } from './PushHere';
 import { SEVERITIES, TYPE_OPTIONS } from './rule-types';
@@ -39,7 +39,10 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
   const test = useAction('channels.test');
   const update = useAction('channels.update', { success: 'Channel saved' });
   const filter = useAction('channels.setPreferences', { success: 'Filters saved' });
-  const remove = useAction('channels.delete', { success: 'Channel deleted', removes: { channel_id: channel.id } });
+  const remove = useAction('channels.delete', {
+    success: 'Channel deleted',
+    removes: { channel_id: channel.id },
+  });
   const others = useApi('channels.list').data?.filter(({ id }) => id !== channel.id);
   const { id: channel_id, name, config, preferences } = channel;
   const lines = [
@@ -81,8 +84,12 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
         initial={preferences}
         onSubmit={(values) => filter.mutateAsync({ muted_types: [], ...values, channel_id })}
       />
-      <DeleteButton of={{ channel_id }} question={`Delete the channel ${name} and its delivery log?`} others={namedOptions(others)}
- onDelete={(move_to) => remove.mutateAsync({ channel_id, move_to })} />
+      <DeleteButton
+        of={{ channel_id }}
+        question={`Delete the channel ${name} and its delivery log?`}
+        others={namedOptions(others)}
+        onDelete={(move_to) => remove.mutateAsync({ channel_id, move_to })}
+      />
       {test.data && (
         <Text role="status" size="sm" w="100%">
           {test.data.success ? 'Test passed' : 'Test failed'}: {test.data.message}

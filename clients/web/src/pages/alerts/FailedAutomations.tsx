@@ -1,6 +1,6 @@
 import { Alert, Anchor } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
+import { Link } from 'wouter';
 import { useApi, useFormat } from '../../kit';
 import { useLastRuns } from './last-runs';
 
@@ -14,7 +14,7 @@ export function FailedAutomations(): ReactNode {
     return (
       <Alert key={id} color="red" style={{ overflowWrap: 'anywhere' }}>
         The automation{' '}
-        <Anchor component={Link} to="/automations" inherit c="inherit" underline="always">
+        <Anchor component={Link} href="/automations" inherit c="inherit" underline="always">
           {automation.name}
         </Anchor>{' '}
         failed {format.ago(triggered_at)}.

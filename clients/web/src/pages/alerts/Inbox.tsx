@@ -1,7 +1,7 @@
-import { FailedAutomations } from './FailedAutomations';
 import { Button, Card, Group, Stack, Switch, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { IfMayChange, Loaded, useAction, useApi, useFormat, usePaging, VehicleName } from '../../kit';
+import { FailedAutomations } from './FailedAutomations';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
 
@@ -14,7 +14,7 @@ export function Inbox(): ReactNode {
   const markAll = useAction('alerts.markAllRead', { success: 'All alerts marked read' });
   return (
     <Stack gap="sm">
-<FailedAutomations />
+      <FailedAutomations />
       <Group justify="space-between">
         <Switch
           label="Unread only"

@@ -17,7 +17,16 @@ type Props = {
 };
 
 /** A rule, channel, schedule or automation: its switch, what it does and its buttons. */
-export function ItemCard({ name, enabled, onToggle, summary, warning, lines, badge, children }: Props): ReactNode {
+export function ItemCard({
+  name,
+  enabled,
+  onToggle,
+  summary,
+  warning,
+  lines,
+  badge,
+  children,
+}: Props): ReactNode {
   const mayChange = useMayChange();
   return (
     <Card withBorder component="article" aria-label={name}>
@@ -34,8 +43,16 @@ export function ItemCard({ name, enabled, onToggle, summary, warning, lines, bad
             onChange={(event) => onToggle(event.currentTarget.checked)}
           />
         </Group>
-        {summary && <Text size="sm" style={{ whiteSpace: 'pre-line' }}>{summary}</Text>}
-        {warning && <Alert color="orange" role="note" p="xs" style={{ whiteSpace: 'pre-line' }}>{warning}</Alert>}
+        {summary && (
+          <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
+            {summary}
+          </Text>
+        )}
+        {warning && (
+          <Alert color="orange" role="note" p="xs" style={{ whiteSpace: 'pre-line' }}>
+            {warning}
+          </Alert>
+        )}
         <Text size="sm" c="dimmed" style={{ whiteSpace: 'pre-line' }}>
           {lines.filter(Boolean).join('\n')}
         </Text>

@@ -1,13 +1,11 @@
-import { describeCommand } from '../fleet/command-form';
 import { Button, Group, Modal, SimpleGrid, Stack, Text } from '@mantine/core';
 import { type AlertRule, RULES } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import {
+  DataTable,
   DeleteButton,
   describeMissing,
   describeTime,
-  useVehicleNames,
-  DataTable,
   Empty,
   Form,
   FormButton,
@@ -18,6 +16,7 @@ import {
   useAction,
   useApi,
   useFormat,
+  useVehicleNames,
 } from '../../kit';
 import { DescribeRule } from '../helix/DescribeRule';
 import { describeComparison, inUserUnit } from './comparison-form';
@@ -26,13 +25,19 @@ import { ItemCard } from './ItemCard';
 import { paramsOf, type RuleValues, ruleChange, ruleFields, ruleInput, ruleValues } from './rule-form';
 import { RULE_TYPES } from './rule-types';
 import { StatusBadge } from './StatusBadge';
+import { describeSavedCommand } from './saved-command';
 import { type Choices, useChoices } from './use-choices';
 
 function Trial({ rule }: { rule: AlertRule }): ReactNode {
   const format = useFormat();
   const preview = useAction('alertRules.preview');
   const { type, threshold, geofence_id, vehicle_id } = rule;
-  if (vehicle_id === null || RULE_TYPES[type].noHistory || rule.missing.some(({ kind }) => kind === 'geofence')) return null;
+  if (
+    vehicle_id === null ||
+    RULE_TYPES[type].noHistory ||
+    rule.missing.some(({ kind }) => kind === 'geofence')
+  )
+    return null;
   const firings = preview.data?.firings ?? [];
   return (
     <>
@@ -71,7 +76,15 @@ function Trial({ rule }: { rule: AlertRule }): ReactNode {
   );
 }
 
-function RuleCard({ rule, all, choices }: { rule: AlertRule; all: AlertRule[]; choices: Choices }): ReactNode {
+function RuleCard({
+  rule,
+  all,
+  choices,
+}: {
+  rule: AlertRule;
+  all: AlertRule[];
+  choices: Choices;
+}): ReactNode {
   const format = useFormat();
   const update = useAction('alertRules.update', { success: 'Rule saved' });
   const remove = useAction('alertRules.delete', { success: 'Rule deleted', removes: { rule_id: rule.id } });
@@ -88,14 +101,22 @@ function RuleCard({ rule, all, choices }: { rule: AlertRule; all: AlertRule[]; c
     params.include_service && 'With service codes',
     params.duration_s !== undefined && `For ${format.duration(params.duration_s)}`,
   ];
-  const summary = [condition.filter(Boolean).join(' · '), typeof command === 'string' && `→ ${describeCommand(command, given, format)}`];
+  const summary = [
+    condition.filter(Boolean).join(' · '),
+    typeof command === 'string' && `→ ${describeSavedCommand(command, given, choices, format)}`,
+  ];
   const details = [
     rule.vehicle_id !== null && nameOf(rule.vehicle_id),
     rule.group_id !== null && `Group ${labelIn(choices.groups, rule.group_id)}`,
     describeChannels(rule.channel_ids, choices.channels, 'Inbox only'),
   ];
   // An automation can follow only a rule that watches its car.
-  const heirs = all.filter((other) => other !== rule && other.enabled && (other.group_id !== null || rule.group_id !== null || other.vehicle_id === rule.vehicle_id));
+  const heirs = all.filter(
+    (other) =>
+      other !== rule &&
+      other.enabled &&
+      (other.group_id !== null || rule.group_id !== null || other.vehicle_id === rule.vehicle_id),
+  );
   return (
     <ItemCard
       name={rule.name}
@@ -114,12 +135,18 @@ function RuleCard({ rule, all, choices }: { rule: AlertRule; all: AlertRule[]; c
           submitLabel="Save"
           fields={ruleFields(choices, format, rule)}
           initial={ruleValues(rule, choices)}
-          onSubmit={async (values, changes) => update.mutateAsync({ ...ruleChange(values, changes, choices), rule_id: rule.id })}
+          onSubmit={async (values, changes) =>
+            update.mutateAsync({ ...ruleChange(values, changes, choices), rule_id: rule.id })
+          }
         />
       )}
       <Trial rule={rule} />
-      <DeleteButton of={{ rule_id: rule.id }} question={`Delete the rule ${rule.name}?`} others={namedOptions(heirs)}
- onDelete={(move_to) => remove.mutateAsync({ rule_id: rule.id, move_to })} />
+      <DeleteButton
+        of={{ rule_id: rule.id }}
+        question={`Delete the rule ${rule.name}?`}
+        others={namedOptions(heirs)}
+        onDelete={(move_to) => remove.mutateAsync({ rule_id: rule.id, move_to })}
+      />
     </ItemCard>
   );
 }
@@ -149,7 +176,7 @@ export function Rules(): ReactNode {
               )}
             </DescribeRule>
           )}
-          <FormButton label="New rule" initial={ruleValues({}, choices)} {...form} />
+          {choices.ready && <FormButton label="New rule" initial={ruleValues({}, choices)} {...form} />}
         </Group>
       </IfMayChange>
       <Loaded query={rules} empty="No rules yet. A rule raises an alert when, say, the battery runs low.">

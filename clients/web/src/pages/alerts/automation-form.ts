@@ -2,8 +2,6 @@ import type { Automation, AutomationAction, AutomationCondition, Input } from '@
 import {
   changedCron,
   cronOf,
-  SCHEDULE_FIELDS,
-  scheduleValues,
   type Field,
   type Fields,
   type FormValues,
@@ -12,14 +10,23 @@ import {
   type Options,
   optionsOf,
   recordOf,
+  SCHEDULE_FIELDS,
+  scheduleValues,
   shownWhen,
   textOf,
   type Values,
   WEEKDAYS,
 } from '../../kit';
-import { commandFields, commandInput, commandValues } from '../fleet/command-form';
 import { comparisonFields, comparisonInput, comparisonValues } from './comparison-form';
-import { changedChannels, channelFields, channelIds, channelValues, IN_MINUTES, touched } from './form-values';
+import {
+  changedChannels,
+  channelFields,
+  channelIds,
+  channelValues,
+  IN_MINUTES,
+  touched,
+} from './form-values';
+import { savedCommandFields, savedCommandInput, savedCommandValues } from './saved-command';
 import type { Choices } from './use-choices';
 
 const TRIGGERS = optionsOf({
@@ -100,7 +107,7 @@ function conditionFields(prefix: string, choices: Choices): Record<string, Field
 
 function actionFields(choices: Choices): Field[] {
   const fields = steps('action', 'Action', ACTIONS, (prefix) => ({
-    command: commandFields(prefix, choices.commands),
+    command: savedCommandFields(prefix, choices),
     notification: [{ name: `${prefix}message`, label: 'Message', type: 'text', required: true }],
   }));
   return fields.flatMap((field) => {
@@ -155,7 +162,7 @@ export function automationValues(
     .map(recordOf)
     .map((action, index) => {
       const prefix = prefixOf('action', index);
-      return { ...prefixed(prefix, action), ...commandValues(prefix, action) };
+      return { ...prefixed(prefix, action), ...savedCommandValues(prefix, action, choices) };
     });
   const start = {
     ...saved,
@@ -185,7 +192,7 @@ function conditionsOf(values: FormValues, choices: Choices): AutomationCondition
 function actionsOf(values: FormValues, choices: Choices): AutomationAction[] {
   return usedPrefixes('action', values).map((prefix) =>
     values[`${prefix}type`] === 'command'
-      ? { type: 'command', ...commandInput(prefix, choices.commands, values) }
+      ? { type: 'command', ...savedCommandInput(prefix, values, choices) }
       : { type: 'notification', message: textOf(values[`${prefix}message`]) },
   );
 }
@@ -205,7 +212,11 @@ export function automationInput(values: AutomationValues, choices: Choices): Inp
   };
 }
 
-export function automationChange(values: AutomationValues, changes: FormValues, choices: Choices): Partial<Input<'automations.create'>> {
+export function automationChange(
+  values: AutomationValues,
+  changes: FormValues,
+  choices: Choices,
+): Partial<Input<'automations.create'>> {
   const { name, vehicle_id, trigger, cron, rule_id, conditions, actions } = automationInput(values, choices);
   return {
     ...('name' in changes && { name }),

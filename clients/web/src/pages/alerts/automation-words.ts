@@ -1,8 +1,8 @@
 import type { Automation, AutomationAction, AutomationCondition, AutomationRun } from '@voltrail/client';
 import { describeCron, describeDays, describeTime, type Format, labelIn, type Options } from '../../kit';
-import { describeCommand } from '../fleet/command-form';
 import { commandTitle, failureInWords, statusInWords } from '../fleet/command-words';
 import { describeComparison } from './comparison-form';
+import { describeSavedCommand } from './saved-command';
 import type { Choices } from './use-choices';
 
 const nameIn = (options: Options<number>, id: unknown): string | undefined =>
@@ -15,12 +15,17 @@ export function describeCondition(condition: AutomationCondition, choices: Choic
   const place = nameIn(choices.places, geofence_id) ?? 'a deleted place';
   if (type === 'place') return `the car is ${inside === false ? 'away from' : 'at'} ${place}${fresh}`;
   const [from, until] = [after, before].map((time) => time && describeTime(time));
-  const hours = from && until ? `between ${from} and ${until}` : from ? `after ${from}` : until && `before ${until}`;
+  const hours =
+    from && until ? `between ${from} and ${until}` : from ? `after ${from}` : until && `before ${until}`;
   return ['it is', hours, weekdays && describeDays(weekdays)].filter(Boolean).join(' ');
 }
 
-export function describeAction({ command, params, message }: AutomationAction, format: Format): string {
-  return command ? describeCommand(command, params, format) : `Tell me “${message}”`;
+export function describeAction(
+  { command, params, message }: AutomationAction,
+  choices: Choices,
+  format: Format,
+): string {
+  return command ? describeSavedCommand(command, params, choices, format) : `Tell me “${message}”`;
 }
 
 /** Such as "On weekdays at 07:15, if the car is at Home". */
@@ -36,7 +41,8 @@ export function describeOccasion(automation: Automation, choices: Choices, forma
 }
 
 /** The API names the signal of a condition that failed, which means nothing to an owner. */
-export const reasonInWords = (reason: string): string => reason.replace(/^The condition on \S+/, 'A condition');
+export const reasonInWords = (reason: string): string =>
+  reason.replace(/^The condition on \S+/, 'A condition');
 
 export function describeRun({ reason, commands }: AutomationRun): string {
   const steps = commands.map(({ command, status, error }) => {

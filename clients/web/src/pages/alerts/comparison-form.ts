@@ -1,5 +1,3 @@
-import { signalName, stateName } from '../insight/signalNames';
-import { IN_MINUTES } from './form-values';
 import type { RuleParams, SignalDefinition } from '@voltrail/client';
 import {
   chosenIn,
@@ -13,7 +11,9 @@ import {
   textOf,
   YES_OR_NO,
 } from '../../kit';
+import { signalName, stateName } from '../insight/signalNames';
 import { displayUnit, quantityOf } from '../insight/signalUnits';
+import { IN_MINUTES } from './form-values';
 
 const OPERATORS = optionsOf({
   eq: 'is',
@@ -32,13 +32,19 @@ const find = (signals: SignalDefinition[], name: unknown): SignalDefinition | un
 function inputOf(signal: SignalDefinition | undefined): string {
   if (signal?.values) return `enum_${signal.name}`;
   if (signal?.type === 'boolean') return 'boolean';
-  return signal?.type === 'number' ? `number_${quantityOf(signal) ?? signal.unit?.replace(/\W/g, '_') ?? ''}` : 'text';
+  return signal?.type === 'number'
+    ? `number_${quantityOf(signal) ?? signal.unit?.replace(/\W/g, '_') ?? ''}`
+    : 'text';
 }
 
 function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
   const label = 'Value';
   if (signal.values)
-    return { label, type: 'select', options: signal.values.map((value) => ({ value, label: stateName(signal, value) })) };
+    return {
+      label,
+      type: 'select',
+      options: signal.values.map((value) => ({ value, label: stateName(signal, value) })),
+    };
   if (signal.type === 'boolean') return { label, type: 'select', options: YES_OR_NO };
   if (inputOf(signal) === 'text') return { label, type: 'text' };
   const unit = signal.unit === 's' ? IN_MINUTES : quantityOf(signal);
@@ -50,7 +56,9 @@ function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
 export function comparisonFields(prefix: string, catalogue: SignalDefinition[]): Field[] {
   const signals = catalogue.filter((signal) => SCALARS.includes(signal.type));
   const inputs = new Map(signals.map((signal) => [inputOf(signal), signal]));
-  const options = signals.map(({ name }) => ({ value: name, label: signalName(name) })).sort((a, b) => a.label.localeCompare(b.label));
+  const options = signals
+    .map(({ name }) => ({ value: name, label: signalName(name) }))
+    .sort((a, b) => a.label.localeCompare(b.label));
   return [
     { name: `${prefix}field`, label: 'Reading', type: 'select', required: true, options },
     { name: `${prefix}operator`, label: 'Comparison', type: 'select', required: true, options: OPERATORS },
@@ -106,6 +114,10 @@ export function describeComparison(
   const amount =
     unit && typeof value === 'number'
       ? `${format.number(unit.fromSi(value), 2)} ${unit.label}`.trim()
-      : signal?.type === 'boolean' ? labelIn(YES_OR_NO, value) : signal ? stateName(signal, value) : String(value);
+      : signal?.type === 'boolean'
+        ? labelIn(YES_OR_NO, value)
+        : signal
+          ? stateName(signal, value)
+          : String(value);
   return `${signalName(String(field))} ${labelIn(OPERATORS, operator)} ${amount}`;
 }

@@ -25,12 +25,20 @@ export const channelIds = (values: { all_channels?: boolean; channel_ids?: numbe
   values.all_channels ? null : (values.channel_ids ?? []);
 
 /** Whether the user changed a field whose name matches. */
-export const touched = (changes: object, names: RegExp): boolean => Object.keys(changes).some((name) => names.test(name));
+export const touched = (changes: object, names: RegExp): boolean =>
+  Object.keys(changes).some((name) => names.test(name));
 
-export const changedChannels = (values: Parameters<typeof channelIds>[0], changes: object): number[] | null | undefined =>
+export const changedChannels = (
+  values: Parameters<typeof channelIds>[0],
+  changes: object,
+): number[] | null | undefined =>
   touched(changes, /^(all_channels|channel_ids)$/) ? channelIds(values) : undefined;
 
-export function describeChannels(ids: number[] | null, channels: Options<number>, none = 'No channel'): string {
+export function describeChannels(
+  ids: number[] | null,
+  channels: Options<number>,
+  none = 'No channel',
+): string {
   return ids ? ids.map((id) => labelIn(channels, id)).join(', ') || none : 'Every channel';
 }
 

@@ -7,5 +7,7 @@ export const RUNS_POLL_MS = 5000;
 export function useLastRuns(): AutomationRun[] {
   const runs = useApi('automations.history', { limit: 200 }, { refetchMs: RUNS_POLL_MS }).data ?? [];
   const tried = runs.filter(({ outcome }) => outcome === 'failed' || outcome === 'succeeded');
-  return tried.filter((run) => run === tried.find(({ automation_id }) => automation_id === run.automation_id));
+  return tried.filter(
+    (run) => run === tried.find(({ automation_id }) => automation_id === run.automation_id),
+  );
 }

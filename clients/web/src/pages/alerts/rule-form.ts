@@ -12,7 +12,6 @@ import {
   textOf,
   type Values,
 } from '../../kit';
-import { commandFields, commandInput, commandValues } from '../fleet/command-form';
 import {
   comparisonFields,
   comparisonInput,
@@ -20,8 +19,16 @@ import {
   comparisonValues,
   inUserUnit,
 } from './comparison-form';
-import { changedChannels, channelFields, channelIds, channelValues, IN_MINUTES, touched } from './form-values';
+import {
+  changedChannels,
+  channelFields,
+  channelIds,
+  channelValues,
+  IN_MINUTES,
+  touched,
+} from './form-values';
 import { RULE_TYPES, SEVERITIES, TYPE_OPTIONS } from './rule-types';
+import { savedCommandFields, savedCommandInput, savedCommandValues } from './saved-command';
 import type { Choices } from './use-choices';
 
 /** Undefined until a type is chosen. */
@@ -75,7 +82,8 @@ function scopeFields({ groups }: Choices, required: boolean) {
 }
 
 export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) {
-  const lacks = (...kinds: string[]): boolean => saved?.missing.some(({ kind }) => kinds.includes(kind)) ?? false;
+  const lacks = (...kinds: string[]): boolean =>
+    saved?.missing.some(({ kind }) => kinds.includes(kind)) ?? false;
   const mayCommand = ({ whole_group, group_id, vehicle_id }: FormValues): boolean =>
     choices.mayCommand(whole_group ? { group_id } : { vehicle_id });
   return [
@@ -123,7 +131,7 @@ export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) 
       type: 'switch',
       when: (values) => values.commands_car === true || mayCommand(values),
     },
-    ...shownWhen((values) => values.commands_car === true, commandFields('then_', choices.commands)),
+    ...shownWhen((values) => values.commands_car === true, savedCommandFields('then_', choices)),
   ] as const satisfies Fields;
 }
 
@@ -154,13 +162,13 @@ export function ruleValues(rule: Partial<Record<keyof AlertRule, unknown>>, choi
     [`threshold_${rule.type}`]: rule.threshold,
     commands_car: Boolean(rule.command),
     ...comparisonValues('signal_', choices.signals, recordOf(rule.params)),
-    ...commandValues('then_', rule.command),
+    ...savedCommandValues('then_', rule.command, choices),
     ...channelValues(rule.channel_ids),
   };
 }
 
 function commandOf(values: FormValues, choices: Choices): Input<'alertRules.create'>['command'] {
-  return values.commands_car ? commandInput('then_', choices.commands, values) : null;
+  return values.commands_car ? savedCommandInput('then_', values, choices) : null;
 }
 
 export function ruleInput(values: RuleValues, choices: Choices): Input<'alertRules.create'> {
@@ -182,8 +190,15 @@ export function ruleInput(values: RuleValues, choices: Choices): Input<'alertRul
   };
 }
 
-export function ruleChange(values: RuleValues, changes: FormValues, choices: Choices): Partial<Input<'alertRules.create'>> {
-  const { name, type, severity, vehicle_id, group_id, threshold, geofence_id, params, command } = ruleInput(values, choices);
+export function ruleChange(
+  values: RuleValues,
+  changes: FormValues,
+  choices: Choices,
+): Partial<Input<'alertRules.create'>> {
+  const { name, type, severity, vehicle_id, group_id, threshold, geofence_id, params, command } = ruleInput(
+    values,
+    choices,
+  );
   return {
     ...('name' in changes && { name }),
     ...('severity' in changes && { severity }),

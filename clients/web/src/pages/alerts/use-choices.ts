@@ -1,8 +1,9 @@
-import type { CommandInfo, SignalDefinition } from '@voltrail/client';
+import type { CommandInfo, Geofence, SignalDefinition } from '@voltrail/client';
 import { type Options, useApi, useFleet } from '../../kit';
 import { namedOptions } from './form-values';
 
 export type Choices = Record<'groups' | 'places' | 'channels' | 'rules', Options<number>> & {
+  geofences: Geofence[];
   rulesOff: number[];
   /** The car of a user who has one. */
   onlyCar: number | undefined;
@@ -19,6 +20,7 @@ export function useChoices(): Choices {
   const signals = useApi('signals.catalogue').data;
   const commands = useApi('commands.list').data;
   const groups = useApi('groups.list').data;
+  const geofences = useApi('geofences.list').data;
   const rules = useApi('alertRules.list').data;
   const { few, only, count } = useFleet();
   const driven = (few ?? []).filter(({ level }) => level !== 'viewer').map(({ id }) => id);
@@ -32,12 +34,13 @@ export function useChoices(): Choices {
     },
     onlyCar: only?.id,
     groups: namedOptions(groups),
-    places: namedOptions(useApi('geofences.list').data),
+    geofences: geofences ?? [],
+    places: namedOptions(geofences),
     channels: namedOptions(useApi('channels.list').data),
     rules: namedOptions(rules),
     rulesOff: rules?.filter(({ enabled }) => !enabled).map(({ id }) => id) ?? [],
     signals: signals ?? [],
     commands: (commands ?? []).filter((command) => !command.destructive),
-    ready: signals !== undefined && commands !== undefined && count !== undefined,
+    ready: signals !== undefined && commands !== undefined && geofences !== undefined && count !== undefined,
   };
 }

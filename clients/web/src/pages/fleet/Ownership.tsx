@@ -3,7 +3,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import type { Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { ConfirmButton, Form, Panel, useAction } from '../../kit';
+import { DeleteButton, Form, Panel, useAction } from '../../kit';
 import { carName } from './cars';
 import { RecipientButton } from './RecipientButton';
 
@@ -68,14 +68,13 @@ function DeleteCar({ vehicle }: { vehicle: Vehicle }): ReactNode {
         it.
       </Text>
       <Group>
-        <ConfirmButton
-          danger
-          loading={remove.isPending}
-          question={`Delete ${carName(vehicle)}? Its drives, charges, signals, shares, alert rules and automations are lost, and only a backup brings them back. It is told to stop streaming, unless it streams through a relay. Your places and your other cars stay. The car stays in your Tesla account, so it returns, without its history, when you next look for cars.`}
-          onConfirm={() => remove.mutate({ vehicle_id }, { onSuccess: leave })}
+        <DeleteButton
+          of={{ vehicle_id }}
+          question={`Delete ${carName(vehicle)}? Its drives, charges, signals and shares are lost, and only a backup brings them back. It is told to stop streaming, unless it streams through a relay. Your places and your other cars stay. The car stays in your Tesla account, so it returns, without its history, when you next look for cars.`}
+          onDelete={(move_to) => remove.mutateAsync({ vehicle_id, move_to }, { onSuccess: leave })}
         >
           Delete car
-        </ConfirmButton>
+        </DeleteButton>
       </Group>
     </Panel>
   );

@@ -31,7 +31,10 @@ type Props = { geofence: Geofence; others: Geofence[]; onEdit: () => void };
 export function GeofenceCard({ geofence, others: heirs, onEdit }: Props): ReactNode {
   const format = useFormat();
   const update = useAction('geofences.update', { success: 'Geofence saved' });
-  const remove = useAction('geofences.delete', { success: 'Geofence deleted', removes: { geofence_id: geofence.id } });
+  const remove = useAction('geofences.delete', {
+    success: 'Geofence deleted',
+    removes: { geofence_id: geofence.id },
+  });
   const geofence_id = geofence.id;
   const tariffs = geofence.tariffs ?? [];
   const withTariffs = (next: Tariff[]) => ({ geofence_id, tariffs: next.length ? next : null });
@@ -100,8 +103,10 @@ export function GeofenceCard({ geofence, others: heirs, onEdit }: Props): ReactN
         )}
         <IfMayChange>
           <Group gap="xs">
-            <Button variant="subtle" size="xs" onClick={onEdit}>Edit</Button>
-<FormButton
+            <Button variant="subtle" size="xs" onClick={onEdit}>
+              Edit
+            </Button>
+            <FormButton
               subtle
               label="Add tariff"
               title="Add a time-of-use tariff"
@@ -110,11 +115,11 @@ export function GeofenceCard({ geofence, others: heirs, onEdit }: Props): ReactN
               onSubmit={(values) => update.mutateAsync(withTariffs([...tariffs, values]))}
             />
             <DeleteButton
- of={{ geofence_id }}
- question={`Delete ${geofence.name}? Its drives and charges stay, without its name and prices.`}
- others={heirs.map(({ id, name }) => ({ value: id, label: name }))}
- onDelete={(move_to) => remove.mutateAsync({ geofence_id, move_to })}
-/>
+              of={{ geofence_id }}
+              question={`Delete ${geofence.name}? Its drives and charges stay, without its name and prices.`}
+              others={heirs.map(({ id, name }) => ({ value: id, label: name }))}
+              onDelete={(move_to) => remove.mutateAsync({ geofence_id, move_to })}
+            />
           </Group>
         </IfMayChange>
       </Stack>

@@ -96,15 +96,37 @@ export function GeofenceEditor({ draft, onChange, onClose }: Props): ReactNode {
           max={Math.floor(length.fromSi(1_000_000))}
           onChange={(typed) => onChange({ radius: typed && length.toSi(typed) })}
         />
-        <Slider {...SLIDER_M} flex={2} mb="sm" thumbLabel="Size" label={null} value={radius ?? 0} onChange={(to) => onChange({ radius: to })} />
+        <Slider
+          {...SLIDER_M}
+          flex={2}
+          mb="sm"
+          thumbLabel="Size"
+          label={null}
+          value={radius ?? 0}
+          onChange={(to) => onChange({ radius: to })}
+        />
       </Group>
       <details>
         <Text component="summary" size="sm" py="xs" style={{ cursor: 'pointer' }}>
           Coordinates
         </Text>
         <Group align="flex-start">
-          <Amount label="Latitude" value={latitude} digits={6} min={-90} max={90} onChange={(to) => onChange({ latitude: to })} />
-          <Amount label="Longitude" value={longitude} digits={6} min={-180} max={180} onChange={(to) => onChange({ longitude: to })} />
+          <Amount
+            label="Latitude"
+            value={latitude}
+            digits={6}
+            min={-90}
+            max={90}
+            onChange={(to) => onChange({ latitude: to })}
+          />
+          <Amount
+            label="Longitude"
+            value={longitude}
+            digits={6}
+            min={-180}
+            max={180}
+            onChange={(to) => onChange({ longitude: to })}
+          />
         </Group>
       </details>
       <Form

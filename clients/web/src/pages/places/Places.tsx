@@ -1,9 +1,18 @@
 import { Badge, Button, Grid, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { StopCluster } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { DataTable, Loaded, Page, Panel, Sections, useApi, useFormat, useMayChange, usePaging } from '../../kit';
-import { MapView } from '../../map';
-import type { Position } from '../../map/types';
+import {
+  DataTable,
+  Loaded,
+  Page,
+  Panel,
+  Sections,
+  useApi,
+  useFormat,
+  useMayChange,
+  usePaging,
+} from '../../kit';
+import { MapView, type Position } from '../../map';
 import { GeofenceCard } from './GeofenceCard';
 import { circleOf, type Draft, GeofenceEditor } from './GeofenceEditor';
 
@@ -15,7 +24,10 @@ const nameOf = (place: StopCluster): string => place.name ?? 'Unnamed place';
 /** Frames a circle with room to drag it. */
 function around({ latitude, longitude, radius }: Position & { radius: number }): Position[] {
   const degrees = (2.5 * radius) / METRES_PER_DEGREE;
-  return [-degrees, degrees].map((by) => ({ latitude: Math.max(-85, Math.min(85, latitude + by)), longitude }));
+  return [-degrees, degrees].map((by) => ({
+    latitude: Math.max(-85, Math.min(85, latitude + by)),
+    longitude,
+  }));
 }
 
 export default function Places(): ReactNode {
@@ -54,7 +66,12 @@ export default function Places(): ReactNode {
         ? []
         : places
             .filter((place) => place.geofence_id === null)
-            .map((place, id) => ({ ...place, id, label: nameOf(place), onClick: mayChange ? () => fence(place) : undefined })),
+            .map((place, id) => ({
+              ...place,
+              id,
+              label: nameOf(place),
+              onClick: mayChange ? () => fence(place) : undefined,
+            })),
     };
   const geofenceCell = (place: StopCluster): ReactNode =>
     place.geofence_id === null ? (
@@ -77,7 +94,10 @@ export default function Places(): ReactNode {
   );
 
   const geofenceList = (
-    <Loaded query={geofences} empty={`No geofences yet.${mayChange ? ' Tap the map, or pick one of your visited places.' : ''}`}>
+    <Loaded
+      query={geofences}
+      empty={`No geofences yet.${mayChange ? ' Tap the map, or pick one of your visited places.' : ''}`}
+    >
       {(rows) => (
         <SimpleGrid cols={{ base: 1, lg: 2 }}>
           {rows.map((geofence) => (
@@ -115,7 +135,10 @@ export default function Places(): ReactNode {
     <Page
       title="Places"
       subtitle={mayChange && !draft && 'A geofence names the drives that end in it, and prices its charges.'}
-      actions={mayChange && !draft && <Button onClick={() => edit({ circle: { radius: DEFAULT_RADIUS_M } })}>Add geofence</Button>}
+      actions={
+        mayChange &&
+        !draft && <Button onClick={() => edit({ circle: { radius: DEFAULT_RADIUS_M } })}>Add geofence</Button>
+      }
     >
       <Grid>
         <Grid.Col span={{ base: 12, md: draft ? 7 : 12 }}>
