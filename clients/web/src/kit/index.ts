@@ -44,6 +44,7 @@ export {
   describeTime,
   SCHEDULE_FIELDS,
   scheduleValues,
+  withoutSchedule,
 } from './schedule';
 export { search } from './search';
 export { namesNobody } from './session';

@@ -99,6 +99,18 @@ export function changedCron(values: FormValues, changes: object): string | undef
   return SCHEDULE_FIELDS.some(({ name }) => name in changes) ? cronOf(values) : undefined;
 }
 
+/** A form's values without those of its schedule, which the API does not know. */
+export function withoutSchedule<Given extends Partial<Record<keyof Schedule, unknown>>>({
+  repeat,
+  at,
+  days,
+  day_of_month,
+  cron,
+  ...rest
+}: Given): Omit<Given, keyof Schedule> {
+  return rest;
+}
+
 const and = (words: (string | number)[]): string => new Intl.ListFormat('en-GB').format(words.map(String));
 
 /** "07:30" as the user's locale writes it. */

@@ -80,7 +80,7 @@ function conditionFields(prefix: string, choices: Choices): Record<string, Field
     name: `${prefix}max_age_s`,
     label: 'Ignore readings older than',
     type: 'number',
-    unit: IN_MINUTES,
+    otherUnit: IN_MINUTES,
     integer: true,
     min: 1,
   };

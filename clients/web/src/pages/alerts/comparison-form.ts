@@ -47,7 +47,8 @@ function valueField(signal: SignalDefinition): Omit<Field, 'name'> {
     };
   if (signal.type === 'boolean') return { label, type: 'select', options: YES_OR_NO };
   if (inputOf(signal) === 'text') return { label, type: 'text' };
-  const unit = signal.unit === 's' ? IN_MINUTES : quantityOf(signal);
+  if (signal.unit === 's') return { label, type: 'number', otherUnit: IN_MINUTES };
+  const unit = quantityOf(signal);
   return unit
     ? { label, type: 'number', unit }
     : { label: signal.unit ? `Value (${signal.unit})` : label, type: 'number' };

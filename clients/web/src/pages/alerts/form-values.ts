@@ -48,4 +48,4 @@ export const IN_MINUTES = {
   digits: 1,
   fromSi: (seconds: number) => seconds / 60,
   toSi: (minutes: number) => minutes * 60,
-} satisfies Field['unit'];
+} satisfies Field['otherUnit'];

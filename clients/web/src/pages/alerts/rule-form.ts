@@ -111,7 +111,7 @@ export function ruleFields(choices: Choices, format: Format, saved?: AlertRule) 
       name: 'params.duration_s',
       label: 'Must hold for',
       type: 'number',
-      unit: IN_MINUTES,
+      otherUnit: IN_MINUTES,
       integer: true,
       min: 0,
       when: (values) => takes(values, 'duration_s') ?? true,

@@ -1,28 +1,28 @@
-import { Button, Code } from '@mantine/core';
+import { Button } from '@mantine/core';
 import type { BackupConfig } from '@voltrail/client';
 import {
   ConfirmButton,
+  changedCron,
+  cronOf,
   DataTable,
+  describeCron,
   type Fields,
   FormButton,
   Loaded,
   labelIn,
   Panel,
+  SCHEDULE_FIELDS,
+  scheduleValues,
   useAction,
   useApi,
   useFormat,
+  withoutSchedule,
 } from '../../kit';
 import { RowActions, STORAGES } from './file-parts';
 
 const FIELDS = [
   { name: 'name', label: 'Name', type: 'text', required: true },
-  {
-    name: 'schedule',
-    label: 'Schedule',
-    type: 'text',
-    required: true,
-    hint: 'Cron, in your time zone: 30 3 * * * is every night at 03:30',
-  },
+  ...SCHEDULE_FIELDS,
   {
     name: 'retention_days',
     label: 'Days to keep',
@@ -44,7 +44,7 @@ const FIELDS = [
 ] as const satisfies Fields;
 const NIGHTLY = {
   name: 'Nightly',
-  schedule: '30 3 * * *',
+  ...scheduleValues('30 3 * * *'),
   retention_days: 30,
   storage_type: 'local',
   enabled: true,
@@ -63,7 +63,7 @@ export function BackupSchedules() {
           fields={FIELDS}
           initial={NIGHTLY}
           submitLabel="Save"
-          onSubmit={(values) => create.mutateAsync(values)}
+          onSubmit={(values) => create.mutateAsync({ ...withoutSchedule(values), schedule: cronOf(values) })}
         />
       }
     >
@@ -77,7 +77,7 @@ export function BackupSchedules() {
               {
                 title: 'Schedule',
                 wide: true,
-                cell: (row) => <Code title={row.timezone}>{row.schedule}</Code>,
+                cell: (row) => <span title={row.timezone}>{describeCron(row.schedule)}</span>,
               },
               { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
               { title: 'Days kept', wide: true, cell: (row) => row.retention_days },
@@ -106,9 +106,11 @@ function Actions({ config }: { config: BackupConfig }) {
         label="Edit"
         title="Edit schedule"
         fields={FIELDS}
-        initial={config}
+        initial={{ ...config, ...scheduleValues(config.schedule) }}
         submitLabel="Save"
-        onSubmit={(_, changes) => update.mutateAsync({ ...changes, ...id })}
+        onSubmit={(values, changes) =>
+          update.mutateAsync({ ...withoutSchedule(changes), schedule: changedCron(values, changes), ...id })
+        }
       />
       <ConfirmButton
         danger

@@ -1,10 +1,31 @@
-import { Button, Code } from '@mantine/core';
+import { Button } from '@mantine/core';
 import type { ScheduledExport } from '@voltrail/client';
-import { ConfirmButton, type Fields, FormButton, PagedTable, Panel, useAction, useFormat } from '../../kit';
+import {
+  ConfirmButton,
+  changedCron,
+  cronOf,
+  describeCron,
+  describeMissing,
+  type Fields,
+  FormButton,
+  PagedTable,
+  Panel,
+  SCHEDULE_FIELDS,
+  scheduleValues,
+  useAction,
+  useFormat,
+  withoutSchedule,
+} from '../../kit';
 import { canNarrow, describeExport, useExportFields } from './export-fields';
 import { RowActions } from './file-parts';
 
-const WEEKLY = { type: 'drives', format: 'csv', cron: '0 6 * * 1', keep: 5, enabled: true } as const;
+const WEEKLY = {
+  type: 'drives',
+  format: 'csv',
+  ...scheduleValues('0 6 * * 1'),
+  keep: 5,
+  enabled: true,
+} as const;
 // An account's export hides these fields, and the server would keep them as they were.
 const WHOLE = { vehicle_id: null, period_days: null, format: 'json' } as const;
 
@@ -22,13 +43,7 @@ function useScheduleFields() {
       hint: 'Leave empty for all history',
       when: canNarrow,
     },
-    {
-      name: 'cron',
-      label: 'Schedule',
-      type: 'text',
-      required: true,
-      hint: 'Cron, in your time zone: 0 6 * * 1 is every Monday at 06:00',
-    },
+    ...SCHEDULE_FIELDS,
     { name: 'keep', label: 'Files to keep', type: 'number', required: true, integer: true, min: 1, max: 100 },
     { name: 'enabled', label: 'Enabled', type: 'switch' },
   ] as const satisfies Fields;
@@ -47,7 +62,7 @@ export function ScheduledExports() {
           fields={fields}
           initial={WEEKLY}
           submitLabel="Save"
-          onSubmit={(values) => create.mutateAsync(values)}
+          onSubmit={(values) => create.mutateAsync({ ...withoutSchedule(values), cron: cronOf(values) })}
         />
       }
     >
@@ -59,8 +74,12 @@ export function ScheduledExports() {
         columns={[
           { title: 'Name', cell: (row) => row.name },
           { title: 'Export', wide: true, cell: describeExport },
-          { title: 'Schedule', wide: true, cell: (row) => <Code>{row.cron}</Code> },
-          { title: 'Next', cell: (row) => (row.enabled ? format.dateTime(row.next_run_at) : 'Off') },
+          { title: 'Schedule', wide: true, cell: (row) => describeCron(row.cron) },
+          {
+            title: 'Next',
+            cell: (row) =>
+              row.enabled ? format.dateTime(row.next_run_at) : (describeMissing(row.missing) ?? 'Off'),
+          },
           { title: '', right: true, cell: (row) => <Actions schedule={row} fields={fields} /> },
         ]}
       />
@@ -89,10 +108,15 @@ function Actions({
         label="Edit"
         title="Edit scheduled export"
         fields={fields}
-        initial={schedule}
+        initial={{ ...schedule, ...scheduleValues(schedule.cron) }}
         submitLabel="Save"
-        onSubmit={(_, changes) =>
-          update.mutateAsync({ ...changes, ...(changes.type === 'account' && WHOLE), ...id })
+        onSubmit={(values, changes) =>
+          update.mutateAsync({
+            ...withoutSchedule(changes),
+            cron: changedCron(values, changes),
+            ...(changes.type === 'account' && WHOLE),
+            ...id,
+          })
         }
       />
       <ConfirmButton
