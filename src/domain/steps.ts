@@ -7,6 +7,9 @@ import type { VehicleState } from './timeline/index.js';
 /** A value that holds until the next step. Null is unknown. */
 export type Step = Pick<Sample, 'ts' | 'value'>;
 
+/** The car's next state, or a moment when its connection was lost, which need not end a drive or charge. */
+export type Change = { ts: Micros; state: VehicleState | 'disconnected' };
+
 const MOMENTARY_UNITS = ['W', 'A', 'V', 'm/s', 'm/s2', 'degC', 's'];
 const SETTING = /Request|Limit|SetSpeed/;
 /** These are other than 0 only in one state, even if the car never sent the 0. */
@@ -29,6 +32,8 @@ export class Stepper {
   private readonly momentary: boolean;
   private next = 0;
   private state: VehicleState | undefined;
+  /** When the state in `ONLY_WHILE` last ended. */
+  private endedAt: Micros | undefined;
   private held: Step['value'] = null;
   private shown: Step['value'] = null;
   /** Kept back, since a later word on the same moment replaces it. */
@@ -36,7 +41,7 @@ export class Stepper {
 
   constructor(
     private readonly field: string,
-    private readonly changes: readonly { ts: Micros; state: VehicleState }[],
+    private readonly changes: readonly Change[],
     private readonly from: Micros,
     private readonly emit: (step: Step) => void,
   ) {
@@ -45,7 +50,7 @@ export class Stepper {
 
   read({ ts, value }: Step): void {
     this.passChanges(ts);
-    this.held = value;
+    this.held = ts === this.endedAt && value !== 0 ? null : value;
     this.show(ts);
   }
 
@@ -60,10 +65,18 @@ export class Stepper {
       change && change.ts <= until;
       change = this.changes[++this.next]
     ) {
-      if (this.state && this.state === ONLY_WHILE[this.field] && this.held !== 0) this.held = null;
-      this.state = change.state;
+      if (change.state !== 'disconnected') this.enter(change.state, change.ts);
+      else if (this.momentary) this.held = null;
       this.show(change.ts);
     }
+  }
+
+  private enter(state: VehicleState, at: Micros): void {
+    if (this.state && this.state === ONLY_WHILE[this.field]) {
+      this.endedAt = at;
+      if (this.held !== 0) this.held = null;
+    }
+    this.state = state;
   }
 
   private show(at: Micros): void {

@@ -28,6 +28,7 @@ test('a value is held from before the period, unless the car slept since', () =>
 test("a speed ends with its drive, though the car's 0 was lost", () => {
   const states = { 0: 'driving', 10: 'parked' };
   expect(stepsOf('VehicleSpeed', { 1: 30 }, states)).toEqual({ 1: 30, 10: null });
+  expect(stepsOf('VehicleSpeed', { 1: 30, 10: 20 }, states)).toEqual({ 1: 30, 10: null });
   expect(stepsOf('VehicleSpeed', { 1: 30, 9: 0 }, states)).toEqual({ 1: 30, 9: 0 });
 });
 

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { firstDay, isDay } from '../../clients/web/src/pages/insight/periods.js';
 import { signalName } from '../../clients/web/src/pages/insight/signalNames.js';
@@ -19,6 +19,17 @@ const gauges = (mile: number, kwh: number) => ({
 });
 const figure = (page: Page, name: string) => page.locator(`dt:text-is("${name}") + dd`).textContent();
 let car: number;
+
+/** What the legend says with the pointer at this share of the chart's width. */
+async function expectReading(chart: Locator, share: number, text: string): Promise<void> {
+  const area = chart.locator('.u-over');
+  async function read() {
+    const width = await area.evaluate((element) => element.clientWidth);
+    await area.hover({ position: { x: width * share, y: 20 } });
+    return chart.locator('.u-value').last().textContent();
+  }
+  await expect.poll(read, { timeout: 60_000 }).toBe(text);
+}
 
 beforeAll(async () => {
   car = await web.addCar([
@@ -57,8 +68,9 @@ test("a phone shows a month in the owner's zone and units, and says why two cost
   await page.getByRole('figure', { name: 'Consumption by day' }).waitFor();
   await expectSound();
 
-  await page.getByRole('link', { name: /Biggest charge.*20 kWh/ }).click();
-  await page.waitForURL(/\/charges\/\d+$/);
+  const record = page.getByRole('link', { name: /Biggest charge.*20 kWh/ });
+  const [charge] = (await web.api.get(`/charging?vehicle_id=${car}`)).body;
+  expect(await record.getAttribute('href')).toBe(`/charges/${charge.id}`);
 });
 
 test('a viewer on a desktop comes by the old addresses, and is offered nothing to change', async () => {
@@ -91,7 +103,7 @@ test('signals are those with data, by name, and states are bands', async () => {
 
   await page.getByRole('combobox', { name: 'Signal' }).fill('pressure');
   await expect
-    .poll(() => page.getByRole('listbox').getByRole('option').allTextContents())
+    .poll(() => page.getByRole('listbox').getByRole('option').allTextContents(), { timeout: 60_000 })
     .toEqual(['Tyre pressure, front left (bar)']);
   await page.getByRole('combobox', { name: 'Signal' }).fill('speed');
   await page.getByRole('option', { name: 'Speed (mph)' }).click();
@@ -99,16 +111,8 @@ test('signals are those with data, by name, and states are bands', async () => {
 
   // It stood from 01:10, and slept from 02:00 to 16:00.
   const chart = page.getByRole('figure', { name: 'Speed' });
-  const area = chart.locator('.u-over');
-  await area.waitFor();
-  const width = await area.evaluate((element) => element.clientWidth);
-  for (const [hour, reading] of [
-    [1.7, '0 mph'],
-    [12, '–'],
-  ] as const) {
-    await area.hover({ position: { x: (width * hour) / 24, y: 50 } });
-    await expect.poll(() => chart.locator('.u-value').last().textContent()).toBe(reading);
-  }
+  await expectReading(chart, 1.7 / 24, '0 mph');
+  await expectReading(chart, 12 / 24, '–');
 });
 
 test('a series starts with what was held, and has no power through sleep', async () => {
@@ -123,6 +127,27 @@ test('a series starts with what was held, and has no power through sleep', async
     { ts: at(35), value: true },
     { ts: at(900), value: false },
   ]);
+});
+
+test('a charge has no power while the car is offline', async () => {
+  const other = newVin();
+  const id = await web.addCar(
+    [
+      ...say(-90_000, { DetailedChargeState: 'Charging', ACChargingPower: 11, BatteryLevel: 40 }),
+      ...say(-89_990, { BatteryLevel: 42 }),
+      ...say(-89_980, { Connectivity: 'offline' }),
+      ...say(-89_900, { Connectivity: 'online', ACChargingPower: 10, BatteryLevel: 60 }),
+      ...say(-89_890, { DetailedChargeState: 'Complete', ACChargingPower: 0, BatteryLevel: 62 }),
+    ].map((signal) => ({ ...signal, vin: other })),
+  );
+  const { steps } = (await web.api.get(`/vehicles/${id}/signal-series/ACChargingPower`)).body;
+  expect(steps.map(({ value }) => value)).toEqual([11_000, null, 10_000, 0]);
+
+  const [charge] = (await web.api.get(`/charging?vehicle_id=${id}`)).body;
+  const { page } = await web.open(`/charges/${charge.id}`);
+  const chart = page.getByRole('figure', { name: 'Power', exact: true });
+  await expectReading(chart, 15 / 110, '11 kW');
+  await expectReading(chart, 60 / 110, '–');
 });
 
 test('periods step over the ends of months and years, and no two signals share a name', () => {

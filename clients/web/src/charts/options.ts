@@ -139,7 +139,7 @@ export function plotOptions(layout: Layout, width: number): uPlot.Options {
         label: unit || undefined,
         show: index < 2,
         size: (_plot: uPlot, ticks: string[] | null) =>
-          12 + 7 * Math.max(2, ...(ticks ?? []).map((tick) => tick?.length ?? 0)),
+          12 + 7 * Math.max(4, ...(ticks ?? []).map((tick) => tick?.length ?? 0)),
         side: index === 0 ? 3 : 1,
         grid: { ...grid, show: index === 0 },
       })),

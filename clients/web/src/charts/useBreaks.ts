@@ -7,14 +7,20 @@ interface During {
   ended_at: string | null;
 }
 
-/** When the car was asleep or offline during a drive or charge, as a chart's `breaks`. */
+/** When the car was out of reach during a drive or charge, as a chart's `breaks`. Its state does not tell. */
 export function useBreaks({ vehicle_id, started_at, ended_at }: During): { from: string; to: string }[] {
-  const { data } = useApi('states.timeline', { vehicle_id, from: started_at, to: ended_at ?? undefined });
+  const { data } = useApi('signalSeries.get', {
+    vehicle_id,
+    field: 'Connectivity',
+    from: started_at,
+    to: ended_at ?? undefined,
+  });
   return useMemo(
     () =>
-      (data ?? [])
-        .filter(({ state }) => state === 'asleep' || state === 'offline')
-        .map(({ start_time, end_time }) => ({ from: start_time, to: end_time })),
+      data?.steps.flatMap(({ ts, value }, index) =>
+        // One that is held from before is outdated by the start itself.
+        value === 'online' || ts === data.from ? [] : { from: ts, to: data.steps[index + 1]?.ts ?? data.to },
+      ) ?? [],
     [data],
   );
 }

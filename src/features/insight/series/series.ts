@@ -1,5 +1,5 @@
 import { asNumber } from '../../../domain/signals/readings.js';
-import { type Step, Stepper } from '../../../domain/steps.js';
+import { type Change, type Step, Stepper } from '../../../domain/steps.js';
 import { Thinner } from '../../../domain/thinning.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import { scan, type TimeRange } from '../../../signals/index.js';
@@ -23,20 +23,24 @@ export async function seriesOf(
 
   const held = await one(from, true);
   const since = formatTimestamp(held?.ts ?? from);
-  const states = await db
-    .em()
-    .find(
-      StateEntity,
-      {
-        vehicle_id,
-        started_at: { $lt: formatTimestamp(to) },
-        $or: [{ ended_at: null }, { ended_at: { $gt: since } }],
-      },
-      { orderBy: { started_at: 'asc' }, fields: ['state', 'started_at'], disableIdentityMap: true },
-    );
+  const states = await db.em().find(
+    StateEntity,
+    {
+      vehicle_id,
+      started_at: { $lt: formatTimestamp(to) },
+      $or: [{ ended_at: null }, { ended_at: { $gt: since } }],
+    },
+    { orderBy: { started_at: 'asc' }, fields: ['state', 'started_at'], disableIdentityMap: true },
+  );
   const thinner = new Thinner<Step>(points, { first: from, last: to }, ({ value }) => asNumber(value), true);
   let count = 0;
-  const changes = states.map(({ state, started_at }) => ({ state, ts: toMicros(started_at) }));
+  const changes = states.map(({ state, started_at }): Change => ({ state, ts: toMicros(started_at) }));
+  for await (const { samples } of scan(signalLog, vehicle_id, ['Connectivity'], {
+    from: held?.ts ?? from,
+    to,
+  }))
+    for (const { ts, value } of samples) if (value !== 'online') changes.push({ ts, state: 'disconnected' });
+  changes.sort((a, b) => a.ts - b.ts);
   const stepper = new Stepper(field, changes, from, (step) => {
     count++;
     thinner.add(step);

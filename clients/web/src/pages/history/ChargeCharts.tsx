@@ -15,7 +15,8 @@ const CHARTS = [
 function curveOf(readings: ChargingReading[]) {
   const peaks = new Map<number, { level: number; power: number; index: number }>();
   readings.forEach(({ battery_level: level, charger_power: power }, index) => {
-    if (level === null || power === null) return;
+    // The 0 at the end of a charge is no part of its curve.
+    if (level === null || !power) return;
     if (power > (peaks.get(level)?.power ?? -Infinity)) peaks.set(level, { level, power, index });
   });
   return [...peaks.values()].sort((a, b) => a.level - b.level);

@@ -2,6 +2,7 @@ import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Drive as DriveRecord, Position } from '@voltrail/client';
 import { useMemo } from 'react';
 import { useParams } from 'wouter';
+import { useBreaks } from '../../charts';
 import {
   DownloadLink,
   Form,
@@ -98,6 +99,7 @@ function Route({ drive }: { drive: DriveRecord }) {
   const options = { refetchMs: drive.ended_at ? undefined : 10_000 };
   const positions = useApi('drives.positions', input, options);
   const readings = useApi('drives.telemetry', input, options);
+  const breaks = useBreaks(drive);
   const points = useMemo(
     () => (positions.data ?? []).map((position) => ({ ...position, at: secondsOf(position) })),
     [positions.data],
@@ -108,6 +110,7 @@ function Route({ drive }: { drive: DriveRecord }) {
         <RouteAndCharts
           points={points}
           markers={endsOf(drive, points)}
+          breaks={breaks}
           times={rows.map(secondsOf)}
           charts={CHARTS.map(({ field, ...chart }) => ({ ...chart, values: rows.map((row) => row[field]) }))}
         >

@@ -12,13 +12,23 @@ interface Props {
   times: number[];
   /** The times count from the drive's start, and tell no time of day. */
   elapsed?: boolean;
+  /** When nothing was heard of the car. */
+  breaks?: { from: string; to: string }[];
   charts: { label: string; quantity: Quantity; values: (number | null)[] }[];
   /** Shown under the map. */
   children?: ReactNode;
 }
 
 /** A drive's coloured route beside its charts. Pointing at either moves the cursor of both. */
-export function RouteAndCharts({ points, markers, times, elapsed, charts, children }: Props): ReactNode {
+export function RouteAndCharts({
+  points,
+  markers,
+  times,
+  elapsed,
+  breaks,
+  charts,
+  children,
+}: Props): ReactNode {
   const format = useFormat();
   const [colour, setColour] = useParam('colour', 'speed');
   const [cursor, setCursor] = useState<{ at: number | undefined; on: 'map' | 'chart' }>();
@@ -85,6 +95,7 @@ export function RouteAndCharts({ points, markers, times, elapsed, charts, childr
               xLabel={elapsed ? 'Minutes' : undefined}
               series={[series]}
               steps
+              breaks={breaks}
               height={140}
               sync="drive"
               cursor={cursor?.on === 'map' ? indexIn(times) : undefined}

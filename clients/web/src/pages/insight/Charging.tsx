@@ -58,7 +58,8 @@ export function Petrol({ scope, stats }: { scope: Partial<Scope>; stats: Statist
             ))}
             {savings.length > 0 && (
               <Note>
-                This is only what the drives used, at the price of the charge before each, or else your own.
+                The electricity is only what the drives used, at the price of the charge before each, or else
+                your own.
                 {spent.length > 0 &&
                   ` The ${format.costs(spent)} spent on charging also paid for parking and for what is still in the battery, and not for what was charged earlier.`}
               </Note>
