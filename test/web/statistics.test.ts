@@ -87,7 +87,7 @@ test('a viewer on a desktop comes by the old addresses, and is offered nothing t
   await page.waitForURL('/statistics');
   await page.goto('/statistics?by=year&date=2026-06-01');
   expect(await figure(page, 'Distance')).toBe('16.1 km');
-  await page.getByText('The petrol car uses').waitFor();
+  await page.getByText('per litre').waitFor();
   expect(await page.getByRole('button', { name: /^Set / }).count()).toBe(0);
   await expectSound();
 });
