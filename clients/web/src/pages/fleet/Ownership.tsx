@@ -12,6 +12,8 @@ function useLeave(vehicle_id: number): () => void {
   const [, navigate] = useLocation();
   const queries = useQueryClient();
   return () => {
+    // Home would otherwise begin by showing it again.
+    void queries.resetQueries({ queryKey: ['vehicles.list'] });
     navigate('/');
     queries.removeQueries({ queryKey: ['vehicles.get', { vehicle_id }] });
   };
