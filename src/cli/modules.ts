@@ -1,4 +1,5 @@
 import { accounts } from '../features/accounts/index.js';
+import { care } from '../features/care/index.js';
 import { changes } from '../features/changes/index.js';
 import { connection } from '../features/connection/index.js';
 import { costs } from '../features/costs/index.js';
@@ -50,6 +51,7 @@ export function buildModules(platform: Platform) {
     .add(insight)
     .add(notify)
     .add(rules)
+    .add(care)
     .add(changes)
     .add(webhooks)
     .add(transfer)

@@ -32,3 +32,10 @@ export function monthsIn(first: LocalDate, days: number): number {
   };
   return position(addDays(first, days)) - position(first);
 }
+
+/** The same day so many months on, or that month's last. */
+export function addMonths(date: LocalDate, months: number): LocalDate {
+  const [year = 0, month = 1, day = 1] = date.split('-').map(Number);
+  const times = [Date.UTC(year, month - 1 + months, day), Date.UTC(year, month + months, 0)];
+  return new Date(Math.min(...times)).toISOString().slice(0, 10);
+}

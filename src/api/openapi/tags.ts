@@ -7,6 +7,7 @@ export const TAG_DESCRIPTIONS: Record<string, string> = {
   Auth: 'Two-factor codes and other proofs of identity.',
   Automations: 'Commands and notifications that a rule, a schedule or a webhook starts.',
   Backup: 'Backups of the install, their schedules, and restoring one.',
+  Care: "A vehicle's service log, reminders, tyres and lease, and the rules that mark its drives.",
   Changes: 'The feed of changed records, for keeping a copy in step.',
   Charging: 'Charging sessions and what they cost.',
   'Charging Telemetry': 'Readings of the charger and the battery during a charge.',

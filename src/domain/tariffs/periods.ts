@@ -13,15 +13,22 @@ const QUARTER = 15;
 
 const minutesOf = (time: string): number => Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
 
-function windowOf({ start_time, end_time }: Tariff): [number, number] {
+type WeeklyHours = Pick<Tariff, 'weekdays' | 'start_time' | 'end_time'>;
+
+function windowOf({ start_time, end_time }: WeeklyHours): [number, number] {
   return [minutesOf(start_time ?? '00:00'), minutesOf(end_time ?? '24:00')];
 }
 
-function applies(tariff: Tariff, { date, weekday, minuteOfDay }: LocalClock): boolean {
-  if (date < (tariff.valid_from ?? date) || date > (tariff.valid_to ?? date)) return false;
-  if (tariff.weekdays && !tariff.weekdays.includes(weekday)) return false;
-  const [start, end] = windowOf(tariff);
+export function inWeeklyHours(hours: WeeklyHours, { weekday, minuteOfDay }: LocalClock): boolean {
+  if (hours.weekdays && !hours.weekdays.includes(weekday)) return false;
+  const [start, end] = windowOf(hours);
   return start < end ? minuteOfDay >= start && minuteOfDay < end : minuteOfDay >= start || minuteOfDay < end;
+}
+
+function applies(tariff: Tariff, clock: LocalClock): boolean {
+  const { date } = clock;
+  if (date < (tariff.valid_from ?? date) || date > (tariff.valid_to ?? date)) return false;
+  return inWeeklyHours(tariff, clock);
 }
 
 /** Cuts a span wherever the price changes. It walks real time, so a repeated hour counts twice. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 export const Currency = z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR');
 /** Prices can be negative: some grids pay for load. */
 const Price = z.number().min(-1_000_000).max(1_000_000);
-const TimeOfDay = z
+export const TimeOfDay = z
   .string()
   .regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, 'Expected a time from 00:00 to 24:00');
 

@@ -31,7 +31,10 @@ export { addEdits } from './repair/edits.js';
 export { ChargeCorrection, DriveCorrection } from './repair/schemas.js';
 export { chargingSession, drive, geofence, geofenceFilter, trip } from './resources.js';
 export {
+  type DriveMarks,
+  driveMarkers,
   type Enricher,
+  type MarkDrive,
   mergeListeners,
   recordEnrichers,
   retentionHolds,

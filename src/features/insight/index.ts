@@ -11,7 +11,8 @@ import { statisticsRouter } from './statistics/router.js';
 import { vampireDrainRouter } from './vampire-drain/router.js';
 
 export { summarise } from './analytics/summarise.js';
-export { addBaseline } from './battery/capacity.js';
+export { addBaseline, batteryReport, capacityHistory } from './battery/capacity.js';
+export { BatteryReport, CapacityMonth } from './battery/schema.js';
 export * from './entities.js';
 export { splitStays } from './ledger/measure.js';
 

@@ -6,6 +6,7 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
   export_jobs: { type: 'drives', format: 'csv', status: 'failed' },
   scheduled_exports: { type: 'drives', format: 'csv' },
   chat_messages: { role: 'user' },
+  service_records: { done_on: '2026-03-02' },
   channels: { type: 'webhook' },
   // Not expired, so that they are not pruned.
   sessions: { expires_at: '2100-01-01' },

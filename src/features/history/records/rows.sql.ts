@@ -78,10 +78,12 @@ export function findRows<K extends Kind>(
 export interface OwnedRecord extends Pick<Rows[keyof Rows], 'id' | 'vehicle_id' | 'started_at' | 'ended_at'> {
   kind: keyof Rows;
   digest: string;
+  settled: boolean;
 }
 
 const OWNED = KINDS.map(
-  (kind) => `select '${kind}' as kind, vehicle_id, id, digest, started_at, ended_at from ${TABLES[kind]}
+  (kind) => `select '${kind}' as kind, vehicle_id, id, digest, started_at, ended_at,
+    settled_at is not null as settled from ${TABLES[kind]}
     where vehicle_id = car and ((settled_at >= since and settled_at < until) or (settled_at is null and to_end))`,
 ).join(' union all ');
 

@@ -1,6 +1,7 @@
 import type { TimelineRecord } from '../../../domain/timeline/index.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { Hook } from '../../module.js';
+import type { RecordRow } from '../records/rows.sql.js';
 import type { Kind } from './schema.js';
 
 type VehicleRecord = TimelineRecord & { vehicle_id: number };
@@ -22,6 +23,13 @@ interface Merge {
 /** Passes what a user added on to the heir. */
 export type MergeListener = (tx: Sql, merge: Merge) => Promise<void>;
 
+export type DriveMarks = Pick<RecordRow<'drive'>, 'purpose' | 'purpose_source' | 'driver' | 'driver_source'>;
+
+/** Runs in the transaction, on a drive that is written before it has settled. Undefined leaves it. */
+export type MarkDrive = (drive: RecordRow<'drive'>) => DriveMarks | undefined;
+
+/** Runs outside the transaction, and may leave a vehicle out. */
+export const driveMarkers = new Hook<(vehicleIds: number[]) => Promise<Map<number, MarkDrive>>>();
 export const recordEnrichers = new Hook<Enricher>();
 export const mergeListeners = new Hook<MergeListener>();
 /** True while older signals may still arrive, so that no history may become final. */

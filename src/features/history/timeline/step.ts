@@ -1,12 +1,12 @@
 import { storeVehicleStates, type VehicleStep } from '../../../signals/index.js';
 import type { Needs } from '../needs.js';
 import { replaceCheckpoints } from './checkpoints.sql.js';
-import { computeHistories, type History } from './compute.js';
+import { computeHistories } from './compute.js';
 import { finishUndos, markApplied } from './edits.sql.js';
-import { mergeListeners, recordEnrichers } from './hooks.js';
+import { driveMarkers, mergeListeners, recordEnrichers } from './hooks.js';
 import type { Rules } from './rules.js';
 import { type Change, timelineChanged } from './schema.js';
-import { storeRecords } from './store.js';
+import { type MarkedHistory, storeRecords } from './store.js';
 
 /** A pass over years of imported history would otherwise flood every subscriber. */
 const MOST_ANNOUNCED = 100;
@@ -20,7 +20,7 @@ function newest(changes: Change[]): Change[] {
 export const timelineStep = (
   needs: Needs<'db' | 'signalLog' | 'bus' | 'offers'>,
   rules: Rules,
-): VehicleStep<History> => ({
+): VehicleStep<MarkedHistory> => ({
   async compute(passes, setAside) {
     const histories = await computeHistories(needs, rules, passes, setAside);
     const entries = histories.flatMap(({ records }) => records);
@@ -31,7 +31,14 @@ export const timelineStep = (
       const added = await enricher(records);
       for (const [index, entry] of entries.entries()) entry.extra = { ...entry.extra, ...added[index] };
     }
-    return histories;
+    const arrived = records.filter(({ kind, ended_at }) => kind === 'drive' && ended_at !== null);
+    if (arrived.length === 0) return histories;
+    const ids = [...new Set(arrived.map(({ vehicle_id }) => vehicle_id))];
+    const markers = await Promise.all(needs.offers.of(driveMarkers).map((load) => load(ids)));
+    return histories.map((history) => ({
+      ...history,
+      markers: markers.flatMap((byVehicle) => byVehicle.get(history.vehicleId) ?? []),
+    }));
   },
 
   async store(tx, histories) {

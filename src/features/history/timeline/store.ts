@@ -2,10 +2,13 @@ import { createHash } from 'node:crypto';
 import { matchByOverlap } from '../../../domain/overlap.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { changeColumns } from '../records/columns.js';
 import { deleteRecords, type OwnedRecord, ownedRecords, upsertRecords } from '../records/rows.sql.js';
 import type { History } from './compute.js';
-import type { MergeListener } from './hooks.js';
+import type { MarkDrive, MergeListener } from './hooks.js';
 import { type Change, KINDS, type Kind } from './schema.js';
+
+export type MarkedHistory = History & { markers?: MarkDrive[] };
 
 /** What becomes of one car's rows of one kind. */
 interface Replacement {
@@ -57,13 +60,33 @@ function replacementOf(kind: Kind, { vehicleId, records }: History, owned: Owned
   };
 }
 
+/** A drive that had settled is a past one, however often it is computed again. */
+async function markNewDrives(
+  tx: Sql,
+  { vehicleId, markers = [] }: MarkedHistory,
+  written: { id: number; vehicle_id: number }[],
+  owned: OwnedRecord[],
+): Promise<void> {
+  if (markers.length === 0) return;
+  const past = new Set(owned.filter(({ kind, settled }) => kind === 'drive' && settled).map(({ id }) => id));
+  const own = written.filter(({ id, vehicle_id }) => vehicle_id === vehicleId && !past.has(id));
+  const fresh = new Map(own.map((row) => [row.id, row]));
+  for (const mark of fresh.size > 0 ? markers : [])
+    await changeColumns(tx, 'drive', vehicleId, { id: [...fresh.keys()] }, (drive) => {
+      const marks = mark(drive);
+      // The written row is what subscribers are told.
+      Object.assign(fresh.get(drive.id) ?? {}, marks);
+      return marks;
+    });
+}
+
 /**
  * Replaces the records of each car's stretch and returns those that changed. A record keeps the row of the old
  * one that it overlaps most, and with it the id and whatever a user added.
  */
 export async function storeRecords(
   tx: Sql,
-  histories: History[],
+  histories: MarkedHistory[],
   listeners: MergeListener[],
 ): Promise<Change[]> {
   const owned = await ownedRecords(tx, histories);
@@ -89,6 +112,7 @@ export async function storeRecords(
       kind,
       dropped.map(({ old }) => old),
     );
+    if (kind === 'drive') for (const history of histories) await markNewDrives(tx, history, written, owned);
     for (const row of written) changes.push({ kind, row } as Change);
   }
   return changes;

@@ -6,7 +6,7 @@ export interface Outgoing {
   title: string;
   text: string;
   severity: (typeof SEVERITIES)[number];
-  event: 'alert' | 'digest' | 'automation' | 'test';
+  event: 'alert' | 'digest' | 'automation' | 'reminder' | 'test';
   data: object;
 }
 

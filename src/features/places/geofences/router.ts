@@ -18,7 +18,7 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
   list: procedure({
     summary: 'List your geofences',
     route: 'GET /geofences',
-    relations: [referredBy('geofence_id')],
+    relations: ['geofence_id', 'start_geofence_id', 'end_geofence_id'].map((key) => referredBy(key)),
     access: can.read(),
   })
     .output(z.array(Geofence))

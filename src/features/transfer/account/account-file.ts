@@ -4,6 +4,7 @@ import type { Coordinates } from '../../../domain/signals/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { careTables } from '../../care/index.js';
 import { BilledChargeEntity } from '../../costs/index.js';
 import {
   ChargeEntity,
@@ -20,6 +21,7 @@ import { ownVehicleIds } from '../exports/plan.js';
 import { pick, recordsIn } from '../exports/records.js';
 import type { ExportNeeds } from '../needs.js';
 import { ACCOUNT_FORMAT, Edit } from './account-schema.js';
+import { loadNames } from './names.js';
 import { exportSettings } from './settings-export.js';
 import { jsonRow } from './signal-rows.js';
 import { type OnProgress, signalBatches } from './signals-file.js';
@@ -116,12 +118,13 @@ async function* accountLines(
   if (!caller.key?.vehicleIds) yield lines('settings', [{ document: await exportSettings(needs, caller) }]);
 
   const vehicleIds = await ownVehicleIds(needs, caller);
+  const { geofences } = await loadNames(db, caller);
   const points: Point[][] = [];
   for (const { id, vin, display_name, labels } of await needs.fleet.find({ id: vehicleIds })) {
     yield lines('vehicle', [{ vin, name: display_name, labels }]);
     const records = await recordsOf(db, id);
     points.push(records.points);
-    for (const [kind, rows, columns] of records.tables)
+    for (const [kind, rows, columns] of [...records.tables, ...(await careTables(db, id, geofences))])
       yield lines(
         kind,
         rows.map((row) => ({ vin, ...pick(row, columns) })),

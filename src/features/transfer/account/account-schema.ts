@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { EDIT_ACTIONS, EDITABLE_KINDS } from '../../../domain/repair/index.js';
 import { BilledFee, BillText } from '../../../domain/tariffs/bill.js';
 import { TimeInput } from '../../../platform/procedure/index.js';
+import { CARE_LINES } from '../../care/index.js';
 import { ChargeCorrection, DriveCorrection, DriveTag, Purpose } from '../../history/index.js';
 import { Labels } from '../../vehicles/index.js';
 import { Vin } from './settings-schema.js';
@@ -121,6 +122,7 @@ export const AccountRecord = z.discriminatedUnion('kind', [
     label: text(2000),
   }),
   Edit,
+  ...CARE_LINES,
   z.object({ kind: z.literal('end'), counts: z.record(z.string(), z.int().min(0)) }),
 ]);
 export type AccountRecord = z.infer<typeof AccountRecord>;

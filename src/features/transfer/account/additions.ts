@@ -1,11 +1,13 @@
 import { AppError } from '../../../domain/errors.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { type CareLine, isCareLine, restoreCare } from '../../care/index.js';
 import { addBill } from '../../costs/index.js';
 import { addEdits, addTrip, fillColumns } from '../../history/index.js';
 import { addBaseline } from '../../insight/index.js';
 import { addLabels } from '../../vehicles/index.js';
 import type { Needs, SettingsNeeds } from '../needs.js';
 import type { Addition } from './account-schema.js';
+import { loadNames } from './names.js';
 import { importSettings, parseSettings } from './settings-import.js';
 
 type OfVehicle = Exclude<Addition, { kind: 'settings' }>;
@@ -14,7 +16,7 @@ type OfVehicle = Exclude<Addition, { kind: 'settings' }>;
 async function restore(
   tx: Sql,
   vehicleId: number,
-  row: Exclude<OfVehicle, { kind: 'edit' }>,
+  row: Exclude<OfVehicle, { kind: 'edit' } | CareLine>,
 ): Promise<boolean> {
   switch (row.kind) {
     case 'vehicle':
@@ -70,6 +72,7 @@ export async function restoreAdditions(
     }
   }
 
+  const { geofences: places } = await loadNames(db, caller);
   for (const [vin, vehicleId] of vehicleIds) {
     const rows = additions.filter((row): row is OfVehicle => row.kind !== 'settings' && row.vin === vin);
     if (rows.length === 0) continue;
@@ -85,11 +88,13 @@ export async function restoreAdditions(
     await worker.drain([vehicleId]);
     await db.transaction(async (tx) => {
       for (const row of rows.filter((one) => one.kind !== 'edit')) {
+        if (isCareLine(row)) continue;
         if ((await restore(tx, vehicleId, row)) || !('started_at' in row)) continue;
         remarks.push(
           `${vin} has no ${row.kind} at ${row.started_at}, so what was entered for it was left out.`,
         );
       }
+      await restoreCare(tx, vehicleId, rows.filter(isCareLine), { userId: ownerId, places });
     });
   }
   return remarks;

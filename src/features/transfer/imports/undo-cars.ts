@@ -1,6 +1,13 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { changeVehicles } from '../../../signals/index.js';
 import { GroupVehicleEntity, ShareEntity } from '../../accounts/index.js';
+import {
+  DriveRuleEntity,
+  ReminderEntity,
+  ServiceEntity,
+  TireSetEntity,
+  VehicleLeaseEntity,
+} from '../../care/index.js';
 import { CommandEntity, SyncedVehicleEntity } from '../../connection/index.js';
 import { BilledChargeEntity } from '../../costs/index.js';
 import { HiddenZoneEntity, TripEntity } from '../../history/index.js';
@@ -23,6 +30,11 @@ const SIGNS_OF_USE: EntitySchema[] = [
   BilledChargeEntity,
   BatteryBaselineEntity,
   ScheduledExportEntity,
+  ServiceEntity,
+  ReminderEntity,
+  TireSetEntity,
+  VehicleLeaseEntity,
+  DriveRuleEntity,
 ];
 
 async function isUnused({ db, signalLog }: Needs<'db' | 'signalLog'>, vehicleId: number): Promise<boolean> {

@@ -29,6 +29,7 @@ const PAGES: Record<Outgoing['event'], string> = {
   alert: '/alerts',
   digest: '/diary',
   automation: '/automations',
+  reminder: '/care',
   test: '/alerts',
 };
 
