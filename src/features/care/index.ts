@@ -1,7 +1,9 @@
 import { MINUTE } from '../../domain/time.js';
+import { dependences } from '../accounts/index.js';
 import { driveMarkers } from '../history/index.js';
 import type { Module } from '../module.js';
 import { buyerReportRouter } from './battery-report.js';
+import { driveRuleDependence } from './drive-rules/dependence.js';
 import { newDriveMarker } from './drive-rules/marking.js';
 import { driveRulesRouter } from './drive-rules/router.js';
 import * as entities from './entities.js';
@@ -25,7 +27,10 @@ export function care(needs: Needs): Module {
       driveRules: driveRulesRouter(needs),
       buyerReport: buyerReportRouter(needs),
     },
-    hooks: [driveMarkers.with((vehicleIds) => newDriveMarker(needs, vehicleIds))],
+    hooks: [
+      dependences.with(driveRuleDependence(needs)),
+      driveMarkers.with((vehicleIds) => newDriveMarker(needs, vehicleIds)),
+    ],
     recurring: [
       { name: 'reminders', every: MINUTE, exclusive: true, run: (stopping) => tellOwners(needs, stopping) },
     ],

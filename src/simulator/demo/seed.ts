@@ -1,4 +1,5 @@
 import { PLACES } from '../car/roads.js';
+import { seedCare } from './care.js';
 import { callApi } from './owner.js';
 
 const HOME_PRICES = {
@@ -42,4 +43,5 @@ export async function seedDemo(appUrl: string): Promise<void> {
       radius: 150,
     });
   }
+  await seedCare(appUrl);
 }

@@ -158,11 +158,14 @@ it('keeps a person’s marks over a rule’s through a merge, and gives both bac
   await body(api.post('/data-repair/drive/merge', { ids: [first.id, second.id] }));
   expect((await marks())[0]).toMatch(/^private (Zoë & Ben|Ben & Zoë)$/);
   const [edit] = await body(api.get('/data-repair/edits'));
-  await body(api.delete(`/data-repair/edits/${edit.id}`));
+  await body(api.post(`/data-repair/edits/${edit.id}/undo`));
   expect(await marks()).toEqual(before.with(1, 'business Ben'));
 });
 
 it('keeps a rule whose place is deleted off, until it has another', async () => {
+  expect(await body(api.get(`/dependants?geofence_id=${work}`))).toMatchObject([
+    { type: 'drive_rule', name: 'To work' },
+  ]);
   await body(api.delete(`/geofences/${work}`));
   const [rule] = await body(api.get(`${car}/drive-rules`));
   expect(rule).toMatchObject({ enabled: false, deleted_end_place: 'Work', start_geofence_id: home });

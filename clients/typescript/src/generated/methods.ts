@@ -94,6 +94,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       setOriginal: call('battery.setOriginal'),
       tireLeaks: call('battery.tireLeaks'),
     },
+    buyerReport: {
+      get: call('buyerReport.get'),
+    },
     changes: {
       list: call('changes.list'),
       stream: stream('changes.stream'),
@@ -184,6 +187,14 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       revoke: call('driveLinks.revoke'),
       revokeById: call('driveLinks.revokeById'),
     },
+    driveRules: {
+      apply: call('driveRules.apply'),
+      create: call('driveRules.create'),
+      delete: call('driveRules.delete'),
+      list: call('driveRules.list'),
+      preview: call('driveRules.preview'),
+      update: call('driveRules.update'),
+    },
     drives: {
       gaps: call('drives.gaps'),
       get: call('drives.get'),
@@ -262,6 +273,12 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       list: call('invitations.list'),
       reset: call('invitations.reset'),
       revoke: call('invitations.revoke'),
+    },
+    lease: {
+      delete: call('lease.delete'),
+      get: call('lease.get'),
+      set: call('lease.set'),
+      update: call('lease.update'),
     },
     linkedVehicles: {
       state: call('linkedVehicles.state'),
@@ -343,6 +360,13 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     relay: {
       link: call('relay.link'),
     },
+    reminders: {
+      create: call('reminders.create'),
+      delete: call('reminders.delete'),
+      get: call('reminders.get'),
+      list: call('reminders.list'),
+      update: call('reminders.update'),
+    },
     repair: {
       charging: {
         close: call('repair.charging.close'),
@@ -393,6 +417,13 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     security: {
       latest: call('security.latest'),
       list: call('security.list'),
+    },
+    services: {
+      costs: call('services.costs'),
+      create: call('services.create'),
+      delete: call('services.delete'),
+      list: call('services.list'),
+      update: call('services.update'),
     },
     settings: {
       get: call('settings.get'),
@@ -479,6 +510,14 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     tirePressure: {
       latest: call('tirePressure.latest'),
       list: call('tirePressure.list'),
+    },
+    tireSets: {
+      create: call('tireSets.create'),
+      delete: call('tireSets.delete'),
+      deleteMounting: call('tireSets.deleteMounting'),
+      list: call('tireSets.list'),
+      mount: call('tireSets.mount'),
+      update: call('tireSets.update'),
     },
     totp: {
       enroll: call('totp.enroll'),

@@ -407,6 +407,19 @@ export type BilledFee = {
   /** For a fee by time at one rate */
   duration_s: number | null;
 };
+export type BuyerReport = {
+  vin: string;
+  made_on: string;
+  odometer_m: number | null;
+  first_charge_on: string | null;
+  last_charge_on: string | null;
+  charge_count: number;
+  /** Of the energy added by chargers of a known kind */
+  dc_percent: number | null;
+  battery: BatteryReport;
+  /** Newest first */
+  months: Array<CapacityMonth>;
+};
 export type CapacityMonth = {
   /** YYYY-MM */
   month: string;
@@ -1215,6 +1228,11 @@ export type DriveLink = {
   created_at: string;
   expires_at: string;
 };
+export type DriveMarking = {
+  drive_count: number;
+  /** The newest 100 */
+  drives: Array<MarkedDrive>;
+};
 export type DrivePage = {
   drives: Array<Drive>;
   /** Absent on the last page, and unless newest come first */
@@ -1235,6 +1253,25 @@ export type DriveReading = {
   elevation: number | null;
   /** Percent */
   battery_level: number | null;
+};
+export type DriveRule = {
+  id: number;
+  vehicle_id: number;
+  name: string;
+  /** From 1. The first rule that fits a drive marks it */
+  position: number;
+  enabled: boolean;
+  start_geofence_id: number | null;
+  end_geofence_id: number | null;
+  /** Its name. The rule is off until it has another */
+  deleted_start_place: string | null;
+  /** Its name. The rule is off until it has another */
+  deleted_end_place: string | null;
+  weekdays: Array<number> | null;
+  start_time: string | null;
+  end_time: string | null;
+  purpose: DrivePurpose | null;
+  driver: string | null;
 };
 export type DriveUpdatedWebhookEvent = {
   type: "drive.updated";
@@ -1814,6 +1851,32 @@ export type KeyVerification = {
   matches_local: boolean;
   local_key_configured: boolean;
 };
+export type Lease = {
+  vehicle_id: number;
+  starts_on: string;
+  /** The last day */
+  ends_on: string;
+  allowance_m: number;
+  /** As it was given */
+  start_odometer_m: number | null;
+  excess_price_per_km: number | null;
+  currency: string;
+  /** Today included. 0 once it has ended */
+  days_left: number;
+  driven_m: number | null;
+  /** Negative beyond the allowance */
+  remaining_m: number | null;
+  /** The allowance, spread evenly over the lease */
+  allowed_so_far_m: number;
+  /** Driven by the end, at the pace so far */
+  forecast_m: number | null;
+  /** The forecast beyond the allowance */
+  excess_m: number | null;
+  /** Null without a forecast or a price */
+  excess_cost: number | null;
+  reason: LeaseForecastReason | null;
+};
+export type LeaseForecastReason = "not_begun" | "no_start_odometer" | "no_odometer" | "too_early";
 export type LinkState = "not_configured" | "not_linked" | "linked" | "link_again";
 export type LinkStatus = {
   authenticated: boolean;
@@ -1871,6 +1934,17 @@ export type MapTown = {
   name: string;
   latitude: number;
   longitude: number;
+};
+export type MarkedDrive = {
+  drive_id: number;
+  started_at: string;
+  start_place: string | null;
+  end_place: string | null;
+  rule_name: string;
+  /** Null if it stays as it is */
+  purpose: DrivePurpose | null;
+  /** Null if it stays as it is */
+  driver: string | null;
 };
 export type Me = {
   mode: AuthMode;
@@ -2274,6 +2348,25 @@ export type RelayStream = {
   changed_at: string;
 };
 export type RelayStreamState = "connected" | "retrying";
+export type Reminder = {
+  id: number;
+  vehicle_id: number;
+  title: string;
+  due_on: string | null;
+  due_odometer_m: number | null;
+  every_months: number | null;
+  every_m: number | null;
+  notice_days: number | null;
+  notice_m: number | null;
+  status: ReminderStatus;
+  /** Negative when overdue */
+  days_left: number | null;
+  /** Negative when overdue */
+  distance_left_m: number | null;
+  /** When it went to the owner's channels, if there were any */
+  notified_at: string | null;
+};
+export type ReminderStatus = "upcoming" | "soon" | "due" | "done";
 export type RepairCounts = {
   gap: number;
   open: number;
@@ -2405,6 +2498,25 @@ export type SecurityReading = {
   rear_driver_window: string | null;
   /** The signal RpWindow */
   rear_passenger_window: string | null;
+};
+export type ServiceCosts = {
+  service_count: number;
+  /** Services that `costs` leaves out */
+  unpriced_service_count: number;
+  /** One sum for each currency */
+  costs: Array<Cost>;
+};
+export type ServiceRecord = {
+  id: number;
+  vehicle_id: number;
+  /** The reminder that it answered */
+  reminder_id: number | null;
+  title: string;
+  done_on: string;
+  odometer_m: number | null;
+  cost: number | null;
+  currency: string | null;
+  notes: string | null;
 };
 export type SettingPresence = {
   name: string;
@@ -3039,6 +3151,16 @@ export type TimelineEdit = {
   status: EditStatus;
   created_at: string;
 };
+export type TireMounting = {
+  id: number;
+  mounted_at: string;
+  /** Null while the set is on the car */
+  removed_at: string | null;
+  /** Drives and gaps, as the odometer counts them */
+  distance_m: number | null;
+  /** Over the drives whose energy and distance are both known */
+  efficiency_wh_per_m: number | null;
+};
 export type TirePressureReading = {
   /** The time in microseconds, which is unique within a vehicle */
   id: number;
@@ -3064,6 +3186,20 @@ export type TirePressureReading = {
   soft_warnings: Array<string> | null;
   /** What is set in TpmsHardWarnings */
   hard_warnings: Array<string> | null;
+};
+export type TireSet = {
+  id: number;
+  vehicle_id: number;
+  name: string;
+  notes: string | null;
+  /** It is on the car now */
+  mounted: boolean;
+  /** Drives and gaps, as the odometer counts them */
+  distance_m: number | null;
+  /** Over the drives whose energy and distance are both known */
+  efficiency_wh_per_m: number | null;
+  /** Newest first */
+  mountings: Array<TireMounting>;
 };
 export type TireTrend = {
   tire: TrendTire;
@@ -8624,6 +8760,385 @@ export interface Procedures {
       job_id: number;
     };
     output: CommandJob;
+  };
+  /** List a vehicle's services, newest first. GET /vehicles/{vehicle_id}/services */
+  'services.list': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+    };
+    output: Array<ServiceRecord>;
+  };
+  /** Total the cost of a vehicle's services. GET /vehicles/{vehicle_id}/service-costs */
+  'services.costs': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+    };
+    output: ServiceCosts;
+  };
+  /** Log a service. POST /vehicles/{vehicle_id}/services */
+  'services.create': {
+    type: 'mutation';
+    input: {
+      title: string;
+      /** By default, today */
+      done_on?: string;
+      /** By default, the car's on that day, if it is known */
+      odometer_m?: number | null;
+      cost?: number | null;
+      /** By default, the owner's */
+      currency?: string | null;
+      notes?: string | null;
+      vehicle_id: number;
+      reminder_id?: number;
+    };
+    output: ServiceRecord;
+  };
+  /** Change a service. PATCH /services/{service_id} */
+  'services.update': {
+    type: 'mutation';
+    input: {
+      title?: string;
+      /** By default, today */
+      done_on?: string;
+      /** By default, the car's on that day, if it is known */
+      odometer_m?: number | null;
+      cost?: number | null;
+      /** By default, the owner's */
+      currency?: string | null;
+      notes?: string | null;
+      service_id: number;
+    };
+    output: ServiceRecord;
+  };
+  /** Delete a service, leaving its reminder as it is. DELETE /services/{service_id} */
+  'services.delete': {
+    type: 'mutation';
+    input: {
+      service_id: number;
+    };
+    output: Message;
+  };
+  /** List a vehicle's reminders, the most urgent first. GET /vehicles/{vehicle_id}/reminders */
+  'reminders.list': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: Array<Reminder>;
+  };
+  /** Get a reminder. GET /reminders/{reminder_id} */
+  'reminders.get': {
+    type: 'query';
+    input: {
+      reminder_id: number;
+    };
+    output: Reminder;
+  };
+  /** Add a reminder by date or distance. POST /vehicles/{vehicle_id}/reminders */
+  'reminders.create': {
+    type: 'mutation';
+    input: {
+      title: string;
+      /** By default, `every_months` from today */
+      due_on?: string | null;
+      /** By default, `every_m` from the present odometer */
+      due_odometer_m?: number | null;
+      every_months?: number | null;
+      every_m?: number | null;
+      /** Tell the owner so many days ahead */
+      notice_days?: number | null;
+      /** Tell the owner so far ahead */
+      notice_m?: number | null;
+      vehicle_id: number;
+    };
+    output: Reminder;
+  };
+  /** Change a reminder. PATCH /reminders/{reminder_id} */
+  'reminders.update': {
+    type: 'mutation';
+    input: {
+      title?: string;
+      /** By default, `every_months` from today */
+      due_on?: string | null;
+      /** By default, `every_m` from the present odometer */
+      due_odometer_m?: number | null;
+      every_months?: number | null;
+      every_m?: number | null;
+      /** Tell the owner so many days ahead */
+      notice_days?: number | null;
+      /** Tell the owner so far ahead */
+      notice_m?: number | null;
+      reminder_id: number;
+    };
+    output: Reminder;
+  };
+  /** Delete a reminder, keeping its services. DELETE /reminders/{reminder_id} */
+  'reminders.delete': {
+    type: 'mutation';
+    input: {
+      reminder_id: number;
+    };
+    output: Message;
+  };
+  /** List a vehicle's sets of tyres, with distance and consumption. GET /vehicles/{vehicle_id}/tire-sets */
+  'tireSets.list': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: Array<TireSet>;
+  };
+  /** Add a set of tyres. POST /vehicles/{vehicle_id}/tire-sets */
+  'tireSets.create': {
+    type: 'mutation';
+    input: {
+      name: string;
+      notes?: string | null;
+      vehicle_id: number;
+      /** When it was put on, if it has been */
+      mounted_at?: string;
+    };
+    output: TireSet;
+  };
+  /** Rename a set of tyres, or change its notes. PATCH /tire-sets/{tire_set_id} */
+  'tireSets.update': {
+    type: 'mutation';
+    input: {
+      name?: string;
+      notes?: string | null;
+      tire_set_id: number;
+    };
+    output: TireSet;
+  };
+  /** Delete a set of tyres with its mountings. DELETE /tire-sets/{tire_set_id} */
+  'tireSets.delete': {
+    type: 'mutation';
+    input: {
+      tire_set_id: number;
+    };
+    output: Message;
+  };
+  /** Note that a set of tyres was put on. POST /tire-sets/{tire_set_id}/mountings */
+  'tireSets.mount': {
+    type: 'mutation';
+    input: {
+      tire_set_id: number;
+      /** By default, now */
+      mounted_at?: string;
+      /** By default, when the next set was put on */
+      removed_at?: string;
+    };
+    output: TireSet;
+  };
+  /** Delete a mounting that did not happen. DELETE /tire-mountings/{mounting_id} */
+  'tireSets.deleteMounting': {
+    type: 'mutation';
+    input: {
+      mounting_id: number;
+    };
+    output: Message;
+  };
+  /** Get a vehicle's lease with its forecast, or null. GET /vehicles/{vehicle_id}/lease */
+  'lease.get': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: Lease | null;
+  };
+  /** Set a vehicle's lease. PUT /vehicles/{vehicle_id}/lease */
+  'lease.set': {
+    type: 'mutation';
+    input: {
+      starts_on: string;
+      /** The last day */
+      ends_on: string;
+      /** For the whole lease */
+      allowance_m: number;
+      /** By default, from the history, if it reaches back so far */
+      start_odometer_m?: number | null;
+      excess_price_per_km?: number | null;
+      /** By default, the owner's */
+      currency?: string | null;
+      vehicle_id: number;
+    };
+    output: Lease;
+  };
+  /** Change a vehicle's lease. PATCH /vehicles/{vehicle_id}/lease */
+  'lease.update': {
+    type: 'mutation';
+    input: {
+      starts_on?: string;
+      /** The last day */
+      ends_on?: string;
+      /** For the whole lease */
+      allowance_m?: number;
+      /** By default, from the history, if it reaches back so far */
+      start_odometer_m?: number | null;
+      excess_price_per_km?: number | null;
+      /** By default, the owner's */
+      currency?: string | null;
+      vehicle_id: number;
+    };
+    output: Lease;
+  };
+  /** Delete a vehicle's lease. DELETE /vehicles/{vehicle_id}/lease */
+  'lease.delete': {
+    type: 'mutation';
+    input: {
+      vehicle_id: number;
+    };
+    output: Message;
+  };
+  /** List the rules that mark a vehicle's drives, in their order. GET /vehicles/{vehicle_id}/drive-rules */
+  'driveRules.list': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: Array<DriveRule>;
+  };
+  /** Add a rule that fills in purpose and driver. POST /vehicles/{vehicle_id}/drive-rules */
+  'driveRules.create': {
+    type: 'mutation';
+    input: {
+      name: string;
+      enabled?: boolean;
+      /** Its place among the vehicle's rules. By default, the last */
+      position?: number;
+      /** Null is anywhere, but does not replace a deleted place */
+      start_geofence_id?: number | null;
+      /** Null is anywhere, but does not replace a deleted place */
+      end_geofence_id?: number | null;
+      /** Of the start. 1 is Monday */
+      weekdays?: Array<number> | null;
+      /** The earliest start, as HH:MM in the owner's zone */
+      start_time?: string | null;
+      /** It starts before this. Before `start_time`, the hours span midnight */
+      end_time?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      driver?: string | null;
+      vehicle_id: number;
+    };
+    output: DriveRule;
+  };
+  /** Change or move a rule for drives. PATCH /drive-rules/{drive_rule_id} */
+  'driveRules.update': {
+    type: 'mutation';
+    input: {
+      name?: string;
+      enabled?: boolean;
+      /** Its place among the vehicle's rules. By default, the last */
+      position?: number;
+      /** Null is anywhere, but does not replace a deleted place */
+      start_geofence_id?: number | null;
+      /** Null is anywhere, but does not replace a deleted place */
+      end_geofence_id?: number | null;
+      /** Of the start. 1 is Monday */
+      weekdays?: Array<number> | null;
+      /** The earliest start, as HH:MM in the owner's zone */
+      start_time?: string | null;
+      /** It starts before this. Before `start_time`, the hours span midnight */
+      end_time?: string | null;
+      purpose?: ("business" | "private" | "commute") | null;
+      driver?: string | null;
+      drive_rule_id: number;
+    };
+    output: DriveRule;
+  };
+  /** Delete a rule for drives, keeping what it filled in. DELETE /drive-rules/{drive_rule_id} */
+  'driveRules.delete': {
+    type: 'mutation';
+    input: {
+      drive_rule_id: number;
+    };
+    output: Message;
+  };
+  /** Show what the rules would fill in on past drives. GET /vehicles/{vehicle_id}/drive-rules/preview */
+  'driveRules.preview': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: DriveMarking;
+  };
+  /** Apply the rules to past drives. POST /vehicles/{vehicle_id}/drive-rules/apply */
+  'driveRules.apply': {
+    type: 'mutation';
+    input: {
+      vehicle_id: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: DriveMarking;
+  };
+  /** Get a battery report for a buyer. GET /vehicles/{vehicle_id}/battery/report */
+  'buyerReport.get': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: BuyerReport;
   };
   /** List what has changed, oldest first. GET /changes */
   'changes.list': {

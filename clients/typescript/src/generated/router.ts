@@ -179,6 +179,10 @@ type Routes<WithAfter> = {
     /** Look for a slow leak in each tyre. GET /vehicles/{vehicle_id}/tire-leaks */
     tireLeaks: Query<'battery.tireLeaks'>,
   },
+  buyerReport: {
+    /** Get a battery report for a buyer. GET /vehicles/{vehicle_id}/battery/report */
+    get: Query<'buyerReport.get'>,
+  },
   changes: {
     /** List what has changed, oldest first. GET /changes */
     list: Query<'changes.list'>,
@@ -327,6 +331,20 @@ type Routes<WithAfter> = {
     /** Revoke a link by its id. DELETE /drives/{drive_id}/shares/{share_id} */
     revokeById: Mutation<'driveLinks.revokeById'>,
   },
+  driveRules: {
+    /** Apply the rules to past drives. POST /vehicles/{vehicle_id}/drive-rules/apply */
+    apply: Mutation<'driveRules.apply'>,
+    /** Add a rule that fills in purpose and driver. POST /vehicles/{vehicle_id}/drive-rules */
+    create: Mutation<'driveRules.create'>,
+    /** Delete a rule for drives, keeping what it filled in. DELETE /drive-rules/{drive_rule_id} */
+    delete: Mutation<'driveRules.delete'>,
+    /** List the rules that mark a vehicle's drives, in their order. GET /vehicles/{vehicle_id}/drive-rules */
+    list: Query<'driveRules.list'>,
+    /** Show what the rules would fill in on past drives. GET /vehicles/{vehicle_id}/drive-rules/preview */
+    preview: Query<'driveRules.preview'>,
+    /** Change or move a rule for drives. PATCH /drive-rules/{drive_rule_id} */
+    update: Mutation<'driveRules.update'>,
+  },
   drives: {
     /** List the distance that a vehicle covered unseen. GET /vehicles/{vehicle_id}/gaps */
     gaps: Query<'drives.gaps'>,
@@ -461,6 +479,16 @@ type Routes<WithAfter> = {
     /** Withdraw an invitation or a reset link. DELETE /admin/invitations/{invitation_id} */
     revoke: Mutation<'invitations.revoke'>,
   },
+  lease: {
+    /** Delete a vehicle's lease. DELETE /vehicles/{vehicle_id}/lease */
+    delete: Mutation<'lease.delete'>,
+    /** Get a vehicle's lease with its forecast, or null. GET /vehicles/{vehicle_id}/lease */
+    get: Query<'lease.get'>,
+    /** Set a vehicle's lease. PUT /vehicles/{vehicle_id}/lease */
+    set: Mutation<'lease.set'>,
+    /** Change a vehicle's lease. PATCH /vehicles/{vehicle_id}/lease */
+    update: Mutation<'lease.update'>,
+  },
   linkedVehicles: {
     /** Ask Tesla for a vehicle's state. GET /vehicles/{vehicle_id}/state */
     state: Query<'linkedVehicles.state'>,
@@ -593,6 +621,18 @@ type Routes<WithAfter> = {
     /** Link your account through Teslemetry or Tessie. POST /auth/relay */
     link: Mutation<'relay.link'>,
   },
+  reminders: {
+    /** Add a reminder by date or distance. POST /vehicles/{vehicle_id}/reminders */
+    create: Mutation<'reminders.create'>,
+    /** Delete a reminder, keeping its services. DELETE /reminders/{reminder_id} */
+    delete: Mutation<'reminders.delete'>,
+    /** Get a reminder. GET /reminders/{reminder_id} */
+    get: Query<'reminders.get'>,
+    /** List a vehicle's reminders, the most urgent first. GET /vehicles/{vehicle_id}/reminders */
+    list: Query<'reminders.list'>,
+    /** Change a reminder. PATCH /reminders/{reminder_id} */
+    update: Mutation<'reminders.update'>,
+  },
   repair: {
     charging: {
       /** End a charge at a given time. POST /data-repair/charging/{id}/close */
@@ -680,6 +720,18 @@ type Routes<WithAfter> = {
     latest: Query<'security.latest'>,
     /** List security readings, newest first. GET /security */
     list: Query<'security.list'>,
+  },
+  services: {
+    /** Total the cost of a vehicle's services. GET /vehicles/{vehicle_id}/service-costs */
+    costs: Query<'services.costs'>,
+    /** Log a service. POST /vehicles/{vehicle_id}/services */
+    create: Mutation<'services.create'>,
+    /** Delete a service, leaving its reminder as it is. DELETE /services/{service_id} */
+    delete: Mutation<'services.delete'>,
+    /** List a vehicle's services, newest first. GET /vehicles/{vehicle_id}/services */
+    list: Query<'services.list'>,
+    /** Change a service. PATCH /services/{service_id} */
+    update: Mutation<'services.update'>,
   },
   settings: {
     /** Get your settings. GET /settings */
@@ -822,6 +874,20 @@ type Routes<WithAfter> = {
     latest: Query<'tirePressure.latest'>,
     /** List tire pressure readings, newest first. GET /tire-pressure */
     list: Query<'tirePressure.list'>,
+  },
+  tireSets: {
+    /** Add a set of tyres. POST /vehicles/{vehicle_id}/tire-sets */
+    create: Mutation<'tireSets.create'>,
+    /** Delete a set of tyres with its mountings. DELETE /tire-sets/{tire_set_id} */
+    delete: Mutation<'tireSets.delete'>,
+    /** Delete a mounting that did not happen. DELETE /tire-mountings/{mounting_id} */
+    deleteMounting: Mutation<'tireSets.deleteMounting'>,
+    /** List a vehicle's sets of tyres, with distance and consumption. GET /vehicles/{vehicle_id}/tire-sets */
+    list: Query<'tireSets.list'>,
+    /** Note that a set of tyres was put on. POST /tire-sets/{tire_set_id}/mountings */
+    mount: Mutation<'tireSets.mount'>,
+    /** Rename a set of tyres, or change its notes. PATCH /tire-sets/{tire_set_id} */
+    update: Mutation<'tireSets.update'>,
   },
   totp: {
     /** Start setting up two-factor codes. POST /auth/totp/enroll */

@@ -8,6 +8,7 @@ import {
   Cog,
   DatabaseBackup,
   Download,
+  HeartHandshake,
   KeyRound,
   ListChecks,
   type LucideIcon,
@@ -107,6 +108,8 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
     page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
 
+    page('/care', () => import('../pages/care/Care'), 'Care', HeartHandshake),
+    page('/care/battery/:id', () => import('../pages/care/BatteryReport')),
     page('/battery', () => import('../pages/insight/Battery'), 'Battery and tyres', BatteryMedium),
     { ...page('/helix', () => import('../pages/helix/Helix'), 'Helix', MessageCircle), feature: 'chat' },
   ],

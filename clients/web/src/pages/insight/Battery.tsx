@@ -1,4 +1,5 @@
-import { SimpleGrid, Stack } from '@mantine/core';
+import { Button, SimpleGrid, Stack } from '@mantine/core';
+import { Link } from 'wouter';
 import { Sections } from '../../kit';
 import { BatteryHealth } from './BatteryHealth';
 import { CapacityHistory } from './CapacityHistory';
@@ -28,6 +29,9 @@ function Pack({ scope }: ScopeProps) {
   return (
     <Stack>
       <BatteryHealth vehicleId={scope.vehicle_id} />
+      <Button component={Link} href={`/care/battery/${scope.vehicle_id}`} variant="default" mr="auto">
+        Battery report for a buyer
+      </Button>
       <CapacityHistory scope={scope} />
       <SimpleGrid cols={{ base: 1, md: 2 }}>
         <ChargingCurve scope={scope} />
