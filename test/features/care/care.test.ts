@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Redactor } from '../../../src/domain/redaction.js';
@@ -6,7 +7,7 @@ import { DeliveryEntity } from '../../../src/features/notify/index.js';
 import { accountFile } from '../../../src/features/transfer/account/account-file.js';
 import { AccountRecord } from '../../../src/features/transfer/account/account-schema.js';
 import { restoreAdditions } from '../../../src/features/transfer/account/additions.js';
-import { succeeds } from '../../api/access/household.js';
+import { succeeds as body } from '../../api/access/household.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { newVin } from '../../support/scenarios.js';
 import { drive, MILE, place } from './drives.js';
@@ -26,10 +27,6 @@ let car: string;
 let home: number;
 let work: number;
 
-const body = async (reply: ReturnType<typeof api.get>) => {
-  await succeeds(reply);
-  return (await reply).body;
-};
 const drives = async () => (await body(api.get('/drives'))).reverse();
 const marks = async () => (await drives()).map(({ purpose, driver }) => `${purpose} ${driver}`);
 
@@ -155,7 +152,7 @@ it('keeps a person’s marks over a rule’s through a merge, and gives both bac
   const [first, second] = await drives();
   const before = await marks();
   await body(api.patch(`/drives/${second.id}`, { driver: 'Ben' }));
-  await body(api.post('/data-repair/drive/merge', { ids: [first.id, second.id] }));
+  await body(api.post(`/data-repair/drive/${first.id}/merge`, { with_id: second.id }));
   expect((await marks())[0]).toMatch(/^private (Zoë & Ben|Ben & Zoë)$/);
   const [edit] = await body(api.get('/data-repair/edits'));
   await body(api.post(`/data-repair/edits/${edit.id}/undo`));
@@ -199,7 +196,7 @@ it('goes with its car, and comes back from an account export, once', async () =>
   const before = await all();
   const { id: ownerId } = await body(api.get('/me'));
   const caller = await app.services.directory.callerFor(ownerId);
-  const file = Buffer.concat(await Array.fromAsync(accountFile(app.services, caller, async () => {})));
+  const file = await buffer(accountFile(app.services, caller, () => {}));
   const additions = String(gunzipSync(file))
     .trim()
     .split('\n')

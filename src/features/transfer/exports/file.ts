@@ -88,7 +88,13 @@ export function exportFile(
   if (type === 'account') return accountFile(needs, caller, onProgress);
   if (type === 'signals')
     return signalsFile(needs, { vehicleIds, ...periodInMicros(plan), format, onProgress });
-  const columns = [...TABLES[type].columns, 'vin'];
+  // The driver comes last, so that the columns which spreadsheets count on keep their places.
+  const own = TABLES[type].columns;
+  const columns = [
+    ...own.filter((name) => name !== 'driver'),
+    'vin',
+    ...own.filter((name) => name === 'driver'),
+  ];
   const rows = rowsOf(needs, caller.userId, TABLES[type], plan, onProgress);
   return format === 'csv'
     ? csvFile(columns, rows)

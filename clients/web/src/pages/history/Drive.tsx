@@ -140,7 +140,9 @@ function endsOf({ start_place, end_place, ended_at }: DriveRecord, route: Positi
 function LogbookNote({ drive }: { drive: DriveRecord }) {
   return (
     <Panel title="Logbook entry">
-      <Text size="sm">{[purposeLabel(drive.purpose), ...drive.tags].join(' · ')}</Text>
+      <Text size="sm">
+        {[purposeLabel(drive.purpose), drive.driver ?? [], drive.tags].flat().join(' · ')}
+      </Text>
       {drive.notes && <Text size="sm">{drive.notes}</Text>}
     </Panel>
   );
@@ -148,19 +150,18 @@ function LogbookNote({ drive }: { drive: DriveRecord }) {
 
 function LogbookEntry({ drive }: { drive: DriveRecord }) {
   const save = useAction('logbook.update', { success: 'Logbook entry saved' });
-  // The form leaves out emptied fields, and only null clears one.
-  const cleared = { notes: null, tags: null, purpose: null };
   return (
     <Panel title="Logbook entry">
       <Form
         fields={[
           { name: 'purpose', label: 'Purpose', type: 'select', options: PURPOSES },
+          { name: 'driver', label: 'Driver', type: 'text' },
           { name: 'tags', label: 'Tags', type: 'tags' },
           { name: 'notes', label: 'Notes', type: 'textarea' },
         ]}
-        initial={{ purpose: drive.purpose, tags: drive.tags, notes: drive.notes ?? '' }}
+        initial={{ purpose: drive.purpose, driver: drive.driver, tags: drive.tags, notes: drive.notes ?? '' }}
         submitLabel="Save entry"
-        onSubmit={(values) => save.mutateAsync({ ...cleared, ...values, drive_id: drive.id })}
+        onSubmit={(_, changes) => save.mutateAsync({ ...changes, drive_id: drive.id })}
       />
     </Panel>
   );
