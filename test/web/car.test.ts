@@ -70,7 +70,7 @@ test("on a phone the car is one screen, and its controls reach it in the owner's
   }
 
   await toggle(page, 'Charging').click();
-  await page.getByRole('alert').first().getByText('The cable is not plugged in.').waitFor();
+  await page.getByRole('alert').getByText('The cable is not plugged in.').waitFor();
   await settled(page, 'Charging', false);
   await expectOneScreen(page);
   await expectSound();
@@ -115,7 +115,7 @@ test('on a desktop a sleeping car is woken, and other commands are found, checke
   });
   await page.getByText('Asleep', { exact: true }).waitFor();
   await toggle(page, 'Sentry').click();
-  await page.getByText('Waking the car').first().waitFor();
+  await page.getByText('Waking the car').waitFor();
   expect(await toggle(page, 'Sentry').getAttribute('aria-busy')).toBe('true');
   await expect
     .poll(async () => {
@@ -161,7 +161,19 @@ test('a viewer watches a drive, and has no controls', async () => {
   clock.advance(SECOND);
   await web.app.ingest(signals({ DestinationName: 'The lake' }), web.api);
   await page.getByText('Driving to The lake').waitFor();
+  await pass(3 * MINUTE);
   await page.getByText(/^Near /).waitFor();
+  await expect
+    .poll(async () => {
+      const [map, car] = await Promise.all(
+        ['.car-map', '.car-map [data-kind=car]'].map((box) => page.locator(box).boundingBox()),
+      );
+      return Math.hypot(
+        car.x + car.width / 2 - (map.x + map.width / 2),
+        car.y + car.height / 2 - (map.y + map.height / 2),
+      );
+    })
+    .toBeLessThan(20);
   await page.getByRole('tab', { name: 'Details' }).waitFor();
   expect(await page.locator('.car-controls :is(button, input), [type=search]').count()).toBe(0);
   await expectOneScreen(page);

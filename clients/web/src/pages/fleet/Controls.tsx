@@ -2,13 +2,13 @@ import { Button, Modal, NavLink, SimpleGrid, Stack, TextInput } from '@mantine/c
 import type { CommandInfo } from '@voltrail/client';
 import {
   AirVent,
+  AppWindow,
   Lightbulb,
   Megaphone,
   PackageOpen,
   Plug,
   Search,
   Snowflake,
-  Sun,
   Truck,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -23,10 +23,10 @@ const SHORTCUTS = Object.entries({
   trunk_open: Truck,
   open_charge_port: Plug,
   vent_windows: AirVent,
+  close_windows: AppWindow,
   preconditioning_max: Snowflake,
   flash_lights: Lightbulb,
   honk_horn: Megaphone,
-  wake: Sun,
 });
 
 /** Schedules have a tab of their own. */
@@ -43,7 +43,7 @@ function Commands({ commands, remote }: { commands: CommandInfo[]; remote: Remot
     if (isUnderWay(command.name)) return;
     const asksForMore = paramFields(command).some(({ name }) => !/^(manual_override|lat|lon)$/.test(name));
     if (asksForMore || command.params_schema.required) choose(command);
-    else void remote.send(command);
+    else void remote.send(command, {}, 'list');
   }
 
   return (
@@ -51,12 +51,12 @@ function Commands({ commands, remote }: { commands: CommandInfo[]; remote: Remot
       <TextInput
         type="search"
         aria-label="Find a command"
-        placeholder="Find a command: seats, trunk, valet…"
+        placeholder="Find a command"
         leftSection={<Search size={16} />}
         value={text}
         onChange={(event) => setText(event.currentTarget.value)}
       />
-      <RemoteNotice remote={remote} />
+      <RemoteNotice remote={remote} from="list" />
       {text.trim() || showsAll ? (
         <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }} spacing={0} mah={360} style={{ overflowY: 'auto' }}>
           {found.map((command) => (
@@ -82,7 +82,7 @@ function Commands({ commands, remote }: { commands: CommandInfo[]; remote: Remot
                 styles={{ label: { whiteSpace: 'normal', textAlign: 'left' } }}
                 leftSection={<Icon size={18} />}
                 loading={isUnderWay(name)}
-                onClick={() => remote.send({ name })}
+                onClick={() => remote.send({ name }, {}, 'list')}
               >
                 {commandTitle(name)}
               </Button>
@@ -100,7 +100,7 @@ function Commands({ commands, remote }: { commands: CommandInfo[]; remote: Remot
             fields={paramFields(chosen)}
             submitLabel="Send"
             onSubmit={async (values) => {
-              void remote.send(chosen, paramsInput(chosen, values));
+              void remote.send(chosen, paramsInput(chosen, values), 'list');
               choose(null);
             }}
           />

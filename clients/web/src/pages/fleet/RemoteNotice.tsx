@@ -3,28 +3,29 @@ import type { ReactNode } from 'react';
 import { useFormat } from '../../kit';
 import { describeCommand } from './command-form';
 import { commandTitle } from './command-words';
-import type { Remote } from './remote';
+import type { Order, Remote } from './remote';
 
-/** What is under way, or how the last command went. A control that shows its own state needs only `failures`. */
-export function RemoteNotice({ remote, failures }: { remote: Remote; failures?: boolean }): ReactNode {
+/** What is under way, or how the last command went. A control shows its own progress and success. */
+export function RemoteNotice({ remote, from }: { remote: Remote; from: Order['from'] }): ReactNode {
   const format = useFormat();
-  const { outcome, underWay } = remote;
-  const order = outcome?.order ?? underWay.at(-1);
+  const outcome = remote.outcome?.order.from === from ? remote.outcome : null;
+  const order = outcome?.order ?? remote.underWay.findLast((one) => one.from === from);
   if (!order) return null;
   const title = describeCommand(order.command, order.params, format);
   if (!outcome)
     return (
-      (remote.isAsleep || !failures) && (
-        <Alert role="status" py={8} color="gray">
+      (remote.isAsleep || from === 'list') && (
+        <Alert role="status" py={8} radius="lg" color="gray">
           {remote.isAsleep ? 'Waking the car. That can take a minute.' : `${title}…`}
         </Alert>
       )
     );
-  if (failures && !outcome.failed) return null;
+  if (from === 'control' && !outcome.failed) return null;
   return (
     <Alert
       role={outcome.failed ? 'alert' : 'status'}
       py={8}
+      radius="lg"
       color={outcome.failed ? 'red' : 'teal'}
       styles={{ wrapper: { alignItems: 'center' } }}
       withCloseButton

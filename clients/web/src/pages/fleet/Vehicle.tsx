@@ -67,7 +67,7 @@ function CarScreen({ vehicle }: { vehicle: Car }): ReactNode {
         </header>
         <Whereabouts vehicle={vehicle} live={live} />
         <div className="car-controls">
-          <RemoteNotice remote={remote} failures />
+          <RemoteNotice remote={remote} from="control" />
           <Battery vehicle={vehicle} remote={remote} />
           <Temperature remote={remote} />
           <Switches remote={remote} />

@@ -8,6 +8,8 @@ export interface Order {
   command: string;
   params: FormValues;
   idempotency_key: string;
+  /** Where it was asked for, which is where its outcome shows. */
+  from: 'control' | 'list';
 }
 
 export interface Outcome {
@@ -91,7 +93,14 @@ export function useRemote(vehicle: Vehicle, reported: Live) {
     setOutcome(null);
     setUnderWay((all) => [...all, order]);
     try {
-      const reply = await action.mutateAsync({ ...order, vehicle_id: vehicle.id, wake: true });
+      const { command, params, idempotency_key } = order;
+      const reply = await action.mutateAsync({
+        command,
+        params,
+        idempotency_key,
+        vehicle_id: vehicle.id,
+        wake: true,
+      });
       const { reason } = recordOf(reply.result);
       // The API counts this as done, but no charge begins.
       const isFull = typeof reason === 'string' && reason.endsWith('complete');
@@ -111,8 +120,9 @@ export function useRemote(vehicle: Vehicle, reported: Live) {
   async function send(
     command: Pick<CommandInfo, 'name'> & Partial<CommandInfo>,
     params: FormValues = {},
+    from: Order['from'] = 'control',
   ): Promise<void> {
-    const order = { command: command.name, params, idempotency_key: newKey() };
+    const order = { command: command.name, params, idempotency_key: newKey(), from };
     const question = questionFor(command, carName(vehicle));
     if (question) setAsking({ question, order });
     else await deliver(order);
