@@ -21,6 +21,7 @@ export function RemoteNotice({ remote, from }: { remote: Remote; from: Order['fr
       )
     );
   if (from === 'control' && !outcome.failed) return null;
+  const verdict = outcome.isUnclear ? 'is not confirmed' : 'did not work';
   return (
     <Alert
       role={outcome.failed ? 'alert' : 'status'}
@@ -32,7 +33,8 @@ export function RemoteNotice({ remote, from }: { remote: Remote; from: Order['fr
       closeButtonLabel="Dismiss"
       onClose={remote.dismiss}
     >
-      <b>{title}.</b> {outcome.failed ? outcome.text : `Done. ${outcome.text ?? ''}`}
+      <b>{outcome.failed ? `“${title}” ${verdict}` : title}.</b>{' '}
+      {outcome.failed ? outcome.text : `Done. ${outcome.text ?? ''}`}
       {outcome.isUnclear && (
         <Button size="xs" variant="default" ml="xs" onClick={() => remote.deliver(order)}>
           Retry

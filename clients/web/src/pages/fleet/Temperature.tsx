@@ -51,7 +51,7 @@ export function Temperature({ remote }: { remote: Remote }): ReactNode {
           {wanted.isPending && <Loader size={10} mr={4} />}
           Set to{' '}
         </Text>
-        {wanted.value === null ? 'Unknown' : format.temperature(wanted.value)}
+        {format.temperature(wanted.value)}
       </output>
       {stepper(1, 'Warmer', <Plus size={18} />)}
     </section>

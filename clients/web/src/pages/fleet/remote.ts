@@ -16,7 +16,7 @@ export interface Outcome {
   order: Order;
   failed: boolean;
   text: string | null;
-  /** Sending the same order again finds out what became of it, and never runs it twice. */
+  /** It may have run. Sending the same order again never runs it twice. */
   isUnclear?: boolean;
 }
 
@@ -26,7 +26,13 @@ type Confirmed = { field: string; value: unknown; replaces: unknown; at: number 
 const TRUST_MS = 120_000;
 /** Readings from just before a command, as when it woke the car, may arrive after its answer. */
 const IN_FLIGHT_MS = 5000;
-const UNCLEAR = ['NETWORK_ERROR', 'TIMEOUT', 'BAD_RESPONSE', 'COMMAND_IN_PROGRESS'];
+const UNCLEAR = [
+  'NETWORK_ERROR',
+  'TIMEOUT',
+  'BAD_RESPONSE',
+  'COMMAND_IN_PROGRESS',
+  'COMMAND_OUTCOME_UNKNOWN',
+];
 
 /** `crypto.randomUUID` is missing on plain HTTP, as on a home network. */
 export function newKey(): string {
