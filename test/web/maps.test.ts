@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { paletteOf, SHADES } from '../../clients/web/src/map/palette.js';
+import { consumptionAlong } from '../../clients/web/src/pages/history/route-values.js';
 import { HEADER, succeeds } from '../api/access/household.js';
 import { newVin } from '../support/scenarios.js';
 import { mapsDrawn } from './browser.js';
@@ -20,12 +21,12 @@ const web = useWebApp(async () => {
 });
 afterAll(() => host?.stop());
 
+const vin = newVin();
 let drive: string;
 let token: string;
 
 // North-east through the town: slowly on much power, then fast on little.
 beforeAll(async () => {
-  const vin = newVin();
   const say = (step: number, values: object) =>
     Object.entries(values).map(([field, value]) => {
       return { vin, field, value, ts: new Date(Date.UTC(2026, 0, 31, 12, 0, step * 20)).toISOString() };
@@ -136,6 +137,13 @@ test('the route is coloured by speed or consumption, and shares its cursor with 
   await legend.getByText('600 Wh/mi').waitFor();
   const [thrifty, thirsty] = await pixels(page, SLOWEST, FASTEST);
   expect(thirsty.x).toBeLessThan(thrifty.x);
+
+  await page.getByLabel('Notes').fill('Via the lake');
+  await succeeds(web.api.patch(drive, { purpose: 'business' }));
+  await page.getByRole('button', { name: 'Save entry' }).click();
+  await expect
+    .poll(async () => (await web.api.get(drive)).body)
+    .toMatchObject({ notes: 'Via the lake', purpose: 'business' });
   await expectSound();
 
   await page.goto('/roads');
@@ -162,7 +170,34 @@ test('a visitor can consent too, and keeps the route when tiles fail', async () 
   expect(await shown(page, LIGHT.highway)).toEqual([]);
 });
 
-test('MAP_TILE_URL needs no consent', async () => {
+test('the map follows a moving car, but not while the user looks elsewhere', async () => {
+  const { page } = await web.open('/', { screen: 'desktop' });
+  await mapsDrawn(page);
+  const map = await boxOf(page.locator('.map-frame'));
+  const car = page.locator('.map-pin[data-kind=car]');
+  const offCentre = async () => Math.abs((await boxOf(car)).x + 22 - map.x - map.width / 2);
+  async function moveEast(degrees: number, heading: number): Promise<void> {
+    const values = { Location: { ...TOWN, longitude: TOWN.longitude + degrees }, GpsHeading: heading };
+    await web.app.ingest(
+      Object.entries(values).map(([field, value]) => ({ vin, field, value, ts: new Date().toISOString() })),
+      web.api,
+    );
+    await car.locator(`svg[style*="${heading}deg"]`).waitFor({ state: 'attached' });
+  }
+  await moveEast(0.05, 80);
+  await expect.poll(offCentre).toBeLessThan(2);
+
+  await page.mouse.move(map.x + 30, map.y + map.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(map.x + 90, map.y + map.height / 2, { steps: 3 });
+  await page.mouse.up();
+  await moveEast(0.051, 90);
+  expect(await offCentre()).toBeGreaterThan(20);
+  await page.getByRole('button', { name: 'Follow', exact: true }).click();
+  await expect.poll(offCentre).toBeLessThan(2);
+});
+
+test('MAP_TILE_URL needs no consent, and a map that reaches under the tabs is whole', async () => {
   Object.assign(web.app.services.config, { MAP_TILE_URL: `${host.url}/raster/{z}/{x}/{y}.png` });
   onTestFinished(() => void Object.assign(web.app.services.config, { MAP_TILE_URL: undefined }));
   const { page } = await web.open('/roads', {
@@ -172,7 +207,11 @@ test('MAP_TILE_URL needs no consent', async () => {
       await blank.route('**/raster/**', (route) => route.fulfill({ body, contentType: 'image/png' }));
     },
   });
-  expect(await shown(page, '#abcdef', LIGHT.accent)).toEqual(['#abcdef', LIGHT.accent]);
+  const { width } = await boxOf(page.locator('.map-frame'));
+  await page.addStyleTag({
+    content: `.map-frame { position: fixed; bottom: 0; width: ${width}px; background: #f0f }`,
+  });
+  expect(await shown(page, '#abcdef', LIGHT.accent, '#ff00ff')).toEqual(['#abcdef', LIGHT.accent]);
   expect(await offer(page).count()).toBe(0);
 });
 
@@ -214,4 +253,21 @@ test('the owner’s file is served in ranges to users and visitors, and nothing 
   expect(await shown(page, ...dark)).toEqual(dark);
   expect(await page.locator('.map-credits').innerText()).toContain('Protomaps');
   expect(problems).toEqual([]);
+});
+
+test('consumption is that of a stretch, stops included, and unknown where a reading is', () => {
+  const readings = [
+    [10, 3600],
+    [0, 3600],
+    [10, -1800],
+    [10, null],
+    [0, 0],
+  ];
+  const points = readings.map(([speed_mps, power_w], step) => ({
+    ...TOWN,
+    at: step * 50,
+    speed_mps,
+    power_w,
+  }));
+  expect(consumptionAlong(points)).toEqual([0.2, 0.2, -0.05, null, -0.05]);
 });

@@ -1,4 +1,4 @@
-import { Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Flex, Group, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Drive as DriveRecord, Position } from '@voltrail/client';
 import { useMemo } from 'react';
 import { useParams } from 'wouter';
@@ -43,7 +43,8 @@ export default function Drive() {
       subtitle={
         found && (
           <>
-            <VehicleName id={found.vehicle_id} /> · {format.dateTime(found.started_at)}
+            <VehicleName id={found.vehicle_id} /> · {format.dateTime(found.started_at)} ·{' '}
+            {format.distance(found.distance_m)} in {format.duration(found.duration_s)}
           </>
         )
       }
@@ -51,34 +52,37 @@ export default function Drive() {
       <Loaded query={query}>
         {(drive) => (
           <Stack key={drive.id}>
-            <Stats
-              items={[
-                { label: 'Distance', value: format.distance(drive.distance_m) },
-                {
-                  label: 'Duration',
-                  value: format.duration(drive.duration_s),
-                  hint: drive.ended_at ? undefined : 'Under way',
-                },
-                {
-                  label: 'Energy used',
-                  value: format.energy(drive.energy_used_wh),
-                  hint: drive.energy_source === 'range' ? 'Estimated from range' : undefined,
-                },
-                { label: 'Regenerated', value: format.energy(drive.energy_regen_wh) },
-                {
-                  label: 'Consumption',
-                  value: format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
-                },
-                { label: 'Battery', value: levelChange(drive) },
-                {
-                  label: 'Average speed',
-                  value: format.speed(drive.avg_speed_mps),
-                  hint: `Top ${format.speed(drive.max_speed_mps)}`,
-                },
-                { label: 'Outside', value: format.temperature(drive.outside_temp_avg_c) },
-              ]}
-            />
-            <Route drive={drive} />
+            {/* On a phone the figures would push the map off the screen. */}
+            <Flex direction={{ base: 'column-reverse', md: 'column' }} gap="md">
+              <Stats
+                items={[
+                  { label: 'Distance', value: format.distance(drive.distance_m) },
+                  {
+                    label: 'Duration',
+                    value: format.duration(drive.duration_s),
+                    hint: drive.ended_at ? undefined : 'Under way',
+                  },
+                  {
+                    label: 'Energy used',
+                    value: format.energy(drive.energy_used_wh),
+                    hint: drive.energy_source === 'range' ? 'Estimated from range' : undefined,
+                  },
+                  { label: 'Regenerated', value: format.energy(drive.energy_regen_wh) },
+                  {
+                    label: 'Consumption',
+                    value: format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
+                  },
+                  { label: 'Battery', value: levelChange(drive) },
+                  {
+                    label: 'Average speed',
+                    value: format.speed(drive.avg_speed_mps),
+                    hint: `Top ${format.speed(drive.max_speed_mps)}`,
+                  },
+                  { label: 'Outside', value: format.temperature(drive.outside_temp_avg_c) },
+                ]}
+              />
+              <Route drive={drive} />
+            </Flex>
             <DriveSummary id={drive.id} />
             <SimpleGrid cols={{ base: 1, md: 2 }}>
               {mayEdit ? <LogbookEntry drive={drive} /> : <LogbookNote drive={drive} />}

@@ -91,7 +91,7 @@ function DrivenRoads({ filter }: { filter: Filter }) {
               </Button>
             )}
           </Group>
-          <MapView label="Every road driven" height="max(340px, 100dvh - 260px)" routes={routes} fit={fit} />
+          <MapView label="Every road driven" height="max(340px, 100dvh - 300px)" routes={routes} fit={fit} />
         </>
       )}
     </Loaded>

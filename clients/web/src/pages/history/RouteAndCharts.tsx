@@ -72,7 +72,7 @@ export function RouteAndCharts({
         {points.length > 0 ? (
           <MapView
             label="Route of the drive"
-            height="clamp(300px, 42vw, 620px)"
+            height="clamp(320px, 36vw, 560px)"
             routes={routes}
             markers={markers}
             legend={legend}
