@@ -82,6 +82,8 @@ export function BatteryHealth({ vehicleId }: { vehicleId: number }) {
                     type: 'number',
                     unit: 'energy',
                     required: true,
+                    min: 5000,
+                    max: 1_500_000,
                     hint: 'Of the pack that is in the car now.',
                   },
                 ]}
