@@ -196,6 +196,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       update: call('driveRules.update'),
     },
     drives: {
+      fleetGaps: call('drives.fleetGaps'),
       gaps: call('drives.gaps'),
       get: call('drives.get'),
       list: call('drives.list'),

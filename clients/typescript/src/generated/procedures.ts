@@ -4340,6 +4340,33 @@ export interface Procedures {
     };
     output: Array<Gap>;
   };
+  /** List the distance that any vehicle covered unseen, newest first. GET /gaps */
+  'drives.fleetGaps': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<Gap>;
+  };
   /** Replace a drive's notes, tags and purpose. PUT /drives/{drive_id} */
   'logbook.replace': {
     type: 'mutation';
@@ -4402,6 +4429,8 @@ export interface Procedures {
       classified?: boolean;
       /** Who drove: the whole name, in any case, accents or none */
       driver?: string;
+      /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
+      q?: string;
       period?: ("day" | "week" | "month" | "year");
       /** The first day in your time zone, or the earliest time */
       start?: string;
@@ -4786,6 +4815,8 @@ export interface Procedures {
       /** Latest time, exclusive */
       to?: string;
       kind?: ("automatic" | "saved");
+      /** Also the trips that began before the period and reach into it, whole */
+      overlapping?: boolean;
       limit?: number;
       offset?: number;
       /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */

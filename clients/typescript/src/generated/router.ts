@@ -346,6 +346,8 @@ type Routes<WithAfter> = {
     update: Mutation<'driveRules.update'>,
   },
   drives: {
+    /** List the distance that any vehicle covered unseen, newest first. GET /gaps */
+    fleetGaps: Query<'drives.fleetGaps'>,
     /** List the distance that a vehicle covered unseen. GET /vehicles/{vehicle_id}/gaps */
     gaps: Query<'drives.gaps'>,
     /** Get a drive. GET /drives/{drive_id} */

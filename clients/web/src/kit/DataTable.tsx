@@ -1,10 +1,19 @@
 import './data-table.css';
-import { Anchor, Table } from '@mantine/core';
+import { Anchor, Table, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 
 /** `wide` columns are left out on a phone. A last column with no title, or "Actions", holds the row's buttons. */
-export type Column<Row> = { title: string; cell: (row: Row) => ReactNode; right?: boolean; wide?: boolean };
+export type Column<Row> = {
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** A quiet second line. */
+  under?: (row: Row) => ReactNode;
+  /** Shown in place of the title. */
+  head?: ReactNode;
+  right?: boolean;
+  wide?: boolean;
+};
 export type TableProps<Row> = {
   label: string;
   rows: readonly Row[];
@@ -48,7 +57,7 @@ export function DataTable<Row>({ label, rows, columns, href }: TableProps<Row>) 
                 aria-label={column.title || 'Actions'}
                 {...placement(column)}
               >
-                {column.title}
+                {column.head ?? column.title}
               </Table.Th>
             ))}
           </Table.Tr>
@@ -60,7 +69,9 @@ export function DataTable<Row>({ label, rows, columns, href }: TableProps<Row>) 
                 <Table.Td
                   key={column.key}
                   {...placement(column)}
-                  style={column.right ? { whiteSpace: 'nowrap' } : undefined}
+                  style={
+                    column.right ? { whiteSpace: 'nowrap' } : column.under && { overflowWrap: 'anywhere' }
+                  }
                 >
                   {href && column.key === 0 ? (
                     <Anchor component={Link} href={href(row)} inherit fw={500}>
@@ -68,6 +79,11 @@ export function DataTable<Row>({ label, rows, columns, href }: TableProps<Row>) 
                     </Anchor>
                   ) : (
                     column.cell(row)
+                  )}
+                  {column.under && (
+                    <Text component="div" size="xs" c="dimmed">
+                      {column.under(row)}
+                    </Text>
                   )}
                 </Table.Td>
               ))}

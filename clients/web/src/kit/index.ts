@@ -1,6 +1,6 @@
 export { api, restUrl } from './api';
 export { ConfirmButton } from './ConfirmButton';
-export { DataTable } from './DataTable';
+export { type Column, DataTable } from './DataTable';
 export { DeleteButton, describeMissing } from './DeleteButton';
 export { DownloadLink } from './DownloadLink';
 export { Form, FormButton } from './Form';
@@ -22,17 +22,18 @@ export {
 export { useFilters, useVehicles } from './filters';
 export { type Format, sentence, useFormat } from './format';
 export { intlOptions } from './intl-options';
+export { useKeptScroll } from './kept-scroll';
 export { Empty, Loaded } from './Loaded';
 export { Page, Panel, Sections, StateBadge, Stats } from './layout';
 export { LiveUpdates, useLive, useStreamStatus } from './live';
-export { IfMayChange, useLevel, useMayChange, useOwnVehicles } from './may';
+export { IfMayChange, useLevel, useMayChange } from './may';
 export { useMe } from './me';
 export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
 export { parseNumber, writeNumber } from './numbers';
 export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';
 export { MAIN_LIST, Pager, usePaging } from './paging';
-export { useParam } from './params';
+export { useParam, withQuery } from './params';
 export { useAction, useApi } from './queries';
 export { messageOf, restRefusal } from './refusals';
 export { saveText } from './save-text';

@@ -1,6 +1,5 @@
 import type { Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
-import { useVehicles } from './filters';
 import { useMe } from './me';
 import { useVehicle } from './vehicles';
 
@@ -17,12 +16,4 @@ export function IfMayChange({ children }: { children: ReactNode }): ReactNode {
 /** What the user is to a car. Undefined until the server has answered. */
 export function useLevel(vehicleId: number | undefined): Vehicle['level'] | undefined {
   return useVehicle(vehicleId)?.level;
-}
-
-/** The cars that the user owns, as a form offers them. */
-export function useOwnVehicles(): { value: number; label: string }[] {
-  const { vehicles, nameOf } = useVehicles();
-  return vehicles
-    .filter(({ level }) => level === 'owner')
-    .map(({ id }) => ({ value: id, label: nameOf(id) }));
 }

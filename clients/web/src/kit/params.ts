@@ -13,3 +13,13 @@ export function useParam(name: string, fallback = ''): [string, (value: string |
   }
   return [params.get(name) ?? fallback, set];
 }
+
+/** An address with these parameters, less the empty ones. */
+export function withQuery(
+  path: string,
+  values: Record<string, string | number | boolean | null | undefined>,
+): string {
+  const given = Object.entries(values).filter(([, value]) => value != null && value !== '');
+  const query = String(new URLSearchParams(given.map(([name, value]) => [name, String(value)])));
+  return query ? `${path}?${query}` : path;
+}

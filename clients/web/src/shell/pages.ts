@@ -93,6 +93,10 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     ),
     under(
       '/diary',
+      page('/trips/:id', () => import('../pages/history/Trip')),
+    ),
+    under(
+      '/diary',
       page('/roads', () => import('../pages/history/Roads')),
     ),
     under(

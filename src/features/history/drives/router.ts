@@ -154,4 +154,16 @@ export const drivesRouter = (
     .input(z.object({ vehicle_id: Id, ...cursorPaging(), ...period }))
     .output(z.array(Gap))
     .query(({ ctx, input }) => gaps.list(ctx, input)),
+
+  fleetGaps: procedure({
+    summary: 'List the distance that any vehicle covered unseen, newest first',
+    route: 'GET /gaps',
+    paged: true,
+    access: can.read(...FLEET),
+    graphql: 'fleetGaps',
+    relations: [{ on: 'Group', field: 'gaps', args: { group_id: 'id' } }],
+  })
+    .input(z.object({ ...fleetFilter, ...cursorPaging(), ...period }))
+    .output(z.array(Gap))
+    .query(({ ctx, input }) => gaps.list(ctx, input)),
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { can, type Procedures, procedureWith, visibleVehicleIds } from '../../../platform/procedure/index.js';
 import { dateRange, FLEET, fleetFilter, resolveDates } from '../../accounts/index.js';
 import type { Needs } from '../needs.js';
+import { driveFilter } from '../records/selection.js';
 import { drive } from '../resources.js';
 import { Drive } from '../timeline/schema.js';
 import { annotate, annotateAll, logbookTotals } from './logbook.js';
@@ -50,7 +51,13 @@ export const logbookRouter = ({ db, settings }: Needs<'db' | 'settings'>): Proce
     relations: [{ on: 'Vehicle', field: 'logbook_totals', args: { vehicle_id: 'id' } }],
   })
     .input(
-      z.object({ ...fleetFilter, ...dateRange, ...logbookFilter, period: LogbookPeriod.default('month') }),
+      z.object({
+        ...fleetFilter,
+        ...dateRange,
+        ...logbookFilter,
+        q: driveFilter.q,
+        period: LogbookPeriod.default('month'),
+      }),
     )
     .output(z.array(LogbookTotal))
     .query(async ({ ctx, input }) => {

@@ -149,30 +149,39 @@ const ENDS_TRIP = `coalesce((
   select min(started_at) from drives where vehicle_id = drive.vehicle_id and started_at > drive.started_at
   ) - drive.ended_at > ${LONGEST_STOP}, true)`;
 
+/** The start of the automatic trip that was under way when the period began, if there was one. */
+const UNDER_WAY_SINCE = `(
+  select (
+    select started_at from drives drive where vehicle_id = wanted.id and started_at < $2 and ${STARTS_TRIP}
+    order by started_at desc limit 1)
+  from (select * from drives where vehicle_id = wanted.id and started_at < $2 order by started_at desc limit 1) drive
+  where $6 and (drive.ended_at is null or drive.ended_at > $2 or not ${ENDS_TRIP}))`;
+
 /** Automatic trips are read off the drives each time, so they follow late data and repairs. */
 function tripStarts(rest = ''): string {
-  const inScope = 'vehicle_id = wanted.id and started_at >= $2 and started_at < $3';
+  const inScope = 'vehicle_id = wanted.id and started_at < $3';
   return `select found.* from unnest($1::int[]) wanted (id), lateral (
     (select * from (
-      select id, vehicle_id, name, started_at, ended_at, id as rank from trips where $4 and ${inScope}) saved ${rest})
+      select id, vehicle_id, name, started_at, ended_at, id as rank from trips
+      where $4 and ${inScope} and (started_at >= $2 or $6 and ended_at > $2)) saved ${rest})
     union all
     (select * from (
       select null::int, vehicle_id, null, started_at, null::timestamptz, ${2 ** 31 - 1} as rank from drives drive
-      where $5 and ${inScope} and ${STARTS_TRIP}) automatic ${rest})) found`;
+      where $5 and ${inScope} and started_at >= coalesce(${UNDER_WAY_SINCE}, $2) and ${STARTS_TRIP}) automatic ${rest})) found`;
 }
 
-function tripParameters(scope: Scope, kind: TripPage['kind']): unknown[] {
+function tripParameters(scope: Scope, { kind, overlapping = false }: TripPage): unknown[] {
   const { from, to } = periodBounds(scope);
-  return [scope.vehicleIds, from, to, kind !== 'automatic', kind !== 'saved'];
+  return [scope.vehicleIds, from, to, kind !== 'automatic', kind !== 'saved', overlapping];
 }
 
 export function findTripSpans(
   db: Sql,
   scope: Scope,
-  kind: TripPage['kind'],
+  filter: TripPage,
   window: PageWindow<keyof TripKey>,
 ): Promise<(TripSpan & TripKey)[]> {
-  const params = tripParameters(scope, kind);
+  const params = tripParameters(scope, filter);
   const { past, sorted, cut, enough } = pageSql(window, params);
   return db.query(
     `select id, vehicle_id, name, started_at, rank, coalesce(ended_at, (
@@ -184,6 +193,6 @@ export function findTripSpans(
   );
 }
 
-export function countTrips(db: Sql, scope: Scope, kind: TripPage['kind']): Promise<number> {
-  return countRows(db, tripStarts(), tripParameters(scope, kind));
+export function countTrips(db: Sql, scope: Scope, filter: TripPage): Promise<number> {
+  return countRows(db, tripStarts(), tripParameters(scope, filter));
 }

@@ -20,6 +20,10 @@ import { describeTrip, listTrips, spanOf, tripsAt } from './trips.js';
 const procedure = procedureWith({ tag: 'Trips' });
 const ByTrip = z.object({ trip_id: Id });
 const Name = z.string().trim().min(1).max(200);
+const Overlapping = z
+  .boolean()
+  .optional()
+  .describe('Also the trips that began before the period and reach into it, whole');
 
 export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedures => ({
   list: procedure({
@@ -32,7 +36,7 @@ export const tripsRouter = ({ db, settings }: Needs<'db' | 'settings'>): Procedu
       { on: 'Vehicle', field: 'trips', args: { vehicle_id: 'id' } },
     ],
   })
-    .input(ScopeInput.extend({ kind: TripKind.optional(), ...cursorPaging() }))
+    .input(ScopeInput.extend({ kind: TripKind.optional(), overlapping: Overlapping, ...cursorPaging() }))
     .output(z.array(Trip))
     .query(async ({ ctx, input }) =>
       listTrips(db, await resolveScope({ db, settings }, ctx.caller, input), input, ctx),

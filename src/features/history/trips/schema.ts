@@ -41,4 +41,5 @@ export type TripKey = Pick<Trip, 'started_at' | 'vehicle_id'> & { rank: number }
 
 export interface TripPage extends PageInput {
   kind?: Trip['kind'] | undefined;
+  overlapping?: boolean | undefined;
 }

@@ -69,8 +69,8 @@ export async function listTrips(
   ctx: PageContext = {},
 ): Promise<Trip[]> {
   const spans = await readPage(ctx, NEWEST, page, {
-    rows: (window) => findTripSpans(db, scope, page.kind, window),
-    count: () => countTrips(db, scope, page.kind),
+    rows: (window) => findTripSpans(db, scope, page, window),
+    count: () => countTrips(db, scope, page),
   });
   return describeTrips(
     db,

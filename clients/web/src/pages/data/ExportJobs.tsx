@@ -1,4 +1,4 @@
-import { Progress, Text } from '@mantine/core';
+import { Group, Progress, Text } from '@mantine/core';
 import type { ExportJob } from '@voltrail/client';
 import {
   ConfirmButton,
@@ -7,15 +7,16 @@ import {
   PagedTable,
   Panel,
   useAction,
+  useFilters,
   useFormat,
   VehicleName,
+  withQuery,
 } from '../../kit';
-import { canNarrow, describeExport, useExportFields } from './export-fields';
+import { canNarrow, describeExport, EXPORT_FIELDS } from './export-fields';
 import { fileSize, RowActions, StatusBadge } from './file-parts';
 
 export function ExportJobs() {
   const format = useFormat();
-  const fields = useExportFields();
   const create = useAction('exportJobs.create', { success: 'Export started' });
   const remove = useAction('exportJobs.delete', { success: 'Export deleted' });
   return (
@@ -23,7 +24,7 @@ export function ExportJobs() {
       <Panel title="New export">
         <Form
           fields={[
-            ...fields,
+            ...EXPORT_FIELDS,
             { name: 'start', label: 'First day', type: 'date', when: canNarrow },
             { name: 'end', label: 'Last day', type: 'date', when: canNarrow },
           ]}
@@ -33,6 +34,7 @@ export function ExportJobs() {
           onSubmit={(values) => create.mutateAsync(values)}
         />
       </Panel>
+      <Routes />
       <Panel title="Your exports">
         <PagedTable
           label="Exports"
@@ -71,6 +73,25 @@ export function ExportJobs() {
         />
       </Panel>
     </>
+  );
+}
+
+function Routes() {
+  const { vehicleId, period, bar } = useFilters({ needsVehicle: true });
+  if (vehicleId === undefined) return null;
+  const path = (format: string) => withQuery(`/vehicles/${vehicleId}/route`, { format, ...period });
+  return (
+    <Panel title="Routes of one car, for a map">
+      <Group gap="xs">
+        {bar}
+        <DownloadLink size="sm" variant="default" path={path('gpx')}>
+          GPX
+        </DownloadLink>
+        <DownloadLink size="sm" variant="default" path={path('geojson')}>
+          GeoJSON
+        </DownloadLink>
+      </Group>
+    </Panel>
   );
 }
 

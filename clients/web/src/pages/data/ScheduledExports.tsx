@@ -16,7 +16,7 @@ import {
   useFormat,
   withoutSchedule,
 } from '../../kit';
-import { canNarrow, describeExport, useExportFields } from './export-fields';
+import { canNarrow, describeExport, EXPORT_FIELDS } from './export-fields';
 import { RowActions } from './file-parts';
 
 const WEEKLY = {
@@ -32,7 +32,7 @@ const WHOLE = { vehicle_id: null, period_days: null, format: 'json' } as const;
 function useScheduleFields() {
   return [
     { name: 'name', label: 'Name', type: 'text', required: true },
-    ...useExportFields(),
+    ...EXPORT_FIELDS,
     {
       name: 'period_days',
       label: 'Days before each run',

@@ -26,15 +26,13 @@ export function describeExport({ type, format }: { type: string; format: string 
   return `${TYPES.find(({ value }) => value === type)?.label ?? type} (${format.toUpperCase()})`;
 }
 
-export function useExportFields() {
-  return [
-    { name: 'type', label: 'What', type: 'select', required: true, options: TYPES },
-    { name: 'format', label: 'Format', type: 'select', required: true, options: FORMATS, when: canNarrow },
-    {
-      name: 'vehicle_id',
-      label: 'Vehicle',
-      type: 'vehicle',
-      when: canNarrow,
-    },
-  ] as const satisfies Fields;
-}
+export const EXPORT_FIELDS = [
+  { name: 'type', label: 'What', type: 'select', required: true, options: TYPES },
+  { name: 'format', label: 'Format', type: 'select', required: true, options: FORMATS, when: canNarrow },
+  {
+    name: 'vehicle_id',
+    label: 'Vehicle',
+    type: 'vehicle',
+    when: canNarrow,
+  },
+] as const satisfies Fields;

@@ -12,7 +12,7 @@ import {
   useApi,
   useFormat,
   useLevel,
-  useVehicles,
+  VehicleName,
 } from '../../kit';
 import { MapView } from '../../map';
 import { RepairPanel } from '../data/RepairActions';
@@ -25,14 +25,19 @@ import { levelChange } from './figures';
 export default function Charge() {
   const { id } = useParams<{ id: string }>();
   const format = useFormat();
-  const { nameOf } = useVehicles();
   const query = useApi('charging.get', { session_id: Number(id) });
   const found = query.data;
   const isOwner = useLevel(found?.vehicle_id) === 'owner';
   return (
     <Page
       title={found?.place ? `Charge at ${found.place}` : 'Charge'}
-      subtitle={found && `${nameOf(found.vehicle_id)} · ${format.dateTime(found.started_at)}`}
+      subtitle={
+        found && (
+          <>
+            <VehicleName id={found.vehicle_id} /> · {format.dateTime(found.started_at)}
+          </>
+        )
+      }
     >
       <Loaded query={query}>
         {(charge) => (
@@ -82,6 +87,7 @@ export default function Charge() {
                     markers={[
                       {
                         id: charge.id,
+                        kind: 'charge',
                         latitude: charge.latitude,
                         longitude: charge.longitude,
                         label: charge.place ?? 'Charger',
@@ -139,9 +145,10 @@ function TypedCost({ charge }: { charge: ChargingSession }) {
             label: 'Amount paid',
             type: 'number',
             required: true,
+            min: 0,
             hint: 'Replaces the billed or computed cost',
           },
-          { name: 'currency', label: 'Currency', type: 'text', hint: 'A code such as EUR or USD' },
+          { name: 'currency', label: 'Currency', type: 'currency' },
         ]}
         initial={{ cost: charge.cost, currency: charge.currency }}
         submitLabel="Save cost"

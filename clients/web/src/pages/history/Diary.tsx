@@ -1,118 +1,140 @@
-import { Anchor, Group, Stack, Text, ThemeIcon } from '@mantine/core';
-import type { DiaryEntry } from '@voltrail/client';
-import { CircleHelp, Download, Route, SquareParking, Zap } from 'lucide-react';
-import { Link } from 'wouter';
-import { type Format, Loaded, MAIN_LIST, Panel, useApi, useFormat, usePaging } from '../../kit';
-import { type ScopeProps, VehiclePage } from '../insight/VehiclePage';
-import { journey, levelChange } from './figures';
+import { ActionIcon, Group, SegmentedControl, TextInput } from '@mantine/core';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { useState } from 'react';
+import {
+  Empty,
+  Loaded,
+  useApi,
+  useFilters,
+  useFirstVehicles,
+  useFleet,
+  useFormat,
+  useParam,
+  VehiclePicker,
+} from '../../kit';
+import { DiaryDays } from './DiaryDays';
+import { addDays, dayOf, isDay, mondayOf } from './days';
+import { HistoryPage } from './HistoryPage';
 
-const KINDS = {
-  drive: { name: 'Drive', Icon: Route, color: 'blue', list: '/drives' },
-  charge: { name: 'Charge', Icon: Zap, color: 'green', list: '/charges' },
-  stay: { name: 'Parked', Icon: SquareParking, color: 'gray', list: null },
-  update: { name: 'Software update', Icon: Download, color: 'violet', list: null },
-  gap: { name: 'Driven unseen', Icon: CircleHelp, color: 'orange', list: null },
-};
-
-const CAUSES = [
-  ['climate_wh', 'Climate'],
-  ['sentry_wh', 'Sentry'],
-  ['exported_wh', 'Powershare'],
-] as const;
+type Scope = { vehicle_id: number | undefined; from?: string; to?: string };
 
 export default function Diary() {
+  const { vehicleId, period } = useFilters();
+  const { timezone } = useFormat();
+  const { first } = useFleet();
+  const cars = useFirstVehicles();
+  const [day] = useParam('day');
+  const newest = useNewest({ vehicle_id: vehicleId, ...period });
+  const car = vehicleId ?? newest.record?.vehicle_id ?? first?.id;
+  const fallback =
+    newest.record?.started_at ?? Math.min(Date.now(), period.to ? Date.parse(period.to) - 1 : Infinity);
+  const settled = newest.settled || (vehicleId !== undefined && isDay(day));
+  if (settled && car !== undefined)
+    return <Browser car={car} day={isDay(day) ? day : dayOf(fallback, timezone)} />;
   return (
-    <VehiclePage title="Diary" subtitle="Everything that the car did, and what it cost">
-      {(scope) => <Days scope={scope} />}
-    </VehiclePage>
-  );
-}
-
-function Days({ scope }: ScopeProps) {
-  const format = useFormat();
-  const paging = usePaging(scope, MAIN_LIST);
-  const diary = useApi('diary.list', paging.input);
-  const dayOf = (entry: DiaryEntry) => format.date(entry.started_at);
-  return (
-    <>
-      <Loaded query={diary} empty="Nothing was recorded in this period.">
-        {(rows) => {
-          const entries = paging.visible(rows);
-          return [...new Set(entries.map(dayOf))].map((day) => (
-            <Panel key={day} title={day}>
-              <Stack component="ol" gap="sm" m={0} p={0}>
-                {entries
-                  .filter((entry) => dayOf(entry) === day)
-                  .map((entry) => (
-                    <Entry key={`${entry.kind} ${entry.started_at} ${entry.version}`} entry={entry} />
-                  ))}
-              </Stack>
-            </Panel>
-          ));
-        }}
+    <HistoryPage title="Diary">
+      <Loaded query={settled ? cars : newest.pending}>
+        {() => <Empty>Connect a car, and its days appear here.</Empty>}
       </Loaded>
-      {paging.pager(diary.data)}
-    </>
+    </HistoryPage>
   );
 }
 
-function titleOf(entry: DiaryEntry): string {
-  const { kind, place, version, continued, inferred } = entry;
-  const name = inferred ? 'Inferred charge' : KINDS[kind].name;
-  if (continued) return `${name}, continued`;
-  if (kind === 'update') return `${name} to ${version}`;
-  if (kind === 'drive' || kind === 'gap') return `${name}: ${journey({ ...entry, end_place: place })}`;
-  return place ? `${name} at ${place}` : name;
+/** The newest drive or charge when the page opened. It is held, so that another car's drive does not turn the page. */
+function useNewest(scope: Scope) {
+  const drives = useApi('drives.list', { ...scope, limit: 1 });
+  const charges = useApi('charging.list', { ...scope, limit: 1 });
+  const key = JSON.stringify(scope);
+  const [held, hold] = useState<{
+    key: string;
+    record: { vehicle_id: number; started_at: string } | undefined;
+  }>();
+  const settled = held?.key === key;
+  if (drives.data && charges.data) {
+    const [record] = [...drives.data, ...charges.data].sort(
+      (a, b) => Date.parse(b.started_at) - Date.parse(a.started_at),
+    );
+    if (!settled || (record && !held.record)) hold({ key, record });
+  }
+  return {
+    settled,
+    record: settled ? held.record : undefined,
+    pending: { ...(drives.data ? charges : drives), data: undefined },
+  };
 }
 
-function detailsOf(entry: DiaryEntry, format: Format): string {
-  return [
-    format.time(entry.started_at),
-    entry.duration_s > 0 && `${format.duration(entry.duration_s)}${entry.ended_at ? '' : ' so far'}`,
-    entry.distance_m !== null && format.distance(entry.distance_m),
-    entry.start_battery_level !== null && entry.end_battery_level !== null && levelChange(entry),
-    ...CAUSES.map(
-      ([cause, name]) => entry.causes?.[cause] && `${name} ${format.energy(entry.causes[cause])}`,
-    ),
-  ]
-    .flatMap((detail) => (detail ? detail.replaceAll(' ', '\u00a0') : []))
-    .join(' · ');
-}
-
-function Entry({ entry }: { entry: DiaryEntry }) {
-  const format = useFormat();
-  const { Icon, color, list } = KINDS[entry.kind];
-  const added = entry.kind === 'charge' && entry.energy_wh !== null;
+function Browser({ car, day }: { car: number; day: string }) {
+  const { timezone } = useFormat();
+  const { only } = useFleet();
+  const [, setVehicle] = useParam('vehicle');
+  const [chosenDay, setDay] = useParam('day');
+  const [span, setSpan] = useParam('span', 'day');
+  const length = span === 'week' ? 7 : 1;
+  const noun = length === 7 ? 'week' : 'day';
+  const first = length === 7 ? mondayOf(day) : day;
+  const last = addDays(first, length - 1);
+  const [draft, setDraft] = useState<string>();
+  function turnTo(next: string): void {
+    if (!only) setVehicle(String(car));
+    setDay(next);
+  }
   return (
-    <Group component="li" wrap="nowrap" gap="sm" align="flex-start">
-      <ThemeIcon variant="light" radius="xl" size="lg" color={color}>
-        <Icon size={18} aria-hidden />
-      </ThemeIcon>
-      <Stack gap={0} flex={1} miw={0} style={{ overflowWrap: 'anywhere' }}>
-        <Text size="sm" fw={500}>
-          {list ? (
-            <Anchor component={Link} href={`${list}/${entry.record_id}`} inherit>
-              {titleOf(entry)}
-            </Anchor>
-          ) : (
-            titleOf(entry)
-          )}
-        </Text>
-        <Text size="xs" c="dimmed">
-          {detailsOf(entry, format)}
-        </Text>
-      </Stack>
-      {entry.kind !== 'update' && !entry.continued && (
-        <Stack gap={0} ta="right">
-          <Text size="sm">
-            {added && '+'}
-            {format.energy(entry.energy_wh)}
-          </Text>
-          <Text size="xs" c="dimmed">
-            {format.costs(entry.costs)}
-          </Text>
-        </Stack>
-      )}
-    </Group>
+    <HistoryPage
+      title="Diary"
+      days={chosenDay || length === 7 ? { from: first, to: last } : undefined}
+      actions={
+        !only && (
+          <VehiclePicker
+            maw={220}
+            value={car}
+            onChange={(id) => setVehicle(id === undefined ? null : String(id))}
+          />
+        )
+      }
+    >
+      <Group gap="xs" justify="space-between">
+        <Group gap={4} wrap="nowrap">
+          <ActionIcon
+            variant="default"
+            size="input-sm"
+            aria-label={`Previous ${noun}`}
+            onClick={() => turnTo(addDays(day, -length))}
+          >
+            <ChevronLeft size={18} aria-hidden />
+          </ActionIcon>
+          <TextInput
+            type="date"
+            aria-label="Date"
+            w={144}
+            value={draft ?? day}
+            onBlur={() => setDraft(undefined)}
+            onChange={({ currentTarget: { value } }) => {
+              setDraft(isDay(value) ? undefined : value);
+              if (isDay(value)) turnTo(value);
+            }}
+          />
+          <ActionIcon
+            variant="default"
+            size="input-sm"
+            aria-label={`Next ${noun}`}
+            disabled={last >= dayOf(Date.now(), timezone)}
+            onClick={() => turnTo(addDays(day, length))}
+          >
+            <ChevronRight size={18} aria-hidden />
+          </ActionIcon>
+        </Group>
+        <SegmentedControl
+          aria-label="Show"
+          size="xs"
+          value={noun}
+          onChange={setSpan}
+          data={[
+            { value: 'day', label: 'Day' },
+            { value: 'week', label: 'Week' },
+          ]}
+        />
+      </Group>
+      <DiaryDays key={`${car} ${first} ${last}`} car={car} first={first} last={last} />
+    </HistoryPage>
   );
 }

@@ -1,27 +1,15 @@
-import { Flex, Group, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Flex, Group, SimpleGrid, Stack } from '@mantine/core';
 import type { Drive as DriveRecord, Position } from '@voltrail/client';
 import { useMemo } from 'react';
 import { useParams } from 'wouter';
 import { useBreaks } from '../../charts';
-import {
-  DownloadLink,
-  Form,
-  Loaded,
-  Page,
-  Panel,
-  Stats,
-  useAction,
-  useApi,
-  useFormat,
-  useLevel,
-  VehicleName,
-} from '../../kit';
+import { DownloadLink, Loaded, Page, Stats, useApi, useFormat, useLevel, VehicleName } from '../../kit';
 import type { MapMarker } from '../../map';
 import { RepairPanel } from '../data/RepairActions';
 import { DriveSummary } from '../helix/Summary';
 import { DriveLinks } from './DriveLinks';
 import { journey, levelChange, ratio } from './figures';
-import { PURPOSES, purposeLabel } from './purposes';
+import { LogbookEntry, LogbookNote } from './LogbookEntry';
 import { RouteAndCharts } from './RouteAndCharts';
 
 const CHARTS = [
@@ -139,34 +127,4 @@ function endsOf({ start_place, end_place, ended_at }: DriveRecord, route: Positi
       ? { ...last, kind: 'end', label: end_place ?? 'End', heading: null }
       : { ...last, id: 'car', kind: 'car', label: 'Now' },
   ];
-}
-
-function LogbookNote({ drive }: { drive: DriveRecord }) {
-  return (
-    <Panel title="Logbook entry">
-      <Text size="sm">
-        {[purposeLabel(drive.purpose), drive.driver ?? [], drive.tags].flat().join(' · ')}
-      </Text>
-      {drive.notes && <Text size="sm">{drive.notes}</Text>}
-    </Panel>
-  );
-}
-
-function LogbookEntry({ drive }: { drive: DriveRecord }) {
-  const save = useAction('logbook.update', { success: 'Logbook entry saved' });
-  return (
-    <Panel title="Logbook entry">
-      <Form
-        fields={[
-          { name: 'purpose', label: 'Purpose', type: 'select', options: PURPOSES },
-          { name: 'driver', label: 'Driver', type: 'text' },
-          { name: 'tags', label: 'Tags', type: 'tags' },
-          { name: 'notes', label: 'Notes', type: 'textarea' },
-        ]}
-        initial={{ purpose: drive.purpose, driver: drive.driver, tags: drive.tags, notes: drive.notes ?? '' }}
-        submitLabel="Save entry"
-        onSubmit={(_, changes) => save.mutateAsync({ ...changes, drive_id: drive.id })}
-      />
-    </Panel>
-  );
 }

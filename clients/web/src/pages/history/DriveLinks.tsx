@@ -21,7 +21,9 @@ export function DriveLinks({ drive }: { drive: Drive }) {
                 label: 'Days until it expires',
                 type: 'number',
                 required: true,
-                hint: '1 to 365',
+                integer: true,
+                min: 1,
+                max: 365,
               },
             ]}
             initial={{ expires_in_days: 30 }}

@@ -1,127 +1,102 @@
-import { Stack, Text } from '@mantine/core';
-import {
-  Loaded,
-  MAIN_LIST,
-  Page,
-  PagedTable,
-  Sections,
-  Stats,
-  useApi,
-  useFormat,
-  useVehicles,
-} from '../../kit';
-import { journey, levelChange, ratio, sumKnown } from './figures';
-import { type DriveFilter, useDriveFilters } from './useDriveFilters';
+import { Group, Text } from '@mantine/core';
+import type { Gap } from '@voltrail/client';
+import { Loaded, MAIN_LIST, PagedTable, Sections, useApi, useFleet, useFormat, useParam } from '../../kit';
+import { carColumn, useDriveColumns, When } from './columns';
+import { journey, levelChange, sumKnown } from './figures';
+import { HistoryPage } from './HistoryPage';
+import { ExportButton, useSort } from './list-controls';
+import { Totals } from './Totals';
+import { type DriveFilters, useDriveFilters } from './useDriveFilters';
+
+const SORTS = [
+  ['Newest first', 'started_at', 'desc'],
+  ['Oldest first', 'started_at', 'asc'],
+  ['Farthest first', 'distance_m', 'desc'],
+  ['Shortest first', 'distance_m', 'asc'],
+  ['Most time', 'duration_s', 'desc'],
+  ['Most energy', 'energy_used_wh', 'desc'],
+  ['Top speed', 'max_speed_mps', 'desc'],
+] as const;
 
 export default function Drives() {
-  const { filter, bar } = useDriveFilters();
+  const filters = useDriveFilters();
+  const [tab] = useParam('tab');
   return (
-    <Page title="Drives">
-      {bar}
+    <HistoryPage
+      title="Drives"
+      actions={tab !== 'gaps' && <ExportButton type="drives" filter={filters.filter} />}
+    >
+      {filters.bar}
       <Sections
         tabs={[
-          {
-            value: 'drives',
-            label: 'Drives',
-            content: (
-              <Stack>
-                <Totals filter={filter} />
-                <DriveList filter={filter} />
-              </Stack>
-            ),
-          },
-          { value: 'gaps', label: 'Gaps', content: <Gaps filter={filter} /> },
+          { value: 'drives', label: 'Recorded', content: <DriveList {...filters} /> },
+          { value: 'gaps', label: 'Gaps', content: <Gaps {...filters} /> },
         ]}
       />
-    </Page>
+    </HistoryPage>
   );
 }
 
-function Totals({ filter }: { filter: DriveFilter }) {
+function DriveList({ filter, narrowed, controls }: DriveFilters) {
   const format = useFormat();
+  const [sort, sortSelect] = useSort(SORTS);
+  const columns = useDriveColumns();
   const totals = useApi('logbook.totals', { ...filter, period: 'year' });
-  if (totals.data?.length === 0) return null;
   return (
-    <Loaded query={totals}>
-      {(rows) => (
-        <Stats
-          items={[
-            { label: 'Drives', value: format.number(sumKnown(rows.map((row) => row.drives))) },
-            { label: 'Distance', value: format.distance(sumKnown(rows.map((row) => row.distance_m))) },
-            { label: 'Time driving', value: format.duration(sumKnown(rows.map((row) => row.duration_s))) },
-            { label: 'Energy used', value: format.energy(sumKnown(rows.map((row) => row.energy_used_wh))) },
-          ]}
-        />
+    <>
+      <Group gap="xs">
+        {controls}
+        {sortSelect}
+      </Group>
+      {totals.data?.length !== 0 && (
+        <Loaded query={totals}>
+          {(rows) => (
+            <Totals
+              items={[
+                { label: 'Drives', value: format.number(sumKnown(rows.map((row) => row.drives))) },
+                { label: 'Distance', value: format.distance(sumKnown(rows.map((row) => row.distance_m))) },
+                { label: 'Time', value: format.duration(sumKnown(rows.map((row) => row.duration_s))) },
+                { label: 'Energy', value: format.energy(sumKnown(rows.map((row) => row.energy_used_wh))) },
+              ]}
+            />
+          )}
+        </Loaded>
       )}
-    </Loaded>
+      <PagedTable
+        label="Drives"
+        path="drives.list"
+        filter={{ ...filter, ...sort }}
+        paging={MAIN_LIST}
+        empty={narrowed ? 'No drives match these filters.' : 'No drives in this period.'}
+        href={(drive) => `/drives/${drive.id}`}
+        columns={columns}
+      />
+    </>
   );
 }
 
-function DriveList({ filter }: { filter: DriveFilter }) {
+function Gaps({ scope }: DriveFilters) {
   const format = useFormat();
-  const { nameOf } = useVehicles();
+  const withCar = !useFleet().only;
   return (
-    <PagedTable
-      label="Drives"
-      path="drives.list"
-      filter={filter}
-      paging={MAIN_LIST}
-      empty="No drives match these filters."
-      href={(drive) => `/drives/${drive.id}`}
-      columns={[
-        { title: 'Started', cell: (drive) => format.dateTime(drive.started_at) },
-        { title: 'Vehicle', wide: true, cell: (drive) => nameOf(drive.vehicle_id) },
-        { title: 'Route', cell: journey },
-        { title: 'Distance', right: true, cell: (drive) => format.distance(drive.distance_m) },
-        {
-          title: 'Duration',
-          right: true,
-          wide: true,
-          cell: (drive) => format.duration(drive.duration_s),
-        },
-        { title: 'Battery', right: true, wide: true, cell: levelChange },
-        {
-          title: 'Efficiency',
-          right: true,
-          wide: true,
-          cell: (drive) => format.efficiency(ratio(drive.energy_used_wh, drive.distance_m)),
-        },
-      ]}
-    />
-  );
-}
-
-function Gaps({ filter }: { filter: DriveFilter }) {
-  const { vehicles, nameOf } = useVehicles();
-  const vehicleId = filter.vehicle_id ?? vehicles[0]?.id;
-  if (vehicleId === undefined) return <Text c="dimmed">Add a vehicle to see its gaps.</Text>;
-  return (
-    <Stack>
+    <>
       <Text c="dimmed" size="sm">
-        Distance that {nameOf(vehicleId)} covered while no data arrived. Gaps have no purpose or tags, and are
-        not part of the drive totals.
+        Distance covered while no data arrived. It is not part of the drives’ totals.
       </Text>
-      <GapList vehicleId={vehicleId} filter={filter} />
-    </Stack>
-  );
-}
-
-function GapList({ vehicleId, filter }: { vehicleId: number; filter: DriveFilter }) {
-  const format = useFormat();
-  return (
-    <PagedTable
-      label="Gaps"
-      path="drives.gaps"
-      filter={{ vehicle_id: vehicleId, from: filter.from, to: filter.to }}
-      paging={MAIN_LIST}
-      empty="No gaps in this period."
-      columns={[
-        { title: 'Last seen', cell: (gap) => format.dateTime(gap.started_at) },
-        { title: 'Seen again', cell: (gap) => format.dateTime(gap.ended_at) },
-        { title: 'Between', wide: true, cell: journey },
-        { title: 'Distance', right: true, cell: (gap) => format.distance(gap.distance_m) },
-        { title: 'Battery', right: true, wide: true, cell: levelChange },
-      ]}
-    />
+      <PagedTable
+        label="Gaps"
+        path="drives.fleetGaps"
+        filter={scope}
+        paging={MAIN_LIST}
+        empty="No gaps in this period."
+        columns={[
+          { title: 'Gap', cell: journey, under: (gap) => <When record={gap} withCar={withCar} /> },
+          ...carColumn<Gap>(withCar),
+          { title: 'Seen again', wide: true, cell: (gap) => format.dateTime(gap.ended_at) },
+          { title: 'Battery', right: true, wide: true, cell: levelChange },
+          { title: 'Distance', right: true, cell: (gap) => format.distance(gap.distance_m) },
+        ]}
+      />
+    </>
   );
 }

@@ -1,32 +1,20 @@
-import { Anchor, NativeSelect, Text } from '@mantine/core';
-import type { Drive } from '@voltrail/client';
-import { Link } from 'wouter';
-import {
-  DataTable,
-  Loaded,
-  MAIN_LIST,
-  Page,
-  PagedTable,
-  Panel,
-  Sections,
-  Stats,
-  useAction,
-  useApi,
-  useFormat,
-  useLevel,
-  useParam,
-} from '../../kit';
-import { journey, sumKnown } from './figures';
-import { asPurpose, PURPOSES, purposeLabel } from './purposes';
-import { type DriveFilter, useDriveFilters } from './useDriveFilters';
+import { Group, Text } from '@mantine/core';
+import { DataTable, Loaded, Panel, Sections, useApi, useFormat } from '../../kit';
+import { sumKnown } from './figures';
+import { HistoryPage } from './HistoryPage';
+import { LogbookRows } from './LogbookRows';
+import { ExportButton, useChoice } from './list-controls';
+import { PURPOSES, purposeLabel } from './purposes';
+import { Totals } from './Totals';
+import { type DriveFilters, useDriveFilters } from './useDriveFilters';
 
-const PERIODS = ['day', 'week', 'month', 'year'] as const;
+const PERIODS = (['month', 'day', 'week', 'year'] as const).map((value) => ({ value, label: `By ${value}` }));
 
 export default function Logbook() {
   const format = useFormat();
-  const { filter, bar } = useDriveFilters();
-  const [by, setBy] = useParam('by', 'month');
-  const period = PERIODS.find((name) => name === by) ?? 'month';
+  const filters = useDriveFilters();
+  const { filter, bar, controls } = filters;
+  const [period, periodSelect] = useChoice('by', 'Total by', PERIODS);
   const totals = useApi('logbook.totals', { ...filter, period });
   const stats = [...PURPOSES.map(({ value }) => value), null].map((purpose) => {
     const rows = totals.data?.filter((row) => row.purpose === purpose) ?? [];
@@ -38,26 +26,16 @@ export default function Logbook() {
     };
   });
   const table = (
-    <Panel
-      title="Totals by purpose"
-      actions={
-        <NativeSelect
-          label="Per"
-          data={[...PERIODS]}
-          value={period}
-          onChange={(event) => setBy(event.currentTarget.value)}
-        />
-      }
-    >
+    <Panel title="Totals by purpose" actions={periodSelect}>
       <Loaded query={totals} empty="No drives match these filters.">
         {(rows) => (
           <DataTable
             label="Totals by purpose"
             rows={rows}
             columns={[
-              { title: 'Starting', cell: (row) => row.period_start },
+              { title: 'Starting', cell: (row) => format.date(row.period_start) },
               { title: 'Purpose', cell: (row) => purposeLabel(row.purpose) },
-              { title: 'Drives', right: true, cell: (row) => format.number(row.drives) },
+              { title: 'Drives', right: true, wide: true, cell: (row) => format.number(row.drives) },
               { title: 'Distance', right: true, cell: (row) => format.distance(row.distance_m) },
               {
                 title: 'Corrections',
@@ -74,24 +52,27 @@ export default function Logbook() {
     </Panel>
   );
   return (
-    <Page title="Logbook" subtitle="What each drive was for">
-      {bar}
-      <Stats items={stats} />
-      <OdometerAccount filter={filter} />
+    <HistoryPage title="Logbook" actions={<ExportButton type="logbook" filter={filter} />}>
+      <Group gap="xs">
+        {bar}
+        {controls}
+      </Group>
+      {totals.data && totals.data.length > 0 && <Totals items={stats} />}
+      <OdometerAccount {...filters} />
       <Sections
         tabs={[
-          { value: 'entries', label: 'Entries', content: <Entries filter={filter} /> },
+          { value: 'entries', label: 'Entries', content: <LogbookRows {...filters} /> },
           { value: 'totals', label: 'Totals', content: table },
         ]}
       />
-    </Page>
+    </HistoryPage>
   );
 }
 
 /** Gaps have no purpose or tag, so this is about all drives of the period. */
-function OdometerAccount({ filter: { vehicle_id, from, to } }: { filter: DriveFilter }) {
+function OdometerAccount({ scope }: DriveFilters) {
   const format = useFormat();
-  const totals = useApi('analytics.fleet', { vehicle_id, from, to }).data;
+  const totals = useApi('analytics.fleet', scope).data;
   if (!totals?.drive_count || totals.distance_m === null) return null;
   const { label, digits, fromSi } = format.unit('distance');
   const round = (metres: number) => Number(fromSi(metres).toFixed(digits));
@@ -110,72 +91,5 @@ function OdometerAccount({ filter: { vehicle_id, from, to } }: { filter: DriveFi
         ` ${whole < withGaps ? '−' : '+'} corrections ${shown(Math.abs(whole - withGaps))}`}{' '}
       = {shown(whole)} on the odometer
     </Text>
-  );
-}
-
-function Distance({ drive: { distance_m, start_odometer_m: start, end_odometer_m: end } }: { drive: Drive }) {
-  const { distance } = useFormat();
-  const shown = distance(distance_m);
-  if (start === null || end === null || end < start || Math.abs(end - start - (distance_m ?? 0)) < 1)
-    return shown;
-  return (
-    <>
-      {shown}
-      <Text size="xs" c="dimmed">
-        corrected from {distance(end - start)}
-      </Text>
-    </>
-  );
-}
-
-function Entries({ filter }: { filter: DriveFilter }) {
-  const format = useFormat();
-  return (
-    <PagedTable
-      label="Logbook entries"
-      path="drives.list"
-      filter={filter}
-      paging={MAIN_LIST}
-      empty="No drives match these filters."
-      columns={[
-        {
-          title: 'Started',
-          cell: (drive) => (
-            <Anchor component={Link} size="sm" href={`/drives/${drive.id}`}>
-              {format.dateTime(drive.started_at)}
-            </Anchor>
-          ),
-        },
-        { title: 'Route', wide: true, cell: journey },
-        {
-          title: 'Odometer',
-          right: true,
-          wide: true,
-          cell: (drive) => format.distance(drive.end_odometer_m),
-        },
-        { title: 'Distance', right: true, cell: (drive) => <Distance drive={drive} /> },
-        { title: 'Purpose', cell: (drive) => <PurposePicker key={drive.id} drive={drive} /> },
-        { title: 'Tags', wide: true, cell: (drive) => drive.tags.join(', ') },
-        { title: 'Notes', wide: true, cell: (drive) => drive.notes },
-      ]}
-    />
-  );
-}
-
-function PurposePicker({ drive }: { drive: Drive }) {
-  const format = useFormat();
-  const save = useAction('logbook.update');
-  if ((useLevel(drive.vehicle_id) ?? 'viewer') === 'viewer') return purposeLabel(drive.purpose);
-  return (
-    <NativeSelect
-      size="xs"
-      miw={110}
-      aria-label={`Purpose of the drive of ${format.dateTime(drive.started_at)}`}
-      data={[{ value: '', label: 'Unclassified' }, ...PURPOSES]}
-      value={(save.isPending ? save.variables.purpose : drive.purpose) ?? ''}
-      onChange={(event) =>
-        save.mutate({ drive_id: drive.id, purpose: asPurpose(event.currentTarget.value) ?? null })
-      }
-    />
   );
 }

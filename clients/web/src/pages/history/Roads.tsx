@@ -2,9 +2,11 @@ import { Button, Group, Text } from '@mantine/core';
 import type { Input, Road } from '@voltrail/client';
 import { useEffect, useMemo, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
-import { api, Loaded, Page, useFilters, useFormat } from '../../kit';
-import { MapView, type Position } from '../../map';
+import { api, Loaded, useFilters, useFormat } from '../../kit';
+import { MapView } from '../../map';
 import { sumKnown } from './figures';
+import { HistoryPage } from './HistoryPage';
+import { positionOf } from './RecordsMap';
 
 const PAGE_SIZE = 200;
 /** Years of one car. A fleet's older drives wait for a press, so that the page stays light. */
@@ -16,9 +18,10 @@ export default function Roads() {
   const { vehicleId, period, bar } = useFilters();
   const filter = { vehicle_id: vehicleId, ...period };
   return (
-    <Page title="Roads" actions={bar}>
+    <HistoryPage title="Roads">
+      {bar}
       <DrivenRoads key={JSON.stringify(filter)} filter={filter} />
-    </Page>
+    </HistoryPage>
   );
 }
 
@@ -57,8 +60,6 @@ function useRoads(filter: Filter) {
   };
 }
 
-const positionOf = ([longitude = 0, latitude = 0]: number[]): Position => ({ longitude, latitude });
-
 function DrivenRoads({ filter }: { filter: Filter }) {
   const format = useFormat();
   const [, navigate] = useLocation();
@@ -91,7 +92,7 @@ function DrivenRoads({ filter }: { filter: Filter }) {
               </Button>
             )}
           </Group>
-          <MapView label="Every road driven" height="max(340px, 100dvh - 300px)" routes={routes} fit={fit} />
+          <MapView label="Every road driven" height="max(340px, 100dvh - 360px)" routes={routes} fit={fit} />
         </>
       )}
     </Loaded>

@@ -1,37 +1,49 @@
-import { Group, NativeSelect, TextInput } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
-import { useFilters, useParam } from '../../kit';
+import { Button } from '@mantine/core';
+import { useDisclosure } from '@mantine/hooks';
+import { useFilters } from '../../kit';
+import { useChoice, useSearchBox } from './list-controls';
 import { asPurpose, PURPOSES } from './purposes';
 
 const CHOICES = [{ value: '', label: 'Any purpose' }, ...PURPOSES, { value: 'none', label: 'Unclassified' }];
 
 export function useDriveFilters() {
   const { vehicleId, period, bar } = useFilters();
-  const [purpose, setPurpose] = useParam('purpose');
-  const [tag, setTag] = useParam('tag');
-  const [settledTag] = useDebouncedValue(tag.trim(), 300);
+  const [purpose, purposeSelect] = useChoice('purpose', 'Purpose', CHOICES);
+  const [q, searchBox] = useSearchBox('q', 'Search', 'Place, note or tag');
+  const [tag, tagBox] = useSearchBox('tag', 'Tag', 'Exact tag', 50);
+  const [driver, driverBox] = useSearchBox('driver', 'Driver', 'Driver’s whole name');
+  const [opened, { open }] = useDisclosure(Boolean(tag || driver));
+  const scope = { vehicle_id: vehicleId, ...period };
   return {
-    period,
+    scope,
+    /** Whether only some of the period's drives are selected. */
+    narrowed: Boolean(purpose || q || tag || driver),
     filter: {
-      vehicle_id: vehicleId,
-      ...period,
+      ...scope,
       purpose: asPurpose(purpose),
       classified: purpose === 'none' ? false : undefined,
-      tag: settledTag || undefined,
+      q,
+      tag,
+      driver,
     },
-    bar: (
-      <Group align="flex-end">
-        {bar}
-        <NativeSelect
-          label="Purpose"
-          data={CHOICES}
-          value={purpose}
-          onChange={(event) => setPurpose(event.currentTarget.value)}
-        />
-        <TextInput label="Tag" value={tag} onChange={(event) => setTag(event.currentTarget.value)} />
-      </Group>
+    bar,
+    controls: (
+      <>
+        {searchBox}
+        {purposeSelect}
+        {opened || tag || driver ? (
+          <>
+            {driverBox}
+            {tagBox}
+          </>
+        ) : (
+          <Button variant="subtle" px="xs" onClick={open}>
+            More filters
+          </Button>
+        )}
+      </>
     ),
   };
 }
 
-export type DriveFilter = ReturnType<typeof useDriveFilters>['filter'];
+export type DriveFilters = ReturnType<typeof useDriveFilters>;
