@@ -44,4 +44,9 @@ export async function seedDemo(appUrl: string): Promise<void> {
     });
   }
   await seedCare(appUrl);
+  const [car] = (await callApi(appUrl, 'GET', '/vehicles')) as { id: number }[];
+  const presets = (await callApi(appUrl, 'GET', '/automations/presets')) as object[];
+  // Off, so that no car acts behind a visitor's back.
+  for (const preset of car ? presets.slice(0, 2) : [])
+    await callApi(appUrl, 'POST', '/automations', { ...preset, vehicle_id: car?.id, enabled: false });
 }

@@ -111,6 +111,8 @@ export function describeComparison(
 ): string {
   const { field, operator = 'eq', value } = saved;
   const signal = find(signals, field);
+  if (field === 'Locked' && typeof value === 'boolean')
+    return `the car is ${value === (operator === 'eq') ? 'locked' : 'unlocked'}`;
   const unit = signal && displayUnit(signal, format);
   const amount =
     unit && typeof value === 'number'
