@@ -2,7 +2,6 @@ import { Group, NativeSelect, TextInput } from '@mantine/core';
 import { type ReactNode, useMemo } from 'react';
 import { useFormat } from './format';
 import { useParam } from './params';
-import { useApi } from './queries';
 import { VehiclePicker } from './VehiclePicker';
 import { useFleet } from './vehicles';
 import { instantAt, wallClock } from './zones';
@@ -30,17 +29,6 @@ function firstOfMonth(day: string, shift: number): string {
   const date = new Date(`${day}T00:00:00Z`);
   date.setUTCMonth(date.getUTCMonth() + shift, 1);
   return date.toISOString().slice(0, 10);
-}
-
-export function useVehicles() {
-  const { data } = useApi('vehicles.list');
-  return useMemo(() => {
-    const vehicles = data ?? [];
-    const options = vehicles.map(({ id, display_name, vin }) => ({ value: id, label: display_name || vin }));
-    const nameOf = (id: number | null | undefined) =>
-      id == null ? '–' : (options.find(({ value }) => value === id)?.label ?? `Vehicle ${id}`);
-    return { vehicles, options, nameOf };
-  }, [data]);
 }
 
 export function useFilters({ needsVehicle = false }: { needsVehicle?: boolean } = {}): Filters {

@@ -19,7 +19,7 @@ export {
   WEEKDAYS,
   YES_OR_NO,
 } from './fields';
-export { useFilters, useVehicles } from './filters';
+export { useFilters } from './filters';
 export { type Format, sentence, useFormat } from './format';
 export { intlOptions } from './intl-options';
 export { useKeptScroll } from './kept-scroll';
