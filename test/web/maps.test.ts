@@ -129,7 +129,7 @@ test('the route is coloured by speed or consumption, and shares its cursor with 
   await page.mouse.move(map.x + 5, map.y + map.height / 2);
   await page.locator('.map-cursor').waitFor({ state: 'detached' });
   const plot = await boxOf(chart.locator('.u-over'));
-  await page.mouse.move(plot.x + plot.width / 4, plot.y + 10);
+  await page.mouse.move(plot.x + plot.width * 0.26, plot.y + 10);
   const cursor = await boxOf(page.locator('.map-cursor'));
   expect(Math.abs(cursor.x + 9 - along(0.25, 'x'))).toBeLessThan(5);
 
