@@ -13,6 +13,8 @@ const KINDS = {
   gap: { name: 'Driven unseen', Icon: CircleHelp, color: 'orange', list: null },
 };
 
+/** Less would read as 0 kWh. */
+const LEAST_SHOWN_WH = 50;
 const CAUSES = [
   ['climate_wh', 'Climate'],
   ['sentry_wh', 'Sentry'],
@@ -35,7 +37,8 @@ function detailsOf(entry: DiaryEntry, format: Format, begunBefore: boolean): str
     entry.distance_m !== null && format.distance(entry.distance_m),
     entry.start_battery_level !== null && entry.end_battery_level !== null && levelChange(entry),
     ...CAUSES.map(
-      ([cause, name]) => entry.causes?.[cause] && `${name} ${format.energy(entry.causes[cause])}`,
+      ([cause, name]) =>
+        (entry.causes?.[cause] ?? 0) >= LEAST_SHOWN_WH && `${name} ${format.energy(entry.causes?.[cause])}`,
     ),
   ]
     .flatMap((detail) => (detail ? detail.replaceAll(' ', '\u00a0') : []))

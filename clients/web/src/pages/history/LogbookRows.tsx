@@ -183,7 +183,7 @@ function PurposePicker({ drive, readAt }: { drive: Drive; readAt: number }) {
       size="xs"
       w={124}
       aria-label={`Purpose of the drive of ${format.dateTime(drive.started_at)}`}
-      data={[{ value: '', label: 'Unclassified' }, ...PURPOSES]}
+      data={[{ value: '', label: 'Not set' }, ...PURPOSES]}
       value={(picked && picked.savedAt >= readAt ? picked : drive).purpose ?? ''}
       onChange={(event) => {
         const purpose = asPurpose(event.currentTarget.value) ?? null;
