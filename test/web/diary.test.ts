@@ -178,7 +178,7 @@ test('the logbook has its gaps, marks many drives, holds a choice, and exports w
   expect(await picker.inputValue()).toBe('business');
   release();
 
-  await page.getByLabel('Purpose', { exact: true }).selectOption('business');
+  await page.getByRole('combobox', { name: 'Purpose', exact: true }).selectOption('business');
   const file = await download(page, 'Export');
   expect([file.includes('business'), file.includes('commute')]).toEqual([true, false]);
 });
