@@ -37,10 +37,6 @@ function Figures({ report }: { report: BuyerReport }) {
             value: format.energy(battery.original_capacity_wh),
             hint: isStated ? 'Stated by the owner, not measured' : 'From the first recorded charges',
           },
-        ]}
-      />
-      <Stats
-        items={[
           { label: 'Odometer', value: wholeDistance(format, report.odometer_m) },
           {
             label: 'Rated range',
