@@ -1,7 +1,15 @@
 import { formatTimestamp, type Micros } from '../../../domain/time.js';
 import { csvFile } from '../../../platform/csv.js';
 import { type Caller, type OutgoingFile, periodInMicros } from '../../../platform/procedure/index.js';
-import { ChargingSession, Drive, listTrips, Totals, Trip, withTotals } from '../../history/index.js';
+import {
+  ChargingSession,
+  Drive,
+  DriveEntity,
+  listTrips,
+  Totals,
+  Trip,
+  withTotals,
+} from '../../history/index.js';
 import { accountFile } from '../account/account-file.js';
 import { jsonFile, type OnProgress, signalsFile } from '../account/signals-file.js';
 import type { ExportNeeds } from '../needs.js';
@@ -77,6 +85,28 @@ async function* rowsOf(
   }
 }
 
+/** Spreadsheets count on the columns, so the driver's comes last, and only for cars that have had a driver named. */
+async function columnsOf({ db }: ExportNeeds, { columns }: Table, { vehicleIds }: Plan): Promise<string[]> {
+  const named =
+    columns.includes('driver') &&
+    (await db.em().count(DriveEntity, { vehicle_id: vehicleIds, driver: { $ne: null } })) > 0;
+  return [...columns.filter((name) => name !== 'driver'), 'vin', ...(named ? ['driver'] : [])];
+}
+
+async function* tableFile(
+  needs: ExportNeeds,
+  userId: number,
+  table: Table,
+  plan: Plan,
+  onProgress: OnProgress,
+): AsyncGenerator<Uint8Array | string> {
+  const columns = await columnsOf(needs, table, plan);
+  const rows = rowsOf(needs, userId, table, plan, onProgress);
+  yield* plan.format === 'csv'
+    ? csvFile(columns, rows)
+    : jsonFile(rows, (row) => JSON.stringify(pick(row, columns)));
+}
+
 /** The bytes of a plan, made as they are read. It checks no access. */
 export function exportFile(
   needs: ExportNeeds,
@@ -88,15 +118,5 @@ export function exportFile(
   if (type === 'account') return accountFile(needs, caller, onProgress);
   if (type === 'signals')
     return signalsFile(needs, { vehicleIds, ...periodInMicros(plan), format, onProgress });
-  // The driver comes last, so that the columns which spreadsheets count on keep their places.
-  const own = TABLES[type].columns;
-  const columns = [
-    ...own.filter((name) => name !== 'driver'),
-    'vin',
-    ...own.filter((name) => name === 'driver'),
-  ];
-  const rows = rowsOf(needs, caller.userId, TABLES[type], plan, onProgress);
-  return format === 'csv'
-    ? csvFile(columns, rows)
-    : jsonFile(rows, (row) => JSON.stringify(pick(row, columns)));
+  return tableFile(needs, caller.userId, TABLES[type], plan, onProgress);
 }
