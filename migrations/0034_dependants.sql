@@ -10,8 +10,8 @@ alter table automation_runs
   add column failure text;
 
 -- The rest mends rows that name something deleted, whose name is no longer known.
-update alert_rules r set channel_ids = kept.ids, enabled = enabled and kept.ids <> '[]',
-  missing = case when kept.ids = '[]' then '[{"kind": "channel", "name": null}]' else missing end
+-- A rule or automation without a channel has gone on raising alerts and sending commands, so it stays on.
+update alert_rules r set channel_ids = kept.ids
 from (
   select r.id, coalesce(jsonb_agg(c.id order by at) filter (where c.id is not null), '[]') as ids
   from alert_rules r
@@ -21,8 +21,6 @@ from (
   group by r.id having count(c.id) < count(*)
 ) kept where kept.id = r.id;
 
-update automations set missing = missing || '[{"kind": "channel", "name": null}]'
-where channel_ids <> '{}' and not exists (select from channels where id = any(channel_ids));
 update automations set channel_ids = array(select id from channels where id = any(channel_ids) order by id)
 where not channel_ids <@ array(select id from channels);
 update automations set missing = missing || '[{"kind": "alert_rule", "name": null}]', rule_id = null

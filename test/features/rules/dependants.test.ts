@@ -153,11 +153,16 @@ it('keeps the rules of a deleted group or car, and moves the automations of a ca
   }
 });
 
-it('mends on upgrade what earlier deletions stranded', async () => {
+it('mends on upgrade what earlier deletions stranded, and stops nothing that still worked', async () => {
   const [home, gone, kept, trigger] = [await place(), await channel(), await channel(), await rule({})];
   const only = { channel_ids: [gone.id] };
   const expected = {
-    [`/alerts/rules/${(await rule(only)).id}`]: { ...lacking('channel', null), channel_ids: [] },
+    [`/alerts/rules/${(await rule(only)).id}`]: { ...whole, channel_ids: [] },
+    [`/automations/${(await automation({ ...only, actions: [{ type: 'command', command: 'lock' }] })).id}`]: {
+      ...whole,
+      channel_ids: [],
+      next_run_at: expect.any(String),
+    },
     [`/alerts/rules/${(await rule({ channel_ids: [gone.id, kept.id] })).id}`]: {
       ...whole,
       channel_ids: [kept.id],
