@@ -217,3 +217,14 @@ test("a webhook's mask stands for its stored key on the same server, and is refu
   expect(await moveTo('http://127.0.0.1:1/new?***')).toMatchObject(refused);
   expect(await admin.post('/notifications', { ...channel, config })).toMatchObject(refused);
 });
+
+test('a signed webhook can be saved as it was read, however its URL was spelled', async () => {
+  const typed = { url: `${http.url}?key=s3cret`, secret: 'signing-secret' };
+  const { id, config } = (
+    await admin.post('/notifications', { name: 'Signed', type: 'webhook', config: typed })
+  ).body;
+  expect(await admin.put(`/notifications/${id}`, { config })).toMatchObject({
+    status: 200,
+    body: { config },
+  });
+});

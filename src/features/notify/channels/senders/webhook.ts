@@ -21,6 +21,8 @@ function withoutCredentials(text: string): string {
 
 function withCredentials(text: unknown, stored: string | undefined): unknown {
   if (typeof text !== 'string' || !URL.canParse(text)) return text;
+  // Put together again it could be spelled otherwise, and so pass for a new destination.
+  if (stored !== undefined && text === withoutCredentials(stored)) return stored;
   const url = new URL(text);
   const masked = HIDDEN.filter((part) => url[part].includes(MASK));
   if (masked.length === 0) return text;
