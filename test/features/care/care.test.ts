@@ -3,6 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { Redactor } from '../../../src/domain/redaction.js';
 import { tellOwners } from '../../../src/features/care/service/notices.js';
+import { DriveEntity, fillColumns } from '../../../src/features/history/index.js';
 import { DeliveryEntity } from '../../../src/features/notify/index.js';
 import { accountFile } from '../../../src/features/transfer/account/account-file.js';
 import { AccountRecord } from '../../../src/features/transfer/account/account-schema.js';
@@ -157,6 +158,24 @@ it('keeps a person’s marks over a rule’s through a merge, and gives both bac
   const [edit] = await body(api.get('/data-repair/edits'));
   await body(api.post(`/data-repair/edits/${edit.id}/undo`));
   expect(await marks()).toEqual(before.with(1, 'business Ben'));
+});
+
+it('does not let an import hand a rule the purpose that was typed before sources were noted', async () => {
+  const { db } = app.services;
+  const typed = (await drives())[3];
+  await db.query(`update drives set purpose = 'private', purpose_source = null where id = $1`, [typed.id]);
+  const given = {
+    purpose: 'business',
+    purpose_source: 'rule',
+    driver: 'Ben',
+    driver_source: 'rule',
+  } as const;
+  await fillColumns(db, 'drive', typed.vehicle_id, typed, given);
+  expect(await db.em().findOne(DriveEntity, { id: typed.id })).toMatchObject({
+    ...given,
+    purpose: 'private',
+    purpose_source: null,
+  });
 });
 
 it('keeps a rule whose place is deleted off, until it has another', async () => {

@@ -65,13 +65,12 @@ export async function fillColumns<K extends Kind>(
   const [found] = near.sort((a, b) => overlap(b) - overlap(a) || a.id - b.id);
   if (!found) return false;
   await changeColumns(tx, kind, vehicle_id, { id: found.id } as Where<RecordRow<K>>, (row) => {
-    // What a rule filled in gives way, together with its source.
-    const byRule = (name: string): boolean =>
-      Reflect.get(row, name.replace(/(_source)?$/, '_source')) === 'rule';
-    const empty = Object.entries(row).filter(
-      ([name, value]) => value === null || isDeepStrictEqual(value, []) || byRule(name),
-    );
-    const given = Object.entries(values).filter(([name]) => empty.some(([lacking]) => lacking === name));
+    // A source comes only with its value. What a rule filled in gives way.
+    const given = Object.entries(values).filter(([column]) => {
+      const name = column.replace(/_source$/, '');
+      const held = Reflect.get(row, name);
+      return held === null || isDeepStrictEqual(held, []) || Reflect.get(row, `${name}_source`) === 'rule';
+    });
     return Object.fromEntries(given) as Added<K>;
   });
   return true;
