@@ -72,6 +72,13 @@ test("a viewer's phone chooses units one by one, reads German numbers, and saves
   await press(page, 'Save preferences');
   await expect.poll(() => currency.inputValue()).toBe('NOK');
   expect(await succeeds(api.get('/settings'))).toMatchObject({ electricity_price: null, currency: 'NOK' });
+
+  await page.goto('/export?tab=scheduled');
+  await page.getByText('No exports are scheduled.').waitFor();
+  expect(await page.getByRole('button', { name: 'Schedule an export' }).count()).toBe(0);
+  await page.getByRole('tab', { name: 'Settings' }).click();
+  await page.getByText('Export settings').waitFor();
+  expect(await page.getByText('Import settings').count()).toBe(0);
 });
 
 test("a repair's limits and refusals stand at their fields, in the owner's units and zone", async () => {

@@ -10,6 +10,7 @@ import {
 import { CurrencyInput } from './CurrencyInput';
 import type { Field } from './fields';
 import type { Entry } from './form-values';
+import { search } from './search';
 import { VehiclePicker, VehiclesPicker } from './VehiclePicker';
 
 type Props = { field: Field; entry: Entry; unit?: string; error?: string; onChange: (entry: Entry) => void };
@@ -68,7 +69,14 @@ export function FieldInput({ field, entry, unit, error, onChange }: Props) {
       );
     }
     case 'multi':
-      return <MultiSelect {...list} data={options} searchable />;
+      return (
+        <MultiSelect
+          {...list}
+          data={options}
+          searchable
+          filter={({ search: typed }) => search(options, typed, ['label'])}
+        />
+      );
     case 'vehicle':
       return (
         <VehiclePicker

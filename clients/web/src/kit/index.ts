@@ -32,7 +32,7 @@ export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
 export { parseNumber, writeNumber } from './numbers';
 export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';
-export { MAIN_LIST, Pager, usePaging } from './paging';
+export { MAIN_LIST, usePaging } from './paging';
 export { useParam, withQuery } from './params';
 export { useAction, useApi } from './queries';
 export { messageOf, restRefusal } from './refusals';
@@ -62,4 +62,4 @@ export {
   VehicleName,
   VehicleNames,
 } from './vehicles';
-export { instantAt, offsetAt, wallClock } from './zones';
+export { instantAt, wallClock } from './zones';

@@ -1,6 +1,6 @@
 // For values whose type the API leaves open, and for fields that are named at run time.
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
+function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
 }
 

@@ -11,7 +11,7 @@ export type PagingOptions = {
 /** For the list that is a page's whole subject. */
 export const MAIN_LIST: PagingOptions = { size: 50, inUrl: true };
 
-export function Pager({
+function Pager({
   page,
   onPage,
   hasMore,

@@ -6,7 +6,7 @@ export function wallClock(ms: number, timeZone: string): string {
   return new Date(ms).toLocaleString('sv-SE', { timeZone }).replace(' ', 'T');
 }
 
-export function offsetAt(ms: number, timeZone: string): number {
+function offsetAt(ms: number, timeZone: string): number {
   return Date.parse(`${wallClock(ms, timeZone)}Z`) - ms;
 }
 

@@ -51,7 +51,8 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
       .filter(Boolean)
       .join(' · '),
     config === null && 'Its settings can no longer be decrypted. Enter them again.',
-    preferences.min_severity !== 'info' && `Lowest severity: ${preferences.min_severity}`,
+    preferences.min_severity !== 'info' &&
+      `Lowest severity: ${labelIn(SEVERITIES, preferences.min_severity)}`,
     preferences.muted_types.length > 0 &&
       `Muted: ${preferences.muted_types.map((type) => labelIn(TYPE_OPTIONS, type)).join(', ')}`,
   ];
@@ -72,8 +73,8 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
         submitLabel="Save"
         fields={editFields(channel)}
         initial={editValues(channel)}
-        onSubmit={(values) =>
-          update.mutateAsync({ channel_id, name: values.name, config: configChange(channel, values) })
+        onSubmit={(values, { name }) =>
+          update.mutateAsync({ channel_id, name, config: configChange(channel, values) })
         }
       />
       <FormButton
@@ -82,7 +83,13 @@ function ChannelCard({ channel }: { channel: NotificationChannel }): ReactNode {
         submitLabel="Save"
         fields={FILTER_FIELDS}
         initial={preferences}
-        onSubmit={(values) => filter.mutateAsync({ muted_types: [], ...values, channel_id })}
+        onSubmit={(_, { min_severity, muted_types }) =>
+          filter.mutateAsync({
+            channel_id,
+            min_severity,
+            muted_types: muted_types === null ? [] : muted_types,
+          })
+        }
       />
       <DeleteButton
         of={{ channel_id }}

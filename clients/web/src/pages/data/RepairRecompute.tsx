@@ -8,6 +8,7 @@ import {
   useAction,
   useFilters,
   useFormat,
+  useLevel,
   usePaging,
 } from '../../kit';
 import { figuresOf, RecordLink } from './RepairRecord';
@@ -17,6 +18,7 @@ const TIMEOUT_MS = 600_000;
 
 export function RepairRecompute() {
   const { vehicleId, period, bar } = useFilters({ needsVehicle: true });
+  const level = useLevel(vehicleId);
   if (vehicleId === undefined) return <Empty>Add a vehicle to recompute its history.</Empty>;
   const range = { vehicle_id: vehicleId, ...period };
   return (
@@ -27,7 +29,8 @@ export function RepairRecompute() {
       </Text>
       {bar}
       {/* The key drops a preview that was made for another range. */}
-      <PreviewThenApply key={JSON.stringify(range)} range={range} />
+      {level === 'owner' && <PreviewThenApply key={JSON.stringify(range)} range={range} />}
+      {level && level !== 'owner' && <Empty>Only its owner can recompute this car's history.</Empty>}
     </>
   );
 }

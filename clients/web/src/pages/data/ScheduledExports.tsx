@@ -14,6 +14,7 @@ import {
   scheduleValues,
   useAction,
   useFormat,
+  useMayChange,
   withoutSchedule,
 } from '../../kit';
 import { canNarrow, describeExport, EXPORT_FIELDS } from './export-fields';
@@ -29,41 +30,41 @@ const WEEKLY = {
 // An account's export hides these fields, and the server would keep them as they were.
 const WHOLE = { vehicle_id: null, period_days: null, format: 'json' } as const;
 
-function useScheduleFields() {
-  return [
-    { name: 'name', label: 'Name', type: 'text', required: true },
-    ...EXPORT_FIELDS,
-    {
-      name: 'period_days',
-      label: 'Days before each run',
-      type: 'number',
-      integer: true,
-      min: 1,
-      max: 3660,
-      hint: 'Leave empty for all history',
-      when: canNarrow,
-    },
-    ...SCHEDULE_FIELDS,
-    { name: 'keep', label: 'Files to keep', type: 'number', required: true, integer: true, min: 1, max: 100 },
-    { name: 'enabled', label: 'Enabled', type: 'switch' },
-  ] as const satisfies Fields;
-}
+const FIELDS = [
+  { name: 'name', label: 'Name', type: 'text', required: true },
+  ...EXPORT_FIELDS,
+  {
+    name: 'period_days',
+    label: 'Days before each run',
+    type: 'number',
+    integer: true,
+    min: 1,
+    max: 3660,
+    hint: 'Leave empty for all history',
+    when: canNarrow,
+  },
+  ...SCHEDULE_FIELDS,
+  { name: 'keep', label: 'Files to keep', type: 'number', required: true, integer: true, min: 1, max: 100 },
+  { name: 'enabled', label: 'Enabled', type: 'switch' },
+] as const satisfies Fields;
 
 export function ScheduledExports() {
   const format = useFormat();
   const create = useAction('scheduledExports.create', { success: 'Export scheduled' });
-  const fields = useScheduleFields();
+  const mayChange = useMayChange();
   return (
     <Panel
       title="Scheduled exports"
       actions={
-        <FormButton
-          label="Schedule an export"
-          fields={fields}
-          initial={WEEKLY}
-          submitLabel="Save"
-          onSubmit={(values) => create.mutateAsync({ ...withoutSchedule(values), cron: cronOf(values) })}
-        />
+        mayChange && (
+          <FormButton
+            label="Schedule an export"
+            fields={FIELDS}
+            initial={WEEKLY}
+            submitLabel="Save"
+            onSubmit={(values) => create.mutateAsync({ ...withoutSchedule(values), cron: cronOf(values) })}
+          />
+        )
       }
     >
       <PagedTable
@@ -80,20 +81,14 @@ export function ScheduledExports() {
             cell: (row) =>
               row.enabled ? format.dateTime(row.next_run_at) : (describeMissing(row.missing) ?? 'Off'),
           },
-          { title: '', right: true, cell: (row) => <Actions schedule={row} fields={fields} /> },
+          { title: '', right: true, cell: (row) => mayChange && <Actions schedule={row} /> },
         ]}
       />
     </Panel>
   );
 }
 
-function Actions({
-  schedule,
-  fields,
-}: {
-  schedule: ScheduledExport;
-  fields: ReturnType<typeof useScheduleFields>;
-}) {
+function Actions({ schedule }: { schedule: ScheduledExport }) {
   const id = { schedule_id: schedule.id };
   const run = useAction('scheduledExports.run', { success: 'Export started. It is under Files' });
   const update = useAction('scheduledExports.update', { success: 'Schedule saved' });
@@ -107,7 +102,7 @@ function Actions({
         subtle
         label="Edit"
         title="Edit scheduled export"
-        fields={fields}
+        fields={FIELDS}
         initial={{ ...schedule, ...scheduleValues(schedule.cron) }}
         submitLabel="Save"
         onSubmit={(values, changes) =>

@@ -1,7 +1,7 @@
 import { Alert, Button, FileInput, Group, Text } from '@mantine/core';
 import type { Input, SettingsImport } from '@voltrail/client';
 import { useState } from 'react';
-import { api, DataTable, messageOf, Panel, saveText, toast, useAction } from '../../kit';
+import { api, DataTable, IfMayChange, messageOf, Panel, saveText, toast, useAction } from '../../kit';
 
 type SettingsFile = Input<'portable.importSettings'>;
 
@@ -48,30 +48,35 @@ export function SettingsTransfer() {
           Your preferences, geofences, channels, rules, automations and schedules, without their secrets.
         </Text>
       </Panel>
-      <Panel title="Import settings">
-        <FileInput
-          label="Settings file"
-          description="You see what it would add before anything changes"
-          placeholder="Choose a file"
-          accept=".json"
-          clearable
-          clearButtonProps={{ 'aria-label': 'Clear the file' }}
-          onChange={choose}
-        />
-        {load.error && <Alert color="red">{messageOf(load.error)}</Alert>}
-        {load.data && <Report report={load.data} />}
-        {load.data?.dry_run && (
-          <Group justify="flex-end">
-            <Button
-              onClick={() =>
-                load.mutate({ ...settings, dry_run: false }, { onSuccess: () => toast('Settings imported') })
-              }
-            >
-              Import
-            </Button>
-          </Group>
-        )}
-      </Panel>
+      <IfMayChange>
+        <Panel title="Import settings">
+          <FileInput
+            label="Settings file"
+            description="You see what it would add before anything changes"
+            placeholder="Choose a file"
+            accept=".json"
+            clearable
+            clearButtonProps={{ 'aria-label': 'Clear the file' }}
+            onChange={choose}
+          />
+          {load.error && <Alert color="red">{messageOf(load.error)}</Alert>}
+          {load.data && <Report report={load.data} />}
+          {load.data?.dry_run && (
+            <Group justify="flex-end">
+              <Button
+                onClick={() =>
+                  load.mutate(
+                    { ...settings, dry_run: false },
+                    { onSuccess: () => toast('Settings imported') },
+                  )
+                }
+              >
+                Import
+              </Button>
+            </Group>
+          )}
+        </Panel>
+      </IfMayChange>
     </>
   );
 }

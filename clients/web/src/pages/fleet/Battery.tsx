@@ -3,7 +3,7 @@ import type { Vehicle } from '@voltrail/client';
 import { Zap } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { useFormat } from '../../kit';
-import { LOW_BATTERY_PERCENT } from './cars';
+import { LOW_BATTERY_PERCENT } from './BatteryBar';
 import { numberOf } from './readings';
 import type { Remote } from './remote';
 import { useSetting } from './use-setting';

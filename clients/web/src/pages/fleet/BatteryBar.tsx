@@ -1,7 +1,8 @@
 import { Group, Progress, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useFormat } from '../../kit';
-import { LOW_BATTERY_PERCENT } from './cars';
+
+export const LOW_BATTERY_PERCENT = 20;
 
 interface Props {
   level: number | null;

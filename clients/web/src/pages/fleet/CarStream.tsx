@@ -2,8 +2,7 @@ import { Alert, Anchor, Group, Radio, Stack, Text } from '@mantine/core';
 import { type StreamPreset, type StreamStatus, type Vehicle, VoltrailError } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { ConfirmButton, Loaded, messageOf, Panel, useAction, useApi, useFormat } from '../../kit';
-import { carName } from './cars';
+import { ConfirmButton, carName, Loaded, messageOf, Panel, useAction, useApi, useFormat } from '../../kit';
 
 const STATES: Record<StreamStatus['state'], { color: string; text: string }> = {
   off: { color: 'gray', text: 'This car is not streaming.' },

@@ -15,13 +15,16 @@ const WAKE: Field = { name: 'wake', label: 'Wake sleeping cars', type: 'switch' 
 const usd = (amount: number): string => `$${amount.toFixed(3)}`;
 
 function Progress({ job_id }: { job_id: number }): ReactNode {
+  const format = useFormat();
   const job = useApi('commandJobs.get', { job_id }, { refetchMs: 2000 }).data;
   const cancel = useAction('commandJobs.cancel');
   const counts = Object.entries(job?.counts ?? {}).filter(([, count]) => count > 0);
   return (
     <Stack>
       <Group justify="space-between">
-        <Text role="status">{counts.map(([status, count]) => `${count} ${status}`).join(', ')}</Text>
+        <Text role="status">
+          {counts.map(([status, count]) => `${statusInWords(status)}: ${format.number(count)}`).join(' · ')}
+        </Text>
         {job?.status === 'running' && (
           <Button variant="default" onClick={() => cancel.mutate({ job_id })}>
             Cancel the rest

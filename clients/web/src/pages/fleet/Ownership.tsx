@@ -3,8 +3,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import type { Vehicle } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { DeleteButton, Form, Panel, useAction } from '../../kit';
-import { carName } from './cars';
+import { carName, DeleteButton, Form, Panel, useAction } from '../../kit';
 import { RecipientButton } from './RecipientButton';
 
 /** Leaves the page of a car that the user may no longer be able to open. */

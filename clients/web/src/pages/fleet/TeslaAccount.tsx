@@ -2,8 +2,7 @@ import { Alert, Anchor, Group, Stack, Text } from '@mantine/core';
 import type { Output, Relay } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { ConfirmButton, Panel, useAction, useApi, useFleet, useMayChange } from '../../kit';
-import { carName } from './cars';
+import { ConfirmButton, carName, Panel, useAction, useApi, useFleet, useMayChange } from '../../kit';
 
 export const RELAYS: Record<Relay, string> = { teslemetry: 'Teslemetry', tessie: 'Tessie' };
 const STAYS = 'Your cars and their history stay, and you can connect again.';

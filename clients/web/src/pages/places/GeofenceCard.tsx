@@ -5,6 +5,7 @@ import {
   ConfirmButton,
   DataTable,
   DeleteButton,
+  type Format,
   FormButton,
   IfMayChange,
   labelIn,
@@ -15,12 +16,12 @@ import {
 } from '../../kit';
 import { TARIFF_FIELDS } from './fields';
 
-function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tariff): string {
+function schedule({ start_time, end_time, weekdays, valid_from, valid_to }: Tariff, format: Format): string {
   return [
     start_time || end_time ? `${start_time ?? '00:00'}–${end_time ?? '24:00'}` : 'All day',
     weekdays?.map((day) => labelIn(WEEKDAYS, day)).join(' '),
-    valid_from && `from ${valid_from}`,
-    valid_to && `until ${valid_to}`,
+    valid_from && `from ${format.date(valid_from)}`,
+    valid_to && `until ${format.date(valid_to)}`,
   ]
     .filter(Boolean)
     .join(', ');
@@ -95,7 +96,7 @@ export function GeofenceCard({ geofence, others: heirs, onEdit }: Props): ReactN
             label={`Tariffs at ${geofence.name}`}
             rows={tariffs}
             columns={[
-              { title: 'Tariff (first match wins)', cell: schedule },
+              { title: 'Tariff (first match wins)', cell: (tariff) => schedule(tariff, format) },
               { title: 'Per kWh', cell: (tariff) => price(tariff.cost_per_kwh), right: true },
               { title: 'Actions', cell: tariffActions, right: true },
             ]}
