@@ -37,7 +37,7 @@ export async function reviewConfig(
   );
   if (authMode(config) === 'open')
     warnings.unshift(
-      'Neither AUTH_MODE=login nor FORWARD_AUTH_HEADER is set, so whoever reaches the server may use all of it.',
+      'Sign-in is off, so whoever reaches the server may use all of it. Turn it on under Access, or set AUTH_MODE=login or FORWARD_AUTH_HEADER.',
     );
   if (authMode(config) === 'login' && config.FORWARD_AUTH_HEADER)
     warnings.unshift('FORWARD_AUTH_HEADER is ignored, because AUTH_MODE is login.');

@@ -50,6 +50,7 @@ afterAll(() => app.stop());
 
 /** Why a restore need not look at what the install has in these. */
 const DECIDED_OTHERWISE = {
+  change_scopes: 'A restore empties it, which ends every cursor of the change feed',
   vendor_logins: 'Emptied',
   sign_in_challenges: 'Emptied',
   alert_rules: 'A sealed command, which runs with the rights that its owner has then',

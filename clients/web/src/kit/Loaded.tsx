@@ -1,4 +1,5 @@
 import { Alert, Button, Center, Loader, Text } from '@mantine/core';
+import { VoltrailError } from '@voltrail/client';
 import type { ReactNode } from 'react';
 import { messageOf } from './refusals';
 
@@ -24,6 +25,9 @@ export function Empty({ children }: { children: ReactNode }) {
 
 export function Loaded<T>({ query, empty, children }: Props<T>) {
   const { data, error } = query;
+  // Asking again would not help.
+  if (data === undefined && error instanceof VoltrailError && error.status === 404)
+    return <Empty>{messageOf(error)}</Empty>;
   const isEmpty = empty && Array.isArray(data) && data.length === 0;
   return (
     <>

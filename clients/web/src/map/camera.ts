@@ -27,7 +27,10 @@ export function useCamera(
     const { clientWidth, clientHeight } = map.getContainer();
     // Without streets, a close view of one marker would be blank: stay far enough out to see towns.
     const maxZoom = hasStreets || routes.length > 0 || circles.length > 0 ? 15 : 11;
-    const padding = Math.min(64, Math.min(clientWidth, clientHeight) / 5);
+    const side = Math.min(64, Math.min(clientWidth, clientHeight) / 5);
+    // Without streets, the offer of them lies over the top edge.
+    const top = hasStreets ? side : Math.max(side, Math.min(72, clientHeight * 0.4));
+    const padding = { top, right: side, bottom: side, left: side };
     map.fitBounds(bounds, { padding, maxZoom, animate: false });
   });
   const reframe = useEffectEvent(() => touched.current || frame());

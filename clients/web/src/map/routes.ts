@@ -21,7 +21,9 @@ export function scaleOf(routes: MapRoute[]): Scale | null {
   known.sort((a, b) => a - b);
   const tail = Math.floor(known.length * TAIL);
   const [low, high] = [known[tail], known.at(-1 - tail)];
-  return low === undefined || high === undefined ? null : { low, high };
+  if (low === undefined || high === undefined) return null;
+  // At a steady speed, a narrow scale would paint mere noise in every colour.
+  return { low: Math.min(low, high - Math.abs(high) / 2), high };
 }
 
 function shadeOf(value: number | null | undefined, { low, high }: Scale): string {

@@ -117,7 +117,8 @@ export const remindersRouter = (needs: CarNeeds): Procedures => ({
 
   create: procedure({
     summary: 'Add a reminder by date or distance',
-    description: "The vehicle's owner is told once, on every channel.",
+    description:
+      "The vehicle's owner is told once, on each channel that takes messages of the severity `info`.",
     route: 'POST /vehicles/{vehicle_id}/reminders',
     status: 201,
     access: can.write(vehicle),
