@@ -69,7 +69,12 @@ describe('Home', () => {
     await soon(() => listed(page)).toEqual(['Zoë']);
     await page.getByLabel('Select Zoë').check();
     await page.getByRole('button', { name: 'Send a command' }).click();
-    await page.getByRole('dialog', { name: /3 cars/ }).waitFor();
+    const dialog = page.getByRole('dialog', { name: /3 cars/ });
+    await dialog.locator('select').first().selectOption('lock');
+    await dialog.getByRole('button', { name: 'Estimate the cost' }).click();
+    expect(await dialog.getByText('Tesla bills').textContent()).toMatch(/^Cars: 3\..* about \$0\.\d+, of/);
+    await dialog.getByRole('button', { name: 'Send' }).click();
+    await dialog.getByRole('cell', { name: 'Zoë' }).waitFor();
     await page.keyboard.press('Escape');
 
     await page.getByLabel('Search cars').fill('van');

@@ -82,7 +82,8 @@ function Question({
           none={NO_MOVE}
           level="owner"
           value={heir}
-          onChange={(id) => setHeir(id === of.vehicle_id ? undefined : id)}
+          except={of.vehicle_id}
+          onChange={setHeir}
         />
       )
     : others.length > 0 && (

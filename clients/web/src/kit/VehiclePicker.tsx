@@ -22,7 +22,7 @@ const OFFERED = 20;
 const TYPING_MS = 150;
 
 /** What a picker offers for the typed text, best match first, and then what is chosen already. */
-function useChoices(chosen: readonly number[], level: Shared['level']) {
+function useChoices(chosen: readonly number[], level: Shared['level'], except?: number) {
   const { count, few } = useFleet();
   const nameOf = useVehicleNames(chosen);
   const [typed, setTyped] = useState('');
@@ -37,7 +37,7 @@ function useChoices(chosen: readonly number[], level: Shared['level']) {
   } as const;
   const found = useApi('vehicles.list', input, { enabled: opened && (!few || q !== ''), keepPrevious: true });
   const allowed = few?.filter((car) => !level || car.level === 'owner' || car.level === level);
-  const cars = (q ? undefined : allowed) ?? found.data ?? [];
+  const cars = ((q ? undefined : allowed) ?? found.data ?? []).filter(({ id }) => id !== except);
   const offered = cars.map((car) => ({ value: String(car.id), label: carName(car) }));
   const others = chosen.filter((id) => !cars.some((car) => car.id === id));
   const data: ComboboxItem[] = [
@@ -62,9 +62,15 @@ export function VehiclePicker({
   onChange,
   none,
   level,
+  except,
   ...input
-}: Shared & { value: number | undefined; onChange: (id: number | undefined) => void; none?: string }) {
-  const { isSmall, data, searching } = useChoices(value === undefined ? [] : [value], level);
+}: Shared & {
+  value: number | undefined;
+  onChange: (id: number | undefined) => void;
+  none?: string;
+  except?: number;
+}) {
+  const { isSmall, data, searching } = useChoices(value === undefined ? [] : [value], level, except);
   const named = { 'aria-label': input.label ? undefined : 'Vehicle', ...input };
   const choose = (id: string | null) => onChange(id ? Number(id) : undefined);
   if (isSmall) {

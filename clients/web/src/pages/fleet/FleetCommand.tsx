@@ -12,7 +12,6 @@ type Props = { name: string; target: Target };
 type Plan = { order: Input<'commandJobs.create'>; receipt: Output<'commandJobs.create'> };
 
 const WAKE: Field = { name: 'wake', label: 'Wake sleeping cars', type: 'switch' };
-const usd = (amount: number): string => `$${amount.toFixed(3)}`;
 
 function Progress({ job_id }: { job_id: number }): ReactNode {
   const format = useFormat();
@@ -69,6 +68,7 @@ function Steps({ name, target, commands }: Props & { commands: CommandInfo[] }):
       />
     );
   const { command, total, estimate } = plan.receipt;
+  const usd = (amount: number): string => format.money(amount, 'USD', 3);
   const chosen = commands.find((one) => one.name === command);
   return (
     <Stack>

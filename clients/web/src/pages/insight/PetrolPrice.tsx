@@ -20,7 +20,7 @@ export function PetrolPrice() {
         <Stack gap="sm">
           <Text size="sm">
             {status.current_price !== null && status.currency && status.unit
-              ? `${format.money(status.current_price, status.currency)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
+              ? `${format.money(status.current_price, status.currency, 3)} per ${UNITS[status.unit]}${status.source === 'eia' ? ', from the US Energy Information Administration (EIA)' : ''}.`
               : 'No petrol price yet.'}{' '}
             The petrol car does <Economy status={status} />.
           </Text>
