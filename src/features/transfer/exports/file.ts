@@ -86,10 +86,15 @@ async function* rowsOf(
 }
 
 /** Spreadsheets count on the columns, so the driver's comes last, and only for cars that have had a driver named. */
-async function columnsOf({ db }: ExportNeeds, { columns }: Table, { vehicleIds }: Plan): Promise<string[]> {
+async function columnsOf(
+  { db }: ExportNeeds,
+  { columns }: Table,
+  { vehicleIds, format }: Plan,
+): Promise<string[]> {
   const named =
     columns.includes('driver') &&
-    (await db.em().count(DriveEntity, { vehicle_id: vehicleIds, driver: { $ne: null } })) > 0;
+    (format !== 'csv' ||
+      (await db.em().count(DriveEntity, { vehicle_id: vehicleIds, driver: { $ne: null } })) > 0);
   return [...columns.filter((name) => name !== 'driver'), 'vin', ...(named ? ['driver'] : [])];
 }
 
