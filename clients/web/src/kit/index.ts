@@ -36,6 +36,7 @@ export { MAIN_LIST, usePaging } from './paging';
 export { useParam, withQuery } from './params';
 export { useAction, useApi } from './queries';
 export { messageOf, restRefusal } from './refusals';
+export { SearchBox } from './SearchBox';
 export { saveText } from './save-text';
 export {
   changedCron,

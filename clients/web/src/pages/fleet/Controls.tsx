@@ -1,18 +1,8 @@
-import { Button, Modal, NavLink, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import { Button, Modal, NavLink, SimpleGrid, Stack } from '@mantine/core';
 import type { CommandInfo } from '@voltrail/client';
-import {
-  AirVent,
-  AppWindow,
-  Lightbulb,
-  Megaphone,
-  PackageOpen,
-  Plug,
-  Search,
-  Snowflake,
-  Truck,
-} from 'lucide-react';
+import { AirVent, AppWindow, Lightbulb, Megaphone, PackageOpen, Plug, Snowflake, Truck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Empty, Form, Loaded, Panel, useApi } from '../../kit';
+import { Empty, Form, Loaded, Panel, SearchBox, useApi } from '../../kit';
 import { findCommands, paramFields, paramsInput } from './command-form';
 import { commandTitle } from './command-words';
 import { RemoteNotice } from './RemoteNotice';
@@ -48,14 +38,7 @@ function Commands({ commands, remote }: { commands: CommandInfo[]; remote: Remot
 
   return (
     <Stack gap="sm">
-      <TextInput
-        type="search"
-        aria-label="Find a command"
-        placeholder="Find a command"
-        leftSection={<Search size={16} />}
-        value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
-      />
+      <SearchBox label="Find a command" placeholder="Find a command" value={text} onChange={setText} />
       <RemoteNotice remote={remote} from="list" />
       {text.trim() || showsAll ? (
         <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }} spacing={0} mah={360} style={{ overflowY: 'auto' }}>

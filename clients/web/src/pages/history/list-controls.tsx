@@ -1,8 +1,8 @@
-import { NativeSelect, TextInput } from '@mantine/core';
+import { NativeSelect } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { Download, Search } from 'lucide-react';
+import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { chosenIn, DownloadLink, type Options, useParam, withQuery } from '../../kit';
+import { chosenIn, DownloadLink, type Options, SearchBox, useParam, withQuery } from '../../kit';
 
 const TYPING_MS = 250;
 
@@ -11,16 +11,14 @@ export function useSearchBox(name: string, label: string, placeholder: string, m
   const [text, setText] = useParam(name);
   const [settled] = useDebouncedValue(text.trim().slice(0, maxLength), TYPING_MS);
   const box = (
-    <TextInput
-      type="search"
-      aria-label={label}
+    <SearchBox
+      label={label}
       placeholder={placeholder}
       maxLength={maxLength}
-      leftSection={<Search size={16} aria-hidden />}
       flex="1 1 150px"
       maw={340}
       value={text}
-      onChange={(event) => setText(event.currentTarget.value)}
+      onChange={setText}
     />
   );
   return [settled || undefined, box] as const;

@@ -1,13 +1,14 @@
 import './home.css';
-import { Button, Grid, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Grid, Group, NativeSelect, Stack, Text } from '@mantine/core';
 import type { FleetSummary, Input } from '@voltrail/client';
-import { Search, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   keysOf,
   Loaded,
   Page,
   Panel,
+  SearchBox,
   useApi,
   useFormat,
   useMayChange,
@@ -167,13 +168,11 @@ export function Fleet(): ReactNode {
   const sorts = Object.entries(SORTS).map(([value, { label }]) => ({ value, label }));
   return (
     <Page title="Fleet">
-      <TextInput
-        type="search"
-        aria-label="Search cars"
+      <SearchBox
+        label="Search cars"
         placeholder="Name, plate or end of the VIN"
-        leftSection={<Search size={16} />}
         value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
+        onChange={setTyped}
       />
       {totals && <Totals label="Show" choices={stateChoices(totals, filter)} onChoose={show} />}
       <Grid>
