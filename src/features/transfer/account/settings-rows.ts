@@ -1,5 +1,6 @@
 import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
+import { MASK } from '../../../tesla/commands/index.js';
 import { importedConfig } from '../../notify/index.js';
 import { addGeofence } from '../../places/index.js';
 import { type CommandAction, checkAction, insertRule, specOf } from '../../rules/index.js';
@@ -25,7 +26,6 @@ export interface Draft {
   notice?: string | null;
 }
 
-const MASK = '****';
 const NEEDS_PIN = 'Enter the PIN or password of its command again, then switch it on.';
 
 const isMasked = ({ params }: Partial<CommandAction>): boolean => Object.values(params ?? {}).includes(MASK);
