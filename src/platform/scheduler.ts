@@ -36,6 +36,7 @@ export class Scheduler {
   private readonly stopping = new AbortController();
   private readonly loops: Promise<void>[] = [];
   private readonly pauses = new Map<string, AbortController>();
+  private readonly runs = new Map<string, Promise<void>>();
 
   constructor(private readonly platform: { clock: Clock; leases: Leases; log: Logger; bus: Bus }) {
     // Every job that is running listens.
@@ -49,6 +50,11 @@ export class Scheduler {
 
   wake(name: string): void {
     this.pauses.get(name)?.abort();
+  }
+
+  /** Waits for the run of this job that is under way here, if there is one. */
+  async settled(name: string): Promise<void> {
+    await this.runs.get(name);
   }
 
   /** Waits for the runs that are under way. */
@@ -83,13 +89,15 @@ export class Scheduler {
     while (!stopping.aborted) {
       const pause = new AbortController();
       this.pauses.set(name, pause);
-      await watched((begin) => {
+      const running = watched((begin) => {
         const work = (signal: AbortSignal): Promise<unknown> => {
           begin();
           return run(signal);
         };
         return exclusive ? leases.whileHolding(`job:${name}`, LEASE, work, stopping) : work(stopping);
       });
+      this.runs.set(name, running);
+      await running;
       await clock.sleep(every, pause.signal);
     }
   }

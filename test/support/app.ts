@@ -108,13 +108,14 @@ export async function startApp({ env: overrides, clock = systemClock, spanExport
       await app.services.worker.drain();
       return body;
     },
-    /** One run of a module's recurring job, beside the job's own and with no lease. */
+    /** One run of a module's recurring job, with no lease. It also waits out the job's own run beside it. */
     async runJob(name: string) {
       const job = app.modules
         .flatMap(({ recurring = [] }) => recurring)
         .find((one) => one && one.name === name);
       if (!job) throw new Error(`No job is named ${name}.`);
       await job.run(new AbortController().signal);
+      await app.services.scheduler.settled(name);
     },
     async vehicleId(vin: string) {
       const id = await app.services.registry.idOf(vin);

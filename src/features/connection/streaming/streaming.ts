@@ -165,8 +165,10 @@ export class Streaming {
   check(vehicleIds: number[] | null): Promise<void> {
     return this.inTurn(async (cars) => {
       const server = await this.serverIfAny();
-      for (const row of await this.rows(vehicleIds))
-        if (wasAccepted(row)) await this.verify(cars, row, server);
+      for (const known of (await this.rows(vehicleIds)).filter(wasAccepted)) {
+        const row = await this.verify(cars, known, server);
+        if (row) await this.store(row, row, row);
+      }
     });
   }
 
@@ -306,7 +308,8 @@ export class Streaming {
     const { clock, usage } = this.needs;
     if (isRelayed(cars, known)) return;
     const row = wasAccepted(known) ? await this.verify(cars, known, server) : known;
-    if (!row || (wasAccepted(row) && !isResendTime(row, clock.now()))) return;
+    if (!row) return;
+    if (wasAccepted(row) && !isResendTime(row, clock.now())) return this.store(row, row, row);
     const { spentUsd, budgetUsd } = await usage.month();
     // Sending is free, but the stream that it starts is not.
     if (spentUsd < budgetUsd)
@@ -319,7 +322,10 @@ export class Streaming {
     );
   }
 
-  /** Notes what Tesla holds, and when to send it again. Null when Tesla could not be asked. */
+  /**
+   * What Tesla holds, and when to send it again. The caller stores that once, with what it did about it, so that
+   * no reader sees half a round. Null when Tesla could not be asked, which is noted.
+   */
   private async verify(cars: Cars, row: Stream, server: TelemetryServer | null): Promise<Stream | null> {
     const { tesla, clock, log } = this.needs;
     let held: Held;
@@ -332,7 +338,8 @@ export class Streaming {
     const verdict = compare(held, server && configFor(server, row.plan), row.digest);
     if (verdict.state === 'dropped' && row.state !== 'dropped')
       log.warn({ vehicleId: row.vehicle_id }, "Tesla has dropped a vehicle's telemetry configuration");
-    return this.store(row, verdict, planResend(row, verdict, clock.now()));
+    const { state, message } = verdict;
+    return { ...row, state, message, ...planResend(row, verdict, clock.now()) };
   }
 
   /** Passes over a vehicle that was deleted meanwhile. */
@@ -340,15 +347,14 @@ export class Streaming {
     { vehicle_id, group_id, plan }: Wish,
     { state, message }: Outcome,
     { digest = null, resends = 0, resend_at = null }: Partial<Resending> = {},
-  ): Promise<Stream> {
+  ): Promise<void> {
     const { db, clock } = this.needs;
     const checked_at = formatTimestamp(clock.now());
     const row = { vehicle_id, group_id, plan, state, message, checked_at, digest, resends, resend_at };
     try {
-      await db.em().upsert(VehicleStreamEntity, { ...row });
+      await db.em().upsert(VehicleStreamEntity, row);
     } catch (error) {
       if (!isMissingReference(error)) throw error;
     }
-    return row;
   }
 }
