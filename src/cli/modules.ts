@@ -11,6 +11,8 @@ import { integrations } from '../features/integrations/index.js';
 import { type Module, Offers } from '../features/module.js';
 import { notify } from '../features/notify/index.js';
 import { places } from '../features/places/index.js';
+import { plans } from '../features/plans/index.js';
+import { prices } from '../features/prices/index.js';
 import { rules } from '../features/rules/index.js';
 import { setup } from '../features/setup/index.js';
 import { system } from '../features/system/index.js';
@@ -46,11 +48,13 @@ export function buildModules(platform: Platform) {
     .add(vehicles)
     .add(connection)
     .add(history)
+    .add(prices)
     .add(places)
     .add(costs)
     .add(insight)
     .add(notify)
     .add(rules)
+    .add(plans)
     .add(care)
     .add(changes)
     .add(webhooks)

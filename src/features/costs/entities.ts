@@ -21,6 +21,13 @@ export const CostProgressEntity = entity('cost_progress', {
   bills_fetched_at: column.timestamp().nullable(),
 });
 
+export const SolarFlowEntity = entity('solar_flows', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  starts_at: column.timestamp().primary(),
+  ends_at: column.timestamp(),
+  energy_wh: column.double(),
+});
+
 export const GasPriceConfigEntity = entity('gas_price_config', {
   singleton: column.boolean().primary().default(true),
   enabled: column.boolean().default(true),

@@ -2,6 +2,7 @@ import type { Pricing } from '../../domain/tariffs/schema.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
+import { PriceFeedEntity } from '../prices/index.js';
 
 export const GeofenceEntity = entity('geofences', {
   id: column.id(),
@@ -12,6 +13,7 @@ export const GeofenceEntity = entity('geofences', {
   radius: column.double(),
   /** Only what the user has set. */
   pricing: column.json<Partial<Pricing>>().defaultRaw("'{}'"),
+  price_feed_id: column.reference(PriceFeedEntity).nullable(),
 });
 
 export const GeofenceMarkEntity = entity('geofence_marks', {

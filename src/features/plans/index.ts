@@ -1,0 +1,9 @@
+import type { Module } from '../module.js';
+import * as entities from './entities.js';
+import type { Needs } from './needs.js';
+
+export * from './entities.js';
+
+export function plans(_needs: Needs): Module {
+  return { entities };
+}
