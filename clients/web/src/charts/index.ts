@@ -1,4 +1,5 @@
 export { Bars } from './Bars';
+export { PriceChart } from './PriceChart';
 export { alignSteps } from './points';
 export { type Band, StateBands } from './StateBands';
 export { TimeChart } from './TimeChart';

@@ -81,7 +81,12 @@ function createFormat(units: Units, timezone: string, homeCurrency: string | und
     date: moment({ dateStyle: 'medium' }),
     time: moment({ timeStyle: 'short' }),
     dateTime: moment({ dateStyle: 'medium', timeStyle: 'short' }),
+    dayTime: moment({ weekday: 'short', hour: 'numeric', minute: '2-digit' }),
+    weekday: moment({ weekday: 'short' }),
+    hour: moment({ hour: 'numeric' }),
     money,
+    /** Of one kWh, where fractions of a cent count. */
+    price: (amount: Maybe<number>, currency?: string | null) => money(amount, currency, 3),
     duration,
     ago,
     number,

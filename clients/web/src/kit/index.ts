@@ -29,6 +29,7 @@ export { LiveUpdates, useLive, useStreamStatus } from './live';
 export { IfMayChange, useLevel, useMayChange } from './may';
 export { useMe } from './me';
 export { keysOf, listOf, numberOf, recordOf, scalarOf, textOf } from './narrow';
+export { useNow } from './now';
 export { parseNumber, writeNumber } from './numbers';
 export { PagedTable } from './PagedTable';
 export { Providers } from './Providers';

@@ -1,11 +1,11 @@
 import './car.css';
 import { Button, Stack, Text, Title } from '@mantine/core';
-import { useDocumentTitle, useInterval } from '@mantine/hooks';
+import { useDocumentTitle } from '@mantine/hooks';
 import type { Vehicle as Car } from '@voltrail/client';
 import { TriangleAlert } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useRef, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useRef } from 'react';
 import { useParams } from 'wouter';
-import { carName, Loaded, useApi, useFormat, useLive } from '../../kit';
+import { carName, Loaded, useApi, useFormat, useLive, useNow } from '../../kit';
 import { Battery } from './Battery';
 import { Alerts, UpdateProgress } from './Notices';
 import { RemoteNotice, RemoteQuestion } from './RemoteNotice';
@@ -24,8 +24,7 @@ function CarScreen({ vehicle }: { vehicle: Car }): ReactNode {
   const format = useFormat();
   const live = useLive(vehicle.id);
   const remote = useRemote(vehicle, live);
-  const [now, setNow] = useState(Date.now);
-  useInterval(() => setNow(Date.now()), 20_000, { autoInvoke: true });
+  const now = useNow();
   useDocumentTitle(`${carName(vehicle)} · Voltrail`);
   const { doing, next } = statusOf(vehicle, live, format, now);
   const update = updateOf(live, vehicle.software_version);
