@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { cpSync, existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -82,7 +82,8 @@ function uniqueName(): string {
 export async function createEmbeddedEnvironment(): Promise<TestEnvironment> {
   const template = await databaseTemplate();
   const install = await emptyInstall(uniqueName());
-  await cp(template, `${install.env.DATA_DIR}/db`, { recursive: true });
+  // For these 1,500 files, `cp` takes four times the CPU time.
+  cpSync(template, `${install.env.DATA_DIR}/db`, { recursive: true });
   return install;
 }
 
