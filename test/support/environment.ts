@@ -58,6 +58,14 @@ export async function createServerTemplate(server: string): Promise<void> {
   await administer(urlOf(server, MIGRATED), [...migrations, state].join(';'));
 }
 
+/** A closed port for each, so a test that brings no stand-in cannot reach a real source of prices. */
+export const NO_PRICE_SOURCES = Object.fromEntries(
+  ['ENERGY_CHARTS', 'NORD_POOL', 'OCTOPUS', 'TIBBER', 'AMBER'].map((name) => [
+    `${name}_API_URL`,
+    'http://127.0.0.1:1',
+  ]),
+);
+
 async function emptyInstall(name: string): Promise<TestEnvironment> {
   const DATA_DIR = await mkdtemp(join(tmpdir(), 'voltrail-data-'));
   return {
@@ -69,6 +77,7 @@ async function emptyInstall(name: string): Promise<TestEnvironment> {
       LOG_LEVEL: 'silent',
       // An order ends at this missing file, so a test that brings no authority cannot reach the real one.
       ACME_CA_FILE: join(DATA_DIR, 'no-authority.pem'),
+      ...NO_PRICE_SOURCES,
     },
     dispose: () => rm(DATA_DIR, { recursive: true, force: true, maxRetries: 3 }),
   };

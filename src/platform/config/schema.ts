@@ -138,6 +138,12 @@ export const ConfigSchema = z.object({
   EIA_BASE_URL: origin.default('https://api.eia.gov'),
   EIA_SERIES: text.default('EMM_EPMR_PTE_NUS_DPG'),
 
+  ENERGY_CHARTS_API_URL: origin.default('https://api.energy-charts.info'),
+  NORD_POOL_API_URL: origin.default('https://dataportal-api.nordpoolgroup.com'),
+  OCTOPUS_API_URL: origin.default('https://api.octopus.energy'),
+  TIBBER_API_URL: origin.default('https://api.tibber.com'),
+  AMBER_API_URL: origin.default('https://api.amber.com.au'),
+
   TELEGRAM_API_URL: origin.default('https://api.telegram.org'),
   PUSHOVER_API_URL: origin.default('https://api.pushover.net'),
 
