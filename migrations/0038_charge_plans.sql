@@ -10,6 +10,7 @@ create table charge_plans (
   weekdays integer[],
   margin_s integer not null,
   solar boolean not null default false,
+  override text,
   unique (vehicle_id, geofence_id)
 );
 
@@ -24,6 +25,11 @@ create table charge_plan_runs (
   ended_at timestamptz,
   ready_by timestamptz not null,
   power_w double precision,
-  fees_usd double precision not null default 0
+  fees_usd double precision not null default 0,
+  target_level integer,
+  start_level double precision,
+  end_level double precision,
+  memory jsonb
 );
+create unique index on charge_plan_runs (vehicle_id) where memory is not null;
 create index on charge_plan_runs (vehicle_id, started_at);

@@ -1,3 +1,4 @@
+import type { Run } from '../../domain/planning/control/types.js';
 import { column, entity, type RowOf } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
@@ -17,6 +18,8 @@ export const ChargePlanEntity = entity('charge_plans', {
   weekdays: column.integers().nullable(),
   margin_s: column.integer(),
   solar: column.boolean().default(false),
+  /** What the owner has asked for, until the runner takes it up. */
+  override: column.text<'now' | 'plan'>().nullable(),
 });
 export type ChargePlanRow = RowOf<typeof ChargePlanEntity>;
 
@@ -34,6 +37,11 @@ export const PlanRunEntity = entity('charge_plan_runs', {
   power_w: column.double().nullable(),
   /** What Tesla bills for the run's commands, wakes and reads. */
   fees_usd: column.double().default(0),
+  target_level: column.integer().nullable(),
+  start_level: column.double().nullable(),
+  end_level: column.double().nullable(),
+  /** Null once the run has ended and all that it set is undone. */
+  memory: column.json<Run>().nullable(),
 });
 export type PlanRunRow = RowOf<typeof PlanRunEntity>;
 

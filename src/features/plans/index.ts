@@ -1,9 +1,18 @@
 import type { Module } from '../module.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
+import { Plans } from './plans/plans.js';
+import { chargePlansRouter } from './plans/router.js';
 
 export * from './entities.js';
+export { ChargePlanInput } from './plans/schema.js';
 
-export function plans(_needs: Needs): Module {
-  return { entities };
+export function plans(needs: Needs): Module {
+  const chargePlans = new Plans(needs);
+  return {
+    entities,
+    routers: {
+      chargePlans: chargePlansRouter(needs, chargePlans),
+    },
+  };
 }

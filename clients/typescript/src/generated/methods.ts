@@ -114,6 +114,16 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       toggle: call('channels.toggle'),
       update: call('channels.update'),
     },
+    chargePlans: {
+      create: call('chargePlans.create'),
+      delete: call('chargePlans.delete'),
+      get: call('chargePlans.get'),
+      list: call('chargePlans.list'),
+      override: call('chargePlans.override'),
+      runs: call('chargePlans.runs'),
+      status: call('chargePlans.status'),
+      update: call('chargePlans.update'),
+    },
     charging: {
       get: call('charging.get'),
       list: call('charging.list'),

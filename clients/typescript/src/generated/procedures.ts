@@ -563,6 +563,86 @@ export type ChargeEvent = {
   /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
   cursor?: string;
 };
+export type ChargePlan = {
+  id: number;
+  vehicle_id: number;
+  /** Null once its place is deleted. It is off until it has another */
+  geofence_id: number | null;
+  enabled: boolean;
+  /** The battery level to reach, in percent */
+  target_level: number;
+  /** Under this level, in percent, it charges at once at any price */
+  min_level: number;
+  /** As HH:MM, in the owner's time zone */
+  ready_by: string;
+  /** The days of `ready_by`. 1 is Monday, and null is every day */
+  weekdays: Array<number> | null;
+  /** It aims to finish this long before `ready_by` */
+  margin_s: number;
+  /** Outside the planned hours, follow the place's solar surplus */
+  solar: boolean;
+};
+export type ChargePlanPhase = "off" | "away" | "unplugged" | "waiting" | "charging" | "solar" | "minimum" | "overridden" | "done";
+export type ChargePlanPrice = {
+  start: string;
+  end: string;
+  price_per_kwh: number | null;
+};
+export type ChargePlanProblem = {
+  code: ChargePlanProblemCode;
+  message: string;
+};
+export type ChargePlanProblemCode = "not_started" | "at_risk" | "stopped" | "no_schedule" | "command_failed" | "no_data" | "no_prices" | "budget" | "suspended" | "no_right" | "not_undone";
+export type ChargePlanRun = {
+  id: number;
+  charge_plan_id: number | null;
+  vehicle_id: number;
+  geofence_id: number | null;
+  started_at: string;
+  ended_at: string | null;
+  /** Its last deadline */
+  ready_by: string;
+  /** The battery level to reach, in percent */
+  target_level: number | null;
+  /** In percent */
+  start_level: number | null;
+  /** In percent */
+  end_level: number | null;
+  /** What Tesla bills for its commands, wakes and reads */
+  fees_usd: number;
+};
+export type ChargePlanStatus = {
+  phase: ChargePlanPhase;
+  /** The battery's level, in percent */
+  level: number | null;
+  /** The plan's, or the limit that was since chosen in the car */
+  target_level: number;
+  /** The deadline that it works towards. One that was missed stays until it is met */
+  ready_by: string;
+  /** When charging next starts or ends */
+  next_at: string | null;
+  /** While the car is away or unplugged, what it would do if plugged in now */
+  windows: Array<ChargePlanWindow>;
+  prices: Array<ChargePlanPrice>;
+  currency: string;
+  /** Of the energy that is still to be charged */
+  cost: number | null;
+  /** Of the same energy, charged from now on */
+  cost_if_immediate: number | null;
+  /** Whether there is time to reach the target */
+  reachable: boolean;
+  /** The car has confirmed a schedule for every start that lies ahead */
+  held_by_car: boolean;
+  /** The place's last reading, for a plan that follows the sun */
+  export_power_w: number | null;
+  problem: ChargePlanProblem | null;
+  /** One sentence on what happens next */
+  summary: string;
+};
+export type ChargePlanWindow = {
+  start: string;
+  end: string;
+};
 export type ChargeUpdatedWebhookEvent = {
   type: "charge.updated";
   /** When the event was made. A record's newer state always has a later one */
@@ -8791,6 +8871,120 @@ export interface Procedures {
       job_id: number;
     };
     output: CommandJob;
+  };
+  /** List your charge plans. GET /charge-plans */
+  'chargePlans.list': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+    };
+    output: Array<ChargePlan>;
+  };
+  /** List the stays on the cable under your charge plans, newest first. GET /charge-plans/runs */
+  'chargePlans.runs': {
+    type: 'query';
+    input: {
+      charge_plan_id?: number;
+      vehicle_id?: number;
+      group_id?: number;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<ChargePlanRun>;
+  };
+  /** Plan the charging of a car at a place. POST /charge-plans */
+  'chargePlans.create': {
+    type: 'mutation';
+    input: {
+      vehicle_id: number;
+      geofence_id: number;
+      enabled?: boolean;
+      /** The battery level to reach, in percent */
+      target_level: number;
+      /** Under this level, in percent, it charges at once at any price */
+      min_level?: number;
+      /** As HH:MM, in the owner's time zone */
+      ready_by: string;
+      /** The days of `ready_by`. 1 is Monday, and null is every day */
+      weekdays?: Array<number> | null;
+      /** It aims to finish this long before `ready_by`. By default, 15 minutes */
+      margin_s?: number;
+      /** Outside the planned hours, follow the place's solar surplus */
+      solar?: boolean;
+    };
+    output: ChargePlan;
+  };
+  /** Get a charge plan. GET /charge-plans/{charge_plan_id} */
+  'chargePlans.get': {
+    type: 'query';
+    input: {
+      charge_plan_id: number;
+    };
+    output: ChargePlan;
+  };
+  /** Change a charge plan, or turn it on or off. PATCH /charge-plans/{charge_plan_id} */
+  'chargePlans.update': {
+    type: 'mutation';
+    input: {
+      geofence_id?: number;
+      enabled?: boolean;
+      /** The battery level to reach, in percent */
+      target_level?: number;
+      /** Under this level, in percent, it charges at once at any price */
+      min_level?: number;
+      /** As HH:MM, in the owner's time zone */
+      ready_by?: string;
+      /** The days of `ready_by`. 1 is Monday, and null is every day */
+      weekdays?: Array<number> | null;
+      /** It aims to finish this long before `ready_by`. By default, 15 minutes */
+      margin_s?: number;
+      /** Outside the planned hours, follow the place's solar surplus */
+      solar?: boolean;
+      charge_plan_id: number;
+    };
+    output: ChargePlan;
+  };
+  /** Delete a charge plan. DELETE /charge-plans/{charge_plan_id} */
+  'chargePlans.delete': {
+    type: 'mutation';
+    input: {
+      charge_plan_id: number;
+    };
+    output: Message;
+  };
+  /** Show what a charge plan is doing, and will do next. GET /charge-plans/{charge_plan_id}/status */
+  'chargePlans.status': {
+    type: 'query';
+    input: {
+      charge_plan_id: number;
+    };
+    output: ChargePlanStatus;
+  };
+  /** Charge now, or go back to the plan. POST /charge-plans/{charge_plan_id}/override */
+  'chargePlans.override': {
+    type: 'mutation';
+    input: {
+      charge_plan_id: number;
+      mode: ("now" | "plan");
+    };
+    output: ChargePlanStatus;
   };
   /** List a vehicle's services, newest first. GET /vehicles/{vehicle_id}/services */
   'services.list': {

@@ -213,6 +213,24 @@ type Routes<WithAfter> = {
     /** Change a channel. PUT /notifications/{channel_id} */
     update: Mutation<'channels.update'>,
   },
+  chargePlans: {
+    /** Plan the charging of a car at a place. POST /charge-plans */
+    create: Mutation<'chargePlans.create'>,
+    /** Delete a charge plan. DELETE /charge-plans/{charge_plan_id} */
+    delete: Mutation<'chargePlans.delete'>,
+    /** Get a charge plan. GET /charge-plans/{charge_plan_id} */
+    get: Query<'chargePlans.get'>,
+    /** List your charge plans. GET /charge-plans */
+    list: Query<'chargePlans.list'>,
+    /** Charge now, or go back to the plan. POST /charge-plans/{charge_plan_id}/override */
+    override: Mutation<'chargePlans.override'>,
+    /** List the stays on the cable under your charge plans, newest first. GET /charge-plans/runs */
+    runs: Query<'chargePlans.runs'>,
+    /** Show what a charge plan is doing, and will do next. GET /charge-plans/{charge_plan_id}/status */
+    status: Query<'chargePlans.status'>,
+    /** Change a charge plan, or turn it on or off. PATCH /charge-plans/{charge_plan_id} */
+    update: Mutation<'chargePlans.update'>,
+  },
   charging: {
     /** Get a charging session. GET /charging/{session_id} */
     get: Query<'charging.get'>,

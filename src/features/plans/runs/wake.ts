@@ -1,0 +1,33 @@
+import { defineTopic } from '../../../platform/bus/index.js';
+import type { Sql } from '../../../platform/database/index.js';
+import { PlanRunEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+
+/** The queue job that looks after one car's plans, by its id. */
+export const RUNNER = 'charge-plans';
+
+/** Of runs: under way, or ended with something still to undo. A car has at most one. */
+export const UNFINISHED = { memory: { $ne: null } };
+
+export const plansChanged = defineTopic('plansChanged');
+
+/** Call in the transaction that writes a plan. */
+export async function wakeAfterEdit(
+  { queue, bus }: Needs<'queue' | 'bus'>,
+  tx: Sql,
+  vehicleIds: number[],
+): Promise<void> {
+  await queue.add(tx, RUNNER, vehicleIds);
+  tx.afterCommit(() => bus.publish(plansChanged));
+}
+
+/** Has the cars that are plugged in there under a plan look again. */
+export async function wakePlansAt(
+  { queue }: Needs<'queue'>,
+  tx: Sql,
+  geofence_id: number | number[],
+): Promise<void> {
+  const runs = await tx.em().find(PlanRunEntity, { ...UNFINISHED, geofence_id, ended_at: null });
+  const vehicleIds = runs.map(({ vehicle_id }) => vehicle_id);
+  await queue.add(tx, RUNNER, vehicleIds);
+}
