@@ -138,6 +138,7 @@ export const ConfigSchema = z.object({
   EIA_BASE_URL: origin.default('https://api.eia.gov'),
   EIA_SERIES: text.default('EMM_EPMR_PTE_NUS_DPG'),
 
+  PRICE_SOURCES_ENABLED: flag.default(true),
   ENERGY_CHARTS_API_URL: origin.default('https://api.energy-charts.info'),
   NORD_POOL_API_URL: origin.default('https://dataportal-api.nordpoolgroup.com'),
   OCTOPUS_API_URL: origin.default('https://api.octopus.energy'),

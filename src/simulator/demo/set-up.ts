@@ -18,6 +18,7 @@ export function demoSettings(environment: Environment): Environment {
     DATA_DIR: environment.DATA_DIR?.trim() || './data-demo',
     // Not 1883, where real cars may be publishing.
     MQTT_PORT: '0',
+    PRICE_SOURCES_ENABLED: 'false',
     VENDOR_REDIRECT_URI: `http://localhost:${environment.PORT?.trim() || 8080}/api/v1/auth/callback`,
   };
 }

@@ -3,6 +3,7 @@ import { startOfDay } from '../../../src/domain/calendar.js';
 import { DAY, HOUR, MINUTE, SECOND, toMicros } from '../../../src/domain/time.js';
 import { SOURCE_NAMES, SOURCES } from '../../../src/features/prices/sources/index.js';
 import { parseConfig } from '../../../src/platform/config/index.js';
+import { demoSettings } from '../../../src/simulator/demo/set-up.js';
 import { ManualClock } from '../../support/clock.js';
 import { NO_PRICE_SOURCES } from '../../support/environment.js';
 import {
@@ -94,6 +95,13 @@ describe.each(SOURCE_NAMES)('%s', (name) => {
       clock.advance(pause);
     }
     expect(standInOf(name).overLimit).toEqual([]);
+  });
+
+  it('is not called from the demo', async () => {
+    await startAt();
+    const config = parseConfig({ ...demoSettings({}), ...sources.env });
+    await expect(fetchFrom(name, APRIL_2, { config })).rejects.toThrow('switched off on this server');
+    expect(standInOf(name).calls).toEqual([]);
   });
 
   it('names a failure and the wait, without quoting the reply', async () => {

@@ -32,8 +32,11 @@ export function address(origin: string, path: string, query: Record<string, stri
 }
 
 /** One call to a source. No error quotes the reply, which might repeat the token. */
-export async function ask<Reply>({ now, signal }: SourceRequest, question: Question<Reply>): Promise<Reply> {
+export async function ask<Reply>(request: SourceRequest, question: Question<Reply>): Promise<Reply> {
+  const { config, now, signal } = request;
   const { label, url, token, body, meanings } = question;
+  if (!config.PRICE_SOURCES_ENABLED)
+    throw sourceFailed(`${label} was not asked, because fetching prices is switched off on this server.`);
   const { status, ok, headers, text } = await outbound(url, {
     method: body ? 'POST' : 'GET',
     headers: {
