@@ -11,8 +11,10 @@ import {
   type CarState,
   type Connectivity,
   NO_ENERGY,
+  type Schedule,
   stayAwake,
   type Truth,
+  type Value,
   wakeUp,
 } from './state.js';
 import { catchUp, nextStepAt, reportPower, step } from './step.js';
@@ -65,6 +67,29 @@ export class SimulatedCar {
     return structuredClone(this.car.truth);
   }
 
+  /** The true state of charge, in percent, as of the last step. */
+  get level(): number {
+    return this.car.level * 100;
+  }
+
+  get pluggedIn(): boolean {
+    return this.car.cable !== null;
+  }
+
+  get charging(): boolean {
+    return this.car.charge !== null;
+  }
+
+  /** As `vehicle_data` lists them. */
+  get chargeSchedules(): Schedule[] {
+    return structuredClone(this.car.schedules?.charge ?? []);
+  }
+
+  /** A field's present value, in Tesla's units. Looking does not keep the car awake. */
+  reading(field: string): Value | undefined {
+    return this.car.values[field];
+  }
+
   get capacityWh(): number {
     return capacityKwh(this.car) * 1000;
   }
@@ -112,7 +137,7 @@ export class SimulatedCar {
     this.act(() => depart(car, route, destination));
   }
 
-  /** Charges up to the limit. Does nothing unless the car is parked and unplugged. */
+  /** Charges up to the limit, now or by a schedule. Does nothing unless the car is parked and unplugged. */
   plugIn(type: 'ac' | 'dc' = 'ac'): void {
     const { car } = this;
     if (!car.trip && !car.cable && car.connectivity !== 'offline') this.act(() => plugIn(car, type));

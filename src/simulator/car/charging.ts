@@ -1,6 +1,8 @@
+import { SECOND } from '../../domain/time.js';
 import { capacityKwh, drain } from './battery.js';
 import { MODELS } from './models.js';
 import { type CarState, numberOf, report, round, wakeUp } from './state.js';
+import { passEdges, startAwaited, waitsAtPlugIn } from './timetable.js';
 
 const MAINS_VOLTS = 240;
 const ONBOARD_EFFICIENCY = 0.91;
@@ -32,10 +34,15 @@ const lostWh = (type: 'ac' | 'dc', addedKwh: number): number =>
 
 export const isFull = (car: CarState): boolean => car.level >= limitOf(car) - 1e-6;
 
+/** The current asked for. A car that tapers takes less near the top, down to 4 A at 100 %. */
+function mainsAmps(car: CarState): number {
+  const asked = numberOf(car, 'ChargeCurrentRequest');
+  return car.acTaper ? Math.min(asked, Math.round(4 + 400 * (1 - car.level))) : asked;
+}
+
 /** Power into the pack. A fast charge peaks when the pack is low and warm, then tapers. */
 function packKw(car: CarState): number {
-  if (car.cable?.type === 'ac')
-    return (numberOf(car, 'ChargeCurrentRequest') * MAINS_VOLTS * ONBOARD_EFFICIENCY) / 1000;
+  if (car.cable?.type === 'ac') return (mainsAmps(car) * MAINS_VOLTS * ONBOARD_EFFICIENCY) / 1000;
   const taper =
     car.level < 0.2
       ? 1
@@ -56,7 +63,26 @@ export function plugIn(car: CarState, type: 'ac' | 'dc'): void {
     DCChargingEnergyIn: 0,
   });
   if (isFull(car)) report(car, { DetailedChargeState: 'DetailedChargeStateComplete' });
+  else if (waitsAtPlugIn(car)) report(car, { DetailedChargeState: 'DetailedChargeStateStopped' });
   else startCharge(car);
+}
+
+/** A start wakes the car and overrides an earlier stop. Where one window ends as the next starts, it goes on. */
+export function followSchedules(car: CarState): void {
+  const edges = passEdges(car);
+  if (edges.includes('start')) {
+    wakeUp(car);
+    if (!car.charge && !isFull(car)) startCharge(car);
+  } else if (edges.includes('end')) stopCharge(car, 'Stopped');
+}
+
+export function reportSchedules(car: CarState): void {
+  if (!car.schedules?.charge) return;
+  const start = car.charge ? null : startAwaited(car);
+  report(car, {
+    ScheduledChargingPending: start !== null,
+    ScheduledChargingStartTime: start === null ? null : start / SECOND,
+  });
 }
 
 /** Powershare, which 0 ends. */
@@ -125,7 +151,7 @@ export function stepCharge(car: CarState, hours: number): void {
       : {
           ChargeState: 'Enable',
           ACChargingPower: round(charge.kw / ONBOARD_EFFICIENCY, 1),
-          ChargeAmps: numberOf(car, 'ChargeCurrentRequest'),
+          ChargeAmps: mainsAmps(car),
           ChargerVoltage: MAINS_VOLTS,
           ChargerPhases: 1,
         }),

@@ -35,7 +35,7 @@ const ACCELERATION = 1.1;
 const DRIVETRAIN_EFFICIENCY = 0.88;
 const REGEN_EFFICIENCY = 0.7;
 const ELECTRONICS_KW = 0.35;
-const PLUG_IN_BELOW = 0.66;
+const PLUG_IN_BELOW_PERCENT = 66;
 
 export const STANDING = {
   Gear: 'ShiftStateP',
@@ -199,6 +199,7 @@ export function walkAway(car: CarState): void {
     ...(guarded && { SentryMode: 'SentryModeStateArmed' }),
   });
   if (car.cable) return;
+  const isLow = car.level < (car.plugsInBelowPercent ?? PLUG_IN_BELOW_PERCENT) / 100;
   if (car.place === 'fastCharger') plugIn(car, 'dc');
-  else if (car.place === car.home && car.level < PLUG_IN_BELOW) plugIn(car, 'ac');
+  else if (car.place === car.home && isLow) plugIn(car, 'ac');
 }

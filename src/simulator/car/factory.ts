@@ -22,6 +22,12 @@ export interface CarOptions {
   work?: PlaceName;
   routine?: Routine;
   batteryPercent?: number;
+  /** The zone of the car's own clock, by which its schedules run. California's by default. */
+  timezone?: string;
+  /** Whether AC charging slows down near a full pack. */
+  acTaper?: boolean;
+  /** The driver plugs in at home when the level is under this. */
+  plugsInBelowPercent?: number;
 }
 
 const SETTINGS: Record<string, Value> = {
@@ -115,7 +121,7 @@ function firstValues({ name, now, firmware, model = 'model3' }: CarOptions): Rec
 
 /** A used car, parked at home and awake. */
 export function createCar(options: CarOptions): CarState {
-  const { vin, now, home = 'sunnyvale' } = options;
+  const { vin, now, home = 'sunnyvale', timezone, acTaper, plugsInBelowPercent } = options;
   const dice = { random: options.seed | 0 };
   const odometerM = Math.round(between(dice, 12_000, 60_000)) * 1000;
   const outside = outsideC({ home, now });
@@ -126,6 +132,9 @@ export function createCar(options: CarOptions): CarState {
     signingRequired: options.signingRequired ?? true,
     home,
     work: options.work ?? 'redwoodCity',
+    timezone,
+    acTaper,
+    plugsInBelowPercent,
     random: dice.random,
     bornAt: now,
     now,

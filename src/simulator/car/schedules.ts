@@ -1,5 +1,6 @@
 import { SECOND } from '../../domain/time.js';
 import type { CarState, Schedule, ScheduleKind } from './state.js';
+import { setNextEdge } from './timetable.js';
 
 const DAYS: Record<string, number> = {
   Sunday: 1,
@@ -25,9 +26,10 @@ function bitsOf(days: unknown): number {
 
 export function removeSchedule(car: CarState, kind: ScheduleKind, id: unknown): undefined {
   car.schedules = { ...car.schedules, [kind]: listOf(car, kind).filter((one) => one.id !== id) };
+  setNextEdge(car);
 }
 
-/** The car keeps and lists it, but does not charge or heat by it. */
+/** It changes nothing before its next start or end. The car lists a precondition schedule, but does not heat by it. */
 export function addSchedule(car: CarState, kind: ScheduleKind, params: Record<string, unknown>): undefined {
   const { lat, lon, days_of_week, ...rest } = params;
   const id = Number(params.id) || Math.floor(car.now / SECOND);
@@ -41,6 +43,7 @@ export function addSchedule(car: CarState, kind: ScheduleKind, params: Record<st
   };
   removeSchedule(car, kind, id);
   car.schedules = { ...car.schedules, [kind]: [...listOf(car, kind), schedule] };
+  setNextEdge(car);
 }
 
 /** The sections of `vehicle_data`, which come only when they are asked for. */

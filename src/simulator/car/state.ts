@@ -81,6 +81,9 @@ export interface CarState {
   signingRequired: boolean;
   home: PlaceName;
   work: PlaceName;
+  timezone?: string;
+  acTaper?: boolean;
+  plugsInBelowPercent?: number;
   random: number;
   bornAt: Micros;
   now: Micros;
@@ -121,6 +124,8 @@ export interface CarState {
   track: number;
   pins: { speedLimit: string | null; parental?: string | null };
   schedules?: Partial<Record<ScheduleKind, Schedule[]>>;
+  /** The next start or end of any charge schedule. */
+  scheduleDueAt?: Micros | null;
   truth: Truth;
 }
 

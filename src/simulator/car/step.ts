@@ -9,7 +9,7 @@ import {
   stepMedia,
   stepTemperatures,
 } from './cabin.js';
-import { sharePower, stepCharge } from './charging.js';
+import { followSchedules, reportSchedules, sharePower, stepCharge } from './charging.js';
 import { depart, stepTrip, walkAway } from './driving.js';
 import { routeTo } from './roads.js';
 import { planDay } from './routine.js';
@@ -51,8 +51,20 @@ function sleepAt(car: CarState): Micros | null {
   return car.connectivity === 'online' && !isBusy(car) ? car.awakeUntil : null;
 }
 
+/** A car that is installing an update attends to it afterwards. */
+function scheduleDueAt(car: CarState): Micros | null {
+  return car.connectivity === 'offline' ? null : (car.scheduleDueAt ?? null);
+}
+
 export function nextStepAt(car: CarState, coarse: boolean): Micros {
-  const events = [car.wakeAt, car.leaveAt, departureAt(car), updateDueAt(car), sleepAt(car)];
+  const events = [
+    car.wakeAt,
+    car.leaveAt,
+    departureAt(car),
+    updateDueAt(car),
+    sleepAt(car),
+    scheduleDueAt(car),
+  ];
   const soonest = Math.min(
     car.planAt,
     car.steppedAt + stepLength(car, coarse),
@@ -90,6 +102,7 @@ export function catchUp(car: CarState): void {
 export function reportPower(car: CarState): void {
   if (!car.trip && !car.charge) car.drawKw = parkedLoads(car).reduce((sum, [, kw]) => sum + kw, 0);
   reportBattery(car);
+  reportSchedules(car);
 }
 
 export function step(car: CarState): void {
@@ -102,6 +115,7 @@ export function step(car: CarState): void {
   if (isDue(car.wakeAt)) wakeUp(car);
   if (isDue(car.leaveAt)) walkAway(car);
   if (isDue(updateDueAt(car))) advanceUpdate(car);
+  if (isDue(scheduleDueAt(car))) followSchedules(car);
   if (isDue(departureAt(car))) {
     const errand = car.errands.shift();
     if (errand && errand.to !== car.place) depart(car, routeTo(car.wayOut, errand.to), errand.to);
