@@ -47,6 +47,6 @@ export type PlanRunRow = RowOf<typeof PlanRunEntity>;
 
 export const SolarMeterEntity = entity('solar_meters', {
   geofence_id: column.reference(GeofenceEntity).primary(),
-  export_power_w: column.double().nullable(),
-  read_at: column.timestamp().nullable(),
+  export_power_w: column.double(),
+  read_at: column.timestamp(),
 });

@@ -5,6 +5,7 @@ import type { Observer } from '../batching/batch-writer.js';
 import { Batcher } from '../batching/batcher.js';
 import type { DeadLetter } from '../dead-letters.sql.js';
 import type { Intake } from '../intake.js';
+import type { Hear } from './link.js';
 import { MessageReader } from './message-reader.js';
 
 const MAX_BATCH = 5_000;
@@ -35,6 +36,8 @@ function countEventTimes(metrics: Platform['metrics'], onDeadLetter: (letter: De
 
 /** The batcher for MQTT, where a message holds one signal at most. */
 export class MqttBatcher extends Batcher {
+  /** They hear the messages that are no telemetry. */
+  readonly listeners: Hear[] = [];
   private readonly reader: MessageReader;
 
   constructor(
@@ -53,6 +56,7 @@ export class MqttBatcher extends Batcher {
 
   take(topic: string, payload: Buffer, settle: (stored: boolean) => void): void {
     const unstored = this.reader.read(topic, payload, this.platform.clock.now());
+    if (unstored === null) for (const hear of this.listeners) hear(topic, payload);
     this.hold({ topic, payload, unstored, size: topic.length + payload.length, settle });
   }
 }

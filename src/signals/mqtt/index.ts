@@ -14,7 +14,7 @@ const COMMIT_SPACING_MS = 10;
  * Feeds the telemetry stream into the log. A message is acknowledged only after its commit.
  * Only the server starts it: other processes have no broker.
  */
-export class Mqtt implements MqttLink {
+export class Mqtt implements Omit<MqttLink, 'listen'> {
   private started: { link: MqttLink; batcher: MqttBatcher } | undefined;
 
   constructor(
@@ -37,6 +37,19 @@ export class Mqtt implements MqttLink {
 
   get url(): string {
     return this.link.url;
+  }
+
+  /**
+   * For values that matter only now, on a topic under the base with one `+`. `hear` gets the level that stands
+   * there. One replica hears each message, and none hears what was published before it listened.
+   */
+  listen(pattern: `${string}/+/${string}`, hear: (level: string, payload: Buffer) => void): Promise<void> {
+    const base = this.platform.config.FLEET_TELEMETRY_TOPIC_BASE;
+    const [before = '', after = ''] = `${base}/${pattern}`.split('+');
+    return this.link.listen(`${base}/${pattern}`, (topic, payload) => {
+      if (topic.startsWith(before) && topic.endsWith(after))
+        hear(topic.slice(before.length, -after.length), payload);
+    });
   }
 
   publish: MqttLink['publish'] = async (topic, payload, options) =>

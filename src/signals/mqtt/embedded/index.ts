@@ -82,6 +82,8 @@ export async function startBroker(platform: Platform, batcher: MqttBatcher): Pro
           );
         });
       }),
+    // A subscription would send the whole stream through aedes.
+    listen: async (_filter, hear) => void batcher.listeners.push(hear),
     check: async () => {
       if (!server.listening) throw stopped();
     },

@@ -3,10 +3,11 @@ import { SECOND } from '../../../domain/time.js';
 import { withoutCredentials } from '../../../platform/config/index.js';
 import type { Platform } from '../../../platform/platform.js';
 import type { MqttBatcher } from '../batcher.js';
-import type { MqttLink } from '../link.js';
+import type { Hear, MqttLink } from '../link.js';
 import { telemetryFilters } from '../message-reader.js';
 import { AdoptedSession } from './adopted-session.js';
 import { watchDrops } from './drop-watch.js';
+import { listenAt } from './listener.js';
 import { Session } from './session.js';
 import { groupOf, Slots } from './slots.js';
 
@@ -33,7 +34,8 @@ class ExternalLink implements MqttLink {
   private readonly guesses = new Set<string>();
   private readonly stopping = new AbortController();
   private upkeep: Promise<void> | undefined;
-  private stopWatching: (() => void) | undefined;
+  /** Each ends a connection that is apart from the sessions. */
+  private readonly hangUps: (() => void)[] = [];
   private stopped: Promise<void> | undefined;
 
   constructor(
@@ -59,11 +61,15 @@ class ExternalLink implements MqttLink {
       );
     }
     this.upkeep = this.keepSlots();
-    this.stopWatching = watchDrops(this.platform, this.#urlWithCredentials);
+    this.hangUps.push(watchDrops(this.platform, this.#urlWithCredentials));
   }
 
   publish(topic: string, payload: string | Buffer, options?: { retain?: boolean }): Promise<void> {
     return this.session.publish(topic, payload, options?.retain);
+  }
+
+  async listen(filter: string, hear: Hear): Promise<void> {
+    this.hangUps.push(await listenAt(this.platform, this.#urlWithCredentials, filter, hear));
   }
 
   async check(): Promise<void> {
@@ -77,7 +83,7 @@ class ExternalLink implements MqttLink {
   }
 
   private async leave(): Promise<void> {
-    this.stopWatching?.();
+    for (const hangUp of this.hangUps) hangUp();
     await this.batcher.stop();
     this.stopping.abort();
     await this.upkeep;
