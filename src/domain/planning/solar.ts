@@ -107,7 +107,9 @@ function steer(input: SolarInput, memory: SolarMemory, surplusW: number): SolarM
       return { ...changeTo(fitting), startedAt: now, leaningSince: null };
   }
   if (paused || fitting === memory.amps || Math.abs(covered - memory.amps) < DEAD_BAND_AMPS) return kept;
-  return passed(memory.changedAt, Math.max(SHORTEST_STEP, paceOf(STEP_USD, input))) ? changeTo(fitting) : kept;
+  return passed(memory.changedAt, Math.max(SHORTEST_STEP, paceOf(STEP_USD, input)))
+    ? changeTo(fitting)
+    : kept;
 }
 
 /** After a gap the plan may have moved the current, so only the pace is remembered. */

@@ -5,7 +5,10 @@ import type { Base } from '../module.js';
 import type { Notify } from '../notify/index.js';
 import type { Places } from '../places/index.js';
 
-type Given = Pick<Base, 'clock' | 'db' | 'live' | 'log' | 'bus' | 'queue' | 'signalLog' | 'installId'> &
+type Given = Pick<
+  Base,
+  'clock' | 'db' | 'live' | 'log' | 'bus' | 'queue' | 'signalLog' | 'installId' | 'mqtt'
+> &
   Pick<Accounts, 'settings' | 'directory'> &
   Pick<Connection, 'commands' | 'tesla' | 'poller' | 'usage'> &
   Pick<Places, 'geofences'> &

@@ -75,12 +75,10 @@ export const ChargePlanStatus = z
       )
       .describe('While the car is away or unplugged, what it would do if plugged in now'),
     prices: z.array(
-      z
-        .object({ ...span, price_per_kwh: z.number().nullable() })
-        .meta({
-          id: 'ChargePlanPrice',
-          description: "A stretch of the place's prices. Null is not yet known",
-        }),
+      z.object({ ...span, price_per_kwh: z.number().nullable() }).meta({
+        id: 'ChargePlanPrice',
+        description: "A stretch of the place's prices. Null is not yet known",
+      }),
     ),
     currency: z.string(),
     cost: z.number().nullable().describe('Of the energy that is still to be charged'),

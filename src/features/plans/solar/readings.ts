@@ -1,8 +1,9 @@
-import type { SolarReading } from '../../../domain/planning/solar.js';
+import { isFresh, type SolarReading } from '../../../domain/planning/solar.js';
 import { formatTimestamp, type Micros, SECOND, toMicros } from '../../../domain/time.js';
 import { GeofenceEntity } from '../../places/index.js';
 import { SolarMeterEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { wakePlansAt } from '../runs/wake.js';
 
 /** A meter may report every second. A reading this soon after the stored one, and this like it, is no news. */
 const REPEAT_WITHIN: Micros = 15 * SECOND;
@@ -16,12 +17,16 @@ export async function readingAt({ db }: Needs<'db'>, geofenceId: number): Promis
 
 /** Gives the reading that now stands, or null when there is no such place. */
 export async function storeReading(
-  needs: Needs<'db'>,
+  needs: Needs<'db' | 'queue'>,
   geofenceId: number,
   reading: SolarReading,
 ): Promise<SolarReading | null> {
   const last = await readingAt(needs, geofenceId);
-  if (last && reading.at - last.at < REPEAT_WITHIN && Math.abs(reading.exportW - last.exportW) < SAME_WITHIN_W)
+  if (
+    last &&
+    reading.at - last.at < REPEAT_WITHIN &&
+    Math.abs(reading.exportW - last.exportW) < SAME_WITHIN_W
+  )
     return last;
   return needs.db.transaction(async (tx) => {
     if (!last && !(await tx.em().count(GeofenceEntity, geofenceId))) return null;
@@ -30,6 +35,8 @@ export async function storeReading(
       export_power_w: reading.exportW,
       read_at: formatTimestamp(reading.at),
     });
+    // While readings keep coming, a run looks by itself.
+    if (!isFresh(last, reading.at)) await wakePlansAt(needs, tx, geofenceId);
     return reading;
   });
 }

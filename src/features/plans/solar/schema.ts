@@ -16,5 +16,5 @@ export const SolarMeter = z
     read_at: Timestamp.nullable().describe('When the reading arrived. Null before the first.'),
     fresh: z.boolean().describe('Whether the reading is under five minutes old, so that plans follow it.'),
   })
-  .meta({ id: 'SolarMeter', description: "The newest reading of the grid meter at a place." });
+  .meta({ id: 'SolarMeter', description: 'The newest reading of the grid meter at a place.' });
 export type SolarMeter = z.infer<typeof SolarMeter>;
