@@ -481,6 +481,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     softwareUpdates: {
       list: call('softwareUpdates.list'),
     },
+    solar: {
+      get: call('solar.get'),
+      report: call('solar.report'),
+    },
     states: {
       daily: call('states.daily'),
       summary: call('states.summary'),

@@ -357,6 +357,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'chargePlans.delete': 'mutation',
   'chargePlans.status': 'query',
   'chargePlans.override': 'mutation',
+  'solar.get': 'query',
+  'solar.report': 'mutation',
   'services.list': 'query',
   'services.costs': 'query',
   'services.create': 'mutation',

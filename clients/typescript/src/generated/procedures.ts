@@ -2850,6 +2850,15 @@ export type SoftwareUpdate = {
   completed_at: string | null;
 };
 export type SoftwareUpdateStatus = "available" | "installed" | "skipped";
+export type SolarMeter = {
+  geofence_id: number;
+  /** What the house feeds into the grid. Negative while it draws from the grid. */
+  export_power_w: number | null;
+  /** When the reading arrived. Null before the first. */
+  read_at: string | null;
+  /** Whether the reading is under five minutes old, so that plans follow it. */
+  fresh: boolean;
+};
 export type SpeedBand = {
   from_mps: number;
   to_mps: number;
@@ -8985,6 +8994,24 @@ export interface Procedures {
       mode: ("now" | "plan");
     };
     output: ChargePlanStatus;
+  };
+  /** Get the newest reading of a place's grid meter. GET /geofences/{geofence_id}/solar */
+  'solar.get': {
+    type: 'query';
+    input: {
+      geofence_id: number;
+    };
+    output: SolarMeter;
+  };
+  /** Report the power that a place exports. PUT /geofences/{geofence_id}/solar */
+  'solar.report': {
+    type: 'mutation';
+    input: {
+      geofence_id: number;
+      /** What the house feeds into the grid. Negative while it draws from the grid. */
+      export_power_w: number;
+    };
+    output: SolarMeter;
   };
   /** List a vehicle's services, newest first. GET /vehicles/{vehicle_id}/services */
   'services.list': {

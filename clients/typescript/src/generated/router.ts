@@ -829,6 +829,12 @@ type Routes<WithAfter> = {
     /** List software updates, newest first. GET /software-updates */
     list: Query<'softwareUpdates.list'>,
   },
+  solar: {
+    /** Get the newest reading of a place's grid meter. GET /geofences/{geofence_id}/solar */
+    get: Query<'solar.get'>,
+    /** Report the power that a place exports. PUT /geofences/{geofence_id}/solar */
+    report: Mutation<'solar.report'>,
+  },
   states: {
     /** List the states of one day. GET /states/daily */
     daily: Query<'states.daily'>,
