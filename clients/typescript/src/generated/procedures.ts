@@ -2617,6 +2617,8 @@ export type Settings = {
   consumption_unit?: unknown;
   /** Per kWh, in `currency` */
   electricity_price: number | null;
+  /** What each further window of a planned charge costs, in the currency of its prices. Anything but a number from 0 up counts as 0.02 */
+  charge_window_fee?: unknown;
   /** For the whole install; admins change it */
   monthly_budget_usd: number;
   /** Changed only by `POST /settings/suspend-api` */
@@ -5807,6 +5809,8 @@ export interface Procedures {
       consumption_unit?: unknown;
       /** Per kWh, in `currency` */
       electricity_price?: number | null;
+      /** What each further window of a planned charge costs, in the currency of its prices. Anything but a number from 0 up counts as 0.02 */
+      charge_window_fee?: unknown;
       /** For the whole install; admins change it */
       monthly_budget_usd?: number;
       [key: string]: unknown;

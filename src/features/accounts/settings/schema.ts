@@ -24,6 +24,10 @@ const KnownSettings = z.object({
   pressure_unit: unitSetting('pressure_unit', 'tyre pressure'),
   consumption_unit: unitSetting('consumption_unit', 'consumption'),
   electricity_price: z.number().min(0).max(1_000_000).nullable().describe('Per kWh, in `currency`'),
+  // Once a free key too.
+  charge_window_fee: JsonValue.optional().describe(
+    'What each further window of a planned charge costs, in the currency of its prices. Anything but a number from 0 up counts as 0.02',
+  ),
   monthly_budget_usd: z.number().min(0).max(1_000_000).describe('For the whole install; admins change it'),
 });
 

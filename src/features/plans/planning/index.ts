@@ -1,0 +1,2 @@
+export { windowFeeOf } from './fee.js';
+export { type ModelNeeds, modelOf } from './model.js';
