@@ -368,6 +368,17 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       exportSettings: call('portable.exportSettings'),
       importSettings: call('portable.importSettings'),
     },
+    priceFeeds: {
+      create: call('priceFeeds.create'),
+      delete: call('priceFeeds.delete'),
+      get: call('priceFeeds.get'),
+      list: call('priceFeeds.list'),
+      prices: call('priceFeeds.prices'),
+      putPrices: call('priceFeeds.putPrices'),
+      refresh: call('priceFeeds.refresh'),
+      sources: call('priceFeeds.sources'),
+      update: call('priceFeeds.update'),
+    },
     relay: {
       link: call('relay.link'),
     },

@@ -1534,6 +1534,17 @@ export type FailedReplay = {
   code: string;
   reason: string;
 };
+export type FeedPrice = {
+  start: string;
+  /** Exclusive */
+  end: string;
+  /** As it was fetched or pushed */
+  price_per_kwh: number;
+  /** With surcharge and tax. The mean, if the surcharge changes meanwhile */
+  retail_per_kwh: number;
+  /** It may still change, so plans use it and costs do not */
+  forecast: boolean;
+};
 export type FileInfo = {
   filename: string;
   content_type: string;
@@ -2384,6 +2395,48 @@ export type Position = {
   fan_status: number | null;
   is_climate_on: boolean | null;
 };
+export type PriceFeed = {
+  id: number;
+  name: string;
+  source: PriceSourceName;
+  currency: string;
+  /** One of the source's `areas` */
+  area: string | null;
+  /** Octopus's product code, such as `AGILE-24-10-01` */
+  product: string | null;
+  /** The id of Tibber's home or Amber's site. Null is the account's only one */
+  site: string | null;
+  has_token: boolean;
+  /** Added to the market price before tax, where none of `surcharges` applies */
+  surcharge_per_kwh: number;
+  /** The first that applies, in the owner's time zone, sets the surcharge */
+  surcharges: Array<Tariff> | null;
+  /** 0.19 is 19 % */
+  tax_rate: number;
+  /** The start of its first price */
+  first_price_at: string | null;
+  /** The end of its last price, which may be a forecast */
+  last_price_at: string | null;
+  /** When its source last answered */
+  fetched_at: string | null;
+  /** Why the last fetch failed */
+  error: string | null;
+  /** The credit or licence that the source asks to be shown */
+  notice: string | null;
+};
+export type PriceSource = {
+  name: PriceSourceName;
+  label: string;
+  /** The choices for `area`. Null when it takes none */
+  areas: Array<string> | null;
+  /** Which of `product` and `token` a feed must have */
+  needs: Array<string>;
+  /** Null when your account or your own prices decide */
+  currencies: Array<string> | null;
+  /** Whether its prices are a customer's, with fees and tax */
+  retail: boolean;
+};
+export type PriceSourceName = "energy_charts" | "nord_pool" | "octopus" | "tibber" | "amber" | "push";
 export type QueuedCommand = {
   command: string;
   status: QueuedCommandStatus;
@@ -8758,6 +8811,155 @@ export interface Procedures {
       token: string;
     };
     output: LinkStatus;
+  };
+  /** List the sources that a price feed can use. GET /price-sources */
+  'priceFeeds.sources': {
+    type: 'query';
+    input: Record<string, never>;
+    output: Array<PriceSource>;
+  };
+  /** List your price feeds. GET /price-feeds */
+  'priceFeeds.list': {
+    type: 'query';
+    input: Record<string, never>;
+    output: Array<PriceFeed>;
+  };
+  /** Create a price feed. POST /price-feeds */
+  'priceFeeds.create': {
+    type: 'mutation';
+    input: {
+      name: string;
+      source: ("energy_charts" | "nord_pool" | "octopus" | "tibber" | "amber" | "push");
+      currency: string;
+      /** One of the source's `areas` */
+      area?: string | null;
+      /** Octopus's product code, such as `AGILE-24-10-01` */
+      product?: string | null;
+      /** The id of Tibber's home or Amber's site. Null is the account's only one */
+      site?: string | null;
+      /** For a source that needs one. It is never shown again */
+      token?: string | null;
+      /** Added to the market price before tax, where none of `surcharges` applies */
+      surcharge_per_kwh?: number;
+      /** The first that applies, in the owner's time zone, sets the surcharge */
+      surcharges?: Array<({
+        cost_per_kwh: number;
+        /** HH:MM, inclusive; 00:00 if absent */
+        start_time?: string | null;
+        /** HH:MM, exclusive; before `start_time`, it is on the next day */
+        end_time?: string | null;
+        /** 1 is Monday */
+        weekdays?: Array<number> | null;
+        /** The first day */
+        valid_from?: string | null;
+        /** The last day */
+        valid_to?: string | null;
+      })> | null;
+      /** 0.19 is 19 % */
+      tax_rate?: number;
+    };
+    output: PriceFeed;
+  };
+  /** Get a price feed. GET /price-feeds/{price_feed_id} */
+  'priceFeeds.get': {
+    type: 'query';
+    input: {
+      price_feed_id: number;
+    };
+    output: PriceFeed;
+  };
+  /** Change a price feed. PATCH /price-feeds/{price_feed_id} */
+  'priceFeeds.update': {
+    type: 'mutation';
+    input: {
+      name?: string;
+      source?: ("energy_charts" | "nord_pool" | "octopus" | "tibber" | "amber" | "push");
+      currency?: string;
+      /** One of the source's `areas` */
+      area?: string | null;
+      /** Octopus's product code, such as `AGILE-24-10-01` */
+      product?: string | null;
+      /** The id of Tibber's home or Amber's site. Null is the account's only one */
+      site?: string | null;
+      /** For a source that needs one. It is never shown again */
+      token?: string | null;
+      /** Added to the market price before tax, where none of `surcharges` applies */
+      surcharge_per_kwh?: number;
+      /** The first that applies, in the owner's time zone, sets the surcharge */
+      surcharges?: Array<({
+        cost_per_kwh: number;
+        /** HH:MM, inclusive; 00:00 if absent */
+        start_time?: string | null;
+        /** HH:MM, exclusive; before `start_time`, it is on the next day */
+        end_time?: string | null;
+        /** 1 is Monday */
+        weekdays?: Array<number> | null;
+        /** The first day */
+        valid_from?: string | null;
+        /** The last day */
+        valid_to?: string | null;
+      })> | null;
+      /** 0.19 is 19 % */
+      tax_rate?: number;
+      price_feed_id: number;
+    };
+    output: PriceFeed;
+  };
+  /** Delete a price feed, with its prices. DELETE /price-feeds/{price_feed_id} */
+  'priceFeeds.delete': {
+    type: 'mutation';
+    input: {
+      price_feed_id: number;
+    };
+    output: Message;
+  };
+  /** List a feed's prices, oldest first. GET /price-feeds/{price_feed_id}/prices */
+  'priceFeeds.prices': {
+    type: 'query';
+    input: {
+      price_feed_id: number;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      limit?: number;
+      offset?: number;
+      /** Go on after this cursor, which the previous page gave. Keep the other inputs as they were */
+      after?: string;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+    };
+    output: Array<FeedPrice>;
+  };
+  /** Add prices to a feed. PUT /price-feeds/{price_feed_id}/prices */
+  'priceFeeds.putPrices': {
+    type: 'mutation';
+    input: {
+      price_feed_id: number;
+      prices: Array<({
+        start: string;
+        /** Exclusive */
+        end: string;
+        price_per_kwh: number;
+      })>;
+    };
+    output: PriceFeed;
+  };
+  /** Ask a feed's source again. POST /price-feeds/{price_feed_id}/refresh */
+  'priceFeeds.refresh': {
+    type: 'mutation';
+    input: {
+      price_feed_id: number;
+    };
+    output: PriceFeed;
   };
   /** Get the statistics of a week, month or year. GET /statistics */
   'statistics.get': {

@@ -637,6 +637,26 @@ type Routes<WithAfter> = {
     /** Import a settings export. POST /settings/import */
     importSettings: Mutation<'portable.importSettings'>,
   },
+  priceFeeds: {
+    /** Create a price feed. POST /price-feeds */
+    create: Mutation<'priceFeeds.create'>,
+    /** Delete a price feed, with its prices. DELETE /price-feeds/{price_feed_id} */
+    delete: Mutation<'priceFeeds.delete'>,
+    /** Get a price feed. GET /price-feeds/{price_feed_id} */
+    get: Query<'priceFeeds.get'>,
+    /** List your price feeds. GET /price-feeds */
+    list: Query<'priceFeeds.list'>,
+    /** List a feed's prices, oldest first. GET /price-feeds/{price_feed_id}/prices */
+    prices: Query<'priceFeeds.prices'>,
+    /** Add prices to a feed. PUT /price-feeds/{price_feed_id}/prices */
+    putPrices: Mutation<'priceFeeds.putPrices'>,
+    /** Ask a feed's source again. POST /price-feeds/{price_feed_id}/refresh */
+    refresh: Mutation<'priceFeeds.refresh'>,
+    /** List the sources that a price feed can use. GET /price-sources */
+    sources: Query<'priceFeeds.sources'>,
+    /** Change a price feed. PATCH /price-feeds/{price_feed_id} */
+    update: Mutation<'priceFeeds.update'>,
+  },
   relay: {
     /** Link your account through Teslemetry or Tessie. POST /auth/relay */
     link: Mutation<'relay.link'>,
