@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chargeCost, toCents } from '../../src/domain/tariffs/cost.js';
+import { chargeCost, pricesEnergy, toCents } from '../../src/domain/tariffs/cost.js';
 import { counterFlows } from '../../src/domain/tariffs/curve.js';
 import { pricePeriods } from '../../src/domain/tariffs/periods.js';
 import { type Pricing, PricingInput } from '../../src/domain/tariffs/schema.js';
@@ -22,7 +22,7 @@ function cost(change: Partial<Pricing>, start: string, hours: number, wh: number
   return chargeCost(
     pricing,
     { duration_s: hours * 3600, energy_added_wh: wh, energy_drawn_wh: null },
-    periods,
+    pricesEnergy(pricing) ? periods : null,
     [],
   );
 }

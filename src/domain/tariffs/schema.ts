@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const Currency = z.string().regex(/^[A-Z]{3}$/, 'Expected an ISO 4217 code, such as EUR');
 /** Prices can be negative: some grids pay for load. */
-const Price = z.number().min(-1_000_000).max(1_000_000);
+export const Price = z.number().min(-1_000_000).max(1_000_000);
 export const TimeOfDay = z
   .string()
   .regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, 'Expected a time from 00:00 to 24:00');
@@ -59,3 +59,6 @@ export type PricingInput = z.infer<typeof PricingInput>;
 
 export const COST_SOURCES = ['manual', 'vendor', 'geofence', 'default_price'] as const;
 export type CostSource = (typeof COST_SOURCES)[number];
+
+export const COST_NOTES = ['prices_missing'] as const;
+export type CostNote = (typeof COST_NOTES)[number];

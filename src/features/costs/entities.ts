@@ -21,6 +21,14 @@ export const CostProgressEntity = entity('cost_progress', {
   bills_fetched_at: column.timestamp().nullable(),
 });
 
+export const StaleCostEntity = entity('stale_costs', {
+  id: column.bigint().primary().autoincrement(),
+  vehicle_id: column.reference(VehicleEntity),
+  from_ts: column.bigint(),
+  to_ts: column.bigint(),
+  settles_at: column.bigint(),
+});
+
 export const SolarFlowEntity = entity('solar_flows', {
   vehicle_id: column.reference(VehicleEntity).primary(),
   starts_at: column.timestamp().primary(),

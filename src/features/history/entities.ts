@@ -1,6 +1,6 @@
 import type { Corrections, Edit } from '../../domain/repair/index.js';
 import type { BilledFee } from '../../domain/tariffs/bill.js';
-import type { CostSource } from '../../domain/tariffs/schema.js';
+import type { CostNote, CostSource } from '../../domain/tariffs/schema.js';
 import type { ChargeRecord, DriveRecord, VehicleState } from '../../domain/timeline/index.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
@@ -77,6 +77,7 @@ export const ChargeEntity = entity('charges', {
   cost: measure(),
   currency: column.text().nullable(),
   cost_source: column.text<CostSource>().nullable(),
+  cost_note: column.text<CostNote>().nullable(),
   manual_cost: measure(),
   manual_currency: column.text().nullable(),
   billed_cost: measure(),

@@ -1,4 +1,5 @@
 import type { Pricing } from '../../domain/tariffs/schema.js';
+import type { Terms } from '../../domain/tariffs/terms.js';
 import { column, entity } from '../../platform/database/index.js';
 import { VehicleEntity } from '../../signals/index.js';
 import { UserEntity } from '../accounts/index.js';
@@ -14,6 +15,9 @@ export const GeofenceEntity = entity('geofences', {
   /** Only what the user has set. */
   pricing: column.json<Partial<Pricing>>().defaultRaw("'{}'"),
   price_feed_id: column.reference(PriceFeedEntity).nullable(),
+  /** For charges before the feed's first price. Newest first. */
+  former_prices: column.json<Terms[]>().defaultRaw("'[]'"),
+  solar_cost_per_kwh: column.double().nullable(),
 });
 
 export const GeofenceMarkEntity = entity('geofence_marks', {

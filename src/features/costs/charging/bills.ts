@@ -9,7 +9,7 @@ import { BilledChargeEntity, CostProgressEntity } from '../entities.js';
 import { billedCosts } from '../matching.sql.js';
 import type { Needs } from '../needs.js';
 import { type Bill, readBill } from './bill-entry.js';
-import type { PricingNeeds } from './estimate.js';
+import type { PricingNeeds } from './prices.js';
 import { reprice } from './reprice.js';
 
 export type BillNeeds = PricingNeeds & Needs<'tesla' | 'clock' | 'log'>;

@@ -1,70 +1,45 @@
 import { geofenceAt } from '../../../domain/geofence.js';
-import { type Consumption, chargeCost, isPriced } from '../../../domain/tariffs/cost.js';
-import { pricePeriods } from '../../../domain/tariffs/periods.js';
-import { type Pricing, UNPRICED } from '../../../domain/tariffs/schema.js';
+import { billedEnergy, type Consumption, chargeCost, withSolar } from '../../../domain/tariffs/cost.js';
 import { SECOND } from '../../../domain/time.js';
 import { type ChargeRecord, opensVisit } from '../../../domain/timeline/index.js';
-import type { UserSettings } from '../../accounts/index.js';
 import type { ChargingSession, Enricher } from '../../history/index.js';
-import type { VehicleFences } from '../../places/index.js';
-import type { Needs } from '../needs.js';
 import { readCurve } from './curve.js';
+import { currencyOf, flatRate, type Prices, type PricingNeeds, periodsOf, placesAt, pricesOf, ratesAnything, ratesEnergy, solarPriceAt } from './prices.js';
+import { solarBetween } from './solar.js';
 
-export type PricingNeeds = Needs<'db' | 'geofences' | 'settings' | 'signalLog'>;
-
-/** Everything that the cost of a vehicle's charges depends on, besides the charges. */
-export interface Prices {
-  zone: string;
-  currency: string;
-  defaultPrice: number | null;
-  places: { id: number; latitude: number; longitude: number; radius: number; pricing: Pricing }[];
-}
-
-type Estimate = Pick<ChargingSession, 'cost' | 'currency' | 'cost_source'>;
+type Estimate = Pick<ChargingSession, 'cost' | 'currency' | 'cost_source' | 'cost_note'>;
 type Charge = Consumption &
   Pick<ChargingSession, 'latitude' | 'longitude' | 'charger_type'> &
   Pick<ChargeRecord, 'started_at' | 'plugged_in_at'>;
 
-const UNKNOWN: Estimate = { cost: null, currency: null, cost_source: null };
-
-function pricesOf(
-  { timezone, currency, electricity_price }: UserSettings,
-  fences: VehicleFences['fences'],
-): Prices {
-  const places = fences
-    .map(({ id, latitude, longitude, radius, pricing }) => ({ id, latitude, longitude, radius, pricing }))
-    .filter(({ pricing }) => isPriced(pricing));
-  return { zone: timezone, currency, defaultPrice: electricity_price, places };
-}
-
-export async function pricesFor({ geofences, settings }: PricingNeeds, vehicleId: number): Promise<Prices> {
-  return pricesOf(
-    await settings.of(await geofences.ownerOf(vehicleId)),
-    await geofences.forVehicle(vehicleId),
-  );
-}
+const UNKNOWN: Estimate = { cost: null, currency: null, cost_source: null, cost_note: null };
 
 export async function estimate(
-  { signalLog }: PricingNeeds,
+  needs: PricingNeeds,
   vehicleId: number,
   prices: Prices,
   charge: Charge,
 ): Promise<Estimate> {
   const { charger_type: type, started_at: from } = charge;
-  const place = geofenceAt(prices.places, charge);
-  const pricing = place?.pricing ?? { ...UNPRICED, cost_per_kwh: type === 'ac' ? prices.defaultPrice : null };
-  if (!isPriced(pricing)) return UNKNOWN;
+  const place = geofenceAt(placesAt(prices, from).filter(ratesAnything), charge);
+  const rate = place ?? flatRate(type === 'ac' ? prices.defaultPrice : null);
+  if (!ratesAnything(rate)) return UNKNOWN;
   const to = from + Math.round(charge.duration_s * SECOND);
-  const periods = pricePeriods(pricing, prices.zone, from, to);
-  const curve = periods.length > 1 ? await readCurve(signalLog, vehicleId, type, from, to) : [];
-  const due = opensVisit(charge) ? pricing : { ...pricing, session_fee: null };
-  const cost = chargeCost(due, charge, periods, curve);
-  if (cost === null) return UNKNOWN;
-  return {
-    cost,
-    currency: pricing.currency ?? prices.currency,
-    cost_source: place ? 'geofence' : 'default_price',
-  };
+  const wh = billedEnergy(charge);
+  const byFeed = rate.price_feed_id !== null;
+
+  // Without energy, a hole in a feed's prices does not count.
+  const needsPrice = byFeed ? wh !== 0 : ratesEnergy(rate);
+  let periods = needsPrice ? await periodsOf(needs, prices, rate, { from, to }) : null;
+  const curve = periods && periods.length > 1 ? await readCurve(needs.signalLog, vehicleId, type, from, to) : [];
+  const perKwh = solarPriceAt(prices, charge);
+  if (periods && wh && perKwh !== null)
+    periods = withSolar(periods, { wh, curve }, { perKwh, flows: await solarBetween(needs.db, vehicleId, from, to) });
+
+  const fees = opensVisit(charge) ? rate.pricing : { ...rate.pricing, session_fee: null };
+  const cost = chargeCost(fees, charge, periods, curve);
+  if (cost === null) return { ...UNKNOWN, cost_note: byFeed && wh !== null ? 'prices_missing' : null };
+  return { cost, currency: currencyOf(prices, rate), cost_source: place ? 'geofence' : 'default_price', cost_note: null };
 }
 
 /** Prices charges as the timeline computes them. A trigger lets typed and billed costs win. */
@@ -72,12 +47,13 @@ export function costEnricher(needs: PricingNeeds): Enricher {
   return async (records) => {
     const charges = records.filter((record) => record.kind === 'charge');
     const vehicles = await needs.geofences.forVehicles(charges.map(({ vehicle_id }) => vehicle_id));
-    const byOwner = new Map<number, UserSettings>();
+    const byOwner = new Map<string, Prices>();
     const estimates = new Map<object, Estimate>();
-    for (const [vehicleId, { ownerId, fences }] of vehicles) {
-      const settings = byOwner.get(ownerId) ?? (await needs.settings.of(ownerId));
-      byOwner.set(ownerId, settings);
-      const prices = pricesOf(settings, fences);
+    for (const [vehicleId, own] of vehicles) {
+      // An unclaimed vehicle has the install's settings, and the admins' places too.
+      const key = [own.ownerId, ...own.fences.map(({ id }) => id)].join();
+      const prices = byOwner.get(key) ?? (await pricesOf(needs, own));
+      byOwner.set(key, prices);
       for (const charge of charges.filter(({ vehicle_id }) => vehicle_id === vehicleId))
         estimates.set(charge, await estimate(needs, vehicleId, prices, charge));
     }

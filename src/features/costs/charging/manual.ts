@@ -1,5 +1,5 @@
 import { ChargeEntity, type ChargingSession, changeColumns, chargingSession } from '../../history/index.js';
-import { type PricingNeeds, pricesFor } from './estimate.js';
+import { type PricingNeeds, pricesFor } from './prices.js';
 import { reprice } from './reprice.js';
 
 export interface ImportedCost {
@@ -9,7 +9,7 @@ export interface ImportedCost {
 }
 
 /** A trigger fills these in again from a typed or billed cost. */
-const CLEARED = { cost: null, currency: null, cost_source: null };
+const CLEARED = { cost: null, currency: null, cost_source: null, cost_note: null };
 
 /** Null takes the typed cost back. Without a currency, the charge keeps its own or takes the owner's. */
 export async function setManualCost(

@@ -29,7 +29,7 @@ const ADDED = {
   ],
   gap: ['start_place', 'end_place'],
   charge: [
-    ...(['place', 'cost', 'currency', 'cost_source', 'imported_cost'] as const),
+    ...(['place', 'cost', 'currency', 'cost_source', 'cost_note', 'imported_cost'] as const),
     ...(['manual_cost', 'manual_currency'] as const),
     ...BILLED,
   ],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BilledFee } from '../../../domain/tariffs/bill.js';
-import { COST_SOURCES } from '../../../domain/tariffs/schema.js';
+import { COST_NOTES, COST_SOURCES } from '../../../domain/tariffs/schema.js';
 import { CHARGE_ENERGY_SOURCES, DRIVE_ENERGY_SOURCES } from '../../../domain/timeline/index.js';
 import { defineTopic } from '../../../platform/bus/index.js';
 import { Id, Measure, Timestamp } from '../../../platform/procedure/index.js';
@@ -104,6 +104,11 @@ export const ChargingSession = z
       .array(BilledFee)
       .nullable()
       .describe("The lines of Tesla's bill, even if a cost was typed"),
+    cost_note: z
+      .enum(COST_NOTES)
+      .meta({ id: 'CostNote', description: 'Why a charge has no cost' })
+      .nullable()
+      .describe("`prices_missing`: its place's feed has no price yet for some of its energy"),
   })
   .meta({
     id: 'ChargingSession',

@@ -1,4 +1,5 @@
 import { LockMode } from '@mikro-orm/postgresql';
+import { formerTerms, type Terms } from '../../../domain/tariffs/terms.js';
 import { defineTopic } from '../../../platform/bus/index.js';
 import { defined, type Sql } from '../../../platform/database/index.js';
 import { forEachSettled, nameVehicle } from '../../../platform/for-each-settled.js';
@@ -6,6 +7,7 @@ import { batched, type Caller } from '../../../platform/procedure/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { AccessCache, INSTALL_USER_ID, moveDependants, releaseDependants } from '../../accounts/index.js';
 import { Hook, type Offers } from '../../module.js';
+import { PriceFeedEntity, priceFeed } from '../../prices/index.js';
 import { GeofenceEntity, GeofenceMarkEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { fencesOfVehicles, staleVehicles } from './geofences.sql.js';
@@ -16,10 +18,35 @@ export const geofenceChanged = defineTopic<{ ownerId: number }>('geofenceChanged
 /** Brings the stored history of these vehicles in line with their geofences. */
 export const geofenceBackfills = new Hook<(vehicleIds: number[]) => Promise<void>>();
 
-/** After this or the next, call `Geofences.changed`. */
-export function addGeofence(sql: Sql, owner_id: number, input: GeofenceInput): Promise<GeofenceRow> {
-  const { name, latitude, longitude, radius, ...pricing } = input;
-  return sql.insert(GeofenceEntity, { owner_id, name, latitude, longitude, radius, pricing });
+/** The columns after an edit. A new geofence is an edit of one without prices. */
+async function columnsOf(
+  sql: Sql,
+  old: Pick<GeofenceRow, 'owner_id' | 'pricing' | 'price_feed_id' | 'former_prices'>,
+  changes: Partial<GeofenceInput>,
+): Promise<Partial<GeofenceRow>> {
+  const { name, latitude, longitude, radius, solar_cost_per_kwh, price_feed_id: feedId, ...prices } = changes;
+  // The gate lets an admin name anybody's feed.
+  if (feedId && !(await sql.em().count(PriceFeedEntity, { id: feedId, owner_id: old.owner_id })))
+    priceFeed.missing();
+  const terms = {
+    pricing: { ...old.pricing, ...defined(prices) },
+    price_feed_id: feedId === undefined ? old.price_feed_id : feedId,
+  };
+  const former_prices = formerTerms(old, terms, old.former_prices);
+  return { name, latitude, longitude, radius, solar_cost_per_kwh, ...terms, former_prices };
+}
+
+/** After this or the next, call `Geofences.changed`. `former` is for a geofence that comes with a past. */
+export async function addGeofence(
+  sql: Sql,
+  owner_id: number,
+  input: GeofenceInput,
+  former?: Terms[],
+): Promise<GeofenceRow> {
+  const { name, latitude, longitude, radius } = input;
+  const columns = await columnsOf(sql, { owner_id, pricing: {}, price_feed_id: null, former_prices: [] }, input);
+  const former_prices = former ?? columns.former_prices;
+  return sql.insert(GeofenceEntity, { ...columns, owner_id, name, latitude, longitude, radius, former_prices });
 }
 
 export function deleteGeofences(offers: Offers, sql: Sql, ids: number[]): Promise<number> {
@@ -87,11 +114,9 @@ export class Geofences {
   }
 
   async update(id: number, changes: Partial<GeofenceInput>): Promise<OwnedGeofence> {
-    const { name, latitude, longitude, radius, ...prices } = changes;
     const [row = geofence.missing()] = await this.needs.db.transaction(async (tx) => {
       const old = await tx.em().findOne(GeofenceEntity, id, { lockMode: LockMode.PESSIMISTIC_WRITE });
-      const pricing = { ...old?.pricing, ...defined(prices) };
-      return tx.update(GeofenceEntity, { id }, { name, latitude, longitude, radius, pricing });
+      return old ? tx.update(GeofenceEntity, { id }, await columnsOf(tx, old, changes)) : [];
     });
     await this.changed(row.owner_id);
     return toGeofence(row);

@@ -8,6 +8,7 @@ import {
   referredBy,
 } from '../../../platform/procedure/index.js';
 import { MoveTo } from '../../accounts/index.js';
+import { priceFeed } from '../../prices/index.js';
 import type { Geofences } from './geofences.js';
 import { Geofence, GeofenceInput, geofence, toGeofence } from './schema.js';
 
@@ -29,7 +30,7 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
     description: 'Past drives and charges inside it take its name and prices.',
     route: 'POST /geofences',
     status: 201,
-    access: can.write(),
+    access: can.write(priceFeed),
   })
     .input(GeofenceInput)
     .output(Geofence)
@@ -51,7 +52,7 @@ export const geofencesRouter = (geofences: Geofences): Procedures => ({
     summary: 'Change a geofence',
     description: 'Fields that are left out stay as they are.',
     route: 'PUT /geofences/{geofence_id}',
-    access: can.write(geofence),
+    access: can.write(geofence, priceFeed),
   })
     .input(GeofenceInput.partial().extend(ById.shape))
     .output(Geofence)

@@ -1,10 +1,17 @@
 import { z } from 'zod';
-import { Pricing, PricingInput, UNPRICED } from '../../../domain/tariffs/schema.js';
+import { Price, Pricing, PricingInput, UNPRICED } from '../../../domain/tariffs/schema.js';
 import type { RowOf } from '../../../platform/database/index.js';
 import { Id } from '../../../platform/procedure/index.js';
 import type { GeofenceEntity } from '../entities.js';
 
 export { geofence } from '../../history/index.js';
+
+const Supply = z.object({
+  price_feed_id: Id.nullable().describe(
+    "One of its owner's feeds, which sets the price per kWh and the currency from its first price on",
+  ),
+  solar_cost_per_kwh: Price.nullable().describe("For energy from the house's surplus. Null means the grid's price"),
+});
 
 export const GeofenceInput = z.object({
   name: z
@@ -17,6 +24,7 @@ export const GeofenceInput = z.object({
   longitude: z.number().min(-180).max(180),
   radius: z.number().positive().max(1_000_000).describe('Metres'),
   ...PricingInput.shape,
+  ...Supply.partial().shape,
 });
 export type GeofenceInput = z.infer<typeof GeofenceInput>;
 
@@ -28,6 +36,7 @@ export const Geofence = z
     longitude: z.number(),
     radius: z.number().describe('Metres'),
     ...Pricing.shape,
+    ...Supply.shape,
   })
   .meta({
     id: 'Geofence',
@@ -35,7 +44,7 @@ export const Geofence = z
   });
 
 export type GeofenceRow = RowOf<typeof GeofenceEntity>;
-export type OwnedGeofence = z.infer<typeof Geofence> & { owner_id: number; pricing: Pricing };
+export type OwnedGeofence = z.infer<typeof Geofence> & Pick<GeofenceRow, 'owner_id' | 'former_prices'> & { pricing: Pricing };
 
 export function toGeofence(row: GeofenceRow): OwnedGeofence {
   const pricing = { ...UNPRICED, ...row.pricing };

@@ -37,7 +37,7 @@ const TABLES: Record<Exclude<Layout['type'], 'signals' | 'account'>, Table> = {
   charging: {
     // Spreadsheets count on these columns as they are. A bill's details are in the account's export.
     columns: Object.keys(ChargingSession.shape).filter(
-      (name) => !name.startsWith('billed_') && name !== 'plugged_in_at',
+      (name) => !name.startsWith('billed_') && name !== 'plugged_in_at' && name !== 'cost_note',
     ),
     read: byMonth(chargesIn),
   },
