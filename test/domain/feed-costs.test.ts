@@ -21,9 +21,14 @@ test("the sun's share of a period is at most all of it, and then needs no price 
 
 test('a form that sends the same tariffs back leaves the former prices alone', () => {
   const former = [{ pricing: { cost_per_kwh: 0.5 }, price_feed_id: null }];
-  const terms = (tariff: object) => ({ pricing: { tariffs: [{ cost_per_kwh: 1, ...tariff }] }, price_feed_id: 1 });
+  const terms = (tariff: object) => ({
+    pricing: { tariffs: [{ cost_per_kwh: 1, ...tariff }] },
+    price_feed_id: 1,
+  });
   const before = terms({ end_time: '06:00', start_time: '22:00' });
-  expect(formerTerms(before, terms({ start_time: '22:00', end_time: '06:00', weekdays: null }), former)).toEqual(former);
+  expect(
+    formerTerms(before, terms({ start_time: '22:00', end_time: '06:00', weekdays: null }), former),
+  ).toEqual(former);
   const changed = terms({ start_time: '23:00' });
   expect(formerTerms(before, changed, former)).toEqual([{ ...changed, price_feed_id: null }]);
   expect(formerTerms(before, { ...before, price_feed_id: null }, former)).toEqual([]);

@@ -57,7 +57,10 @@ export async function newOwner(app: TestApp, settings: object = {}) {
       send([
         [hour, { Location: HOME, DetailedChargeState: 'DetailedChargeStateCharging' }],
         ...powers.map((kw, i): [number, object] => [hour + i, { ACChargingPower: kw }]),
-        [hour + powers.length, { DetailedChargeState: 'DetailedChargeStateDisconnected', ACChargingPower: 0 }],
+        [
+          hour + powers.length,
+          { DetailedChargeState: 'DetailedChargeStateDisconnected', ACChargingPower: 0 },
+        ],
       ]),
   };
 }

@@ -10,7 +10,13 @@ export interface Terms {
 function hasNewEnergyPrice(before: Terms['pricing'], { cost_per_kwh, tariffs }: Terms['pricing']): boolean {
   // A stored object's keys come back in another order.
   const text = (list: Pricing['tariffs'] = null): string =>
-    JSON.stringify(list?.map((tariff) => Object.entries(tariff).filter(([, value]) => value !== null).sort()));
+    JSON.stringify(
+      list?.map((tariff) =>
+        Object.entries(tariff)
+          .filter(([, value]) => value !== null)
+          .sort(),
+      ),
+    );
   if (typeof cost_per_kwh === 'number' && cost_per_kwh !== before.cost_per_kwh) return true;
   return Boolean(tariffs?.length) && text(tariffs) !== text(before.tariffs);
 }

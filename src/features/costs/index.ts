@@ -1,16 +1,16 @@
 import type { Flow } from '../../domain/tariffs/curve.js';
 import { HOUR, MINUTE, type Micros } from '../../domain/time.js';
 import type { Sql } from '../../platform/database/index.js';
-import { priceChanges } from '../prices/index.js';
-import { addSolar, followFeed, staleCostsJob } from './charging/changes.js';
-import { type PlacePrices, priceEnergy, pricesAt } from './charging/place-prices.js';
 import { accessChanged, settingsChanged } from '../accounts/index.js';
 import { recordEnrichers } from '../history/index.js';
 import type { Module } from '../module.js';
 import { geofenceBackfills } from '../places/index.js';
+import { priceChanges } from '../prices/index.js';
 import { fetchDueBills, refreshCosts } from './charging/bills.js';
+import { addSolar, followFeed, staleCostsJob } from './charging/changes.js';
 import { costEnricher } from './charging/estimate.js';
 import { type ImportedCost, setImportedCosts } from './charging/manual.js';
+import { type PlacePrices, priceEnergy, pricesAt } from './charging/place-prices.js';
 import { reprice } from './charging/reprice.js';
 import { costsRouter } from './charging/router.js';
 import * as entities from './entities.js';
@@ -19,8 +19,8 @@ import { gasPriceRouter } from './gas-price/router.js';
 import type { Needs } from './needs.js';
 
 export { addBill } from './charging/bills.js';
-export type { ImportedCost } from './charging/manual.js';
 export { readCurve } from './charging/curve.js';
+export type { ImportedCost } from './charging/manual.js';
 export { solarBetween } from './charging/solar.js';
 export * from './entities.js';
 
@@ -37,7 +37,13 @@ export interface Costs {
 
 export function costs(needs: Needs): Module<Costs> {
   return {
-    services: { reprice: reprice.bind(null, needs), setImportedCosts: setImportedCosts.bind(null, needs), pricesAt: pricesAt.bind(null, needs), priceEnergy: priceEnergy.bind(null, needs), addSolar: addSolar.bind(null, needs) },
+    services: {
+      reprice: reprice.bind(null, needs),
+      setImportedCosts: setImportedCosts.bind(null, needs),
+      pricesAt: pricesAt.bind(null, needs),
+      priceEnergy: priceEnergy.bind(null, needs),
+      addSolar: addSolar.bind(null, needs),
+    },
     entities,
     routers: { costs: costsRouter(needs), gasPrice: gasPriceRouter(needs) },
     hooks: [

@@ -14,14 +14,17 @@ beforeAll(async () => {
 });
 afterAll(() => app.stop());
 
-const tamper = (vehicleId: number, id: number) => writeColumns(app.services.db, 'charge', vehicleId, [{ id, cost: 99 }]);
+const tamper = (vehicleId: number, id: number) =>
+  writeColumns(app.services.db, 'charge', vehicleId, [{ id, cost: 99 }]);
 
 test('a feed prices energy along the curve, in its currency, and the fees add', async () => {
   const { push, charge, place, charges, feedId, api } = await newOwner(app, { currency: 'USD' });
   await push(0, [0.3, -0.2, 0.1]);
   await place({ price_feed_id: feedId, session_fee: 1, cost_per_minute: 0.01 });
   await charge(0, [2, 10, 4]);
-  expect(await charges()).toMatchObject([{ cost: 1.8, currency: 'EUR', cost_source: 'geofence', cost_note: null }]);
+  expect(await charges()).toMatchObject([
+    { cost: 1.8, currency: 'EUR', cost_source: 'geofence', cost_note: null },
+  ]);
   await ok(api.patch(`/price-feeds/${feedId}`, { surcharge_per_kwh: 0.1, tax_rate: 0.5 }));
   expect(await charges()).toMatchObject([{ cost: 3.7 }]);
 });
@@ -111,7 +114,8 @@ test('solar energy has its own price, however often it is reported', async () =>
   const id = await place({ solar_cost_per_kwh: 0.08 });
   await charge(10, [5, 5]);
   const { db, addSolar } = app.services;
-  for (const wh of [1000, 4000, 4000]) await db.transaction((tx) => addSolar(tx, vehicleId, { from: at(10), to: at(11), wh }));
+  for (const wh of [1000, 4000, 4000])
+    await db.transaction((tx) => addSolar(tx, vehicleId, { from: at(10), to: at(11), wh }));
   await expect.poll(costs, { timeout: 10_000 }).toEqual([2.12]);
   await ok(api.put(`/geofences/${id}`, { solar_cost_per_kwh: null }));
   expect(await costs()).toEqual([3]);

@@ -1,13 +1,14 @@
 import type { Flow } from '../../../domain/tariffs/curve.js';
-import { formatTimestamp, MINUTE, type Micros, toMicros } from '../../../domain/time.js';
+import type { Span } from '../../../domain/tariffs/market.js';
+import { MINUTE, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { JobHandler } from '../../../platform/queue.sql.js';
 import { VehicleEntity } from '../../../signals/index.js';
-import { FeedPriceEntity } from '../../prices/index.js';
+import type { PriceChange } from '../../prices/index.js';
 import { StaleCostEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type PricingNeeds, pricesFor } from './prices.js';
-import { repriceSpans, type Span } from './reprice.js';
+import { repriceSpans } from './reprice.js';
 import { storeSolar } from './solar.js';
 
 // New prices and solar energy reach only the charges of their time.
@@ -18,10 +19,20 @@ const JOB = 'stale-costs';
 /** A pass that was under way at a change stores its older cost afterwards, so each span is priced once more. */
 const SETTLING: Micros = MINUTE;
 const SPANS_AT_ONCE = 200;
-const END_OF_TIME = toMicros('2200-01-01T00:00:00Z');
 
-async function markStale({ clock, queue }: ChangeNeeds, tx: Sql, vehicle_id: number, { from, to }: Span, dueAt: Micros): Promise<void> {
-  await tx.insert(StaleCostEntity, { vehicle_id, from_ts: from, to_ts: to, settles_at: clock.now() + SETTLING });
+async function markStale(
+  { clock, queue }: ChangeNeeds,
+  tx: Sql,
+  vehicle_id: number,
+  { from, to }: Span,
+  dueAt: Micros,
+): Promise<void> {
+  await tx.insert(StaleCostEntity, {
+    vehicle_id,
+    from_ts: from,
+    to_ts: to,
+    settles_at: clock.now() + SETTLING,
+  });
   await queue.add(tx, JOB, [vehicle_id], dueAt);
 }
 
@@ -31,8 +42,14 @@ export const staleCostsJob = (needs: ChangeNeeds): JobHandler => ({
   async run(vehicle_id) {
     const { db, clock } = needs;
     const now = clock.now();
-    const rows = await db.em().find(StaleCostEntity, { vehicle_id }, { orderBy: { id: 'asc' }, limit: SPANS_AT_ONCE });
-    await repriceSpans(needs, vehicle_id, rows.map((row) => ({ from: row.from_ts, to: row.to_ts })));
+    const rows = await db
+      .em()
+      .find(StaleCostEntity, { vehicle_id }, { orderBy: { id: 'asc' }, limit: SPANS_AT_ONCE });
+    await repriceSpans(
+      needs,
+      vehicle_id,
+      rows.map((row) => ({ from: row.from_ts, to: row.to_ts })),
+    );
     await db.em().nativeDelete(StaleCostEntity, { id: rows.map(({ id }) => id), settles_at: { $lte: now } });
     return (await db.em().findOne(StaleCostEntity, { vehicle_id }, { orderBy: { id: 'asc' } }))?.settles_at;
   },
@@ -45,23 +62,16 @@ export async function addSolar(needs: ChangeNeeds, tx: Sql, vehicleId: number, f
   await markStale(needs, tx, vehicleId, span, 0);
 }
 
-/** Where a feed's first price moves back, the charges up to the old first one come under the feed too. */
-async function reachOf(db: Sql, price_feed_id: number, change: Span): Promise<Span> {
-  const [from, to] = [Math.max(change.from, 0), Math.min(change.to, END_OF_TIME)];
-  const em = db.em();
-  if (await em.findOne(FeedPriceEntity, { price_feed_id, starts_at: { $lt: formatTimestamp(from) } })) return { from, to };
-  const later = { price_feed_id, starts_at: { $gte: formatTimestamp(to) } };
-  const next = await em.findOne(FeedPriceEntity, later, { orderBy: { starts_at: 'asc' } });
-  return { from, to: next ? toMicros(next.starts_at) : END_OF_TIME };
-}
-
-export async function followFeed(needs: ChangeNeeds, change: Span & { feedId: number; ownerId: number }): Promise<void> {
+export async function followFeed(
+  needs: ChangeNeeds,
+  { feedId, ownerId, ...span }: PriceChange,
+): Promise<void> {
   const { db, clock, geofences, priceFeeds } = needs;
-  const { feedId, ownerId } = change;
   // The database has taken a deleted feed from its places.
   if (!(await priceFeeds.get(feedId))) return geofences.changed(ownerId);
-  const span = await reachOf(db, feedId, change);
-  for (const { id } of await db.em().find(VehicleEntity, { $or: [{ owner_id: ownerId }, { owner_id: null }] })) {
+  for (const { id } of await db
+    .em()
+    .find(VehicleEntity, { $or: [{ owner_id: ownerId }, { owner_id: null }] })) {
     if (!(await pricesFor(needs, id)).feeds.has(feedId)) continue;
     await db.transaction((tx) => markStale(needs, tx, id, span, clock.now() + SETTLING));
     await repriceSpans(needs, id, [span]);

@@ -4,7 +4,18 @@ import { SECOND } from '../../../domain/time.js';
 import { type ChargeRecord, opensVisit } from '../../../domain/timeline/index.js';
 import type { ChargingSession, Enricher } from '../../history/index.js';
 import { readCurve } from './curve.js';
-import { currencyOf, flatRate, type Prices, type PricingNeeds, periodsOf, placesAt, pricesOf, ratesAnything, ratesEnergy, solarPriceAt } from './prices.js';
+import {
+  currencyOf,
+  flatRate,
+  type Prices,
+  type PricingNeeds,
+  periodsOf,
+  placesAt,
+  pricesOf,
+  ratesAnything,
+  ratesEnergy,
+  solarPriceAt,
+} from './prices.js';
 import { solarBetween } from './solar.js';
 
 type Estimate = Pick<ChargingSession, 'cost' | 'currency' | 'cost_source' | 'cost_note'>;
@@ -31,15 +42,25 @@ export async function estimate(
   // Without energy, a hole in a feed's prices does not count.
   const needsPrice = byFeed ? wh !== 0 : ratesEnergy(rate);
   let periods = needsPrice ? await periodsOf(needs, prices, rate, { from, to }) : null;
-  const curve = periods && periods.length > 1 ? await readCurve(needs.signalLog, vehicleId, type, from, to) : [];
+  const curve =
+    periods && periods.length > 1 ? await readCurve(needs.signalLog, vehicleId, type, from, to) : [];
   const perKwh = solarPriceAt(prices, charge);
   if (periods && wh && perKwh !== null)
-    periods = withSolar(periods, { wh, curve }, { perKwh, flows: await solarBetween(needs.db, vehicleId, from, to) });
+    periods = withSolar(
+      periods,
+      { wh, curve },
+      { perKwh, flows: await solarBetween(needs.db, vehicleId, from, to) },
+    );
 
   const fees = opensVisit(charge) ? rate.pricing : { ...rate.pricing, session_fee: null };
   const cost = chargeCost(fees, charge, periods, curve);
   if (cost === null) return { ...UNKNOWN, cost_note: byFeed && wh !== null ? 'prices_missing' : null };
-  return { cost, currency: currencyOf(prices, rate), cost_source: place ? 'geofence' : 'default_price', cost_note: null };
+  return {
+    cost,
+    currency: currencyOf(prices, rate),
+    cost_source: place ? 'geofence' : 'default_price',
+    cost_note: null,
+  };
 }
 
 /** Prices charges as the timeline computes them. A trigger lets typed and billed costs win. */

@@ -31,7 +31,10 @@ export interface Prices {
   feeds: Map<number, { currency: string; firstPriceAt: Micros | null }>;
 }
 
-const toRate = ({ pricing, price_feed_id }: Terms): Rate => ({ pricing: { ...UNPRICED, ...pricing }, price_feed_id });
+const toRate = ({ pricing, price_feed_id }: Terms): Rate => ({
+  pricing: { ...UNPRICED, ...pricing },
+  price_feed_id,
+});
 
 export const ratesEnergy = (rate: Rate): boolean => rate.price_feed_id !== null || pricesEnergy(rate.pricing);
 export const ratesAnything = (rate: Rate): boolean => rate.price_feed_id !== null || isPriced(rate.pricing);
@@ -47,7 +50,9 @@ export async function pricesOf(
     return { id, latitude, longitude, radius, solarPrice, rates: [toRate(fence), ...former.map(toRate)] };
   });
   const feeds: Prices['feeds'] = new Map();
-  for (const id of new Set(places.flatMap(({ rates }) => rates.flatMap((rate) => rate.price_feed_id ?? [])))) {
+  for (const id of new Set(
+    places.flatMap(({ rates }) => rates.flatMap((rate) => rate.price_feed_id ?? [])),
+  )) {
     const feed = await priceFeeds.get(id);
     const firstPriceAt = feed?.first_price_at ? toMicros(feed.first_price_at) : null;
     if (feed) feeds.set(id, { currency: feed.currency, firstPriceAt });
@@ -57,7 +62,10 @@ export async function pricesOf(
 
 export async function pricesFor(needs: PricingNeeds, vehicleId: number): Promise<Prices> {
   const { geofences } = needs;
-  return pricesOf(needs, { ownerId: await geofences.ownerOf(vehicleId), fences: await geofences.forVehicle(vehicleId) });
+  return pricesOf(needs, {
+    ownerId: await geofences.ownerOf(vehicleId),
+    fences: await geofences.forVehicle(vehicleId),
+  });
 }
 
 /**
@@ -82,7 +90,9 @@ export function digestOf({ zone, currency, defaultPrice, places, feeds }: Prices
 export function placesAt({ places, feeds }: Prices, time: Micros | 'newest'): (Place & Rate)[] {
   return places.flatMap((place) => {
     const rate =
-      time === 'newest' ? place.rates[0] : termsAt(place.rates, time, (id) => feeds.get(id)?.firstPriceAt ?? null);
+      time === 'newest'
+        ? place.rates[0]
+        : termsAt(place.rates, time, (id) => feeds.get(id)?.firstPriceAt ?? null);
     return rate ? { ...place, ...rate } : [];
   });
 }
@@ -92,7 +102,8 @@ export function solarPriceAt({ places }: Prices, point: Parameters<typeof geofen
   return geofenceAt(sunny, point)?.solarPrice ?? null;
 }
 
-export const flatRate = (cost_per_kwh: number | null): Rate => toRate({ pricing: { cost_per_kwh }, price_feed_id: null });
+export const flatRate = (cost_per_kwh: number | null): Rate =>
+  toRate({ pricing: { cost_per_kwh }, price_feed_id: null });
 
 export function currencyOf(prices: Prices, { pricing, price_feed_id }: Rate): string {
   const feed = price_feed_id === null ? undefined : prices.feeds.get(price_feed_id);
@@ -106,6 +117,5 @@ export async function periodsOf(
   { from, to, forecasts = false }: { from: Micros; to: Micros; forecasts?: boolean },
 ): Promise<PricePeriod[]> {
   if (price_feed_id === null) return pricePeriods(pricing, zone, from, to);
-  // A charge that has only just begun has no length yet.
-  return priceFeeds.retail(price_feed_id, from, Math.max(to, from + 1), { forecasts });
+  return priceFeeds.retail(price_feed_id, from, to, { forecasts });
 }

@@ -1,15 +1,11 @@
-import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
+import type { Span } from '../../../domain/tariffs/market.js';
+import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Where } from '../../../platform/database/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { type RecordRow, recomputeColumns } from '../../history/index.js';
 import { CostProgressEntity } from '../entities.js';
 import { estimate } from './estimate.js';
 import { digestOf, type Prices, type PricingNeeds, pricesFor } from './prices.js';
-
-export interface Span {
-  from: Micros;
-  to: Micros;
-}
 
 function estimateAgain(
   needs: PricingNeeds,
@@ -48,5 +44,6 @@ export async function repriceSpans(needs: PricingNeeds, vehicleId: number, spans
     started_at: { $lt: formatTimestamp(to) },
     $or: [{ ended_at: null }, { ended_at: { $gte: formatTimestamp(from) } }],
   }));
-  if (spans.length > 0) await estimateAgain(needs, vehicleId, await pricesFor(needs, vehicleId), { $or: overlaps });
+  if (spans.length > 0)
+    await estimateAgain(needs, vehicleId, await pricesFor(needs, vehicleId), { $or: overlaps });
 }

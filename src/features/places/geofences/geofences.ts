@@ -44,9 +44,21 @@ export async function addGeofence(
   former?: Terms[],
 ): Promise<GeofenceRow> {
   const { name, latitude, longitude, radius } = input;
-  const columns = await columnsOf(sql, { owner_id, pricing: {}, price_feed_id: null, former_prices: [] }, input);
+  const columns = await columnsOf(
+    sql,
+    { owner_id, pricing: {}, price_feed_id: null, former_prices: [] },
+    input,
+  );
   const former_prices = former ?? columns.former_prices;
-  return sql.insert(GeofenceEntity, { ...columns, owner_id, name, latitude, longitude, radius, former_prices });
+  return sql.insert(GeofenceEntity, {
+    ...columns,
+    owner_id,
+    name,
+    latitude,
+    longitude,
+    radius,
+    former_prices,
+  });
 }
 
 export function deleteGeofences(offers: Offers, sql: Sql, ids: number[]): Promise<number> {

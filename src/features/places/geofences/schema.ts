@@ -10,7 +10,9 @@ const Supply = z.object({
   price_feed_id: Id.nullable().describe(
     "One of its owner's feeds, which sets the price per kWh and the currency from its first price on",
   ),
-  solar_cost_per_kwh: Price.nullable().describe("For energy from the house's surplus. Null means the grid's price"),
+  solar_cost_per_kwh: Price.nullable().describe(
+    "For energy from the house's surplus. Null means the grid's price",
+  ),
 });
 
 export const GeofenceInput = z.object({
@@ -44,7 +46,8 @@ export const Geofence = z
   });
 
 export type GeofenceRow = RowOf<typeof GeofenceEntity>;
-export type OwnedGeofence = z.infer<typeof Geofence> & Pick<GeofenceRow, 'owner_id' | 'former_prices'> & { pricing: Pricing };
+export type OwnedGeofence = z.infer<typeof Geofence> &
+  Pick<GeofenceRow, 'owner_id' | 'former_prices'> & { pricing: Pricing };
 
 export function toGeofence(row: GeofenceRow): OwnedGeofence {
   const pricing = { ...UNPRICED, ...row.pricing };

@@ -21,7 +21,9 @@ const Name = z.string().min(1).max(200);
 const channels = z.array(Name).max(50).nullish();
 
 // Each is the feature's own input with names in place of ids. Strict, so that no misspelt key is lost.
-const GeofenceEntry = GeofenceInput.omit({ price_feed_id: true }).extend({ shown_as: GeofenceInput.shape.name.optional() }).strict();
+const GeofenceEntry = GeofenceInput.omit({ price_feed_id: true })
+  .extend({ shown_as: GeofenceInput.shape.name.optional() })
+  .strict();
 
 const ChannelEntry = ChannelInput.extend({
   config: ChannelInput.shape.config.nullable(),
