@@ -559,6 +559,8 @@ export type ChargeEvent = {
   billed_energy_wh: number | null;
   /** The lines of Tesla's bill, even if a cost was typed */
   billed_fees: Array<BilledFee> | null;
+  /** `prices_missing`: its place's feed has no price yet for some of its energy */
+  cost_note: CostNote | null;
   event: "charge";
   /** Pass it as `after` to go on from here. Only in GraphQL: elsewhere it is the event's id */
   cursor?: string;
@@ -737,6 +739,8 @@ export type ChargingSession = {
   billed_energy_wh: number | null;
   /** The lines of Tesla's bill, even if a cost was typed */
   billed_fees: Array<BilledFee> | null;
+  /** `prices_missing`: its place's feed has no price yet for some of its energy */
+  cost_note: CostNote | null;
 };
 export type ChargingTelemetryReading = {
   /** The time in microseconds, which is unique within a vehicle */
@@ -1058,6 +1062,7 @@ export type Cost = {
   currency: string;
   amount: number;
 };
+export type CostNote = "prices_missing";
 export type CostSource = "manual" | "vendor" | "geofence" | "default_price";
 export type CreatedApiKey = {
   id: number;
@@ -1720,6 +1725,10 @@ export type Geofence = {
   currency: string | null;
   /** The first that applies sets the price per kWh */
   tariffs: Array<Tariff> | null;
+  /** One of its owner's feeds, which sets the price per kWh and the currency from its first price on */
+  price_feed_id: number | null;
+  /** For energy from the house's surplus. Null means the grid's price */
+  solar_cost_per_kwh: number | null;
 };
 export type GeofenceChanged = {
   /** Pass it as `after` to go on from this change */
@@ -6894,6 +6903,10 @@ export interface Procedures {
         /** The last day */
         valid_to?: string | null;
       })> | null;
+      /** One of its owner's feeds, which sets the price per kWh and the currency from its first price on */
+      price_feed_id?: number | null;
+      /** For energy from the house's surplus. Null means the grid's price */
+      solar_cost_per_kwh?: number | null;
     };
     output: Geofence;
   };
@@ -6933,6 +6946,10 @@ export interface Procedures {
         /** The last day */
         valid_to?: string | null;
       })> | null;
+      /** One of its owner's feeds, which sets the price per kWh and the currency from its first price on */
+      price_feed_id?: number | null;
+      /** For energy from the house's surplus. Null means the grid's price */
+      solar_cost_per_kwh?: number | null;
       geofence_id: number;
     };
     output: Geofence;
