@@ -39,6 +39,8 @@ export default defineConfig(({ mode }) => {
       maxWorkers: availableParallelism() + 1,
       // Loading the app takes longer than most files' tests, so a worker does it once.
       isolate: false,
+      // With Node's default of 16 MB, a worker collects garbage four times as often.
+      execArgv: ['--max-semi-space-size=64'],
       // Limits only catch a hang: a loaded machine must not reach them.
       testTimeout: 120_000,
       hookTimeout: 180_000,
