@@ -8,6 +8,7 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
   chat_messages: { role: 'user' },
   service_records: { done_on: '2026-03-02' },
   channels: { type: 'webhook' },
+  price_feeds: { source: 'push', currency: 'EUR' },
   // Not expired, so that they are not pruned.
   sessions: { expires_at: '2100-01-01' },
   sign_in_links: { expires_at: '2100-01-01' },

@@ -1,6 +1,7 @@
+import { requestedWait } from '../../../domain/backoff.js';
 import { AppError } from '../../../domain/errors.js';
 import type { Span } from '../../../domain/tariffs/market.js';
-import { DAY, formatTimestamp, type Micros, SECOND, toMicros } from '../../../domain/time.js';
+import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { VehicleEntity } from '../../../signals/index.js';
 import { ChargeEntity } from '../../history/index.js';
@@ -23,8 +24,6 @@ import {
 import { putOffTurns, takeTurn } from './turns.js';
 
 export const FETCH_JOB = 'price-feed';
-
-const LONGEST_RETRY_AFTER: Micros = DAY;
 
 /** Ends a feed's pause, and has the present and its holes asked for again. The source's turns still hold. */
 export async function fetchSoon(
@@ -60,15 +59,16 @@ function ifUnchanged<Result>(
   });
 }
 
-async function storeAnswer(
+/** Gives the change to `announce`. */
+function storeAnswer(
   needs: Needs,
   called: PriceFeedRow,
   source: PriceSource,
   asked: Span,
   { prices, notice }: SourceReply,
-): Promise<void> {
+): Promise<number | undefined> {
   const now = needs.clock.now();
-  const noted = await ifUnchanged(needs.db, called, async (tx, feed) => {
+  return ifUnchanged(needs.db, called, async (tx, feed) => {
     await tx.update(
       PriceFeedEntity,
       { id: feed.id },
@@ -83,7 +83,6 @@ async function storeAnswer(
     );
     return mergePrices(needs, tx, feed, prices);
   });
-  await announce(needs, noted);
 }
 
 async function storeFailure(
@@ -127,22 +126,23 @@ export async function fetchNext(needs: Needs, id: number, signal: AbortSignal): 
   const nextTurn = await takeTurn(db, feed.source, now, source.pause);
   if (nextTurn) return nextTurn;
 
+  let noted: number | undefined;
   try {
     const token = feed.token && secrets.open(feed.token);
     const request = { ...feed.options, ...asked, config, token, currency: feed.currency, now, signal };
-    await storeAnswer(needs, feed, source, asked, await source.fetch(request));
+    noted = await storeAnswer(needs, feed, source, asked, await source.fetch(request));
   } catch (error) {
     if (signal.aborted) return undefined;
-    const told = error instanceof AppError;
-    const wait = told ? (error.retryAfterSeconds ?? 0) * SECOND : 0;
-    await putOffTurns(db, feed.source, clock.now() + Math.min(wait, LONGEST_RETRY_AFTER));
+    const told = error instanceof AppError ? error : undefined;
+    await putOffTurns(db, feed.source, clock.now() + requestedWait(told?.retryAfterSeconds));
     await storeFailure(
       needs,
       feed,
       asked,
-      told ? error.message : "The prices could not be stored. The server's log has the cause.",
+      told?.message ?? "Fetching failed. The server's log has the cause.",
     );
     if (!told) throw error;
   }
+  await announce(needs, noted);
   return clock.now();
 }
