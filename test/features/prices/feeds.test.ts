@@ -9,6 +9,7 @@ import {
   SECOND,
   toMicros,
 } from '../../../src/domain/time.js';
+import { INSTALL_USER_ID } from '../../../src/features/accounts/index.js';
 import {
   ALL_TIME,
   FeedPriceEntity,
@@ -285,6 +286,19 @@ describe('a feed with a source', () => {
     expect(seen).not.toMatch(/wrong-token|tibber-token/);
   });
 
+  test('asks for a token that it lacks, and calls nobody meanwhile', async () => {
+    const { db, priceFeeds } = app.services;
+    const before = sources.tibber.calls.length;
+    const { id } = await priceFeeds.add(db, INSTALL_USER_ID, {
+      name: 'Imported',
+      source: 'tibber',
+      currency: 'EUR',
+    });
+    await pass(0);
+    expect(await priceFeeds.get(id)).toMatchObject({ error: 'Tibber needs a token. Enter it again.' });
+    expect(sources.tibber.calls).toHaveLength(before);
+  });
+
   test('offers a forecast to plans alone, until the final price replaces it', async () => {
     await nextMorning();
     const feed = await addFeed({ source: 'amber', currency: 'AUD', token: sources.amber.token });
@@ -309,7 +323,7 @@ describe('a feed with a source', () => {
     const feed = await addFeed(TIBBER);
     await pass(0);
     const file = join(app.env.DATA_DIR ?? '', 'prices.voltrail');
-    await writeBackup(app.services, file);
+    await writeBackup(app.services.db, file, { now: clock.now() });
     await app.delete(feed.path);
     await nextMorning();
     await restoreInstall(app.services, file, { force: true });
