@@ -23,9 +23,11 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
     await demo.claimFolder(folder, clock.now(), historyDays);
     const fleet = await demo.loadFleet(folder);
     const save = (): Promise<void> => demo.saveFleet(folder, fleet);
+    const past = { from: Math.min(...fleet.cars.map((car) => car.now)), to: clock.now() };
+    const planned = fleet.seeded ? null : new demo.PlannedPast(fleet.cars, past.to);
     const [storage, history, { startServing }] = await Promise.all([
       openStorage(local, log, teardown),
-      demo.liveUntil(fleet.cars, clock.now()),
+      demo.liveUntil(planned?.among(fleet.cars) ?? fleet.cars, past.to),
       import('./serving.js'),
     ]);
 
@@ -49,11 +51,13 @@ export function startDemo({ environment, historyDays = 90, log, clock }: DemoOpt
     );
     demo.sendOneOut(fleet.cars);
     teardown.add(await demo.streamLive(sim, app.services, save));
-    if (!fleet.seeded) {
-      await demo.seedDemo(app.url);
+    if (planned) {
+      await demo.seedDemo(app.url, past);
+      await demo.seedPlan(app.services, app.url, planned.stays);
       fleet.seeded = true;
       await save();
     }
+    teardown.add(demo.keepPricesComing(app.services, app.url));
     return app;
   });
 }

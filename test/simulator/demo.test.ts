@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { startDemo } from '../../src/cli/demo.js';
-import { toMicros } from '../../src/domain/time.js';
+import { DAY, toMicros } from '../../src/domain/time.js';
 import { diagnose } from '../../src/features/connection/doctor/diagnose.js';
 import { systemClock } from '../../src/platform/clock.js';
 import { demoSettings, loadFleet } from '../../src/simulator/demo/index.js';
@@ -62,6 +62,10 @@ it('has exact, unbilled history and a car on the road, and continues on a second
       );
       if (car.driving) expect((await api.get(`/vehicles/${id}/state`)).status).toBe(200);
     }
+    const [plan] = (await api.get('/charge-plans')).body;
+    const [feed] = (await api.get('/price-feeds')).body;
+    expect(toMicros(feed.last_price_at)).toBeGreaterThan(systemClock.now() + DAY);
+    expect((await api.get(`/charge-plans/runs?vehicle_id=${plan.vehicle_id}`)).body.length).toBeGreaterThan(0);
     const frames = app.services.metrics.getSingleMetric('voltrail_stream_frames_total');
     await expect.poll(async () => (await frames.get()).values[0].value).toBeGreaterThan(0);
     expect((await diagnose(app.services)).checks.filter(({ status }) => status !== 'ok')).toEqual([]);

@@ -3,13 +3,13 @@ import { decodeSignal, type RawSignal, Refusal } from '../../src/domain/signals/
 import { formatTimestamp, HOUR, MINUTE, type Micros, SECOND, toMicros } from '../../src/domain/time.js';
 import { DEFAULT_FIELDS } from '../../src/features/connection/streaming/fields.js';
 import { type CarOptions, SimulatedCar } from '../../src/simulator/car/index.js';
-import { PLACES, type PlaceName } from '../../src/simulator/car/roads.js';
+import { HOME_ZONE, PLACES, type PlaceName } from '../../src/simulator/car/roads.js';
 import type { Reply } from './app.js';
 import { JumpingClock } from './jumping-clock.js';
 import { type LinkedAppOptions, startLinkedApp } from './tesla.js';
 
 /** The longest that the app waits to hear of an event. */
-const STEP: Micros = 20 * SECOND;
+export const STEP: Micros = 20 * SECOND;
 /** A change of these reaches the app within a step. Other signals are gathered. */
 const EVENTS = new Set(['Gear', 'DetailedChargeState', 'ChargeLimitSoc', 'ChargeCurrentRequest']);
 
@@ -49,6 +49,8 @@ export interface ChargingWorldOptions extends Omit<LinkedAppOptions, 'clock' | '
   gatherFor?: Micros;
   /** How often the app's recurring jobs get a turn. The worker and the queue run whenever they have work. */
   upkeepEvery?: Micros;
+  /** Called at each step of `runUntil`, to watch or handle the cars. */
+  onStep?: (cars: SimulatedCar[]) => void;
 }
 
 /** The body of a reply that must have succeeded. */
@@ -63,9 +65,10 @@ export async function startChargingWorld(options: ChargingWorldOptions) {
   const {
     start,
     cars: wanted = [{}],
-    timezone = 'America/Los_Angeles',
+    timezone = HOME_ZONE,
     gatherFor = 15 * MINUTE,
     upkeepEvery = 6 * HOUR,
+    onStep,
     ...appOptions
   } = options;
   const clock = new SteppingClock(start);
@@ -149,6 +152,7 @@ export async function startChargingWorld(options: ChargingWorldOptions) {
     while (clock.now() < end) {
       clock.jump(Math.min(clock.now() + STEP, dueAt, end) - clock.now());
       await sim.advance();
+      onStep?.(cars);
       if (!up || clock.now() < Math.min(deliverAt, dueAt, end)) continue;
       dueAt = await settle();
       if (clock.loopsBehind < upkeepEvery) continue;

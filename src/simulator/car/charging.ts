@@ -5,7 +5,7 @@ import { type CarState, numberOf, report, round, wakeUp } from './state.js';
 import { passEdges, startAwaited, waitsAtPlugIn } from './timetable.js';
 
 const MAINS_VOLTS = 240;
-const ONBOARD_EFFICIENCY = 0.91;
+export const ONBOARD_EFFICIENCY = 0.91;
 
 export const UNPLUGGED = {
   DetailedChargeState: 'DetailedChargeStateDisconnected',

@@ -7,6 +7,9 @@ export interface Waypoint extends Coordinates {
   highway: boolean;
 }
 
+/** Of every place on the map. */
+export const HOME_ZONE = 'America/Los_Angeles';
+
 type Point = readonly [latitude: number, longitude: number];
 
 /** US 101 in California from Redwood City south to Paso Robles, roughly, by its interchanges. */

@@ -84,6 +84,7 @@ export interface CarState {
   timezone?: string;
   acTaper?: boolean;
   plugsInBelowPercent?: number;
+  wakeSeconds?: number;
   random: number;
   bornAt: Micros;
   now: Micros;

@@ -3,10 +3,9 @@
 import { offsetAt } from '../../domain/calendar.js';
 import { distanceBetween } from '../../domain/geometry.js';
 import { DAY, HOUR, MINUTE, type Micros } from '../../domain/time.js';
-import { waypointAt } from './roads.js';
+import { HOME_ZONE, waypointAt } from './roads.js';
 import type { CarState, Schedule } from './state.js';
 
-const DEFAULT_ZONE = 'America/Los_Angeles';
 const REACH_M = 100;
 const STARTS_LATE_WITHIN: Micros = 6 * HOUR;
 const WAITS_WITHIN: Micros = 18 * HOUR;
@@ -39,7 +38,7 @@ function edgesOn(schedule: Schedule, day: number, zone: string): Edge[] {
 function edgesBetween(car: CarState, schedules: Schedule[], from: Micros, to: Micros): Edge[] {
   const edges: Edge[] = [];
   for (let day = Math.floor(from / DAY) - 2; day <= Math.floor(to / DAY) + 1; day++)
-    for (const schedule of schedules) edges.push(...edgesOn(schedule, day, car.timezone ?? DEFAULT_ZONE));
+    for (const schedule of schedules) edges.push(...edgesOn(schedule, day, car.timezone ?? HOME_ZONE));
   return edges.filter(({ at }) => at >= from && at <= to).sort((a, b) => a.at - b.at);
 }
 

@@ -8,6 +8,8 @@ import { RECENT, Thinner } from './thinner.js';
 
 const BATCH = 10_000;
 
+export type Living = Pick<SimulatedCar, 'now' | 'advanceTo'>;
+
 function decode(raw: CarSignal, now: Micros): Signal {
   const signal = decodeSignal(raw, now);
   if (signal instanceof Refusal) throw new Error(`A simulated car sent a bad ${raw.field}: ${signal.reason}`);
@@ -15,7 +17,7 @@ function decode(raw: CarSignal, now: Micros): Signal {
 }
 
 /** Lets the cars live up to now, and gives the thinned record of it. */
-export async function liveUntil(cars: readonly SimulatedCar[], now: Micros): Promise<Signal[]> {
+export async function liveUntil(cars: readonly Living[], now: Micros): Promise<Signal[]> {
   const history: Signal[] = [];
   for (const car of cars) {
     const thinner = new Thinner(now);

@@ -1,6 +1,9 @@
-import { PLACES } from '../car/roads.js';
+import type { Window } from '../../domain/planning/index.js';
+import { HOME_ZONE, PLACES } from '../car/roads.js';
 import { seedCare } from './care.js';
 import { callApi } from './owner.js';
+import { PLANNED } from './planned-past.js';
+import { seedFeed } from './planning.js';
 
 const HOME_PRICES = {
   cost_per_kwh: 0.31,
@@ -23,9 +26,9 @@ const GEOFENCES = [
  * Runs once for a data folder, when the cars are synced and their history is stored. A feature adds its
  * examples here, such as geofences at the cars' `PLACES`, or rules.
  */
-export async function seedDemo(appUrl: string): Promise<void> {
+export async function seedDemo(appUrl: string, history: Window): Promise<void> {
   await callApi(appUrl, 'PUT', '/settings', {
-    timezone: 'America/Los_Angeles',
+    timezone: HOME_ZONE,
     currency: 'USD',
     electricity_price: 0.28,
   });
@@ -35,12 +38,14 @@ export async function seedDemo(appUrl: string): Promise<void> {
     currency: 'USD',
     recorded_at: '2020-01-01T00:00:00Z',
   });
+  const feedId = await seedFeed(appUrl, history);
   for (const { at, ...geofence } of GEOFENCES) {
     await callApi(appUrl, 'POST', '/geofences', {
       ...geofence,
       latitude: at.latitude,
       longitude: at.longitude,
       radius: 150,
+      ...(at === PLANNED.place && { price_feed_id: feedId }),
     });
   }
   await seedCare(appUrl);

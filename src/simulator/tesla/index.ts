@@ -60,6 +60,8 @@ export interface TeslaSimulator {
   signInAs(subject: string, vins?: readonly string[]): void;
   /** Breaks the next request whose path contains or matches the pattern. */
   failNext(pattern: string | RegExp, fault: Fault): void;
+  /** The patterns of `failNext` that no request has matched yet. */
+  unusedFaults(): (string | RegExp)[];
   streamTo(sink: SignalSink): void;
   /** In place of a sink: each car dials the server of its telemetry config, with a client certificate. */
   dialIn(dialling: Dialling): Promise<Map<string, CarSocket>>;
@@ -158,6 +160,7 @@ export async function startTeslaSimulator(options: TeslaSimulatorOptions): Promi
       if (vins) world.garages.set(subject, vins);
     },
     failNext: (pattern, fault) => void traffic.faults.push({ pattern, fault }),
+    unusedFaults: () => traffic.faults.map(({ pattern }) => pattern),
     streamTo(sink) {
       traffic.sink = sink;
     },
