@@ -1,0 +1,100 @@
+import { MINUTE, type Micros } from '../../time.js';
+import { retryAt } from './attempts.js';
+import { canPay, canPayAndUndo } from './budget.js';
+import { isCharging, targetOf } from './run.js';
+import { type Comparison, compare, hasBegun, idFor } from './schedules.js';
+import type { Run, Setting, Situation, Step, Wish } from './types.js';
+
+/** How long a car gets to follow its schedule before it is told. */
+export const PATIENCE: Micros = 3 * MINUTE;
+/** Nothing is sent on older news: the car may have left. A start is checked against newer still. */
+const STALE: Micros = 10 * MINUTE;
+const STALE_FOR_START: Micros = 2 * MINUTE;
+/** A charging car that is silent for longer may have stopped. */
+const SILENT: Micros = 30 * MINUTE;
+
+const differs = ({ set, sure }: Setting, value: number): boolean => set !== value || !sure;
+
+/** The wish, cut down to what is safe. */
+export interface Course extends Comparison {
+  /** Whether the car should be charging. */
+  charge: boolean;
+  /** It has confirmed every start ahead, at a current that fits them. Only then may it be held back. */
+  guarded: boolean;
+  amps: number | undefined;
+}
+
+function mayTry(kind: Step['kind'], situation: Situation, run: Run): boolean {
+  return !situation.barred && retryAt(run.tries[kind]) <= situation.now && canPay(kind, situation);
+}
+
+function mayTake(kind: Step['kind'], situation: Situation, run: Run): boolean {
+  return mayTry(kind, situation, run) && canPayAndUndo(situation);
+}
+
+export function courseOf(situation: Situation, run: Run, wish: Wish): Course {
+  const comparison = compare(run.schedules, wish.slots, situation.now);
+  const { ahead, missing } = comparison;
+  const wished = wish.amps ?? run.amps?.before;
+  const tooSlow = run.amps !== null && wished !== undefined && run.amps.set < wished;
+  const stuck =
+    (missing.length > 0 && !mayTake('schedule', situation, run)) ||
+    (tooSlow && !mayTry('amps', situation, run));
+  return {
+    ...comparison,
+    charge: wish.charge === true || (wish.charge === false && stuck && run.paused),
+    guarded: ahead.length > 0 && missing.length === 0 && !tooSlow,
+    amps: stuck ? run.amps?.before : wished,
+  };
+}
+
+/** Everything that is called for, in the order that keeps the car safe whichever step is the last to arrive. */
+function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Course): Generator<Step> {
+  const { now, car } = situation;
+  const { missing, stray, guarded, charge, amps } = course;
+  const may = (kind: Step['kind']): boolean => mayTry(kind, situation, run);
+  const take = (kind: Step['kind']): boolean => mayTake(kind, situation, run);
+  const charging = isCharging(run, car);
+  const target = targetOf(run);
+
+  if (run.limit && differs(run.limit, target) && take('limit')) yield { kind: 'limit', value: target };
+  if (run.override === 'stopped' && stray[0] && may('unschedule')) yield { kind: 'unschedule', id: stray[0].id };
+  if (wish.charge === null) return;
+
+  const newAmps = run.amps && amps !== undefined && differs(run.amps, amps) ? amps : null;
+  const raising = newAmps !== null && newAmps >= (run.amps?.set ?? 0);
+  if (raising && may('amps')) yield { kind: 'amps', value: newAmps };
+
+  // From the last to the first, so that the car never holds an end without the start after it.
+  const slot = missing.at(-1);
+  const id = idFor(run.schedules, course, now);
+  if (slot && id && !raising && take('schedule')) yield { kind: 'schedule', id, slot };
+
+  const held = run.schedules.filter(({ sure }) => sure);
+  const starting = !run.override && held.some((one) => hasBegun(one, now) && now < one.from + PATIENCE);
+  if (charge && !charging && !starting && may('start')) yield { kind: 'start' };
+
+  // A stray start does no harm to a car that is to charge until it is full.
+  const harmful = stray.find(({ to }) => to !== null || course.ahead.length > 0);
+  const covered = guarded || (charging && course.ahead.length === 0);
+  if (harmful && covered && may('unschedule')) yield { kind: 'unschedule', id: harmful.id };
+  if (!guarded || raising || stray.some(({ to }) => to !== null)) return;
+
+  if (newAmps !== null && take('amps')) yield { kind: 'amps', value: newAmps };
+  const ending = held.some(({ to }) => to !== null && to <= now + PATIENCE && now < to + PATIENCE);
+  if (!charge && charging && !ending && take('stop')) yield { kind: 'stop' };
+}
+
+/** The next step, or first a look at the car when too little is known of it. */
+export function nextStep(situation: Situation, run: Run, wish: Wish, course: Course): Step | null {
+  const { now, car } = situation;
+  const [step = null] = stepsTowards(situation, run, wish, course);
+  const silence = now - Math.max(car.heardAt, run.readAt ?? 0);
+  const stale = step !== null && silence >= (step.kind === 'start' ? STALE_FOR_START : STALE);
+  const unverified = course.charge && isCharging(run, car) && silence >= SILENT;
+  const incomplete = run.readAt === null && [car.level, car.limit, car.amps].includes(null);
+  const curious = (unverified || incomplete) && canPayAndUndo(situation);
+  if ((stale || curious) && mayTry('read', situation, run)) return { kind: 'read' };
+  // A start is safe on any news.
+  return stale && step.kind !== 'start' ? null : step;
+}
