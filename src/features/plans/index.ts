@@ -1,8 +1,17 @@
+import { dependences } from '../accounts/index.js';
 import type { Module } from '../module.js';
+import { priceChanges } from '../prices/index.js';
+import { beforeVehicleDeleted } from '../vehicles/index.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
+import { planDependence } from './plans/dependence.js';
 import { Plans } from './plans/plans.js';
 import { chargePlansRouter } from './plans/router.js';
+import { Runner } from './runs/runner.js';
+import { doubtRuns } from './runs/runs.js';
+import { Situations } from './runs/situations.js';
+import { planStep } from './runs/step.js';
+import { RUNNER, resumeRuns, wakeForPrices } from './runs/wake.js';
 import { MeterTopic } from './solar/meter-topic.js';
 import { solarRouter } from './solar/router.js';
 
@@ -11,13 +20,26 @@ export { ChargePlanInput } from './plans/schema.js';
 
 export function plans(needs: Needs): Module {
   const chargePlans = new Plans(needs);
+  const situations = new Situations(needs);
+  const runner = new Runner(needs, situations);
   const meterTopic = new MeterTopic(needs);
   return {
     entities,
     routers: {
-      chargePlans: chargePlansRouter(needs, chargePlans),
+      chargePlans: chargePlansRouter(needs, chargePlans, situations),
       solar: solarRouter(needs),
     },
+    steps: [planStep(needs)],
+    jobs: [{ kind: RUNNER, concurrency: 20, run: (id, signal) => runner.look(id, signal) }],
+    hooks: [
+      dependences.with(planDependence(needs, chargePlans)),
+      priceChanges.with((change) => wakeForPrices(needs, change)),
+      beforeVehicleDeleted.with((id) => runner.withdraw(id)),
+    ],
+    prepare: async (serving) => {
+      if (serving) await resumeRuns(needs);
+    },
+    settleRestored: doubtRuns,
     start: () => meterTopic.start(),
     stop: () => meterTopic.stop(),
   };

@@ -30,7 +30,11 @@ function applied(run: Run, step: Step, sure: boolean, now: Micros): Run {
       return sure ? { ...run, readAt: now } : run;
     case 'start':
     case 'stop':
-      return { ...run, order: { kind: step.kind, at: now, sure }, paused: run.paused || step.kind === 'stop' };
+      return {
+        ...run,
+        order: { kind: step.kind, at: now, sure },
+        paused: run.paused || step.kind === 'stop',
+      };
     case 'limit':
     case 'amps': {
       const before = run[step.kind]?.before ?? step.value;

@@ -1,5 +1,5 @@
 import { MINUTE, type Micros } from '../../time.js';
-import { MOST_WINDOWS } from '../index.js';
+import { MOST_SCHEDULES } from './schedules.js';
 import type { Budget, Situation, Step } from './types.js';
 
 /** A car that spoke this recently needs no wake. */
@@ -7,7 +7,7 @@ const AWAKE_FOR: Micros = 2 * MINUTE;
 
 /** Enough to wake a car and start it, and to wake it again and undo everything. */
 export const reserveUsd = ({ prices }: Budget): number =>
-  2 * (prices.wake + prices.data) + (MOST_WINDOWS + 3) * prices.command;
+  2 * (prices.wake + prices.data) + (MOST_SCHEDULES + 3) * prices.command;
 
 /** What is left once every run, this one too, has its reserve. */
 export const spareUsd = (budget: Budget): number =>

@@ -1,4 +1,11 @@
-import { asCoordinates, asNumber, asText, firstNumber, heldIn, LEVEL_FIELDS } from '../../signals/readings.js';
+import {
+  asCoordinates,
+  asNumber,
+  asText,
+  firstNumber,
+  heldIn,
+  LEVEL_FIELDS,
+} from '../../signals/readings.js';
 import type { FieldName, SignalValue } from '../../signals/types.js';
 import type { Micros } from '../../time.js';
 import type { Car, CarState, Reading } from './types.js';

@@ -3,6 +3,7 @@ import { forgetTries, retryAt } from './attempts.js';
 import { observe } from './observe.js';
 import { problemsOf, TELL_AFTER } from './problems.js';
 import { isCharging } from './run.js';
+import { bySun } from './solar.js';
 import { courseOf, nextStep, PATIENCE } from './steps.js';
 import type { Decision, OnTask, Run, Situation, Wish } from './types.js';
 import { undo } from './undo.js';
@@ -31,13 +32,14 @@ function steer(situation: OnTask, before: Run): Decision {
   const { now, car } = situation;
   const observed = observe(before, situation);
   const planned = wishOf(situation, observed);
-  const wish = planned;
+  const { wish, memory } = bySun(situation, observed, planned);
   const charging = isCharging(observed, car);
   const checked = charging ? forgetTries(observed, 'start') : observed;
   const course = courseOf(situation, checked, wish);
   const run: Run = {
     ...checked,
     windows: planned.plan?.windows ?? [],
+    solar: memory,
     dueSince: course.charge && !charging ? (checked.dueSince ?? now) : null,
   };
   const quietUntil = run.interruption && !charging ? run.interruption.at + UNPLUGGING : 0;

@@ -2,7 +2,7 @@ export { intend, type Outcome, settle } from './attempts.js';
 export { costOf, seemsAwake } from './budget.js';
 export { carFrom, isOnAc } from './car.js';
 export { decide } from './decide.js';
-export { BARRED, untold } from './problems.js';
+export { untold } from './problems.js';
 export { afterRestore, beginRun, isCharging, isOver, nextDeadline, targetOf } from './run.js';
 export { compare } from './schedules.js';
 export { summaryOf } from './summary.js';

@@ -11,7 +11,7 @@ export const TELL_AFTER: Micros = 5 * MINUTE;
 /** The owner is sent these, each once for a deadline. The others only show in the status. */
 const URGENT: Problem['code'][] = ['not_started', 'at_risk', 'stopped', 'not_undone'];
 
-export const BARRED = {
+const BARRED = {
   suspended: 'Calls to Tesla are suspended, so nothing is sent to the car.',
   no_right: "The plan's owner may no longer command this car.",
 };
@@ -53,7 +53,10 @@ function* hindrances(situation: OnTask, run: Run, wish: Wish, { missing }: Cours
   const { barred, car, task } = situation;
   if (barred) yield { code: barred, message: BARRED[barred] };
   if (car.level === null)
-    yield { code: 'no_data', message: 'The car has not reported its battery level, so it is left to itself.' };
+    yield {
+      code: 'no_data',
+      message: 'The car has not reported its battery level, so it is left to itself.',
+    };
   const unpaused = wish.charge === false && isCharging(run, car);
   if ((missing.length > 0 || unpaused) && !canPayAndUndo(situation))
     yield { code: 'budget', message: "Too little of this month's budget is left to pause charging safely." };

@@ -1,12 +1,14 @@
 import { offsetAt } from '../../calendar.js';
 import { HOUR, MINUTE, type Micros } from '../../time.js';
-import { MOST_WINDOWS } from '../index.js';
 import type { Window } from '../types.js';
 import type { Schedule, Slot } from './types.js';
 
+/** How many windows a car is given. While one plan replaces another, it holds both. */
+export const MOST_SCHEDULES = 6;
+
 /** Tesla's app numbers a schedule by the Unix time of its making, so these, from 1972, are never the owner's. */
 export const SCHEDULE_IDS: readonly number[] = Array.from(
-  { length: 2 * MOST_WINDOWS },
+  { length: 2 * MOST_SCHEDULES },
   (_, index) => 86_000_001 + index,
 );
 
@@ -82,7 +84,11 @@ export function compare(schedules: Schedule[], slots: Slot[], now: Micros): Comp
  * Where the next schedule goes. One that the car may be relying on is replaced only by the last that is
  * missing, so that no failure leaves it with half of each plan.
  */
-export function idFor(schedules: Schedule[], { missing, stray }: Comparison, now: Micros): number | undefined {
+export function idFor(
+  schedules: Schedule[],
+  { missing, stray }: Comparison,
+  now: Micros,
+): number | undefined {
   const useless = schedules.find((held) => !held.sure || isSpent(held, now));
   const unused = SCHEDULE_IDS.find((id) => !schedules.some((held) => held.id === id));
   const replaced = missing.length === 1 ? stray[0] : undefined;

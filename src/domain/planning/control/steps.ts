@@ -58,7 +58,8 @@ function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Cours
   const target = targetOf(run);
 
   if (run.limit && differs(run.limit, target) && take('limit')) yield { kind: 'limit', value: target };
-  if (run.override === 'stopped' && stray[0] && may('unschedule')) yield { kind: 'unschedule', id: stray[0].id };
+  if (run.override === 'stopped' && stray[0] && may('unschedule'))
+    yield { kind: 'unschedule', id: stray[0].id };
   if (wish.charge === null) return;
 
   const newAmps = run.amps && amps !== undefined && differs(run.amps, amps) ? amps : null;
@@ -72,7 +73,9 @@ function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Cours
 
   const held = run.schedules.filter(({ sure }) => sure);
   const starting = !run.override && held.some((one) => hasBegun(one, now) && now < one.from + PATIENCE);
-  if (charge && !charging && !starting && may('start')) yield { kind: 'start' };
+  const lowering = newAmps !== null && !raising;
+  const mayStart = charge && !charging && !starting && may('start');
+  if (mayStart && !(lowering && guarded && take('amps'))) yield { kind: 'start' };
 
   // A stray start does no harm to a car that is to charge until it is full.
   const harmful = stray.find(({ to }) => to !== null || course.ahead.length > 0);
@@ -80,7 +83,7 @@ function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Cours
   if (harmful && covered && may('unschedule')) yield { kind: 'unschedule', id: harmful.id };
   if (!guarded || raising || stray.some(({ to }) => to !== null)) return;
 
-  if (newAmps !== null && take('amps')) yield { kind: 'amps', value: newAmps };
+  if (lowering && take('amps')) yield { kind: 'amps', value: newAmps };
   const ending = held.some(({ to }) => to !== null && to <= now + PATIENCE && now < to + PATIENCE);
   if (!charge && charging && !ending && take('stop')) yield { kind: 'stop' };
 }

@@ -29,7 +29,8 @@ export function summaryOf({ phase, windows, reachable }: Outlook, run: Run, now:
   if (phase === 'waiting') return `Charging starts ${start}, to reach ${end}.`;
   if (phase === 'solar') return `Following the sun, with the grid making up the rest to reach ${end}.`;
   if (phase === 'overridden') {
-    const why = run.override === 'now' ? 'as you asked' : "as started from Tesla's app or a schedule of yours";
+    const why =
+      run.override === 'now' ? 'as you asked' : "as started from Tesla's app or a schedule of yours";
     return `Charging now, ${why}, to reach ${target} at about ${at(last.to)}.`;
   }
   const doing = phase === 'minimum' ? `Charging now to get above ${run.goal.minLevel}%` : 'Charging now';

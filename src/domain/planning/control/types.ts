@@ -1,7 +1,7 @@
 import type { Coordinates } from '../../signals/types.js';
 import type { PricePeriod } from '../../tariffs/periods.js';
 import type { Micros } from '../../time.js';
-import type { SolarMemory } from '../solar.js';
+import type { SolarMemory, SolarReading } from '../solar.js';
 import type { ChargingModel, Plan, Window } from '../types.js';
 
 export const PHASES = [
@@ -81,7 +81,7 @@ export interface Task {
   windowFee: number;
   /** What the owner has just asked for. */
   asked: 'now' | 'plan' | null;
-  surplus: { exportW: number; at: Micros } | null;
+  surplus: SolarReading | null;
 }
 
 export interface Budget {

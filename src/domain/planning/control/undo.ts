@@ -22,7 +22,9 @@ function isHeldBack(run: Run, { car }: Situation): boolean {
 function leftToUndo(run: Run): Step[] {
   const settings = (['amps', 'limit'] as const).flatMap((kind): Step[] => {
     const setting = run[kind];
-    return setting && (setting.set !== setting.before || !setting.sure) ? [{ kind, value: setting.before }] : [];
+    return setting && (setting.set !== setting.before || !setting.sure)
+      ? [{ kind, value: setting.before }]
+      : [];
   });
   if (run.paused) return [...settings, { kind: 'start' }];
   const endsFirst = run.schedules.toSorted((a, b) => a.from - b.from);
@@ -49,13 +51,20 @@ export function undo(situation: Situation, before: Run): Decision {
   const ended = before.endedAt === null ? { ...watchFlow(before, situation), endedAt, tries: {} } : before;
   const run = { ...watchSettings(ended, car), paused: isHeldBack(ended, situation) };
   const left = leftToUndo(run);
-  const wait = (until: Micros): Decision => ({ run, step: null, lookAgainAt: until, wish: null, problems: [] });
+  const wait = (until: Micros): Decision => ({
+    run,
+    step: null,
+    lookAgainAt: until,
+    wish: null,
+    problems: [],
+  });
   const finished = { ...wait(now), lookAgainAt: null, problems: notUndone(left) };
 
   const step = left.find(({ kind }) => !run.tries[kind]?.refused);
   if (!step || barred === 'no_right') return finished;
   const due = retryAt(run.tries[step.kind]);
   if (due > now) return due === Infinity ? finished : wait(due);
-  if (barred || !canPay(step.kind, situation)) return now < endedAt + LONGEST_WAIT ? wait(now + WAIT) : finished;
+  if (barred || !canPay(step.kind, situation))
+    return now < endedAt + LONGEST_WAIT ? wait(now + WAIT) : finished;
   return { ...wait(now), step };
 }

@@ -1,8 +1,8 @@
 import { HOUR, MINUTE, type Micros } from '../../time.js';
-import { demandOf, durationOf, planCharge } from '../index.js';
-import type { ChargingModel, Demand, Plan } from '../types.js';
+import { demandOf, durationOf, energyOf, planCharge } from '../index.js';
+import type { ChargingModel, Plan, PlanRequest } from '../types.js';
 import { isCharging, targetOf } from './run.js';
-import { hasBegun, slotsOf } from './schedules.js';
+import { hasBegun, MOST_SCHEDULES, slotsOf } from './schedules.js';
 import type { OnTask, Run, Wish } from './types.js';
 
 /** Charging goes this far past the minimum, or each point that a parked car loses would wake it. */
@@ -24,7 +24,12 @@ export function modelAt({ task: { model }, car }: OnTask, run: Run, amps = run.a
   return { ...model, maxAmps, powerW: Math.min(model.powerW, maxAmps * wattsPerAmp) };
 }
 
-const energyOf = (demand: Demand): number => demand.reduce((sum, { energyWh }) => sum + energyWh, 0);
+/** Raises the fee of a window until a car can hold them all. */
+function planWithinSchedules(request: PlanRequest): Plan {
+  const plan = planCharge(request);
+  if (plan.windows.length <= MOST_SCHEDULES) return plan;
+  return planWithinSchedules({ ...request, windowFee: Math.max(2 * request.windowFee, 0.01) });
+}
 
 function earliestStart({ interruption, readyBy, goal }: Run, duration: Micros, now: Micros): Micros {
   if (!interruption) return now;
@@ -47,8 +52,7 @@ function planFor(situation: OnTask, run: Run, level: number): Plan {
     return { ...planCharge({ ...request, readyBy: from + duration, margin: 0 }), reachable };
   const floor = level < goal.minLevel ? Math.min(goal.minLevel + OVER_MINIMUM, target) : level;
   const urgentWh = energyOf(demandOf(model, level, floor));
-  const current = run.windows.length > 0 ? run.windows : undefined;
-  return planCharge({ ...request, readyBy, margin: goal.margin, urgentWh, current });
+  return planWithinSchedules({ ...request, readyBy, margin: goal.margin, urgentWh, current: run.windows });
 }
 
 /** What prices, the deadline and the owner ask for. */
@@ -64,5 +68,11 @@ export function wishOf(situation: OnTask, run: Run): Wish {
   const slots = slotsOf(plan.windows, run.goal.zone);
   const charge = slots.some((slot) => hasBegun(slot, now));
   const planned = car.level < run.goal.minLevel ? 'minimum' : 'charging';
-  return { phase: run.override ? 'overridden' : charge ? planned : 'waiting', plan, charge, amps: null, slots };
+  return {
+    phase: run.override ? 'overridden' : charge ? planned : 'waiting',
+    plan,
+    charge,
+    amps: null,
+    slots,
+  };
 }

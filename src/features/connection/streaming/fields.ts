@@ -31,6 +31,7 @@ const GROUPS: [changes: Activity, seconds: number, fields: string, delta?: numbe
   ['rarely', 1, 'Gear DetailedChargeState ChargeState FastChargerPresent Locked DoorState SentryMode'],
   ['rarely', 5, 'FdWindow FpWindow RdWindow RpWindow ValetModeEnabled DriverSeatOccupied'],
   ['rarely', 5, 'ChargeLimitSoc ChargePortDoorOpen ChargerPhases FastChargerType ChargingCableType'],
+  ['rarely', 5, 'ChargeCurrentRequest ChargeCurrentRequestMax'],
   ['rarely', 10, 'HvacPower ClimateKeeperMode PreconditioningEnabled BatteryHeaterOn DefrostMode'],
   ['rarely', 10, 'PowershareStatus'],
   ['rarely', 60, 'PowershareInstantaneousPowerKW', 0.1],

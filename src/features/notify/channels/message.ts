@@ -6,7 +6,7 @@ export interface Outgoing {
   title: string;
   text: string;
   severity: (typeof SEVERITIES)[number];
-  event: 'alert' | 'digest' | 'automation' | 'reminder' | 'test';
+  event: 'alert' | 'digest' | 'automation' | 'reminder' | 'charge_plan' | 'test';
   data: object;
 }
 

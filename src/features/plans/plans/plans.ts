@@ -1,4 +1,6 @@
 import { defineError, forbidden } from '../../../domain/errors.js';
+import { DEFAULT_MARGIN } from '../../../domain/planning/index.js';
+import { SECOND } from '../../../domain/time.js';
 import { defined } from '../../../platform/database/index.js';
 import { badField, type Caller } from '../../../platform/procedure/index.js';
 import { GeofenceEntity, geofence } from '../../places/index.js';
@@ -37,7 +39,7 @@ export class Plans {
     await this.assertMayCommand(caller, input.vehicle_id);
     checkLevels(input);
     const owner_id = await this.ownerAt(input.geofence_id, input.vehicle_id);
-    const margin_s = input.margin_s ?? 900;
+    const margin_s = input.margin_s ?? DEFAULT_MARGIN / SECOND;
     return this.needs.db.transaction(async (tx) => {
       const row = await tx.insertIfNew(ChargePlanEntity, { ...input, owner_id, margin_s });
       if (!row) throw planExists();

@@ -20,6 +20,7 @@ import { FLEET, filteredVehicleIds, fleetFilter, vehicle } from '../../accounts/
 import { geofence } from '../../places/index.js';
 import { PlanRunEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import type { Situations } from '../runs/situations.js';
 import { ownedBy, type Plans } from './plans.js';
 import {
   ChargePlan,
@@ -42,7 +43,7 @@ const notRunning = defineError(
   'The plan is off, or the car is not plugged in at its place.',
 );
 
-export const chargePlansRouter = (needs: Needs, plans: Plans): Procedures => ({
+export const chargePlansRouter = (needs: Needs, plans: Plans, situations: Situations): Procedures => ({
   list: procedure({
     summary: 'List your charge plans',
     route: 'GET /charge-plans',
@@ -128,7 +129,7 @@ export const chargePlansRouter = (needs: Needs, plans: Plans): Procedures => ({
     .query(async ({ ctx: { caller }, input }) => {
       const plan = await plans.load(caller, input.charge_plan_id);
       await needs.directory.assertMay(caller, plan.vehicle_id, 'viewer');
-      return statusOf(needs, plan);
+      return statusOf(needs, situations, plan);
     }),
 
   override: procedure({
@@ -143,7 +144,7 @@ export const chargePlansRouter = (needs: Needs, plans: Plans): Procedures => ({
     .mutation(async ({ ctx: { caller }, input }) => {
       const plan = await plans.load(caller, input.charge_plan_id);
       await plans.assertMayCommand(caller, plan.vehicle_id);
-      const status = await statusOf(needs, { ...plan, override: input.mode });
+      const status = await statusOf(needs, situations, { ...plan, override: input.mode });
       if (['off', 'away', 'unplugged'].includes(status.phase)) throw notRunning();
       await plans.override(plan, input.mode);
       return status;

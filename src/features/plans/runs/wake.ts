@@ -1,5 +1,7 @@
 import { defineTopic } from '../../../platform/bus/index.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { GeofenceEntity } from '../../places/index.js';
+import type { PriceChange } from '../../prices/index.js';
 import { PlanRunEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 
@@ -30,4 +32,27 @@ export async function wakePlansAt(
   const runs = await tx.em().find(PlanRunEntity, { ...UNFINISHED, geofence_id, ended_at: null });
   const vehicleIds = runs.map(({ vehicle_id }) => vehicle_id);
   await queue.add(tx, RUNNER, vehicleIds);
+}
+
+export async function wakeForPrices(
+  needs: Needs<'db' | 'queue' | 'clock'>,
+  change: PriceChange,
+): Promise<void> {
+  if (change.to <= needs.clock.now()) return;
+  const places = await needs.db.em().find(GeofenceEntity, { price_feed_id: change.feedId });
+  await wakePlansAt(
+    needs,
+    needs.db,
+    places.map(({ id }) => id),
+  );
+}
+
+/** A backup holds no jobs, so they are made again from the runs. */
+export async function resumeRuns({ db, queue }: Needs<'db' | 'queue'>): Promise<void> {
+  const runs = await db.em().find(PlanRunEntity, UNFINISHED);
+  await queue.add(
+    db,
+    RUNNER,
+    runs.map(({ vehicle_id }) => vehicle_id),
+  );
 }

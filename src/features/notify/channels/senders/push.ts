@@ -30,6 +30,7 @@ const PAGES: Record<Outgoing['event'], string> = {
   digest: '/diary',
   automation: '/automations',
   reminder: '/care',
+  charge_plan: '/charging',
   test: '/alerts',
 };
 

@@ -1,0 +1,103 @@
+import { geofenceAt } from '../../../domain/geofence.js';
+import {
+  type Budget,
+  type Car,
+  type Goal,
+  nextDeadline,
+  type Run,
+  type Situation,
+  type Task,
+} from '../../../domain/planning/control/index.js';
+import type { ChargingModel } from '../../../domain/planning/index.js';
+import { DAY, HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import type { Caller } from '../../../platform/procedure/index.js';
+import { PRICES } from '../../connection/index.js';
+import { type ChargePlanRow, PlanRunEntity } from '../entities.js';
+import type { Needs } from '../needs.js';
+import { windowFeeOf } from '../planning/fee.js';
+import { modelOf } from '../planning/model.js';
+import { readingAt } from '../solar/readings.js';
+import { UNFINISHED } from './wake.js';
+
+/** Learning reads whole charges from the log, so it is repeated only now and then. */
+const MODEL_KEEPS: Micros = HOUR;
+
+export type PlacedPlan = ChargePlanRow & { geofence_id: number };
+
+export const isInForce = (plan: ChargePlanRow): plan is PlacedPlan =>
+  plan.enabled && plan.geofence_id !== null;
+
+/** Gathers what `decide` goes by, for the runner and for the status alike. */
+export class Situations {
+  private readonly models = new Map<number, { key: string; model: ChargingModel }>();
+
+  constructor(private readonly needs: Needs) {}
+
+  /** The user as they are now, if they may command the car. */
+  async commander(userId: number | null, vehicleId: number): Promise<Caller | null> {
+    const { directory } = this.needs;
+    const caller = userId === null ? null : await directory.callerFor(userId);
+    return caller && (await directory.may(caller, vehicleId, 'driver')) ? caller : null;
+  }
+
+  async isAtPlace({ owner_id, geofence_id }: PlacedPlan, { position }: Car): Promise<boolean> {
+    const place = (await this.needs.geofences.ofOwner(owner_id)).filter(({ id }) => id === geofence_id);
+    return position !== null && geofenceAt(place, position) !== undefined;
+  }
+
+  async goalOf(plan: ChargePlanRow): Promise<Goal> {
+    return {
+      targetLevel: plan.target_level,
+      minLevel: plan.min_level,
+      readyBy: plan.ready_by,
+      weekdays: plan.weekdays,
+      zone: await this.needs.settings.timezoneOf(plan.owner_id),
+      margin: plan.margin_s * SECOND,
+      solar: plan.solar,
+    };
+  }
+
+  async taskOf(plan: PlacedPlan, car: Car, run: Run | null): Promise<Task & { currency: string }> {
+    const { clock, settings, pricesAt } = this.needs;
+    const now = clock.now();
+    const goal = await this.goalOf(plan);
+    const until = Math.max(nextDeadline(goal, now), now + DAY);
+    const { currency, periods } = await pricesAt(plan.geofence_id, now - (now % HOUR), until);
+    return {
+      goal,
+      currency,
+      prices: periods,
+      model: await this.modelFor(plan, car, run),
+      windowFee: windowFeeOf(await settings.of(plan.owner_id)),
+      asked: plan.override,
+      surplus: plan.solar ? await readingAt(this.needs, plan.geofence_id) : null,
+    };
+  }
+
+  async of(vehicleId: number, car: Car, task: Task | null, sender: Caller | null): Promise<Situation> {
+    const { suspended } = await this.needs.settings.install();
+    const barred = sender ? (suspended ? 'suspended' : null) : 'no_right';
+    const budget = await this.budgetFor(vehicleId);
+    return { now: this.needs.clock.now(), car, task, barred, budget };
+  }
+
+  private async budgetFor(vehicleId: number): Promise<Budget> {
+    const { db, clock, usage } = this.needs;
+    const { budgetUsd, spentUsd, monthEnd } = await usage.month();
+    const otherRuns = await db.em().count(PlanRunEntity, { ...UNFINISHED, vehicle_id: { $ne: vehicleId } });
+    return { leftUsd: budgetUsd - spentUsd, otherRuns, monthLeft: monthEnd - clock.now(), prices: PRICES };
+  }
+
+  private async modelFor(
+    { vehicle_id, geofence_id }: PlacedPlan,
+    car: Car,
+    run: Run | null,
+  ): Promise<ChargingModel> {
+    const period = Math.floor(this.needs.clock.now() / MODEL_KEEPS);
+    const key = [geofence_id, period, car.state === 'unplugged', car.maxAmps, run?.readAt].join();
+    const known = this.models.get(vehicle_id);
+    const model = known?.key === key ? known.model : await modelOf(this.needs, vehicle_id, geofence_id);
+    this.models.set(vehicle_id, { key, model });
+    return model;
+  }
+}
