@@ -7,7 +7,7 @@ import type { Module } from '../module.js';
 import { geofenceBackfills } from '../places/index.js';
 import { priceChanges } from '../prices/index.js';
 import { fetchDueBills, refreshCosts } from './charging/bills.js';
-import { addSolar, followFeed, staleCostsJob } from './charging/changes.js';
+import { addSolar, followFeed, restoreSolar, staleCostsJob } from './charging/changes.js';
 import { costEnricher } from './charging/estimate.js';
 import { type ImportedCost, setImportedCosts } from './charging/manual.js';
 import { type PlacePrices, priceEnergy, pricesAt } from './charging/place-prices.js';
@@ -33,6 +33,8 @@ export interface Costs {
   priceEnergy(geofenceId: number, flows: readonly Flow[]): Promise<number | null>;
   /** Notes energy from the house's surplus, in place of what starts within it. A job then prices the charge again. */
   addSolar(tx: Sql, vehicleId: number, flow: Flow): Promise<void>;
+  /** The same for an import: what is known stays, and the charges are priced at once. */
+  restoreSolar(vehicleId: number, flows: readonly Flow[]): Promise<void>;
 }
 
 export function costs(needs: Needs): Module<Costs> {
@@ -43,6 +45,7 @@ export function costs(needs: Needs): Module<Costs> {
       pricesAt: pricesAt.bind(null, needs),
       priceEnergy: priceEnergy.bind(null, needs),
       addSolar: addSolar.bind(null, needs),
+      restoreSolar: restoreSolar.bind(null, needs),
     },
     entities,
     routers: { costs: costsRouter(needs), gasPrice: gasPriceRouter(needs) },

@@ -14,19 +14,26 @@ import { planStep } from './runs/step.js';
 import { RUNNER, resumeRuns, wakeForPrices } from './runs/wake.js';
 import { MeterTopic } from './solar/meter-topic.js';
 import { solarRouter } from './solar/router.js';
+import { whatIfRouter } from './what-if/router.js';
 
 export * from './entities.js';
 export { ChargePlanInput } from './plans/schema.js';
 
-export function plans(needs: Needs): Module {
+export interface Planning {
+  chargePlans: Plans;
+}
+
+export function plans(needs: Needs): Module<Planning> {
   const chargePlans = new Plans(needs);
   const situations = new Situations(needs);
   const runner = new Runner(needs, situations);
   const meterTopic = new MeterTopic(needs);
   return {
+    services: { chargePlans },
     entities,
     routers: {
       chargePlans: chargePlansRouter(needs, chargePlans, situations),
+      chargeWhatIf: whatIfRouter(needs),
       solar: solarRouter(needs),
     },
     steps: [planStep(needs)],

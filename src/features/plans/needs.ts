@@ -4,6 +4,7 @@ import type { Costs } from '../costs/index.js';
 import type { Base } from '../module.js';
 import type { Notify } from '../notify/index.js';
 import type { Places } from '../places/index.js';
+import type { Prices } from '../prices/index.js';
 
 type Given = Pick<
   Base,
@@ -11,6 +12,7 @@ type Given = Pick<
 > &
   Pick<Accounts, 'settings' | 'directory'> &
   Pick<Connection, 'commands' | 'tesla' | 'poller' | 'usage'> &
+  Pick<Prices, 'priceFeeds'> &
   Pick<Places, 'geofences'> &
   Costs &
   Pick<Notify, 'outbox'>;

@@ -8,6 +8,7 @@ import type { Needs } from './needs.js';
 
 export * from './entities.js';
 export { ALL_TIME, type PriceChange, priceChanges } from './feeds/changes.js';
+export { choose, sourceInfo } from './feeds/choice.js';
 export {
   type OwnedPriceFeed,
   PriceFeed,
@@ -16,6 +17,7 @@ export {
   priceFeed,
   toPriceFeed,
 } from './feeds/schema.js';
+export { readPrices } from './feeds/stored-prices.js';
 
 export interface Prices {
   priceFeeds: PriceFeeds;

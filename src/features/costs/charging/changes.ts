@@ -1,5 +1,5 @@
 import type { Flow } from '../../../domain/tariffs/curve.js';
-import type { Span } from '../../../domain/tariffs/market.js';
+import { byStart, extent, type Span } from '../../../domain/tariffs/market.js';
 import { MINUTE, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { JobHandler } from '../../../platform/queue.sql.js';
@@ -9,7 +9,7 @@ import { StaleCostEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import { type PricingNeeds, pricesFor } from './prices.js';
 import { repriceSpans } from './reprice.js';
-import { storeSolar } from './solar.js';
+import { addMissingSolar, storeSolar } from './solar.js';
 
 // New prices and solar energy reach only the charges of their time.
 
@@ -60,6 +60,17 @@ export async function addSolar(needs: ChangeNeeds, tx: Sql, vehicleId: number, f
   if (span.to <= span.from || !(flow.wh > 0)) return;
   await storeSolar(tx, vehicleId, { ...span, wh: flow.wh });
   await markStale(needs, tx, vehicleId, span, 0);
+}
+
+export async function restoreSolar(
+  needs: PricingNeeds,
+  vehicleId: number,
+  flows: readonly Flow[],
+): Promise<void> {
+  const span = extent(flows.toSorted(byStart));
+  if (!span) return;
+  await addMissingSolar(needs.db, vehicleId, flows);
+  await repriceSpans(needs, vehicleId, [span]);
 }
 
 export async function followFeed(

@@ -13,6 +13,16 @@ export async function storeSolar(tx: Sql, vehicle_id: number, { from, to, wh }: 
   await tx.em().upsert(SolarFlowEntity, { vehicle_id, starts_at, ends_at, energy_wh: wh });
 }
 
+export async function addMissingSolar(sql: Sql, vehicle_id: number, flows: readonly Flow[]): Promise<void> {
+  const rows = flows.map(({ from, to, wh }) => ({
+    vehicle_id,
+    starts_at: formatTimestamp(from),
+    ends_at: formatTimestamp(to),
+    energy_wh: wh,
+  }));
+  await sql.em().upsertMany(SolarFlowEntity, rows, { onConflictAction: 'ignore' });
+}
+
 /** The flows that overlap the span, whole. */
 export async function solarBetween(sql: Sql, vehicle_id: number, from: Micros, to: Micros): Promise<Flow[]> {
   const rows = await sql.em().find(SolarFlowEntity, {

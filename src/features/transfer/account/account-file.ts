@@ -21,6 +21,7 @@ import { ownVehicleIds } from '../exports/plan.js';
 import { pick, recordsIn } from '../exports/records.js';
 import type { ExportNeeds } from '../needs.js';
 import { ACCOUNT_FORMAT, Edit } from './account-schema.js';
+import { chargingTables, priceLines } from './charging-lines.js';
 import { loadNames } from './names.js';
 import { exportSettings } from './settings-export.js';
 import { jsonRow } from './signal-rows.js';
@@ -114,17 +115,21 @@ async function* accountLines(
 
   const exported_at = formatTimestamp(clock.now());
   yield `${JSON.stringify({ format: ACCOUNT_FORMAT, version: VERSIONS.account, exported_at })}\n`;
+  const names = await loadNames(db, caller);
   // The settings speak of all the user's cars, which a key for some of them must not learn about.
-  if (!caller.key?.vehicleIds) yield lines('settings', [{ document: await exportSettings(needs, caller) }]);
+  if (!caller.key?.vehicleIds) {
+    yield lines('settings', [{ document: await exportSettings(needs, caller) }]);
+    for (const [name, id] of names.price_feeds) yield lines('price', await priceLines(db, name, id));
+  }
 
   const vehicleIds = await ownVehicleIds(needs, caller);
-  const { geofences } = await loadNames(db, caller);
   const points: Point[][] = [];
   for (const { id, vin, display_name, labels } of await needs.fleet.find({ id: vehicleIds })) {
     yield lines('vehicle', [{ vin, name: display_name, labels }]);
     const records = await recordsOf(db, id);
     points.push(records.points);
-    for (const [kind, rows, columns] of [...records.tables, ...(await careTables(db, id, geofences))])
+    const kept = [...(await careTables(db, id, names.geofences)), ...(await chargingTables(db, id, names))];
+    for (const [kind, rows, columns] of [...records.tables, ...kept])
       yield lines(
         kind,
         rows.map((row) => ({ vin, ...pick(row, columns) })),

@@ -4,6 +4,8 @@ import { BilledFee, BillText } from '../../../domain/tariffs/bill.js';
 import { TimeInput } from '../../../platform/procedure/index.js';
 import { CARE_LINES } from '../../care/index.js';
 import { ChargeCorrection, DriveCorrection, DriveTag, Purpose } from '../../history/index.js';
+import { ChargePlanInput } from '../../plans/index.js';
+import { PushedPrice } from '../../prices/index.js';
 import { Labels } from '../../vehicles/index.js';
 import { Vin } from './settings-schema.js';
 
@@ -82,6 +84,8 @@ export const Edit = z
     error: 'Expected the time of the cut',
   });
 
+export const PLAN_FIELDS = ChargePlanInput.omit({ vehicle_id: true, geofence_id: true, enabled: true }).shape;
+
 /** Every line but the header and the signals, with the fields that import reads. */
 export const AccountRecord = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('settings'), document: z.record(z.string(), z.unknown()) }),
@@ -121,6 +125,25 @@ export const AccountRecord = z.discriminatedUnion('kind', [
     longitude: z.number().min(-180).max(180),
     label: text(2000),
   }),
+  z
+    .object({ kind: z.literal('price'), feed: text(200), ...PushedPrice.shape })
+    .refine(({ start, end }) => Date.parse(start) < Date.parse(end), {
+      path: ['end'],
+      error: 'Expected a time after start',
+    }),
+  z
+    .object({
+      kind: z.literal('solar'),
+      vin: Vin,
+      starts_at: TimeInput,
+      ends_at: TimeInput,
+      energy_wh: z.number().positive(),
+    })
+    .refine(({ starts_at, ends_at }) => Date.parse(starts_at) <= Date.parse(ends_at), {
+      path: ['ends_at'],
+      error: 'Expected a time after starts_at',
+    }),
+  z.object({ kind: z.literal('charge_plan'), vin: Vin, geofence: text(200), ...PLAN_FIELDS }),
   Edit,
   ...CARE_LINES,
   z.object({ kind: z.literal('end'), counts: z.record(z.string(), z.int().min(0)) }),

@@ -7,16 +7,18 @@ import { addBaseline } from '../../insight/index.js';
 import { addLabels } from '../../vehicles/index.js';
 import type { Needs, SettingsNeeds } from '../needs.js';
 import type { Addition } from './account-schema.js';
+import { restoreCharging, restorePrices } from './charging-lines.js';
 import { loadNames } from './names.js';
 import { importSettings, parseSettings } from './settings-import.js';
+import type { Entry } from './settings-schema.js';
 
-type OfVehicle = Exclude<Addition, { kind: 'settings' }>;
+type OfVehicle = Exclude<Addition, { kind: 'settings' | 'price' }>;
 
 /** False when it belongs to a drive or charge that is not there. What the user has entered here stays. */
 async function restore(
   tx: Sql,
   vehicleId: number,
-  row: Exclude<OfVehicle, { kind: 'edit' } | CareLine>,
+  row: Exclude<OfVehicle, { kind: 'edit' | 'solar' | 'charge_plan' } | CareLine>,
 ): Promise<boolean> {
   switch (row.kind) {
     case 'vehicle':
@@ -51,7 +53,7 @@ async function restore(
 
 /** Stores an account's additions once its signals are in. Returns remarks for the user. */
 export async function restoreAdditions(
-  needs: SettingsNeeds & Needs<'worker'>,
+  needs: SettingsNeeds & Needs<'worker' | 'chargePlans' | 'restoreSolar'>,
   additions: Addition[],
   { ownerId, vehicleIds }: { ownerId: number; vehicleIds: ReadonlyMap<string, number> },
 ): Promise<string[]> {
@@ -59,12 +61,13 @@ export async function restoreAdditions(
   const caller = await directory.callerFor(ownerId);
   if (!caller) return ['The importing user is gone, so only the signals were imported.'];
   const remarks: string[] = [];
+  const feeds: Entry<'price_feeds'>[] = [];
 
   for (const { document } of additions.filter((row) => row.kind === 'settings')) {
     try {
-      const { notices } = await importSettings(needs, caller, parseSettings(document), {
-        skipRefused: true,
-      });
+      const settings = parseSettings(document);
+      const { notices } = await importSettings(needs, caller, settings, { skipRefused: true });
+      feeds.push(...settings.price_feeds);
       remarks.push(...notices);
     } catch (error) {
       if (!(error instanceof AppError) || error.status >= 500) throw error;
@@ -72,9 +75,11 @@ export async function restoreAdditions(
     }
   }
 
-  const { geofences: places } = await loadNames(db, caller);
+  const names = await loadNames(db, caller);
+  const prices = additions.filter((row) => row.kind === 'price');
+  remarks.push(...(await restorePrices(needs, prices, feeds, names)));
   for (const [vin, vehicleId] of vehicleIds) {
-    const rows = additions.filter((row): row is OfVehicle => row.kind !== 'settings' && row.vin === vin);
+    const rows = additions.filter((row): row is OfVehicle => 'vin' in row && row.vin === vin);
     if (rows.length === 0) continue;
     if (!(await directory.may(caller, vehicleId, 'owner'))) {
       remarks.push(`${vin} is not yours here, so its notes, costs, trips and edits were left out.`);
@@ -88,14 +93,15 @@ export async function restoreAdditions(
     await worker.drain([vehicleId]);
     await db.transaction(async (tx) => {
       for (const row of rows.filter((one) => one.kind !== 'edit')) {
-        if (isCareLine(row)) continue;
+        if (isCareLine(row) || row.kind === 'solar' || row.kind === 'charge_plan') continue;
         if ((await restore(tx, vehicleId, row)) || !('started_at' in row)) continue;
         remarks.push(
           `${vin} has no ${row.kind} at ${row.started_at}, so what was entered for it was left out.`,
         );
       }
-      await restoreCare(tx, vehicleId, rows.filter(isCareLine), { userId: ownerId, places });
+      await restoreCare(tx, vehicleId, rows.filter(isCareLine), { userId: ownerId, places: names.geofences });
     });
+    remarks.push(...(await restoreCharging(needs, caller, vehicleId, rows, names)));
   }
   return remarks;
 }

@@ -5,6 +5,7 @@ import { VehicleEntity } from '../../../signals/index.js';
 import { GroupEntity, ShareEntity } from '../../accounts/index.js';
 import { ChannelEntity, DigestEntity } from '../../notify/index.js';
 import { GeofenceEntity } from '../../places/index.js';
+import { PriceFeedEntity } from '../../prices/index.js';
 import { AlertRuleEntity, AutomationEntity } from '../../rules/index.js';
 import type { Section } from './settings-schema.js';
 
@@ -53,6 +54,7 @@ export async function loadNames(sql: Sql, { userId, vehicleIds }: Caller): Promi
   return {
     vehicles: new Map(vehicles.map(({ id, vin }) => [vin, id])),
     groups: uniqueNames([...(await ownedRows(sql, GroupEntity, userId)), ...shared]),
+    price_feeds: uniqueNames(await ownedRows(sql, PriceFeedEntity, userId)),
     geofences: uniqueNames(await ownedRows(sql, GeofenceEntity, userId)),
     channels: uniqueNames(await ownedRows(sql, ChannelEntity, userId)),
     alert_rules: uniqueNames(await ownedRows(sql, AlertRuleEntity, userId)),
@@ -67,6 +69,7 @@ export class Dangling extends Error {}
 export const NOUNS: Record<Kind, string> = {
   vehicles: 'vehicle',
   groups: 'group',
+  price_feeds: 'price feed',
   geofences: 'geofence',
   channels: 'channel',
   alert_rules: 'alert rule',

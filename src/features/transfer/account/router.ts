@@ -25,7 +25,7 @@ function wholeAccount(caller: Caller): Caller {
 
 export const settingsTransferRouter = (needs: SettingsNeeds): Procedures => ({
   exportSettings: procedure({
-    summary: 'Export your settings, geofences, rules, automations, channels and schedules',
+    summary: 'Export your settings, price feeds, geofences, rules, automations, channels and schedules',
     description: 'Secrets are left out, and references are names and VINs.',
     route: 'GET /settings/export',
     access: can.read(),

@@ -1,17 +1,30 @@
 import type { EntitySchema } from '@mikro-orm/postgresql';
 import { formatTimestamp } from '../../../domain/time.js';
+import type { RowOf } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { essential } from '../../accounts/index.js';
 import { ChannelEntity, DigestEntity, exportedConfig, QuietHoursEntity } from '../../notify/index.js';
 import { GeofenceEntity } from '../../places/index.js';
+import { PriceFeedEntity } from '../../prices/index.js';
 import { AlertRuleEntity, AutomationEntity, openAction, publicAction } from '../../rules/index.js';
 import { pick } from '../exports/records.js';
 import type { SettingsNeeds } from '../needs.js';
-import { Dangling, loadNames, NOUNS, nameOf, namesOf, ownedRows } from './names.js';
+import { Dangling, loadNames, type Names, NOUNS, nameOf, namesOf, ownedRows } from './names.js';
 import { SETTINGS_FORMAT, type Section, type SettingsExport } from './settings-schema.js';
 import { VERSIONS } from './versions.js';
 
 type Fields = Record<string, unknown>;
+
+/** Former prices by a feed that is gone price nothing, and drop out. */
+function supplyOf(names: Names, { price_feed_id, former_prices }: RowOf<typeof GeofenceEntity>): Fields {
+  if (price_feed_id === null) return {};
+  const former = former_prices.flatMap(({ pricing, price_feed_id: id }) =>
+    id === null
+      ? [pricing]
+      : (namesOf(names, 'price_feeds', [id]) ?? []).map((price_feed) => ({ ...pricing, price_feed })),
+  );
+  return { price_feed: nameOf(names, 'price_feeds', price_feed_id), former_prices: former };
+}
 
 export async function exportSettings(needs: SettingsNeeds, caller: Caller): Promise<SettingsExport> {
   const { db, clock, secrets } = needs;
@@ -50,10 +63,16 @@ export async function exportSettings(needs: SettingsNeeds, caller: Caller): Prom
     exported_at: formatTimestamp(clock.now()),
     settings,
     quiet_hours: quiet && { enabled: quiet.enabled, start: quiet.start, end: quiet.end },
+    price_feeds: await entries('price_feeds', PriceFeedEntity, (row) => ({
+      ...pick(row, ['source', 'currency', 'surcharge_per_kwh', 'surcharges', 'tax_rate']),
+      ...row.options,
+    })),
     geofences: await entries('geofences', GeofenceEntity, (row) => ({
       ...(names.geofences.get(row.name) !== row.id && { shown_as: row.name }),
       ...pick(row, ['latitude', 'longitude', 'radius']),
       ...row.pricing,
+      ...(row.solar_cost_per_kwh !== null && { solar_cost_per_kwh: row.solar_cost_per_kwh }),
+      ...supplyOf(names, row),
     })),
     channels: await entries('channels', ChannelEntity, (row) => ({
       type: row.type,

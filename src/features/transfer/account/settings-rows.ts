@@ -3,6 +3,7 @@ import type { Caller } from '../../../platform/procedure/index.js';
 import { MASK } from '../../../tesla/commands/index.js';
 import { importedConfig } from '../../notify/index.js';
 import { addGeofence } from '../../places/index.js';
+import { choose, sourceInfo } from '../../prices/index.js';
 import { type CommandAction, checkAction, insertRule, specOf } from '../../rules/index.js';
 import type { SettingsNeeds } from '../needs.js';
 import { idOf, type Kind, type Names } from './names.js';
@@ -46,14 +47,28 @@ function idsOf(names: Names, kind: Kind, list: string[] | null | undefined): num
 
 /** How an entry of each section becomes a row of its table. */
 export const DRAFTS: { [Of in Section]: (entry: Entry<Of>, target: Target) => Draft } = {
-  // Only beside its namesake does it get its number again, by which a second import knows it.
-  geofences: ({ name, shown_as, ...fence }, { caller, names }) => ({
-    add: (tx) =>
-      addGeofence(tx, caller.userId, {
-        ...fence,
-        name: shown_as && names.geofences.has(shown_as) ? shown_as : name,
-      }),
+  price_feeds: (entry, { needs, caller }) => ({
+    add: (tx) => needs.priceFeeds.add(tx, caller.userId, entry),
+    check: async () => void choose({ ...entry, options: {} }, entry),
+    notice: sourceInfo(entry.source).needs.includes('token')
+      ? 'Enter its token again to fetch prices.'
+      : null,
   }),
+
+  geofences: ({ name, shown_as, price_feed, former_prices, ...fence }, { caller, names }) => {
+    const feedId = (feed?: string | null): number | null => (feed ? idOf(names, 'price_feeds', feed) : null);
+    const former = former_prices?.map(({ price_feed: feed, ...pricing }) => ({
+      pricing,
+      price_feed_id: feedId(feed),
+    }));
+    // Only beside its namesake does it get its number again, by which a second import knows it.
+    const input = {
+      ...fence,
+      name: shown_as && names.geofences.has(shown_as) ? shown_as : name,
+      price_feed_id: feedId(price_feed),
+    };
+    return { add: (tx) => addGeofence(tx, caller.userId, input, former) };
+  },
 
   channels: ({ name, type, preferences, ...entry }, { needs, caller }) => {
     const config = importedConfig(type, entry, caller.role === 'admin');

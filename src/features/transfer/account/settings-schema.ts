@@ -1,14 +1,23 @@
 import { z } from 'zod';
 import { isVin } from '../../../domain/signals/index.js';
+import { PricingInput } from '../../../domain/tariffs/schema.js';
 import { SettingsChange } from '../../accounts/index.js';
 import { ChannelInput, PreferencesInput, QuietHoursInput, ScheduleInput } from '../../notify/index.js';
 import { GeofenceInput } from '../../places/index.js';
+import { PriceFeedInput } from '../../prices/index.js';
 import { AutomationInput, RuleInput } from '../../rules/index.js';
 
 export const SETTINGS_FORMAT = 'voltrail-settings';
 
 /** In the order of their references: an entry refers only to earlier sections. */
-export const SECTIONS = ['geofences', 'channels', 'alert_rules', 'automations', 'schedules'] as const;
+export const SECTIONS = [
+  'price_feeds',
+  'geofences',
+  'channels',
+  'alert_rules',
+  'automations',
+  'schedules',
+] as const;
 export type Section = (typeof SECTIONS)[number];
 
 /** One member for each section. */
@@ -21,8 +30,17 @@ const Name = z.string().min(1).max(200);
 const channels = z.array(Name).max(50).nullish();
 
 // Each is the feature's own input with names in place of ids. Strict, so that no misspelt key is lost.
+const FeedEntry = PriceFeedInput.omit({ token: true }).strict();
+
 const GeofenceEntry = GeofenceInput.omit({ price_feed_id: true })
-  .extend({ shown_as: GeofenceInput.shape.name.optional() })
+  .extend({
+    shown_as: GeofenceInput.shape.name.optional(),
+    price_feed: Name.nullish(),
+    former_prices: z
+      .array(PricingInput.extend({ price_feed: Name.nullish() }).strict())
+      .max(100)
+      .optional(),
+  })
   .strict();
 
 const ChannelEntry = ChannelInput.extend({
@@ -70,6 +88,7 @@ export const SettingsDocument = z.strictObject({
     ({ start, end }) => start !== end,
     'The end must differ from the start',
   ).nullish(),
+  price_feeds: section(FeedEntry),
   geofences: section(GeofenceEntry),
   channels: section(ChannelEntry),
   alert_rules: section(RuleEntry),

@@ -6,6 +6,7 @@ import { api, DataTable, IfMayChange, messageOf, Panel, saveText, toast, useActi
 type SettingsFile = Input<'portable.importSettings'>;
 
 const KINDS = [
+  ['price_feeds', 'Price feeds'],
   ['geofences', 'Geofences'],
   ['channels', 'Channels'],
   ['alert_rules', 'Alert rules'],
