@@ -102,7 +102,10 @@ test('new prices reach only their own charges, and once more when a pass may hav
 test("a place takes only its owner's feed", async () => {
   const [one, other] = [await newOwner(app), await newOwner(app)];
   const path = `/geofences/${await one.place({})}`;
-  for (const [api, status] of [[one.api, 403], [app.as('admin'), 404]] as const) {
+  for (const [api, status] of [
+    [one.api, 403],
+    [app.as('admin'), 404],
+  ] as const) {
     expect((await api.put(path, { price_feed_id: other.feedId })).status).toBe(status);
     const fence = { name: 'Home', ...HOME, radius: 1, price_feed_id: other.feedId };
     expect((await api.post('/geofences', fence)).status).toBe(status);

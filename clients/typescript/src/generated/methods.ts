@@ -124,6 +124,9 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       status: call('chargePlans.status'),
       update: call('chargePlans.update'),
     },
+    chargeWhatIf: {
+      compare: call('chargeWhatIf.compare'),
+    },
     charging: {
       get: call('charging.get'),
       list: call('charging.list'),

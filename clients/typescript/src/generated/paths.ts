@@ -366,6 +366,7 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'chargePlans.delete': 'mutation',
   'chargePlans.status': 'query',
   'chargePlans.override': 'mutation',
+  'chargeWhatIf.compare': 'query',
   'solar.get': 'query',
   'solar.report': 'mutation',
   'services.list': 'query',

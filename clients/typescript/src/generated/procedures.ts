@@ -2697,6 +2697,9 @@ export type SettingsExport = {
   quiet_hours: {
     [key: string]: unknown;
   } | null;
+  price_feeds: Array<{
+    [key: string]: unknown;
+  }>;
   geofences: Array<{
     [key: string]: unknown;
   }>;
@@ -2717,6 +2720,7 @@ export type SettingsExport = {
 };
 export type SettingsImport = {
   dry_run: boolean;
+  price_feeds: SettingsImportCounts;
   geofences: SettingsImportCounts;
   channels: SettingsImportCounts;
   alert_rules: SettingsImportCounts;
@@ -3821,6 +3825,41 @@ export type WebhookTestWebhookEvent = {
   data: {
     webhook_id: number;
   };
+};
+export type WhatIf = {
+  currency: string;
+  /** AC charges that every figure covers */
+  charges: number;
+  /** With unknown energy, solar energy, a missing price, or no cost in this currency */
+  charges_left_out: number;
+  energy_wh: number;
+  /** With the place's fees. Null when no charge has a cost in this currency */
+  cost_paid: number | null;
+  /** Of the same energy at the same times, under the other prices */
+  cost_as_charged: number | null;
+  /** Of the same energy in the hours that the planner would have chosen */
+  cost_if_planned: number | null;
+  /** Tesla's fees for those plans' further windows */
+  fees_if_planned: number | null;
+  /** Oldest first */
+  months: Array<WhatIfMonth>;
+};
+export type WhatIfMonth = {
+  /** YYYY-MM */
+  month: string;
+  /** AC charges that every figure covers */
+  charges: number;
+  /** With unknown energy, solar energy, a missing price, or no cost in this currency */
+  charges_left_out: number;
+  energy_wh: number;
+  /** With the place's fees. Null when no charge has a cost in this currency */
+  cost_paid: number | null;
+  /** Of the same energy at the same times, under the other prices */
+  cost_as_charged: number | null;
+  /** Of the same energy in the hours that the planner would have chosen */
+  cost_if_planned: number | null;
+  /** Tesla's fees for those plans' further windows */
+  fees_if_planned: number | null;
 };
 
 export interface Procedures {
@@ -5888,7 +5927,7 @@ export interface Procedures {
     };
     output: ApiSuspension;
   };
-  /** Export your settings, geofences, rules, automations, channels and schedules. GET /settings/export */
+  /** Export your settings, price feeds, geofences, rules, automations, channels and schedules. GET /settings/export */
   'portable.exportSettings': {
     type: 'query';
     input: Record<string, never>;
@@ -5907,6 +5946,9 @@ export interface Procedures {
       quiet_hours?: {
         [key: string]: unknown;
       } | null;
+      price_feeds?: Array<{
+        [key: string]: unknown;
+      }>;
       geofences?: Array<{
         [key: string]: unknown;
       }>;
@@ -9217,6 +9259,52 @@ export interface Procedures {
       mode: ("now" | "plan");
     };
     output: ChargePlanStatus;
+  };
+  /** Price past charges under another tariff or feed. POST /charge-plans/what-if */
+  'chargeWhatIf.compare': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** Only charges within this geofence */
+      geofence_id?: number;
+      /** The feed to try. Give this or `pricing` */
+      price_feed_id?: number;
+      pricing?: ({
+        /** Where no tariff applies */
+        cost_per_kwh?: number | null;
+        tariffs?: Array<({
+          cost_per_kwh: number;
+          /** HH:MM, inclusive; 00:00 if absent */
+          start_time?: string | null;
+          /** HH:MM, exclusive; before `start_time`, it is on the next day */
+          end_time?: string | null;
+          /** 1 is Monday */
+          weekdays?: Array<number> | null;
+          /** The first day */
+          valid_from?: string | null;
+          /** The last day */
+          valid_to?: string | null;
+        })> | null;
+        /** If absent, that of the last priced charge, or else the owner's */
+        currency?: string | null;
+      });
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+    };
+    output: WhatIf;
   };
   /** Get the newest reading of a place's grid meter. GET /geofences/{geofence_id}/solar */
   'solar.get': {

@@ -231,6 +231,10 @@ type Routes<WithAfter> = {
     /** Change a charge plan, or turn it on or off. PATCH /charge-plans/{charge_plan_id} */
     update: Mutation<'chargePlans.update'>,
   },
+  chargeWhatIf: {
+    /** Price past charges under another tariff or feed. POST /charge-plans/what-if */
+    compare: Query<'chargeWhatIf.compare'>,
+  },
   charging: {
     /** Get a charging session. GET /charging/{session_id} */
     get: Query<'charging.get'>,
@@ -632,7 +636,7 @@ type Routes<WithAfter> = {
     status: Query<'polling.status'>,
   },
   portable: {
-    /** Export your settings, geofences, rules, automations, channels and schedules. GET /settings/export */
+    /** Export your settings, price feeds, geofences, rules, automations, channels and schedules. GET /settings/export */
     exportSettings: Query<'portable.exportSettings'>,
     /** Import a settings export. POST /settings/import */
     importSettings: Mutation<'portable.importSettings'>,

@@ -1,8 +1,8 @@
-import { groupBy } from '../../../domain/group-by.js';
 import { sum } from '../../../domain/battery/statistics.js';
 import { localDate } from '../../../domain/calendar.js';
 import { badRequest } from '../../../domain/errors.js';
 import { geofenceAt } from '../../../domain/geofence.js';
+import { groupBy } from '../../../domain/group-by.js';
 import { DEFAULT_MARGIN, planCharge } from '../../../domain/planning/index.js';
 import { meanPrice, pricesEnergy, toCents } from '../../../domain/tariffs/cost.js';
 import { type PricePeriod, pricePeriods } from '../../../domain/tariffs/periods.js';

@@ -1,5 +1,5 @@
-import { groupBy } from '../../../domain/group-by.js';
 import { AppError } from '../../../domain/errors.js';
+import { groupBy } from '../../../domain/group-by.js';
 import { extent, without } from '../../../domain/tariffs/market.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
