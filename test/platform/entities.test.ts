@@ -63,6 +63,7 @@ it('finds the sealed columns among the entities', () => {
     'chat_proposals.args',
     'chat_sessions.redacted',
     'command_queue.params',
+    'price_feeds.token',
     'totp_enrolments.secret',
     'vendor_links.access_token',
     'vendor_links.refresh_token',

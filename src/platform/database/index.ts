@@ -7,4 +7,3 @@ export { noDatabase, openDatabase } from './open.js';
 export { allowPauses, holdLock } from './session.sql.js';
 export { defined, Sql } from './sql.js';
 export { measureTables, vacuumChangedTables } from './tables.sql.js';
-export { toIsoText } from './values.js';

@@ -1,7 +1,7 @@
 import { LockMode } from '@mikro-orm/postgresql';
 import { byStart, extent, overlay, type Span, without } from '../../../domain/tariffs/market.js';
 import { formatTimestamp, type Micros, toMicros } from '../../../domain/time.js';
-import { type RowOf, type Sql, toIsoText } from '../../../platform/database/index.js';
+import type { RowOf, Sql } from '../../../platform/database/index.js';
 import { FeedPriceEntity, PriceFeedEntity, type PriceFeedRow } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { MarketPrice } from '../sources/source.js';
@@ -36,16 +36,10 @@ export async function readPrices(
   { from, to }: Span,
 ): Promise<MarketPrice[]> {
   const starts_at = { $gte: await intervalStart(sql, price_feed_id, from), $lt: formatTimestamp(to) };
-  // Plain rows, since a year of entities would take seconds to build.
   const rows = await sql
     .em()
-    .createQueryBuilder(FeedPriceEntity)
-    .where({ price_feed_id, starts_at })
-    .orderBy({ starts_at: 'asc' })
-    .execute<PriceRow[]>('all', false);
-  return rows.map((row) =>
-    toMarketPrice({ ...row, starts_at: toIsoText(row.starts_at), ends_at: toIsoText(row.ends_at) }),
-  );
+    .find(FeedPriceEntity, { price_feed_id, starts_at }, { orderBy: { starts_at: 'asc' } });
+  return rows.map(toMarketPrice);
 }
 
 /** Those of the prices that have no equal among the others. */
