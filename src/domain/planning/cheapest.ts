@@ -29,10 +29,10 @@ const FEWER = 1e-6;
 const EARLIER = 1e-7;
 
 const lengthOf = (window?: Window): Micros => (window ? window.to - window.from : 0);
-const read = (values: ArrayLike<number>, index: number): number => values[index] as number;
+const read = (values: Float64Array, index: number): number => values[index] as number;
 
 /** The values of progress that matter, rising. Only the first and the last slot may be off the step. */
-function marksOf({ slots, curve, done }: Search, step: Micros): Micros[] {
+function marksOf({ slots, curve, done }: Search, step: Micros): Float64Array {
   const total = curve.at(-1)?.to ?? 0;
   const anchors = [
     done,
@@ -45,11 +45,11 @@ function marksOf({ slots, curve, done }: Search, step: Micros): Micros[] {
   for (let base = done; base <= total; base += step) {
     for (const offset of offsets) if (base + offset <= total) marks.push(base + offset);
   }
-  return marks;
+  return Float64Array.from(marks);
 }
 
 /** On the longest step that loses no price, or on a longer one if that is too much work. */
-function gridOf(search: Search): { slots: Slot[]; marks: Micros[] } {
+function gridOf(search: Search): { slots: Slot[]; marks: Float64Array } {
   const exact = STEPS.findLast((step) => search.slots.slice(1).every(({ from }) => from % step === 0));
   for (let step = exact ?? MINUTE; ; step = STEPS.find((longer) => longer > step) ?? step * 2) {
     const slots = align(search.slots, step);
@@ -62,47 +62,93 @@ function gridOf(search: Search): { slots: Slot[]; marks: Micros[] } {
 const idle = (mark: number): number => mark * 2;
 const charging = (mark: number): number => mark * 2 + 1;
 
-/** The least cost of each state after one more slot. Writes into `origins` the state that each came from. */
-function advance(
-  costs: Float64Array,
-  origins: Int32Array,
-  { marks, kwh }: { marks: readonly Micros[]; kwh: readonly number[] },
-  { length, price, fee }: { length: Micros; price: number; fee: number },
-): Float64Array {
-  const next = new Float64Array(costs.length).fill(Infinity);
-  const offer = (from: number, to: number, extra: number): void => {
-    const cost = read(costs, from) + price * (read(kwh, to >> 1) - read(kwh, from >> 1)) + extra;
-    if (cost >= read(next, to)) return;
-    next[to] = cost;
-    origins[to] = from;
-  };
-  const worth = (state: number): number => read(costs, state) - price * read(kwh, state >> 1);
-  // For idle and for charging states, those within one slot's reach, with the best at the head.
-  const queues = [0, 1].map((side) => ({ side, states: [] as number[], head: 0 }));
-  let oldest = 0;
-  for (let mark = 0; mark < marks.length; mark++) {
-    const reach = read(marks, mark) - length;
-    while (read(marks, oldest) < reach) oldest++;
-    // It rests throughout.
-    offer(idle(mark), idle(mark), 0);
-    offer(charging(mark), idle(mark), 0);
-    // It charges throughout.
-    if (read(marks, oldest) === reach) offer(charging(oldest), charging(mark), 0);
-    for (const queue of queues) {
-      const { side, states } = queue;
-      while (queue.head < states.length && read(states, queue.head) < idle(oldest)) queue.head++;
-      if (queue.head < states.length) {
-        // It charges from the slot's start and stops, or starts anew and charges to the slot's end.
-        offer(read(states, queue.head), idle(mark), side ? 0 : fee);
-        offer(read(states, queue.head), charging(mark), fee);
-      }
-      const state = idle(mark) + side;
-      while (states.length > queue.head && worth(read(states, states.length - 1)) >= worth(state))
-        states.pop();
-      states.push(state);
-    }
+/** Of the states within one slot's reach, knows the best to charge on from: a sliding minimum. */
+class Reach {
+  private readonly states: Int32Array;
+  private readonly worths: Float64Array;
+  private head = 0;
+  private tail = 0;
+
+  constructor(size: number) {
+    this.states = new Int32Array(size);
+    this.worths = new Float64Array(size);
   }
-  return next;
+
+  clear(): void {
+    this.head = this.tail = 0;
+  }
+
+  add(state: number, worth: number): void {
+    while (this.tail > this.head && read(this.worths, this.tail - 1) >= worth) this.tail--;
+    this.states[this.tail] = state;
+    this.worths[this.tail++] = worth;
+  }
+
+  /** -1 if there is none. */
+  bestFrom(oldest: number): number {
+    while (this.head < this.tail && (this.states[this.head] as number) < oldest) this.head++;
+    return this.head < this.tail ? (this.states[this.head] as number) : -1;
+  }
+}
+
+/** The least cost of each state, slot after slot. */
+class Table {
+  costs: Float64Array;
+  private next: Float64Array;
+  private origins = new Int32Array(0);
+  private price = 0;
+  private readonly resting: Reach;
+  private readonly running: Reach;
+
+  constructor(
+    private readonly marks: Float64Array,
+    private readonly kwh: Float64Array,
+    private readonly fee: number,
+  ) {
+    this.costs = new Float64Array(marks.length * 2).fill(Infinity);
+    this.next = new Float64Array(marks.length * 2);
+    this.resting = new Reach(marks.length);
+    this.running = new Reach(marks.length);
+  }
+
+  /** Gives the state that each came from. */
+  advance(length: Micros, price: number): Int32Array {
+    const { marks, kwh, costs, fee, resting, running } = this;
+    this.price = price;
+    this.origins = new Int32Array(costs.length);
+    this.next.fill(Infinity);
+    resting.clear();
+    running.clear();
+    let oldest = 0;
+    for (let mark = 0; mark < marks.length; mark++) {
+      const reach = read(marks, mark) - length;
+      while (read(marks, oldest) < reach) oldest++;
+      const rested = resting.bestFrom(idle(oldest));
+      const ran = running.bestFrom(idle(oldest));
+      // It rests throughout, or charges from the slot's start and stops.
+      this.offer(idle(mark), idle(mark), 0);
+      this.offer(charging(mark), idle(mark), 0);
+      this.offer(rested, idle(mark), fee);
+      this.offer(ran, idle(mark), 0);
+      // It charges throughout, or starts anew and charges to the slot's end.
+      if (read(marks, oldest) === reach) this.offer(charging(oldest), charging(mark), 0);
+      this.offer(rested, charging(mark), fee);
+      this.offer(ran, charging(mark), fee);
+      resting.add(idle(mark), read(costs, idle(mark)) - price * read(kwh, mark));
+      running.add(charging(mark), read(costs, charging(mark)) - price * read(kwh, mark));
+    }
+    [this.costs, this.next] = [this.next, costs];
+    return this.origins;
+  }
+
+  private offer(from: number, to: number, fee: number): void {
+    if (from < 0) return;
+    const cost =
+      read(this.costs, from) + this.price * (read(this.kwh, to >> 1) - read(this.kwh, from >> 1)) + fee;
+    if (cost >= read(this.next, to)) return;
+    this.next[to] = cost;
+    this.origins[to] = from;
+  }
 }
 
 /** One piece for each slot that is used, so neighbours may touch. */
@@ -113,19 +159,18 @@ export function cheapestPieces(search: Search): Window[] {
   const scale = slots.reduce((most, { perKwh }) => Math.max(most, Math.abs(perKwh)), 0) || 1;
   const fee = search.windowFee + FEWER * scale * read(kwh, last);
 
-  let costs: Float64Array = new Float64Array(marks.length * 2).fill(Infinity);
-  costs[search.done > 0 ? charging(0) : idle(0)] = 0;
-  const trail = slots.map((slot, index) => {
-    const origins = new Int32Array(costs.length);
-    const price = slot.perKwh + (EARLIER * scale * index) / slots.length;
-    costs = advance(costs, origins, { marks, kwh }, { length: lengthOf(slot), price, fee });
-    return { slot, origins };
-  });
+  const table = new Table(marks, kwh, fee);
+  table.costs[search.done > 0 ? charging(0) : idle(0)] = 0;
+  const trail = slots.map((slot, index) => ({
+    slot,
+    origins: table.advance(lengthOf(slot), slot.perKwh + (EARLIER * scale * index) / slots.length),
+  }));
 
+  const { costs } = table;
   const pieces: Window[] = [];
   let state = read(costs, charging(last)) < read(costs, idle(last)) ? charging(last) : idle(last);
   for (const { slot, origins } of trail.reverse()) {
-    const before = read(origins, state);
+    const before = origins[state] as number;
     const length = read(marks, state >> 1) - read(marks, before >> 1);
     const from = state === charging(state >> 1) ? slot.to - length : slot.from;
     if (length > 0) pieces.push({ from, to: from + length });

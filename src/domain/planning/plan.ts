@@ -5,8 +5,8 @@ import { assumeUnknown, costOf, cover } from './prices.js';
 import type { Plan, PlanRequest, Window } from './types.js';
 
 export const DEFAULT_MARGIN: Micros = 15 * MINUTE;
-/** The most that a plan has. The fee keeps real plans far below it; jagged prices with no fee come near. */
-export const MOST_WINDOWS = 48;
+/** The most that a plan has. The fee keeps real plans far below it; a day of jagged five-minute prices with no fee comes near. */
+export const MOST_WINDOWS = 96;
 /** Whole minutes may cost this share more than the best plan. */
 const ROUNDING_SHARE = 0.005;
 /** A plan gives way to one that saves this share, and the fees of two windows. */
@@ -50,7 +50,7 @@ function chooseWindows(request: PlanRequest): Window[] {
   const cheapest = (fee: number): Window[] => {
     const pieces = cheapestPieces({ slots: open, curve: curveOf(demand), done: urgent, windowFee: fee });
     const windows = follow([{ from, to: from + urgent }, ...pieces], from, duration);
-    return windows.length <= MOST_WINDOWS ? windows : cheapest(Math.max(fee * 1.5, 0.001));
+    return windows.length <= MOST_WINDOWS ? windows : cheapest(Math.max(fee * 2, 0.001));
   };
   const exact = cheapest(windowFee);
   const least = total(exact);

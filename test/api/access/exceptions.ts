@@ -1,5 +1,7 @@
 /** Input that cannot be guessed from the schema, by procedure. Queries need valid input; others only valid types. */
-export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {};
+export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {
+  'chargePlanning.preview': { energy_wh: 11_000, power_w: 11_000, from: '2026-03-01T20:00:00Z' },
+};
 
 /** Column values that a check constraint demands, by table. */
 export const ROW_OVERRIDES: Record<string, Record<string, string | number | boolean | null>> = {
