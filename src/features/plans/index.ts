@@ -4,6 +4,7 @@ import { priceChanges } from '../prices/index.js';
 import { beforeVehicleDeleted } from '../vehicles/index.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
+import { chargePlanningRouter } from './planning/router.js';
 import { planDependence } from './plans/dependence.js';
 import { Plans } from './plans/plans.js';
 import { chargePlansRouter } from './plans/router.js';
@@ -34,6 +35,7 @@ export function plans(needs: Needs): Module<Planning> {
     routers: {
       chargePlans: chargePlansRouter(needs, chargePlans, situations),
       chargeWhatIf: whatIfRouter(needs),
+      chargePlanning: chargePlanningRouter(needs),
       solar: solarRouter(needs),
     },
     steps: [planStep(needs)],
