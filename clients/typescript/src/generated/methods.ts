@@ -114,6 +114,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       toggle: call('channels.toggle'),
       update: call('channels.update'),
     },
+    chargePlanning: {
+      preview: call('chargePlanning.preview'),
+      savings: call('chargePlanning.savings'),
+    },
     chargePlans: {
       create: call('chargePlans.create'),
       delete: call('chargePlans.delete'),

@@ -367,6 +367,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'chargePlans.status': 'query',
   'chargePlans.override': 'mutation',
   'chargeWhatIf.compare': 'query',
+  'chargePlanning.preview': 'query',
+  'chargePlanning.savings': 'query',
   'solar.get': 'query',
   'solar.report': 'mutation',
   'services.list': 'query',

@@ -645,6 +645,43 @@ export type ChargePlanWindow = {
   start: string;
   end: string;
 };
+export type ChargePreview = {
+  windows: Array<ChargePreviewWindow>;
+  /** At the wall */
+  energy_wh: number;
+  /** Of the electricity alone. Null if the price of any of it is unknown */
+  cost: number | null;
+  /** Of the same energy, taken from `from` on without a pause */
+  cost_if_immediate: number | null;
+  /** For the windows after the first */
+  fees: number;
+  currency: string;
+  /** False if even charging at once ends after `ready_by` */
+  reachable: boolean;
+};
+export type ChargePreviewWindow = {
+  start: string;
+  end: string;
+};
+export type ChargeSavings = {
+  currency: string;
+  /** The stays under a plan that are compared */
+  runs: number;
+  /** Stays whose energy or prices are unknown. Only their fees count */
+  runs_left_out: number;
+  /** At the wall */
+  energy_wh: number;
+  /** The part of it that came from the house's surplus */
+  solar_wh: number;
+  /** Of the electricity alone */
+  cost: number;
+  /** Of the same energy from the grid, at full power from plugging in */
+  cost_if_immediate: number;
+  /** Tesla's, for the plans' commands, wakes and reads */
+  fees: number;
+  /** `cost_if_immediate` less `cost` and `fees` */
+  saving: number;
+};
 export type ChargeUpdatedWebhookEvent = {
   type: "charge.updated";
   /** When the event was made. A record's newer state always has a later one */
@@ -9305,6 +9342,54 @@ export interface Procedures {
       end?: string;
     };
     output: WhatIf;
+  };
+  /** Find the cheapest hours for a charge. POST /charge-plans/preview */
+  'chargePlanning.preview': {
+    type: 'query';
+    input: {
+      /** The place whose prices count */
+      geofence_id: number;
+      /** Use the level, power, losses and taper that this car has shown there */
+      vehicle_id?: number;
+      /** At the wall. Needed without `vehicle_id` */
+      energy_wh?: number;
+      /** At the wall. Needed without `vehicle_id` */
+      power_w?: number;
+      /** Percent, in place of `energy_wh`. If both are absent, the car's charge limit */
+      target_level?: number;
+      /** The earliest start; now if absent */
+      from?: string;
+      /** At most 8 days after `from` */
+      ready_by: string;
+      /** Aim to end this long before `ready_by` */
+      margin_s?: number;
+      /** For each window after the first; your setting `charge_window_fee` if absent */
+      window_fee?: number;
+    };
+    output: ChargePreview;
+  };
+  /** Get what planned charging saved, by currency. GET /charge-plans/savings */
+  'chargePlanning.savings': {
+    type: 'query';
+    input: {
+      vehicle_id?: number;
+      group_id?: number;
+      /** First day, inclusive */
+      start_date?: string;
+      /** Last day, inclusive */
+      end_date?: string;
+      /** Where days begin. By default the user's setting */
+      timezone?: string;
+      /** Earliest time, inclusive */
+      from?: string;
+      /** Latest time, exclusive */
+      to?: string;
+      /** The first day in your time zone, or the earliest time */
+      start?: string;
+      /** The last day, inclusive, or the latest time, exclusive */
+      end?: string;
+    };
+    output: Array<ChargeSavings>;
   };
   /** Get the newest reading of a place's grid meter. GET /geofences/{geofence_id}/solar */
   'solar.get': {

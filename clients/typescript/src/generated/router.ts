@@ -213,6 +213,12 @@ type Routes<WithAfter> = {
     /** Change a channel. PUT /notifications/{channel_id} */
     update: Mutation<'channels.update'>,
   },
+  chargePlanning: {
+    /** Find the cheapest hours for a charge. POST /charge-plans/preview */
+    preview: Query<'chargePlanning.preview'>,
+    /** Get what planned charging saved, by currency. GET /charge-plans/savings */
+    savings: Query<'chargePlanning.savings'>,
+  },
   chargePlans: {
     /** Plan the charging of a car at a place. POST /charge-plans */
     create: Mutation<'chargePlans.create'>,
