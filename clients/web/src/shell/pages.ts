@@ -15,6 +15,7 @@ import {
   MapPin,
   MessageCircle,
   NotebookText,
+  PlugZap,
   Server,
   Upload,
   UserRound,
@@ -109,6 +110,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/activity', () => import('../pages/insight/Moved')),
 
     tab(page('/alerts', () => import('../pages/alerts/Alerts'), 'Alerts', Bell)),
+    page('/charging', () => import('../pages/charging/Charging'), 'Charging', PlugZap),
     page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
     page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
 

@@ -26,7 +26,7 @@ const UNIT_FIELDS = [
 
 export function Preferences({ stored }: { stored: Settings }) {
   const update = useAction('settings.update', { success: 'Settings saved' });
-  const { timezone, currency, electricity_price } = stored;
+  const { timezone, currency, electricity_price, charge_window_fee } = stored;
   return (
     <Panel title="Preferences">
       <Form
@@ -48,8 +48,16 @@ export function Preferences({ stored }: { stored: Settings }) {
             max: 1_000_000,
             hint: 'For charges with no bill and no price at their place',
           },
+          {
+            name: 'charge_window_fee',
+            label: 'Fee for each pause in planned charging',
+            type: 'number',
+            required: true,
+            min: 0,
+            hint: 'What Tesla bills to stop and start again, in your prices’ currency. A pause must save more.',
+          },
         ]}
-        initial={{ ...chosenUnits(stored), timezone, currency, electricity_price }}
+        initial={{ ...chosenUnits(stored), timezone, currency, electricity_price, charge_window_fee }}
         columns={2}
         submitLabel="Save preferences"
         onSubmit={(_, changes) => update.mutateAsync(changes)}

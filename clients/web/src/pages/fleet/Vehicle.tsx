@@ -6,6 +6,7 @@ import { TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useRef } from 'react';
 import { useParams } from 'wouter';
 import { carName, Loaded, useApi, useFormat, useLive, useNow } from '../../kit';
+import { PlanLink } from '../charging/PlanLink';
 import { Battery } from './Battery';
 import { Alerts, UpdateProgress } from './Notices';
 import { RemoteNotice, RemoteQuestion } from './RemoteNotice';
@@ -61,6 +62,7 @@ function CarScreen({ vehicle }: { vehicle: Car }): ReactNode {
                 {next}
               </Text>
             )}
+            <PlanLink vehicleId={vehicle.id} />
             {update && <UpdateProgress update={update} />}
           </div>
         </header>
