@@ -52,6 +52,7 @@ export {
 export { search } from './search';
 export { namesNobody } from './session';
 export { useSignOut } from './sign-out';
+export { ToPaste } from './ToPaste';
 export { markShown, toast } from './toasts';
 export { chosenUnits, type Quantity, UNIT_CHOICES, type Unit, type UnitSetting } from './units';
 export { VehiclePicker, VehiclesPicker } from './VehiclePicker';

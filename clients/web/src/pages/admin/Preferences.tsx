@@ -4,11 +4,13 @@ import {
   type Field,
   Form,
   intlOptions,
+  numberOf,
   Panel,
   UNIT_CHOICES,
   type Unit,
   type UnitSetting,
   useAction,
+  writeNumber,
 } from '../../kit';
 
 function unitField<Name extends UnitSetting>(name: Name, label: string) {
@@ -26,7 +28,8 @@ const UNIT_FIELDS = [
 
 export function Preferences({ stored }: { stored: Settings }) {
   const update = useAction('settings.update', { success: 'Settings saved' });
-  const { timezone, currency, electricity_price, charge_window_fee } = stored;
+  const { timezone, currency, electricity_price } = stored;
+  const charge_window_fee = numberOf(stored.charge_window_fee);
   return (
     <Panel title="Preferences">
       <Form
@@ -52,9 +55,8 @@ export function Preferences({ stored }: { stored: Settings }) {
             name: 'charge_window_fee',
             label: 'Fee for each pause in planned charging',
             type: 'number',
-            required: true,
             min: 0,
-            hint: 'What Tesla bills to stop and start again, in your prices’ currency. A pause must save more.',
+            hint: `What Tesla bills to stop and start again, in your prices’ currency. ${writeNumber(0.02)} if empty`,
           },
         ]}
         initial={{ ...chosenUnits(stored), timezone, currency, electricity_price, charge_window_fee }}

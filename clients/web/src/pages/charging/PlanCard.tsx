@@ -2,7 +2,7 @@ import { Anchor, Button, Group, Modal, Text } from '@mantine/core';
 import type { ChargePlan, Geofence } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { ConfirmButton, Panel, useAction, useFormat } from '../../kit';
+import { ConfirmButton, IfMayChange, Panel, useAction, useFormat } from '../../kit';
 import { NewPlanForm, PlanForm } from './PlanForm';
 import { describePlan } from './plan-words';
 import { hasCheapHours } from './places';
@@ -44,14 +44,14 @@ export function PlanCard({ plan, place, unplanned, mayCommand }: Props): ReactNo
           </Anchor>
         </Text>
       )}
-      {mayCommand && (
+      <IfMayChange>
         <Group gap="xs">
-          {places.length > 0 && (
+          {mayCommand && places.length > 0 && (
             <Button size="xs" variant="light" onClick={() => setDialog('edit')}>
               Edit
             </Button>
           )}
-          {place && (
+          {mayCommand && place && (
             <Button
               size="xs"
               variant="light"
@@ -69,13 +69,13 @@ export function PlanCard({ plan, place, unplanned, mayCommand }: Props): ReactNo
           >
             Delete
           </ConfirmButton>
-          {unplanned.length > 0 && (
+          {mayCommand && unplanned.length > 0 && (
             <Button size="xs" variant="subtle" px={6} ml="auto" onClick={() => setDialog('add')}>
               Add a place
             </Button>
           )}
         </Group>
-      )}
+      </IfMayChange>
       <Modal opened={dialog === 'edit'} onClose={close} title="Edit the plan" closeOnClickOutside={false}>
         {geofence_id !== undefined && (
           <PlanForm

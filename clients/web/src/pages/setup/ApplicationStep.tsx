@@ -1,9 +1,9 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import type { SetupApplication } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
-import { ConfirmButton, type Fields, Form, messageOf, useAction } from '../../kit';
+import { ConfirmButton, type Fields, Form, messageOf, ToPaste, useAction } from '../../kit';
 import type { Chores } from './chores';
-import { FIXED, Note, Outside, type StepProps, ToPaste, Waiting } from './parts';
+import { FIXED, Note, Outside, type StepProps, Waiting } from './parts';
 
 type Props = { application: SetupApplication; chores: Chores };
 
