@@ -1,4 +1,3 @@
-import type { Page } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
 import { holesIn, hourTicks, priceTicks } from '../../clients/web/src/charts/price-scale.js';
 import { succeeds } from '../api/access/household.js';
@@ -18,13 +17,15 @@ const web = useWebApp({ env: { ADMIN_USERS: 'owner' } }, async ({ env }) => {
 });
 afterAll(() => world.sim.close());
 
-const open = (path: string) =>
-  web.open(path, { as: 'alice', prepare: (page) => page.clock.setFixedTime(EVENING) });
-const buttons = (page: Page) => page.getByRole('main').getByRole('button').allInnerTexts();
+async function giveAliceRole(role: string) {
+  const { id } = await succeeds(web.app.as('alice').get('/me'));
+  await succeeds(web.api.put(`/admin/users/${id}`, { role }));
+}
 
 test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a phone', async () => {
   const alice = web.app.as('alice');
-  const { page, expectSound } = await open('/charging');
+  const { page, expectSound } = await web.open('/charging', {
+ as: 'alice', prepare: (tab) => tab.clock.setFixedTime(EVENING) });
   await page.getByRole('link', { name: 'Mark it on the map' }).waitFor();
   const geofence_id = await world.addPlace({ price_feed_id: await world.addFeed(EVENING, PRICES) });
   world.cars[0].plugIn();
@@ -59,7 +60,38 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await page.getByRole('link', { name: 'Home' }).click();
   await page.getByRole('link', { name: /Planned charging: 80% by 7:00\sAM on weekdays/ }).click();
   await page.getByRole('button', { name: 'Charge now' }).waitFor();
+
+  await giveAliceRole('viewer');
+  await page.reload();
+  await page.getByText('Waiting', { exact: true }).waitFor();
+  expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual([]);
+  await giveAliceRole('user');
+  await page.reload();
   await pressAndConfirm(page, page, 'Delete');
   await page.getByRole('button', { name: 'Start the plan' }).waitFor();
   expect(await succeeds(alice.get('/charge-plans'))).toEqual([]);
+});
+
+test('the price axis takes in zero and negative prices, and has a height when all is free', () => {
+  expect(priceTicks([12, 31])).toEqual([0, 10, 20, 30, 40]);
+  expect(priceTicks([-3, 14])).toEqual([-5, 0, 5, 10, 15]);
+  expect(priceTicks([0, 0])).toEqual([0, 0.5]);
+});
+
+test('the time axis follows the zone’s clocks, through a change and half an hour off', () => {
+  const ticks = (from: string, to: string, zone: string) =>
+    hourTicks({ from: Date.parse(from), to: Date.parse(to) }, zone, 4).map(({ at }) =>
+      new Date(at).toISOString().slice(11, 16),
+    );
+  expect(ticks('2026-03-28T22:10Z', '2026-03-29T08:00Z', 'Europe/Berlin')).toEqual(['23:00', '01:00', '04:00', '07:00']);
+  expect(ticks('2026-03-01T00:00Z', '2026-03-01T02:00Z', 'Asia/Kolkata')).toEqual(['00:30', '01:30']);
+});
+
+test('a time without a price is a hole, at either end too', () => {
+  const steps = [1, 2, 5].map((from) => ({ from, to: from + 1 }));
+  expect(holesIn(steps, { from: 0, to: 8 })).toEqual([
+    { from: 0, to: 1 },
+    { from: 3, to: 5 },
+    { from: 6, to: 8 },
+  ]);
 });

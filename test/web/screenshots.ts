@@ -13,12 +13,14 @@ try {
     { name: 'car', path: `/vehicles/${(await driving()).id}`, ...PHONE },
     { name: 'diary', path: '/diary?span=week', ...PHONE, colorScheme: 'dark' },
     { name: 'statistics', path: '/statistics', ...PHONE },
+    { name: 'charging', path: '/charging', ...PHONE, colorScheme: 'dark' },
     { name: 'drive', path: `/drives/${longest.id}`, colorScheme: 'dark' },
   ] as const;
   for (const { name, path, ...options } of shots) {
     const { page } = await browser.open(demo.url, options);
     await visit(page, path);
-    await (name === 'statistics' ? page.locator('.uplot').first().waitFor() : mapsDrawn(page));
+    const hasChart = name === 'statistics' || name === 'charging';
+    await (hasChart ? page.locator('.uplot, .price-hour').first().waitFor() : mapsDrawn(page));
     await page.screenshot({ path: `docs/images/${name}.png` });
     await page.close();
   }

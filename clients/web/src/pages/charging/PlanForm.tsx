@@ -78,7 +78,7 @@ export function PlanForm({ initial, places, submitLabel, onSubmit }: Props): Rea
   }
 
   return (
-    <Stack component="form" gap="sm" onSubmit={submit} noValidate>
+    <form onSubmit={submit} noValidate><Stack gap="sm">
       <div className="charging-clause">
         At
         <NativeSelect
@@ -159,7 +159,7 @@ export function PlanForm({ initial, places, submitLabel, onSubmit }: Props): Rea
           {submitLabel}
         </Button>
       </Group>
-    </Stack>
+    </Stack></form>
   );
 }
 
