@@ -25,7 +25,9 @@ async function giveAliceRole(role: string) {
 test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a phone', async () => {
   const alice = web.app.as('alice');
   const { page, expectSound } = await web.open('/charging', {
- as: 'alice', prepare: (tab) => tab.clock.setFixedTime(EVENING) });
+    as: 'alice',
+    prepare: (tab) => tab.clock.setFixedTime(EVENING),
+  });
   await page.getByRole('link', { name: 'Mark it on the map' }).waitFor();
   const geofence_id = await world.addPlace({ price_feed_id: await world.addFeed(EVENING, PRICES) });
   world.cars[0].plugIn();
@@ -39,7 +41,14 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await press(page, 'Start the plan');
   await page.getByText(/80% by 7:00\sAM on weekdays, never under 30%/).waitFor();
   expect(await succeeds(alice.get('/charge-plans'))).toMatchObject([
-    { geofence_id, target_level: 80, ready_by: '07:00', weekdays: [1, 2, 3, 4, 5], min_level: 30, solar: true },
+    {
+      geofence_id,
+      target_level: 80,
+      ready_by: '07:00',
+      weekdays: [1, 2, 3, 4, 5],
+      min_level: 30,
+      solar: true,
+    },
   ]);
 
   await succeeds(alice.put(`/geofences/${geofence_id}/solar`, { export_power_w: -1200 }));
@@ -65,7 +74,7 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await page.reload();
   await page.getByText('Waiting', { exact: true }).waitFor();
   expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual([]);
-  await giveAliceRole('user');
+  await giveAliceRole('member');
   await page.reload();
   await pressAndConfirm(page, page, 'Delete');
   await page.getByRole('button', { name: 'Start the plan' }).waitFor();
@@ -83,7 +92,12 @@ test('the time axis follows the zone’s clocks, through a change and half an ho
     hourTicks({ from: Date.parse(from), to: Date.parse(to) }, zone, 4).map(({ at }) =>
       new Date(at).toISOString().slice(11, 16),
     );
-  expect(ticks('2026-03-28T22:10Z', '2026-03-29T08:00Z', 'Europe/Berlin')).toEqual(['23:00', '01:00', '04:00', '07:00']);
+  expect(ticks('2026-03-28T22:10Z', '2026-03-29T08:00Z', 'Europe/Berlin')).toEqual([
+    '23:00',
+    '01:00',
+    '04:00',
+    '07:00',
+  ]);
   expect(ticks('2026-03-01T00:00Z', '2026-03-01T02:00Z', 'Asia/Kolkata')).toEqual(['00:30', '01:30']);
 });
 

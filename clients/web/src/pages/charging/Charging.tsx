@@ -34,7 +34,9 @@ export default function Charging(): ReactNode {
   return (
     <Page title="Charging" actions={picker}>
       {vehicleId === undefined ? (
-        <Loaded query={plans.data ? anyCar : plans}>{() => <Empty>Connect a car to see this page.</Empty>}</Loaded>
+        <Loaded query={plans.data ? anyCar : plans}>
+          {() => <Empty>Connect a car to see this page.</Empty>}
+        </Loaded>
       ) : (
         <PlansOf key={vehicleId} vehicleId={vehicleId} />
       )}

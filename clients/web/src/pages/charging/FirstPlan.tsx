@@ -38,10 +38,14 @@ export function FirstPlan({ vehicleId, places }: { vehicleId: number; places: Ge
   const hasPlace = places.length > 0;
   return (
     <Stack maw={520} style={{ overflowWrap: 'anywhere' }}>
-      <Text>Plug in as you always do. Voltrail charges in the cheapest hours, and has the car ready on time.</Text>
+      <Text>
+        Plug in as you always do. Voltrail charges in the cheapest hours, and has the car ready on time.
+      </Text>
       <Step number={1} title="Where do you charge?" isDone={hasPlace}>
         <Text size="sm" c="dimmed">
-          {hasPlace ? `You have marked ${namesOf(places)}.` : 'A plan acts only at one place, such as your home.'}
+          {hasPlace
+            ? `You have marked ${namesOf(places)}.`
+            : 'A plan acts only at one place, such as your home.'}
         </Text>
         {!hasPlace && (
           <Button component={Link} href="/places" mr="auto">

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { ConfirmButton, IfMayChange, Panel, useAction, useFormat } from '../../kit';
 import { NewPlanForm, PlanForm } from './PlanForm';
-import { describePlan } from './plan-words';
 import { hasCheapHours } from './places';
+import { describePlan } from './plan-words';
 
 interface Props {
   plan: ChargePlan;
@@ -38,7 +38,8 @@ export function PlanCard({ plan, place, unplanned, mayCommand }: Props): ReactNo
       )}
       {place && (
         <Text size="sm" c="dimmed">
-          {!hasCheapHours(place) && 'Every hour costs the same here, so there is no cheaper one to wait for. '}
+          {!hasCheapHours(place) &&
+            'Every hour costs the same here, so there is no cheaper one to wait for. '}
           <Anchor component={Link} href="/prices" inherit underline="always">
             Prices, and what another tariff would cost
           </Anchor>
@@ -88,7 +89,12 @@ export function PlanCard({ plan, place, unplanned, mayCommand }: Props): ReactNo
           />
         )}
       </Modal>
-      <Modal opened={dialog === 'add'} onClose={close} title="A plan for another place" closeOnClickOutside={false}>
+      <Modal
+        opened={dialog === 'add'}
+        onClose={close}
+        title="A plan for another place"
+        closeOnClickOutside={false}
+      >
         <NewPlanForm vehicleId={plan.vehicle_id} places={unplanned} onDone={close} />
       </Modal>
     </Panel>

@@ -78,88 +78,90 @@ export function PlanForm({ initial, places, submitLabel, onSubmit }: Props): Rea
   }
 
   return (
-    <form onSubmit={submit} noValidate><Stack gap="sm">
-      <div className="charging-clause">
-        At
-        <NativeSelect
-          size="md"
-          maw="80%"
-          aria-label="Place"
-          value={terms.geofence_id}
-          data={places.map(({ id, name }) => ({ value: String(id), label: name }))}
-          onChange={({ target }) => change({ geofence_id: Number(target.value) })}
+    <form onSubmit={submit} noValidate>
+      <Stack gap="sm">
+        <div className="charging-clause">
+          At
+          <NativeSelect
+            size="md"
+            maw="80%"
+            aria-label="Place"
+            value={terms.geofence_id}
+            data={places.map(({ id, name }) => ({ value: String(id), label: name }))}
+            onChange={({ target }) => change({ geofence_id: Number(target.value) })}
+          />
+        </div>
+        <div className="charging-clause">
+          charge to
+          <Choice
+            label="Charge to"
+            value={terms.target_level}
+            among={TARGETS}
+            word={format.percent}
+            onChange={(target_level) => change({ target_level })}
+          />
+          by
+          <TextInput
+            size="md"
+            type="time"
+            aria-label="Ready by"
+            value={terms.ready_by}
+            onChange={({ target }) => change({ ready_by: target.value })}
+          />
+        </div>
+        <fieldset className="charging-days" aria-label="Days">
+          <legend>{days.length > 0 ? describeDays(days) : 'on'}</legend>
+          <Chip.Group
+            multiple
+            value={days.map(String)}
+            onChange={(chosen) =>
+              change({ weekdays: chosen.length === EVERY_DAY.length ? null : chosen.map(Number).sort() })
+            }
+          >
+            {WEEKDAYS.map(({ value, label }) => (
+              <Chip key={value} value={String(value)} radius="md" icon={null}>
+                {label}
+              </Chip>
+            ))}
+          </Chip.Group>
+        </fieldset>
+        <div className="charging-clause">
+          never under
+          <Choice
+            label="Never under"
+            value={terms.min_level}
+            among={FLOORS}
+            word={format.percent}
+            onChange={(min_level) => change({ min_level })}
+          />
+          <small>Below that, it charges at once, whatever the price.</small>
+        </div>
+        <div className="charging-clause">
+          with
+          <Choice
+            label="Time to spare"
+            value={terms.margin_s}
+            among={MARGINS_S}
+            word={(seconds) => `${format.number(seconds / 60)} min`}
+            onChange={(margin_s) => change({ margin_s })}
+          />
+          to spare.
+        </div>
+        <Switch
+          my="xs"
+          label="Use spare solar power"
+          description="Needs readings from your house’s meter."
+          checked={terms.solar}
+          onChange={({ target }) => change({ solar: target.checked })}
         />
-      </div>
-      <div className="charging-clause">
-        charge to
-        <Choice
-          label="Charge to"
-          value={terms.target_level}
-          among={TARGETS}
-          word={format.percent}
-          onChange={(target_level) => change({ target_level })}
-        />
-        by
-        <TextInput
-          size="md"
-          type="time"
-          aria-label="Ready by"
-          value={terms.ready_by}
-          onChange={({ target }) => change({ ready_by: target.value })}
-        />
-      </div>
-      <fieldset className="charging-days" aria-label="Days">
-        <legend>{days.length > 0 ? describeDays(days) : 'on'}</legend>
-        <Chip.Group
-          multiple
-          value={days.map(String)}
-          onChange={(chosen) =>
-            change({ weekdays: chosen.length === EVERY_DAY.length ? null : chosen.map(Number).sort() })
-          }
-        >
-          {WEEKDAYS.map(({ value, label }) => (
-            <Chip key={value} value={String(value)} radius="md" icon={null}>
-              {label}
-            </Chip>
-          ))}
-        </Chip.Group>
-      </fieldset>
-      <div className="charging-clause">
-        never under
-        <Choice
-          label="Never under"
-          value={terms.min_level}
-          among={FLOORS}
-          word={format.percent}
-          onChange={(min_level) => change({ min_level })}
-        />
-        <small>Below that, it charges at once, whatever the price.</small>
-      </div>
-      <div className="charging-clause">
-        with
-        <Choice
-          label="Time to spare"
-          value={terms.margin_s}
-          among={MARGINS_S}
-          word={(seconds) => `${format.number(seconds / 60)} min`}
-          onChange={(margin_s) => change({ margin_s })}
-        />
-        to spare.
-      </div>
-      <Switch
-        my="xs"
-        label="Use spare solar power"
-        description="Needs readings from your house’s meter."
-        checked={terms.solar}
-        onChange={({ target }) => change({ solar: target.checked })}
-      />
-      {problem && <Alert color="red">{problem}</Alert>}
-      <Group justify="flex-end">
-        <Button type="submit" loading={busy}>
-          {submitLabel}
-        </Button>
-      </Group>
-    </Stack></form>
+        {problem && <Alert color="red">{problem}</Alert>}
+        <Group justify="flex-end">
+          <Button type="submit" loading={busy}>
+            {submitLabel}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
   );
 }
 
@@ -179,7 +181,9 @@ export function NewPlanForm({ vehicleId, places, onDone }: NewProps): ReactNode 
       initial={initial}
       places={places}
       submitLabel="Start the plan"
-      onSubmit={(changes) => create.mutateAsync({ vehicle_id: vehicleId, ...initial, ...changes }).then(onDone)}
+      onSubmit={(changes) =>
+        create.mutateAsync({ vehicle_id: vehicleId, ...initial, ...changes }).then(onDone)
+      }
     />
   );
 }

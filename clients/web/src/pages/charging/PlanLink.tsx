@@ -10,9 +10,19 @@ export function PlanLink({ vehicleId }: { vehicleId: number }): ReactNode {
   const plans = useApi('chargePlans.list', { vehicle_id: vehicleId }).data ?? [];
   if (plans.length === 0) return null;
   const [first, ...more] = plans.filter(({ enabled }) => enabled);
-  const words = !first ? 'paused' : more.length > 0 ? `at ${more.length + 1} places` : describeGoal(first, format);
+  const words = !first
+    ? 'paused'
+    : more.length > 0
+      ? `at ${more.length + 1} places`
+      : describeGoal(first, format);
   return (
-    <Anchor component={Link} href={withQuery('/charging', { vehicle: vehicleId })} size="sm" display="block" truncate>
+    <Anchor
+      component={Link}
+      href={withQuery('/charging', { vehicle: vehicleId })}
+      size="sm"
+      display="block"
+      truncate
+    >
       Planned charging: {words}
     </Anchor>
   );

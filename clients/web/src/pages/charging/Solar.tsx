@@ -20,7 +20,9 @@ export function Solar({ place }: { place: Geofence }): ReactNode {
             </p>
           ) : (
             <Text size="sm" c="dimmed">
-              {read_at ? `The meter’s last reading came ${format.ago(read_at)}.` : 'The meter has sent no reading yet.'}{' '}
+              {read_at
+                ? `The meter’s last reading came ${format.ago(read_at)}.`
+                : 'The meter has sent no reading yet.'}{' '}
               Until one arrives, the plan goes by prices alone.
             </Text>
           )
@@ -34,8 +36,8 @@ export function Solar({ place }: { place: Geofence }): ReactNode {
       <Modal opened={opened} onClose={close} title="Send your meter’s readings" size="lg">
         <Stack style={{ overflowWrap: 'anywhere' }}>
           <Text size="sm">
-            Have your inverter or Home Assistant send the watts that the house feeds into the grid, every 10 to 60
-            seconds. While the house draws from the grid, the number is negative.
+            Have your inverter or Home Assistant send the watts that the house feeds into the grid, every 10
+            to 60 seconds. While the house draws from the grid, the number is negative.
           </Text>
           <ToPaste
             label="Publish the bare number to this MQTT topic"
