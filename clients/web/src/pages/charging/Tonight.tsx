@@ -17,7 +17,7 @@ const PHASES: Record<Phase, { label: string; color: string }> = {
   charging: { label: 'Charging', color: 'teal' },
   solar: { label: 'On solar power', color: 'yellow' },
   minimum: { label: 'Charging to the minimum', color: 'teal' },
-  overridden: { label: 'Charging now', color: 'orange' },
+  overridden: { label: 'Plan set aside', color: 'orange' },
   done: { label: 'Ready', color: 'teal' },
 };
 /** In these the plan holds the car back, or will. */
