@@ -317,3 +317,30 @@ test.each([
   expect(error).toMatchObject({ name: 'OperatorError', message: expect.stringContaining(cause) });
   expect(error.message).not.toMatch(/hunter2|\n/);
 });
+
+test('a live topic reaches one replica, and nothing old or retained reaches any', async () => {
+  const { broker, base, replica, publish } = await install();
+  const meter = await connect(broker);
+  const send = (watts: number, retain = false) =>
+    meter.publishAsync(`${base}/places/7/export_power`, String(watts), { qos: 1, retain });
+  const heard: string[] = [];
+  async function listening() {
+    const started = await replica();
+    await started.link.listen('places/+/export_power', (place, payload) =>
+      heard.push(`${place}: ${payload}`),
+    );
+    return started;
+  }
+
+  await (await listening()).link.stop();
+  await send(-1);
+  await send(-2, true);
+  const [first, second] = [await listening(), await listening()];
+  for (const watts of range(0, 9)) await send(watts);
+  await send(9, true);
+  await publish(range(0, 10));
+
+  await expect.poll(() => distinct(first.intake, second.intake)).toEqual(range(0, 10));
+  await expect.poll(() => heard.toSorted()).toEqual(range(0, 10).map((watts) => `7: ${watts}`));
+  expect([...first.intake.letters, ...second.intake.letters]).toEqual([]);
+});

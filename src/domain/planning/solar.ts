@@ -29,6 +29,8 @@ export interface SolarInput {
   amps: number | null;
   charging: boolean;
   model: ChargingModel;
+  /** A charge runs at no less, such as what the deadline calls for. */
+  leastAmps?: number;
   memory: SolarMemory | null;
   /** What following the sun may spend until the month ends. */
   spareUsd: number;
@@ -47,14 +49,14 @@ export const STALE_AFTER: Micros = 5 * MINUTE;
 /** Below this, cars differ in what they accept, and losses grow. */
 export const LEAST_AMPS = 5;
 
-const LOOK_EVERY: Micros = MINUTE;
+const LOOK_EVERY = { sunny: MINUTE, dark: 4 * MINUTE };
 /** The car, its report and the meter all need a moment to agree on a new current. */
 const SETTLE: Micros = 45 * SECOND;
 const SMOOTHING: Micros = 90 * SECOND;
 const START_AFTER: Micros = 2 * MINUTE;
-const PAUSE_AFTER: Micros = 5 * MINUTE;
+const PAUSE_AFTER = { least: 5 * MINUTE, most: 20 * MINUTE };
 /** A running charge goes on while the sun covers this share of the least current. */
-const HOLD_SHARE = 0.7;
+const HOLD_SHARE = 0.5;
 const DEAD_BAND_AMPS = 0.75;
 
 /** Tesla's price of one command. */
@@ -69,9 +71,17 @@ const SUNNY_SHARE = 1 / 4;
 export const isFresh = (reading: SolarReading | null, now: Micros): reading is SolarReading =>
   reading !== null && now - reading.at < STALE_AFTER;
 
+export const isFollowing = (memory: SolarMemory | null): boolean =>
+  memory !== null && memory.surplusW !== null && memory.amps > 0;
+
 /** The least time between two spendings of a kind. It grows as the money shrinks, which so never runs out. */
 function paceOf(usd: number, { spareUsd, monthLeft }: SolarInput): Micros {
   return (usd / (spareUsd / 2)) * Math.max(monthLeft, DAY) * SUNNY_SHARE;
+}
+
+/** The longer a new start would have to wait, the longer a cloud is sat out. */
+function patienceOf(input: SolarInput): Micros {
+  return Math.max(PAUSE_AFTER.least, Math.min(PAUSE_AFTER.most, paceOf(START_USD, input) / 6));
 }
 
 function wattsPerAmpOf({ model, charging, chargingW, amps }: SolarInput): number {
@@ -89,7 +99,7 @@ function steer(input: SolarInput, memory: SolarMemory, surplusW: number): SolarM
   const { now, model } = input;
   const wattsPerAmp = wattsPerAmpOf(input);
   const most = model.maxAmps ?? Math.round(model.powerW / wattsPerAmp);
-  const least = Math.min(LEAST_AMPS, most);
+  const least = Math.min(input.leastAmps ?? LEAST_AMPS, most);
   const covered = surplusW / wattsPerAmp;
   const fitting = Math.max(least, Math.min(most, Math.round(covered)));
   const paused = memory.amps === 0;
@@ -101,11 +111,12 @@ function steer(input: SolarInput, memory: SolarMemory, surplusW: number): SolarM
 
   // A first look has no past to wait for.
   const first = memory.surplusW === null;
-  if (leaning && (first || passed(leaningSince, paused ? START_AFTER : PAUSE_AFTER))) {
+  if (leaning && (first || passed(leaningSince, paused ? START_AFTER : patienceOf(input)))) {
     if (!paused) return { ...changeTo(0), leaningSince: null };
     if (passed(memory.startedAt, Math.max(SHORTEST_CYCLE, paceOf(START_USD, input))))
       return { ...changeTo(fitting), startedAt: now, leaningSince: null };
   }
+  if (!paused && memory.amps < least) return changeTo(fitting);
   if (paused || fitting === memory.amps || Math.abs(covered - memory.amps) < DEAD_BAND_AMPS) return kept;
   return passed(memory.changedAt, Math.max(SHORTEST_STEP, paceOf(STEP_USD, input)))
     ? changeTo(fitting)
@@ -125,21 +136,29 @@ function recall({ now, memory, charging, amps, model }: SolarInput): SolarMemory
   };
 }
 
+function nextLook({ now, reading, chargingW }: SolarInput): Micros | null {
+  if (!isFresh(reading, now)) return null;
+  const pause = reading.exportW + chargingW > 0 ? LOOK_EVERY.sunny : LOOK_EVERY.dark;
+  return Math.min(now + pause, reading.at + STALE_AFTER);
+}
+
+/** Leaves the car to its plan, and goes on watching the meter. */
+export function standBy(input: SolarInput): SolarStep {
+  const memory = { ...recall(input), at: input.now, surplusW: null };
+  return { want: 'stale', memory, lookAgainAt: nextLook(input) };
+}
+
 /** Says what the car should take of the house's surplus. The same answer twice asks for nothing new. */
 export function followSurplus(input: SolarInput): SolarStep {
   const { now, reading } = input;
+  if (!isFresh(reading, now) || input.spareUsd < START_USD) return standBy(input);
   const known = recall(input);
-  if (!isFresh(reading, now) || input.spareUsd < START_USD)
-    return { want: 'stale', memory: { ...known, at: now, surplusW: null }, lookAgainAt: null };
   const settled = known.changedAt === null || reading.at >= known.changedAt + SETTLE;
   const memory = settled
     ? steer(input, known, smooth(known, reading.exportW + input.chargingW, now))
     : { ...known, at: now };
-  return {
-    want: memory.amps === 0 ? 'pause' : { amps: memory.amps },
-    memory,
-    lookAgainAt: Math.min(now + LOOK_EVERY, reading.at + STALE_AFTER),
-  };
+  const want = memory.amps === 0 ? 'pause' : { amps: memory.amps };
+  return { want, memory, lookAgainAt: nextLook(input) };
 }
 
 /** The part of the car's energy since `from` that the house did not import. Null when none is known to be. */

@@ -32,7 +32,7 @@ function steer(situation: OnTask, before: Run): Decision {
   const { now, car } = situation;
   const observed = observe(before, situation);
   const planned = wishOf(situation, observed);
-  const { wish, memory } = bySun(situation, observed, planned);
+  const { wish, memory, flow } = bySun(situation, observed, planned);
   const charging = isCharging(observed, car);
   const checked = charging ? forgetTries(observed, 'start') : observed;
   const course = courseOf(situation, checked, wish);
@@ -47,6 +47,7 @@ function steer(situation: OnTask, before: Run): Decision {
   return {
     run,
     wish,
+    solarFlow: flow,
     step: nextStep(situation, run, wish, course),
     lookAgainAt: nextLook(situation, run, wish),
     problems: problemsOf(situation, run, wish, course),

@@ -1,4 +1,5 @@
 import type { Coordinates } from '../../signals/types.js';
+import type { Flow } from '../../tariffs/curve.js';
 import type { PricePeriod } from '../../tariffs/periods.js';
 import type { Micros } from '../../time.js';
 import type { SolarMemory, SolarReading } from '../solar.js';
@@ -202,6 +203,8 @@ export interface Decision {
   /** Null when the run is over, and nothing more will be undone. */
   lookAgainAt: Micros | null;
   wish: Wish | null;
+  /** What the car has taken from the sun since the last decision. To store with `run`. */
+  solarFlow?: Flow | null;
   /** The gravest first. */
   problems: Problem[];
 }

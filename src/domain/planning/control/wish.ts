@@ -1,5 +1,7 @@
 import { HOUR, MINUTE, type Micros } from '../../time.js';
 import { demandOf, durationOf, energyOf, planCharge } from '../index.js';
+import { planLate } from '../plan-late.js';
+import { isFollowing } from '../solar.js';
 import type { ChargingModel, Plan, PlanRequest } from '../types.js';
 import { isCharging, targetOf } from './run.js';
 import { hasBegun, MOST_SCHEDULES, slotsOf } from './schedules.js';
@@ -25,10 +27,10 @@ export function modelAt({ task: { model }, car }: OnTask, run: Run, amps = run.a
 }
 
 /** Raises the fee of a window until a car can hold them all. */
-function planWithinSchedules(request: PlanRequest): Plan {
-  const plan = planCharge(request);
+function planWithinSchedules(request: PlanRequest, planner: typeof planCharge): Plan {
+  const plan = planner(request);
   if (plan.windows.length <= MOST_SCHEDULES) return plan;
-  return planWithinSchedules({ ...request, windowFee: Math.max(2 * request.windowFee, 0.01) });
+  return planWithinSchedules({ ...request, windowFee: Math.max(2 * request.windowFee, 0.01) }, planner);
 }
 
 function earliestStart({ interruption, readyBy, goal }: Run, duration: Micros, now: Micros): Micros {
@@ -52,7 +54,10 @@ function planFor(situation: OnTask, run: Run, level: number): Plan {
     return { ...planCharge({ ...request, readyBy: from + duration, margin: 0 }), reachable };
   const floor = level < goal.minLevel ? Math.min(goal.minLevel + OVER_MINIMUM, target) : level;
   const urgentWh = energyOf(demandOf(model, level, floor));
-  return planWithinSchedules({ ...request, readyBy, margin: goal.margin, urgentWh, current: run.windows });
+  // What the sun adds moves the grid's part later.
+  const current = isFollowing(run.solar) ? [] : run.windows;
+  const whole = { ...request, readyBy, margin: goal.margin, urgentWh, current };
+  return planWithinSchedules(whole, goal.solar ? planLate : planCharge);
 }
 
 /** What prices, the deadline and the owner ask for. */

@@ -157,6 +157,7 @@ export class Runner {
     await this.needs.db.transaction(async (tx) => {
       const columns = { ...columnsOf(memory), ...measures, ...(lookAgainAt === null && { memory: null }) };
       await tx.update(PlanRunEntity, { id: row.id }, columns);
+      if (decision.solarFlow) await this.needs.addSolar(tx, row.vehicle_id, decision.solarFlow);
       if (task?.asked && row.charge_plan_id !== null)
         await tx.update(
           ChargePlanEntity,
