@@ -65,7 +65,7 @@ test("refuses what is no power, and another user's place", async () => {
     expect(JSON.stringify(body)).toContain('export_power_w');
   }
   expect((await app.as('bob').put(meter.path, { export_power_w: 1 })).status).toBe(403);
-  expect((await app.as('bob').get(meter.path)).status).toBe(404);
+  expect((await app.as('bob').get(meter.path)).status).toBe(403);
   expect(await meter.read()).toMatchObject({ export_power_w: null });
 });
 

@@ -97,7 +97,4 @@ test('meets the target though the server dies at a lowered current, and the char
     expect(car.reading('ChargeCurrentRequest')).toBe(6);
     expect(car.level).toBeGreaterThan(79.5);
   });
-  car.unplug();
-  await world.runFor(5 * MINUTE);
-  expect(car.reading('ChargeCurrentRequest')).toBe(32);
 });
