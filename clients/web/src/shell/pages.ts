@@ -6,6 +6,7 @@ import {
   ChartColumn,
   ChartLine,
   Cog,
+  Coins,
   DatabaseBackup,
   Download,
   HeartHandshake,
@@ -113,6 +114,7 @@ export const SECTIONS: Record<string, PageEntry[]> = {
     page('/charging', () => import('../pages/charging/Charging'), 'Charging', PlugZap),
     page('/automations', () => import('../pages/alerts/Automations'), 'Automations', Workflow),
     page('/places', () => import('../pages/places/Places'), 'Places', MapPin),
+    page('/prices', () => import('../pages/prices/Prices'), 'Prices', Coins),
 
     page('/care', () => import('../pages/care/Care'), 'Care', HeartHandshake),
     page('/care/battery/:id', () => import('../pages/care/BatteryReport')),

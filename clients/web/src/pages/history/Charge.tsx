@@ -1,6 +1,6 @@
-import { SimpleGrid, Stack, Text } from '@mantine/core';
+import { Alert, Anchor, SimpleGrid, Stack, Text } from '@mantine/core';
 import type { ChargingSession } from '@voltrail/client';
-import { useParams } from 'wouter';
+import { Link, useParams } from 'wouter';
 import {
   ConfirmButton,
   Form,
@@ -68,6 +68,16 @@ export default function Charge() {
                 },
               ]}
             />
+            {charge.cost_note === 'prices_missing' && (
+              <Alert color="orange" role="note">
+                This charge has no cost yet, because the place’s feed lacks prices for part of it. It gets one when they arrive.{' '}
+                {isOwner && (
+                  <Anchor component={Link} href="/prices" inherit c="inherit" underline="always">
+                    See the feed
+                  </Anchor>
+                )}
+              </Alert>
+            )}
             {charge.plugged_in_at && charge.plugged_in_at !== charge.started_at && (
               <Text size="sm" c="dimmed">
                 The car has stayed plugged in since the charge of {format.dateTime(charge.plugged_in_at)},

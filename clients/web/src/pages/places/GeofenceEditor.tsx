@@ -3,7 +3,8 @@ import { useDebouncedValue } from '@mantine/hooks';
 import type { Geofence } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import { Form, Panel, parseNumber, useAction, useApi, useFormat, writeNumber } from '../../kit';
-import { GEOFENCE_FIELDS } from './fields';
+import { namedOptions } from '../alerts/form-values';
+import { geofenceFields } from './fields';
 
 type Circle = { latitude?: number; longitude?: number; radius?: number };
 /** `circle` holds only what differs from `saved`. */
@@ -65,6 +66,7 @@ export function GeofenceEditor({ draft, onChange, onClose }: Props): ReactNode {
   const length = useFormat().unit('elevation');
   const create = useAction('geofences.create', { success: 'Geofence added' });
   const update = useAction('geofences.update', { success: 'Geofence saved' });
+  const feeds = useApi('priceFeeds.list').data;
   const { saved, name } = draft;
   const { latitude, longitude, radius } = { ...saved, ...draft.circle };
   const circle = circleOf(draft);
@@ -130,7 +132,7 @@ export function GeofenceEditor({ draft, onChange, onClose }: Props): ReactNode {
         </Group>
       </details>
       <Form
-        fields={GEOFENCE_FIELDS}
+        fields={geofenceFields(namedOptions(feeds))}
         initial={saved ?? { name }}
         submitLabel="Save geofence"
         onSubmit={async (values, changes) => {

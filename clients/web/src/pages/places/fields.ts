@@ -1,12 +1,31 @@
-import { type Fields, WEEKDAYS } from '../../kit';
+import { type Fields, type FormValues, type Options, WEEKDAYS } from '../../kit';
 
-export const GEOFENCE_FIELDS = [
-  { name: 'name', label: 'Name', type: 'text', required: true },
-  { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies' },
-  { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
-  { name: 'session_fee', label: 'Fee per session', type: 'number', hint: 'Paid once per plug-in' },
-  { name: 'currency', label: 'Currency', type: 'currency', hint: 'Such as EUR. Empty means your own' },
-] as const satisfies Fields;
+const withoutFeed = ({ price_feed_id }: FormValues): boolean => price_feed_id === undefined;
+
+export function geofenceFields(feeds: Options<number>) {
+  return [
+    { name: 'name', label: 'Name', type: 'text', required: true },
+    {
+      name: 'price_feed_id',
+      label: 'Price of energy',
+      type: 'select',
+      options: feeds,
+      none: 'A fixed price or tariffs',
+      hint: 'A feed leaves charges before its first price as they are',
+      when: () => feeds.length > 0,
+    },
+    { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies', when: withoutFeed },
+    {
+      name: 'solar_cost_per_kwh',
+      label: 'Price of a solar kWh',
+      type: 'number',
+      hint: 'What exporting it would earn. Empty means the grid’s price',
+    },
+    { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
+    { name: 'session_fee', label: 'Fee per session', type: 'number', hint: 'Paid once per plug-in' },
+    { name: 'currency', label: 'Currency', type: 'currency', hint: 'Such as EUR. Empty means your own', when: withoutFeed },
+  ] as const satisfies Fields;
+}
 
 export const TARIFF_FIELDS = [
   { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', required: true },
