@@ -33,11 +33,13 @@ it('asks only for what a source needs, and draws its prices with surcharge and t
   await dialog.getByLabel('Area').selectOption({ label: 'Germany and Luxembourg (DE-LU)' });
   await dialog.getByLabel('Surcharge').fill('0.15');
   await dialog.getByLabel('Tax (%)').fill('20');
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-1.png', fullPage: true });
+  await expectSound();
   await press(dialog, 'Add');
   await page.getByText('€0.30 per kWh now').waitFor();
   await page.getByText(/Energy-Charts.info. CC BY 4.0/).waitFor();
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-2.png', fullPage: true });
+  await expectSound();
 });
 
 it('prices a place by a feed, says when prices are missing, and compares a tariff', async () => {
@@ -46,32 +48,43 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   const signals = (hour: number, values: object) =>
     Object.entries(values).map(([field, value]) => ({ vin, field, value, ts: at(hour) }));
   await web.addCar([
-    ...signals(20, { Location: HOME, DetailedChargeState: 'DetailedChargeStateCharging', ACChargingPower: 10 }),
+    ...signals(20, {
+      Location: HOME,
+      DetailedChargeState: 'DetailedChargeStateCharging',
+      ACChargingPower: 10,
+    }),
     ...signals(21, { ACChargingPower: 10 }),
     ...signals(22, { DetailedChargeState: 'DetailedChargeStateComplete', ACChargingPower: 0 }),
   ]);
   await succeeds(api.post('/geofences', { name: 'Home', ...HOME, radius: 100 }));
   const feed = (await api.post('/price-feeds', { name: 'Meter', source: 'push', currency: 'USD' })).body;
   const push = (hour: number) =>
-    succeeds(api.put(`/price-feeds/${feed.id}/prices`, { prices: [{ start: at(hour), end: at(hour + 1), price_per_kwh: 0.4 }] }));
+    succeeds(
+      api.put(`/price-feeds/${feed.id}/prices`, {
+        prices: [{ start: at(hour), end: at(hour + 1), price_per_kwh: 0.4 }],
+      }),
+    );
   await push(20);
 
   const { page, expectSound } = await open('/places');
   await press(page, 'Edit');
   await page.getByLabel('Price of energy').selectOption({ label: 'Meter' });
   await page.getByLabel('Price of a solar kWh').fill('0.08');
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-3.png', fullPage: true });
+  await expectSound();
   await press(page, 'Save geofence');
   await page.getByText('Prices from Meter · $0.08 per solar kWh').waitFor();
 
   const [charge] = (await api.get('/charging')).body;
   await page.goto(`/charges/${charge.id}`);
   await page.getByText('This charge has no cost yet').waitFor();
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-4.png', fullPage: true });
+  await expectSound();
   await push(21);
   await page.getByRole('link', { name: 'See the feed' }).click();
   await page.getByText('How to send prices').click();
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-5.png', fullPage: true });
+  await expectSound();
 
   await page.getByRole('tab', { name: 'What if' }).click();
   await page.getByLabel('Price per kWh').fill('0.3');
@@ -79,5 +92,6 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   await page.getByLabel('Off-peak from').fill('21:00');
   await press(page, 'Compare');
   await page.getByRole('row', { name: /March 2026 \$8.00 \$4.00/ }).waitFor();
-  await expectSound(); //SHOT
+  await page.screenshot({ path: '/tmp/sources-6.png', fullPage: true });
+  await expectSound();
 });

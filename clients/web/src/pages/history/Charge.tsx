@@ -70,7 +70,8 @@ export default function Charge() {
             />
             {charge.cost_note === 'prices_missing' && (
               <Alert color="orange" role="note">
-                This charge has no cost yet, because the place’s feed lacks prices for part of it. It gets one when they arrive.{' '}
+                This charge has no cost yet, because the place’s feed lacks prices for part of it. It gets one
+                when they arrive.{' '}
                 {isOwner && (
                   <Anchor component={Link} href="/prices" inherit c="inherit" underline="always">
                     See the feed

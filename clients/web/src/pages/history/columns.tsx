@@ -73,6 +73,11 @@ export function useChargeColumns(): Column<ChargingSession>[] {
       cell: (charge) => format.energy(charge.energy_added_wh),
       under: (charge) => (charge.ended_at ? format.duration(charge.duration_s) : 'Charging'),
     },
-    { title: 'Cost', right: true, cell: (charge) => format.money(charge.cost, charge.currency), under: (charge) => charge.cost_note === 'prices_missing' && 'Prices missing' },
+    {
+      title: 'Cost',
+      right: true,
+      cell: (charge) => format.money(charge.cost, charge.currency),
+      under: (charge) => charge.cost_note === 'prices_missing' && 'Prices missing',
+    },
   ];
 }

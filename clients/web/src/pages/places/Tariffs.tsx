@@ -81,7 +81,11 @@ export function TariffTable({
       rows={tariffs}
       columns={[
         { title: `${sentence(noun)} (first match wins)`, cell: (tariff) => schedule(tariff, format) },
-        { title: 'Per kWh', cell: (tariff) => exactPrice(tariff.cost_per_kwh, currency, format), right: true },
+        {
+          title: 'Per kWh',
+          cell: (tariff) => exactPrice(tariff.cost_per_kwh, currency, format),
+          right: true,
+        },
         { title: 'Actions', cell: actions, right: true },
       ]}
     />

@@ -14,7 +14,13 @@ export function geofenceFields(feeds: Options<number>) {
       hint: 'A feed leaves charges before its first price as they are',
       when: () => feeds.length > 0,
     },
-    { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', hint: 'Used when no tariff applies', when: withoutFeed },
+    {
+      name: 'cost_per_kwh',
+      label: 'Price per kWh',
+      type: 'number',
+      hint: 'Used when no tariff applies',
+      when: withoutFeed,
+    },
     {
       name: 'solar_cost_per_kwh',
       label: 'Price of a solar kWh',
@@ -23,7 +29,13 @@ export function geofenceFields(feeds: Options<number>) {
     },
     { name: 'cost_per_minute', label: 'Price per minute', type: 'number' },
     { name: 'session_fee', label: 'Fee per session', type: 'number', hint: 'Paid once per plug-in' },
-    { name: 'currency', label: 'Currency', type: 'currency', hint: 'Such as EUR. Empty means your own', when: withoutFeed },
+    {
+      name: 'currency',
+      label: 'Currency',
+      type: 'currency',
+      hint: 'Such as EUR. Empty means your own',
+      when: withoutFeed,
+    },
   ] as const satisfies Fields;
 }
 

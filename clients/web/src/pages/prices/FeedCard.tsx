@@ -1,6 +1,6 @@
 import { Alert, Anchor, Button, Group, Text } from '@mantine/core';
 import type { PriceFeed, PriceSource } from '@voltrail/client';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link } from 'wouter';
 import { PriceChart } from '../../charts';
 import {
@@ -24,20 +24,25 @@ import { PushHelp } from './PushHelp';
 
 const DAY_MS = 86_400_000;
 
+const iso = (ms: number): string => new Date(ms).toISOString();
+
 function TodayAndTomorrow({ feed }: { feed: PriceFeed }): ReactNode {
   const { timezone } = useFormat();
   const today = Date.parse(wallClock(useNow(), timezone).slice(0, 10));
-  const midnight = (days: number): string => new Date(instantAt(today + days * DAY_MS, timezone)).toISOString();
-  const [from, to] = [midnight(0), midnight(2)];
-  const prices = useApi('priceFeeds.prices', { price_feed_id: feed.id, from, to, limit: 1000 }, { refetchMs: 60_000 });
+  const [from, to] = [instantAt(today, timezone), instantAt(today + 2 * DAY_MS, timezone)];
+  const input = { price_feed_id: feed.id, from: iso(from), to: iso(to) };
+  const prices = useApi('priceFeeds.prices', input, { refetchMs: 60_000 });
+  const { refetch } = prices;
+  // Tomorrow's prices are drawn as soon as the feed says that it has them.
+  useEffect(() => void (feed.last_price_at && refetch({ cancelRefetch: false })), [feed.last_price_at, refetch]);
   return (
     <Loaded query={prices} empty="It has no prices for today or tomorrow.">
       {(rows) => (
         <PriceChart
           currency={feed.currency}
           prices={rows.map(({ start, end, retail_per_kwh }) => ({
-            start: start < from ? from : start,
-            end: end > to ? to : end,
+            start: iso(Math.max(Date.parse(start), from)),
+            end: iso(Math.min(Date.parse(end), to)),
             price_per_kwh: retail_per_kwh,
           }))}
         />
@@ -86,12 +91,15 @@ export function FeedCard({ feed, source }: { feed: PriceFeed; source: PriceSourc
           {feed.error}
         </Alert>
       )}
-      {/* New prices change the key, and so are drawn at once. */}
-      {feed.last_price_at && <TodayAndTomorrow key={feed.last_price_at} feed={feed} />}
+      {feed.last_price_at && <TodayAndTomorrow feed={feed} />}
       <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
         {coverage(feed, format)} {feed.notice}
       </Text>
-      {isBare && <Text size="sm">These are wholesale prices. Add the surcharge and tax from your bill under Edit.</Text>}
+      {isBare && (
+        <Text size="sm">
+          These are wholesale prices. Add the surcharge and tax from your bill under Edit.
+        </Text>
+      )}
       <TariffTable {...surcharges} label={`Surcharges of ${name}`} currency={currency} />
       <IfMayChange>
         {places?.length === 0 && (
@@ -110,13 +118,22 @@ export function FeedCard({ feed, source }: { feed: PriceFeed; source: PriceSourc
             label="Edit"
             title={`Edit ${name}`}
             fields={editFields(feed, source)}
-            initial={{ ...feed, surcharge_per_kwh: feed.surcharge_per_kwh || null, tax_rate: feed.tax_rate || null }}
+            initial={{
+              ...feed,
+              surcharge_per_kwh: feed.surcharge_per_kwh || null,
+              tax_rate: feed.tax_rate || null,
+            }}
             submitLabel="Save"
             onSubmit={(_, changes) => update.mutateAsync({ ...feedChange(changes), price_feed_id })}
           />
           <AddTariff {...surcharges} />
           {!isPushed && (
-            <Button variant="subtle" size="xs" loading={refresh.isPending} onClick={() => refresh.mutate({ price_feed_id })}>
+            <Button
+              variant="subtle"
+              size="xs"
+              loading={refresh.isPending}
+              onClick={() => refresh.mutate({ price_feed_id })}
+            >
               Fetch now
             </Button>
           )}

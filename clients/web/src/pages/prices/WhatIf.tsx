@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core';
-import type { Input, Output } from '@voltrail/client';
+import type { WhatIf as Comparison, Input, WhatIfMonth } from '@voltrail/client';
 import { type ReactNode, useState } from 'react';
 import {
   DataTable,
@@ -24,7 +24,13 @@ type Question = NonNullable<Input<'chargeWhatIf.compare'>>;
 function fieldsOf(places: Options<number>, feeds: Options<number>) {
   return [
     { name: 'geofence_id', label: 'Charges at', type: 'select', options: places, none: 'Every place' },
-    { name: 'price_feed_id', label: 'Priced by', type: 'select', options: feeds, none: 'A tariff that I type' },
+    {
+      name: 'price_feed_id',
+      label: 'Priced by',
+      type: 'select',
+      options: feeds,
+      none: 'A tariff that I type',
+    },
     ...shownWhen(({ price_feed_id }) => price_feed_id === undefined, [
       { name: 'cost_per_kwh', label: 'Price per kWh', type: 'number', required: true },
       { name: 'off_peak', label: 'Off-peak price, if it has one', type: 'number' },
@@ -43,11 +49,14 @@ function questionOf(values: Values<ReturnType<typeof fieldsOf>>): Question {
   return { geofence_id, pricing: { cost_per_kwh, tariffs } };
 }
 
-function Answer({ answer }: { answer: Output<'chargeWhatIf.compare'> }): ReactNode {
+function Answer({ answer }: { answer: Comparison }): ReactNode {
   const format = useFormat();
   const { currency, charges, charges_left_out, cost_paid, cost_as_charged } = answer;
   const money = (amount: number | null): string => format.money(amount, currency);
-  const planned = ({ cost_if_planned, fees_if_planned }: Omit<typeof answer.months[number], 'month'>): number | null =>
+  const planned = ({
+    cost_if_planned,
+    fees_if_planned,
+  }: Comparison | WhatIfMonth): number | null =>
     cost_if_planned === null ? null : cost_if_planned + (fees_if_planned ?? 0);
   function difference(cost: number | null): string | undefined {
     if (cost === null || cost_paid === null) return undefined;
@@ -56,27 +65,35 @@ function Answer({ answer }: { answer: Output<'chargeWhatIf.compare'> }): ReactNo
   }
   const leftOut =
     charges_left_out > 0 &&
-    `This leaves out ${format.count(charges_left_out, 'charge')} with no price for that time, or no cost in this currency.`;
+    `This leaves out ${format.count(charges_left_out, 'charge')} with solar energy, a missing price, or no cost in ${currency}.`;
   if (charges === 0) return <Empty>There are no charges to compare. {leftOut}</Empty>;
   return (
     <>
       <Stats
         items={[
-          { label: 'You paid', value: money(cost_paid), hint: `${format.count(charges, 'charge')}, ${format.energy(answer.energy_wh)}` },
+          {
+            label: 'You paid',
+            value: money(cost_paid),
+            hint: `${format.count(charges, 'charge')}, ${format.energy(answer.energy_wh)}`,
+          },
           { label: 'At the same hours', value: money(cost_as_charged), hint: difference(cost_as_charged) },
-          { label: 'At the cheapest hours', value: money(planned(answer)), hint: difference(planned(answer)) },
+          {
+            label: 'At the cheapest hours',
+            value: money(planned(answer)),
+            hint: difference(planned(answer)),
+          },
         ]}
       />
       <Text size="sm" c="dimmed">
-        The cheapest hours lie between plugging in and the next drive, and include {money(answer.fees_if_planned)} of
-        Tesla’s fees for planning. Fast charges are not compared. {leftOut}
+        The cheapest hours lie between plugging in and the next drive, and include{' '}
+        {money(answer.fees_if_planned)} of Tesla’s fees for planning. Fast charges are not compared. {leftOut}
       </Text>
       <Panel>
         <DataTable
           label="Costs by month"
           rows={answer.months}
           columns={[
-            { title: 'Month', cell: ({ month }) => periodName(`${month.slice(0, 7)}-01`, 'month') },
+            { title: 'Month', cell: ({ month }) => periodName(`${month}-01`, 'month') },
             { title: 'Energy', cell: (row) => format.energy(row.energy_wh), right: true, wide: true },
             { title: 'Paid', cell: (row) => money(row.cost_paid), right: true },
             { title: 'Same hours', cell: (row) => money(row.cost_as_charged), right: true },

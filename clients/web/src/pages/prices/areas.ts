@@ -32,5 +32,7 @@ export function areaName(area: string): string {
 }
 
 export function areaOptions(areas: readonly string[]): Options<string> {
-  return areas.map((value) => ({ value, label: areaName(value) })).sort((a, b) => a.label.localeCompare(b.label));
+  return areas
+    .map((value) => ({ value, label: areaName(value) }))
+    .sort((a, b) => a.label.localeCompare(b.label));
 }

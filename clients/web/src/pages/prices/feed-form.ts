@@ -35,9 +35,18 @@ function choiceFields({ name, areas, needs, currencies }: PriceSource): Field[] 
       required: true,
       hint: 'Such as AGILE-24-10-01',
     },
-    name in TOKEN_PAGES && { name: 'site', label: 'Home', type: 'text', hint: 'Leave it empty. If your account has several, the feed will list them' },
+    name in TOKEN_PAGES && {
+      name: 'site',
+      label: 'Home',
+      type: 'text',
+      hint: 'Leave it empty. If your account has several, the feed will list them',
+    },
     currencies
-      ? currencies.length > 1 && { ...currency, type: 'select', options: currencies.map((value) => ({ value, label: value })) }
+      ? currencies.length > 1 && {
+          ...currency,
+          type: 'select',
+          options: currencies.map((value) => ({ value, label: value })),
+        }
       : { ...currency, type: 'currency' },
   ];
   return fields.flatMap((field) => field || []);
@@ -45,7 +54,13 @@ function choiceFields({ name, areas, needs, currencies }: PriceSource): Field[] 
 
 function tokenFields({ name, needs }: PriceSource, isStored: boolean): Field[] {
   const hint = isStored ? 'Stored. Leave empty to keep it' : `Make one at ${TOKEN_PAGES[name]}`;
-  const token = { name: 'token', label: 'Access token', type: 'password', required: !isStored, hint } as const;
+  const token = {
+    name: 'token',
+    label: 'Access token',
+    type: 'password',
+    required: !isStored,
+    hint,
+  } as const;
   return needs.includes('token') ? [token] : [];
 }
 
@@ -56,7 +71,15 @@ const MARKUP_FIELDS = [
     type: 'number',
     hint: 'Grid fees and levies that the source leaves out, before tax',
   },
-  { name: 'tax_rate', label: 'Tax', type: 'number', otherUnit: IN_PERCENT, min: 0, max: 1, hint: 'Leave it empty if the prices include it' },
+  {
+    name: 'tax_rate',
+    label: 'Tax',
+    type: 'number',
+    otherUnit: IN_PERCENT,
+    min: 0,
+    max: 1,
+    hint: 'Leave it empty if the prices include it',
+  },
 ] as const satisfies Fields;
 
 export function newFeedFields(sources: PriceSource[]) {
@@ -86,12 +109,23 @@ export function newFeedValues(sources: PriceSource[], currency: string | undefin
   return Object.fromEntries(offering.map(({ name }) => [name, { currency }]));
 }
 
-function typedIn(values: unknown): Partial<Record<'area' | 'product' | 'site' | 'token' | 'currency', string>> {
+function typedIn(
+  values: unknown,
+): Partial<Record<'area' | 'product' | 'site' | 'token' | 'currency', string>> {
   const { area, product, site, token, currency } = recordOf(values);
-  return { area: textOf(area), product: textOf(product), site: textOf(site), token: textOf(token), currency: textOf(currency) };
+  return {
+    area: textOf(area),
+    product: textOf(product),
+    site: textOf(site),
+    token: textOf(token),
+    currency: textOf(currency),
+  };
 }
 
-export function newFeed(values: Values<ReturnType<typeof newFeedFields>>, sources: PriceSource[]): Input<'priceFeeds.create'> {
+export function newFeed(
+  values: Values<ReturnType<typeof newFeedFields>>,
+  sources: PriceSource[],
+): Input<'priceFeeds.create'> {
   const { source, name, surcharge_per_kwh, tax_rate } = values;
   const chosen = sources.find((one) => one.name === source);
   const typed = typedIn(values[source]);
@@ -114,7 +148,9 @@ export function editFields(feed: PriceFeed, source: PriceSource) {
   ] as const satisfies Fields;
 }
 
-export function feedChange(changes: Changes<ReturnType<typeof editFields>>): Partial<Input<'priceFeeds.create'>> {
+export function feedChange(
+  changes: Changes<ReturnType<typeof editFields>>,
+): Partial<Input<'priceFeeds.create'>> {
   const { name, site, surcharge_per_kwh, tax_rate } = changes;
   return {
     ...typedIn(changes),
