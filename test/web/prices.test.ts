@@ -33,12 +33,10 @@ it('asks only for what a source needs, and draws its prices with surcharge and t
   await dialog.getByLabel('Area').selectOption({ label: 'Germany and Luxembourg (DE-LU)' });
   await dialog.getByLabel('Surcharge').fill('0.15');
   await dialog.getByLabel('Tax (%)').fill('20');
-  await page.screenshot({ path: '/tmp/sources-1.png', fullPage: true });
   await expectSound();
   await press(dialog, 'Add');
   await page.getByText('€0.30 per kWh now').waitFor();
   await page.getByText(/Energy-Charts.info. CC BY 4.0/).waitFor();
-  await page.screenshot({ path: '/tmp/sources-2.png', fullPage: true });
   await expectSound();
 });
 
@@ -70,7 +68,6 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   await press(page, 'Edit');
   await page.getByLabel('Price of energy').selectOption({ label: 'Meter' });
   await page.getByLabel('Price of a solar kWh').fill('0.08');
-  await page.screenshot({ path: '/tmp/sources-3.png', fullPage: true });
   await expectSound();
   await press(page, 'Save geofence');
   await page.getByText('Prices from Meter · $0.08 per solar kWh').waitFor();
@@ -78,12 +75,10 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   const [charge] = (await api.get('/charging')).body;
   await page.goto(`/charges/${charge.id}`);
   await page.getByText('This charge has no cost yet').waitFor();
-  await page.screenshot({ path: '/tmp/sources-4.png', fullPage: true });
   await expectSound();
   await push(21);
   await page.getByRole('link', { name: 'See the feed' }).click();
   await page.getByText('How to send prices').click();
-  await page.screenshot({ path: '/tmp/sources-5.png', fullPage: true });
   await expectSound();
 
   await page.getByRole('tab', { name: 'What if' }).click();
@@ -92,6 +87,5 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   await page.getByLabel('Off-peak from').fill('21:00');
   await press(page, 'Compare');
   await page.getByRole('row', { name: /March 2026 \$8.00 \$4.00/ }).waitFor();
-  await page.screenshot({ path: '/tmp/sources-6.png', fullPage: true });
   await expectSound();
 });

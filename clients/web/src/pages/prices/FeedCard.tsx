@@ -34,7 +34,10 @@ function TodayAndTomorrow({ feed }: { feed: PriceFeed }): ReactNode {
   const prices = useApi('priceFeeds.prices', input, { refetchMs: 60_000 });
   const { refetch } = prices;
   // Tomorrow's prices are drawn as soon as the feed says that it has them.
-  useEffect(() => void (feed.last_price_at && refetch({ cancelRefetch: false })), [feed.last_price_at, refetch]);
+  useEffect(
+    () => void (feed.last_price_at && refetch({ cancelRefetch: false })),
+    [feed.last_price_at, refetch],
+  );
   return (
     <Loaded query={prices} empty="It has no prices for today or tomorrow.">
       {(rows) => (

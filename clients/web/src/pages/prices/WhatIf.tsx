@@ -53,10 +53,7 @@ function Answer({ answer }: { answer: Comparison }): ReactNode {
   const format = useFormat();
   const { currency, charges, charges_left_out, cost_paid, cost_as_charged } = answer;
   const money = (amount: number | null): string => format.money(amount, currency);
-  const planned = ({
-    cost_if_planned,
-    fees_if_planned,
-  }: Comparison | WhatIfMonth): number | null =>
+  const planned = ({ cost_if_planned, fees_if_planned }: Comparison | WhatIfMonth): number | null =>
     cost_if_planned === null ? null : cost_if_planned + (fees_if_planned ?? 0);
   function difference(cost: number | null): string | undefined {
     if (cost === null || cost_paid === null) return undefined;
