@@ -21,6 +21,7 @@ const TIMELESS: Record<string, string> = {
 const PARTLY_SPELLED: Record<string, string> = {
   'battery.tireLeaks': 'It looks back a fixed time from an end',
   'channels.setQuietHours': 'Times of day',
+  'chargePlanning.preview': 'The earliest start of a charge, which a deadline ends',
 };
 
 /** Lists with `offset` and no cursor, each with the reason. */
