@@ -7,7 +7,7 @@ import type { Module } from '../module.js';
 import { geofenceBackfills } from '../places/index.js';
 import { priceChanges } from '../prices/index.js';
 import { fetchDueBills, refreshCosts } from './charging/bills.js';
-import { addSolar, followFeed, restoreSolar, staleCostsJob } from './charging/changes.js';
+import { addSolar, followFeed, restoreSolar, resumeStaleCosts, staleCostsJob } from './charging/changes.js';
 import { costEnricher } from './charging/estimate.js';
 import { type ImportedCost, setImportedCosts } from './charging/manual.js';
 import { type PlacePrices, priceEnergy, pricesAt } from './charging/place-prices.js';
@@ -57,6 +57,9 @@ export function costs(needs: Needs): Module<Costs> {
       priceChanges.with((change) => followFeed(needs, change)),
     ],
     jobs: [staleCostsJob(needs)],
+    prepare: async (serving) => {
+      if (serving) await resumeStaleCosts(needs);
+    },
     recurring: [
       { name: 'gas-price', every: HOUR, exclusive: true, run: (stop) => pollGasPriceIfDue(needs, stop) },
       {

@@ -1,5 +1,6 @@
 /** Input that cannot be guessed from the schema, by procedure. Queries need valid input; others only valid types. */
 export const INPUT_OVERRIDES: Record<string, Record<string, unknown>> = {
+  'chargeWhatIf.compare': { price_feed_id: 1 },
   'chargePlanning.preview': { energy_wh: 11_000, power_w: 11_000, from: '2026-03-01T20:00:00Z' },
 };
 

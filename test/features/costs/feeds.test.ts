@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MINUTE } from '../../../src/domain/time.js';
+import { digestOf, pricesFor } from '../../../src/features/costs/charging/prices.js';
 import { writeColumns } from '../../../src/features/history/index.js';
 import { startApp, type TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -139,4 +141,16 @@ test("a place's prices are its feed's, else its own, else those around it, else 
   expect(await prices()).toEqual([null, 0.1]);
   const cost = (hour: number) => priceEnergy(id, [{ from: at(hour), to: at(hour + 1), wh: 10_000 }]);
   expect([await cost(0), await cost(1), await cost(2)]).toEqual([5, 1, null]);
+});
+
+test('without a feed, prices have the digest that earlier releases stored, so an upgrade reprices nothing', async () => {
+  const { place, vehicleId } = await newOwner(app);
+  await place({ name: 'Unpriced' });
+  const id = await place({ session_fee: 1, cost_per_kwh: 0.3 });
+  const pricing = { cost_per_kwh: 0.3, cost_per_minute: null, session_fee: 1, currency: null, tariffs: null };
+  const places = [{ id, ...HOME, radius: 100, pricing }];
+  const stored = JSON.stringify({ zone: 'Europe/Berlin', currency: 'EUR', defaultPrice: null, places });
+  expect(digestOf(await pricesFor(app.services, vehicleId))).toBe(
+    createHash('sha1').update(stored).digest('base64url'),
+  );
 });

@@ -55,6 +55,12 @@ export const staleCostsJob = (needs: ChangeNeeds): JobHandler => ({
   },
 });
 
+/** A backup holds no jobs, so they are made again from the table. */
+export async function resumeStaleCosts({ db, queue }: ChangeNeeds): Promise<void> {
+  const rows = await db.em().find(StaleCostEntity, {});
+  await queue.add(db, JOB, [...new Set(rows.map(({ vehicle_id }) => vehicle_id))]);
+}
+
 export async function addSolar(needs: ChangeNeeds, tx: Sql, vehicleId: number, flow: Flow): Promise<void> {
   const span = { from: Math.round(flow.from), to: Math.round(flow.to) };
   if (span.to <= span.from || !(flow.wh > 0)) return;

@@ -20,7 +20,7 @@ export async function addMissingSolar(sql: Sql, vehicle_id: number, flows: reado
     ends_at: formatTimestamp(to),
     energy_wh: wh,
   }));
-  await sql.em().upsertMany(SolarFlowEntity, rows, { onConflictAction: 'ignore' });
+  await sql.em().qb(SolarFlowEntity).insert(rows).onConflict().ignore().execute();
 }
 
 /** The flows that overlap the span, whole. */
