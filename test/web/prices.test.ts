@@ -33,10 +33,19 @@ it('asks only for what a source needs, and draws its prices with surcharge and t
   await dialog.getByLabel('Area').selectOption({ label: 'Germany and Luxembourg (DE-LU)' });
   await dialog.getByLabel('Surcharge').fill('0.15');
   await dialog.getByLabel('Tax (%)').fill('20');
-  await expectSound();
   await press(dialog, 'Add');
   await page.getByText('€0.30 per kWh now').waitFor();
   await page.getByText(/Energy-Charts.info. CC BY 4.0/).waitFor();
+
+  await press(page, 'Edit');
+  await dialog.getByLabel('Tax (%)').fill('');
+  await press(dialog, 'Save');
+  await page.getByText('€0.25 per kWh now').waitFor();
+  await press(page, 'Add surcharge');
+  await dialog.getByLabel('Price per kWh').fill('0.3');
+  await dialog.getByLabel('From', { exact: true }).fill('12:00');
+  await press(dialog, 'Add');
+  await page.getByText('€0.40 per kWh now').waitFor();
   await expectSound();
 });
 
@@ -68,7 +77,6 @@ it('prices a place by a feed, says when prices are missing, and compares a tarif
   await press(page, 'Edit');
   await page.getByLabel('Price of energy').selectOption({ label: 'Meter' });
   await page.getByLabel('Price of a solar kWh').fill('0.08');
-  await expectSound();
   await press(page, 'Save geofence');
   await page.getByText('Prices from Meter · $0.08 per solar kWh').waitFor();
 

@@ -58,7 +58,7 @@ function coverage(feed: PriceFeed, format: Format): string {
   const { first_price_at: first, last_price_at: last, fetched_at } = feed;
   if (first && last) {
     const checked = fetched_at ? ` Checked ${format.ago(fetched_at)}.` : '';
-    return `Prices from ${format.date(first)} until ${format.dateTime(last)}.${checked}`;
+    return `Covers ${format.date(first)} to ${format.dateTime(last)}.${checked}`;
   }
   return feed.source === 'push' || fetched_at || feed.error ? 'No prices yet.' : 'Fetching the first prices…';
 }
@@ -78,7 +78,7 @@ export function FeedCard({ feed, source }: { feed: PriceFeed; source: PriceSourc
     save: (next) => update.mutateAsync({ price_feed_id, surcharges: next }),
   };
   const facts = [
-    isPushed ? 'Sent by you' : source.label,
+    isPushed ? 'Sent by you' : source.label !== name && source.label,
     feed.area && areaName(feed.area),
     feed.product,
     feed.surcharge_per_kwh !== 0 && `${exactPrice(feed.surcharge_per_kwh, currency, format)} surcharge`,

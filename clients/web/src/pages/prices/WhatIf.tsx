@@ -1,6 +1,6 @@
-import { Text } from '@mantine/core';
+import { Stack, Text } from '@mantine/core';
 import type { WhatIf as Comparison, Input, WhatIfMonth } from '@voltrail/client';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import {
   DataTable,
   Empty,
@@ -45,6 +45,8 @@ function fieldsOf(places: Options<number>, feeds: Options<number>) {
 function questionOf(values: Values<ReturnType<typeof fieldsOf>>): Question {
   const { geofence_id, price_feed_id, cost_per_kwh, off_peak, start_time, end_time } = values;
   if (price_feed_id !== undefined) return { geofence_id, price_feed_id };
+  if (off_peak !== undefined && start_time === end_time)
+    throw new Error('Off-peak must end at another time than it starts');
   const tariffs = off_peak === undefined ? null : [{ cost_per_kwh: off_peak, start_time, end_time }];
   return { geofence_id, pricing: { cost_per_kwh, tariffs } };
 }
@@ -60,6 +62,7 @@ function Answer({ answer }: { answer: Comparison }): ReactNode {
     const size = money(Math.abs(cost - cost_paid));
     return size === money(0) ? 'The same' : `${size} ${cost < cost_paid ? 'less' : 'more'}`;
   }
+  const fees = answer.fees_if_planned ? `, and include ${money(answer.fees_if_planned)} of Tesla’s fees` : '';
   const leftOut =
     charges_left_out > 0 &&
     `This leaves out ${format.count(charges_left_out, 'charge')} with solar energy, a missing price, or no cost in ${currency}.`;
@@ -73,17 +76,17 @@ function Answer({ answer }: { answer: Comparison }): ReactNode {
             value: money(cost_paid),
             hint: `${format.count(charges, 'charge')}, ${format.energy(answer.energy_wh)}`,
           },
-          { label: 'At the same hours', value: money(cost_as_charged), hint: difference(cost_as_charged) },
+          { label: 'Same hours', value: money(cost_as_charged), hint: difference(cost_as_charged) },
           {
-            label: 'At the cheapest hours',
+            label: 'Cheapest hours',
             value: money(planned(answer)),
             hint: difference(planned(answer)),
           },
         ]}
       />
       <Text size="sm" c="dimmed">
-        The cheapest hours lie between plugging in and the next drive, and include{' '}
-        {money(answer.fees_if_planned)} of Tesla’s fees for planning. Fast charges are not compared. {leftOut}
+        The cheapest hours lie between plugging in and the next drive{fees}. Only what you paid includes a
+        place’s fees per minute or session. Fast charges are not compared. {leftOut}
       </Text>
       <Panel>
         <DataTable
@@ -112,6 +115,11 @@ export function WhatIf(): ReactNode {
     { ...question, ...period, vehicle_id: vehicleId },
     { enabled: question !== undefined },
   );
+  // On a phone, the answer begins below the form's button.
+  const result = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (question && !answer.isPending) result.current?.scrollIntoView();
+  }, [question, answer.isPending]);
   return (
     <>
       <Panel>
@@ -125,7 +133,11 @@ export function WhatIf(): ReactNode {
           onSubmit={async (values) => setQuestion(questionOf(values))}
         />
       </Panel>
-      {question && <Loaded query={answer}>{(found) => <Answer answer={found} />}</Loaded>}
+      {question && (
+        <Stack ref={result} style={{ scrollMarginTop: 64 }}>
+          <Loaded query={answer}>{(found) => <Answer answer={found} />}</Loaded>
+        </Stack>
+      )}
     </>
   );
 }

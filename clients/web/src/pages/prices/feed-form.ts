@@ -3,11 +3,11 @@ import { type Changes, type Field, type Fields, recordOf, shownWhen, textOf, typ
 import { areaOptions } from './areas';
 
 const CHOICES: Record<PriceSourceName, string> = {
-  energy_charts: 'Energy-Charts: most of Europe, in euros',
-  nord_pool: 'Nord Pool: also in kroner and złoty',
-  octopus: 'Octopus Energy: Great Britain',
-  tibber: 'Tibber: for its customers',
-  amber: 'Amber: Australia, for its customers',
+  energy_charts: 'Energy-Charts (Europe)',
+  nord_pool: 'Nord Pool (northern Europe)',
+  octopus: 'Octopus Energy (Britain)',
+  tibber: 'Tibber',
+  amber: 'Amber (Australia)',
   push: 'I send the prices myself',
 };
 
