@@ -36,7 +36,7 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await page.reload();
   await page.getByLabel('Never under').selectOption('30');
   for (const day of ['Sat', 'Sun']) await page.getByText(day, { exact: true }).click();
-  await page.getByText('Use spare solar power').click();
+  await page.getByLabel('Use spare solar power').check();
   await expectSound();
   await press(page, 'Start the plan');
   await page.getByText(/80% by 7:00\sAM on weekdays, never under 30%/).waitFor();
@@ -55,6 +55,7 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await world.settle();
   await page.reload();
   await page.getByText('1.2 kW from the grid').waitFor();
+  await page.getByText(/to reach 80% by 7:00\sAM/).waitFor();
   const chart = (await page.locator('figcaption').innerText()).replace(/\s/g, ' ');
   expect(chart).toContain('The lowest price is -$0.02 per kWh, from Tue 2:00 AM to Tue 3:00 AM.');
   expect(chart).toMatch(/Charging from Tue [12]:\d\d AM to Tue [34]:\d\d AM. Ready by Tue 7:00 AM.$/);

@@ -21,6 +21,7 @@ interface Props {
 }
 
 const TICK_ROOM_PX = 52;
+const DEADLINE_LABEL_PX = 125;
 const LABELLED_HOLE_PX = 64;
 
 const stretchOf = ({ start, end }: Period): Stretch => ({ from: Date.parse(start), to: Date.parse(end) });
@@ -94,11 +95,12 @@ export function PriceChart(props: Props): ReactNode {
 
   const shown = cursor ?? now;
   const step = steps.find((one) => holds(one, shown));
-  const mark = (at: number, name: string): ReactNode => (
-    <span className="price-mark" style={{ left: `${x(at)}%` }} data-late={x(at) > 50 || undefined}>
+  const mark = (at: number, name: string, side: 'left' | 'right'): ReactNode => (
+    <span className="price-mark" style={{ left: `${x(at)}%` }} data-side={side}>
       <span>{name}</span>
     </span>
   );
+  const sideOf = (at: number) => (((100 - x(at)) * width) / 100 < DEADLINE_LABEL_PX ? 'left' : 'right');
   function point({ clientX, currentTarget }: PointerEvent): void {
     const box = currentTarget.getBoundingClientRect();
     setCursor(Math.max(from, Math.min(to - 1, from + ((clientX - box.left) / box.width) * (to - from))));
@@ -155,8 +157,10 @@ export function PriceChart(props: Props): ReactNode {
           <path className="price-line" d={line} />
           {cursor !== null && <path className="price-line" d={`M${x(cursor)} 0V100`} />}
         </svg>
-        {holds({ from, to }, now) && mark(now, 'Now')}
-        {deadline !== undefined && deadline >= from && mark(deadline, `Ready by ${format.time(readyBy)}`)}
+        {holds({ from, to }, now) && mark(now, 'Now', 'left')}
+        {deadline !== undefined &&
+          deadline >= from &&
+          mark(deadline, `Ready by ${format.time(readyBy)}`, sideOf(deadline))}
         {hours.map(({ at, isMidnight }) => (
           <span key={at} className="price-hour" style={{ left: `${x(at)}%` }}>
             {isMidnight ? <b>{format.weekday(iso(at))}</b> : format.hour(iso(at))}

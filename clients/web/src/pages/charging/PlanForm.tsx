@@ -100,6 +100,8 @@ export function PlanForm({ initial, places, submitLabel, onSubmit }: Props): Rea
             word={format.percent}
             onChange={(target_level) => change({ target_level })}
           />
+        </div>
+        <div className="charging-clause">
           by
           <TextInput
             size="md"
@@ -108,9 +110,9 @@ export function PlanForm({ initial, places, submitLabel, onSubmit }: Props): Rea
             value={terms.ready_by}
             onChange={({ target }) => change({ ready_by: target.value })}
           />
+          {days.length > 0 && describeDays(days)}
         </div>
         <fieldset className="charging-days" aria-label="Days">
-          <legend>{days.length > 0 ? describeDays(days) : 'on'}</legend>
           <Chip.Group
             multiple
             value={days.map(String)}

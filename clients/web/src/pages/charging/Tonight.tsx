@@ -4,11 +4,13 @@ import { ShieldCheck, TriangleAlert, Undo2, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PriceChart } from '../../charts';
 import { Loaded, Panel, useAction, useApi, useFormat } from '../../kit';
+import { inOwnClock } from './plan-words';
 
 type Phase = ChargePlanStatus['phase'];
 type Props = { plan: ChargePlan; mayCommand: boolean };
 
 const REFRESH_MS = 15_000;
+const SHOWN_AFTER_MS = 2 * 3_600_000;
 const PHASES: Record<Phase, { label: string; color: string }> = {
   off: { label: 'Paused', color: 'gray' },
   away: { label: 'Away', color: 'gray' },
@@ -22,6 +24,15 @@ const PHASES: Record<Phase, { label: string; color: string }> = {
 };
 /** In these the plan holds the car back, or will. */
 const HELD_BACK: Phase[] = ['waiting', 'charging', 'solar', 'minimum'];
+
+/** A cheap hour long after the deadline would look like one that the plan overlooked. */
+function pricesThatCount({ prices, windows, ready_by }: ChargePlanStatus): ChargePlanStatus['prices'] {
+  const ends = [ready_by, ...windows.map(({ end }) => end)].map((time) => Date.parse(time));
+  const last = Math.max(...ends) + SHOWN_AFTER_MS;
+  return prices
+    .filter(({ start }) => Date.parse(start) < last)
+    .map((price) => (Date.parse(price.end) > last ? { ...price, end: new Date(last).toISOString() } : price));
+}
 
 /** What happens next, and why then. */
 export function Tonight({ plan, mayCommand }: Props): ReactNode {
@@ -43,15 +54,15 @@ export function Tonight({ plan, mayCommand }: Props): ReactNode {
               )}
             </Group>
             <p className="charging-summary" role="status">
-              {status.summary}
+              {inOwnClock(status.summary)}
             </p>
             {status.problem && (
               <Alert color="orange" p="sm" icon={<TriangleAlert size={18} aria-hidden />}>
-                {status.problem.message}
+                {inOwnClock(status.problem.message)}
               </Alert>
             )}
             <PriceChart
-              prices={status.prices}
+              prices={pricesThatCount(status)}
               currency={status.currency}
               windows={status.windows}
               readyBy={plan.enabled ? status.ready_by : null}
@@ -76,7 +87,7 @@ function Windows({ status }: { status: ChargePlanStatus }): ReactNode {
           <dt>{phase === 'away' || phase === 'unplugged' ? 'If plugged in now' : 'Charges'}</dt>
           {windows.map(({ start, end }) => (
             <dd key={start}>
-              {format.time(start)} to {format.time(end)}
+              {format.dayTime(start)} to {format.time(end)}
             </dd>
           ))}
         </div>

@@ -12,3 +12,10 @@ export function describePlan(plan: ChargePlan, format: Format): string {
   const floor = plan.min_level > 0 ? `, never under ${format.percent(plan.min_level)}` : '';
   return `${describeGoal(plan, format)}${floor}`;
 }
+
+/** The server's sentences use the 24-hour clock, and the rest of the page the browser's. */
+export function inOwnClock(sentence: string): string {
+  return sentence.replace(/(?<=\s)([01]\d|2[0-3]):[0-5]\d(?![:\d])/g, (time) =>
+    describeTime(time).replace(' ', '\u00a0'),
+  );
+}
