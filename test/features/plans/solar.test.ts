@@ -97,4 +97,9 @@ test('meets the target though the server dies at a lowered current, and the char
     expect(car.reading('ChargeCurrentRequest')).toBe(6);
     expect(car.level).toBeGreaterThan(79.5);
   });
+  car.wake();
+  await world.runFor(2 * MINUTE);
+  car.unplug();
+  await world.runFor(MINUTE);
+  expect(car.reading('ChargeCurrentRequest')).toBe(32);
 });

@@ -9,6 +9,7 @@ import {
   solarFlow,
   standBy,
 } from '../solar.js';
+import { retryAt } from './attempts.js';
 import { spareUsd } from './budget.js';
 import { isCharging, targetOf } from './run.js';
 import { hasBegun, slotsOf } from './schedules.js';
@@ -61,9 +62,9 @@ function fallBack(situation: OnTask, run: Run, amps: number): Slot[] {
 }
 
 /** The sun gets only the time in which the plan waits, and only a car that nobody else has a hand on. */
-function isFree({ car, barred }: OnTask, run: Run, planned: Wish): boolean {
+function isFree({ car, barred, now }: OnTask, run: Run, planned: Wish): boolean {
   const meddled = run.ownAmps || run.interruption !== null;
-  const takesOrders = !barred && !run.tries.schedule && !run.tries.amps;
+  const takesOrders = !barred && Math.max(retryAt(run.tries.schedule), retryAt(run.tries.amps)) <= now;
   return (
     planned.phase === 'waiting' &&
     planned.plan !== null &&
