@@ -104,14 +104,16 @@ test('new prices reach only their own charges, and once more when a pass may hav
 test("a place takes only its owner's feed", async () => {
   const [one, other] = [await newOwner(app), await newOwner(app)];
   const path = `/geofences/${await one.place({})}`;
-  for (const [api, status] of [
-    [one.api, 403],
-    [app.as('admin'), 404],
-  ] as const) {
-    expect((await api.put(path, { price_feed_id: other.feedId })).status).toBe(status);
-    const fence = { name: 'Home', ...HOME, radius: 1, price_feed_id: other.feedId };
-    expect((await api.post('/geofences', fence)).status).toBe(status);
-  }
+  const foreign = { price_feed_id: other.feedId };
+  expect((await one.api.put(path, foreign)).status).toBe(403);
+  expect((await one.api.post('/geofences', { name: 'Home', ...HOME, radius: 1, ...foreign })).status).toBe(
+    403,
+  );
+  expect((await one.api.put(path, { price_feed_id: 999_999 })).status).toBe(404);
+  expect(await ok(one.api.put(path, { price_feed_id: one.feedId }))).toMatchObject({
+    price_feed_id: one.feedId,
+  });
+  expect(await ok(one.api.put(path, { price_feed_id: null }))).toMatchObject({ price_feed_id: null });
 });
 
 test('solar energy has its own price, however often it is reported', async () => {
