@@ -25,7 +25,7 @@ async function columnsOf(
   changes: Partial<GeofenceInput>,
 ): Promise<Partial<GeofenceRow>> {
   const { name, latitude, longitude, radius, solar_cost_per_kwh, price_feed_id: feedId, ...prices } = changes;
-  // The gate checks only that the caller may use the feed, and the place may be another user's.
+  // In open mode, the gate lets anybody's feed through.
   if (feedId && !(await sql.em().count(PriceFeedEntity, { id: feedId, owner_id: old.owner_id })))
     priceFeed.missing();
   const terms = {
