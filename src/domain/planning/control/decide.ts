@@ -36,11 +36,12 @@ function steer(situation: OnTask, before: Run): Decision {
   const charging = isCharging(observed, car);
   const checked = charging ? forgetTries(observed, 'start') : observed;
   const course = courseOf(situation, checked, wish);
+  const dueAt = wish.phase === 'charging' ? Math.max(now, wish.slots[0]?.from ?? now) : now;
   const run: Run = {
     ...checked,
     windows: planned.plan?.windows ?? [],
     solar: memory,
-    dueSince: course.charge && !charging ? (checked.dueSince ?? now) : null,
+    dueSince: course.charge && !charging ? (checked.dueSince ?? dueAt) : null,
   };
   const quietUntil = run.interruption && !charging ? run.interruption.at + UNPLUGGING : 0;
   if (now < quietUntil) return { run, wish, step: null, lookAgainAt: quietUntil, problems: [] };

@@ -56,7 +56,7 @@ export function watchFlow(run: Run, { car, now }: Situation): Run {
   const scheduled = (edge: 'from' | 'to'): boolean =>
     run.schedules.some(({ [edge]: time }) => time && time >= before.at - SLACK && time <= car.since + SLACK);
 
-  if (before.state === 'stopped' && charging) {
+  if (charging && (before.state === 'stopped' || (before.state === 'no_power' && run.paused))) {
     const pluggingIn = !run.paused && !run.interruption && car.since < run.startedAt + SLACK;
     return pluggingIn || run.dueSince !== null || scheduled('from') ? next : { ...next, override: 'started' };
   }

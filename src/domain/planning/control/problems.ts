@@ -1,4 +1,5 @@
 import { MINUTE, type Micros } from '../../time.js';
+import { retryAt } from './attempts.js';
 import { canPayAndUndo } from './budget.js';
 import { isCharging, targetOf } from './run.js';
 import type { Course } from './steps.js';
@@ -26,13 +27,15 @@ function whyNotStarted({ car, barred }: OnTask, { tries }: Run): string {
 }
 
 /** What keeps the target from being met. */
-function* dangers(situation: OnTask, run: Run, { plan, phase }: Wish): Generator<Problem> {
+function* dangers(situation: OnTask, run: Run, { plan, phase }: Wish, { needed }: Course): Generator<Problem> {
   const { now, car } = situation;
   const at = (time: Micros): string => clockTime(time, now, run.goal.zone);
   const goal = `${targetOf(run)}% by ${at(run.readyBy)}`;
   const [first, last] = [plan?.windows[0], plan?.windows.at(-1)];
 
-  if (run.dueSince !== null && now >= run.dueSince + TELL_AFTER && phase !== 'solar') {
+  const overdue = needed && phase !== 'solar' && run.dueSince !== null && now >= run.dueSince + TELL_AFTER;
+  const firstTry = run.order?.kind === 'start' && run.tries.start?.count === 1;
+  if (overdue && !(firstTry && now < retryAt(run.tries.start))) {
     const message = `The car should be charging to reach ${goal}, and is not. ${whyNotStarted(situation, run)}`;
     yield { code: 'not_started', message };
   }
@@ -71,5 +74,5 @@ function* hindrances(situation: OnTask, run: Run, wish: Wish, { missing }: Cours
 }
 
 export function problemsOf(situation: OnTask, run: Run, wish: Wish, course: Course): Problem[] {
-  return [...dangers(situation, run, wish), ...hindrances(situation, run, wish, course)];
+  return [...dangers(situation, run, wish, course), ...hindrances(situation, run, wish, course)];
 }

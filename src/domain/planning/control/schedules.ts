@@ -1,9 +1,9 @@
 import { offsetAt } from '../../calendar.js';
 import { HOUR, MINUTE, type Micros } from '../../time.js';
 import type { Window } from '../types.js';
-import type { Schedule, Slot } from './types.js';
+import type { Schedule, Slot, Step } from './types.js';
 
-/** How many windows a car is given. While one plan replaces another, it holds both. */
+/** How many windows a car is given. There are ids to spare for those of a plan that is being replaced. */
 export const MOST_SCHEDULES = 6;
 
 /** Tesla's app numbers a schedule by the Unix time of its making, so these, from 1972, are never the owner's. */
@@ -63,34 +63,50 @@ function serves(schedule: Schedule, slot: Slot, now: Micros): boolean {
 /** A one-time schedule does nothing more once its times have passed. */
 const isSpent = ({ from, to, sure }: Schedule, now: Micros): boolean => sure && (to ?? from) <= now;
 
+/** One change to what the car holds. */
+export interface Edit {
+  step: Step;
+  /** It is safe only while the car charges, which makes up for whatever the half-built plan lacks. */
+  whileCharging: boolean;
+}
+
 export interface Comparison {
   ahead: Slot[];
   /** Those ahead that the car does not hold. */
   missing: Slot[];
   /** Those that may still act, and serve no slot. */
   stray: Schedule[];
+  edit: Edit | null;
 }
 
-export function compare(schedules: Schedule[], slots: Slot[], now: Micros): Comparison {
+const hasEnd = ({ to }: Slot): boolean => to !== null;
+
+/** The next change. Whichever is the last to arrive, the car holds enough to meet its target. */
+function nextEdit(schedules: Schedule[], { ahead, missing, stray }: Omit<Comparison, 'edit'>, now: Micros): Edit | null {
+  const remove = ({ id }: Schedule, whileCharging: boolean): Edit => ({ step: { kind: 'unschedule', id }, whileCharging });
+  // From the last to the first, so that the car never gets an end without the starts after it.
+  const slot = missing.at(-1);
+  if (!slot) {
+    // A stray start does no harm to a car that is to charge until it is full.
+    const harmful = stray.find((held) => hasEnd(held) || ahead.length > 0);
+    return harmful ? remove(harmful, ahead.length === 0) : null;
+  }
+  const live = schedules.filter((held) => !isSpent(held, now));
+  const completes = missing.length === 1 && stray.length <= 1;
+  const ends = live.filter(hasEnd);
+  if (!completes && ends[0] && ends.some((held) => stray.includes(held) || held.from < slot.from))
+    return remove(ends[0], true);
+  const replaced = completes ? stray[0] : undefined;
+  const spent = schedules.find((held) => isSpent(held, now));
+  const id = (replaced ?? spent)?.id ?? SCHEDULE_IDS.find((one) => !schedules.some((held) => held.id === one));
+  if (id === undefined) return stray[0] ? remove(stray[0], true) : null;
+  return { step: { kind: 'schedule', id, slot }, whileCharging: !completes && hasEnd(slot) && stray.length > 0 };
+}
+
+export function compare(held: Schedule[], slots: Slot[], now: Micros): Comparison {
+  const schedules = held.toSorted((a, b) => a.from - b.from);
   const ahead = slots.filter((slot) => !hasBegun(slot, now));
-  return {
-    ahead,
-    missing: ahead.filter((slot) => !schedules.some((held) => serves(held, slot, now))),
-    stray: schedules.filter((held) => !isSpent(held, now) && !slots.some((slot) => serves(held, slot, now))),
-  };
-}
-
-/**
- * Where the next schedule goes. One that the car may be relying on is replaced only by the last that is
- * missing, so that no failure leaves it with half of each plan.
- */
-export function idFor(
-  schedules: Schedule[],
-  { missing, stray }: Comparison,
-  now: Micros,
-): number | undefined {
-  const useless = schedules.find((held) => !held.sure || isSpent(held, now));
-  const unused = SCHEDULE_IDS.find((id) => !schedules.some((held) => held.id === id));
-  const replaced = missing.length === 1 ? stray[0] : undefined;
-  return (replaced ?? useless)?.id ?? unused ?? stray[0]?.id;
+  const missing = ahead.filter((slot) => !schedules.some((one) => serves(one, slot, now)));
+  const stray = schedules.filter((one) => !isSpent(one, now) && !slots.some((slot) => serves(one, slot, now)));
+  return { ahead, missing, stray, edit: nextEdit(schedules, { ahead, missing, stray }, now) };
 }

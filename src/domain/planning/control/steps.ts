@@ -2,7 +2,7 @@ import { MINUTE, type Micros } from '../../time.js';
 import { retryAt } from './attempts.js';
 import { canPay, canPayAndUndo } from './budget.js';
 import { isCharging, targetOf } from './run.js';
-import { type Comparison, compare, hasBegun, idFor } from './schedules.js';
+import { type Comparison, compare } from './schedules.js';
 import type { Run, Setting, Situation, Step, Wish } from './types.js';
 
 /** How long a car gets to follow its schedule before it is told. */
@@ -17,7 +17,9 @@ const differs = ({ set, sure }: Setting, value: number): boolean => set !== valu
 
 /** The wish, cut down to what is safe. */
 export interface Course extends Comparison {
-  /** Whether the car should be charging. */
+  /** The target depends on the car charging now. */
+  needed: boolean;
+  /** So it should, or for a moment while its schedules are replaced. */
   charge: boolean;
   /** It has confirmed every start ahead, at a current that fits them. Only then may it be held back. */
   guarded: boolean;
@@ -34,16 +36,19 @@ function mayTake(kind: Step['kind'], situation: Situation, run: Run): boolean {
 
 export function courseOf(situation: Situation, run: Run, wish: Wish): Course {
   const comparison = compare(run.schedules, wish.slots, situation.now);
-  const { ahead, missing } = comparison;
+  const { ahead, missing, edit } = comparison;
   const wished = wish.amps ?? run.amps?.before;
   const tooSlow = run.amps !== null && wished !== undefined && run.amps.set < wished;
+  const unbuilt = missing.length > 0;
   const stuck =
-    (missing.length > 0 && !mayTake('schedule', situation, run)) ||
+    (unbuilt && !mayTake(edit?.step.kind ?? 'schedule', situation, run)) ||
     (tooSlow && !mayTry('amps', situation, run));
+  const needed = wish.charge === true || (wish.charge === false && stuck && run.paused);
   return {
     ...comparison,
-    charge: wish.charge === true || (wish.charge === false && stuck && run.paused),
-    guarded: ahead.length > 0 && missing.length === 0 && !tooSlow,
+    needed,
+    charge: needed || (unbuilt && !stuck && edit?.whileCharging === true),
+    guarded: ahead.length > 0 && !unbuilt && !tooSlow && !comparison.stray.some(({ to }) => to !== null),
     amps: stuck ? run.amps?.before : wished,
   };
 }
@@ -51,41 +56,30 @@ export function courseOf(situation: Situation, run: Run, wish: Wish): Course {
 /** Everything that is called for, in the order that keeps the car safe whichever step is the last to arrive. */
 function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Course): Generator<Step> {
   const { now, car } = situation;
-  const { missing, stray, guarded, charge, amps } = course;
+  const { edit, stray, guarded, charge, amps } = course;
   const may = (kind: Step['kind']): boolean => mayTry(kind, situation, run);
   const take = (kind: Step['kind']): boolean => mayTake(kind, situation, run);
   const charging = isCharging(run, car);
   const target = targetOf(run);
 
   if (run.limit && differs(run.limit, target) && take('limit')) yield { kind: 'limit', value: target };
-  if (run.override === 'stopped' && stray[0] && may('unschedule'))
-    yield { kind: 'unschedule', id: stray[0].id };
+  if (run.override === 'stopped' && stray[0] && may('unschedule')) yield { kind: 'unschedule', id: stray[0].id };
   if (wish.charge === null) return;
 
   const newAmps = run.amps && amps !== undefined && differs(run.amps, amps) ? amps : null;
   const raising = newAmps !== null && newAmps >= (run.amps?.set ?? 0);
   if (raising && may('amps')) yield { kind: 'amps', value: newAmps };
 
-  // From the last to the first, so that the car never holds an end without the start after it.
-  const slot = missing.at(-1);
-  const id = idFor(run.schedules, course, now);
-  if (slot && id && !raising && take('schedule')) yield { kind: 'schedule', id, slot };
+  if (edit && !raising && (charging || !edit.whileCharging)) {
+    const { kind } = edit.step;
+    if (course.missing.length > 0 ? take(kind) : may(kind)) yield edit.step;
+  }
+  if (newAmps !== null && !raising && guarded && take('amps')) yield { kind: 'amps', value: newAmps };
 
-  const held = run.schedules.filter(({ sure }) => sure);
-  const starting = !run.override && held.some((one) => hasBegun(one, now) && now < one.from + PATIENCE);
-  const lowering = newAmps !== null && !raising;
-  const mayStart = charge && !charging && !starting && may('start');
-  if (mayStart && !(lowering && guarded && take('amps'))) yield { kind: 'start' };
-
-  // A stray start does no harm to a car that is to charge until it is full.
-  const harmful = stray.find(({ to }) => to !== null || course.ahead.length > 0);
-  const covered = guarded || (charging && course.ahead.length === 0);
-  if (harmful && covered && may('unschedule')) yield { kind: 'unschedule', id: harmful.id };
-  if (!guarded || raising || stray.some(({ to }) => to !== null)) return;
-
-  if (lowering && take('amps')) yield { kind: 'amps', value: newAmps };
-  const ending = held.some(({ to }) => to !== null && to <= now + PATIENCE && now < to + PATIENCE);
-  if (!charge && charging && !ending && take('stop')) yield { kind: 'stop' };
+  const isAbout = (edge: 'from' | 'to'): boolean =>
+    run.schedules.some(({ sure, [edge]: time }) => sure && time !== null && time - PATIENCE <= now && now < time + PATIENCE);
+  if (charge && !charging && (run.override || !isAbout('from')) && may('start')) yield { kind: 'start' };
+  if (!charge && charging && guarded && !raising && !isAbout('to') && take('stop')) yield { kind: 'stop' };
 }
 
 /** The next step, or first a look at the car when too little is known of it. */

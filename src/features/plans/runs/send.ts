@@ -22,6 +22,9 @@ const REFUSALS: Record<string, Outcome['result']> = {
   COMMAND_NOT_IN_FIRMWARE: 'impossible',
 };
 
+/** The statuses of calls that were turned away before they reached a car. */
+const UNBILLED = [401, 403, 429, 503];
+
 const keyOf = ({ installId }: SendNeeds, { id, memory }: OpenRun): string =>
   `plan:${installId}:${id}:${memory.sent}`;
 
@@ -96,7 +99,9 @@ export async function send(
     }
     return { result: 'done', feeUsd };
   } catch (thrown) {
-    return { ...outcomeOf(needs, thrown), feeUsd };
+    const outcome = outcomeOf(needs, thrown);
+    const unsent = outcome.result === 'impossible' || (thrown instanceof AppError && UNBILLED.includes(thrown.status));
+    return { ...outcome, feeUsd: unsent ? 0 : feeUsd };
   }
 }
 

@@ -43,9 +43,9 @@ export function planStep(needs: Needs<'db' | 'bus' | 'clock' | 'queue' | 'live' 
       const reads = cars.map(({ vehicleId, dirtyFrom, now }) => {
         const running = runs.some(({ vehicle_id }) => vehicle_id === vehicleId);
         const fields = !running && isOnAc(carFrom(live.peek(vehicleId))) ? SIGNS_OF_LIFE : EVENTS;
-        return { vehicleId, fields, from: dirtyFrom ?? now };
+        return { vehicleId, fields, from: Math.max(dirtyFrom ?? now, now - NEWS_FOR) };
       });
-      const answers = await signalLog.readMany(reads, { limitPerField: 1 });
+      const answers = await signalLog.readMany(reads, { limitPerField: 1, withoutImports: true });
       return answers
         .filter(({ found }) => found.size > 0)
         .map(({ vehicleId }) => ({ vehicleId, wakeAt: null }));
