@@ -1,6 +1,10 @@
-import { dependences } from '../accounts/index.js';
+import { DAY } from '../../domain/time.js';
+import { restored } from '../../platform/bus/index.js';
+import { accessChanged, dependences, settingsChanged } from '../accounts/index.js';
 import type { Module } from '../module.js';
+import { geofenceChanged } from '../places/index.js';
 import { priceChanges } from '../prices/index.js';
+import { chargePauses } from '../rules/index.js';
 import { beforeVehicleDeleted } from '../vehicles/index.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
@@ -9,10 +13,10 @@ import { planDependence } from './plans/dependence.js';
 import { Plans } from './plans/plans.js';
 import { chargePlansRouter } from './plans/router.js';
 import { Runner } from './runs/runner.js';
-import { doubtRuns } from './runs/runs.js';
+import { doubtRuns, isPaused } from './runs/runs.js';
 import { Situations } from './runs/situations.js';
 import { planStep } from './runs/step.js';
-import { RUNNER, resumeRuns, wakeForPrices } from './runs/wake.js';
+import { RUNNER, wakeAllRuns, wakeForPrices } from './runs/wake.js';
 import { MeterTopic } from './solar/meter-topic.js';
 import { solarRouter } from './solar/router.js';
 import { whatIfRouter } from './what-if/router.js';
@@ -43,11 +47,17 @@ export function plans(needs: Needs): Module<Planning> {
     hooks: [
       dependences.with(planDependence(needs, chargePlans)),
       priceChanges.with((change) => wakeForPrices(needs, change)),
+      chargePauses.with(isPaused),
       beforeVehicleDeleted.with((id) => runner.withdraw(id)),
     ],
-    prepare: async (serving) => {
-      if (serving) await resumeRuns(needs);
-    },
+    recurring: [
+      {
+        name: 'charge-plan-review',
+        every: DAY,
+        wakeOn: [accessChanged, settingsChanged, geofenceChanged, restored],
+        run: () => wakeAllRuns(needs),
+      },
+    ],
     settleRestored: doubtRuns,
     start: () => meterTopic.start(),
     stop: () => meterTopic.stop(),

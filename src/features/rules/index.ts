@@ -21,6 +21,7 @@ import { dependantsRouter } from './dependants-router.js';
 import * as entities from './entities.js';
 import type { Needs } from './needs.js';
 
+export { chargePauses } from './alerts/raise.js';
 export { insertRule, specOf } from './alerts/rules.js';
 export { Alert, alertRaised, alertRulesChanged, RuleInput } from './alerts/schema.js';
 export { AutomationInput } from './automations/schema.js';

@@ -11,6 +11,7 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
   chat_messages: { role: 'user' },
   service_records: { done_on: '2026-03-02' },
   channels: { type: 'webhook' },
+  charge_plans: { ready_by: '07:00', target_level: 80, enabled: false },
   price_feeds: { source: 'push', currency: 'EUR' },
   // Not expired, so that they are not pruned.
   sessions: { expires_at: '2100-01-01' },

@@ -23,6 +23,7 @@ const NOUNS: Record<string, string> = {
   geofence: 'place',
   vehicle: 'car',
   alert_rule: 'rule',
+  charge_plan: 'charge plan',
   schedule: 'digest',
 };
 const FATES: Record<Dependant['fate'], string> = {

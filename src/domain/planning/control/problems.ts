@@ -27,7 +27,12 @@ function whyNotStarted({ car, barred }: OnTask, { tries }: Run): string {
 }
 
 /** What keeps the target from being met. */
-function* dangers(situation: OnTask, run: Run, { plan, phase }: Wish, { needed }: Course): Generator<Problem> {
+function* dangers(
+  situation: OnTask,
+  run: Run,
+  { plan, phase }: Wish,
+  { needed }: Course,
+): Generator<Problem> {
   const { now, car } = situation;
   const at = (time: Micros): string => clockTime(time, now, run.goal.zone);
   const goal = `${targetOf(run)}% by ${at(run.readyBy)}`;

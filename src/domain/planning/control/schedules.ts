@@ -82,8 +82,15 @@ export interface Comparison {
 const hasEnd = ({ to }: Slot): boolean => to !== null;
 
 /** The next change. Whichever is the last to arrive, the car holds enough to meet its target. */
-function nextEdit(schedules: Schedule[], { ahead, missing, stray }: Omit<Comparison, 'edit'>, now: Micros): Edit | null {
-  const remove = ({ id }: Schedule, whileCharging: boolean): Edit => ({ step: { kind: 'unschedule', id }, whileCharging });
+function nextEdit(
+  schedules: Schedule[],
+  { ahead, missing, stray }: Omit<Comparison, 'edit'>,
+  now: Micros,
+): Edit | null {
+  const remove = ({ id }: Schedule, whileCharging: boolean): Edit => ({
+    step: { kind: 'unschedule', id },
+    whileCharging,
+  });
   // From the last to the first, so that the car never gets an end without the starts after it.
   const slot = missing.at(-1);
   if (!slot) {
@@ -98,15 +105,21 @@ function nextEdit(schedules: Schedule[], { ahead, missing, stray }: Omit<Compari
     return remove(ends[0], true);
   const replaced = completes ? stray[0] : undefined;
   const spent = schedules.find((held) => isSpent(held, now));
-  const id = (replaced ?? spent)?.id ?? SCHEDULE_IDS.find((one) => !schedules.some((held) => held.id === one));
+  const id =
+    (replaced ?? spent)?.id ?? SCHEDULE_IDS.find((one) => !schedules.some((held) => held.id === one));
   if (id === undefined) return stray[0] ? remove(stray[0], true) : null;
-  return { step: { kind: 'schedule', id, slot }, whileCharging: !completes && hasEnd(slot) && stray.length > 0 };
+  return {
+    step: { kind: 'schedule', id, slot },
+    whileCharging: !completes && hasEnd(slot) && stray.length > 0,
+  };
 }
 
 export function compare(held: Schedule[], slots: Slot[], now: Micros): Comparison {
   const schedules = held.toSorted((a, b) => a.from - b.from);
   const ahead = slots.filter((slot) => !hasBegun(slot, now));
   const missing = ahead.filter((slot) => !schedules.some((one) => serves(one, slot, now)));
-  const stray = schedules.filter((one) => !isSpent(one, now) && !slots.some((slot) => serves(one, slot, now)));
+  const stray = schedules.filter(
+    (one) => !isSpent(one, now) && !slots.some((slot) => serves(one, slot, now)),
+  );
   return { ahead, missing, stray, edit: nextEdit(schedules, { ahead, missing, stray }, now) };
 }

@@ -63,7 +63,8 @@ function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Cours
   const target = targetOf(run);
 
   if (run.limit && differs(run.limit, target) && take('limit')) yield { kind: 'limit', value: target };
-  if (run.override === 'stopped' && stray[0] && may('unschedule')) yield { kind: 'unschedule', id: stray[0].id };
+  if (run.override === 'stopped' && stray[0] && may('unschedule'))
+    yield { kind: 'unschedule', id: stray[0].id };
   if (wish.charge === null) return;
 
   const newAmps = run.amps && amps !== undefined && differs(run.amps, amps) ? amps : null;
@@ -77,7 +78,9 @@ function* stepsTowards(situation: Situation, run: Run, wish: Wish, course: Cours
   if (newAmps !== null && !raising && guarded && take('amps')) yield { kind: 'amps', value: newAmps };
 
   const isAbout = (edge: 'from' | 'to'): boolean =>
-    run.schedules.some(({ sure, [edge]: time }) => sure && time !== null && time - PATIENCE <= now && now < time + PATIENCE);
+    run.schedules.some(
+      ({ sure, [edge]: time }) => sure && time !== null && time - PATIENCE <= now && now < time + PATIENCE,
+    );
   if (charge && !charging && (run.override || !isAbout('from')) && may('start')) yield { kind: 'start' };
   if (!charge && charging && guarded && !raising && !isAbout('to') && take('stop')) yield { kind: 'stop' };
 }

@@ -19,6 +19,10 @@ export async function unfinishedRun(sql: Sql, vehicle_id: number): Promise<OpenR
   return (await sql.em().findOne(PlanRunEntity, { ...UNFINISHED, vehicle_id })) as OpenRun | null;
 }
 
+export async function isPaused(sql: Sql, vehicleId: number): Promise<boolean> {
+  return (await unfinishedRun(sql, vehicleId))?.memory.paused ?? false;
+}
+
 /** The memory, and the columns that repeat part of it for readers. */
 export function columnsOf(run: Run): Pick<OpenRun, 'memory' | 'ready_by' | 'ended_at' | 'target_level'> {
   return {

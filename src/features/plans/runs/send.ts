@@ -100,7 +100,8 @@ export async function send(
     return { result: 'done', feeUsd };
   } catch (thrown) {
     const outcome = outcomeOf(needs, thrown);
-    const unsent = outcome.result === 'impossible' || (thrown instanceof AppError && UNBILLED.includes(thrown.status));
+    const unsent =
+      outcome.result === 'impossible' || (thrown instanceof AppError && UNBILLED.includes(thrown.status));
     return { ...outcome, feeUsd: unsent ? 0 : feeUsd };
   }
 }

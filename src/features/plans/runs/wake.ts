@@ -47,8 +47,8 @@ export async function wakeForPrices(
   );
 }
 
-/** A backup holds no jobs, so they are made again from the runs. */
-export async function resumeRuns({ db, queue }: Needs<'db' | 'queue'>): Promise<void> {
+/** For changes that may concern any run, and for a restore, since a backup holds no jobs. */
+export async function wakeAllRuns({ db, queue }: Needs<'db' | 'queue'>): Promise<void> {
   const runs = await db.em().find(PlanRunEntity, UNFINISHED);
   await queue.add(
     db,

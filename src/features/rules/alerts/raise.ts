@@ -1,5 +1,6 @@
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
+import { Hook } from '../../module.js';
 import type { Triggers } from '../automations/triggers.js';
 import { openAction } from '../command-queue/command-action.js';
 import type { CommandQueue } from '../command-queue/queue.js';
@@ -10,7 +11,10 @@ import { Alert, alertRaised, type RuleRow } from './schema.js';
 
 const FRESH: Micros = 2 * MINUTE;
 
-export type RaiseNeeds = Needs<'clock' | 'bus' | 'live' | 'secrets' | 'outbox'> & {
+/** Whether Voltrail has itself paused the car's charging, which is then no interruption. */
+export const chargePauses = new Hook<(tx: Sql, vehicleId: number) => Promise<boolean>>();
+
+export type RaiseNeeds = Needs<'clock' | 'bus' | 'live' | 'secrets' | 'outbox' | 'offers'> & {
   commandQueue: CommandQueue;
   triggers: Triggers;
 };
@@ -25,6 +29,8 @@ export async function raise(
 ): Promise<void> {
   const { clock, bus, live, outbox, commandQueue } = needs;
   const { id: ruleId, owner_id: ownerId, type, severity } = rule;
+  if (type === 'charge_interrupted')
+    for (const isPaused of needs.offers.of(chargePauses)) if (await isPaused(tx, vehicleId)) return;
   const now = clock.now();
   const source = { owner_id: ownerId, vehicle_id: vehicleId, rule_id: ruleId };
   const times = { occurred_at: formatTimestamp(Math.round(at)), created_at: formatTimestamp(now) };

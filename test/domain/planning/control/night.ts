@@ -36,7 +36,8 @@ const MODEL = {
 const clock = (time: Micros) => formatTimestamp(time).slice(11, 16);
 
 function nameOf(step: Step) {
-  if (step.kind === 'schedule') return `schedule ${clock(step.slot.from)}-${step.slot.to ? clock(step.slot.to) : ''}`;
+  if (step.kind === 'schedule')
+    return `schedule ${clock(step.slot.from)}-${step.slot.to ? clock(step.slot.to) : ''}`;
   return 'value' in step ? `${step.kind} ${step.value}` : step.kind;
 }
 
@@ -50,7 +51,12 @@ export class Night {
   run: Run;
   task: Task | null;
   barred: Situation['barred'] = null;
-  budget = { leftUsd: 10, otherRuns: 0, monthLeft: 20 * DAY, prices: { command: 0.001, wake: 0.02, data: 0.002 } };
+  budget = {
+    leftUsd: 10,
+    otherRuns: 0,
+    monthLeft: 20 * DAY,
+    prices: { command: 0.001, wake: 0.02, data: 0.002 },
+  };
   /** What the car really holds. */
   schedules = new Map<number, Slot>();
   /** What was last heard of a car that only answers when it is read. */
@@ -64,7 +70,16 @@ export class Night {
 
   constructor(options: { goal?: Partial<Goal>; car?: Partial<Car>; cheap?: number[]; start?: string } = {}) {
     const now = toMicros(options.start ?? EVENING);
-    const goal = { targetLevel: 80, minLevel: 0, readyBy: '07:00', weekdays: null, zone: 'UTC', margin: 15 * MINUTE, solar: false, ...options.goal };
+    const goal = {
+      targetLevel: 80,
+      minLevel: 0,
+      readyBy: '07:00',
+      weekdays: null,
+      zone: 'UTC',
+      margin: 15 * MINUTE,
+      solar: false,
+      ...options.goal,
+    };
     this.now = now;
     this.car = {
       state: 'charging',

@@ -65,7 +65,8 @@ describe("the owner's stop", () => {
     const night = stoppedAt('02:00');
     expect(night.until('02:01')).toEqual([]);
     expect(night.until('02:59')).toEqual(['schedule 03:00-']);
-    const message = 'Charging was stopped. To reach 80% by 07:00 it starts again at 03:00, unless you turn the plan off.';
+    const message =
+      'Charging was stopped. To reach 80% by 07:00 it starts again at 03:00, unless you turn the plan off.';
     expect(night.told).toEqual([{ code: 'stopped', message }]);
     night.until('07:00');
     expect(night.car.level).toBe(80);

@@ -17,7 +17,13 @@ describe("the car's own schedule", () => {
 
   test('is given from the last window to the first, and charges the car with the server down', () => {
     const night = new Night({ cheap: [22, 1, 4] });
-    expect(night.look()).toEqual(['limit 80', 'schedule 04:00-', 'schedule 01:00-02:00', 'schedule 22:00-23:00', 'stop']);
+    expect(night.look()).toEqual([
+      'limit 80',
+      'schedule 04:00-',
+      'schedule 01:00-02:00',
+      'schedule 22:00-23:00',
+      'stop',
+    ]);
     night.serverUp = false;
     night.until('03:00');
     expect(night.car.level).toBeCloseTo(70);
@@ -28,7 +34,11 @@ describe("the car's own schedule", () => {
   });
 
   test('holds at most six windows, however jagged the prices', () => {
-    const night = new Night({ car: { level: 0 }, goal: { readyBy: '17:00' }, cheap: [19, 21, 23, 1, 3, 5, 7, 9] });
+    const night = new Night({
+      car: { level: 0 },
+      goal: { readyBy: '17:00' },
+      cheap: [19, 21, 23, 1, 3, 5, 7, 9],
+    });
     night.change({ windowFee: 0 }).look();
     expect(night.schedules.size).toBeGreaterThan(0);
     expect(night.schedules.size).toBeLessThanOrEqual(6);
@@ -55,7 +65,16 @@ describe("the car's own schedule", () => {
 
   test('meets the target whichever commands fail, and whenever the server dies for good', () => {
     const hours = fc.uniqueArray(fc.constantFrom(19, 20, 21, 22, 23, 0, 1, 2, 3, 4, 5, 6), { maxLength: 5 });
-    const answer = fc.constantFrom<Answer>('done', 'done', 'done', 'done', 'failed', 'refused', 'unknown', 'lost');
+    const answer = fc.constantFrom<Answer>(
+      'done',
+      'done',
+      'done',
+      'done',
+      'failed',
+      'refused',
+      'unknown',
+      'lost',
+    );
     const nights = fc.record({
       first: hours,
       second: hours,
@@ -78,7 +97,12 @@ describe("the car's own schedule", () => {
 
   test('names no time in the hour that the clocks repeat', () => {
     const start = '2026-10-24T18:00:00Z';
-    const night = new Night({ start, goal: { zone: 'Europe/Berlin' }, cheap: [23, 0, 4], car: { level: 50 } });
+    const night = new Night({
+      start,
+      goal: { zone: 'Europe/Berlin' },
+      cheap: [23, 0, 4],
+      car: { level: 50 },
+    });
     // From 00:00 to 02:00 UTC, Berlin's clocks show 02:00 to 03:00 twice.
     expect(night.look()).toEqual(['limit 80', 'schedule 04:00-', 'schedule 23:00-02:00', 'stop']);
     expect(formatTimestamp(night.run.readyBy)).toBe('2026-10-25T06:00:00.000Z');
@@ -111,13 +135,16 @@ describe('a car is left charging', () => {
     });
   });
 
-  test.each(['refused', 'failed', 'unknown', 'lost'] as const)('until a schedule that was %s is confirmed', (answer) => {
-    const night = new Night();
-    night.answer = refusing('schedule', answer, 1);
-    expect(night.look()).toEqual(['limit 80', 'schedule 01:00-']);
-    expect(night.until('18:02')).toEqual(['schedule 01:00-', 'stop']);
-    expect(night.schedules.size).toBe(1);
-  });
+  test.each(['refused', 'failed', 'unknown', 'lost'] as const)(
+    'until a schedule that was %s is confirmed',
+    (answer) => {
+      const night = new Night();
+      night.answer = refusing('schedule', answer, 1);
+      expect(night.look()).toEqual(['limit 80', 'schedule 01:00-']);
+      expect(night.until('18:02')).toEqual(['schedule 01:00-', 'stop']);
+      expect(night.schedules.size).toBe(1);
+    },
+  );
 
   test('and is started again, when a waiting car will not take the schedule that it now needs', () => {
     const night = waitingNight({ cheap: [4, 5, 6] });
@@ -184,7 +211,8 @@ describe('the start', () => {
     night.until('01:04');
     expect(night.told).toEqual([]);
     night.until('01:05');
-    const message = 'The car should be charging to reach 80% by 07:00, and is not. The charger gives no power.';
+    const message =
+      'The car should be charging to reach 80% by 07:00, and is not. The charger gives no power.';
     expect(night.told).toEqual([{ code: 'not_started', message }]);
     expect(night.until('20:00').filter((step) => step === 'start').length).toBeLessThanOrEqual(5);
     expect(night.codesTold).toEqual(['not_started', 'at_risk']);
