@@ -155,6 +155,7 @@ test('tells the owner once that the target is out of reach', async () => {
   const ready_by = formatTimestamp(world.clock.now() + 20 * MINUTE).slice(11, 16);
   const { id, act, path, plugIn } = await planned({ ready_by });
   await plugIn();
+  await world.runFor(3 * MINUTE);
   await act(() => alice().post(`${path}/override`, { mode: 'plan' }));
   expect(told()).toMatchObject([
     {
@@ -257,7 +258,9 @@ test("charges in the cheap hours by the car's own schedule, and leaves the car a
     ended_at: expect.any(String),
   });
   const bill = world.sim.bill();
-  expect([bill.command - billed.command, bill.wake - billed.wake, bill.data - billed.data]).toEqual([5, 0, 0]);
+  expect([bill.command - billed.command, bill.wake - billed.wake, bill.data - billed.data]).toEqual([
+    5, 0, 0,
+  ]);
   expect(run.fees_usd).toBeCloseTo(0.005, 6);
 });
 

@@ -1,7 +1,7 @@
 import { HOUR, MINUTE, type Micros } from '../../time.js';
 import { forgetTries, retryAt } from './attempts.js';
 import { observe } from './observe.js';
-import { problemsOf, TELL_AFTER } from './problems.js';
+import { problemsOf, RAMP_UP, TELL_AFTER } from './problems.js';
 import { isCharging } from './run.js';
 import { bySun } from './solar.js';
 import { courseOf, nextStep, PATIENCE } from './steps.js';
@@ -19,6 +19,7 @@ function nextLook({ now, car, barred }: Situation, run: Run, wish: Wish): Micros
   const times = [
     now + routine,
     run.readyBy,
+    wish.plan?.reachable === false ? run.startedAt + RAMP_UP : 0,
     wish.lookAgainAt ?? 0,
     ...edges.filter((edge) => !scheduled.includes(edge)),
     ...scheduled.map((edge) => edge + PATIENCE),

@@ -9,6 +9,11 @@ import { clockTime } from './words.js';
 /** Time for two tries at a start, and well inside the usual margin. */
 export const TELL_AFTER: Micros = 5 * MINUTE;
 
+/** Until a car has charged this long at a new charger, its power there is a guess. */
+export const RAMP_UP: Micros = 2 * MINUTE;
+/** An estimate that is late by less is no cause for alarm. */
+const LATE_BY: Micros = 5 * MINUTE;
+
 /** The owner is sent these, each once for a deadline. The others only show in the status. */
 const URGENT: Problem['code'][] = ['not_started', 'at_risk', 'stopped', 'not_undone'];
 
@@ -38,6 +43,7 @@ function* dangers(
   const goal = `${targetOf(run)}% by ${at(run.readyBy)}`;
   const [first, last] = [plan?.windows[0], plan?.windows.at(-1)];
 
+  const guessing = situation.task.model.charges <= 1 && now < run.startedAt + RAMP_UP;
   const overdue = needed && phase !== 'solar' && run.dueSince !== null && now >= run.dueSince + TELL_AFTER;
   const firstTry = run.order?.kind === 'start' && run.tries.start?.count === 1;
   if (overdue && !(firstTry && now < retryAt(run.tries.start))) {
@@ -46,7 +52,7 @@ function* dangers(
   }
   if (run.override === 'stopped') {
     yield { code: 'at_risk', message: `Charging was stopped again, so the car will not reach ${goal}.` };
-  } else if (last && !plan?.reachable && !run.override) {
+  } else if (last && last.to > run.readyBy + LATE_BY && !guessing && !run.override) {
     const message = `There is too little time to reach ${goal}. It should get there at about ${at(last.to)}.`;
     yield { code: 'at_risk', message };
   }

@@ -1,4 +1,4 @@
-import { MINUTE, type Micros } from '../../time.js';
+import { DAY, MINUTE, type Micros } from '../../time.js';
 import { retryAt } from './attempts.js';
 import { canPay, canPayAndUndo } from './budget.js';
 import { isCharging, targetOf } from './run.js';
@@ -92,7 +92,9 @@ export function nextStep(situation: Situation, run: Run, wish: Wish, course: Cou
   const silence = now - Math.max(car.heardAt, run.readAt ?? 0);
   const stale = step !== null && silence >= (step.kind === 'start' ? STALE_FOR_START : STALE);
   const unverified = course.charge && isCharging(run, car) && silence >= SILENT;
-  const incomplete = run.readAt === null && [car.level, car.limit, car.amps].includes(null);
+  // A car repeats its settings whenever it wakes, so older ones are not among its streamed fields.
+  const outdated = [car.limit, car.amps].some((reading) => (reading?.at ?? 0) < run.startedAt - DAY);
+  const incomplete = run.readAt === null && (car.level === null || outdated);
   const curious = (unverified || incomplete) && canPayAndUndo(situation);
   if ((stale || curious) && mayTry('read', situation, run)) return { kind: 'read' };
   // A start is safe on any news.

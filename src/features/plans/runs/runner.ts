@@ -1,26 +1,21 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   beginRun,
   type Car,
   carFrom,
-  type Decision,
   decide,
-  intend,
   isOnAc,
   isOver,
-  modelAt,
-  type Situation,
   settle,
   type Task,
-  untold,
 } from '../../../domain/planning/control/index.js';
 import { formatTimestamp, MINUTE, type Micros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { ChargePlanEntity, PlanRunEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
-import { columnsOf, type OpenRun, tell, unfinishedRun } from './runs.js';
+import { columnsOf, type OpenRun, unfinishedRun } from './runs.js';
 import { recall, send } from './send.js';
 import { isInForce, type PlacedPlan, type Situations } from './situations.js';
+import { storeDecision } from './store.js';
 import { RUNNER } from './wake.js';
 
 /** More than replacing a whole plan takes. */
@@ -74,7 +69,7 @@ export class Runner {
     const situation = await situations.of(vehicleId, car, task, sender);
     const decision = decide(situation, row.memory);
     if (signal.aborted) return null;
-    const stored = await this.store(row, situation, decision, sender);
+    const stored = await storeDecision(this.needs, row, situation, decision, sender?.userId ?? row.owner_id);
     if (!decision.step || !sender) return decision.lookAgainAt;
 
     const { feeUsd, ...outcome } = await send(this.needs, situation, stored, decision.step, sender);
@@ -131,42 +126,5 @@ export class Runner {
       const ids = { charge_plan_id, vehicle_id, geofence_id, owner_id };
       return { ...(await tx.insert(PlanRunEntity, { ...ids, started_at, ...columnsOf(memory) })), memory };
     });
-  }
-
-  /** The intent, the notices and the mark that they were sent commit together, before anything is sent. */
-  private async store(
-    row: OpenRun,
-    situation: Situation,
-    decision: Decision,
-    sender: Caller | null,
-  ): Promise<OpenRun> {
-    const { task, car } = situation;
-    const { run, step, lookAgainAt } = decision;
-    const news = step ? [] : untold(run, decision.problems);
-    const memory = {
-      ...(step ? intend(run, step) : run),
-      told: [...run.told, ...news.map(({ code }) => code)],
-    };
-    const measures = task && {
-      start_level: run.sent > 1 ? (row.start_level ?? car.level) : car.level,
-      end_level: car.level,
-      power_w: modelAt({ ...situation, task }, run).powerW,
-    };
-    const stored = { ...row, ...columnsOf(memory), ...measures };
-    if (lookAgainAt !== null && !task?.asked && isDeepStrictEqual({ ...row }, stored)) return stored;
-    await this.needs.db.transaction(async (tx) => {
-      const columns = { ...columnsOf(memory), ...measures, ...(lookAgainAt === null && { memory: null }) };
-      await tx.update(PlanRunEntity, { id: row.id }, columns);
-      if (decision.solarFlow) await this.needs.addSolar(tx, row.vehicle_id, decision.solarFlow);
-      if (task?.asked && row.charge_plan_id !== null)
-        await tx.update(
-          ChargePlanEntity,
-          { id: row.charge_plan_id, override: task.asked },
-          { override: null },
-        );
-      const ownerId = sender?.userId ?? row.owner_id;
-      if (ownerId !== null) for (const problem of news) await tell(this.needs, tx, ownerId, row, problem);
-    });
-    return stored;
   }
 }

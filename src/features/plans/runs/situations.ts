@@ -9,7 +9,7 @@ import {
   type Task,
 } from '../../../domain/planning/control/index.js';
 import type { ChargingModel } from '../../../domain/planning/index.js';
-import { DAY, HOUR, type Micros, SECOND } from '../../../domain/time.js';
+import { DAY, HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { PRICES } from '../../connection/index.js';
 import { type ChargePlanRow, PlanRunEntity } from '../entities.js';
@@ -21,6 +21,8 @@ import { UNFINISHED } from './wake.js';
 
 /** Learning reads whole charges from the log, so it is repeated only now and then. */
 const MODEL_KEEPS: Micros = HOUR;
+/** In these a charger shows its power. */
+const FIRST_MINUTES: Micros = 5 * MINUTE;
 
 export type PlacedPlan = ChargePlanRow & { geofence_id: number };
 
@@ -93,7 +95,9 @@ export class Situations {
     car: Car,
     run: Run | null,
   ): Promise<ChargingModel> {
-    const period = Math.floor(this.needs.clock.now() / MODEL_KEEPS);
+    const now = this.needs.clock.now();
+    const keeps = run && now - run.startedAt < FIRST_MINUTES ? MINUTE : MODEL_KEEPS;
+    const period = Math.floor(now / keeps);
     const key = [geofence_id, period, car.state === 'unplugged', car.maxAmps, run?.readAt].join();
     const known = this.models.get(vehicle_id);
     const model = known?.key === key ? known.model : await modelOf(this.needs, vehicle_id, geofence_id);

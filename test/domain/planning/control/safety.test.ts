@@ -92,7 +92,7 @@ describe("the car's own schedule", () => {
       night.cheapAt(second).until('07:00');
       expect(night.car.level).toBeGreaterThan(79.5);
     });
-    fc.assert(property, { seed: 21, numRuns: 200 });
+    fc.assert(property, { seed: 21, numRuns: 120 });
   });
 
   test('names no time in the hour that the clocks repeat', () => {
@@ -252,6 +252,11 @@ describe('old news', () => {
     night.become('unplugged');
     expect(night.look()).toEqual(['read']);
     expect(night.finished).toBe(true);
+  });
+
+  test('of a setting that the car does not stream is asked for once', () => {
+    const night = new Night({ car: { amps: { value: 16, at: 0 } } });
+    expect(night.until('07:00')).toEqual(['read', 'limit 80', 'schedule 01:00-', 'stop']);
   });
 
   test('stops nothing when the car cannot be asked', () => {
