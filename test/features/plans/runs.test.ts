@@ -2,6 +2,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Run } from '../../../src/domain/planning/control/index.js';
 import { DAY, formatTimestamp, HOUR, MINUTE, toMicros } from '../../../src/domain/time.js';
 import { PlanRunEntity } from '../../../src/features/plans/index.js';
+import { doubtRuns } from '../../../src/features/plans/runs/runs.js';
+import { restored } from '../../../src/platform/bus/index.js';
 import { type ChargingWorld, startChargingWorld, succeeded } from '../../support/planned-charging.js';
 import { OWNERS } from '../../support/priced-charges.js';
 import { type HttpReceiver, startHttpReceiver } from '../../support/receivers.js';
@@ -116,6 +118,21 @@ test('does not stop a car whose schedule may not have arrived', async () => {
   await world.runFor(2 * MINUTE);
   expect(car.charging).toBe(false);
   expect(car.chargeSchedules).toHaveLength(1);
+});
+
+test('clears what it may have set since a backup, and gives the car its plan again', async () => {
+  const { car, act, plugIn, status } = await planned();
+  const { db, bus } = world.app.services;
+  await plugIn();
+  const [held] = car.chargeSchedules;
+  const since = { id: 86_000_004, days_of_week: 'All', enabled: true, end_enabled: true, end_time: 90 };
+  await act(async () => {
+    car.command('add_charge_schedule', since);
+    await db.transaction(doubtRuns);
+    bus.publish(restored);
+  });
+  expect(car.chargeSchedules).toMatchObject([{ start_time: held?.start_time, end_enabled: false }]);
+  expect(await status()).toMatchObject({ phase: 'waiting', held_by_car: true });
 });
 
 test('follows new prices', async () => {
