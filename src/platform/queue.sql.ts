@@ -84,10 +84,14 @@ export class Queue {
     scheduler.start({ name: 'queue', every: POLL, wakeOn: [jobAdded], run: () => this.dispatch() });
   }
 
-  /** Waits for the jobs that are under way. */
-  async stop(): Promise<void> {
-    this.stopping.abort();
+  /** Waits for the jobs that are under way here. */
+  async settled(): Promise<void> {
     await Promise.all([...this.workers.values()].flatMap(({ running }) => [...running.values()]));
+  }
+
+  stop(): Promise<void> {
+    this.stopping.abort();
+    return this.settled();
   }
 
   /** Starts what is due, oldest first, and waits for none of it. Keys that are being worked on are left out. */

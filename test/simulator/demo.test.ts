@@ -65,7 +65,10 @@ it('has exact, unbilled history and a car on the road, and continues on a second
     const [plan] = (await api.get('/charge-plans')).body;
     const [feed] = (await api.get('/price-feeds')).body;
     expect(toMicros(feed.last_price_at)).toBeGreaterThan(systemClock.now() + DAY);
-    expect((await api.get(`/charge-plans/runs?vehicle_id=${plan.vehicle_id}`)).body.length).toBeGreaterThan(0);
+    const [saved] = (await api.get('/charge-plans/savings?from=2020-01-01T00:00:00Z')).body;
+    expect(saved.runs_left_out).toBe(0);
+    expect(saved.saving).toBeGreaterThan(0);
+    expect((await api.get(`/charge-plans/${plan.id}/status`)).body.problem).toBeNull();
     const frames = app.services.metrics.getSingleMetric('voltrail_stream_frames_total');
     await expect.poll(async () => (await frames.get()).values[0].value).toBeGreaterThan(0);
     expect((await diagnose(app.services)).checks.filter(({ status }) => status !== 'ok')).toEqual([]);

@@ -128,9 +128,12 @@ export async function startChargingWorld(options: ChargingWorldOptions) {
       await app.services.worker.drain();
       const dueAt = await nextJobAt();
       if (dueAt > clock.now()) return dueAt;
+      const { scheduler, queue } = app.services;
       do {
-        app.services.scheduler.wake('queue');
-        await delay(15);
+        scheduler.wake('queue');
+        await delay(1);
+        await scheduler.settled('queue');
+        await queue.settled();
       } while ((await nextJobAt()) <= clock.now());
     }
   }
