@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
 import { holesIn, hourTicks, priceTicks } from '../../clients/web/src/charts/price-scale.js';
+import { MINUTE } from '../../src/domain/time.js';
 import { succeeds } from '../api/access/household.js';
 import { type ChargingWorld, startChargingWorld } from '../support/planned-charging.js';
 import { useWebApp } from './owner.js';
@@ -31,7 +32,7 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await page.getByRole('link', { name: 'Mark it on the map' }).waitFor();
   const geofence_id = await world.addPlace({ price_feed_id: await world.addFeed(EVENING, PRICES) });
   world.cars[0].plugIn();
-  await world.settle();
+  await world.runFor(MINUTE);
 
   await page.reload();
   await page.getByLabel('Never under').selectOption('30');
@@ -55,7 +56,7 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await world.settle();
   await page.reload();
   await page.getByText('1.2 kW from the grid').waitFor();
-  await page.getByText(/to reach 80% by 7:00\sAM/).waitFor();
+  expect(await page.locator('.charging-summary').innerText()).toMatch(/to reach 80% by 7:00\sAM/);
   const chart = (await page.locator('figcaption').innerText()).replace(/\s/g, ' ');
   expect(chart).toContain('The lowest price is -$0.02 per kWh, from Tue 2:00 AM to Tue 3:00 AM.');
   expect(chart).toMatch(/Charging from Tue [12]:\d\d AM to Tue [34]:\d\d AM. Ready by Tue 7:00 AM.$/);
@@ -67,13 +68,14 @@ test('a newcomer makes a plan, sees its hours, overrides it and pauses it, on a 
   await press(page, 'Pause');
   await page.getByText('Paused', { exact: true }).waitFor();
   await press(page, 'Resume');
-  await page.getByRole('link', { name: 'Home' }).click();
+  await page.getByRole('button', { name: 'Pause' }).waitFor();
+  await page.goto('/');
   await page.getByRole('link', { name: /Planned charging: 80% by 7:00\sAM on weekdays/ }).click();
   await page.getByRole('button', { name: 'Charge now' }).waitFor();
 
   await giveAliceRole('viewer');
   await page.reload();
-  await page.getByText('Waiting', { exact: true }).waitFor();
+  await page.getByText('Battery 70%').waitFor();
   expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual([]);
   await giveAliceRole('member');
   await page.reload();
