@@ -121,5 +121,8 @@ export function compare(held: Schedule[], slots: Slot[], now: Micros): Compariso
   const stray = schedules.filter(
     (one) => !isSpent(one, now) && !slots.some((slot) => serves(one, slot, now)),
   );
-  return { ahead, missing, stray, edit: nextEdit(schedules, { ahead, missing, stray }, now) };
+  const edit = nextEdit(schedules, { ahead, missing, stray }, now);
+  // A window that has begun has no schedule, so the old plan must stand until the car is in it.
+  const needsStart = ahead.length < slots.length && stray.length > 0;
+  return { ahead, missing, stray, edit: edit && needsStart ? { ...edit, whileCharging: true } : edit };
 }

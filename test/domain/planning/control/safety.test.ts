@@ -63,6 +63,11 @@ describe("the car's own schedule", () => {
     expect(night.run.override).toBeNull();
   });
 
+  test('stays until the car charges, when the new plan begins at once', () => {
+    const night = waitingNight();
+    expect(night.cheapAt([20, 4, 5]).look()).toEqual(['read', 'start', 'schedule 04:00-']);
+  });
+
   test('meets the target whichever commands fail, and whenever the server dies for good', () => {
     const hours = fc.uniqueArray(fc.constantFrom(19, 20, 21, 22, 23, 0, 1, 2, 3, 4, 5, 6), { maxLength: 5 });
     const answer = fc.constantFrom<Answer>(
