@@ -1,4 +1,5 @@
 import { MINUTE, type Micros } from '../../time.js';
+import { isSpent } from './schedules.js';
 import type { Run, Step, Tries } from './types.js';
 
 /** After each failure in turn. Every try may cost a wake, so they end. */
@@ -52,8 +53,9 @@ export function settle(run: Run, { result, error }: Outcome, now: Micros): Run {
   const step = run.pending;
   if (!step) return run;
   const refused = result === 'refused' || result === 'impossible';
-  // A car refuses to remove what it does not hold.
-  const done = result === 'done' || (refused && step.kind === 'unschedule');
+  // A car refuses to remove what it does not hold. That is not believed of a schedule that is known to be ahead.
+  const held = step.kind === 'unschedule' && run.schedules.find(({ id }) => id === step.id);
+  const done = result === 'done' || (refused && !!held && (!held.sure || isSpent(held, now)));
   const next = { ...(done || result === 'unknown' ? applied(run, step, done, now) : run), pending: null };
   // A start has worked only once the car is seen to charge.
   if (done && step.kind !== 'start') return forgetTries(next, step.kind);

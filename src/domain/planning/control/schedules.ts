@@ -61,7 +61,7 @@ function serves(schedule: Schedule, slot: Slot, now: Micros): boolean {
 }
 
 /** A one-time schedule does nothing more once its times have passed. */
-const isSpent = ({ from, to, sure }: Schedule, now: Micros): boolean => sure && (to ?? from) <= now;
+export const isSpent = ({ from, to, sure }: Schedule, now: Micros): boolean => sure && (to ?? from) <= now;
 
 /** One change to what the car holds. */
 export interface Edit {

@@ -159,6 +159,13 @@ describe('a car is left charging', () => {
     expect(night.look().at(-1)).toBe('start');
   });
 
+  test('when it refuses to give up an end that would cut the new plan short', () => {
+    const night = waitingNight({ cheap: [22, 3, 4] });
+    night.answer = refusing('unschedule');
+    expect(night.cheapAt([21, 0, 1]).look()).toEqual(['read', 'start', 'unschedule']);
+    expect(night.car.state).toBe('charging');
+  });
+
   test('when the budget could not undo a stop, with a reserve for every other car', () => {
     const night = new Night();
     night.budget = { ...night.budget, leftUsd: 0.1, otherRuns: 1 };
