@@ -89,9 +89,12 @@ describe("the car's own schedule", () => {
     const property = fc.property(nights, ({ first, second, changeAt, answers }) => {
       const night = new Night({ cheap: first });
       const left = [...answers];
-      night.answer = () => {
+      night.answer = (step) => {
         night.serverUp = left.length > 1;
-        return left.shift() ?? 'done';
+        const next = left.shift() ?? 'done';
+        // After a lost answer, a refusal to remove a schedule is taken to mean that it is gone.
+        const held = step.kind === 'unschedule' && night.schedules.has(step.id);
+        return held && next === 'refused' ? 'failed' : next;
       };
       night.until(changeAt);
       night.cheapAt(second).until('07:00');
