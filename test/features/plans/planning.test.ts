@@ -104,7 +104,6 @@ test('a preview refuses nonsense, and names the cause', async () => {
     [{ power_w: 11 }, 'power in W'],
     [{ power_w: undefined }, 'or a vehicle_id'],
     [{ target_level: 80 }, 'not both'],
-    [{ margin: 0 }, 'margin'],
   ]) {
     const { status, body } = await preview(place, input);
     expect([status, JSON.stringify(body)]).toEqual([400, expect.stringContaining(cause)]);

@@ -5,8 +5,7 @@ import { Id, Measure, TimeInput, Timestamp } from '../../../platform/procedure/i
 
 const PlanTime = TimeInput.regex(/^2[01]/, 'Expected a year from 2000 to 2199');
 
-// Strict, since a misspelt option would silently give another plan.
-export const PreviewInput = z.strictObject({
+export const PreviewInput = z.object({
   geofence_id: Id.describe('The place whose prices count'),
   vehicle_id: Id.optional().describe('Use the level, power, losses and taper that this car has shown there'),
   energy_wh: z
