@@ -31,7 +31,7 @@ export function hourTicks(
   const ticks = [];
   // Some zones are half an hour off.
   const first = Math.floor(from / 1000) * 1000 - (wallAt(from).getTime() % HOUR_MS);
-  for (let at = first; at <= to; at += HOUR_MS) {
+  for (let at = first; at < to; at += HOUR_MS) {
     const hour = wallAt(at).getUTCHours();
     if (at >= from && hour % step === 0) ticks.push({ at, isMidnight: hour === 0 });
   }
