@@ -91,7 +91,7 @@ it('a car that tapers takes longer over the last tenth', () => {
 });
 
 it('a car that the app woke and scheduled charges while the app is down, which it learns later', async () => {
-  const world = await startChargingWorld({ start: NOON, timezone: 'UTC' });
+  const world = await startChargingWorld({ start: NOON, cars: [{ timezone: 'UTC' }] });
   onTestFinished(world.stop);
   const { app, cars, runUntil } = world;
   const [car] = cars;

@@ -43,7 +43,7 @@ export interface ChargingWorldOptions extends Omit<LinkedAppOptions, 'clock' | '
   start: Time;
   /** By default a car stands idle and unplugged in Sunnyvale at 70 %, takes 7.7 kW and tapers near the top. */
   cars?: Partial<CarOptions>[];
-  /** Of the cars and of their owner. */
+  /** The owner's. The cars keep the time of California, where they stand. */
   timezone?: string;
   /** How long signals that are no event may wait. Each delivery costs a pass of the worker. */
   gatherFor?: Micros;
@@ -81,7 +81,6 @@ export async function startChargingWorld(options: ChargingWorldOptions) {
         now: clock.now(),
         routine: 'idle',
         acTaper: true,
-        timezone,
         ...own,
       }),
   );

@@ -26,6 +26,7 @@ const alice = () => as('alice');
 beforeAll(async () => {
   const cars = [{ batteryPercent: 60 }, { batteryPercent: 60, firmware: '2024.20.9' }];
   const env = { ...OWNERS, ADMIN_USERS: 'alice' };
+  // The owner keeps the default zone, eight hours from the cars' clocks.
   world = await startChargingWorld({ start: START, timezone: 'UTC', cars, env, upkeepEvery: 30 * DAY });
   hooks = await startHttpReceiver();
   home = await world.addPlace(CHEAP_AT_NIGHT);

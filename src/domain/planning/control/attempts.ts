@@ -5,6 +5,9 @@ import type { Run, Step, Tries } from './types.js';
 /** After each failure in turn. Every try may cost a wake, so they end. */
 const PAUSES: Micros[] = [2, 5, 15, 60, 180].map((minutes) => minutes * MINUTE);
 
+/** Tesla documents no refusal for a schedule that a car does not hold, so only plain words are believed. */
+const NOT_HELD = /not.?found|not.?exist|no.?such/i;
+
 export interface Outcome {
   /** What `failed` or was `refused` certainly did not run, and what is `impossible` never will. */
   result: 'done' | 'failed' | 'refused' | 'impossible' | 'unknown';
@@ -48,14 +51,19 @@ function applied(run: Run, step: Step, sure: boolean, now: Micros): Run {
   }
 }
 
+/** Whether a schedule that the car refused to remove can do nothing more. A bare refusal does not prove it. */
+function isGone(run: Run, step: Step, { result, error = '' }: Outcome, now: Micros): boolean {
+  if (step.kind !== 'unschedule') return false;
+  const spent = run.schedules.some((held) => held.id === step.id && isSpent(held, now));
+  return spent || result === 'impossible' || NOT_HELD.test(error);
+}
+
 /** Takes in how the pending step went. */
 export function settle(run: Run, { result, error }: Outcome, now: Micros): Run {
   const step = run.pending;
   if (!step) return run;
   const refused = result === 'refused' || result === 'impossible';
-  // A car refuses to remove what it does not hold. That is not believed of a schedule that is known to be ahead.
-  const held = step.kind === 'unschedule' && run.schedules.find(({ id }) => id === step.id);
-  const done = result === 'done' || (refused && !!held && (!held.sure || isSpent(held, now)));
+  const done = result === 'done' || (refused && isGone(run, step, { result, error }, now));
   const next = { ...(done || result === 'unknown' ? applied(run, step, done, now) : run), pending: null };
   // A start has worked only once the car is seen to charge.
   if (done && step.kind !== 'start') return forgetTries(next, step.kind);

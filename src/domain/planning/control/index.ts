@@ -9,3 +9,4 @@ export { summaryOf } from './summary.js';
 export * from './types.js';
 export { modelAt } from './wish.js';
 export { WEEKDAYS } from './words.js';
+export { carZoneOf } from './zone.js';

@@ -3,6 +3,7 @@ import { MINUTE, type Micros, SECOND } from '../../time.js';
 import { nextDeadline, targetOf } from './run.js';
 import { doubted } from './schedules.js';
 import type { Car, OnTask, Reading, Run, Setting, Situation } from './types.js';
+import { carZoneOf } from './zone.js';
 
 /** A report this soon after a command may still be of how things were before it. */
 const LAG: Micros = 10 * SECOND;
@@ -85,7 +86,7 @@ function takeRequests(run: Run, { task: { goal, asked }, now }: OnTask): Run {
     readyBy: sameTime && !(run.met && run.readyBy <= now) ? run.readyBy : nextDeadline(goal, now),
     met: run.met && sameTarget,
     ownLimit: run.ownLimit && sameTarget,
-    schedules: goal.zone === old.zone ? run.schedules : doubted(run.schedules),
+    schedules: carZoneOf({ ...run, goal }) === carZoneOf(run) ? run.schedules : doubted(run.schedules),
     windows: [],
     tries: {},
     told: [],

@@ -17,6 +17,9 @@ const LEAD: Micros = 3 * MINUTE;
 /** A schedule that charges this much longer than needed is not worth a command. */
 const TOLERANCE: Micros = 10 * MINUTE;
 
+/** A car is told an end as a time of day, so it would cut a longer window short by a day. */
+const LONGEST_WITH_END: Micros = 22 * HOUR;
+
 export const hasBegun = ({ from }: Slot, now: Micros): boolean => from <= now + LEAD;
 
 export const doubted = (schedules: Schedule[]): Schedule[] =>
@@ -44,7 +47,8 @@ export function slotsOf(windows: readonly Window[], zone: string): Slot[] {
     if (last && from <= last.to + LEAD) last.to = to;
     else slots.push({ from, to });
   }
-  return slots.map((slot) => (slot === slots.at(-1) ? { ...slot, to: null } : slot));
+  const open = slots.findIndex((slot) => slot === slots.at(-1) || slot.to - slot.from > LONGEST_WITH_END);
+  return slots.slice(0, open + 1).map((slot, index) => (index === open ? { ...slot, to: null } : slot));
 }
 
 const isWithinTolerance = (extra: Micros): boolean => extra >= 0 && extra <= TOLERANCE;

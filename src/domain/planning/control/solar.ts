@@ -15,6 +15,7 @@ import { isCharging, targetOf } from './run.js';
 import { hasBegun, slotsOf } from './schedules.js';
 import type { Budget, OnTask, Run, Slot, Wish } from './types.js';
 import { modelAt } from './wish.js';
+import { carZoneOf } from './zone.js';
 
 /** A charging car uses about this for itself, which counts for more at a low current. */
 const OVERHEAD_W = 300;
@@ -58,7 +59,7 @@ function fallBack(situation: OnTask, run: Run, amps: number): Slot[] {
     (slot) => slot.sure && slot.to === null && !hasBegun(slot, now) && slot.from <= latest,
   );
   const from = held?.from ?? Math.min(latest, now + FALL_BACK_WITHIN);
-  return slotsOf([{ from, to: run.readyBy }], run.goal.zone);
+  return slotsOf([{ from, to: run.readyBy }], carZoneOf(run));
 }
 
 /** The sun gets only the time in which the plan waits, and only a car that nobody else has a hand on. */

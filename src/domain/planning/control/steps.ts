@@ -21,7 +21,7 @@ export interface Course extends Comparison {
   needed: boolean;
   /** So it should, or for a moment while its schedules are replaced. */
   charge: boolean;
-  /** It has confirmed every start ahead, at a current that fits them. Only then may it be held back. */
+  /** It has confirmed every start ahead, and a current and limit that fit. Only then may it be held back. */
   guarded: boolean;
   amps: number | undefined;
 }
@@ -39,6 +39,8 @@ export function courseOf(situation: Situation, run: Run, wish: Wish): Course {
   const { ahead, missing, edit } = comparison;
   const wished = wish.amps ?? run.amps?.before;
   const tooSlow = run.amps !== null && wished !== undefined && run.amps.set < wished;
+  const { limit } = run;
+  const capped = limit !== null && Math.min(limit.set, limit.sure ? Infinity : limit.before) < targetOf(run);
   const unbuilt = missing.length > 0;
   const stuck =
     (unbuilt && !mayTake(edit?.step.kind ?? 'schedule', situation, run)) ||
@@ -48,7 +50,8 @@ export function courseOf(situation: Situation, run: Run, wish: Wish): Course {
     ...comparison,
     needed,
     charge: needed || (unbuilt && !stuck && edit?.whileCharging === true),
-    guarded: ahead.length > 0 && !unbuilt && !tooSlow && !comparison.stray.some(({ to }) => to !== null),
+    guarded:
+      ahead.length > 0 && !unbuilt && !tooSlow && !capped && !comparison.stray.some(({ to }) => to !== null),
     amps: stuck ? run.amps?.before : wished,
   };
 }

@@ -43,6 +43,7 @@ export interface Goal {
   /** HH:MM. */
   readyBy: string;
   weekdays: number[] | null;
+  /** The owner's. Schedules go by `carZoneOf`. */
   zone: string;
   margin: Micros;
   solar: boolean;

@@ -6,6 +6,7 @@ import type { ChargingModel, Plan, PlanRequest } from '../types.js';
 import { isCharging, targetOf } from './run.js';
 import { hasBegun, MOST_SCHEDULES, slotsOf } from './schedules.js';
 import type { OnTask, Run, Wish } from './types.js';
+import { carZoneOf } from './zone.js';
 
 /** Charging goes this far past the minimum, or each point that a parked car loses would wake it. */
 const OVER_MINIMUM = 2;
@@ -70,7 +71,7 @@ export function wishOf(situation: OnTask, run: Run): Wish {
     return { ...LEAVE, phase: isCharging(run, car) ? 'charging' : 'waiting' };
   }
   const plan = planFor(situation, run, car.level);
-  const slots = slotsOf(plan.windows, run.goal.zone);
+  const slots = slotsOf(plan.windows, carZoneOf(run));
   const charge = slots.some((slot) => hasBegun(slot, now));
   const planned = car.level < run.goal.minLevel ? 'minimum' : 'charging';
   return {

@@ -1,6 +1,7 @@
 import { localClock } from '../../../domain/calendar.js';
 import { AppError } from '../../../domain/errors.js';
 import {
+  carZoneOf,
   costOf,
   type Outcome,
   type Run,
@@ -28,7 +29,7 @@ const UNBILLED = [401, 403, 429, 503];
 const keyOf = ({ installId }: SendNeeds, { id, memory }: OpenRun): string =>
   `plan:${installId}:${id}:${memory.sent}`;
 
-function commandFor(step: Step, { goal: { zone }, spot }: Run): Command | null {
+function commandFor(step: Step, run: Run): Command | null {
   switch (step.kind) {
     case 'read':
       return null;
@@ -42,6 +43,7 @@ function commandFor(step: Step, { goal: { zone }, spot }: Run): Command | null {
     case 'unschedule':
       return { command: 'remove_charge_schedule', params: { id: step.id } };
     case 'schedule': {
+      const zone = carZoneOf(run);
       const start = localClock(step.slot.from, zone);
       const params = {
         id: step.id,
@@ -50,8 +52,8 @@ function commandFor(step: Step, { goal: { zone }, spot }: Run): Command | null {
         start_time: start.minuteOfDay,
         ...(step.slot.to !== null && { end_time: localClock(step.slot.to, zone).minuteOfDay }),
         // Where the car stands, since the centre of a wide place may be too far for it to count.
-        lat: spot.latitude,
-        lon: spot.longitude,
+        lat: run.spot.latitude,
+        lon: run.spot.longitude,
       };
       return { command: 'add_charge_schedule', params };
     }

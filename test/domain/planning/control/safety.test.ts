@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { afterRestore, beginRun, isOver, summaryOf } from '../../../../src/domain/planning/control/index.js';
+import {
+  afterRestore,
+  beginRun,
+  carZoneOf,
+  intend,
+  isOver,
+  settle,
+  summaryOf,
+} from '../../../../src/domain/planning/control/index.js';
 import { formatTimestamp, HOUR, MINUTE } from '../../../../src/domain/time.js';
 import { type Answer, HOME, Night, refusing, waitingNight } from './night.js';
 
@@ -89,12 +97,9 @@ describe("the car's own schedule", () => {
     const property = fc.property(nights, ({ first, second, changeAt, answers }) => {
       const night = new Night({ cheap: first });
       const left = [...answers];
-      night.answer = (step) => {
+      night.answer = () => {
         night.serverUp = left.length > 1;
-        const next = left.shift() ?? 'done';
-        // After a lost answer, a refusal to remove a schedule is taken to mean that it is gone.
-        const held = step.kind === 'unschedule' && night.schedules.has(step.id);
-        return held && next === 'refused' ? 'failed' : next;
+        return left.shift() ?? 'done';
       };
       night.until(changeAt);
       night.cheapAt(second).until('07:00');
@@ -121,9 +126,42 @@ describe("the car's own schedule", () => {
     expect(other.car.level).toBe(80);
   });
 
+  test.each([
+    ['UTC', 40.7, -74, 'America/New_York'],
+    ['UTC', 52.5, 13.4, 'Europe/Berlin'],
+    ['Europe/Berlin', 40.7, -74, 'America/New_York'],
+    ['America/Chicago', 40.7, -74, 'America/Chicago'],
+  ])('of an owner in %s, at %d, %d, goes by %s', (zone, latitude, longitude, expected) => {
+    const { run } = new Night({ goal: { zone } });
+    expect(carZoneOf({ ...run, spot: { latitude, longitude } })).toBe(expected);
+  });
+
+  test('has no end that is a day after its start', () => {
+    const night = new Night({
+      car: { level: 20, amps: { value: 3, at: 0 } },
+      goal: { weekdays: [4] },
+    });
+    const prices = night.task?.prices.map((hour, index) => {
+      const cheap = (index >= 2 && index < 28) || index >= 40;
+      return { ...hour, perKwh: cheap ? (index < 28 ? 0.1 : 0.2) : 0.4 };
+    });
+    expect(night.change({ prices }).look()).toEqual(['read', 'limit 80', 'schedule 20:00-', 'stop']);
+    expect(night.run.windows).toHaveLength(2);
+  });
+
+  test.each([
+    ['busy', 1],
+    ['schedule_not_found', 0],
+  ])('is in doubt after a lost answer, and a removal refused as %s leaves %d', (error, left) => {
+    const { run, now } = waitingNight();
+    const step = { kind: 'unschedule', id: run.schedules[0]?.id ?? 0 } as const;
+    const lost = settle(intend(run, step), { result: 'unknown' }, now);
+    expect(settle(intend(lost, step), { result: 'refused', error }, now).schedules).toHaveLength(left);
+  });
+
   test('is sent again in a new time zone, and after a restore', () => {
     const night = waitingNight();
-    night.change({ goal: { ...night.run.goal, zone: 'Europe/Berlin' } });
+    night.change({ goal: { ...night.run.goal, zone: 'Europe/London' } });
     expect(night.look()).toEqual(['read', 'schedule 01:00-']);
     night.schedules.set(86_000_005, { from: night.now + 6 * HOUR, to: night.now + 7 * HOUR });
     night.run = afterRestore(night.run);
@@ -167,6 +205,13 @@ describe('a car is left charging', () => {
     night.answer = refusing('unschedule');
     expect(night.cheapAt([21, 0, 1]).look()).toEqual(['read', 'start', 'unschedule']);
     expect(night.car.state).toBe('charging');
+  });
+
+  test.each(['failed', 'unknown'] as const)('until a higher limit that was %s is confirmed', (answer) => {
+    const night = new Night({ goal: { targetLevel: 100 } });
+    night.answer = refusing('limit', answer, 1);
+    expect(night.look()).not.toContain('stop');
+    expect(night.until('18:02')).toEqual(['limit 100', 'stop']);
   });
 
   test('when the budget could not undo a stop, with a reserve for every other car', () => {
