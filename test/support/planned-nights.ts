@@ -70,7 +70,7 @@ const carsOf = ({ first, seed, garage }: Script): CarOptions[] =>
       batteryPercent: 60,
       acTaper: true,
       plugsInBelowPercent: 0,
-      wakeSeconds: 30,
+      fixedErrands: true,
       ...car,
     },
   }));
@@ -252,5 +252,6 @@ export function expectSound(script: Script, lived: Awaited<ReturnType<typeof liv
   const distances = (car: SimulatedCar) => car.truth.drives.map(({ distanceM }) => Math.round(distanceM));
   expect(cars.map(distances)).toEqual(twins.map(distances));
   expect(figures.saving).toBeGreaterThan(0);
-  expect(Math.abs(figures.claimed.saving - figures.saving)).toBeLessThan(0.1 * figures.saving);
+  // Voltrail compares each stay by itself, so energy that a fault moves to another night counts differently.
+  expect(Math.abs(figures.claimed.saving - figures.saving)).toBeLessThan(0.02 * figures.atOnce.cost);
 }

@@ -119,8 +119,7 @@ export class SimulatedCar {
 
   wake(): void {
     const { car } = this;
-    if (car.connectivity === 'asleep')
-      car.wakeAt ??= car.now + (car.wakeSeconds ?? Math.round(between(car, 10, 60))) * SECOND;
+    if (car.connectivity === 'asleep') car.wakeAt ??= car.now + Math.round(between(car, 10, 60)) * SECOND;
     else stayAwake(car);
   }
 

@@ -28,8 +28,8 @@ export interface CarOptions {
   acTaper?: boolean;
   /** The driver plugs in at home when the level is under this. */
   plugsInBelowPercent?: number;
-  /** How long a wake takes. Left to chance, each wake also changes the luck of the car's later days. */
-  wakeSeconds?: number;
+  /** Each day's errands follow from the seed alone. Otherwise a command or a wake changes all later luck. */
+  fixedErrands?: boolean;
 }
 
 const SETTINGS: Record<string, Value> = {
@@ -123,7 +123,7 @@ function firstValues({ name, now, firmware, model = 'model3' }: CarOptions): Rec
 
 /** A used car, parked at home and awake. */
 export function createCar(options: CarOptions): CarState {
-  const { vin, now, home = 'sunnyvale', timezone, acTaper, plugsInBelowPercent, wakeSeconds } = options;
+  const { vin, now, home = 'sunnyvale', timezone, acTaper, plugsInBelowPercent } = options;
   const dice = { random: options.seed | 0 };
   const odometerM = Math.round(between(dice, 12_000, 60_000)) * 1000;
   const outside = outsideC({ home, now });
@@ -137,7 +137,7 @@ export function createCar(options: CarOptions): CarState {
     timezone,
     acTaper,
     plugsInBelowPercent,
-    wakeSeconds,
+    daySeed: options.fixedErrands ? options.seed : undefined,
     random: dice.random,
     bornAt: now,
     now,

@@ -34,6 +34,7 @@ function outings(car: CarState, day: number): Outings {
 export function planDay(car: CarState): void {
   const offset = utcOffset(car);
   const day = Math.floor((car.now + offset) / DAY);
+  if (car.daySeed !== undefined) car.random = Math.imul(day, 7919) + car.daySeed;
   const midnight = day * DAY - offset;
   for (const [to, hour] of Object.entries(outings(car, day))) {
     const at = midnight + hour * HOUR + Math.round(between(car, -900, 900)) * SECOND;

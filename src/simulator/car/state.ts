@@ -84,7 +84,8 @@ export interface CarState {
   timezone?: string;
   acTaper?: boolean;
   plugsInBelowPercent?: number;
-  wakeSeconds?: number;
+  /** With the date, it seeds each day anew. */
+  daySeed?: number;
   random: number;
   bornAt: Micros;
   now: Micros;
