@@ -42,8 +42,8 @@ export default defineConfig(({ mode }) => {
       // With Node's default of 16 MB, a worker collects garbage four times as often.
       execArgv: ['--max-semi-space-size=64'],
       // Limits only catch a hang: a loaded machine must not reach them.
-      testTimeout: 120_000,
-      hookTimeout: 180_000,
+      testTimeout: 300_000,
+      hookTimeout: 300_000,
       teardownTimeout: 60_000,
       expect: { poll: { timeout: 60_000, interval: 50 } },
     },

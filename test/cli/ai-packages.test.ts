@@ -32,8 +32,8 @@ test('with every feature off, a server loads no AI or MCP package', async () => 
   const urls = await importsWith('');
   expect(urls.some((url) => url.includes('node_modules/zod/'))).toBe(true);
   expect(urls.filter((url) => AI_PACKAGE.test(url))).toEqual([]);
-}, 60_000);
+});
 
 test('the same check sees the SDK once MCP is used', async () => {
   expect((await importsWith('mcp')).some((url) => AI_PACKAGE.test(url))).toBe(true);
-}, 60_000);
+});

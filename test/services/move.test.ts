@@ -130,7 +130,7 @@ test('every read answers the same after a move to PostgreSQL, and after the move
   await embedded.services.registry.delete(1);
   await restoreInstall(embedded.services, file('back'), { force: true });
   expect(await answers(embedded)).toEqual(expected);
-}, 120_000);
+});
 
 test('a full disk leaves no file', async () => {
   const limited = [

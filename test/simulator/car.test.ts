@@ -86,5 +86,5 @@ describe('a simulated car', () => {
     } finally {
       await app.stop();
     }
-  }, 120_000);
+  });
 });

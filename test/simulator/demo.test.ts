@@ -79,4 +79,4 @@ it('has exact, unbilled history and a car on the road, and continues on a second
   } finally {
     await app.stop();
   }
-}, 120_000);
+});

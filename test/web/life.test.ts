@@ -70,7 +70,7 @@ test('a name in other letter case leads to the existing user, who then sees only
   expect(await page.getByText('Also act on the car').count()).toBe(0);
   expect([...owner.problems, ...problems]).toEqual([]);
   await page.close();
-}, 120_000);
+});
 
 test('an owner starts, changes and stops a stream, shares a group, disconnects and hands over', async () => {
   const { page, problems } = await phoneOf('alice', `/vehicles/${car}?tab=stream`);
@@ -108,11 +108,11 @@ test('an owner starts, changes and stops a stream, shares a group, disconnects a
   expect([await seenBy('alice'), await seenBy('carol'), await seenBy('bob')]).toEqual([[], [], [car]]);
   expect(problems).toEqual([]);
   await page.close();
-}, 120_000);
+});
 
 test('the new owner deletes the car', async () => {
   const { page, problems } = await phoneOf('bob', `/vehicles/${car}?tab=manage`);
   await confirm(page, 'Delete car');
   await page.waitForURL('/');
   expect([await seenBy('bob'), problems]).toEqual([[], []]);
-}, 120_000);
+});

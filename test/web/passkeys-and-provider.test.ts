@@ -79,7 +79,7 @@ test('a passkey is added, signs in, and is removed', async () => {
 
   await visit(page, `${app.url}/sign-in`);
   await page.getByText('Passkeys do not work at a numeric address').waitFor();
-}, 120_000);
+});
 
 test('an admin enters a provider, links an account and signs in; a stranger needs an invitation', async () => {
   const page = await aliceAtHerAccount();
@@ -116,4 +116,4 @@ test('an admin enters a provider, links an account and signs in; a stranger need
   await stranger.waitForURL(`${byName(app)}/`);
   await visit(stranger, '/account');
   await stranger.getByText('Signed in as bob').waitFor();
-}, 120_000);
+});

@@ -143,4 +143,4 @@ test('the limit on password guesses does not block a passkey', async () => {
   for (let guesses = 0; guesses <= 30 && status !== 429; guesses++) status = (await guess()).status;
   expect(status).toBe(429);
   expect(await tryWith(device)).toBe('ok');
-}, 60_000);
+});

@@ -323,7 +323,7 @@ it('keeps any edits and the odometer through any recomputing, and undoes them al
   );
   await fc.assert(property, { seed: 8, numRuns: 3, endOnFailure: true });
   expect(edits).toBeGreaterThan(3);
-}, 120_000);
+});
 
 it('replays dead letters as history that no rule reads, and discards others', async () => {
   const vin = newVin();

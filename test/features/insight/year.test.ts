@@ -46,7 +46,7 @@ beforeAll(async () => {
   expect(home.status).toBe(201);
   await app.ingest(car.signals);
   id = await app.vehicleId(car.vin);
-}, 120_000);
+});
 afterAll(() => app.stop());
 
 test('drives add up to the true distance and energy within 0.5 %', async () => {

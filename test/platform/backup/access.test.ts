@@ -58,6 +58,7 @@ const DECIDED_OTHERWISE = {
   chat_messages: 'Sealed text',
   imports: 'The hash is of a file',
   command_queue: 'Called off',
+  price_feeds: "A supplier's token, which opens nothing here",
   chat_proposals: 'They expire in minutes, and run with the rights of whoever confirms them',
 };
 

@@ -74,4 +74,4 @@ test('a schema-5 folder is backed up, and only then migrated; that backup restor
   const heir = await startApp({ env });
   const note = heir.services.db.query('select holder from leases where name = $1', [TAKEN_OVER]);
   expect(await note.finally(() => heir.stop())).toEqual([{ holder: heir.services.installId }]);
-}, 120_000);
+});
