@@ -297,3 +297,22 @@ test('sends nothing for signals that come late, or by an import', async () => {
   expect(world.sim.requests.length).toBe(before);
   expect((await alice().get(`/charge-plans/runs?charge_plan_id=${id}`)).body).toEqual([]);
 });
+
+test('leaves a car alone that has driven since it last gave its position', async () => {
+  const { vehicle_id, status } = await planned();
+  const { intake, live } = world.app.services;
+  await world.runFor(30 * MINUTE);
+  const before = world.sim.requests.length;
+  const odometer = Number((await live.of(vehicle_id)).get('Odometer')?.value);
+  const signal = { vin: world.cars[CURRENT]?.vin ?? '', ts: world.clock.now() };
+  await intake.append(
+    [
+      { ...signal, field: 'Odometer', value: odometer + 5000 },
+      { ...signal, field: 'DetailedChargeState', value: 'Charging' },
+    ],
+    'stream',
+  );
+  await world.settle();
+  expect((await status()).phase).toBe('away');
+  expect(world.sim.requests.length).toBe(before);
+});

@@ -9,6 +9,7 @@ import {
   type Task,
 } from '../../../domain/planning/control/index.js';
 import type { ChargingModel } from '../../../domain/planning/index.js';
+import { asNumber } from '../../../domain/signals/readings.js';
 import { DAY, HOUR, MINUTE, type Micros, SECOND } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { PRICES } from '../../connection/index.js';
@@ -23,6 +24,10 @@ import { UNFINISHED } from './wake.js';
 const MODEL_KEEPS: Micros = HOUR;
 /** In these a charger shows its power. */
 const FIRST_MINUTES: Micros = 5 * MINUTE;
+/** The odometer may be reported this much later than the position. */
+const ODOMETER_LAG: Micros = 15 * MINUTE;
+/** More than a car drives in a garage, where it has no position. */
+const UNSEEN_DRIVE_M = 1000;
 
 export type PlacedPlan = ChargePlanRow & { geofence_id: number };
 
@@ -42,9 +47,20 @@ export class Situations {
     return caller && (await directory.may(caller, vehicleId, 'driver')) ? caller : null;
   }
 
-  async isAtPlace({ owner_id, geofence_id }: PlacedPlan, { position }: Car): Promise<boolean> {
+  async isAtPlace({ owner_id, geofence_id, vehicle_id }: PlacedPlan, { position }: Car): Promise<boolean> {
     const place = (await this.needs.geofences.ofOwner(owner_id)).filter(({ id }) => id === geofence_id);
-    return position !== null && geofenceAt(place, position) !== undefined;
+    const inside = position !== null && geofenceAt(place, position) !== undefined;
+    return inside && !(await this.droveSinceFix(vehicle_id));
+  }
+
+  /** A car that no longer shares its location keeps its last one wherever it goes. */
+  private async droveSinceFix(vehicleId: number): Promise<boolean> {
+    const live = await this.needs.live.of(vehicleId);
+    const [fix, odometer] = [live.get('Location'), live.get('Odometer')];
+    if (!fix || !odometer || odometer.ts <= fix.ts + ODOMETER_LAG) return false;
+    const [then] = await this.needs.signalLog.valuesAt(vehicleId, ['Odometer'], [fix.ts + ODOMETER_LAG]);
+    const [before, after] = [asNumber(then?.Odometer), asNumber(odometer.value)];
+    return before !== null && after !== null && after - before > UNSEEN_DRIVE_M;
   }
 
   async goalOf(plan: ChargePlanRow): Promise<Goal> {
