@@ -16,4 +16,4 @@ test('four planned nights, each with a fault, meet every target and cost less th
   const lived = await liveNights(script);
   expectSound(script, lived);
   expect(lived.reachable).toHaveLength(4);
-}, 300_000);
+});

@@ -23,6 +23,7 @@ import { whatIfRouter } from './what-if/router.js';
 
 export * from './entities.js';
 export { ChargePlanInput } from './plans/schema.js';
+export { addPastRuns } from './runs/runs.js';
 
 export interface Planning {
   chargePlans: Plans;

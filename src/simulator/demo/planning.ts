@@ -1,7 +1,7 @@
 import type { Window } from '../../domain/planning/index.js';
 import { formatTimestamp, HOUR, type Micros, toMicros } from '../../domain/time.js';
 import type { Base } from '../../features/module.js';
-import { ChargePlanEntity, PlanRunEntity } from '../../features/plans/index.js';
+import { addPastRuns } from '../../features/plans/index.js';
 import type { PriceFeed } from '../../features/prices/index.js';
 import { callApi } from './owner.js';
 import { marketHours, PLANNED, type Stay } from './planned-past.js';
@@ -41,9 +41,7 @@ export async function seedPlan({ db }: Pick<Base, 'db'>, appUrl: string, stays: 
     min_level: 30,
     ready_by: `${String(PLANNED.readyByHour).padStart(2, '0')}:00`,
   })) as { id: number };
-  const { vehicle_id, geofence_id, owner_id } = await db.em().findOneOrFail(ChargePlanEntity, id);
   const runs = stays.map((stay) => ({
-    ...{ charge_plan_id: id, vehicle_id, geofence_id, owner_id },
     started_at: formatTimestamp(stay.from),
     ended_at: formatTimestamp(stay.to),
     ready_by: formatTimestamp(stay.readyBy),
@@ -53,7 +51,7 @@ export async function seedPlan({ db }: Pick<Base, 'db'>, appUrl: string, stays: 
     start_level: stay.startLevel,
     end_level: stay.endLevel,
   }));
-  if (runs.length > 0) await db.em().insertMany(PlanRunEntity, runs);
+  await addPastRuns(db, id, runs);
 }
 
 /** Pushes new prices each hour, unless a visitor has removed the feed, until the function it gives is called. */

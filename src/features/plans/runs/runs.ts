@@ -1,7 +1,7 @@
 import { afterRestore, type Run, targetOf } from '../../../domain/planning/control/index.js';
 import { formatTimestamp } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
-import { PlanRunEntity, type PlanRunRow } from '../entities.js';
+import { ChargePlanEntity, PlanRunEntity, type PlanRunRow } from '../entities.js';
 import { UNFINISHED } from './wake.js';
 
 export type OpenRun = PlanRunRow & { memory: Run };
@@ -22,6 +22,20 @@ export function columnsOf(run: Run): Pick<OpenRun, 'memory' | 'ready_by' | 'ende
     ended_at: run.endedAt === null ? null : formatTimestamp(run.endedAt),
     target_level: targetOf(run),
   };
+}
+
+type PastRun = Omit<
+  PlanRunRow,
+  'id' | 'charge_plan_id' | 'vehicle_id' | 'geofence_id' | 'owner_id' | 'memory'
+>;
+
+/** Stays that ended before the plan was stored. */
+export async function addPastRuns(sql: Sql, charge_plan_id: number, runs: PastRun[]): Promise<void> {
+  const { vehicle_id, geofence_id, owner_id } = await sql
+    .em()
+    .findOneOrFail(ChargePlanEntity, charge_plan_id);
+  const rows = runs.map((run) => ({ ...run, charge_plan_id, vehicle_id, geofence_id, owner_id }));
+  if (rows.length > 0) await sql.em().insertMany(PlanRunEntity, rows);
 }
 
 /** In a restore. */
