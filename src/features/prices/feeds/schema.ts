@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Currency, PricingInput, Tariff } from '../../../domain/tariffs/schema.js';
+import { Currency, Price, PricingInput, Tariff } from '../../../domain/tariffs/schema.js';
 import {
   defineResource,
   Id,
@@ -17,7 +17,6 @@ const FeedSource = z.enum([...SOURCE_NAMES, 'push']).meta({
   description: 'Where prices come from. With `push` nothing is fetched, and you send them',
 });
 
-const Price = z.number().min(-1_000_000).max(1_000_000);
 const Code = z
   .string()
   .trim()

@@ -79,8 +79,6 @@ export function checkCurrency(label: string, given: string, { currency }: Source
   if (given !== currency) throw sourceFailed(`${label} gives these prices in ${given}, not in ${currency}.`);
 }
 
-export const Currency = z.string().regex(/^[A-Z]{3}$/);
-
 /** The home or site that the feed names, or else the account's only one. */
 export function chooseSite<Site extends { id: string; name: string | null }>(
   label: string,

@@ -1,3 +1,4 @@
+import { byStart } from '../../../domain/tariffs/market.js';
 import { HOUR, MINUTE, type Micros } from '../../../domain/time.js';
 import type { MarketPrice, SourceRequest } from './source.js';
 
@@ -18,7 +19,7 @@ export function untilNextStart(points: { from: Micros; perKwh: number | null }[]
 /** Those that touch the request's span, rising. Of two that overlap the earlier wins, or the first given. */
 export function inOrder(prices: MarketPrice[], span: Pick<SourceRequest, 'from' | 'to'>): MarketPrice[] {
   const kept: MarketPrice[] = [];
-  for (const price of [...prices].sort((a, b) => a.from - b.from)) {
+  for (const price of prices.toSorted(byStart)) {
     const from = Math.max(price.from, kept.at(-1)?.to ?? -Infinity);
     // Dividing by 100 or 1,000 leaves noise in the last digits.
     const perKwh = Number(price.perKwh.toPrecision(12));

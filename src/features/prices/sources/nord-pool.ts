@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { addDays, type LocalDate, localDate } from '../../../domain/calendar.js';
+import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, HOUR, SECOND } from '../../../domain/time.js';
-import { address, ask, Currency, checkCurrency, Instant } from './ask.js';
+import { address, ask, checkCurrency, Instant } from './ask.js';
 import { inOrder } from './intervals.js';
 import type { MarketPrice, PriceSource, SourceRequest } from './source.js';
 

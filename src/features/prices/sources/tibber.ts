@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, HOUR, SECOND } from '../../../domain/time.js';
 import {
   address,
   ask,
-  Currency,
   checkCurrency,
   chooseSite,
   Instant,
