@@ -14,6 +14,27 @@ export interface Flow {
 
 /** A counter that loses more than this share has started again; a smaller fall is noise. */
 const RESET_SHARE = 0.5;
+/** A curve with less than this share of a charge's energy has missed a part of it. Losses explain no more. */
+const WHOLE_SHARE = 0.7;
+
+export const whOf = (flows: readonly Flow[]): number => flows.reduce((sum, { wh }) => sum + wh, 0);
+
+export function clip(flows: readonly Flow[], { from, to }: Pick<Flow, 'from' | 'to'>): Flow[] {
+  return flows
+    .filter((flow) => flow.from < to && flow.to > from)
+    .map((flow) => ({
+      from: Math.max(flow.from, from),
+      to: Math.min(flow.to, to),
+      wh: energyBetween([flow], from, to),
+    }))
+    .filter(({ wh }) => wh > 0);
+}
+
+/** The same shape, with this much energy. */
+export function scaledTo(flows: readonly Flow[], wh: number): Flow[] {
+  const scale = wh / whOf(flows);
+  return flows.map((flow) => ({ ...flow, wh: flow.wh * scale }));
+}
 
 export function counterFlows(points: readonly Point[]): Flow[] {
   return points.flatMap(({ ts, value }, index) => {
@@ -34,9 +55,21 @@ export function powerFlows(points: readonly Point[], end: Micros): Flow[] {
     .filter(({ wh }) => wh > 0);
 }
 
-/** The curve with the most detail; of equals, the first. */
-export function finest(curves: readonly Flow[][]): Flow[] {
-  return curves.reduce((best, curve) => (curve.length > best.length ? curve : best), []);
+/** Of the curves that account for `wh`, if any does, the one with the most detail; of equals, the first. */
+export function finest(curves: readonly Flow[][], wh: number | null): Flow[] {
+  const whole = curves.filter((curve) => whOf(curve) >= WHOLE_SHARE * (wh ?? 0));
+  return (whole.length > 0 ? whole : curves).reduce(
+    (best, curve) => (curve.length > best.length ? curve : best),
+    [],
+  );
+}
+
+/** A counter tells how much flowed between two readings, and the power when, so that a pause takes none. */
+export function shapedBy(counted: readonly Flow[], power: readonly Flow[]): Flow[] {
+  return counted.flatMap((flow) => {
+    const during = clip(power, flow);
+    return during.length > 0 ? scaledTo(during, flow.wh) : flow;
+  });
 }
 
 export function energyBetween(curve: readonly Flow[], from: Micros, to: Micros): number {

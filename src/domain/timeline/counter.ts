@@ -7,7 +7,7 @@ export const POWER_MARGIN = 1.25;
 /** A fall up to this size is a wobble, and counts against the total. */
 export const WOBBLE_WH = 200;
 /** A first reading that comes later than this is taken to count from zero. */
-const LATE_FIRST_READING: Micros = 5 * MINUTE;
+export const LATE_FIRST_READING: Micros = 5 * MINUTE;
 
 /** What one of the car's energy counters gained during one charge. */
 export type Counter = {

@@ -1,4 +1,6 @@
 export { advance, TIMELINE_VERSION } from './advance.js';
+export { MAX_AC_W } from './charge-record.js';
+export { LATE_FIRST_READING } from './counter.js';
 export { TIMELINE_FIELDS } from './frame.js';
 export { opensVisit } from './plug.js';
 export { type Projection, project } from './project.js';

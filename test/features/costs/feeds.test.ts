@@ -54,6 +54,64 @@ test('a charge in a hole has no cost, and says so until it is filled or a cost i
   expect(await charges()).toMatchObject([{ cost: 1.2, cost_note: null }]);
 });
 
+const CHARGING = { DetailedChargeState: 'DetailedChargeStateCharging' };
+const UNPLUGGED = { DetailedChargeState: 'DetailedChargeStateDisconnected' };
+const meter = (kwh: number) => ({ ACChargingEnergyIn: kwh });
+const power = (kw: number) => ({ ACChargingPower: kw });
+
+test.each<[string, (number | null)[], [number, object][], number]>([
+  [
+    'a pause between two readings takes no energy, so a hole there does not count',
+    [0.1, null, 0.3],
+    [
+      [0, { ...CHARGING, ...power(10), ...meter(0) }],
+      [1, { ...power(0), ...meter(10) }],
+      [2, power(10)],
+      [3, { ...UNPLUGGED, ...power(0), ...meter(20) }],
+    ],
+    1 + 3,
+  ],
+  [
+    'a counter that falls silent gives way to the power, by which 27 kWh were added',
+    [0.1, 0.2, 0.6],
+    [
+      [0, { ...CHARGING, ...power(10), ...meter(0) }],
+      [0.125, meter(1.25)],
+      [0.25, meter(2.5)],
+      [3, { ...UNPLUGGED, ...power(0) }],
+    ],
+    8.1,
+  ],
+  [
+    'a late first reading counts from the start',
+    [0.1, 0.2, 0.6],
+    [
+      [0, { ...CHARGING, ...power(10) }],
+      [1, meter(8)],
+      [2, meter(19)],
+      [3, { ...UNPLUGGED, ...power(0), ...meter(30) }],
+    ],
+    9.6,
+  ],
+  [
+    'a late first reading that no power bears out is only where counting starts',
+    [0.1, 0.2, 0.6],
+    [
+      [0, CHARGING],
+      [1, meter(5)],
+      [2, meter(15)],
+      [3, { ...UNPLUGGED, ...meter(25) }],
+    ],
+    2 + 6,
+  ],
+])('with sparse readings, %s', async (_, prices, frames, cost) => {
+  const { push, send, place, costs, feedId } = await newOwner(app);
+  await push(0, prices);
+  await place({ price_feed_id: feedId });
+  await send(frames);
+  expect(await costs()).toEqual([cost]);
+});
+
 test('a charge before the first price keeps its cost, through edits, a recomputation and a second feed', async () => {
   const { push, charge, place, costs, feedId, newFeed, api, vehicleId } = await newOwner(app);
   const path = `/geofences/${await place({ cost_per_kwh: 0.5 })}`;

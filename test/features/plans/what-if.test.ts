@@ -71,6 +71,25 @@ test('the bursts of one plug-in do not both take the cheapest hour', async () =>
   });
 });
 
+test('a charge of unknown kind is compared if it was slow, and else counted as left out', async () => {
+  const { api, send } = await newOwner(app);
+  const state = (name: string, kwh: number) => ({
+    DetailedChargeState: `DetailedChargeState${name}`,
+    EnergyRemaining: kwh,
+  });
+  await send([
+    [0, state('Charging', 10)],
+    [2, state('Disconnected', 30)],
+    [4, state('Charging', 30)],
+    [4.5, state('Disconnected', 60)],
+  ]);
+  expect(await ok(api.post(PATH, { pricing: { cost_per_kwh: 0.1 } }))).toMatchObject({
+    charges: 1,
+    charges_left_out: 1,
+    cost_as_charged: 2,
+  });
+});
+
 test('every total leaves out a charge in a hole, in another currency, or with solar energy', async () => {
   const { api, charge, push, place, charges, feedId, vehicleId } = await newOwner(app);
   await place({ cost_per_kwh: 0.3 });

@@ -3867,7 +3867,7 @@ export type WhatIf = {
   currency: string;
   /** AC charges that every figure covers */
   charges: number;
-  /** With unknown energy, solar energy, a missing price, or no cost in this currency */
+  /** With unknown energy or hours, solar energy, a missing price, or no cost in this currency */
   charges_left_out: number;
   energy_wh: number;
   /** With the place's fees. Null when no charge has a cost in this currency */
@@ -3886,7 +3886,7 @@ export type WhatIfMonth = {
   month: string;
   /** AC charges that every figure covers */
   charges: number;
-  /** With unknown energy, solar energy, a missing price, or no cost in this currency */
+  /** With unknown energy or hours, solar energy, a missing price, or no cost in this currency */
   charges_left_out: number;
   energy_wh: number;
   /** With the place's fees. Null when no charge has a cost in this currency */

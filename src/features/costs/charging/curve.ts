@@ -1,8 +1,17 @@
 import { AC_POWER_FIELDS, acPowerOf } from '../../../domain/signals/mains.js';
 import { asNumber } from '../../../domain/signals/readings.js';
 import type { FieldName, Values } from '../../../domain/signals/types.js';
-import { counterFlows, type Flow, finest, type Point, powerFlows } from '../../../domain/tariffs/curve.js';
+import {
+  counterFlows,
+  type Flow,
+  finest,
+  type Point,
+  powerFlows,
+  shapedBy,
+  whOf,
+} from '../../../domain/tariffs/curve.js';
 import { MINUTE, type Micros } from '../../../domain/time.js';
+import { LATE_FIRST_READING } from '../../../domain/timeline/index.js';
 import { framesBetween, type SignalLog } from '../../../signals/index.js';
 
 /** A counter that stood still for longer than this before the end may have been read again only after it. */
@@ -13,8 +22,7 @@ export async function readCurve(
   log: SignalLog,
   vehicleId: number,
   type: 'ac' | 'dc' | null,
-  from: Micros,
-  to: Micros,
+  { from, to, wh }: { from: Micros; to: Micros; wh: number | null },
 ): Promise<Flow[]> {
   const points = async (anchors: readonly FieldName[], read: (values: Values) => number | null) => {
     const frames = await framesBetween(log, vehicleId, { anchors, carried: [] }, { from, to: to + 1 });
@@ -31,14 +39,19 @@ export async function readCurve(
       const value = asNumber(later.get(field)?.[0]?.value);
       if (value !== null && value > last.value) series.push({ ts: to, value });
     }
-    return counterFlows(series);
+    const [first, flows] = [series[0], counterFlows(series)];
+    if (!first || first.ts - from <= LATE_FIRST_READING) return flows;
+    // What a late first reading holds flowed before it, as far as the charge counts it.
+    const before = Math.min(first.value, (wh ?? 0) - whOf(flows));
+    return before > 0 ? [{ from, to: first.ts, wh: before }, ...flows] : flows;
   };
 
   const added = await counted('DCChargingEnergyIn');
-  if (type === 'dc') {
-    const power = await points(['DCChargingPower'], (values) => asNumber(values.DCChargingPower));
-    return finest([added, powerFlows(power, to)]);
-  }
-  const power = await points(AC_POWER_FIELDS, acPowerOf);
-  return finest([await counted('ACChargingEnergyIn'), powerFlows(power, to), added]);
+  const isDc = type === 'dc';
+  const watts = isDc
+    ? await points(['DCChargingPower'], (values) => asNumber(values.DCChargingPower))
+    : await points(AC_POWER_FIELDS, acPowerOf);
+  const power = powerFlows(watts, to);
+  const best = finest(isDc ? [added, power] : [await counted('ACChargingEnergyIn'), power, added], wh);
+  return best === power ? power : shapedBy(best, power);
 }

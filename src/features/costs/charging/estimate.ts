@@ -43,7 +43,7 @@ export async function estimate(
   const needsPrice = byFeed ? wh !== 0 : ratesEnergy(rate);
   let periods = needsPrice ? await periodsOf(needs, prices, rate, { from, to }) : null;
   const curve =
-    periods && periods.length > 1 ? await readCurve(needs.signalLog, vehicleId, type, from, to) : [];
+    periods && periods.length > 1 ? await readCurve(needs.signalLog, vehicleId, type, { from, to, wh }) : [];
   const perKwh = solarPriceAt(prices, charge);
   if (periods && wh && perKwh !== null)
     periods = withSolar(

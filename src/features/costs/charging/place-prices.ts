@@ -1,6 +1,6 @@
 import { geofenceAt } from '../../../domain/geofence.js';
 import { meanPrice, toCents } from '../../../domain/tariffs/cost.js';
-import type { Flow } from '../../../domain/tariffs/curve.js';
+import { type Flow, whOf } from '../../../domain/tariffs/curve.js';
 import type { PricePeriod } from '../../../domain/tariffs/periods.js';
 import type { Micros } from '../../../domain/time.js';
 import { GeofenceEntity, geofence } from '../../places/index.js';
@@ -54,7 +54,7 @@ export async function priceEnergy(
   geofenceId: number,
   flows: readonly Flow[],
 ): Promise<number | null> {
-  const wh = flows.reduce((sum, flow) => sum + flow.wh, 0);
+  const wh = whOf(flows);
   if (wh === 0) return 0;
   const from = Math.floor(Math.min(...flows.map((flow) => flow.from)));
   const to = Math.ceil(Math.max(...flows.map((flow) => flow.to)));

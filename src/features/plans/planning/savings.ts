@@ -3,7 +3,7 @@ import { localDate, startOfDay } from '../../../domain/calendar.js';
 import { groupBy } from '../../../domain/group-by.js';
 import { durationOf, type Window } from '../../../domain/planning/index.js';
 import { billedEnergy, toCents } from '../../../domain/tariffs/cost.js';
-import { energyBetween, type Flow } from '../../../domain/tariffs/curve.js';
+import { clip, energyBetween, type Flow, scaledTo, whOf } from '../../../domain/tariffs/curve.js';
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import { within } from '../../../platform/procedure/index.js';
 import { readCurve, solarBetween } from '../../costs/index.js';
@@ -20,27 +20,14 @@ export type SavingsNeeds = Needs<
 type Comparison = Pick<ChargeSavings, 'energy_wh' | 'solar_wh' | 'cost' | 'cost_if_immediate'>;
 type Charge = RecordRow<'charge'>;
 
-const whOf = (flows: readonly Flow[]): number => sum(flows, ({ wh }) => wh);
-
-function clip(flows: readonly Flow[], span: Window): Flow[] {
-  return flows
-    .map((flow) => ({
-      from: Math.max(flow.from, span.from),
-      to: Math.min(flow.to, span.to),
-      wh: energyBetween([flow], span.from, span.to),
-    }))
-    .filter(({ wh }) => wh > 0);
-}
-
 /** When the energy that a charge is billed for flowed. Null if that energy is unknown. */
 async function flowsOfCharge({ signalLog, clock }: SavingsNeeds, charge: Charge): Promise<Flow[] | null> {
   const wh = billedEnergy(charge);
   if (wh === null) return null;
   const from = toMicros(charge.started_at);
   const to = charge.ended_at ? toMicros(charge.ended_at) : clock.now();
-  const curve = await readCurve(signalLog, charge.vehicle_id, charge.charger_type, from, to);
-  const scale = wh / whOf(curve);
-  return curve.length > 0 ? curve.map((flow) => ({ ...flow, wh: flow.wh * scale })) : [{ from, to, wh }];
+  const curve = await readCurve(signalLog, charge.vehicle_id, charge.charger_type, { from, to, wh });
+  return curve.length > 0 ? scaledTo(curve, wh) : [{ from, to, wh }];
 }
 
 /** Null if anything that it needs is unknown. Both sides take the place's prices, whatever cost was typed in. */

@@ -8,6 +8,7 @@ import { meanPrice, pricesEnergy, toCents } from '../../../domain/tariffs/cost.j
 import { type PricePeriod, pricePeriods } from '../../../domain/tariffs/periods.js';
 import { UNPRICED } from '../../../domain/tariffs/schema.js';
 import { HOUR, type Micros } from '../../../domain/time.js';
+import { MAX_AC_W } from '../../../domain/timeline/index.js';
 import { defined } from '../../../platform/database/index.js';
 import { type Caller, within } from '../../../platform/procedure/index.js';
 import { readCurve, solarBetween } from '../../costs/index.js';
@@ -52,13 +53,17 @@ async function chargesIn({ db }: WhatIfNeeds, scope: Scope, geofenceId?: number)
   const fence = geofenceId && ((await db.em().findOne(GeofenceEntity, geofenceId)) ?? geofence.missing());
   const where = {
     vehicle_id: scope.vehicleIds,
-    charger_type: 'ac',
+    $or: [{ charger_type: 'ac' }, { charger_type: null }],
     started_at: within(scope),
     ended_at: { $ne: null },
   };
   const rows = await findRows(db, 'charge', where, {});
   return rows.filter((row) => !fence || geofenceAt([fence], row)).map(toPastCharge);
 }
+
+/** A charge of unknown kind counts if it was watched, and slow enough. */
+const wasAc = ({ row, from, to, wh }: PastCharge): boolean =>
+  row.charger_type === 'ac' || (!row.inferred && (wh ?? 0) * HOUR <= MAX_AC_W * (to - from));
 
 /** Leaves out what cannot be priced, and charges with solar energy, which no supplier sold. */
 async function priceAsCharged(
@@ -71,7 +76,7 @@ async function priceAsCharged(
     const { from, to, wh, row } = charge;
     if (!wh || to <= from || (await solarBetween(db, row.vehicle_id, from, to)).length > 0) continue;
     const periods = await offer.periods(from, to);
-    const curve = periods.length > 1 ? await readCurve(signalLog, row.vehicle_id, 'ac', from, to) : [];
+    const curve = periods.length > 1 ? await readCurve(signalLog, row.vehicle_id, 'ac', charge) : [];
     const price = meanPrice(periods, curve);
     if (price !== null) priced.push({ ...charge, wh, asCharged: toCents((price * wh) / 1000) });
   }
@@ -134,7 +139,7 @@ export async function compare(needs: WhatIfNeeds, caller: Caller, input: WhatIfI
   const currency =
     offer.currency ?? found.findLast(({ row }) => row.currency)?.row.currency ?? settings.currency;
 
-  const priced = await priceAsCharged(needs, offer, found);
+  const priced = await priceAsCharged(needs, offer, found.filter(wasAc));
   // An owner who has entered no price can still try one.
   const paid = priced.filter(({ row }) => row.cost !== null && row.currency === currency);
   const compared = await planAll(needs, offer, paid.length > 0 ? paid : priced, windowFeeOf(settings));

@@ -24,7 +24,7 @@ const Comparison = z.object({
   charges: z.int32().describe('AC charges that every figure covers'),
   charges_left_out: z
     .int32()
-    .describe('With unknown energy, solar energy, a missing price, or no cost in this currency'),
+    .describe('With unknown energy or hours, solar energy, a missing price, or no cost in this currency'),
   energy_wh: z.number(),
   cost_paid: Measure.describe("With the place's fees. Null when no charge has a cost in this currency"),
   cost_as_charged: Measure.describe('Of the same energy at the same times, under the other prices'),

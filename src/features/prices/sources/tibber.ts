@@ -1,15 +1,7 @@
 import { z } from 'zod';
 import { Currency } from '../../../domain/tariffs/schema.js';
 import { DAY, formatTimestamp, HOUR, SECOND } from '../../../domain/time.js';
-import {
-  address,
-  ask,
-  checkCurrency,
-  chooseSite,
-  Instant,
-  sourceFailed,
-  tokenRefused,
-} from './ask.js';
+import { address, ask, checkCurrency, chooseSite, Instant, sourceFailed, tokenRefused } from './ask.js';
 import { inOrder, untilNextStart } from './intervals.js';
 import type { PriceSource } from './source.js';
 
