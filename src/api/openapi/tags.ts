@@ -25,6 +25,7 @@ export const TAG_DESCRIPTIONS: Record<string, string> = {
   Groups: 'Named sets of vehicles.',
   Helix: 'Summaries and drafts from the optional AI features.',
   HTTPS: "The server's domain and certificate.",
+  Integrations: 'Home Assistant, and what TeslaMate-compatible apps and topics need.',
   Location: 'Readings of position and navigation.',
   MCP: 'The Model Context Protocol endpoint, for AI assistants.',
   Media: 'Readings of the media player.',

@@ -1,4 +1,5 @@
 import type { Module } from '../module.js';
+import * as entities from './entities.js';
 import { Feed } from './events/feed.js';
 import { eventsRouter } from './events/router.js';
 import { homeAssistantJob } from './home-assistant/publisher.js';
@@ -7,6 +8,7 @@ import type { Needs } from './needs.js';
 export function integrations(needs: Needs): Module {
   const { HOME_ASSISTANT_ENABLED, TESLAMATE_MQTT_ENABLED } = needs.config;
   return {
+    entities,
     routers: { events: eventsRouter(new Feed(needs)) },
     recurring: [(HOME_ASSISTANT_ENABLED || TESLAMATE_MQTT_ENABLED) && homeAssistantJob(needs)],
   };
