@@ -32,6 +32,7 @@ const PLAIN = [
   'VENDOR_API_BASE_URL',
   'FLEET_TELEMETRY_HOST',
   'FLEET_TELEMETRY_LISTEN',
+  'TESLAMATE_API_ENABLED',
 ] as const;
 
 /** None has a default, so one that has a value at the start came from the environment. */

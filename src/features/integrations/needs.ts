@@ -4,6 +4,7 @@ import type { Places } from '../places/index.js';
 import type { Vehicles } from '../vehicles/index.js';
 
 type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' | 'mqtt'> &
+  Pick<Base, 'storedConfig'> &
   ChangeFeed &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'>;

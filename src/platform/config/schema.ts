@@ -78,6 +78,7 @@ export const ConfigSchema = z.object({
   HOME_ASSISTANT_MQTT_URL: url('mqtt', 'mqtts', 'ws', 'wss').optional(),
   HOME_ASSISTANT_DISCOVERY_PREFIX: topic.default('homeassistant'),
   HOME_ASSISTANT_TOPIC_BASE: topic.default('voltrail'),
+  TESLAMATE_API_ENABLED: flag.optional(),
   TESLAMATE_MQTT_ENABLED: flag.default(false),
   TESLAMATE_MQTT_TOPIC_BASE: topic.default('teslamate'),
   FLEET_TELEMETRY_TOPIC_BASE: topic.default('telemetry'),

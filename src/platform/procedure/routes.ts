@@ -3,6 +3,7 @@ import type { HttpMethod, ProcedureMeta, Route } from './meta.js';
 export const API_ROOT = '/api/v1';
 export const TRPC_PATH = `${API_ROOT}/trpc`;
 export const DOCS_PATH = `${API_ROOT}/docs`;
+export const TESLAMATE_ROOT = '/teslamate';
 
 const PARAMETER = /\{([^}]+)\}/g;
 

@@ -540,6 +540,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       deadLetters: call('telemetry.deadLetters'),
       ingest: call('telemetry.ingest'),
     },
+    teslamateApi: {
+      get: call('teslamateApi.get'),
+      update: call('teslamateApi.update'),
+    },
     tirePressure: {
       latest: call('tirePressure.latest'),
       list: call('tirePressure.list'),

@@ -410,6 +410,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'webhooks.deliveries': 'query',
   'webhooks.delivery': 'query',
   'webhooks.resend': 'mutation',
+  'teslamateApi.get': 'query',
+  'teslamateApi.update': 'mutation',
   'setup.status': 'query',
   'setup.chooseWay': 'mutation',
   'setup.saveApplication': 'mutation',

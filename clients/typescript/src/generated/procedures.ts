@@ -3329,6 +3329,15 @@ export type TemperatureBand = {
   efficiency_wh_per_m: number;
   projected_range_m: number | null;
 };
+export type TeslamateApi = {
+  enabled: boolean;
+  /** `TESLAMATE_API_ENABLED` is set, so it cannot be changed here */
+  from_environment: boolean;
+  /** The address to type into an app. Without a domain it is a path, to follow your own address */
+  url: string;
+  /** Sign-in is off, so there are no keys, and whoever reaches the server is let in */
+  needs_sign_in: boolean;
+};
 export type TimelineEdit = {
   id: number;
   vehicle_id: number;
@@ -9933,6 +9942,20 @@ export interface Procedures {
       delivery_id: number;
     };
     output: WebhookDelivery;
+  };
+  /** Tell whether TeslaMate's phone apps can connect. GET /integrations/teslamate-api */
+  'teslamateApi.get': {
+    type: 'query';
+    input: Record<string, never>;
+    output: TeslamateApi;
+  };
+  /** Let TeslaMate's phone apps connect, or stop them. PUT /integrations/teslamate-api */
+  'teslamateApi.update': {
+    type: 'mutation';
+    input: {
+      enabled: boolean;
+    };
+    output: TeslamateApi;
   };
   /** Show your steps of the set-up. GET /setup */
   'setup.status': {

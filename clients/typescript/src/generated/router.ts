@@ -925,6 +925,12 @@ type Routes<WithAfter> = {
     /** Store signals. POST /telemetry/ingest */
     ingest: Mutation<'telemetry.ingest'>,
   },
+  teslamateApi: {
+    /** Tell whether TeslaMate's phone apps can connect. GET /integrations/teslamate-api */
+    get: Query<'teslamateApi.get'>,
+    /** Let TeslaMate's phone apps connect, or stop them. PUT /integrations/teslamate-api */
+    update: Mutation<'teslamateApi.update'>,
+  },
   tirePressure: {
     /** Get the latest tire pressure reading. GET /tire-pressure/latest */
     latest: Query<'tirePressure.latest'>,
