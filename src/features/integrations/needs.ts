@@ -1,3 +1,4 @@
+import type { Accounts } from '../accounts/index.js';
 import type { ChangeFeed } from '../changes/index.js';
 import type { Base } from '../module.js';
 import type { Places } from '../places/index.js';
@@ -6,6 +7,7 @@ import type { Vehicles } from '../vehicles/index.js';
 type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' | 'mqtt'> &
   Pick<Base, 'storedConfig'> &
   ChangeFeed &
+  Pick<Accounts, 'settings'> &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'>;
 

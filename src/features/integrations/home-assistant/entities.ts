@@ -1,4 +1,4 @@
-import type { ValueName } from './values.js';
+import type { ValueName } from '../../../domain/teslamate/index.js';
 
 export interface Entity {
   value: ValueName;

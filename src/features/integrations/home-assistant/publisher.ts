@@ -1,26 +1,28 @@
-import { geofenceAt } from '../../../domain/geofence.js';
 import { SECOND } from '../../../domain/time.js';
 import { resync } from '../../../platform/bus/index.js';
 import type { RecurringJob } from '../../../platform/scheduler.js';
 import { VehicleEntity } from '../../../signals/index.js';
-import { StateEntity, timelineChanged } from '../../history/index.js';
+import { settingsChanged } from '../../accounts/index.js';
+import { timelineChanged } from '../../history/index.js';
 import { geofenceChanged } from '../../places/index.js';
 import type { Vehicle } from '../../vehicles/index.js';
 import type { Needs } from '../needs.js';
+import { Statuses } from '../teslamate/statuses.js';
+import { teslaMateMessages } from '../teslamate/topics.js';
 import { Connection } from './connection.js';
 import { Topics } from './topics.js';
 
 /** Bounds the share of the process that a large fleet takes. The other cars wait their turn. */
 const CARS_PER_PASS = 200;
 
-type PublisherNeeds = Needs<'db' | 'bus' | 'live' | 'fleet' | 'geofences'>;
+type PublisherNeeds = Needs<'db' | 'bus' | 'live' | 'fleet' | 'geofences' | 'config' | 'settings'>;
 
 /** Brings the broker in line with the cars, for the life of one connection. */
 class Publisher {
   private readonly changed = new Set<number>();
   /** Forgetting a car's revision has all but its signals read again. */
   private readonly revisions = new Map<number, string>();
-  private readonly stateStarts = new Map<number, string | null>();
+  private readonly statuses: Statuses;
   private readonly sent = new Map<number, Map<string, string>>();
   private readonly subscriptions: (() => void)[];
 
@@ -29,6 +31,7 @@ class Publisher {
     private readonly topics: Topics,
     private readonly connection: Connection,
   ) {
+    this.statuses = new Statuses(needs);
     this.subscriptions = [
       // This is all that ingest pays.
       needs.live.onChange((changes) => {
@@ -38,6 +41,7 @@ class Publisher {
         for (const { kind, row } of changes) if (kind === 'state') this.revisions.delete(row.vehicle_id);
       }),
       needs.bus.subscribe(geofenceChanged, () => this.revisions.clear()),
+      needs.bus.subscribe(settingsChanged, () => this.revisions.clear()),
       needs.bus.subscribe(resync, () => this.revisions.clear()),
     ];
   }
@@ -50,7 +54,7 @@ class Publisher {
     for (const [id, revision] of revisions) {
       if (this.revisions.get(id) === revision) continue;
       this.revisions.set(id, revision);
-      this.stateStarts.delete(id);
+      this.statuses.forget(id);
       this.changed.add(id);
     }
     for (const id of connection.marked) if (!revisions.has(id)) await this.clear(id);
@@ -71,41 +75,27 @@ class Publisher {
   }
 
   private async publish(vehicle: Vehicle): Promise<void> {
-    const { geofences, live } = this.needs;
-    const geofence = geofenceAt(await geofences.forVehicle(vehicle.id), vehicle)?.name ?? null;
-    const values = live.peek(vehicle.id);
-    const messages = this.topics.of({
-      vehicle,
-      since: await this.stateStart(vehicle.id),
-      geofence,
-      signal: (field) => values.get(field)?.value,
-    });
+    const values = await this.statuses.of(vehicle);
+    const messages = new Map([
+      ...this.topics.of({ vehicle, values }),
+      ...teslaMateMessages(this.needs.config, vehicle.id, values),
+    ]);
     const before = this.sent.get(vehicle.id);
     this.connection.marked.add(vehicle.id);
     await this.connection.publish([...messages].filter(([topic, payload]) => before?.get(topic) !== payload));
     this.sent.set(vehicle.id, messages);
   }
 
-  private async stateStart(vehicle_id: number): Promise<string | null> {
-    if (!this.stateStarts.has(vehicle_id)) {
-      const latest = await this.needs.db
-        .em()
-        .findOne(StateEntity, { vehicle_id }, { orderBy: { started_at: 'desc' } });
-      // Always with six decimals, as TeslaMate writes it.
-      this.stateStarts.set(vehicle_id, latest && `${latest.started_at.slice(0, -1).padEnd(26, '0')}Z`);
-    }
-    return this.stateStarts.get(vehicle_id) ?? null;
-  }
-
   private async clear(id: number): Promise<void> {
+    await this.connection.publish(teslaMateMessages(this.needs.config, id));
     await this.connection.publish(this.topics.all(id).map((topic) => [topic, '']));
-    for (const known of [this.connection.marked, this.sent, this.revisions, this.stateStarts])
-      known.delete(id);
+    for (const known of [this.connection.marked, this.sent, this.revisions]) known.delete(id);
+    this.statuses.forget(id);
   }
 }
 
 /** Publishes from one replica. The others, and one that lost its broker, try again every few seconds. */
-export function homeAssistantJob(needs: PublisherNeeds & Needs<'config' | 'clock' | 'mqtt'>): RecurringJob {
+export function homeAssistantJob(needs: PublisherNeeds & Needs<'clock' | 'mqtt'>): RecurringJob {
   async function run(stopping: AbortSignal): Promise<void> {
     const topics = new Topics(needs.config);
     const connection = await Connection.open(needs, topics);

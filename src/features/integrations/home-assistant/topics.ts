@@ -1,8 +1,12 @@
+import { payloadOf, type StatusValues } from '../../../domain/teslamate/index.js';
 import type { Config } from '../../../platform/config/index.js';
+import type { Vehicle } from '../../vehicles/index.js';
 import { ENTITIES, type Entity } from './entities.js';
-import { type Car, payloadOf, VALUES, type ValueName } from './values.js';
 
-const NAMES = Object.keys(VALUES) as ValueName[];
+export interface Car {
+  vehicle: Vehicle;
+  values: StatusValues;
+}
 
 /** Where everything is published. An empty payload removes a retained message. */
 export class Topics {
@@ -18,13 +22,10 @@ export class Topics {
   of(car: Car): Map<string, string> {
     const { id, vin } = car.vehicle;
     const messages = new Map([[this.own(id, 'vin'), vin]]);
-    if (this.config.TESLAMATE_MQTT_ENABLED) {
-      for (const name of NAMES) messages.set(this.teslaMate(id, name), payloadOf(car, name) ?? '');
-    }
     for (const entity of this.config.HOME_ASSISTANT_ENABLED ? ENTITIES : []) {
       const unknown = entity.component === 'device_tracker' ? '{}' : 'None';
       messages.set(this.discovery(id, entity), this.describe(car, entity));
-      messages.set(this.own(id, entity.value), payloadOf(car, entity.value) || unknown);
+      messages.set(this.own(id, entity.value), payloadOf(car.values[entity.value]) || unknown);
     }
     return messages;
   }
@@ -33,8 +34,6 @@ export class Topics {
   all(id: number): string[] {
     return [
       ...ENTITIES.flatMap((entity) => [this.discovery(id, entity), this.own(id, entity.value)]),
-      // When they are off, these topics may be a real TeslaMate's.
-      ...(this.config.TESLAMATE_MQTT_ENABLED ? NAMES.map((name) => this.teslaMate(id, name)) : []),
       this.own(id, 'vin'),
     ];
   }
@@ -45,10 +44,6 @@ export class Topics {
 
   private own(id: number | '+', name: string): string {
     return `${this.config.HOME_ASSISTANT_TOPIC_BASE}/cars/${id}/${name}`;
-  }
-
-  private teslaMate(id: number, name: string): string {
-    return `${this.config.TESLAMATE_MQTT_TOPIC_BASE}/cars/${id}/${name}`;
   }
 
   private discovery(id: number, { component, value }: Entity): string {

@@ -1,17 +1,20 @@
-import { isObject } from '../../../domain/signals/index.js';
-import { asCoordinates, asNumber, asText } from '../../../domain/signals/readings.js';
-import type { FieldName, Json } from '../../../domain/signals/types.js';
-import type { Vehicle } from '../../vehicles/index.js';
-
-export interface Car {
-  vehicle: Vehicle;
-  signal(field: FieldName): Json | undefined;
-  geofence: string | null;
-  since: string | null;
-}
+import { isObject } from '../signals/index.js';
+import { asBoolean, asCoordinates, asNumber, asText, heldIn } from '../signals/readings.js';
+import type { Coordinates, FieldName, Json } from '../signals/types.js';
+import type { StatusInput as Car } from './input.js';
 
 /** Gives null for what is unknown. */
-type Reader = (car: Car) => Json;
+type Reader<Value = Json> = (car: Car) => Value | null;
+
+export type ActiveRoute = {
+  destination: string | null;
+  energy_at_arrival: number | null;
+  miles_to_arrival: number | null;
+  minutes_to_arrival: number | null;
+  traffic_minutes_delay: number | null;
+  location: Coordinates;
+  error: null;
+};
 
 const MILE = 1609.344;
 
@@ -19,63 +22,69 @@ const round = (value: number | null, decimals: number): number | null =>
   value === null ? null : Number(value.toFixed(decimals));
 
 /** `unit` is the size of the published unit in SI. */
-function number(field: FieldName, unit = 1, decimals = 0): Reader {
+function number(field: FieldName, unit = 1, decimals = 0): Reader<number> {
   return (car) => {
-    const value = asNumber(car.signal(field));
+    const value = asNumber(heldIn(car.signals, field));
     return value === null ? null : round(value / unit, decimals);
   };
 }
 
-function text(field: FieldName): Reader {
-  return (car) => asText(car.signal(field));
+function text(field: FieldName): Reader<string> {
+  return (car) => asText(heldIn(car.signals, field));
 }
 
-function flag(field: FieldName): Reader {
-  return (car) => car.signal(field) ?? null;
+function flag(field: FieldName): Reader<boolean> {
+  return (car) => asBoolean(heldIn(car.signals, field));
 }
 
-function anyOtherThan(resting: string, ...fields: FieldName[]): Reader {
+function anyOtherThan(resting: string, ...fields: FieldName[]): Reader<boolean> {
   return (car) => {
-    const known = fields.map((field) => asText(car.signal(field))).filter((value) => value !== null);
+    const known = fields.map((field) => asText(heldIn(car.signals, field))).filter((value) => value !== null);
     return known.length > 0 ? known.some((value) => value !== resting) : null;
   };
 }
 
-function anyMember(field: FieldName, ...members: string[]): Reader {
+function anyMember(field: FieldName, ...members: string[]): Reader<boolean> {
   return (car) => {
-    const flags = car.signal(field);
+    const flags = heldIn(car.signals, field);
     return isObject(flags) ? members.some((member) => flags[member] === true) : null;
   };
 }
 
-function among(field: FieldName, ...values: string[]): Reader {
+function among(field: FieldName, ...values: string[]): Reader<boolean> {
   return (car) => {
-    const value = asText(car.signal(field));
+    const value = asText(heldIn(car.signals, field));
     return value === null ? null : values.includes(value);
   };
 }
 
-function power(car: Car): Json {
-  const watts = asNumber(car.signal('Power'));
+function power(car: Car): number | null {
+  const watts = asNumber(heldIn(car.signals, 'Power'));
   if (watts !== null) return round(watts / 1000, 0);
-  const [volts, amps] = [asNumber(car.signal('PackVoltage')), asNumber(car.signal('PackCurrent'))];
+  const [volts, amps] = [
+    asNumber(heldIn(car.signals, 'PackVoltage')),
+    asNumber(heldIn(car.signals, 'PackCurrent')),
+  ];
   // The pack's current is negative while it discharges.
   return volts === null || amps === null ? null : round((-volts * amps) / 1000, 0);
 }
 
-function chargerPower(car: Car): Json {
-  const [ac, dc] = [asNumber(car.signal('ACChargingPower')), asNumber(car.signal('DCChargingPower'))];
+function chargerPower(car: Car): number | null {
+  const [ac, dc] = [
+    asNumber(heldIn(car.signals, 'ACChargingPower')),
+    asNumber(heldIn(car.signals, 'DCChargingPower')),
+  ];
   return ac === null && dc === null ? null : round((ac || dc || 0) / 1000, 0);
 }
 
-function updateAvailable(car: Car): Json {
-  const offered = asText(car.signal('SoftwareUpdateVersion'))?.trim();
+function updateAvailable(car: Car): boolean | null {
+  const offered = asText(heldIn(car.signals, 'SoftwareUpdateVersion'))?.trim();
   if (offered === undefined) return null;
   return offered !== '' && offered.split(' ')[0] !== car.vehicle.software_version?.split(' ')[0];
 }
 
-function activeRoute(car: Car): Json {
-  const location = asCoordinates(car.signal('DestinationLocation'));
+function activeRoute(car: Car): ActiveRoute | { error: string } {
+  const location = asCoordinates(heldIn(car.signals, 'DestinationLocation'));
   if (!location) return { error: 'No active route available' };
   return {
     destination: text('DestinationName')(car),
@@ -88,19 +97,35 @@ function activeRoute(car: Car): Json {
   };
 }
 
+/** The stream's names, at the numbers that a poll gives. */
+const DISPLAY_STATES = 'Off Dim Accessory On Driving Charging Lock Sentry Dog Entertainment'.split(' ');
+
+function displayState(car: Car): number | null {
+  const state = text('CenterDisplay')(car) ?? '';
+  if (/^\d+$/.test(state)) return Number(state);
+  return DISPLAY_STATES.includes(state) ? DISPLAY_STATES.indexOf(state) : null;
+}
+
+function keeperMode(car: Car): string | null {
+  const mode = text('ClimateKeeperMode')(car);
+  return mode === 'Party' ? 'camp' : (mode?.toLowerCase() ?? null);
+}
+
 /** TeslaMate's topic names, and how each is read in its units. */
-export const VALUES = {
+const VALUES = {
   display_name: ({ vehicle }) => vehicle.display_name,
   state: ({ vehicle }) => (vehicle.state === 'parked' ? 'online' : vehicle.state),
   since: ({ since }) => since,
   healthy: ({ vehicle }) => vehicle.healthy,
   version: ({ vehicle }) => vehicle.software_version?.split(' ')[0] ?? null,
   update_available: updateAvailable,
-  update_version: (car) => asText(car.signal('SoftwareUpdateVersion'))?.trim().split(' ')[0] ?? null,
+  update_version: (car) => asText(heldIn(car.signals, 'SoftwareUpdateVersion'))?.trim().split(' ')[0] ?? null,
   model: ({ vehicle }) => vehicle.model?.replace(/^Model /, '') ?? null,
   trim_badging: ({ vehicle }) => vehicle.trim_badging,
+  exterior_color: ({ vehicle }) => vehicle.exterior_color,
+  wheel_type: ({ vehicle }) => vehicle.wheel_type,
   geofence: ({ geofence, vehicle }) => geofence ?? (vehicle.latitude === null ? null : ''),
-  location: (car) => asCoordinates(car.signal('Location')),
+  location: (car) => asCoordinates(heldIn(car.signals, 'Location')),
   latitude: ({ vehicle }) => vehicle.latitude,
   longitude: ({ vehicle }) => vehicle.longitude,
   shift_state: text('Gear'),
@@ -113,9 +138,15 @@ export const VALUES = {
   sentry_mode: anyOtherThan('Off', 'SentryMode'),
   windows_open: anyOtherThan('Closed', 'FdWindow', 'FpWindow', 'RdWindow', 'RpWindow'),
   doors_open: anyMember('DoorState', 'DriverFront', 'DriverRear', 'PassengerFront', 'PassengerRear'),
+  driver_front_door_open: anyMember('DoorState', 'DriverFront'),
+  driver_rear_door_open: anyMember('DoorState', 'DriverRear'),
+  passenger_front_door_open: anyMember('DoorState', 'PassengerFront'),
+  passenger_rear_door_open: anyMember('DoorState', 'PassengerRear'),
   trunk_open: anyMember('DoorState', 'TrunkRear'),
   frunk_open: anyMember('DoorState', 'TrunkFront'),
   is_user_present: flag('DriverSeatOccupied'),
+  center_display_state: displayState,
+  climate_keeper_mode: keeperMode,
   is_climate_on: anyOtherThan('Off', 'HvacPower'),
   is_preconditioning: among('HvacPower', 'Precondition'),
   inside_temp: number('InsideTemp', 1, 1),
@@ -150,9 +181,17 @@ export const VALUES = {
 } satisfies Record<string, Reader>;
 
 export type ValueName = keyof typeof VALUES;
+export type StatusValues = { [Name in ValueName]: ReturnType<(typeof VALUES)[Name]> };
 
-export function payloadOf(car: Car, name: ValueName): string | null {
-  const value: Json = VALUES[name](car);
-  if (value === null) return null;
+export const VALUE_NAMES = Object.keys(VALUES) as ValueName[];
+
+/** A car's values under TeslaMate's names and in its units. Null is unknown. */
+export function statusValues(car: Car): StatusValues {
+  return Object.fromEntries(VALUE_NAMES.map((name) => [name, VALUES[name](car)])) as StatusValues;
+}
+
+/** A value as it stands in an MQTT message. */
+export function payloadOf(value: Json): string {
+  if (value === null) return '';
   return typeof value === 'string' ? value : JSON.stringify(value);
 }

@@ -1,0 +1,27 @@
+import type { SignalValue } from '../signals/types.js';
+import type { Micros } from '../time.js';
+
+/** What a car's status is read from. */
+export interface StatusInput {
+  vehicle: {
+    display_name: string | null;
+    model: string | null;
+    trim_badging: string | null;
+    exterior_color: string | null;
+    wheel_type: string | null;
+    software_version: string | null;
+    state: string | null;
+    healthy: boolean | null;
+    battery_level: number | null;
+    latitude: number | null;
+    longitude: number | null;
+  };
+  /** Its live state. */
+  signals: ReadonlyMap<string, { value: SignalValue; ts: Micros }>;
+  /** The name of the geofence that it is in. */
+  geofence: string | null;
+  /** When its present state began. */
+  since: string | null;
+  /** Its owner's, which stands in for the car's own. */
+  timezone: string;
+}
