@@ -5,9 +5,9 @@ import type { Places } from '../places/index.js';
 import type { Vehicles } from '../vehicles/index.js';
 
 type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' | 'mqtt'> &
-  Pick<Base, 'storedConfig'> &
+  Pick<Base, 'storedConfig' | 'log' | 'offers'> &
   ChangeFeed &
-  Pick<Accounts, 'settings'> &
+  Pick<Accounts, 'settings' | 'directory' | 'gate'> &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'>;
 

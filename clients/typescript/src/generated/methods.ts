@@ -267,6 +267,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       removeVehicle: call('groups.removeVehicle'),
       update: call('groups.update'),
     },
+    homeAssistant: {
+      get: call('homeAssistant.get'),
+      update: call('homeAssistant.update'),
+    },
     https: {
       configure: call('https.configure'),
       retry: call('https.retry'),

@@ -410,6 +410,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'webhooks.deliveries': 'query',
   'webhooks.delivery': 'query',
   'webhooks.resend': 'mutation',
+  'homeAssistant.get': 'query',
+  'homeAssistant.update': 'mutation',
   'teslamateApi.get': 'query',
   'teslamateApi.update': 'mutation',
   'setup.status': 'query',

@@ -1811,6 +1811,31 @@ export type Group = {
   vehicle_ids: Array<number>;
   created_at: string;
 };
+export type HomeAssistant = {
+  /** Whether the cars are published, which `HOME_ASSISTANT_ENABLED` decides */
+  publishing: boolean;
+  /** Whether an admin has turned controls on. They rest while `blocked` is set */
+  controls: boolean;
+  /** Whether they may also unlock a car and open its charge port */
+  unlocking: boolean;
+  acts_as: HomeAssistantUser | null;
+  /** Whether the broker refuses a client with no login. Null when that could not be tried */
+  broker_has_login: boolean | null;
+  /** Why controls cannot be on */
+  blocked: string | null;
+  consent: HomeAssistantConsent;
+};
+export type HomeAssistantConsent = {
+  /** To show before controls are turned on */
+  controls: string;
+  /** To show before unlocking is allowed */
+  unlocking: string;
+};
+export type HomeAssistantUser = {
+  user_id: number;
+  /** Null in open mode */
+  name: string | null;
+};
 export type HttpsCertificate = {
   expires_at: string;
   renews_at: string;
@@ -9942,6 +9967,25 @@ export interface Procedures {
       delivery_id: number;
     };
     output: WebhookDelivery;
+  };
+  /** Get the state of Home Assistant's controls. GET /integrations/home-assistant */
+  'homeAssistant.get': {
+    type: 'query';
+    input: Record<string, never>;
+    output: HomeAssistant;
+  };
+  /** Turn Home Assistant's controls on or off. PUT /integrations/home-assistant */
+  'homeAssistant.update': {
+    type: 'mutation';
+    input: {
+      /** Turning them off also ends `unlocking` */
+      controls: boolean;
+      /** Also let them unlock a car and open its charge port */
+      unlocking: boolean;
+      /** Who they act as. Default: as before, or else the caller */
+      user_id?: number;
+    };
+    output: HomeAssistant;
   };
   /** Tell whether TeslaMate's phone apps can connect. GET /integrations/teslamate-api */
   'teslamateApi.get': {

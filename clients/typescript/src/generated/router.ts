@@ -467,6 +467,12 @@ type Routes<WithAfter> = {
     /** Rename a group or replace its vehicles. PUT /groups/{group_id} */
     update: Mutation<'groups.update'>,
   },
+  homeAssistant: {
+    /** Get the state of Home Assistant's controls. GET /integrations/home-assistant */
+    get: Query<'homeAssistant.get'>,
+    /** Turn Home Assistant's controls on or off. PUT /integrations/home-assistant */
+    update: Mutation<'homeAssistant.update'>,
+  },
   https: {
     /** Set the domain, and who serves its HTTPS. PUT /https */
     configure: Mutation<'https.configure'>,

@@ -51,7 +51,9 @@ export class BrokerCheck {
     const client = await connectToBroker(this.needs, { anonymous: true, protocolVersion: 5, clientId });
     const verdict = await new Promise<Verdict>((resolve) => {
       client.on('connect', () => resolve('open'));
-      client.on('error', (error) => resolve(('code' in error && REFUSALS[Number(error.code)]) || 'unreachable'));
+      client.on('error', (error) =>
+        resolve(('code' in error && REFUSALS[Number(error.code)]) || 'unreachable'),
+      );
       client.on('close', () => resolve('unreachable'));
     });
     client.end(true);

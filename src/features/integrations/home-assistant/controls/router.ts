@@ -8,7 +8,11 @@ import { type Consent, readConsent, storeConsent, WORDING } from './consent.js';
 
 const procedure = procedureWith({ tag: 'Integrations' });
 
-const controlsBlocked = defineError('CONTROLS_BLOCKED', 409, "Home Assistant's controls cannot be turned on.");
+const controlsBlocked = defineError(
+  'CONTROLS_BLOCKED',
+  409,
+  "Home Assistant's controls cannot be turned on.",
+);
 
 const NOT_PUBLISHING =
   'Voltrail does not publish to Home Assistant yet. Set HOME_ASSISTANT_ENABLED=true and restart it.';
@@ -17,8 +21,12 @@ const HAS_LOGIN: Partial<Record<Verdict, boolean>> = { guarded: true, open: fals
 
 const HomeAssistant = z
   .object({
-    publishing: z.boolean().describe('Whether the cars are published, which `HOME_ASSISTANT_ENABLED` decides'),
-    controls: z.boolean().describe('Whether an admin has turned controls on. They rest while `blocked` is set'),
+    publishing: z
+      .boolean()
+      .describe('Whether the cars are published, which `HOME_ASSISTANT_ENABLED` decides'),
+    controls: z
+      .boolean()
+      .describe('Whether an admin has turned controls on. They rest while `blocked` is set'),
     unlocking: z.boolean().describe('Whether they may also unlock a car and open its charge port'),
     acts_as: z
       .object({ user_id: Id, name: z.string().nullable().describe('Null in open mode') })
@@ -46,14 +54,18 @@ export function homeAssistantRouter(
   { config, db, directory }: Needs<'config' | 'db' | 'directory'>,
   broker: BrokerCheck,
 ): Procedures {
-  async function describeBroker(): Promise<Pick<HomeAssistant, 'publishing' | 'broker_has_login' | 'blocked'>> {
+  async function describeBroker(): Promise<
+    Pick<HomeAssistant, 'publishing' | 'broker_has_login' | 'blocked'>
+  > {
     if (!config.HOME_ASSISTANT_ENABLED)
       return { publishing: false, broker_has_login: null, blocked: NOT_PUBLISHING };
     const verdict = await broker.now();
     return { publishing: true, broker_has_login: HAS_LOGIN[verdict] ?? null, blocked: OBJECTIONS[verdict] };
   }
 
-  async function describeConsent(): Promise<Pick<HomeAssistant, 'controls' | 'unlocking' | 'acts_as' | 'consent'>> {
+  async function describeConsent(): Promise<
+    Pick<HomeAssistant, 'controls' | 'unlocking' | 'acts_as' | 'consent'>
+  > {
     const held = await readConsent(db);
     const actor = held && (await directory.callerFor(held.user_id));
     return {
