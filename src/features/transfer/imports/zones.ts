@@ -5,13 +5,13 @@ import { ImportEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
 import type { ImportConflict } from './schema.js';
 import type { SourceReader } from './source.js';
-import { instantsIn } from './sources/teslafi/dates.js';
-import { teslaFi } from './sources/teslafi/index.js';
+import { instantsIn } from './sources/local-time.js';
 import { holdsData, type ImportRow } from './store.js';
 
 // Rows are recognised by what they say and not by the file's bytes, so a file that was downloaded again, has
 // grown or was saved by a spreadsheet is noticed too.
 
+const WITH_LOCAL_TIMES = ['teslafi', 'teslalogger'];
 const TELLING: Set<string> = new Set<FieldName>(['Odometer', 'BatteryLevel', 'Connectivity']);
 const MOST_PROBES = 50;
 /** So many changes at the very same moments are no coincidence. A short file needs half of its own. */
@@ -70,7 +70,7 @@ export async function findConflicts(
   source: { read(): SourceReader; mayWrite(vin: string): Promise<boolean> },
 ): Promise<ImportConflict[]> {
   const zone = options.timezone;
-  if (format !== teslaFi.name || !zone) return [];
+  if (!WITH_LOCAL_TIMES.includes(format ?? '') || !zone) return [];
   const others = await needs.db
     .em()
     .find(ImportEntity, { format, id: { $ne: id } }, { orderBy: { id: 'asc' } });

@@ -1,4 +1,3 @@
-import { offsetAt } from '../../../../../domain/calendar.js';
 import { DAY, HOUR, MINUTE, type Micros, parseTimestamp, SECOND } from '../../../../../domain/time.js';
 
 /** What a clock on the wall showed, as if in UTC, under each date order. Null where there is no such day. */
@@ -52,18 +51,4 @@ export function readDate(written: string): WrittenDate | null {
   // Nobody who writes 03.04.2022 puts the month first.
   else if (date.includes('.') && dmy !== null) mdy = null;
   return dmy === null && mdy === null ? null : { dmy, mdy, offset: offsetOf(zone) };
-}
-
-/** Finds the instants at which a zone's clocks showed a time: two in the repeated hour, none in the skipped. */
-export function instantsIn(zone: string): (wall: Micros) => Micros[] {
-  const offsetsByDay = new Map<number, Micros[]>();
-  return (wall) => {
-    const day = Math.floor(wall / DAY);
-    const offsets = offsetsByDay.get(day) ?? [
-      ...new Set([offsetAt((day - 1) * DAY, zone), offsetAt((day + 2) * DAY, zone)]),
-    ];
-    offsetsByDay.set(day, offsets);
-    const instants = offsets.map((offset) => wall - offset);
-    return instants.length === 1 ? instants : instants.filter((time) => time + offsetAt(time, zone) === wall);
-  };
 }

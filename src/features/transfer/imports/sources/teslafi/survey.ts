@@ -1,11 +1,11 @@
-import { isTimeZone } from '../../../../../domain/calendar.js';
 import { OperatorError } from '../../../../../domain/errors.js';
 import { isVin } from '../../../../../domain/signals/index.js';
 import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND } from '../../../../../domain/time.js';
 import { type CsvRow, readCsv } from '../../../../../signals/files/index.js';
 import { EARLIEST, MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
+import { instantsIn, JITTER, zoneOf } from '../local-time.js';
 import { isTeslaFiHeader, numberIn, textIn } from './cells.js';
-import { instantsIn, readDate, type WrittenDate } from './dates.js';
+import { readDate, type WrittenDate } from './dates.js';
 
 /** Whose a row is, and when it was logged. */
 export interface Placed {
@@ -31,8 +31,6 @@ interface Entry {
 type Timed = Entry & { ts: Micros };
 type Refuse = (line: number, reason: string) => void;
 
-/** Rows that are logged a little out of order do not start the repeated hour. */
-const JITTER = 2 * MINUTE;
 const quoted = (text = ''): string => JSON.stringify(text.slice(0, 40));
 
 function entryOf(row: CsvRow): Entry | string {
@@ -74,16 +72,10 @@ function inLoggedOrder(entries: Entry[], order: 'dmy' | 'mdy'): Entry[] {
   return hasIds ? oldestFirst.toSorted((a, b) => (a.id ?? 0) - (b.id ?? 0)) : oldestFirst;
 }
 
-function zoneOf({ timezone }: SourceOptions): string {
-  if (timezone && isTimeZone(timezone)) return timezone;
-  const cause = timezone ? `${quoted(timezone)} is not a time zone.` : "TeslaFi's times carry no zone.";
-  throw new OperatorError(
-    `${cause} Give the one set in your TeslaFi account, such as --timezone Europe/Berlin (API: timezone).`,
-  );
-}
-
 function withTimes(entries: Entry[], options: SourceOptions, refuse: Refuse): Timed[] {
-  const zone = entries.some(({ date }) => date.offset === null) ? zoneOf(options) : 'UTC';
+  const zone = entries.some(({ date }) => date.offset === null)
+    ? zoneOf(options, 'TeslaFi', 'set in your TeslaFi account')
+    : 'UTC';
   const order = dateOrderOf(entries, options.date_order);
   const instantsOf = instantsIn(zone);
   const timed: Timed[] = [];

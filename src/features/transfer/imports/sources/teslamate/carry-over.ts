@@ -1,6 +1,7 @@
 import { sum } from '../../../../../domain/battery/statistics.js';
-import type { CarryOver, SourceAddress, SourceCost, SourceVehicle } from '../../source.js';
-import type { Car, ChargingProcess, Drive, History } from './history.js';
+import type { CarryOver, SourceCost, SourceVehicle } from '../../source.js';
+import { type Car, type ChargingProcess, type Drive, thinned, unclosed } from '../tables/sessions.js';
+import type { History } from './history.js';
 
 function totalsOf(car: Car, drives: Drive[], processes: ChargingProcess[]): SourceVehicle {
   const driven = drives.filter((drive) => drive.car === car && drive.endedAt !== null);
@@ -22,24 +23,6 @@ function costOf({ car, startedAt, endedAt, seen, cost }: ChargingProcess): Sourc
   ];
 }
 
-/** One for every ten metres or so, and the same one whatever the order of the rows. */
-function thinned(addresses: SourceAddress[]): SourceAddress[] {
-  const sorted = addresses.toSorted(
-    (a, b) => a.latitude - b.latitude || a.longitude - b.longitude || a.label.localeCompare(b.label),
-  );
-  const spot = ({ latitude, longitude }: SourceAddress): string =>
-    `${latitude.toFixed(4)},${longitude.toFixed(4)}`;
-  return [...new Map(sorted.map((address) => [spot(address), address])).values()];
-}
-
-function unclosed(noun: string, sessions: (Drive | ChargingProcess)[]): string[] {
-  const { length } = sessions.filter(({ endedAt, seen }) => endedAt === null && seen);
-  if (length === 0) return [];
-  return [
-    `TeslaMate never closed ${length} of its ${noun}. Voltrail's totals include what it left open, and TeslaMate's do not.`,
-  ];
-}
-
 export function carryOver(history: History): CarryOver {
   const [drives, processes] = [[...history.drives.values()], [...history.processes.values()]];
   return {
@@ -47,6 +30,6 @@ export function carryOver(history: History): CarryOver {
     geofences: history.geofences,
     costs: processes.flatMap(costOf),
     addresses: thinned(history.addresses),
-    warnings: [...unclosed('drives', drives), ...unclosed('charges', processes)],
+    warnings: [...unclosed('TeslaMate', 'drives', drives), ...unclosed('TeslaMate', 'charges', processes)],
   };
 }

@@ -1,51 +1,15 @@
 import {
-  decodeValue,
-  type FieldName,
-  isRangePlaceholder,
-  Refusal,
-  type SignalValue,
-} from '../../../../../domain/signals/index.js';
-import { badValue, toNumber } from './row.js';
-
-type Convert = (column: string, text: string) => SignalValue;
-
-/** The signal that each column becomes. */
-export type ColumnMap = Record<string, [field: FieldName, convert: Convert]>;
-
-/** To SI, without the noise of binary fractions. The limit is in TeslaMate's unit, and far beyond any car. */
-function scaled(factor: number, limit: number): Convert {
-  return (column, text) => Math.round(toNumber(column, text, limit) * factor * 1e4) / 1e4 + 0;
-}
-
-function either(yes: SignalValue, no: SignalValue): Convert {
-  return (column, text) => {
-    if (text !== 't' && text !== 'f') throw badValue(column, text, 'is not t or f');
-    return text === 't' ? yes : no;
-  };
-}
-
-/** TeslaMate keeps these as Tesla spelled them. */
-function teslaEnum(field: FieldName): [FieldName, Convert] {
-  const convert: Convert = (_, text) => {
-    const value = decodeValue(field, text);
-    return value instanceof Refusal ? null : value;
-  };
-  return [field, convert];
-}
-
-const plain = scaled(1, 1e5);
-const percent = scaled(1, 150);
-const kilo = scaled(1000, 1e7);
-const bar = scaled(100_000, 1e3);
-const flag = either(true, false);
-
-function range(field: FieldName): [FieldName, Convert] {
-  const convert: Convert = (column, text) => {
-    const metres = kilo(column, text);
-    return isRangePlaceholder(field, Number(metres)) ? null : metres;
-  };
-  return [field, convert];
-}
+  bar,
+  type ColumnMap,
+  either,
+  flag,
+  kilo,
+  percent,
+  plain,
+  range,
+  scaled,
+  teslaEnum,
+} from '../tables/columns.js';
 
 const IN_BOTH: ColumnMap = {
   battery_level: ['BatteryLevel', percent],
@@ -86,17 +50,3 @@ export const CHARGE_COLUMNS: ColumnMap = {
   conn_charge_cable: teslaEnum('ChargingCableType'),
   fast_charger_type: teslaEnum('FastChargerType'),
 };
-
-export interface MappedColumn {
-  place: number;
-  column: string;
-  field: string;
-  convert: Convert;
-}
-
-/** Looks the names up once, so that each row costs only its values. */
-export function mapColumns(columns: string[], map: ColumnMap): MappedColumn[] {
-  return Object.entries(map)
-    .map(([column, [field, convert]]) => ({ place: columns.indexOf(column), column, field, convert }))
-    .filter(({ place }) => place >= 0);
-}

@@ -1,4 +1,4 @@
-import type { Cells } from './tables.js';
+import type { Cells } from '../tables/row.js';
 
 export interface CopyHeader {
   schema: string;

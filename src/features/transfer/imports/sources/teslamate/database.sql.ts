@@ -1,12 +1,11 @@
 import pg from 'pg';
 import { messageOf, OperatorError } from '../../../../../domain/errors.js';
+import type { Cells, Rows } from '../tables/row.js';
 import {
-  type Cells,
   findSchema,
   LARGE_TABLES,
   type LargeRows,
   type Layout,
-  type Rows,
   SMALL_TABLES,
   type SmallTables,
   type TeslaMateTables,

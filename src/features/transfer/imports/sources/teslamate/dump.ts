@@ -1,12 +1,12 @@
 import { LINE_FAULTS, type Line, TextFile, unreadable } from '../../../../../signals/files/index.js';
 import { MAX_HELD_REFUSALS } from '../../source.js';
+import type { Rows } from '../tables/row.js';
 import { type CopyHeader, END_OF_COPY, readCopyHeader, readCopyRow } from './copy-text.js';
 import {
   findSchema,
   LARGE_TABLES,
   type LargeRows,
   type Layout,
-  type Rows,
   SMALL_TABLES,
   type SmallTables,
   type TeslaMateTables,

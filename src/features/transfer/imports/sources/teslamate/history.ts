@@ -1,41 +1,9 @@
 import { OperatorError } from '../../../../../domain/errors.js';
 import { isVin, type Signal } from '../../../../../domain/signals/index.js';
-import type { Micros } from '../../../../../domain/time.js';
 import type { SourceAddress, SourceGeofence, SourceOptions } from '../../source.js';
-import { BadRow, badValue, type Row, type Tally, takeRows } from './row.js';
+import { BadRow, badValue, type Row, type Tally, takeRows, thousandfold } from '../tables/row.js';
+import type { Car, ChargingProcess, Drive, Session } from '../tables/sessions.js';
 import type { SmallTable, SmallTables } from './tables.js';
-
-export interface Car {
-  vin: string;
-  name: string | null;
-  /** The time of its latest position or charge row. */
-  heardAt: Micros;
-}
-
-interface Session {
-  car: Car;
-  startedAt: Micros;
-  /** Null if TeslaMate never closed it. */
-  endedAt: Micros | null;
-  /** The times of its earliest and latest rows, as they stream by. */
-  seen: { first: Micros; last: Micros } | null;
-}
-
-export interface Drive extends Session {
-  distanceM: number | null;
-  startM: number | null;
-  endM: number | null;
-}
-
-export interface ChargingProcess extends Session {
-  addedWh: number | null;
-  drawnWh: number | null;
-  startLevel: number | null;
-  endLevel: number | null;
-  cost: number | null;
-  firstCounterWh: number | null;
-  fast: boolean;
-}
 
 /** TeslaMate's small tables, by id. */
 export interface History {
@@ -51,17 +19,6 @@ export interface History {
 }
 
 const STATES = ['online', 'offline', 'asleep'];
-
-export function thousandfold(row: Row, column: string): number | null {
-  const value = row.number(column, 1e7);
-  return value === null ? null : Math.round(value * 1e6) / 1e3;
-}
-
-export function see(session: Session, ts: Micros): void {
-  session.seen ??= { first: ts, last: ts };
-  if (ts < session.seen.first) session.seen.first = ts;
-  if (ts > session.seen.last) session.seen.last = ts;
-}
 
 function labelOf(row: Row): string | null {
   const street = [row.text('road'), row.text('house_number')].filter(Boolean).join(' ');

@@ -1,24 +1,12 @@
 import type { Signal } from '../../../../../domain/signals/index.js';
 import type { Micros } from '../../../../../domain/time.js';
 import type { SourceBatch } from '../../source.js';
-import { CHARGE_COLUMNS, type MappedColumn, mapColumns, POSITION_COLUMNS } from './columns.js';
-import { type History, see, thousandfold } from './history.js';
-import { type Row, takeRows } from './row.js';
+import { type MappedColumn, mapColumns, pushCells } from '../tables/columns.js';
+import { type Row, takeRows, thousandfold } from '../tables/row.js';
+import { see } from '../tables/sessions.js';
+import { CHARGE_COLUMNS, POSITION_COLUMNS } from './columns.js';
+import type { History } from './history.js';
 import type { LargeRows } from './tables.js';
-
-/** A null is a value that the row did not carry, as most of a streamed row's are, so the last one holds. */
-function pushCells(signals: Signal[], mapped: MappedColumn[], { cells }: Row, vin: string, ts: Micros): void {
-  const before = signals.length;
-  try {
-    for (const { place, column, field, convert } of mapped) {
-      const text = cells[place];
-      if (text != null) signals.push({ vin, field, value: convert(column, text), ts });
-    }
-  } catch (error) {
-    signals.length = before;
-    throw error;
-  }
-}
 
 function takePosition(history: History, signals: Signal[], mapped: MappedColumn[], row: Row): void {
   const car = row.parent('car_id', history.cars);

@@ -1,4 +1,4 @@
-import type { RefusedRow } from '../../schema.js';
+import type { Rows } from '../tables/row.js';
 
 /** One row for each car, place, drive, charge and so on: these fit in memory. No other table is ever read. */
 export const SMALL_TABLES = [
@@ -13,16 +13,6 @@ export const SMALL_TABLES = [
 export const LARGE_TABLES = ['charges', 'positions'] as const;
 
 export type SmallTable = (typeof SMALL_TABLES)[number];
-
-/** As PostgreSQL prints them. */
-export type Cells = (string | null)[];
-
-export interface Rows {
-  columns: string[];
-  rows: Cells[];
-  /** Lines that could not be split into these columns. */
-  refusals: RefusedRow[];
-}
 
 export type SmallTables = Partial<Record<SmallTable, Rows>>;
 export type LargeRows = Rows & { table: (typeof LARGE_TABLES)[number]; progress: number };

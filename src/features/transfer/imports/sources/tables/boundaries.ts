@@ -1,6 +1,6 @@
 import type { Signal, SignalValue } from '../../../../../domain/signals/index.js';
 import { MILLISECOND, type Micros } from '../../../../../domain/time.js';
-import type { Car, ChargingProcess, Drive, History } from './history.js';
+import type { Car, ChargingProcess, Drive } from './sessions.js';
 
 /** Keeps a boundary out of the frame of the row beside it. */
 const TICK: Micros = MILLISECOND;
@@ -34,7 +34,7 @@ function driveBoundaries(drive: Drive): Signal[] {
   ];
 }
 
-/** A charge that was typed into TeslaMate's database has totals and no rows. */
+/** A charge that was typed into the logger's database has totals and no rows. */
 function typedInCharge(process: ChargingProcess): Signal[] {
   const { car, startedAt, endedAt, addedWh, startLevel, endLevel } = process;
   if (endedAt === null || endedAt <= startedAt || !addedWh) return [];
@@ -53,7 +53,7 @@ function chargeBoundaries(process: ChargingProcess): Signal[] {
   const { car, seen } = process;
   if (!seen) return typedInCharge(process);
   const drawnWh = process.fast ? null : process.drawnWh;
-  // TeslaMate counts from the first reading, which is above zero when a charge resumes or is noticed late.
+  // The logger counts from the first reading, which is above zero when a charge resumes or is noticed late.
   const start = frame(car, seen.first - TICK, {
     DetailedChargeState: 'Starting',
     DCChargingEnergyIn: process.firstCounterWh ?? undefined,
@@ -69,10 +69,7 @@ function chargeBoundaries(process: ChargingProcess): Signal[] {
   return [...start, ...end];
 }
 
-/** TeslaMate stores no gear or charge state, but its drives and charges imply them. Call after the last row. */
-export function boundarySignals({ drives, processes }: History): Signal[] {
-  return [
-    ...[...drives.values()].flatMap(driveBoundaries),
-    ...[...processes.values()].flatMap(chargeBoundaries),
-  ];
+/** These loggers store no gear or charge state, but their drives and charges imply them. Call after the last row. */
+export function boundarySignals(drives: Iterable<Drive>, processes: Iterable<ChargingProcess>): Signal[] {
+  return [...[...drives].flatMap(driveBoundaries), ...[...processes].flatMap(chargeBoundaries)];
 }

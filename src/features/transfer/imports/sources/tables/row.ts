@@ -1,6 +1,16 @@
 import { HOUR, type Micros, parseTimestamp } from '../../../../../domain/time.js';
+import type { RefusedRow } from '../../schema.js';
 import { EARLIEST, type SourceBatch } from '../../source.js';
-import type { Cells, Rows } from './tables.js';
+
+/** As the database prints them. */
+export type Cells = (string | null)[];
+
+export interface Rows {
+  columns: string[];
+  rows: Cells[];
+  /** Lines that could not be split into these columns. */
+  refusals: RefusedRow[];
+}
 
 /** Refuses the row being read. It is no Error, so that a million bad rows cost no stack traces. */
 export class BadRow {
@@ -17,7 +27,7 @@ export function toNumber(column: string, text: string, limit = Number.MAX_VALUE)
   throw badValue(column, text, Number.isNaN(value) ? 'is not a number' : 'is out of range');
 }
 
-/** The current row's cells by column name. A column that this version of TeslaMate lacks reads as null. */
+/** The current row's cells by column name. A column that this version of the logger lacks reads as null. */
 export class Row {
   cells: Cells = [];
   private readonly places: Map<string, number>;
@@ -39,12 +49,20 @@ export class Row {
     return text === null ? null : toNumber(column, text, limit);
   }
 
-  /** TeslaMate's times are UTC, with no zone written. */
-  time(column: string): Micros | null {
+  /** A time with no zone written, read as UTC. */
+  wall(column: string): Micros | null {
     const text = this.text(column);
     if (text === null) return null;
     const time = parseTimestamp(`${text}Z`) ?? parseTimestamp(text) ?? parseTimestamp(`${text}:00`);
     if (time === null) throw badValue(column, text, 'is not a date and time');
+    return time;
+  }
+
+  /** For a logger that keeps local time, `toInstant` says when its clock showed this. */
+  time(column: string, toInstant?: (wall: Micros) => Micros): Micros | null {
+    const wall = this.wall(column);
+    if (wall === null) return null;
+    const [time, text] = [toInstant?.(wall) ?? wall, this.text(column) ?? ''];
     if (time < EARLIEST) throw badValue(column, text, 'is before 2008');
     if (time > this.now + HOUR) throw badValue(column, text, 'is in the future');
     return time;
@@ -73,6 +91,11 @@ export class Row {
     if (latitude === null || longitude === null) throw new BadRow('It has no coordinates.');
     return { latitude, longitude };
   }
+}
+
+export function thousandfold(row: Row, column: string): number | null {
+  const value = row.number(column, 1e7);
+  return value === null ? null : Math.round(value * 1e6) / 1e3;
 }
 
 export type Tally = Pick<SourceBatch, 'rowsTaken' | 'refusals'>;
