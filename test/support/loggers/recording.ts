@@ -19,6 +19,7 @@ export interface Recording {
 
 /** The clocks of California go back from 02:00 to 01:00. */
 export const CLOCK_CHANGE = toMicros('2025-11-02T09:00:00Z');
+const SATURDAY = 6;
 const START = toMicros('2025-10-30T08:00:00Z');
 
 /** A short errand on every second day, a drive across the clock change, and one in the repeated hour. */
@@ -31,7 +32,9 @@ function extraDrives(days: number): { at: Micros; distanceKm: number }[] {
     { at: CLOCK_CHANGE - 8 * MINUTE, distanceKm: 20 },
     { at: CLOCK_CHANGE + 45 * MINUTE, distanceKm: 3 },
   ];
-  return [...errands, ...byNight].filter(({ at }) => at < START + days * DAY).sort((a, b) => a.at - b.at);
+  // A car that leaves its hotel on a Saturday skips Sunday's fast charge, and runs flat.
+  const safe = errands.filter(({ at }) => new Date(at / 1000).getUTCDay() !== SATURDAY);
+  return [...safe, ...byNight].filter(({ at }) => at < START + days * DAY).sort((a, b) => a.at - b.at);
 }
 
 /**
