@@ -54,7 +54,7 @@ export async function publishSpool(options: PublisherOptions, stop: AbortSignal)
       }
     } catch (error) {
       const reason = lost.signal.aborted ? lost.signal.reason : error;
-      // The embedded broker speaks only 3.1.1. It stores before it acknowledges, so it needs no reasons.
+      // An older Voltrail's broker speaks only 3.1.1. It stores before it acknowledges, so it needs no reasons.
       version = version === 5 && WRONG_VERSION.includes(reason?.code) ? 4 : 5;
       if (version === 4) continue;
       const cause = messageOf(reason);

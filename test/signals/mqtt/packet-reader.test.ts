@@ -6,13 +6,14 @@ const bytes = (...parts: (string | number[])[]) => Buffer.concat(parts.map((part
 const PING = bytes([0xc0, 0]);
 const PLAIN = bytes([0x32, 7, 0, 1], 'a', [1, 2], 'hi');
 
-function read(input: Buffer, chunkSize: number) {
+function read(input: Buffer, chunkSize: number, hasProperties = false) {
   const taken: unknown[] = [];
   const passed: Buffer[] = [];
   const reader = new PacketReader(1000, {
     take: (topic, payload, id, retain) => topic !== 'x' && taken.push([topic, `${payload}`, id, retain]) > 0,
     pass: (part) => passed.push(part),
   });
+  reader.hasProperties = hasProperties;
   for (let at = 0; at < input.length; at += chunkSize) reader.feed(input.subarray(at, at + chunkSize));
   return { taken, passed: Buffer.concat(passed) };
 }
@@ -40,6 +41,22 @@ test.each([
   for (const size of [1, 100]) {
     const { taken, passed } = read(Buffer.concat([PLAIN, odd, PLAIN]), size);
     expect([taken.length, passed]).toEqual([1, Buffer.concat([odd, PLAIN])]);
+  }
+});
+
+test("MQTT 5's properties are no part of the payload, and cannot reach into the next packet", () => {
+  const none = bytes([0x32, 8, 0, 1], 'a', [1, 2, 0], 'hi');
+  const long = bytes([0x30, 0x89, 1, 0, 1], 'a', [0x82, 1, 3, 0, 127], 't'.repeat(127), 'hi');
+  for (const odd of [bytes([0x30, 4, 0, 1], 'a', [2]), bytes([0x30, 3, 0, 1], 'a')]) {
+    for (const size of [1, 1000]) {
+      expect(read(Buffer.concat([none, long, odd, none]), size, true)).toEqual({
+        taken: [
+          ['a', 'hi', 258, false],
+          ['a', 'hi', undefined, false],
+        ],
+        passed: Buffer.concat([odd, none]),
+      });
+    }
   }
 });
 

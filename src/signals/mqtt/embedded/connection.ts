@@ -1,11 +1,11 @@
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
+import type { Client } from 'aedes';
+import type { IConnectPacket } from 'mqtt-packet';
 import { DirectIntake, type Hub } from './direct-intake.js';
-import { PacketReader } from './packet-reader.js';
+import { Mqtt5 } from './mqtt5.js';
+import { MAX_PACKET_BYTES, PacketReader } from './packet-reader.js';
 
-/** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
-const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
 /** aedes reads again once its last read is acknowledged, so this sets the size of the batches that pass through it. */
 const READ_AHEAD_BYTES = 256 * 1024;
 const WRITE_BUFFER_BYTES = 256 * 1024;
@@ -17,7 +17,10 @@ const MAX_UNSENT_BYTES = 1024 * 1024;
  * stops while whatever comes next is full.
  */
 export class Connection extends Duplex {
+  /** Null for a client of MQTT 3. */
+  mqtt5: Mqtt5 | null = null;
   private readonly direct: DirectIntake;
+  private readonly reader: PacketReader;
   private cancelWait: (() => void) | null = null;
 
   constructor(
@@ -31,6 +34,7 @@ export class Connection extends Duplex {
       take: direct.take.bind(direct),
       pass: (bytes) => this.push(bytes),
     });
+    this.reader = reader;
     socket.on('data', (chunk: Buffer) => {
       try {
         reader.feed(chunk);
@@ -54,13 +58,26 @@ export class Connection extends Duplex {
     this.once('close', () => this.hub.subscribers.delete(client));
   }
 
+  /** Settles the protocol, before any message can bypass aedes. False if the client is refused. */
+  greet(client: Client, connect: IConnectPacket): boolean {
+    if (connect.protocolVersion !== 5) return true;
+    this.reader.hasProperties = true;
+    this.mqtt5 = new Mqtt5(client, this.socket, connect);
+    return this.mqtt5.open();
+  }
+
   override _read(): void {
     // The buffer shrinks only after this call.
     queueMicrotask(() => this.regulate());
   }
 
-  override _writev(chunks: { chunk: Buffer }[], done: () => void): void {
-    this.socket.write(Buffer.concat(chunks.map(({ chunk }) => chunk)), () => done());
+  override _writev(chunks: { chunk: Buffer }[], done: (error?: Error) => void): void {
+    const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
+    try {
+      this.socket.write(this.mqtt5?.translate(bytes) ?? bytes, () => done());
+    } catch (error) {
+      done(error as Error);
+    }
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {

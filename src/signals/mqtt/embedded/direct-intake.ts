@@ -56,7 +56,10 @@ export class DirectIntake {
   private deliver(topic: string, payload: Buffer, qos: 0 | 1): void {
     const size = topic.length + payload.length;
     this.undeliveredBytes += size;
-    this.hub.broker.publish({ cmd: 'publish', topic, payload, qos, retain: false, dup: false }, () => {
+    // With the sender's id, aedes can spare a client that asked not to hear itself.
+    const clientId = this.client?.id;
+    const packet = { cmd: 'publish', topic, payload, qos, retain: false, dup: false, clientId } as const;
+    this.hub.broker.publish(packet, () => {
       this.undeliveredBytes -= size;
       if (this.undeliveredBytes === 0) this.onDelivered();
     });

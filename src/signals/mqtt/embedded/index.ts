@@ -8,17 +8,21 @@ import type { MqttLink } from '../link.js';
 import { type Access, brokerAccess } from './access.js';
 import { Connection } from './connection.js';
 import { listen } from './listen.js';
+import { MAX_UNFINISHED } from './mqtt5.js';
 
 /** A subscriber that stops reading holds up every publisher, so it is dropped soon. */
 const STALLED_CLIENT_MS = 5_000;
 
+const connectionOf = (client: Client): Connection => client.conn as Connection;
+
 function brokerOptions(access: Access, batcher: MqttBatcher, subscribers: Set<Client>): AedesOptions {
   return {
     drainTimeout: STALLED_CLIENT_MS,
-    preConnect: (_client, packet, done) => {
+    maxInflightInbound: MAX_UNFINISHED,
+    preConnect: (client, packet, done) => {
       // aedes would queue the stream in memory, without limit, for a subscriber that never comes back.
       packet.clean = true;
-      done(null, true);
+      done(null, connectionOf(client).greet(client, packet));
     },
     authenticate: (_client, username, password, done) => done(null, access.admits(username, password)),
     // aedes sends PUBACK before it delivers, so this hook is the only place to wait for the commit.
@@ -33,8 +37,13 @@ function brokerOptions(access: Access, batcher: MqttBatcher, subscribers: Set<Cl
       if (!client.closed) subscribers.add(client);
       done(null, subscription);
     },
-    // An oversize payload may have been cut, and no subscriber should get half a message.
-    authorizeForward: (_client, packet) => (packet.payload.length > MAX_MESSAGE_BYTES ? null : packet),
+    authorizeForward: (client, packet) => {
+      // An oversize payload may have been cut, and no subscriber should get half a message.
+      if (packet.payload.length > MAX_MESSAGE_BYTES) return null;
+      // Only a retained message that answers a SUBSCRIBE has no broker's id.
+      const unwanted = !packet.brokerId && connectionOf(client).mqtt5?.wantsRetained(packet.topic) === false;
+      return unwanted ? null : packet;
+    },
   };
 }
 
@@ -49,7 +58,7 @@ export async function startBroker(platform: Platform, batcher: MqttBatcher): Pro
   const broker = await Aedes.createBroker(brokerOptions(access, batcher, subscribers));
   const closeBroker = (): Promise<void> => new Promise((resolve) => broker.close(resolve));
   const report = (client: { id: string | null }, error: Error): void => {
-    // Only a refused CONNECT has an errorCode. The rest are clients that went away.
+    // Only a refusal has an errorCode. The rest are clients that went away.
     if ('errorCode' in error) log.warn({ client: client.id }, `MQTT client refused: ${error.message}`);
     else log.debug({ client: client.id }, `MQTT client dropped: ${error.message}`);
   };

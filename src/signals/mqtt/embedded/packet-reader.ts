@@ -1,3 +1,7 @@
+import { MAX_MESSAGE_BYTES } from '../../../domain/signals/index.js';
+
+/** Room for the longest topic, its length and a packet id, so that a cut payload is still over its limit. */
+export const MAX_PACKET_BYTES = MAX_MESSAGE_BYTES + 1 + 65_535 + 4;
 const PUBLISH = 3;
 const LONGEST_HEADER = 5;
 
@@ -36,6 +40,8 @@ function withHeader(flags: number, body: Buffer): Buffer {
  * connection would make the publisher send it again for ever; a cut one becomes a dead letter and is acknowledged.
  */
 export class PacketReader {
+  /** The client speaks MQTT 5, which puts properties before each payload. */
+  hasProperties = false;
   private taking = true;
   /** The start of a packet that the previous chunks ended in, and how many more bytes it needs at least. */
   private carry: Buffer[] = [];
@@ -81,7 +87,13 @@ export class PacketReader {
     const qos = (flags >> 1) & 3;
     if (qos > 1 || start + 2 > end) return false;
     const topicEnd = start + 2 + input.readUInt16BE(start);
-    const payloadStart = topicEnd + 2 * qos;
+    let payloadStart = topicEnd + 2 * qos;
+    if (this.hasProperties && payloadStart <= end) {
+      // Their length is written like a packet's, which follows one byte of flags.
+      const properties = readHeader(input, payloadStart - 1);
+      if (!properties) return false;
+      payloadStart += properties.size - 1 + properties.length;
+    }
     if (payloadStart > end || topicEnd === start + 2) return false;
     return this.sink.take(
       input.toString('utf8', start + 2, topicEnd),
