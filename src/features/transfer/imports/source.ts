@@ -11,6 +11,9 @@ export const EARLIEST: Micros = toMicros('2008-01-01T00:00:00Z');
 /** A reader that holds its refusals until a first pass ends gives up beyond this many. */
 export const MAX_HELD_REFUSALS = 100_000;
 
+/** A dump's small tables are held in memory. A hundred thousand drives take about a fifth of this. */
+export const MOST_HELD_BYTES: number = 512 * 1024 * 1024;
+
 export interface SourceBatch {
   /** Decoded, in SI. */
   signals: Signal[];

@@ -9,7 +9,8 @@ import {
 import type { Micros } from '../../../../../domain/time.js';
 import { badValue, type Row, toNumber } from './row.js';
 
-type Convert = (column: string, text: string) => SignalValue;
+/** Undefined for a cell that only stands in for a reading. */
+export type Convert = (column: string, text: string) => SignalValue | undefined;
 
 /** The signal that each column becomes. */
 export type ColumnMap = Record<string, [field: FieldName, convert: Convert]>;
@@ -77,7 +78,8 @@ export function pushCells(
   try {
     for (const { place, column, field, convert } of mapped) {
       const text = cells[place];
-      if (text != null) signals.push({ vin, field, value: convert(column, text), ts });
+      const value = text == null ? undefined : convert(column, text);
+      if (value !== undefined) signals.push({ vin, field, value, ts });
     }
   } catch (error) {
     signals.length = before;

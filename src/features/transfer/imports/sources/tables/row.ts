@@ -85,9 +85,9 @@ export class Row {
     return parent;
   }
 
-  place(): { latitude: number; longitude: number } {
-    const latitude = this.number('latitude', 90);
-    const longitude = this.number('longitude', 180);
+  place(north = 'latitude', east = 'longitude'): { latitude: number; longitude: number } {
+    const latitude = this.number(north, 90);
+    const longitude = this.number(east, 180);
     if (latitude === null || longitude === null) throw new BadRow('It has no coordinates.');
     return { latitude, longitude };
   }
@@ -117,7 +117,8 @@ export function takeRows(
       tally.rowsTaken++;
     } catch (error) {
       if (!(error instanceof BadRow)) throw error;
-      tally.refusals.push({ where: `${table}, id ${row.text('id')?.slice(0, 20)}`, reason: error.reason });
+      const id = row.text('id')?.slice(0, 20);
+      tally.refusals.push({ where: id === undefined ? table : `${table}, id ${id}`, reason: error.reason });
     }
   }
 }

@@ -1,5 +1,5 @@
 import { LINE_FAULTS, type Line, TextFile, unreadable } from '../../../../../signals/files/index.js';
-import { MAX_HELD_REFUSALS } from '../../source.js';
+import { MAX_HELD_REFUSALS, MOST_HELD_BYTES } from '../../source.js';
 import type { Rows } from '../tables/row.js';
 import { type CopyHeader, END_OF_COPY, readCopyHeader, readCopyRow } from './copy-text.js';
 import {
@@ -15,8 +15,6 @@ import {
 export const DUMP_OPENING = /^-- PostgreSQL database (cluster )?dump\s*$/m;
 const DUMP_CLOSING = /^-- PostgreSQL database (cluster )?dump complete/;
 const AGAIN = 'Make or copy the backup again';
-/** The small tables are held in memory. A hundred thousand drives take about a fifth of this. */
-const MOST_HELD_BYTES = 512 * 1024 * 1024;
 const BYTES_PER_CELL = 32;
 
 /** Some lines of one COPY block. An empty table has one piece with no lines. */
