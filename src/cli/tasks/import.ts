@@ -28,7 +28,11 @@ function count(amount: number, noun: string, plural = `${noun}s`): string {
 }
 
 /** The other formats' names are fit to print. */
-const TITLES: Record<string, string> = { teslafi: 'a TeslaFi export', teslamate: 'a TeslaMate backup' };
+const TITLES: Record<string, string> = {
+  teslafi: 'a TeslaFi export',
+  teslalogger: 'a TeslaLogger backup',
+  teslamate: 'a TeslaMate backup',
+};
 const titleOf = (format: string | null): string | null => TITLES[format ?? ''] ?? format;
 
 function thousands(amount: number | null | undefined, unit: string): string {

@@ -3,6 +3,7 @@ import { NotSignals, readHead, readSignalFile, unreadable } from '../../../signa
 import type { ImportNeeds } from '../needs.js';
 import type { FileFormat, SourceOptions, SourceReader } from './source.js';
 import { teslaFi } from './sources/teslafi/index.js';
+import { teslaLoggerDump, teslaLoggerGeofences } from './sources/teslalogger/index.js';
 import { readTeslaMateDatabase, teslaMateDump } from './sources/teslamate/index.js';
 import { voltrailFormats } from './sources/voltrail/index.js';
 
@@ -13,12 +14,14 @@ export interface Source {
   name: string;
   format: string;
   read(options: SourceOptions): SourceReader;
+  /** See `FileFormat`. */
+  safeCopy?(): AsyncIterable<Uint8Array> | null;
   /** Takes out of a message what its reader must not see. */
   redact(message: string): string;
 }
 
 const FORMATS_READ =
-  "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
+  "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), TeslaLogger's backup and geofences, its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
 const TO_PLAIN_DUMP = 'Make it plain SQL with "pg_restore -f teslamate.sql FILE", and import that';
 const NOT_IMPORTABLE: [start: RegExp, advice: string][] = [
   [/^PGDMP/, `it is a pg_dump in the custom format. ${TO_PLAIN_DUMP}`],
@@ -59,8 +62,16 @@ export async function openFile(needs: ImportNeeds, path: string, name: string): 
   });
   for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(name, advice);
   const format =
-    [...voltrailFormats(needs), teslaMateDump, teslaFi].find((one) => one.recognises(head)) ?? jsonLines;
-  return { name, format: format.name, read: (options) => format.read(path, options), redact };
+    [...voltrailFormats(needs), teslaMateDump, teslaLoggerDump, teslaFi, teslaLoggerGeofences].find((one) =>
+      one.recognises(head),
+    ) ?? jsonLines;
+  return {
+    name,
+    format: format.name,
+    read: (options) => format.read(path, options),
+    safeCopy: () => format.safeCopy?.(path, head.text) ?? null,
+    redact,
+  };
 }
 
 export function isDatabaseUrl(text: string): boolean {

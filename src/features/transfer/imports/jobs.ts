@@ -14,6 +14,7 @@ import { LIVE_DATABASE, openDatabase, openFile, type Source } from './formats.js
 import type { Import, ImportChoices } from './schema.js';
 import {
   canStart,
+  checkSignal,
   createImport,
   discardUpload,
   IMPORTS,
@@ -114,10 +115,37 @@ async function openStored(needs: ImportNeeds, row: ImportRow, file: string, call
   }
 }
 
+/** A dry run's or a failed import's upload is kept for days, so its secrets go first. If they cannot, it goes whole. */
+async function removeSecrets(
+  needs: ImportNeeds,
+  row: ImportRow,
+  file: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const path = uploadPath(needs.config, file);
+  const source = await openFile(needs, path, row.name);
+  const copy = source.safeCopy?.();
+  if (!copy) return;
+  async function* untilStopped(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      checkSignal(signal);
+      yield chunk;
+    }
+  }
+  try {
+    await writeWhole(path, untilStopped(copy));
+  } catch (error) {
+    if (!(error instanceof OperatorError)) throw error;
+    await discardUpload(needs, row);
+    throw new OperatorError(source.redact(error.message));
+  }
+}
+
 async function work(needs: ImportNeeds, row: ImportRow, signal: AbortSignal): Promise<void> {
   if (row.status === 'undoing') return finishUndo(needs, row, signal);
   if (row.stored_file === null || !['pending', 'running'].includes(row.status)) return;
   try {
+    if (row.format !== LIVE_DATABASE) await removeSecrets(needs, row, row.stored_file, signal);
     const caller = row.owner_id === null ? null : await needs.directory.callerFor(row.owner_id);
     if (!caller || caller.role === 'viewer') throw new OperatorError('Its user may no longer import.');
     const source = await openStored(needs, row, row.stored_file, caller);

@@ -27,7 +27,9 @@ function totalsOf(car: Car, { drives, charges }: History): SourceVehicle {
 }
 
 function merged({ charges }: History): string[] {
-  const { length } = charges.all.filter(({ stretches }) => stretches.filter(({ addedWh }) => addedWh).length > 1);
+  const { length } = charges.all.filter(
+    ({ stretches }) => stretches.filter(({ addedWh }) => addedWh).length > 1,
+  );
   if (length === 0) return [];
   return [
     `In ${length} of its charges TeslaLogger merged several. Voltrail counts them apart, and shares the cost by their energy.`,

@@ -55,7 +55,9 @@ export class Garage {
     if (rows.length === 0 && givenVin) this.byId.set('1', this.admit(givenVin, null));
     const [first, second] = this.cars;
     if (!first) {
-      throw new OperatorError("TeslaLogger's backup names no Tesla with a VIN. Give it with --vin (API: vin).");
+      throw new OperatorError(
+        "TeslaLogger's backup names no Tesla with a VIN. Give it with --vin (API: vin).",
+      );
     }
     const unnamed = this.byVin.get(givenVin ?? '') ?? (second ? undefined : first);
     if (unnamed) this.byId.set(null, unnamed);
@@ -87,9 +89,13 @@ export class Garage {
     const whose = (id: string | null): string => {
       if (id === null) return 'that name no car. Say whose they are with --vin (API: vin)';
       const entry = this.byId.get(id);
-      return entry ? `of TeslaLogger's car ${id}, which is ${entry}` : 'of cars that TeslaLogger no longer lists';
+      return entry
+        ? `of TeslaLogger's car ${id}, which is ${entry}`
+        : 'of cars that TeslaLogger no longer lists';
     };
-    return [...this.leftOut].map(([id, count]) => `Left out ${count === 1 ? '1 row' : `${count} rows`} ${whose(id)}.`);
+    return [...this.leftOut].map(
+      ([id, count]) => `Left out ${count === 1 ? '1 row' : `${count} rows`} ${whose(id)}.`,
+    );
   }
 
   /** A car that was added to TeslaLogger twice is one car. */

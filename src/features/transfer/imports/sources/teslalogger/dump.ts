@@ -54,7 +54,11 @@ class Statements {
     // Triggers and routines stand between two of these, and may hold INSERTs of their own.
     if (text.startsWith('DELIMITER ')) this.inRoutine = text.trim() !== 'DELIMITER ;';
     if (this.inRoutine) return undefined;
-    return (this.creating ? this.column(text, this.creating) : this.statement(text, number)) ?? interrupted ?? undefined;
+    return (
+      (this.creating ? this.column(text, this.creating) : this.statement(text, number)) ??
+      interrupted ??
+      undefined
+    );
   }
 
   /** Its reason never quotes the line, which may hold a token. */
@@ -82,9 +86,16 @@ class Statements {
     const [opening = '', name = '', listed] = INSERT.exec(text) ?? [];
     const table = tableNamed(name);
     if (!table) return undefined;
-    const columns = listed?.toLowerCase().split(',', MOST_COLUMNS).map((column) => column.replaceAll('`', '').trim()) ?? this.columnsOf.get(table);
+    const columns =
+      listed
+        ?.toLowerCase()
+        .split(',', MOST_COLUMNS)
+        .map((column) => column.replaceAll('`', '').trim()) ?? this.columnsOf.get(table);
     if (!columns) {
-      throw unreadable(this.file.path, `the columns of its table ${table} are not named. Dump it with its CREATE TABLE`);
+      throw unreadable(
+        this.file.path,
+        `the columns of its table ${table} are not named. Dump it with its CREATE TABLE`,
+      );
     }
     [this.current, this.inserting, this.closed] = [table, { table, columns }, false];
     return this.tuples(text.slice(opening.length), number);
@@ -104,7 +115,8 @@ class Statements {
     if (!this.inserting) return this.inRoutine ? undefined : this.refuse(number, 'The row is in no INSERT.');
     const { table, columns } = this.inserting;
     const piece = this.piece(table, columns);
-    const refuse = (reason: string): number => piece.refusals.push({ where: `${table}, line ${number}`, reason });
+    const refuse = (reason: string): number =>
+      piece.refusals.push({ where: `${table}, line ${number}`, reason });
     const { rows, broken } = readTuples(text);
     for (const cells of rows) {
       if (cells.length === columns.length) piece.rows.push(cells);
@@ -134,10 +146,17 @@ export async function* readPieces(path: string): AsyncGenerator<Piece> {
   for await (const lines of file.lines()) {
     const pieces: Piece[] = [];
     for (const line of lines) {
-      if (line.fault === LINE_FAULTS.cutOff) throw unreadable(path, `its gzip data is damaged or cut off. ${AGAIN}`);
-      append(pieces, line.fault === undefined ? statements.read(line.text, line.number) : statements.refuse(line.number, line.fault));
+      if (line.fault === LINE_FAULTS.cutOff)
+        throw unreadable(path, `its gzip data is damaged or cut off. ${AGAIN}`);
+      append(
+        pieces,
+        line.fault === undefined
+          ? statements.read(line.text, line.number)
+          : statements.refuse(line.number, line.fault),
+      );
     }
     for (const piece of pieces) yield piece.table === 'cars' ? { ...piece, ...withoutSecrets(piece) } : piece;
   }
-  if (!statements.closed) throw unreadable(path, `it is cut off: mysqldump's closing line is missing. ${AGAIN}`);
+  if (!statements.closed)
+    throw unreadable(path, `it is cut off: mysqldump's closing line is missing. ${AGAIN}`);
 }

@@ -31,22 +31,40 @@ function fenceOf([name, ...cells]: string[]): SourceGeofence | string {
   if (Number.isInteger(latitude) && /^-?\d+$/.test(flags)) return 'Its coordinates need decimal points.';
   const radius_m = /^(\+[a-z]|$)/i.test(radius) ? DEFAULT_RADIUS_M : csvNumber(radius, written.includes(','));
   if (radius_m === undefined || radius_m <= 0) return 'Its radius is not a number above 0.';
-  return { name, latitude, longitude, radius_m, price_per_kwh: null, price_per_minute: null, session_fee: null };
+  return {
+    name,
+    latitude,
+    longitude,
+    radius_m,
+    price_per_kwh: null,
+    price_per_minute: null,
+    session_fee: null,
+  };
 }
 
 /** The geofence on a line, or why there is none. */
 function readLine(line: string): SourceGeofence | string {
   if (line.length > LONGEST_LINE) return NO_PLACE;
-  const readings = DELIMITERS.filter((delimiter) => line.includes(delimiter)).map((delimiter) => fenceOf(cellsOf(line, delimiter)));
-  return readings.find((one) => typeof one === 'object') ?? readings.find((one) => one !== NO_PLACE) ?? NO_PLACE;
+  const readings = DELIMITERS.filter((delimiter) => line.includes(delimiter)).map((delimiter) =>
+    fenceOf(cellsOf(line, delimiter)),
+  );
+  return (
+    readings.find((one) => typeof one === 'object') ?? readings.find((one) => one !== NO_PLACE) ?? NO_PLACE
+  );
 }
 
 /** With no header to go by, at least half of the first lines must be named places, and no name a time or a number. */
 export function isGeofenceFile(text: string): boolean {
   const lines = text.split(/[\r\n]+/, 200).filter((line) => !saysNothing(line.replace(/^\uFEFF/, '')));
-  const places = lines.map(readLine).filter((fence) => typeof fence === 'object').filter(({ name }) => !/^([\d\s:./TZ+-]+$|[[{])/.test(name));
+  const places = lines
+    .map(readLine)
+    .filter((fence) => typeof fence === 'object')
+    .filter(({ name }) => !/^([\d\s:./TZ+-]+$|[[{])/.test(name));
   // Prices and weights have fewer decimals than coordinates.
-  return places.some(({ latitude, longitude }) => /\.\d{3}/.test(`${latitude} ${longitude}`)) && places.length >= lines.length / 2;
+  return (
+    places.some(({ latitude, longitude }) => /\.\d{3}/.test(`${latitude} ${longitude}`)) &&
+    places.length >= lines.length / 2
+  );
 }
 
 export async function* readGeofences(path: string): SourceReader {

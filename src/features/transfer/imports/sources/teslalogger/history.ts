@@ -54,7 +54,9 @@ function chargeOf(row: Row, span: Session & Span): Charge {
     cost: row.number('cost_total', 1e9),
     currency: currencyOf(row),
     firstCounterWh: null,
-    fast: row.text('fast_charger_present') === '1' || (thousandfold(row, 'max_charger_power') ?? 0) > MOST_AC_WATTS,
+    fast:
+      row.text('fast_charger_present') === '1' ||
+      (thousandfold(row, 'max_charger_power') ?? 0) > MOST_AC_WATTS,
     stretches: [],
     latest: null,
   };
@@ -90,7 +92,8 @@ export function readHistory(small: Piece[], clock: WallClock, options: SourceOpt
     };
   };
 
-  for (const piece of piecesOf('cars')) takeRows('cars', piece, options.now, tally, (row) => row.needed('text', 'id'));
+  for (const piece of piecesOf('cars'))
+    takeRows('cars', piece, options.now, tally, (row) => row.needed('text', 'id'));
   each('drivestate', (row, start) => {
     const span = spanOf(row, start, 'pos');
     drives.push({ ...span, distanceM: null, startM: null, endM: null });
@@ -113,5 +116,13 @@ export function readHistory(small: Piece[], clock: WallClock, options: SourceOpt
     if (value?.includes('\0')) throw badValue('version', value, 'holds a NUL');
     if (value) signals.push({ vin: car.vin, field: 'Version', value, ts: startedAt });
   });
-  return { garage, clock, drives: new Spans(drives), charges: new Spans(charges), stops, addresses: [], signals };
+  return {
+    garage,
+    clock,
+    drives: new Spans(drives),
+    charges: new Spans(charges),
+    stops,
+    addresses: [],
+    signals,
+  };
 }

@@ -17,7 +17,9 @@ async function* readDump(path: string, options: SourceOptions): SourceReader {
   const clock = new WallClock(zoneOf(options, 'TeslaLogger', 'of the machine that TeslaLogger ran on'));
   const batch = emptyBatch();
   const history = readHistory(await survey(path, clock), clock, options, batch);
-  yield* readingBatches(batch, readPieces(path), (piece, into) => takeReadings(history, piece, options.now, into));
+  yield* readingBatches(batch, readPieces(path), (piece, into) =>
+    takeReadings(history, piece, options.now, into),
+  );
   const boundaries = boundarySignals(history.drives.all, history.charges.all.flatMap(stretchesOf));
   yield* closingBatches([...history.signals, ...boundaries]);
   return carryOver(history);

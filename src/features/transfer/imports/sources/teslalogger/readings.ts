@@ -1,7 +1,20 @@
 import type { FieldName, Signal } from '../../../../../domain/signals/index.js';
 import type { Micros } from '../../../../../domain/time.js';
 import type { SourceBatch } from '../../source.js';
-import { bar, type ColumnMap, type Convert, either, flag, kilo, mapColumns, percent, plain, pushCells, range, scaled } from '../tables/columns.js';
+import {
+  bar,
+  type ColumnMap,
+  type Convert,
+  either,
+  flag,
+  kilo,
+  mapColumns,
+  percent,
+  plain,
+  pushCells,
+  range,
+  scaled,
+} from '../tables/columns.js';
 import { badValue, type Row, takeRows, thousandfold } from '../tables/row.js';
 import { type Car, see } from '../tables/sessions.js';
 import { follow } from './charges.js';

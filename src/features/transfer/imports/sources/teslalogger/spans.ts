@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../../domain/group-by.js';
 import { MINUTE, type Micros } from '../../../../../domain/time.js';
 import type { Car } from '../tables/sessions.js';
 
@@ -19,7 +20,7 @@ export class Spans<S extends Span> {
   private readonly byCar: Map<Car, S[]>;
 
   constructor(readonly all: S[]) {
-    this.byCar = Map.groupBy(
+    this.byCar = groupBy(
       all.toSorted((a, b) => a.firstId - b.firstId),
       ({ car }) => car,
     );

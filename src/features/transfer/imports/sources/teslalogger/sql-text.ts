@@ -29,7 +29,11 @@ function unescaped(text: string): string {
 }
 
 function escaped(text: string): string {
-  return text.replace(/['\\]/g, '\\$&').replaceAll('\n', '\\n').replaceAll('\r', '\\r').replaceAll('\0', '\\0');
+  return text
+    .replace(/['\\]/g, '\\$&')
+    .replaceAll('\n', '\\n')
+    .replaceAll('\r', '\\r')
+    .replaceAll('\0', '\\0');
 }
 
 /** Adds the values of the tuple that opens at `from`. Returns where it ends, or -1. */

@@ -40,7 +40,11 @@ function checkLayout(path: string, layout: Map<string, string[]>): void {
 }
 
 /** The first pass: it sees that the dump is whole, shows its times to the clock, and gives its small tables. */
-export async function survey(path: string, clock: WallClock, mostHeldBytes: number = MOST_HELD_BYTES): Promise<Piece[]> {
+export async function survey(
+  path: string,
+  clock: WallClock,
+  mostHeldBytes: number = MOST_HELD_BYTES,
+): Promise<Piece[]> {
   const layout = new Map<string, string[]>();
   const small: Piece[] = [];
   let [junk, heldBytes] = [0, 0];
@@ -49,12 +53,16 @@ export async function survey(path: string, clock: WallClock, mostHeldBytes: numb
     if (!layout.has(table)) layout.set(table, piece.columns);
     junk += piece.refusals.length;
     if (junk > MAX_HELD_REFUSALS) {
-      throw unreadable(path, `over ${MAX_HELD_REFUSALS} rows are malformed, the last in the table ${table}. ${AGAIN}`);
+      throw unreadable(
+        path,
+        `over ${MAX_HELD_REFUSALS} rows are malformed, the last in the table ${table}. ${AGAIN}`,
+      );
     }
     noteTimes(clock, piece);
     if (!SMALL_TABLES.some((name) => name === table)) continue;
     heldBytes += heldSize(piece);
-    if (heldBytes > mostHeldBytes) throw unreadable(path, `its table ${table} is too large to hold in memory`);
+    if (heldBytes > mostHeldBytes)
+      throw unreadable(path, `its table ${table} is too large to hold in memory`);
     small.push(piece);
   }
   checkLayout(path, layout);

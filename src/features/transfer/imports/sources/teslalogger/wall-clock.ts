@@ -33,7 +33,8 @@ export class WallClock {
       if (night === null) continue;
       const step = last ? wall - last.wall : DAY;
       const pause = step < -JITTER && own === last?.night ? Number.POSITIVE_INFINITY : step;
-      if (pause > (turns.get(night)?.pause ?? Number.NEGATIVE_INFINITY)) turns.set(night, { id: idOf(row), pause });
+      if (pause > (turns.get(night)?.pause ?? Number.NEGATIVE_INFINITY))
+        turns.set(night, { id: idOf(row), pause });
     }
   }
 
