@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { SignalValue } from '../../src/domain/signals/index.js';
 import { toMicros } from '../../src/domain/time.js';
+import { carRow, LoggedCar } from '../support/teslalogger/history.js';
+import { dumpOf } from '../support/teslalogger/tables.js';
 
 export const VIN = '5YJ3E1EA0KF000001';
 export const NOW = toMicros('2030-01-01T00:00:00Z');
@@ -80,6 +82,16 @@ export const TESLAMATE = lines(
   ...copy('updates', 'id, car_id, version, start_date, end_date', '1|1|2025.2|@50:00|@55:00'),
   '-- PostgreSQL database dump complete',
 );
+
+const teslaLogger = { cars: [carRow(1, VIN, { display_name: 'Blitz' })] };
+const loggedCar = new LoggedCar(teslaLogger, 1, '2024-10-27T00:58:00Z');
+loggedCar.add('TPMS', { Datum: loggedCar.date, TireId: 1, Pressure: 2.9 });
+loggedCar.add('car_version', { StartDate: loggedCar.date, version: '2024.38' });
+loggedCar.drive(3).charge([0.3, 0.3], { cost_total: 1, cost_currency: 'EUR' }).wait(5, 'asleep');
+export const TESLALOGGER = [dumpOf(teslaLogger), dumpOf(teslaLogger).replace(/\n\(/g, '(')].map((dump) =>
+  Buffer.from(dump),
+);
+export const GEOFENCES = lines('Home, 48.137, 11.575, 30, +home', '# Work', 'Office;48,201;11,601');
 
 const stored = sent.map(({ field, value, ts }) => ({ vin: VIN, timestamp: ts, field, value_si: value }));
 const position = {

@@ -194,6 +194,8 @@ export const TARGETS: Target[] = [
   { name: 'JSON Lines', weight: 1, attempt: textFile(...samples.JSON_LINES) },
   { name: 'TeslaFi', weight: 1, attempt: textFile(samples.TESLAFI) },
   { name: 'TeslaMate', weight: 1, attempt: textFile(samples.TESLAMATE) },
+  { name: 'TeslaLogger', weight: 1, attempt: textFile(...samples.TESLALOGGER) },
+  { name: 'geofence file', weight: 0.5, attempt: textFile(samples.GEOFENCES) },
   { name: 'export', weight: 1, attempt: textFile(...samples.EXPORTS) },
   { name: 'account', weight: 1, attempt: textFile(samples.ACCOUNT) },
   { name: 'Parquet', weight: 0.1, attempt: (dice, path) => importFile(path, mutateInPlace(PARQUET, dice)) },
