@@ -20,6 +20,6 @@ export function integrations(needs: Needs): Module {
       homeAssistant: homeAssistantRouter(needs, broker),
       teslamateApi: teslamateApiRouter(needs),
     },
-    recurring: [(HOME_ASSISTANT_ENABLED || TESLAMATE_MQTT_ENABLED) && homeAssistantJob(needs)],
+    recurring: [(HOME_ASSISTANT_ENABLED || TESLAMATE_MQTT_ENABLED) && homeAssistantJob(needs, broker)],
   };
 }

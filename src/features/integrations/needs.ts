@@ -1,5 +1,6 @@
 import type { Accounts } from '../accounts/index.js';
 import type { ChangeFeed } from '../changes/index.js';
+import type { Connection } from '../connection/index.js';
 import type { Base } from '../module.js';
 import type { Places } from '../places/index.js';
 import type { Vehicles } from '../vehicles/index.js';
@@ -8,6 +9,7 @@ type Given = Pick<Base, 'config' | 'clock' | 'metrics' | 'db' | 'bus' | 'live' |
   Pick<Base, 'storedConfig' | 'log' | 'offers'> &
   ChangeFeed &
   Pick<Accounts, 'settings' | 'directory' | 'gate'> &
+  Pick<Connection, 'poller'> &
   Pick<Vehicles, 'fleet'> &
   Pick<Places, 'geofences'>;
 

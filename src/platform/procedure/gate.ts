@@ -8,7 +8,9 @@ import type { PageInfo } from './paging.js';
 
 /** One HTTP request, or one operation on a WebSocket. Batching and identity are scoped to this object. */
 export interface RequestInfo {
-  transport: 'rest' | 'trpc' | 'graphql' | 'mcp';
+  transport: 'rest' | 'trpc' | 'graphql' | 'mcp' | 'home_assistant';
+  /** For a call that the server makes itself, with an admin's consent: the id of the user that it is made as. */
+  actsAs?: number;
   /** The peer of the socket, before any proxy header is considered. */
   remoteAddress: string;
   /** The socket has this server's own TLS. */

@@ -41,6 +41,7 @@ export class Identifier {
   async identify(request: RequestInfo): Promise<Caller> {
     const mode = authMode(this.needs.config);
     if (mode === 'open') return INSTALL;
+    if (request.actsAs !== undefined) return this.byConsent(request.actsAs);
     const authorization = request.headers.authorization ?? '';
     const ownKey = OUR_KEY.exec(authorization)?.[1];
     if (ownKey) return this.byKey(ownKey);
@@ -67,6 +68,12 @@ export class Identifier {
     const user = await this.directory.users.get(key.userId);
     if (!user) throw missingIdentity("The key's user was removed.");
     return this.directory.toCaller(user, key);
+  }
+
+  private async byConsent(userId: number): Promise<Caller> {
+    const caller = await this.directory.callerFor(userId);
+    if (!caller) throw missingIdentity('The user was removed.');
+    return caller;
   }
 
   private async byUser(user: UserRow): Promise<Caller> {

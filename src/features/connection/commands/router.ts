@@ -98,7 +98,7 @@ export const commandsRouter = (
         caller: ctx.caller,
         vehicleId: (await vehicleIdOf(needs, vehicle_id)) ?? vehicle.missing(),
         idempotencyKey: idempotencyKeyOf(ctx.request, idempotency_key),
-        source: 'api',
+        source: ctx.request.transport === 'home_assistant' ? 'home_assistant' : 'api',
       }),
     ),
 

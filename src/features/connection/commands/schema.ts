@@ -60,7 +60,7 @@ export const CommandRecord = z
     user_id: Id.nullable(),
     command: z.string(),
     params: JsonObject.describe("Under the vendor's names, with PINs masked"),
-    source: z.string(),
+    source: z.string().describe('What sent it, such as `api`, `home_assistant` or `automation:7`'),
     status: CommandStatus,
     error_code: z.string().nullable(),
     error: z.string().nullable(),

@@ -10,6 +10,9 @@ import type { Needs } from '../needs.js';
 import { Statuses } from '../teslamate/statuses.js';
 import { teslaMateMessages } from '../teslamate/topics.js';
 import { Connection } from './connection.js';
+import type { BrokerCheck } from './controls/broker-check.js';
+import { Controls, type ControlsNeeds } from './controls/controls.js';
+import { ControlTopics } from './controls/topics.js';
 import { Topics } from './topics.js';
 
 /** Bounds the share of the process that a large fleet takes. The other cars wait their turn. */
@@ -24,12 +27,15 @@ class Publisher {
   private readonly revisions = new Map<number, string>();
   private readonly statuses: Statuses;
   private readonly sent = new Map<number, Map<string, string>>();
+  /** The cars that are to have controls, and for each whether it may be opened. */
+  private offers = new Map<number, boolean>();
   private readonly subscriptions: (() => void)[];
 
   constructor(
     private readonly needs: PublisherNeeds,
     private readonly topics: Topics,
     private readonly connection: Connection,
+    private readonly controls: Controls,
   ) {
     this.statuses = new Statuses(needs);
     this.subscriptions = [
@@ -47,7 +53,7 @@ class Publisher {
   }
 
   async pass(): Promise<void> {
-    const { connection, needs, topics } = this;
+    const { connection, needs } = this;
     connection.check();
     const cars = needs.db.em().qb(VehicleEntity).select(['id', 'state', 'synced_at', 'healthy', 'owner_id']);
     const revisions = new Map((await cars.execute()).map((row) => [row.id, JSON.stringify(row)]));
@@ -57,27 +63,46 @@ class Publisher {
       this.statuses.forget(id);
       this.changed.add(id);
     }
+    await this.offerControls(revisions.keys());
     for (const id of connection.marked) if (!revisions.has(id)) await this.clear(id);
 
     const due = [...this.changed].slice(0, CARS_PER_PASS);
     for (const id of due) this.changed.delete(id);
     for (const vehicle of due.length > 0 ? await needs.fleet.find({ id: due }) : [])
       await this.publish(vehicle);
-    // Also answers the late will or goodbye of another replica.
-    if (connection.status !== 'online') {
-      connection.status = 'online';
-      await connection.publish([[topics.status, 'online']]);
-    }
+    await connection.stayOnline();
   }
 
   stop(): void {
     for (const unsubscribe of this.subscriptions) unsubscribe();
   }
 
+  private async offerControls(vehicleIds: Iterable<number>): Promise<void> {
+    const { connection, controls } = this;
+    const offers = await controls.pass(vehicleIds);
+    for (const [id, unlocking] of offers) if (this.offers.get(id) !== unlocking) this.changed.add(id);
+    this.offers = offers;
+    for (const id of connection.controlled) {
+      if (offers.has(id)) continue;
+      const topics = controls.topics.all(id);
+      await connection.publish(topics.map((topic) => [topic, '']));
+      for (const topic of topics) this.sent.get(id)?.delete(topic);
+      connection.controlled.delete(id);
+    }
+  }
+
+  private controlMessages(vehicle: Vehicle): [topic: string, payload: string][] {
+    const unlocking = this.offers.get(vehicle.id);
+    if (unlocking === undefined) return [];
+    this.connection.controlled.add(vehicle.id);
+    return this.controls.topics.of(vehicle, this.needs.live.peek(vehicle.id), unlocking);
+  }
+
   private async publish(vehicle: Vehicle): Promise<void> {
     const values = await this.statuses.of(vehicle);
     const messages = new Map([
       ...this.topics.of({ vehicle, values }),
+      ...this.controlMessages(vehicle),
       ...teslaMateMessages(this.needs.config, vehicle.id, values),
     ]);
     const before = this.sent.get(vehicle.id);
@@ -95,12 +120,16 @@ class Publisher {
 }
 
 /** Publishes from one replica. The others, and one that lost its broker, try again every few seconds. */
-export function homeAssistantJob(needs: PublisherNeeds & Needs<'clock' | 'mqtt'>): RecurringJob {
+export function homeAssistantJob(needs: PublisherNeeds & ControlsNeeds, broker: BrokerCheck): RecurringJob {
   async function run(stopping: AbortSignal): Promise<void> {
     const topics = new Topics(needs.config);
     const connection = await Connection.open(needs, topics);
-    const publisher = new Publisher(needs, topics, connection);
-    stopping.addEventListener('abort', () => connection.hurry());
+    const controls = new Controls(needs, broker, new ControlTopics(topics));
+    const publisher = new Publisher(needs, topics, connection, controls);
+    stopping.addEventListener('abort', () => {
+      connection.hurry();
+      controls.hurry();
+    });
     try {
       await connection.subscribe();
       while (!stopping.aborted) {
@@ -109,7 +138,7 @@ export function homeAssistantJob(needs: PublisherNeeds & Needs<'clock' | 'mqtt'>
       }
     } finally {
       publisher.stop();
-      await connection.close();
+      await Promise.all([controls.close(), connection.close()]);
     }
   }
   return { name: 'home-assistant', every: 3 * SECOND, exclusive: true, run };

@@ -10,13 +10,15 @@ export interface Car {
 
 /** Where everything is published. An empty payload removes a retained message. */
 export class Topics {
+  readonly base: string;
   readonly status: string;
-  /** Each published car leaves its VIN here, so that a later connection can clear it once it is deleted. */
-  readonly markers: string;
+  /** Each car leaves its VIN here, and a mark if it has controls, so that a later connection can clear them. */
+  readonly markers: string[];
 
   constructor(private readonly config: Config) {
-    this.status = `${config.HOME_ASSISTANT_TOPIC_BASE}/status`;
-    this.markers = this.own('+', 'vin');
+    this.base = config.HOME_ASSISTANT_TOPIC_BASE;
+    this.status = `${this.base}/status`;
+    this.markers = [this.own('+', 'vin'), this.own('+', 'controls')];
   }
 
   of(car: Car): Map<string, string> {
@@ -24,7 +26,7 @@ export class Topics {
     const messages = new Map([[this.own(id, 'vin'), vin]]);
     for (const entity of this.config.HOME_ASSISTANT_ENABLED ? ENTITIES : []) {
       const unknown = entity.component === 'device_tracker' ? '{}' : 'None';
-      messages.set(this.discovery(id, entity), this.describe(car, entity));
+      messages.set(this.discovery(id, entity.component, entity.value), this.describeSensor(car, entity));
       messages.set(this.own(id, entity.value), payloadOf(car.values[entity.value]) || unknown);
     }
     return messages;
@@ -33,7 +35,10 @@ export class Topics {
   /** Every topic of a car, with the marker last. */
   all(id: number): string[] {
     return [
-      ...ENTITIES.flatMap((entity) => [this.discovery(id, entity), this.own(id, entity.value)]),
+      ...ENTITIES.flatMap((entity) => [
+        this.discovery(id, entity.component, entity.value),
+        this.own(id, entity.value),
+      ]),
       this.own(id, 'vin'),
     ];
   }
@@ -42,21 +47,21 @@ export class Topics {
     return !topic.endsWith('/healthy');
   }
 
-  private own(id: number | '+', name: string): string {
-    return `${this.config.HOME_ASSISTANT_TOPIC_BASE}/cars/${id}/${name}`;
+  own(id: number | '+', name: string): string {
+    return `${this.base}/cars/${id}/${name}`;
   }
 
-  private discovery(id: number, { component, value }: Entity): string {
-    const node = `${this.config.HOME_ASSISTANT_TOPIC_BASE.replace(/\W/g, '_')}_${id}`;
-    return `${this.config.HOME_ASSISTANT_DISCOVERY_PREFIX}/${component}/${node}/${value}/config`;
+  discovery(id: number, component: string, name: string): string {
+    const node = `${this.base.replace(/\W/g, '_')}_${id}`;
+    return `${this.config.HOME_ASSISTANT_DISCOVERY_PREFIX}/${component}/${node}/${name}/config`;
   }
 
-  private describe({ vehicle }: Car, { value, component, config }: Entity): string {
+  /** The discovery message of one of a car's entities. */
+  describe(vehicle: Vehicle, name: string, config: object, availability_topic: string): string {
     return JSON.stringify({
       ...config,
-      unique_id: `voltrail_${vehicle.vin}_${value}`,
-      [component === 'device_tracker' ? 'json_attributes_topic' : 'state_topic']: this.own(vehicle.id, value),
-      availability_topic: this.status,
+      unique_id: `voltrail_${vehicle.vin}_${name}`,
+      availability_topic,
       origin: { name: 'Voltrail' },
       device: {
         identifiers: [`voltrail_${vehicle.vin}`],
@@ -66,5 +71,10 @@ export class Topics {
         sw_version: vehicle.software_version ?? undefined,
       },
     });
+  }
+
+  private describeSensor({ vehicle }: Car, { value, component, config }: Entity): string {
+    const key = component === 'device_tracker' ? 'json_attributes_topic' : 'state_topic';
+    return this.describe(vehicle, value, { ...config, [key]: this.own(vehicle.id, value) }, this.status);
   }
 }

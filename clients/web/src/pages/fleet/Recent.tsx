@@ -53,7 +53,12 @@ export function RecentCommands({ vehicleId }: { vehicleId: number }): ReactNode 
             rows={rows}
             columns={[
               { title: 'Sent', cell: (row) => format.dateTime(row.created_at) },
-              { title: 'Command', cell: (row) => describeCommand(row.command, row.params, format) },
+              {
+                title: 'Command',
+                cell: (row) =>
+                  describeCommand(row.command, row.params, format) +
+                  (row.source === 'home_assistant' ? ', from Home Assistant' : ''),
+              },
               {
                 title: 'Result',
                 cell: (row) =>
