@@ -47,7 +47,12 @@ interface Range {
   step: number;
 }
 
-function slider(field: FieldName, command: keyof typeof COMMANDS, param: string, { min, max, step }: Range): Knob {
+function slider(
+  field: FieldName,
+  command: keyof typeof COMMANDS,
+  param: string,
+  { min, max, step }: Range,
+): Knob {
   // Home Assistant converts from Fahrenheit, and sends all the decimals.
   const stepped = (value: number): number => Math.round(value / step) * step;
   return {
