@@ -1069,6 +1069,7 @@ export type CommandRecord = {
   params: {
     [key: string]: unknown;
   };
+  /** What sent it, such as `api`, `home_assistant` or `automation:7` */
   source: string;
   status: CommandStatus;
   error_code: string | null;
