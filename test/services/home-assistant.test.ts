@@ -70,6 +70,7 @@ test("a discovery message's command topic locks the car once, and only while Mos
   broker.admitAnonymous(false);
   await eventually(() => succeeds(app.put(PATH, ON)));
   const lock = await home.entity('lock', id, 'lock');
+  const sentry = await home.entity('switch', id, 'sentry');
   await succeeds(app.post(`/vehicles/${id}/command`, { command: 'unlock', wake: true }));
   await follows(lock.state_topic, 'UNLOCKED');
 
@@ -92,7 +93,7 @@ test("a discovery message's command topic locks the car once, and only while Mos
   // Asked of the replica that does not listen, so that the other has to find out by itself.
   broker.admitAnonymous(true);
   await eventually(async () => expect((await other.get(PATH)).body.broker_has_login).toBe(false));
-  await home.send((await home.entity('switch', id, 'sentry')).command_topic, 'ON');
+  await home.send(sentry.command_topic, 'ON');
   await home.until(() => home.controls().length === 0);
   expect(sent()).toEqual(['door_unlock', 'door_lock']);
   expect([...app.logLines, ...other.logLines].join()).not.toContain('first-secret');
