@@ -1,7 +1,8 @@
-// Writes schema/ and the SDK's types from the router.
+// Writes schema/ and the SDK's types from the router, and Grafana's dashboards from their source.
 // With --check it writes nothing, and exits 1 when a file is stale.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { DASHBOARD_FILES } from './deploy/grafana/src/index.js';
 import { printDocuments, printOperationTypes } from './scripts/codegen/graphql-documents.js';
 import { printRuleTable } from './scripts/codegen/rule-table.js';
 import {
@@ -37,6 +38,7 @@ const files = {
   'clients/typescript/src/generated/router.ts': printRouterType(procedures),
   'clients/typescript/src/generated/operations.ts': await printOperationTypes(graphqlSchema, operations),
   'clients/typescript/src/generated/documents.ts': printDocuments(operations),
+  ...DASHBOARD_FILES,
 };
 
 for (const [name, text] of Object.entries(files)) {
