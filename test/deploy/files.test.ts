@@ -14,7 +14,15 @@ function wordsIn(name: string, pattern: RegExp): string[] {
 }
 
 test('the deployment files name only settings that exist', () => {
-  const ofOthers = ['POSTGRES_USER', 'POSTGRES_PASSWORD', 'COMPOSE_FILE', 'COMPOSE_PROFILES', 'NODE_ENV'];
+  const ofOthers = [
+    'POSTGRES_USER',
+    'POSTGRES_PASSWORD',
+    'COMPOSE_FILE',
+    'COMPOSE_PROFILES',
+    'NODE_ENV',
+    'GRAFANA_ADMIN_PASSWORD',
+    'GRAFANA_DB_PASSWORD',
+  ];
   const names = [
     ...['compose.yaml', 'compose.stream.yaml', 'compose.https.yaml', 'owner/compose.yaml'].flatMap((name) =>
       wordsIn(name, /^ +([A-Z\d_]+):/gm),
@@ -32,7 +40,9 @@ test('they name only paths that exist, and the build is given those that it copi
     ...copied,
     ...['compose.yaml', 'owner/compose.yaml'].flatMap((name) => wordsIn(name, /dockerfile: (\S+)/g)),
     ...wordsIn('../.github/workflows/image.yaml', /(deploy\/\S+)/g),
-    ...wordsIn('compose.yaml', /- \.\/(?!tls)([^:]+):/g).map((path) => `deploy/${path}`),
+    ...['compose.yaml', 'compose.grafana.yaml']
+      .flatMap((name) => wordsIn(name, /- \.\/(?!tls)([^:]+):/g))
+      .map((path) => `deploy/${path}`),
     ...wordsIn('voltrail.service', /\/opt\/voltrail\/(\S+)/g),
   ];
   expect(paths.filter((path) => !existsSync(packagePath(path)))).toEqual([]);
@@ -47,8 +57,27 @@ test("the container's Mosquitto has the settings that the tests run on, and a lo
 });
 
 test('only the telemetry port is published beyond loopback', () => {
-  const ports = wordsIn('compose.yaml', /^ +- "?([\d.:]+)"?$/gm);
+  const ports = ['compose.yaml', 'compose.grafana.yaml'].flatMap((name) =>
+    wordsIn(name, /^ +- "?([\d.:]+)"?$/gm),
+  );
   expect(ports.filter((port) => !port.startsWith('127.0.0.1:'))).toEqual(['4443:4443']);
+});
+
+test('Grafana has no default password, and is given what its provisioning names', () => {
+  const overlay = 'compose.grafana.yaml';
+  expect(wordsIn(overlay, /PASSWORD: \$\{(\w+):\?/g)).toEqual([
+    'GRAFANA_ADMIN_PASSWORD',
+    'GRAFANA_DB_PASSWORD',
+  ]);
+  expect(wordsIn('grafana/provisioning/datasource.yaml', /\$(\w+)/g)).toEqual(
+    wordsIn(overlay, /(VOLTRAIL_\w+):/g),
+  );
+  expect(wordsIn('grafana/provisioning/dashboards.yaml', /path: (.+)/g)).toEqual(
+    wordsIn(overlay, /generated:(.+):ro/g),
+  );
+  expect(
+    new Set(wordsIn('grafana/generated/overview.json', /postgresql-datasource",\s+"uid": "(\w+)"/g)),
+  ).toEqual(new Set(wordsIn('grafana/provisioning/datasource.yaml', /uid: (.+)/g)));
 });
 
 test("the fleet's project and volumes keep their names, and the owner's are apart from them", () => {

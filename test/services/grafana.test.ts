@@ -131,7 +131,7 @@ describe.each(Object.entries(OF_CARS))('%s', (name, { panels }) => {
 
 test('every query of signals skips the packed ones outside its time', async () => {
   const scansIn = (node) => [
-    ...(node['Relation Name'] === 'signal_chunks' ? [JSON.stringify(node)] : []),
+    ...(node['Relation Name']?.startsWith('signal_chunks') ? [JSON.stringify(node)] : []),
     ...(node.Plans ?? []).flatMap(scansIn),
   ];
   expect((await client.query('select from signal_chunks')).rowCount).toBeGreaterThan(0);
@@ -156,9 +156,9 @@ test('the lists name each car, and each drive in local time', async () => {
   });
   const local = (time) => new Date(time).toLocaleString('sv', { timeZone: ZONE }).slice(0, 16);
   expect(await asGrafana(expand(drives.query, view))).toEqual(
-    (await fromApi('/drives')).map(({ id, start_ts }) => ({
+    (await fromApi('/drives')).map(({ id, started_at }) => ({
       __value: `${id}`,
-      __text: expect.stringContaining(local(start_ts)),
+      __text: expect.stringContaining(local(started_at)),
     })),
   );
 });
@@ -195,8 +195,8 @@ test('each currency stands alone, and a charge with no price costs no zero', asy
 });
 
 test("days are those of the dashboard's time zone", async () => {
-  const starts = (await fromApi('/drives')).map(({ start_ts }) =>
-    new Date(start_ts).toLocaleDateString('sv', { timeZone: ZONE }),
+  const starts = (await fromApi('/drives')).map(({ started_at }) =>
+    new Date(started_at).toLocaleDateString('sv', { timeZone: ZONE }),
   );
   expect(await (await open('statistics', { by: 'day' })).rows('Driving by $by')).toMatchObject(
     [...new Set(starts)].map((From) => ({ From, Drives: starts.filter((day) => day === From).length })),

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
 import type { inferRouterOutputs } from '@trpc/server';
 import { afterAll, beforeAll, expect, expectTypeOf, it } from 'vitest';
 import type { AppRouter } from '../../../src/api/router.js';
 import { FIELDS } from '../../../src/domain/signals/fields.js';
 import { READINGS } from '../../../src/features/vehicles/readings/table.js';
 import { startApp, type TestApp } from '../../support/app.js';
+import { GRANTS } from '../../support/grafana.js';
 
 const [A, B] = ['5YJ3E1EA7KF000001', '5YJ3E1EA7KF000002'];
 const at = (minute: number) => new Date(Date.UTC(2025, 2, 1, 0, minute)).toISOString();
@@ -125,10 +125,9 @@ it('describes the system without the values of settings', async () => {
 
 it('gives the documented role the views and nothing else', async () => {
   const { db } = app.services;
-  const grants = /```sql\n([^`]+)/.exec(readFileSync('docs/api/integrations.md', 'utf8'))?.[1] ?? '';
   // Roles outlive a database, so the transaction is rolled back.
   const attempt = db.transaction(async (tx) => {
-    await tx.query(`${grants} set local role grafana;`);
+    await tx.query(`${GRANTS} set local role grafana;`);
     const [row] = await tx.query<{ time: string; number: number }>(
       `select time, number from reporting.signals where field = 'TpmsPressureFr'`,
     );
