@@ -69,7 +69,8 @@ async function open(name: string, chosen: Record<string, string> = {}, period = 
     const first = type === 'query' ? (await asGrafana(expand(query, view)))[0]?.__value : current?.value;
     view.variables[name] = chosen[name] ?? first ?? '';
   }
-  const sql = (title: string) => expand(panels.find((panel) => panel.title === title).targets[0].rawSql, view);
+  const sql = (title: string) =>
+    expand(panels.find((panel) => panel.title === title).targets[0].rawSql, view);
   return { view, sql, rows: (title: string) => asGrafana(sql(title)) };
 }
 
@@ -85,7 +86,9 @@ function expectSeries(rows, x: string) {
 }
 
 function expectNumbers(rows, but: string) {
-  const values = rows.flatMap(({ [but]: _, ...rest }) => Object.values(rest)).filter((value) => value !== null);
+  const values = rows
+    .flatMap(({ [but]: _, ...rest }) => Object.values(rest))
+    .filter((value) => value !== null);
   expect(new Set(values.map((value) => typeof value))).toEqual(new Set(['number']));
 }
 
@@ -121,7 +124,7 @@ describe.each(Object.entries(OF_CARS))('%s', (name, { panels }) => {
 
   test('shows nothing of another car, and no error without a car', async () => {
     for (const chosen of [`${otherCar}`, '']) {
-      const { rows } = await open(name, { car: chosen, length: 'mi', degrees: 'F' });
+      const { rows } = await open(name, { car: chosen, distance: 'mi', degrees: 'F' });
       // The other car's last state lasts until today.
       for (const { title } of panels.filter(({ title }) => chosen === '' || !/state/i.test(title)))
         expect((await rows(title)).flatMap(Object.values).filter(Boolean), title).toEqual([]);
@@ -166,16 +169,16 @@ test('the lists name each car, and each drive in local time', async () => {
 test.each([
   ['km', 1000],
   ['mi', 1609.344],
-])("the totals in %s are the API's", async (length, metres) => {
+])("the totals in %s are the API's", async (distance, metres) => {
   const totals = await fromApi('/analytics/fleet');
-  const { rows } = await open('overview', { length });
+  const { rows } = await open('overview', { distance });
   expect(await rows('Driving')).toEqual([
     {
       Drives: totals.drive_count,
-      [`Distance (${length})`]: tenth(totals.distance_m / metres),
+      [`Distance (${distance})`]: tenth(totals.distance_m / metres),
       'Driving (h)': tenth(totals.driving_s / 3600),
       'Used (kWh)': tenth(totals.energy_used_wh / 1000),
-      [`Consumption (Wh/${length})`]: Math.round((totals.efficiency_wh_per_km * metres) / 1000),
+      [`Consumption (Wh/${distance})`]: Math.round((totals.efficiency_wh_per_km * metres) / 1000),
     },
   ]);
   expect(await rows('Charging')).toMatchObject([
@@ -213,7 +216,10 @@ test("the stays are the API's, and the states fill the period", async () => {
     })),
   );
   const secondDay = { from: formatTimestamp(BUSY_START + DAY), to: formatTimestamp(BUSY_START + 2 * DAY) };
-  expect(sum(await (await open('sleep', {}, secondDay)).rows('Time in each state'), 'Hours')).toBeCloseTo(24, 0);
+  expect(sum(await (await open('sleep', {}, secondDay)).rows('Time in each state'), 'Hours')).toBeCloseTo(
+    24,
+    0,
+  );
 });
 
 test("a drive's power adds up to its energy, and its temperature converts", async () => {
@@ -231,7 +237,9 @@ test("the server's dashboard names only metrics and labels that /metrics has", a
   // As `voltrail serve` does.
   collectDefaultMetrics({ register: app.services.metrics });
   // A label shows once something is counted under it.
-  await app.post('/telemetry/ingest', { signals: [{ vin: 'none', field: 'Soc', value: 1, ts: PERIOD.from }] });
+  await app.post('/telemetry/ingest', {
+    signals: [{ vin: 'none', field: 'Soc', value: 1, ts: PERIOD.from }],
+  });
   await expect(fetch(`http://127.0.0.1:${streamPort}`)).rejects.toThrow();
   const scrape = async () => (await fetch(`${app.url}/metrics`)).text();
   await expect.poll(scrape).toContain('voltrail_stream_refusals_total{');

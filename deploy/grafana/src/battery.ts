@@ -20,7 +20,7 @@ export const battery: Page = {
     ),
     points(
       'Range when full',
-      `select started_at as time, ${length('100 * end_range_m / end_battery_level')} as "Range ($length)"
+      `select started_at as time, ${length('100 * end_range_m / end_battery_level')} as "Range ($distance)"
       from ${FINISHED} and end_battery_level >= 50
       order by 1`,
     ).description('The rated range after each charge to 50 % or more, scaled to 100 %.'),

@@ -48,7 +48,7 @@ export const CAR_AND_UNITS = [
     'Car',
     'select id::text as __value, coalesce(name, vin) as __text from reporting.vehicles order by id',
   ),
-  choice('length', 'Distance', ['km', 'mi']),
+  choice('distance', 'Distance', ['km', 'mi']),
   choice('degrees', 'Temperature', ['C', 'F']),
 ];
 

@@ -53,7 +53,7 @@ export const drive: Page = {
       .height(12),
     byMinute(
       'Speed',
-      `select ${MINUTE}, ${speed('number')} as "Speed ($length/h)"
+      `select ${MINUTE}, ${speed('number')} as "Speed ($distance/h)"
       from ${signals(['VehicleSpeed'], SPAN)}
       order by 1`,
     ).span(8),

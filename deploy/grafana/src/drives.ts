@@ -17,11 +17,11 @@ import {
   variable,
 } from './sql.js';
 
-export const DRIVE_FIGURES = `${length('distance_m')} as "Distance ($length)",
+export const DRIVE_FIGURES = `${length('distance_m')} as "Distance ($distance)",
   ${minutes('duration_s')} as "Minutes",
   ${kilo('energy_used_wh')} as "Used (kWh)",
-  ${consumption('energy_used_wh / nullif(distance_m, 0)')} as "Consumption (Wh/$length)",
-  ${speed('max_speed_mps')} as "Top speed ($length/h)",
+  ${consumption('energy_used_wh / nullif(distance_m, 0)')} as "Consumption (Wh/$distance)",
+  ${speed('max_speed_mps')} as "Top speed ($distance/h)",
   ${degrees('outside_temp_avg_c')} as "Outside (°$degrees)"`;
 
 const OPEN_DRIVE = {
@@ -45,7 +45,7 @@ export const drives: Page = {
       .height(12),
     dailyBars(
       'Distance by day',
-      `select ${DAY} as time, ${length('sum(distance_m)')} as "Distance ($length)"
+      `select ${DAY} as time, ${length('sum(distance_m)')} as "Distance ($distance)"
       from reporting.drives where ${IN_PERIOD}
       group by 1 order by 1`,
     ).height(12),

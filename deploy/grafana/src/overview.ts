@@ -26,8 +26,8 @@ export const overview: Page = {
     figures(
       'Last readings of the period',
       `select ${round(`coalesce(${last('BatteryLevel')}, ${last('Soc')})`)} as "Battery (%)",
-        ${length(last('RatedRange'))} as "Range ($length)",
-        ${length(last('Odometer'))} as "Odometer ($length)"`,
+        ${length(last('RatedRange'))} as "Range ($distance)",
+        ${length(last('Odometer'))} as "Odometer ($distance)"`,
     ),
     figures('Driving', `select ${DRIVE_TOTALS} from reporting.drives where ${IN_PERIOD}`).span(15),
     figures('Charging', `select ${CHARGE_TOTALS} from reporting.charges where ${IN_PERIOD}`).span(9),

@@ -52,7 +52,7 @@ export const sleep: Page = {
     points(
       'Drain while parked',
       `${WITH_STAYS}
-      select until as time, ${length('range_lost_m * 86400 / seconds')} as "Range lost ($length a day)"
+      select until as time, ${length('range_lost_m * 86400 / seconds')} as "Range lost ($distance a day)"
       from stays order by 1`,
     ).description('One dot for each stay. A battery that cools shows a loss, which it returns when warm.'),
     table(
@@ -61,7 +61,7 @@ export const sleep: Page = {
       select since as "From", until as "Until", place as "Place",
         ${hours('seconds')} as "Hours",
         ${round('level_lost', 1)} as "Level lost (%)",
-        ${length('range_lost_m')} as "Range lost ($length)"
+        ${length('range_lost_m')} as "Range lost ($distance)"
       from stays order by since desc`,
     )
       .span(24)

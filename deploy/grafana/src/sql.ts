@@ -12,7 +12,7 @@ export const IN_PERIOD = `${OF_CAR} and $__timeFilter(started_at)`;
 export const ZONE = variable('__timezone:sqlstring');
 export const DAY = `date_trunc('day', started_at, ${ZONE})`;
 
-const UNIT_M = `(case '$length' when 'mi' then ${UNIT_CHOICES.distance_unit.mi.toSi(1)} else 1000 end)`;
+const UNIT_M = `(case '$distance' when 'mi' then ${UNIT_CHOICES.distance_unit.mi.toSi(1)} else 1000 end)`;
 
 export const round = (value: string, digits = 0): string => `round((${value})::numeric, ${digits})`;
 export const length = (metres: string): string => round(`(${metres}) / ${UNIT_M}`, 1);
@@ -31,10 +31,10 @@ export const consumption = (whPerM: string): string => round(`${whPerM} * ${UNIT
 export const MEAN_CONSUMPTION = consumption(ratio('energy_used_wh', 'distance_m'));
 
 export const DRIVE_TOTALS = `count(*) as "Drives",
-  ${length('sum(distance_m)')} as "Distance ($length)",
+  ${length('sum(distance_m)')} as "Distance ($distance)",
   ${hours('sum(duration_s)')} as "Driving (h)",
   ${kilo('sum(energy_used_wh)')} as "Used (kWh)",
-  ${MEAN_CONSUMPTION} as "Consumption (Wh/$length)"`;
+  ${MEAN_CONSUMPTION} as "Consumption (Wh/$distance)"`;
 
 export const CHARGE_TOTALS = `count(*) as "Charges",
   ${kilo('sum(energy_added_wh)')} as "Added (kWh)",

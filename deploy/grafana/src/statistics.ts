@@ -31,7 +31,7 @@ export const statistics: Page = {
     ),
     bars(
       'Consumption by outside temperature',
-      `select band || ' to ' || band + 5 || ' °$degrees' as "Outside", ${MEAN_CONSUMPTION} as "Consumption (Wh/$length)"
+      `select band || ' to ' || band + 5 || ' °$degrees' as "Outside", ${MEAN_CONSUMPTION} as "Consumption (Wh/$distance)"
       from (
         select *, floor(${degrees('outside_temp_avg_c')} / 5) * 5 as band
         from ${DRIVES} and distance_m >= 1000 and outside_temp_avg_c is not null
@@ -40,7 +40,7 @@ export const statistics: Page = {
     ).description('Drives of 1 km or more.'),
     table(
       'Most visited places',
-      `select end_place as "Place", count(*) as "Arrivals", ${length('sum(distance_m)')} as "Distance ($length)"
+      `select end_place as "Place", count(*) as "Arrivals", ${length('sum(distance_m)')} as "Distance ($distance)"
       from ${DRIVES} and end_place is not null
       group by 1 order by 2 desc, 1 limit 20`,
     ),
