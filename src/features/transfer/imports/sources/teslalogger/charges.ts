@@ -20,7 +20,7 @@ export interface Charge extends Span, ChargingProcess {
 /** No Tesla takes more from AC. Old installs do not say which kind a charger was. */
 export const MOST_AC_WATTS = 25_000;
 /** A silence in which the counter stood still is a pause. If it ran on, only the logger was away. */
-const PAUSE = { silence: 15 * MINUTE, mostWh: 500 };
+const PAUSE = { silence: 15 * MINUTE, mostWh: 150 };
 /** The counter wavers in its last digit. */
 const RESET_WH = 100;
 /** Less may get no record, and its share of the cost would be lost. */
