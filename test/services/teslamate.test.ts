@@ -135,6 +135,14 @@ describe.each(['plain', 'gzip', 'live'])('from the %s source', (kind) => {
     );
   });
 
+  test("notes each car's id", async () => {
+    expect(
+      await ours(
+        'select vin, teslamate_id as id from import_teslamate_ids join vehicles on vehicles.id = vehicle_id order by vin',
+      ),
+    ).toEqual(await theirs('select vin, id from cars order by vin'));
+  });
+
   test('has the same drives, and with the gaps they equal the odometer', async () => {
     expect(
       await ours(`select vin, round(distance_m) as m from drives join vehicles on vehicles.id = vehicle_id

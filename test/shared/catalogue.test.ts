@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { NEWER_FIELDS } from '../../src/domain/signals/fields.js';
+import { NEWER_FIELDS, OWN_FIELDS } from '../../src/domain/signals/fields.js';
 import { decodeEntry, decodeValue, Refusal, SIGNALS } from '../../src/domain/signals/index.js';
 import { toMicros } from '../../src/domain/time.js';
 
@@ -32,14 +32,8 @@ const rows = linesOf('signals.csv')
     };
   });
 
-test("the catalogue is the vendor's list and our own three fields", () => {
-  const names = [
-    ...rows.map((row) => row.name),
-    ...NEWER_FIELDS.values(),
-    'Power',
-    'Elevation',
-    'Connectivity',
-  ];
+test("the catalogue is the vendor's list and our own fields", () => {
+  const names = [...rows.map((row) => row.name), ...NEWER_FIELDS.values(), ...OWN_FIELDS];
   expect([...SIGNALS.keys()].sort()).toEqual(names.sort());
   for (const { name, type, sourceUnit, unit, group, values, paths } of rows) {
     expect(SIGNALS.get(name), name).toMatchObject({

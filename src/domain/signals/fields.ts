@@ -6,7 +6,7 @@ export type PlainType = 'number' | 'boolean' | 'string' | 'time' | 'location' | 
 /** What the car sends (a unit, an enum or a plain type), then where `vehicle_data` has the same reading. */
 export type FieldRow = readonly [kind: SourceUnit | EnumName | PlainType, ...polledPaths: string[]];
 
-/** The vendor's fields by group, and our own three: `Power`, `Elevation` and `Connectivity`. */
+/** The vendor's fields by group, with those of `OWN_FIELDS` among them. */
 export const FIELDS = {
   other: {
     Unknown: ['string'],
@@ -64,6 +64,8 @@ export const FIELDS = {
     FastChargerPresent: ['boolean', 'charge_state.fast_charger_present'],
     TimeToFullCharge: ['h', 'charge_state.time_to_full_charge'],
     ScheduledChargingStartTime: ['time', 'charge_state.scheduled_charging_start_time'],
+    // The same reading as a true instant, which the stream's is not.
+    PolledChargingStartTime: ['time', 'charge_state.scheduled_charging_start_time'],
     ScheduledChargingPending: ['boolean', 'charge_state.scheduled_charging_pending'],
     ScheduledDepartureTime: ['time', 'charge_state.scheduled_departure_time'],
     PreconditioningEnabled: ['boolean', 'charge_state.preconditioning_enabled'],
@@ -209,6 +211,8 @@ export const FIELDS = {
     CenterDisplay: ['DisplayState', 'vehicle_state.center_display_state'],
     RemoteStartEnabled: ['boolean', 'vehicle_state.remote_start_enabled'],
     RemoteStartActive: ['boolean'],
+    SunroofState: ['string', 'vehicle_state.sun_roof_state'],
+    SunroofOpenPercent: ['%', 'vehicle_state.sun_roof_percent_open'],
     TonneauOpenPercent: ['%'],
     TonneauPosition: ['TonneauPositionState'],
     TonneauTentMode: ['TonneauTentModeState'],
@@ -227,6 +231,7 @@ export const FIELDS = {
     OffroadLightbarPresent: ['boolean'],
     RearSeatHeaters: ['string', 'vehicle_config.rear_seat_heaters'],
     RightHandDrive: ['boolean', 'vehicle_config.rhd'],
+    SpoilerType: ['string', 'vehicle_config.spoiler_type'],
     WheelType: ['string', 'vehicle_config.wheel_type'],
     SunroofInstalled: ['SunroofInstalledState', 'vehicle_config.sun_roof_installed'],
   },
@@ -303,6 +308,7 @@ export const FIELDS = {
     HvacRightTemperatureRequest: ['degC', 'climate_state.passenger_temp_setting'],
     HvacSteeringWheelHeatAuto: ['boolean', 'climate_state.auto_steering_wheel_heat'],
     HvacSteeringWheelHeatLevel: ['number', 'climate_state.steering_wheel_heat_level'],
+    Preconditioning: ['boolean', 'climate_state.is_preconditioning'],
     RearDisplayHvacEnabled: ['boolean'],
     WiperHeatEnabled: ['boolean', 'climate_state.wiper_blade_heater'],
     ClimateSeatCoolingFrontLeft: ['number', 'climate_state.seat_fan_front_left'],
@@ -343,6 +349,18 @@ export const FIELDS = {
     MediaAudioVolumeMax: ['number', 'vehicle_state.media_info.audio_volume_max'],
   },
 } satisfies Record<string, Record<string, FieldRow>>;
+
+/** Our own names, for readings that Tesla's stream lacks. */
+export const OWN_FIELDS: readonly string[] = [
+  'Power',
+  'Elevation',
+  'Connectivity',
+  'Preconditioning',
+  'PolledChargingStartTime',
+  'SpoilerType',
+  'SunroofState',
+  'SunroofOpenPercent',
+];
 
 /** The fields of firmware 2026.32, which an older telemetry server passes on by number. */
 export const NEWER_FIELDS: ReadonlyMap<number, string> = new Map([

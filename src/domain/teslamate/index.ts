@@ -1,9 +1,4 @@
+export type { ActiveRoute } from './driving.js';
 export type { StatusInput } from './input.js';
-export {
-  type ActiveRoute,
-  payloadOf,
-  type StatusValues,
-  statusValues,
-  VALUE_NAMES,
-  type ValueName,
-} from './values.js';
+export { MAX_TESLAMATE_ID, topicIds } from './topic-ids.js';
+export { payloadOf, type StatusValues, statusValues, VALUE_NAMES, type ValueName } from './values.js';

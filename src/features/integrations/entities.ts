@@ -9,8 +9,9 @@ export const ControlsEntity = entity('home_assistant_controls', {
   unlocking: column.boolean().default(false),
 });
 
+/** A car keeps its id from TeslaMate while it has its row. */
 export const TeslaMateIdEntity = entity('teslamate_ids', {
   vehicle_id: column.reference(VehicleEntity).primary(),
-  imported_id: column.integer(),
-  keep: column.boolean().default(false),
+  topic_id: column.integer(),
+  typed: column.boolean(),
 });

@@ -65,6 +65,12 @@ export const ImportAddressEntity = entity('import_addresses', {
   label: column.text(),
 });
 
+export const ImportTeslaMateIdEntity = entity('import_teslamate_ids', {
+  vehicle_id: column.reference(VehicleEntity).primary(),
+  import_id: column.reference(ImportEntity).primary(),
+  teslamate_id: column.integer(),
+});
+
 export const ScheduledExportEntity = entity('scheduled_exports', {
   id: column.id(),
   owner_id: column.reference(UserEntity),

@@ -38,7 +38,7 @@ export { isDatabaseUrl } from './imports/formats.js';
 export { type RunOptions, runImport } from './imports/run.js';
 export { Import, type Reconciliation } from './imports/schema.js';
 export { createImport, listRefusals, saveImport } from './imports/store.js';
-export { undoImport } from './imports/undo.js';
+export { afterImportReverted, undoImport } from './imports/undo.js';
 export type { ExportNeeds, ImportNeeds } from './needs.js';
 
 export function transfer(needs: Needs): Module {

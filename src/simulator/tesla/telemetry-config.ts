@@ -1,12 +1,11 @@
 import { z } from 'zod';
+import { OWN_FIELDS } from '../../domain/signals/fields.js';
 import { SIGNALS } from '../../domain/signals/index.js';
 import { requireScope, requireVehicle } from './access.js';
 import { type Answer, failure, success } from './http.js';
 import { TelemetryConfig } from './stream.js';
 import type { Grant } from './tokens.js';
 import type { World } from './world.js';
-
-const VOLTRAILS_OWN_FIELDS = new Set(['Power', 'Elevation', 'Connectivity']);
 
 const ConfigRequest = z.object({ vins: z.array(z.string()).min(1), config: TelemetryConfig });
 
@@ -17,7 +16,7 @@ export function configureTelemetry(world: World, grant: Grant, body: unknown): A
   if (!request.success) throw failure(400, z.prettifyError(request.error));
   const { vins, config } = request.data;
   const unknown = Object.keys(config.fields).find(
-    (field) => !SIGNALS.has(field) || VOLTRAILS_OWN_FIELDS.has(field),
+    (field) => !SIGNALS.has(field) || OWN_FIELDS.includes(field),
   );
   if (unknown) throw failure(400, `Unknown field ${unknown}`);
   if ('Location' in config.fields) requireScope(grant, 'vehicle_location');

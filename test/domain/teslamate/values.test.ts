@@ -73,7 +73,9 @@ describe('the route', () => {
   test('ends when the stream withdraws only the distance, and starts before the next one has come', () => {
     const car = new Car().streams(streamed).streams({ MilesToArrival: '<invalid>' });
     expect(car.values().active_route).toEqual(NO_ROUTE);
-    expect(car.streams({ DestinationLocation: WORK }).values().active_route).toMatchObject({ location: WORK });
+    expect(car.streams({ DestinationLocation: WORK }).values().active_route).toMatchObject({
+      location: WORK,
+    });
   });
 
   test('ends when the car sleeps', () => {
@@ -87,7 +89,9 @@ describe('the scheduled start', () => {
   test('is a true instant when polled, and gone when the car has none', () => {
     const car = new Car().answers({ charge_state: { scheduled_charging_start_time: 1_768_258_800 } });
     expect(startOf(car, 'Europe/Berlin')).toBe('2026-01-12T23:00:00Z');
-    expect(startOf(car.streams({ ScheduledChargingStartTime: '01:30:00' }), 'UTC')).toBe('2026-01-13T01:30:00Z');
+    expect(startOf(car.streams({ ScheduledChargingStartTime: '01:30:00' }), 'UTC')).toBe(
+      '2026-01-13T01:30:00Z',
+    );
     expect(startOf(car.answers({ charge_state: { scheduled_charging_start_time: null } }), 'UTC')).toBeNull();
   });
 
@@ -195,7 +199,11 @@ test('single doors and windows, the roof, the display and an update read alike f
       ...{ download_perc: 100, install_perc: 40, sun_roof_installed: true },
     });
   }
-  expect(polled.values()).toMatchObject({ sun_roof_state: 'vent', sun_roof_percent_open: 15, spoiler_type: 'None' });
+  expect(polled.values()).toMatchObject({
+    sun_roof_state: 'vent',
+    sun_roof_percent_open: 15,
+    spoiler_type: 'None',
+  });
 });
 
 test('a car that has said nothing has no values', () => {

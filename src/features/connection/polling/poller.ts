@@ -14,6 +14,7 @@ import {
   paceOf,
   plan,
   UNSEEN_CAR,
+  withEndedRoute,
 } from '../../../domain/polling/index.js';
 import { signalsFromVehicleData } from '../../../domain/signals/polled.js';
 import { asNumber, heldIn } from '../../../domain/signals/readings.js';
@@ -104,7 +105,7 @@ export class Poller {
 
   /** Fetches and logs data that a user asked for. The memory must know of it, or would take it for the stream's. */
   async pollNow(vehicleId: number, actorId: number): Promise<Record<string, unknown>> {
-    const { db, clock, intake, tesla, registry } = this.needs;
+    const { db, clock, intake, live, tesla, registry } = this.needs;
     const vin = (await registry.vinOf(vehicleId)) ?? vehicle.missing();
     // Asking a sleeping car for data is billed, and asking whether it sleeps is not.
     const state = await tesla.vehicleState(vehicleId, { actorId });
@@ -112,7 +113,10 @@ export class Poller {
     // Tesla lists many a sleeping car as offline.
     if (state === 'offline') throw vehicleAsleep();
     const response = await tesla.vehicleData(vehicleId, { actorId });
-    const signals = signalsFromVehicleData(vin, response, clock.now());
+    const signals = withEndedRoute(
+      signalsFromVehicleData(vin, response, clock.now()),
+      await live.of(vehicleId),
+    );
     const memory = (await loadMemories(db, [vehicleId])).get(vehicleId) ?? UNSEEN_CAR;
     const wroteUpTo = Math.max(memory.wroteUpTo, ...signals.map(({ ts }) => ts));
     await saveMemories(db, [{ vehicleId, memory: { ...memory, wroteUpTo } }]);

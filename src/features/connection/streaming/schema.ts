@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { OWN_FIELDS } from '../../../domain/signals/fields.js';
 import { SIGNALS } from '../../../domain/signals/index.js';
-import type { FieldName } from '../../../domain/signals/types.js';
 import { Id, JsonValue, Timestamp } from '../../../platform/procedure/index.js';
 import { fleetFilter } from '../../accounts/index.js';
 
@@ -10,7 +10,7 @@ export interface Plan {
 }
 
 /** In the catalogue, but not Tesla's to stream. */
-const NOT_STREAMED: string[] = ['Unknown', 'Connectivity', 'Elevation', 'Power'] satisfies FieldName[];
+const NOT_STREAMED: string[] = ['Unknown', ...OWN_FIELDS];
 const seconds = z.int32().min(1).max(86_400);
 
 const FieldChoice = z

@@ -2,7 +2,7 @@ import type { Sql } from '../../../platform/database/index.js';
 import { changeVehicles } from '../../../signals/index.js';
 import { INSTALL_USER_ID } from '../../accounts/index.js';
 import { addGeofence, deleteGeofences, GeofenceEntity, GeofenceInput } from '../../places/index.js';
-import { ImportGeofenceEntity } from '../entities.js';
+import { ImportGeofenceEntity, ImportTeslaMateIdEntity } from '../entities.js';
 import type { ImportNeeds, Needs } from '../needs.js';
 import {
   costsByCharge,
@@ -137,6 +137,13 @@ export async function carryOver(
     owners.add(owner);
     const name = source.vehicles.find((vehicle) => vehicle.vin === vin)?.name;
     if (name) await giveName(db, row, vin, printable(name, 200));
+    const teslamate_id = source.teslaMateIds?.get(vin);
+    if (teslamate_id)
+      await db.insertIfNew(ImportTeslaMateIdEntity, {
+        vehicle_id: vehicleId,
+        import_id: importId,
+        teslamate_id,
+      });
     if (addresses.length > 0) {
       await storeAddresses(db, importId, vehicleId, addresses);
       await needs.renamePlaces([vehicleId]);

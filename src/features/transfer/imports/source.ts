@@ -54,6 +54,8 @@ export interface CarryOver {
   geofences?: SourceGeofence[];
   costs?: SourceCost[];
   addresses?: SourceAddress[];
+  /** By VIN, each car's id in the TeslaMate that this came from. */
+  teslaMateIds?: ReadonlyMap<string, number>;
   /** Remarks for the user, such as a file that ends early. */
   warnings?: string[];
   /** Stores whatever else the source has, once the history stands. A second run must add nothing. */

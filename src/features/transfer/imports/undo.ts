@@ -2,7 +2,8 @@ import { toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { type Heir, listVehicleIds, signalsErased } from '../../../signals/index.js';
-import { ImportAddressEntity, ImportCostEntity, ImportEntity } from '../entities.js';
+import { Hook } from '../../module.js';
+import { ImportAddressEntity, ImportCostEntity, ImportEntity, ImportTeslaMateIdEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
 import { applyCosts, removeGeofences } from './carry-over.js';
 import { shareCarried } from './carry-over.sql.js';
@@ -19,6 +20,9 @@ import {
   whileHoldingImport,
 } from './store.js';
 import { releaseCar } from './undo-cars.js';
+
+/** Takes back what a later module has built on an import's notes about these vehicles. */
+export const afterImportReverted = new Hook<(vehicleIds: number[]) => Promise<void>>();
 
 async function vehiclesOf(db: Sql, row: ImportRow): Promise<number[]> {
   if (row.dry_run) return [];
@@ -59,6 +63,8 @@ export async function revert(needs: ImportNeeds, row: ImportRow, signal: AbortSi
   }
   await db.em().nativeDelete(ImportCostEntity, { import_id: row.id });
   await db.em().nativeDelete(ImportAddressEntity, { import_id: row.id });
+  await db.em().nativeDelete(ImportTeslaMateIdEntity, { import_id: row.id });
+  for (const takeBack of needs.offers.of(afterImportReverted)) await takeBack(vehicleIds);
   for (const id of vehicleIds) {
     checkSignal(signal);
     // First, or a charge that goes would pass its imported cost on to one that stays.

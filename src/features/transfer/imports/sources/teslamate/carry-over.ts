@@ -1,4 +1,5 @@
 import { sum } from '../../../../../domain/battery/statistics.js';
+import { MAX_TESLAMATE_ID } from '../../../../../domain/teslamate/index.js';
 import type { CarryOver, SourceCost, SourceVehicle } from '../../source.js';
 import { type Car, type ChargingProcess, type Drive, thinned, unclosed } from '../tables/sessions.js';
 import type { History } from './history.js';
@@ -23,6 +24,11 @@ function costOf({ car, startedAt, endedAt, seen, cost }: ChargingProcess): Sourc
   ];
 }
 
+function idsOf({ cars }: History): Map<string, number> {
+  const ids = [...cars].map(([id, { vin }]) => [vin, Number(id)] as const);
+  return new Map(ids.filter(([, id]) => Number.isInteger(id) && id >= 1 && id <= MAX_TESLAMATE_ID));
+}
+
 export function carryOver(history: History): CarryOver {
   const [drives, processes] = [[...history.drives.values()], [...history.processes.values()]];
   return {
@@ -30,6 +36,7 @@ export function carryOver(history: History): CarryOver {
     geofences: history.geofences,
     costs: processes.flatMap(costOf),
     addresses: thinned(history.addresses),
+    teslaMateIds: idsOf(history),
     warnings: [...unclosed('TeslaMate', 'drives', drives), ...unclosed('TeslaMate', 'charges', processes)],
   };
 }
