@@ -8,6 +8,8 @@ export class Connection extends BrokerClient {
   readonly marked = new Set<number>();
   /** Those of them that have controls there. */
   readonly controlled = new Set<number>();
+  /** The ids that have them under TeslaMate's topics. */
+  readonly markedTeslaMate = new Set<number>();
 
   private constructor(
     client: MqttClient,
@@ -17,7 +19,8 @@ export class Connection extends BrokerClient {
     client.on('message', (topic, _payload, { retain }) => {
       const id = Number(topic.split('/').at(-2));
       if (!retain || topic === topics.status || !Number.isInteger(id)) return;
-      (topic === topics.own(id, 'controls') ? this.controlled : this.marked).add(id);
+      if (topic === topics.teslaMateMarker(id)) this.markedTeslaMate.add(id);
+      else (topic === topics.own(id, 'controls') ? this.controlled : this.marked).add(id);
     });
   }
 

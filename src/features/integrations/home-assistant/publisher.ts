@@ -8,7 +8,7 @@ import { geofenceChanged } from '../../places/index.js';
 import type { Vehicle } from '../../vehicles/index.js';
 import type { Needs } from '../needs.js';
 import { Statuses } from '../teslamate/statuses.js';
-import { teslaMateMessages } from '../teslamate/topics.js';
+import { TeslaMateTopics } from '../teslamate/topics.js';
 import { Connection } from './connection.js';
 import type { BrokerCheck } from './controls/broker-check.js';
 import { Controls, type ControlsNeeds } from './controls/controls.js';
@@ -26,6 +26,7 @@ class Publisher {
   /** Forgetting a car's revision has all but its signals read again. */
   private readonly revisions = new Map<number, string>();
   private readonly statuses: Statuses;
+  private readonly teslaMate: TeslaMateTopics;
   private readonly sent = new Map<number, Map<string, string>>();
   /** The cars that are to have controls, and for each whether it may be opened. */
   private offers = new Map<number, boolean>();
@@ -38,6 +39,7 @@ class Publisher {
     private readonly controls: Controls,
   ) {
     this.statuses = new Statuses(needs);
+    this.teslaMate = new TeslaMateTopics(needs, connection, (id) => topics.teslaMateMarker(id));
     this.subscriptions = [
       // This is all that ingest pays.
       needs.live.onChange((changes) => {
@@ -64,6 +66,7 @@ class Publisher {
       this.changed.add(id);
     }
     await this.offerControls(revisions.keys());
+    for (const id of await this.teslaMate.assign([...revisions.keys()])) this.changed.add(id);
     for (const id of connection.marked) if (!revisions.has(id)) await this.clear(id);
 
     const due = [...this.changed].slice(0, CARS_PER_PASS);
@@ -100,11 +103,8 @@ class Publisher {
 
   private async publish(vehicle: Vehicle): Promise<void> {
     const values = await this.statuses.of(vehicle);
-    const messages = new Map([
-      ...this.topics.of({ vehicle, values }),
-      ...this.controlMessages(vehicle),
-      ...teslaMateMessages(this.needs.config, vehicle.id, values),
-    ]);
+    const messages = new Map([...this.topics.of({ vehicle, values }), ...this.controlMessages(vehicle)]);
+    await this.teslaMate.publish(vehicle.id, values);
     const before = this.sent.get(vehicle.id);
     this.connection.marked.add(vehicle.id);
     await this.connection.publish([...messages].filter(([topic, payload]) => before?.get(topic) !== payload));
@@ -112,7 +112,6 @@ class Publisher {
   }
 
   private async clear(id: number): Promise<void> {
-    await this.connection.publish(teslaMateMessages(this.needs.config, id));
     await this.connection.publish(this.topics.all(id).map((topic) => [topic, '']));
     for (const known of [this.connection.marked, this.sent, this.revisions]) known.delete(id);
     this.statuses.forget(id);

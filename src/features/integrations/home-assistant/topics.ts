@@ -18,7 +18,7 @@ export class Topics {
   constructor(private readonly config: Config) {
     this.base = config.HOME_ASSISTANT_TOPIC_BASE;
     this.status = `${this.base}/status`;
-    this.markers = [this.own('+', 'vin'), this.own('+', 'controls')];
+    this.markers = [this.teslaMateMarker('+'), this.own('+', 'vin'), this.own('+', 'controls')];
   }
 
   of(car: Car): Map<string, string> {
@@ -49,6 +49,11 @@ export class Topics {
 
   own(id: number | '+', name: string): string {
     return `${this.base}/cars/${id}/${name}`;
+  }
+
+  /** Names the car that has this id in TeslaMate's topics. */
+  teslaMateMarker(id: number | '+'): string {
+    return `${this.base}/teslamate/${id}/vehicle_id`;
   }
 
   discovery(id: number, component: string, name: string): string {

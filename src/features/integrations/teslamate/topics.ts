@@ -4,7 +4,6 @@ import {
   VALUE_NAMES,
   type ValueName,
 } from '../../../domain/teslamate/index.js';
-import type { Config } from '../../../platform/config/index.js';
 import type { Needs } from '../needs.js';
 import { readTopicIds } from './ids.js';
 
@@ -18,18 +17,13 @@ const WHEN_UNKNOWN: Partial<Record<ValueName, string>> = {
   active_route_longitude: 'nil',
 };
 
-/** Each id in use leaves a message here, so that a later connection can clear its topics once no car has it. */
-export function teslaMateMarker(config: Config, id: number | '+'): string {
-  return `${config.HOME_ASSISTANT_TOPIC_BASE}/teslamate/${id}/vehicle_id`;
-}
-
 interface Broker {
   /** The ids that have retained messages under TeslaMate's topics. */
   readonly markedTeslaMate: Set<number>;
   publish(messages: [topic: string, payload: string][]): Promise<void>;
 }
 
-/** TeslaMate's topics, for the life of one connection. When they are off they may be a real TeslaMate's, and are left alone. */
+/** TeslaMate's topics, for the life of one connection. */
 export class TeslaMateTopics {
   private ids = new Map<number, number>();
   private readonly sent = new Map<number, Map<string, string>>();
@@ -37,10 +31,13 @@ export class TeslaMateTopics {
   constructor(
     private readonly needs: Needs<'config' | 'db'>,
     private readonly broker: Broker,
+    /** Each id in use leaves a message there, so that a later connection can clear it once no car has it. */
+    private readonly marker: (id: number) => string,
   ) {}
 
   /** Gives every car its id, and clears those that none has. Returns the cars whose id has changed. */
   async assign(vehicleIds: number[]): Promise<number[]> {
+    // When they are off, these topics may be a real TeslaMate's.
     if (!this.needs.config.TESLAMATE_MQTT_ENABLED) return [];
     const before = this.ids;
     this.ids = await readTopicIds(this.needs.db, vehicleIds);
@@ -52,7 +49,7 @@ export class TeslaMateTopics {
   async publish(vehicleId: number, values: StatusValues): Promise<void> {
     const id = this.ids.get(vehicleId);
     if (id === undefined) return;
-    const messages = new Map([[teslaMateMarker(this.needs.config, id), String(vehicleId)]]);
+    const messages = new Map([[this.marker(id), String(vehicleId)]]);
     for (const name of VALUE_NAMES)
       messages.set(this.topic(id, name), payloadOf(values[name] ?? WHEN_UNKNOWN[name] ?? null));
     const before = this.sent.get(id);
@@ -62,10 +59,7 @@ export class TeslaMateTopics {
   }
 
   private async clear(id: number): Promise<void> {
-    const topics = [
-      ...VALUE_NAMES.map((name) => this.topic(id, name)),
-      teslaMateMarker(this.needs.config, id),
-    ];
+    const topics = [...VALUE_NAMES.map((name) => this.topic(id, name)), this.marker(id)];
     await this.broker.publish(topics.map((topic) => [topic, '']));
     this.broker.markedTeslaMate.delete(id);
     this.sent.delete(id);
