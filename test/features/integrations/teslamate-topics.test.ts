@@ -18,6 +18,7 @@ const broker = await Aedes.createBroker();
 const server = createServer(broker.handle).listen(0, '127.0.0.1');
 await once(server, 'listening');
 const url = `mqtt://127.0.0.1:${(server.address() as AddressInfo).port}`;
+const PATIENT = { timeout: 30_000 };
 const latest = new Map<string, string>();
 let watcher: MqttClient;
 let app: TestApp;
@@ -95,16 +96,14 @@ test('evcc can read its eleven topics while the car is idle, charging and asleep
     ...{ latitude: 52.5, longitude: 13.4, plugged_in: true, is_preconditioning: false },
     ...{ charger_actual_current: 0, time_to_full_charge: 0, charge_energy_added: 0 },
   };
-  await says(id, 'active_route_longitude', 'nil');
-  expect(await evccReads(id)).toEqual(idle);
+  await expect.poll(() => evccReads(id), PATIENT).toEqual(idle);
 
   await send(
     1,
     { DetailedChargeState: 'Charging', ChargeAmps: 16, TimeToFullCharge: 1.5, DCChargingEnergyIn: 0.25 },
     8,
   );
-  await says(id, 'time_to_full_charge', '1.5');
-  expect(await evccReads(id)).toEqual({
+  await expect.poll(() => evccReads(id), PATIENT).toEqual({
     ...idle,
     charger_actual_current: 16,
     time_to_full_charge: 1.5,
@@ -114,8 +113,7 @@ test('evcc can read its eleven topics while the car is idle, charging and asleep
   await send(1, { DetailedChargeState: 'Complete' }, 7);
   await send(1, { Connectivity: 'asleep' }, 1);
   await says(id, 'state', 'asleep');
-  await says(id, 'time_to_full_charge', '0');
-  expect(await evccReads(id)).toEqual({ ...idle, charge_energy_added: 0.25 });
+  await expect.poll(() => evccReads(id), PATIENT).toEqual({ ...idle, charge_energy_added: 0.25 });
 });
 
 test('an imported car keeps its id, through a restart and until the import is undone', async () => {
