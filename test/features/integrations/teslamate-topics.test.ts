@@ -103,12 +103,14 @@ test('evcc can read its eleven topics while the car is idle, charging and asleep
     { DetailedChargeState: 'Charging', ChargeAmps: 16, TimeToFullCharge: 1.5, DCChargingEnergyIn: 0.25 },
     8,
   );
-  await expect.poll(() => evccReads(id), PATIENT).toEqual({
-    ...idle,
-    charger_actual_current: 16,
-    time_to_full_charge: 1.5,
-    charge_energy_added: 0.25,
-  });
+  await expect
+    .poll(() => evccReads(id), PATIENT)
+    .toEqual({
+      ...idle,
+      charger_actual_current: 16,
+      time_to_full_charge: 1.5,
+      charge_energy_added: 0.25,
+    });
 
   await send(1, { DetailedChargeState: 'Complete' }, 7);
   await send(1, { Connectivity: 'asleep' }, 1);
