@@ -548,6 +548,10 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       get: call('teslamateApi.get'),
       update: call('teslamateApi.update'),
     },
+    teslamateIds: {
+      list: call('teslamateIds.list'),
+      set: call('teslamateIds.set'),
+    },
     tirePressure: {
       latest: call('tirePressure.latest'),
       list: call('tirePressure.list'),

@@ -414,6 +414,8 @@ export const PROCEDURE_TYPES: Record<keyof Procedures, 'query' | 'mutation' | 's
   'homeAssistant.update': 'mutation',
   'teslamateApi.get': 'query',
   'teslamateApi.update': 'mutation',
+  'teslamateIds.list': 'query',
+  'teslamateIds.set': 'mutation',
   'setup.status': 'query',
   'setup.chooseWay': 'mutation',
   'setup.saveApplication': 'mutation',

@@ -3364,6 +3364,15 @@ export type TeslamateApi = {
   /** Sign-in is off, so there are no keys, and whoever reaches the server is let in */
   needs_sign_in: boolean;
 };
+export type TeslamateId = {
+  vehicle_id: number;
+  /** Its id in TeslaMate, if an import has noted that */
+  imported_id: number | null;
+  /** Its topics use its id from TeslaMate, in place of Voltrail's */
+  keep: boolean;
+  /** The id in its topics, as in `teslamate/cars/1/state` */
+  topic_id: number;
+};
 export type TimelineEdit = {
   id: number;
   vehicle_id: number;
@@ -10001,6 +10010,24 @@ export interface Procedures {
       enabled: boolean;
     };
     output: TeslamateApi;
+  };
+  /** List your vehicles' ids in TeslaMate's topics. GET /integrations/teslamate-ids */
+  'teslamateIds.list': {
+    type: 'query';
+    input: Record<string, never>;
+    output: Array<TeslamateId>;
+  };
+  /** Choose whether a vehicle keeps its id from TeslaMate in TeslaMate's topics. PUT /vehicles/{vehicle_id}/teslamate-id */
+  'teslamateIds.set': {
+    type: 'mutation';
+    input: {
+      vehicle_id: number;
+      /** Use its id from TeslaMate, or else go back to Voltrail's */
+      keep: boolean;
+      /** The id to keep, in place of the imported one */
+      id?: number;
+    };
+    output: TeslamateId;
   };
   /** Show your steps of the set-up. GET /setup */
   'setup.status': {

@@ -937,6 +937,12 @@ type Routes<WithAfter> = {
     /** Let TeslaMate's phone apps connect, or stop them. PUT /integrations/teslamate-api */
     update: Mutation<'teslamateApi.update'>,
   },
+  teslamateIds: {
+    /** List your vehicles' ids in TeslaMate's topics. GET /integrations/teslamate-ids */
+    list: Query<'teslamateIds.list'>,
+    /** Choose whether a vehicle keeps its id from TeslaMate in TeslaMate's topics. PUT /vehicles/{vehicle_id}/teslamate-id */
+    set: Mutation<'teslamateIds.set'>,
+  },
   tirePressure: {
     /** Get the latest tire pressure reading. GET /tire-pressure/latest */
     latest: Query<'tirePressure.latest'>,
