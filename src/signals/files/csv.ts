@@ -3,7 +3,7 @@ import { parse } from 'csv-parse';
 import { parse as parseSync } from 'csv-parse/sync';
 import { messageOf, OperatorError } from '../../domain/errors.js';
 import { SPREADSHEET } from '../../platform/text.js';
-import { LINE_FAULTS, MAX_LINE_BYTES, TextFile, unreadable } from './text-file.js';
+import { LINE_FAULTS, MAX_LINE_BYTES, type PackedFile, TextFile, unreadable } from './text-file.js';
 
 export interface CsvRow {
   /** Where the row ends, counted from 1. */
@@ -169,13 +169,13 @@ async function* rowsOf(text: AsyncGenerator<string>, file: TextFile, isHeader: H
  * Streams the rows of a CSV file as spreadsheets save it: with any common delimiter, encoding and line
  * ending, gzipped or not, below any title. Throws OperatorError when it cannot be read or has no header.
  */
-export async function* readCsv(path: string, isHeader: HeaderTest): AsyncGenerator<CsvRow> {
-  const file = new TextFile(path, SPREADSHEET);
+export async function* readCsv(source: string | PackedFile, isHeader: HeaderTest): AsyncGenerator<CsvRow> {
+  const file = new TextFile(source, SPREADSHEET);
   const text = file.pieces();
   try {
     yield* rowsOf(text, file, isHeader);
   } catch (error) {
-    throw error instanceof OperatorError ? error : unreadable(path, messageOf(error));
+    throw error instanceof OperatorError ? error : unreadable(file.path, messageOf(error));
   } finally {
     await text.return(undefined);
   }

@@ -33,6 +33,14 @@ export function unreadable(path: string, cause: string): OperatorError {
   return new OperatorError(`Cannot read ${path}: ${cause}.`);
 }
 
+/** A file inside an archive. */
+export interface PackedFile {
+  /** The archive's path, and the file's within it. */
+  path: string;
+  size: number;
+  bytes(): AsyncIterable<Buffer>;
+}
+
 /** A text file, gzipped or not. Reading throws OperatorError when the file cannot be opened. */
 export class TextFile {
   /** The start of the file as it is stored. */
@@ -42,12 +50,15 @@ export class TextFile {
   progress = 0;
   /** Why its gzip data ended early. That spoils only the rest of the file. */
   damage: string | null = null;
+  readonly path: string;
   private holdsReplacement = false;
 
   constructor(
-    readonly path: string,
+    private readonly source: string | PackedFile,
     private readonly encodings: string[] = UNICODE,
-  ) {}
+  ) {
+    this.path = typeof source === 'string' ? source : source.path;
+  }
 
   /** Whether this part of the text had bytes that its encoding does not allow. */
   isGarbled(text: string): boolean {
@@ -104,8 +115,19 @@ export class TextFile {
     return text.trim() === '' ? [] : [{ number, text: text.replace(/^\uFEFF/, '') }];
   }
 
+  /** Gzip within an archive stays packed, since it would pass the archive's limits. */
+  private async *unpacked(file: PackedFile): AsyncGenerator<Buffer, void> {
+    for await (const chunk of file.bytes()) {
+      if (this.bytesRead === 0) this.head = chunk;
+      this.bytesRead += chunk.length;
+      this.progress = Math.min(1, this.bytesRead / file.size);
+      yield chunk;
+    }
+  }
+
   private async *bytes(): AsyncGenerator<Buffer, void> {
     try {
+      if (typeof this.source !== 'string') return yield* this.unpacked(this.source);
       this.head = await buffer(createReadStream(this.path, { end: HEAD_BYTES - 1 }));
       const { size } = await stat(this.path);
       const file = createReadStream(this.path);
@@ -125,13 +147,13 @@ export class TextFile {
 }
 
 /** The start of a file as it is stored, and unzipped and decoded, for telling its format. */
-export async function readHead(path: string): Promise<{ text: string; bytes: Buffer }> {
-  const file = new TextFile(path);
+export async function readHead(source: string | PackedFile): Promise<{ text: string; bytes: Buffer }> {
+  const file = new TextFile(source);
   let text = '';
   for await (const piece of file.pieces()) {
     text += piece;
     if (text.length >= HEAD_BYTES) break;
   }
-  if (file.head.length === 0) throw unreadable(path, 'it is empty');
+  if (file.head.length === 0) throw unreadable(file.path, 'it is empty');
   return { text: text.slice(0, HEAD_BYTES), bytes: file.head };
 }

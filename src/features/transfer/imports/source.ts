@@ -72,7 +72,8 @@ export interface FileFormat {
   name: string;
   /** `text` is the start of the file, unzipped and decoded; `bytes` is its start as it is stored. */
   recognises(head: { text: string; bytes: Buffer }): boolean;
-  read(path: string, options: SourceOptions): SourceReader;
   /** For a file that holds secrets: one that reads the same without them, to keep in its place. Null if it has none. */
   safeCopy?(path: string, head: string): AsyncIterable<Uint8Array> | null;
+  /** `name` is what the user calls the file. An upload is stored under another. */
+  read(path: string, options: SourceOptions, name?: string): SourceReader;
 }

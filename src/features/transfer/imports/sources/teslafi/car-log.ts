@@ -5,7 +5,7 @@ import type { Signal } from '../../../../../domain/signals/index.js';
 import { UNITS } from '../../../../../domain/signals/units.js';
 import type { CsvRow } from '../../../../../signals/files/index.js';
 import type { SourceVehicle } from '../../source.js';
-import { numberIn, textIn } from './cells.js';
+import { numberIn, textIn } from '../cells.js';
 
 /** A figure beyond the unit's limit is no reading, and would overflow the totals. */
 function plausible(row: CsvRow, column: string, { limit }: { limit: number }): number | undefined {

@@ -1,7 +1,7 @@
 import { type CsvRow, findCsvHeader, readCsv, unreadable } from '../../../../../signals/files/index.js';
 import { emptyBatch, type FileFormat, type SourceOptions, type SourceReader } from '../../source.js';
 import { CarLog } from './car-log.js';
-import { isTeslaFiHeader } from './cells.js';
+import { isTeslaFiHeader } from './header.js';
 import { readingsOf } from './readings.js';
 import { type Placed, survey } from './survey.js';
 

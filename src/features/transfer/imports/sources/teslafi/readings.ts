@@ -8,8 +8,8 @@ import {
 } from '../../../../../domain/signals/index.js';
 import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
 import { UNITS } from '../../../../../domain/signals/units.js';
-import { type CsvRow, csvNumber } from '../../../../../signals/files/index.js';
-import { numberIn, textIn } from './cells.js';
+import { type CsvRow } from '../../../../../signals/files/index.js';
+import { numberIn, textIn, typed } from '../cells.js';
 import type { Placed } from './survey.js';
 
 /** TeslaFi's columns are the members of the sections of `vehicle_data`, under their own names. */
@@ -34,13 +34,6 @@ const STATES = new Map([
   ['offline', 'offline'],
   ['shutdown', 'offline'],
 ]);
-/** Spreadsheets translate True and False. */
-const TRUE = /^(yes|wahr|vrai|waar|verdadero|vero|sant|sann)$/i;
-const FALSE = /^(no|falsch|faux|onwaar|falso|falskt|usann)$/i;
-
-function typed(text: string, decimalComma: boolean): unknown {
-  return csvNumber(text, decimalComma) ?? (TRUE.test(text) || (FALSE.test(text) ? false : text));
-}
 
 function asVehicleData(row: CsvRow): Record<string, Record<string, unknown>> {
   const data: Record<string, Record<string, unknown>> = {};

@@ -4,8 +4,9 @@ import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND } from '../../../../../d
 import { type CsvRow, readCsv } from '../../../../../signals/files/index.js';
 import { EARLIEST, MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
 import { instantsIn, JITTER, zoneOf } from '../local-time.js';
-import { isTeslaFiHeader, numberIn, textIn } from './cells.js';
-import { readDate, type WrittenDate } from './dates.js';
+import { numberIn, quoted, textIn } from '../cells.js';
+import { isTeslaFiHeader } from './header.js';
+import { dateOrderOf, readDate, type WrittenDate } from '../dates.js';
 
 /** Whose a row is, and when it was logged. */
 export interface Placed {
@@ -31,7 +32,6 @@ interface Entry {
 type Timed = Entry & { ts: Micros };
 type Refuse = (line: number, reason: string) => void;
 
-const quoted = (text = ''): string => JSON.stringify(text.slice(0, 40));
 
 function entryOf(row: CsvRow): Entry | string {
   if (row.fault) return row.fault;
@@ -45,20 +45,6 @@ function entryOf(row: CsvRow): Entry | string {
     .filter(intact)
     .map((name) => `${name} ${textIn(row, name)}`);
   return { line: row.line, id: intact('data_id') ? numberIn(row, 'data_id') : undefined, date, vin, aliases };
-}
-
-/** The file decides where it can, so that one option serves files of both kinds. */
-function dateOrderOf(entries: Entry[], given: SourceOptions['date_order']): 'dmy' | 'mdy' {
-  const dayFirst = entries.find(({ date }) => date.mdy === null);
-  const monthFirst = entries.find(({ date }) => date.dmy === null);
-  if (!dayFirst !== !monthFirst) return dayFirst ? 'dmy' : 'mdy';
-  const doubtful = entries.find(({ date }) => date.dmy !== date.mdy);
-  if (given || !doubtful) return given ?? 'dmy';
-  const cause =
-    dayFirst && monthFirst
-      ? `Line ${dayFirst.line} has the day first and line ${monthFirst.line} the month.`
-      : `The dates, such as the one on line ${doubtful.line}, could have the day or the month first.`;
-  throw new OperatorError(`${cause} Give --date-order dmy or --date-order mdy (API: date_order).`);
 }
 
 function inLoggedOrder(entries: Entry[], order: 'dmy' | 'mdy'): Entry[] {

@@ -1,4 +1,6 @@
-import { DAY, HOUR, MINUTE, type Micros, parseTimestamp, SECOND } from '../../../../../domain/time.js';
+import { OperatorError } from '../../../../domain/errors.js';
+import type { SourceOptions } from '../source.js';
+import { DAY, HOUR, MINUTE, type Micros, parseTimestamp, SECOND } from '../../../../domain/time.js';
 
 /** What a clock on the wall showed, as if in UTC, under each date order. Null where there is no such day. */
 export interface WrittenDate {
@@ -51,4 +53,18 @@ export function readDate(written: string): WrittenDate | null {
   // Nobody who writes 03.04.2022 puts the month first.
   else if (date.includes('.') && dmy !== null) mdy = null;
   return dmy === null && mdy === null ? null : { dmy, mdy, offset: offsetOf(zone) };
+}
+
+/** The file decides where it can, so that one option serves files of both kinds. */
+export function dateOrderOf(entries: { line: number; date: WrittenDate }[], given: SourceOptions['date_order']): 'dmy' | 'mdy' {
+  const dayFirst = entries.find(({ date }) => date.mdy === null);
+  const monthFirst = entries.find(({ date }) => date.dmy === null);
+  if (!dayFirst !== !monthFirst) return dayFirst ? 'dmy' : 'mdy';
+  const doubtful = entries.find(({ date }) => date.dmy !== date.mdy);
+  if (given || !doubtful) return given ?? 'dmy';
+  const cause =
+    dayFirst && monthFirst
+      ? `Line ${dayFirst.line} has the day first and line ${monthFirst.line} the month.`
+      : `The dates, such as the one on line ${doubtful.line}, could have the day or the month first.`;
+  throw new OperatorError(`${cause} Give --date-order dmy or --date-order mdy (API: date_order).`);
 }
