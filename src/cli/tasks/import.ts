@@ -32,6 +32,7 @@ const TITLES: Record<string, string> = {
   teslafi: 'a TeslaFi export',
   teslalogger: 'a TeslaLogger backup',
   teslamate: 'a TeslaMate backup',
+  tessie: 'a Tessie export',
 };
 const titleOf = (format: string | null): string | null => TITLES[format ?? ''] ?? format;
 
@@ -115,8 +116,10 @@ async function importOne(
     const list = `${count(report.geofences, 'geofence')}, ${count(report.costs, 'cost')} and ${count(report.addresses, 'address', 'addresses')}`;
     output.print(`${dry_run ? 'Found' : 'Carried over'} ${list}.`);
   }
-  // Even an import of nothing but duplicates holds them, until it is undone.
-  const usable = accepted + (duplicates ?? 0) + extras > 0;
+  if (report?.tags) output.print(`${dry_run ? 'Found' : 'Carried over'} ${count(report.tags, 'tag')}.`);
+  // Even an import of nothing but duplicates holds them, until it is undone. So does a list, whose rows are no signals.
+  const isList = result.format === 'tessie' && result.rows_taken > 0;
+  const usable = isList || accepted + (duplicates ?? 0) + extras > 0;
   if (!dry_run && usable)
     output.print(
       `Read ${count(result.rows_taken, 'row')} as ${titleOf(result.format)}. To take this back: voltrail import --undo ${id}`,

@@ -1967,6 +1967,8 @@ export type ImportReport = {
   geofences: number;
   costs: number;
   addresses: number;
+  /** A list's tags that found their drives; in a dry run, all of them */
+  tags?: number;
   warnings: Array<string>;
   unknown_fields: Array<ImportUnknownField>;
 };

@@ -14,11 +14,12 @@ import {
   storeCosts,
 } from './carry-over.sql.js';
 import { countCarried } from './counts.sql.js';
+import { countTagged, describeWaiting, keepMarks, placeMarks } from './marks.js';
 import type { ImportReport } from './schema.js';
 import type { CarryOver, SourceAddress, SourceGeofence } from './source.js';
 import { type ImportRow, printable, saveImport } from './store.js';
 
-type Carried = Pick<ImportReport, 'geofences' | 'costs' | 'addresses' | 'warnings'>;
+export type Carried = Pick<ImportReport, 'geofences' | 'costs' | 'addresses' | 'tags' | 'warnings'>;
 
 interface Target {
   /** The command line gives geofences to whoever owns the cars. */
@@ -149,7 +150,11 @@ export async function carryOver(
       await needs.renamePlaces([vehicleId]);
     }
     const costs = (source.costs ?? []).filter((cost) => cost.vin === vin && Number.isFinite(cost.amount));
-    await storeCosts(db, { importId, vehicleId, currency: await currencyOf(owner) }, costs);
+    const currency = await currencyOf(owner);
+    await storeCosts(db, { importId, vehicleId, currency }, costs);
+    await keepMarks(db, row, vin, currency, source.marks ?? []);
+    await placeMarks(db, row, vin, vehicleId);
+    warnings.push(...describeWaiting(vin, row.cars[vin]?.marks ?? []));
     await applyCosts(needs, vehicleId);
     const unmatched = await countUnmatchedCosts(db, vehicleId, importId);
     if (unmatched > 0) warnings.push(`${vin}: no charge was found for ${unmatched} of the source's costs.`);
@@ -162,5 +167,5 @@ export async function carryOver(
   }
   await source.finish?.({ ownerId, vehicleIds });
 
-  return { ...(await countCarried(db, importId)), warnings };
+  return { ...(await countCarried(db, importId)), tags: countTagged(row), warnings };
 }

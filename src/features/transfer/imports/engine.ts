@@ -4,7 +4,7 @@ import { formatTimestamp, SECOND, toMicros } from '../../../domain/time.js';
 import type { Caller } from '../../../platform/procedure/index.js';
 import { retainedFrom } from '../../history/index.js';
 import type { ImportNeeds } from '../needs.js';
-import { carryOver } from './carry-over.js';
+import { type Carried, carryOver } from './carry-over.js';
 import { Cars } from './cars.js';
 import { countHistory } from './counts.sql.js';
 import { LIVE_DATABASE, type Source } from './formats.js';
@@ -165,11 +165,13 @@ export class ImportRun {
     const { needs, row } = this;
     for (const { vin } of rest.vehicles) await this.cars.admit(vin);
     const cars = this.cars.admitted();
-    let carried = {
+    const marks = rest.marks ?? [];
+    let carried: Carried = {
       geofences: rest.geofences?.length ?? 0,
-      costs: rest.costs?.length ?? 0,
+      costs: (rest.costs?.length ?? 0) + marks.filter(({ cost }) => cost).length,
       addresses: rest.addresses?.length ?? 0,
-      warnings: [] as string[],
+      tags: marks.filter(({ tag }) => tag).length,
+      warnings: [],
     };
     if (!row.dry_run) {
       const vehicleIds = new Map(
@@ -198,9 +200,13 @@ export class ImportRun {
   }
 
   /** The source's figures for one car beside ours, over the period that was read. */
-  private async reconcile(car: Car, { vin, name, ...source }: SourceVehicle): Promise<Reconciliation> {
-    const from = car.from === null ? null : formatTimestamp(car.from);
-    const to = car.to === null ? null : formatTimestamp(car.to);
+  private async reconcile(
+    car: Car,
+    { vin, name, period, ...source }: SourceVehicle,
+  ): Promise<Reconciliation> {
+    const [first, last] = [car.from ?? period?.[0], car.to ?? period?.[1]];
+    const from = first === undefined ? null : formatTimestamp(first);
+    const to = last === undefined ? null : formatTimestamp(last);
     const ours = this.row.dry_run ? null : await countHistory(this.needs.db, car.id, from, to);
     return { vin, vehicle_id: car.id, name: name ? printable(name, 200) : null, from, to, source, ours };
   }

@@ -5,6 +5,7 @@ import type { FileFormat, SourceOptions, SourceReader } from './source.js';
 import { teslaFi } from './sources/teslafi/index.js';
 import { teslaLoggerDump, teslaLoggerGeofences } from './sources/teslalogger/index.js';
 import { readTeslaMateDatabase, teslaMateDump } from './sources/teslamate/index.js';
+import { bundlesTessie, tessie } from './sources/tessie/index.js';
 import { voltrailFormats } from './sources/voltrail/index.js';
 
 export const LIVE_DATABASE = 'TeslaMate database';
@@ -21,7 +22,7 @@ export interface Source {
 }
 
 const FORMATS_READ =
-  "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), TeslaLogger's backup and geofences, its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
+  "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), Tessie's export and lists, TeslaLogger's backup and geofences, its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
 const TO_PLAIN_DUMP = 'Make it plain SQL with "pg_restore -f teslamate.sql FILE", and import that';
 const NOT_IMPORTABLE: [start: RegExp, advice: string][] = [
   [/^PGDMP/, `it is a pg_dump in the custom format. ${TO_PLAIN_DUMP}`],
@@ -54,22 +55,32 @@ const jsonLines: FileFormat = {
   },
 };
 
+async function identify(needs: ImportNeeds, path: string): Promise<{ format: FileFormat; head: string }> {
+  if (await bundlesTessie(path)) return { format: tessie, head: '' };
+  const head = await readHead(path);
+  for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(path, advice);
+  const formats = [
+    ...voltrailFormats(needs),
+    teslaMateDump,
+    teslaLoggerDump,
+    teslaFi,
+    tessie,
+    teslaLoggerGeofences,
+  ];
+  return { format: formats.find((one) => one.recognises(head)) ?? jsonLines, head: head.text };
+}
+
 /** Tells the format by content. Messages call the file `name`. */
 export async function openFile(needs: ImportNeeds, path: string, name: string): Promise<Source> {
   const redact = (message: string): string => message.replaceAll(path, () => name);
-  const head = await readHead(path).catch((error: Error) => {
+  const { format, head } = await identify(needs, path).catch((error: Error) => {
     throw new OperatorError(redact(error.message));
   });
-  for (const [start, advice] of NOT_IMPORTABLE) if (start.test(head.text)) throw unreadable(name, advice);
-  const format =
-    [...voltrailFormats(needs), teslaMateDump, teslaLoggerDump, teslaFi, teslaLoggerGeofences].find((one) =>
-      one.recognises(head),
-    ) ?? jsonLines;
   return {
     name,
     format: format.name,
-    read: (options) => format.read(path, options),
-    safeCopy: () => format.safeCopy?.(path, head.text) ?? null,
+    read: (options) => format.read(path, options, name),
+    safeCopy: () => format.safeCopy?.(path, head) ?? null,
     redact,
   };
 }

@@ -66,7 +66,9 @@ export async function enqueue(
 async function carsLeftBy({ db }: ImportNeeds, { cars }: ImportRow): Promise<ImportRow['cars']> {
   const existing = await listVehicleIds(db, null);
   const left = Object.entries(cars).filter(([, { id, created }]) => created && id && existing.includes(id));
-  return Object.fromEntries(left.map(([vin, car]) => [vin, { ...car, from: null, to: null }]));
+  return Object.fromEntries(
+    left.map(([vin, { marks: _, ...car }]) => [vin, { ...car, from: null, to: null }]),
+  );
 }
 
 /** With the same options a failed import resumes. With others, what it had stored goes first. */

@@ -5,8 +5,8 @@ import { ImportCostEntity, ImportEntity } from '../entities.js';
 import { storeCosts } from './carry-over.sql.js';
 import { chargeFor, drivesFor, type Span } from './match.js';
 import type { KeptMark } from './schema.js';
-import type { SourceCost } from './source.js';
-import type { ImportRow } from './store.js';
+import type { SourceCost, SourceMark } from './source.js';
+import { type ImportRow, saveImport } from './store.js';
 
 // A list's costs and tags are kept with its import, and every later import of the car looks for their records
 // again. So a list may come before the history that it is about.
@@ -21,10 +21,20 @@ function spanOf({ id, started_at, ended_at }: Recorded, fromM: number | null, to
 }
 
 const drivesOf = (db: Sql, vehicle_id: number) =>
-  db.em().find(DriveEntity, { vehicle_id }, { fields: ['started_at', 'ended_at', 'start_odometer_m', 'end_odometer_m', 'tags'] });
+  db
+    .em()
+    .find(
+      DriveEntity,
+      { vehicle_id },
+      { fields: ['started_at', 'ended_at', 'start_odometer_m', 'end_odometer_m', 'tags'] },
+    );
 
 /** The imports that hold marks on the car, oldest first. */
-async function listsOf(db: Sql, vin: string, vehicleId: number): Promise<{ row: ImportRow; marks: KeptMark[] }[]> {
+async function listsOf(
+  db: Sql,
+  vin: string,
+  vehicleId: number,
+): Promise<{ row: ImportRow; marks: KeptMark[] }[]> {
   const where = { dry_run: false, status: { $nin: ['undoing', 'undone'] as ImportRow['status'][] } };
   const rows = await db.em().find(ImportEntity, where, { orderBy: { id: 'asc' } });
   return rows.flatMap((row) => {
@@ -61,8 +71,15 @@ async function placeTags(db: Sql, vehicleId: number, marks: KeptMark[]): Promise
   }
 }
 
-async function placeCosts(db: Sql, vin: string, vehicleId: number, importId: number, marks: KeptMark[]): Promise<void> {
-  if (!marks.some(({ cost }) => cost)) return;
+async function placeCosts(
+  db: Sql,
+  vin: string,
+  vehicleId: number,
+  importId: number,
+  marks: KeptMark[],
+): Promise<void> {
+  const currency = marks.find(({ cost }) => cost)?.cost?.currency;
+  if (!currency) return;
   const fields = ['started_at', 'ended_at', 'odometer_m'] as const;
   const charges = await db.em().find(ChargeEntity, { vehicle_id: vehicleId }, { fields });
   const spans = charges.map((charge) => spanOf(charge, charge.odometer_m, charge.odometer_m));
@@ -74,14 +91,34 @@ async function placeCosts(db: Sql, vin: string, vehicleId: number, importId: num
     if (match) costs.push({ vin, startedAt: match.period[0], endedAt: match.period[1], ...mark.cost });
   }
   await db.em().nativeDelete(ImportCostEntity, { import_id: importId, vehicle_id: vehicleId });
-  await storeCosts(db, { importId, vehicleId, currency: '' }, costs);
+  await storeCosts(db, { importId, vehicleId, currency }, costs);
+}
+
+/** `currency` is that of the costs that name none. An attempt that resumes finds its marks kept already. */
+export async function keepMarks(
+  db: Sql,
+  row: ImportRow,
+  vin: string,
+  currency: string,
+  all: SourceMark[],
+): Promise<void> {
+  const marks = all.flatMap(({ vin: car, cost, ...mark }): KeptMark[] =>
+    car === vin ? [{ ...mark, ...(cost && { cost: { ...cost, currency: cost.currency ?? currency } }) }] : [],
+  );
+  const car = row.cars[vin];
+  if (car && !car.marks && marks.length > 0)
+    await saveImport(db, row, { cars: { ...row.cars, [vin]: { ...car, marks } } });
 }
 
 /** Puts the marks of all the car's lists on its records. `current` is the import in hand. */
 export function placeMarks(db: Sql, current: ImportRow, vin: string, vehicleId: number): Promise<void> {
   return db.transaction(async (tx) => {
     const lists = await listsOf(tx, vin, vehicleId);
-    await placeTags(tx, vehicleId, lists.flatMap(({ marks }) => marks));
+    await placeTags(
+      tx,
+      vehicleId,
+      lists.flatMap(({ marks }) => marks),
+    );
     for (const { row, marks } of lists) {
       await placeCosts(tx, vin, vehicleId, row.id, marks);
       await tx.em().nativeUpdate(ImportEntity, { id: row.id }, { cars: row.cars });
@@ -100,6 +137,11 @@ export async function removeTags(db: Sql, row: ImportRow, vin: string, vehicleId
     const kept = tags.filter((tag) => !own.has(`${id} ${tag}`));
     if (kept.length < tags.length) await db.update(DriveEntity, { id }, { tags: kept });
   }
+}
+
+export function countTagged({ cars }: ImportRow): number {
+  return Object.values(cars).flatMap(({ marks = [] }) => marks.filter(({ tag, on }) => tag && on?.length))
+    .length;
 }
 
 /** Remarks on the marks that are still without a record. */

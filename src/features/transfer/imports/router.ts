@@ -129,7 +129,7 @@ export const importsRouter = (needs: ImportNeeds): Procedures => ({
   undo: procedure({
     summary: 'Undo an import',
     description:
-      'Removes the signals, geofences, costs and addresses that no other source holds, and imported vehicles that are then empty.',
+      'Removes the signals, geofences, costs, tags and addresses that no other source holds, and imported vehicles that are then empty.',
     route: 'POST /imports/{import_id}/undo',
     errors: [409],
     access: can.write(importResource),

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { rm, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { OperatorError } from '../../../domain/errors.js';
 import { SECOND } from '../../../domain/time.js';
@@ -40,7 +40,11 @@ function checkChoices({ timezone, dateOrder, vin, currency, replace }: RunOption
 
 async function hashOf(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  const names = (await stat(path)).isDirectory() ? (await readdir(path)).sort() : [''];
+  for (const file of names.map((name) => join(path, name))) {
+    if (!(await stat(file)).isFile()) continue;
+    for await (const chunk of createReadStream(file)) hash.update(chunk);
+  }
   return hash.digest('hex');
 }
 
@@ -81,7 +85,7 @@ async function runSource(
 }
 
 /**
- * Imports a file or a TeslaMate database for the install, and waits for the history that follows. It resumes an
+ * Imports a file, a folder of Tessie's or a TeslaMate database for the install, and waits for the history that follows. It resumes an
  * unfinished import of the same content and options. Throws OperatorError when the source cannot be read.
  */
 export async function runImport(

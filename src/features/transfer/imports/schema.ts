@@ -27,6 +27,18 @@ export const ImportChoices = z.object({
 });
 export type ImportChoices = z.infer<typeof ImportChoices>;
 
+/** A tag or a cost of a list, as its import keeps it. */
+export interface KeptMark {
+  /** When its record may have been, the likeliest first. */
+  periods: [from: Micros, to: Micros][];
+  odometerM: [from: number, to: number] | null;
+  tag?: string;
+  cost?: { amount: number; currency: string };
+  /** The records that it was found to be about, and those of them that have its tag from an import. */
+  on?: number[];
+  given?: number[];
+}
+
 export interface Car {
   /** Null for a new car in a dry run. */
   id: number | null;
@@ -37,6 +49,7 @@ export interface Car {
   revived?: boolean;
   /** The name that the import gave it. */
   named?: string;
+  marks?: KeptMark[];
 }
 
 const totals = { drives: Measure, distance_m: Measure, charges: Measure, energy_added_wh: Measure };
@@ -76,6 +89,7 @@ const ImportReport = z
     geofences: z.int().describe('Added; in a dry run, found. Likewise costs and addresses'),
     costs: z.int(),
     addresses: z.int(),
+    tags: z.int().optional().describe("A list's tags that found their drives; in a dry run, all of them"),
     warnings: z.array(z.string()),
     unknown_fields: z.array(
       z.object({ field: z.string(), count: z.int(), resembles: z.string().nullable() }).meta({

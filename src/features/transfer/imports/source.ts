@@ -1,6 +1,6 @@
 import type { Coordinates, Signal } from '../../../domain/signals/index.js';
 import { type Micros, toMicros } from '../../../domain/time.js';
-import type { ImportChoices, Reconciliation, RefusedRow } from './schema.js';
+import type { ImportChoices, KeptMark, Reconciliation, RefusedRow } from './schema.js';
 
 /** What the user may have to say about a source. A reader that lacks one throws, and names the option. */
 export type SourceOptions = ImportChoices & { now: Micros };
@@ -26,8 +26,14 @@ export interface SourceBatch {
 
 export const emptyBatch = (): SourceBatch => ({ signals: [], rowsTaken: 0, refusals: [], progress: 0 });
 
+export type Period = [from: Micros, to: Micros];
+
 /** The source's own account of one car, for the reconciliation. Null where it keeps none. */
-export type SourceVehicle = Pick<Reconciliation, 'vin' | 'name'> & Reconciliation['source'];
+export type SourceVehicle = Pick<Reconciliation, 'vin' | 'name'> &
+  Reconciliation['source'] & {
+    /** The time that its figures span, where its signals do not tell. */
+    period?: Period;
+  };
 
 export interface SourceGeofence extends Coordinates {
   name: string;
@@ -46,6 +52,12 @@ export interface SourceCost {
   currency: string | null;
 }
 
+/** A drive's tag or a charge's cost, from a list whose times are rough. */
+export interface SourceMark extends Pick<KeptMark, 'periods' | 'odometerM' | 'tag'> {
+  vin: string;
+  cost?: Pick<SourceCost, 'amount' | 'currency'>;
+}
+
 export type SourceAddress = Coordinates & { label: string };
 
 /** What a source holds beside its signals. */
@@ -56,6 +68,7 @@ export interface CarryOver {
   addresses?: SourceAddress[];
   /** By VIN, each car's id in the TeslaMate that this came from. */
   teslaMateIds?: ReadonlyMap<string, number>;
+  marks?: SourceMark[];
   /** Remarks for the user, such as a file that ends early. */
   warnings?: string[];
   /** Stores whatever else the source has, once the history stands. A second run must add nothing. */

@@ -7,6 +7,7 @@ import { ImportAddressEntity, ImportCostEntity, ImportEntity, ImportTeslaMateIdE
 import type { ImportNeeds } from '../needs.js';
 import { applyCosts, removeGeofences } from './carry-over.js';
 import { shareCarried } from './carry-over.sql.js';
+import { removeTags } from './marks.js';
 import type { Import } from './schema.js';
 import {
   checkSignal,
@@ -61,6 +62,8 @@ export async function revert(needs: ImportNeeds, row: ImportRow, signal: AbortSi
     heirs.set(id, await heirsOf(db, row, id));
     for (const heir of heirs.get(id) ?? []) await shareCarried(db, row.id, id, heir);
   }
+  for (const [vin, { id }] of Object.entries(row.cars))
+    if (id !== null && vehicleIds.includes(id)) await removeTags(db, row, vin, id);
   await db.em().nativeDelete(ImportCostEntity, { import_id: row.id });
   await db.em().nativeDelete(ImportAddressEntity, { import_id: row.id });
   await db.em().nativeDelete(ImportTeslaMateIdEntity, { import_id: row.id });

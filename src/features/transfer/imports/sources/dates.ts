@@ -1,6 +1,6 @@
 import { OperatorError } from '../../../../domain/errors.js';
-import type { SourceOptions } from '../source.js';
 import { DAY, HOUR, MINUTE, type Micros, parseTimestamp, SECOND } from '../../../../domain/time.js';
+import type { SourceOptions } from '../source.js';
 
 /** What a clock on the wall showed, as if in UTC, under each date order. Null where there is no such day. */
 export interface WrittenDate {
@@ -56,7 +56,10 @@ export function readDate(written: string): WrittenDate | null {
 }
 
 /** The file decides where it can, so that one option serves files of both kinds. */
-export function dateOrderOf(entries: { line: number; date: WrittenDate }[], given: SourceOptions['date_order']): 'dmy' | 'mdy' {
+export function dateOrderOf(
+  entries: { line: number; date: WrittenDate }[],
+  given: SourceOptions['date_order'],
+): 'dmy' | 'mdy' {
   const dayFirst = entries.find(({ date }) => date.mdy === null);
   const monthFirst = entries.find(({ date }) => date.dmy === null);
   if (!dayFirst !== !monthFirst) return dayFirst ? 'dmy' : 'mdy';

@@ -8,7 +8,7 @@ import {
 } from '../../../../../domain/signals/index.js';
 import { signalsFromVehicleData } from '../../../../../domain/signals/polled.js';
 import { UNITS } from '../../../../../domain/signals/units.js';
-import { type CsvRow } from '../../../../../signals/files/index.js';
+import type { CsvRow } from '../../../../../signals/files/index.js';
 import { numberIn, textIn, typed } from '../cells.js';
 import type { Placed } from './survey.js';
 

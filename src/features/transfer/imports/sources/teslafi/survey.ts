@@ -3,10 +3,10 @@ import { isVin } from '../../../../../domain/signals/index.js';
 import { HOUR, MILLISECOND, MINUTE, type Micros, SECOND } from '../../../../../domain/time.js';
 import { type CsvRow, readCsv } from '../../../../../signals/files/index.js';
 import { EARLIEST, MAX_HELD_REFUSALS, type SourceOptions } from '../../source.js';
-import { instantsIn, JITTER, zoneOf } from '../local-time.js';
 import { numberIn, quoted, textIn } from '../cells.js';
-import { isTeslaFiHeader } from './header.js';
 import { dateOrderOf, readDate, type WrittenDate } from '../dates.js';
+import { instantsIn, JITTER, zoneOf } from '../local-time.js';
+import { isTeslaFiHeader } from './header.js';
 
 /** Whose a row is, and when it was logged. */
 export interface Placed {
@@ -31,7 +31,6 @@ interface Entry {
 }
 type Timed = Entry & { ts: Micros };
 type Refuse = (line: number, reason: string) => void;
-
 
 function entryOf(row: CsvRow): Entry | string {
   if (row.fault) return row.fault;

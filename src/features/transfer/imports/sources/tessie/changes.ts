@@ -13,7 +13,9 @@ export interface Follower {
 }
 
 export function frame(ts: Micros, readings: Record<string, SignalValue | undefined>): Sample[] {
-  return Object.entries(readings).flatMap(([field, value]) => (value === undefined ? [] : { field, value, ts }));
+  return Object.entries(readings).flatMap(([field, value]) =>
+    value === undefined ? [] : { field, value, ts },
+  );
 }
 
 /** Tessie repeats every value in every row, however old it is. Only a change is news. */

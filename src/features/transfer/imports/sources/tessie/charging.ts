@@ -30,7 +30,9 @@ function lacksMains({ ChargerVoltage, ChargerPhases }: Readings): boolean {
 function isFast(rows: Held[]): boolean | null {
   const powered = rows.map(({ readings }) => readings).filter((readings) => wattsOf(readings) > 0);
   if (powered.length === 0) return null;
-  return powered.some((one) => wattsOf(one) > MAX_AC_W) || powered.filter(lacksMains).length > powered.length / 2;
+  return (
+    powered.some((one) => wattsOf(one) > MAX_AC_W) || powered.filter(lacksMains).length > powered.length / 2
+  );
 }
 
 function gains(before: Readings, after: Readings): boolean {
@@ -51,14 +53,26 @@ export class Charging implements Follower {
 
   take(ts: Micros, readings: Readings): Sample[] {
     const before = this.held.at(-1) ?? this.last;
-    const samples = before && ts - before.ts > HOLE ? [...this.end(), ...this.lose(before.ts)] : [];
+    const samples = before && ts - before.ts > HOLE ? [...this.close(), ...this.lose(before.ts)] : [];
     // An empty cell says nothing new.
     const row = { ts, readings: { ...before?.readings, ...readings } };
-    if (row.readings.DetailedChargeState !== 'Charging') return [...samples, ...this.end(), ...this.tell(row)];
+    if (row.readings.DetailedChargeState !== 'Charging')
+      return [...samples, ...this.close(), ...this.tell(row)];
     return this.held.push(row) < TELLING_ROWS ? samples : [...samples, ...this.release()];
   }
 
   end(): Sample[] {
+    return [...this.close(), ...this.endIfStale(this.last?.ts ?? 0)];
+  }
+
+  /** A charge whose rows stood still for long, and that has nothing to show for that time, was over. */
+  private endIfStale(ts: Micros): Sample[] {
+    if (this.last?.readings.DetailedChargeState !== 'Charging' || ts - this.changedAt <= HOLE) return [];
+    const over = { DetailedChargeState: 'Stopped', ACChargingPower: 0, DCChargingPower: 0 };
+    return this.changes.take(this.changedAt + MILLISECOND, over);
+  }
+
+  private close(): Sample[] {
     const samples = this.release();
     this.fast = null;
     return samples;
@@ -94,13 +108,16 @@ export class Charging implements Follower {
   private tell(row: Held): Sample[] {
     const { ts, readings } = row;
     const before = this.last;
+    const charging = readings.DetailedChargeState === 'Charging';
+    const gained = before !== undefined && gains(before.readings, readings);
+    const news = charging || gained ? [] : this.endIfStale(ts);
     this.last = row;
-    const news = this.changes.take(ts, this.asSent(readings));
+    news.push(...this.changes.take(ts, this.asSent(readings)));
     if (news.length === 0) return ts - this.changedAt > STALE ? this.lose(this.changedAt) : [];
     this.changedAt = ts;
     if (this.lost) news.push(...frame(ts, { Connectivity: 'online' }));
     this.lost = false;
-    if (!before || readings.DetailedChargeState !== 'Charging' || !gains(before.readings, readings)) return news;
+    if (!charging || !gained) return news;
 
     // A battery that gains shows that the state is no old value. A drive may have ended the last charge meanwhile.
     if (before.readings.DetailedChargeState === 'Charging') {

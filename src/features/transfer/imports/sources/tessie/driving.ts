@@ -21,7 +21,7 @@ const SAME_PLACE_M = 50;
 /** Less is the odometer's rounding. */
 const LEAST_MOVE_M = 10;
 /** The most that the odometer trails by, that a move between two rows in P is, and that a drive's unseen end is. */
-const LATE_M = 2_000;
+const LATE_M = 1_000;
 const SHORT_MOVE_M = 5_000;
 const UNSEEN_END_M = 20_000;
 
@@ -52,7 +52,12 @@ const timeFor = (metres: number, speed: number | null): Micros =>
   Math.ceil(Math.max(1, metres / Math.max(TOWN_MPS, speed ?? 0))) * SECOND;
 
 const driving = ({ ts, gear, speed, odometer, place }: Fix): Sample[] =>
-  frame(ts, { Gear: isInGear(gear) ? gear : 'D', VehicleSpeed: speed, Odometer: odometer, Location: place && { ...place } });
+  frame(ts, {
+    Gear: isInGear(gear) ? gear : 'D',
+    VehicleSpeed: speed,
+    Odometer: odometer,
+    Location: place && { ...place },
+  });
 
 /** A speed in P is left over from the drive. */
 const parked = ({ ts, odometer, place }: Fix): Sample[] =>
@@ -70,7 +75,7 @@ export class Driving implements Follower {
   /** The last row with news, whether the car moved in it, and when it was last repeated. */
   private last: { fix: Fix; moving: boolean; seenAt: Micros } | undefined;
   /** The end of the last drive. It is held back while a late odometer reading may still belong to it. */
-  private stop: { fix: Fix; trails: boolean } | undefined;
+  private stop: { fix: Fix; trails: boolean; lateM: number } | undefined;
   private trail: Trail<number> | null = null;
   private firstM: number | undefined;
   /** The odometer up to which the distance has been placed. */
@@ -103,7 +108,9 @@ export class Driving implements Follower {
     if (!last) return moving ? driving(fix) : parked(fix);
 
     const isStale = last.moving && last.seenAt - last.fix.ts > SILENCE;
-    const leg = { from: last.fix, to: fix, since: isStale ? last.fix.ts : last.seenAt, metres };
+    // A reading that repeats in gear may be old.
+    const to = moving && fix.odometer === last.fix.odometer ? { ...fix, odometer: undefined } : fix;
+    const leg = { from: last.fix, to, since: isStale ? last.fix.ts : last.seenAt, metres };
     return last.moving ? this.afterDriving(leg, moving) : this.afterParking(leg, moving);
   }
 
@@ -137,21 +144,27 @@ export class Driving implements Follower {
 
     // What a car that is found standing has covered is the end of this drive. Otherwise it starts the next.
     const arrived = (!moving || !to.speed) && (metres <= UNSEEN_END_M || droveThrough);
-    if (!arrived) return [...parked({ ...from, ts: from.ts + SECOND }), ...(moving ? driving(to) : parked(to))];
+    if (!arrived)
+      return [...parked({ ...from, ts: from.ts + SECOND }), ...(moving ? driving(to) : parked(to))];
 
     const seen = !moving && span <= (metres < LEAST_MOVE_M ? SILENCE : STEP);
     const ts = seen ? to.ts : Math.min(moving ? to.ts - MINUTE : to.ts, since + timeFor(metres, from.speed));
-    this.stop = { fix: { ...to, ts }, trails: metres === 0 && Boolean(from.speed) };
+    this.stop = { fix: { ...to, ts }, trails: metres === 0 && Boolean(from.speed), lateM: 0 };
     return [...drivingOn(from.ts, ts), ...(moving ? [...this.releaseStop(), ...driving(to)] : [])];
   }
 
   private afterParking({ from, to, since, metres }: Leg, moving: boolean): Sample[] {
     const { stop } = this;
     const stayed = isTogether(from, to) || metres < LEAST_MOVE_M;
-    const isLate = stop && metres <= LATE_M && (moving ? stayed && !to.speed : stayed || stop.trails);
+    const isLate =
+      stop && stop.lateM + metres <= LATE_M && (moving ? stayed && !to.speed : stayed || stop.trails);
     if (isLate && metres > 0) {
       const place = stayed ? stop.fix.place : to.place;
-      this.stop = { fix: { ...stop.fix, odometer: to.odometer, place }, trails: false };
+      this.stop = {
+        fix: { ...stop.fix, odometer: to.odometer, place },
+        trails: false,
+        lateM: stop.lateM + metres,
+      };
     }
     if (moving) return [...this.releaseStop(), ...driving(to)];
     if (isLate) return parked({ ...to, odometer: undefined });
@@ -166,7 +179,7 @@ export class Driving implements Follower {
     const earliest = since + Math.min(SECOND, Math.ceil(span / 2));
     const leftAt = span <= STEP ? earliest : Math.max(earliest, to.ts - timeFor(metres, null));
     const samples = [...this.releaseStop(), ...frame(leftAt, { Gear: 'D' })];
-    this.stop = { fix: to, trails: false };
+    this.stop = { fix: to, trails: false, lateM: 0 };
     return samples;
   }
 }

@@ -31,11 +31,12 @@ function vehicleOf(vin: string, found: Found[]): SourceVehicle {
   };
 }
 
-export function carriedOver(byVin: Map<string, Found[]>): Required<Omit<CarryOver, 'costs' | 'finish'>> {
+export function carriedOver(byVin: Map<string, Found[]>): CarryOver & { warnings: string[] } {
   const all = [...byVin.values()].flat();
   const addresses = all.flatMap((found) => found.addresses ?? []);
   // Stops within about ten metres are one address.
-  const spot = ({ latitude, longitude }: SourceAddress): string => `${latitude.toFixed(4)} ${longitude.toFixed(4)}`;
+  const spot = ({ latitude, longitude }: SourceAddress): string =>
+    `${latitude.toFixed(4)} ${longitude.toFixed(4)}`;
   return {
     vehicles: [...byVin].map(([vin, found]) => vehicleOf(vin, found)),
     geofences: geofencesAt(all.flatMap((found) => found.saved ?? [])),

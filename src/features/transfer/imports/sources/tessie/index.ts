@@ -14,10 +14,14 @@ import { carriedOver, type Found } from './found.js';
 import { isListHeader, readList } from './lists.js';
 import { readStates } from './states.js';
 
-export { tablesAt } from './files.js';
+export { bundlesTessie } from './files.js';
 
 /** Names the table in what is said about it, and gives up on one that is mostly unreadable. */
-async function* readTable(table: Table, vin: string, options: SourceOptions): AsyncGenerator<SourceBatch, Found> {
+async function* readTable(
+  table: Table,
+  vin: string,
+  options: SourceOptions,
+): AsyncGenerator<SourceBatch, Found> {
   const reader = (isListHeader(table.header) ? readList : readStates)(table, vin, options);
   const named = (text: string): string => (table.inner ? `${table.inner}: ${text}` : text);
   let [taken, refused] = [0, 0];
@@ -34,7 +38,10 @@ async function* readTable(table: Table, vin: string, options: SourceOptions): As
       [taken, refused] = [taken + rowsTaken, refused + refusals.length];
       first ??= refusals[0];
       if (refused > Math.max(MAX_HELD_REFUSALS, taken)) throw giveUp('Most rows cannot be read.');
-      yield { ...next.value, refusals: refusals.map(({ where, reason }) => ({ where: named(where), reason })) };
+      yield {
+        ...next.value,
+        refusals: refusals.map(({ where, reason }) => ({ where: named(where), reason })),
+      };
     }
   } catch (error) {
     const isNamed = !(error instanceof OperatorError) || error.message.includes(table.inner);

@@ -7,14 +7,7 @@ import { UNITS } from '../../../../../domain/signals/units.js';
 import { DAY, MINUTE, type Micros } from '../../../../../domain/time.js';
 import { type CsvRow, csvNumber, type PackedFile, readCsv } from '../../../../../signals/files/index.js';
 import { DriveTag } from '../../../../history/index.js';
-import {
-  emptyBatch,
-  type Period,
-  type SourceAddress,
-  type SourceBatch,
-  type SourceMark,
-  type SourceOptions,
-} from '../../source.js';
+import type { Period, SourceAddress, SourceBatch, SourceMark, SourceOptions } from '../../source.js';
 import { numberIn, quoted, textIn } from '../cells.js';
 import { instantsIn, zoneOf } from '../local-time.js';
 import { findColumn, unitOf } from './columns.js';
@@ -65,7 +58,11 @@ function stopsIn(row: CsvRow, column: string): SourceAddress[] {
   });
 }
 
-function entriesBy(header: string[], order: DateOrder, options: SourceOptions): (row: CsvRow) => Entry | string {
+function entriesBy(
+  header: string[],
+  order: DateOrder,
+  options: SourceOptions,
+): (row: CsvRow) => Entry | string {
   const [started, ended, cost, added] = ['started_at', 'ended_at', 'cost', 'energy_added'].map((name) =>
     findColumn(header, name),
   );
@@ -92,9 +89,11 @@ function entriesBy(header: string[], order: DateOrder, options: SourceOptions): 
     const price = cost && textIn(row, cost.key);
     // A spreadsheet may have added the currency's sign.
     const amount = price ? csvNumber(price.replace(/\p{Sc}/u, ''), row.decimalComma) : undefined;
-    if (price && !(Math.abs(amount ?? Infinity) < 1e9)) return `The cost, ${quoted(price)}, is not an amount.`;
+    if (price && !(Math.abs(amount ?? Infinity) < 1e9))
+      return `The cost, ${quoted(price)}, is not an amount.`;
     const tag = textIn(row, 'tag');
-    if (tag && !DriveTag.safeParse(tag).success) return `The tag, ${quoted(tag)}, is not one line of up to 50 characters.`;
+    if (tag && !DriveTag.safeParse(tag).success)
+      return `The tag, ${quoted(tag)}, is not one line of up to 50 characters.`;
     const [from, to] = [startM?.(row) || atM?.(row), endM?.(row) || atM?.(row)];
     const kwh = added && numberIn(row, added.key);
     return {
@@ -115,14 +114,18 @@ function foundIn(entries: Entry[], header: string[], vin: string): Found {
   const ofDrives = has('distance') || has('starting_odometer');
   const ofCharges = !ofDrives && (has('energy_added') || has('supercharger'));
   const total = (figure: 'distanceM' | 'addedKwh', factor = 1): number | null =>
-    entries.some((entry) => entry[figure] !== undefined) ? sum(entries, (entry) => entry[figure] ?? 0) * factor : null;
+    entries.some((entry) => entry[figure] !== undefined)
+      ? sum(entries, (entry) => entry[figure] ?? 0) * factor
+      : null;
   const unit = findColumn(header, 'cost')?.unit ?? '';
   const currency = /^[a-z]{3}$/.test(unit) ? unit.toUpperCase() : null;
   // Nothing but zeros means that no prices were set, and not that every charge was free.
   const priced = ofCharges && entries.some(({ cost }) => cost);
   const marks = entries.flatMap(({ periods, odometerM, tag, cost }): SourceMark[] => {
     if (ofDrives && tag) return [{ vin, periods, odometerM, tag }];
-    return priced && cost !== undefined ? [{ vin, periods, odometerM, cost: { amount: cost, currency } }] : [];
+    return priced && cost !== undefined
+      ? [{ vin, periods, odometerM, cost: { amount: cost, currency } }]
+      : [];
   });
   const times = entries.flatMap(({ periods }) => periods.flat()).sort((a, b) => a - b);
   const [first, last] = [times[0], times.at(-1)];
@@ -147,7 +150,7 @@ export async function* readList(
 ): AsyncGenerator<SourceBatch, Found> {
   const order = await dateOrderIn(source, findColumn(header, 'started_at')?.key ?? '', options.date_order);
   const entryOf = entriesBy(header, order, options);
-  const { refusals } = emptyBatch();
+  const refusals: SourceBatch['refusals'] = [];
   const entries: Entry[] = [];
   for await (const row of readCsv(source, isListHeader)) {
     const entry = entryOf(row);

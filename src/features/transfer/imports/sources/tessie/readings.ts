@@ -1,4 +1,9 @@
-import { decodeValue, type FieldName, Refusal, type SignalValue } from '../../../../../domain/signals/index.js';
+import {
+  decodeValue,
+  type FieldName,
+  Refusal,
+  type SignalValue,
+} from '../../../../../domain/signals/index.js';
 import type { CsvRow } from '../../../../../signals/files/index.js';
 import { numberIn, quoted, textIn, typed } from '../cells.js';
 import { findColumn, type Quantity, toCarsUnit } from './columns.js';

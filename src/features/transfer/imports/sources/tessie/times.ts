@@ -1,9 +1,8 @@
 import { HOUR, type Micros } from '../../../../../domain/time.js';
-import { readCsv } from '../../../../../signals/files/index.js';
+import { type PackedFile, readCsv } from '../../../../../signals/files/index.js';
 import { EARLIEST, type SourceOptions } from '../../source.js';
 import { quoted } from '../cells.js';
 import { dateOrderOf, readDate, type WrittenDate } from '../dates.js';
-import type { PackedFile } from '../../../../../signals/files/index.js';
 
 export type DateOrder = 'dmy' | 'mdy';
 
