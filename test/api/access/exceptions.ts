@@ -27,6 +27,8 @@ export const ROW_OVERRIDES: Record<string, Record<string, string | number | bool
 /** Ids and path parameters that no resource covers, as `field` or `procedure field`, each with the reason. */
 export const UNCHECKED_FIELDS: Record<string, string> = {
   'chatbot.stream request_id': "The client's own mark for a question, so that a reconnect does not ask again",
+  'teslamateIds.set id':
+    "TeslaMate's number for the car; the handler checks the caller against a car that has it",
   'shares.withdrawVehicle share_id': 'Looked up within the vehicle',
   'shares.withdrawGroup share_id': 'Looked up within the group',
   'webhooks.delivery delivery_id': 'Looked up within the endpoint',

@@ -16,6 +16,8 @@ const UNRELATED: Record<string, string> = {
   apiKeyId: "The key may be another user's, and keys may not read keys",
   userId: 'Only admins may read users',
   sessionId: 'A conversation is read as its messages, with `chatbotHistory`',
+  'TeslamateId.importedId': "The car's number in TeslaMate",
+  'TeslamateId.topicId': 'A part of MQTT topics',
   'ExportJob.jobId': 'Its own id, under the name that its routes use',
   'Import.jobId': 'Its own id, under the name that its routes use',
   'AutomationStarted.runId': 'The run has only begun. `Automation.runs` lists it',
