@@ -22,7 +22,7 @@ export interface Order extends Paced, Wish {
 /** Carries out one car's orders, as calls of the API by the user that the consent names. */
 export class Commander implements Outlet<Order> {
   private readonly pacer: Pacer<Order>;
-  private readonly done = new Map<KnobName, { state: string; sentAt: Micros; doneAt: Micros }>();
+  private readonly done = new Map<KnobName, { state: string; doneAt: Micros }>();
   /** Who has changed something since the car was last asked for its data. */
   private actorId: number | null = null;
   private isStopped = false;
@@ -49,7 +49,6 @@ export class Commander implements Outlet<Order> {
     const { clock } = this.needs;
     if (this.isRepeat(order)) return;
     this.done.delete(order.knob);
-    const sentAt = clock.now();
     try {
       // Both are asked anew, since either may have changed within the last second.
       const objection = OBJECTIONS[await this.broker.now()];
@@ -58,7 +57,7 @@ export class Commander implements Outlet<Order> {
       if (!consent || this.isStopped) return this.report(order, 'Controls are off.');
       if (order.opens && !consent.unlocking) return this.report(order, NO_UNLOCKING);
       await this.call(consent.user_id, order);
-      this.done.set(order.knob, { state: order.state, sentAt, doneAt: clock.now() });
+      this.done.set(order.knob, { state: order.state, doneAt: clock.now() });
       this.actorId = consent.user_id;
     } catch (error) {
       this.report(order, messageOf(error));
@@ -84,7 +83,7 @@ export class Commander implements Outlet<Order> {
     if (last?.state !== state || this.needs.clock.now() - last.doneAt > REPEAT_WITHIN) return false;
     const signals = this.needs.live.peek(this.vehicleId);
     const reportedAt = signals.get(KNOBS[knob].field)?.ts ?? -Infinity;
-    return reportedAt <= last.sentAt || KNOBS[knob].state(signals) === state;
+    return reportedAt <= last.doneAt || KNOBS[knob].state(signals) === state;
   }
 
   private async call(userId: number, { command, params }: Order): Promise<void> {
