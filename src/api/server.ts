@@ -21,6 +21,7 @@ import type { Needs } from './needs.js';
 import { mountReference } from './openapi/index.js';
 import { mountProbes } from './probes.js';
 import { mountRest } from './rest/index.js';
+import { mountTeslamate } from './teslamate/index.js';
 import { mountTrpcHttp } from './trpc/http.js';
 import { createTrpcSocket } from './trpc/websocket.js';
 import { mountWebApp, sendPage, wantsPage } from './web.js';
@@ -55,6 +56,7 @@ export async function startServer(needs: Needs, { router, checks }: ServerOption
   mountRest(app, needs, procedures, stopping.signal);
   mountMapFile(app, needs, procedures);
   mountMcp(app, needs);
+  mountTeslamate(app, needs, procedures, checks);
   mountTrpcHttp(app, needs, { router, procedures }, stopping.signal);
   const endpoints = new Map<string, SocketEndpoint>([
     [TRPC_PATH, createTrpcSocket(needs, router)],

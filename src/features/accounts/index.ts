@@ -43,6 +43,7 @@ export { checkStanding } from './access/policy.js';
 export { TrustedProxies } from './access/proxies.js';
 export * from './access/resources.js';
 export { mutationRan } from './access/topics.js';
+export { KEY_PREFIX } from './api-keys/keys.js';
 export { changesSinceBackup } from './audit/audit.sql.js';
 export { AuditLog } from './audit/audit-log.js';
 export { recordOutsideCall } from './audit/outside-calls.js';

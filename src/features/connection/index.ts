@@ -30,7 +30,7 @@ import { Usage } from './usage/usage.js';
 
 export { keyReused } from './commands/errors.js';
 export { describeCommands, IdOrVin, idempotencyKeyOf } from './commands/router.js';
-export { IdempotencyKey } from './commands/schema.js';
+export { type CommandReply, IdempotencyKey } from './commands/schema.js';
 export { variantsByCommand } from './commands/variants.js';
 export { diagnose } from './doctor/diagnose.js';
 export * from './entities.js';

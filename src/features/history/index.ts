@@ -18,7 +18,8 @@ import type { ChargingSession, Drive } from './timeline/schema.js';
 import { timelineStep } from './timeline/step.js';
 import { tripsRouter } from './trips/router.js';
 
-export { chargerPower } from './charging/readings.js';
+export { type ChargingReading, chargerPower } from './charging/readings.js';
+export type { DriveDetail } from './drives/details.js';
 export * from './entities.js';
 export { driversOf } from './logbook/logbook.js';
 export { DriverName, DriveTag, Purpose } from './logbook/schema.js';

@@ -17,6 +17,7 @@ export { beforeVehicleDeleted } from './fleet/fleet.js';
 export { addLabels, Labels } from './fleet/labels.js';
 export { POSITION_SHAPE, toPositions } from './fleet/positions.js';
 export { Position, Vehicle, VehicleState } from './fleet/schema.js';
+export type { SoftwareUpdate } from './software-updates/router.js';
 export { valueView } from './telemetry/typed.js';
 
 export interface Vehicles {

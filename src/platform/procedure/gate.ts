@@ -34,7 +34,7 @@ export interface Context {
   unread?: [name: string, value: unknown][];
   /** The names in the reply's `Ignored-Fields`. */
   ignored?: Set<string>;
-  /** For a call that resolves a GraphQL relation, its place in the query, by aliases. Its reads are batched. */
+  /** Calls that share this are batched, and rate limited as one. A GraphQL relation gives its place in the query. */
   relation?: string;
 }
 

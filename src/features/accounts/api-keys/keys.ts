@@ -28,7 +28,7 @@ const scopeExceedsRole = defineError(
 );
 
 const LAST_USE_PRECISION = MINUTE;
-const KEY_PREFIX = 'vt_';
+export const KEY_PREFIX = 'vt_';
 const SHOWN_LENGTH = KEY_PREFIX.length + 6;
 
 const describe = ({ key_hash: _secret, ...row }: KeyRow): ApiKey => ({

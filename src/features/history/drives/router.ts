@@ -17,6 +17,7 @@ import { driveSelection } from '../records/selection.js';
 import { drive, geofenceFilter } from '../resources.js';
 import type { RecordReader } from '../timeline/queries.js';
 import { Drive, Gap } from '../timeline/schema.js';
+import { DriveDetail, detailsOf } from './details.js';
 import { DriveReading, driveReadings, routeOf } from './readings.js';
 import { Road, roadsOf } from './roads.js';
 
@@ -116,6 +117,16 @@ export const drivesRouter = (
     .input(Series)
     .output(z.array(Position))
     .query(async ({ ctx, input }) => routeOf(signalLog, await drives.get(ctx, input.drive_id), input.points)),
+
+  details: procedure({
+    summary: "Get a drive's route with the state of cabin and battery, from start to end",
+    route: 'GET /drives/{drive_id}/details',
+    access: can.read(drive),
+    relations: [{ on: 'Drive', field: 'details', args: { drive_id: 'id' } }],
+  })
+    .input(ByDrive)
+    .output(z.array(DriveDetail))
+    .query(async ({ ctx, input }) => detailsOf(signalLog, await drives.get(ctx, input.drive_id))),
 
   telemetry: procedure({
     summary: "Get a drive's readings, from start to end",

@@ -1,5 +1,6 @@
 import { ACCENTS, fold, foldingTo } from '../../../domain/folding.js';
 import { EARTH_RADIUS_M } from '../../../domain/geometry.js';
+import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { Sql } from '../../../platform/database/index.js';
 import { countRows, type PageWindow, pageSql, periodBounds } from '../../../platform/procedure/index.js';
 import { type Kind, type Rows, TABLES } from '../timeline/schema.js';
@@ -55,15 +56,19 @@ function folded(column: string, wanted: string, bind: Bind): string {
     );
 }
 
+const containing = (text: string): string => `%${text.replace(/[\\%_]/g, '\\$&')}%`;
+
 function textConditions(filter: RecordFilter, { places, text }: typeof DRIVE, bind: Bind): string[] {
-  const named = (columns: string[], name = ''): string[] => {
-    const equal = (column: string): string => `${folded(column, fold(name), bind)} = ${bind(fold(name))}`;
-    return name ? [`(${columns.map(equal).join(' or ')})`] : [];
+  const named = (columns: string[], name = '', operator: '=' | 'like' = '='): string[] => {
+    const wanted = operator === '=' ? fold(name) : containing(fold(name));
+    const fits = (column: string): string => `${folded(column, fold(name), bind)} ${operator} ${bind(wanted)}`;
+    return name ? [`(${columns.map(fits).join(' or ')})`] : [];
   };
   const words = fold(filter.q ?? '').match(/\S+/g) ?? [];
-  const patterns = words.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`);
+  const patterns = words.map(containing);
   return [
     ...named(places, filter.place),
+    ...named(places, filter.place_contains, 'like'),
     ...named(['start_place'], filter.start_place),
     ...named(['end_place'], filter.end_place),
     ...named(['driver'], filter.driver),
@@ -86,6 +91,8 @@ function matching({ kind, vehicleIds, filter, apart }: Selection, params: unknow
   const conditions = [
     apart ? 'vehicle_id = car' : when(vehicleIds ?? undefined, (ids) => `vehicle_id = any(${ids})`),
     `started_at >= ${bind(from)} and started_at < ${bind(to)}`,
+    when(filter.finished, (finished) => `(ended_at is not null) = ${finished}`),
+    when(filter.ended_by && formatTimestamp(toMicros(filter.ended_by)), (time) => `ended_at <= ${time}`),
     when(filter.tag, (tag) => `tags <> '{}' and tags @> array[${tag}::text]`),
     when(filter.purpose, (purpose) => `purpose = ${purpose}`),
     when(filter.classified, (classified) => `(purpose is not null) = ${classified}`),

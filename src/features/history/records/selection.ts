@@ -5,6 +5,7 @@ import {
   listOrder,
   type PageInput,
   type Period,
+  TimeInput,
 } from '../../../platform/procedure/index.js';
 import { logbookFilter } from '../logbook/schema.js';
 import { ChargingSession, type Kind } from '../timeline/schema.js';
@@ -27,6 +28,12 @@ const order = z
   .default('desc')
   .describe('Unknown values come last either way');
 
+const ofLists = {
+  finished: z.boolean().optional().describe('Only those that have ended, or with false those that go on'),
+  ended_by: TimeInput.optional().describe('Latest end, inclusive'),
+  place_contains: Text.describe("A part of a place's name. Case and accents are ignored"),
+};
+
 export const driveFilter = {
   ...logbookFilter,
   place: PlaceName('Where it began or ended'),
@@ -41,6 +48,7 @@ export const driveFilter = {
 
 export const driveSelection = {
   ...driveFilter,
+  ...ofLists,
   sort: z
     .enum(['started_at', 'distance_m', 'duration_s', 'energy_used_wh', 'max_speed_mps', 'avg_speed_mps'])
     .meta({ id: 'DriveSort', description: 'A field that drives can be sorted by' })
@@ -61,6 +69,7 @@ export const chargeFilter = {
 
 export const chargeSelection = {
   ...chargeFilter,
+  ...ofLists,
   sort: z
     .enum(['started_at', 'cost', 'duration_s', 'energy_added_wh', 'max_power_w'])
     .meta({ id: 'ChargingSessionSort', description: 'A field that charging sessions can be sorted by' })

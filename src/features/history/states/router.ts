@@ -4,12 +4,15 @@ import { formatTimestamp } from '../../../domain/time.js';
 import {
   can,
   cursorPaging,
+  Id,
   type Procedures,
   periodInMicros,
   procedureWith,
 } from '../../../platform/procedure/index.js';
-import { DateInput, dateRange, FLEET, fleetFilter } from '../../accounts/index.js';
+import { DateInput, dateRange, FLEET, fleetFilter, vehicle } from '../../accounts/index.js';
+import { StateEntity } from '../entities.js';
 import type { Needs } from '../needs.js';
+import { StateSpan } from '../timeline/schema.js';
 import { resolveScope, ScopeInput } from '../totals/scope.js';
 import { statePeriods, timeByState } from '../totals/totals.sql.js';
 import { StatePeriod, StateSummary } from './schema.js';
@@ -60,6 +63,19 @@ export const statesRouter = (needs: Needs<'db' | 'clock' | 'settings'>): Procedu
       const day = { ...asked, vehicleIds, from: formatTimestamp(start), to: formatTimestamp(end) };
       return statePeriods(ctx, needs.db, day, now, input);
     }),
+
+  latest: procedure({
+    summary: "Get a vehicle's latest state, and when it began",
+    description: 'Null for a vehicle without history.',
+    route: 'GET /vehicles/{vehicle_id}/states/latest',
+    access: can.read(vehicle),
+    relations: [{ on: 'Vehicle', field: 'latest_state', args }],
+  })
+    .input(z.object({ vehicle_id: Id }))
+    .output(StateSpan.nullable())
+    .query(({ input: { vehicle_id } }) =>
+      needs.db.em().findOne(StateEntity, { vehicle_id }, { orderBy: { started_at: 'desc' } }),
+    ),
 
   summary: procedure({
     summary: 'Total the time spent in each state',

@@ -34,6 +34,7 @@ const SoftwareUpdate = z
     completed_at: Timestamp.nullable().describe('When it first ran it. Null for the version it came with'),
   })
   .meta({ id: 'SoftwareUpdate', description: 'A software version that a vehicle was offered or installed' });
+export type SoftwareUpdate = z.infer<typeof SoftwareUpdate>;
 
 /** 1 for an update that began as an offer, which follows what the car was running at that same time. */
 const offered = ({ status, startedAt, completedAt }: Update): number =>
