@@ -91,7 +91,10 @@ export async function listUpdates(visit: CarVisit): Promise<object> {
     end_date: format.time(completed_at ?? started_at),
     version,
   }));
-  return { car: page.length > 0 ? carOf(vehicle) : { car_id: 0, car_name: '' }, updates: listOrNull(updates) };
+  return {
+    car: page.length > 0 ? carOf(vehicle) : { car_id: 0, car_name: '' },
+    updates: listOrNull(updates),
+  };
 }
 
 export async function batteryHealth(visit: CarVisit): Promise<object> {

@@ -7,10 +7,7 @@ import type { Calls } from './calls.js';
 export const WAKE = 'wake_up';
 
 /** Under each of Tesla's names, the commands of ours that send it. */
-const BY_TESLA_NAME = groupBy(
-  Object.entries<CommandSpec>(COMMANDS),
-  ([, { upstream }]): string => upstream,
-);
+const BY_TESLA_NAME = groupBy(Object.entries<CommandSpec>(COMMANDS), ([, { upstream }]): string => upstream);
 
 export const ENABLED_COMMANDS = [
   ...[...BY_TESLA_NAME.keys()].map((name) => (name === WAKE ? `/${name}` : `/command/${name}`)),

@@ -32,8 +32,8 @@ export function mountTeslamate(
     addCommands(scope, callsOf);
     // A route, so that no path here falls to the web app.
     scope.all('/*', (_request, reply) =>
-        reply.code(404).send({ code: 'PAGE_NOT_FOUND', message: 'Page not found' }),
-      );
+      reply.code(404).send({ code: 'PAGE_NOT_FOUND', message: 'Page not found' }),
+    );
   }
 
   async function whileOn(scope: FastifyInstance): Promise<void> {

@@ -1,5 +1,10 @@
 import { asNumber, heldIn } from '../../domain/signals/readings.js';
-import { type ActiveRoute, type StatusInput, type StatusValues, statusValues } from '../../domain/teslamate/index.js';
+import {
+  type ActiveRoute,
+  type StatusInput,
+  type StatusValues,
+  statusValues,
+} from '../../domain/teslamate/index.js';
 import { toMicros } from '../../domain/time.js';
 import { UNIT_CHOICES } from '../../domain/units.js';
 import { phasesOf } from './charges.js';

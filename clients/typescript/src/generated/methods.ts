@@ -213,6 +213,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
       update: call('driveRules.update'),
     },
     drives: {
+      details: call('drives.details'),
       fleetGaps: call('drives.fleetGaps'),
       gaps: call('drives.gaps'),
       get: call('drives.get'),
@@ -509,6 +510,7 @@ export function createMethods({ call, stream }: MethodMakers): Methods {
     },
     states: {
       daily: call('states.daily'),
+      latest: call('states.latest'),
       summary: call('states.summary'),
       timeline: call('states.timeline'),
     },

@@ -738,6 +738,24 @@ export type ChargingReading = {
   voltage: number | null;
   /** A: the grid's on AC, the pack's on DC */
   current: number | null;
+  /** A: the most that the charger offers */
+  max_current: number | null;
+  /** As the car states them. Many say 2 for three */
+  phases: number | null;
+  /** So far: the session's energy, as its counter or else the level rose */
+  energy_added_wh: number | null;
+  /** Percent */
+  usable_battery_level: number | null;
+  rated_range_m: number | null;
+  ideal_range_m: number | null;
+  outside_temp_c: number | null;
+  battery_heater_on: boolean | null;
+  not_enough_power_to_heat: boolean | null;
+  /** Such as `IEC` or `SAE` */
+  cable_type: string | null;
+  fast_charger_present: boolean | null;
+  /** Such as `Supercharger` or `Combo` */
+  fast_charger_type: string | null;
 };
 export type ChargingSession = {
   id: number;
@@ -1306,6 +1324,38 @@ export type DriveDeletedWebhookEvent = {
     vehicle_id: number | null;
     record: null;
   };
+};
+export type DriveDetail = {
+  /** The time in microseconds, which is unique within a vehicle */
+  id: number;
+  vehicle_id: number;
+  timestamp: string;
+  latitude: number;
+  longitude: number;
+  speed_mps: number | null;
+  /** Positive when the battery is drawn on */
+  power_w: number | null;
+  /** Degrees clockwise from north */
+  heading: number | null;
+  elevation_m: number | null;
+  odometer_m: number | null;
+  ideal_range_m: number | null;
+  rated_range_m: number | null;
+  battery_level: number | null;
+  inside_temp_c: number | null;
+  outside_temp_c: number | null;
+  fan_status: number | null;
+  is_climate_on: boolean | null;
+  /** Percent */
+  usable_battery_level: number | null;
+  /** The car's estimate from recent driving */
+  est_range_m: number | null;
+  driver_temp_setting_c: number | null;
+  passenger_temp_setting_c: number | null;
+  is_front_defroster_on: boolean | null;
+  is_rear_defroster_on: boolean | null;
+  battery_heater_on: boolean | null;
+  not_enough_power_to_heat: boolean | null;
 };
 export type DriveEnergySource = "energy_remaining" | "pack_power" | "range";
 export type DriveEvent = {
@@ -4459,6 +4509,12 @@ export interface Procedures {
       max_energy_wh?: number;
       /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
       q?: string;
+      /** Only those that have ended, or with false those that go on */
+      finished?: boolean;
+      /** Latest end, inclusive */
+      ended_by?: string;
+      /** A part of a place's name. Case and accents are ignored */
+      place_contains?: string;
       sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
       /** Unknown values come last either way */
       order?: ("asc" | "desc");
@@ -4518,6 +4574,12 @@ export interface Procedures {
       max_energy_wh?: number;
       /** Words that must all occur in its notes, tags or places. Case and accents are ignored */
       q?: string;
+      /** Only those that have ended, or with false those that go on */
+      finished?: boolean;
+      /** Latest end, inclusive */
+      ended_by?: string;
+      /** A part of a place's name. Case and accents are ignored */
+      place_contains?: string;
       sort?: ("started_at" | "distance_m" | "duration_s" | "energy_used_wh" | "max_speed_mps" | "avg_speed_mps");
       /** Unknown values come last either way */
       order?: ("asc" | "desc");
@@ -4551,6 +4613,14 @@ export interface Procedures {
       points?: number;
     };
     output: Array<Position>;
+  };
+  /** Get a drive's route with the state of cabin and battery, from start to end. GET /drives/{drive_id}/details */
+  'drives.details': {
+    type: 'query';
+    input: {
+      drive_id: number;
+    };
+    output: Array<DriveDetail>;
   };
   /** Get a drive's readings, from start to end. GET /drives/{drive_id}/telemetry */
   'drives.telemetry': {
@@ -5050,6 +5120,14 @@ export interface Procedures {
     };
     output: Array<StatePeriod>;
   };
+  /** Get a vehicle's latest state, and when it began. GET /vehicles/{vehicle_id}/states/latest */
+  'states.latest': {
+    type: 'query';
+    input: {
+      vehicle_id: number;
+    };
+    output: StateSpan | null;
+  };
   /** Total the time spent in each state. GET /states/summary */
   'states.summary': {
     type: 'query';
@@ -5209,6 +5287,12 @@ export interface Procedures {
       max_energy_wh?: number;
       /** Words that must all occur in its place or billed site. Case and accents are ignored */
       q?: string;
+      /** Only those that have ended, or with false those that go on */
+      finished?: boolean;
+      /** Latest end, inclusive */
+      ended_by?: string;
+      /** A part of a place's name. Case and accents are ignored */
+      place_contains?: string;
       sort?: ("started_at" | "cost" | "duration_s" | "energy_added_wh" | "max_power_w");
       /** Unknown values come last either way */
       order?: ("asc" | "desc");

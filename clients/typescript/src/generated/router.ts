@@ -374,6 +374,8 @@ type Routes<WithAfter> = {
     update: Mutation<'driveRules.update'>,
   },
   drives: {
+    /** Get a drive's route with the state of cabin and battery, from start to end. GET /drives/{drive_id}/details */
+    details: Query<'drives.details'>,
     /** List the distance that any vehicle covered unseen, newest first. GET /gaps */
     fleetGaps: Query<'drives.fleetGaps'>,
     /** List the distance that a vehicle covered unseen. GET /vehicles/{vehicle_id}/gaps */
@@ -874,6 +876,8 @@ type Routes<WithAfter> = {
   states: {
     /** List the states of one day. GET /states/daily */
     daily: Query<'states.daily'>,
+    /** Get a vehicle's latest state, and when it began. GET /vehicles/{vehicle_id}/states/latest */
+    latest: Query<'states.latest'>,
     /** Total the time spent in each state. GET /states/summary */
     summary: Query<'states.summary'>,
     /** List states, oldest first, cut to the period. GET /states/timeline */

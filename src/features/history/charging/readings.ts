@@ -54,7 +54,20 @@ const CHARGER_FIELDS = [
 ] as const;
 const SHAPE: FrameShape = {
   anchors: [...POWER_FIELDS, ...LEVEL_FIELDS, ...CHARGER_FIELDS],
-  carried: ['ChargerPhases', 'DetailedChargeState', 'ChargeCurrentRequestMax', 'DCChargingEnergyIn', 'RatedRange', 'IdealBatteryRange', 'OutsideTemp', 'BatteryHeaterOn', 'NotEnoughPowerToHeat', 'ChargingCableType', 'FastChargerPresent', 'FastChargerType'],
+  carried: [
+    'ChargerPhases',
+    'DetailedChargeState',
+    'ChargeCurrentRequestMax',
+    'DCChargingEnergyIn',
+    'RatedRange',
+    'IdealBatteryRange',
+    'OutsideTemp',
+    'BatteryHeaterOn',
+    'NotEnoughPowerToHeat',
+    'ChargingCableType',
+    'FastChargerPresent',
+    'FastChargerType',
+  ],
 };
 
 export function chargerPower(values: Values, type: ChargerType): number | null {
@@ -93,7 +106,9 @@ export async function chargingReadings(
 ): Promise<ChargingReading[]> {
   const type = charge.charger_type;
   const frames = await framesBetween(log, charge.vehicle_id, SHAPE, rangeOf(charge));
-  const kept = thin(withEnergy(frames, charge.energy_added_wh), points, ({ values }) => chargerPower(values, type));
+  const kept = thin(withEnergy(frames, charge.energy_added_wh), points, ({ values }) =>
+    chargerPower(values, type),
+  );
   return kept.map(({ ts, values, addedWh }) => ({
     timestamp: formatTimestamp(ts),
     battery_level: asInteger(levelOf(values)),

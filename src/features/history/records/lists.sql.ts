@@ -61,7 +61,8 @@ const containing = (text: string): string => `%${text.replace(/[\\%_]/g, '\\$&')
 function textConditions(filter: RecordFilter, { places, text }: typeof DRIVE, bind: Bind): string[] {
   const named = (columns: string[], name = '', operator: '=' | 'like' = '='): string[] => {
     const wanted = operator === '=' ? fold(name) : containing(fold(name));
-    const fits = (column: string): string => `${folded(column, fold(name), bind)} ${operator} ${bind(wanted)}`;
+    const fits = (column: string): string =>
+      `${folded(column, fold(name), bind)} ${operator} ${bind(wanted)}`;
     return name ? [`(${columns.map(fits).join(' or ')})`] : [];
   };
   const words = fold(filter.q ?? '').match(/\S+/g) ?? [];
