@@ -81,6 +81,7 @@ test.each([
   '/api/v1/share/token',
   '/api/v1/automations/webhook/token',
   '/api/v1/webhook/token',
+  '/teslamate/api/v1/cars',
 ])('%s reaches Voltrail with no login and no identity', async (path) => {
   const direct = await fetch(app.url + path);
   const proxied = await fetch(url + path, { headers: posing });

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { z } from 'zod';
 import { commandFor } from '../../../src/api/teslamate/commands.js';
+import { HOUR } from '../../../src/domain/time.js';
 import { Budget } from '../../../src/features/accounts/index.js';
 import type { Reply, TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
@@ -12,6 +13,7 @@ import * as shapes from './shapes.js';
 const NO_ROWS = { error: 'No rows were returned!' };
 const near = (value: number) => expect.closeTo(value, 2);
 
+const clock = new ManualClock(NOW);
 let linked: LinkedApp;
 let app: TestApp;
 /** Alice owns both. Bob and Carol are members who see only Nova. */
@@ -53,7 +55,7 @@ async function newCar(subject: string, frames: Parameters<typeof signalsOf>[1] =
 
 beforeAll(async () => {
   linked = await startLinkedApp({
-    clock: new ManualClock(NOW),
+    clock,
     env: { FORWARD_AUTH_HEADER: 'X-Forwarded-User' },
   });
   app = linked.app;
@@ -301,7 +303,7 @@ describe('lists', () => {
   it('leave out what was hidden', async () => {
     const car = await newCar('erin', drive('07', 100, 50));
     const [{ drive_id }] = (await read(shapes.Drives, `/cars/${car}/drives`, 'erin')).drives;
-    await ok(app.as('erin').delete(`/data-repair/drive/${drive_id}`));
+    await ok(app.as('erin').delete(`/data-repair/drive/${drive_id}?reason=Towed`));
     await app.services.worker.drain();
     expect((await read(shapes.Drives, `/cars/${car}/drives`, 'erin')).drives).toBeNull();
     expect((await get(`/cars/${car}/drives/${drive_id}`, 'erin')).body).toEqual(NO_ROWS);
@@ -490,6 +492,11 @@ describe('commands', () => {
     expect(await send('command/fly')).toMatchObject(failure(401, 'unauthorized'));
     expect(await send('logging/suspend', undefined, 'PUT')).toMatchObject(failure(401, 'unauthorized'));
     expect((await send('logging/resume', undefined, 'PUT')).status).toBe(204);
+  });
+
+  it('find a sleeping car with a 408', async () => {
+    clock.advance(HOUR);
+    expect(await send('command/flash_lights')).toMatchObject({ status: 408, body: { response: null } });
   });
 
   it.each([
