@@ -15,11 +15,21 @@ type NamesOf<Type> = {
   [Name in keyof StatusValues]: StatusValues[Name] extends Type | null ? Name : never;
 }[keyof StatusValues];
 
+type Picker<Type> = (...names: NamesOf<Type>[]) => object;
+
+interface Pickers {
+  pick<Type>(write: (value: Type | null) => unknown): Picker<Type>;
+  flags: Picker<boolean>;
+  texts: Picker<string>;
+  integers: Picker<number>;
+  numbers: Picker<number>;
+}
+
 /** Values that keep their topics' names. Nothing in a status is null. */
-function pickers(values: StatusValues) {
-  const pick =
-    <Type>(write: (value: Type | null) => unknown) =>
-    (...names: NamesOf<Type>[]): object =>
+function pickers(values: StatusValues): Pickers {
+  const pick: Pickers['pick'] =
+    <Type>(write: (value: Type | null) => unknown): Picker<Type> =>
+    (...names) =>
       Object.fromEntries(names.map((name) => [name, write(values[name] as Type | null)]));
   return {
     pick,

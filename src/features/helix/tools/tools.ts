@@ -61,7 +61,9 @@ function argumentsFor({ input }: ProcedureInfo, given: unknown): Arguments {
 function toolOf(name: string, { path, type, meta, input }: ProcedureInfo): Tool {
   const hint = path === SEND_COMMAND ? commandSignatures() : CHOSEN[path]?.hint;
   const description = [`${meta.summary}.`, meta.description, hint].filter(Boolean).join(' ');
-  return { name, path, description, inputSchema: inputSchemaOf(input), changes: type === 'mutation' };
+  const inputSchema = inputSchemaOf(input);
+  for (const field of CHOSEN[path]?.unlisted ?? []) delete inputSchema.properties[field];
+  return { name, path, description, inputSchema, changes: type === 'mutation' };
 }
 
 /** The chosen procedures, as tools for Helix and MCP. */
