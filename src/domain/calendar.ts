@@ -37,6 +37,11 @@ export function offsetAt(time: Micros, zone: string): Micros {
   return sign === '+' ? size : -size;
 }
 
+/** When a zone's clocks show `wall`, which is counted as if it were UTC. */
+export function instantOf(wall: Micros, zone: string): Micros {
+  return wall - offsetAt(wall - offsetAt(wall, zone), zone);
+}
+
 const utcMidnight = (date: LocalDate): Micros => toMicros(`${date}T00:00:00Z`);
 const toDate = (time: Micros): Date => new Date(Math.floor(time / MILLISECOND));
 const dateOf = (date: Date): LocalDate => date.toISOString().slice(0, 10);

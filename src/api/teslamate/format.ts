@@ -1,5 +1,5 @@
-import { offsetAt } from '../../domain/calendar.js';
-import { formatTimestamp, MINUTE, parseTimestamp, toMicros } from '../../domain/time.js';
+import { instantOf, offsetAt } from '../../domain/calendar.js';
+import { formatTimestamp, MINUTE, parseTimestamp } from '../../domain/time.js';
 import { chosenUnits, UNIT_CHOICES, type Unit, type Units, unitsOf } from '../../domain/units.js';
 import type { UserSettings } from '../../features/accounts/index.js';
 
@@ -80,8 +80,7 @@ export class Format {
   /** Reads a time with an offset, or one on the user's clock. Null for anything else. */
   readTime(text: string): string | null {
     if (parseTimestamp(text) !== null) return text;
-    if (parseTimestamp(`${text}Z`) === null) return null;
-    const wall = toMicros(`${text}Z`);
-    return formatTimestamp(wall - offsetAt(wall - offsetAt(wall, this.zone), this.zone));
+    const wall = parseTimestamp(`${text}Z`);
+    return wall === null ? null : formatTimestamp(instantOf(wall, this.zone));
   }
 }

@@ -44,7 +44,7 @@ export function detailsAndExterior(values: StatusValues): { car_details: object;
   const { texts } = pickers(values);
   return {
     car_details: texts('model', 'trim_badging'),
-    car_exterior: { ...texts('exterior_color', 'wheel_type'), spoiler_type: '' },
+    car_exterior: texts('exterior_color', 'spoiler_type', 'wheel_type'),
   };
 }
 

@@ -1,4 +1,4 @@
-import { addDays, localDate, offsetAt } from '../calendar.js';
+import { addDays, instantOf, localDate, offsetAt } from '../calendar.js';
 import { heldIn } from '../signals/readings.js';
 import { DAY, formatTimestamp, MILLISECOND, type Micros, parseTimestamp, SECOND } from '../time.js';
 import type { StatusInput } from './input.js';
@@ -13,7 +13,6 @@ const FURTHEST: Micros = 366 * DAY;
 /** What a clock shows, counted as if it were UTC. */
 type Wall = Micros;
 
-const instantOf = (wall: Wall, zone: string): Micros => wall - offsetAt(wall - offsetAt(wall, zone), zone);
 const wallOf = (text: string): Wall => Date.parse(`${text.replace(/(?<=\d)T/, ' ')} UTC`) * MILLISECOND;
 
 function startOf(car: StatusInput, sent: Micros): Micros | null {
