@@ -93,6 +93,37 @@ export const TESLALOGGER = [dumpOf(teslaLogger), dumpOf(teslaLogger).replace(/\n
 );
 export const GEOFENCES = lines('Home, 48.137, 11.575, 30, +home', '# Work', 'Office;48,201;11,601');
 
+const timed = (columns: string, ...rows: string[]): Buffer =>
+  lines(`Timestamp (UTC),${columns}`, ...rows.map((row, n) => `"2025-03-04 05:${n}0:10",${row}`));
+export const TESSIE = {
+  'driving_states.csv': timed(
+    'Latitude,Longitude,Shift State,Odometer (mi),Speed (mph)',
+    '"48.1","11.5","P","1000.5",',
+    '"48.11","11.5","D","1001.2","30"',
+    '"48.12","11.5","P","1001.9","2"',
+    '"48.13","11.5","P","1002.6",',
+  ),
+  'charging_states.csv': timed(
+    'Charging State,Usable Battery Level (%),Battery Range (km),Charger Power (kW),Charger Voltage (V)',
+    '"Starting","20","61.379997","0","2"',
+    '"Charging","22","70","11","230"',
+    '"Complete","24","80","0","2"',
+  ),
+  'climate_states.csv': timed(
+    'Climate Enabled,Inside Temp (°C),Outside Temp (°F)',
+    '"1","21.5",',
+    '"0","20","50"',
+  ),
+  'drives.csv': lines(
+    'Started At (CET),Ended At (CET),Starting Odometer (mi),Ending Odometer (mi),Distance (mi),Ending Location,Ending Saved Location,Ending Latitude,Ending Longitude,Tag',
+    '2025-03-04 06:10,2025-03-04 06:20,1000.5,1001.9,1.4,"1 Ring, Munich",Home,48.12,11.5,Business',
+  ),
+  'charges.csv': lines(
+    'Started At (CET),Ended At (CET),Odometer (km),Energy Added (kWh),Cost',
+    '2025-03-04 06:10,2025-03-04 06:20,1612.4,3.1,0.93',
+  ),
+};
+
 const stored = sent.map(({ field, value, ts }) => ({ vin: VIN, timestamp: ts, field, value_si: value }));
 const position = {
   vin: VIN,

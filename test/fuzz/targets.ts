@@ -15,6 +15,7 @@ import { Translator } from '../../src/signals/bridge/translator.js';
 import { pack, unpack } from '../../src/signals/log/chunk/codec.js';
 import { DamagedChunk } from '../../src/signals/log/chunk/columns.js';
 import { PacketReader } from '../../src/signals/mqtt/embedded/packet-reader.js';
+import { zip } from '../support/loggers/zip.js';
 import { type Dice, mutateBytes, mutateFile, mutateInPlace, mutateText } from './mutate.js';
 import { assertStorable, checkDecoded, checkSource, refused } from './oracle.js';
 import * as samples from './samples.js';
@@ -141,7 +142,7 @@ function chunk(dice: Dice): boolean {
 /** Only an account's `finish` uses the services, and it is never called here. */
 async function importFile(path: string, bytes: Buffer): Promise<boolean> {
   writeFileSync(path, bytes);
-  return openFile({} as ImportNeeds, path, 'input')
+  return openFile({} as ImportNeeds, path, `${VIN}/input`)
     .then((source) => checkSource(source.read({ now: NOW, timezone: 'Europe/Berlin', date_order: 'mdy' })))
     .catch(refused);
 }
@@ -150,6 +151,13 @@ const textFile =
   (...files: Buffer[]): Target['attempt'] =>
   (dice, path) =>
     importFile(path, mutateFile(dice.pick(files), dice));
+
+/** Damages the archive, or one file within it. */
+function tessieZip(dice: Dice, path: string): Promise<boolean> {
+  if (dice.oneIn(2)) return importFile(path, mutateInPlace(zip(samples.TESSIE), dice));
+  const [name, file] = dice.pick(Object.entries(samples.TESSIE));
+  return importFile(path, zip({ ...samples.TESSIE, [name]: mutateText(file, dice) }));
+}
 
 async function* batches() {
   yield [...samples.SIGNALS, ...samples.SIGNALS, ...samples.SIGNALS];
@@ -196,6 +204,8 @@ export const TARGETS: Target[] = [
   { name: 'TeslaMate', weight: 1, attempt: textFile(samples.TESLAMATE) },
   { name: 'TeslaLogger', weight: 1, attempt: textFile(...samples.TESLALOGGER) },
   { name: 'geofence file', weight: 0.5, attempt: textFile(samples.GEOFENCES) },
+  { name: 'Tessie', weight: 1, attempt: textFile(...Object.values(samples.TESSIE)) },
+  { name: 'Tessie zip', weight: 0.5, attempt: tessieZip },
   { name: 'export', weight: 1, attempt: textFile(...samples.EXPORTS) },
   { name: 'account', weight: 1, attempt: textFile(samples.ACCOUNT) },
   { name: 'Parquet', weight: 0.1, attempt: (dice, path) => importFile(path, mutateInPlace(PARQUET, dice)) },

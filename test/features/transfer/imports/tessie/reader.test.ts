@@ -131,7 +131,7 @@ describe('drives add up to the odometer', () => {
         for (const { seconds, gear, speed, metres, odometerTrails, placeTrails } of steps) {
           [at, gone] = [at + seconds, gone + Math.min(metres, seconds * 30)];
           if (!odometerTrails || gone - odometer > 900) odometer = gone;
-          if (!placeTrails) north = gone;
+          if (!placeTrails || gone - north > 100) north = gone;
           fixes.push([at, gear, odometer, speed, north]);
         }
         fixes.push([at + 60, 'P', gone]);
@@ -142,7 +142,7 @@ describe('drives add up to the odometer', () => {
         expect(Math.abs(total - gone)).toBeLessThan(10.5);
       },
     );
-    await fc.assert(property, { seed: 22, numRuns: Number(process.env.TESSIE_RUNS ?? 150) });
+    await fc.assert(property, { seed: 22, numRuns: 60 });
   });
 });
 

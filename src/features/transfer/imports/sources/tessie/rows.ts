@@ -42,9 +42,10 @@ export async function* rowsOf(
   leaveOut: (column: string, line: number) => void,
 ): AsyncGenerator<Row | Refused> {
   const time = findColumn(header, 'timestamp');
-  if (time?.unit !== 'utc') {
+  const isMixed = header.includes('shift_state') && header.includes('charging_state');
+  if (time?.unit !== 'utc' || isMixed) {
     throw new OperatorError(
-      "Its times are not in UTC, so it is Tessie's export of a single drive or charge. Import the full export.",
+      "It looks like Tessie's export of a single drive or charge. Import the full export, whose times are in UTC.",
     );
   }
   const readingsOf = readingsBy(header, leaveOut);
