@@ -34,7 +34,7 @@ program
 
 program
   .command('import')
-  .description('read history from TeslaFi, TeslaMate, Voltrail exports or JSON Lines')
+  .description('read history from TeslaFi, TeslaMate, Tessie, TeslaLogger, Voltrail exports or JSON Lines')
   .argument('[file...]', "files, or the postgres:// URL of TeslaMate's database")
   .option('--timezone <zone>', 'the zone of times that carry none, such as Europe/Oslo')
   .option('--date-order <order>', 'dmy or mdy, for dates that read both ways')

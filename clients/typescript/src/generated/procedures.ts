@@ -8572,7 +8572,7 @@ export interface Procedures {
     };
     output: DiscardResult;
   };
-  /** Import a file from TeslaFi, TeslaMate or Voltrail. POST /export/jobs/import */
+  /** Import a file from another logger or from Voltrail. POST /export/jobs/import */
   'imports.upload': {
     type: 'mutation';
     input: {

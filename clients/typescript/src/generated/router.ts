@@ -504,7 +504,7 @@ type Routes<WithAfter> = {
     teslamate: Mutation<'imports.teslamate'>,
     /** Undo an import. POST /imports/{import_id}/undo */
     undo: Mutation<'imports.undo'>,
-    /** Import a file from TeslaFi, TeslaMate or Voltrail. POST /export/jobs/import */
+    /** Import a file from another logger or from Voltrail. POST /export/jobs/import */
     upload: Mutation<'imports.upload'>,
   },
   invitations: {

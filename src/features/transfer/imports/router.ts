@@ -39,7 +39,7 @@ function wholeAccount({ caller }: CallContext): Caller {
 
 export const importsRouter = (needs: ImportNeeds): Procedures => ({
   upload: procedure({
-    summary: 'Import a file from TeslaFi, TeslaMate or Voltrail',
+    summary: 'Import a file from another logger or from Voltrail',
     description:
       'The body is the file, and its content tells the format. Follow the job at `/imports/{import_id}`.',
     route: 'POST /export/jobs/import',

@@ -130,7 +130,8 @@ describe('drives add up to the odometer', () => {
         let [at, gone, odometer, north] = [0, 0, 0, 0];
         for (const { seconds, gear, speed, metres, odometerTrails, placeTrails } of steps) {
           [at, gone] = [at + seconds, gone + Math.min(metres, seconds * 30)];
-          if (!odometerTrails || gone - odometer > 900) odometer = gone;
+          // It trails by one row at most.
+          odometer = odometerTrails && metres < 900 ? gone - Math.min(metres, seconds * 30) : gone;
           if (!placeTrails || gone - north > 100) north = gone;
           fixes.push([at, gear, odometer, speed, north]);
         }

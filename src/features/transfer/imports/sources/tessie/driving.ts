@@ -149,7 +149,8 @@ export class Driving implements Follower {
 
     const seen = !moving && span <= (metres < LEAST_MOVE_M ? SILENCE : STEP);
     const ts = seen ? to.ts : Math.min(moving ? to.ts - MINUTE : to.ts, since + timeFor(metres, from.speed));
-    this.stop = { fix: { ...to, ts }, trails: metres === 0 && Boolean(from.speed), lateM: 0 };
+    const fix = { ...to, ts, odometer: to.odometer ?? from.odometer };
+    this.stop = { fix, trails: metres === 0 && Boolean(from.speed), lateM: 0 };
     return [...drivingOn(from.ts, ts), ...(moving ? [...this.releaseStop(), ...driving(to)] : [])];
   }
 
