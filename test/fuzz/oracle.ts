@@ -43,7 +43,7 @@ export function checkDecoded(result: Signal | Refusal): boolean {
   return true;
 }
 
-/** Reads a source to its end, and says whether it gave any signal. */
+/** Reads a source to its end, and says whether it gave any signal or geofence. */
 export async function checkSource(reader: SourceReader): Promise<boolean> {
   let taken = false;
   for (;;) {
@@ -52,7 +52,7 @@ export async function checkSource(reader: SourceReader): Promise<boolean> {
       const { finish: _, warnings: __, ...carried } = next.value;
       // Names and labels are made printable when they are stored.
       assertStorable(carried, 'value', false);
-      return taken;
+      return taken || Boolean(carried.geofences?.length);
     }
     const { signals, refusals, progress } = next.value;
     assert(signals.length + refusals.length <= LARGEST_BATCH, 'a batch is too large');

@@ -190,6 +190,7 @@ function backup(dice: Dice, path: string): Promise<boolean> {
   }, refused);
 }
 
+/** A target's place seeds its inputs, so a new one goes last. */
 export const TARGETS: Target[] = [
   { name: 'MQTT envelope', weight: 10, attempt: envelope },
   { name: 'vendor record', weight: 10, attempt: record },
@@ -202,10 +203,6 @@ export const TARGETS: Target[] = [
   { name: 'JSON Lines', weight: 1, attempt: textFile(...samples.JSON_LINES) },
   { name: 'TeslaFi', weight: 1, attempt: textFile(samples.TESLAFI) },
   { name: 'TeslaMate', weight: 1, attempt: textFile(samples.TESLAMATE) },
-  { name: 'TeslaLogger', weight: 1, attempt: textFile(...samples.TESLALOGGER) },
-  { name: 'geofence file', weight: 0.5, attempt: textFile(samples.GEOFENCES) },
-  { name: 'Tessie', weight: 1, attempt: textFile(...Object.values(samples.TESSIE)) },
-  { name: 'Tessie zip', weight: 0.5, attempt: tessieZip },
   { name: 'export', weight: 1, attempt: textFile(...samples.EXPORTS) },
   { name: 'account', weight: 1, attempt: textFile(samples.ACCOUNT) },
   { name: 'Parquet', weight: 0.1, attempt: (dice, path) => importFile(path, mutateInPlace(PARQUET, dice)) },
@@ -213,4 +210,8 @@ export const TARGETS: Target[] = [
   { name: 'relay event', weight: 3, attempt: relayEvent },
   { name: 'handshake reply', weight: 3, attempt: handshakeReply },
   { name: 'command reply', weight: 3, attempt: commandReply },
+  { name: 'TeslaLogger', weight: 1, attempt: textFile(...samples.TESLALOGGER) },
+  { name: 'geofence file', weight: 0.5, attempt: textFile(samples.GEOFENCES) },
+  { name: 'Tessie', weight: 1, attempt: textFile(...Object.values(samples.TESSIE)) },
+  { name: 'Tessie zip', weight: 0.5, attempt: tessieZip },
 ];
