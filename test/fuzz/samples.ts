@@ -2,8 +2,6 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import type { SignalValue } from '../../src/domain/signals/index.js';
 import { toMicros } from '../../src/domain/time.js';
-import { carRow, LoggedCar } from '../support/teslalogger/history.js';
-import { dumpOf } from '../support/teslalogger/tables.js';
 
 export const VIN = '5YJ3E1EA0KF000001';
 export const NOW = toMicros('2030-01-01T00:00:00Z');
@@ -83,14 +81,43 @@ export const TESLAMATE = lines(
   '-- PostgreSQL database dump complete',
 );
 
-const teslaLogger = { cars: [carRow(1, VIN, { display_name: 'Blitz' })] };
-const loggedCar = new LoggedCar(teslaLogger, 1, '2024-10-27T00:58:00Z');
-loggedCar.add('TPMS', { Datum: loggedCar.date, TireId: 1, Pressure: 2.9 });
-loggedCar.add('car_version', { StartDate: loggedCar.date, version: '2024.38' });
-loggedCar.drive(3).charge([0.3, 0.3], { cost_total: 1, cost_currency: 'EUR' }).wait(5, 'asleep');
-export const TESLALOGGER = [dumpOf(teslaLogger), dumpOf(teslaLogger).replace(/\n\(/g, '(')].map((dump) =>
-  Buffer.from(dump),
+const insert = (table: string, columns: string, ...rows: string[]): string[] => [
+  `CREATE TABLE \`${table}\` (`,
+  ...`id ${columns}`.split(' ').map((column) => `  \`${column}\` text,`),
+  ');',
+  `INSERT INTO \`${table}\` VALUES`,
+  // The hour from two o'clock came twice on that night.
+  `${rows.map((row, n) => `(${n + 1},${row.replace(/@([\d:]+)/g, "'2024-10-27 02:$1'")})`).join(',\n')};`,
+];
+const MYSQLDUMP = lines(
+  '-- MariaDB dump 10.19',
+  ...insert('TPMS', 'CarId Datum TireId Pressure', '1,@00:00,1,2.9'),
+  ...insert('car_version', 'StartDate version CarID', "@00:00,'2024.38',1"),
+  ...insert('cars', 'vin display_name tesla_token', `'${VIN}','Blitz','a\\'b'`),
+  ...insert(
+    'charging',
+    'Datum charge_energy_added charger_power CarID',
+    '@10:00,0,9,1',
+    '@20:00,1.5,0,1',
+    '@40:00,0,9,1',
+    '@50:00,1.5,0,1',
+  ),
+  ...insert(
+    'chargingstate',
+    'StartDate EndDate StartChargingID EndChargingID cost_total cost_currency CarID',
+    "@10:00,@50:00,1,4,3.5,'EUR',1",
+  ),
+  ...insert('drivestate', 'StartDate EndDate StartPos EndPos CarID', '@58:00,@03:00,1,2,NULL'),
+  ...insert(
+    'pos',
+    'Datum lat lng speed odometer address CarID',
+    "@58:00,48.1,11.5,50,1000,'Bakery',1",
+    '@03:00,48.2,11.5,0,1005.5,NULL,1',
+  ),
+  ...insert('state', 'StartDate state CarID', "@55:00,'asleep',1"),
+  '-- Dump completed',
 );
+export const TESLALOGGER = [MYSQLDUMP, Buffer.from(String(MYSQLDUMP).replaceAll('\n(', '('))];
 export const GEOFENCES = lines('Home, 48.137, 11.575, 30, +home', '# Work', 'Office;48,201;11,601');
 
 const timed = (columns: string, ...rows: string[]): Buffer =>
