@@ -1,17 +1,31 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
 import type { Settings as StoredSettings } from '@voltrail/client';
-import { ConfirmButton, Form, Loaded, Page, Panel, useAction, useApi, useMe } from '../../kit';
+import { ConfirmButton, Form, Loaded, Page, Panel, Sections, useAction, useApi, useMe } from '../../kit';
 import { StreetSettings } from '../../map';
 import { CarOwners } from '../fleet/CarOwners';
 import { TeslaAccount } from '../fleet/TeslaAccount';
 import { Groups } from './Groups';
+import { Integrations } from './Integrations';
 import { Preferences } from './Preferences';
 
 export default function Settings() {
+  return (
+    <Page title="Settings">
+      <Sections
+        tabs={[
+          { value: 'general', label: 'General', content: <General /> },
+          { value: 'integrations', label: 'Integrations', content: <Integrations /> },
+        ]}
+      />
+    </Page>
+  );
+}
+
+function General() {
   const settings = useApi('settings.get');
   const role = useMe()?.role;
   return (
-    <Page title="Settings">
+    <>
       <Loaded query={settings}>
         {(stored) => (
           <SimpleGrid cols={{ base: 1, md: 2 }}>
@@ -24,7 +38,7 @@ export default function Settings() {
       <TeslaAccount />
       <Groups editable={role !== undefined && role !== 'viewer'} />
       <CarOwners />
-    </Page>
+    </>
   );
 }
 
