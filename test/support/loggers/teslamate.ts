@@ -90,7 +90,7 @@ function addCharge(tables: Tables, charge: Session): void {
   }
 }
 
-/** The plain `pg_dump` of a TeslaMate that polls. It notes a parked car's position when it wakes. */
+/** The plain `pg_dump` of a TeslaMate that polls. It notes the position of a car that is parked and awake every five minutes. */
 export function writeTeslaMate(recording: Recording): string {
   const polls = poll(recording, secondsAfter);
   const tables = new Tables();
@@ -104,8 +104,10 @@ export function writeTeslaMate(recording: Recording): string {
       start_date: utc(one.ts),
       end_date: next && utc(next.ts),
     });
-    if (one.state === 'online' && !one.driving && !one.charging) tables.add('positions', position(one));
   }
+  const parked = polls.filter((one) => one.state === 'online' && !one.driving && !one.charging);
+  for (const one of changesOf(parked, ({ ts }) => Math.floor(ts / (5 * MINUTE))))
+    tables.add('positions', position(one));
   for (const drive of sessions(polls, 'driving')) addDrive(tables, drive);
   for (const charge of sessions(polls, 'charging')) addCharge(tables, charge);
   return [...tables.dump()].join('');
