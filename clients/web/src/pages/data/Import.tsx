@@ -14,7 +14,7 @@ export default function Import() {
   return (
     <Page
       title="Import"
-      subtitle="Bring in history from TeslaFi, TeslaMate or another Voltrail. A second import adds nothing twice."
+      subtitle="Bring in history from another logger or another Voltrail. A second import adds nothing twice."
     >
       <Sections
         tabs={[

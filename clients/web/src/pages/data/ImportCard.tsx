@@ -5,10 +5,9 @@ import { ConfirmButton, FormButton, Panel, useAction, useFormat } from '../../ki
 import { StatusBadge } from './file-parts';
 import { ImportReport, RefusedRows } from './ImportReport';
 import { fileFields } from './import-form';
+import { LOGGERS } from './import-loggers';
 
 type Job = Output<'imports.get'>;
-
-const PRODUCTS: Record<string, string> = { teslafi: 'TeslaFi', teslamate: 'TeslaMate' };
 
 export function isBusy({ status }: Job): boolean {
   return status === 'pending' || status === 'running' || status === 'undoing';
@@ -62,11 +61,12 @@ export function ImportCard({ job, startsOpen }: { job: Job; startsOpen: boolean 
   const format = useFormat();
   const [opened, { toggle }] = useDisclosure(startsOpen);
   const hasDetails = !isBusy(job) && job.status !== 'undone' && (job.report !== null || job.refused > 0);
+  const logger = LOGGERS[job.format ?? ''];
   const facts = [
     `Import ${job.id}`,
     format.dateTime(job.started_at),
-    PRODUCTS[job.format ?? ''] ?? job.format,
-    job.format === 'teslafi' ? job.options.timezone : null,
+    logger?.title ?? job.format,
+    logger?.needsZone ? job.options.timezone : null,
     `${format.count(job.rows_taken, 'row')} taken`,
     `${format.number(job.refused)} refused`,
     `${format.number(job.accepted)} ${job.dry_run ? 'signals read' : 'new signals'}`,

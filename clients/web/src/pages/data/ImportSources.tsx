@@ -1,8 +1,9 @@
-import { FileInput, Progress, Text } from '@mantine/core';
+import { FileInput, List, Progress, Text } from '@mantine/core';
 import { useQueryClient } from '@tanstack/react-query';
 import { useState } from 'react';
 import { Form, type FormValues, messageOf, Panel, toast, useAction } from '../../kit';
 import { CURRENCY, DRY_RUN, fileFields } from './import-form';
+import { LOGGERS } from './import-loggers';
 import { uploadImport } from './import-upload';
 
 export function ImportFiles() {
@@ -30,9 +31,16 @@ export function ImportFiles() {
 
   return (
     <Panel title="From files">
+      <List size="sm" spacing="xs" listStyleType="none" p={0} aria-label="What to bring from each logger">
+        {Object.values(LOGGERS).map(({ title, bring }) => (
+          <List.Item key={title}>
+            <b>{title}:</b> {bring}
+          </List.Item>
+        ))}
+      </List>
       <FileInput
         label="Files"
-        description="TeslaFi CSV files, a TeslaMate backup or a Voltrail export, gzipped or not"
+        description="Any of these, or a Voltrail export. Leave a zip or gz file packed"
         placeholder="Choose files"
         multiple
         clearable

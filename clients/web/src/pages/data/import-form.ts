@@ -20,7 +20,7 @@ export function fileFields(current: { timezone?: string }) {
       label: 'Time zone',
       type: 'select',
       options: intlOptions('timeZone', current.timezone),
-      hint: 'TeslaFi files need it: the zone set in that account',
+      hint: "For TeslaFi, TeslaLogger and Tessie's lists",
     },
     {
       name: 'date_order',
@@ -32,7 +32,7 @@ export function fileFields(current: { timezone?: string }) {
       ],
       hint: 'Only needed when the dates read both ways',
     },
-    { name: 'vin', label: 'VIN', type: 'text', hint: 'Only needed when the file names no car' },
+    { name: 'vin', label: 'VIN', type: 'text', hint: 'For Tessie, and any file that names no car' },
     CURRENCY,
     DRY_RUN,
   ] as const satisfies Fields;
