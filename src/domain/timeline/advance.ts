@@ -24,7 +24,7 @@ import type { Thresholds } from './thresholds.js';
  * Raise this whenever the rules or the shape of the state change: stored checkpoints are then discarded. The one
  * at a vehicle's `retained_from` cannot be, so `resumeState` must fill in what an older shape lacks.
  */
-export const TIMELINE_VERSION: number = 3;
+export const TIMELINE_VERSION: number = 4;
 
 /** Applies what the passing of time alone decides. */
 export function elapse(moment: Moment): void {

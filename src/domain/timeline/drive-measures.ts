@@ -1,10 +1,11 @@
 import { distanceBetween } from '../geometry.js';
 import { type Micros, SECOND } from '../time.js';
+import { type Calibration, rangeToWh } from './battery.js';
 import { odometerAt, THROTTLE } from './car.js';
 import { isPositive } from './frame.js';
 import { payHeld } from './held.js';
 import { integrate } from './integral.js';
-import { completed, rise, snapshot, withBattery } from './snapshot.js';
+import { completed, rise, type Snapshot, snapshot, withBattery } from './snapshot.js';
 import type { Drive, Step } from './state.js';
 
 /** Assumed between the start of a drive and its first odometer reading, unless the car was seen going faster. */
@@ -16,6 +17,20 @@ const GPS_MAX_SPEED_MPS = 120;
 const BRAKING: Micros = 30 * SECOND;
 /** The energy gauge has caught up with a drive this long after its end. */
 const GAUGE_LAG: Micros = 30 * SECOND;
+/** An unseen start shorter than this uses at most so much for each metre, plus a step of the gauge. */
+const SHORT_START = { metres: 1000, whPerM: 1, stepWh: 100 };
+
+/** The battery fell further than the unseen metres can explain, so it fell while the car was parked. */
+function drainedMeanwhile(
+  parked: Snapshot,
+  heard: Snapshot,
+  metres: number,
+  calibration: Calibration,
+): boolean {
+  const fallWh =
+    rise(heard.energyWh, parked.energyWh) || rangeToWh(rise(heard.rangeM, parked.rangeM) ?? 0, calibration);
+  return metres < SHORT_START.metres && fallWh > metres * SHORT_START.whPerM + SHORT_START.stepWh;
+}
 
 /** Decides, from the drive's first odometer reading, where it began. */
 export function locateStart(step: Step, drive: Drive, reading: number): void {
@@ -33,7 +48,8 @@ export function locateStart(step: Step, drive: Drive, reading: number): void {
   if (unseenM <= 0 || unseenM < thresholds.minDistanceM) return;
   if (anchor.parked && unseenM <= thresholds.maxUnseenStartM) {
     drive.unseen = 'driven';
-    drive.start = anchor.snapshot;
+    const drained = drainedMeanwhile(anchor.snapshot, drive.start, reading - from, state.calibration);
+    drive.start = drained ? withBattery(anchor.snapshot, drive.start) : anchor.snapshot;
   } else {
     drive.unseen = 'gap';
     drive.start = { ...snapshot(car, anchor.at), odometerM: reading };

@@ -16,6 +16,29 @@ test('half a degree of latitude is 55.6 km, and the date line is no detour', () 
   ).toBeCloseTo(55_597.5, 0);
 });
 
+test.each([
+  [
+    'leaves out what Sentry used in the night before',
+    0.3,
+    380,
+    { start_battery_level: 76, energy_used_wh: 3000 },
+  ],
+  ['includes what its first metres used', 0.3, 399, { start_battery_level: 80, energy_used_wh: 6000 }],
+  [
+    'includes all that went in a longer unseen start',
+    5,
+    380,
+    { start_battery_level: 80, energy_used_wh: 6000 },
+  ],
+])('a drive first heard under way %s', (_, unseenKm, rangeKm, drive) => {
+  const { drives } = play([
+    [0, { Gear: 'P', Location: HOME, ...km(100), BatteryLevel: 80, RatedRange: 400_000 }],
+    [40_000, { Gear: 'D', ...km(100 + unseenKm), BatteryLevel: rangeKm / 5, RatedRange: rangeKm * 1000 }],
+    [40_800, { Gear: 'P', ...km(120), BatteryLevel: 72, RatedRange: 360_000 }],
+  ]);
+  expect(drives).toMatchObject([{ distance_m: 20_000, start_latitude: 48, ...drive }]);
+});
+
 test('a drive takes the late energy reading of its end, but not what the parked car uses next', () => {
   const { drives } = play([
     [0, { Gear: 'D', ...km(100), EnergyRemaining: 50_000 }],
