@@ -3,7 +3,9 @@ import { gzipSync } from 'node:zlib';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { type Provider, startProvider } from '../support/ai-providers.js';
+import { record, writeTessie } from '../support/loggers/index.js';
 import { launchChromium, seriousFindings, startDemo, visit } from './browser.js';
+import { cutOff } from './phone.js';
 
 let demo: Awaited<ReturnType<typeof startDemo>>;
 let browser: Awaited<ReturnType<typeof launchChromium>>;
@@ -140,7 +142,7 @@ test('without the event stream the page says so and polls, until the stream is b
   await page.getByRole('status').getByText('Live', { exact: true }).waitFor();
 });
 
-test('a TeslaFi file is uploaded and reconciled', async () => {
+test('a TeslaFi file and a Tessie zip are uploaded and reconciled', async () => {
   const { page, expectSound } = await open('/import', { width: 390, colorScheme: 'dark' });
   // Ten minutes at 30 mph: five miles.
   const rows = Array.from({ length: 13 }, (_, minute) => {
@@ -172,6 +174,20 @@ test('a TeslaFi file is uploaded and reconciled', async () => {
   const cells = (name: RegExp) => figures.filter({ hasText: name }).getByRole('cell').allInnerTexts();
   expect(await cells(/Drives/)).toEqual(['Drives', '1', '1']);
   expect(await cells(/Distance/)).toEqual(['Distance', '8 km', '8 km']);
+
+  // Only the name of Tessie's zip tells the car.
+  const recording = record(1);
+  const { zip, zipName } = writeTessie(recording);
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: zipName, mimeType: 'application/zip', buffer: zip });
+  await page.getByRole('button', { name: 'Import files' }).click();
+  const tessie = page.getByRole('table', { name: `Reconciliation of ${recording.vin}` }).getByRole('row');
+  const ours = (name: RegExp) => tessie.filter({ hasText: name }).getByRole('cell').last().innerText();
+  expect(await ours(/Drives/)).toBe(String(recording.truth.drives.length));
+  expect(await ours(/Charges/)).toBe(String(recording.truth.charges.length));
+  await page.getByText(/ · Tessie · /).waitFor();
+  expect(await cutOff(page)).toEqual([]);
   await expectSound();
 });
 

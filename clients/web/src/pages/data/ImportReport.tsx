@@ -39,7 +39,7 @@ function Reconciliation({ vehicle }: { vehicle: Report['vehicles'][number] }) {
 }
 
 export function ImportReport({ report, dryRun }: { report: Report; dryRun: boolean }) {
-  const { vehicles, geofences, costs, addresses, warnings, unknown_fields } = report;
+  const { vehicles, geofences, costs, addresses, tags = 0, warnings, unknown_fields } = report;
   const remarks = [
     ...warnings,
     ...unknown_fields.map(
@@ -52,9 +52,10 @@ export function ImportReport({ report, dryRun }: { report: Report; dryRun: boole
       {vehicles.map((vehicle) => (
         <Reconciliation key={vehicle.vin} vehicle={vehicle} />
       ))}
-      {geofences + costs + addresses > 0 && (
+      {geofences + costs + addresses + tags > 0 && (
         <Text size="sm">
-          {dryRun ? 'Found' : 'Added'} {geofences} geofences, {costs} costs and {addresses} addresses.
+          {dryRun ? 'Found' : 'Added'} {geofences} geofences, {costs} costs{tags > 0 && `, ${tags} tags`} and{' '}
+          {addresses} addresses.
         </Text>
       )}
       {[...new Set(remarks)].map((remark) => (
