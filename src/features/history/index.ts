@@ -21,7 +21,7 @@ import { tripsRouter } from './trips/router.js';
 export { type ChargingReading, chargerPower } from './charging/readings.js';
 export type { DriveDetail } from './drives/details.js';
 export * from './entities.js';
-export { driversOf } from './logbook/logbook.js';
+export { annotateAll, driversOf } from './logbook/logbook.js';
 export { DriverName, DriveTag, Purpose } from './logbook/schema.js';
 export { changeColumns, fillColumns, recomputeColumns } from './records/columns.js';
 export { oldestFirst } from './records/lists.sql.js';

@@ -50,10 +50,9 @@ async function entriesOf(path: string): Promise<Entry[]> {
 export async function filesInZip(path: string): Promise<PackedFile[]> {
   const entries = await entriesOf(path).catch((error) => {
     if (error instanceof OperatorError) throw error;
-    const cause = messageOf(error).slice(0, LONGEST_NAME);
     throw unreadable(
       path,
-      `it is a zip archive or a spreadsheet, and is damaged (${cause}). Unpack it if you can, or download it again`,
+      'it is a zip archive or a spreadsheet, and is damaged or cut off. Unpack it if you can, or download it again',
     );
   });
   return entries.map((entry) => ({

@@ -1,6 +1,6 @@
 import { formatTimestamp, toMicros } from '../../../domain/time.js';
 import type { RowOf, Sql } from '../../../platform/database/index.js';
-import { ChargeEntity, DriveEntity } from '../../history/index.js';
+import { annotateAll, ChargeEntity, DriveEntity } from '../../history/index.js';
 import { ImportCostEntity, ImportEntity } from '../entities.js';
 import { storeCosts } from './carry-over.sql.js';
 import { chargeFor, drivesFor, type Span } from './match.js';
@@ -63,7 +63,7 @@ async function placeTags(db: Sql, vehicleId: number, marks: KeptMark[]): Promise
       const tags = tagsById.get(id) ?? [];
       if (!tags.includes(mark.tag) && tags.length < MOST_TAGS) {
         tagsById.set(id, [...tags, mark.tag]);
-        await db.update(DriveEntity, { id }, { tags: [...tags, mark.tag] });
+        await annotateAll(db, { drive_ids: [id], tags: [...tags, mark.tag] });
         imported.add(`${id} ${mark.tag}`);
       }
       if (imported.has(`${id} ${mark.tag}`)) mark.given.push(id);
@@ -135,7 +135,7 @@ export async function removeTags(db: Sql, row: ImportRow, vin: string, vehicleId
     if (other.row.id !== row.id) for (const given of tagsGivenBy(other.marks)) own.delete(given);
   for (const { id, tags } of await drivesOf(db, vehicleId)) {
     const kept = tags.filter((tag) => !own.has(`${id} ${tag}`));
-    if (kept.length < tags.length) await db.update(DriveEntity, { id }, { tags: kept });
+    if (kept.length < tags.length) await annotateAll(db, { drive_ids: [id], tags: kept });
   }
 }
 

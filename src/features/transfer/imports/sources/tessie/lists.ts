@@ -17,6 +17,7 @@ import { type DateOrder, dateOrderIn, faultOfTime, wallTime } from './times.js';
 
 /** A list is held in memory. Ten drives a day for 25 years stay below this. */
 const MOST_ROWS = 100_000;
+const FIGURE = /^((starting_|ending_)?(odometer|latitude|longitude)|distance|energy_added)($|_\()/;
 const SEASONS: Micros[] = [-120 * DAY, 120 * DAY];
 
 /** A drive, charge or stay. */
@@ -79,6 +80,7 @@ function entriesBy(
       };
     },
   );
+  const figures = header.filter((key) => FIGURE.test(key));
   return (row) => {
     const start = row.fault ?? wallTime(row.cells[started?.key ?? ''], order);
     if (typeof start === 'string') return start;
@@ -86,6 +88,8 @@ function entriesBy(
     if (typeof end === 'string') return end;
     const fault = faultOfTime(start, options.now + DAY) ?? faultOfTime(end, options.now + DAY);
     if (fault) return fault;
+    const bad = figures.find((key) => textIn(row, key) && numberIn(row, key) === undefined);
+    if (bad) return `The ${quoted(bad)}, ${quoted(textIn(row, bad))}, is not a number.`;
     const price = cost && textIn(row, cost.key);
     // A spreadsheet may have added the currency's sign.
     const amount = price ? csvNumber(price.replace(/\p{Sc}/u, ''), row.decimalComma) : undefined;
