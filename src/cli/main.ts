@@ -35,7 +35,7 @@ program
 program
   .command('import')
   .description('read history from TeslaFi, TeslaMate, Tessie, TeslaLogger, Voltrail exports or JSON Lines')
-  .argument('[file...]', "files, or the postgres:// URL of TeslaMate's database")
+  .argument('[file...]', "files, Tessie's zip or folder, or the postgres:// URL of TeslaMate's database")
   .option('--timezone <zone>', 'the zone of times that carry none, such as Europe/Oslo')
   .option('--date-order <order>', 'dmy or mdy, for dates that read both ways')
   .option('--vin <vin>', 'the car of rows that name none')

@@ -1971,11 +1971,11 @@ export type ImportConflict = {
 };
 export type ImportDateOrder = "dmy" | "mdy";
 export type ImportOptions = {
-  /** The zone of times that carry none, as in TeslaFi files */
+  /** The zone of times that carry none: TeslaFi's, TeslaLogger's and those of Tessie's lists */
   timezone?: string;
   /** For dates that read both ways */
   date_order?: ImportDateOrder;
-  /** The car of rows that name none */
+  /** The car of rows that name none, such as Tessie's */
   vin?: string;
   /** Of costs and prices that name none. Default: your setting */
   currency?: string;
@@ -8576,11 +8576,11 @@ export interface Procedures {
   'imports.upload': {
     type: 'mutation';
     input: {
-      /** The zone of times that carry none, as in TeslaFi files */
+      /** The zone of times that carry none: TeslaFi's, TeslaLogger's and those of Tessie's lists */
       timezone?: string;
       /** For dates that read both ways */
       date_order?: ("dmy" | "mdy");
-      /** The car of rows that name none */
+      /** The car of rows that name none, such as Tessie's */
       vin?: string;
       /** Of costs and prices that name none. Default: your setting */
       currency?: string;
@@ -8588,7 +8588,7 @@ export interface Procedures {
       replace?: boolean;
       /** Read and report, and change nothing */
       dry_run?: boolean;
-      /** The file's name */
+      /** The file's name. A VIN in it names the car of a Tessie export */
       name?: string;
     };
     output: Import;
@@ -8597,11 +8597,11 @@ export interface Procedures {
   'imports.teslamate': {
     type: 'mutation';
     input: {
-      /** The zone of times that carry none, as in TeslaFi files */
+      /** The zone of times that carry none: TeslaFi's, TeslaLogger's and those of Tessie's lists */
       timezone?: string;
       /** For dates that read both ways */
       date_order?: ("dmy" | "mdy");
-      /** The car of rows that name none */
+      /** The car of rows that name none, such as Tessie's */
       vin?: string;
       /** Of costs and prices that name none. Default: your setting */
       currency?: string;
@@ -8663,11 +8663,11 @@ export interface Procedures {
   'imports.start': {
     type: 'mutation';
     input: {
-      /** The zone of times that carry none, as in TeslaFi files */
+      /** The zone of times that carry none: TeslaFi's, TeslaLogger's and those of Tessie's lists */
       timezone?: string;
       /** For dates that read both ways */
       date_order?: ("dmy" | "mdy");
-      /** The car of rows that name none */
+      /** The car of rows that name none, such as Tessie's */
       vin?: string;
       /** Of costs and prices that name none. Default: your setting */
       currency?: string;

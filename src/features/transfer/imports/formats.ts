@@ -21,7 +21,7 @@ export interface Source {
   redact(message: string): string;
 }
 
-const FORMATS_READ =
+export const FORMATS_READ =
   "Voltrail reads TeslaFi's CSV export, a TeslaMate backup (plain pg_dump), Tessie's export and lists, TeslaLogger's backup and geofences, its own exports of signals, positions or an account (CSV, JSON or Parquet), and JSON Lines of signals or of Tesla's telemetry records";
 const TO_PLAIN_DUMP = 'Make it plain SQL with "pg_restore -f teslamate.sql FILE", and import that';
 const NOT_IMPORTABLE: [start: RegExp, advice: string][] = [

@@ -17,7 +17,7 @@ import {
 import { keyVehicleLimit } from '../../accounts/index.js';
 import { ImportEntity } from '../entities.js';
 import type { ImportNeeds } from '../needs.js';
-import { openDatabase, openFile } from './formats.js';
+import { FORMATS_READ, openDatabase, openFile } from './formats.js';
 import { enqueue, restartImport } from './jobs.js';
 import { Import, ImportChoices, ImportRefusal, importResource } from './schema.js';
 import { listRefusals, loadImport, toImport } from './store.js';
@@ -40,15 +40,23 @@ function wholeAccount({ caller }: CallContext): Caller {
 export const importsRouter = (needs: ImportNeeds): Procedures => ({
   upload: procedure({
     summary: 'Import a file from another logger or from Voltrail',
-    description:
-      'The body is the file, and its content tells the format. Follow the job at `/imports/{import_id}`.',
+    description: `The body is the file, and its content tells the format. ${FORMATS_READ}. Follow the job at \`/imports/{import_id}\`.`,
     route: 'POST /export/jobs/import',
     status: 202,
     errors: [507],
     transfer: 'upload',
     access: can.write(),
   })
-    .input(Request.extend({ name: z.string().min(1).max(200).default('upload').describe("The file's name") }))
+    .input(
+      Request.extend({
+        name: z
+          .string()
+          .min(1)
+          .max(200)
+          .default('upload')
+          .describe("The file's name. A VIN in it names the car of a Tessie export"),
+      }),
+    )
     .output(Import)
     .mutation(({ ctx, input: { name, ...request } }) =>
       enqueue(needs, wholeAccount(ctx), request, receivedFile(ctx), (path) => openFile(needs, path, name)),

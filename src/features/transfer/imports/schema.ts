@@ -8,7 +8,9 @@ import { TimeZone } from '../../accounts/index.js';
 export const importResource: Resource = defineResource({ name: 'import', owner: 'user' });
 
 export const ImportChoices = z.object({
-  timezone: TimeZone.optional().describe('The zone of times that carry none, as in TeslaFi files'),
+  timezone: TimeZone.optional().describe(
+    "The zone of times that carry none: TeslaFi's, TeslaLogger's and those of Tessie's lists",
+  ),
   date_order: z
     .enum(['dmy', 'mdy'])
     .meta({ id: 'ImportDateOrder', description: "Whether a file's dates give the day or the month first" })
@@ -18,7 +20,7 @@ export const ImportChoices = z.object({
     .string()
     .refine(isVin, 'Expected a VIN of 17 letters and digits')
     .optional()
-    .describe('The car of rows that name none'),
+    .describe("The car of rows that name none, such as Tessie's"),
   currency: Currency.optional().describe('Of costs and prices that name none. Default: your setting'),
   replace: z
     .boolean()
