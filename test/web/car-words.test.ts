@@ -16,6 +16,7 @@ const words = {
   speed: (mps) => `${Math.round(mps * 3.6)} km/h`,
   temperature: (c) => `${c * 1.8 + 32} °F`,
   time: (iso) => iso.slice(11, 16),
+  timezone: 'UTC',
 };
 const readings = (values: object, ts = NOW) =>
   Object.fromEntries(Object.entries(values).map(([field, value]) => [field, { value, ts }]));
@@ -28,6 +29,7 @@ function said(state, values: object, ts = NOW) {
 const ROUTE = { DestinationName: 'Work', MilesToArrival: 12_000, MinutesToArrival: 900 };
 const CHARGE = { ACChargingPower: 0, DCChargingPower: 50_000, ChargeLimitSoc: 80, TimeToFullCharge: 1800 };
 const WAITING = { DetailedChargeState: 'Stopped', ScheduledChargingPending: true };
+const POLLED_START = Date.parse('2026-03-02T23:00Z') / 1000;
 const INSTALL = { SoftwareUpdateVersion: '2026.8.1', SoftwareUpdateInstallationPercentComplete: 40 };
 
 test.each([
@@ -43,7 +45,13 @@ test.each([
   ['charging', { ChargeLimitSoc: null }, 'Charging'],
   [
     'asleep',
-    { ...WAITING, ScheduledChargingStartTime: Date.parse('2026-03-02T23:00Z') / 1000 },
+    { ...WAITING, ScheduledChargingStartTime: POLLED_START, PolledChargingStartTime: POLLED_START },
+    'Asleep / Charging starts at 23:00',
+  ],
+  // The stream counts as if the car stood in California.
+  [
+    'asleep',
+    { ...WAITING, ScheduledChargingStartTime: Date.parse('2026-03-02T23:00-08:00') / 1000 },
     'Asleep / Charging starts at 23:00',
   ],
   ['parked', { ...WAITING, ScheduledChargingStartTime: '01:30:00' }, 'Parked / Charging starts at 01:30'],

@@ -1,11 +1,11 @@
-import { asNumber, heldIn } from '../../domain/signals/readings.js';
 import {
   type ActiveRoute,
+  isFastCharging,
   type StatusInput,
   type StatusValues,
+  signalsFrom,
   statusValues,
 } from '../../domain/teslamate/index.js';
-import { toMicros } from '../../domain/time.js';
 import { UNIT_CHOICES } from '../../domain/units.js';
 import { phasesOf } from './charges.js';
 import { type Format, whole } from './format.js';
@@ -70,10 +70,8 @@ function drivingOf(format: Format, values: StatusValues): object {
   };
 }
 
-function chargingOf(format: Format, values: StatusValues, signals: StatusInput['signals']): object {
+function chargingOf(format: Format, values: StatusValues, isDc: boolean): object {
   const { flags, integers, numbers } = pickers(values);
-  const [ac, dc] = [heldIn(signals, 'ACChargingPower'), heldIn(signals, 'DCChargingPower')].map(asNumber);
-  const isDc = heldIn(signals, 'FastChargerPresent') === true || (!ac && Boolean(dc));
   const isCharging = values.charging_state === 'Charging' || values.state === 'charging';
   return {
     ...flags('plugged_in', 'charge_port_door_open'),
@@ -119,10 +117,9 @@ function statusOf(format: Format, input: StatusInput): object {
       est_battery_range: kilometres(values.est_battery_range_km),
       rated_battery_range: kilometres(values.rated_battery_range_km),
       ideal_battery_range: kilometres(values.ideal_battery_range_km),
-      ...integers('battery_level'),
-      usable_battery_level: whole(values.usable_battery_level ?? values.battery_level),
+      ...integers('battery_level', 'usable_battery_level'),
     },
-    charging_details: chargingOf(format, values, input.signals),
+    charging_details: chargingOf(format, values, isFastCharging(input)),
     tpms_details: {
       ...pressures('tpms_pressure_fl', 'tpms_pressure_fr', 'tpms_pressure_rl', 'tpms_pressure_rr'),
       ...flags('tpms_soft_warning_fl', 'tpms_soft_warning_fr'),
@@ -134,10 +131,7 @@ function statusOf(format: Format, input: StatusInput): object {
 /** The car and its live state, as `statusValues` takes them. */
 export async function liveInput({ calls, format, vehicle }: CarVisit): Promise<StatusInput> {
   const live = await calls.call('signals.live', { vehicle_id: vehicle.id });
-  const signals = new Map(
-    Object.entries(live.signals).map(([field, { value, ts }]) => [field, { value, ts: toMicros(ts) }]),
-  );
-  return { vehicle, signals, geofence: null, since: null, timezone: format.zone };
+  return { vehicle, signals: signalsFrom(live.signals), geofence: null, since: null, timezone: format.zone };
 }
 
 export async function getStatus(visit: CarVisit): Promise<object> {

@@ -1,6 +1,6 @@
 import type { FieldName } from '../signals/types.js';
 import type { StatusInput } from './input.js';
-import { anyOtherThan, isAsleep, number, type Reader, sentAt, text } from './readers.js';
+import { anyOtherThan, flag, isAsleep, number, type Reader, sentAt, text } from './readers.js';
 
 export const pluggedIn: Reader<boolean> = anyOtherThan('Disconnected', 'DetailedChargeState');
 
@@ -17,10 +17,19 @@ export function flow(field: FieldName, unit = 1): Reader<number> {
   };
 }
 
+const acPower = flow('ACChargingPower', 1000);
+const dcPower = flow('DCChargingPower', 1000);
+
+/** A slow charge also reports what reaches the battery as DC, which is less than it draws. */
+export function isFastCharging(car: StatusInput): boolean {
+  const [ac, dc] = [acPower(car) ?? 0, dcPower(car) ?? 0];
+  const isAcOver = ac === 0 || sentAt(car, 'DCChargingPower') > sentAt(car, 'ACChargingPower');
+  return flag('FastChargerPresent')(car) === true || (dc > ac && isAcOver);
+}
+
 export function chargerPower(car: StatusInput): number | null {
-  const [ac, dc] = [flow('ACChargingPower', 1000)(car), flow('DCChargingPower', 1000)(car)];
-  if (ac && dc) return sentAt(car, 'DCChargingPower') > sentAt(car, 'ACChargingPower') ? dc : ac;
-  return ac || (dc ?? ac);
+  const [ac, dc] = [acPower(car), dcPower(car)];
+  return (isFastCharging(car) && dc) || ac || (dc ?? ac);
 }
 
 export function hoursToFull(car: StatusInput): number | null {

@@ -1,4 +1,5 @@
+export { isFastCharging } from './charger.js';
 export type { ActiveRoute } from './driving.js';
-export type { StatusInput } from './input.js';
+export { type StatusInput, signalsFrom } from './input.js';
 export { MAX_TESLAMATE_ID, topicIds } from './topic-ids.js';
 export { payloadOf, type StatusValues, statusValues, VALUE_NAMES, type ValueName } from './values.js';

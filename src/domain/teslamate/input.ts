@@ -1,5 +1,5 @@
 import type { SignalValue } from '../signals/types.js';
-import type { Micros } from '../time.js';
+import { type Micros, toMicros } from '../time.js';
 
 /** What a car's status is read from. */
 export interface StatusInput {
@@ -24,4 +24,15 @@ export interface StatusInput {
   since: string | null;
   /** Its owner's, which stands in for the car's own. */
   timezone: string;
+}
+
+/** Live state as the API gives it. */
+export function signalsFrom(
+  live: Record<string, { value: unknown; ts: string } | undefined>,
+): StatusInput['signals'] {
+  return new Map(
+    Object.entries(live).flatMap(([field, reading]) =>
+      reading ? [[field, { value: reading.value as SignalValue, ts: toMicros(reading.ts) }]] : [],
+    ),
+  );
 }

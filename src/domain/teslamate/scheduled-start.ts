@@ -2,7 +2,9 @@ import { addDays, instantOf, localDate, offsetAt } from '../calendar.js';
 import { heldIn } from '../signals/readings.js';
 import { DAY, formatTimestamp, MILLISECOND, type Micros, parseTimestamp, SECOND } from '../time.js';
 import type { StatusInput } from './input.js';
-import { flag, sentAt } from './readers.js';
+
+/** The web app reads the start by this rule too, and has no more of a car. */
+type Car = Pick<StatusInput, 'signals' | 'timezone'>;
 
 /** The stream counts its seconds as if the car's clock stood in this zone. */
 const STREAM_ZONE = 'America/Los_Angeles';
@@ -15,8 +17,7 @@ type Wall = Micros;
 
 const wallOf = (text: string): Wall => Date.parse(`${text.replace(/(?<=\d)T/, ' ')} UTC`) * MILLISECOND;
 
-function startOf(car: StatusInput, sent: Micros): Micros | null {
-  const { signals, timezone } = car;
+function startOf({ signals, timezone }: Car, sent: Micros): Micros | null {
   const given = heldIn(signals, 'ScheduledChargingStartTime');
   const believable = (time: Micros): boolean => Math.abs(time - sent) < FURTHEST;
   if (typeof given === 'number') {
@@ -36,10 +37,10 @@ function startOf(car: StatusInput, sent: Micros): Micros | null {
 }
 
 /** In UTC, from each of the forms in which a car says when it will start to charge. */
-export function scheduledStart(car: StatusInput): string | null {
-  const sent = sentAt(car, 'ScheduledChargingStartTime');
-  const isOver =
-    flag('ScheduledChargingPending')(car) === false && sentAt(car, 'ScheduledChargingPending') > sent;
+export function scheduledStart(car: Car): string | null {
+  const sent = car.signals.get('ScheduledChargingStartTime')?.ts ?? 0;
+  const pending = car.signals.get('ScheduledChargingPending');
+  const isOver = pending?.value === false && pending.ts > sent;
   const start = isOver ? null : startOf(car, sent);
   return start === null ? null : `${formatTimestamp(start).slice(0, 19)}Z`;
 }

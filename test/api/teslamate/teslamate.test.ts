@@ -6,6 +6,7 @@ import { Budget } from '../../../src/features/accounts/index.js';
 import type { Reply, TestApp } from '../../support/app.js';
 import { ManualClock } from '../../support/clock.js';
 import { ok } from '../../support/priced-charges.js';
+import { cookieFrom, PASSWORD, printedToken } from '../../support/sign-in.js';
 import { type LinkedApp, SIMULATED_VIN, startLinkedApp } from '../../support/tesla.js';
 import { DAY, drive, HOME, NOW, OFFICE, SUPERCHARGE, signalsOf } from './day.js';
 import * as shapes from './shapes.js';
@@ -28,6 +29,7 @@ async function request(path: string, headers = {}, init: RequestInit = {}): Prom
 }
 
 const bearer = (user: string) => ({ authorization: `Bearer ${keys[user]}` });
+const basic = (password = '') => ({ authorization: `Basic ${btoa(`anyone:${password}`)}` });
 const get = (path: string, user = 'bob') => request(`/api/v1${path}`, bearer(user));
 
 /** The `data` of a reply that has exactly this shape. */
@@ -328,6 +330,35 @@ it('answers in full for a car that was never heard from', async () => {
   });
 });
 
+it('keeps its shapes for a drive and a charge that lack nearly every reading', async () => {
+  const car = await newCar('grace', [
+    ['07:00', { Gear: 'ShiftStateD', VehicleSpeed: 20.3 }],
+    ['07:05', { Location: HOME, VehicleSpeed: 31.7, BatteryLevel: 50.5, GpsHeading: 10.5 }],
+    ['07:10', { Location: OFFICE, BatteryLevel: '<invalid>' }],
+    ['07:20', { Gear: 'ShiftStateP', VehicleSpeed: 0 }],
+    ['09:00', { DetailedChargeState: 'Charging', ACChargingPower: 7.4 }],
+    ['10:00', { DetailedChargeState: 'Complete', DCChargingEnergyIn: 5 }],
+    ['20:00', { DetailedChargeState: 'Charging', ACChargingPower: 7.3, Gear: 'ShiftStateSNA' }],
+    ['20:30', { ACChargingPower: 7.4, DCChargingEnergyIn: 3 }],
+  ]);
+  const of = (shape: z.ZodType, path: string) => read(shape, `/cars/${car}${path}`, 'grace');
+  const [{ drive_id }] = (await of(shapes.Drives, '/drives')).drives;
+  const [{ charge_id }] = (await of(shapes.Charges, '/charges')).charges;
+  expect((await of(shapes.Drive, `/drives/${drive_id}`)).drive.odometer_details.odometer_end).toBe(0);
+  expect((await of(shapes.Charge, `/charges/${charge_id}`)).charge.odometer).toBe(0);
+  expect((await of(shapes.CurrentCharge, '/charges/current')).charge.is_charging).toBe(true);
+  expect((await of(shapes.Status, '/status')).status.driving_details.shift_state).toBe('');
+});
+
+it("gives a poll's scheduled start unshifted", async () => {
+  const start = Date.parse('2026-03-02T23:00Z') / 1000;
+  const car = await newCar('heidi', [
+    ['20:00', { ScheduledChargingStartTime: start, PolledChargingStartTime: start }],
+  ]);
+  const { status } = await read(shapes.Status, `/cars/${car}/status`, 'heidi');
+  expect(status.charging_details.scheduled_charging_start_time).toBe('2026-03-02T23:00:00Z');
+});
+
 it('gives a DC charge no phases, and takes an old one for over', async () => {
   const path = `/cars/${simulated}/charges`;
   const [{ charge_id }] = (await read(shapes.Charges, path, 'alice')).charges;
@@ -400,8 +431,6 @@ describe('the server', () => {
 });
 
 describe('a key', () => {
-  const basic = (password = '') => ({ authorization: `Basic ${btoa(`anyone:${password}`)}` });
-
   it("may be Basic's password or a token in the address, which no log holds", async () => {
     const token = `/api/v1/cars?token=${keys.bob}`;
     for (const reply of [
@@ -510,5 +539,37 @@ describe('commands', () => {
     ['unlock', {}, undefined],
   ])('take %s with %j for %s', (name, body, ours) => {
     expect(commandFor(name, body)).toBe(ours);
+  });
+});
+
+describe('without a login proxy', () => {
+  const FOREIGN = { origin: 'https://elsewhere.example', 'content-type': 'text/plain' };
+  const wake = async (headers: object) =>
+    (await request(`/api/v1/cars/${simulated}/wake_up`, headers, { method: 'POST' })).status;
+  const list = (headers: object) => request('/api/v1/cars', headers);
+
+  it("open mode needs no key, minds no old one, and refuses another site's command", async () => {
+    await app.restart({ FORWARD_AUTH_HEADER: '', TESLAMATE_API_ENABLED: 'true' });
+    for (const headers of [{}, { authorization: 'Bearer of-teslamate' }, basic('old')])
+      expect(shapes.Cars.parse((await list(headers)).body).data.cars).toHaveLength(cars + 1);
+    expect([await wake({}), await wake(FOREIGN)]).toEqual([200, 403]);
+  });
+
+  it("built-in sign-in takes a key or a cookie, and neither from another site's page", async () => {
+    await app.restart({ AUTH_MODE: 'login' });
+    const claim = { token: printedToken(app), subject: 'alice', password: PASSWORD };
+    const cookie = cookieFrom(await app.post('/auth/first-admin', claim));
+    for (const headers of [{}, basic('wrong'), basic('vt_wrong'), { authorization: 'Bearer vt_wrong' }])
+      expect([(await list(headers)).status, await wake(headers)]).toEqual([401, 401]);
+    for (const user of ['narrow', 'bob'])
+      for (const headers of [bearer(user), basic(keys[user])]) {
+        expect((await list(headers)).body.data.cars).toMatchObject([{ car_id: nova }]);
+        expect(await wake(headers)).toBe(403);
+      }
+    expect(await wake(basic(keys.reading))).toBe(403);
+    // A browser remembers Basic's password, and sends it by itself as it does a cookie.
+    for (const headers of [cookie, basic(keys.alice)])
+      expect([await wake(headers), await wake({ ...headers, ...FOREIGN })]).toEqual([200, 403]);
+    expect(await wake({ ...cookie, 'sec-fetch-site': 'cross-site' })).toBe(403);
   });
 });

@@ -151,6 +151,12 @@ describe('the charger', () => {
     expect(charging().streams({ DCChargingPower: 150 }).values('charging').charger_power).toBe(150);
   });
 
+  test("keeps a slow charge's power at the wall, though the battery's share is sent later", () => {
+    expect(charging().streams({ DCChargingPower: 9.8 }).values('charging').charger_power).toBe(11);
+    const tapering = charging().streams({ FastChargerPresent: true, DCChargingPower: 8 });
+    expect(tapering.values('charging').charger_power).toBe(8);
+  });
+
   test('has an open port while the cable is in, though the car withdraws that before it sleeps', () => {
     expect(charging().streams({ ChargePortDoorOpen: '<invalid>' }).values().charge_port_door_open).toBe(true);
   });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { IClientOptions } from 'mqtt';
 import { generate, type IPublishPacket, type Packet, parser } from 'mqtt-packet';
 import { expect, onTestFinished, test } from 'vitest';
@@ -199,6 +200,44 @@ test('a packet without its id ends that connection and no other', async () => {
   await expect.poll(() => replies.length).toBe(1);
   socket.write(Buffer.from([0x50, 0]));
   await once(socket, 'close');
+  await (await connect(link.url, V5)).publishAsync(topic, reading(1), { qos: 1 });
+  expect(intake.values).toEqual([1]);
+});
+
+const SESSION: Packet[] = [
+  { ...HELLO, will: { topic: 'w', payload: Buffer.from('gone'), properties: { willDelayInterval: 1 } } },
+  subscription('a', { subscriptionIdentifier: 5 }),
+  { ...MESSAGE, qos: 1, messageId: 2, properties: { contentType: 'text' } },
+  { ...MESSAGE, qos: 2, messageId: 3, retain: true },
+  { cmd: 'pubrel', messageId: 3, reasonCode: 0 },
+  { cmd: 'unsubscribe', messageId: 4, unsubscriptions: ['b'] },
+  { cmd: 'pingreq' },
+];
+
+test('a session that comes a byte at a time is answered in full', async () => {
+  const { link } = await start();
+  const { socket, replies } = raw(link.url);
+  socket.setNoDelay();
+  for (const byte of Buffer.concat(SESSION.map((packet) => generate(packet, V5)))) {
+    socket.write(Buffer.from([byte]));
+    await delay(1);
+  }
+  await expect
+    .poll(() => replies.map(({ cmd }) => cmd).sort())
+    .toEqual('connack pingresp puback pubcomp publish publish pubrec suback unsuback'.split(' '));
+});
+
+test('a wrong byte anywhere in a session harms no other client', async () => {
+  const { link, intake, topic } = await start();
+  const session = Buffer.concat(SESSION.map((packet) => generate(packet, V5)));
+  for (const at of session.keys())
+    await Promise.all(
+      [0, 0xff].map((byte) => {
+        const socket = createConnection(Number(new URL(link.url).port), '127.0.0.1').on('error', () => {});
+        socket.end(Buffer.from(session).fill(byte, at, at + 1)).resume();
+        return new Promise((resolve) => socket.on('close', resolve));
+      }),
+    );
   await (await connect(link.url, V5)).publishAsync(topic, reading(1), { qos: 1 });
   expect(intake.values).toEqual([1]);
 });

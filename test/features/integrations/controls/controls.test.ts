@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type TOTP, URI } from 'otpauth';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { restoreInstall } from '../../../../src/features/transfer/index.js';
 import { writeBackup } from '../../../../src/platform/backup/index.js';
 import { systemClock } from '../../../../src/platform/clock.js';
+import { BatchWriter } from '../../../../src/signals/batching/batch-writer.js';
 import { SimulatedCar } from '../../../../src/simulator/index.js';
 import { HEADER, succeeds } from '../../../api/access/household.js';
 import { eventually } from '../../../e2e/support/api.js';
@@ -160,16 +162,43 @@ test('the second consent unlocks, and a repeat counts again once somebody has un
   await hasSent('door_unlock', 'door_lock', 'door_unlock');
 });
 
-test('after Voltrail was held up, it listens anew', async () => {
+async function listensAnew() {
   const { availability_topic } = await lock();
-  skipped += 20_000_000;
   await new Promise<void>((resolve) =>
     home.client.on('message', (topic, payload) => {
       if (topic === availability_topic && `${payload}` === 'offline') resolve();
     }),
   );
   await home.shows(availability_topic, 'online');
+}
+
+test('after Voltrail was held up, it listens anew', async () => {
+  skipped += 20_000_000;
+  await listensAnew();
   forgetSent();
+  await home.send((await lock()).command_topic, 'LOCK');
+  await hasSent('door_lock');
+});
+
+test('a command that waited in the broker behind telemetry never runs', async () => {
+  const { command_topic, state_topic } = await home.entity('switch', driven, 'sentry');
+  await home.shows((await lock()).state_topic, 'LOCKED');
+  forgetSent();
+  const stalled = vi.spyOn(BatchWriter.prototype, 'write');
+  let release = () => {};
+  stalled.mockReturnValueOnce(new Promise((resolve) => (release = resolve)));
+  onTestFinished(() => stalled.mockRestore());
+  const sent = home.send(command_topic, 'ON');
+  // In steps, between which Voltrail itself goes on.
+  for (let step = 0; step < 3; step++) {
+    if (step > 0) await delay(1200);
+    skipped += 10_000_000;
+  }
+  const listening = listensAnew();
+  release();
+  await sent;
+  await Promise.race([listening, home.shows(state_topic, 'ON')]);
+  expect(commandsTo(tesla, DRIVEN)).toEqual([]);
   await home.send((await lock()).command_topic, 'LOCK');
   await hasSent('door_lock');
 });

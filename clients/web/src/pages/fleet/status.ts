@@ -1,9 +1,14 @@
 // What a car is doing and what comes next, in words.
 import type { Vehicle } from '@voltrail/client';
+import { signalsFrom } from '../../../../../src/domain/teslamate/input';
+import { scheduledStart } from '../../../../../src/domain/teslamate/scheduled-start';
 import type { Format } from '../../kit';
 import { chargingPower, type Live, numberOf, textOf } from './readings';
 
-type Words = Pick<Format, 'ago' | 'distance' | 'duration' | 'percent' | 'power' | 'speed' | 'time'>;
+type Words = Pick<
+  Format,
+  'ago' | 'distance' | 'duration' | 'percent' | 'power' | 'speed' | 'time' | 'timezone'
+>;
 type Car = Pick<Vehicle, 'state' | 'last_seen_at' | 'software_version'>;
 
 export interface Status {
@@ -66,13 +71,10 @@ function charging(live: Live, words: Words, now: number): Status {
   return { doing, next: `${goal ? `Reaches ${goal}` : 'Done'} in ${left}, at ${words.time(end)}` };
 }
 
-/** The car gives seconds since 1970, a date, or a time of day by its own clock. */
-function scheduledStart(live: Live, words: Words, now: number): string | null {
-  const given = live.ScheduledChargingStartTime?.value;
-  const timeOfDay = typeof given === 'string' && /^\d\d?:\d\d/.exec(given)?.[0];
-  if (timeOfDay) return timeOfDay;
-  const start = typeof given === 'number' ? given * 1000 : Date.parse(String(given));
-  return start > now && start < now + 7 * 86_400_000 ? words.time(new Date(start).toISOString()) : null;
+function nextStart(live: Live, words: Words, now: number): string | null {
+  const start = scheduledStart({ signals: signalsFrom(live), timezone: words.timezone });
+  const wait = Date.parse(start ?? '') - now;
+  return wait > 0 && wait < 7 * 86_400_000 ? words.time(start) : null;
 }
 
 const KEEPING: Record<string, string> = {
@@ -91,7 +93,7 @@ const CABLE: Record<string, string> = {
 function standing(live: Live, asleep: boolean, words: Words, now: number): string | null {
   const cable = textOf(live, 'DetailedChargeState') ?? '';
   if (live.ScheduledChargingPending?.value === true && !['Disconnected', 'Complete'].includes(cable)) {
-    const start = scheduledStart(live, words, now);
+    const start = nextStart(live, words, now);
     return start ? `Charging starts at ${start}` : 'Waiting for its charging schedule';
   }
   if (asleep) return CABLE[cable] ?? null;

@@ -8,8 +8,9 @@ import { type Consent, readConsent } from './consent.js';
 import { Listener, type Message } from './listener.js';
 import type { ControlTopics } from './topics.js';
 
-/** After so long without a pass the process was held up, and what waits in its socket is old. */
+/** After so long without an echo, the process, the network or the broker was held up, and what waits there is old. */
 const AWAY_AFTER: Micros = 15 * SECOND;
+const ECHO_EVERY: Micros = 5 * SECOND;
 /** An attempt can hold up the sensors for seconds. */
 const RETRY_AFTER: Micros = 30 * SECOND;
 const LOGGED_BYTES = 50;
@@ -22,7 +23,8 @@ export class Controls {
   private listener: Listener | null = null;
   private readonly commanders = new Map<number, Commander>();
   private cars: ReadonlySet<number> = new Set();
-  private passedAt: Micros = -Infinity;
+  /** When the last echo that the broker took was sent. */
+  private echoedAt: Micros = -Infinity;
   private retryAt: Micros = -Infinity;
   private problem: string | null = null;
 
@@ -34,9 +36,8 @@ export class Controls {
 
   /** Starts or stops listening. Gives the cars that are to have controls, and for each whether it may be opened. */
   async pass(vehicleIds: Iterable<number>): Promise<Map<number, boolean>> {
-    const { config, clock, db } = this.needs;
+    const { config, db } = this.needs;
     if (this.wasAway) await this.close();
-    this.passedAt = clock.now();
     this.cars = new Set(vehicleIds);
     const consent = config.HOME_ASSISTANT_ENABLED ? await readConsent(db) : null;
     const verdict = consent && (await this.broker.recent());
@@ -65,7 +66,7 @@ export class Controls {
   }
 
   private get wasAway(): boolean {
-    return this.needs.clock.now() - this.passedAt > AWAY_AFTER;
+    return this.needs.clock.now() - this.echoedAt > AWAY_AFTER;
   }
 
   private async offers({ user_id, unlocking }: Consent): Promise<Map<number, boolean>> {
@@ -80,12 +81,17 @@ export class Controls {
   /** Never throws, since the sensors work without it. */
   private async listen(): Promise<void> {
     const { clock } = this.needs;
-    if (clock.now() < this.retryAt) return;
+    const now = clock.now();
+    if (now < this.retryAt) return;
     const isNew = this.listener === null;
     try {
       const listener = this.listener ?? (await Listener.open(this.needs, this.topics));
       this.listener = listener;
       if (isNew) await listener.listen((message) => this.listener === listener && this.hear(message));
+      if (now - this.echoedAt >= ECHO_EVERY) {
+        await listener.echo();
+        this.echoedAt = now;
+      }
       await listener.stayOnline();
       this.note(null);
     } catch (error) {

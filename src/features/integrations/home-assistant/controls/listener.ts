@@ -33,6 +33,11 @@ export class Listener extends BrokerClient {
     return new Listener(client, topics);
   }
 
+  /** Takes as long as a command would now. An empty message is passed on, and never stored. */
+  echo(): Promise<void> {
+    return this.publish([[this.topics.echo, '']]);
+  }
+
   /** Hears nothing until a message of its own has come back with its retain flag. */
   async listen(hear: (message: Message) => void): Promise<void> {
     const { client } = this;
@@ -49,8 +54,7 @@ export class Listener extends BrokerClient {
     const timer = setTimeout(() => this.fail(`no retained message came back on ${echo}`), HANDSHAKE_MS);
     try {
       await this.untilFailure(client.subscribeAsync([commands, echo, status], { qos: 0, rap: true }));
-      // An empty message is passed on, and never stored.
-      await this.publish([[echo, '']]);
+      await this.echo();
       await this.untilFailure(proven);
     } finally {
       clearTimeout(timer);

@@ -8,7 +8,7 @@ const NAMES = Object.keys(KNOBS) as KnobName[];
 export class ControlTopics {
   /** Online while commands are heard. */
   readonly status: string;
-  /** Where Voltrail tests what the broker does with the retain flag. */
+  /** Where Voltrail tests what the broker does with the retain flag, and that it holds no message back. */
   readonly echo: string;
   readonly commands: string;
 
