@@ -60,11 +60,11 @@ export function isGeofenceFile(text: string): boolean {
     .map(readLine)
     .filter((fence) => typeof fence === 'object')
     .filter(({ name }) => !/^([\d\s:./TZ+-]+$|[[{])/.test(name));
-  // Prices and weights have fewer decimals than coordinates.
-  return (
-    places.some(({ latitude, longitude }) => /\.\d{3}/.test(`${latitude} ${longitude}`)) &&
-    places.length >= lines.length / 2
-  );
+  // Prices and weights have fewer decimals than coordinates, and no flags.
+  const isTelling =
+    places.some(({ latitude, longitude }) => /\.\d{3}/.test(`${latitude} ${longitude}`)) ||
+    lines.some((line) => /\+(home|work|charger)\b/.test(line));
+  return isTelling && places.length >= lines.length / 2;
 }
 
 export async function* readGeofences(path: string): SourceReader {
