@@ -309,6 +309,19 @@ test.each([
   ]);
 });
 
+test("places a drive in the repeated hour by another car's rows, if those step back", async () => {
+  const tables = logged((car, all) => {
+    all.cars?.push(carRow(2, VINS[1]));
+    new LoggedCar(all, 2, '2024-10-27T00:10:00Z').drive(5);
+    car.drive(30);
+    new LoggedCar(all, 2, '2024-10-27T01:20:00Z').drive(20);
+  }, '2024-10-27T00:45:00Z');
+  const { signals } = await read(dumpOf(tables));
+  expect(signals.filter(({ vin, field }) => vin === VINS[1] && field === 'Gear').map(({ ts }) => ts)).toEqual(
+    ['00:10', '00:15', '01:20', '01:40'].map((time) => toMicros(`2024-10-27T${time}:00Z`)),
+  );
+});
+
 test('ends a drive that was never closed where the car last moved, unless the backup ends there', async () => {
   const tables = logged((car) => {
     car.drive(5, { closed: false }).wait(300).position();
@@ -425,6 +438,10 @@ describe('the geofence file', () => {
         { name: 'Charger', latitude: 50.1109, longitude: 8.6821, radius_m: 50 },
       ],
     });
+  });
+
+  test('is told by its flags when its coordinates are short', async () => {
+    expect((await read('Cabin, 48.14, 11.58, 100, +home\n')).geofences).toMatchObject([{ radius_m: 100 }]);
   });
 
   test('has its bad lines refused, and a limit', async () => {

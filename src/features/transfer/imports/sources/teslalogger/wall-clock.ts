@@ -2,16 +2,19 @@ import { DAY, type Micros } from '../../../../../domain/time.js';
 import { instantsIn, JITTER } from '../local-time.js';
 import { BadRow, type Row } from '../tables/row.js';
 
-/** One car's rows in one table. */
+/** The rows of one table, or one car's among them. */
 interface Series {
   last: { wall: Micros; night: number | null } | null;
   /** For each night on which the clocks went back, the first row after they did, and the pause before it. */
   turns: Map<number, { id: number; pause: Micros }>;
 }
 
+/** Times that step back outweigh any pause. */
+const STEP_BACK: Micros = Number.POSITIVE_INFINITY;
+
 /**
- * Turns local times into instants. Ids rise with time, so the clocks went back where a car's times do. If its times
- * never do, they went back in its longest pause around that hour.
+ * Turns local times into instants. Ids rise with time, so the clocks went back where a car's times do, or else where
+ * those of all cars do. If none do, they went back in the car's longest pause around that hour.
  */
 export class WallClock {
   private readonly instantsOf: (wall: Micros) => Micros[];
@@ -23,18 +26,11 @@ export class WallClock {
 
   /** Give it every row of a table, in the order of their ids, before asking for a time. */
   note(table: string, row: Row, wall: Micros): void {
-    const key = keyOf(table, row);
-    const series = this.series.get(key) ?? { last: null, turns: new Map() };
-    const { last, turns } = series;
-    const own = nightOf(wall, this.instantsOf(wall));
-    this.series.set(key, series);
-    series.last = { wall, night: own };
-    for (const night of [own, last?.night ?? null]) {
-      if (night === null) continue;
-      const step = last ? wall - last.wall : DAY;
-      const pause = step < -JITTER && own === last?.night ? Number.POSITIVE_INFINITY : step;
-      if (pause > (turns.get(night)?.pause ?? Number.NEGATIVE_INFINITY))
-        turns.set(night, { id: idOf(row), pause });
+    const night = nightOf(wall, this.instantsOf(wall));
+    for (const key of [keyOf(table, row), table]) {
+      const series = this.series.get(key) ?? { last: null, turns: new Map() };
+      this.series.set(key, series);
+      extend(series, row, wall, night);
     }
   }
 
@@ -44,11 +40,7 @@ export class WallClock {
       const instants = this.existing(column, wall);
       const night = nightOf(wall, instants);
       if (night === null) return instants[0];
-      const series = this.series.get(keyOf(table, row));
-      const turn = series?.turns.get(night);
-      // Rows that end within the hour are followed by the longest pause of all.
-      const turned = turn && (series?.last?.night !== night || turn.pause === Number.POSITIVE_INFINITY);
-      return (turned && idOf(row) >= turn.id && instants[1]) || instants[0];
+      return (idOf(row) >= this.turnOf(table, row, night) && instants[1]) || instants[0];
     });
     if (time === null) throw new BadRow(`It has no ${column}.`);
     return time;
@@ -62,6 +54,15 @@ export class WallClock {
     });
   }
 
+  /** The id from which the rows of this one's car are after the clocks went back. */
+  private turnOf(table: string, row: Row, night: number): number {
+    const own = this.series.get(keyOf(table, row));
+    const turns = [own, this.series.get(table)].map((series) => series?.turns.get(night));
+    // Rows that end within the hour are followed by the longest pause of all.
+    const guessed = own?.last?.night === night ? undefined : turns[0];
+    return (turns.find((turn) => turn?.pause === STEP_BACK) ?? guessed)?.id ?? Number.POSITIVE_INFINITY;
+  }
+
   private existing(column: string, wall: Micros): [Micros, ...Micros[]] {
     const [first, ...others] = this.instantsOf(wall);
     if (first !== undefined) return [first, ...others];
@@ -71,6 +72,18 @@ export class WallClock {
 
 const keyOf = (table: string, row: Row): string => `${table} ${row.text('carid')}`;
 const idOf = (row: Row): number => Number(row.text('id'));
+
+function extend(series: Series, row: Row, wall: Micros, own: number | null): void {
+  const { last, turns } = series;
+  series.last = { wall, night: own };
+  for (const night of [own, last?.night ?? null]) {
+    if (night === null) continue;
+    const step = last ? wall - last.wall : DAY;
+    const pause = step < -JITTER && own === last?.night ? STEP_BACK : step;
+    if (pause > (turns.get(night)?.pause ?? Number.NEGATIVE_INFINITY))
+      turns.set(night, { id: idOf(row), pause });
+  }
+}
 
 /** Names the night of a time that came twice. No zone's repeated hour spans noon. */
 function nightOf(wall: Micros, instants: Micros[]): number | null {
