@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { MOST_JSON_VALUES, parseJson } from '../../src/domain/json.js';
 import { decodeEntry, decodeMessage } from '../../src/domain/signals/index.js';
-import { readDate } from '../../src/features/transfer/imports/sources/teslafi/dates.js';
+import { readDate } from '../../src/features/transfer/imports/sources/dates.js';
 import { teslaFi } from '../../src/features/transfer/imports/sources/teslafi/index.js';
 import { openDump } from '../../src/features/transfer/imports/sources/teslamate/dump.js';
 import { teslaMateDump } from '../../src/features/transfer/imports/sources/teslamate/index.js';
