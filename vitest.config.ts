@@ -22,7 +22,8 @@ const UNIT = [
   'tesla/{signing/*,stream-*}',
 ].map((files) => `test/${files}.test.ts`);
 
-const isNamed = (folder: string): boolean => process.argv.some((argument) => argument.includes(folder));
+const isNamed = (folder: string): boolean =>
+  process.argv.some((argument, at, all) => argument.includes(folder) && all[at - 1] !== '--exclude');
 
 export default defineConfig(({ mode }) => {
   const onServices = mode === 'services' || isNamed('test/services');

@@ -55,6 +55,8 @@ export class Presence {
       await renewal;
       await db.em().nativeDelete(CarSocketEntity, { seen_at: { $lt: clock.now() - DAY } });
     }
+    // An end that is still being looked into may be one to withhold.
+    await Promise.all(this.changes.values());
     const due = [...this.withheld.values()].filter(({ ts }) => clock.now() - ts > LAPSE);
     for (const offline of due) {
       const { vin, ts } = offline;
