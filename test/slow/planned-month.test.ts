@@ -23,6 +23,9 @@ test('a planned month with faults meets every reachable target, inside the credi
   console.info(JSON.stringify({ ...lived.figures, reachable: lived.reachable.length }));
   console.info(JSON.stringify(lived.unreachable));
   expectSound(script, lived);
+  // Voltrail compares each stay by itself, so energy that a fault moves to another night counts differently.
+  const { claimed, saving, atOnce } = lived.figures;
+  expect(Math.abs(claimed.saving - saving)).toBeLessThan(0.02 * atOnce.cost);
   expect(lived.reachable.length).toBeGreaterThan(50);
   expect(lived.unreachable.filter(({ night }) => night === '2026-03-26')).toHaveLength(2);
 }, 1_800_000);

@@ -60,7 +60,8 @@ export function undo(situation: Situation, before: Run): Decision {
   });
   const finished = { ...wait(now), lookAgainAt: null, problems: notUndone(left) };
 
-  const step = left.find(({ kind }) => !run.tries[kind]?.refused);
+  // A start is refused by a car that was just unplugged, whose schedules go once it has said so.
+  const step = left.find(({ kind }) => kind === 'start' || !run.tries[kind]?.refused);
   if (!step || barred === 'no_right') return finished;
   const due = retryAt(run.tries[step.kind]);
   if (due > now) return due === Infinity ? finished : wait(due);
