@@ -28,7 +28,7 @@ import { FLUSH_INTERVAL } from './usage/meter.js';
 import { apiLogsRouter, apiUsageRouter } from './usage/router.js';
 import { Usage } from './usage/usage.js';
 
-export { keyReused } from './commands/errors.js';
+export { keyReused, mayHaveRun } from './commands/errors.js';
 export { describeCommands, IdOrVin, idempotencyKeyOf } from './commands/router.js';
 export { type CommandReply, IdempotencyKey } from './commands/schema.js';
 export { variantsByCommand } from './commands/variants.js';

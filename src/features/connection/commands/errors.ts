@@ -50,3 +50,8 @@ export const keyNotPaired = defineError(
   409,
   "The application's key is not paired with this vehicle. Open the pairing link on the owner's phone.",
 );
+
+/** Whether a command that failed may have reached the car all the same. */
+export function mayHaveRun({ details }: { details?: unknown }): boolean {
+  return Boolean((details as { may_have_run?: boolean } | undefined)?.may_have_run);
+}

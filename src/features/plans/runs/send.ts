@@ -11,7 +11,7 @@ import {
   WEEKDAYS,
 } from '../../../domain/planning/control/index.js';
 import type { Caller } from '../../../platform/procedure/index.js';
-import { CommandEntity } from '../../connection/index.js';
+import { CommandEntity, mayHaveRun } from '../../connection/index.js';
 import type { Needs } from '../needs.js';
 import type { OpenRun } from './runs.js';
 
@@ -65,8 +65,10 @@ function outcomeOf({ log }: SendNeeds, thrown: unknown): Outcome {
     log.error({ err: thrown }, "A charge plan's command failed");
     return { result: 'unknown', error: 'The server failed while sending a command.' };
   }
-  const mayHaveRun = (thrown.details as { may_have_run?: boolean } | undefined)?.may_have_run;
-  return { result: mayHaveRun ? 'unknown' : (REFUSALS[thrown.code] ?? 'failed'), error: thrown.message };
+  return {
+    result: mayHaveRun(thrown) ? 'unknown' : (REFUSALS[thrown.code] ?? 'failed'),
+    error: thrown.message,
+  };
 }
 
 /** Sends a run's pending step. It never throws. */

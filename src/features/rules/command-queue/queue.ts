@@ -3,7 +3,7 @@ import { DAY, formatTimestamp, HOUR, MINUTE, type Micros, SECOND, toMicros } fro
 import type { Sql, Where } from '../../../platform/database/index.js';
 import { type Caller, toAppError } from '../../../platform/procedure/index.js';
 import { ApiKeyEntity } from '../../accounts/index.js';
-import { PRICES } from '../../connection/index.js';
+import { mayHaveRun, PRICES } from '../../connection/index.js';
 import { failureOf, reportFailure } from '../automations/failures.js';
 import {
   CommandJobEntity,
@@ -219,9 +219,8 @@ function settle(sql: Sql, where: Where<Row>, outcome: Partial<Row>): Promise<Row
 /** Only what certainly did not run is tried again. */
 function verdictOn(thrown: unknown): Verdict {
   const { status, code, message: error, details, retryAfterSeconds = 0 } = toAppError(thrown);
-  const mayHaveRun = (details as { may_have_run?: boolean } | undefined)?.may_have_run;
   const tried = { error, error_code: code, tried: true } as const;
-  if (mayHaveRun || !(thrown instanceof AppError)) return { status: 'unknown', ...tried };
+  if (mayHaveRun({ details }) || !(thrown instanceof AppError)) return { status: 'unknown', ...tried };
   if (status !== 429 && status !== 503) return { status: 'failed', ...tried };
   return { status: 'pending', ...tried, wait: Math.max(RETRY, retryAfterSeconds * SECOND) };
 }
